@@ -1,0 +1,77 @@
+// What a Library or a Domain declares, for editors, debug views and data loaders.
+#pragma once
+
+#include <span>
+#include <string_view>
+
+#include "dandori/value.hpp"
+
+namespace dandori {
+
+struct TypeInfo {
+  Kind kind = Kind::Bool;
+  std::string_view name;                      // "int", "timer", "Range", "Enemy"
+  const TypeInfo* parent = nullptr;           // of an object type
+  std::span<const std::string_view> members;  // an enum's, or the declared objects of a type and its subtypes
+};
+
+struct ParameterInfo {
+  std::string_view name;
+  const TypeInfo* type = nullptr;
+  bool optional = false;  // a skill's parameter that has a default
+};
+
+struct VariableInfo {
+  std::string_view name;
+  Var<Value> handle;
+  const TypeInfo* type = nullptr;
+  std::span<const TypeInfo* const> indices;  // empty unless it is a table
+  bool shared = false;                       // then it lives in the World
+};
+
+// An `extern def`, or, with no result, an `extern action`.
+struct ExternInfo {
+  std::string_view name;
+  std::span<const ParameterInfo> parameters;
+  const TypeInfo* result = nullptr;
+};
+
+struct SkillInfo {
+  std::string_view name;
+  std::span<const ParameterInfo> parameters;
+  SourcePosition position;
+};
+
+// One `use` of a skill in a Domain.
+struct InstanceInfo {
+  std::string_view name;  // "Tank.bash"
+  const SkillInfo* skill = nullptr;
+  std::span<const Value> arguments;
+};
+
+struct MethodInfo {
+  std::string_view name;  // "attack.club", "club.attack.close_in"; an unnamed method has its task's name
+  const InstanceInfo* instance = nullptr;  // null at the top level and in the agent
+  std::span<const ParameterInfo> picks;
+  std::span<const std::string_view> subtasks;
+  int fallback = 0;
+  SourcePosition position;
+};
+
+struct TaskInfo {
+  std::string_view name;
+  Task handle;
+  bool primitive = false;
+  std::span<const ParameterInfo> parameters;
+  std::span<const MethodInfo> methods;  // in the order in which they are tried
+  SourcePosition position;
+};
+
+struct PreferenceInfo {
+  std::string_view name;
+  bool hard = false;
+  std::span<const ParameterInfo> parameters;
+  SourcePosition position;
+};
+
+}  // namespace dandori

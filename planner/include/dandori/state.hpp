@@ -1,0 +1,101 @@
+// The values of variables: shared ones in a World, a character's own in a State.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string_view>
+
+#include "dandori/library.hpp"
+
+namespace dandori {
+
+namespace detail {
+struct StateData;
+struct WorldData;
+}  // namespace detail
+
+// Objects and shared variables. It must outlive its States. Threads may read it together while none changes it.
+class World {
+ public:
+  static Result<World> create(Library& library);
+  World(World&& other) noexcept;
+  World& operator=(World&& other) noexcept;
+  ~World();
+
+  // Takes one of the slots of the type's `capacity`.
+  Result<Value> spawn(std::string_view type, std::uint64_t user = 0);
+  // Variables that held the object become `none`, and its table cells go back to their declared value.
+  Code remove(Value object);
+  bool contains(Value object) const;
+  // What `spawn` was given, or 0.
+  std::uint64_t user(Value object) const;
+
+  // `index` is for tables. A value that is not finite is the wrong type.
+  template <class T>
+  Code set(Var<T> var, std::span<const Value> index, std::type_identity_t<T> value) {
+    return store(var.id, index, Value(value));
+  }
+  template <class T>
+  Code set(Var<T> var, std::type_identity_t<T> value) {
+    return set(var, {}, value);
+  }
+  template <class T>
+  std::optional<Value> get(Var<T> var, std::span<const Value> index = {}) const {
+    return load(var.id, index);
+  }
+  // Sets every cell of a table back to its declared value.
+  template <class T>
+  Code reset(Var<T> var) {
+    return clear(var.id);
+  }
+
+ private:
+  friend struct detail::Access;
+  explicit World(detail::WorldData* data) : data_(data) {}
+  Code store(std::uint32_t var, std::span<const Value> index, Value value);
+  std::optional<Value> load(std::uint32_t var, std::span<const Value> index) const;
+  Code clear(std::uint32_t var);
+  detail::WorldData* data_;
+};
+
+// One character's variables, which start at their declared values.
+class State {
+ public:
+  // `user` is handed to the host's `extern def` answers.
+  static Result<State> create(const Domain& domain, World& world, std::uint64_t user = 0);
+  State(State&& other) noexcept;
+  State& operator=(State&& other) noexcept;
+  ~State();
+
+  // Large tables are shared until one of the two writes to them.
+  Result<State> clone(std::uint64_t user = 0) const;
+
+  // As in World. Setting a shared variable here gives NotFound; getting one reads the World.
+  Code set(Var<bool> var, bool value);
+  Code set(Var<int> var, int value);
+  Code set(Var<float> var, float value) { return store(var.id, {}, value); }
+  Code set(Var<Value> var, Value value) { return store(var.id, {}, value); }
+  template <class T>
+  Code set(Var<T> var, std::span<const Value> index, std::type_identity_t<T> value) {
+    return store(var.id, index, Value(value));
+  }
+  template <class T>
+  std::optional<Value> get(Var<T> var, std::span<const Value> index = {}) const {
+    return load(var.id, index);
+  }
+  template <class T>
+  Code reset(Var<T> var) {
+    return clear(var.id);
+  }
+
+ private:
+  friend struct detail::Access;
+  explicit State(detail::StateData* data) : data_(data) {}
+  Code store(std::uint32_t var, std::span<const Value> index, Value value);
+  std::optional<Value> load(std::uint32_t var, std::span<const Value> index) const;
+  Code clear(std::uint32_t var);
+  detail::StateData* data_;
+};
+
+}  // namespace dandori

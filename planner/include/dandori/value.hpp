@@ -1,0 +1,62 @@
+// Values, and the handles that name a domain's variables and tasks.
+#pragma once
+
+#include <bit>
+#include <cstdint>
+#include <string_view>
+
+namespace dandori {
+
+namespace detail {
+struct Access;
+}
+
+enum class Kind : std::uint8_t { Bool, Int, Float, String, Enum, Object };
+
+// Any value of the language. Strings, enum members and declared objects come from a Library, spawned objects from a
+// World. The default is `none`.
+class Value {
+ public:
+  constexpr Value() = default;
+  constexpr Value(bool value) : kind_(Kind::Bool), bits_(value ? 1 : 0) {}
+  constexpr Value(std::int32_t value) : kind_(Kind::Int), bits_(static_cast<std::uint32_t>(value)) {}
+  constexpr Value(float value) : kind_(Kind::Float), bits_(std::bit_cast<std::uint32_t>(value)) {}
+  Value(const void*) = delete;  // or a string literal would become `true`
+
+  constexpr Kind kind() const { return kind_; }
+  constexpr bool is_none() const { return kind_ == Kind::Object && bits_ == 0; }
+  constexpr bool as_bool() const { return bits_ != 0; }
+  constexpr std::int32_t as_int() const { return static_cast<std::int32_t>(bits_); }
+  constexpr float as_float() const {
+    return kind_ == Kind::Int ? static_cast<float>(as_int()) : std::bit_cast<float>(bits_);
+  }
+  constexpr bool operator==(const Value&) const = default;
+
+ private:
+  friend struct detail::Access;
+  Kind kind_ = Kind::Object;
+  std::uint32_t bits_ = 0;
+  std::uint32_t generation_ = 0;
+};
+
+// A handle stands for a name, so it works with every Domain of its Library that has that name.
+// T is bool, int or float, or Value for a variable of any type.
+template <class T>
+struct Var {
+  std::uint32_t id = 0;
+  constexpr bool operator==(const Var&) const = default;
+};
+
+struct Task {
+  std::uint32_t id = 0;
+  constexpr bool operator==(const Task&) const = default;
+};
+
+// Line and column count from 1, and are 0 in a stripped module.
+struct SourcePosition {
+  std::string_view file;
+  std::uint32_t line = 0;
+  std::uint32_t column = 0;
+};
+
+}  // namespace dandori

@@ -1,0 +1,92 @@
+#include "module/exports.hpp"
+
+namespace dandori::module {
+namespace {
+
+struct ExportKind {
+  Op op;
+  std::string_view word;
+  Namespace space;
+  bool typed;  // its first child is its type
+};
+
+constexpr ExportKind kKinds[] = {
+    {Op::Enum, "enum", Namespace::Type, false},
+    {Op::ObjectType, "type", Namespace::Type, false},
+    {Op::Object, "object", Namespace::Value, true},
+    {Op::Const, "const", Namespace::Value, true},
+    {Op::SkillParameter, "const", Namespace::Value, true},
+    {Op::Variable, "var", Namespace::Value, true},
+    {Op::SharedVariable, "var", Namespace::Value, true},
+    {Op::Def, "def", Namespace::Value, true},
+    {Op::ExternDef, "def", Namespace::Value, true},
+    {Op::Primitive, "task", Namespace::Task, false},
+    {Op::Compound, "task", Namespace::Task, false},
+    {Op::ExternAction, "behavior", Namespace::Behavior, false},
+    {Op::Behavior, "behavior", Namespace::Behavior, false},
+    {Op::Skill, "skill", Namespace::Skill, false},
+    {Op::Agent, "agent", Namespace::Skill, false},
+    {Op::Goal, "goal", Namespace::Goal, false},
+    {Op::Prefer, "preference", Namespace::Preference, false},
+    {Op::Require, "preference", Namespace::Preference, false},
+    {Op::Tag, "tag", Namespace::Tag, false},
+};
+
+std::string_view signature_of(const Node& node, const ExportKind& kind, detail::Arena& arena) {
+  detail::List<char> text(arena);
+  const auto add = [&](std::string_view part) { text.append(part); };
+  add(kind.word);
+  bool any = false;
+  for (const Node& child : node.children.subspan(kind.typed ? 1 : 0)) {
+    const bool is_index = kind.typed && shape_of(child.op).roles == kType;
+    if (!is_index && child.op != Op::Parameter) continue;
+    add(std::exchange(any, true) ? ", " : "(");
+    add(type_name(is_index ? child : child.children[0]));
+  }
+  if (any) add(")");
+  if (kind.typed) {
+    add(": ");
+    add(type_name(node.children[0]));
+  }
+  return {text.data(), text.size()};
+}
+
+void collect(const Node& node, const Node* owner, detail::Arena& arena, detail::List<Export>& out) {
+  for (const ExportKind& kind : kKinds) {
+    if (kind.op != node.op) continue;
+    const std::string_view name = owner == nullptr ? node.text : arena.join({owner->text, ".", node.text});
+    out.push({kind.space, name, signature_of(node, kind, arena), &node, owner});
+    if (const Node* cooldown = node.op == Op::Primitive ? node.find(Op::Cooldown) : nullptr) {
+      out.push({Namespace::Value, arena.join({name, ".cooldown"}), "var: timer", cooldown, owner});
+    }
+  }
+}
+
+}  // namespace
+
+void collect_exports(const Node& declaration, detail::Arena& arena, detail::List<Export>& out) {
+  collect(declaration, nullptr, arena, out);
+  if (declaration.op != Op::Skill && declaration.op != Op::Agent) return;
+  for (const Node& member : declaration.children) collect(member, &declaration, arena, out);
+}
+
+Namespace namespace_of(std::string_view signature) {
+  const std::string_view word = signature.substr(0, signature.find_first_of("(:"));
+  for (const ExportKind& kind : kKinds) {
+    if (kind.word == word) return kind.space;
+  }
+  return Namespace::Value;
+}
+
+std::string_view type_name(const Node& type) {
+  switch (type.op) {
+    case Op::BoolType: return "bool";
+    case Op::IntType: return "int";
+    case Op::FloatType: return "float";
+    case Op::StringType: return "string";
+    case Op::TimerType: return "timer";
+    default: return type.text;
+  }
+}
+
+}  // namespace dandori::module

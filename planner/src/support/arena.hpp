@@ -1,0 +1,90 @@
+// Memory that is handed out in order and given back all at once.
+#pragma once
+
+#include <cstddef>
+#include <limits>
+#include <memory>
+#include <span>
+#include <string_view>
+#include <type_traits>
+
+#include "support/escape.hpp"
+
+namespace dandori::detail {
+
+// Allocation never returns null: it fails through the Escape, or aborts if there is none.
+class Arena {
+ public:
+  // Grows by blocks, up to `limit` bytes.
+  explicit Arena(const Allocator& allocator = {}, std::size_t limit = std::numeric_limits<std::size_t>::max() / 2)
+      : allocator_(allocator), limit_(limit) {}
+  // Stays within the caller's memory.
+  explicit Arena(std::span<std::byte> memory)
+      : cursor_(memory.data()), end_(memory.data() + memory.size()), fixed_start_(memory.data()) {}
+  Arena(const Arena&) = delete;
+  Arena& operator=(const Arena&) = delete;
+  ~Arena();
+
+  void fail_through(Escape* escape) { escape_ = escape; }
+
+  void* allocate(std::size_t size) {
+    size = (size + 7) & ~std::size_t{7};
+    if (size > room()) grow(size);
+    void* memory = cursor_;
+    cursor_ += size;
+    return memory;
+  }
+
+  template <class T>
+  T* uninitialized(std::size_t count) {
+    static_assert(std::is_trivially_destructible_v<T> && alignof(T) <= 8);
+    constexpr std::size_t kSize = sizeof(T[1]);
+    if (count > std::numeric_limits<std::size_t>::max() / 4 / kSize) exhausted(Code::TooLarge);
+    return static_cast<T*>(allocate(count * kSize));
+  }
+  template <class T>
+  T* make(const T& value) {
+    return new (uninitialized<T>(1)) T(value);
+  }
+  template <class T>
+  std::span<T> array(std::size_t count, const T& value = T()) {
+    T* items = uninitialized<T>(count);
+    std::uninitialized_fill_n(items, count, value);
+    return {items, count};
+  }
+  template <class Range>
+  auto copy(const Range& range) {
+    using T = std::remove_cvref_t<decltype(*std::begin(range))>;
+    T* items = uninitialized<T>(std::size(range));
+    std::uninitialized_copy(std::begin(range), std::end(range), items);
+    return std::span<T>(items, std::size(range));
+  }
+  std::string_view join(std::initializer_list<std::string_view> parts);
+
+  // Bytes left before it has to grow.
+  std::size_t room() const { return static_cast<std::size_t>(end_ - cursor_); }
+
+  // For an arena in the caller's memory.
+  std::size_t used() const { return static_cast<std::size_t>(cursor_ - fixed_start_); }
+  void rewind(std::size_t used_before) { cursor_ = fixed_start_ + used_before; }
+
+ private:
+  struct Block {
+    Block* previous;
+    std::size_t size;
+  };
+
+  void grow(std::size_t size);
+  [[noreturn]] void exhausted(Code code);
+
+  std::byte* cursor_ = nullptr;
+  std::byte* end_ = nullptr;
+  std::byte* fixed_start_ = nullptr;
+  Block* blocks_ = nullptr;
+  Escape* escape_ = nullptr;
+  Allocator allocator_;
+  std::size_t limit_ = 0;
+  std::size_t total_ = 0;
+};
+
+}  // namespace dandori::detail

@@ -1,0 +1,38 @@
+#include "dandori/result.hpp"
+
+namespace dandori {
+namespace {
+
+// Cuts between characters, so that the text stays valid UTF-8.
+std::uint16_t copy_text(std::string_view text, char* out, std::size_t room) {
+  std::size_t size = text.size();
+  if (size > room) {
+    size = room;
+    while (size > 0 && (static_cast<unsigned char>(text[size]) & 0xC0U) == 0x80U) --size;
+  }
+  return static_cast<std::uint16_t>(text.copy(out, size));
+}
+
+}  // namespace
+
+Error::Error(Code code, std::string_view message, std::string_view place) : code_(code), text_() {
+  place_size_ = copy_text(place, text_, sizeof text_ / 2);
+  message_size_ = copy_text(message, text_ + place_size_, sizeof text_ - place_size_);
+}
+
+std::string_view describe(Code code) {
+  switch (code) {
+    case Code::Ok: return "ok";
+    case Code::OutOfMemory: return "out of memory";
+    case Code::BadModule: return "not a valid module";
+    case Code::NewerModule: return "the module needs a later release";
+    case Code::Link: return "the modules do not fit together";
+    case Code::TooLarge: return "past a limit";
+    case Code::NotFound: return "not found";
+    case Code::WrongType: return "wrong type";
+    case Code::Stale: return "no longer valid";
+  }
+  return {};
+}
+
+}  // namespace dandori
