@@ -1,0 +1,42 @@
+find_package(GTest REQUIRED)
+find_package(Threads REQUIRED)
+include(GoogleTest)
+
+add_library(dandori_test_settings INTERFACE)
+target_include_directories(dandori_test_settings INTERFACE . ${PROJECT_SOURCE_DIR}/compiler/src)
+target_compile_definitions(dandori_test_settings INTERFACE DANDORI_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_link_libraries(dandori_test_settings INTERFACE $<TARGET_NAME_IF_EXISTS:dandori::compiler>
+                      dandori_planner_internals GTest::gtest Threads::Threads)
+
+function(dandori_test_defaults target)
+  dandori_target_defaults(${target})
+  target_link_libraries(${target} PRIVATE dandori_test_settings)
+  if(NOT MSVC)
+    # GoogleTest's macros take several times as long to compile at higher levels.
+    target_compile_options(${target} PRIVATE $<$<CONFIG:Release,RelWithDebInfo>:-O1>)
+  endif()
+endfunction()
+
+# support/ holds what several programs share.
+file(GLOB_RECURSE support_sources CONFIGURE_DEPENDS support/*.cpp)
+if(support_sources)
+  add_library(dandori_test_support STATIC ${support_sources})
+  dandori_test_defaults(dandori_test_support)
+endif()
+
+# Each other folder with C++ in it is one program: planner/ gives planner_tests. dandori_tests builds them all.
+file(GLOB_RECURSE folders CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
+list(TRANSFORM folders REPLACE "/.*" "")
+list(REMOVE_DUPLICATES folders)
+list(REMOVE_ITEM folders support)
+
+add_custom_target(dandori_tests)
+foreach(folder ${folders})
+  file(GLOB_RECURSE sources ${folder}/*.cpp)
+  add_executable(${folder}_tests ${sources})
+  dandori_test_defaults(${folder}_tests)
+  target_link_libraries(${folder}_tests PRIVATE $<TARGET_NAME_IF_EXISTS:dandori_test_support> GTest::gtest_main)
+  gtest_discover_tests(${folder}_tests TEST_PREFIX ${folder}. DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
+                       NO_PRETTY_VALUES PROPERTIES TIMEOUT 600)
+  add_dependencies(dandori_tests ${folder}_tests)
+endforeach()
