@@ -1,0 +1,10 @@
+list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
+find_package(fmt REQUIRED)
+find_package(Utf8proc REQUIRED)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
+add_library(dandori_compiler ${sources})
+add_library(dandori::compiler ALIAS dandori_compiler)
+dandori_target_defaults(dandori_compiler)
+target_include_directories(dandori_compiler PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> PRIVATE src)
+target_link_libraries(dandori_compiler PRIVATE dandori_planner_internals fmt::fmt Utf8proc::Utf8proc)

@@ -1,0 +1,1 @@
+# The parser, generated in the build folder.
