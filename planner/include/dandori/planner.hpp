@@ -127,7 +127,7 @@ class Planner {
  private:
   friend struct detail::Access;
   PlannerOptions options_;
-  detail::Search* search_ = nullptr;
+  detail::Search* data_ = nullptr;
 };
 
 }  // namespace dandori

@@ -7,9 +7,11 @@
 namespace dandori::detail {
 
 Arena::~Arena() {
-  while (blocks_ != nullptr) {
-    Block* block = std::exchange(blocks_, blocks_->previous);
-    release(allocator_, block, block->size);
+  for (Block* list : {blocks_, shelved_}) {
+    while (list != nullptr) {
+      Block* block = std::exchange(list, list->previous);
+      release(allocator_, block, block->size);
+    }
   }
 }
 
@@ -23,15 +25,31 @@ std::string_view Arena::join(std::initializer_list<std::string_view> parts) {
 }
 
 void Arena::grow(std::size_t size) {
-  const std::size_t usual = std::clamp<std::size_t>(total_ / 2, 4096, std::size_t{1} << 20);
-  const std::size_t bytes = std::max(size + sizeof(Block), usual);
-  if (bytes > limit_ - total_) exhausted(Code::TooLarge);
-  auto* memory = static_cast<std::byte*>(detail::allocate(allocator_, bytes));
+  Block* block = find_block(size + sizeof(Block));
+  block->previous = std::exchange(blocks_, block);
+  cursor_ = reinterpret_cast<std::byte*>(block + 1);
+  end_ = reinterpret_cast<std::byte*>(block) + block->size;
+}
+
+Arena::Block* Arena::find_block(std::size_t size) {
+  for (Block** link = &shelved_; *link != nullptr; link = &(*link)->previous) {
+    if ((*link)->size >= size) return std::exchange(*link, (*link)->previous);
+  }
+  size = std::max(size, std::clamp<std::size_t>(total_ / 2, 4096, std::size_t{1} << 20));
+  if (size > limit_ - total_) exhausted(Code::TooLarge);
+  void* memory = detail::allocate(allocator_, size);
   if (memory == nullptr) exhausted(Code::OutOfMemory);
-  blocks_ = new (memory) Block{blocks_, bytes};
-  total_ += bytes;
-  cursor_ = memory + sizeof(Block);
-  end_ = memory + bytes;
+  total_ += size;
+  return new (memory) Block{nullptr, size};
+}
+
+// They come off the shelf in the order of their first use, so the same work needs no new block.
+void Arena::shelve_later_blocks() {
+  while (blocks_->previous != nullptr) {
+    Block* block = std::exchange(blocks_, blocks_->previous);
+    block->previous = std::exchange(shelved_, block);
+  }
+  end_ = reinterpret_cast<std::byte*>(blocks_) + blocks_->size;
 }
 
 void Arena::exhausted(Code code) {

@@ -64,6 +64,13 @@ class Arena {
   // Bytes left before it has to grow.
   std::size_t room() const { return static_cast<std::size_t>(end_ - cursor_); }
 
+  // For an arena that grows: forgets all that it holds, and keeps the blocks for reuse.
+  void recycle() {
+    if (blocks_ == nullptr) return;
+    if (blocks_->previous != nullptr) shelve_later_blocks();
+    cursor_ = reinterpret_cast<std::byte*>(blocks_ + 1);
+  }
+
   // For an arena in the caller's memory.
   std::size_t used() const { return static_cast<std::size_t>(cursor_ - fixed_start_); }
   void rewind(std::size_t used_before) { cursor_ = fixed_start_ + used_before; }
@@ -75,12 +82,15 @@ class Arena {
   };
 
   void grow(std::size_t size);
+  Block* find_block(std::size_t size);
+  void shelve_later_blocks();
   [[noreturn]] void exhausted(Code code);
 
   std::byte* cursor_ = nullptr;
   std::byte* end_ = nullptr;
   std::byte* fixed_start_ = nullptr;
   Block* blocks_ = nullptr;
+  Block* shelved_ = nullptr;
   Escape* escape_ = nullptr;
   Allocator allocator_;
   std::size_t limit_ = 0;

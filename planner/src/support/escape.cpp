@@ -2,10 +2,12 @@
 
 namespace dandori::detail {
 
-void Escape::fail(Code code, Pieces message, std::string_view place) {
-  error_.emplace(code, Text(message).view(), place);
+void Escape::fail(const Error& error) {
+  error_ = error;
   std::longjmp(target_, 1);
 }
+
+void Escape::fail(Code code, Pieces message, std::string_view place) { fail(Error(code, Text(message).view(), place)); }
 
 void Escape::fail(Code code, Pieces message, const SourcePosition& position) {
   fail(code, message, Text(position).view());

@@ -23,10 +23,11 @@ class Escape {
 
   [[noreturn]] void fail(Code code, Pieces message, std::string_view place = {});
   [[noreturn]] void fail(Code code, Pieces message, const SourcePosition& position);
+  [[noreturn]] void fail(const Error& error);
   const Error& error() const { return *error_; }
 
  private:
-  std::jmp_buf target_ = {};
+  std::jmp_buf target_;
   std::optional<Error> error_;
 };
 

@@ -1,0 +1,115 @@
+#include "link/bind_program.hpp"
+
+#include "link/bind_preferences.hpp"
+#include "link/bind_tasks.hpp"
+#include "link/binder.hpp"
+#include "link/instantiate.hpp"
+#include "link/values.hpp"
+
+namespace dandori::detail {
+namespace {
+
+using module::Node;
+using module::Op;
+using Is = ValueName::Is;
+
+void declare_variable(Environment& environment, const Placed& placed, std::string_view name, std::uint32_t index) {
+  const TypeId type = environment.program.variables[index].type;
+  environment.declare_value(name, {.is = Is::Variable, .declaration = placed, .index = index, .type = type});
+  environment.program.variable_ids.add(name, index);
+}
+
+void add_variable(Environment& environment, const Placed& placed, std::string_view name) {
+  environment.program.variables.push(bind_variable(environment, placed, name));
+  declare_variable(environment, placed, name, environment.program.variables.size() - 1);
+}
+
+void declare_def(Environment& environment, const Placed& placed) {
+  Program& program = environment.program;
+  const Node& node = *placed.node;
+  const TypeId type = environment.value_type_of(node.children[0], placed);
+  const auto parameters = environment.types_of(environment.parameters_of(placed, Op::Parameter));
+  ValueName& value =
+      environment.declare_value(environment.full_name(placed),
+                                {.is = Is::Def, .declaration = placed, .index = program.defs.size(), .type = type});
+  if (node.op == Op::Def) {
+    program.defs.push({parameters});
+    return;
+  }
+  const Node* declared = node.find(Op::Initial);
+  const Word word = declared == nullptr ? 0 : Binder(environment, placed).constant(declared->children[0], type);
+  value.is = Is::Extern;
+  value.index = program.externs.size();
+  program.externs.push({node.text, parameters, type, word});
+}
+
+// Consts come first, since the others' values may need them.
+void declare_values(Environment& environment, std::span<const Placed> declarations) {
+  for (const Placed& placed : declarations) {
+    if (placed.node->op == Op::Const) environment.declare_const(placed, placed);
+  }
+  environment.program.variables.append(environment.schema.shared.span());
+  std::uint32_t shared = 0;
+  for (const Placed& placed : declarations) {
+    const Node& node = *placed.node;
+    if (node.op == Op::SharedVariable) {
+      declare_variable(environment, placed, node.text, shared++);
+    } else if (node.op == Op::Variable) {
+      add_variable(environment, placed, environment.full_name(placed));
+    } else if (const Node* cooldown = node.op == Op::Primitive ? node.find(Op::Cooldown) : nullptr) {
+      add_variable(environment, {cooldown, placed.scope},
+                   environment.arena.join({placed.scope->prefix, node.text, ".cooldown"}));
+    }
+  }
+  for (const Placed& placed : declarations) {
+    if (placed.node->op == Op::Def || placed.node->op == Op::ExternDef) declare_def(environment, placed);
+  }
+}
+
+ValueName& value_named(Environment& environment, std::initializer_list<std::string_view> parts) {
+  ValueName& value = **environment.values.find(environment.scratch.join(parts));
+  Binder::complete(environment, value);
+  return value;
+}
+
+void complete_values(Environment& environment, std::span<const Placed> declarations) {
+  for (const Placed& placed : declarations) {
+    if (placed.node->op == Op::Const || placed.node->op == Op::Def)
+      value_named(environment, {placed.scope->prefix, placed.node->text});
+  }
+  for (InstanceInfo& instance : environment.program.instances) {
+    const auto parameters = instance.skill->parameters;
+    const auto arguments = environment.arena.array<Value>(parameters.size());
+    for (std::size_t i = 0; i < parameters.size(); ++i) {
+      const ValueName& value = value_named(environment, {instance.name, ".", parameters[i].name});
+      arguments[i] = to_value(environment.schema, nullptr, value.type, value.word);
+    }
+    instance.arguments = arguments;
+  }
+}
+
+void bind_externs(Environment& environment, std::span<const ExternBinding> bindings) {
+  for (const ExternBinding& entry : bindings) {
+    ValueName* const* value = environment.values.find(entry.name);
+    if (value == nullptr || (*value)->is != Is::Extern) {
+      environment.escape.fail(Code::NotFound, {"the host binds '", entry.name, "', but there is no such extern def"});
+    }
+    environment.program.externs[(*value)->index].binding = entry.binding;
+  }
+}
+
+}  // namespace
+
+void bind_program(Environment& environment, const Loadout& loadout, std::span<const ExternBinding> bindings) {
+  Program& program = environment.program;
+  const auto declarations = instantiate(environment, loadout);
+  declare_values(environment, declarations);
+  complete_values(environment, declarations);
+  bind_externs(environment, bindings);
+  const auto written = declare_tasks(environment, declarations);
+  for (std::size_t way = 0; way < written.size(); ++way) bind_way(environment, program.ways[way], written[way]);
+  bind_preferences(environment, declarations, loadout.weights);
+  program.layout = lay_out(program.variables.span(), false, environment.arena);
+}
+
+}  // namespace dandori::detail

@@ -1,0 +1,225 @@
+#include "link/bind_tasks.hpp"
+
+#include "link/binder.hpp"
+
+namespace dandori::detail {
+namespace {
+
+using module::Node;
+using module::Op;
+
+class TaskDeclarer {
+ public:
+  explicit TaskDeclarer(Environment& environment)
+      : environment_(environment),
+        program_(environment.program),
+        tasks_(environment.scratch),
+        written_(environment.scratch) {}
+
+  std::span<const Placed> run(std::span<const Placed> declarations) {
+    for (const Placed& placed : declarations) {
+      if (placed.node->op == Op::Primitive || placed.node->op == Op::Compound) declare(placed);
+    }
+    for (const Placed& placed : declarations) {
+      if (placed.node->op == Op::Extend) extend(placed);
+    }
+    for (std::uint32_t task = 0; task < tasks_.size(); ++task) make_ways(task);
+    return written_.span();
+  }
+
+ private:
+  struct Declared {
+    Placed placed;
+    List<Placed> added;
+  };
+
+  void declare(const Placed& placed) {
+    const std::string_view name = environment_.full_name(placed);
+    if (const std::uint32_t* earlier = program_.task_ids.add(name, program_.tasks.size())) {
+      environment_.fail_duplicate(placed, name, *tasks_[*earlier].placed.scope->source);
+    }
+    const bool primitive = placed.node->op == Op::Primitive;
+    const auto parameters = environment_.parameters_of(placed, Op::Parameter);
+    program_.tasks.push({environment_.types_of(parameters), {}, primitive, placed.node->find(Op::Shuffle) != nullptr});
+    program_.task_infos.push(
+        {name, {environment_.schema.names->tasks.intern(name)}, primitive, parameters, {}, placed.origin().position()});
+    tasks_.push({placed, List<Placed>(environment_.scratch)});
+  }
+
+  void extend(const Placed& placed) {
+    const std::string_view name = placed.node->text;
+    const std::uint32_t* task = program_.task_ids.find(name);
+    if (task == nullptr) environment_.fail_missing(placed, "task", name);
+    const TaskBody& body = program_.tasks[*task];
+    const auto parameters = environment_.types_of(environment_.parameters_of(placed, Op::Parameter));
+    if (body.primitive || !std::ranges::equal(parameters, body.parameters)) {
+      environment_.fail(placed, {placed.scope->source->title, " extends '", name, "', which in ",
+                                 tasks_[*task].placed.scope->source->title,
+                                 body.primitive ? " is a primitive task" : " has other parameters"});
+    }
+    for (const Node& child : placed.node->children) {
+      if (child.op == Op::Method) tasks_[*task].added.push({&child, placed.scope});
+    }
+  }
+
+  void make_ways(std::uint32_t task) {
+    const Declared& declared = tasks_[task];
+    const std::uint32_t first = program_.ways.size();
+    if (program_.tasks[task].primitive) {
+      program_.ways.push({.task = task});
+      written_.push(declared.placed);
+    } else {
+      const auto own =
+          static_cast<std::size_t>(std::ranges::count(declared.placed.node->children, Op::Method, &Node::op));
+      const auto methods = environment_.arena.array<MethodInfo>(declared.added.size() + own);
+      auto next = methods.begin();
+      for (const Placed& method : declared.added) add_method(task, method, true, *next++);
+      for (const Node& child : declared.placed.node->children) {
+        if (child.op == Op::Method) add_method(task, {&child, declared.placed.scope}, false, *next++);
+      }
+      program_.task_infos[task].methods = methods;
+    }
+    program_.tasks[task].ways = {first, program_.ways.size() - first};
+  }
+
+  void add_method(std::uint32_t task, const Placed& method, bool added, MethodInfo& info) {
+    const std::string_view own_name = method.node->text;
+    info.name = environment_.arena.join(
+        {added ? method.scope->prefix : "", program_.task_infos[task].name, own_name.empty() ? "" : ".", own_name});
+    info.position = method.origin().position();
+    if (method.scope->instance != kNoIndex) info.instance = &program_.instances[method.scope->instance];
+    if (!own_name.empty()) {
+      if (const MethodName* earlier = environment_.methods.add(info.name, {task, program_.ways.size()})) {
+        environment_.fail_duplicate(method, info.name, *written_[earlier->way].scope->source);
+      }
+    }
+    program_.ways.push({.task = task, .method = &info, .added = added});
+    written_.push(method);
+  }
+
+  Environment& environment_;
+  Program& program_;
+  List<Declared> tasks_;
+  List<Placed> written_;
+};
+
+class WayBinder {
+ public:
+  WayBinder(Environment& environment, Way& way, const Placed& written)
+      : environment_(environment),
+        way_(way),
+        written_(written),
+        binder_(environment, written),
+        bindings_(environment.arena),
+        clauses_(environment.arena),
+        subtasks_(environment.arena) {}
+
+  void run() {
+    const auto parameters = environment_.program.tasks[way_.task].parameters;
+    const auto picks = environment_.parameters_of(written_, Op::Pick);
+    const auto children = written_.node->children;
+    way_.origin = written_.origin();
+    way_.let_count = static_cast<std::uint32_t>(std::ranges::count(children, Op::Let, &Node::op));
+    next_let_ = static_cast<std::uint32_t>(parameters.size() + picks.size());
+    binder_.reserve_slots(next_let_ + way_.let_count);
+    if (way_.added) add_skill_conditions();
+    binder_.enter_parameters(parameters);
+    bindings_.append(parameters);
+    for (const Node& clause : children) bind_clause(clause);
+    way_.bindings = bindings_.span();
+    way_.clauses = clauses_.span();
+    way_.subtasks = subtasks_.span();
+    way_.local_count = binder_.slot_count();
+    if (way_.method != nullptr) describe(*way_.method, picks);
+  }
+
+ private:
+  void add_skill_conditions() {
+    List<Term> conditions(environment_.scratch);
+    binder_.add_skill_conditions(conditions);
+    for (const Term& condition : conditions) clauses_.push({Op::Pre, condition, 0, condition.origin});
+  }
+
+  void bind_clause(const Node& clause) {
+    const Origin origin = {&clause, way_.origin.unit};
+    const auto number = [&] { return environment_.arena.make(binder_.number(clause.children[0])); };
+    const auto seconds = [&] { return environment_.arena.make(binder_.typed(clause.children[0], kFloatType)); };
+    switch (clause.op) {
+      case Op::Pick:
+        bindings_.push(environment_.finite_type_of(clause.children[0], written_));
+        binder_.enter_local(bindings_.back(), bindings_.size() - 1);
+        break;
+      case Op::Let:
+        clauses_.push({Op::Let, binder_.any(clause.children[0]), next_let_, way_.origin});
+        binder_.enter_local(clauses_.back().term.type, next_let_++);
+        break;
+      case Op::Pre:
+      case Op::While: clauses_.push({clause.op, binder_.typed(clause.children[0], kBoolType), 0, origin}); break;
+      case Op::Cost: way_.cost = {number(), origin}; break;
+      case Op::OrderBy: way_.order_by = number(); break;
+      case Op::Duration: way_.duration = {seconds(), origin}; break;
+      case Op::Cooldown:
+        way_.cooldown = {seconds(), origin};
+        add_cooldown_test(origin);
+        break;
+      case Op::Effect: way_.effect = planned(binder_.statements(clause.children)); break;
+      case Op::Expect: way_.expect = planned(binder_.statements(clause.children)); break;
+      case Op::Cleanup: way_.cleanup = binder_.statements(clause.children); break;
+      case Op::Fallback: way_.fallback = std::min<std::uint32_t>(clause.number, std::numeric_limits<int>::max()); break;
+      case Op::Subtask: {
+        const std::uint32_t task = binder_.task_named(clause);
+        subtasks_.push({task, binder_.arguments(clause, environment_.program.tasks[task].parameters)});
+        break;
+      }
+      default: break;
+    }
+  }
+
+  void add_cooldown_test(const Origin& origin) {
+    Program& program = environment_.program;
+    way_.cooldown_timer =
+        *program.variable_ids.find(environment_.scratch.join({program.task_infos[way_.task].name, ".cooldown"}));
+    const auto operands = environment_.arena.array<Term>(2, constant_term(kFloatType, 0));
+    operands[0] = {.form = Form::Variable, .type = kFloatType, .value = way_.cooldown_timer, .origin = origin};
+    clauses_.push(
+        {Op::Pre, {.form = Form::Compute, .arith = Arith::Equal, .operands = operands, .origin = origin}, 0, origin});
+  }
+
+  Statements planned(Statements body) {
+    for (const Statement& statement : body) {
+      if (statement.target.form == Form::Variable)
+        environment_.program.variables[statement.target.value].written = true;
+      planned(statement.body);
+      planned(statement.otherwise);
+    }
+    return body;
+  }
+
+  void describe(MethodInfo& info, std::span<const ParameterInfo> picks) {
+    const auto names = environment_.arena.array<std::string_view>(way_.subtasks.size());
+    for (std::size_t i = 0; i < names.size(); ++i)
+      names[i] = environment_.program.task_infos[way_.subtasks[i].task].name;
+    info.picks = picks;
+    info.subtasks = names;
+    info.fallback = static_cast<int>(way_.fallback);
+  }
+
+  Environment& environment_;
+  Way& way_;
+  Placed written_;
+  Binder binder_;
+  List<TypeId> bindings_;
+  List<Clause> clauses_;
+  List<Subtask> subtasks_;
+  std::uint32_t next_let_ = 0;
+};
+
+}  // namespace
+
+std::span<const Placed> declare_tasks(Environment& environment, std::span<const Placed> declarations) {
+  return TaskDeclarer(environment).run(declarations);
+}
+
+void bind_way(Environment& environment, Way& way, const Placed& written) { WayBinder(environment, way, written).run(); }
+
+}  // namespace dandori::detail

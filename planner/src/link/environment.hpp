@@ -1,0 +1,86 @@
+// The names that are in reach while one Domain is linked.
+#pragma once
+
+#include "link/program.hpp"
+
+namespace dandori::detail {
+
+// The top level of a source file, an agent, or one instance of a skill.
+struct Scope {
+  const Source* source = nullptr;
+  std::string_view prefix;             // "club." in an instance, otherwise empty
+  const Scope* user = nullptr;         // the instance that uses this one
+  const module::Node* when = nullptr;  // the skill's
+  std::uint32_t instance = kNoIndex;
+};
+
+// A declaration, and the scope in which its names are looked up.
+struct Placed {
+  const module::Node* node = nullptr;
+  const Scope* scope = nullptr;
+
+  Origin origin() const { return {node, scope->source->unit}; }
+};
+
+// Consts and defs may be written in any order, so each is bound when it is first needed.
+struct ValueName {
+  enum class Is : std::uint8_t { Const, Variable, Def, Extern };
+  enum class Progress : std::uint8_t { Waiting, Binding, Bound };
+
+  Is is = Is::Const;
+  Progress progress = Progress::Waiting;
+  Placed declaration;
+  Placed expression;        // of a const; a skill's argument is written in its user's scope
+  std::uint32_t index = 0;  // among the Program's variables, defs or externs
+  TypeId type = 0;
+  Word word = 0;  // of a const
+};
+
+struct MethodName {
+  std::uint32_t task = 0;
+  std::uint32_t way = 0;
+};
+
+struct Environment {
+  Environment(const Schema& linked, Program& into, Arena& kept, Arena& temporary, Escape& way_out)
+      : schema(linked),
+        program(into),
+        arena(kept),
+        scratch(temporary),
+        escape(way_out),
+        values(temporary),
+        methods(temporary),
+        instances_of(temporary) {}
+
+  [[noreturn]] void fail(const Placed& where, Pieces message, Code code = Code::Link) const;
+  // Says that the module needs something that the others do not give it.
+  [[noreturn]] void fail_missing(const Placed& where, std::string_view what, std::string_view name) const;
+
+  [[noreturn]] void fail_duplicate(const Placed& where, std::string_view name, const Source& earlier) const;
+
+  TypeId type_of(const module::Node& type, const Placed& where) const;
+  // For a type that a local or a const may have.
+  TypeId value_type_of(const module::Node& type, const Placed& where) const;
+  // For a type whose members can be listed.
+  TypeId finite_type_of(const module::Node& type, const Placed& where) const;
+  // The children with this op, as names with types.
+  std::span<const ParameterInfo> parameters_of(const Placed& declaration, module::Op op) const;
+  std::span<const TypeId> types_of(std::span<const ParameterInfo> parameters) const;
+
+  // The name with the scope's prefix, in the Domain's memory.
+  std::string_view full_name(const Placed& declaration) const;
+  ValueName& declare_value(std::string_view name, const ValueName& value);
+  ValueName& declare_const(const Placed& declaration, const Placed& expression);
+
+  const Schema& schema;
+  Program& program;
+  Arena& arena;
+  Arena& scratch;
+  Escape& escape;
+  NameMap<ValueName*> values;
+  NameMap<MethodName> methods;
+  NameMap<List<std::string_view>> instances_of;  // the prefixes of a skill's instances
+  std::uint32_t depth = 0;                       // of the binder's recursion, through consts and defs too
+};
+
+}  // namespace dandori::detail

@@ -1,0 +1,178 @@
+#include "link/instantiate.hpp"
+
+#include <cmath>
+
+namespace dandori::detail {
+namespace {
+
+using module::Node;
+using module::Op;
+
+class Instantiator {
+ public:
+  explicit Instantiator(Environment& environment)
+      : environment_(environment),
+        schema_(environment.schema),
+        placed_(environment.scratch),
+        instance_names_(environment.scratch) {}
+
+  std::span<const Placed> run(const Loadout& loadout) {
+    const Scope* top = nullptr;
+    for (const Declaration& declaration : schema_.declarations) {
+      if (top == nullptr || top->source != declaration.source)
+        top = environment_.scratch.make(Scope{declaration.source});
+      if (declaration.node->op != Op::Skill && declaration.node->op != Op::Agent) placed_.push({declaration.node, top});
+    }
+    if (!loadout.agent.empty()) {
+      const Schema::Skill* agent = schema_.skills.find(loadout.agent);
+      if (agent == nullptr || agent->declaration.node->op != Op::Agent) {
+        environment_.escape.fail(Code::NotFound, {"there is no agent '", loadout.agent, "'"});
+      }
+      place_members(*agent->declaration.node, *environment_.scratch.make(Scope{agent->declaration.source}), 0);
+    }
+    for (const SkillUse& use : loadout.skills) use_from_loadout(use);
+    return placed_.span();
+  }
+
+ private:
+  const Schema::Skill* find_skill(std::string_view name) const {
+    const Schema::Skill* skill = schema_.skills.find(name);
+    return skill != nullptr && skill->declaration.node->op == Op::Skill ? skill : nullptr;
+  }
+
+  void place_members(const Node& owner, const Scope& scope, std::uint32_t depth) {
+    for (const Node& member : owner.children) {
+      if (member.op == Op::Use) {
+        use_from_source({&member, &scope}, depth + 1);
+      } else if (member.op != Op::SkillParameter && member.op != Op::When) {
+        placed_.push({&member, &scope});
+      }
+    }
+  }
+
+  // Null if the name is taken.
+  const Scope* open_instance(const Schema::Skill& skill, std::string_view name, const Scope* user) {
+    const std::string_view prefix = environment_.arena.join({user == nullptr ? "" : user->prefix, name, "."});
+    if (instance_names_.add(prefix, true) != nullptr) return nullptr;
+    const Node& node = *skill.declaration.node;
+    List<InstanceInfo>& instances = environment_.program.instances;
+    if (instances.size() == limits::kSkillInstances) {
+      environment_.escape.fail(Code::TooLarge, {"more skill instances than the limit of ", limits::kSkillInstances},
+                               skill.declaration.position());
+    }
+    instances.push({prefix.substr(0, prefix.size() - 1), &schema_.skill_infos[skill.index]});
+    environment_.instances_of.add(node.text, List<std::string_view>(environment_.scratch));
+    environment_.instances_of.find(node.text)->push(prefix);
+    return environment_.scratch.make(
+        Scope{skill.declaration.source, prefix, user, node.find(Op::When), instances.size() - 1});
+  }
+
+  void use_from_source(const Placed& use, std::uint32_t depth) {
+    const std::string_view skill_name = use.node->children[0].text;
+    const Schema::Skill* skill = find_skill(skill_name);
+    if (skill == nullptr) environment_.fail_missing(use, "skill", skill_name);
+    if (depth > limits::kSkillDepth) {
+      environment_.fail(use, {"the skill '", skill_name, "' uses itself, or is nested deeper than the limit of ",
+                              limits::kSkillDepth});
+    }
+    const Scope* scope = open_instance(*skill, use.node->text, use.scope);
+    if (scope == nullptr) environment_.fail(use, {"two skill instances are called '", use.node->text, "'"});
+
+    const auto arguments = use.node->children.subspan(1);
+    const std::string_view home = scope->source->title;
+    for (const Node& argument : arguments) {
+      if (find_parameter(*skill, argument.text) != nullptr) continue;
+      environment_.fail(use, {use.scope->source->title, " passes '", argument.text, "' to '", skill_name,
+                              "', which has no such parameter in ", home});
+    }
+    for (const Node& parameter : skill->declaration.node->children) {
+      if (parameter.op != Op::SkillParameter) continue;
+      const auto argument = std::ranges::find(arguments, parameter.text, &Node::text);
+      const Placed value =
+          argument != arguments.end() ? Placed{&*argument, use.scope} : Placed{parameter.find(Op::Initial), scope};
+      if (value.node == nullptr) {
+        environment_.fail(use, {use.scope->source->title, " does not pass '", parameter.text, "', which '", skill_name,
+                                "' needs in ", home});
+      }
+      environment_.declare_const({&parameter, scope}, value);
+    }
+    place_members(*skill->declaration.node, *scope, depth);
+  }
+
+  static const Node* find_parameter(const Schema::Skill& skill, std::string_view name) {
+    for (const Node& child : skill.declaration.node->children) {
+      if (child.op == Op::SkillParameter && child.text == name) return &child;
+    }
+    return nullptr;
+  }
+
+  void use_from_loadout(const SkillUse& use) {
+    Escape& escape = environment_.escape;
+    const Schema::Skill* skill = find_skill(use.skill);
+    if (skill == nullptr) escape.fail(Code::NotFound, {"there is no skill '", use.skill, "'"}, use.origin);
+    const std::string_view name = use.as.empty() ? use.skill : use.as;
+    if (name.find('.') != std::string_view::npos)
+      escape.fail(Code::Link, {"the instance name '", name, "' cannot have a dot"}, use.origin);
+    const Scope* scope = open_instance(*skill, name, nullptr);
+    if (scope == nullptr)
+      escape.fail(Code::Link, {"two skill instances are called '", name, "'; give one another name with 'as'"},
+                  use.origin);
+
+    for (const SkillArgument& argument : use.with) {
+      if (find_parameter(*skill, argument.name) == nullptr) {
+        escape.fail(Code::NotFound, {"the skill '", use.skill, "' has no parameter '", argument.name, "'"}, use.origin);
+      }
+      if (&*std::ranges::find(use.with, argument.name, &SkillArgument::name) != &argument) {
+        escape.fail(Code::Link, {"'", argument.name, "' is given twice"}, use.origin);
+      }
+    }
+    for (const Node& parameter : skill->declaration.node->children) {
+      if (parameter.op != Op::SkillParameter) continue;
+      ValueName& value = environment_.declare_const({&parameter, scope}, {parameter.find(Op::Initial), scope});
+      const auto argument = std::ranges::find(use.with, parameter.text, &SkillArgument::name);
+      if (argument != use.with.end()) {
+        value.word = word_of(*argument, value.type, use);
+        value.progress = ValueName::Progress::Bound;
+      } else if (value.expression.node == nullptr) {
+        escape.fail(Code::Link, {"the skill '", use.skill, "' needs a value for '", parameter.text, "'"}, use.origin);
+      }
+    }
+    place_members(*skill->declaration.node, *scope, 1);
+  }
+
+  Word word_of(const SkillArgument& argument, TypeId id, const SkillUse& use) const {
+    const Type& type = schema_.types[id];
+    const auto* whole = std::get_if<std::int32_t>(&argument.value);
+    const auto* real = std::get_if<float>(&argument.value);
+    const auto* text = std::get_if<std::string_view>(&argument.value);
+    if (const auto* flag = std::get_if<bool>(&argument.value); flag != nullptr && id == kBoolType) return *flag ? 1 : 0;
+    if (whole != nullptr && id == kIntType) return static_cast<Word>(*whole);
+    if (whole != nullptr && id == kFloatType) return float_word(static_cast<float>(*whole));
+    if (real != nullptr && id == kFloatType && std::isfinite(*real)) return float_word(*real);
+    if (text != nullptr && id == kStringType) return schema_.names->symbols.intern(*text);
+    if (text != nullptr && id >= kFirstNamedType) {
+      if (type.kind == Kind::Object && *text == "none") return 0;
+      const Word* member = (type.kind == Kind::Enum ? type.by_name : schema_.object_ids).find(*text);
+      if (member != nullptr && type.holds(*member)) return *member;
+      environment_.escape.fail(
+          Code::WrongType,
+          {"'", *text, "' is not a member of ", type.name, ", as '", argument.name, "' of '", use.skill, "' must be"},
+          use.origin);
+    }
+    environment_.escape.fail(Code::WrongType,
+                             {"'", argument.name, "' of '", use.skill, "' must be of type ", type.name}, use.origin);
+  }
+
+  Environment& environment_;
+  const Schema& schema_;
+  List<Placed> placed_;
+  NameMap<bool> instance_names_;
+};
+
+}  // namespace
+
+std::span<const Placed> instantiate(Environment& environment, const Loadout& loadout) {
+  return Instantiator(environment).run(loadout);
+}
+
+}  // namespace dandori::detail

@@ -1,0 +1,25 @@
+// Converting between the host's Values and the search's Words.
+#pragma once
+
+#include "link/schema.hpp"
+#include "support/access.hpp"
+
+namespace dandori::detail {
+
+// A World's objects that come and go. It starts with a generation for each id (0 while the slot is free), and has a
+// count and a list of members for each Type::roster. Null if no type has a capacity.
+using Roster = const Word*;
+
+inline std::span<const Word> members_of(const Type& type, Roster roster) {
+  return type.roster == 0 ? type.members : std::span(roster + type.roster + 1, roster[type.roster]);
+}
+
+Value to_value(const Schema& schema, Roster roster, TypeId type, Word word);
+
+// An int widens to a float, and a negative time becomes 0.
+Code to_word(const Schema& schema, Roster roster, TypeId type, const Value& value, Word& word);
+
+// The id of a declared or living object, or else 0.
+Word object_id(const Schema& schema, Roster roster, const Value& object);
+
+}  // namespace dandori::detail
