@@ -1,0 +1,6 @@
+#include "program.hpp"
+
+int main(int argc, char** argv) {
+  dandori::cli::Console console = dandori::cli::Console::standard();
+  return static_cast<int>(dandori::cli::run_program({argv + 1, argv + argc}, console));
+}

@@ -1,0 +1,45 @@
+// Each command's options and entry. A command throws BadInput for the exit code of that name.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "load/options.hpp"
+#include "support/console.hpp"
+
+namespace dandori::cli {
+
+enum class Exit : std::uint8_t { Done = 0, No = 1, BadInput = 2, Limit = 3 };
+
+struct CheckCommand {
+  InputOptions inputs;
+  SetupOptions setup;
+};
+Exit run_check(const CheckCommand& command, Console& console);
+
+struct CompileCommand {
+  InputOptions inputs;
+  std::string output;
+  std::optional<std::string> depfile;
+  bool separate = false;
+  bool strip = false;
+};
+Exit run_compile(const CompileCommand& command, Console& console);
+
+struct InspectCommand {
+  InputOptions inputs;
+  SetupOptions setup;
+};
+Exit run_inspect(const InspectCommand& command, Console& console);
+
+struct PlanCommand {
+  InputOptions inputs;
+  SetupOptions setup;
+  SearchOptions search;
+  std::string task;
+  bool json = false;
+};
+Exit run_plan(const PlanCommand& command, Console& console);
+
+}  // namespace dandori::cli

@@ -1,0 +1,78 @@
+#include "data/values.hpp"
+
+#include <fmt/core.h>
+
+#include "data/scalars.hpp"
+#include "output/describe.hpp"
+#include "support/errors.hpp"
+#include "support/names.hpp"
+
+namespace dandori::cli {
+namespace {
+
+Value value_of(const Result<Value>& result) {
+  if (!result) fail(std::string(result.error().message()));
+  return *result;
+}
+
+}  // namespace
+
+Value ValueReader::read(const Node& node, const TypeInfo& type) {
+  switch (type.kind) {
+    case Kind::Bool: return read_bool(node);
+    case Kind::Int: return read_int(node);
+    case Kind::Float: return read_float(node);
+    case Kind::String: return value_of(library_.string(read_string(node)));
+    default: return member(type, read_member_name(node, type));
+  }
+}
+
+Value ValueReader::read_index(const Node& node, const TypeInfo& type) {
+  const Value index = read(node, type);
+  if (index.is_none()) node.fail("a table has no cell at none");
+  return index;
+}
+
+TaskCall ValueReader::read_task(const Call& call, const Domain& domain) {
+  const std::string& name = call.name.text();
+  const TaskInfo* task = find_named(domain.tasks(), name);
+  if (task == nullptr) {
+    call.name.fail(fmt::format("there is no task {}{}", quoted(name), suggestion(name, names_of(domain.tasks()))));
+  }
+  if (call.arguments.size() != task->parameters.size()) {
+    call.name.fail(fmt::format("{}{} takes {}, but has {} here", name, describe(task->parameters),
+                               counted(task->parameters.size(), "argument"), call.arguments.size()));
+  }
+  TaskCall result{task};
+  for (std::size_t at = 0; at < call.arguments.size(); ++at) {
+    result.arguments.push_back(read(call.arguments[at], *task->parameters[at].type));
+  }
+  return result;
+}
+
+std::string_view ValueReader::read_member_name(const Node& node, const TypeInfo& type) {
+  const bool is_enum = type.kind == Kind::Enum;
+  if (!node.is_scalar()) node.fail_expected(fmt::format("{} {}", is_enum ? "a member of" : "an object of type", type.name));
+  std::string_view name = node.text();
+  if (is_enum && name.starts_with(type.name) && name.substr(type.name.size()).starts_with('.')) {
+    name.remove_prefix(type.name.size() + 1);
+  }
+  const auto [members, is_new] = members_.try_emplace(&type);
+  if (is_new) members->second.insert(type.members.begin(), type.members.end());
+  if (const auto found = members->second.find(name); found != members->second.end()) return *found;
+
+  if (!is_enum && (name == "none" || node.is_null())) return "none";
+
+  const std::string advice = suggestion(name, type.members);
+  if (is_enum) node.fail(fmt::format("{} is not a member of {}{}", quoted(name), type.name, advice));
+  if (library_.object(name)) node.fail(fmt::format("the object {} is not of type {}", quoted(name), type.name));
+  node.fail(fmt::format("there is no object {} of type {}{}", quoted(name), type.name,
+                        type.members.empty() ? "; a state file declares objects under 'objects'" : advice));
+}
+
+Value ValueReader::member(const TypeInfo& type, std::string_view name) {
+  if (type.kind == Kind::Enum) return value_of(library_.member(type.name, name));
+  return name == "none" ? Value() : value_of(library_.object(name));
+}
+
+}  // namespace dandori::cli

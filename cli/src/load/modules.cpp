@@ -1,0 +1,45 @@
+#include "load/modules.hpp"
+
+#include <algorithm>
+#include <cctype>
+
+#include "dandori/source_text.hpp"
+#include "module/limits.hpp"
+#include "support/errors.hpp"
+
+namespace dandori::cli {
+
+Modules compile_files(const InputOptions& inputs, Console& console, CompileOptions options) {
+  options.import_folders.assign(inputs.import_folders.begin(), inputs.import_folders.end());
+  std::vector<Input> sources;
+  sources.reserve(inputs.files.size());
+  for (const std::string& file : inputs.files) sources.push_back({file});
+  Compilation compilation = compile(sources, options);
+  if (!compilation) throw BadInput(std::move(compilation.diagnostics));
+  console.report(compilation.diagnostics);
+  std::string bytes(reinterpret_cast<const char*>(compilation.module.data()), compilation.module.size());
+  return {{{inputs.files.front(), std::move(bytes)}},
+          std::move(compilation.files_read),
+          std::move(compilation.diagnostics)};
+}
+
+Modules load_files(const InputOptions& inputs, Console& console) {
+  if (!std::ranges::all_of(inputs.files, [](const std::string& file) { return has_extension(file, ".htnb"); })) {
+    return compile_files(inputs, console);
+  }
+  Modules loaded;
+  std::vector<Diagnostic> errors;
+  for (const std::string& file : inputs.files) {
+    loaded.modules.push_back({file, read_file(file, limits::kModuleBytes, errors)});
+    loaded.files_read.emplace_back(file);
+  }
+  if (!errors.empty()) throw BadInput(std::move(errors));
+  return loaded;
+}
+
+bool has_extension(const std::filesystem::path& path, std::string_view lower_case_extension) {
+  return std::ranges::equal(path.extension().string(), lower_case_extension,
+                            [](unsigned char written, char wanted) { return std::tolower(written) == wanted; });
+}
+
+}  // namespace dandori::cli

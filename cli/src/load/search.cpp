@@ -1,0 +1,74 @@
+#include "load/search.hpp"
+
+#include <chrono>
+
+#include "output/describe.hpp"
+#include "support/errors.hpp"
+#include "support/system.hpp"
+
+namespace dandori::cli {
+namespace {
+
+constexpr std::uint64_t kSlice = 10'000;  // work between two looks at the clock
+constexpr double kFirstProgress = 0.5;    // seconds
+constexpr double kProgressInterval = 0.1;
+
+// A work limit is for repeatable results, which a default time limit would spoil.
+double seconds_allowed(const SearchOptions& options) {
+  return options.seconds.value_or(options.work ? std::numeric_limits<double>::infinity() : SearchOptions::kDefaultSeconds);
+}
+
+// Short, since a line that wraps cannot be replaced.
+std::string progress_line(const Progress& progress, double seconds) {
+  return fmt::format("{:.1f} s, {} MB, {}", seconds, progress.memory >> 20,
+                     progress.best ? "best so far: " + describe(*progress.best) + " (Ctrl-C prints it)" : "no plan yet");
+}
+
+Stop run_slices(Planner& planner, const SearchOptions& options, const InterruptGuard& guard, Console& console) {
+  const auto start = std::chrono::steady_clock::now();
+  double next_progress = kFirstProgress;
+  while (!planner.advance(kSlice)) {
+    const double seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+    if (guard.interrupted()) return Stop::Interrupt;
+    if (seconds >= seconds_allowed(options)) return Stop::Time;
+    if (seconds >= next_progress) {
+      console.show_progress(progress_line(planner.progress(), seconds));
+      next_progress = seconds + kProgressInterval;
+    }
+  }
+  if (planner.progress().out_of_room) return Stop::Memory;
+  return options.first && planner.progress().best ? Stop::First : Stop::Work;
+}
+
+}  // namespace
+
+SearchResult search(const State& state, const TaskCall& call, const SearchOptions& options, Console& console) {
+  Query query{call.task->handle, call.arguments, options.first, true, options.seed};
+  if (options.work) query.work_limit = *options.work;
+  Planner planner({.memory = static_cast<std::size_t>(options.megabytes << 20)});
+  const InterruptGuard guard;
+  planner.start(state, query);
+  SearchResult result;
+  result.stop = run_slices(planner, options, guard, console);
+  console.show_progress("");
+  result.work = planner.progress().work;
+  result.status = planner.take(result.plan);
+  if (result.status == Status::Optimal || result.status == Status::NoPlan) result.stop = Stop::No;
+  if (result.status == Status::BadQuery) fail(fmt::format("the arguments do not fit the task '{}'", call.task->name));
+  if (result.status == Status::OutOfMemory) {
+    fail(fmt::format("the system refused the memory for the search; try a --memory-limit below {}", options.megabytes));
+  }
+  return result;
+}
+
+std::string describe_stop(Stop stop, const SearchOptions& options) {
+  switch (stop) {
+    case Stop::Time: return fmt::format("the time limit of {:g} s was reached (--time-limit)", seconds_allowed(options));
+    case Stop::Work: return fmt::format("the work limit of {} was reached (--work-limit)", options.work.value_or(0));
+    case Stop::Memory: return fmt::format("the memory limit of {} MB was reached (--memory-limit)", options.megabytes);
+    case Stop::Interrupt: return "the search was interrupted";
+    default: return "";
+  }
+}
+
+}  // namespace dandori::cli

@@ -1,0 +1,75 @@
+// Written as it goes, with no document in memory: a plan may have millions of steps, and its scores are exact decimals.
+#include <array>
+
+#include "output/describe.hpp"
+#include "output/plan_output.hpp"
+
+namespace dandori::cli {
+namespace {
+
+std::string json_value(Value value, const Library& library) {
+  if (value.kind() != Kind::Enum && value.kind() != Kind::Object) return describe(value, library);
+  return value.is_none() ? "null" : describe_string(library.name(value));
+}
+
+template <class Item, class Fields>
+void print_objects(std::string_view key, std::span<const Item> items, Console& console, const Fields& print_fields) {
+  console.print(" \"{}\": [", key);
+  for (const Item& item : items) {
+    console.write(&item == items.data() ? "\n  {" : ",\n  {");
+    print_fields(item);
+    console.write("}");
+  }
+  console.write("],\n");
+}
+
+void print_node(const PlanNode& node, const Library& library, Console& console) {
+  console.print(R"("depth": {}, "task": {}, "args": {}, "cost": {})", node.depth, describe_string(node.task->name),
+                json_array(node.arguments, library), describe_thousandths(node.cost));
+  if (node.method == nullptr) return;
+  console.print(R"(, "method": {}, "fallback": {}, "picks": {{)", describe_string(node.method->name),
+                node.method->fallback);
+  for (std::size_t at = 0; at < node.picks.size(); ++at) {
+    console.print("{}{}: {}", at > 0 ? ", " : "", describe_string(node.method->picks[at].name),
+                  json_value(node.picks[at], library));
+  }
+  console.write("}");
+}
+
+}  // namespace
+
+std::string json_array(std::span<const Value> values, const Library& library) {
+  std::string text = "[";
+  for (const Value& value : values) text.append(text.size() > 1 ? ", " : "").append(json_value(value, library));
+  return text + "]";
+}
+
+void print_plan_json(const SearchResult& result, const Library& library, Console& console) {
+  constexpr std::array kStatuses = {"optimal", "feasible", "no_plan", "limit"};
+  constexpr std::array kStops = {"null", R"("first")", R"("time")", R"("work")", R"("memory")", R"("interrupt")"};
+  const Plan& plan = result.plan;
+  console.print(R"({{"status": "{}", )", kStatuses.at(static_cast<std::size_t>(result.status)));
+  if (has_plan(result.status)) {
+    console.print("\"fallback\": {}, \"penalty\": {}, \"cost\": {},\n", plan.score().fallback,
+                  describe_thousandths(plan.score().penalty), describe_thousandths(plan.score().cost));
+  } else {
+    console.write("\"fallback\": null, \"penalty\": null, \"cost\": null,\n");
+  }
+  print_objects("steps", plan.steps(), console, [&](const Step& step) {
+    console.print(R"("task": {}, "args": {})", describe_string(step.task->name), json_array(step.arguments, library));
+  });
+  print_objects("preferences", plan.preferences(), console, [&](const PreferenceOutcome& outcome) {
+    console.print(R"("name": {}, "args": {}, "penalty": {}, "kept": {}, "hard": {})",
+                  describe_string(outcome.preference->name), json_array(outcome.arguments, library),
+                  describe_thousandths(outcome.penalty), outcome.kept, outcome.preference->hard);
+  });
+  print_objects("tree", plan.tree(), console, [&](const PlanNode& node) { print_node(node, library, console); });
+  print_objects("warnings", plan.warnings(), console, [&](const Warning& warning) {
+    console.print(R"("message": {}, "file": {}, "line": {}, "column": {})", describe_string(warning.message),
+                  describe_string(warning.position.file), warning.position.line, warning.position.column);
+  });
+  console.print(" \"stats\": {{\"work\": {}, \"stopped_by\": {}}}}}\n", result.work,
+                kStops.at(static_cast<std::size_t>(result.stop)));
+}
+
+}  // namespace dandori::cli

@@ -1,0 +1,208 @@
+// The only file that sees CLI11.
+#include "program.hpp"
+
+#include <fmt/core.h>
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+#include <algorithm>
+
+#include "data/scalars.hpp"
+#include "support/errors.hpp"
+#include "support/names.hpp"
+
+namespace dandori::cli {
+namespace {
+
+constexpr std::uint64_t kAnyNumber = std::numeric_limits<std::uint64_t>::max();
+constexpr std::uint64_t kMostMegabytes = std::numeric_limits<std::size_t>::max() >> 21;
+
+// One value each time that it is given, so that a FILE may follow.
+void add_repeated(CLI::App& command, const std::string& flag, std::vector<std::string>& values, const std::string& type,
+                  const std::string& help) {
+  command.add_option(flag, values, help)->type_name(type)->allow_extra_args(false);
+}
+
+// CLI11 would read 010 as 8, and let -1 wrap round.
+void add_count(CLI::App& command, const std::string& flag, std::uint64_t least, std::uint64_t most,
+               const std::string& type, const std::string& help, const std::function<void(std::uint64_t)>& store) {
+  const auto read = [=](const std::string& text) { store(read_count(Node::argument(flag, text), least, most)); };
+  command.add_option_function<std::string>(flag, read, help)->type_name(type);
+}
+
+void add_inputs(CLI::App& command, InputOptions& inputs) {
+  command.add_option("FILE", inputs.files, ".htn sources or .htnb modules, which are linked together")
+      ->type_name("")
+      ->required();
+  add_repeated(command, "-I,--import-folder", inputs.import_folders, "DIR", "Also look for imports in this folder");
+}
+
+void add_character(CLI::App& command, SetupOptions& setup) {
+  command.add_option("--agent", setup.agent, "The agent, with its skills and preferences")->type_name("NAME");
+  command.add_option("--loadout", setup.loadout, "More skills, and other weights")->type_name("F.yaml");
+  add_repeated(command, "--state", setup.states, "F.yaml", "Objects and values; a later file overrides an earlier one");
+}
+
+void add_query(CLI::App& command, SetupOptions& setup, SearchOptions& search) {
+  add_character(command, setup);
+  add_repeated(command, "--set", setup.assignments, "NAME=VALUE", "One value, as in 'health(wolf)=3'");
+  add_repeated(command, "--prefer", setup.preferences, "TEXT", "A preference, as in 'quiet weight 2: never(did(roar))'");
+  add_repeated(command, "--require", setup.requirements, "TEXT", "A hard preference, as in 'alive: always(hp > 0)'");
+  add_count(command, "--seed", 0, kAnyNumber, "N", "The seed for `shuffle` (default 0)",
+            [&search](std::uint64_t seed) { search.seed = seed; });
+  const auto read_time = [&search](const std::string& text) {
+    const Node node = Node::argument("--time-limit", text);
+    search.seconds = read_float(node);
+    if (search.seconds <= 0) node.fail("the time limit must be more than 0 seconds");
+  };
+  command
+      .add_option_function<std::string>(
+          "--time-limit", read_time,
+          fmt::format("Stop after this long (default {}; none with --work-limit)", SearchOptions::kDefaultSeconds))
+      ->type_name("SECONDS");
+  add_count(command, "--work-limit", 0, kAnyNumber, "N", "Stop after this much work, at the same place on any machine",
+            [&search](std::uint64_t work) { search.work = work; });
+  add_count(command, "--memory-limit", 1, kMostMegabytes, "MB",
+            fmt::format("Stop when the search needs more memory (default {})", search.megabytes),
+            [&search](std::uint64_t megabytes) { search.megabytes = megabytes; });
+}
+
+class Program {
+ public:
+  explicit Program(Console& console) : console_(console) {
+    app_.set_version_flag("--version", "dandori " DANDORI_VERSION, "Print the version and exit");
+    app_.require_subcommand(0, 1);
+    app_.get_formatter()->column_width(32);
+    app_.footer(
+        "Example:\n  dandori plan domains/goblin.htn --task fight\n\n"
+        "'dandori COMMAND --help' describes a command.\n"
+        "Exit codes: 0 done, 1 there is no plan, 2 bad input or usage, 3 a limit came before any plan.");
+    add_check();
+    add_compile();
+    add_inspect();
+    add_plan();
+  }
+
+  Exit run(std::vector<std::string> arguments) {
+    if (arguments.empty()) {
+      console_.say(app_.help());
+      return Exit::BadInput;
+    }
+    check_command(arguments.front());
+    std::reverse(arguments.begin(), arguments.end());
+    try {
+      app_.parse(arguments);
+    } catch (const CLI::CallForHelp&) {
+      console_.write(app_.help());
+    } catch (const CLI::CallForVersion& version) {
+      console_.print("{}\n", version.what());
+    } catch (const CLI::ParseError& error) {
+      fail_usage(error);
+    }
+    return exit_;
+  }
+
+ private:
+  template <class Options>
+  std::pair<CLI::App&, Options&> add_command(const std::string& name, const std::string& description,
+                                             const std::string& examples, Exit (*command)(const Options&, Console&)) {
+    auto options = std::make_shared<Options>();
+    CLI::App& app = *app_.add_subcommand(name, description);
+    app.footer("Examples:\n" + examples);
+    app.callback([this, options, command] { exit_ = command(*options, console_); });
+    return {app, *options};
+  }
+
+  void add_check() {
+    auto [command, options] = add_command("check", "Report errors and warnings, and write nothing",
+                                          "  dandori check domains/goblin.htn\n"
+                                          "  dandori check domains/delivery.htn --state domains/delivery.yaml",
+                                          run_check);
+    add_inputs(command, options.inputs);
+    add_character(command, options.setup);
+  }
+
+  void add_compile() {
+    auto [command, options] = add_command("compile", "Compile sources to a .htnb module",
+                                          "  dandori compile domains/goblin.htn -o goblin.htnb\n"
+                                          "  dandori compile domains/melee.htn --separate -o melee.htnb",
+                                          run_compile);
+    add_inputs(command, options.inputs);
+    command.add_option("-o,--output", options.output, "The module to write")->type_name("OUT.htnb")->required();
+    command.add_flag("--separate", options.separate, "Leave out what the files import");
+    command.add_flag("--strip", options.strip, "Leave out source positions");
+    command.add_option("--depfile", options.depfile, "Also write the files that were read, as a Make rule")
+        ->type_name("OUT.d");
+  }
+
+  void add_inspect() {
+    auto [command, options] =
+        add_command("inspect", "Show what modules import and export, or how a character is assembled",
+                    "  dandori inspect domains/melee.htn\n"
+                    "  dandori inspect domains/party.htn --agent Archer",
+                    run_inspect);
+    add_inputs(command, options.inputs);
+    add_character(command, options.setup);
+  }
+
+  void add_plan() {
+    auto [command, options] =
+        add_command("plan", "Find the best plan for a task",
+                    "  dandori plan domains/goblin.htn --task fight\n"
+                    "  dandori plan domains/goblin.htn --task fight --prefer 'hush: never(did(roar))' --json",
+                    run_plan);
+    add_inputs(command, options.inputs);
+    command.add_option("--task", options.task, "The task, as in 'fight(wolf)'")->type_name("TASK")->required();
+    add_query(command, options.setup, options.search);
+    command.add_flag("--first", options.search.first, "Stop at the first plan that meets every `require`");
+    command.add_flag("--json", options.json, "Print the result as JSON");
+  }
+
+  void check_command(const std::string& word) {
+    std::vector<std::string_view> names;
+    for (const CLI::App* command : app_.get_subcommands({})) names.emplace_back(command->get_name());
+    if (word.starts_with('-') || std::ranges::find(names, word) != names.end()) return;
+    fail(fmt::format("there is no command {}{}", quoted(word), suggestion(word, names)));
+  }
+
+  // An unknown flag is named first: it is often why a required one is missing.
+  [[noreturn]] void fail_usage(const CLI::ParseError& error) {
+    const std::vector<CLI::App*> given = app_.get_subcommands();
+    const CLI::App& command = given.empty() ? app_ : *given.front();
+    std::string message = error.what();
+    if (const std::vector<std::string> extras = command.remaining(); !extras.empty() && extras[0].starts_with('-')) {
+      std::vector<std::string> flags;
+      for (const CLI::Option* option : command.get_options()) flags.push_back(option->get_name());
+      const std::string flag = extras[0].substr(0, extras[0].find('='));
+      const std::vector<std::string_view> candidates(flags.begin(), flags.end());
+      message = fmt::format("there is no option {}{}", quoted(flag), did_you_mean(flag, candidates));
+    }
+    const std::string help = given.empty() ? "dandori --help" : fmt::format("dandori {} --help", command.get_name());
+    throw BadInput({message_of(Severity::Error, message),
+                    message_of(Severity::Note, fmt::format("'{}' shows the usage", help))});
+  }
+
+  Console& console_;
+  CLI::App app_{"Dandori, a preference-optimal HTN planner for games", "dandori"};
+  Exit exit_ = Exit::Done;
+};
+
+}  // namespace
+
+Exit run_program(std::vector<std::string> arguments, Console& console) {
+  try {
+    const Exit exit = Program(console).run(std::move(arguments));
+    console.flush();
+    return exit;
+  } catch (const BadInput& input) {
+    console.report(input.diagnostics);
+  } catch (const std::bad_alloc&) {
+    console.report(message_of(Severity::Error, "out of memory"));
+  } catch (const std::exception& error) {
+    console.report(message_of(Severity::Error, error.what()));
+  }
+  return Exit::BadInput;
+}
+
+}  // namespace dandori::cli

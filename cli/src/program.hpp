@@ -1,0 +1,14 @@
+// The whole program, from its arguments to its exit code.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "commands/commands.hpp"
+
+namespace dandori::cli {
+
+// `arguments` leaves out the program's name.
+Exit run_program(std::vector<std::string> arguments, Console& console);
+
+}  // namespace dandori::cli

@@ -1,0 +1,29 @@
+// What the commands need from the operating system.
+#pragma once
+
+#include <cstdio>
+#include <filesystem>
+#include <string_view>
+
+namespace dandori::cli {
+
+bool is_terminal(std::FILE* stream);
+
+// While one exists, Ctrl-C sets a flag instead of ending the program.
+class InterruptGuard {
+ public:
+  InterruptGuard();
+  InterruptGuard(const InterruptGuard&) = delete;
+  InterruptGuard& operator=(const InterruptGuard&) = delete;
+  ~InterruptGuard();
+
+  bool interrupted() const;
+
+ private:
+  void (*previous_)(int);
+};
+
+// Writes all of it, or throws BadInput and leaves the earlier file as it was.
+void replace_file(const std::filesystem::path& path, std::string_view contents);
+
+}  // namespace dandori::cli
