@@ -47,7 +47,8 @@ void add_character(CLI::App& command, SetupOptions& setup) {
 void add_query(CLI::App& command, SetupOptions& setup, SearchOptions& search) {
   add_character(command, setup);
   add_repeated(command, "--set", setup.assignments, "NAME=VALUE", "One value, as in 'health(wolf)=3'");
-  add_repeated(command, "--prefer", setup.preferences, "TEXT", "A preference, as in 'quiet weight 2: never(did(roar))'");
+  add_repeated(command, "--prefer", setup.preferences, "TEXT",
+               "A preference, as in 'quiet weight 2: never(did(roar))'");
   add_repeated(command, "--require", setup.requirements, "TEXT", "A hard preference, as in 'alive: always(hp > 0)'");
   add_count(command, "--seed", 0, kAnyNumber, "N", "The seed for `shuffle` (default 0)",
             [&search](std::uint64_t seed) { search.seed = seed; });
@@ -179,8 +180,8 @@ class Program {
       message = fmt::format("there is no option {}{}", quoted(flag), did_you_mean(flag, candidates));
     }
     const std::string help = given.empty() ? "dandori --help" : fmt::format("dandori {} --help", command.get_name());
-    throw BadInput({message_of(Severity::Error, message),
-                    message_of(Severity::Note, fmt::format("'{}' shows the usage", help))});
+    throw BadInput(
+        {message_of(Severity::Error, message), message_of(Severity::Note, fmt::format("'{}' shows the usage", help))});
   }
 
   Console& console_;

@@ -41,7 +41,8 @@ std::string make_rules(const std::string& output, const std::vector<fs::path>& i
 }  // namespace
 
 Exit run_compile(const CompileCommand& command, Console& console) {
-  const Modules compiled = compile_files(command.inputs, console, {.separate = command.separate, .strip = command.strip});
+  const Modules compiled =
+      compile_files(command.inputs, console, {.separate = command.separate, .strip = command.strip});
   check_not_an_input(command.output, compiled.files_read);
   if (command.depfile) {
     check_not_an_input(*command.depfile, compiled.files_read);

@@ -13,11 +13,10 @@ namespace {
 // What an input method or a word processor puts in place of ASCII. It is often the real cause of an error on its line.
 std::string lookalike_advice(std::string_view line) {
   constexpr std::pair<std::string_view, std::string_view> kLookalikes[] = {
-      {"：", ": "}, {"，", ","},  {"、", ","},  {"［", "["}, {"］", "]"}, {"｛", "{"}, {"｝", "}"},
-      {"（", "("},  {"）", ")"},  {"＝", "="},  {"＃", "#"}, {"．", "."}, {"－", "-"}, {"−", "-"},
-      {"–", "-"},   {"“", "\""}, {"”", "\""}, {"‘", "'"},  {"’", "'"},  {"０", "0"}, {"１", "1"},
-      {"２", "2"},  {"３", "3"},  {"４", "4"},  {"５", "5"}, {"６", "6"}, {"７", "7"}, {"８", "8"},
-      {"９", "9"}};
+      {"：", ": "}, {"，", ","}, {"、", ","}, {"［", "["}, {"］", "]"}, {"｛", "{"}, {"｝", "}"}, {"（", "("},
+      {"）", ")"},  {"＝", "="}, {"＃", "#"}, {"．", "."}, {"－", "-"}, {"−", "-"},  {"–", "-"},  {"“", "\""},
+      {"”", "\""},  {"‘", "'"},  {"’", "'"},  {"０", "0"}, {"１", "1"}, {"２", "2"}, {"３", "3"}, {"４", "4"},
+      {"５", "5"},  {"６", "6"}, {"７", "7"}, {"８", "8"}, {"９", "9"}};
   line = line.substr(0, line.find('#'));
   for (const auto& [wrong, right] : kLookalikes) {
     if (line.find(wrong) != std::string_view::npos) return fmt::format(" (write `{}` in place of `{}`)", right, wrong);

@@ -46,7 +46,8 @@ float read_float(const Node& node) {
 }
 
 std::uint64_t read_count(const Node& node, std::uint64_t least, std::uint64_t most) {
-  const std::optional<std::uint64_t> number = read_number<std::uint64_t>(node, fmt::format("a whole number from {}", least));
+  const std::optional<std::uint64_t> number =
+      read_number<std::uint64_t>(node, fmt::format("a whole number from {}", least));
   if (!number || *number < least || *number > most) {
     node.fail_expected(fmt::format("a whole number from {} to {}", least, most));
   }

@@ -29,7 +29,8 @@ const Blank* blank_at(std::string_view text) {
 // 0 if there is no such escape.
 unsigned escaped_unit(std::string_view text) {
   unsigned unit = 0;
-  if (text.size() >= kEscapeSize && text.starts_with("\\u")) std::from_chars(&text[2], text.data() + kEscapeSize, unit, 16);
+  if (text.size() >= kEscapeSize && text.starts_with("\\u"))
+    std::from_chars(&text[2], text.data() + kEscapeSize, unit, 16);
   return unit;
 }
 
@@ -97,7 +98,8 @@ void TidyYaml::add_line(std::string_view line, std::size_t offset, std::size_t t
       text_ += rest;
       return;
     } else {
-      if ((rest[0] == '[' || rest[0] == '{') && ++depth_ > first_brackets_.size()) first_brackets_.push_back(offset + at);
+      if ((rest[0] == '[' || rest[0] == '{') && ++depth_ > first_brackets_.size())
+        first_brackets_.push_back(offset + at);
       if ((rest[0] == ']' || rest[0] == '}') && depth_ > 0) --depth_;
       text_ += line[at++];
       if (rest[0] != ' ') may_open_quote = std::string_view(":,[{-").find(rest[0]) != kNone;

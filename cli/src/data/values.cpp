@@ -52,7 +52,8 @@ TaskCall ValueReader::read_task(const Call& call, const Domain& domain) {
 
 std::string_view ValueReader::read_member_name(const Node& node, const TypeInfo& type) {
   const bool is_enum = type.kind == Kind::Enum;
-  if (!node.is_scalar()) node.fail_expected(fmt::format("{} {}", is_enum ? "a member of" : "an object of type", type.name));
+  if (!node.is_scalar())
+    node.fail_expected(fmt::format("{} {}", is_enum ? "a member of" : "an object of type", type.name));
   std::string_view name = node.text();
   if (is_enum && name.starts_with(type.name) && name.substr(type.name.size()).starts_with('.')) {
     name.remove_prefix(type.name.size() + 1);

@@ -158,8 +158,8 @@ class Builder final : public YAML::EventHandler {
     const std::string_view text = mark.pos == next_position ? "" : text_at(mark);
     Node node = at(mark, Shape::Plain, std::string(text.substr(0, text.find_first_of(" \n,:]}"))));
     if (!node.is_null()) {
-      const bool has_key = !open_.empty() && open_.back().value.node.shape() == Shape::Map &&
-                           open_.back().children.size() % 2 == 1;
+      const bool has_key =
+          !open_.empty() && open_.back().value.node.shape() == Shape::Map && open_.back().children.size() % 2 == 1;
       node = has_key ? Node(file_, open_.back().children.back().offset(), Shape::Empty) : at(mark);
     }
     count(node, 1, 1);

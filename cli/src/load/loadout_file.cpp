@@ -40,8 +40,9 @@ void LoadoutFile::add_skill(const Node& entry, ValueReader& reader, std::span<co
   if (name == nullptr) entry.fail("this entry needs the key 'skill'");
   const SkillInfo* skill = find_named(skills, name->scalar("the name of a skill"));
   if (skill == nullptr) {
-    name->fail(fmt::format("there is no skill {}{}", quoted(name->text()),
-                           skills.empty() ? "; is its file among those given?" : suggestion(name->text(), names_of(skills))));
+    name->fail(
+        fmt::format("there is no skill {}{}", quoted(name->text()),
+                    skills.empty() ? "; is its file among those given?" : suggestion(name->text(), names_of(skills))));
   }
 
   SkillUse use{.skill = name->text(), .origin = keep(name->origin())};
@@ -55,7 +56,8 @@ void LoadoutFile::add_skill(const Node& entry, ValueReader& reader, std::span<co
   use.with = arguments;
   for (const ParameterInfo& parameter : skill->parameters) {
     if (parameter.optional || find_named(use.with, parameter.name) != nullptr) continue;
-    name->fail(fmt::format("{}{} needs {} under 'with'", skill->name, describe(skill->parameters), quoted(parameter.name)));
+    name->fail(
+        fmt::format("{}{} needs {} under 'with'", skill->name, describe(skill->parameters), quoted(parameter.name)));
   }
   uses_.push_back(use);
 }
@@ -96,7 +98,8 @@ void LoadoutFile::check_weights(const Domain& domain) const {
   const std::vector<std::string_view> candidates(names.begin(), names.end());
   for (const auto& [name, weight] : weight_entries()) {
     if (std::ranges::find(names, name.text()) != names.end()) continue;
-    name.fail(fmt::format("this character has no preference {}{}", quoted(name.text()), suggestion(name.text(), candidates)));
+    name.fail(
+        fmt::format("this character has no preference {}{}", quoted(name.text()), suggestion(name.text(), candidates)));
   }
 }
 

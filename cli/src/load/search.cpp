@@ -15,13 +15,15 @@ constexpr double kProgressInterval = 0.1;
 
 // A work limit is for repeatable results, which a default time limit would spoil.
 double seconds_allowed(const SearchOptions& options) {
-  return options.seconds.value_or(options.work ? std::numeric_limits<double>::infinity() : SearchOptions::kDefaultSeconds);
+  return options.seconds.value_or(options.work ? std::numeric_limits<double>::infinity()
+                                               : SearchOptions::kDefaultSeconds);
 }
 
 // Short, since a line that wraps cannot be replaced.
 std::string progress_line(const Progress& progress, double seconds) {
-  return fmt::format("{:.1f} s, {} MB, {}", seconds, progress.memory >> 20,
-                     progress.best ? "best so far: " + describe(*progress.best) + " (Ctrl-C prints it)" : "no plan yet");
+  return fmt::format(
+      "{:.1f} s, {} MB, {}", seconds, progress.memory >> 20,
+      progress.best ? "best so far: " + describe(*progress.best) + " (Ctrl-C prints it)" : "no plan yet");
 }
 
 Stop run_slices(Planner& planner, const SearchOptions& options, const InterruptGuard& guard, Console& console) {
@@ -63,7 +65,8 @@ SearchResult search(const State& state, const TaskCall& call, const SearchOption
 
 std::string describe_stop(Stop stop, const SearchOptions& options) {
   switch (stop) {
-    case Stop::Time: return fmt::format("the time limit of {:g} s was reached (--time-limit)", seconds_allowed(options));
+    case Stop::Time:
+      return fmt::format("the time limit of {:g} s was reached (--time-limit)", seconds_allowed(options));
     case Stop::Work: return fmt::format("the work limit of {} was reached (--work-limit)", options.work.value_or(0));
     case Stop::Memory: return fmt::format("the memory limit of {} MB was reached (--memory-limit)", options.megabytes);
     case Stop::Interrupt: return "the search was interrupted";

@@ -33,7 +33,8 @@ SetupData SetupData::read(const SetupOptions& options) {
   SetupData data;
   if (options.agent) data.agent = Node::argument("--agent", *options.agent);
   if (options.loadout) data.loadout = read_yaml(*options.loadout);
-  for (const std::string& path : options.states) data.states.emplace_back(read_yaml(path)).allow_keys({"objects", "state"});
+  for (const std::string& path : options.states)
+    data.states.emplace_back(read_yaml(path)).allow_keys({"objects", "state"});
   for (const std::string& text : options.assignments) data.assignments.push_back(Node::argument("--set", text));
   add_preferences("--prefer", false, options.preferences, data);
   add_preferences("--require", true, options.requirements, data);

@@ -18,7 +18,8 @@ constexpr std::uint64_t kClearedCells = 10'000'000;
 
 VariableStore VariableStore::of(State& state, World& world) {
   return {[&](const VariableInfo& variable, std::span<const Value> index, Value value) {
-            return variable.shared ? world.set(variable.handle, index, value) : state.set(variable.handle, index, value);
+            return variable.shared ? world.set(variable.handle, index, value)
+                                   : state.set(variable.handle, index, value);
           },
           [&](const VariableInfo& variable, std::span<const Value> index) { return state.get(variable.handle, index); },
           [&](const VariableInfo& variable) {
@@ -52,7 +53,8 @@ void StateWriter::write(const Assignment& assignment) {
                           counted(variable_->indices.size(), "argument"), arguments.size()));
   }
   index_.clear();
-  for (const Node& argument : arguments) index_.push_back(reader_.read_index(argument, *variable_->indices[index_.size()]));
+  for (const Node& argument : arguments)
+    index_.push_back(reader_.read_index(argument, *variable_->indices[index_.size()]));
   write_part(assignment.value);
 }
 
@@ -99,8 +101,8 @@ void StateWriter::write_rows(const Node& rows) {
   for (const Node& row : rows.items("")) {
     const std::span<const Node> cells = row.shape() == Node::Shape::List ? row.items("") : std::span(&row, 1);
     if (cells.size() != width) {
-      row.fail(fmt::format("a row of {} needs {} here, but has {}", quoted(describe(*variable_)), counted(width, "name"),
-                           cells.size()));
+      row.fail(fmt::format("a row of {} needs {} here, but has {}", quoted(describe(*variable_)),
+                           counted(width, "name"), cells.size()));
     }
     for (const Node& cell : cells) index_.push_back(reader_.read_index(cell, *variable_->indices[index_.size()]));
     set(row, true);
@@ -120,8 +122,10 @@ void StateWriter::clear_part(const Node& place) {
   double cells = 1;
   for (const TypeInfo* type : rest) cells *= static_cast<double>(type->members.size());
   if (cells > static_cast<double>(kClearedCells - cells_cleared_)) {
-    place.fail(fmt::format("this would make over {} cells false one by one, which is the limit; declare the table false "
-                           "and list whole rows", kClearedCells));
+    place.fail(
+        fmt::format("this would make over {} cells false one by one, which is the limit; declare the table false "
+                    "and list whole rows",
+                    kClearedCells));
   }
   cells_cleared_ += static_cast<std::uint64_t>(cells);
   clear_cells(place);

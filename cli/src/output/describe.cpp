@@ -65,7 +65,8 @@ std::string describe(std::span<const ParameterInfo> names, std::span<const Value
 }
 
 std::string describe(const VariableInfo& variable) {
-  const std::string indices = joined(variable.indices.size(), [&](std::size_t at) { return variable.indices[at]->name; });
+  const std::string indices =
+      joined(variable.indices.size(), [&](std::size_t at) { return variable.indices[at]->name; });
   return fmt::format("{}{}: {}", variable.name, bracketed(indices), variable.type->name);
 }
 

@@ -10,7 +10,9 @@ void section(std::string_view title, std::span<const Item> items, Console& conso
   for (const Item& item : items) print(item);
 }
 
-std::string remark(const std::string& text, const Console& console) { return console.styled(Style::Faint, "// " + text); }
+std::string remark(const std::string& text, const Console& console) {
+  return console.styled(Style::Faint, "// " + text);
+}
 
 void print_method(const MethodInfo& method, Console& console) {
   console.print("    method {}", method.name);
@@ -32,8 +34,8 @@ void print_method(const MethodInfo& method, Console& console) {
 void print_domain(const Domain& domain, const Library& library, Console& console) {
   section("Skills", domain.instances(), console, [&](const InstanceInfo& instance) {
     const std::string arguments = describe(instance.skill->parameters, instance.arguments, library);
-    console.print("  {}: {}{}  {}\n", instance.name, instance.skill->name, arguments.empty() ? "" : "(" + arguments + ")",
-                  remark(describe(instance.skill->position), console));
+    console.print("  {}: {}{}  {}\n", instance.name, instance.skill->name,
+                  arguments.empty() ? "" : "(" + arguments + ")", remark(describe(instance.skill->position), console));
   });
   section("Variables", domain.variables(), console, [&](const VariableInfo& variable) {
     console.print("  {}var {}\n", variable.shared ? "shared " : "", describe(variable));

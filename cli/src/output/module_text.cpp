@@ -18,13 +18,15 @@ struct Spelling {
   std::string_view text;
 };
 
-constexpr Spelling kOperators[] = {
-    {Op::And, "and"},  {Op::Or, "or"},        {Op::Implies, "implies"}, {Op::Equal, "=="},        {Op::NotEqual, "!="},
-    {Op::Less, "<"},   {Op::LessEqual, "<="}, {Op::Greater, ">"},       {Op::GreaterEqual, ">="}, {Op::Add, "+"},
-    {Op::Subtract, "-"}, {Op::Multiply, "*"}, {Op::Divide, "/"},        {Op::Remainder, "%"}};
-constexpr Spelling kWords[] = {{Op::False, "false"}, {Op::True, "true"},   {Op::None, "none"},   {Op::Min, "min"},
-                               {Op::Max, "max"},     {Op::Abs, "abs"},     {Op::Clamp, "clamp"}, {Op::Sqrt, "sqrt"},
-                               {Op::Floor, "floor"}, {Op::Round, "round"}, {Op::Ramp, "ramp"},   {Op::Smoothstep, "smoothstep"}};
+constexpr Spelling kOperators[] = {{Op::And, "and"},      {Op::Or, "or"},       {Op::Implies, "implies"},
+                                   {Op::Equal, "=="},     {Op::NotEqual, "!="}, {Op::Less, "<"},
+                                   {Op::LessEqual, "<="}, {Op::Greater, ">"},   {Op::GreaterEqual, ">="},
+                                   {Op::Add, "+"},        {Op::Subtract, "-"},  {Op::Multiply, "*"},
+                                   {Op::Divide, "/"},     {Op::Remainder, "%"}};
+constexpr Spelling kWords[] = {{Op::False, "false"}, {Op::True, "true"}, {Op::None, "none"},
+                               {Op::Min, "min"},     {Op::Max, "max"},   {Op::Abs, "abs"},
+                               {Op::Clamp, "clamp"}, {Op::Sqrt, "sqrt"}, {Op::Floor, "floor"},
+                               {Op::Round, "round"}, {Op::Ramp, "ramp"}, {Op::Smoothstep, "smoothstep"}};
 
 std::string_view spelling_of(Op op, std::span<const Spelling> spellings) {
   const auto found = std::ranges::find(spellings, op, &Spelling::op);
@@ -92,7 +94,8 @@ std::string export_text(const module::Export& item) {
   if (node.op == Op::ExternDef) return "extern " + text;
   if (node.op == Op::ExternAction) return "extern action" + text.substr(text.find(' '));
   if (node.op != Op::Enum) return text;
-  for (const module::Node& member : node.children) text.append(&member == node.children.data() ? " { " : ", ").append(member.text);
+  for (const module::Node& member : node.children)
+    text.append(&member == node.children.data() ? " { " : ", ").append(member.text);
   return node.children.empty() ? text : text + " }";
 }
 
@@ -140,7 +143,8 @@ class UnitPrinter {
       line("Imports", fmt::format("{} ({})", name, is_here ? "in this module" : "from another module"));
       for (const module::Node& needs : unit_.declarations) {
         if (needs.op != Op::Needs || needs.text != name) continue;
-        for (const module::Node& need : needs.children) line("Imports", "  " + with_name(need.children[0].text, need.text));
+        for (const module::Node& need : needs.children)
+          line("Imports", "  " + with_name(need.children[0].text, need.text));
       }
     }
   }

@@ -44,7 +44,8 @@ void advise_on_no_plan(const TaskInfo& task, const Domain& domain, bool has_char
     if (preference.hard) requirements.push_back(preference.name);
   }
   if (task.primitive || !task.methods.empty()) {
-    note(task.position, what_failed(task) + (requirements.empty() ? "" : " and meet every `require`: " + listed(requirements)));
+    note(task.position,
+         what_failed(task) + (requirements.empty() ? "" : " and meet every `require`: " + listed(requirements)));
   }
 
   std::size_t empty_tasks = 0;

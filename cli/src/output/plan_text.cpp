@@ -89,13 +89,15 @@ class PlanPrinter {
 void print_plan(const SearchResult& result, const TaskCall& call, const Library& library, Console& console) {
   const std::string task = std::string(call.task->name) + describe(call.arguments, library);
   if (!has_plan(result.status)) {
-    const std::string text = result.status == Status::NoPlan ? "There is no plan for " + task + "."
-                                                             : "The search stopped before it had a plan for " + task + ".";
+    const std::string text = result.status == Status::NoPlan
+                                 ? "There is no plan for " + task + "."
+                                 : "The search stopped before it had a plan for " + task + ".";
     console.print("{}\n", console.styled(Style::Bad, text));
     return;
   }
   const bool optimal = result.status == Status::Optimal;
-  const std::string title = fmt::format(fmt::runtime(optimal ? "Optimal plan for {}" : "Plan for {}, not proven best"), task);
+  const std::string title =
+      fmt::format(fmt::runtime(optimal ? "Optimal plan for {}" : "Plan for {}, not proven best"), task);
   console.print("{}: {}, {}\n", console.styled(Style::Heading, title), counted(result.plan.steps().size(), "step"),
                 describe(result.plan.score()));
   PlanPrinter printer(result.plan, library, console);

@@ -48,7 +48,7 @@ std::optional<std::string> normalised(std::string_view text) {
 }
 
 bool is_name(std::string_view text) {
-  constexpr std::string_view kReserved[] = {"and", "or",   "not",   "implies", "if", "then",
+  constexpr std::string_view kReserved[] = {"and",  "or",  "not",  "implies", "if",  "then",
                                             "else", "for", "true", "false",   "none"};
   if (text.empty() || std::ranges::find(kReserved, text) != std::end(kReserved)) return false;
   for (bool first = true; !text.empty(); first = false) {

@@ -70,7 +70,8 @@ InterruptGuard::InterruptGuard() {
   previous_ = std::signal(SIGINT, on_interrupt);
 }
 
-// One Ctrl-C can arrive twice, through a wrapper such as `timeout`. The second must not cut off the answer to the first.
+// One Ctrl-C can arrive twice, through a wrapper such as `timeout`. The second must not cut off the answer to the
+// first.
 InterruptGuard::~InterruptGuard() {
   if (!interrupted()) std::signal(SIGINT, previous_);
 }
@@ -82,7 +83,8 @@ void replace_file(const fs::path& path, std::string_view contents) {
   const fs::file_status earlier = fs::status(path, ignored);
   // A device or a pipe is written to, never replaced.
   const bool in_place = fs::exists(earlier) && !fs::is_regular_file(earlier);
-  if (const std::error_code error = in_place ? write_file(path, "wb", contents) : write_and_rename(path, earlier, contents)) {
+  if (const std::error_code error =
+          in_place ? write_file(path, "wb", contents) : write_and_rename(path, earlier, contents)) {
     throw BadInput({{.file = path.string(), .message = "cannot write the file: " + error.message()}});
   }
 }
