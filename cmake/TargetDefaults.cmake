@@ -1,3 +1,18 @@
+# By folder and not by count, so that adding a file never changes which others share a unit. A file with compile options
+# of its own, or with SKIP_UNITY_BUILD_INCLUSION, stays apart.
+function(dandori_unite_folders target)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source ${sources})
+    cmake_path(ABSOLUTE_PATH source)
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(GET folder FILENAME group)
+    set_property(SOURCE ${source} PROPERTY UNITY_GROUP ${group})
+  endforeach()
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+  # GCC takes an included source for a header.
+  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+endfunction()
+
 # The language level, warnings and floating-point rules for code that we write.
 function(dandori_target_defaults target)
   target_compile_features(${target} PUBLIC cxx_std_20)
@@ -8,5 +23,12 @@ function(dandori_target_defaults target)
     # A fused multiply-add would give other plans on other processors.
     target_compile_options(${target} PRIVATE -ffp-contract=off -Wall -Wextra -Wpedantic -Wshadow
                            -Wno-missing-field-initializers $<$<BOOL:${DANDORI_WARNINGS_AS_ERRORS}>:-Werror>)
+  endif()
+  if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION MATCHES "^12\\.")
+    # It sees an overlap in `"text" + std::string(...)` (GCC bug 105329).
+    target_compile_options(${target} PRIVATE -Wno-restrict)
+  endif()
+  if(DANDORI_UNITY)
+    dandori_unite_folders(${target})
   endif()
 endfunction()

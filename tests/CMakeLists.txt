@@ -5,7 +5,7 @@ include(GoogleTest)
 add_library(dandori_test_settings INTERFACE)
 target_include_directories(dandori_test_settings INTERFACE . ${PROJECT_SOURCE_DIR}/compiler/src)
 target_compile_definitions(dandori_test_settings INTERFACE DANDORI_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-target_link_libraries(dandori_test_settings INTERFACE $<TARGET_NAME_IF_EXISTS:dandori::compiler>
+target_link_libraries(dandori_test_settings INTERFACE dandori::compiler
                       dandori_planner_internals GTest::gtest Threads::Threads)
 
 function(dandori_test_defaults target)
@@ -35,7 +35,8 @@ foreach(folder ${folders})
   file(GLOB_RECURSE sources ${folder}/*.cpp)
   add_executable(${folder}_tests ${sources})
   dandori_test_defaults(${folder}_tests)
-  target_link_libraries(${folder}_tests PRIVATE $<TARGET_NAME_IF_EXISTS:dandori_test_support> GTest::gtest_main)
+  target_link_libraries(${folder}_tests PRIVATE $<TARGET_NAME_IF_EXISTS:dandori_test_support>
+                        $<$<STREQUAL:${folder},cli>:dandori_cli> GTest::gtest_main)
   gtest_discover_tests(${folder}_tests TEST_PREFIX ${folder}. DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
                        NO_PRETTY_VALUES PROPERTIES TIMEOUT 600)
   add_dependencies(dandori_tests ${folder}_tests)

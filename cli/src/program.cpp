@@ -127,7 +127,7 @@ class Program {
   void add_compile() {
     auto [command, options] = add_command("compile", "Compile sources to a .htnb module",
                                           "  dandori compile domains/goblin.htn -o goblin.htnb\n"
-                                          "  dandori compile domains/melee.htn --separate -o melee.htnb",
+                                          "  dandori compile domains/combat/melee.htn --separate -o melee.htnb",
                                           run_compile);
     add_inputs(command, options.inputs);
     command.add_option("-o,--output", options.output, "The module to write")->type_name("OUT.htnb")->required();
@@ -140,8 +140,8 @@ class Program {
   void add_inspect() {
     auto [command, options] =
         add_command("inspect", "Show what modules import and export, or how a character is assembled",
-                    "  dandori inspect domains/melee.htn\n"
-                    "  dandori inspect domains/party.htn --agent Archer",
+                    "  dandori inspect domains/combat/melee.htn\n"
+                    "  dandori inspect domains/combat/party.htn --agent Archer",
                     run_inspect);
     add_inputs(command, options.inputs);
     add_character(command, options.setup);

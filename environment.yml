@@ -1,0 +1,18 @@
+# The tools and libraries for a system without Debian's packages. docs/building.md has the commands.
+name: dandori
+channels:
+  - conda-forge
+dependencies:
+  - cxx-compiler
+  - cmake >=3.21
+  - ninja
+  # The generator and its runtime have to match.
+  - antlr 4.13.1
+  - antlr-cpp-runtime 4.13.1
+  - cli11
+  - fmt
+  - libutf8proc
+  - yaml-cpp
+  - gtest
+  - gmock
+  - benchmark
