@@ -1,0 +1,13 @@
+# A moment in a fight, as one goblin sees it. Give it after clips.yaml.
+objects:
+  Actor: [me, friend, chief]
+
+state:
+  team: {player: 0, me: 1, friend: 1, chief: 1}
+  max_health: {chief: 400}
+  health: {chief: 400}
+
+  self: me
+  rig: goblin
+  target: player
+  distance: 8
