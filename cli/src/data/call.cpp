@@ -1,6 +1,7 @@
 #include "data/call.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace dandori::cli {
 namespace {

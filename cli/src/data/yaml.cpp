@@ -11,6 +11,7 @@
 #include <optional>
 #include <sstream>
 #include <unordered_map>
+#include <utility>
 
 #include "data/tidy_yaml.hpp"
 #include "support/errors.hpp"

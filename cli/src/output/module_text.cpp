@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 #include "load/modules.hpp"
 #include "module/decode.hpp"
