@@ -11,11 +11,21 @@
 namespace dandori::compiler {
 namespace {
 
+constexpr std::size_t kNowhere = std::u32string_view::npos;
 constexpr char32_t kReplacement = 0xFFFD;
 // Sorting combining marks takes quadratic time, so a longer run of them is normalised in pieces.
 constexpr std::size_t kLongestMarkRun = 64;
 
 bool is_ascii(char byte) { return static_cast<unsigned char>(byte) < 0x80; }
+
+utf8proc_category_t category_of(char32_t character) {
+  return utf8proc_category(static_cast<utf8proc_int32_t>(character));
+}
+
+bool is_mark(char32_t character) {
+  const utf8proc_category_t category = category_of(character);
+  return category == UTF8PROC_CATEGORY_MN || category == UTF8PROC_CATEGORY_MC;
+}
 
 void compose(std::string& piece, std::vector<utf8proc_int32_t>& buffer, std::string& out) {
   constexpr auto kOptions = static_cast<utf8proc_option_t>(UTF8PROC_STABLE | UTF8PROC_COMPOSE);
@@ -56,6 +66,25 @@ std::size_t count_characters(std::string_view text) {
       std::ranges::count_if(text, [](char byte) { return (static_cast<unsigned char>(byte) & 0xC0U) != 0x80U; }));
 }
 
+bool starts_name(char32_t character) {
+  const utf8proc_category_t category = category_of(character);
+  return (category >= UTF8PROC_CATEGORY_LU && category <= UTF8PROC_CATEGORY_LO) || category == UTF8PROC_CATEGORY_NL ||
+         character == U'_';
+}
+
+bool continues_name(char32_t character) {
+  const utf8proc_category_t category = category_of(character);
+  return starts_name(character) || is_mark(character) || category == UTF8PROC_CATEGORY_ND ||
+         category == UTF8PROC_CATEGORY_PC || std::u32string_view(U"·・･\u200C\u200D").find(character) != kNowhere;
+}
+
+bool is_space(char32_t character) {
+  const utf8proc_category_t category = category_of(character);
+  // With the zero-width ones that come with pasted text, and the end-of-file mark of DOS.
+  return (category >= UTF8PROC_CATEGORY_ZS && category <= UTF8PROC_CATEGORY_ZP) ||
+         std::u32string_view(U"\t\n\v\f\r\x1A\x85\u200B\u2060\uFEFF").find(character) != kNowhere;
+}
+
 std::string normalise(std::string_view text) {
   std::string out;
   out.reserve(text.size());
@@ -71,8 +100,7 @@ std::string normalise(std::string_view text) {
       continue;
     }
     const char32_t character = next_character(text, at);
-    const utf8proc_category_t category = utf8proc_category(static_cast<utf8proc_int32_t>(character));
-    marks = category == UTF8PROC_CATEGORY_MN || category == UTF8PROC_CATEGORY_MC ? marks + 1 : 0;
+    marks = is_mark(character) ? marks + 1 : 0;
     append_character(piece, character);
     if (marks == kLongestMarkRun) {
       compose(piece, buffer, out);

@@ -1,0 +1,68 @@
+#include "syntax/keywords.hpp"
+
+namespace dandori::compiler::syntax {
+namespace {
+
+using module::Op;
+
+constexpr Keyword kDeclarations[] = {
+    {"primitive", Op::Primitive, "primitive name(x: Type) { ... }"},
+    {"compound", Op::Compound, "compound name(x: Type) { ... }"},
+    {"var", Op::Variable, "var name: Type = value"},
+    {"prefer", Op::Prefer, "prefer name when C weight 2: form"},
+    {"require", Op::Require, "require name when C: form"},
+    {"const", Op::Const, "const name: Type = value"},
+    {"def", Op::Def, "def name(x: Type): Type = value"},
+    {"use", Op::Use, "use Skill(arguments) as name"},
+    {"extend", Op::Extend, "extend task(x: Type) { method name { ... } }"},
+    {"skill", Op::Skill, "skill Name(x: Type = default) when C { ... }"},
+    {"agent", Op::Agent, "agent Name { ... }"},
+    {"import", Op::Import, "import \"file.htn\""},
+    {"enum", Op::Enum, "enum Name { A, B }"},
+    {"type", Op::ObjectType, "type Name: Parent capacity 16"},
+    {"object", Op::Object, "object a, b: Type"},
+    {"shared", Op::SharedVariable, "shared var name: Type = value"},
+    {"extern", Op::ExternDef, "extern def name(x: Type): Type` or `extern action Name(x: Type)"},
+    {"behavior", Op::Behavior, "behavior Name(x: Type) { ... }"},
+    {"goal", Op::Goal, "goal name(x: Type) { score E  run Node }"},
+    {"tag", Op::Tag, "tag A, B"},
+};
+
+constexpr Keyword kClauses[] = {
+    {"pre", Op::Pre, "pre condition"},
+    {"do", Op::Subtask, "do first, second(x)"},
+    {"method", Op::Method, "method name { ... }"},
+    {"effect", Op::Effect, "effect { x = value }"},
+    {"cost", Op::Cost, "cost 2"},
+    {"let", Op::Let, "let name = value"},
+    {"while", Op::While, "while condition"},
+    {"duration", Op::Duration, "duration 1.5"},
+    {"cooldown", Op::Cooldown, "cooldown 4"},
+    {"expect", Op::Expect, "expect { x = value }"},
+    {"cleanup", Op::Cleanup, "cleanup { x = value }"},
+    {"action", Op::Action, "action Name(arguments)"},
+    {"pick", Op::Pick, "pick x: Type"},
+    {"order", Op::OrderBy, "order by number"},
+    {"fallback", Op::Fallback, "fallback 2"},
+    {"shuffle", Op::Shuffle, "shuffle"},
+    {"score", Op::Score, "score number"},
+    {"commit", Op::Commit, "commit 0.1"},
+    {"uses", Op::Uses, "uses TagA, TagB"},
+    {"blocks", Op::Blocks, "blocks TagA, TagB"},
+    {"run", Op::Action, "run Name(arguments)"},
+};
+
+}  // namespace
+
+std::span<const Keyword> declaration_keywords() { return kDeclarations; }
+
+std::span<const Keyword> clause_keywords() { return kClauses; }
+
+const Keyword* find_keyword(std::span<const Keyword> keywords, std::string_view word) {
+  for (const Keyword& keyword : keywords) {
+    if (keyword.word == word) return &keyword;
+  }
+  return nullptr;
+}
+
+}  // namespace dandori::compiler::syntax

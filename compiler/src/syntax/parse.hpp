@@ -1,0 +1,14 @@
+// From text to a syntax tree. The tree refers to the source's text and lives in the arena.
+#pragma once
+
+#include "support/arena.hpp"
+#include "syntax/tree.hpp"
+
+namespace dandori::compiler::syntax {
+
+Tree parse_file(const Source& source, detail::Arena& arena, Reporter& reporter);
+
+// A preference without its first word, for which `op` stands.
+Tree parse_outside_preference(const Source& source, Op op, detail::Arena& arena, Reporter& reporter);
+
+}  // namespace dandori::compiler::syntax
