@@ -1,0 +1,238 @@
+// Literals, operators and statements.
+#include "check/expressions.hpp"
+
+#include <bit>
+#include <charconv>
+
+namespace dandori::compiler {
+namespace {
+
+using syntax::Kind;
+
+// The narrowest type that both fit, if there is one.
+std::optional<Type> common_type(Type a, Type b) {
+  if (!a.is_known() || !b.is_known()) return Type();
+  if (a.fits(b)) return b;
+  while (!b.fits(a) && a.kind == Type::Kind::Object && a.symbol->target != nullptr) a = a.symbol->target->type;
+  return b.fits(a) ? std::optional(a) : std::nullopt;
+}
+
+std::string_view advice_on_mismatch(Type found, Type wanted) {
+  if (found == kFloat && wanted == kInt) return "; make it whole with `round(...)` or `floor(...)`";
+  if (found.is_number() && wanted == kBool) return "; compare it with something, as in `x > 0`";
+  if (found.kind == Type::Kind::Object && wanted == kBool) return "; to test for an object, write `x != none`";
+  if (found == kBool && wanted.is_number()) return "; write `if C then 1 else 0`";
+  if (found.kind == Type::Kind::String && wanted.has_members()) return "; write the name without quotes";
+  if (found.kind == Type::Kind::None) return "; `none` fits only object types";
+  return "";
+}
+
+}  // namespace
+
+std::span<const syntax::Node> arguments_of(const syntax::Node& reference) {
+  const auto children = reference.children;
+  return children.first(children.size() - (!children.empty() && children.back().kind == Kind::Block ? 1 : 0));
+}
+
+std::string in_quotes(std::string_view text) { return fmt::format("`{}`", text); }
+
+Typed Expressions::any(const syntax::Node& written, Type hint) {
+  const syntax::Node& node = written.ungrouped();
+  if (node.kind == Kind::Literal) return literal(node);
+  if (node.kind == Kind::Reference) return reference(node, hint);
+  if (node.kind != Kind::Operator) return misplaced(node);
+  if (node.op == Op::If) return choice(node, hint);
+  if (node.op >= Op::Not && node.op <= Op::Implies) return logic(node);
+  if (node.op >= Op::Equal && node.op <= Op::GreaterEqual) return comparison(node);
+  const syntax::Node& operand = node.children[0];
+  const bool is_number = operand.kind == Kind::Literal && (operand.op == Op::Int || operand.op == Op::Float);
+  return node.op == Op::Negate && is_number ? literal(operand, &node) : arithmetic(node);
+}
+
+[[gnu::noinline]] Typed Expressions::misplaced(const syntax::Node& written) {
+  if (written.kind == Kind::NamedArgument) {
+    context_.error(written, "only `use` takes arguments by name; leave out `{} =`, or write `==` to compare", written.text);
+  } else {
+    context_.error(written, "a value is needed here, without a type; write only `{}`", written.text);
+  }
+  return failed(written);
+}
+
+Node Expressions::typed(const syntax::Node& written, Type wanted, std::string_view role) {
+  const Typed result = any(written, wanted);
+  expect(written, result.type, wanted, role);
+  return result.node;
+}
+
+Typed Expressions::number(const syntax::Node& written, std::string_view role) {
+  Typed result = any(written);
+  if (!expect_number(written, result.type, role)) result.type = Type();
+  return result;
+}
+
+Node Expressions::constant(const syntax::Node& written, Type wanted, std::string_view role) {
+  constant_role_ = role;
+  const Node node = typed(written, wanted, role);
+  constant_role_ = {};
+  return node;
+}
+
+Node Expressions::over_time(const syntax::Node& written, std::string_view role) {
+  allows_events_ = true;
+  const Node node = typed(written, kBool, role);
+  allows_events_ = false;
+  return node;
+}
+
+[[gnu::noinline]] void Expressions::expect(const syntax::Node& written, Type found, Type wanted, std::string_view role) {
+  if (found.fits(wanted)) return;
+  context_.error(written, "{} needs `{}`, but this is `{}`{}", role, wanted.name(), found.name(),
+                 advice_on_mismatch(found, wanted));
+}
+
+[[gnu::noinline]] bool Expressions::expect_number(const syntax::Node& written, Type found, std::string_view role) {
+  if (found.is_number() || !found.is_known()) return true;
+  context_.error(written, "{} needs a number (`int` or `float`), but this is `{}`{}", role, found.name(),
+                 advice_on_mismatch(found, kFloat));
+  return false;
+}
+
+bool Expressions::allows_changing_value(const syntax::Node& reference, std::string_view what) {
+  if (constant_role_.empty()) return true;
+  context_.error(reference, "{} needs a constant expression, but `{}` is {}", constant_role_, reference.text, what);
+  return false;
+}
+
+bool Expressions::has_arguments(const syntax::Node& call, std::size_t count, std::string_view example) {
+  const std::size_t given = arguments_of(call).size();
+  if (given == count) return true;
+  context_.error(call, "`{}` takes {}, but is given {}; the form is `{}`", call.text, counted(count, "argument"),
+                 given == 0 ? "none" : std::to_string(given), example);
+  return false;
+}
+
+[[gnu::noinline]] Typed Expressions::literal(const syntax::Node& written, const syntax::Node* minus) {
+  Node node = context_.make(written.op, minus != nullptr ? *minus : written);
+  if (written.op == Op::True || written.op == Op::False) return {node, kBool};
+  if (written.op == Op::None) return {node, {Type::Kind::None}};
+  if (written.op == Op::String) {
+    node.text = written.text;
+    return {node, {Type::Kind::String}};
+  }
+  const std::string text = (minus != nullptr ? "-" : "") + std::string(written.text);
+  const char* end = text.data() + text.size();
+  if (written.op == Op::Int) {
+    std::int32_t whole = 0;
+    if (std::from_chars(text.data(), end, whole).ec != std::errc()) {
+      context_.error(written, "`{:.40}` is out of range: an `int` goes from -2147483648 to 2147483647", text);
+    }
+    node.number = static_cast<std::uint32_t>(whole);
+    return {node, kInt};
+  }
+  float real = 0;
+  if (std::from_chars(text.data(), end, real).ec != std::errc()) {
+    context_.error(written, "`{:.40}` is out of range: the size of a `float` is 0, or from 1.4e-45 to 3.4e38", text);
+  }
+  node.number = std::bit_cast<std::uint32_t>(real);
+  return {node, kFloat};
+}
+
+[[gnu::noinline]] Typed Expressions::logic(const syntax::Node& written) {
+  const std::string role = in_quotes(written.keyword);
+  Nodes operands;
+  for (const syntax::Node& operand : written.children) operands.push_back(typed(operand, kBool, role));
+  return {context_.make(written.op, written, operands), kBool};
+}
+
+[[gnu::noinline]] Typed Expressions::comparison(const syntax::Node& written) {
+  Typed sides[2];
+  const std::size_t first = is_shared_member(written.children[0].ungrouped()) ? 1 : 0;
+  sides[first] = any(written.children[first]);
+  sides[1 - first] = any(written.children[1 - first], sides[first].type);
+  return {context_.make(written.op, written, {sides[0].node, sides[1].node}),
+          compared(written, sides[0].type, sides[1].type)};
+}
+
+[[gnu::noinline]] Type Expressions::compared(const syntax::Node& written, Type left, Type right) {
+  const std::optional<Type> type = common_type(left, right);
+  if (!type) {
+    context_.error(written, "`{}` cannot be compared with `{}`{}", left.name(), right.name(),
+                   right.is_number() ? "" : advice_on_mismatch(right, left));
+  } else if (written.op != Op::Equal && written.op != Op::NotEqual && type->is_known() && !type->is_number() &&
+             type->kind != Type::Kind::Enum) {
+    context_.error(written, "`{}` compares numbers and enums; `{}` has only `==` and `!=`", written.keyword,
+                   type->name());
+  }
+  return kBool;
+}
+
+[[gnu::noinline]] Typed Expressions::arithmetic(const syntax::Node& written) {
+  const std::string role = in_quotes(written.keyword);
+  Node operands[2];
+  Type type = kInt;
+  for (std::size_t i = 0; i < written.children.size(); ++i) {
+    const Typed operand = number(written.children[i], role);
+    operands[i] = operand.node;
+    if (type.is_known() && operand.type != kInt) type = operand.type;
+  }
+  return {context_.make(written.op, written, std::span(operands, written.children.size())), type};
+}
+
+[[gnu::noinline]] Typed Expressions::choice(const syntax::Node& written, Type hint) {
+  const Node condition = typed(written.children[0], kBool, "`if`");
+  const Typed first = any(written.children[1], hint);
+  const Typed second = any(written.children[2], hint.is_known() ? hint : first.type);
+  return {context_.make(Op::If, written, {condition, first.node, second.node}), chosen(written, first.type, second.type)};
+}
+
+[[gnu::noinline]] Type Expressions::chosen(const syntax::Node& written, Type first, Type second) {
+  if (const std::optional<Type> type = common_type(first, second)) return *type;
+  context_.error(written, "both results of an `if` need one type, but these are `{}` and `{}`", first.name(),
+                 second.name());
+  return {};
+}
+
+Nodes Expressions::statements(const syntax::Node& block) {
+  Nodes nodes;
+  for (const syntax::Node& child : block.children) nodes.push_back(statement(child));
+  return nodes;
+}
+
+Node Expressions::statement(const syntax::Node& written) {
+  if (written.op != Op::Branch && written.op != Op::For) return assignment(written);
+  Nodes parts;
+  if (written.op == Op::Branch) {
+    parts.push_back(typed(written.children[0], kBool, "`if`"));
+    for (const syntax::Node& block : written.children.subspan(1)) {
+      parts.push_back(context_.make(Op::Block, block, statements(block)));
+    }
+    parts.resize(3, context_.make(Op::Block, written));
+  } else {
+    const Node variable = context_.bind(written.children[0], Op::Parameter, TypeUse::Members, "a loop's variable").node;
+    parts = statements(written.children[1]);
+    parts.insert(parts.begin(), variable);
+    context_.keep_locals(context_.locals().size() - 1);
+  }
+  return context_.make(written.op, written, parts);
+}
+
+[[gnu::noinline]] Node Expressions::assignment(const syntax::Node& written) {
+  const syntax::Node& name = written.children[0];
+  Typed target = any(name);
+  if (target.type.is_known()) {
+    const bool is_named = target.node.op == Op::Read || target.node.op == Op::Apply;
+    const Symbol* symbol = is_named ? context_.find(Space::Value, name.text).symbol : nullptr;
+    const std::string_view what = symbol != nullptr              ? symbol->what()
+                                  : target.node.op == Op::Local  ? context_.locals()[target.node.number].what
+                                  : target.node.op == Op::Member ? "an enum's member"
+                                                                 : "a function";
+    if (symbol == nullptr || !symbol->is_variable()) {
+      context_.error(name, "`{}` is {}, and only a var can be assigned to", name.text, what);
+    } else if (written.op != Op::Assign && !expect_number(name, target.type, in_quotes(written.keyword))) {
+      target.type = Type();
+    }
+  }
+  return context_.make(written.op, written, {target.node, typed(written.children[1], target.type, in_quotes(name.text))});
+}
+
+}  // namespace dandori::compiler

@@ -1,0 +1,72 @@
+// Checking expressions, patterns and statements, and turning them into a module's nodes.
+#pragma once
+
+#include "check/context.hpp"
+
+namespace dandori::compiler {
+
+// After an error the result is a stand-in of unknown type. `role` names the place in a message: "`pre`".
+class Expressions {
+ public:
+  explicit Expressions(Context& context) : context_(context) {}
+
+  // `hint` only settles which enum a bare member belongs to.
+  Typed any(const syntax::Node& written, Type hint = {});
+  Node typed(const syntax::Node& written, Type wanted, std::string_view role);
+  Typed number(const syntax::Node& written, std::string_view role);
+  Node constant(const syntax::Node& written, Type wanted, std::string_view role);
+  // A condition that may use `starts` and `did`.
+  Node over_time(const syntax::Node& written, std::string_view role);
+  Node pattern(const syntax::Node& written);
+  // With a null callee, they are only checked by themselves.
+  Nodes arguments(const syntax::Node& call, const Symbol* callee, bool is_pattern = false);
+  // A task with its arguments, as in `do` and `plan`.
+  Node task_call(const syntax::Node& reference, Op op);
+  Nodes statements(const syntax::Node& block);
+  // Whether this call means a function or a form of the language, and nothing that the domain declares.
+  bool is_built_in(const syntax::Node& reference) const;
+  // Reports a wrong number of arguments. `example` shows the right form.
+  bool has_arguments(const syntax::Node& call, std::size_t count, std::string_view example);
+
+ private:
+  struct Function;
+
+  Typed failed(const syntax::Node& at) const { return {context_.make(Op::None, at), Type()}; }
+  Typed misplaced(const syntax::Node& written);
+  void expect(const syntax::Node& written, Type found, Type wanted, std::string_view role);
+  bool expect_number(const syntax::Node& written, Type found, std::string_view role);
+  bool allows_changing_value(const syntax::Node& reference, std::string_view what);
+
+  Typed literal(const syntax::Node& written, const syntax::Node* minus = nullptr);
+  Typed logic(const syntax::Node& written);
+  Typed comparison(const syntax::Node& written);
+  Type compared(const syntax::Node& written, Type left, Type right);
+  Typed arithmetic(const syntax::Node& written);
+  Typed choice(const syntax::Node& written, Type hint);
+  Type chosen(const syntax::Node& written, Type first, Type second);
+
+  Typed reference(const syntax::Node& written, Type hint);
+  Typed value(const syntax::Node& written, Found found);
+  Typed member(const syntax::Node& written, Type hint);
+  bool is_shared_member(const syntax::Node& written) const;
+  Typed call(const syntax::Node& written, const Function& function);
+  Typed loop(const syntax::Node& written, const Function& function);
+  Node nested(Op op, const syntax::Node& at, std::span<const Node> operands) const;
+  Node skill_pattern(const syntax::Node& written, const Symbol& skill, const Symbol& named);
+  static std::span<const Function> functions();
+
+  Node statement(const syntax::Node& written);
+  Node assignment(const syntax::Node& written);
+
+  Context& context_;
+  std::string_view constant_role_;  // not empty while only constants may be read
+  bool allows_events_ = false;
+};
+
+// A reference's children, without the Block that a behaviour node may end with.
+std::span<const syntax::Node> arguments_of(const syntax::Node& reference);
+
+// "`pre`".
+std::string in_quotes(std::string_view text);
+
+}  // namespace dandori::compiler

@@ -1,0 +1,65 @@
+// The files of one compilation.
+#pragma once
+
+#include <deque>
+#include <filesystem>
+#include <vector>
+
+#include "support/arena.hpp"
+#include "syntax/tree.hpp"
+
+namespace dandori::compiler {
+
+struct File;
+struct Symbol;
+
+struct Import {
+  const syntax::Node* written = nullptr;  // null in a module
+  const File* file = nullptr;             // null if a module leaves it to another
+};
+
+// A name in a source, and the declaration that it means.
+struct NameUse {
+  Place place;
+  const Symbol* symbol = nullptr;  // null for a local or a machine's state, which are declared in the same file
+  Place declared;
+};
+
+// A source, or one unit of a module.
+struct File {
+  Source source;
+  std::string_view name;  // as in module::Unit
+  std::string_view path;
+  bool is_source = true;
+  bool is_input = false;
+  bool is_outside = false;        // a preference from outside the domain
+  const File* same_as = nullptr;  // another copy of this file, which stands for it
+  std::string_view body;          // of a module's unit, as stored
+  syntax::Tree tree;
+  std::vector<Import> imports;
+
+  // A source has these once it is checked. Every node then has its position, also those that do not store one.
+  std::span<const module::Node> declarations;
+  std::vector<NameUse> uses;
+
+  const File& original() const { return same_as == nullptr ? *this : same_as->original(); }
+  Place place_of(const module::Node& node) const { return is_source ? Place{node.line, node.column} : Place(); }
+};
+
+struct Project {
+  File& add_file(std::string label) {
+    return files.emplace_back(File{.source = {.file = std::move(label), .number = files.size()}});
+  }
+
+  detail::Arena arena;
+  std::deque<File> files;  // each before those that it is the first to import
+  std::vector<std::filesystem::path> files_read;
+  // Something could not be read, so a name that seems unknown may well be declared.
+  bool has_gaps = false;
+};
+
+// Reads and parses the inputs and all that they import.
+void load(const std::vector<Input>& inputs, std::span<const std::filesystem::path> import_folders, Project& project,
+          Reporter& reporter);
+
+}  // namespace dandori::compiler
