@@ -48,7 +48,8 @@ bool CheckedProject::is_output(const File& file) const {
 Compilation CheckedProject::finish() {
   Compilation result;
   if (!reporter_.has_errors()) {
-    result.module = assemble(project_, [&](const File& file) { return is_output(file); }, options_.strip, reporter_);
+    result.module = assemble(
+        project_, [&](const File& file) { return is_output(file); }, options_.strip, reporter_);
   }
   result.diagnostics = reporter_.take();
   result.files_read = project_.files_read;

@@ -7,7 +7,8 @@ namespace dandori::compiler {
 
 class CheckedProject {
  public:
-  CheckedProject(const std::vector<Input>& inputs, const CompileOptions& options, const OutsidePreferences* outside = nullptr);
+  CheckedProject(const std::vector<Input>& inputs, const CompileOptions& options,
+                 const OutsidePreferences* outside = nullptr);
 
   // Each source has its syntax tree and the meaning of its names, also after errors.
   const Project& project() const { return project_; }

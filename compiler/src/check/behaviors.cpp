@@ -88,7 +88,8 @@ class BehaviorChecker {
       context_.error(written, "`{}` is {}, and takes no braces", written.text, found.symbol->what());
     }
     // A misspelt `plan` has a task for its argument, and a misspelt `random` has options for its children.
-    return context_.make_use(Op::Invoke, written, found, found ? expressions_.arguments(written, found.symbol) : Nodes());
+    return context_.make_use(Op::Invoke, written, found,
+                             found ? expressions_.arguments(written, found.symbol) : Nodes());
   }
 
   Node pursuit(const syntax::Node& written, const BuiltIn& built_in) {
@@ -105,8 +106,8 @@ class BehaviorChecker {
     const auto given = arguments_of(written);
     Nodes parts(3, context_.make(Op::Int, written));
     if (written.text != (is_scored ? "score" : "weight") || block == nullptr || given.empty()) {
-      context_.error(written, "each child of `{}` has the form `{}(number) {{ ... }}`", is_scored ? "utility" : "random",
-                     is_scored ? "score" : "weight");
+      context_.error(written, "each child of `{}` has the form `{}(number) {{ ... }}`",
+                     is_scored ? "utility" : "random", is_scored ? "score" : "weight");
       return context_.make(Op::Option, written, parts);
     }
     parts[0] = expressions_.number(given[0], in_quotes(written.text)).node;
@@ -133,7 +134,8 @@ class BehaviorChecker {
     if (block.children.empty()) context_.error(machine, "a machine needs at least one `state name {{ ... }}`");
     States states;
     for (const syntax::Node& state : block.children) {
-      if (!states.emplace(state.text, &state).second) context_.error(state, "the state `{}` is declared twice", state.text);
+      if (!states.emplace(state.text, &state).second)
+        context_.error(state, "the state `{}` is declared twice", state.text);
     }
     for (const syntax::Node& state : block.children) {
       Nodes parts;
@@ -167,6 +169,8 @@ class BehaviorChecker {
 
 }  // namespace
 
-Node check_behavior_node(const syntax::Node& written, Context& context) { return BehaviorChecker(context).node(written); }
+Node check_behavior_node(const syntax::Node& written, Context& context) {
+  return BehaviorChecker(context).node(written);
+}
 
 }  // namespace dandori::compiler

@@ -70,7 +70,8 @@ class ClauseChecker {
     for (const syntax::Node& clause : task.children) {
       if (clause.kind != Kind::Clause) continue;
       if (clause.op == Op::Shuffle && task.op == Op::Compound) {
-        if (has_begun || std::exchange(is_shuffled, true)) context_.error(clause, "`shuffle` stands once, before the methods");
+        if (has_begun || std::exchange(is_shuffled, true))
+          context_.error(clause, "`shuffle` stands once, before the methods");
         out.push_back(context_.make(Op::Shuffle, clause));
         continue;
       }
@@ -167,7 +168,8 @@ void check_clauses(const syntax::Node& declaration, Context& context, Nodes& out
   checker.add_clauses(declaration, module::kGoalClause, out);
   for (const Op op : {Op::Score, Op::Action}) {
     if (declaration.find_clause(op) != nullptr) continue;
-    context.error(declaration, "the goal `{}` needs a `{}` clause", declaration.text, op == Op::Score ? "score" : "run");
+    context.error(declaration, "the goal `{}` needs a `{}` clause", declaration.text,
+                  op == Op::Score ? "score" : "run");
   }
 }
 

@@ -137,7 +137,8 @@ void Context::record_local(const syntax::Node& reference, Place declared) {
 }
 
 void Context::need(const Symbol& symbol) {
-  if (symbol.file != &file_ && !symbol.signature.empty() && is_needed_.insert(&symbol).second) needs_.push_back(&symbol);
+  if (symbol.file != &file_ && !symbol.signature.empty() && is_needed_.insert(&symbol).second)
+    needs_.push_back(&symbol);
 }
 
 void Context::add_needs(Nodes& declarations) const {
@@ -224,10 +225,12 @@ std::vector<std::string> Context::names_like(Space space, std::string_view path)
       const Symbol* holder = symbol->space == Space::Instance ? symbol->target : symbol;
       if (holder == nullptr || holder->members == nullptr) continue;
       const bool is_enum = holder->op() == Op::Enum;
-      if (is_enum ? space != Space::Value : !is_dotted || (symbol->space == Space::Skill && space != Space::Task)) continue;
+      if (is_enum ? space != Space::Value : !is_dotted || (symbol->space == Space::Skill && space != Space::Task))
+        continue;
       for (const Symbol* member : holder->members->symbols()) {
         if (!is_enum && member->space != space && member->space != Space::Method) continue;
-        names.push_back(is_dotted ? fmt::format("{}{}.{}", prefix, symbol->name, member->name) : std::string(member->name));
+        names.push_back(is_dotted ? fmt::format("{}{}.{}", prefix, symbol->name, member->name)
+                                  : std::string(member->name));
       }
     }
   };
@@ -256,7 +259,8 @@ Typed Context::type(const syntax::Node& written, TypeUse use) {
   } else if (use == TypeUse::Members && !result.type.has_members()) {
     error(written, "an enum or an object type is needed here: the values of `{}` cannot be listed", written.text);
   } else {
-    if (use == TypeUse::Value && result.node.op == Op::TimerType) error(written, "only a var can be a `timer`; write `float`");
+    if (use == TypeUse::Value && result.node.op == Op::TimerType)
+      error(written, "only a var can be a `timer`; write `float`");
     return result;
   }
   return {result.node, Type()};

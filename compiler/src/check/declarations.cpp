@@ -29,7 +29,8 @@ class DeclarationChecker {
       add_list(written, out);
     } else {
       const syntax::Node* instance = written.op == Op::Use ? written.find(Kind::Label) : nullptr;
-      out.push_back(context_.make(written.op, written, parts_of(written), (instance != nullptr ? *instance : written).text));
+      out.push_back(
+          context_.make(written.op, written, parts_of(written), (instance != nullptr ? *instance : written).text));
       context_.keep_locals(0);
     }
   }
@@ -66,7 +67,8 @@ class DeclarationChecker {
     if (is_preference) {
       check_preference(written, context_, parts);
     } else if (written.op == Op::Behavior) {
-      for (const syntax::Node& node : written.children.back().children) parts.push_back(check_behavior_node(node, context_));
+      for (const syntax::Node& node : written.children.back().children)
+        parts.push_back(check_behavior_node(node, context_));
     } else if (written.op != Op::ExternAction) {
       check_clauses(written, context_, parts);
     }
@@ -84,13 +86,15 @@ class DeclarationChecker {
   Nodes members(const syntax::Node& written) {
     if (written.children.empty()) context_.error(written, "the enum `{}` needs at least one member", written.text);
     Nodes labels;
-    for (const syntax::Node& label : written.children) labels.push_back(context_.make(Op::Label, label, {}, label.text));
+    for (const syntax::Node& label : written.children)
+      labels.push_back(context_.make(Op::Label, label, {}, label.text));
     return labels;
   }
 
   Nodes object_type(const syntax::Node& written) {
     Nodes parts;
-    if (const syntax::Node* parent = written.find(Kind::Type)) parts.push_back(context_.type(*parent, TypeUse::Object).node);
+    if (const syntax::Node* parent = written.find(Kind::Type))
+      parts.push_back(context_.type(*parent, TypeUse::Object).node);
     if (const syntax::Node* capacity = written.find_clause(Op::Capacity)) {
       const Node count = expressions_.constant(capacity->children[0], kInt, "`capacity`");
       parts.push_back(context_.make(Op::Capacity, *capacity, {count}));
@@ -105,7 +109,8 @@ class DeclarationChecker {
       if (child.kind == Kind::Index) parts.push_back(context_.type(child, TypeUse::Members).node);
     }
     if (is_variable && parts.size() > limits::kTableIndices) {
-      context_.error(written, "the table `{}` has more indices than the limit of {}", written.text, limits::kTableIndices);
+      context_.error(written, "the table `{}` has more indices than the limit of {}", written.text,
+                     limits::kTableIndices);
     }
     const Typed type = context_.type(*written.find(Kind::Type), is_variable ? TypeUse::Variable : TypeUse::Value);
     parts.insert(parts.begin(), type.node);
@@ -127,7 +132,8 @@ class DeclarationChecker {
     const bool is_own = !context_.find(Space::Task, written.text) && scope->find(Space::Task, written.text) != nullptr;
     const Symbol* task = is_own ? nullptr : context_.resolve(Space::Task, written).symbol;
     context_.enter(scope);
-    if (is_own) context_.error(written, "only a top-level task can be extended; add the methods to `{}` itself", written.text);
+    if (is_own)
+      context_.error(written, "only a top-level task can be extended; add the methods to `{}` itself", written.text);
     if (task == nullptr) return;
     const auto is_same = [](const Local& local, const Parameter& parameter) {
       return local.type == parameter.type || !local.type.is_known() || !parameter.type.is_known();
@@ -172,7 +178,8 @@ class DeclarationChecker {
     Nodes parts = {type.node};
     if (const syntax::Node* initial = written.find_clause(Op::Initial)) {
       const std::string role = fmt::format("the default of `{}`", written.text);
-      parts.push_back(context_.make(Op::Initial, *initial, {expressions_.constant(initial->children[0], type.type, role)}));
+      parts.push_back(
+          context_.make(Op::Initial, *initial, {expressions_.constant(initial->children[0], type.type, role)}));
     }
     return context_.make(Op::SkillParameter, written, parts, written.text);
   }
@@ -194,7 +201,8 @@ class DeclarationChecker {
       const Parameter* parameter = parameter_for(argument, *skill, parts.size() - 1, has_named);
       is_in_order &= parameter != nullptr;
       if (parameter == nullptr) continue;
-      if (is_given[parameter - skill->parameters.data()]) context_.error(argument, "`{}` is given twice", parameter->name);
+      if (is_given[parameter - skill->parameters.data()])
+        context_.error(argument, "`{}` is given twice", parameter->name);
       is_given[parameter - skill->parameters.data()] = true;
       const Symbol& declared = *skill->members->find(Space::Value, parameter->name);
       is_named ? context_.record(argument, declared) : context_.need(declared);
@@ -211,19 +219,21 @@ class DeclarationChecker {
     return parts;
   }
 
-  const Parameter* parameter_for(const syntax::Node& argument, const Symbol& skill, std::size_t position, bool has_named) {
+  const Parameter* parameter_for(const syntax::Node& argument, const Symbol& skill, std::size_t position,
+                                 bool has_named) {
     if (argument.kind == Kind::NamedArgument) {
       std::vector<std::string_view> names;
       for (const Parameter& parameter : skill.parameters) {
         if (parameter.name == argument.text) return &parameter;
         names.push_back(parameter.name);
       }
-      context_.error(argument, "`{}` has no parameter `{}`{}", skill.name, argument.text, did_you_mean(argument.text, names));
+      context_.error(argument, "`{}` has no parameter `{}`{}", skill.name, argument.text,
+                     did_you_mean(argument.text, names));
     } else if (has_named) {
       context_.error(argument, "an argument without a name cannot follow one with a name");
     } else if (position >= skill.parameters.size()) {
-      context_.error(argument, "`{}` takes {}; the form is `{}`", skill.name, counted(skill.parameters.size(), "argument"),
-                     heading_of(skill));
+      context_.error(argument, "`{}` takes {}; the form is `{}`", skill.name,
+                     counted(skill.parameters.size(), "argument"), heading_of(skill));
     } else {
       return &skill.parameters[position];
     }

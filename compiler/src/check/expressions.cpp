@@ -51,7 +51,8 @@ Typed Expressions::any(const syntax::Node& written, Type hint) {
 
 [[gnu::noinline]] Typed Expressions::misplaced(const syntax::Node& written) {
   if (written.kind == Kind::NamedArgument) {
-    context_.error(written, "only `use` takes arguments by name; leave out `{} =`, or write `==` to compare", written.text);
+    context_.error(written, "only `use` takes arguments by name; leave out `{} =`, or write `==` to compare",
+                   written.text);
   } else {
     context_.error(written, "a value is needed here, without a type; write only `{}`", written.text);
   }
@@ -84,7 +85,8 @@ Node Expressions::over_time(const syntax::Node& written, std::string_view role) 
   return node;
 }
 
-[[gnu::noinline]] void Expressions::expect(const syntax::Node& written, Type found, Type wanted, std::string_view role) {
+[[gnu::noinline]] void Expressions::expect(const syntax::Node& written, Type found, Type wanted,
+                                           std::string_view role) {
   if (found.fits(wanted)) return;
   context_.error(written, "{} needs `{}`, but this is `{}`{}", role, wanted.name(), found.name(),
                  advice_on_mismatch(found, wanted));
@@ -182,7 +184,8 @@ bool Expressions::has_arguments(const syntax::Node& call, std::size_t count, std
   const Node condition = typed(written.children[0], kBool, "`if`");
   const Typed first = any(written.children[1], hint);
   const Typed second = any(written.children[2], hint.is_known() ? hint : first.type);
-  return {context_.make(Op::If, written, {condition, first.node, second.node}), chosen(written, first.type, second.type)};
+  return {context_.make(Op::If, written, {condition, first.node, second.node}),
+          chosen(written, first.type, second.type)};
 }
 
 [[gnu::noinline]] Type Expressions::chosen(const syntax::Node& written, Type first, Type second) {
@@ -232,7 +235,8 @@ Node Expressions::statement(const syntax::Node& written) {
       target.type = Type();
     }
   }
-  return context_.make(written.op, written, {target.node, typed(written.children[1], target.type, in_quotes(name.text))});
+  return context_.make(written.op, written,
+                       {target.node, typed(written.children[1], target.type, in_quotes(name.text))});
 }
 
 }  // namespace dandori::compiler

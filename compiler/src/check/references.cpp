@@ -179,8 +179,8 @@ Nodes Expressions::arguments(const syntax::Node& call, const Symbol* callee, boo
   if (callee != nullptr && given.size() != callee->parameters.size() && !(is_pattern && given.empty())) {
     const std::string_view advice = is_pattern && !callee->parameters.empty() ? ", with `_` for any value" : "";
     context_.error(call, "`{}` takes {}, but is given {}; the form is `{}`{}", call.text,
-                   counted(callee->parameters.size(), "argument"), given.empty() ? "none" : std::to_string(given.size()),
-                   heading_of(*callee), advice);
+                   counted(callee->parameters.size(), "argument"),
+                   given.empty() ? "none" : std::to_string(given.size()), heading_of(*callee), advice);
     callee = nullptr;
   }
   Nodes nodes;

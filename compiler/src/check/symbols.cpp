@@ -43,8 +43,7 @@ void Symbols::find_copies_in_modules(std::span<const std::span<const Node>> outl
   }
   for (File& unit : project_.files) {
     if (unit.is_source || unit.same_as != nullptr) continue;
-    const auto first =
-        std::ranges::find_if(unit.declarations, [](const Node& node) { return node.op != Op::Import; });
+    const auto first = std::ranges::find_if(unit.declarations, [](const Node& node) { return node.op != Op::Import; });
     if (first == unit.declarations.end()) continue;
     const auto [begin, end] = sources.equal_range(unit.name);
     for (auto source = begin; source != end; ++source) {
@@ -93,8 +92,8 @@ void Symbols::declare_members(Symbol& owner) {
                                 .node = &node,
                                 .owner = &owner},
                                *owner.members);
-    const bool is_first = top_.find(Space::Type, owner.name) == &owner &&
-                          owner.members->find(Space::Member, node.text) == &symbol;
+    const bool is_first =
+        top_.find(Space::Type, owner.name) == &owner && owner.members->find(Space::Member, node.text) == &symbol;
     if (is_first) members_[node.text].push_back(&symbol);
   }
 }
@@ -170,7 +169,8 @@ void Symbols::complete(Symbol& symbol) {
     symbol.target = top_.find(Space::Task, symbol.name.substr(0, symbol.name.rfind('.')));
   }
   for (const Node& part : parts) {
-    if (module::shape_of(part.op).roles == module::kType) symbol.parameters.push_back({{}, type_of(*symbol.file, part)});
+    if (module::shape_of(part.op).roles == module::kType)
+      symbol.parameters.push_back({{}, type_of(*symbol.file, part)});
     if (part.op != Op::Parameter && part.op != Op::SkillParameter) continue;
     symbol.parameters.push_back({part.text, type_of(*symbol.file, part.children[0]), part.children.size() > 1});
   }
@@ -250,7 +250,8 @@ std::span<const Symbol* const> Symbols::members_named(std::string_view name) con
 }
 
 const Symbol* Symbols::referent(Space space, const Node& node, const Scope* scope) const {
-  const Symbol* inner = scope != nullptr && (node.scoped || scope == &query_) ? scope->find_path(space, node.text) : nullptr;
+  const Symbol* inner =
+      scope != nullptr && (node.scoped || scope == &query_) ? scope->find_path(space, node.text) : nullptr;
   return inner != nullptr || node.scoped ? inner : top_.find(space, node.text);
 }
 

@@ -18,7 +18,8 @@ bool is_same(const Node& a, const Node& b) {
 
 void check_copy(const File& unit, Reporter& reporter) {
   const File& source = unit.original();
-  if (unit.is_source || !source.is_source || std::ranges::equal(unit.declarations, source.declarations, is_same)) return;
+  if (unit.is_source || !source.is_source || std::ranges::equal(unit.declarations, source.declarations, is_same))
+    return;
   const Node& first =
       *std::ranges::find_if(source.declarations, [](const Node& node) { return node.op != module::Op::Import; });
   reporter.error(source.source, source.place_of(first),

@@ -119,7 +119,8 @@ class Loader {
     const bool was_within = source_bytes_ <= limits::kProjectBytes;
     source_bytes_ += size;
     if (was_within && source_bytes_ > limits::kProjectBytes) {
-      reporter_.error(whole, {}, "with this file, the sources are over the limit of {} MB", limits::kProjectBytes >> 20);
+      reporter_.error(whole, {}, "with this file, the sources are over the limit of {} MB",
+                      limits::kProjectBytes >> 20);
     }
     return source_bytes_ <= limits::kProjectBytes;
   }
@@ -131,7 +132,8 @@ class Loader {
     file.source.text = std::move(text);
     const auto [first, is_new] = by_content_.try_emplace(file.source.text, &file);
     if (!is_new && first->second->name == file.name) file.same_as = first->second;
-    file.tree = file.same_as != nullptr ? file.same_as->tree : syntax::parse_file(file.source, project_.arena, reporter_);
+    file.tree =
+        file.same_as != nullptr ? file.same_as->tree : syntax::parse_file(file.source, project_.arena, reporter_);
     project_.has_gaps |= !file.tree.is_usable;
     pending_.push_back({&file, path.parent_path()});
     return file;
@@ -165,7 +167,8 @@ class Loader {
       Pending& top = pending_.back();
       if (top.next_declaration == top.file->tree.declarations.size()) {
         pending_.pop_back();
-      } else if (const syntax::Node& node = top.file->tree.declarations[top.next_declaration++]; node.op == Op::Import) {
+      } else if (const syntax::Node& node = top.file->tree.declarations[top.next_declaration++];
+                 node.op == Op::Import) {
         follow(*top.file, fs::path(top.folder), node);
       }
     }
@@ -197,10 +200,10 @@ class Loader {
     const std::string with_extension = wanted + ".htn";
     std::optional<std::string_view> nearest = nearest_name(wanted, candidates);
     if (std::binary_search(names.begin(), names.end(), with_extension)) nearest = with_extension;
-    reporter_.error(file.source, import.place, "cannot find the file \"{}\" beside this one{}{}", import.text,
-                    import_folders_.empty() ? "" : " or in an import folder",
-                    nearest ? fmt::format("; did you mean \"{}\"?", path_text(written.parent_path() / path_of(*nearest)))
-                            : "");
+    reporter_.error(
+        file.source, import.place, "cannot find the file \"{}\" beside this one{}{}", import.text,
+        import_folders_.empty() ? "" : " or in an import folder",
+        nearest ? fmt::format("; did you mean \"{}\"?", path_text(written.parent_path() / path_of(*nearest))) : "");
   }
 
   std::span<const fs::path> import_folders_;

@@ -93,7 +93,9 @@ class FileParser {
   // Takes out the innermost clause or declaration, so that the next attempt gets further.
   void remove_broken_part(const ParseFailure& failure) {
     const auto& open = failure.open_rules;
-    const auto is_between_items = [&](std::string_view list) { return open[0].rule == list && failure.expected != "{"; };
+    const auto is_between_items = [&](std::string_view list) {
+      return open[0].rule == list && failure.expected != "{";
+    };
     const auto declaration = std::ranges::find(open, "declaration", &Phrase::rule);
     const auto clause = std::ranges::find(open.begin(), declaration, "clause", &Phrase::rule);
     if (is_between_items("members")) {

@@ -14,13 +14,21 @@ struct Synonym {
 };
 
 // What other planners and languages call our keywords.
-constexpr Synonym kDeclarationSynonyms[] = {
-    {"task", "primitive` or `compound"}, {"operator", "primitive"}, {"action", "extern action"}, {"let", "var` or `const"},
-    {"function", "def"}, {"func", "def"}, {"fn", "def"}, {"include", "import"}, {"class", "type"}, {"struct", "type"},
-    {"preference", "prefer"}};
+constexpr Synonym kDeclarationSynonyms[] = {{"task", "primitive` or `compound"},
+                                            {"operator", "primitive"},
+                                            {"action", "extern action"},
+                                            {"let", "var` or `const"},
+                                            {"function", "def"},
+                                            {"func", "def"},
+                                            {"fn", "def"},
+                                            {"include", "import"},
+                                            {"class", "type"},
+                                            {"struct", "type"},
+                                            {"preference", "prefer"}};
 constexpr Synonym kClauseSynonyms[] = {
-    {"precondition", "pre"}, {"preconditions", "pre"}, {"condition", "pre"}, {"if", "pre"}, {"when", "pre"},
-    {"require", "pre"}, {"requires", "pre"}, {"post", "effect"}, {"subtasks", "do"}, {"tasks", "do"}, {"var", "let"}};
+    {"precondition", "pre"}, {"preconditions", "pre"}, {"condition", "pre"}, {"if", "pre"},
+    {"when", "pre"},         {"require", "pre"},       {"requires", "pre"},  {"post", "effect"},
+    {"subtasks", "do"},      {"tasks", "do"},          {"var", "let"}};
 
 bool is_among(std::string_view text, std::initializer_list<std::string_view> set) {
   return std::ranges::find(set, text) != set.end();
@@ -84,9 +92,11 @@ class Explainer {
     const bool is_keyword = find_keyword(declaration_keywords(), previous_.text) != nullptr ||
                             find_keyword(clause_keywords(), previous_.text) != nullptr;
     return is_keyword && (expects_item() || failure_.expected == ")") &&
-           std::ranges::none_of(failure_.open_rules, [&](const Phrase& open) { return open.first == failure_.token - 1; }) &&
-           (back(2).token_class == TokenClass::Symbol ? !is_among(back(2).text, {")", "{", "}", ";"})
-                                                      : is_among(back(2).text, {"and", "or", "not", "pre", "do", "cost"}));
+           std::ranges::none_of(failure_.open_rules,
+                                [&](const Phrase& open) { return open.first == failure_.token - 1; }) &&
+           (back(2).token_class == TokenClass::Symbol
+                ? !is_among(back(2).text, {")", "{", "}", ";"})
+                : is_among(back(2).text, {"and", "or", "not", "pre", "do", "cost"}));
   }
 
   std::string known_mistake() const {
@@ -155,10 +165,12 @@ class Explainer {
     }
     std::string hint = keyword_hint(found_.text, clause_keywords(), kClauseSynonyms);
     if (hint.empty() && found_.token_class == TokenClass::Word) {
-      if (is_among(tokens_[failure_.token + 1].text, {"=", "+=", "-="})) hint = "; an assignment goes in `effect { ... }`";
+      if (is_among(tokens_[failure_.token + 1].text, {"=", "+=", "-="}))
+        hint = "; an assignment goes in `effect { ... }`";
       if (hint.empty() && clause_before() == "do") hint = "; subtasks are separated by commas";
     }
-    if (found_.text == ",") hint = clause_before() == "pre" ? "; join conditions with `and`" : "; clauses need no commas";
+    if (found_.text == ",")
+      hint = clause_before() == "pre" ? "; join conditions with `and`" : "; clauses need no commas";
     return fmt::format("expected a clause, but found {}{}", found(), hint);
   }
 

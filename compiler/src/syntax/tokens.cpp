@@ -14,8 +14,8 @@ struct Habit {
 };
 
 // The lexer takes these for the right token.
-constexpr Habit kHabits[] = {{"&&", "and"}, {"&", "and"},  {"||", "or"}, {"|", "or"},  {"!", "not"}, {"===", "=="},
-                             {"!==", "!="}, {"<>", "!="},  {"~=", "!="}, {"[", "("},   {"]", ")"}};
+constexpr Habit kHabits[] = {{"&&", "and"}, {"&", "and"}, {"||", "or"}, {"|", "or"}, {"!", "not"}, {"===", "=="},
+                             {"!==", "!="}, {"<>", "!="}, {"~=", "!="}, {"[", "("},  {"]", ")"}};
 
 constexpr Habit kStrays[] = {
     {"*=", "write `x = x * y`"},
@@ -119,7 +119,8 @@ class TokenChecker {
   bool check_comment(const Token& token, std::string_view folded) {
     if (folded.starts_with('#')) error(token, "a comment begins with `//`, not `#`");
     if (!folded.starts_with("/*") || folded.substr(2).ends_with("*/")) return true;
-    reporter_.error(source_, {token.place.line, token.place.column, 2}, "this comment is never closed; end it with `*/`");
+    reporter_.error(source_, {token.place.line, token.place.column, 2},
+                    "this comment is never closed; end it with `*/`");
     return false;
   }
 
@@ -242,8 +243,8 @@ TokenVerdict check_tokens(const Source& source, std::string_view folded, Tokens&
       continue;
     }
     token.starts_line = kept == 0 || tokens[kept - 1].place.line != token.place.line;
-    token.is_explained = token.token_class == TokenClass::End ? may_have_lost_braces
-                                                              : checker.last_error_line() == token.place.line;
+    token.is_explained =
+        token.token_class == TokenClass::End ? may_have_lost_braces : checker.last_error_line() == token.place.line;
     tokens[kept++] = token;
   }
   tokens.resize(kept);

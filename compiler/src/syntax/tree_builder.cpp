@@ -12,7 +12,18 @@ namespace dandori::compiler::syntax {
 namespace {
 
 // How a rule of the grammar becomes a node.
-enum class Build : std::uint8_t { Parts, Name, List, Declaration, Clause, Reference, Literal, Operators, Prefixes, Choices };
+enum class Build : std::uint8_t {
+  Parts,
+  Name,
+  List,
+  Declaration,
+  Clause,
+  Reference,
+  Literal,
+  Operators,
+  Prefixes,
+  Choices
+};
 
 struct Shape {
   Build build = Build::Parts;
@@ -71,10 +82,10 @@ const Shape& shape_of(const Phrase& phrase) {
 
 Op binary_op(std::string_view symbol) {
   constexpr std::pair<std::string_view, Op> kOperators[] = {
-      {"and", Op::And},         {"or", Op::Or},          {"implies", Op::Implies}, {"==", Op::Equal},
-      {"!=", Op::NotEqual},     {"<", Op::Less},         {"<=", Op::LessEqual},    {">", Op::Greater},
-      {">=", Op::GreaterEqual}, {"+", Op::Add},          {"-", Op::Subtract},      {"*", Op::Multiply},
-      {"/", Op::Divide},        {"%", Op::Remainder},    {"=", Op::Assign},        {"+=", Op::AddAssign},
+      {"and", Op::And},          {"or", Op::Or},       {"implies", Op::Implies}, {"==", Op::Equal},
+      {"!=", Op::NotEqual},      {"<", Op::Less},      {"<=", Op::LessEqual},    {">", Op::Greater},
+      {">=", Op::GreaterEqual},  {"+", Op::Add},       {"-", Op::Subtract},      {"*", Op::Multiply},
+      {"/", Op::Divide},         {"%", Op::Remainder}, {"=", Op::Assign},        {"+=", Op::AddAssign},
       {"-=", Op::SubtractAssign}};
   return std::ranges::find(kOperators, symbol, &std::pair<std::string_view, Op>::first)->second;
 }
