@@ -47,8 +47,16 @@ endif()
 
 if(NOT TARGET Antlr::Runtime)
   find_package(Threads REQUIRED)
+  set(include_folders ${Antlr_INCLUDE_DIR})
+  if(NOT runtime_is_new)
+    # Clang and clang-tidy reject one header of 4.9, which generated parsers do not use. This copy leaves it out.
+    file(READ ${Antlr_INCLUDE_DIR}/antlr4-runtime.h header)
+    string(REPLACE "#include \"misc/InterpreterDataReader.h\"" "" header "${header}")
+    file(CONFIGURE OUTPUT ${CMAKE_CURRENT_BINARY_DIR}/antlr/antlr4-runtime.h CONTENT "${header}" @ONLY)
+    list(PREPEND include_folders ${CMAKE_CURRENT_BINARY_DIR}/antlr)
+  endif()
   add_library(Antlr::Runtime UNKNOWN IMPORTED)
   set_target_properties(Antlr::Runtime PROPERTIES IMPORTED_LOCATION "${Antlr_LIBRARY}"
-                                                  INTERFACE_INCLUDE_DIRECTORIES "${Antlr_INCLUDE_DIR}"
+                                                  INTERFACE_INCLUDE_DIRECTORIES "${include_folders}"
                                                   INTERFACE_LINK_LIBRARIES Threads::Threads)
 endif()
