@@ -1,5 +1,7 @@
 #include "checked_project.hpp"
 
+#include "analysis/sizes.hpp"
+#include "analysis/warnings.hpp"
 #include "check/declarations.hpp"
 #include "dandori/source_text.hpp"
 #include "emit/assemble.hpp"
@@ -16,6 +18,19 @@ CheckedProject::CheckedProject(const std::vector<Input>& inputs, const CompileOp
   for (File& file : project_.files) {
     if (!file.is_source || file.same_as != nullptr) continue;
     check_source(file, symbols_, file.is_outside ? query_ : nullptr, project_.arena, reporter_);
+  }
+  analyse();
+}
+
+void CheckedProject::analyse() {
+  const Dependencies dependencies = find_dependencies(project_, symbols_, query_, reporter_);
+  if (reporter_.has_errors()) return;
+  const Constants constants(symbols_, dependencies);
+  check_sizes(symbols_, dependencies, constants, reporter_);
+  if (reporter_.has_errors()) return;
+  Warner warner(symbols_, dependencies, constants, !options_.separate, reporter_);
+  for (const Definition& definition : dependencies.definitions) {
+    if (definition.file->is_source && is_output(*definition.file)) warner.check(definition);
   }
 }
 

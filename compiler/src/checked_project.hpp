@@ -20,6 +20,7 @@ class CheckedProject {
  private:
   Project& loaded(const std::vector<Input>& inputs);
   void add_outside_preferences(const OutsidePreferences& outside);
+  void analyse();
   bool is_output(const File& file) const;
 
   CompileOptions options_;

@@ -1,0 +1,39 @@
+// The values that can be worked out while compiling. They serve warnings and limits; no module holds them.
+#pragma once
+
+#include "analysis/dependencies.hpp"
+#include "link/arithmetic.hpp"
+
+namespace dandori::compiler {
+
+struct Constant {
+  // Identity is an enum's member or an object; its word is the symbol's id, and so in the enum's order.
+  enum class Kind : std::uint8_t { Unknown, Bool, Int, Float, Identity, None };
+
+  Kind kind = Kind::Unknown;
+  detail::Word word = 0;
+  bool is_from_const = false;  // a named const decides it, and may well be a switch that is meant to be changed
+
+  bool is_known() const { return kind != Kind::Unknown; }
+  bool is_number() const { return kind == Kind::Int || kind == Kind::Float; }
+  bool is(bool truth) const { return kind == Kind::Bool && (word != 0) == truth; }
+  double number() const { return kind == Kind::Float ? double{detail::as_float(word)} : detail::as_int(word); }
+};
+
+class Constants {
+ public:
+  Constants(const Symbols& symbols, const Dependencies& dependencies);
+
+  Constant of(const module::Node& node, const Scope* scope) const;
+  // One step, from the values of the node's children. `fault` is only written when there is one.
+  Constant combine(const module::Node& node, std::span<const Constant> operands, const Scope* scope,
+                   detail::Fault& fault) const;
+
+ private:
+  Constant named(const module::Node& node, const Scope* scope) const;
+
+  const Symbols& symbols_;
+  std::vector<Constant> values_;  // for each symbol
+};
+
+}  // namespace dandori::compiler

@@ -1,0 +1,25 @@
+// Which declaration uses which, and the recursion that the language forbids.
+#pragma once
+
+#include "check/symbols.hpp"
+
+namespace dandori::compiler {
+
+// A checked declaration, at the top level or in a skill or an agent.
+struct Definition {
+  const module::Node* node = nullptr;
+  const File* file = nullptr;
+  const Scope* scope = nullptr;
+  const Symbol* symbol = nullptr;  // an `extend` has its task's; null for a `use`
+};
+
+struct Dependencies {
+  // Consts, defs and skills come after those that they use, unless there is a cycle.
+  std::vector<Definition> definitions;
+  std::vector<bool> is_called;  // for each symbol: a `do` or a `plan` names it
+};
+
+// Reports defs, consts, skills and behaviours that are recursive. It can follow errors in checking.
+Dependencies find_dependencies(const Project& project, const Symbols& symbols, const Scope* query, Reporter& reporter);
+
+}  // namespace dandori::compiler

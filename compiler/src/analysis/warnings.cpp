@@ -1,0 +1,156 @@
+#include "analysis/warnings.hpp"
+
+#include <algorithm>
+
+#include "analysis/contradictions.hpp"
+
+namespace dandori::compiler {
+
+using detail::Fault;
+
+void Warner::check(const Definition& definition) {
+  here_ = definition;
+  if (definition.node->op != Op::Skill && definition.node->op != Op::Agent) {
+    visit(*definition.node);
+    return;
+  }
+  // The members are definitions of their own.
+  here_.scope = definition.symbol->members.get();
+  for (const Node& part : definition.node->children) {
+    if (part.op == Op::SkillParameter || part.op == Op::When) visit(part);
+  }
+}
+
+Constant Warner::visit(const Node& node) {
+  if (node.op >= Op::Assign && node.op <= Op::SubtractAssign) assigned_ = node.children.data();
+  if (node.op == Op::SkillPattern) skill_pattern_ = &node;
+  std::vector<Constant> operands;
+  operands.reserve(node.children.size());
+  for (const Node& child : node.children) operands.push_back(visit(child));
+  return inspect(node, operands);
+}
+
+[[gnu::noinline]] Constant Warner::inspect(const Node& node, std::span<const Constant> operands) {
+  Fault fault = Fault::None;
+  const Constant value = constants_.combine(node, operands, here_.scope, fault);
+  switch (node.op) {
+    case Op::Pre:
+    case Op::While:
+    case Op::When:
+    case Op::Branch:
+    case Op::If:
+    case Op::Guard:
+    case Op::On:
+    case Op::AtEnd:
+    case Op::Always:
+    case Op::Never:
+    case Op::Sometime:
+    case Op::AtMostOnce: check_condition(node.children[0], operands[0]); break;
+    // `check(false)` is how a tree fails on purpose.
+    case Op::Check:
+      check_condition(node.children[0], node.children[0].op == Op::False ? Constant() : operands[0]);
+      break;
+    case Op::Exists:
+    case Op::CountOf:
+    case Op::Best:
+    case Op::WithinSteps: check_condition(node.children[1], operands[1]); break;
+    case Op::Primitive:
+    case Op::Method: check_preconditions(node); break;
+    case Op::Cost: check_amount(node.children[0], operands[0], "cost"); break;
+    case Op::Weight: check_amount(node.children[0], operands[0], "weight"); break;
+    case Op::Duration:
+    case Op::Cooldown:
+    case Op::Wait:
+    case Op::Timeout:
+    case Op::Throttle: check_amount(node.children[0], operands[0], "time"); break;
+    case Op::Repeat:
+    case Op::Retry: check_amount(node.children[0], operands[0], "count"); break;
+    case Op::Score:
+      if (operands[0].is_known() && !operands[0].is_from_const && operands[0].number() <= 0) {
+        warn(node.children[0], "this goal never runs, since its score is never above 0");
+      }
+      break;
+    case Op::Apply: check_none(node, operands); break;
+    case Op::TaskPattern:
+    case Op::MethodPattern: check_pattern(node); break;
+    case Op::Machine: check_states(node); break;
+    default: check_arithmetic(node, operands, fault); break;
+  }
+  if ((node.op == Op::WithinSteps || node.op == Op::AlwaysWithinSteps) && operands[0].number() < 0) {
+    warn(node.children[0], "no point is a negative number of steps on");
+  }
+  return value;
+}
+
+void Warner::check_arithmetic(const Node& node, std::span<const Constant> operands, Fault fault) {
+  const bool divides = node.op == Op::Divide || node.op == Op::Remainder;
+  if (divides && operands[1].is_number() && operands[1].number() == 0) {
+    warn(node, "this divides by zero, which gives 0");
+  } else if (fault == Fault::NegativeRoot) {
+    warn(node, "this is the `sqrt` of a negative number, which gives 0");
+  } else if (fault == Fault::Saturated) {
+    warn(node, "the result is out of range, and stops at the nearest value that fits");
+  } else if (node.op == Op::Divide && node.children[0].op == Op::Int && node.children[1].op == Op::Int &&
+             operands[0].word != 0 && std::abs(operands[0].number()) < std::abs(operands[1].number())) {
+    warn(node, "dividing two ints drops the fraction, so this is 0; write `{}.0 / {}`",
+         detail::as_int(operands[0].word), detail::as_int(operands[1].word));
+  }
+}
+
+void Warner::check_condition(const Node& condition, Constant value) {
+  if (value.is_known() ? value.is(false) && !value.is_from_const
+                       : !Assumptions(constants_, here_.scope).assume(condition)) {
+    warn(condition, "this condition is always false");
+  }
+}
+
+void Warner::check_preconditions(const Node& way) {
+  Assumptions together(constants_, here_.scope);
+  for (const Node& clause : way.children) {
+    if ((clause.op != Op::Pre && clause.op != Op::While) || together.assume(clause.children[0])) continue;
+    if (Assumptions(constants_, here_.scope).assume(clause.children[0])) {
+      warn(clause.children[0], "together with the conditions before it, this one is always false");
+    }
+    return;
+  }
+}
+
+void Warner::check_amount(const Node& amount, Constant value, std::string_view what) {
+  if (value.is_number() && value.number() < 0) warn(amount, "a negative {} counts as 0", what);
+}
+
+void Warner::check_none(const Node& access, std::span<const Constant> operands) {
+  if (std::ranges::find(operands, Constant::Kind::None, &Constant::kind) == operands.end()) return;
+  const Symbol* symbol = symbols_.referent(Space::Value, access, here_.scope);
+  if (symbol == nullptr || symbol->op() == Op::Def) return;
+  if (&access == assigned_) {
+    warn(access, "writing `{}` at `none` does nothing", access.text);
+  } else {
+    warn(access, "reading `{}` at `none` always gives its declared value", access.text);
+  }
+}
+
+void Warner::check_pattern(const Node& pattern) {
+  const bool is_skill_wide = skill_pattern_ != nullptr && skill_pattern_->children.data() == &pattern;
+  const Scope* scope =
+      is_skill_wide ? symbols_.top().find(Space::Skill, skill_pattern_->text)->members.get() : here_.scope;
+  // A method's task may be the one that is planned, and choosing among its methods is then a preference's job.
+  const Symbol* task = pattern.op == Op::TaskPattern ? symbols_.referent(Space::Task, pattern, scope) : nullptr;
+  if (task == nullptr || dependencies_.is_called[task->id]) return;
+  if (here_.file->is_outside ? task->op() == Op::Compound : !is_whole_) return;
+  warn(pattern, "nothing calls `{}`, so this pattern matches only if that is the task being planned", task->name);
+}
+
+void Warner::check_states(const Node& machine) {
+  std::unordered_set<std::string_view> entered = {machine.children[0].text};
+  for (const Node& state : machine.children) {
+    for (const Node& part : state.children) {
+      if (module::shape_of(part.op).roles == module::kTransition && part.text != state.text) entered.insert(part.text);
+    }
+  }
+  for (const Node& state : machine.children) {
+    if (!entered.contains(state.text)) warn(state, "no transition leads to the state `{}`", state.text);
+  }
+}
+
+}  // namespace dandori::compiler

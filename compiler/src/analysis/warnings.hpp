@@ -1,0 +1,51 @@
+// Warnings on what is legal but surely a mistake.
+#pragma once
+
+#include "analysis/constants.hpp"
+
+namespace dandori::compiler {
+
+class Warner {
+ public:
+  // `is_whole` says that no other module is expected to call the top-level tasks.
+  Warner(const Symbols& symbols, const Dependencies& dependencies, const Constants& constants, bool is_whole,
+         Reporter& reporter)
+      : symbols_(symbols),
+        dependencies_(dependencies),
+        constants_(constants),
+        is_whole_(is_whole),
+        reporter_(reporter) {}
+
+  // The definition must be a source's, and free of errors.
+  void check(const Definition& definition);
+
+ private:
+  using Node = module::Node;
+
+  template <class... Arguments>
+  void warn(const Node& at, fmt::format_string<Arguments...> format, Arguments&&... arguments) {
+    reporter_.report(Severity::Warning, here_.file->source, here_.file->place_of(at), format,
+                     fmt::make_format_args(arguments...));
+  }
+
+  Constant visit(const Node& node);
+  Constant inspect(const Node& node, std::span<const Constant> operands);
+  void check_arithmetic(const Node& node, std::span<const Constant> operands, detail::Fault fault);
+  void check_condition(const Node& condition, Constant value);
+  void check_preconditions(const Node& way);
+  void check_amount(const Node& amount, Constant value, std::string_view what);
+  void check_none(const Node& access, std::span<const Constant> operands);
+  void check_pattern(const Node& pattern);
+  void check_states(const Node& machine);
+
+  const Symbols& symbols_;
+  const Dependencies& dependencies_;
+  const Constants& constants_;
+  bool is_whole_;
+  Reporter& reporter_;
+  Definition here_;
+  const Node* assigned_ = nullptr;       // the target of the statement that is being visited
+  const Node* skill_pattern_ = nullptr;  // the last one that was entered
+};
+
+}  // namespace dandori::compiler
