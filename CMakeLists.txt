@@ -20,6 +20,11 @@ include(cmake/TargetDefaults.cmake)
 add_subdirectory(planner)
 
 if(DANDORI_BUILD_TOOLS)
+  find_package(fmt REQUIRED)
+  if(fmt_VERSION VERSION_GREATER_EQUAL 11)
+    # The code takes fmt::format from <fmt/core.h>, which in Debian's release is the quick header to compile.
+    target_compile_definitions(fmt::fmt INTERFACE FMT_DEPRECATED_HEAVY_CORE)
+  endif()
   add_subdirectory(grammar)
   add_subdirectory(compiler)
   add_subdirectory(cli)

@@ -13,6 +13,7 @@ dependencies:
   - fmt
   - libutf8proc
   - yaml-cpp
+  # antlr-cpp-runtime overwrites some of its files, so install it again afterwards.
   - gtest
   - gmock
   - benchmark

@@ -1,8 +1,10 @@
 # Finds ANTLR 4's generator and C++ runtime, and checks that they work together.
 #
 # Defines Antlr::Runtime and Antlr_COMMAND. Set Antlr_EXECUTABLE, or Antlr_JAR, to choose another generator.
-find_path(Antlr_INCLUDE_DIR antlr4-runtime.h PATH_SUFFIXES antlr4-runtime)
 find_library(Antlr_LIBRARY antlr4-runtime)
+# The headers beside the library come first, since a system may have another release too.
+cmake_path(GET Antlr_LIBRARY PARENT_PATH library_folder)
+find_path(Antlr_INCLUDE_DIR antlr4-runtime.h HINTS ${library_folder}/../include PATH_SUFFIXES antlr4-runtime)
 set(Antlr_JAR "" CACHE FILEPATH "A complete ANTLR jar to run in place of the antlr4 program")
 if(Antlr_JAR)
   find_package(Java REQUIRED COMPONENTS Runtime)

@@ -1,6 +1,7 @@
 # Finds utf8proc, which installs no CMake package on Debian, and defines Utf8proc::Utf8proc.
-find_path(Utf8proc_INCLUDE_DIR utf8proc.h)
 find_library(Utf8proc_LIBRARY utf8proc)
+cmake_path(GET Utf8proc_LIBRARY PARENT_PATH library_folder)
+find_path(Utf8proc_INCLUDE_DIR utf8proc.h HINTS ${library_folder}/../include)
 mark_as_advanced(Utf8proc_INCLUDE_DIR Utf8proc_LIBRARY)
 
 include(FindPackageHandleStandardArgs)
