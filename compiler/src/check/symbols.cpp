@@ -84,6 +84,9 @@ void Symbols::declare(const File& file, const Node& declaration) {
 // Those that are not exported.
 void Symbols::declare_members(Symbol& owner) {
   for (const Node& node : owner.node->children) {
+    // An enum that is misplaced here gets an error of its own, and its members no more.
+    for (const Node& label : node.op == Op::Enum ? node.children : std::span<const Node>())
+      unparsed_names_.insert(label.text);
     if (node.op == Op::Extend) declare_methods(*owner.file, node, &owner);
     if (node.op != Op::Use && node.op != Op::Label) continue;
     const Symbol& symbol = add({.space = node.op == Op::Use ? Space::Instance : Space::Member,
@@ -125,6 +128,10 @@ Symbol& Symbols::add(Symbol symbol, Scope& scope) {
 void Symbols::report_duplicate(const Symbol& later, const Symbol& earlier, std::string_view advice) {
   if (later.file == nullptr || earlier.file == nullptr) return;
   if (!later.file->is_source && earlier.file->is_source) return report_duplicate(earlier, later, advice);
+  // Of two files, the one that imports the other is the one being worked on.
+  if (earlier.file->is_source && sees(*earlier.file, later.file) && !sees(*later.file, earlier.file)) {
+    return report_duplicate(earlier, later, advice);
+  }
   // What is wrong between two modules is for the linker to say, which knows the agent.
   if (!later.file->is_source) return;
   const std::string both = later.file == earlier.file

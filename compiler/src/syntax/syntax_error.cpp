@@ -164,6 +164,7 @@ class Explainer {
       return fmt::format("expected a behavior node, but found {}{}", found(), hint);
     }
     std::string hint = keyword_hint(found_.text, clause_keywords(), kClauseSynonyms);
+    if (clause_before() == "do" && !found_.starts_line) hint.clear();
     if (hint.empty() && found_.token_class == TokenClass::Word) {
       if (is_among(tokens_[failure_.token + 1].text, {"=", "+=", "-="}))
         hint = "; an assignment goes in `effect { ... }`";
