@@ -1,4 +1,4 @@
-// Compiling projects of growing size. Google Benchmark's fit should come out as N.
+// Compiling projects of growing size. The bytes per second should stay level.
 #include <benchmark/benchmark.h>
 #include <fmt/core.h>
 
@@ -55,7 +55,6 @@ void run(benchmark::State& state, const std::vector<dandori::Input>& inputs) {
     if (!compilation) return state.SkipWithError(dandori::render(compilation.diagnostics[0]).c_str());
     module_bytes = compilation.module.size();
   }
-  state.SetComplexityN(state.range(0));
   state.SetBytesProcessed(state.iterations() * static_cast<std::int64_t>(source_bytes));
   state.counters["module/source"] = static_cast<double>(module_bytes) / static_cast<double>(source_bytes);
 }
@@ -75,7 +74,7 @@ void skills_in_a_file_each(benchmark::State& state) {
   run(state, inputs);
 }
 
-BENCHMARK(skills_in_one_file)->RangeMultiplier(10)->Range(100, 10'000)->Unit(benchmark::kMillisecond)->Complexity();
-BENCHMARK(skills_in_a_file_each)->RangeMultiplier(10)->Range(100, 10'000)->Unit(benchmark::kMillisecond)->Complexity();
+BENCHMARK(skills_in_one_file)->RangeMultiplier(10)->Range(100, 10'000)->Unit(benchmark::kMillisecond);
+BENCHMARK(skills_in_a_file_each)->RangeMultiplier(10)->Range(100, 10'000)->Unit(benchmark::kMillisecond);
 
 }  // namespace

@@ -1,7 +1,7 @@
 // The .htn language. docs/language.md says what it means.
 //
 // The grammar accepts a little more than the language, so that the compiler can explain a misplaced clause or a habit
-// from another language in its own words. Only `on` in a state needs more than two tokens of lookahead. Chains are
+// from another language in its own words. Only `on` in a state needs unbounded lookahead. Chains are
 // loops and not recursion, so the parser's stack follows only the nesting, which is limited before parsing.
 grammar Htn;
 
@@ -71,8 +71,8 @@ loop : 'for' binding statements ;
 // Behaviours
 
 node
-  : 'set' statements
-  | 'machine' states
+  : 'set' (OPEN CLOSE)? statements
+  | 'machine' (OPEN CLOSE)? states
   | ('set' | 'machine') ('.' name)* arguments?
   | ordinaryName ('.' name)* arguments? nodes?
   ;

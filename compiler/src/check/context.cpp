@@ -10,6 +10,9 @@ constexpr std::string_view kSpaceWords[] = {"type",       "name", "task",   "act
                                             "preference", "tag",  "method", "instance",           "member"};
 constexpr std::string_view kBuiltInTypes[] = {"bool", "int", "float", "string", "timer"};
 
+// A suggestion compares a name with all others, so in a huge project only the first errors get one.
+constexpr std::size_t kSuggestionBudget = 500'000;
+
 struct Habit {
   Space space;
   std::string_view written;
@@ -179,7 +182,9 @@ void Context::report_unknown(Space space, const syntax::Node& reference, std::sp
                    advice_on_misuse(space, other));
     }
   }
-  error(reference, "unknown {} `{}`{}", word_for(space), path, advice_on_unknown(space, path, built_ins));
+  const bool is_affordable = reporter_.error_count() * symbols_.all().size() < kSuggestionBudget;
+  error(reference, "unknown {} `{:.300}`{}", word_for(space), path,
+        is_affordable ? advice_on_unknown(space, path, built_ins) : "");
 }
 
 std::string Context::advice_on_unknown(Space space, std::string_view path,

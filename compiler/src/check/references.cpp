@@ -100,6 +100,7 @@ bool Expressions::is_shared_member(const syntax::Node& written) const {
     std::vector<const Symbol*> choices;
     for (const Symbol* choice : all) {
       if (all.size() > 1 && symbols.sees(context_.file(), choice->file)) choices.push_back(choice);
+      if (choices.size() > 1) break;
     }
     if (choices.empty()) choices.assign(all.begin(), all.end());
     if (choices.size() > 1) {

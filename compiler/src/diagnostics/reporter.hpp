@@ -55,6 +55,7 @@ class Reporter {
   void add_errors(const Source& source, const std::vector<Diagnostic>& errors);
 
   bool has_errors() const { return errors_ > 0; }
+  std::size_t error_count() const { return errors_; }
   // No more errors will be shown, so there is no use in working one out.
   bool is_full() const;
 
