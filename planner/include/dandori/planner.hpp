@@ -128,6 +128,7 @@ class Planner {
   friend struct detail::Access;
   PlannerOptions options_;
   detail::Search* data_ = nullptr;
+  bool lacks_memory_ = false;
 };
 
 }  // namespace dandori

@@ -27,7 +27,7 @@ void bind_outcome(Binder& binder, const Node& node, Preference& preference) {
 void bind_trajectory(Binder& binder, const Node& form, Preference& preference) {
   auto conditions = form.children;
   if (form.op == Op::WithinSteps || form.op == Op::AlwaysWithinSteps) {
-    preference.steps = as_int(binder.constant(conditions[0], kIntType));
+    preference.steps = std::min(as_int(binder.constant(conditions[0], kIntType)), kMostCountedSteps);
     conditions = conditions.subspan(1);
   }
   binder.allow_events();
@@ -37,6 +37,17 @@ void bind_trajectory(Binder& binder, const Node& form, Preference& preference) {
   if (preference.steps < 0) {
     if (form.op == Op::WithinSteps) preference.first = constant_term(kBoolType, 1);
     preference.form = Op::Never;
+  }
+}
+
+void reserve_history(Environment& environment, const Placed& placed, Preference& preference) {
+  std::uint32_t words = 1;
+  for (const TypeId type : preference.parameters) words *= environment.schema.types[type].count;
+  preference.first_word = std::exchange(environment.program.history_words, environment.program.history_words + words);
+  if (environment.program.history_words > limits::kCombinations * 16) {
+    environment.fail(placed,
+                     {"all preferences together have more combinations than the limit of ", limits::kCombinations * 16},
+                     Code::TooLarge);
   }
 }
 
@@ -66,6 +77,8 @@ Preference bind_preference(Environment& environment, const Placed& placed, std::
   }
   if (preference.hard && preference.has_amount) environment.fail(placed, {"a require cannot take an amount"});
   preference.local_count = binder.slot_count();
+  preference.automaton = automaton_for(preference.form);
+  if (preference.is_trajectory()) reserve_history(environment, placed, preference);
   return preference;
 }
 

@@ -98,6 +98,19 @@ void bind_externs(Environment& environment, std::span<const ExternBinding> bindi
   }
 }
 
+void sum_up(Program& program, Arena& arena) {
+  List<std::uint32_t> timers(arena);
+  for (std::uint32_t index = 0; index < program.variables.size(); ++index) {
+    if (program.variables[index].type == kTimerType) timers.push(index);
+  }
+  program.timers = timers.span();
+  for (const Way& way : program.ways) program.most_locals = std::max(program.most_locals, way.local_count);
+  for (const Preference& preference : program.preferences) {
+    program.most_locals = std::max(program.most_locals, preference.local_count);
+  }
+  program.layout = lay_out(program.variables.span(), false, arena);
+}
+
 }  // namespace
 
 void bind_program(Environment& environment, const Loadout& loadout, std::span<const ExternBinding> bindings) {
@@ -109,7 +122,7 @@ void bind_program(Environment& environment, const Loadout& loadout, std::span<co
   const auto written = declare_tasks(environment, declarations);
   for (std::size_t way = 0; way < written.size(); ++way) bind_way(environment, program.ways[way], written[way]);
   bind_preferences(environment, declarations, loadout.weights);
-  program.layout = lay_out(program.variables.span(), false, environment.arena);
+  sum_up(program, environment.arena);
 }
 
 }  // namespace dandori::detail

@@ -291,6 +291,8 @@ Term Binder::checked(const Term& term) const {
     fail({"the loops in this expression could take more than the limit of ", limits::kEvaluationSteps, " steps"},
          Code::TooLarge);
   }
+  std::uint32_t& most = environment_.program.def_local_words;
+  most = std::max(most, extent.def_local_words);
   return term;
 }
 
@@ -300,10 +302,13 @@ Extent Binder::extent_of(const Term& term) const {
   for (const Term& operand : term.operands) {
     const Extent part = extent_of(operand);
     total = {std::max(total.depth, part.depth), std::min(total.size + part.size, 1U << 30),
-             std::min(total.steps + part.steps, limits::kEvaluationSteps + 1)};
+             std::min(total.steps + part.steps, limits::kEvaluationSteps + 1),
+             std::max(total.def_local_words, part.def_local_words)};
   }
+  if (term.form == Form::Def) total.def_local_words += environment_.program.defs[term.value].local_count;
+  if (term.form == Form::Extern) total.def_local_words += static_cast<std::uint32_t>(term.operands.size());
   if (term.is_loop()) total.steps *= environment_.schema.types[term.over].count;
-  return {total.depth + 1, total.size + 1, std::min(total.steps, limits::kEvaluationSteps) + 1};
+  return {total.depth + 1, total.size + 1, std::min(total.steps, limits::kEvaluationSteps) + 1, total.def_local_words};
 }
 
 std::uint64_t Binder::steps_of(Statements body) const {

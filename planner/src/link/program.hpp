@@ -2,6 +2,7 @@
 // it.
 #pragma once
 
+#include "link/automaton.hpp"
 #include "link/schema.hpp"
 #include "link/term.hpp"
 
@@ -14,6 +15,7 @@ struct Extent {
   std::uint32_t depth = 0;
   std::uint32_t size = 0;
   std::uint64_t steps = 0;
+  std::uint32_t def_local_words = 0;
 };
 
 struct Def {
@@ -114,7 +116,11 @@ struct Preference {
   Term plus;
   Term minus;
   std::int32_t steps = 0;  // the N of within_steps
+  Automaton automaton;
+  // A trajectory has a word in a History for each combination of its parameters' ids, from here on.
+  std::uint32_t first_word = 0;
 
+  bool is_trajectory() const { return !is_before() && !is_goal(); }
   bool is_before() const { return form == module::Op::Before; }
   bool is_goal() const { return form == module::Op::AtEnd; }
 };
@@ -146,7 +152,11 @@ struct Program {
   List<InstanceInfo> instances;
   NameMap<std::uint32_t> variable_ids;
   NameMap<std::uint32_t> task_ids;
-  Layout layout;  // of the variables that are not shared
+  std::span<const std::uint32_t> timers;  // the variables of that type
+  std::uint32_t history_words = 0;
+  std::uint32_t most_locals = 0;      // of any way or preference
+  std::uint32_t def_local_words = 0;  // the most that the defs and extern defs in one expression have open at once
+  Layout layout;                      // of the variables that are not shared
 };
 
 }  // namespace dandori::detail

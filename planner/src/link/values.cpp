@@ -7,6 +7,17 @@
 
 namespace dandori::detail {
 
+bool Combinations::next(Word* values) {
+  std::uint64_t rest = position_++;
+  for (std::size_t i = types_.size(); i-- > 0;) {
+    const auto members = members_of(schema_->types[types_[i]], roster_);
+    if (members.empty()) return false;
+    values[i] = members[rest % members.size()];
+    rest /= members.size();
+  }
+  return rest == 0;
+}
+
 Value to_value(const Schema& schema, Roster roster, TypeId type, Word word) {
   const Type& described = schema.types[type];
   if (described.kind == Kind::Enum) return Access::value(Kind::Enum, described.member_symbols[word], described.symbol);

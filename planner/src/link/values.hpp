@@ -14,6 +14,23 @@ inline std::span<const Word> members_of(const Type& type, Roster roster) {
   return type.roster == 0 ? type.members : std::span(roster + type.roster + 1, roster[type.roster]);
 }
 
+// Steps through the combinations of members of some types, the last one fastest.
+class Combinations {
+ public:
+  Combinations() = default;
+  Combinations(const Schema& schema, Roster roster, std::span<const TypeId> types)
+      : schema_(&schema), roster_(roster), types_(types) {}
+
+  // False when there are no more.
+  bool next(Word* values);
+
+ private:
+  const Schema* schema_ = nullptr;
+  Roster roster_ = nullptr;
+  std::span<const TypeId> types_;
+  std::uint64_t position_ = 0;
+};
+
 Value to_value(const Schema& schema, Roster roster, TypeId type, Word word);
 
 // An int widens to a float, and a negative time becomes 0.

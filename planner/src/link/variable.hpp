@@ -50,8 +50,11 @@ struct Variable {
   bool is_bool() const { return type == kBoolType; }
   // Bools are packed 32 to a word.
   std::uint64_t word_count() const { return is_bool() ? (cells + 31) / 32 : cells; }
-  // A large bool table that starts empty can list its true rows along any axis.
-  bool is_indexed() const { return storage != Storage::Inline && is_bool() && initial == 0; }
+  // A large bool table that starts empty can list its true rows along any axis. An index holds orders of 20 bits.
+  bool is_indexed() const {
+    const auto fits = [](const Axis& axis) { return axis.count < 1U << 20; };
+    return storage != Storage::Inline && is_bool() && initial == 0 && std::ranges::all_of(axes, fits);
+  }
 
   // The position of a cell, last index fastest. kNoCell if an index is none.
   template <class IndexAt>

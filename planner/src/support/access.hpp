@@ -24,6 +24,14 @@ struct Access {
   static auto& data(Public& object) {
     return object.data_;
   }
+  template <class Public>
+  static const auto& allocator(const Public& object) {
+    return object.allocator_;
+  }
+  template <class Public>
+  static const auto& options(const Public& object) {
+    return object.options_;
+  }
   template <class Public, class Score, class Steps>
   static void publish(Public& plan, const Score& score, Steps steps) {
     plan.score_ = score;

@@ -1,0 +1,76 @@
+#include "link/advice.hpp"
+
+namespace dandori::detail {
+namespace {
+
+void warn(DomainData& domain, const Origin& origin, Pieces message) {
+  const Text text(message);
+  const SourcePosition position = origin.position();
+  // Each instance of a skill would say the same.
+  const auto same = [&](const Warning& earlier) {
+    return earlier.position.line == position.line && earlier.position.column == position.column &&
+           earlier.position.file == position.file && (position.line != 0 || earlier.message == text.view());
+  };
+  constexpr std::uint32_t kMostWarnings = 100;
+  if (domain.warnings.size() == kMostWarnings || std::ranges::any_of(domain.warnings, same)) return;
+  domain.warnings.push({domain.arena.join({text.view()}), position});
+}
+
+void advise_on_pattern(DomainData& domain, const Pattern& pattern) {
+  const std::string_view name = pattern.origin.node->text;
+  if (pattern.ranges.empty()) {
+    warn(domain, pattern.origin,
+         {"'", pattern.skill, ".", name, "' can match nothing here, because this character has no '", pattern.skill,
+          "'"});
+  } else if (std::ranges::all_of(pattern.ranges, [](const WayRange& range) { return range.count == 0; })) {
+    warn(domain, pattern.origin, {"'", name, "' can match nothing here, because this character has no method for it"});
+  }
+}
+
+bool is_free_and_idle(const Way& way, const WayCode& code) {
+  const auto is_open = [](const Clause& clause) {
+    return clause.op == module::Op::Let || (clause.term.is_constant() && clause.term.value != 0);
+  };
+  return way.subtasks.empty() && code.picks.empty() && !code.cost.exists() && code.own == Score() &&
+         std::ranges::all_of(way.clauses, is_open);
+}
+
+// In a recursive task, such a method is how the recursion ends.
+void advise_on_task(DomainData& domain, const TaskCode& task, std::span<const bool> rewarded) {
+  if (task.info->primitive || task.in_cycle) return;
+  const auto way_of = [&](const WayCode& code) -> const Way& { return domain.program.ways[code.index]; };
+  const auto idle =
+      std::ranges::find_if(task.ways, [&](const WayCode& code) { return is_free_and_idle(way_of(code), code); });
+  if (idle == task.ways.end() || !idle->at_start.empty() || !idle->at_finish.empty()) return;
+  for (const WayCode& sibling : task.ways) {
+    const bool later = sibling.index > idle->index && task.shuffle == kNoIndex;
+    if (sibling.own.fallback != 0 || rewarded[sibling.index] || !(later || sibling.least != Score())) continue;
+    return warn(domain, way_of(*idle).origin,
+                {"'", way_of(*idle).method->name, "' does nothing and costs nothing, so it beats '",
+                 way_of(sibling).method->name, "' unless a preference or a later step needs that; mark it 'fallback'"});
+  }
+}
+
+}  // namespace
+
+void advise(DomainData& domain, bool is_character, Arena& scratch) {
+  if (is_character) {
+    for (const Pattern& pattern : domain.program.patterns) advise_on_pattern(domain, pattern);
+  }
+  // A designer who has a `sometime` or a goal on a method's side has thought about why it should win.
+  const DomainCode& code = domain.code;
+  const auto wishes = scratch.array<Word>(code.reach_words);
+  for (const PreferenceCode& preference : code.preferences) {
+    if (preference.source->is_goal() || preference.source->automaton.owing != kBroken) {
+      wishes[preference.reach_bit / 32] |= 1U << preference.reach_bit % 32;
+    }
+  }
+  const auto rewarded = scratch.array<bool>(code.ways.size());
+  for (const WayCode& way : code.ways) {
+    for (std::uint32_t i = 0; i < code.reach_words && !way.primitive; ++i)
+      rewarded[way.index] |= (way.body->rest.reach[i] & wishes[i]) != 0;
+  }
+  for (const TaskCode& task : code.tasks) advise_on_task(domain, task, rewarded);
+}
+
+}  // namespace dandori::detail

@@ -1,0 +1,174 @@
+// A Program's tasks and preferences as the search uses them, with what linking has worked out about each.
+#pragma once
+
+#include "link/instruction.hpp"
+#include "link/program.hpp"
+#include "link/score.hpp"
+
+namespace dandori::detail {
+
+struct TaskCode;
+struct WayCode;
+
+constexpr std::uint32_t kUnboundedSteps = 1U << 30;
+constexpr std::uint32_t add_steps(std::uint32_t a, std::uint32_t b) { return std::min(a + b, kUnboundedSteps); }
+
+// DomainCode::reach_words words, with a bit for each changeable variable that may be read and each preference that may
+// be affected. In a very large Domain several share a bit, which only makes the set larger.
+using Reach = const Word*;
+
+inline bool has_bit(Reach reach, std::uint32_t bit) { return (reach[bit / 32] >> bit % 32 & 1) != 0; }
+
+// What is known of all decompositions of some tasks.
+struct Outlook {
+  Score least;
+  std::uint32_t most_steps = 0;
+  Reach reach = nullptr;
+};
+
+// One entry of a method's body. A body ends with Return, and a query's with End.
+struct Call {
+  enum class Is : std::uint8_t { Primitive, Compound, Finish, Return, End };
+
+  Is is = Is::End;
+  bool is_last = false;  // a Return follows
+  bool tabled = false;   // it may lead back to its own method, with more to do afterwards
+  std::uint32_t id = 0;
+  // Among the words that the method works out when it starts. A Finish has its own task's arguments.
+  std::uint32_t first_argument = 0;
+  std::uint32_t argument_count = 0;
+  std::uint32_t arguments_left = 0;  // its own and those of the later Calls
+  const TaskCode* task = nullptr;
+  const WayCode* way = nullptr;  // of a Primitive or a Finish
+  Outlook rest;                  // from here to the end of the body
+};
+
+// A preference that has to look when a way starts or finishes.
+struct Watch {
+  static constexpr std::uint8_t kUnknown = 4;
+  static constexpr std::uint8_t kAsQuiet = 5;
+
+  std::uint32_t preference = 0;
+  // Letters, where linking can tell. For `before`, whether the pattern matches.
+  std::uint8_t at_event = kUnknown;
+  std::uint8_t at_quiet = kUnknown;
+};
+
+// One name of a `pick`, and the conditions that can be tested once it is bound.
+struct Level {
+  enum class From : std::uint8_t { Members, Value, Index };
+
+  From from = From::Members;
+  Slot slot = 0;
+  const Type* type = nullptr;
+  Formula source;  // the one value that can do, or code that readies `line`
+  TableUse line;   // its index at `axis` is the axis' first value
+  std::uint32_t axis = 0;
+  Guard guard;
+};
+
+struct WayCode {
+  Guard guard;  // all that needs no pick
+  const TaskCode* task = nullptr;
+  std::uint32_t index = 0;
+  std::uint32_t binding_count = 0;
+  std::span<const Level> picks;
+  Formula order_by;
+  bool has_lets = false;
+  bool primitive = false;
+
+  const Instruction* prepare = nullptr;  // works out `cost` and `arguments`
+  Formula cost;                          // unless it is a constant
+  std::span<const Slot> arguments;       // of all of the body's Calls
+  const Call* body = nullptr;
+
+  std::span<const Write> writes;  // a primitive's effect is these, and then the code
+  const Instruction* effect = nullptr;
+
+  Score own;    // its fallback level, and its cost if that is a constant
+  Score least;  // with its subtasks
+  std::span<const Watch> at_start;
+  std::span<const Watch> at_finish;
+  Reach finish_reach = nullptr;  // of a method that has `at_finish`
+  std::uint32_t name_hash = 0;
+};
+
+// These hold of a task or of any task below it.
+struct Traits {
+  bool recursive = false;
+  bool left_recursive = false;
+  bool weighted = false;  // by a cost or a fallback
+
+  void include(const Traits& other) {
+    recursive |= other.recursive;
+    left_recursive |= other.left_recursive;
+    weighted |= other.weighted;
+  }
+};
+
+struct TaskCode {
+  std::span<const WayCode> ways;
+  std::uint32_t index = 0;
+  bool branches = false;  // there may be more than one alternative
+  bool has_picks = false;
+  bool in_cycle = false;
+  Traits traits;
+  std::uint32_t shuffle = kNoIndex;  // its number among the shuffled tasks
+  std::span<const TypeId> parameters;
+  const TaskInfo* info = nullptr;
+  Outlook outlook;
+  const Call* alone = nullptr;  // the body of a query for this task
+};
+
+struct PreferenceCode {
+  const Preference* source = nullptr;
+  Guard when;
+  Formula weight;
+  Guard first;
+  Guard second;
+  Formula plus;
+  Formula minus;
+  std::uint32_t reach_bit = 0;
+  // Only the primitives of one group can end its owing, so a step ends that of one group at most.
+  std::uint32_t payers = kNoIndex;
+};
+
+// A variable that a plan can change.
+struct Fluent {
+  const Variable* variable = nullptr;
+  std::uint32_t reach_bit = 0;
+};
+
+struct DomainCode {
+  MemoryMap memory;
+  std::span<TaskCode> tasks;
+  std::span<WayCode> ways;
+  std::span<PreferenceCode> preferences;
+  std::span<const Fluent> fluents;
+  std::span<const std::uint32_t> reach_bits;  // by variable; kNoIndex unless it is a Fluent
+  Reach no_reach = nullptr;
+  std::uint32_t reach_words = 0;
+  std::uint32_t call_count = 0;
+  std::uint32_t shuffle_count = 0;
+  std::uint32_t payer_groups = 0;
+  bool has_require = false;
+};
+
+// Where a shuffled task's method stands among its siblings: the lowest comes first, and then the earliest.
+constexpr std::uint64_t shuffle_rank(const WayCode& way, std::uint64_t seed) {
+  return scramble(scramble(seed + kGoldenRatio) + way.name_hash);
+}
+
+inline Call call_of(const TaskCode& task) {
+  if (task.info->primitive) return {.is = Call::Is::Primitive, .task = &task, .way = task.ways.data()};
+  return {.is = Call::Is::Compound, .task = &task};
+}
+
+inline Call finish_of(const TaskCode& task, const WayCode& way) {
+  return {.is = Call::Is::Finish, .task = &task, .way = &way};
+}
+
+// Fills in the rest of such Calls. The last one is a Return or an End.
+void complete_body(std::span<Call> body, std::uint32_t first_id, const DomainCode& code, Arena& arena);
+
+}  // namespace dandori::detail

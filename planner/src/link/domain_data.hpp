@@ -1,0 +1,58 @@
+// What stands behind the public Domain and Library.
+#pragma once
+
+#include "link/bind_program.hpp"
+#include "link/code.hpp"
+
+namespace dandori::detail {
+
+// What a variable's handle means in one Domain.
+struct HandleSlot {
+  std::uint32_t variable = kNoIndex;
+  // For a State's own bool or int without indices, so that setting one takes a few instructions.
+  std::uint32_t word = 0;
+  Word bool_mask = 0;
+  bool is_int = false;
+};
+
+struct DomainData : Counted {
+  DomainData(const Allocator& from, Schema& linked) : Counted(from), schema(&linked) {}
+
+  // Null if this Domain has no such name.
+  const Variable* variable(std::uint32_t handle) const {
+    const std::uint32_t index = handle < variable_slots.size() ? variable_slots[handle].variable : kNoIndex;
+    return index == kNoIndex ? nullptr : &program.variables[index];
+  }
+  const TaskCode* task(Task handle) const {
+    return handle.id < tasks_by_handle.size() ? tasks_by_handle[handle.id] : nullptr;
+  }
+
+  Arena arena{allocator, limits::kLinkMemory};
+  Shared<Schema> schema;
+  Program program{arena};
+  DomainCode code;
+  std::span<HandleSlot> variable_slots;
+  std::span<const TaskCode*> tasks_by_handle;
+  std::span<VariableInfo> variable_infos;
+  List<Warning> warnings{arena};
+};
+
+struct LibraryData {
+  explicit LibraryData(const Allocator& from) : allocator(from), arena(from) {}
+  LibraryData(const LibraryData&) = delete;
+  LibraryData& operator=(const LibraryData&) = delete;
+  ~LibraryData();
+
+  Allocator allocator;
+  Arena arena;
+  Shared<Names> names;
+  List<LoadedModule*> modules{arena};
+  List<HostObject> objects{arena};
+  List<ExternBinding> bindings{arena};
+  Shared<Schema> schema;  // empty until it is needed, and again after a change
+};
+
+// The Schema of what the Library holds now.
+Result<Schema*> current_schema(Library& library);
+
+}  // namespace dandori::detail

@@ -1,0 +1,95 @@
+// From Terms and Statements to Instructions.
+#pragma once
+
+#include <optional>
+
+#include "link/instruction.hpp"
+#include "link/program.hpp"
+#include "support/key_table.hpp"
+
+namespace dandori::detail {
+
+// Writes one piece of code at a time. A Slot that it returns is good until the next piece runs. Defs are written out.
+class Emitter {
+ public:
+  // The Slot of each local of a declaration. Loops fill in their own.
+  using Locals = std::span<Slot>;
+  // A place that jumps go to, which comes after them.
+  struct Label {
+    std::uint32_t last_jump = kNoIndex;
+  };
+  // Where a value is without running any code.
+  struct Place {
+    Slot slot;
+    Word mask;
+  };
+
+  Emitter(const Schema& schema, const Program& program, Arena& arena, Arena& scratch);
+
+  const MemoryMap& map() const { return map_; }
+  MemoryMap finish_map();
+
+  // The first `count` are at consecutive Slots.
+  Locals locals(std::uint32_t total, Slot first = 0, std::uint32_t count = 0);
+  Slot constant(Word value);
+  std::optional<Word> constant_in(Slot slot) const;
+  std::optional<Place> place_of(const Term& term, Locals locals);
+  // Only if it is a whole word.
+  std::optional<Slot> slot_of(const Term& term, Locals locals);
+
+  Slot value(const Term& term, Locals locals);
+  // Not the variable's own Slot, so that it outlasts a write.
+  Slot copy_of(const Term& term, Locals locals);
+  void value_into(Slot target, const Term& term, Locals locals);
+  void jump_if(bool outcome, const Term& term, Locals locals, Label& target);
+  void statements(Statements body, Locals locals);
+  // The index at `left_out` is the first value of its axis.
+  TableUse table_use(const Term& cell, Locals locals, std::uint32_t left_out = kNoIndex);
+  void store_time(const Variable& timer, const Term& seconds, Locals locals) { store(timer, 0, time(seconds, locals)); }
+  void emit(const Instruction& instruction) { code_.push(instruction); }
+
+  // Ends the piece. Null if it is empty. Jumps to `failure` make it fail.
+  const Instruction* finish(Label failure);
+  const Instruction* finish() { return finish(Label()); }
+  Formula formula(const Term& term, Locals locals);
+
+ private:
+  struct Constant : KeyEntry {
+    Slot slot = 0;
+  };
+
+  Slot temporary();
+  void jump(Instruction instruction, Label& target);
+  void land(Label& label);
+  void jump_back(std::uint32_t target);
+  Locals enter_def(const Term& call, Locals locals);
+  std::uint32_t begin_loop(TypeId type, Slot& member, Label& done);
+  void compute_into(Slot target, const Term& term, Locals locals);
+  void read_into(Slot target, const Term& term, Locals locals);
+  void ask_into(Slot target, const Term& term, Locals locals);
+  void total_into(Slot target, const Term& term, Locals locals);
+  void best_into(Slot target, const Term& term, Locals locals);
+  void jump_if_compared(bool outcome, const Term& term, Locals locals, Label& target);
+  void jump_if_any(bool decisive, const Term& term, Locals locals, Label& target);
+  void jump_unless_event(const Term& term, Locals locals, Label& target);
+  Slot time(const Term& seconds, Locals locals);
+  void store(const Variable& variable, std::uint64_t cell, Slot source);
+  void assign(const Statement& statement, Locals locals);
+  std::optional<std::uint64_t> fixed_cell(const Term& term, Locals locals);
+
+  const Schema& schema_;
+  const Program& program_;
+  Arena& arena_;
+  Arena& scratch_;
+  MemoryMap map_;
+  List<Word> initial_;
+  List<bool> is_constant_;
+  KeyTable<Constant> constants_;
+  List<Slot> temporaries_;
+  std::uint32_t temporaries_in_use_ = 0;
+  List<TableUse> table_uses_;
+  List<Slot> slot_lists_;
+  List<Instruction> code_;
+};
+
+}  // namespace dandori::detail

@@ -1,0 +1,227 @@
+#include "link/guards.hpp"
+
+namespace dandori::detail {
+namespace {
+
+constexpr Test kNeverPasses = {.low = 1};
+constexpr Word kSignBit = 1U << 31;
+
+// The words from `low` up to, but not including, `end`, wrapping around. Both at one place means none.
+Test range_test(Slot slot, Word low, Word end, bool inside) {
+  if (low == end) return inside ? kNeverPasses : Test();
+  return inside ? Test{slot, ~Word{0}, low, end - low - 1} : Test{slot, ~Word{0}, end, low - end - 1};
+}
+
+bool is_local_at(const Term& term, Emitter::Locals locals, Slot slot) {
+  return term.form == Form::Local && locals[term.value] == slot;
+}
+
+bool can_change(const Variable& variable) { return variable.written || variable.type == kTimerType; }
+
+}  // namespace
+
+GuardBuilder::GuardBuilder(const Schema& schema, const Program& program, Emitter& emitter, Arena& arena, Arena& scratch)
+    : schema_(schema),
+      program_(program),
+      emitter_(emitter),
+      arena_(arena),
+      footprint_(program, scratch),
+      parts_(scratch),
+      tests_(scratch),
+      levels_(scratch.array<std::uint32_t>(program.most_locals)) {}
+
+Guard GuardBuilder::condition(const Term& term, Emitter::Locals locals) {
+  parts_.clear();
+  first_let_ = end_of_lets_ = emitter_.map().way_locals;
+  split(term, locals, true);
+  return guard_at(0);
+}
+
+void GuardBuilder::preconditions(const Way& way, Emitter::Locals locals, WayCode& code) {
+  const auto parameters = static_cast<std::uint32_t>(program_.tasks[way.task].parameters.size());
+  const auto picks = arena_.array<Level>(way.bindings.size() - parameters);
+  const Slot base = emitter_.map().way_locals;
+  parts_.clear();
+  first_let_ = base + static_cast<Slot>(way.bindings.size());
+  end_of_lets_ = first_let_ + way.let_count;
+  for (std::uint32_t i = 0; i < way.bindings.size(); ++i) levels_[i] = i < parameters ? 0 : i - parameters + 1;
+  for (const Clause& clause : way.clauses) {
+    if (clause.op == module::Op::Let) {
+      levels_[clause.slot] = level_of(clause.term, locals);
+      parts_.push({&clause.term, locals, true, base + clause.slot, levels_[clause.slot]});
+    } else {
+      split(clause.term, locals, true);
+    }
+  }
+  for (std::size_t i = 0; i < way.subtasks.size() && !picks.empty(); ++i) pull_up(way.subtasks[i], locals, i == 0);
+
+  code.guard = guard_at(0);
+  for (std::uint32_t i = 0; i < picks.size(); ++i) {
+    Level& level = picks[i];
+    level = {.slot = base + parameters + i, .type = &schema_.types[way.bindings[parameters + i]]};
+    for (const auto draw : {&GuardBuilder::draw_from_value, &GuardBuilder::draw_from_index}) {
+      for (Part& part : parts_) {
+        const bool usable = part.level == i + 1 && part.wanted && part.let == kNoSlot;
+        // What the candidates are drawn from needs no test.
+        if (usable && level.from == Level::From::Members && (this->*draw)(part, level)) part.level = kNoIndex;
+      }
+    }
+    level.guard = guard_at(i + 1);
+  }
+  code.picks = picks;
+}
+
+void GuardBuilder::split(const Term& term, Emitter::Locals locals, bool wanted) {
+  const auto is_direct = [&](const Term& operand) { return emitter_.slot_of(operand, locals).has_value(); };
+  if (term.form == Form::Not) {
+    split(term.operands[0], locals, !wanted);
+  } else if (term.form == (wanted ? Form::And : Form::Or)) {
+    for (const Term& operand : term.operands) split(operand, locals, wanted);
+  } else if (term.form == Form::Def && std::ranges::all_of(term.operands, is_direct)) {
+    const Def& def = program_.defs[term.value];
+    const Emitter::Locals own = emitter_.locals(def.local_count);
+    for (std::size_t i = 0; i < term.operands.size(); ++i) own[i] = *emitter_.slot_of(term.operands[i], locals);
+    split(def.body, own, wanted);
+  } else {
+    parts_.push({&term, locals, wanted, kNoSlot, level_of(term, locals)});
+  }
+}
+
+// A subtask with one way must meet that way's preconditions. Those that nothing can change before it starts are as good
+// as the method's own, and narrow the join.
+void GuardBuilder::pull_up(const Subtask& subtask, Emitter::Locals locals, bool state_unchanged) {
+  const WayRange ways = program_.tasks[subtask.task].ways;
+  if (ways.count != 1) return;
+  const Way& way = program_.ways[ways.first];
+  const Emitter::Locals own = emitter_.locals(way.local_count);
+  for (std::size_t i = 0; i < subtask.arguments.size(); ++i) {
+    const Term& argument = subtask.arguments[i];
+    if (argument.is_constant() || argument.form == Form::Local) own[i] = *emitter_.slot_of(argument, locals);
+  }
+  const auto first_loop_local = static_cast<std::uint32_t>(way.bindings.size()) + way.let_count;
+  const auto consider = [&](const Term& term) {
+    footprint_.clear();
+    footprint_.add(term);
+    const auto changes = [&](std::uint32_t variable) { return can_change(program_.variables[variable]); };
+    if (!footprint_.externs().empty() || (!state_unchanged && std::ranges::any_of(footprint_.reads(), changes))) return;
+    if (is_settled_by(term, own, first_loop_local)) split(term, own, true);
+  };
+  for (const Clause& clause : way.clauses) {
+    if (clause.op == module::Op::Let) continue;
+    std::ranges::for_each(clause.term.form == Form::And ? clause.term.operands : std::span(&clause.term, 1), consider);
+  }
+}
+
+bool GuardBuilder::is_settled_by(const Term& term, Emitter::Locals locals, std::uint32_t first_loop_local) const {
+  if (term.form == Form::Local) return term.value >= first_loop_local || locals[term.value] != kNoSlot;
+  return std::ranges::all_of(term.operands,
+                             [&](const Term& operand) { return is_settled_by(operand, locals, first_loop_local); });
+}
+
+std::uint32_t GuardBuilder::level_of(const Term& term, Emitter::Locals locals) const {
+  const Slot base = emitter_.map().way_locals;
+  if (term.form == Form::Local) {
+    const Slot slot = locals[term.value];
+    return slot >= base && slot < end_of_lets_ ? levels_[slot - base] : 0;
+  }
+  std::uint32_t level = 0;
+  for (const Term& operand : term.operands) level = std::max(level, level_of(operand, locals));
+  return level;
+}
+
+bool GuardBuilder::draw_from_value(const Part& part, Level& level) {
+  const Term& term = *part.term;
+  if (term.form != Form::Compute || term.arith != Arith::Equal) return false;
+  for (const std::size_t side : {0, 1}) {
+    const Term& other = term.operands[1 - side];
+    if (!is_local_at(term.operands[side], part.locals, level.slot) || level_of(other, part.locals) == part.level)
+      continue;
+    level.from = Level::From::Value;
+    level.source = emitter_.formula(other, part.locals);
+    return true;
+  }
+  return false;
+}
+
+bool GuardBuilder::draw_from_index(const Part& part, Level& level) {
+  const Term& term = *part.term;
+  if (term.form != Form::Variable) return false;
+  const Variable& variable = program_.variables[term.value];
+  const auto is_open = [&](const Term& index) { return level_of(index, part.locals) == part.level; };
+  const auto open = std::ranges::find_if(term.operands, is_open);
+  if (!variable.is_indexed() || variable.written || std::ranges::count_if(term.operands, is_open) != 1 ||
+      !is_local_at(*open, part.locals, level.slot)) {
+    return false;
+  }
+  level.from = Level::From::Index;
+  level.axis = static_cast<std::uint32_t>(open - term.operands.begin());
+  level.line = emitter_.table_use(term, part.locals, level.axis);
+  level.source.code = emitter_.finish();
+  return true;
+}
+
+std::optional<Test> GuardBuilder::as_test(const Part& part) {
+  if (part.let != kNoSlot) return std::nullopt;
+  if (part.term->is_constant()) return (part.term->value != 0) == part.wanted ? Test() : kNeverPasses;
+  std::optional<Test> test;
+  if (const auto place = emitter_.place_of(*part.term, part.locals)) {
+    const Word bit = place->mask == ~Word{0} ? 1 : place->mask;
+    test = {place->slot, bit, part.wanted ? bit : 0};
+  } else if (part.term->form == Form::Compute) {
+    test = as_comparison(part);
+  }
+  // The tests come before the code that works out the lets.
+  return test && test->slot >= first_let_ && test->slot < end_of_lets_ ? std::nullopt : test;
+}
+
+std::optional<Test> GuardBuilder::as_comparison(const Part& part) {
+  const Term& term = *part.term;
+  const auto left = emitter_.slot_of(term.operands[0], part.locals);
+  const auto right = emitter_.slot_of(term.operands[1], part.locals);
+  if (!left || !right) return std::nullopt;
+  const bool swapped = !emitter_.constant_in(*right);
+  const auto limit = emitter_.constant_in(swapped ? *left : *right);
+  const Slot slot = swapped ? *right : *left;
+  if (!limit) return std::nullopt;
+  if (term.arith == Arith::Equal) return range_test(slot, *limit, *limit + 1, part.wanted);
+
+  // From the sign bit upward and around, the words are the ints in order, or the negative floats and then the others in
+  // order.
+  const bool real = term.arith == Arith::LessFloat || term.arith == Arith::LessEqualFloat;
+  const bool strict = term.arith == Arith::LessInt || term.arith == Arith::LessFloat;
+  const bool below_includes_limit = strict == swapped;
+  if ((real && *limit >= kSignBit) || *limit == kSignBit - 1) return std::nullopt;
+  return range_test(slot, kSignBit, *limit + (below_includes_limit ? 1 : 0), part.wanted != swapped);
+}
+
+Guard GuardBuilder::guard_at(std::uint32_t level) {
+  Emitter::Label failure;
+  tests_.clear();
+  for (const Part& part : parts_) {
+    if (part.level != level) continue;
+    const auto test = as_test(part);
+    if (part.let != kNoSlot) {
+      emitter_.value_into(part.let, *part.term, part.locals);
+    } else if (!test) {
+      emitter_.jump_if(!part.wanted, *part.term, part.locals, failure);
+    } else if (test->mask != 0 || test->low != 0) {
+      const auto joins = [&](const Test& other) {
+        return other.slot == test->slot && other.mask != 0 && test->mask != 0 && (other.mask & test->mask) == 0;
+      };
+      Test* recent = tests_.end() - std::min(tests_.size(), 8U);
+      Test* same_word = std::find_if(recent, tests_.end(), joins);
+      Test& into = same_word != tests_.end() ? *same_word : tests_.push({test->slot, 0, 0, test->span});
+      into.mask |= test->mask;
+      into.low |= test->low;
+    }
+  }
+  Guard guard{.code = emitter_.finish(failure)};
+  if (!tests_.empty()) {
+    guard.first = tests_[0];
+    guard.others = arena_.copy(tests_.span().subspan(1));
+  }
+  guard.has_more = guard.code != nullptr || !guard.others.empty();
+  return guard;
+}
+
+}  // namespace dandori::detail

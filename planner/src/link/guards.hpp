@@ -1,0 +1,51 @@
+// From conditions to Guards, and from a method's picks to a join.
+#pragma once
+
+#include "link/code.hpp"
+#include "link/emitter.hpp"
+#include "link/footprint.hpp"
+
+namespace dandori::detail {
+
+class GuardBuilder {
+ public:
+  GuardBuilder(const Schema& schema, const Program& program, Emitter& emitter, Arena& arena, Arena& scratch);
+
+  Guard condition(const Term& term, Emitter::Locals locals);
+  // Fills `guard` and `picks`. Each let and each part of a precondition goes to the first level that binds all it
+  // needs.
+  void preconditions(const Way& way, Emitter::Locals locals, WayCode& code);
+
+ private:
+  // A let, or something that must have the value `wanted`.
+  struct Part {
+    const Term* term;
+    Emitter::Locals locals;
+    bool wanted = true;
+    Slot let = kNoSlot;
+    std::uint32_t level = 0;
+  };
+
+  void split(const Term& term, Emitter::Locals locals, bool wanted);
+  void pull_up(const Subtask& subtask, Emitter::Locals locals, bool state_unchanged);
+  bool is_settled_by(const Term& term, Emitter::Locals locals, std::uint32_t first_loop_local) const;
+  std::uint32_t level_of(const Term& term, Emitter::Locals locals) const;
+  bool draw_from_value(const Part& part, Level& level);
+  bool draw_from_index(const Part& part, Level& level);
+  std::optional<Test> as_test(const Part& part);
+  std::optional<Test> as_comparison(const Part& part);
+  Guard guard_at(std::uint32_t level);
+
+  const Schema& schema_;
+  const Program& program_;
+  Emitter& emitter_;
+  Arena& arena_;
+  Footprint footprint_;
+  List<Part> parts_;
+  List<Test> tests_;
+  std::span<std::uint32_t> levels_;  // of the way's locals
+  Slot first_let_ = 0;
+  Slot end_of_lets_ = 0;
+};
+
+}  // namespace dandori::detail

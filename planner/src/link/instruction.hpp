@@ -1,0 +1,111 @@
+// The code that the search runs. Nobody stores it, so it can change freely.
+#pragma once
+
+#include "link/schema.hpp"
+
+namespace dandori::detail {
+
+// A position in the search's one array of words: variables, locals, constants and temporaries alike.
+using Slot = std::uint32_t;
+constexpr Slot kNoSlot = ~Slot{0};
+
+// a, b and c are Slots unless it says otherwise. A jump goes d instructions on.
+enum class Opcode : std::uint8_t {
+  Succeed,
+  Fail,
+  Jump,
+  JumpEqual,  // a against b
+  JumpNotEqual,
+  JumpLessInt,
+  JumpLessEqualInt,
+  JumpLessFloat,
+  JumpLessEqualFloat,
+  JumpInside,  // if a is among the numbers b .. b + c
+  JumpBitSet,  // b is a mask
+  JumpBitClear,
+  NextMember,  // a = the member of type c that the counter b is at; jumps if there is none
+  Move,        // a = b
+  AddInt,      // a = b + c
+  SubtractInt,
+  MinInt,
+  MaxInt,
+  Compute,    // a = arith(b, c, d)
+  LoadBit,    // a = bit c of b
+  LoadCell,   // a = the cell of TableUse b
+  Ask,        // a = extern def b, with the Slots listed from c on
+  Store,      // these change the state, and can be undone: a = b
+  StoreBit,   // bit c of a = b
+  StoreCell,  // the cell of TableUse b = a
+  RunDown,    // takes a off every timer
+};
+
+struct Instruction {
+  Opcode opcode = Opcode::Succeed;
+  Arith arith = Arith::Equal;
+  std::uint32_t a = 0;
+  std::uint32_t b = 0;
+  std::uint32_t c = 0;
+  std::uint32_t d = 0;
+};
+
+// A table, and the Slots that hold its indices.
+struct TableUse {
+  struct Index {
+    Slot slot;
+    Word first;
+    std::uint32_t count;
+  };
+  const Variable* variable = nullptr;
+  std::span<const Index> indices;
+  Slot words = 0;  // where the inline words of its State or World begin
+};
+
+// Bools that share a word, or one comparison with a constant. The default always passes.
+struct Test {
+  Slot slot = 0;
+  Word mask = 0;
+  Word low = 0;
+  Word span = 0;
+
+  bool passes(const Word* memory) const { return (memory[slot] & mask) - low <= span; }
+};
+
+// A condition: all of the tests, and then the code, if there is any.
+struct Guard {
+  Test first;
+  bool has_more = false;
+  std::span<const Test> others;
+  const Instruction* code = nullptr;
+};
+
+// A value, which is in `slot` once the code has run, if there is any.
+struct Formula {
+  const Instruction* code = nullptr;
+  Slot slot = kNoSlot;
+  bool is_int = false;
+
+  bool exists() const { return slot != kNoSlot; }
+};
+
+// Sets some bits of a word to constants.
+struct Write {
+  Slot slot = 0;
+  Word keep = 0;
+  Word bits = 0;
+};
+
+// The state's words come first, then those of the World.
+struct MemoryMap {
+  Slot shared = 0;
+  Slot way_locals = 0;
+  Slot preference_locals = 0;
+  Slot starting = 0;  // the way that starts at this point, or kNoIndex
+  Slot finishing = 0;
+  std::span<const Word> initial;  // all of it; only the constants matter
+  std::span<const TableUse> table_uses;
+  std::span<const Slot> slot_lists;
+
+  Slot words_of(const Variable& variable) const { return variable.info.shared ? shared : 0; }
+};
+
+}  // namespace dandori::detail

@@ -1,0 +1,37 @@
+#include "link/link_domain.hpp"
+
+#include "link/advice.hpp"
+#include "link/lower.hpp"
+
+namespace dandori::detail {
+namespace {
+
+void resolve_handles(DomainData& domain) {
+  const Program& program = domain.program;
+  const Names& names = *domain.schema->names;
+  domain.variable_slots = domain.arena.array<HandleSlot>(names.variables.size());
+  domain.variable_infos = domain.arena.array<VariableInfo>(program.variables.size());
+  for (std::uint32_t index = 0; index < program.variables.size(); ++index) {
+    const Variable& variable = program.variables[index];
+    const bool plain = !variable.info.shared && variable.axes.empty();
+    domain.variable_infos[index] = variable.info;
+    domain.variable_slots[variable.info.handle.id] = {index, variable.place,
+                                                      plain && variable.is_bool() ? 1U << variable.bit : 0,
+                                                      plain && variable.type == kIntType};
+  }
+  domain.tasks_by_handle = domain.arena.array<const TaskCode*>(names.tasks.size());
+  for (const TaskCode& task : domain.code.tasks) domain.tasks_by_handle[task.info->handle.id] = &task;
+}
+
+}  // namespace
+
+void link_domain(DomainData& domain, const LibraryData& library, const Loadout& loadout, Arena& scratch,
+                 Escape& escape) {
+  Environment environment(*domain.schema, domain.program, domain.arena, scratch, escape);
+  bind_program(environment, loadout, library.bindings.span());
+  domain.code = lower(*domain.schema, domain.program, domain.arena, scratch);
+  resolve_handles(domain);
+  advise(domain, !loadout.agent.empty() || !loadout.skills.empty(), scratch);
+}
+
+}  // namespace dandori::detail

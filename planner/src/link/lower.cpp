@@ -1,0 +1,144 @@
+#include "link/lower.hpp"
+
+#include "link/guards.hpp"
+#include "link/outlooks.hpp"
+#include "link/watches.hpp"
+
+namespace dandori::detail {
+namespace {
+
+class Lowering {
+ public:
+  Lowering(const Schema& schema, const Program& program, Arena& arena, Arena& scratch)
+      : program_(program),
+        arena_(arena),
+        scratch_(scratch),
+        emitter_(schema, program, arena, scratch),
+        guards_(schema, program, emitter_, arena, scratch),
+        slots_(scratch),
+        writes_(scratch) {}
+
+  DomainCode run() {
+    code_.tasks = arena_.array<TaskCode>(program_.tasks.size());
+    code_.ways = arena_.array<WayCode>(program_.ways.size());
+    code_.preferences = arena_.array<PreferenceCode>(program_.preferences.size());
+    for (std::uint32_t i = 0; i < code_.preferences.size(); ++i)
+      lower_preference(program_.preferences[i], code_.preferences[i]);
+    const auto way_reaches = place_watches(program_, code_, arena_, scratch_);
+    for (std::uint32_t i = 0; i < code_.ways.size(); ++i) lower_way(i);
+    for (std::uint32_t i = 0; i < code_.tasks.size(); ++i) lower_task(i);
+    work_out_outlooks(program_, way_reaches, code_, arena_, scratch_);
+    code_.memory = emitter_.finish_map();
+    return code_;
+  }
+
+ private:
+  void lower_preference(const Preference& preference, PreferenceCode& code) {
+    const auto locals = emitter_.locals(preference.local_count, emitter_.map().preference_locals,
+                                        static_cast<std::uint32_t>(preference.parameters.size()));
+    code.source = &preference;
+    code.when = guards_.condition(preference.when, locals);
+    code.weight = emitter_.formula(preference.weight, locals);
+    code.first = guards_.condition(preference.first, locals);
+    code.second = guards_.condition(preference.second, locals);
+    if (preference.has_amount) {
+      code.plus = emitter_.formula(preference.plus, locals);
+      code.minus = emitter_.formula(preference.minus, locals);
+    }
+    code_.has_require |= preference.hard;
+  }
+
+  void lower_way(std::uint32_t index) {
+    const Way& way = program_.ways[index];
+    WayCode& code = code_.ways[index];
+    code.task = &code_.tasks[way.task];
+    code.index = index;
+    code.binding_count = static_cast<std::uint32_t>(way.bindings.size());
+    code.has_lets = way.let_count != 0;
+    code.primitive = way.method == nullptr;
+    code.own.fallback = way.fallback;
+    const auto locals = emitter_.locals(way.local_count, emitter_.map().way_locals, code.binding_count + way.let_count);
+    guards_.preconditions(way, locals, code);
+    if (way.order_by != nullptr && !code.picks.empty()) code.order_by = emitter_.formula(*way.order_by, locals);
+    lower_start(way, locals, code);
+    if (code.primitive) {
+      lower_effect(way, locals, code);
+    } else {
+      code.name_hash = hash_text(way.method->name);
+    }
+  }
+
+  void lower_start(const Way& way, Emitter::Locals locals, WayCode& code) {
+    if (const Term* cost = way.cost.term; cost != nullptr && cost->is_constant()) {
+      code.own.cost = to_points(cost->number(cost->value));
+    } else if (cost != nullptr) {
+      code.cost = {nullptr, emitter_.value(*cost, locals), cost->type == kIntType};
+    }
+    slots_.clear();
+    for (const Subtask& subtask : way.subtasks) {
+      for (const Term& argument : subtask.arguments) slots_.push(emitter_.value(argument, locals));
+    }
+    if (!code.primitive && !code.at_finish.empty())
+      slots_.append(locals.first(program_.tasks[way.task].parameters.size()));
+    code.arguments = arena_.copy(slots_);
+    code.prepare = emitter_.finish();
+  }
+
+  void lower_effect(const Way& way, Emitter::Locals locals, WayCode& code) {
+    const Slot duration = way.duration.term == nullptr ? kNoSlot : emitter_.copy_of(*way.duration.term, locals);
+    const bool takes_time = duration != kNoSlot && !program_.timers.empty();
+    if (way.cooldown.term != nullptr)
+      emitter_.store_time(program_.variables[way.cooldown_timer], *way.cooldown.term, locals);
+    if (takes_time) emitter_.emit({.opcode = Opcode::RunDown, .a = duration});
+    writes_.clear();
+    bool leading = way.cooldown.term == nullptr && way.duration.term == nullptr;
+    for (Statements body : {way.effect, way.expect}) {
+      while (leading && !body.empty() && add_write(body[0], locals)) body = body.subspan(1);
+      leading &= body.empty();
+      emitter_.statements(body, locals);
+    }
+    code.writes = arena_.copy(writes_);
+    code.effect = emitter_.finish();
+  }
+
+  // False unless it puts a constant in a fixed place.
+  bool add_write(const Statement& statement, Emitter::Locals locals) {
+    if (statement.op != module::Op::Assign || !statement.value.is_constant()) return false;
+    const auto place = emitter_.place_of(statement.target, locals);
+    if (!place || program_.variables[statement.target.value].type == kTimerType) return false;
+    if (writes_.empty() || writes_.back().slot != place->slot) writes_.push({place->slot, ~Word{0}, 0});
+    Write& write = writes_.back();
+    write.keep &= ~place->mask;
+    write.bits = (write.bits & ~place->mask) | statement.value.value << std::countr_zero(place->mask);
+    return true;
+  }
+
+  void lower_task(std::uint32_t index) {
+    const TaskBody& body = program_.tasks[index];
+    TaskCode& task = code_.tasks[index];
+    task.index = index;
+    task.ways = code_.ways.subspan(body.ways.first, body.ways.count);
+    task.has_picks = std::ranges::any_of(task.ways, [](const WayCode& way) { return !way.picks.empty(); });
+    task.branches = task.has_picks || task.ways.size() != 1;
+    if (body.shuffled) task.shuffle = code_.shuffle_count++;
+    task.parameters = body.parameters;
+    task.info = &program_.task_infos[index];
+  }
+
+  const Program& program_;
+  Arena& arena_;
+  Arena& scratch_;
+  Emitter emitter_;
+  GuardBuilder guards_;
+  List<Slot> slots_;
+  List<Write> writes_;
+  DomainCode code_;
+};
+
+}  // namespace
+
+DomainCode lower(const Schema& schema, const Program& program, Arena& arena, Arena& scratch) {
+  return Lowering(schema, program, arena, scratch).run();
+}
+
+}  // namespace dandori::detail

@@ -1,0 +1,176 @@
+#include "replay/evaluator.hpp"
+
+#include "state/extern_answers.hpp"
+
+namespace dandori::detail {
+
+using module::Op;
+
+Word Evaluator::value(const Term& term, Word* locals) {
+  const auto operands = term.operands;
+  switch (term.form) {
+    case Form::Constant:
+      if (term.fault != Fault::None) memory_.note(term.fault, term.origin);
+      return term.value;
+    case Form::Local: return locals[term.value];
+    case Form::Variable: {
+      const Variable& variable = program_.variables[term.value];
+      const std::uint64_t cell = operands.empty() ? 0 : cell_of(term, locals);
+      if (cell != kNoCell) return memory_.read(variable, cell);
+      memory_.note(Fault::ReadAtNone, term.origin);
+      return variable.initial;
+    }
+    case Form::Def: return call(term, locals);
+    case Form::Extern: return ask(term, locals);
+    case Form::Compute: return compute_term(term, locals);
+    case Form::Not: return value(operands[0], locals) ^ 1;
+    case Form::And:
+    case Form::Or: {
+      const Word decisive = term.form == Form::Or ? 1 : 0;
+      for (const Term& operand : operands) {
+        if (value(operand, locals) == decisive) return decisive;
+      }
+      return decisive ^ 1;
+    }
+    case Form::If: return value(operands[holds(operands[0], locals) ? 1 : 2], locals);
+    case Form::Starts:
+    case Form::Did: return matches(term, locals) ? 1 : 0;
+    case Form::Wildcard: return 0;
+    default: return loop(term, locals);
+  }
+}
+
+Word Evaluator::noted(Arith operation, Word a, Word b, Word c, const Origin& origin) {
+  Fault fault = Fault::None;
+  const Word result = compute(operation, a, b, c, fault);
+  if (fault != Fault::None) memory_.note(fault, origin);
+  return result;
+}
+
+Word Evaluator::compute_term(const Term& term, Word* locals) {
+  Word words[3] = {};
+  for (std::size_t i = 0; i < term.operands.size(); ++i) words[i] = value(term.operands[i], locals);
+  return noted(term.arith, words[0], words[1], words[2], term.origin);
+}
+
+[[gnu::noinline]] Word Evaluator::call(const Term& term, Word* locals) {
+  const Def& def = program_.defs[term.value];
+  Word* own = std::exchange(def_locals_, def_locals_ + def.local_count);
+  for (std::size_t i = 0; i < term.operands.size(); ++i) own[i] = value(term.operands[i], locals);
+  const Word result = value(def.body, own);
+  def_locals_ = own;
+  return result;
+}
+
+[[gnu::noinline]] Word Evaluator::ask(const Term& term, Word* locals) {
+  Word* arguments = std::exchange(def_locals_, def_locals_ + term.operands.size());
+  for (std::size_t i = 0; i < term.operands.size(); ++i) arguments[i] = value(term.operands[i], locals);
+  def_locals_ = arguments;
+  if (is_asked_at_none(schema_, program_.externs[term.value], arguments)) memory_.note(Fault::ReadAtNone, term.origin);
+  return memory_.ask(term.value, arguments);
+}
+
+[[gnu::noinline]] Word Evaluator::loop(const Term& term, Word* locals) {
+  Word result = term.form == Form::Forall ? 1 : 0;
+  double highest = 0;
+  for (const Word member : members_of(schema_.types[term.over], roster_)) {
+    locals[term.value] = member;
+    const Word found = value(term.operands[0], locals);
+    if (term.form == Form::Exists || term.form == Form::Forall) {
+      if (found != result) return found;
+    } else if (term.form != Form::Best) {
+      result = noted(term.type == kIntType ? Arith::AddInt : Arith::AddFloat, result, found, 0, term.origin);
+    } else if (found != 0) {
+      const double score = term.operands[1].number(value(term.operands[1], locals));
+      if (result != 0 && score <= highest) continue;
+      highest = score;
+      result = member;
+    }
+  }
+  return result;
+}
+
+bool Evaluator::matches(const Term& term, Word* locals) {
+  if (event_.form != term.form || !program_.patterns[term.value].matches(event_.way)) return false;
+  for (std::size_t i = 0; i < term.operands.size(); ++i) {
+    const Term& wanted = term.operands[i];
+    if (wanted.form != Form::Wildcard && value(wanted, locals) != event_.arguments[i]) return false;
+  }
+  return true;
+}
+
+[[gnu::noinline]] std::uint64_t Evaluator::cell_of(const Term& term, Word* locals) {
+  return program_.variables[term.value].cell_at([&](std::size_t i) { return value(term.operands[i], locals); });
+}
+
+double Evaluator::amount(const Term& term, Word* locals, Fault if_negative, const Origin& origin) {
+  const double number = term.number(value(term, locals));
+  if (number < 0) memory_.note(if_negative, origin);
+  return std::max(number, 0.0);
+}
+
+void Evaluator::run(Statements statements, Word* locals) {
+  for (const Statement& statement : statements) {
+    if (statement.op == Op::Branch) {
+      run(holds(statement.value, locals) ? statement.body : statement.otherwise, locals);
+    } else if (statement.op == Op::For) {
+      for (const Word member : members_of(schema_.types[statement.target.type], roster_)) {
+        locals[statement.target.value] = member;
+        run(statement.body, locals);
+      }
+    } else {
+      assign(statement, locals);
+    }
+  }
+}
+
+[[gnu::noinline]] void Evaluator::assign(const Statement& statement, Word* locals) {
+  const Variable& variable = program_.variables[statement.target.value];
+  const std::uint64_t cell = cell_of(statement.target, locals);
+  if (cell == kNoCell) return memory_.note(Fault::WriteAtNone, statement.origin);
+  const Term& whole = statement.value;
+  const bool plain = statement.op == Op::Assign;
+  const Word operand = value(plain ? whole : whole.operands[1], locals);
+  Word result = plain ? operand : noted(whole.arith, memory_.read(variable, cell), operand, 0, statement.origin);
+  if (variable.type == kTimerType && as_float(result) < 0) {
+    // Taking time off a timer is meant to stop at 0.
+    if (plain) memory_.note(Fault::NegativeTime, statement.origin);
+    result = 0;
+  }
+  if (plain) {
+    memory_.write(variable, cell, result);
+  } else {
+    memory_.update(variable, cell, whole.arith, operand, result);
+  }
+}
+
+const Clause* Evaluator::failed_clause(const Way& way, Word* locals) {
+  for (const Clause& clause : way.clauses) {
+    const Word result = value(clause.term, locals);
+    if (clause.op == Op::Let) {
+      locals[clause.slot] = result;
+    } else if (result == 0) {
+      return &clause;
+    }
+  }
+  return nullptr;
+}
+
+void Evaluator::apply(const Way& way, Word* locals) {
+  const auto cooldown = static_cast<float>(amount(way.cooldown, locals, Fault::NegativeTime));
+  const auto duration = static_cast<float>(amount(way.duration, locals, Fault::NegativeTime));
+  if (way.cooldown_timer != kNoIndex) memory_.write(program_.variables[way.cooldown_timer], 0, float_word(cooldown));
+  if (duration > 0) {
+    for (const std::uint32_t index : program_.timers) {
+      const Variable& timer = program_.variables[index];
+      for (std::uint64_t cell = 0; cell < timer.cells; ++cell) {
+        if (const Word left = memory_.read(timer, cell); left != 0)
+          memory_.write(timer, cell, run_down(left, duration));
+      }
+    }
+  }
+  run(way.effect, locals);
+  run(way.expect, locals);
+}
+
+}  // namespace dandori::detail

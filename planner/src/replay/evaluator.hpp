@@ -1,0 +1,80 @@
+// The plain, slow way to evaluate a Program's terms. The search has its own code.
+#pragma once
+
+#include "link/domain_data.hpp"
+#include "link/values.hpp"
+
+namespace dandori::detail {
+
+// Where an Evaluator's variables live.
+class Memory {
+ public:
+  virtual Word read(const Variable& variable, std::uint64_t cell) = 0;
+  virtual void write(const Variable& variable, std::uint64_t cell, Word value) = 0;
+  // For `+=` and `-=`, with what is added or taken away.
+  virtual void update(const Variable& variable, std::uint64_t cell, Arith /*operation*/, Word /*amount*/, Word result) {
+    write(variable, cell, result);
+  }
+  virtual Word ask(std::uint32_t extern_index, const Word* arguments) = 0;
+  virtual void note(Fault /*fault*/, const Origin& /*origin*/) {}
+
+ protected:
+  Memory() = default;
+  Memory(const Memory&) = default;
+  Memory& operator=(const Memory&) = default;
+  ~Memory() = default;
+};
+
+// A task that starts or finishes at the present point.
+struct Event {
+  Form form = Form::Constant;  // Starts or Did; anything else is a quiet point
+  std::uint32_t way = 0;
+  const Word* arguments = nullptr;
+};
+
+// It does not allocate. `locals` are a declaration's slots; those of the defs that it calls go to `def_locals`, which
+// needs Program::def_local_words.
+class Evaluator {
+ public:
+  Evaluator(const DomainData& domain, Roster roster, Memory& memory, Word* def_locals)
+      : schema_(*domain.schema), program_(domain.program), roster_(roster), memory_(memory), def_locals_(def_locals) {}
+
+  const Schema& schema() const { return schema_; }
+  const Program& program() const { return program_; }
+  Roster roster() const { return roster_; }
+  void set_event(const Event& event) { event_ = event; }
+
+  Word value(const Term& term, Word* locals);
+  bool holds(const Term& term, Word* locals) { return value(term, locals) != 0; }
+  // A negative one counts as 0, and is noted as that fault.
+  double amount(const Term& term, Word* locals, Fault if_negative, const Origin& origin);
+  // 0 if the clause was not written.
+  double amount(const Optional& clause, Word* locals, Fault if_negative) {
+    return clause.term == nullptr ? 0 : amount(*clause.term, locals, if_negative, clause.origin);
+  }
+  void run(Statements statements, Word* locals);
+
+  // With the way's parameters and picks in `locals`, works out its lets. Returns the first clause that fails, or null.
+  const Clause* failed_clause(const Way& way, Word* locals);
+  // What the planner assumes of a primitive: its cooldown, its duration, `effect` and `expect`.
+  void apply(const Way& way, Word* locals);
+
+ private:
+  Word compute_term(const Term& term, Word* locals);
+  Word call(const Term& term, Word* locals);
+  Word ask(const Term& term, Word* locals);
+  Word loop(const Term& term, Word* locals);
+  bool matches(const Term& term, Word* locals);
+  std::uint64_t cell_of(const Term& term, Word* locals);
+  void assign(const Statement& statement, Word* locals);
+  Word noted(Arith operation, Word a, Word b, Word c, const Origin& origin);
+
+  const Schema& schema_;
+  const Program& program_;
+  Roster roster_;
+  Memory& memory_;
+  Word* def_locals_;
+  Event event_;
+};
+
+}  // namespace dandori::detail

@@ -1,0 +1,40 @@
+#include "replay/history.hpp"
+
+namespace dandori::detail {
+
+std::uint32_t history_position(const Schema& schema, const Preference& preference, const Word* arguments) {
+  std::uint32_t position = 0;
+  for (std::size_t i = 0; i < preference.parameters.size(); ++i) {
+    const Type& type = schema.types[preference.parameters[i]];
+    position = position * type.count + (arguments[i] - type.first);
+  }
+  return preference.first_word + position;
+}
+
+void follow(Progression& progression, const Preference& preference, const Event& event, Evaluator& evaluator,
+            Word* locals) {
+  const auto see = [&](const Event& point) {
+    if (progression.phase == kKept || progression.phase == kBroken) return;
+    evaluator.set_event(point);
+    const Word first = evaluator.value(preference.first, locals);
+    progression.see(preference, first | evaluator.value(preference.second, locals) << 1);
+  };
+  if (event.form == Form::Did && evaluator.program().ways[event.way].method == nullptr)
+    progression.count_step(preference);
+  if (event.form == Form::Starts || event.form == Form::Did) see(event);
+  see({});
+}
+
+void extend_history(Word* history, const Event& event, Evaluator& evaluator, Word* locals) {
+  for (const Preference& preference : evaluator.program().preferences) {
+    if (!preference.is_trajectory()) continue;
+    for (Combinations all(evaluator.schema(), evaluator.roster(), preference.parameters); all.next(locals);) {
+      Word& word = history[history_position(evaluator.schema(), preference, locals)];
+      Progression progression = Progression::from(word);
+      follow(progression, preference, event, evaluator, locals);
+      word = progression.word();
+    }
+  }
+}
+
+}  // namespace dandori::detail

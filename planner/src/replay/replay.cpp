@@ -1,0 +1,96 @@
+#include "replay/replay.hpp"
+
+namespace dandori::detail {
+
+Replay::Replay(Evaluator& evaluator, Arena& arena, const Word* history)
+    : evaluator_(evaluator),
+      arena_(arena),
+      locals_(arena.uninitialized<Word>(evaluator.program().most_locals)),
+      preference_locals_(arena.uninitialized<Word>(evaluator.program().most_locals)),
+      instances_(arena) {
+  const Program& program = evaluator.program();
+  Word* locals = preference_locals_;
+  for (std::uint32_t index = 0; index < program.preferences.size(); ++index) {
+    const Preference& preference = program.preferences[index];
+    for (Combinations all(evaluator.schema(), evaluator.roster(), preference.parameters); all.next(locals);) {
+      if (!evaluator.holds(preference.when, locals)) continue;
+      Instance& instance = instances_.push(
+          {index, arena.copy(std::span(locals, preference.parameters.size())).data(),
+           evaluator.amount(preference.weight, locals, Fault::NegativeWeight, preference.weight_origin)});
+      if (history == nullptr || !preference.is_trajectory()) continue;
+      instance.progression = Progression::from(history[history_position(evaluator.schema(), preference, locals)]);
+    }
+  }
+  see({});
+}
+
+const Clause* Replay::start(std::uint32_t way, const Word* bindings) {
+  const Way& started = evaluator_.program().ways[way];
+  std::copy_n(bindings, started.bindings.size(), locals_);
+  std::fill_n(locals_ + started.bindings.size(), started.let_count, 0);
+  const Clause* failed = evaluator_.failed_clause(started, locals_);
+  last_cost_ = to_points(evaluator_.amount(started.cost, locals_, Fault::NegativeCost));
+  score_.cost = add_points(score_.cost, last_cost_);
+  score_.fallback += started.fallback;
+  // Their values are in the Log already, but their faults are not.
+  if (started.order_by != nullptr) evaluator_.value(*started.order_by, locals_);
+  for (const Subtask& subtask : started.subtasks) {
+    for (const Term& argument : subtask.arguments) evaluator_.value(argument, locals_);
+  }
+  see({Form::Starts, way, bindings});
+  return failed;
+}
+
+void Replay::finish(std::uint32_t way, const Word* bindings) { see({Form::Did, way, bindings}); }
+
+void Replay::end() {
+  for (Instance& instance : instances_) {
+    const Preference& preference = enter(instance);
+    if (preference.is_goal()) judge(instance, preference);
+    if (preference.is_trajectory() && instance.kept && preference.automaton.ends_broken(instance.progression.phase)) {
+      charge(instance, 1);
+    }
+  }
+}
+
+void Replay::see(const Event& event) {
+  for (Instance& instance : instances_) {
+    const Preference& preference = evaluator_.program().preferences[instance.preference];
+    if (preference.is_before() && event.form == Form::Starts) {
+      evaluator_.set_event(event);
+      if (evaluator_.holds(enter(instance).first, preference_locals_)) judge(instance, preference);
+    } else if (preference.is_trajectory() && instance.kept) {
+      follow(instance.progression, enter(instance), event, evaluator_, preference_locals_);
+      if (instance.progression.phase == kBroken) charge(instance, 1);
+    }
+  }
+}
+
+void Replay::judge(Instance& instance, const Preference& preference) {
+  const auto number = [&](const Term& term) { return term.number(evaluator_.value(term, preference_locals_)); };
+  if (!preference.has_amount) {
+    if (!evaluator_.holds(preference.second, preference_locals_)) charge(instance, 1);
+    return;
+  }
+  const double plus = number(preference.plus);
+  if (const double amount = plus - number(preference.minus); amount > 0) charge(instance, amount);
+}
+
+void Replay::charge(Instance& instance, double amount) {
+  instance.kept = false;
+  if (evaluator_.program().preferences[instance.preference].hard) {
+    if (broken_require_ == nullptr) broken_require_ = &instance;
+    return;
+  }
+  const std::int64_t points = to_points(instance.weight * amount);
+  instance.penalty = add_points(instance.penalty, points);
+  score_.penalty = add_points(score_.penalty, points);
+}
+
+const Preference& Replay::enter(const Instance& instance) {
+  const Preference& preference = evaluator_.program().preferences[instance.preference];
+  std::copy_n(instance.arguments, preference.parameters.size(), preference_locals_);
+  return preference;
+}
+
+}  // namespace dandori::detail

@@ -1,0 +1,82 @@
+// Carrying a decomposition out on paper: whether it works, and what it scores.
+#pragma once
+
+#include "dandori/planner.hpp"
+#include "replay/history.hpp"
+
+namespace dandori::detail {
+
+// A decomposition as flat words: for each task, parents first, its way and then that way's bindings.
+using Log = std::span<const Word>;
+
+class Replay {
+ public:
+  // A preference that is present, with one combination of its parameters.
+  struct Instance {
+    std::uint32_t preference = 0;
+    const Word* arguments = nullptr;
+    double weight = 0;
+    Progression progression;
+    bool kept = true;
+    std::int64_t penalty = 0;
+  };
+
+  // Takes `when` and `weight` from the present state, and sees its point. `history` may be null.
+  Replay(Evaluator& evaluator, Arena& arena, const Word* history = nullptr);
+
+  // Starts a task, and returns the first precondition that fails, or null. It goes on either way.
+  const Clause* start(std::uint32_t way, const Word* bindings);
+  // The locals of the task that started last: its bindings, then its lets.
+  Word* locals() const { return locals_; }
+  // The cost of the task that started last.
+  std::int64_t last_cost() const { return last_cost_; }
+  // What the planner assumes of the primitive that started last.
+  void apply(std::uint32_t way) { evaluator_.apply(evaluator_.program().ways[way], locals_); }
+  void finish(std::uint32_t way, const Word* bindings);
+  // Ends the trace, which decides the goals and what is still open.
+  void end();
+
+  // Starts, applies and finishes all of a Log's tasks, and calls `started(way, bindings, depth, failed clause)`.
+  template <class Started>
+  void run(Log log, Started&& started) {
+    struct Open {
+      const Word* record;
+      std::size_t children_left;
+    };
+    List<Open> open(arena_);
+    for (const Word* record = log.data(); record != log.data() + log.size();) {
+      const Way& way = evaluator_.program().ways[*record];
+      started(way, record + 1, open.size(), start(*record, record + 1));
+      if (way.method == nullptr) apply(*record);
+      open.push({record, way.subtasks.size()});
+      record += 1 + way.bindings.size();
+      while (!open.empty() && open.back().children_left-- == 0) {
+        const Word* done = open.pop().record;
+        finish(*done, done + 1);
+      }
+    }
+  }
+
+  // So far. A trajectory's penalty counts from the point at which it is broken.
+  const Score& score() const { return score_; }
+  // The first `require` that was broken, or null.
+  const Instance* broken_require() const { return broken_require_; }
+  std::span<const Instance> instances() const { return instances_.span(); }
+
+ private:
+  void see(const Event& event);
+  void judge(Instance& instance, const Preference& preference);
+  void charge(Instance& instance, double amount);
+  const Preference& enter(const Instance& instance);
+
+  Evaluator& evaluator_;
+  Arena& arena_;
+  Word* locals_;
+  Word* preference_locals_;
+  List<Instance> instances_;
+  Score score_;
+  std::int64_t last_cost_ = 0;
+  const Instance* broken_require_ = nullptr;
+};
+
+}  // namespace dandori::detail

@@ -1,0 +1,43 @@
+// Decompositions as the search keeps them, and the best one so far.
+#pragma once
+
+#include "link/code.hpp"
+#include "search/stack.hpp"
+
+namespace dandori::detail {
+
+// One task of a decomposition, which lists parents first. The way's bindings follow it in memory.
+struct Record {
+  const Record* previous;
+  const WayCode* way;
+};
+
+// Copies the last `count` Records of a chain, or all of it, to follow `earlier`.
+const Record* copy_chain(const Record* last, const Record* earlier, Arena& arena, std::uint32_t count = kNoIndex);
+
+// A chain of Records, and then another Solution without the first `skipped` Records of its chain.
+struct Solution {
+  const Record* last = nullptr;
+  std::uint32_t length = 0;  // of the chain, if it can be a `rest`
+  std::uint32_t skipped = 0;
+  const Solution* rest = nullptr;
+};
+
+// All of a Solution as one chain. It copies only if it has to.
+const Record* flattened(const Solution& solution, Arena& arena);
+
+// As a Log's words.
+std::span<const Word> log_words(const Record* last, Arena& arena);
+
+struct Incumbent {
+  const Solution* solution = nullptr;
+  Score score = kNever;
+  bool in_order = false;  // no plan that depth-first search meets earlier is as good
+  Score cutoff = kNever;  // depth-first search wants only what is better than this
+
+  void take(const Solution* found, const Score& found_score, bool found_in_order) {
+    *this = {found, found_score, found_in_order, found_in_order ? found_score : just_above(found_score)};
+  }
+};
+
+}  // namespace dandori::detail

@@ -1,0 +1,101 @@
+#include "search/join.hpp"
+
+namespace dandori::detail {
+
+Join* Join::begin(const WayCode& way, Machine& machine) {
+  auto* join = new (machine.stack.push<Join>(way.picks.size() * 2)) Join(way);
+  join->cursors()[0] = 0;
+  return join;
+}
+
+Join::Result Join::next(Machine& machine) {
+  if (!way_->order_by.exists()) {
+    if (!locals_intact_) restore(values(), depth_, machine);
+    const Result result = next_in_member_order(machine);
+    locals_intact_ = result == Result::Paused;
+    return result;
+  }
+  while (!collected_) {
+    const Result result = next_in_member_order(machine);
+    if (result == Result::Paused) return result;
+    collected_ = result == Result::Exhausted;
+    if (collected_) break;
+    auto* option = new (machine.stack.push<Option>(way_->picks.size()))
+        Option{nullptr, nullptr, machine.number(way_->order_by), option_count_++};
+    copy_words(values(), way_->picks.size(), words_after(option));
+    options_ = merge(options_, option);
+  }
+  if (options_ == nullptr) return Result::Exhausted;
+  restore(words_after(options_), way_->picks.size(), machine);
+  options_ = merge(options_->left, options_->right);
+  return Result::Found;
+}
+
+Join::Result Join::next_in_member_order(Machine& machine) {
+  while (machine.fuel > 0) {
+    --machine.fuel;
+    const Level& level = way_->picks[depth_];
+    if (!draw(level, cursors()[depth_], machine)) {
+      if (depth_ == 0) return Result::Exhausted;
+      --depth_;
+    } else if (machine.passes(level.guard)) {
+      values()[depth_] = machine.memory[level.slot];
+      if (depth_ + 1 == way_->picks.size()) return Result::Found;
+      cursors()[++depth_] = 0;
+    }
+  }
+  return Result::Paused;
+}
+
+// Running the Guards again is what works out the lets.
+void Join::restore(const Word* picks, std::size_t count, Machine& machine) const {
+  if (way_->has_lets) machine.passes(way_->guard);
+  for (std::size_t i = 0; i < count; ++i) {
+    machine.memory[way_->picks[i].slot] = picks[i];
+    if (way_->has_lets) machine.passes(way_->picks[i].guard);
+  }
+}
+
+bool Join::draw(const Level& level, Word& cursor, Machine& machine) {
+  const Snapshot& snapshot = machine.snapshot();
+  Word& picked = machine.memory[level.slot];
+  if (level.from == Level::From::Members) {
+    const auto members = members_of(*level.type, snapshot.roster);
+    if (cursor == members.size()) return false;
+    picked = members[cursor++];
+    return true;
+  }
+  if (level.from == Level::From::Value) {
+    if (cursor++ != 0) return false;
+    picked = machine.value(level.source);
+    return level.type->holds(picked);
+  }
+  if (level.source.code != nullptr) machine.run(level.source.code);
+  const Schema& schema = *snapshot.domain->schema;
+  const Variable& variable = *level.line.variable;
+  const std::uint64_t line = machine.cell_of(level.line);
+  // The table may hold more than the picked subtype.
+  for (; line != kNoCell; --machine.fuel) {
+    const std::uint32_t order = snapshot.table_of(variable).next_true(schema, variable, level.axis, line, cursor);
+    if (order == Table::kNoOrder) break;
+    cursor = order + 1;
+    picked = level.type->kind == Kind::Enum ? order : schema.objects_by_order[order];
+    if (level.type->holds(picked)) return true;
+  }
+  return false;
+}
+
+Join::Option* Join::merge(Option* a, Option* b) {
+  Option* root = nullptr;
+  Option** link = &root;
+  while (a != nullptr && b != nullptr) {
+    if (b->key < a->key || (b->key == a->key && b->serial < a->serial)) std::swap(a, b);
+    *link = a;
+    link = &a->left;
+    a = std::exchange(a->right, a->left);
+  }
+  *link = a != nullptr ? a : b;
+  return root;
+}
+
+}  // namespace dandori::detail

@@ -1,0 +1,107 @@
+#include "search/plan_data.hpp"
+
+namespace dandori {
+
+Plan::Plan(Plan&& other) noexcept
+    : score_(other.score_), steps_(std::exchange(other.steps_, {})), data_(std::exchange(other.data_, nullptr)) {}
+
+Plan& Plan::operator=(Plan&& other) noexcept {
+  std::swap(score_, other.score_);
+  std::swap(steps_, other.steps_);
+  std::swap(data_, other.data_);
+  return *this;
+}
+
+Plan::~Plan() {
+  if (data_ != nullptr) detail::destroy(data_->allocator, data_);
+}
+
+std::span<const PlanNode> Plan::tree() const { return data_ == nullptr ? std::span<const PlanNode>() : data_->tree; }
+
+std::span<const PreferenceOutcome> Plan::preferences() const {
+  return data_ == nullptr ? std::span<const PreferenceOutcome>() : data_->preferences;
+}
+
+std::span<const Warning> Plan::warnings() const {
+  return data_ == nullptr ? std::span<const Warning>() : data_->warnings;
+}
+
+namespace detail {
+namespace {
+
+// The chain runs backward, so the arrays are filled from their ends. Null if they are too small.
+const Step* list_steps(PlanData& data, const Record* last, const Snapshot& snapshot) {
+  Step* step = data.steps.end;
+  Value* values = data.values.end;
+  for (const Record* record = last; record != nullptr; record = record->previous) {
+    const WayCode& way = *record->way;
+    if (!way.primitive) continue;
+    if (step == data.steps.begin) return nullptr;
+    if (way.binding_count != 0) {
+      if (way.binding_count > static_cast<std::size_t>(values - data.values.begin)) return nullptr;
+      values -= way.binding_count;
+      for (std::uint32_t i = 0; i < way.binding_count; ++i) {
+        new (values + i)
+            Value(to_value(*snapshot.domain->schema, snapshot.roster, way.task->parameters[i], words_after(record)[i]));
+      }
+    }
+    new (--step) Step{way.task->info, {values, way.binding_count}};
+  }
+  return step;
+}
+
+[[gnu::noinline]] const Step* grow_and_list_steps(PlanData& data, const Record* last, const Snapshot& snapshot) {
+  std::size_t steps = 1;
+  std::size_t values = 0;
+  for (const Record* record = last; record != nullptr; record = record->previous) {
+    steps += record->way->primitive ? 1 : 0;
+    values += record->way->primitive ? record->way->binding_count : 0;
+  }
+  const bool fits = data.steps.reserve(data.allocator, steps) && data.values.reserve(data.allocator, values);
+  return fits ? list_steps(data, last, snapshot) : nullptr;
+}
+
+// False if there is no memory.
+[[gnu::noinline]] bool work_out_rest(PlanData& data, const Search& search, const Record*& last,
+                                     std::optional<Score>& score) {
+  Escape escape;
+  data.arena.recycle();
+  data.arena.fail_through(&escape);
+  return escape.attempt([&] {
+    last = flattened(*search.solution(), data.arena);
+    if (search.wants_details || !score) score = replay_plan(data, search, last, search.wants_details);
+  });
+}
+
+}  // namespace
+
+Status fill_plan(Plan& plan, const Search& search, const Allocator& allocator) {
+  PlanData*& data = Access::data(plan);
+  const auto without_plan = [&](Status status) {
+    Access::publish(plan, Score(), std::span<const Step>());
+    if (data != nullptr) data->clear_details();
+    return status;
+  };
+  Status status = search.status();
+  if (!has_plan(status)) return without_plan(status);
+  if (data == nullptr) data = create<PlanData>(allocator, allocator);
+  if (data == nullptr) return without_plan(Status::OutOfMemory);
+  const Snapshot& snapshot = search.snapshot();
+  if (data->domain.get() != snapshot.domain) data->domain = Shared<const DomainData>(snapshot.domain);
+  data->clear_details();
+
+  const Record* last = search.solution()->last;
+  std::optional<Score> score = search.score();
+  if (search.solution()->rest != nullptr || search.wants_details || !score) {
+    if (!work_out_rest(*data, search, last, score)) return without_plan(Status::OutOfMemory);
+    if (search.proves_best(*score)) status = Status::Optimal;
+  }
+  const Step* first = list_steps(*data, last, snapshot);
+  if (first == nullptr) first = grow_and_list_steps(*data, last, snapshot);
+  if (first == nullptr) return without_plan(Status::OutOfMemory);
+  Access::publish(plan, *score, std::span<const Step>(first, data->steps.end));
+  return status;
+}
+
+}  // namespace detail
+}  // namespace dandori

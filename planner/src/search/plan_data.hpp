@@ -1,0 +1,61 @@
+// What stands behind the public Plan, and how a Search fills it.
+#pragma once
+
+#include "search/search.hpp"
+
+namespace dandori::detail {
+
+// An array that keeps its size from one plan to the next.
+template <class T>
+struct Reusable {
+  T* begin = nullptr;
+  T* end = nullptr;
+
+  bool reserve(const Allocator& allocator, std::size_t count) {
+    if (count <= static_cast<std::size_t>(end - begin)) return true;
+    count += std::min<std::size_t>(count, 1024);
+    T* grown = static_cast<T*>(allocate(allocator, count * sizeof(T)));
+    if (grown == nullptr) return false;
+    free(allocator);
+    begin = grown;
+    end = grown + count;
+    return true;
+  }
+  void free(const Allocator& allocator) {
+    release(allocator, begin, static_cast<std::size_t>(end - begin) * sizeof(T));
+  }
+};
+
+struct PlanData {
+  explicit PlanData(const Allocator& from) : allocator(from), arena(from) {}
+  PlanData(const PlanData&) = delete;
+  PlanData& operator=(const PlanData&) = delete;
+  ~PlanData() {
+    steps.free(allocator);
+    values.free(allocator);
+  }
+
+  void clear_details() {
+    tree = {};
+    preferences = {};
+    warnings = {};
+  }
+
+  Allocator allocator;
+  Shared<const DomainData> domain;  // which the Steps point into
+  Reusable<Step> steps;
+  Reusable<Value> values;
+
+  Arena arena;  // for the rest
+  std::span<const PlanNode> tree;
+  std::span<const PreferenceOutcome> preferences;
+  std::span<const Warning> warnings;
+};
+
+// Returns the Search's status, or OutOfMemory.
+Status fill_plan(Plan& plan, const Search& search, const Allocator& allocator);
+
+// Replays the Search's plan, and returns its score. With `details` it fills them in. Fails through the Arena.
+Score replay_plan(PlanData& data, const Search& search, const Record* last, bool details);
+
+}  // namespace dandori::detail

@@ -1,0 +1,65 @@
+// The parts of a Plan that only a Replay can give.
+#include "replay/scratch_memory.hpp"
+#include "search/plan_data.hpp"
+
+namespace dandori::detail {
+namespace {
+
+std::string_view describe_fault(Fault fault) {
+  switch (fault) {
+    case Fault::Saturated: return "a number went out of range here, and was kept at the nearest one in range";
+    case Fault::DivisionByZero: return "a division by zero gave 0";
+    case Fault::NegativeRoot: return "the square root of a negative number gave 0";
+    case Fault::ReadAtNone: return "a read at none gave the declared value";
+    case Fault::WriteAtNone: return "a write at none did nothing";
+    case Fault::NegativeCost: return "a negative cost counted as 0";
+    case Fault::NegativeWeight: return "a negative weight counted as 0";
+    case Fault::NegativeTime: return "a negative time counted as 0";
+    case Fault::None: break;
+  }
+  return "";
+}
+
+}  // namespace
+
+Score replay_plan(PlanData& data, const Search& search, const Record* last, bool details) {
+  Arena& arena = data.arena;
+  const Snapshot& snapshot = search.snapshot();
+  const Program& program = snapshot.domain->program;
+  const auto values_of = [&](std::span<const TypeId> types, const Word* words) {
+    const auto values = arena.array<Value>(types.size());
+    for (std::size_t i = 0; i < types.size(); ++i)
+      values[i] = to_value(*snapshot.domain->schema, snapshot.roster, types[i], words[i]);
+    return values;
+  };
+
+  ExternAnswers answers(arena, &search.answers());
+  ScratchMemory memory(snapshot, answers, arena);
+  Evaluator evaluator(*snapshot.domain, snapshot.roster, memory, arena.uninitialized<Word>(program.def_local_words));
+  Replay replay(evaluator, arena);
+  List<PlanNode> tree(arena);
+  replay.run(log_words(last, arena), [&](const Way& way, const Word* bindings, std::uint32_t depth, const Clause*) {
+    if (!details) return;
+    const auto values = values_of(way.bindings, bindings);
+    const std::size_t arguments = program.tasks[way.task].parameters.size();
+    tree.push({&program.task_infos[way.task], way.method, values.first(arguments), values.subspan(arguments), depth,
+               replay.last_cost()});
+  });
+  replay.end();
+  if (!details) return replay.score();
+
+  List<PreferenceOutcome> outcomes(arena);
+  for (const Replay::Instance& instance : replay.instances()) {
+    outcomes.push({&program.preference_infos[instance.preference],
+                   values_of(program.preferences[instance.preference].parameters, instance.arguments), instance.kept,
+                   instance.penalty});
+  }
+  List<Warning> warnings(arena);
+  for (const auto& [fault, origin] : memory.faults()) warnings.push({describe_fault(fault), origin.position()});
+  data.tree = tree.span();
+  data.preferences = outcomes.span();
+  data.warnings = warnings.span();
+  return replay.score();
+}
+
+}  // namespace dandori::detail

@@ -1,0 +1,124 @@
+// One query from its start to its result: which engines run, whose turn it is, and when the answer is proven.
+#pragma once
+
+#include "replay/replay.hpp"
+#include "search/chart.hpp"
+#include "search/descent.hpp"
+
+namespace dandori::detail {
+
+// A task that is still to do, or a method that has started and is still to finish.
+struct Pending {
+  bool is_finish = false;
+  std::uint32_t index = 0;          // of the task, or of the method's way
+  const Word* arguments = nullptr;  // the task's
+};
+
+// It is only read during the call that takes it.
+struct Request {
+  std::span<const Pending> agenda;
+  const Word* history = nullptr;  // the start of the trace; see history.hpp
+  Log excluded;                   // primitives, with their arguments, that the plan must not have
+  bool first = false;
+  std::uint64_t seed = 0;
+  std::uint64_t work_limit = std::numeric_limits<std::uint64_t>::max();
+};
+
+class Search {
+ public:
+  // Its memory follows it in one piece. Null if the allocator refuses.
+  static Search* make(const PlannerOptions& options);
+  static void dispose(Search* search);
+
+  // Drops the search before. With `hold`, it keeps what the Snapshot shows; otherwise that must stay as it is until
+  // `stop`.
+  void start(const Snapshot& snapshot, const Request& request, bool hold);
+  // Makes it a search that has ended without a plan.
+  void refuse(Status status);
+  // True once it has ended.
+  bool advance(std::uint64_t work);
+  // Lets go of the Snapshot. The result cannot be read after this.
+  void stop() {
+    if (!held_.empty()) release_held();
+    stage_ = Stage::Idle;
+  }
+
+  // If it were to end now. With `first`, a plan is Feasible.
+  Status status() const;
+  const Solution* solution() const { return job_.best.solution != nullptr ? job_.best.solution : earlier_solution_; }
+  // The plan's score, unless the search left a part of it out; a Replay then gives it.
+  std::optional<Score> score() const {
+    if (stage_was_plain_) return leaves_out_score_ ? std::nullopt : std::optional(Score());
+    return leaves_out_score_ || job_.best.solution == nullptr ? std::nullopt : std::optional(job_.best.score);
+  }
+  // True if a plan with that score is the best one, by the order in which it was found and by the root's bound.
+  bool proves_best(const Score& score) const;
+  Log log(Arena& arena) const { return log_words(flattened(*solution(), arena), arena); }
+  const Snapshot& snapshot() const { return job_.snapshot; }
+  const ExternAnswers& answers() const { return job_.answers; }
+  Progress progress() const;
+
+  Tuning& tuning() { return job_.tuning; }
+  bool wants_details = false;  // kept for the Planner, from `start` to `take`
+
+ private:
+  enum class Stage : std::uint8_t { Idle, Plain, Gathering, Weighing, Ended };
+  enum class Engine : std::uint8_t { Descent, BestChart, AnyChart };
+
+  Search(const Allocator& allocator, std::span<std::byte> memory);
+  ~Search();
+
+  // In search_start.cpp.
+  void set_up(const Request& request, bool hold);
+  void prepare_for(const DomainData& domain);
+  void hold_snapshot();
+  void release_held();
+  void make_root(std::span<const Pending> agenda);
+
+  void run_until(std::uint64_t limit);
+  template <class Run>
+  bool spend(Machine& machine, std::uint64_t limit, Run&& run);
+  void begin_gathering();
+  void begin_weighing();
+  void take_turn(std::uint64_t limit);
+  void next_turn();
+  bool gives_up_on_order() const;
+  void conclude();
+  void run_out_of_room();
+
+  Allocator allocator_;
+  Arena arena_;
+  Escape escape_;
+  Shared<const DomainData> domain_;  // that the Machine is prepared for
+  std::size_t prepared_size_ = 0;
+  Job job_;
+  Machine machine_;
+  Descent descent_{job_, machine_};
+  std::span<Block*> held_;
+
+  Stage stage_ = Stage::Idle;
+  Status refusal_ = Status::BadQuery;
+  bool is_proven_ = false;
+  bool out_of_room_ = false;
+  bool stage_was_plain_ = false;
+  bool leaves_out_score_ = false;
+  bool first_ = false;
+  Traits traits_;
+  std::uint64_t work_ = 0;
+  std::uint64_t work_limit_ = 0;
+  const Solution* earlier_solution_ = nullptr;  // from before a saturated score made it begin again
+
+  Judge::Options judging_;
+  bool ignores_cost_ = false;
+  Engine engine_ = Engine::Descent;
+  std::uint64_t turn_end_ = 0;
+  Chart* best_chart_ = nullptr;
+  Chart* any_chart_ = nullptr;
+  std::optional<std::uint64_t> chasing_since_;  // when only the order among equal plans was left to settle
+  std::uint64_t chase_work_ = 0;                // since then, as of the start of this turn
+};
+
+// A Planner takes its memory at its first search. Null if the allocator refuses.
+Search* search_of(Planner& planner);
+
+}  // namespace dandori::detail

@@ -1,0 +1,135 @@
+// Making a Search, and setting it up for a query.
+#include "search/search.hpp"
+
+namespace dandori::detail {
+
+Search::Search(const Allocator& allocator, std::span<std::byte> memory) : allocator_(allocator), arena_(memory) {
+  arena_.fail_through(&escape_);
+  job_.arena = &arena_;
+}
+
+Search::~Search() { stop(); }
+
+Search* Search::make(const PlannerOptions& options) {
+  const std::size_t size = std::min(options.memory, std::numeric_limits<std::size_t>::max() / 2) & ~std::size_t{7};
+  auto* memory = static_cast<std::byte*>(allocate(options.allocator, sizeof(Search) + size));
+  return memory == nullptr ? nullptr : new (memory) Search(options.allocator, {memory + sizeof(Search), size});
+}
+
+void Search::dispose(Search* search) {
+  if (search == nullptr) return;
+  const Allocator allocator = search->allocator_;
+  const std::size_t size = sizeof(Search) + search->arena_.used() + search->arena_.room();
+  search->~Search();
+  release(allocator, search, size);
+}
+
+void Search::refuse(Status status) {
+  stop();
+  refusal_ = status;
+  job_.best.solution = earlier_solution_ = nullptr;
+  work_ = 0;
+  out_of_room_ = false;
+}
+
+void Search::start(const Snapshot& snapshot, const Request& request, bool hold) {
+  refuse(Status::BadQuery);
+  job_.snapshot = snapshot;
+  is_proven_ = false;
+  chasing_since_.reset();
+  if (!escape_.attempt([&] { set_up(request, hold); })) run_out_of_room();
+}
+
+void Search::set_up(const Request& request, bool hold) {
+  const DomainData& domain = *job_.snapshot.domain;
+  if (domain_.get() != &domain) prepare_for(domain);
+  arena_.rewind(prepared_size_);
+  machine_.stack.forget_growth();
+  if (hold) hold_snapshot();
+  job_.answers = ExternAnswers(arena_);
+  job_.seed = request.seed;
+  job_.shuffled = nullptr;
+  first_ = request.first;
+  work_limit_ = request.work_limit;
+  make_root(request.agenda);
+
+  job_.excluded = request.excluded.empty() ? Log() : arena_.copy(request.excluded);
+  const bool lone_step =
+      request.history == nullptr && job_.root->is == Call::Is::Primitive && request.agenda.size() == 1;
+  judging_ = {!first_, lone_step};
+  if (request.history != nullptr)
+    judging_.history = arena_.copy(std::span(request.history, domain.program.history_words)).data();
+  ignores_cost_ = false;
+
+  const bool has_score = traits_.weighted || !domain.code.preferences.empty();
+  leaves_out_score_ = first_ && has_score;
+  if ((first_ ? domain.code.has_require : has_score) || !job_.excluded.empty()) return begin_gathering();
+  stage_ = Stage::Plain;
+  stage_was_plain_ = true;
+  machine_.reset();
+  descent_.begin_plain();
+}
+
+// The Machine's constants and the first chunk of its Stack stay from one search to the next.
+void Search::prepare_for(const DomainData& domain) {
+  domain_ = {};
+  arena_.rewind(0);
+  machine_ = Machine(domain, job_.snapshot, job_.answers, arena_);
+  prepared_size_ = arena_.used();
+  domain_ = Shared<const DomainData>(&domain);
+}
+
+// Large tables are not copied: their owner copies one when it next writes to it.
+void Search::hold_snapshot() {
+  Snapshot& snapshot = job_.snapshot;
+  const Layout& own = snapshot.domain->program.layout;
+  const Layout& shared = snapshot.domain->schema->layout;
+  snapshot.own_words = arena_.copy(std::span(snapshot.own_words, own.word_count())).data();
+  snapshot.shared_words = arena_.copy(std::span(snapshot.shared_words, shared.word_count())).data();
+  snapshot.own_tables = arena_.copy(std::span(snapshot.own_tables, own.table_count)).data();
+  snapshot.shared_tables = arena_.copy(std::span(snapshot.shared_tables, shared.table_count)).data();
+
+  held_ = arena_.array<Block*>(2 * std::size_t{own.table_count + shared.table_count} + 1);
+  Block** next = held_.data();
+  for (const auto tables :
+       {std::span(snapshot.own_tables, own.table_count), std::span(snapshot.shared_tables, shared.table_count)}) {
+    for (const Table& table : tables) {
+      *next++ = retain_block(table.cells);
+      *next++ = retain_block(table.index);
+    }
+  }
+  if (snapshot.roster != nullptr) *next = retain_block(Block::holding(snapshot.roster));
+}
+
+void Search::release_held() {
+  for (Block* block : std::exchange(held_, {})) drop_block(domain_->allocator, block);
+}
+
+void Search::make_root(std::span<const Pending> agenda) {
+  const DomainCode& code = domain_->code;
+  if (agenda.size() == 1 && !agenda[0].is_finish) {
+    const TaskCode& task = code.tasks[agenda[0].index];
+    Word* arguments = arena_.uninitialized<Word>(task.parameters.size());
+    copy_words(agenda[0].arguments, task.parameters.size(), arguments);
+    job_.root = task.alone;
+    job_.root_arguments = arguments;
+    traits_ = task.traits;
+    return;
+  }
+  List<Call> body(arena_);
+  List<Word> arguments(arena_);
+  traits_ = {};
+  for (const Pending& pending : agenda) {
+    const TaskCode& task = code.tasks[pending.is_finish ? domain_->program.ways[pending.index].task : pending.index];
+    if (pending.is_finish && code.ways[pending.index].finish_reach == nullptr) continue;
+    body.push(pending.is_finish ? finish_of(task, code.ways[pending.index]) : call_of(task));
+    arguments.append({pending.arguments, task.parameters.size()});
+    if (!pending.is_finish) traits_.include(task.traits);
+  }
+  body.push({});
+  complete_body(body.span(), code.call_count, code, arena_);
+  job_.root = body.data();
+  job_.root_arguments = arguments.data();
+}
+
+}  // namespace dandori::detail

@@ -1,0 +1,31 @@
+// Asking the host about `extern def`s.
+#pragma once
+
+#include "state/state_data.hpp"
+#include "support/key_table.hpp"
+
+namespace dandori::detail {
+
+// The declared value stands in if there is no host, if an object among the arguments is none, or for a wrong answer.
+Word ask_host(const DomainData& domain, Roster roster, std::uint64_t user, std::uint32_t index, const Word* arguments);
+
+bool is_asked_at_none(const Schema& schema, const Extern& asked, const Word* arguments);
+
+// Asks at most once for the same arguments.
+class ExternAnswers {
+ public:
+  ExternAnswers() = default;
+  // What `earlier` has been told is not asked again.
+  explicit ExternAnswers(Arena& arena, const ExternAnswers* earlier = nullptr) : answers_(arena), earlier_(earlier) {}
+
+  Word ask(const Snapshot& snapshot, std::uint32_t index, const Word* arguments);
+
+ private:
+  struct Answer : KeyEntry {
+    Word word = 0;
+  };
+  KeyTable<Answer> answers_;
+  const ExternAnswers* earlier_ = nullptr;
+};
+
+}  // namespace dandori::detail

@@ -1,0 +1,107 @@
+#include "state/state_data.hpp"
+
+namespace dandori {
+
+using detail::Access;
+using detail::StateData;
+using detail::Variable;
+
+namespace {
+
+std::size_t bytes_for(const detail::DomainData& domain) {
+  return sizeof(StateData) + detail::Store::bytes_for(domain.program.layout);
+}
+
+Result<State> wrapped(StateData* data) {
+  if (data == nullptr) return Error(Code::OutOfMemory, describe(Code::OutOfMemory));
+  return Access::wrap<State>(data);
+}
+
+}  // namespace
+
+StateData* StateData::make(const DomainData& domain, WorldData& world, std::uint64_t user, const StateData* original) {
+  auto* memory = static_cast<StateData*>(allocate(domain.allocator, bytes_for(domain)));
+  if (memory == nullptr) return nullptr;
+  return new (memory)
+      StateData{domain.variable_slots,
+                Store(domain.program.layout, memory + 1, original == nullptr ? nullptr : &original->store),
+                Shared<const DomainData>(&domain),
+                &world,
+                user,
+                original == nullptr ? world.removals : original->removals};
+}
+
+void StateData::dispose(StateData* state) {
+  if (state == nullptr) return;
+  const Allocator allocator = state->domain->allocator;
+  const std::size_t bytes = bytes_for(*state->domain);
+  state->store.release(state->domain->program.layout, allocator);
+  state->~StateData();
+  release(allocator, state, bytes);
+}
+
+bool StateData::forget_removed() {
+  for (const Variable& variable : domain->program.variables) {
+    if (!variable.names_spawned || variable.info.shared) continue;
+    if (!store.forget_removed(*domain->schema, variable, world->removed_at, removals)) return false;
+  }
+  removals = world->removals;
+  return true;
+}
+
+Result<State> State::create(const Domain& domain, World& world, std::uint64_t user) {
+  if (Access::data(domain)->schema.get() != Access::data(world)->schema.get()) {
+    return Error(Code::Stale, "the Domain and the World were made from different modules or objects");
+  }
+  return wrapped(StateData::make(*Access::data(domain), *Access::data(world), user));
+}
+
+State::State(State&& other) noexcept : data_(std::exchange(other.data_, nullptr)) {}
+
+State& State::operator=(State&& other) noexcept {
+  std::swap(data_, other.data_);
+  return *this;
+}
+
+State::~State() { StateData::dispose(data_); }
+
+Result<State> State::clone(std::uint64_t user) const {
+  return wrapped(StateData::make(*data_->domain, *data_->world, user, data_));
+}
+
+Code State::set(Var<bool> var, bool value) {
+  if (var.id >= data_->slots.size() || data_->slots[var.id].bool_mask == 0) return store(var.id, {}, value);
+  const detail::HandleSlot& slot = data_->slots[var.id];
+  detail::Word& word = data_->store.words()[slot.word];
+  word = value ? word | slot.bool_mask : word & ~slot.bool_mask;
+  return Code::Ok;
+}
+
+Code State::set(Var<int> var, int value) {
+  if (var.id >= data_->slots.size() || !data_->slots[var.id].is_int) return store(var.id, {}, value);
+  data_->store.words()[data_->slots[var.id].word] = static_cast<detail::Word>(value);
+  return Code::Ok;
+}
+
+Code State::store(std::uint32_t var, std::span<const Value> index, Value value) {
+  const Variable* variable = data_->domain->variable(var);
+  if (variable == nullptr || variable->info.shared) return Code::NotFound;
+  if (!data_->refresh()) return Code::OutOfMemory;
+  return store_value(data_->store, *data_->domain->schema, data_->world->roster(), *variable, index, value);
+}
+
+std::optional<Value> State::load(std::uint32_t var, std::span<const Value> index) const {
+  const Variable* variable = data_->domain->variable(var);
+  if (variable == nullptr || !data_->refresh()) return std::nullopt;
+  const detail::Store& store = variable->info.shared ? data_->world->store : data_->store;
+  return load_value(store, *data_->domain->schema, data_->world->roster(), *variable, index);
+}
+
+Code State::clear(std::uint32_t var) {
+  const Variable* variable = data_->domain->variable(var);
+  if (variable == nullptr || variable->info.shared) return Code::NotFound;
+  data_->store.reset(*data_->domain->schema, *variable);
+  return Code::Ok;
+}
+
+}  // namespace dandori

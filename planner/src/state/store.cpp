@@ -1,0 +1,80 @@
+#include "state/store.hpp"
+
+namespace dandori::detail {
+
+Store::Store(const Layout& layout, void* memory, const Store* original)
+    : words_(reinterpret_cast<Word*>(static_cast<Table*>(memory) + layout.table_count)),
+      tables_(static_cast<Table*>(memory)) {
+  std::copy_n(original == nullptr ? layout.initial_words.data() : original->words_, layout.word_count(), words_);
+  for (std::uint32_t i = 0; i < layout.table_count; ++i) {
+    const Table table = original == nullptr ? Table() : original->tables_[i];
+    new (tables_ + i) Table{retain_block(table.cells), retain_block(table.index)};
+  }
+}
+
+void Store::release(const Layout& layout, const Allocator& allocator) {
+  for (const Table& table : std::span(tables_, layout.table_count)) {
+    drop_block(allocator, table.cells);
+    drop_block(allocator, table.index);
+  }
+  pool_.release(allocator);
+}
+
+void Store::reset(const Schema& schema, const Variable& variable) {
+  if (variable.storage == Storage::Inline) {
+    for (std::uint64_t cell = 0; cell < variable.cells; ++cell) variable.write(words_, cell, variable.initial);
+  } else {
+    pool_.clear(schema.allocator, tables_[variable.place].cells);
+    pool_.clear(schema.allocator, tables_[variable.place].index);
+  }
+}
+
+bool Store::forget_removed(const Schema& schema, const Variable& variable, const std::uint64_t* removed_at,
+                           std::uint64_t since) {
+  const auto is_gone = [&](TypeId type, Word value) {
+    return schema.types[type].roster != 0 && removed_at[value] > since;
+  };
+  bool stored = true;
+  for_each_changed(variable, [&](std::uint64_t cell, Word value) {
+    bool index_gone = false;
+    std::uint64_t rest = cell;
+    for (auto axis = variable.axes.rbegin(); axis != variable.axes.rend(); ++axis) {
+      index_gone |= is_gone(axis->type, axis->first + static_cast<Word>(rest % axis->count));
+      rest /= axis->count;
+    }
+    if (index_gone || is_gone(variable.type, value))
+      stored &= write(schema, variable, cell, index_gone ? variable.initial : 0);
+  });
+  return stored;
+}
+
+Code locate(const Schema& schema, Roster roster, const Variable& variable, std::span<const Value> index,
+            std::uint64_t& cell) {
+  if (index.size() != variable.axes.size()) return Code::WrongType;
+  Word words[limits::kTableIndices];
+  for (std::size_t i = 0; i < index.size(); ++i) {
+    const Code code = to_word(schema, roster, variable.axes[i].type, index[i], words[i]);
+    if (code != Code::Ok) return code;
+  }
+  cell = variable.cell_at([&](std::size_t i) { return words[i]; });
+  return Code::Ok;
+}
+
+Code store_value(Store& store, const Schema& schema, Roster roster, const Variable& variable,
+                 std::span<const Value> index, const Value& value) {
+  std::uint64_t cell = 0;
+  Word word = 0;
+  Code code = locate(schema, roster, variable, index, cell);
+  if (code == Code::Ok) code = cell == kNoCell ? Code::WrongType : to_word(schema, roster, variable.type, value, word);
+  if (code != Code::Ok) return code;
+  return store.write(schema, variable, cell, word) ? Code::Ok : Code::OutOfMemory;
+}
+
+std::optional<Value> load_value(const Store& store, const Schema& schema, Roster roster, const Variable& variable,
+                                std::span<const Value> index) {
+  std::uint64_t cell = 0;
+  if (locate(schema, roster, variable, index, cell) != Code::Ok) return std::nullopt;
+  return to_value(schema, roster, variable.type, cell == kNoCell ? variable.initial : store.read(variable, cell));
+}
+
+}  // namespace dandori::detail

@@ -1,0 +1,67 @@
+// The values of a World's variables, or of a State's.
+#pragma once
+
+#include "link/values.hpp"
+#include "state/table.hpp"
+
+namespace dandori::detail {
+
+// It lies in memory that its owner provides. Calls that can fail return false if there is no memory.
+class Store {
+ public:
+  static std::size_t bytes_for(const Layout& layout) {
+    return layout.table_count * sizeof(Table) + layout.initial_words.size_bytes();
+  }
+  // With the declared values, or with those of `original`.
+  Store(const Layout& layout, void* memory, const Store* original = nullptr);
+  void release(const Layout& layout, const Allocator& allocator);
+
+  Word* words() const { return words_; }
+  const Table* tables() const { return tables_; }
+  BlockPool& pool() { return pool_; }
+
+  Word read(const Variable& variable, std::uint64_t cell) const {
+    return variable.storage == Storage::Inline ? variable.read(words_, cell)
+                                               : tables_[variable.place].read(variable, cell);
+  }
+  bool write(const Schema& schema, const Variable& variable, std::uint64_t cell, Word value) {
+    if (variable.storage != Storage::Inline) return tables_[variable.place].write(schema, variable, cell, value, pool_);
+    variable.write(words_, cell, value);
+    return true;
+  }
+  void reset(const Schema& schema, const Variable& variable);
+
+  // Visits each cell that does not have its declared value. `visit` may write to that cell.
+  template <class Visit>
+  void for_each_changed(const Variable& variable, Visit&& visit) const {
+    const auto visit_run = [&](std::uint64_t first, std::uint64_t count) {
+      for (std::uint64_t cell = first; cell < std::min(first + count, variable.cells); ++cell) {
+        if (const Word value = read(variable, cell); value != variable.initial) visit(cell, value);
+      }
+    };
+    if (variable.storage == Storage::Inline) return visit_run(0, variable.cells);
+    const std::uint64_t run = variable.is_bool() ? 32 : 1;
+    tables_[variable.place].for_each_changed_word(variable, [&](std::uint64_t word) { visit_run(word * run, run); });
+  }
+
+  // Forgets each object whose entry in `removed_at` is later than `since`.
+  bool forget_removed(const Schema& schema, const Variable& variable, const std::uint64_t* removed_at,
+                      std::uint64_t since);
+
+ private:
+  Word* words_;
+  Table* tables_;
+  BlockPool pool_;
+};
+
+// The cell that the host's indices name. An index of `none` gives kNoCell.
+Code locate(const Schema& schema, Roster roster, const Variable& variable, std::span<const Value> index,
+            std::uint64_t& cell);
+
+// The host's `set` and `get`, with their checks.
+Code store_value(Store& store, const Schema& schema, Roster roster, const Variable& variable,
+                 std::span<const Value> index, const Value& value);
+std::optional<Value> load_value(const Store& store, const Schema& schema, Roster roster, const Variable& variable,
+                                std::span<const Value> index);
+
+}  // namespace dandori::detail

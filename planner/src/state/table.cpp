@@ -1,0 +1,162 @@
+#include "state/table.hpp"
+
+#include <bit>
+
+namespace dandori::detail {
+namespace {
+
+std::size_t bytes_of(std::uint32_t size) { return sizeof(Block) + std::size_t{size} * sizeof(Word); }
+
+bool is_sole(const Block* block) { return block->references.load(std::memory_order_acquire) == 1; }
+
+// The Block must have room.
+Word& hashed_word(Block& block, std::uint64_t key) {
+  auto* entry = const_cast<Word*>(find_entry(block, key));
+  if (stored_key(entry) == 0) {
+    entry[0] = static_cast<Word>(key + 1);
+    entry[1] = static_cast<Word>((key + 1) >> 32);
+    ++block.used;
+  }
+  return entry[2];
+}
+
+// For each line of cells along each axis, the index has a bitmap of the true ones by member order, and above that a
+// bitmap of the words that are not 0. A line has 44 bits, an axis 3, and an order 20.
+std::uint64_t index_key(std::uint64_t line, std::uint32_t axis, bool upper, std::uint32_t order) {
+  return line << 19 | axis << 16 | (upper ? 1U << 15 | order >> 10 : order >> 5);
+}
+
+void flip_in_index(Block& index, const Schema& schema, const Variable& variable, std::uint64_t cell) {
+  std::uint64_t stride = 1;
+  for (auto axis = static_cast<std::uint32_t>(variable.axes.size()); axis-- > 0;) {
+    const Axis& along = variable.axes[axis];
+    const auto offset = static_cast<Word>(cell / stride % along.count);
+    const std::uint32_t order = schema.order_of(schema.types[along.type], along.first + offset);
+    const std::uint64_t line = cell - offset * stride;
+    Word& lower = hashed_word(index, index_key(line, axis, false, order));
+    const Word before = std::exchange(lower, lower ^ 1U << order % 32);
+    if (before == 0 || lower == 0) hashed_word(index, index_key(line, axis, true, order)) ^= 1U << order / 32 % 32;
+    stride *= along.count;
+  }
+}
+
+}  // namespace
+
+void drop_block(const Allocator& allocator, Block* block) {
+  if (block != nullptr && block->references.fetch_sub(1, std::memory_order_acq_rel) == 1) {
+    release(allocator, block, bytes_of(block->size));
+  }
+}
+
+Block* BlockPool::blank(const Allocator& allocator, std::uint32_t size) {
+  void* memory = nullptr;
+  for (std::size_t i = 0; spares_ != nullptr && i < kSpares && memory == nullptr; ++i) {
+    if (spares_[i] != nullptr && spares_[i]->size == size && is_sole(spares_[i]))
+      memory = std::exchange(spares_[i], nullptr);
+  }
+  if (memory == nullptr) memory = allocate(allocator, bytes_of(size));
+  if (memory == nullptr) return nullptr;
+  auto* block = new (memory) Block{1, size, 0, 0};
+  std::fill_n(block->words(), size, 0);
+  return block;
+}
+
+void BlockPool::retire(const Allocator& allocator, Block* block) {
+  if (block == nullptr) return;
+  if (spares_ == nullptr) {
+    spares_ = static_cast<Block**>(allocate(allocator, kSpares * sizeof(Block*)));
+    if (spares_ == nullptr) return drop_block(allocator, block);
+    std::fill_n(spares_, kSpares, nullptr);
+  }
+  Block** place = std::find(spares_, spares_ + kSpares - 1, nullptr);
+  drop_block(allocator, *place);
+  std::copy_backward(spares_, place, place + 1);
+  spares_[0] = block;
+}
+
+bool BlockPool::own(const Allocator& allocator, Block*& block, std::uint32_t size) {
+  if (block != nullptr && is_sole(block)) return true;
+  Block* copy = blank(allocator, size);
+  if (copy == nullptr) return false;
+  if (block != nullptr) {
+    std::copy_n(block->words(), size, copy->words());
+    copy->used = block->used;
+  }
+  retire(allocator, std::exchange(block, copy));
+  return true;
+}
+
+bool BlockPool::own_hashed(const Allocator& allocator, Block*& block, std::uint32_t more_entries) {
+  if (block != nullptr && (block->used + more_entries) * 2 <= block->size / kEntryWords) {
+    return own(allocator, block, block->size);
+  }
+  const std::span<const Word> old = block == nullptr ? std::span<const Word>() : std::span(block->words(), block->size);
+  std::uint32_t live = more_entries;
+  for (std::size_t at = 0; at < old.size(); at += kEntryWords) live += old[at + 2] != 0 ? 1 : 0;
+  if (live > 1U << 27) return false;
+  const auto size = std::max<std::size_t>(std::bit_ceil(live * 3 + 1) * kEntryWords, old.size());
+  Block* grown = blank(allocator, static_cast<std::uint32_t>(size));
+  if (grown == nullptr) return false;
+  for (std::size_t at = 0; at < old.size(); at += kEntryWords) {
+    if (old[at + 2] != 0) hashed_word(*grown, stored_key(&old[at]) - 1) = old[at + 2];
+  }
+  Block* replaced = std::exchange(block, grown);
+  if (size == old.size()) {
+    retire(allocator, replaced);
+  } else {
+    drop_block(allocator, replaced);
+  }
+  return true;
+}
+
+void BlockPool::clear(const Allocator& allocator, Block*& block) {
+  if (block != nullptr && is_sole(block)) {
+    std::fill_n(block->words(), block->size, 0);
+    block->used = 0;
+  } else {
+    retire(allocator, std::exchange(block, nullptr));
+  }
+}
+
+void BlockPool::release(const Allocator& allocator) {
+  for (std::size_t i = 0; spares_ != nullptr && i < kSpares; ++i) drop_block(allocator, spares_[i]);
+  detail::release(allocator, std::exchange(spares_, nullptr), kSpares * sizeof(Block*));
+}
+
+bool Table::write(const Schema& schema, const Variable& variable, std::uint64_t cell, Word value, BlockPool& pool) {
+  const Word change = read(variable, cell) ^ value;
+  if (change == 0) return true;
+  const bool dense = variable.storage == Storage::Dense;
+  // Writing to a changed cell adds no entry, so the entries stay where they are.
+  const std::uint32_t adds = (value ^ change) == variable.initial ? 1 : 0;
+  const auto index_entries = static_cast<std::uint32_t>(adds * 2 * variable.axes.size());
+  if (variable.is_indexed() && !pool.own_hashed(schema.allocator, index, index_entries)) return false;
+  if (!(dense ? pool.own(schema.allocator, cells, static_cast<std::uint32_t>(variable.word_count()))
+              : pool.own_hashed(schema.allocator, cells, adds))) {
+    return false;
+  }
+  const std::uint64_t position = variable.is_bool() ? cell / 32 : cell;
+  (dense ? cells->words()[position] : hashed_word(*cells, position)) ^= variable.is_bool() ? 1U << cell % 32 : change;
+  if (variable.is_indexed()) flip_in_index(*index, schema, variable, cell);
+  return true;
+}
+
+std::uint32_t Table::next_true(const Schema& schema, const Variable& variable, std::uint32_t axis, std::uint64_t line,
+                               std::uint32_t order) const {
+  const Type& type = schema.types[variable.axes[axis].type];
+  const std::size_t end = type.kind == Kind::Enum ? type.count : schema.objects.size();
+  const auto bits = [&](bool upper) { return find_entry(*index, index_key(line, axis, upper, order))[2]; };
+  while (index != nullptr && order < end) {
+    if (const Word later = bits(false) >> order % 32; later != 0) return order + std::countr_zero(later);
+    order = (order | 31) + 1;
+    for (; order < end; order = (order | 1023) + 1) {
+      if (const Word later = bits(true) >> order / 32 % 32; later != 0) {
+        order += 32 * std::countr_zero(later);
+        break;
+      }
+    }
+  }
+  return kNoOrder;
+}
+
+}  // namespace dandori::detail
