@@ -155,7 +155,7 @@ bool Descent::expand_weighing(const Call& call) {
     if (first == ways.end()) return false;
     if (std::none_of(first + 1, ways.end(), applies)) {
       if (first->has_lets) applies(*first);
-      return is_promising(spent_ + first->least + call[1].rest.least + frame_->least) && start_method<true>(*first);
+      return is_promising(spent_ + first->least + call_[1].rest.least + frame_->least) && start_method<true>(*first);
     }
     ways = {first, ways.end()};
   }
