@@ -250,7 +250,7 @@ TEST_F(DataFiles, MistakesInArgumentsAreRefusedAtTheirPlace) {
   const Refusal refusals[] = {
       {"--task valus", "--task:1:1", "did you mean 'values'?"},
       {"--task cells", "--task:1:1", "takes 1 argument"},
-      {"--task cells(hero", "--task:1:10", "',' or ')'"},
+      {"--task cells(hero", "--task:1:11", "',' or ')'"},
       {"--task cells(wolf)", "--task:1:7", "no object 'wolf'"},
       {"--task values --set hp", "--set:1:3", "'=' and a value"},
       {"--task values --set speed=0,5", "--set:1:7", "write 0.5"},

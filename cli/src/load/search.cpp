@@ -38,8 +38,7 @@ Stop run_slices(Planner& planner, const SearchOptions& options, const InterruptG
       next_progress = seconds + kProgressInterval;
     }
   }
-  if (planner.progress().out_of_room) return Stop::Memory;
-  return options.first && planner.progress().best ? Stop::First : Stop::Work;
+  return planner.progress().out_of_room ? Stop::Memory : Stop::Work;
 }
 
 }  // namespace
@@ -55,6 +54,7 @@ SearchResult search(const State& state, const TaskCall& call, const SearchOption
   console.show_progress("");
   result.work = planner.progress().work;
   result.status = planner.take(result.plan);
+  if (options.first && has_plan(result.status)) result.stop = Stop::First;
   if (result.status == Status::Optimal || result.status == Status::NoPlan) result.stop = Stop::No;
   if (result.status == Status::BadQuery) fail(fmt::format("the arguments do not fit the task '{}'", call.task->name));
   if (result.status == Status::OutOfMemory) {
