@@ -6,6 +6,7 @@
 #include <string>
 
 #include "dandori/compiler.hpp"
+#include "dandori/library.hpp"
 
 namespace dandori::testing_compiler {
 
@@ -22,6 +23,16 @@ inline Compilation compile_text(std::string text, const CompileOptions& options 
 inline std::string bytes_of(const Compilation& compilation) {
   EXPECT_TRUE(compilation) << messages_of(compilation);
   return {reinterpret_cast<const char*>(compilation.module.data()), compilation.module.size()};
+}
+
+// What the compiler accepts, the linker must accept too.
+inline ::testing::AssertionResult links(const Compilation& compilation, std::string_view agent = {}) {
+  if (!compilation) return ::testing::AssertionFailure() << messages_of(compilation).substr(0, 1000);
+  Library library;
+  if (const auto added = library.add(compilation.module); !added)
+    return ::testing::AssertionFailure() << added.error().message();
+  const auto domain = library.link({.agent = agent});
+  return domain ? ::testing::AssertionSuccess() : ::testing::AssertionFailure() << domain.error().message();
 }
 
 // Exactly one error, which has these words.

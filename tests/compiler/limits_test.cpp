@@ -54,15 +54,14 @@ constexpr Limit kLimits[] = {
 TEST(Limits, HoldOnBothSides) {
   for (const Limit& limit : kLimits) {
     SCOPED_TRACE(limit.source(2));
-    const Compilation allowed = compile_text(limit.source(limit.allowed));
-    EXPECT_TRUE(allowed) << messages_of(allowed).substr(0, 300);
+    EXPECT_TRUE(links(compile_text(limit.source(limit.allowed))));
     EXPECT_TRUE(is_refused(compile_text(limit.source(limit.too_many)), limit.words));
   }
 }
 
 TEST(Limits, AndAndMaxTakeLongLists) {
-  EXPECT_TRUE(compile_text("var b: bool def d: bool = b" + repeated(" and b", 5000)));
-  EXPECT_TRUE(compile_text("var n: int = max(" + repeated("{0}, ", 5000) + ")"));
+  EXPECT_TRUE(links(compile_text("var b: bool def d: bool = b" + repeated(" and b", 5000))));
+  EXPECT_TRUE(links(compile_text("var n: int = max(" + repeated("{0}, ", 5000) + ")")));
 }
 
 TEST(Limits, AHugeFileIsRefusedUnread) {

@@ -79,6 +79,7 @@ TEST_F(Modules, EveryKindOfNodeCanBeWrittenAndRead) {
   write("all.htn", every_construct());
   const Compilation compilation = compile({{write("main.htn", "import \"all.htn\" def d: bool = hurt(dog) == false")}});
   EXPECT_EQ(messages_of(compilation), "");
+  EXPECT_TRUE(links(compilation, "Goblin"));
   std::set<Op> ops;
   for (const module::Unit& unit : units_of(compilation)) collect_ops(unit.declarations, ops);
   for (int number = 0; number < 256; ++number) {
@@ -231,7 +232,7 @@ TEST(NameUses, LeadToTheirDeclarations) {
 }
 
 // Under the sanitizers this also shows that no mistake makes the compiler read out of bounds.
-TEST(Typos, GiveAnErrorOrAValidModule) {
+TEST(Typos, GiveAnErrorOrAModuleThatLinks) {
   const std::string text = every_construct();
   std::mt19937 random(1);
   const auto word_start = [&] { return text.find_last_of(" (\n.", 40 + random() % (text.size() - 40)) + 1; };
@@ -245,11 +246,13 @@ TEST(Typos, GiveAnErrorOrAValidModule) {
     const std::string typo =
         std::string(text).replace(at, word_size(at), text, other, round % 3 == 0 ? 0 : word_size(other));
     const Compilation compilation = compile_text(typo);
-    detail::Arena arena;
-    refused += compilation ? 0 : 1;
-    ASSERT_TRUE(compilation ? static_cast<bool>(module::decode(compilation.module, arena))
-                            : !compilation.diagnostics.empty())
-        << typo;
+    if (compilation) {
+      const bool has_agent = typo.find("agent Goblin {") != std::string::npos;
+      ASSERT_TRUE(links(compilation, has_agent ? "Goblin" : "")) << typo;
+    } else {
+      ASSERT_FALSE(compilation.diagnostics.empty()) << typo;
+      ++refused;
+    }
   }
   EXPECT_GT(refused, 150);
 }
