@@ -166,6 +166,7 @@ TEST_F(Commands, BadUsageNamesTheMistake) {
   EXPECT_TRUE(refused(run("plan domains/goblin.htn"), "dandori: error: ", "--task is required"));
   EXPECT_TRUE(refused(run("plan domains/goblin.htn --taks fight"), "dandori: error: ", "did you mean '--task'?"));
   EXPECT_TRUE(refused(run("check lost.htn"), "lost.htn: error: ", "cannot open"));
+  EXPECT_TRUE(refused(run("check domains/delivery.htn domains/delivery.yaml"), "domains/delivery.yaml: ", "--state"));
   EXPECT_TRUE(refused(run("check domains"), "domains: error: ", "folder"));
 }
 

@@ -181,6 +181,7 @@ TEST_F(DataFiles, MistakesInAStateAreRefusedAtTheirPlace) {
       {"state: {hp: 2}\n---\nstate: {hp: 3}", "3:1", "second document"},
       {"state: &a {health: *a}", "1:20", "alias"},
       {",", "1:1", "cannot stand here"},
+      {"```yaml\nstate: {hp: 2}\n```", "1:1", "Markdown"},
       {"[1]", "1:1", "found a list"},
       {"objects:\n  Enemi: [wolf]", "2:3", "did you mean 'Enemy'?"},
       {"objects:\n  Enemy: [wolf, wolf]", "2:17", "repeated"},

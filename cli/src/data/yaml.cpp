@@ -134,6 +134,7 @@ class Builder final : public YAML::EventHandler {
     if (unclosed && !open_.empty() && text_at(error.mark).empty()) {
       open_.back().value.node.fail("this bracket is never closed");
     }
+    if (text_at(error.mark).starts_with("```")) at(error.mark).fail("this line is Markdown, not YAML; delete it");
     at(error.mark).fail(in_our_words(error.msg));
   }
 

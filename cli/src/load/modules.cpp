@@ -13,7 +13,12 @@ Modules compile_files(const InputOptions& inputs, Console& console, CompileOptio
   options.import_folders.assign(inputs.import_folders.begin(), inputs.import_folders.end());
   std::vector<Input> sources;
   sources.reserve(inputs.files.size());
-  for (const std::string& file : inputs.files) sources.push_back({file});
+  for (const std::string& file : inputs.files) {
+    if (has_extension(file, ".yaml") || has_extension(file, ".yml") || has_extension(file, ".json")) {
+      throw BadInput({{.file = file, .message = "this is a data file; write --state or --loadout before it"}});
+    }
+    sources.push_back({file});
+  }
   Compilation compilation = compile(sources, options);
   if (!compilation) throw BadInput(std::move(compilation.diagnostics));
   console.report(compilation.diagnostics);
