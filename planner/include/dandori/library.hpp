@@ -8,6 +8,7 @@
 #include <type_traits>
 #include <variant>
 
+#include "dandori/action.hpp"
 #include "dandori/reflection.hpp"
 #include "dandori/result.hpp"
 #include "dandori/value.hpp"
@@ -79,6 +80,7 @@ class Domain {
   std::span<const TaskInfo> tasks() const;
   std::span<const PreferenceInfo> preferences() const;
   std::span<const InstanceInfo> instances() const;
+  std::span<const GoalInfo> goals() const;
   // Surprises that only show once the skills are put together.
   std::span<const Warning> warnings() const;
 
@@ -104,6 +106,8 @@ class Library {
   Result<void> declare(std::string_view type, std::string_view object, std::string_view origin = {});
   // Applies to Domains that are linked afterwards. The name is checked when linking.
   Result<void> bind(std::string_view extern_def, ExternDef binding);
+  // The same for an `extern action`. Planning needs none; a Crowd refuses a Domain that can run an unbound one.
+  Result<void> bind_action(std::string_view extern_action, ActionBinding binding);
 
   // A Domain works with a World if no `add` or `declare` came between making the one and the other.
   Result<Domain> link(const Loadout& loadout = {});

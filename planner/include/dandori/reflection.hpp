@@ -74,4 +74,10 @@ struct PreferenceInfo {
   SourcePosition position;
 };
 
+struct GoalInfo {
+  std::string_view name;
+  std::span<const ParameterInfo> parameters;
+  SourcePosition position;
+};
+
 }  // namespace dandori

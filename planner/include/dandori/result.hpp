@@ -19,6 +19,9 @@ enum class Code : std::uint8_t {
   NotFound,     // no such name, or the handle names nothing here
   WrongType,    // a value of another type, or the wrong number of them
   Stale,        // a removed object or agent, or a World made from other modules
+  BadSave,      // truncated, damaged or malformed
+  NewerSave,    // written by a later release
+  Busy,         // not allowed from a callback, or between Crowd::act and end_tick
 };
 
 // A few words on a code, for calls that return nothing more.

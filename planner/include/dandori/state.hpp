@@ -30,6 +30,8 @@ class World {
   bool contains(Value object) const;
   // What `spawn` was given, or 0.
   std::uint64_t user(Value object) const;
+  // Returns how many spawned objects there are, and writes as many of them as fit.
+  std::size_t spawned(std::span<Value> objects) const;
 
   // `index` is for tables. A value that is not finite is the wrong type.
   template <class T>

@@ -31,6 +31,9 @@ std::string_view describe(Code code) {
     case Code::NotFound: return "not found";
     case Code::WrongType: return "wrong type";
     case Code::Stale: return "no longer valid";
+    case Code::BadSave: return "the save is damaged";
+    case Code::NewerSave: return "the save was written by a later release";
+    case Code::Busy: return "this cannot be done in the middle of a tick";
   }
   return {};
 }

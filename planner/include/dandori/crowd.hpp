@@ -1,0 +1,189 @@
+// Agents that choose goals, plan and act, under one budget. docs/agents.md gives the order of things within a tick.
+#pragma once
+
+#include <cstdint>
+#include <limits>
+#include <optional>
+#include <span>
+#include <string_view>
+
+#include "dandori/planner.hpp"
+
+namespace dandori {
+
+namespace detail {
+struct CrowdData;
+}
+
+enum class EventKind : std::uint8_t { GoalStart, GoalEnd, Plan, NoPlan, ActionStart, ActionEnd, Fault };
+
+// Why there was a search.
+enum class Reason : std::uint8_t {
+  Start,       // a `plan` node began
+  Arguments,   // somebody else changed its task's arguments
+  StepFailed,  // a repair
+  Invalid,     // a repair: the rest of the plan no longer worked
+  Better,      // a better plan took over after a change
+  Reload,      // the plan did not fit the Domain any more
+};
+
+// "goal_start", "step_failed", "aborted" and so on.
+std::string_view describe(EventKind kind);
+std::string_view describe(Reason reason);
+std::string_view describe(Outcome outcome);
+
+// Valid during the callback that gets it.
+struct AgentEvent {
+  EventKind kind = EventKind::Fault;
+  Agent agent;
+  std::uint64_t agent_user = 0;
+  std::string_view name;  // of the goal, the action or the planned task; a Fault's message
+  std::span<const Value> arguments;
+  Outcome outcome = Outcome::Running;  // of GoalEnd and ActionEnd
+  float utility = 0;                   // of GoalStart: the goal's score
+  bool forced = false;                 // of GoalStart
+  Reason reason = Reason::Start;       // of Plan and NoPlan
+  Status status = Status::NoPlan;      // of Plan and NoPlan
+  std::span<const Step> steps;         // of Plan: all that is still to do
+  Score score;                         // of Plan
+};
+
+struct CrowdOptions {
+  float think_interval = 0.25F;  // seconds from one search for a better plan to the next
+  float retry_delay = 1;         // seconds for which a failed step or goal is left out
+  float expect_wait = 1;         // seconds that a step waits for what `expect` promised
+  // One search ends after this much work, with the best plan so far.
+  std::uint64_t search_limit = 200'000;
+  std::size_t search_memory = std::size_t{4} << 20;
+  void (*on_event)(void* user, const AgentEvent& event) = nullptr;
+  void* user = nullptr;
+};
+
+struct AgentOptions {
+  std::uint64_t user = 0;  // handed to actions, events and `extern def` answers
+  std::uint64_t seed = 0;  // for `random` and `shuffle`
+};
+
+// One combination of a goal's parameters that runs, or scores above 0.
+struct GoalView {
+  const GoalInfo* goal = nullptr;
+  std::span<const Value> arguments;
+  float utility = 0;  // without `commit`
+  bool running = false;
+  bool forced = false;
+  bool resting = false;  // it sits out a cooldown or the retry delay, or has no plan
+};
+
+struct PlanView {
+  const GoalInfo* goal = nullptr;
+  Step task;
+  std::span<const Step> steps;
+  std::size_t done = 0;  // how many of the steps are finished
+  Score score;           // when it was made
+  bool searching = false;
+};
+
+struct ActionView {
+  const ExternInfo* action = nullptr;
+  std::span<const Value> arguments;
+  Ticket ticket;
+};
+
+struct AgentView {
+  std::span<const GoalView> goals;  // highest score first
+  std::span<const PlanView> plans;
+  std::span<const ActionView> actions;
+  bool stopped = false;
+};
+
+struct TickStats {
+  std::uint64_t work = 0;
+  std::uint32_t searches = 0;  // that ended
+  std::uint32_t awake = 0;     // agents that had more to do than tick their actions
+  std::uint32_t waiting = 0;   // agents that are left in the queue for a search
+  std::uint32_t faults = 0;    // agents that lost their turn for lack of memory
+};
+
+constexpr std::uint64_t kNoBudget = std::numeric_limits<std::uint64_t>::max();
+
+// One thread at a time may call a Crowd. Its World must outlive it. An action's or an event's callback may call
+// anything here but `tick` and `act`; `remove`, `stop` and `equip` then take effect as soon as the present agent's turn
+// is over.
+class Crowd {
+ public:
+  static Result<Crowd> create(World& world, const CrowdOptions& options = {});
+  Crowd(Crowd&& other) noexcept;
+  Crowd& operator=(Crowd&& other) noexcept;
+  // Calls no callback: `remove` the agents first if their actions need an abort.
+  ~Crowd();
+
+  // Fails if the Domain can run an `extern action` that was not bound when it was linked.
+  Result<Agent> add(const Domain& domain, const AgentOptions& options = {});
+  // The same, starting with a copy of these values.
+  Result<Agent> add(const State& state, const AgentOptions& options = {});
+  // Aborts what it is doing.
+  Code remove(Agent agent);
+  bool contains(Agent agent) const;
+  // Returns how many agents there are, and writes as many of them as fit, in agent order.
+  std::size_t agents(std::span<Agent> agents = {}) const;
+  // From AgentOptions, or 0.
+  std::uint64_t user(Agent agent) const;
+  Result<Domain> domain(Agent agent) const;
+
+  // One frame of `dt` seconds, with about `work` units of search for all agents together.
+  Result<TickStats> tick(float dt, std::uint64_t work = kNoBudget);
+  // The part of `tick` that only reads the World, so several Crowds can do it at once. Then call `end_tick`.
+  Result<TickStats> act(float dt, std::uint64_t work = kNoBudget);
+
+  // As in State. Writing the value that is there already is no change.
+  template <class T>
+  Code set(Agent agent, Var<T> var, std::span<const Value> index, std::type_identity_t<T> value) {
+    return store(agent, var.id, index, Value(value));
+  }
+  template <class T>
+  Code set(Agent agent, Var<T> var, std::type_identity_t<T> value) {
+    return store(agent, var.id, {}, Value(value));
+  }
+  template <class T>
+  std::optional<Value> get(Agent agent, Var<T> var, std::span<const Value> index = {}) const {
+    return load(agent, var.id, index);
+  }
+  template <class T>
+  Code reset(Agent agent, Var<T> var) {
+    return clear(agent, var.id);
+  }
+  // Says that an `extern def` has new answers, for one agent or for all. Until then it need not be asked again.
+  Code notify(Agent agent, std::string_view extern_def);
+  Code notify(std::string_view extern_def);
+
+  // Ends a running action with Success or Failure, in its agent's next turn. Stale if it has ended already.
+  Code finish(Ticket ticket, Outcome outcome);
+
+  // Puts a goal above all others, whatever its score and cooldown, until it ends or `seconds` have passed. It replaces
+  // the goal that was forced before.
+  Code force(Agent agent, std::string_view goal, std::span<const Value> arguments, float seconds);
+  Code release(Agent agent);
+  // Aborts what it is doing, `uninterrupted` or not. It does nothing more until `resume`; its timers run on.
+  Code stop(Agent agent);
+  Code resume(Agent agent);
+
+  // Moves an agent to another Domain. Values carry over by name, and so does what it is doing, where that still fits.
+  Result<void> equip(Agent agent, const Domain& domain);
+
+  // Valid until the next call of this Crowd.
+  Result<AgentView> inspect(Agent agent);
+
+ private:
+  friend struct detail::Access;
+  explicit Crowd(detail::CrowdData* data) : data_(data) {}
+  Code store(Agent agent, std::uint32_t var, std::span<const Value> index, Value value);
+  std::optional<Value> load(Agent agent, std::uint32_t var, std::span<const Value> index) const;
+  Code clear(Agent agent, std::uint32_t var);
+  detail::CrowdData* data_;
+};
+
+// On one thread, after each of these Crowds has acted: applies their writes to shared variables, in this order and then
+// in agent order, and takes `dt` off the shared timers.
+Code end_tick(World& world, std::span<Crowd* const> crowds, float dt);
+
+}  // namespace dandori
