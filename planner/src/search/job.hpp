@@ -8,10 +8,11 @@ namespace dandori::detail {
 
 // When each technique sets in, in units of work. Tests change these so that small domains reach them all.
 struct Tuning {
-  std::int64_t plain_work = 2000;        // a query with nothing to weigh tries without bounds or keys for this long
-  std::uint32_t memo_after = 48;         // choices before depth-first search begins to remember
-  std::int64_t chart_after = 2000;       // a recursive query has depth-first search alone for this long
-  std::int64_t turn = 256;               // the shortest turn of the engines
+  std::int64_t plain_work = 2000;   // a query with nothing to weigh tries without bounds or keys for this long
+  std::uint32_t memo_after = 48;    // choices before depth-first search begins to remember
+  std::int64_t chart_after = 2000;  // a recursive query has depth-first search alone for this long
+  std::int64_t descent_turn = 256;  // the shortest turn of each engine
+  std::int64_t chart_turn = 256;
   std::uint64_t breadth_after = 30'000;  // without any plan, before one engine looks for any at all
   std::uint64_t tie_chase = 1'000'000;   // see Search::gives_up_on_order
 };

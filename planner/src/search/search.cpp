@@ -103,7 +103,8 @@ void Search::next_turn() {
   std::int64_t shares = 1;
   if (engine_ == Engine::Descent && !traits_.left_recursive && !descent_.has_choices()) shares = 32;
   if (engine_ != Engine::Descent && traits_.left_recursive) shares = 8;
-  turn_end_ = work_ + static_cast<std::uint64_t>(job_.tuning.turn * shares);
+  turn_end_ = work_ + static_cast<std::uint64_t>(
+                          shares * (engine_ == Engine::Descent ? job_.tuning.descent_turn : job_.tuning.chart_turn));
   chase_work_ = chasing_since_ ? work_ - *chasing_since_ : 0;
 }
 

@@ -1,0 +1,184 @@
+// The search against the naive enumerator. DANDORI_RANDOM_DOMAINS=100000 runs it for longer, from the seed
+// DANDORI_FIRST_SEED on.
+#include <gtest/gtest.h>
+
+#include <cstdlib>
+#include <iostream>
+
+#include "search/search.hpp"
+#include "support/naive_planner.hpp"
+#include "support/scratch_folder.hpp"
+
+namespace dandori {
+
+void PrintTo(const Score& score, std::ostream* out) {
+  *out << score.fallback << "/" << score.penalty << "/" << score.cost;
+}
+
+namespace {
+
+using namespace test_support;
+
+// Random domains are small, so each technique also has to be brought in from the first move.
+constexpr std::int64_t kNotAtAll = std::int64_t{1} << 40;
+const detail::Tuning kTunings[] = {
+    {},
+    {.plain_work = 1, .memo_after = 0},
+    {.plain_work = 1, .memo_after = 0, .chart_after = 1, .descent_turn = 1, .chart_turn = kNotAtAll},
+    {.plain_work = 3, .memo_after = 2, .chart_after = 2, .descent_turn = 1, .chart_turn = 2, .breadth_after = 0},
+};
+
+std::uint64_t setting(const char* name, std::uint64_t usual) {
+  const char* text = std::getenv(name);
+  return text == nullptr ? usual : std::strtoull(text, nullptr, 10);
+}
+
+struct Tally {
+  int exact = 0;  // the whole decomposition was compared
+  int bounded = 0;
+  int without_plan = 0;
+  int cut_short = 0;
+};
+
+class RandomDomains : public ::testing::Test {
+ protected:
+  // A plan must be a real one, with the score that it is said to have.
+  static void check_is_real(const RandomDomain& model, const Loaded& loaded, const Plan& plan) {
+    const auto replayed = check_naively(model, tree_of(plan, loaded));
+    ASSERT_TRUE(replayed) << ::testing::PrintToString(tree_of(plan, loaded));
+    EXPECT_EQ(plan.score(), replayed->score);
+    std::map<std::string, std::int64_t> penalties;
+    for (const PreferenceOutcome& outcome : plan.preferences()) {
+      if (outcome.preference->hard) continue;
+      std::int64_t& sum = penalties[std::string(outcome.preference->name)];
+      sum = detail::add_points(sum, outcome.penalty);
+    }
+    EXPECT_EQ(penalties, replayed->penalties);
+  }
+
+  void check_best(const RandomDomain& model, const LoadedRandomDomain& loaded, const NaiveResult& naive) {
+    Query query = loaded.query();
+    query.work_limit = 300'000;
+    std::optional<Score> agreed;
+    bool cut_short = false;
+    for (const detail::Tuning& tuning : kTunings) {
+      SCOPED_TRACE("tuning " + std::to_string(&tuning - kTunings));
+      detail::search_of(planner_)->tuning() = tuning;
+      const Status status = planner_.find(loaded.state, query, plan_);
+      if (has_plan(status)) check_is_real(model, loaded, plan_);
+      if (status == Status::Feasible || status == Status::Limit) {
+        ASSERT_FALSE(naive.complete);
+        cut_short = true;
+        continue;
+      }
+      const Score score = status == Status::Optimal ? plan_.score() : detail::kNever;
+      if (status == Status::Optimal && planner_.progress().best) {
+        EXPECT_EQ(*planner_.progress().best, score);
+      }
+      EXPECT_EQ(score, agreed.value_or(score));
+      agreed = score;
+      const Score known = naive.best ? naive.best->score : detail::kNever;
+      EXPECT_TRUE(naive.complete ? score == known : score <= known)
+          << ::testing::PrintToString(score) << " against " << ::testing::PrintToString(known);
+      if (naive.best_came_before_any_cut && score == known) {
+        EXPECT_EQ(tree_of(plan_, loaded), naive.best->tree);
+      }
+    }
+    const bool exact = naive.best_came_before_any_cut && agreed == naive.best->score;
+    ++(cut_short                  ? tally_.cut_short
+       : agreed == detail::kNever ? tally_.without_plan
+       : exact                    ? tally_.exact
+                                  : tally_.bounded);
+  }
+
+  void check_first(const RandomDomain& model, const LoadedRandomDomain& loaded, const NaiveResult& naive) {
+    Query query = loaded.query();
+    query.first = true;
+    query.work_limit = 300'000;
+    detail::search_of(planner_)->tuning() = kTunings[model.tasks.size() % 2];
+    const Status status = planner_.find(loaded.state, query, plan_);
+    if (has_plan(status)) check_is_real(model, loaded, plan_);
+    EXPECT_TRUE(naive.first ? status != Status::NoPlan : !naive.complete || status == Status::NoPlan);
+    if (naive.first_is_sure) {
+      EXPECT_EQ(tree_of(plan_, loaded), naive.first->tree);
+    }
+    if (status == Status::Optimal && naive.best) {
+      EXPECT_LE(plan_.score(), naive.best->score);
+    }
+  }
+
+  Planner planner_{{.memory = 64 << 20}};
+  Plan plan_;
+  Tally tally_;
+};
+
+TEST_F(RandomDomains, TheSearchAgreesWithTheNaiveEnumerator) {
+  const std::uint64_t first = setting("DANDORI_FIRST_SEED", 1);
+  const std::uint64_t count = setting("DANDORI_RANDOM_DOMAINS", 400);
+  for (std::uint64_t seed = first; seed < first + count; ++seed) {
+    const RandomDomain model = random_domain(seed);
+    SCOPED_TRACE("seed " + std::to_string(seed));
+    const LoadedRandomDomain loaded(model);
+    const NaiveResult naive = plan_naively(model);
+    check_best(model, loaded, naive);
+    check_first(model, loaded, naive);
+    ASSERT_FALSE(HasFailure()) << model.text();
+  }
+  std::cout << tally_.exact << " with the same plan, " << tally_.without_plan << " without a plan, " << tally_.bounded
+            << " beyond the enumerator, " << tally_.cut_short << " cut short\n";
+  EXPECT_GE(tally_.exact, count * 4 / 10);
+  EXPECT_LE(tally_.cut_short, count / 20);
+}
+
+TEST_F(RandomDomains, SlicingChangesNothing) {
+  for (std::uint64_t seed = 1000; seed < 1000 + setting("DANDORI_RANDOM_DOMAINS", 400) / 4; ++seed) {
+    const RandomDomain model = random_domain(seed);
+    LoadedRandomDomain loaded(model);
+    Query query = loaded.query();
+    query.first = seed % 5 == 0;
+    query.work_limit = seed % 3 == 0 ? 5 + seed % 60 : 20'000;
+    detail::search_of(planner_)->tuning() = kTunings[seed % 4];
+    const Status whole = planner_.find(loaded.state, query, plan_);
+    const auto tree = tree_of(plan_, loaded);
+    const std::uint64_t work = planner_.progress().work;
+
+    // The search must not see these.
+    planner_.start(loaded.state, query);
+    loaded.set("b0", {}, model.cells[0] == 0);
+    loaded.set("stock", {loaded.object("o2")}, 7);
+    must(loaded.state.reset(loaded.var("link")) == Code::Ok ? Code::Ok : loaded.world.reset(loaded.var("link")));
+    static_cast<void>(loaded.world.spawn("Spare"));
+    while (!planner_.advance(1 + seed % 7)) {
+    }
+    ASSERT_EQ(planner_.take(plan_), whole) << seed;
+    ASSERT_EQ(tree_of(plan_, loaded), tree) << seed;
+    ASSERT_EQ(planner_.progress().work, work) << seed;
+  }
+}
+
+TEST_F(RandomDomains, SeparateAndWholeCompilationGiveTheSamePlans) {
+  const ScratchFolder folder;
+  for (std::uint64_t seed = 2000; seed < 2060; ++seed) {
+    const RandomDomain model = random_domain(seed);
+    std::vector<Bytes> modules;
+    for (const Input& file : model.files) {
+      modules.push_back(must(compile({{folder.write(file)}}, {.separate = true, .strip = seed % 2 == 0})));
+    }
+    if (seed % 3 == 0) std::ranges::reverse(modules);
+    const LoadedRandomDomain whole(model);
+    const LoadedRandomDomain separate(model, modules);
+    Query query = whole.query();
+    query.work_limit = 20'000;
+    const Status status = planner_.find(whole.state, query, plan_);
+    const auto tree = tree_of(plan_, whole);
+    const Score score = plan_.score();
+    query = separate.query();
+    query.work_limit = 20'000;
+    ASSERT_EQ(planner_.find(separate.state, query, plan_), status) << seed;
+    ASSERT_EQ(tree_of(plan_, separate), tree) << seed;
+    ASSERT_EQ(plan_.score(), score) << seed;
+  }
+}
+
+}  // namespace
+}  // namespace dandori

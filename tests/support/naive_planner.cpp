@@ -1,0 +1,218 @@
+#include "support/naive_planner.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "support/random_terms.hpp"
+
+namespace dandori::test_support {
+namespace {
+
+using Trace = std::vector<Moment>;
+using Truths = std::vector<bool>;
+
+constexpr std::int64_t kMost = std::numeric_limits<std::int64_t>::max();
+
+void add_thousandths(std::int64_t& total, double amount) {
+  const double rounded = std::floor(std::max(amount, 0.0) * 1000 + 0.5);
+  if (rounded >= 9.223372036854775807e18 || __builtin_add_overflow(total, static_cast<std::int64_t>(rounded), &total))
+    total = kMost;
+}
+
+bool trajectory_holds(const ModelPreference& preference, const Trace& trace, Locals& locals) {
+  const std::string& form = preference.form;
+  const std::size_t size = trace.size();
+  Truths a(size);
+  Truths b(size);
+  for (std::size_t i = 0; i < size; ++i) {
+    a[i] = preference.first.value(trace[i], locals) != 0;
+    b[i] = preference.second.value && preference.second.value(trace[i], locals) != 0;
+  }
+  const auto count = [](const Truths& truths, std::size_t from, std::size_t to) {
+    return static_cast<std::size_t>(
+        std::count(truths.begin() + static_cast<int>(from), truths.begin() + static_cast<int>(to), true));
+  };
+  const auto end_of_step = [&](int step) {
+    return static_cast<std::size_t>(
+        std::ranges::count_if(trace, [step](const Moment& point) { return point.step <= step; }));
+  };
+  if (form == "always") return count(a, 0, size) == size;
+  if (form == "never") return count(a, 0, size) == 0;
+  if (form == "sometime") return count(a, 0, size) != 0;
+  if (form == "within_steps") return count(a, 0, end_of_step(preference.steps)) != 0;
+  int runs = 0;
+  for (std::size_t i = 0; i < size; ++i) {
+    if (!a[i]) continue;
+    if (form == "at_most_once" && (i == 0 || !a[i - 1]) && ++runs > 1) return false;
+    if (form == "sometime_after" && count(b, i, size) == 0) return false;
+    if (form == "sometime_before" && count(b, 0, i) == 0) return false;
+    if (form == "always_after" && count(b, i + 1, size) != size - i - 1) return false;
+    if (form == "always_before" && count(b, 0, i) != i) return false;
+    if (form == "always_within_steps" && count(b, i, end_of_step(trace[i].step + preference.steps)) == 0) return false;
+  }
+  return true;
+}
+
+// How many times the weight is due, for each time that it is.
+std::vector<double> charges(const ModelPreference& preference, const Trace& trace, Locals& locals) {
+  if (preference.form != "before" && preference.form != "at_end")
+    return {trajectory_holds(preference, trace, locals) ? 0.0 : 1.0};
+  std::vector<double> all;
+  for (const Moment& point : trace) {
+    if (preference.form == "at_end" ? &point != &trace.back() : preference.first.value(point, locals) == 0) continue;
+    const double value = preference.second.value(point, locals);
+    all.push_back(preference.is_amount ? std::max(value, 0.0) : 1 - value);
+  }
+  return all;
+}
+
+// False if a require is broken.
+bool add_penalties(const RandomDomain& domain, const Trace& trace, NaivePlan& plan) {
+  for (const ModelPreference& preference : domain.preferences) {
+    for (int thing = 1; thing <= (preference.for_each_thing ? kThings : 1); ++thing) {
+      Locals locals = {static_cast<double>(thing)};
+      if (preference.when.value && preference.when.value(trace[0], locals) == 0) continue;
+      const double weight = preference.weight.value ? std::max(preference.weight.value(trace[0], locals), 0.0) : 1;
+      if (!preference.hard) plan.penalties.try_emplace(preference.name);
+      for (const double charge : charges(preference, trace, locals)) {
+        if (preference.hard && charge != 0) return false;
+        if (preference.hard) continue;
+        add_thousandths(plan.score.penalty, weight * charge);
+        add_thousandths(plan.penalties[preference.name], weight * charge);
+      }
+    }
+  }
+  return true;
+}
+
+class Enumerator {
+ public:
+  using Then = std::function<void()>;
+
+  Enumerator(const RandomDomain& domain, const std::vector<std::string>* guide,
+             std::function<bool(const Trace&)> wanted)
+      : domain_(domain), guide_(guide), wanted_(std::move(wanted)), trace_({{domain.cells}}) {}
+
+  NaiveResult run() {
+    decompose(domain_.root, domain_.root_arguments, [this] { take_plan(); });
+    return result_;
+  }
+
+ private:
+  void take_plan() {
+    NaivePlan plan{tree_, score_};
+    if ((guide_ != nullptr && tree_ != *guide_) || (wanted_ && !wanted_(trace_)) ||
+        !add_penalties(domain_, trace_, plan))
+      return;
+    if (!result_.first) {
+      result_.first = plan;
+      result_.first_is_sure = result_.complete;
+    }
+    if (result_.best && result_.best->score <= plan.score) return;
+    result_.best = plan;
+    result_.best_came_before_any_cut = result_.complete;
+  }
+
+  void decompose(int index, const Locals& arguments, const Then& then) {
+    const std::size_t most_tasks = domain_.is_finite ? 80 : 11;
+    if (guide_ == nullptr && (tree_.size() == most_tasks || ++visits_ > 2500)) {
+      result_.complete = false;
+      return;
+    }
+    const ModelTask& task = domain_.tasks[index];
+    for (std::size_t way = 0; way < task.ways.size(); ++way) {
+      for (Locals& locals : alternatives(task, task.ways[way], arguments))
+        start(index, static_cast<int>(way), locals, then);
+    }
+  }
+
+  std::vector<Locals> alternatives(const ModelTask& task, const ModelWay& way, Locals locals) const {
+    const Moment& now = trace_.back();
+    std::vector<Locals> all;
+    for (int combination = 0; combination < std::pow(kThings, way.picks); ++combination) {
+      for (int i = way.picks, rest = combination; i-- > 0; rest /= kThings)
+        locals[task.arity() + i] = 1 + rest % kThings;
+      if (way.let.value) locals[task.arity() + way.picks] = way.let.value(now, locals);
+      if (!way.pre.value || way.pre.value(now, locals) != 0) all.push_back(locals);
+    }
+    if (way.order_by.value)
+      std::ranges::stable_sort(all, {}, [&](Locals each) { return way.order_by.value(now, each); });
+    return all;
+  }
+
+  void add_points(Moment event, const Then& then) {
+    trace_.push_back(event);
+    event.is = Moment::Is::Quiet;
+    trace_.push_back(event);
+    then();
+    trace_.resize(trace_.size() - 2);
+  }
+
+  void start(int index, int way_index, Locals& locals, const Then& then) {
+    const ModelTask& task = domain_.tasks[index];
+    const ModelWay& way = task.ways[way_index];
+    std::string line = way.name;
+    for (int i = 0; i < task.arity() + way.picks; ++i) {
+      line += " " + (task.takes_depth && i == task.arity() - 1 ? std::to_string(static_cast<int>(locals[i]))
+                                                               : thing_name(locals[i]));
+    }
+    if (guide_ != nullptr && (tree_.size() == guide_->size() || (*guide_)[tree_.size()] != line)) return;
+
+    const Moment before = trace_.back();
+    const Score score = score_;
+    score_.fallback += way.fallback;
+    if (way.cost.value) add_thousandths(score_.cost, way.cost.value(before, locals));
+    std::vector<Locals> arguments(way.subtasks.size());
+    for (std::size_t i = 0; i < arguments.size(); ++i) {
+      for (std::size_t j = 0; j < way.subtasks[i].arguments.size(); ++j)
+        arguments[i][j] = way.subtasks[i].arguments[j].value(before, locals);
+    }
+    const std::function<void(std::size_t)> go_on = [&](std::size_t next) {
+      if (next < arguments.size()) return decompose(way.subtasks[next].task, arguments[next], [&] { go_on(next + 1); });
+      Moment after{trace_.back().cells,
+                   Moment::Is::Finish,
+                   index,
+                   way_index,
+                   locals,
+                   trace_.back().step + (task.primitive ? 1 : 0)};
+      if (task.primitive) way.effect.apply(after, locals);
+      add_points(after, then);
+    };
+    tree_.push_back(line);
+    add_points({before.cells, Moment::Is::Start, index, way_index, locals, before.step}, [&] { go_on(0); });
+    tree_.pop_back();
+    score_ = score;
+  }
+
+  const RandomDomain& domain_;
+  const std::vector<std::string>* guide_;
+  std::function<bool(const Trace&)> wanted_;
+  Trace trace_;
+  std::vector<std::string> tree_;
+  Score score_;
+  int visits_ = 0;
+  NaiveResult result_;
+};
+
+}  // namespace
+
+NaiveResult plan_naively(const RandomDomain& domain, const std::function<bool(const std::vector<Moment>&)>& wanted) {
+  return Enumerator(domain, nullptr, wanted).run();
+}
+
+std::optional<NaivePlan> check_naively(const RandomDomain& domain, const std::vector<std::string>& tree) {
+  return Enumerator(domain, &tree, {}).run().best;
+}
+
+std::vector<std::string> tree_of(const Plan& plan, const Loaded& loaded) {
+  std::vector<std::string> tree;
+  for (const PlanNode& node : plan.tree()) {
+    std::string& line = tree.emplace_back(node.method != nullptr ? node.method->name : node.task->name);
+    for (const auto values : {node.arguments, node.picks}) {
+      for (const Value& value : values) line += " " + loaded.text_of(value);
+    }
+  }
+  return tree;
+}
+
+}  // namespace dandori::test_support

@@ -1,0 +1,307 @@
+#include "support/random_domain.hpp"
+
+#include "support/random_terms.hpp"
+
+namespace dandori::test_support {
+namespace {
+
+constexpr std::array<const char*, 14> kForms = {"before",         "before",
+                                                "at_end",         "always",
+                                                "never",          "sometime",
+                                                "sometime",       "at_most_once",
+                                                "sometime_after", "sometime_before",
+                                                "always_after",   "always_before",
+                                                "within_steps",   "always_within_steps"};
+
+std::string clause(const char* keyword, const Expression& expression) {
+  return expression.value ? std::string(" ") + keyword + " " + expression.text + ";" : "";
+}
+
+std::string listed(const std::vector<Expression>& items) {
+  std::string text;
+  for (const Expression& item : items) text += (text.empty() ? "" : ", ") + item.text;
+  return items.empty() ? "" : "(" + text + ")";
+}
+
+class DomainMaker {
+ public:
+  explicit DomainMaker(std::uint64_t seed) : dice_(seed * 0x2545F4914F6CDD1DULL) {}
+
+  RandomDomain make() {
+    const int shape = dice_.below(10);
+    recursive_ = shape >= 4;
+    domain_.is_finite = shape < 7;
+    weighing_percent_ = dice_.chance(25) ? 0 : 55;
+    saturates_ = dice_.chance(4);
+    base_ = terms_.declarations();
+    primitives_ = 2 + dice_.below(4);
+    for (int i = 0, count = primitives_ + 1 + dice_.below(4); i < count; ++i) {
+      const bool primitive = i < primitives_;
+      domain_.tasks.push_back({(primitive ? "p" : "c") + std::to_string(i), primitive, dice_.chance(45),
+                               !primitive && recursive_ && domain_.is_finite});
+    }
+    for (int i = 0; i < task_count(); ++i) i < primitives_ ? make_primitive(i) : make_compound(i);
+    for (int left = dice_.chance(15) ? 0 : 1 + dice_.below(6); left > 0; --left) make_preference();
+    make_query();
+    domain_.files = {{"base.htn", base_},
+                     {"skill.htn", "import \"base.htn\"\nskill Extra(bonus: int) {\n" + skill_ + "}\n"},
+                     {"hero.htn", "import \"skill.htn\"\nagent Hero { use Extra(2) as extra }\n"}};
+    return domain_;
+  }
+
+ private:
+  int task_count() const { return static_cast<int>(domain_.tasks.size()); }
+
+  // Brings the task's parameters into scope, and returns its heading.
+  std::string enter(const ModelTask& task) {
+    terms_.things.clear();
+    terms_.numbers.clear();
+    std::vector<Expression> parameters;
+    if (task.takes_thing) {
+      terms_.things.push_back({"x", 0});
+      parameters.push_back({"x: Thing"});
+    }
+    if (task.takes_depth) parameters.push_back({"depth: int"});
+    return task.name + listed(parameters);
+  }
+
+  Expression amount(bool in_skill) {
+    if (saturates_ && dice_.chance(40)) return TermMaker::constant(static_cast<double>(5e15F), "5e15");
+    if (in_skill && dice_.chance(30)) return TermMaker::constant(2, "bonus");
+    const int whole = 1 + dice_.below(3);
+    if (dice_.chance(70)) return TermMaker::constant(whole, std::to_string(whole));
+    return dice_.chance(70) ? terms_.number(1) : terms_.real();
+  }
+
+  void make_primitive(int index) {
+    ModelTask& task = domain_.tasks[index];
+    ModelWay& way = task.ways.emplace_back(ModelWay{task.name});
+    base_ += "primitive " + enter(task) + " {";
+    if (dice_.chance(20)) way.pre = terms_.condition(1);
+    if (dice_.chance(weighing_percent_)) way.cost = amount(false);
+    const Expression duration = dice_.chance(20) ? terms_.real() : Expression();
+    const Expression cooldown = index == 0 && dice_.chance(20) ? TermMaker::constant(1, "1") : Expression();
+    const Effect effect = terms_.statements(1);
+    const Effect expect = dice_.chance(20) ? terms_.statements(0) : Effect{"", [](Moment&, Locals&) {}};
+    base_ += clause(dice_.chance(80) ? "pre" : "while", way.pre) + clause("cost", way.cost) +
+             clause("duration", duration) + clause("cooldown", cooldown) + " effect { " + effect.text + "} expect { " +
+             expect.text + "} }\n";
+    if (cooldown.value) {
+      way.pre.value = [pre = way.pre.value](const Moment& now, Locals& locals) {
+        return now.cells[kCooldown] != 0 ? 0 : pre ? pre(now, locals) : 1;
+      };
+    }
+    way.effect.apply = [=](Moment& now, Locals& locals) {
+      const double seconds = duration.value ? std::max(duration.value(now, locals), 0.0) : 0;
+      if (cooldown.value) now.cells[kCooldown] = 1;
+      for (const int timer : {kTimer, kCooldown}) now.cells[timer] = std::max(now.cells[timer] - seconds, 0.0);
+      effect.apply(now, locals);
+      expect.apply(now, locals);
+    };
+  }
+
+  void make_compound(int index) {
+    ModelTask& task = domain_.tasks[index];
+    const int count = dice_.chance(2) ? 0 : 1 + dice_.below(3) + dice_.below(2);
+    const int added = dice_.chance(30) ? dice_.below(count + 1) : 0;
+    std::string own;
+    std::string extension;
+    for (int i = 0; i < count; ++i) {
+      enter(task);
+      ModelWay way{(i < added ? "extra." : "") + task.name + ".m" + std::to_string(i)};
+      (i < added ? extension : own) +=
+          "  method m" + std::to_string(i) + " {" + make_method(index, way, i < added) + " }\n";
+      task.ways.push_back(way);
+    }
+    base_ += "compound " + enter(task) + " {\n" + own + "}\n";
+    if (added != 0) skill_ += "extend " + enter(task) + " {\n" + extension + "}\n";
+  }
+
+  std::string make_method(int index, ModelWay& way, bool in_skill) {
+    const ModelTask& task = domain_.tasks[index];
+    std::string text;
+    way.picks = dice_.chance(70) ? 0 : dice_.chance(75) ? 1 : 2;
+    for (int i = 0; i < way.picks; ++i) {
+      terms_.things.push_back({"y" + std::to_string(i), task.arity() + i});
+      text += " pick " + terms_.things.back().name + ": Thing;";
+    }
+    if (dice_.chance(15)) {
+      way.let = terms_.number(1);
+      terms_.numbers.push_back({"z", task.arity() + way.picks});
+    }
+    if (dice_.chance(way.picks != 0 ? 70 : 25)) way.pre = terms_.condition(dice_.below(3));
+    if (way.picks != 0 && dice_.chance(30)) way.order_by = dice_.chance(80) ? terms_.number(1) : terms_.real();
+    if (dice_.chance(weighing_percent_ / 3)) way.cost = amount(in_skill);
+    if (dice_.chance(weighing_percent_ / 4)) way.fallback = 1 + dice_.below(2);
+    text += clause("let z =", way.let) + clause("pre", way.pre) + clause("order by", way.order_by) +
+            clause("cost", way.cost);
+    if (way.fallback != 0) text += " fallback " + std::to_string(way.fallback) + ";";
+
+    std::string body;
+    bool goes_deeper = false;
+    for (int left = dice_.chance(10) ? 0 : 1 + dice_.below(3); left > 0; --left) {
+      const int callee = recursive_ && dice_.chance(35) ? primitives_ + dice_.below(task_count() - primitives_)
+                         : dice_.chance(35)             ? index - 1
+                                                        : dice_.below(index);
+      goes_deeper |= task.takes_depth && callee >= index;
+      way.subtasks.push_back(make_call(task, callee, callee >= index));
+      body += (body.empty() ? " do " : ", ") + domain_.tasks[callee].name + listed(way.subtasks.back().arguments);
+    }
+    if (!goes_deeper) return text + body;
+    way.pre.value = [pre = way.pre.value, slot = task.arity() - 1](const Moment& now, Locals& locals) {
+      return locals[slot] <= 0 ? 0 : pre ? pre(now, locals) : 1;
+    };
+    return text + " pre depth > 0;" + body;
+  }
+
+  ModelCall make_call(const ModelTask& caller, int callee, bool deeper) {
+    ModelCall call{callee};
+    if (domain_.tasks[callee].takes_thing) call.arguments.push_back(terms_.thing());
+    if (domain_.tasks[callee].takes_depth) {
+      call.arguments.push_back(
+          {deeper ? "depth - 1" : "depth", [slot = caller.arity() - 1, deeper](const Moment&, Locals& locals) {
+             return locals[slot] - (deeper ? 1 : 0);
+           }});
+    }
+    return call;
+  }
+
+  Expression pattern(Moment::Is event) {
+    const int index = dice_.below(dice_.chance(65) ? primitives_ : task_count());
+    const ModelTask& task = domain_.tasks[index];
+    int way =
+        task.primitive || task.ways.empty() || dice_.chance(50) ? -1 : dice_.below(static_cast<int>(task.ways.size()));
+    if (way >= 0 && task.ways[way].name.starts_with("extra.")) way = -1;
+    const auto events = std::exchange(terms_.event, nullptr);
+    const Expression thing = task.takes_thing && dice_.chance(50) ? terms_.thing() : Expression();
+    terms_.event = events;
+    return {(way < 0 ? task.name : task.ways[way].name) +
+                (!thing.value ? "" : "(" + thing.text + (task.takes_depth ? ", _)" : ")")),
+            [=, thing = thing.value](const Moment& now, Locals& locals) {
+              const bool named = now.is == event && now.task == index && (way < 0 || now.way == way);
+              return named && (!thing || thing(now, locals) == now.arguments[0]) ? 1.0 : 0.0;
+            }};
+  }
+
+  void make_preference() {
+    const bool in_skill = dice_.chance(25);
+    const std::string name = "w" + std::to_string(domain_.preferences.size());
+    ModelPreference& made = domain_.preferences.emplace_back(ModelPreference{
+        (in_skill ? "extra." : "") + name, kForms.at(dice_.below(kForms.size())), dice_.chance(9), dice_.chance(25)});
+    enter({.takes_thing = made.for_each_thing});
+    std::string text = (made.hard ? "require " : "prefer ") + name + (made.for_each_thing ? "(x: Thing)" : "");
+    if (dice_.chance(20)) text += " when " + (made.when = terms_.condition(1)).text;
+    if (!made.hard && dice_.chance(70)) text += " weight " + (made.weight = amount(in_skill)).text;
+    const bool is_trajectory = made.form != "before" && made.form != "at_end";
+    (in_skill ? skill_ : base_) += text + ": " + (is_trajectory ? make_trajectory(made) : make_outcome(made)) + "\n";
+  }
+
+  std::string make_outcome(ModelPreference& made) {
+    made.is_amount = !made.hard && dice_.chance(40);
+    made.second = !made.is_amount ? terms_.condition(1) : dice_.chance(80) ? terms_.number(1) : terms_.real();
+    std::string text = made.second.text;
+    if (made.is_amount && dice_.chance(50)) {
+      text = "maximize(" + text + ", 2)";
+      made.second.value = [value = made.second.value](const Moment& now, Locals& locals) {
+        return 2 - value(now, locals);
+      };
+    } else if (made.is_amount) {
+      text = "minimize(" + text + ")";
+    }
+    if (made.form == "at_end") return made.is_amount ? text : "at_end(" + text + ")";
+    made.first = pattern(Moment::Is::Start);
+    return "before(" + made.first.text + ", " + text + ")";
+  }
+
+  std::string make_trajectory(ModelPreference& made) {
+    terms_.event = [this] {
+      const bool starts = dice_.chance(35);
+      const Expression named = pattern(starts ? Moment::Is::Start : Moment::Is::Finish);
+      return Expression{(starts ? "starts(" : "did(") + named.text + ")", named.value};
+    };
+    std::vector<Expression> arguments;
+    made.steps = dice_.below(4);
+    if (made.form.ends_with("steps")) arguments.push_back({std::to_string(made.steps)});
+    arguments.push_back(made.first = terms_.condition(dice_.below(2)));
+    if (made.form.starts_with("sometime_") || made.form.starts_with("always_")) {
+      arguments.push_back(made.second = terms_.condition(dice_.below(2)));
+    }
+    terms_.event = nullptr;
+    return made.form + listed(arguments);
+  }
+
+  void make_query() {
+    domain_.root = dice_.chance(3) ? dice_.below(primitives_) : task_count() - 1;
+    const ModelTask& root = domain_.tasks[domain_.root];
+    if (root.takes_thing) domain_.root_arguments[0] = 1 + dice_.below(kThings);
+    if (root.takes_depth) domain_.root_arguments[root.arity() - 1] = 1 + dice_.below(3);
+    Cells& cells = domain_.cells;
+    for (int i = kFlags; i < kCounters; ++i) cells[i] = dice_.below(2);
+    for (const int i : {+kCounters, kCounters + 1, +kColour}) cells[i] = dice_.below(3);
+    for (const int i : {kLevel, kTimer}) cells[i] = dice_.below(3) * 0.5;
+    cells[kAt] = dice_.below(kThings + 1);
+    for (int thing = 1; thing <= kThings; ++thing) {
+      cells[kHas + thing] = dice_.below(2);
+      cells[kStock + thing] = dice_.below(3);
+      for (int other = 1; other <= kThings; ++other)
+        cells[kLink + thing * (kThings + 1) + other] = dice_.chance(60) ? 1 : 0;
+    }
+  }
+
+  Dice dice_;
+  TermMaker terms_{dice_};
+  RandomDomain domain_;
+  std::string base_;
+  std::string skill_;
+  int primitives_ = 0;
+  int weighing_percent_ = 0;
+  bool recursive_ = false;
+  bool saturates_ = false;
+};
+
+// The host sees every thing but the first.
+Library with_host(const std::vector<Bytes>& modules, const Loaded* host) {
+  Library library = library_of(modules);
+  const auto seen = [](void* user, std::uint64_t, std::span<const Value> arguments) {
+    return Value(static_cast<const Loaded*>(user)->library.name(arguments[0]) != "o1");
+  };
+  must(library.bind("seen", {seen, const_cast<Loaded*>(host)}));
+  return library;
+}
+
+}  // namespace
+
+std::string RandomDomain::text() const {
+  std::string all;
+  for (const Input& file : files) all += file.contents.value_or("");
+  all += "// " + tasks[root].name + " of " + std::to_string(root_arguments[0]) + ", " +
+         std::to_string(root_arguments[1]) + " from";
+  for (const double value : cells) all += " " + std::to_string(value).substr(0, 3);
+  return all;
+}
+
+RandomDomain random_domain(std::uint64_t seed) { return DomainMaker(seed).make(); }
+
+LoadedRandomDomain::LoadedRandomDomain(const RandomDomain& model, const std::vector<Bytes>& modules)
+    : Loaded(with_host(modules, this), {.agent = "Hero"}), root(task(model.tasks[model.root].name)) {
+  const Cells& cells = model.cells;
+  const auto thing = [this](double which) { return which == 0 ? Value() : object(thing_name(which)); };
+  const auto whole = [](double value) { return Value(static_cast<int>(value)); };
+  for (int i = 0; i < 3; ++i) set("b" + std::to_string(i), {}, cells[kFlags + i] != 0);
+  for (int i = 0; i < 2; ++i) set("n" + std::to_string(i), {}, whole(cells[kCounters + i]));
+  set("level", {}, static_cast<float>(cells[kLevel]));
+  set("fuse", {}, static_cast<float>(cells[kTimer]));
+  set("colour", {},
+      must(library.member("Colour", std::array{"Red", "Green", "Blue"}.at(static_cast<int>(cells[kColour])))));
+  set("at", {}, thing(cells[kAt]));
+  for (int i = 1; i <= kThings; ++i) {
+    set("has", {thing(i)}, cells[kHas + i] != 0);
+    set("stock", {thing(i)}, whole(cells[kStock + i]));
+    for (int j = 1; j <= kThings; ++j) set("link", {thing(i), thing(j)}, cells[kLink + i * (kThings + 1) + j] != 0);
+  }
+  const ModelTask& asked = model.tasks[model.root];
+  if (asked.takes_thing) arguments.push_back(thing(model.root_arguments[0]));
+  if (asked.takes_depth) arguments.push_back(whole(model.root_arguments[asked.arity() - 1]));
+}
+
+}  // namespace dandori::test_support

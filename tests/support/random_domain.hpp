@@ -1,0 +1,105 @@
+// Seeded random domains, each as source text and as a model that shares no code with the compiler or the runtime.
+#pragma once
+
+#include <array>
+#include <functional>
+#include <map>
+
+#include "support/loaded.hpp"
+
+namespace dandori::test_support {
+
+// Every value is a double here. The things are 1 to kThings, and 0 is none.
+constexpr int kThings = 3;
+using Locals = std::array<double, 8>;
+using Cells = std::array<double, 40>;
+
+// A point of a trace.
+struct Moment {
+  Cells cells = {};
+  enum class Is : std::uint8_t { Quiet, Start, Finish } is = Is::Quiet;
+  int task = 0;
+  int way = 0;
+  Locals arguments = {};
+  int step = 0;
+};
+
+struct Expression {
+  std::string text;
+  std::function<double(const Moment&, Locals&)> value;  // empty if the clause was not written
+};
+
+struct Effect {
+  std::string text;
+  std::function<void(Moment&, Locals&)> apply;
+};
+
+struct ModelCall {
+  int task = 0;
+  std::vector<Expression> arguments;
+};
+
+// Its locals are the task's arguments, its picks (all things), and then its let.
+struct ModelWay {
+  std::string name;  // as the runtime has it
+  int picks = 0;
+  Expression let;
+  Expression pre;
+  Expression order_by;
+  Expression cost;
+  int fallback = 0;
+  std::vector<ModelCall> subtasks;
+  Effect effect;  // with the cooldown and the duration
+};
+
+struct ModelTask {
+  std::string name;
+  bool primitive = false;
+  bool takes_thing = false;
+  bool takes_depth = false;
+  std::vector<ModelWay> ways;
+
+  int arity() const { return (takes_thing ? 1 : 0) + (takes_depth ? 1 : 0); }
+};
+
+struct ModelPreference {
+  std::string name;
+  std::string form;  // "before", "at_end", "always", ...
+  bool hard = false;
+  bool for_each_thing = false;
+  Expression when;
+  Expression weight;
+  Expression first;   // or the pattern of `before`
+  Expression second;  // or the condition or amount of `before` and of a goal
+  bool is_amount = false;
+  int steps = 0;
+};
+
+struct RandomDomain {
+  // base.htn, the skill in skill.htn, and the agent `Hero` in hero.htn. Each imports the one before.
+  std::vector<Input> files;
+  std::vector<ModelTask> tasks;
+  std::vector<ModelPreference> preferences;
+  bool is_finite = true;  // its recursion has a depth limit; either way it has finitely many states
+  int root = 0;
+  Locals root_arguments = {};
+  Cells cells = {};
+
+  // For a failure's message.
+  std::string text() const;
+};
+
+RandomDomain random_domain(std::uint64_t seed);
+
+// Linked as `Hero`, in the domain's first state.
+struct LoadedRandomDomain : Loaded {
+  LoadedRandomDomain(const RandomDomain& model, const std::vector<Bytes>& modules);
+  explicit LoadedRandomDomain(const RandomDomain& model) : LoadedRandomDomain(model, {must(compile(model.files))}) {}
+
+  Query query() const { return {.task = root, .arguments = arguments, .details = true}; }
+
+  Task root;
+  std::vector<Value> arguments;
+};
+
+}  // namespace dandori::test_support

@@ -1,0 +1,283 @@
+#include "support/random_terms.hpp"
+
+#include <cmath>
+
+namespace dandori::test_support {
+namespace {
+
+constexpr int kFirstLoopSlot = 6;
+constexpr std::array<const char*, 3> kColours = {"Red", "Green", "Blue"};
+
+Expression cell(std::string name, int position) {
+  return {std::move(name), [position](const Moment& now, Locals&) { return now.cells[position]; }};
+}
+
+Expression table_cell(const std::string& name, int first, const Expression& index) {
+  return {name + "(" + index.text + ")", [first, index = index.value](const Moment& now, Locals& locals) {
+            return now.cells[first + static_cast<int>(index(now, locals))];
+          }};
+}
+
+Expression binary(std::string text, const Expression& left, const Expression& right,
+                  double (*operation)(double, double)) {
+  return {std::move(text), [a = left.value, b = right.value, operation](const Moment& now, Locals& locals) {
+            return operation(a(now, locals), b(now, locals));
+          }};
+}
+
+Expression infix(const Expression& left, const char* sign, const Expression& right,
+                 double (*operation)(double, double)) {
+  return binary("(" + left.text + " " + sign + " " + right.text + ")", left, right, operation);
+}
+
+double truth(bool value) { return value ? 1 : 0; }
+
+Effect assignment(const std::string& name, int first, const Expression* index, const Expression& value) {
+  const auto at = index == nullptr ? nullptr : index->value;
+  return {name + (index == nullptr ? "" : "(" + index->text + ")") + " = " + value.text + "; ",
+          [first, at, value = value.value](Moment& now, Locals& locals) {
+            const int offset = at ? static_cast<int>(at(now, locals)) : 0;
+            if (!at || offset != 0) now.cells[first + offset] = value(now, locals);
+          }};
+}
+
+// Keeps the number of states finite.
+Expression within(const Expression& number, int highest) {
+  return {"clamp(" + number.text + ", 0, " + std::to_string(highest) + ")",
+          [value = number.value, highest](const Moment& now, Locals& locals) {
+            return std::clamp<double>(value(now, locals), 0, highest);
+          }};
+}
+
+}  // namespace
+
+int Dice::below(int limit) {
+  state_ += 0x9E3779B97F4A7C15ULL;
+  std::uint64_t mixed = (state_ ^ state_ >> 31) * 0xD6E8FEB86659FD93ULL;
+  mixed = (mixed ^ mixed >> 32) * 0xD6E8FEB86659FD93ULL;
+  return static_cast<int>((mixed >> 33) % static_cast<std::uint64_t>(limit));
+}
+
+std::string thing_name(double thing) { return thing == 0 ? "none" : "o" + std::to_string(static_cast<int>(thing)); }
+
+// Free slots make the tables large without adding members, which gives every kind of storage a turn.
+std::string TermMaker::declarations() {
+  const std::array<int, 5> capacities = {0, 0, 40, 300, 9000};
+  const auto shared = [this] { return std::string(dice_.chance(30) ? "shared var " : "var "); };
+  std::string text = "enum Colour { Red, Green, Blue }\ntype Thing\ntype Tool: Thing\ntype Spare: Thing capacity " +
+                     std::to_string(capacities.at(dice_.below(5))) +
+                     "\nobject o1: Thing\nobject o2: Tool\nobject o3: Thing\n";
+  for (const char* variable :
+       {"b0: bool", "b1: bool", "b2: bool", "n0: int", "n1: int", "level: float", "colour: Colour", "at: Thing",
+        "fuse: timer", "has(Thing): bool", "stock(Thing): int", "link(Thing, Thing): bool"}) {
+    text += shared() + variable + "\n";
+  }
+  return text +
+         "extern def seen(t: Thing): bool\ndef stocked(t: Thing, least: int): bool = has(t) and stock(t) >= least\n";
+}
+
+Expression TermMaker::constant(double value, std::string text) {
+  return {std::move(text), [value](const Moment&, Locals&) { return value; }};
+}
+
+Expression TermMaker::local(const Local& named) {
+  return {named.name, [slot = named.slot](const Moment&, Locals& locals) { return locals[slot]; }};
+}
+
+Expression TermMaker::thing() {
+  if (!things.empty() && dice_.chance(75)) return local(things[dice_.below(static_cast<int>(things.size()))]);
+  if (dice_.chance(45)) return cell("at", kAt);
+  if (loops_open_ != 0 || dice_.chance(92)) {
+    const int which = 1 + dice_.below(kThings);
+    return constant(which, thing_name(which));
+  }
+  const Local member = enter_loop();
+  const Expression fits = condition(0);
+  const Expression score = number(0);
+  things.pop_back();
+  --loops_open_;
+  return {"best(" + member.name + ": Thing, " + fits.text + ", " + score.text + ")",
+          [slot = member.slot, fits = fits.value, score = score.value](const Moment& now, Locals& locals) {
+            double best = 0;
+            double highest = -1e9;
+            for (int each = 1; each <= kThings; ++each) {
+              locals[slot] = each;
+              if (fits(now, locals) == 0 || score(now, locals) <= highest) continue;
+              highest = score(now, locals);
+              best = each;
+            }
+            return best;
+          }};
+}
+
+Expression TermMaker::number(int depth) {
+  const int kind = dice_.below(depth == 0 ? 5 : 12);
+  if (kind == 0 && !numbers.empty()) return local(numbers[dice_.below(static_cast<int>(numbers.size()))]);
+  if (kind <= 1) {
+    const int value = dice_.below(4);
+    return constant(value, std::to_string(value));
+  }
+  if (kind <= 3) return cell("n" + std::to_string(kind - 2), kCounters + kind - 2);
+  if (kind == 4) return table_cell("stock", kStock, thing());
+  if (kind == 5 && loops_open_ < 2) return loop(depth, true);
+  const Expression left = number(depth - 1);
+  const Expression right = number(depth - 1);
+  switch (kind) {
+    case 6: return infix(left, "-", right, [](double a, double b) { return a - b; });
+    case 7: return infix(left, "*", right, [](double a, double b) { return a * b; });
+    case 8: return infix(left, "%", right, [](double a, double b) { return b == 0 ? 0 : std::fmod(a, b); });
+    case 9:
+      return binary("max(" + left.text + ", " + right.text + ")", left, right,
+                    [](double a, double b) { return std::max(a, b); });
+    case 10: {
+      const Expression test = condition(0);
+      return {"(if " + test.text + " then " + left.text + " else " + right.text + ")",
+              [test = test.value, a = left.value, b = right.value](const Moment& now, Locals& locals) {
+                return test(now, locals) != 0 ? a(now, locals) : b(now, locals);
+              }};
+    }
+    default: return infix(left, "+", right, [](double a, double b) { return a + b; });
+  }
+}
+
+// Halves only, so that a double and a float agree.
+Expression TermMaker::real() {
+  const int kind = dice_.below(5);
+  if (kind == 0) return cell("fuse", kTimer);
+  if (kind == 1) return cell("level", kLevel);
+  if (kind == 2) return infix(cell("level", kLevel), "-", number(0), [](double a, double b) { return a - b; });
+  const double value = (dice_.below(6) - 1) * 0.5;
+  return constant(value, "(" + std::to_string(value) + ")");
+}
+
+Expression TermMaker::comparison(const Expression& left, const Expression& right, int operators) {
+  switch (dice_.below(operators)) {
+    case 0: return infix(left, "==", right, [](double a, double b) { return truth(a == b); });
+    case 1: return infix(left, "!=", right, [](double a, double b) { return truth(a != b); });
+    case 2: return infix(left, "<", right, [](double a, double b) { return truth(a < b); });
+    case 3: return infix(left, "<=", right, [](double a, double b) { return truth(a <= b); });
+    case 4: return infix(left, ">", right, [](double a, double b) { return truth(a > b); });
+    default: return infix(left, ">=", right, [](double a, double b) { return truth(a >= b); });
+  }
+}
+
+Expression TermMaker::atom() {
+  if (event && dice_.chance(55)) return event();
+  const int kind = dice_.below(things.empty() ? 9 : 13);
+  if (kind < 3) return cell("b" + std::to_string(kind), kFlags + kind);
+  if (kind == 3 || kind == 4) {
+    const Expression left = kind == 3 ? number(dice_.below(2)) : real();
+    return comparison(left, kind == 3 ? number(0) : real(), 6);
+  }
+  if (kind == 5) {
+    const int colour = dice_.below(3);
+    return comparison(cell("colour", kColour), constant(colour, kColours.at(colour)), 6);
+  }
+  const Expression subject = thing();
+  if (kind == 6) return table_cell("has", kHas, subject);
+  if (kind == 7) return comparison(subject, cell("at", kAt), 2);
+  if (kind == 8)
+    return binary("seen(" + subject.text + ")", subject, subject, [](double a, double) { return truth(a >= 2); });
+  if (kind == 9) {
+    const Expression least = number(0);
+    return {"stocked(" + subject.text + ", " + least.text + ")",
+            [subject = subject.value, least = least.value](const Moment& now, Locals& locals) {
+              const int which = static_cast<int>(subject(now, locals));
+              return truth(now.cells[kHas + which] != 0 && now.cells[kStock + which] >= least(now, locals));
+            }};
+  }
+  const Expression other = thing();
+  return {"link(" + subject.text + ", " + other.text + ")",
+          [a = subject.value, b = other.value](const Moment& now, Locals& locals) {
+            return now.cells[kLink + static_cast<int>(a(now, locals) * (kThings + 1) + b(now, locals))];
+          }};
+}
+
+Expression TermMaker::condition(int depth) {
+  const int kind = depth == 0 ? 0 : dice_.below(9);
+  if (kind <= 2) return atom();
+  if (kind == 3 && loops_open_ < 2) return loop(depth, false);
+  const Expression left = condition(depth - 1);
+  if (kind == 4) return binary("(not " + left.text + ")", left, left, [](double a, double) { return 1 - a; });
+  const Expression right = condition(depth - 1);
+  if (kind == 5) return infix(left, "implies", right, [](double a, double b) { return truth(a == 0 || b != 0); });
+  if (kind == 6) return infix(left, "or", right, [](double a, double b) { return truth(a + b != 0); });
+  return infix(left, "and", right, [](double a, double b) { return a * b; });
+}
+
+TermMaker::Local TermMaker::enter_loop() {
+  things.push_back({"e" + std::to_string(loops_open_), kFirstLoopSlot + loops_open_});
+  ++loops_open_;
+  return things.back();
+}
+
+Expression TermMaker::loop(int depth, bool for_number) {
+  const bool second_kind = dice_.chance(50);
+  const Local member = enter_loop();
+  const Expression body = for_number && second_kind ? number(depth - 1) : condition(depth - 1);
+  things.pop_back();
+  --loops_open_;
+  const std::string name = for_number ? (second_kind ? "sum" : "count") : (second_kind ? "forall" : "exists");
+  return {name + "(" + member.name + ": Thing, " + body.text + ")",
+          [=, slot = member.slot, body = body.value](const Moment& now, Locals& locals) {
+            double total = 0;
+            for (int each = 1; each <= kThings; ++each) {
+              locals[slot] = each;
+              total += body(now, locals);
+            }
+            return for_number ? total : truth(second_kind ? total == kThings : total > 0);
+          }};
+}
+
+Effect TermMaker::statement(int depth) {
+  const int kind = dice_.below(depth == 0 ? 12 : 14);
+  const int flag = dice_.below(2);
+  const Expression fixed = constant(flag, flag != 0 ? "true" : "false");
+  if (kind < 3)
+    return assignment("b" + std::to_string(kind), kFlags + kind, nullptr, dice_.chance(80) ? fixed : condition(1));
+  if (kind < 5) {
+    const Expression counter = cell("n" + std::to_string(kind - 3), kCounters + kind - 3);
+    const Expression next = infix(counter, "+", constant(1, "1"), [](double a, double b) { return a + b; });
+    return assignment(counter.text, kCounters + kind - 3, nullptr, within(dice_.chance(60) ? next : number(1), 3));
+  }
+  if (kind == 5) return assignment("colour", kColour, nullptr, constant(flag + 1, kColours.at(flag + 1)));
+  if (kind == 6 || kind == 7) return assignment("at", kAt, nullptr, thing());
+  if (kind == 8)
+    return assignment(flag != 0 ? "level" : "fuse", flag != 0 ? kLevel : kTimer, nullptr, within(real(), 1));
+  if (kind <= 11) {
+    const Expression index = thing();
+    return kind == 9 ? assignment("stock", kStock, &index, within(number(1), 2))
+                     : assignment("has", kHas, &index, fixed);
+  }
+  if (kind == 12) {
+    const Expression test = condition(1);
+    const Effect then = statements(0);
+    const Effect otherwise = statements(0);
+    return {"if " + test.text + " { " + then.text + "} else { " + otherwise.text + "} ",
+            [test = test.value, a = then.apply, b = otherwise.apply](Moment& now, Locals& locals) {
+              (test(now, locals) != 0 ? a : b)(now, locals);
+            }};
+  }
+  const Local member = enter_loop();
+  const Effect body = statement(0);
+  things.pop_back();
+  --loops_open_;
+  return {"for " + member.name + ": Thing { " + body.text + "} ",
+          [slot = member.slot, body = body.apply](Moment& now, Locals& locals) {
+            for (int each = 1; each <= kThings; ++each) {
+              locals[slot] = each;
+              body(now, locals);
+            }
+          }};
+}
+
+Effect TermMaker::statements(int depth) {
+  std::string text;
+  std::vector<Effect> all;
+  for (int left = dice_.below(3); left > 0; --left) text += all.emplace_back(statement(depth)).text;
+  return {text, [all](Moment& now, Locals& locals) {
+            for (const Effect& each : all) each.apply(now, locals);
+          }};
+}
+
+}  // namespace dandori::test_support

@@ -1,0 +1,68 @@
+// The random domains' variables, and random expressions and statements over them.
+#pragma once
+
+#include "support/random_domain.hpp"
+
+namespace dandori::test_support {
+
+// Where each variable is among the Cells. A table by thing has its cell for none first.
+enum Cell : int {
+  kFlags = 0,     // b0, b1, b2
+  kCounters = 3,  // n0, n1
+  kLevel = 5,
+  kColour = 6,
+  kAt = 7,
+  kTimer = 8,
+  kCooldown = 9,  // of the first primitive
+  kHas = 10,
+  kStock = 14,
+  kLink = 18,  // 4 by 4; nothing writes to it
+};
+
+class Dice {
+ public:
+  explicit Dice(std::uint64_t seed) : state_(seed) {}
+  int below(int limit);
+  bool chance(int percent) { return below(100) < percent; }
+
+ private:
+  std::uint64_t state_;
+};
+
+std::string thing_name(double thing);
+
+class TermMaker {
+ public:
+  struct Local {
+    std::string name;
+    int slot;
+  };
+
+  explicit TermMaker(Dice& dice) : dice_(dice) {}
+
+  // The text that declares the types and the variables.
+  std::string declarations();
+  Expression thing();
+  Expression number(int depth);
+  Expression real();
+  Expression condition(int depth);
+  Effect statements(int depth);
+  static Expression constant(double value, std::string text);
+  static Expression local(const Local& named);
+
+  std::vector<Local> things;          // in scope
+  std::vector<Local> numbers;         // likewise
+  std::function<Expression()> event;  // if `starts` and `did` may be written
+
+ private:
+  Expression atom();
+  Expression comparison(const Expression& left, const Expression& right, int operators);
+  Expression loop(int depth, bool for_number);
+  Effect statement(int depth);
+  Local enter_loop();
+
+  Dice& dice_;
+  int loops_open_ = 0;
+};
+
+}  // namespace dandori::test_support
