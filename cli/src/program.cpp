@@ -83,6 +83,7 @@ class Program {
     add_compile();
     add_inspect();
     add_plan();
+    add_fmt();
   }
 
   Exit run(std::vector<std::string> arguments) {
@@ -158,6 +159,16 @@ class Program {
     add_query(command, options.setup, options.search);
     command.add_flag("--first", options.search.first, "Stop at the first plan that meets every `require`");
     command.add_flag("--json", options.json, "Print the result as JSON");
+  }
+
+  void add_fmt() {
+    auto [command, options] = add_command("fmt", "Rewrite sources in the canonical layout",
+                                          "  dandori fmt domains/goblin.htn\n"
+                                          "  dandori fmt --check domains",
+                                          run_fmt);
+    command.add_option("FILE", options.files, ".htn sources, or folders that hold them")->type_name("")->required();
+    command.add_flag("--check", options.check,
+                     "Change nothing; list the files that would change, and then exit with 1");
   }
 
   void check_command(const std::string& word) {

@@ -27,6 +27,12 @@ struct CompileCommand {
 };
 Exit run_compile(const CompileCommand& command, Console& console);
 
+struct FmtCommand {
+  std::vector<std::string> files;
+  bool check = false;
+};
+Exit run_fmt(const FmtCommand& command, Console& console);
+
 struct InspectCommand {
   InputOptions inputs;
   SetupOptions setup;

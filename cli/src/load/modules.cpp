@@ -47,4 +47,21 @@ bool has_extension(const std::filesystem::path& path, std::string_view lower_cas
                             [](unsigned char written, char wanted) { return std::tolower(written) == wanted; });
 }
 
+std::vector<std::filesystem::path> sources_under(const std::filesystem::path& folder) {
+  namespace fs = std::filesystem;
+  std::vector<fs::path> files;
+  std::error_code error;
+  for (fs::recursive_directory_iterator entry(folder, fs::directory_options::skip_permission_denied, error);
+       !error && entry != fs::recursive_directory_iterator(); entry.increment(error)) {
+    std::error_code ignored;
+    if (entry->path().filename().string().starts_with('.')) {
+      entry.disable_recursion_pending();
+    } else if (has_extension(entry->path(), ".htn") && entry->is_regular_file(ignored)) {
+      files.push_back(entry->path());
+    }
+  }
+  std::sort(files.begin(), files.end());
+  return files;
+}
+
 }  // namespace dandori::cli

@@ -24,6 +24,9 @@ Modules load_files(const InputOptions& inputs, Console& console);
 
 bool has_extension(const std::filesystem::path& path, std::string_view lower_case_extension);
 
+// The .htn files in a folder and below it, sorted. Hidden folders and links to folders are passed over.
+std::vector<std::filesystem::path> sources_under(const std::filesystem::path& folder);
+
 inline std::span<const std::byte> bytes_of(const Input& module) { return std::as_bytes(std::span(*module.contents)); }
 
 }  // namespace dandori::cli

@@ -21,6 +21,9 @@ std::optional<std::string> read_file(const std::filesystem::path& path, std::siz
 // gives an error in `diagnostics`, with its line.
 std::optional<std::string> decode_text(std::string_view bytes, const std::string& file,
                                        std::vector<Diagnostic>& diagnostics);
+// The same without NFC, for tools that write the text back or count positions in it.
+std::optional<std::string> decode_as_written(std::string_view bytes, const std::string& file,
+                                             std::vector<Diagnostic>& diagnostics);
 
 // The columns that valid UTF-8 takes on a terminal.
 std::size_t display_width(std::string_view text);
