@@ -5,8 +5,7 @@ namespace dandori::detail {
 using module::Op;
 
 Emitter::Emitter(const Schema& schema, const Program& program, Arena& arena, Arena& scratch)
-    : schema_(schema),
-      program_(program),
+    : program_(program),
       arena_(arena),
       scratch_(scratch),
       initial_(scratch),

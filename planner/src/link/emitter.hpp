@@ -77,7 +77,6 @@ class Emitter {
   void assign(const Statement& statement, Locals locals);
   std::optional<std::uint64_t> fixed_cell(const Term& term, Locals locals);
 
-  const Schema& schema_;
   const Program& program_;
   Arena& arena_;
   Arena& scratch_;
