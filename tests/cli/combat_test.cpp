@@ -17,6 +17,12 @@ class Combat : public ::testing::Test {
     data_.agent = Node::argument("agent", agent);
     rig_ = rig;
   }
+  void add_actors(int count) {
+    std::string names;
+    for (int at = 0; at < count; ++at) names += fmt::format("extra{}, ", at);
+    data_.states.push_back(parse("objects: {Actor: [" + names + "]}"));
+  }
+  std::uint64_t last_work() const { return last_work_; }
   void equip(const std::string& loadout) { data_.loadout = parse(loadout); }
 
   // The steps of one decision in this state, which is YAML. Only heal shows its argument.
@@ -31,6 +37,7 @@ class Combat : public ::testing::Test {
     const SearchResult result = search(setup.state, act, {.megabytes = 1}, console_);
     EXPECT_EQ(result.status, Status::Optimal) << state;
     EXPECT_TRUE(result.plan.warnings().empty()) << state;
+    last_work_ = result.work;
     std::string text;
     for (const Step& step : result.plan.steps()) {
       text.append(text.empty() ? "" : " ").append(step.task->name);
@@ -53,6 +60,7 @@ class Combat : public ::testing::Test {
   Project project_{load_files({{file("party.htn")}}, console_), console_};
   SetupData data_ = SetupData::read({.states = {file("clips.yaml"), file("skirmish.yaml")}});
   std::string rig_;
+  std::uint64_t last_work_ = 0;
 };
 
 TEST_F(Combat, AllRestWithNoLivingTarget) {
@@ -73,6 +81,20 @@ TEST_F(Combat, GruntClosesInAndHits) {
           << distance << " m, health " << health;
     }
   }
+}
+
+TEST_F(Combat, GruntDecidesAsQuicklyInACrowd) {
+  become("Grunt", "goblin");
+  const std::string plan = decide("incoming: 0.5");
+  const std::uint64_t alone = last_work();
+  add_actors(1000);
+  EXPECT_EQ(decide("incoming: 0.5"), plan);
+  EXPECT_EQ(last_work(), alone);
+
+  // The count does show a look at every actor.
+  become("Healer", "elf");
+  decide("incoming: 0.5");
+  EXPECT_GT(last_work(), 1000U);
 }
 
 TEST_F(Combat, GruntBlocksIfItCan) {
