@@ -7,6 +7,7 @@
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 #include <algorithm>
+#include <map>
 
 #include "data/scalars.hpp"
 #include "support/errors.hpp"
@@ -75,10 +76,10 @@ class Program {
     app_.set_version_flag("--version", "dandori " DANDORI_VERSION, "Print the version and exit");
     app_.require_subcommand(0, 1);
     app_.get_formatter()->column_width(32);
-    app_.footer(
+    footers_[&app_] =
         "Example:\n  dandori plan domains/goblin.htn --task fight\n\n"
         "'dandori COMMAND --help' describes a command.\n"
-        "Exit codes: 0 done, 1 there is no plan, 2 bad input or usage, 3 a limit came before any plan.");
+        "Exit codes: 0 done, 1 there is no plan, 2 bad input or usage, 3 a limit came before any plan.";
     add_check();
     add_compile();
     add_inspect();
@@ -88,7 +89,7 @@ class Program {
 
   Exit run(std::vector<std::string> arguments) {
     if (arguments.empty()) {
-      console_.say(app_.help());
+      console_.say(help());
       return Exit::BadInput;
     }
     check_command(arguments.front());
@@ -96,7 +97,7 @@ class Program {
     try {
       app_.parse(arguments);
     } catch (const CLI::CallForHelp&) {
-      console_.write(app_.help());
+      console_.write(help());
     } catch (const CLI::CallForVersion& version) {
       console_.print("{}\n", version.what());
     } catch (const CLI::ParseError& error) {
@@ -111,7 +112,7 @@ class Program {
                                              const std::string& examples, Exit (*command)(const Options&, Console&)) {
     auto options = std::make_shared<Options>();
     CLI::App& app = *app_.add_subcommand(name, description);
-    app.footer("Examples:\n" + examples);
+    footers_[&app] = "Examples:\n" + examples;
     app.callback([this, options, command] { exit_ = command(*options, console_); });
     return {app, *options};
   }
@@ -171,6 +172,14 @@ class Program {
                      "Change nothing; list the files that would change, and then exit with 1");
   }
 
+  // Later releases of CLI11 reflow a footer, which would break its examples.
+  std::string help() const {
+    const std::vector<CLI::App*> given = app_.get_subcommands();
+    std::string text = app_.help();
+    text.erase(text.find_last_not_of('\n') + 1);
+    return fmt::format("{}\n\n{}\n", text, footers_.at(given.empty() ? &app_ : given.front()));
+  }
+
   void check_command(const std::string& word) {
     std::vector<std::string_view> names;
     for (const CLI::App* command : app_.get_subcommands({})) names.emplace_back(command->get_name());
@@ -197,6 +206,7 @@ class Program {
 
   Console& console_;
   CLI::App app_{"Dandori, a preference-optimal HTN planner for games", "dandori"};
+  std::map<const CLI::App*, std::string> footers_;
   Exit exit_ = Exit::Done;
 };
 

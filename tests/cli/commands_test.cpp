@@ -161,7 +161,7 @@ TEST_F(Commands, EveryExampleInTheHelpWorks) {
 
 TEST_F(Commands, BadUsageNamesTheMistake) {
   EXPECT_TRUE(run("--version").out.starts_with("dandori 0."));
-  EXPECT_TRUE(refused(run(""), "Dandori", "Usage"));
+  EXPECT_TRUE(refused(run(""), "Dandori", "Find the best plan"));
   EXPECT_TRUE(refused(run("plna"), "dandori: error: ", "did you mean 'plan'?"));
   EXPECT_TRUE(refused(run("plan domains/goblin.htn"), "dandori: error: ", "--task is required"));
   EXPECT_TRUE(refused(run("plan domains/goblin.htn --taks fight"), "dandori: error: ", "did you mean '--task'?"));
