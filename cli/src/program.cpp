@@ -33,7 +33,7 @@ void add_count(CLI::App& command, const std::string& flag, std::uint64_t least, 
 }
 
 void add_inputs(CLI::App& command, InputOptions& inputs) {
-  command.add_option("FILE", inputs.files, ".htn sources or .htnb modules, which are linked together")
+  command.add_option("FILE", inputs.files, ".htn sources or .htnb modules to link, or an HDDL domain and problem")
       ->type_name("")
       ->required();
   add_repeated(command, "-I,--import-folder", inputs.import_folders, "DIR", "Also look for imports in this folder");
@@ -153,13 +153,16 @@ class Program {
     auto [command, options] =
         add_command("plan", "Find the best plan for a task",
                     "  dandori plan domains/goblin.htn --task fight\n"
-                    "  dandori plan domains/goblin.htn --task fight --prefer 'hush: never(did(roar))' --json",
+                    "  dandori plan domains/goblin.htn --task fight --prefer 'hush: never(did(roar))' --json\n"
+                    "  dandori plan domains/tavern.hddl domains/tavern-evening.hddl --ipc",
                     run_plan);
     add_inputs(command, options.inputs);
-    command.add_option("--task", options.task, "The task, as in 'fight(wolf)'")->type_name("TASK")->required();
+    command.add_option("--task", options.task, "The task, as in 'fight(wolf)'; an HDDL problem has its own")
+        ->type_name("TASK");
     add_query(command, options.setup, options.search);
     command.add_flag("--first", options.search.first, "Stop at the first plan that meets every `require`");
-    command.add_flag("--json", options.json, "Print the result as JSON");
+    CLI::Option* json = command.add_flag("--json", options.json, "Print the result as JSON");
+    command.add_flag("--ipc", options.ipc, "Print an HDDL problem's plan in the competition's format")->excludes(json);
   }
 
   void add_fmt() {

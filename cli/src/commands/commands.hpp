@@ -43,8 +43,9 @@ struct PlanCommand {
   InputOptions inputs;
   SetupOptions setup;
   SearchOptions search;
-  std::string task;
+  std::optional<std::string> task;
   bool json = false;
+  bool ipc = false;
 };
 Exit run_plan(const PlanCommand& command, Console& console);
 

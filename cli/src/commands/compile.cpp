@@ -10,7 +10,8 @@ namespace fs = std::filesystem;
 void check_not_an_input(const std::string& output, const std::vector<fs::path>& inputs) {
   const auto refuse = [&](std::string message) { throw BadInput({{.file = output, .message = std::move(message)}}); };
   if (output.empty()) fail("the name of an output file is empty");
-  if (has_extension(output, ".htn")) refuse("an output cannot have a source's name; a module's ends in .htnb");
+  if (has_extension(output, ".htn") || has_hddl({{output}}))
+    refuse("an output cannot have a source's name; a module's ends in .htnb");
   for (const fs::path& input : inputs) {
     std::error_code ignored;
     if (fs::equivalent(output, input, ignored)) refuse("the output would replace this input");

@@ -19,7 +19,12 @@ Modules compile_files(const InputOptions& inputs, Console& console, CompileOptio
     }
     sources.push_back({file});
   }
-  Compilation compilation = compile(sources, options);
+  const bool hddl = has_hddl(inputs);
+  for (const std::string& file : inputs.files) {
+    if (!hddl || !(has_extension(file, ".htn") || has_extension(file, ".htnb"))) continue;
+    throw BadInput({{.file = file, .message = "this cannot be linked with HDDL files"}});
+  }
+  Compilation compilation = hddl ? compile_hddl(sources, options) : compile(sources, options);
   if (!compilation) throw BadInput(std::move(compilation.diagnostics));
   console.report(compilation.diagnostics);
   std::string bytes(reinterpret_cast<const char*>(compilation.module.data()), compilation.module.size());
@@ -40,6 +45,12 @@ Modules load_files(const InputOptions& inputs, Console& console) {
   }
   if (!errors.empty()) throw BadInput(std::move(errors));
   return loaded;
+}
+
+bool has_hddl(const InputOptions& inputs) {
+  return std::ranges::any_of(inputs.files, [](const std::string& file) {
+    return has_extension(file, ".hddl") || has_extension(file, ".pddl");
+  });
 }
 
 bool has_extension(const std::filesystem::path& path, std::string_view lower_case_extension) {

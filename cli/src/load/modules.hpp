@@ -22,6 +22,7 @@ Modules compile_files(const InputOptions& inputs, Console& console, CompileOptio
 // Where all files are modules already, they stay apart, and reach the runtime as they would in a game.
 Modules load_files(const InputOptions& inputs, Console& console);
 
+bool has_hddl(const InputOptions& inputs);
 bool has_extension(const std::filesystem::path& path, std::string_view lower_case_extension);
 
 // The .htn files in a folder and below it, sorted. Hidden folders and links to folders are passed over.

@@ -11,6 +11,8 @@ namespace dandori::cli {
 
 void print_plan(const SearchResult& result, const TaskCall& call, const Library& library, Console& console);
 void print_plan_json(const SearchResult& result, const Library& library, Console& console);
+// Of a problem.
+void print_plan_ipc(const Plan& plan, const Library& library, Console& console);
 
 // ["wolf", 3, null]
 std::string json_array(std::span<const Value> values, const Library& library);

@@ -70,6 +70,10 @@ struct Compilation {
 // Safe to call from several threads, which take turns at the parser.
 Compilation compile(const std::vector<Input>& inputs, const CompileOptions& options = {});
 
+// A totally ordered HDDL domain, with or without one problem, in either order. Of the options only `strip` counts.
+// Domain::problem gives the task to plan, and a new World and State hold the problem's facts.
+Compilation compile_hddl(const std::vector<Input>& inputs, const CompileOptions& options = {});
+
 // Makes a module of the preferences alone. Add it to a Library that holds `modules`, and link with the same agent,
 // skills and objects.
 Compilation compile_preferences(const std::vector<Input>& modules, const OutsidePreferences& outside);

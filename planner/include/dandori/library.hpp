@@ -75,6 +75,8 @@ class Domain {
     return Var<T>{found->id};
   }
   Result<Task> task(std::string_view name) const;
+  // The task that stands for an HDDL problem, or null.
+  const TaskInfo* problem() const;
 
   std::span<const VariableInfo> variables() const;
   std::span<const TaskInfo> tasks() const;

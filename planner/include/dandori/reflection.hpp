@@ -65,6 +65,7 @@ struct TaskInfo {
   std::span<const ParameterInfo> parameters;
   std::span<const MethodInfo> methods;  // in the order in which they are tried
   SourcePosition position;
+  bool helper = false;  // the HDDL reader made it, and a Plan does not show it
 };
 
 struct PreferenceInfo {

@@ -54,6 +54,7 @@ void advise_on_task(DomainData& domain, const TaskCode& task, std::span<const bo
 }  // namespace
 
 void advise(DomainData& domain, bool is_character, Arena& scratch) {
+  if (domain.program.is_problem()) return;
   if (is_character) {
     for (const Pattern& pattern : domain.program.patterns) advise_on_pattern(domain, pattern);
   }

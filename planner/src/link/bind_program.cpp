@@ -98,6 +98,18 @@ void bind_externs(Environment& environment, std::span<const ExternBinding> bindi
   }
 }
 
+void bind_problem(Environment& environment, std::span<const Placed> declarations) {
+  Program& program = environment.program;
+  for (const Placed& placed : declarations) {
+    if (placed.node->op != Op::Problem) continue;
+    if (program.is_problem()) environment.fail(placed, {"two problems cannot be linked together"});
+    Binder binder(environment, placed);
+    program.problem = binder.task_named(*placed.node);
+    program.distance = binder.typed(placed.node->children[0], kIntType);
+    program.distance_locals = binder.slot_count();
+  }
+}
+
 void sum_up(Program& program, Arena& arena) {
   List<std::uint32_t> timers(arena);
   for (std::uint32_t index = 0; index < program.variables.size(); ++index) {
@@ -108,7 +120,7 @@ void sum_up(Program& program, Arena& arena) {
   for (const Preference& preference : program.preferences) {
     program.most_locals = std::max(program.most_locals, preference.local_count);
   }
-  program.layout = lay_out(program.variables.span(), false, arena);
+  program.layout = lay_out(program.variables.span(), false, arena, program.is_problem());
 }
 
 }  // namespace
@@ -122,6 +134,7 @@ void bind_program(Environment& environment, const Loadout& loadout, std::span<co
   const auto written = declare_tasks(environment, declarations);
   for (std::size_t way = 0; way < written.size(); ++way) bind_way(environment, program.ways[way], written[way]);
   bind_preferences(environment, declarations, loadout.weights);
+  bind_problem(environment, declarations);
   sum_up(program, environment.arena);
 }
 

@@ -43,6 +43,7 @@ class TaskDeclarer {
     program_.tasks.push({environment_.types_of(parameters), {}, primitive, placed.node->find(Op::Shuffle) != nullptr});
     program_.task_infos.push(
         {name, {environment_.schema.names->tasks.intern(name)}, primitive, parameters, {}, placed.origin().position()});
+    program_.task_infos.back().helper = placed.node->find(Op::Helper) != nullptr;
     tasks_.push({placed, List<Placed>(environment_.scratch)});
   }
 

@@ -89,6 +89,7 @@ Term Binder::bind_form(const Node& node) {
     case Op::Or:
     case Op::Implies: return logic(node);
     case Op::If: return choice(node);
+    case Op::As: return retyped(node);
     case Op::Starts:
     case Op::Did:
       if (!events_allowed_) fail({"starts and did can only stand in a trajectory preference"});
@@ -149,6 +150,16 @@ Term Binder::bind_form(const Node& node) {
   std::ranges::transform(axes, types, &Axis::type);
   const TypeId type = value.type == kTimerType ? kFloatType : value.type;
   return make(Form::Variable, type, bind_arguments(node, {types, axes.size()}), value.index);
+}
+
+[[gnu::noinline]] Term Binder::retyped(const Node& node) {
+  Term term = bind(node.children[1]);
+  const TypeId wanted = environment_.type_of(node.children[0], here_);
+  for (const TypeId type : {term.type, wanted}) {
+    if (environment_.schema.types[type].kind != Kind::Object) fail_type("an object type", type);
+  }
+  term.type = wanted;
+  return term;
 }
 
 [[gnu::noinline]] Term Binder::loop(const Node& node) {
@@ -322,6 +333,29 @@ std::uint64_t Binder::steps_of(Statements body) const {
   return total;
 }
 
+namespace {
+
+std::span<const std::uint64_t> cells_of(Environment& environment, const Placed& declaration, const Variable& variable,
+                                        const Node& rows) {
+  const std::size_t width = variable.axes.size();
+  const auto require = [&](bool holds) {
+    if (!holds) environment.fail(declaration, {"the rows of '", variable.info.name, "' do not fit it"});
+  };
+  require(variable.is_bool() && width != 0 && rows.children.size() % width == 0);
+  const auto cells = environment.arena.array<std::uint64_t>(rows.children.size() / width);
+  for (std::size_t row = 0; row < cells.size(); ++row) {
+    cells[row] = variable.cell_at([&](std::size_t axis) {
+      const Word* object = environment.schema.object_ids.find(rows.children[row * width + axis].text);
+      require(object != nullptr && variable.info.indices[axis]->kind == Kind::Object);
+      return *object;
+    });
+    require(cells[row] != kNoCell);
+  }
+  return cells;
+}
+
+}  // namespace
+
 Variable bind_variable(Environment& environment, const Placed& declaration, std::string_view name) {
   const Schema& schema = environment.schema;
   const Node& node = *declaration.node;
@@ -332,7 +366,7 @@ Variable bind_variable(Environment& environment, const Placed& declaration, std:
   List<const TypeInfo*> indices(environment.arena);
   const std::uint64_t most_cells = variable.type == kTimerType ? limits::kTimerCells : limits::kTableCells;
   for (const Node& child : node.children.subspan(1)) {
-    if (child.op == Op::Initial) continue;
+    if (child.op == Op::Initial || child.op == Op::Rows) continue;
     const TypeId id = environment.finite_type_of(child, declaration);
     const Type& type = schema.types[id];
     if (axes.size() == limits::kTableIndices || (type.count != 0 && variable.cells > most_cells / type.count)) {
@@ -358,6 +392,7 @@ Variable bind_variable(Environment& environment, const Placed& declaration, std:
         Binder(environment, declaration).constant(initial->children[0], timer ? kFloatType : variable.type);
     if (timer) variable.initial = run_down(variable.initial, 0);
   }
+  if (const Node* rows = node.find(Op::Rows)) variable.true_cells = cells_of(environment, declaration, variable, *rows);
   return variable;
 }
 

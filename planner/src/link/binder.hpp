@@ -48,6 +48,7 @@ class Binder {
   Term comparison(const module::Node& node);
   Term arithmetic(const module::Node& node);
   Term choice(const module::Node& node);
+  Term retyped(const module::Node& node);
   Term loop(const module::Node& node);
   Term event(Form form, const module::Node& pattern);
   Statement statement(const module::Node& node);

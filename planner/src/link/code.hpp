@@ -76,6 +76,7 @@ struct WayCode {
   Formula order_by;
   bool has_lets = false;
   bool primitive = false;
+  bool is_step = false;  // a primitive that a Plan shows
 
   const Instruction* prepare = nullptr;  // works out `cost` and `arguments`
   Formula cost;                          // unless it is a constant
@@ -152,6 +153,7 @@ struct DomainCode {
   std::uint32_t shuffle_count = 0;
   std::uint32_t payer_groups = 0;
   bool has_require = false;
+  Formula distance;  // of a problem
 };
 
 // Where a shuffled task's method stands among its siblings: the lowest comes first, and then the earliest.

@@ -29,6 +29,10 @@ Result<Task> Domain::task(std::string_view name) const {
   return data_->program.task_infos[*index].handle;
 }
 
+const TaskInfo* Domain::problem() const {
+  return data_->program.is_problem() ? &data_->program.task_infos[data_->program.problem] : nullptr;
+}
+
 std::span<const VariableInfo> Domain::variables() const { return data_->variable_infos; }
 std::span<const TaskInfo> Domain::tasks() const { return data_->program.task_infos.span(); }
 std::span<const PreferenceInfo> Domain::preferences() const { return data_->program.preference_infos.span(); }

@@ -28,6 +28,8 @@ class Lowering {
     for (std::uint32_t i = 0; i < code_.ways.size(); ++i) lower_way(i);
     for (std::uint32_t i = 0; i < code_.tasks.size(); ++i) lower_task(i);
     work_out_outlooks(program_, way_reaches, code_, arena_, scratch_);
+    if (program_.is_problem())
+      code_.distance = emitter_.formula(program_.distance, emitter_.locals(program_.distance_locals));
     code_.memory = emitter_.finish_map();
     return code_;
   }
@@ -56,6 +58,7 @@ class Lowering {
     code.binding_count = static_cast<std::uint32_t>(way.bindings.size());
     code.has_lets = way.let_count != 0;
     code.primitive = way.method == nullptr;
+    code.is_step = code.primitive && !program_.task_infos[way.task].helper;
     code.own.fallback = way.fallback;
     const auto locals = emitter_.locals(way.local_count, emitter_.map().way_locals, code.binding_count + way.let_count);
     guards_.preconditions(way, locals, code);

@@ -140,6 +140,8 @@ struct Program {
         variable_ids(arena),
         task_ids(arena) {}
 
+  bool is_problem() const { return problem != kNoIndex; }
+
   List<Variable> variables;
   List<Def> defs;
   List<Extern> externs;
@@ -153,6 +155,9 @@ struct Program {
   NameMap<std::uint32_t> variable_ids;
   NameMap<std::uint32_t> task_ids;
   std::span<const std::uint32_t> timers;  // the variables of that type
+  std::uint32_t problem = kNoIndex;       // the task of a Problem node, which leaves the order of the search free
+  Term distance;
+  std::uint32_t distance_locals = 0;
   std::uint32_t history_words = 0;
   std::uint32_t most_locals = 0;      // of any way or preference
   std::uint32_t def_local_words = 0;  // the most that the defs and extern defs in one expression have open at once

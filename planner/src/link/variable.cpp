@@ -7,8 +7,9 @@ namespace {
 
 // Inline words are copied by every search and every State. That only pays for a larger table if plans write to it.
 // Timers are always inline, since each `duration` visits them all anyway.
-Storage storage_for(const Variable& variable) {
+Storage storage_for(const Variable& variable, bool is_problem) {
   const std::uint64_t words = variable.word_count();
+  if (is_problem && words <= (variable.axes.size() <= 2 ? 1U << 16 : 1U << 10)) return Storage::Inline;
   if (variable.type == kTimerType || words <= (variable.written ? 256U : 16U)) return Storage::Inline;
   return words <= (variable.info.shared ? 1U << 18 : 1U << 10) ? Storage::Dense : Storage::Sparse;
 }
@@ -44,13 +45,13 @@ class Packer {
 
 }  // namespace
 
-Layout lay_out(std::span<Variable> variables, bool shared, Arena& arena) {
+Layout lay_out(std::span<Variable> variables, bool shared, Arena& arena, bool is_problem) {
   Layout layout;
   Packer packer(arena);
   for (const bool timers : {true, false}) {
     for (Variable& variable : variables) {
       if (variable.info.shared != shared || (variable.type == kTimerType) != timers) continue;
-      variable.storage = storage_for(variable);
+      variable.storage = storage_for(variable, is_problem);
       if (variable.storage == Storage::Inline) {
         packer.place(variable);
       } else {

@@ -40,8 +40,9 @@ struct Variable {
   std::span<const Axis> axes;
   std::uint64_t cells = 1;
   Word initial = 0;
-  bool written = false;        // by the effect or expect of some task
-  bool names_spawned = false;  // an index or the value can be an object that comes and goes
+  std::span<const std::uint64_t> true_cells;  // in a new State or World
+  bool written = false;                       // by the effect or expect of some task
+  bool names_spawned = false;                 // an index or the value can be an object that comes and goes
 
   Storage storage = Storage::Inline;
   std::uint32_t place = 0;  // its first word, or its Table's number
@@ -92,7 +93,8 @@ struct Layout {
   std::uint32_t word_count() const { return static_cast<std::uint32_t>(initial_words.size()); }
 };
 
-// Gives a place to each of the variables that are shared, or to each that is not.
-Layout lay_out(std::span<Variable> variables, bool shared, Arena& arena);
+// Gives a place to each of the variables that are shared, or to each that is not. A problem has one State and long
+// searches, so more of its tables are inline.
+Layout lay_out(std::span<Variable> variables, bool shared, Arena& arena, bool is_problem = false);
 
 }  // namespace dandori::detail

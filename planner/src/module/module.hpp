@@ -50,6 +50,7 @@ enum Role : Roles {
   kTop = 1U << 25,
   kInner = 1U << 26,
   kNeed = 1U << 27,
+  kRows = 1U << 28,
 };
 
 struct OpShape {

@@ -35,7 +35,7 @@ const Step* list_steps(PlanData& data, const Record* last, const Snapshot& snaps
   Value* values = data.values.end;
   for (const Record* record = last; record != nullptr; record = record->previous) {
     const WayCode& way = *record->way;
-    if (!way.primitive) continue;
+    if (!way.is_step) continue;
     if (step == data.steps.begin) return nullptr;
     if (way.binding_count != 0) {
       if (way.binding_count > static_cast<std::size_t>(values - data.values.begin)) return nullptr;

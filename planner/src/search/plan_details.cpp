@@ -38,8 +38,15 @@ Score replay_plan(PlanData& data, const Search& search, const Record* last, bool
   Evaluator evaluator(*snapshot.domain, snapshot.roster, memory, arena.uninitialized<Word>(program.def_local_words));
   Replay replay(evaluator, arena);
   List<PlanNode> tree(arena);
+  List<std::uint32_t> shown_depths(arena);
   replay.run(log_words(last, arena), [&](const Way& way, const Word* bindings, std::uint32_t depth, const Clause*) {
     if (!details) return;
+    // A helper's children take its place.
+    const bool helper = program.task_infos[way.task].helper;
+    shown_depths.resize(depth + 1);
+    depth = shown_depths.back();
+    shown_depths.push(helper ? depth : depth + 1);
+    if (helper) return;
     const auto values = values_of(way.bindings, bindings);
     const std::size_t arguments = program.tasks[way.task].parameters.size();
     tree.push({&program.task_infos[way.task], way.method, values.first(arguments), values.subspan(arguments), depth,
@@ -58,7 +65,8 @@ Score replay_plan(PlanData& data, const Search& search, const Record* last, bool
   for (const auto& [fault, origin] : memory.faults()) warnings.push({describe_fault(fault), origin.position()});
   data.tree = tree.span();
   data.preferences = outcomes.span();
-  data.warnings = warnings.span();
+  // To a problem, a read outside a table is just a fact that is false.
+  if (!program.is_problem()) data.warnings = warnings.span();
   return replay.score();
 }
 

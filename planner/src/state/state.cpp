@@ -53,7 +53,12 @@ Result<State> State::create(const Domain& domain, World& world, std::uint64_t us
   if (Access::data(domain)->schema.get() != Access::data(world)->schema.get()) {
     return Error(Code::Stale, "the Domain and the World were made from different modules or objects");
   }
-  return wrapped(StateData::make(*Access::data(domain), *Access::data(world), user));
+  const detail::DomainData& linked = *Access::data(domain);
+  StateData* data = StateData::make(linked, *Access::data(world), user);
+  if (data != nullptr && !data->store.write_rows(*linked.schema, linked.program.variables.span(), false)) {
+    StateData::dispose(std::exchange(data, nullptr));
+  }
+  return wrapped(data);
 }
 
 State::State(State&& other) noexcept : data_(std::exchange(other.data_, nullptr)) {}

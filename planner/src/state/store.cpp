@@ -29,6 +29,15 @@ void Store::reset(const Schema& schema, const Variable& variable) {
   }
 }
 
+bool Store::write_rows(const Schema& schema, std::span<const Variable> variables, bool shared) {
+  for (const Variable& variable : variables) {
+    for (const std::uint64_t cell : variable.true_cells) {
+      if (variable.info.shared == shared && !write(schema, variable, cell, 1)) return false;
+    }
+  }
+  return true;
+}
+
 bool Store::forget_removed(const Schema& schema, const Variable& variable, const std::uint64_t* removed_at,
                            std::uint64_t since) {
   const auto is_gone = [&](TypeId type, Word value) {

@@ -66,6 +66,7 @@ Result<World> World::create(Library& library) {
   if (memory == nullptr) return out_of_memory;
   auto* data = new (memory) WorldData(schema, memory + store_offset(schema));
   World world(data);
+  if (!data->store.write_rows(schema, schema.shared.span(), true)) return out_of_memory;
   if (schema.roster_words == 0) return world;
 
   data->slots = reinterpret_cast<WorldData::Slot*>(data + 1);

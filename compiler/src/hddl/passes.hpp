@@ -1,0 +1,17 @@
+// Rewriting a model so that the search fails early and chooses late. None of these changes which plans there are.
+#pragma once
+
+#include "hddl/model.hpp"
+
+namespace dandori::compiler::hddl {
+
+// Makes the goal a part of the root's network, and tests each of its facts as soon as no later task can achieve it.
+void compile_goal(Model& model);
+
+// Gives each method the conditions that its subtasks are sure to need, and splits it where a variable is first used.
+void bind_late(Model& model);
+
+// Orders each method's picks and conditions so that the join tries few combinations.
+void order_joins(Model& model);
+
+}  // namespace dandori::compiler::hddl
