@@ -10,6 +10,13 @@
 
 #include "support/escape.hpp"
 
+#if defined(__has_feature)
+#if __has_feature(address_sanitizer) && __has_feature(coverage_sanitizer)
+#include <sanitizer/asan_interface.h>
+#define DANDORI_FUZZING
+#endif
+#endif
+
 namespace dandori::detail {
 
 // Allocation never returns null: it fails through the Escape, or aborts if there is none.
@@ -28,11 +35,15 @@ class Arena {
   void fail_through(Escape* escape) { escape_ = escape; }
 
   void* allocate(std::size_t size) {
-    size = (size + 7) & ~std::size_t{7};
-    if (size > room()) grow(size);
-    void* memory = cursor_;
-    cursor_ += size;
+#ifdef DANDORI_FUZZING
+    // AddressSanitizer would not see a step from one allocation into the next.
+    void* memory = take(size + 8);
+    ASAN_POISON_MEMORY_REGION(memory, cursor_ - static_cast<std::byte*>(memory));
+    ASAN_UNPOISON_MEMORY_REGION(memory, size);
     return memory;
+#else
+    return take(size);
+#endif
   }
 
   template <class T>
@@ -81,6 +92,13 @@ class Arena {
     std::size_t size;
   };
 
+  void* take(std::size_t size) {
+    size = (size + 7) & ~std::size_t{7};
+    if (size > room()) grow(size);
+    void* memory = cursor_;
+    cursor_ += size;
+    return memory;
+  }
   void grow(std::size_t size);
   Block* find_block(std::size_t size);
   void shelve_later_blocks();

@@ -1,0 +1,64 @@
+// What is fuzzed. libFuzzer and the seeded test drive the same targets.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <iterator>
+#include <random>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+// libFuzzer's own mutation of bytes. The seeded test has a simple one in its place.
+// NOLINTNEXTLINE(readability-identifier-naming)
+extern "C" std::size_t LLVMFuzzerMutate(std::uint8_t* data, std::size_t size, std::size_t capacity);
+
+namespace dandori::fuzz {
+
+class Random {
+ public:
+  explicit Random(std::uint32_t seed) : engine_(seed) { engine_.discard(2); }
+  std::size_t below(std::size_t count) { return engine_() % count; }
+  bool one_in(std::size_t count) { return below(count) == 0; }
+  template <class Range>
+  auto& among(Range& range) {
+    return range[below(std::size(range))];
+  }
+
+ private:
+  std::minstd_rand engine_;
+};
+
+// How far an input got, which shows that a mutator does not stop at the first check.
+enum class Depth : std::uint8_t { Refused, Read, Used };
+
+struct Target {
+  std::string_view name;
+  std::vector<std::string> (*seeds)();
+  // Ends the process if the input crashes the code or breaks one of its promises.
+  Depth (*run)(std::string_view input);
+  // `donor` is another input, to take parts from.
+  std::string (*mutate)(std::string_view input, std::string_view donor, Random& random);
+};
+
+Target source_target();
+Target module_target();
+Target yaml_target();
+std::span<const Target> targets();
+
+void expect(bool kept, std::string_view promise);
+
+// The contents of the example domains' and the tests' files that have this extension.
+std::vector<std::string> project_files(std::string_view extension);
+
+std::string mutate_bytes(std::string_view input);
+// Mostly changes words and lines, so that the text often stays valid.
+std::string mutate_text(std::string_view input, std::string_view donor, Random& random);
+
+inline std::span<const std::byte> bytes_of(std::string_view text) { return std::as_bytes(std::span(text)); }
+inline std::string text_of(std::span<const std::byte> bytes) {
+  return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
+}
+
+}  // namespace dandori::fuzz
