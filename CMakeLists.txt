@@ -2,6 +2,8 @@ cmake_minimum_required(VERSION 3.21)
 project(dandori VERSION 0.1.0 DESCRIPTION "A preference-optimal HTN planner for games" LANGUAGES CXX)
 
 option(DANDORI_BUILD_TOOLS "Build the compiler and the command line" ${PROJECT_IS_TOP_LEVEL})
+option(DANDORI_BUILD_C_API "Build the shared library with the C API" ${PROJECT_IS_TOP_LEVEL})
+option(DANDORI_INSTALL "Add the rules for installing and packaging" ${PROJECT_IS_TOP_LEVEL})
 option(DANDORI_BUILD_TESTS "Build the tests (needs the tools)" ${PROJECT_IS_TOP_LEVEL})
 option(DANDORI_BUILD_BENCHMARKS "Build the benchmarks (needs the tools)" OFF)
 option(DANDORI_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
@@ -16,6 +18,7 @@ if(PROJECT_IS_TOP_LEVEL)
 endif()
 
 include(cmake/TargetDefaults.cmake)
+include(cmake/DandoriModules.cmake)
 
 add_subdirectory(planner)
 
@@ -35,4 +38,8 @@ if(DANDORI_BUILD_TOOLS)
   if(DANDORI_BUILD_BENCHMARKS)
     add_subdirectory(benchmarks)
   endif()
+endif()
+
+if(DANDORI_INSTALL)
+  include(cmake/Install.cmake)
 endif()

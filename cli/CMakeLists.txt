@@ -22,5 +22,6 @@ if(NOT MSVC)
 endif()
 
 add_executable(dandori main.cpp)
+add_executable(dandori::dandori ALIAS dandori)
 dandori_target_defaults(dandori)
 target_link_libraries(dandori PRIVATE dandori_cli)

@@ -18,7 +18,9 @@ function(dandori_target_defaults target)
   target_compile_features(${target} PUBLIC cxx_std_20)
   set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF)
   if(MSVC)
-    target_compile_options(${target} PRIVATE /W4 /utf-8 $<$<BOOL:${DANDORI_WARNINGS_AS_ERRORS}>:/WX>)
+    # Not for GCC's attributes, which are only hints (5030), nor for setjmp, which never skips a destructor (4611, 4324).
+    target_compile_options(${target} PRIVATE /W4 /wd5030 /wd4611 /wd4324 /utf-8
+                           $<$<BOOL:${DANDORI_WARNINGS_AS_ERRORS}>:/WX>)
   else()
     # A fused multiply-add would give other plans on other processors.
     target_compile_options(${target} PRIVATE -ffp-contract=off -Wall -Wextra -Wpedantic -Wshadow

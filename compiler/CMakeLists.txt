@@ -3,8 +3,10 @@ find_package(fmt REQUIRED)
 find_package(Utf8proc REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
-add_library(dandori_compiler ${sources})
+add_library(dandori_compiler STATIC ${sources})
 add_library(dandori::compiler ALIAS dandori_compiler)
 dandori_target_defaults(dandori_compiler)
 target_include_directories(dandori_compiler PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> PRIVATE src)
-target_link_libraries(dandori_compiler PUBLIC fmt::fmt PRIVATE dandori_grammar dandori_planner_internals Utf8proc::Utf8proc)
+target_link_libraries(dandori_compiler PUBLIC dandori_planner fmt::fmt
+                      PRIVATE dandori_grammar $<BUILD_INTERFACE:dandori_planner_internals>
+                              $<BUILD_INTERFACE:Utf8proc::Utf8proc>)

@@ -14,7 +14,7 @@ add_custom_command(
 add_library(dandori_grammar STATIC ${sources})
 target_compile_features(dandori_grammar PUBLIC cxx_std_20)
 target_include_directories(dandori_grammar SYSTEM PUBLIC $<BUILD_INTERFACE:${generated}>)
-target_link_libraries(dandori_grammar PUBLIC Antlr::Runtime)
+target_link_libraries(dandori_grammar PUBLIC $<BUILD_INTERFACE:Antlr::Runtime>)
 set_target_properties(dandori_grammar PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 # The older generators write u8"" where they mean a char*.
 if(MSVC)

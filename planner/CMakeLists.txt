@@ -1,11 +1,18 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
-add_library(dandori_planner ${sources})
+add_library(dandori_planner STATIC ${sources})
 add_library(dandori::planner ALIAS dandori_planner)
 dandori_target_defaults(dandori_planner)
 target_include_directories(dandori_planner PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> PRIVATE src)
-if(NOT MSVC)
-  target_compile_options(dandori_planner PRIVATE -fno-exceptions -fno-rtti)
-endif()
+
+# It may go into an engine's plug-in, which should not export it.
+function(dandori_runtime_defaults target)
+  set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden
+                                             VISIBILITY_INLINES_HIDDEN ON)
+  if(NOT MSVC)
+    target_compile_options(${target} PRIVATE -fno-exceptions -fno-rtti -ffunction-sections -fdata-sections)
+  endif()
+endfunction()
+dandori_runtime_defaults(dandori_planner)
 
 # For the compiler, the command line and the tests, which also see the module's tree.
 add_library(dandori_planner_internals INTERFACE)

@@ -137,6 +137,12 @@ class Program {
     command.add_flag("--strip", options.strip, "Leave out source positions");
     command.add_option("--depfile", options.depfile, "Also write the files that were read, as a Make rule")
         ->type_name("OUT.d");
+    CLI::Option* header =
+        command.add_option("--header", options.header, "Also write the domain's names as C++")->type_name("OUT.hpp");
+    command.add_option("--namespace", options.name_space, "The header's namespace (default: its file's name)")
+        ->type_name("NAME")
+        ->needs(header);
+    command.add_flag("--embed", options.embed, "Put the module's bytes into the header")->needs(header);
   }
 
   void add_inspect() {

@@ -22,6 +22,9 @@ struct CompileCommand {
   InputOptions inputs;
   std::string output;
   std::optional<std::string> depfile;
+  std::optional<std::string> header;
+  std::optional<std::string> name_space;
+  bool embed = false;
   bool separate = false;
   bool strip = false;
 };

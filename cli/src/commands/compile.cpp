@@ -1,5 +1,11 @@
+#include <map>
+#include <sstream>
+
 #include "commands/commands.hpp"
+#include "dandori/source_text.hpp"
 #include "load/project.hpp"
+#include "output/cpp_header.hpp"
+#include "support/names.hpp"
 #include "support/system.hpp"
 
 namespace dandori::cli {
@@ -39,23 +45,62 @@ std::string make_rules(const std::string& output, const std::vector<fs::path>& i
   return rule + "\n" + empty_rules;
 }
 
+void check_outputs(const CompileCommand& command, const std::vector<fs::path>& inputs) {
+  std::map<fs::path, std::string_view> flags;
+  const auto check = [&](std::string_view flag, const std::string& output) {
+    check_not_an_input(output, inputs);
+    const auto [earlier, is_new] = flags.emplace(fs::weakly_canonical(fs::absolute(output)), flag);
+    if (!is_new) fail(fmt::format("{} and {} name the same file", flag, earlier->second));
+  };
+  check("--output", command.output);
+  if (command.depfile) check("--depfile", *command.depfile);
+  if (command.header) check("--header", *command.header);
+}
+
+std::string name_space_of(const CompileCommand& command, const fs::path& header) {
+  if (!command.name_space) {
+    const std::string file = normalised(header.filename().string()).value_or("");
+    return cpp_identifier(file.substr(0, file.find('.')));
+  }
+  const std::string& name = *command.name_space;
+  for (std::size_t start = 0, end = 0; end != std::string::npos; start = end + 2) {
+    end = name.find("::", start);
+    const std::string part = name.substr(start, end - start);
+    if (normalised(part) != cpp_identifier(part)) fail(fmt::format("{} cannot be a C++ namespace", quoted(name)));
+  }
+  return name;
+}
+
+// Only if it has changed, so that a change to a method does not rebuild the game.
+void write_header(const std::string& path, const std::string& text) {
+  std::vector<Diagnostic> ignored;
+  std::error_code error;
+  if (!fs::is_regular_file(path, error) || read_file(path, text.size(), ignored) != text) replace_file(path, text);
+}
+
 }  // namespace
 
 Exit run_compile(const CompileCommand& command, Console& console) {
   const Modules compiled =
       compile_files(command.inputs, console, {.separate = command.separate, .strip = command.strip});
-  check_not_an_input(command.output, compiled.files_read);
-  if (command.depfile) {
-    check_not_an_input(*command.depfile, compiled.files_read);
-    if (fs::weakly_canonical(fs::absolute(*command.depfile)) == fs::weakly_canonical(fs::absolute(command.output))) {
-      fail("--depfile and --output name the same file");
+  const std::string& module = *compiled.modules.front().contents;
+  check_outputs(command, compiled.files_read);
+
+  if (!command.separate || command.header) {
+    // The names come from linking, which needs the imports too. The compiler's warnings have been shown.
+    std::ostringstream shown;
+    Console quiet(shown, shown);
+    Project project(command.separate ? compile_files(command.inputs, quiet) : compiled, console);
+    project.link_all();
+    if (const auto& header = command.header) {
+      const auto bytes = command.embed ? std::optional<std::string_view>(module) : std::nullopt;
+      write_header(*header, cpp_header(project, name_space_of(command, *header), bytes));
     }
   }
-  if (!command.separate) Project(compiled, console).link_all();
 
   // The module goes last, so that any failure leaves the earlier one.
   if (command.depfile) replace_file(*command.depfile, make_rules(command.output, compiled.files_read));
-  replace_file(command.output, *compiled.modules.front().contents);
+  replace_file(command.output, module);
   return Exit::Done;
 }
 

@@ -32,7 +32,7 @@ void Console::write(std::string_view text) {
 }
 
 void Console::print_formatted(fmt::string_view format, fmt::format_args arguments) {
-  fmt::vformat_to(std::back_inserter(buffer_), format, arguments);
+  buffer_ += fmt::vformat(format, arguments);
   if (buffer_.size() >= kBufferBytes) flush();
 }
 

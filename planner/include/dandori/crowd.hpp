@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <limits>
 #include <optional>
 #include <span>
 #include <string_view>
@@ -104,7 +103,7 @@ struct TickStats {
   std::uint32_t faults = 0;    // agents that lost their turn for lack of memory
 };
 
-constexpr std::uint64_t kNoBudget = std::numeric_limits<std::uint64_t>::max();
+constexpr std::uint64_t kNoBudget = UINT64_MAX;
 
 // One thread at a time may call a Crowd. Its World must outlive it. An action's or an event's callback may call
 // anything here but `tick` and `act`; `remove`, `stop` and `equip` then take effect as soon as the present agent's turn

@@ -9,6 +9,7 @@
 #include <variant>
 
 #include "dandori/action.hpp"
+#include "dandori/names.hpp"
 #include "dandori/reflection.hpp"
 #include "dandori/result.hpp"
 #include "dandori/value.hpp"
@@ -74,6 +75,10 @@ class Domain {
     if (!found) return found.error();
     return Var<T>{found->id};
   }
+  template <class T, class... Indices>
+  Result<Var<T>> var(Name<T, Indices...> name) const {
+    return var<T>(name.text);
+  }
   Result<Task> task(std::string_view name) const;
   // The task that stands for an HDDL problem, or null.
   const TaskInfo* problem() const;
@@ -116,6 +121,7 @@ class Library {
 
   Result<Value> string(std::string_view text);
   Result<Value> member(std::string_view enum_type, std::string_view name);
+  Result<Value> member(MemberName name) { return member(name.enum_type, name.text); }
   Result<Value> object(std::string_view name);
   // The text of a string, or the name of an enum member or a declared object. Empty for anything else.
   std::string_view name(Value value) const;

@@ -4,7 +4,6 @@
 #include <compare>
 #include <cstddef>
 #include <cstdint>
-#include <limits>
 #include <span>
 
 #include "dandori/state.hpp"
@@ -41,7 +40,7 @@ struct Query {
   bool first = false;      // stop at the first plan that meets every `require`
   bool details = false;    // also fill the plan's tree, preferences and warnings
   std::uint64_t seed = 0;  // for `shuffle`
-  std::uint64_t work_limit = std::numeric_limits<std::uint64_t>::max();
+  std::uint64_t work_limit = UINT64_MAX;
 };
 
 struct Step {

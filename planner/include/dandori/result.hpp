@@ -44,7 +44,11 @@ class Error {
   char text_[762];
 };
 
-// A value, or the reason that there is none.
+namespace detail {
+[[noreturn]] void abort_on(const Error& error);
+}
+
+// A value, or the reason that there is none. Taking the value of an error prints it and aborts.
 template <class T>
 class [[nodiscard]] Result {
  public:
@@ -52,11 +56,14 @@ class [[nodiscard]] Result {
   Result(const Error& error) : error_(error) {}
 
   explicit operator bool() const { return value_.has_value(); }
-  T& operator*() & { return *value_; }
-  const T& operator*() const& { return *value_; }
-  T operator*() && { return std::move(*value_); }
-  T* operator->() { return &*value_; }
-  const T* operator->() const { return &*value_; }
+  T& operator*() & { return *operator->(); }
+  const T& operator*() const& { return *operator->(); }
+  T operator*() && { return std::move(*operator->()); }
+  T* operator->() { return const_cast<T*>(std::as_const(*this).operator->()); }
+  const T* operator->() const {
+    if (!value_) detail::abort_on(*error_);
+    return &*value_;
+  }
   const Error& error() const { return *error_; }
 
  private:
@@ -71,6 +78,9 @@ class [[nodiscard]] Result<void> {
   Result(const Error& error) : error_(error) {}
 
   explicit operator bool() const { return !error_.has_value(); }
+  void operator*() const {
+    if (error_) detail::abort_on(*error_);
+  }
   const Error& error() const { return *error_; }
 
  private:

@@ -4,6 +4,7 @@
 #include <bit>
 #include <cstdint>
 #include <string_view>
+#include <type_traits>
 
 namespace dandori {
 
@@ -29,6 +30,18 @@ class Value {
   constexpr std::int32_t as_int() const { return static_cast<std::int32_t>(bits_); }
   constexpr float as_float() const {
     return kind_ == Kind::Int ? static_cast<float>(as_int()) : std::bit_cast<float>(bits_);
+  }
+  // T is bool, int, float or Value.
+  template <class T>
+  constexpr T as() const {
+    if constexpr (std::is_same_v<T, bool>)
+      return as_bool();
+    else if constexpr (std::is_same_v<T, int>)
+      return as_int();
+    else if constexpr (std::is_same_v<T, float>)
+      return as_float();
+    else
+      return *this;
   }
   constexpr bool operator==(const Value&) const = default;
 

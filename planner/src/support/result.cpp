@@ -1,5 +1,8 @@
 #include "dandori/result.hpp"
 
+#include <cstdio>
+#include <cstdlib>
+
 namespace dandori {
 namespace {
 
@@ -18,6 +21,14 @@ std::uint16_t copy_text(std::string_view text, char* out, std::size_t room) {
 Error::Error(Code code, std::string_view message, std::string_view place) : code_(code), text_() {
   place_size_ = copy_text(place, text_, sizeof text_ / 2);
   message_size_ = copy_text(message, text_ + place_size_, sizeof text_ - place_size_);
+}
+
+void detail::abort_on(const Error& error) {
+  const std::string_view place = error.place().empty() ? "dandori" : error.place();
+  for (const std::string_view text : {place, {": unchecked error: "}, error.message(), {"\n"}}) {
+    std::fwrite(text.data(), 1, text.size(), stderr);
+  }
+  std::abort();
 }
 
 std::string_view describe(Code code) {

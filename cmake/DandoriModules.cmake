@@ -1,0 +1,79 @@
+# dandori_add_module(<target> <source.htn>... [NAME <name>] [NAMESPACE <namespace>] [OUTPUT <file.htnb>]
+#                    [IMPORT_FOLDERS <folder>...] [EMBED] [SEPARATE] [STRIP])
+#
+# Compiles the sources before the target, and again when they, their imports or the compiler change. The target can
+# then include "<name>.htn.hpp". docs/embedding.md has the details.
+cmake_policy(VERSION 3.21)
+
+function(dandori_add_module target)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "EMBED;SEPARATE;STRIP" "NAME;NAMESPACE;OUTPUT" "IMPORT_FOLDERS")
+  if(NOT TARGET ${target} OR NOT arg_UNPARSED_ARGUMENTS OR arg_KEYWORDS_MISSING_VALUES)
+    message(FATAL_ERROR "dandori_add_module takes a target, then .htn files, then options with their values.")
+  endif()
+
+  if(NOT DANDORI_EXECUTABLE AND TARGET dandori::dandori AND NOT CMAKE_CROSSCOMPILING)
+    set(program $<TARGET_FILE:dandori::dandori>)
+  else()
+    find_program(DANDORI_EXECUTABLE dandori DOC "The dandori program that compiles .htn files")
+    if(NOT DANDORI_EXECUTABLE)
+      message(FATAL_ERROR "dandori_add_module needs the dandori program. Put it on the PATH, set DANDORI_EXECUTABLE, "
+                          "or turn DANDORI_BUILD_TOOLS on.")
+    endif()
+    set(program ${DANDORI_EXECUTABLE})
+  endif()
+
+  set(sources)
+  foreach(source IN LISTS arg_UNPARSED_ARGUMENTS)
+    cmake_path(ABSOLUTE_PATH source NORMALIZE)
+    list(APPEND sources ${source})
+  endforeach()
+  if(NOT DEFINED arg_NAME)
+    list(GET sources 0 first)
+    cmake_path(GET first STEM LAST_ONLY arg_NAME)
+  endif()
+  set(folder ${CMAKE_CURRENT_BINARY_DIR}/${target}_modules)
+  set(header ${folder}/${arg_NAME}.htn.hpp)
+  set(depfile ${folder}/${arg_NAME}.d)
+  if(NOT DEFINED arg_OUTPUT)
+    set(arg_OUTPUT ${folder}/${arg_NAME}.htnb)
+  endif()
+  cmake_path(ABSOLUTE_PATH arg_OUTPUT BASE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR} NORMALIZE)
+  cmake_path(GET arg_OUTPUT PARENT_PATH output_folder)
+
+  set(options)
+  foreach(import_folder IN LISTS arg_IMPORT_FOLDERS)
+    cmake_path(ABSOLUTE_PATH import_folder NORMALIZE)
+    list(APPEND options -I ${import_folder})
+  endforeach()
+  foreach(flag EMBED SEPARATE STRIP)
+    if(arg_${flag})
+      string(TOLOWER --${flag} flag)
+      list(APPEND options ${flag})
+    endif()
+  endforeach()
+  if(DEFINED arg_NAMESPACE)
+    list(APPEND options --namespace ${arg_NAMESPACE})
+  endif()
+
+  # The name may have characters that a target's cannot.
+  string(MD5 digest ${arg_NAME})
+  string(SUBSTRING ${digest} 0 8 digest)
+  set(step ${target}_module_${digest})
+  if(TARGET ${step})
+    message(FATAL_ERROR "${target} already has a module called '${arg_NAME}'. Give this one a NAME.")
+  endif()
+
+  add_custom_command(
+    OUTPUT ${arg_OUTPUT}
+    BYPRODUCTS ${header}
+    COMMAND ${CMAKE_COMMAND} -E make_directory ${folder} ${output_folder}
+    COMMAND ${program} compile ${sources} -o ${arg_OUTPUT} --header ${header} --depfile ${depfile} ${options}
+    DEPENDS ${sources} ${program}
+    DEPFILE ${depfile}
+    COMMENT "Compiling the module ${arg_NAME}"
+    VERBATIM)
+  add_custom_target(${step} DEPENDS ${arg_OUTPUT})
+  add_dependencies(${target} ${step})
+  target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${folder}>)
+  target_compile_options(${target} PUBLIC $<$<COMPILE_LANG_AND_ID:CXX,MSVC>:/utf-8>)
+endfunction()
