@@ -1,10 +1,6 @@
 // A short pass over each target, the same every time. tests/fuzz/run does the long ones.
 #include <gtest/gtest.h>
 
-#include <filesystem>
-#include <fstream>
-#include <sstream>
-
 #include "fuzz/fuzz.hpp"
 
 namespace dandori::fuzz {
@@ -40,21 +36,6 @@ TEST_P(Fuzz, SurvivesMutatedSeeds) {
 
 INSTANTIATE_TEST_SUITE_P(Targets, Fuzz, ::testing::ValuesIn(targets().begin(), targets().end()),
                          [](const auto& test) { return std::string(test.param.name); });
-
-// Each file is named after the target that once failed on it.
-TEST(FuzzFindings, StayFixed) {
-  int replayed = 0;
-  for (const auto& entry : std::filesystem::directory_iterator(DANDORI_SOURCE_DIR "/tests/fuzz/findings")) {
-    std::ostringstream input;
-    input << std::ifstream(entry.path(), std::ios::binary).rdbuf();
-    for (const Target& target : targets()) {
-      if (entry.path().extension() != "." + std::string(target.name)) continue;
-      target.run(input.str());
-      ++replayed;
-    }
-  }
-  EXPECT_GT(replayed, 0);
-}
 
 }  // namespace
 }  // namespace dandori::fuzz

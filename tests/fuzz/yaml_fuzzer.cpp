@@ -23,7 +23,7 @@ compound act {}
 skill Melee(damage: int, reach: Range = Near, wait: float = 1, clip: string = "", foe: Actor = none, on: bool = true) {
   var uses: int
   primitive hit { cost damage }
-  extend act { method { do hit } }
+  extend act { method swing { do hit } }
   prefer finisher: sometime(did(hit))
 }
 )";

@@ -28,23 +28,23 @@ struct SkillArgument {
 };
 
 struct SkillUse {
-  std::string_view skill;
-  std::string_view as;  // the skill's own name if empty
-  std::span<const SkillArgument> with;
-  std::string_view origin;  // becomes the place of an error in this entry
+  std::string_view skill = {};
+  std::string_view as = {};  // the skill's own name if empty
+  std::span<const SkillArgument> with = {};
+  std::string_view origin = {};  // becomes the place of an error in this entry
 };
 
 struct WeightOverride {
-  std::string_view preference;  // "club.finisher", or "Melee.finisher" for every instance of that skill
+  std::string_view preference = {};  // "club.finisher", or "Melee.finisher" for every instance of that skill
   float weight = 1;
-  std::string_view origin;
+  std::string_view origin = {};
 };
 
 // A character as data. It is only read during the call that takes it.
 struct Loadout {
-  std::string_view agent;            // none if empty
-  std::span<const SkillUse> skills;  // added after the agent's own
-  std::span<const WeightOverride> weights;
+  std::string_view agent = {};            // none if empty
+  std::span<const SkillUse> skills = {};  // added after the agent's own
+  std::span<const WeightOverride> weights = {};
 };
 
 // Something legal that is surely a mistake.

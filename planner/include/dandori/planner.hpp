@@ -35,8 +35,8 @@ struct Score {
 };
 
 struct Query {
-  Task task;
-  std::span<const Value> arguments;
+  Task task = {};
+  std::span<const Value> arguments = {};
   bool first = false;      // stop at the first plan that meets every `require`
   bool details = false;    // also fill the plan's tree, preferences and warnings
   std::uint64_t seed = 0;  // for `shuffle`
@@ -92,7 +92,7 @@ class Plan {
 
 struct PlannerOptions {
   std::size_t memory = std::size_t{4} << 20;  // taken in one piece, at the first search
-  Allocator allocator;
+  Allocator allocator = {};
 };
 
 struct Progress {

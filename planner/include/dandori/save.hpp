@@ -41,8 +41,8 @@ Result<void> restore(Library& library, std::span<const std::byte> save, World& w
                      LossReport report = {});
 
 struct ModuleFile {
-  std::span<const std::byte> bytes;
-  std::string_view label;
+  std::span<const std::byte> bytes = {};
+  std::string_view label = {};
 };
 
 // Replaces all of the Library's modules, links each agent's loadout again, and moves the World and all of its Crowds
