@@ -13,6 +13,12 @@ namespace dandori {
 namespace detail {
 struct StateData;
 struct WorldData;
+
+// Where a State keeps a plain bool or int, so that `set` can be a few inline instructions.
+struct QuickSlot {
+  std::uint32_t word = 0;
+  std::uint32_t mask = 0;  // 0 for any other variable
+};
 }  // namespace detail
 
 // Objects and shared variables. It must outlive its States. Threads may read it together while none changes it.
@@ -74,8 +80,8 @@ class State {
   Result<State> clone(std::uint64_t user = 0) const;
 
   // As in World. Setting a shared variable here gives NotFound; getting one reads the World.
-  Code set(Var<bool> var, bool value);
-  Code set(Var<int> var, int value);
+  Code set(Var<bool> var, bool value) { return put(var.id, 0U - (value ? 1U : 0U), false); }
+  Code set(Var<int> var, int value) { return put(var.id, static_cast<std::uint32_t>(value), true); }
   Code set(Var<float> var, float value) { return store(var.id, {}, value); }
   Code set(Var<Value> var, Value value) { return store(var.id, {}, value); }
   template <class T>
@@ -93,11 +99,24 @@ class State {
 
  private:
   friend struct detail::Access;
-  explicit State(detail::StateData* data) : data_(data) {}
+  explicit State(detail::StateData* data);
+  Code put(std::uint32_t var, std::uint32_t bits, bool is_int) {
+    const detail::QuickSlot* const slots = is_int ? int_slots_ : bool_slots_;
+    std::uint32_t* const words = words_;
+    if (var >= slot_count_) return Code::NotFound;
+    const detail::QuickSlot slot = slots[var];
+    words[slot.word] ^= (words[slot.word] ^ bits) & slot.mask;
+    return slot.mask != 0 ? Code::Ok : refusal(var);
+  }
+  [[gnu::pure]] Code refusal(std::uint32_t var) const noexcept;
   Code store(std::uint32_t var, std::span<const Value> index, Value value);
   std::optional<Value> load(std::uint32_t var, std::span<const Value> index) const;
   Code clear(std::uint32_t var);
   detail::StateData* data_;
+  std::uint32_t* words_;
+  const detail::QuickSlot* bool_slots_;
+  const detail::QuickSlot* int_slots_;
+  std::size_t slot_count_;
 };
 
 }  // namespace dandori

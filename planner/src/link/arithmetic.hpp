@@ -64,6 +64,13 @@ constexpr Word saturate_int(std::int64_t value) {
   return static_cast<Word>(std::clamp<std::int64_t>(value, Limits::min(), Limits::max()));
 }
 
+constexpr Word add_ints(Word a, Word b) {
+  const std::int64_t sum = std::int64_t{as_int(a)} + as_int(b);
+  if (sum != static_cast<std::int32_t>(sum)) [[unlikely]]
+    return saturate_int(sum);
+  return static_cast<Word>(sum);
+}
+
 // What a timer shows after that many seconds.
 constexpr Word run_down(Word timer, float seconds) { return float_word(std::max(as_float(timer) - seconds, 0.0F)); }
 

@@ -4,6 +4,7 @@
 #include "link/instruction.hpp"
 #include "link/program.hpp"
 #include "link/score.hpp"
+#include "link/script.hpp"
 
 namespace dandori::detail {
 
@@ -52,6 +53,9 @@ struct Watch {
   // Letters, where linking can tell. For `before`, whether the pattern matches.
   std::uint8_t at_event = kUnknown;
   std::uint8_t at_quiet = kUnknown;
+  enum class Is : std::uint8_t { Before, Automaton, Known } is = Is::Automaton;
+  // If Known: all that it does to each open phase, with no counter to keep.
+  std::array<std::uint8_t, 4> next = {};
 };
 
 // One name of a `pick`, and the conditions that can be tested once it is bound.
@@ -76,6 +80,9 @@ struct WayCode {
   Formula order_by;
   bool has_lets = false;
   bool primitive = false;
+  bool is_simple = false;  // it has no arguments and no code, and writes only to the first kCopiedWords words
+  bool is_free = false;    // it has no score and nothing to prepare
+  bool asks_host = false;
   bool is_step = false;  // a primitive that a Plan shows
 
   const Instruction* prepare = nullptr;  // works out `cost` and `arguments`
@@ -90,8 +97,11 @@ struct WayCode {
   Score least;  // with its subtasks
   std::span<const Watch> at_start;
   std::span<const Watch> at_finish;
+  // The payer group of its first step, if that is known; DomainCode::payer_groups stands for none.
+  std::uint32_t first_payers = kNoIndex;
   Reach finish_reach = nullptr;  // of a method that has `at_finish`
   std::uint32_t name_hash = 0;
+  const TaskInfo* info = nullptr;  // of its task
 };
 
 // These hold of a task or of any task below it.
@@ -99,11 +109,17 @@ struct Traits {
   bool recursive = false;
   bool left_recursive = false;
   bool weighted = false;  // by a cost or a fallback
+  bool asks_host = false;
+  bool shuffled = false;
+  bool simple = true;  // all of their ways are
 
   void include(const Traits& other) {
     recursive |= other.recursive;
     left_recursive |= other.left_recursive;
     weighted |= other.weighted;
+    asks_host |= other.asks_host;
+    shuffled |= other.shuffled;
+    simple &= other.simple;
   }
 };
 
@@ -113,11 +129,13 @@ struct TaskCode {
   bool branches = false;  // there may be more than one alternative
   bool has_picks = false;
   bool in_cycle = false;
+  bool looks_ahead = false;  // its Guards often leave one method
   Traits traits;
   std::uint32_t shuffle = kNoIndex;  // its number among the shuffled tasks
   std::span<const TypeId> parameters;
   const TaskInfo* info = nullptr;
   Outlook outlook;
+  const Cue* script = nullptr;  // if a query for it has nothing to weigh or shuffle
   const Call* alone = nullptr;  // the body of a query for this task
 };
 
@@ -152,7 +170,6 @@ struct DomainCode {
   std::uint32_t call_count = 0;
   std::uint32_t shuffle_count = 0;
   std::uint32_t payer_groups = 0;
-  bool has_require = false;
   Formula distance;  // of a problem
 };
 

@@ -32,6 +32,8 @@ struct DomainData : Counted {
   Program program{arena};
   DomainCode code;
   std::span<HandleSlot> variable_slots;
+  QuickSlot* bool_slots = nullptr;  // by handle too
+  QuickSlot* int_slots = nullptr;
   std::span<const TaskCode*> tasks_by_handle;
   std::span<VariableInfo> variable_infos;
   List<Warning> warnings{arena};

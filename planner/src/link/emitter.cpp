@@ -4,6 +4,25 @@ namespace dandori::detail {
 
 using module::Op;
 
+namespace {
+
+Opcode opcode_for(Arith arith) {
+  switch (arith) {
+    case Arith::AddInt: return Opcode::AddInt;
+    case Arith::SubtractInt: return Opcode::SubtractInt;
+    case Arith::MinInt: return Opcode::MinInt;
+    case Arith::MaxInt: return Opcode::MaxInt;
+    case Arith::AddFloat: return Opcode::AddFloat;
+    case Arith::SubtractFloat: return Opcode::SubtractFloat;
+    case Arith::MultiplyFloat: return Opcode::MultiplyFloat;
+    case Arith::DivideFloat: return Opcode::DivideFloat;
+    case Arith::ToFloat: return Opcode::ToFloat;
+    default: return Opcode::Compute;
+  }
+}
+
+}  // namespace
+
 Emitter::Emitter(const Schema& schema, const Program& program, Arena& arena, Arena& scratch)
     : program_(program),
       arena_(arena),
@@ -14,7 +33,9 @@ Emitter::Emitter(const Schema& schema, const Program& program, Arena& arena, Are
       temporaries_(scratch),
       table_uses_(scratch),
       slot_lists_(scratch),
-      code_(scratch) {
+      code_(scratch),
+      footprint_(program, scratch),
+      remembered_(scratch) {
   map_.shared = program.layout.word_count();
   map_.way_locals = map_.shared + schema.layout.word_count();
   map_.preference_locals = map_.way_locals + program.most_locals;
@@ -22,6 +43,15 @@ Emitter::Emitter(const Schema& schema, const Program& program, Arena& arena, Are
   map_.finishing = map_.starting + 1;
   initial_.resize(map_.starting);
   initial_.resize(map_.finishing + 1, kNoIndex);
+  map_.changed = initial_.size();
+  map_.search_number = map_.changed + 1;
+  initial_.resize(map_.search_number + 1);
+  changed_bits_ = scratch.array<Word>(map_.way_locals);
+  for (std::uint32_t index = 0; index < program.variables.size(); ++index) {
+    const Variable& variable = program.variables[index];
+    if (variable.storage != Storage::Inline || variable.is_bool()) continue;
+    std::fill_n(changed_bits_.begin() + map_.words_of(variable) + variable.place, variable.cells, changed_bit(index));
+  }
 }
 
 MemoryMap Emitter::finish_map() {
@@ -110,7 +140,7 @@ void Emitter::value_into(Slot target, const Term& term, Locals locals) {
   } else if (term.form == Form::Variable) {
     read_into(target, term, locals);
   } else if (term.form == Form::Def) {
-    value_into(target, program_.defs[term.value].body, enter_def(term, locals));
+    def_into(target, term, locals);
   } else if (term.form == Form::Extern) {
     ask_into(target, term, locals);
   } else if (term.form == Form::Compute) {
@@ -134,21 +164,10 @@ void Emitter::value_into(Slot target, const Term& term, Locals locals) {
   temporaries_in_use_ = in_use;
 }
 
-[[gnu::noinline]] Emitter::Locals Emitter::enter_def(const Term& call, Locals locals) {
-  const Locals own = this->locals(program_.defs[call.value].local_count);
-  for (std::size_t i = 0; i < call.operands.size(); ++i) own[i] = value(call.operands[i], locals);
-  return own;
-}
-
 [[gnu::noinline]] void Emitter::compute_into(Slot target, const Term& term, Locals locals) {
   Slot slots[3] = {};
   for (std::size_t i = 0; i < term.operands.size(); ++i) slots[i] = value(term.operands[i], locals);
-  const Opcode opcode = term.arith == Arith::AddInt        ? Opcode::AddInt
-                        : term.arith == Arith::SubtractInt ? Opcode::SubtractInt
-                        : term.arith == Arith::MinInt      ? Opcode::MinInt
-                        : term.arith == Arith::MaxInt      ? Opcode::MaxInt
-                                                           : Opcode::Compute;
-  emit({opcode, term.arith, target, slots[0], slots[1], slots[2]});
+  emit({opcode_for(term.arith), term.arith, target, slots[0], slots[1], slots[2]});
 }
 
 TableUse Emitter::table_use(const Term& cell, Locals locals, std::uint32_t left_out) {
@@ -158,7 +177,8 @@ TableUse Emitter::table_use(const Term& cell, Locals locals, std::uint32_t left_
     const Axis& axis = variable.axes[i];
     indices[i] = {i == left_out ? constant(axis.first) : value(cell.operands[i], locals), axis.first, axis.count};
   }
-  return {&variable, indices, map_.words_of(variable)};
+  const TableUse::Index outer = indices.size() > 1 ? indices[indices.size() - 2] : TableUse::Index{constant(0), 0, 1};
+  return {&variable, indices, map_.words_of(variable), outer, indices.back(), variable.initial, variable.place};
 }
 
 [[gnu::noinline]] void Emitter::read_into(Slot target, const Term& term, Locals locals) {
@@ -166,8 +186,15 @@ TableUse Emitter::table_use(const Term& cell, Locals locals, std::uint32_t left_
     emit({.opcode = Opcode::LoadBit, .a = target, .b = bit->slot, .c = static_cast<Word>(std::countr_zero(bit->mask))});
     return;
   }
-  table_uses_.push(table_use(term, locals));
-  emit({.opcode = Opcode::LoadCell, .a = target, .b = table_uses_.size() - 1});
+  const TableUse& use = table_uses_.push(table_use(term, locals));
+  const Storage storage = use.indices.size() > 2 || (use.variable->is_bool() && use.variable->storage == Storage::Dense)
+                              ? Storage::Sparse
+                              : use.variable->storage;
+  emit({.opcode = storage == Storage::Inline  ? Opcode::LoadInline
+                  : storage == Storage::Dense ? Opcode::LoadDense
+                                              : Opcode::LoadCell,
+        .a = target,
+        .b = table_uses_.size() - 1});
 }
 
 [[gnu::noinline]] void Emitter::ask_into(Slot target, const Term& term, Locals locals) {
@@ -191,7 +218,7 @@ std::uint32_t Emitter::begin_loop(TypeId type, Slot& member, Label& done) {
   emit({.opcode = Opcode::Move, .a = target, .b = constant(0)});
   const std::uint32_t again = begin_loop(term.over, locals[term.value], done);
   const Slot part = value(term.operands[0], locals);
-  emit({term.type == kIntType ? Opcode::AddInt : Opcode::Compute, Arith::AddFloat, target, target, part});
+  emit({term.type == kIntType ? Opcode::AddInt : Opcode::AddFloat, Arith::AddFloat, target, target, part});
   jump_back(again);
   land(done);
 }
@@ -222,7 +249,7 @@ void Emitter::jump_if(bool outcome, const Term& term, Locals locals, Label& targ
   Label past;
   if (term.form == Form::Not) {
     jump_if(!outcome, term.operands[0], locals, target);
-  } else if (term.form == Form::Def) {
+  } else if (term.form == Form::Def && !is_remembered(term, locals)) {
     jump_if(outcome, program_.defs[term.value].body, enter_def(term, locals), target);
   } else if (term.form == Form::Compute) {
     jump_if_compared(outcome, term, locals, target);

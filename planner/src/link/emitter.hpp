@@ -3,8 +3,8 @@
 
 #include <optional>
 
+#include "link/footprint.hpp"
 #include "link/instruction.hpp"
-#include "link/program.hpp"
 #include "support/key_table.hpp"
 
 namespace dandori::detail {
@@ -37,6 +37,11 @@ class Emitter {
   // Only if it is a whole word.
   std::optional<Slot> slot_of(const Term& term, Locals locals);
 
+  // True for a call of a def that is worth working out only once in the first state.
+  bool is_remembered(const Term& term, Locals locals) { return remembered(term, locals) != nullptr; }
+  // What a primitive has to set in MemoryMap::changed, once all code has been written.
+  Word changed_by(const Way& way);
+
   Slot value(const Term& term, Locals locals);
   // Not the variable's own Slot, so that it outlasts a write.
   Slot copy_of(const Term& term, Locals locals);
@@ -58,11 +63,22 @@ class Emitter {
     Slot slot = 0;
   };
 
+  // Its key is the def and the Slots of its arguments.
+  struct Remembered : KeyEntry {
+    Slot slot = kNoSlot;
+    Word mask = 0;
+  };
+
+  // In emitter_defs.cpp.
+  Locals enter_def(const Term& call, Locals locals);
+  void def_into(Slot target, const Term& call, Locals locals);
+  const Remembered* remembered(const Term& term, Locals locals);
+  Word changed_bit(std::uint32_t variable) const;
+
   Slot temporary();
   void jump(Instruction instruction, Label& target);
   void land(Label& label);
   void jump_back(std::uint32_t target);
-  Locals enter_def(const Term& call, Locals locals);
   std::uint32_t begin_loop(TypeId type, Slot& member, Label& done);
   void compute_into(Slot target, const Term& term, Locals locals);
   void read_into(Slot target, const Term& term, Locals locals);
@@ -89,6 +105,10 @@ class Emitter {
   List<TableUse> table_uses_;
   List<Slot> slot_lists_;
   List<Instruction> code_;
+  Footprint footprint_;
+  KeyTable<Remembered> remembered_;
+  Word remembered_masks_ = 0;
+  std::span<Word> changed_bits_;  // by Slot of the state
 };
 
 }  // namespace dandori::detail

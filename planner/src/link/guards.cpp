@@ -16,8 +16,6 @@ bool is_local_at(const Term& term, Emitter::Locals locals, Slot slot) {
   return term.form == Form::Local && locals[term.value] == slot;
 }
 
-bool can_change(const Variable& variable) { return variable.written || variable.type == kTimerType; }
-
 }  // namespace
 
 GuardBuilder::GuardBuilder(const Schema& schema, const Program& program, Emitter& emitter, Arena& arena, Arena& scratch)
@@ -53,7 +51,12 @@ void GuardBuilder::preconditions(const Way& way, Emitter::Locals locals, WayCode
       split(clause.term, locals, true);
     }
   }
-  for (std::size_t i = 0; i < way.subtasks.size() && !picks.empty(); ++i) pull_up(way.subtasks[i], locals, i == 0);
+  const std::uint32_t own_parts = parts_.size();
+  for (std::size_t i = 0; i < way.subtasks.size(); ++i) pull_up(way.subtasks[i], locals, i == 0);
+  // Outside a join, testing something twice only pays if it is cheap.
+  for (Part& part : parts_.span().subspan(own_parts)) {
+    if (picks.empty() && !as_test(part)) part.level = kNoIndex;
+  }
 
   code.guard = guard_at(0);
   for (std::uint32_t i = 0; i < picks.size(); ++i) {
@@ -77,7 +80,8 @@ void GuardBuilder::split(const Term& term, Emitter::Locals locals, bool wanted) 
     split(term.operands[0], locals, !wanted);
   } else if (term.form == (wanted ? Form::And : Form::Or)) {
     for (const Term& operand : term.operands) split(operand, locals, wanted);
-  } else if (term.form == Form::Def && std::ranges::all_of(term.operands, is_direct)) {
+  } else if (term.form == Form::Def && std::ranges::all_of(term.operands, is_direct) &&
+             !emitter_.is_remembered(term, locals)) {
     const Def& def = program_.defs[term.value];
     const Emitter::Locals own = emitter_.locals(def.local_count);
     for (std::size_t i = 0; i < term.operands.size(); ++i) own[i] = *emitter_.slot_of(term.operands[i], locals);
@@ -88,7 +92,7 @@ void GuardBuilder::split(const Term& term, Emitter::Locals locals, bool wanted) 
 }
 
 // A subtask with one way must meet that way's preconditions. Those that nothing can change before it starts are as good
-// as the method's own, and narrow the join.
+// as the method's own.
 void GuardBuilder::pull_up(const Subtask& subtask, Emitter::Locals locals, bool state_unchanged) {
   const WayRange ways = program_.tasks[subtask.task].ways;
   if (ways.count != 1) return;
@@ -102,7 +106,7 @@ void GuardBuilder::pull_up(const Subtask& subtask, Emitter::Locals locals, bool 
   const auto consider = [&](const Term& term) {
     footprint_.clear();
     footprint_.add(term);
-    const auto changes = [&](std::uint32_t variable) { return can_change(program_.variables[variable]); };
+    const auto changes = [&](std::uint32_t variable) { return program_.variables[variable].can_change(); };
     if (!footprint_.externs().empty() || (!state_unchanged && std::ranges::any_of(footprint_.reads(), changes))) return;
     if (is_settled_by(term, own, first_loop_local)) split(term, own, true);
   };

@@ -29,14 +29,25 @@ enum class Opcode : std::uint8_t {
   SubtractInt,
   MinInt,
   MaxInt,
-  Compute,    // a = arith(b, c, d)
-  LoadBit,    // a = bit c of b
-  LoadCell,   // a = the cell of TableUse b
+  AddFloat,
+  SubtractFloat,
+  MultiplyFloat,
+  DivideFloat,
+  ToFloat,
+  Compute,     // a = arith(b, c, d)
+  LoadBit,     // a = bit c of b
+  LoadInline,  // a = the cell of TableUse b; these two for one or two indices, and LoadDense not for bools
+  LoadDense,
+  LoadCell,
   Ask,        // a = extern def b, with the Slots listed from c on
   Store,      // these change the state, and can be undone: a = b
   StoreBit,   // bit c of a = b
   StoreCell,  // the cell of TableUse b = a
   RunDown,    // takes a off every timer
+  // A def's value in the first state is kept at b, with its search's number after it. It holds while no variable in the
+  // mask c has changed.
+  Recall,  // if it is there, a = that, and jump
+  Remember,
 };
 
 struct Instruction {
@@ -58,6 +69,11 @@ struct TableUse {
   const Variable* variable = nullptr;
   std::span<const Index> indices;
   Slot words = 0;  // where the inline words of its State or World begin
+  // For speed, the last two indices again (with only one, `outer` is a constant), and some of the variable.
+  Index outer = {};
+  Index inner = {};
+  Word initial = 0;
+  std::uint32_t place = 0;
 };
 
 // Bools that share a word, or one comparison with a constant. The default always passes.
@@ -87,11 +103,13 @@ struct Formula {
   bool exists() const { return slot != kNoSlot; }
 };
 
-// Sets some bits of a word to constants.
+// Sets some bits of a word to constants, or, keeping them all, adds a constant to an int.
 struct Write {
   Slot slot = 0;
   Word keep = 0;
-  Word bits = 0;
+  Word added = 0;
+
+  Word applied_to(Word word) const { return add_ints(word & keep, added); }
 };
 
 // The state's words come first, then those of the World.
@@ -101,6 +119,8 @@ struct MemoryMap {
   Slot preference_locals = 0;
   Slot starting = 0;  // the way that starts at this point, or kNoIndex
   Slot finishing = 0;
+  Slot changed = 0;  // a bit, of 32 that they share, for each variable that the plan so far may have changed
+  Slot search_number = 0;
   std::span<const Word> initial;  // all of it; only the constants matter
   std::span<const TableUse> table_uses;
   std::span<const Slot> slot_lists;

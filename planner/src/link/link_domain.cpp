@@ -10,11 +10,15 @@ void resolve_handles(DomainData& domain) {
   const Program& program = domain.program;
   const Names& names = *domain.schema->names;
   domain.variable_slots = domain.arena.array<HandleSlot>(names.variables.size());
+  domain.bool_slots = domain.arena.array<QuickSlot>(names.variables.size()).data();
+  domain.int_slots = domain.arena.array<QuickSlot>(names.variables.size()).data();
   domain.variable_infos = domain.arena.array<VariableInfo>(program.variables.size());
   for (std::uint32_t index = 0; index < program.variables.size(); ++index) {
     const Variable& variable = program.variables[index];
     const bool plain = !variable.info.shared && variable.axes.empty();
     domain.variable_infos[index] = variable.info;
+    if (plain && variable.is_bool()) domain.bool_slots[variable.info.handle.id] = {variable.place, 1U << variable.bit};
+    if (plain && variable.type == kIntType) domain.int_slots[variable.info.handle.id] = {variable.place, ~Word{0}};
     domain.variable_slots[variable.info.handle.id] = {index, variable.place,
                                                       plain && variable.is_bool() ? 1U << variable.bit : 0,
                                                       plain && variable.type == kIntType};

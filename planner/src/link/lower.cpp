@@ -26,10 +26,12 @@ class Lowering {
       lower_preference(program_.preferences[i], code_.preferences[i]);
     const auto way_reaches = place_watches(program_, code_, arena_, scratch_);
     for (std::uint32_t i = 0; i < code_.ways.size(); ++i) lower_way(i);
+    for (WayCode& way : code_.ways) finish_way(way);
     for (std::uint32_t i = 0; i < code_.tasks.size(); ++i) lower_task(i);
     work_out_outlooks(program_, way_reaches, code_, arena_, scratch_);
     if (program_.is_problem())
       code_.distance = emitter_.formula(program_.distance, emitter_.locals(program_.distance_locals));
+    if (code_.preferences.empty()) write_scripts(code_, arena_, scratch_);
     code_.memory = emitter_.finish_map();
     return code_;
   }
@@ -47,13 +49,13 @@ class Lowering {
       code.plus = emitter_.formula(preference.plus, locals);
       code.minus = emitter_.formula(preference.minus, locals);
     }
-    code_.has_require |= preference.hard;
   }
 
   void lower_way(std::uint32_t index) {
     const Way& way = program_.ways[index];
     WayCode& code = code_.ways[index];
     code.task = &code_.tasks[way.task];
+    code.info = &program_.task_infos[way.task];
     code.index = index;
     code.binding_count = static_cast<std::uint32_t>(way.bindings.size());
     code.has_lets = way.let_count != 0;
@@ -85,6 +87,7 @@ class Lowering {
       slots_.append(locals.first(program_.tasks[way.task].parameters.size()));
     code.arguments = arena_.copy(slots_);
     code.prepare = emitter_.finish();
+    code.is_free = code.prepare == nullptr && !code.cost.exists() && code.own == Score();
   }
 
   void lower_effect(const Way& way, Emitter::Locals locals, WayCode& code) {
@@ -104,16 +107,39 @@ class Lowering {
     code.effect = emitter_.finish();
   }
 
-  // False unless it puts a constant in a fixed place.
+  // False unless it puts a constant in a fixed place, or adds one to the int there.
   bool add_write(const Statement& statement, Emitter::Locals locals) {
-    if (statement.op != module::Op::Assign || !statement.value.is_constant()) return false;
-    const auto place = emitter_.place_of(statement.target, locals);
+    const Term& value = statement.value;
+    const auto place =
+        statement.target.form == Form::Variable ? emitter_.place_of(statement.target, locals) : std::nullopt;
     if (!place || program_.variables[statement.target.value].type == kTimerType) return false;
-    if (writes_.empty() || writes_.back().slot != place->slot) writes_.push({place->slot, ~Word{0}, 0});
-    Write& write = writes_.back();
-    write.keep &= ~place->mask;
-    write.bits = (write.bits & ~place->mask) | statement.value.value << std::countr_zero(place->mask);
+    if (value.is_constant()) {
+      const bool joins = !writes_.empty() && writes_.back().slot == place->slot;
+      Write& write = joins ? writes_.back() : writes_.push({place->slot, ~Word{0}, 0});
+      write.keep &= ~place->mask;
+      write.added = (write.added & ~place->mask) | value.value << std::countr_zero(place->mask);
+      return true;
+    }
+    const bool adds =
+        value.form == Form::Compute && (value.arith == Arith::AddInt || value.arith == Arith::SubtractInt);
+    if (!adds || !value.operands[1].is_constant() || emitter_.slot_of(value.operands[0], locals) != place->slot)
+      return false;
+    const Word amount = value.operands[1].value;
+    if (amount == 1U << 31) return false;
+    writes_.push({place->slot, ~Word{0}, value.arith == Arith::AddInt ? amount : 0 - amount});
     return true;
+  }
+
+  void finish_way(WayCode& way) {
+    if (const Word bits = way.primitive ? emitter_.changed_by(program_.ways[way.index]) : 0; bits != 0) {
+      writes_.clear();
+      writes_.append(way.writes);
+      writes_.push({emitter_.map().changed, ~bits, bits});
+      way.writes = arena_.copy(writes_);
+    }
+    const auto is_copied = [](const Write& write) { return write.slot < kCopiedWords; };
+    way.is_simple = way.binding_count == 0 && way.arguments.empty() && way.guard.code == nullptr &&
+                    way.effect == nullptr && std::ranges::all_of(way.writes, is_copied);
   }
 
   void lower_task(std::uint32_t index) {
@@ -123,6 +149,9 @@ class Lowering {
     task.ways = code_.ways.subspan(body.ways.first, body.ways.count);
     task.has_picks = std::ranges::any_of(task.ways, [](const WayCode& way) { return !way.picks.empty(); });
     task.branches = task.has_picks || task.ways.size() != 1;
+    // Trying every Guard twice only pays where they are few and cheap, or where Choices would pile up.
+    const auto is_conditional = [](const WayCode& way) { return way.guard.first.mask != 0 || way.guard.has_more; };
+    task.looks_ahead = !task.has_picks && task.ways.size() <= 2 && std::ranges::all_of(task.ways, is_conditional);
     if (body.shuffled) task.shuffle = code_.shuffle_count++;
     task.parameters = body.parameters;
     task.info = &program_.task_infos[index];

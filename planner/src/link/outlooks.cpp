@@ -108,6 +108,7 @@ class OutlookBuilder {
     for (const std::uint32_t task : members) {
       code_.tasks[task].traits = traits;
       code_.tasks[task].in_cycle = cycle;
+      code_.tasks[task].looks_ahead |= cycle && !code_.tasks[task].has_picks;
       code_.tasks[task].outlook = {{}, cycle ? kUnboundedSteps : 0, reach};
     }
     // Rising from 0, every round gives lower bounds, and none is more than any of its ways' sums.
@@ -125,6 +126,9 @@ class OutlookBuilder {
     const Way& written = program_.ways[way.index];
     add_reach(way_reaches_[way.index]);
     traits.weighted |= way.cost.exists() || way.own != Score();
+    traits.simple &= way.is_simple;
+    traits.shuffled |= way.task->shuffle != kNoIndex;
+    traits.asks_host |= way.asks_host;
     bool cycle = false;
     bool after_step = false;
     for (const Subtask& subtask : written.subtasks) {
@@ -167,6 +171,7 @@ class OutlookBuilder {
     if (watched) body[body.size() - 2] = finish_of(code_.tasks[written.task], way);
     body.back().is = Call::Is::Return;
     way.body = completed(body);
+    way.first_payers = body[0].is == Call::Is::Primitive ? body[0].way->first_payers : kNoIndex;
   }
 
   const Call* completed(std::span<Call> body) {

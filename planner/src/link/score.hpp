@@ -31,6 +31,13 @@ constexpr Score operator+(const Score& a, const Score& b) {
   return {a.fallback + b.fallback, static_cast<std::int64_t>(penalty), kMostPoints};
 }
 
+constexpr void add_penalty(Score& score, std::int64_t points) {
+  const std::uint64_t penalty = static_cast<std::uint64_t>(score.penalty) + static_cast<std::uint64_t>(points);
+  score.penalty = static_cast<std::int64_t>(penalty);
+  if (penalty >= static_cast<std::uint64_t>(kMostPoints)) [[unlikely]]
+    score = {score.fallback, kMostPoints, 0};
+}
+
 // What `total` has more than the `part` that it was summed from.
 constexpr Score beyond(const Score& total, const Score& part) {
   if (is_never(total)) return kNever;

@@ -35,6 +35,10 @@ class Packer {
     for (std::uint64_t cell = 0; cell < variable.cells; ++cell) variable.write(words_.data(), cell, variable.initial);
   }
 
+  void pad(std::size_t at_least) {
+    words_.resize(std::max<std::size_t>((words_.size() + kCopiedWords - 1) / kCopiedWords * kCopiedWords, at_least));
+  }
+
   std::span<const Word> words() const { return words_.span(); }
 
  private:
@@ -48,9 +52,11 @@ class Packer {
 Layout lay_out(std::span<Variable> variables, bool shared, Arena& arena, bool is_problem) {
   Layout layout;
   Packer packer(arena);
-  for (const bool timers : {true, false}) {
+  // Timers, then the rest that plans write to, which makes those the likeliest to be among the first kCopiedWords.
+  for (const int rank : {0, 1, 2}) {
     for (Variable& variable : variables) {
-      if (variable.info.shared != shared || (variable.type == kTimerType) != timers) continue;
+      if (variable.info.shared != shared || (variable.type == kTimerType ? 0 : variable.written ? 1 : 2) != rank)
+        continue;
       variable.storage = storage_for(variable, is_problem);
       if (variable.storage == Storage::Inline) {
         packer.place(variable);
@@ -58,8 +64,9 @@ Layout lay_out(std::span<Variable> variables, bool shared, Arena& arena, bool is
         variable.place = layout.table_count++;
       }
     }
-    if (timers) layout.timer_words = static_cast<std::uint32_t>(packer.words().size());
+    if (rank == 0) layout.timer_words = static_cast<std::uint32_t>(packer.words().size());
   }
+  packer.pad(shared ? 0 : kCopiedWords);
   layout.initial_words = packer.words();
   return layout;
 }

@@ -48,6 +48,7 @@ struct Variable {
   std::uint32_t place = 0;  // its first word, or its Table's number
   std::uint32_t bit = 0;    // of an inline bool: its first bit in that word
 
+  bool can_change() const { return written || type == kTimerType; }
   bool is_bool() const { return type == kBoolType; }
   // Bools are packed 32 to a word.
   std::uint64_t word_count() const { return is_bool() ? (cells + 31) / 32 : cells; }
@@ -83,6 +84,9 @@ struct Variable {
     }
   }
 };
+
+// Inline words are copied this many at a time, so there is a multiple of it, and a State has at least that many.
+constexpr std::uint32_t kCopiedWords = 8;
 
 // The storage of a World's variables, or of a State's.
 struct Layout {

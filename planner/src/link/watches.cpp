@@ -38,6 +38,20 @@ Truth truth_at(const Program& program, const Term& term, Form event, std::uint32
   }
 }
 
+// Judge::step says why the quiet letter may be taken twice. That makes no difference unless a second changes the phase.
+void classify(Watch& watch, const Preference& preference) {
+  const Automaton& automaton = preference.automaton;
+  if (preference.is_before()) watch.is = Watch::Is::Before;
+  if (preference.is_before() || automaton.counted || watch.at_event >= Watch::kUnknown ||
+      watch.at_quiet >= Watch::kUnknown)
+    return;
+  for (Phase phase = kFirstPhase; phase < kBroken; ++phase) {
+    watch.next[phase] = automaton.next[automaton.next[phase][watch.at_event]][watch.at_quiet];
+    if (automaton.next[watch.next[phase]][watch.at_quiet] != watch.next[phase]) return;
+  }
+  watch.is = Watch::Is::Known;
+}
+
 class WatchPlacer {
  public:
   WatchPlacer(const Program& program, DomainCode& code, Arena& arena, Arena& scratch)
@@ -59,6 +73,7 @@ class WatchPlacer {
       footprint_.clear();
       footprint_.add(program_.ways[way]);
       add_reads(way);
+      code_.ways[way].asks_host = !footprint_.externs().empty();
     }
     for (current_ = 0; current_ < program_.preferences.size(); ++current_) place(program_.preferences[current_]);
     for (std::uint32_t way = 0; way < ways_.size(); ++way) {
@@ -151,10 +166,11 @@ class WatchPlacer {
     WayFacts& facts = ways_[way];
     if (std::exchange(event == Form::Starts ? facts.start_seen_by : facts.finish_seen_by, current_) == current_) return;
     if (!preference.is_goal()) {
-      const Watch added{current_, named ? letter_at(preference, event, way) : Watch::kAsQuiet,
-                        letter_at(preference, Form::Constant, way)};
+      Watch added{current_, named ? letter_at(preference, event, way) : Watch::kAsQuiet,
+                  letter_at(preference, Form::Constant, way)};
       const bool counts = preference.automaton.counted && event == Form::Did && program_.ways[way].method == nullptr;
       if (!counts && added.at_quiet != Watch::kUnknown && (!named || added.at_event == added.at_quiet)) return;
+      classify(added, preference);
       (event == Form::Starts ? facts.at_start : facts.at_finish).push(added);
     }
     add_bit(way, code_.preferences[current_].reach_bit);
@@ -198,6 +214,9 @@ class WatchPlacer {
       std::uint32_t& group = groups[leader_of(preference.payers)];
       if (group == kNoIndex) group = code_.payer_groups++;
       preference.payers = group;
+    }
+    for (std::uint32_t way = 0; way < leaders_.size(); ++way) {
+      code_.ways[way].first_payers = std::min(groups[leader_of(way)], code_.payer_groups);
     }
   }
 

@@ -121,9 +121,7 @@ void Chart::next_alternative() {
 }
 
 void Chart::record(const WayCode& way, ChartEdge& edge) {
-  auto* record = new (machine_.stack.push<Record>(way.binding_count)) Record{edge.last, &way};
-  copy_words(machine_.locals, way.binding_count, words_after(record));
-  edge.last = record;
+  edge.last = push_record(way, machine_.locals, edge.last, machine_.stack);
 }
 
 void Chart::try_method(const WayCode& way) {

@@ -2,110 +2,71 @@
 
 namespace dandori::detail {
 
-void Descent::begin() {
-  call_ = job_.root;
-  frame_ = machine_.stack.push<Frame>(call_->arguments_left);
-  copy_words(job_.root_arguments, call_->arguments_left, words_after(frame_));
-  choice_ = nullptr;
-  last_ = nullptr;
-  backtracking_ = false;
+Descent::Descent(Job& job, Machine& machine, bool any_plan)
+    : job_(job),
+      machine_(machine),
+      call_(job.root),
+      frame_(new (machine.stack.push<Frame>(call_->arguments_left)) Frame{}),
+      any_plan_(any_plan),
+      spent_(job.first_score),
+      memos_(*job.arena),
+      unnamed_frames_(*job.arena) {
+  copy_words(job.root_arguments, call_->arguments_left, words_after(frame_));
 }
 
-void Descent::begin_plain() { begin(); }
-
-void Descent::begin_weighing(bool any_plan) {
-  begin();
-  *frame_ = {};
-  any_plan_ = any_plan;
-  length_ = kept_length_ = kept_intact_ = unremembered_turns_ = 0;
-  kept_last_ = nullptr;
-  spent_ = job_.first_score;
-  floor_ = kNever;
-  choices_opened_ = 0;
-  memos_ = KeyTable<Memo>(*job_.arena);
-  unnamed_frames_ = List<Frame*>(*job_.arena);
-}
-
-template <bool kWeighing>
 [[gnu::always_inline]] inline void Descent::record(const WayCode& way) {
-  auto* record = new (machine_.stack.push<Record>(way.binding_count)) Record{last_, &way};
-  copy_words(machine_.locals, way.binding_count, words_after(record));
-  last_ = record;
-  if constexpr (kWeighing) ++length_;
+  last_ = push_record(way, machine_.locals, last_, machine_.stack);
+  ++length_;
 }
 
-template <bool kWeighing>
 [[gnu::always_inline]] inline bool Descent::take_step(const Call& call) {
   const WayCode& way = *call.way;
   load_arguments(call);
-  if (!machine_.passes(way.guard)) return false;
-  if constexpr (kWeighing) {
-    if (!job_.take_step(way, machine_, spent_)) return false;
-  } else {
-    machine_.apply_effect(way);
-  }
-  record<kWeighing>(way);
+  if (!machine_.passes(way.guard) || !job_.take_step(way, machine_, spent_)) return false;
+  record(way);
   ++call_;
   return true;
 }
 
-template <bool kWeighing>
-[[gnu::always_inline]] inline bool Descent::start_method(const WayCode& way) {
-  record<kWeighing>(way);
+bool Descent::start_method(const WayCode& way) {
+  record(way);
   Frame* caller = frame_;
   Frame* frame = machine_.stack.push<Frame>(way.arguments.size());
-  const bool in_last_place = call_->is_last;
-  frame->return_call = in_last_place ? caller->return_call : call_ + 1;
-  frame->return_frame = in_last_place ? caller->return_frame : caller;
-  if constexpr (kWeighing) {
-    frame->point = in_last_place ? caller->point : nullptr;
-    frame->least = call_[1].rest.least + caller->least;
-    frame->most_steps = add_steps(call_[1].rest.most_steps, caller->most_steps);
-    if (!job_.start_method(way, words_after(frame), machine_, spent_)) return false;
+  if (call_->is_last) {
+    *frame = *caller;
   } else {
-    if (way.prepare != nullptr) machine_.run(way.prepare);
-    Word* argument = words_after(frame);
-    for (const Slot slot : way.arguments) *argument++ = machine_.memory[slot];
+    *frame = {call_ + 1, caller, nullptr, call_[1].rest.least + caller->least,
+              add_steps(call_[1].rest.most_steps, caller->most_steps)};
   }
   frame_ = frame;
   call_ = way.body;
-  return true;
-}
-
-void Descent::fill_choice(Choice& choice, std::span<const WayCode> ways) {
-  choice = {choice_, call_,          frame_, ways.data(),         ways.data() + ways.size(),
-            nullptr, machine_.trail, last_,  machine_.stack.top()};
-  choice_ = &choice;
+  return job_.start_method(way, words_after(frame), machine_, spent_);
 }
 
 // False if none is left, which closes the Choice, or at a pause.
-template <bool kWeighing>
 bool Descent::next_alternative(Choice& choice) {
-  auto& weighed = static_cast<std::conditional_t<kWeighing, WeighedChoice, Choice>&>(choice);
-  for (; choice.way != choice.end; ++choice.way, choice.join = nullptr) {
-    const WayCode& way = *choice.way;
-    if constexpr (kWeighing) {
-      if (!is_promising(weighed.around + way.least)) continue;
-    }
+  for (const WayCode* way = choice.way; way != choice.end; ++way, choice.join = nullptr) {
     if (choice.join == nullptr) {
       --machine_.fuel;
-      if (!machine_.passes(way.guard)) continue;
-      if (way.picks.empty()) {
-        ++choice.way;
-        return start_method<kWeighing>(way);
+      if (!way->guard.first.passes(machine_.memory) || !is_promising(bound_of(*way, choice))) continue;
+      if (way->guard.has_more && !machine_.passes_rest(way->guard)) continue;
+      if (way->picks.empty()) {
+        choice.way = way + 1;
+        return start_method(*way);
       }
-      choice.join = Join::begin(way, machine_);
+      choice.join = Join::begin(*way, machine_);
+    } else if (!is_promising(bound_of(*way, choice))) {
+      continue;
     }
     const Join::Result result = choice.join->next(machine_);
+    choice.way = way;
     choice.top = machine_.stack.top();
-    if (result != Join::Result::Exhausted) return result == Join::Result::Found && start_method<kWeighing>(way);
+    if (result != Join::Result::Exhausted) return result == Join::Result::Found && start_method(*way);
   }
-  if constexpr (kWeighing) close_choice(weighed);
-  choice_ = choice.previous;
+  close_choice(choice);
   return false;
 }
 
-template <bool kWeighing>
 [[gnu::always_inline]] inline bool Descent::retry() {
   Choice& choice = *choice_;
   machine_.undo_to(choice.trail);
@@ -113,95 +74,73 @@ template <bool kWeighing>
   call_ = choice.call;
   frame_ = choice.frame;
   last_ = choice.last;
-  if constexpr (kWeighing) {
-    const auto& weighed = static_cast<const WeighedChoice&>(choice);
-    spent_ = weighed.spent;
-    length_ = weighed.length;
-    kept_intact_ = std::min(kept_intact_, length_);
-    if (!is_promising(weighed.bound)) choice.way = choice.end;
-  }
+  spent_ = choice.spent;
+  length_ = choice.length;
+  kept_intact_ = std::min(kept_intact_, length_);
+  if (!is_promising(choice.bound)) choice.way = choice.end;
   load_arguments(*call_);
-  return next_alternative<kWeighing>(choice);
+  return next_alternative(choice);
 }
 
-[[gnu::always_inline]] inline bool Descent::expand_plain(const Call& call) {
-  load_arguments(call);
-  const auto ways = job_.ways_of(*call.task);
-  if (call.task->has_picks) {
-    fill_choice(*machine_.stack.push<Choice>(), ways);
-    return next_alternative<false>(*choice_);
-  }
-  const WayCode* const end = ways.data() + ways.size();
-  for (const WayCode* way = ways.data(); way != end; ++way) {
-    if (!machine_.passes(way->guard)) continue;
-    if (way + 1 != end) fill_choice(*machine_.stack.push<Choice>(), {way + 1, end});
-    return start_method<false>(*way);
-  }
-  return false;
-}
-
-bool Descent::expand_weighing(const Call& call) {
+[[gnu::always_inline]] inline bool Descent::expand(const Call& call) {
   load_arguments(call);
   const TaskCode& task = *call.task;
   auto ways = job_.ways_of(task);
-  if (!task.branches && !task.in_cycle) return machine_.passes(ways[0].guard) && start_method<true>(ways[0]);
+  if (!task.branches && !task.in_cycle) return machine_.passes(ways[0].guard) && start_method(ways[0]);
 
-  // A long recursion with nothing to choose needs no Choices. Now and then it gets one anyway, for the memo to notice a
-  // loop; with no Choice open at all, a loop is the Chart's to find.
+  // Where the preconditions leave nothing to choose, there need be no Choice. In a recursion there is one now and then
+  // anyway, for the memo to notice a loop; with no Choice open at all, a loop is the Chart's to find.
   constexpr std::uint32_t kTurnsBetweenMemos = 32;
-  if (task.in_cycle && !task.has_picks && (choice_ == nullptr || ++unremembered_turns_ % kTurnsBetweenMemos != 0)) {
-    const auto applies = [&](const WayCode& way) { return machine_.passes(way.guard); };
-    const auto first = std::ranges::find_if(ways, applies);
-    if (first == ways.end()) return false;
-    if (std::none_of(first + 1, ways.end(), applies)) {
-      if (first->has_lets) applies(*first);
-      return is_promising(spent_ + first->least + call_[1].rest.least + frame_->least) && start_method<true>(*first);
+  if (task.looks_ahead && (!task.in_cycle || choice_ == nullptr || ++unremembered_turns_ % kTurnsBetweenMemos != 0)) {
+    const WayCode* const end = ways.data() + ways.size();
+    const auto next_that_applies = [&](const WayCode* way) {
+      while (way != end && !machine_.passes(way->guard)) ++way;
+      return way;
+    };
+    const WayCode* first = next_that_applies(ways.data());
+    if (first == end) return false;
+    if (next_that_applies(first + 1) == end) {
+      if (first->has_lets) machine_.passes(first->guard);
+      if (job_.best.solution != nullptr && !is_promising(spent_ + first->least + call_[1].rest.least + frame_->least))
+        return false;
+      return start_method(*first);
     }
-    ways = {first, ways.end()};
+    ways = {first, end};
   }
-  return open_choice(ways) && next_alternative<true>(*choice_);
+  return open_choice(ways) && next_alternative(*choice_);
 }
 
-template <bool kWeighing>
 bool Descent::run() {
   bool going = !backtracking_;
   while (machine_.fuel > 0) {
     if (!going) {
       if (choice_ == nullptr) return true;
-      going = retry<kWeighing>();
+      going = retry();
       continue;
     }
     const Call& call = *call_;
     if (call.is == Call::Is::Primitive) {
       --machine_.fuel;
-      going = take_step<kWeighing>(call);
-    } else if (call.is == Call::Is::Compound) {
-      --machine_.fuel;
-      going = kWeighing ? expand_weighing(call) : expand_plain(call);
+      going = take_step(call);
     } else if (call.is == Call::Is::Return) {
       call_ = frame_->return_call;
       frame_ = frame_->return_frame;
+    } else if (call.is == Call::Is::Compound) {
+      --machine_.fuel;
+      going = expand(call);
     } else if (call.is == Call::Is::Finish) {
-      if constexpr (kWeighing) {
-        --machine_.fuel;
-        load_arguments(call);
-        going = job_.judge->see_finish(*call.way, machine_, spent_);
-      }
+      --machine_.fuel;
+      load_arguments(call);
+      going = job_.judge->see_finish(*call.way, machine_, spent_);
       ++call_;
-    } else if (kWeighing) {
-      if (reach_end()) return true;
-      going = false;
-    } else {
-      live_solution_ = {last_};
-      job_.best.solution = &live_solution_;
+    } else if (reach_end()) {
       return true;
+    } else {
+      going = false;
     }
   }
   backtracking_ = !going;
   return false;
 }
-
-bool Descent::run_plain() { return run<false>(); }
-bool Descent::run_weighing() { return run<true>(); }
 
 }  // namespace dandori::detail

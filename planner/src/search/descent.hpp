@@ -1,4 +1,4 @@
-// Depth-first search over an explicit stack: plain for a first plan, or with branch and bound for the best one.
+// Depth-first search over an explicit stack: branch and bound, with a memo.
 #pragma once
 
 #include "search/job.hpp"
@@ -8,14 +8,11 @@ namespace dandori::detail {
 
 class Descent {
  public:
-  Descent(Job& job, Machine& machine) : job_(job), machine_(machine) {}
-
   // The Machine is in the first state. With `any_plan`, the first plan ends the search.
-  void begin_plain();
-  void begin_weighing(bool any_plan);
-  // These go as far as the Machine's fuel. True when the search has ended, with its plan, if any, in the Job.
-  bool run_plain();
-  bool run_weighing();
+  Descent(Job& job, Machine& machine, bool any_plan);
+
+  // Goes as far as the Machine's fuel. True when the search has ended, with its plan, if any, in the Job.
+  bool run();
 
   bool has_choices() const { return choice_ != nullptr; }
   std::uint32_t depth() const { return length_; }
@@ -26,7 +23,7 @@ class Descent {
   struct Frame {
     const Call* return_call;
     Frame* return_frame;
-    // The rest is only filled in when weighing, and describes what follows the return.
+    // Of what follows the return. The Point is null until it is needed.
     Point* point;
     Score least;
     std::uint32_t most_steps;
@@ -51,10 +48,9 @@ class Descent {
     const Undo* trail;
     const Record* last;
     std::byte* top;
-  };
-  struct WeighedChoice : Choice {
     Score spent;
-    Score around;  // and the least of all that follows the task
+    Score around;  // and the least of all that follows the task, and what is unpayable
+    Owed owed;
     Score bound;
     Score outer_floor;
     Memo* memo;
@@ -62,31 +58,31 @@ class Descent {
     std::uint32_t length;
   };
 
-  void begin();
-  template <bool kWeighing>
-  bool run();
-  template <bool kWeighing>
   bool take_step(const Call& call);
-  template <bool kWeighing>
+  bool expand(const Call& call);
   bool start_method(const WayCode& way);
-  template <bool kWeighing>
   bool next_alternative(Choice& choice);
-  template <bool kWeighing>
   bool retry();
-  template <bool kWeighing>
   void record(const WayCode& way);
-  bool expand_plain(const Call& call);
-  bool expand_weighing(const Call& call);
   void load_arguments(const Call& call) const {
-    copy_words(words_after(frame_) + call.first_argument, call.argument_count, machine_.locals);
+    if (call.argument_count != 0)
+      copy_words(words_after(frame_) + call.first_argument, call.argument_count, machine_.locals);
   }
-  void fill_choice(Choice& choice, std::span<const WayCode> ways);
+  static Score bound_of(const WayCode& way, const Choice& choice) {
+    return choice.around + Score{way.least.fallback, choice.owed.wasted_by(way), way.least.cost};
+  }
+  // `bound` is no worse than any plan in some branch. One that only ties loses too, since the plan in hand came
+  // earlier.
+  bool is_promising(const Score& bound) {
+    if (better(bound, job_.best.cutoff)) return true;
+    if (better(bound, floor_)) floor_ = bound;
+    return false;
+  }
 
   // In descent_bounds.cpp.
   bool open_choice(std::span<const WayCode> ways);
-  void close_choice(const WeighedChoice& choice);
-  bool is_promising(const Score& bound);
-  bool consult_memo(Score& bound, Memo*& memo);
+  void close_choice(const Choice& choice);
+  Memo* consult_memo();
   Point* present_point(Points& points);
   bool reach_end();
   void keep_plan(const Score& score, const Memo* rest);
@@ -103,7 +99,7 @@ class Descent {
   bool any_plan_ = false;
   std::uint32_t length_ = 0;  // of the chain from `last_`
   Score spent_;
-  Score floor_;  // no plan below the innermost Choice, so far as it has been searched, is better than this
+  Score floor_ = kNever;  // no plan below the innermost Choice, so far as it has been searched, is better than this
   std::uint64_t choices_opened_ = 0;
   std::uint32_t unremembered_turns_ = 0;
   KeyTable<Memo> memos_;

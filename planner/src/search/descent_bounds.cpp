@@ -3,67 +3,69 @@
 
 namespace dandori::detail {
 
-// `bound` is no worse than any plan in some branch. One that only ties loses too, since the plan in hand came earlier.
-bool Descent::is_promising(const Score& bound) {
-  if (better(bound, job_.best.cutoff)) return true;
-  floor_ = best_of(floor_, bound);
-  return false;
-}
-
 bool Descent::open_choice(std::span<const WayCode> ways) {
-  const bool remembers = ++choices_opened_ > job_.tuning.memo_after && job_.has_room_to_remember();
   const Score least = call_->rest.least + frame_->least;
-  const std::uint32_t steps = add_steps(call_->rest.most_steps, frame_->most_steps);
-  Score bound = spent_ + least;
-  if (!is_promising(bound)) return false;
-  bound = bound + job_.judge->unpayable(steps, machine_);
+  if (!is_promising(spent_ + least)) return false;
   Memo* memo = nullptr;
-  if (!is_promising(bound) || (remembers && !consult_memo(bound, memo))) return false;
+  if (++choices_opened_ > job_.tuning.memo_after && job_.has_room_to_remember()) {
+    memo = consult_memo();
+    if (memo == nullptr) return false;
+  }
+  const Debts& debts = job_.judge->debts();
+  const Owed owed = debts.count(add_steps(call_->rest.most_steps, frame_->most_steps), machine_);
+  Score to_go = least;
+  add_penalty(to_go, owed.unpayable);
+  if (debts.rules_out(owed)) to_go = kNever;
+  if (memo != nullptr) to_go = memo->least_to_go = worst_of(memo->least_to_go, to_go);
+  const Score bound = spent_ + to_go;
+  if (!is_promising(bound)) return false;
 
-  auto& choice = *machine_.stack.push<WeighedChoice>();
-  fill_choice(choice, ways);
-  choice.spent = spent_;
-  choice.around = spent_ + call_[1].rest.least + frame_->least;
-  choice.bound = bound;
-  choice.outer_floor = std::exchange(floor_, kNever);
-  choice.memo = memo;
-  choice.best_before = job_.best.solution;
-  choice.length = length_;
+  Score around = spent_ + call_[1].rest.least + frame_->least;
+  add_penalty(around, owed.unpayable);
+  void* place = machine_.stack.push<Choice>();
+  choice_ = new (place) Choice{choice_,
+                               call_,
+                               frame_,
+                               ways.data(),
+                               ways.data() + ways.size(),
+                               nullptr,
+                               machine_.trail,
+                               last_,
+                               machine_.stack.top(),
+                               spent_,
+                               around,
+                               owed,
+                               bound,
+                               floor_,
+                               memo,
+                               job_.best.solution,
+                               length_};
+  floor_ = kNever;
   return true;
 }
 
-// False if the branch is dealt with. Otherwise it may raise the bound.
-bool Descent::consult_memo(Score& bound, Memo*& memo) {
+// Null if the branch is dealt with.
+Descent::Memo* Descent::consult_memo() {
   Points& points = job_.points(machine_);
   const Point& point = *present_point(points);
   const Relevance& relevance = points.relevance(point);
-  const Score unsettled = spent_;
-  if (!job_.judge->settle(relevance.unaffected, machine_, spent_)) return false;
-  if (spent_ != unsettled) {
-    bound =
-        spent_ + point.least + job_.judge->unpayable(add_steps(call_->rest.most_steps, frame_->most_steps), machine_);
-    if (!is_promising(bound)) return false;
-  }
-  const auto [entry, added] = memos_.find_or_add(points.key({&point.id, 1}, relevance, machine_));
-  if (added) {
-    entry->least_to_go = beyond(bound, spent_);
-  } else {
-    bound = worst_of(bound, spent_ + entry->least_to_go);
-    if (!is_promising(bound)) return false;
+  if (!job_.judge->settle(relevance.unaffected, machine_, spent_)) return nullptr;
+  const auto [memo, added] = memos_.find_or_add(points.key({&point.id, 1}, relevance, machine_));
+  if (!added) {
+    const Score bound = spent_ + memo->least_to_go;
+    if (!is_promising(bound)) return nullptr;
     // Whatever follows from here follows from the earlier visit too, no worse and sooner. This also ends cycles.
-    if (!better(spent_, entry->least_spent)) {
+    if (!better(spent_, memo->least_spent)) {
       floor_ = best_of(floor_, bound);
-      return false;
+      return nullptr;
     }
-    if (entry->best != nullptr) {
-      entry->least_spent = spent_;
-      keep_plan(spent_ + entry->least_to_go, entry);
-      return false;
+    if (memo->best != nullptr) {
+      keep_plan(bound, memo);
+      return nullptr;
     }
   }
-  entry->least_spent = spent_;
-  memo = entry;
-  return true;
+  memo->least_spent = spent_;
+  return memo;
 }
 
 Point* Descent::present_point(Points& points) {
@@ -82,7 +84,7 @@ Point* Descent::present_point(Points& points) {
 
 // Every branch below has left its bound or its plan's score in the floor, so the floor bounds them all. If the best
 // plan lies below and meets the floor, its rest is the first of the best ways to go on from here.
-void Descent::close_choice(const WeighedChoice& choice) {
+void Descent::close_choice(const Choice& choice) {
   const Incumbent& best = job_.best;
   if (Memo* memo = choice.memo) {
     memo->least_to_go = worst_of(memo->least_to_go, beyond(floor_, choice.spent));
@@ -94,6 +96,7 @@ void Descent::close_choice(const WeighedChoice& choice) {
     }
   }
   floor_ = best_of(choice.outer_floor, floor_);
+  choice_ = choice.previous;
 }
 
 // True if the search is over.

@@ -12,6 +12,13 @@ struct Record {
   const WayCode* way;
 };
 
+inline const Record* push_record(const WayCode& way, const Word* bindings, const Record* previous, Stack& stack) {
+  if (way.binding_count == 0) return new (stack.push<Record>()) Record{previous, &way};
+  auto* record = new (stack.push<Record>(way.binding_count)) Record{previous, &way};
+  copy_words(bindings, way.binding_count, words_after(record));
+  return record;
+}
+
 // Copies the last `count` Records of a chain, or all of it, to follow `earlier`.
 const Record* copy_chain(const Record* last, const Record* earlier, Arena& arena, std::uint32_t count = kNoIndex);
 

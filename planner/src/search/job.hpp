@@ -8,7 +8,7 @@ namespace dandori::detail {
 
 // When each technique sets in, in units of work. Tests change these so that small domains reach them all.
 struct Tuning {
-  std::int64_t plain_work = 2000;   // a query with nothing to weigh tries without bounds or keys for this long
+  std::int64_t plain_work = 500;    // a query with nothing to weigh has a Sprint for this long
   std::uint32_t memo_after = 48;    // choices before depth-first search begins to remember
   std::int64_t chart_after = 2000;  // a recursive query has depth-first search alone for this long
   std::int64_t descent_turn = 256;  // the shortest turn of each engine
@@ -63,6 +63,7 @@ struct Job {
 
  private:
   static void pay(const WayCode& way, Machine& machine, Score& spent) {
+    if (way.is_free) return;
     if (way.prepare != nullptr) machine.run(way.prepare);
     spent = spent + (way.cost.exists() ? Score{way.own.fallback, 0, to_points(machine.number(way.cost))} : way.own);
   }

@@ -1,23 +1,16 @@
 #include "search/judge.hpp"
 
 #include "replay/history.hpp"
+#include "search/marks.hpp"
 
 namespace dandori::detail {
-namespace {
-
-constexpr std::uint32_t kPerWord = 16;
-
-constexpr std::uint32_t shift_of(std::uint32_t instance) { return instance % kPerWord * 2; }
-
-}  // namespace
 
 Judge::Judge(const DomainData& domain, const Options& options, Arena& arena)
     : domain_(domain),
       options_(options),
       arena_(arena),
       instances_(arena),
-      ranges_(arena.array<Range>(domain.code.preferences.size())),
-      debts_(arena) {
+      ranges_(arena.array<Range>(domain.code.preferences.size())) {
   instances_.reserve(ranges_.size());
 }
 
@@ -29,7 +22,8 @@ bool Judge::gather(Machine& machine) {
     const double weight = machine.number(code.weight);
     if (weight <= 0) return;
     const std::span<const Word> arguments(locals, code.source->parameters.size());
-    instances_.push({&code, arguments.empty() ? nullptr : arena_.copy(arguments).data(), weight, to_points(weight), 0});
+    instances_.push({&code, arguments.empty() ? nullptr : arena_.copy(arguments).data(), weight, to_points(weight), 0,
+                     code.source->hard, code.source->is_goal()});
     has_soft_ |= !code.source->hard;
   };
   for (; gathering_ < ranges_.size(); ++gathering_) {
@@ -53,15 +47,22 @@ bool Judge::gather(Machine& machine) {
 }
 
 bool Judge::begin(Machine& machine, Score& spent) {
-  mark_words_ = phase_words_ = (instances_.size() + kPerWord - 1) / kPerWord;
+  mark_words_ = phase_words_ = phase_words_for(instances_.size());
   for (Instance& instance : instances_) {
     if (instance.code->source->automaton.counted) instance.counter = mark_words_++;
   }
   machine.marks = arena_.array<Word>(mark_words_).data();
+  liable_ = arena_.array<Liable>(phase_words_).data();
+  if (domain_.code.payer_groups != 0) debts_ = Debts(domain_.code.payer_groups, instances_.size(), arena_);
   for (std::uint32_t index = 0; index < instances_.size(); ++index) {
     const Instance& instance = instances_[index];
     const Preference& preference = *instance.code->source;
     if (preference.is_before()) continue;
+    const Phase owing = instance.is_goal ? kFirstPhase : preference.automaton.owing;
+    Liable& liable = liable_[index / kPhasesPerWord];
+    if (owing != kBroken) (owing == kFirstPhase ? liable.in_first : liable.in_second) |= 1U << phase_shift(index);
+    if (instance.code->payers != kNoIndex)
+      debts_.add(index, instance.code->payers, owing, instance.hard, instance.points);
     Progression progression;
     if (preference.is_trajectory()) {
       if (options_.history != nullptr) {
@@ -73,10 +74,9 @@ bool Judge::begin(Machine& machine, Score& spent) {
       progression.see(preference, quiet);
     }
     if (progression.phase == kBroken && !charge(instance, spent)) return false;
-    machine.marks[index / kPerWord] |= progression.phase % kBroken << shift_of(index);
+    machine.marks[index / kPhasesPerWord] |= progression.phase % kBroken << phase_shift(index);
     if (preference.automaton.counted) machine.marks[instance.counter] = progression.steps_owing;
   }
-  if (domain_.code.payer_groups != 0) list_debts();
   return true;
 }
 
@@ -93,8 +93,8 @@ Letter Judge::letter(const Instance& instance, Machine& machine) {
 }
 
 bool Judge::charge(const Instance& instance, Score& spent) {
-  spent = spent + Score{0, instance.points, 0};
-  return !instance.code->source->hard;
+  add_penalty(spent, instance.points);
+  return !instance.hard;
 }
 
 // The condition or the amount of a goal or a `before`.
@@ -103,18 +103,26 @@ bool Judge::judge(const Instance& instance, Machine& machine, Score& spent) {
   enter(instance, machine);
   if (!code.plus.exists()) return machine.passes(code.second) || charge(instance, spent);
   const double plus = machine.number(code.plus);
-  spent = spent + Score{0, to_points(instance.weight * (plus - machine.number(code.minus))), 0};
+  add_penalty(spent, to_points(instance.weight * (plus - machine.number(code.minus))));
   return true;
 }
 
 bool Judge::see(std::span<const Watch> watches, const WayCode& way, Slot event, Machine& machine, Score& spent) const {
   for (const Watch& watch : watches) {
     const Range range = ranges_[watch.preference];
-    machine.fuel -= (range.end - range.first) / 4;
     for (std::uint32_t index = range.first; index < range.end; ++index) {
       const Instance& instance = instances_[index];
-      if (!instance.code->source->is_before()) {
-        if (!step(index, watch, way, event, machine, spent)) return false;
+      if (index != range.first) --machine.fuel;
+      if (watch.is != Watch::Is::Before) {
+        Word* word = machine.marks + index / kPhasesPerWord;
+        const Phase phase = *word >> phase_shift(index) & 3;
+        if (phase == kKept) continue;
+        if (watch.is == Watch::Is::Automaton) {
+          if (!step(index, watch, way, event, machine, spent)) return false;
+          continue;
+        }
+        machine.set(word, *word ^ (phase ^ watch.next[phase] % kBroken) << phase_shift(index));
+        if (watch.next[phase] == kBroken && !charge(instance, spent)) return false;
         continue;
       }
       if (watch.at_event == Watch::kUnknown) {
@@ -135,9 +143,8 @@ bool Judge::see(std::span<const Watch> watches, const WayCode& way, Slot event, 
 // rest until something that it reads changes.
 bool Judge::step(std::uint32_t index, const Watch& watch, const WayCode& way, Slot event, Machine& machine,
                  Score& spent) const {
-  Word* word = machine.marks + index / kPerWord;
-  Progression progression{*word >> shift_of(index) & 3};
-  if (progression.phase == kKept) return true;
+  Word* word = machine.marks + index / kPhasesPerWord;
+  Progression progression{*word >> phase_shift(index) & 3};
   const Instance& instance = instances_[index];
   const Preference& preference = *instance.code->source;
   const bool step_finishes = way.primitive && event == machine.map().finishing;
@@ -156,7 +163,7 @@ bool Judge::step(std::uint32_t index, const Watch& watch, const WayCode& way, Sl
   progression.see(preference, quiet);
   if (!(step_finishes && options_.ends_with_step)) progression.see(preference, quiet);
 
-  machine.set(word, (*word & ~(3U << shift_of(index))) | progression.phase % kBroken << shift_of(index));
+  machine.set(word, (*word & ~(3U << phase_shift(index))) | progression.phase % kBroken << phase_shift(index));
   if (preference.automaton.counted) machine.set(machine.marks + instance.counter, progression.steps_owing);
   return progression.phase != kBroken || charge(instance, spent);
 }
@@ -164,23 +171,18 @@ bool Judge::step(std::uint32_t index, const Watch& watch, const WayCode& way, Sl
 const Word* Judge::unaffected(Reach reach) const {
   const auto marks = arena_.array<Word>(phase_words_);
   for (std::uint32_t index = 0; index < instances_.size(); ++index) {
-    if (!has_bit(reach, instances_[index].code->reach_bit)) marks[index / kPerWord] |= 3U << shift_of(index);
+    if (!has_bit(reach, instances_[index].code->reach_bit)) marks[index / kPhasesPerWord] |= 3U << phase_shift(index);
   }
   return marks.data();
 }
 
+// No form that can owe has a phase 3, so one bit tells phase 1 from phase 2.
 bool Judge::decide(Word open, std::uint32_t word, Machine& machine, Score& spent) const {
-  while (open != 0) {
-    const auto shift = static_cast<std::uint32_t>(std::countr_zero(open)) & ~1U;
-    const Instance& instance = instances_[word * kPerWord + shift / 2];
-    const Preference& preference = *instance.code->source;
-    if (preference.is_goal()) {
-      if (!judge(instance, machine, spent)) return false;
-    } else if ((open >> shift & 3) == preference.automaton.owing) {
-      if (!charge(instance, spent)) return false;
-      if (preference.automaton.counted) machine.set(machine.marks + instance.counter, 0);
-    }
-    open &= ~(3U << shift);
+  for (Word due = (open & liable_[word].in_first) | (open >> 1 & liable_[word].in_second); due != 0; due &= due - 1) {
+    const Instance& instance =
+        instances_[word * kPhasesPerWord + static_cast<std::uint32_t>(std::countr_zero(due)) / 2];
+    if (!(instance.is_goal ? judge(instance, machine, spent) : charge(instance, spent))) return false;
+    if (instance.counter != 0) machine.set(machine.marks + instance.counter, 0);
   }
   return true;
 }
@@ -200,43 +202,6 @@ bool Judge::end(Machine& machine, Score& spent) const {
     if (!decide(machine.marks[word], word, machine, spent)) return false;
   }
   return true;
-}
-
-void Judge::list_debts() {
-  for (std::uint32_t index = 0; index < instances_.size(); ++index) {
-    const Instance& instance = instances_[index];
-    const Preference& preference = *instance.code->source;
-    if (instance.code->payers == kNoIndex) continue;
-    debts_.push({instance.code->payers, index / kPerWord, 3U << shift_of(index),
-                 preference.automaton.owing << shift_of(index), preference.hard ? -1 : instance.points});
-  }
-  std::ranges::sort(debts_, {}, &Debt::group);
-  for (const Debt& debt : debts_) debt_groups_ += &debt == debts_.begin() || (&debt)[-1].group != debt.group ? 1 : 0;
-  group_sums_ = arena_.uninitialized<std::int64_t>(debt_groups_);
-}
-
-// Sound because an owing instance is broken unless a primitive of its group still happens, and each step is in one
-// group at most. At best, the steps go to the groups with a require, and then to the dearest.
-Score Judge::sum_unpayable(std::uint32_t steps, const Machine& machine) const {
-  std::uint32_t soft_groups = 0;
-  for (const Debt* debt = debts_.begin(); debt != debts_.end();) {
-    std::int64_t sum = 0;
-    bool hard = false;
-    for (const std::uint32_t group = debt->group; debt != debts_.end() && debt->group == group; ++debt) {
-      if ((machine.marks[debt->word] & debt->mask) != debt->owing) continue;
-      hard |= debt->points < 0;
-      sum = add_points(sum, std::max<std::int64_t>(debt->points, 0));
-    }
-    if (hard && steps-- == 0) return kNever;
-    if (!hard && sum != 0) group_sums_[soft_groups++] = sum;
-  }
-  if (soft_groups <= steps) return {};
-  std::int64_t* unpaid_end = group_sums_ + (soft_groups - steps);
-  std::nth_element(group_sums_, unpaid_end, group_sums_ + soft_groups);
-  Score unpaid;
-  for (const std::int64_t* sum = group_sums_; sum != unpaid_end; ++sum)
-    unpaid.penalty = add_points(unpaid.penalty, *sum);
-  return unpaid;
 }
 
 }  // namespace dandori::detail

@@ -1,12 +1,11 @@
 // The preferences that are present in one query, and what they charge as a plan unfolds.
 #pragma once
 
-#include "search/machine.hpp"
+#include "search/debts.hpp"
 
 namespace dandori::detail {
 
-// A Machine's marks hold two bits for each instance: its Phase, or 0 once it has been decided. The step counters
-// follow. The calls that charge return false if a `require` is broken.
+// It keeps their progress in a Machine's marks. The calls that charge return false if a `require` is broken.
 class Judge {
  public:
   struct Options {
@@ -36,11 +35,7 @@ class Judge {
   bool settle(const Word* unaffected, Machine& machine, Score& spent) const;
   bool end(Machine& machine, Score& spent) const;
 
-  // A penalty that is sure to come if no more than `steps` primitives follow. kNever if a require cannot be met.
-  Score unpayable(std::uint32_t steps, const Machine& machine) const {
-    return steps >= debt_groups_ ? Score() : sum_unpayable(steps, machine);
-  }
-
+  const Debts& debts() const { return debts_; }
   std::uint32_t mark_words() const { return mark_words_; }
   bool has_soft() const { return has_soft_; }
 
@@ -50,26 +45,24 @@ class Judge {
     const Word* arguments;
     double weight;
     std::int64_t points;
-    std::uint32_t counter;  // its word among the marks, if it has one
+    std::uint32_t counter;  // its word among the marks, or 0
+    bool hard;
+    bool is_goal;
   };
   struct Range {
     std::uint32_t first = 0;
     std::uint32_t end = 0;
   };
-  struct Debt {
-    std::uint32_t group;
-    std::uint32_t word;
-    Word mask;
-    Word owing;
-    std::int64_t points;
+  // Of the instances in one word of marks, the low bits of those that a verdict looks at in phase 1, and in phase 2.
+  struct Liable {
+    Word in_first = 0;
+    Word in_second = 0;
   };
 
   bool see(std::span<const Watch> watches, const WayCode& way, Slot event, Machine& machine, Score& spent) const;
   bool step(std::uint32_t index, const Watch& watch, const WayCode& way, Slot event, Machine& machine,
             Score& spent) const;
   bool decide(Word open, std::uint32_t word, Machine& machine, Score& spent) const;
-  Score sum_unpayable(std::uint32_t steps, const Machine& machine) const;
-  void list_debts();
   static void enter(const Instance& instance, Machine& machine);
   static Letter letter(const Instance& instance, Machine& machine);
   static bool judge(const Instance& instance, Machine& machine, Score& spent);
@@ -85,9 +78,8 @@ class Judge {
   std::uint32_t phase_words_ = 0;
   std::uint32_t mark_words_ = 0;
   bool has_soft_ = false;
-  List<Debt> debts_;  // by group
-  std::uint32_t debt_groups_ = 0;
-  std::int64_t* group_sums_ = nullptr;
+  Liable* liable_ = nullptr;
+  Debts debts_;
 };
 
 }  // namespace dandori::detail

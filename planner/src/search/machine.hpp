@@ -3,6 +3,7 @@
 
 #include "search/stack.hpp"
 #include "state/extern_answers.hpp"
+#include "support/unreachable.hpp"
 
 namespace dandori::detail {
 
@@ -13,7 +14,8 @@ struct Undo {
 };
 
 // A word of a large table that the search has written to. The Table itself is never changed.
-struct Overlay : KeyEntry {
+struct Overlay {
+  std::uint64_t key = 0;
   Word value = 0;
   Word original = 0;
   std::uint32_t reach_bit = 0;
@@ -25,15 +27,18 @@ class Machine {
   // Good for any number of searches of that Domain.
   Machine(const DomainData& domain, const Snapshot& snapshot, ExternAnswers& answers, Arena& arena);
   // Takes the state from the Snapshot.
-  void reset() {
-    copy_words(snapshot_->own_words, map_->shared, memory);
-    copy_words(snapshot_->shared_words, map_->way_locals - map_->shared, memory + map_->shared);
-    stack.clear();
-    trail = nullptr;
-    overlays_ = nullptr;
+  void reset();
+  // Only its inline words.
+  [[gnu::always_inline]] void load_words(const Word* own, const Word* shared) {
+    const auto copy = [](const Word* from, Word* to) { std::memcpy(to, from, kCopiedWords * sizeof(Word)); };
+    copy(own, memory);
+    for (Slot at = kCopiedWords; at != state_words_; at += kCopiedWords) {
+      copy(at < map_->shared ? own + at : shared + (at - map_->shared), memory + at);
+    }
   }
 
   bool run(const Instruction* code);
+  bool passes_rest(const Guard& guard);
   bool passes(const Guard& guard) { return guard.first.passes(memory) && (!guard.has_more || passes_rest(guard)); }
   Word value(const Formula& formula) {
     if (formula.code != nullptr) run(formula.code);
@@ -52,7 +57,7 @@ class Machine {
     *where = value;
   }
   void apply_effect(const WayCode& way) {
-    for (const Write& write : way.writes) set(memory + write.slot, (memory[write.slot] & write.keep) | write.bits);
+    for (const Write& write : way.writes) set(memory + write.slot, write.applied_to(memory[write.slot]));
     if (way.effect != nullptr) run(way.effect);
   }
   void undo_to(const Undo* mark) {
@@ -75,18 +80,21 @@ class Machine {
 
  private:
   struct Overlays {
-    KeyTable<Overlay> by_word;
+    std::span<Overlay*> by_key;  // open addressing, at most half full
     List<Overlay*> all;
   };
 
-  bool passes_rest(const Guard& guard);
+  std::uint32_t short_cell_of(const TableUse& use) const;
+  Word load_dense(const TableUse& use) const;
   Word load(const TableUse& use) const;
+  Overlay** place_of_overlay(std::uint64_t key) const;
   void store(const TableUse& use, Word value);
   Word* overlay_of(const Variable& variable, std::uint64_t position);
   Word ask(const Instruction& instruction);
   bool next_member(const Instruction& instruction);
   void run_down_timers(float seconds);
 
+  Slot state_words_ = 0;
   const Snapshot* snapshot_ = nullptr;
   const MemoryMap* map_ = nullptr;
   const DomainData* domain_ = nullptr;

@@ -40,10 +40,7 @@ const Step* list_steps(PlanData& data, const Record* last, const Snapshot& snaps
     if (way.binding_count != 0) {
       if (way.binding_count > static_cast<std::size_t>(values - data.values.begin)) return nullptr;
       values -= way.binding_count;
-      for (std::uint32_t i = 0; i < way.binding_count; ++i) {
-        new (values + i)
-            Value(to_value(*snapshot.domain->schema, snapshot.roster, way.task->parameters[i], words_after(record)[i]));
-      }
+      write_values(way, words_after(record), snapshot, values);
     }
     new (--step) Step{way.task->info, {values, way.binding_count}};
   }
@@ -74,6 +71,12 @@ const Step* list_steps(PlanData& data, const Record* last, const Snapshot& snaps
 }
 
 }  // namespace
+
+void write_values(const WayCode& way, const Word* arguments, const Snapshot& snapshot, Value* values) {
+  for (std::uint32_t i = 0; i < way.binding_count; ++i) {
+    new (values + i) Value(to_value(*snapshot.domain->schema, snapshot.roster, way.task->parameters[i], arguments[i]));
+  }
+}
 
 Status fill_plan(Plan& plan, const Search& search, const Allocator& allocator) {
   PlanData*& data = Access::data(plan);

@@ -52,6 +52,9 @@ struct PlanData {
   std::span<const Warning> warnings;
 };
 
+// A primitive's arguments, as the host sees them.
+void write_values(const WayCode& way, const Word* arguments, const Snapshot& snapshot, Value* values);
+
 // Returns the Search's status, or OutOfMemory.
 Status fill_plan(Plan& plan, const Search& search, const Allocator& allocator);
 

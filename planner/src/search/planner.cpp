@@ -7,23 +7,75 @@ using detail::Search;
 
 namespace {
 
+using Arguments = detail::Word[limits::kParameters];
+
+// Null if the query does not fit the Domain.
+[[gnu::always_inline]] inline const detail::TaskCode* read_query(const detail::StateData& state, const Query& query,
+                                                                 Arguments& arguments) {
+  const detail::DomainData& domain = *state.domain;
+  const detail::TaskCode* task = domain.task(query.task);
+  if (task == nullptr || task->parameters.size() != query.arguments.size()) return nullptr;
+  for (std::size_t i = 0; i < query.arguments.size(); ++i) {
+    if (to_word(*domain.schema, state.world->roster(), task->parameters[i], query.arguments[i], arguments[i]) !=
+        Code::Ok)
+      return nullptr;
+  }
+  return task;
+}
+
 void start_query(Search& search, const State& state, const Query& query, bool hold) {
   detail::StateData& data = *Access::data(state);
-  const detail::DomainData& domain = *data.domain;
-  const detail::TaskCode* task = domain.task(query.task);
-  if (task == nullptr || task->parameters.size() != query.arguments.size()) return search.refuse(Status::BadQuery);
+  Arguments arguments;
+  const detail::TaskCode* task = read_query(data, query, arguments);
+  if (task == nullptr) return search.refuse(Status::BadQuery);
   if (!data.refresh()) return search.refuse(Status::OutOfMemory);
-  detail::Word arguments[limits::kParameters];
-  for (std::size_t i = 0; i < query.arguments.size(); ++i) {
-    if (to_word(*domain.schema, data.world->roster(), task->parameters[i], query.arguments[i], arguments[i]) !=
-        Code::Ok) {
-      return search.refuse(Status::BadQuery);
-    }
-  }
   const detail::Pending root = {false, task->index, arguments};
   search.wants_details = query.details;
   search.start(data.view(),
                {.agenda = {&root, 1}, .first = query.first, .seed = query.seed, .work_limit = query.work_limit}, hold);
+}
+
+// Writes a Sprint's steps straight into a warm Plan.
+struct StepSink {
+  Step* next;
+  Step* const end;
+  const detail::PlanData& plan;
+  const Search& search;
+  std::size_t values_used = 0;
+
+  void method(const detail::WayCode& /*way*/, const detail::Word* /*bindings*/) const {}
+  bool step(const detail::WayCode& way) {
+    if (next == end) return false;
+    *next++ = {way.info, {}};
+    return true;
+  }
+  bool step(const detail::WayCode& way, const detail::Word* arguments) {
+    if (next == end || way.binding_count > static_cast<std::size_t>(plan.values.end - plan.values.begin) - values_used)
+      return false;
+    Value* values = plan.values.begin + std::exchange(values_used, values_used + way.binding_count);
+    detail::write_values(way, arguments, search.snapshot(), values);
+    *next++ = {way.info, {values, way.binding_count}};
+    return true;
+  }
+  Step* mark() const { return next; }
+  void rewind(Step* mark) { next = mark; }
+};
+
+// The usual query of a classic domain. False if it has to take the long way, which gives the same result.
+[[gnu::always_inline]] inline bool find_at_once(Search& search, const detail::StateData& state, const Query& query,
+                                                Plan& plan) {
+  detail::PlanData* data = Access::data(plan);
+  if (data == nullptr || data->domain.get() != state.domain.get() || !data->tree.empty() || query.details ||
+      query.work_limit != detail::kNoWorkLimit || state.removals != state.world->removals) {
+    return false;
+  }
+  Arguments arguments;
+  const detail::TaskCode* task = read_query(state, query, arguments);
+  if (task == nullptr || task->script == nullptr || task->traits.asks_host) return false;
+  StepSink sink{data->steps.begin, data->steps.end, *data, search};
+  if (!search.sprint_at_once(state, *task, arguments, sink)) return false;
+  Access::publish(plan, Score(), std::span<const Step>(data->steps.begin, sink.next));
+  return true;
 }
 
 }  // namespace
@@ -47,6 +99,7 @@ Search* detail::search_of(Planner& planner) {
 }
 
 Status Planner::find(const State& state, const Query& query, Plan& plan) {
+  if (data_ != nullptr && find_at_once(*data_, *Access::data(state), query, plan)) return Status::Optimal;
   lacks_memory_ = detail::search_of(*this) == nullptr;
   if (!lacks_memory_) {
     start_query(*data_, state, query, false);

@@ -2,6 +2,23 @@
 
 namespace dandori::detail {
 
+namespace {
+
+struct RecordSink {
+  Stack& stack;
+  const Record* last = nullptr;
+
+  void method(const WayCode& way, const Word* bindings) { last = push_record(way, bindings, last, stack); }
+  bool step(const WayCode& way, const Word* arguments = nullptr) {
+    method(way, arguments);
+    return true;
+  }
+  const Record* mark() const { return last; }
+  void rewind(const Record* mark) { last = mark; }
+};
+
+}  // namespace
+
 bool Search::advance(std::uint64_t work) {
   if (stage_ == Stage::Idle || stage_ == Stage::Ended) return true;
   const std::uint64_t limit = work_ + std::min(work, work_limit_ - work_);
@@ -24,19 +41,29 @@ bool Search::spend(Machine& machine, std::uint64_t limit, Run&& run) {
 void Search::run_until(std::uint64_t limit) {
   while (work_ < limit && stage_ != Stage::Ended) {
     if (stage_ == Stage::Plain) {
-      const auto plain_work = static_cast<std::uint64_t>(job_.tuning.plain_work);
-      if (spend(machine_, std::min(limit, plain_work), [&] { return descent_.run_plain(); })) {
-        is_proven_ = true;
-        stage_ = Stage::Ended;
-      } else if (work_ >= plain_work) {
-        begin_gathering();
-      }
+      sprint();
     } else if (stage_ == Stage::Gathering) {
       if (spend(machine_, limit, [&] { return job_.judge->gather(machine_); })) begin_weighing();
     } else {
       take_turn(limit);
     }
   }
+}
+
+// Being short, it is done in one piece whatever the slice.
+void Search::sprint() {
+  machine_.reset();
+  RecordSink sink{machine_.stack};
+  Sprinted result = Sprinted::GaveUp;
+  spend(machine_, std::min(work_limit_, static_cast<std::uint64_t>(job_.tuning.plain_work)), [&] {
+    copy_words(job_.root_arguments, job_.root->argument_count, machine_.locals);
+    result = Sprint<RecordSink, false>::run(*job_.root->task, machine_, sink);
+    return true;
+  });
+  if (result == Sprinted::GaveUp) return begin_gathering();
+  if (result == Sprinted::Found) job_.best.solution = arena_.make(Solution{sink.last});
+  is_proven_ = true;
+  stage_ = Stage::Ended;
 }
 
 void Search::begin_gathering() {
@@ -56,7 +83,7 @@ void Search::begin_weighing() {
   // A part that starts out saturated makes no difference between plans.
   job_.first_score = {0, first_ ? kMostPoints : 0, ignores_cost_ ? kMostPoints : 0};
   if (!job_.judge->begin(machine_, job_.first_score)) return conclude();
-  descent_.begin_weighing(first_);
+  descent_ = new (arena_.uninitialized<Descent>(1)) Descent(job_, machine_, first_);
   engine_ = Engine::Descent;
   turn_end_ = std::numeric_limits<std::uint64_t>::max();
   if (!traits_.recursive) return;
@@ -69,7 +96,7 @@ void Search::take_turn(std::uint64_t limit) {
   if (gives_up_on_order()) return conclude();
   limit = std::min(limit, turn_end_);
   if (engine_ == Engine::Descent) {
-    if (spend(machine_, limit, [&] { return descent_.run_weighing(); })) conclude();
+    if (spend(machine_, limit, [&] { return descent_->run(); })) conclude();
     return;
   }
   const bool for_best = engine_ == Engine::BestChart;
@@ -101,7 +128,7 @@ void Search::next_turn() {
     engine_ = engine_ != Engine::AnyChart && wants_any ? Engine::AnyChart : Engine::Descent;
   }
   std::int64_t shares = 1;
-  if (engine_ == Engine::Descent && !traits_.left_recursive && !descent_.has_choices()) shares = 32;
+  if (engine_ == Engine::Descent && !traits_.left_recursive && !descent_->has_choices()) shares = 32;
   if (engine_ != Engine::Descent && traits_.left_recursive) shares = 8;
   turn_end_ = work_ + static_cast<std::uint64_t>(
                           shares * (engine_ == Engine::Descent ? job_.tuning.descent_turn : job_.tuning.chart_turn));
@@ -114,7 +141,7 @@ bool Search::gives_up_on_order() const {
   if (!chasing_since_) return false;
   if (first_) return chase_work_ > job_.tuning.tie_chase / 32;
   return chase_work_ > job_.tuning.tie_chase &&
-         (traits_.left_recursive || descent_.depth() > job_.tuning.tie_chase / 2);
+         (traits_.left_recursive || descent_->depth() > job_.tuning.tie_chase / 2);
 }
 
 // If the best score is saturated, so is that of every rival, and what comes after that part has to decide.
@@ -154,6 +181,8 @@ bool Search::proves_best(const Score& score) const {
 }
 
 Progress Search::progress() const {
+  if (sprinted_at_once_)
+    return {static_cast<std::uint64_t>(job_.tuning.plain_work - machine_.fuel), arena_.used(), false, Score()};
   return {work_, arena_.used(), out_of_room_, solution() == nullptr ? std::nullopt : score()};
 }
 

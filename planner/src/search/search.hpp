@@ -4,8 +4,11 @@
 #include "replay/replay.hpp"
 #include "search/chart.hpp"
 #include "search/descent.hpp"
+#include "search/sprint.hpp"
 
 namespace dandori::detail {
+
+constexpr std::uint64_t kNoWorkLimit = std::numeric_limits<std::uint64_t>::max();
 
 // A task that is still to do, or a method that has started and is still to finish.
 struct Pending {
@@ -21,7 +24,7 @@ struct Request {
   Log excluded;                   // primitives, with their arguments, that the plan must not have
   bool first = false;
   std::uint64_t seed = 0;
-  std::uint64_t work_limit = std::numeric_limits<std::uint64_t>::max();
+  std::uint64_t work_limit = kNoWorkLimit;
 };
 
 class Search {
@@ -33,6 +36,24 @@ class Search {
   // Drops the search before. With `hold`, it keeps what the Snapshot shows; otherwise that must stay as it is until
   // `stop`.
   void start(const Snapshot& snapshot, const Request& request, bool hold);
+  // The whole search, without its set-up, for a task that has a script and asks the host nothing. Unless it finds a
+  // plan, nothing has happened but to the Sink.
+  template <class Sink>
+  [[gnu::always_inline]] bool sprint_at_once(const StateData& state, const TaskCode& task, const Word* arguments,
+                                             Sink& sink) {
+    if (domain_.get() != state.domain.get() || stage_ != Stage::Idle) return false;
+    machine_.fuel = job_.tuning.plain_work;
+    if (task.traits.simple) {
+      machine_.load_words(state.store.words(), state.world->store.words());
+      if (Sprint<Sink, true>::run(task, machine_, sink) != Sprinted::Found) return false;
+    } else {
+      Sink lent = sink;  // so that the caller's can stay in registers
+      if (!sprint_with_machine(state, task, arguments, lent)) return false;
+      sink.rewind(lent.mark());
+    }
+    sprinted_at_once_ = true;
+    return true;
+  }
   // Makes it a search that has ended without a plan.
   void refuse(Status status);
   // True once it has ended.
@@ -48,7 +69,7 @@ class Search {
   const Solution* solution() const { return job_.best.solution != nullptr ? job_.best.solution : earlier_solution_; }
   // The plan's score, unless the search left a part of it out; a Replay then gives it.
   std::optional<Score> score() const {
-    if (stage_was_plain_) return leaves_out_score_ ? std::nullopt : std::optional(Score());
+    if (stage_was_plain_) return Score();
     return leaves_out_score_ || job_.best.solution == nullptr ? std::nullopt : std::optional(job_.best.score);
   }
   // True if a plan with that score is the best one, by the order in which it was found and by the root's bound.
@@ -68,7 +89,20 @@ class Search {
   Search(const Allocator& allocator, std::span<std::byte> memory);
   ~Search();
 
+  template <class Sink>
+  [[gnu::noinline]] bool sprint_with_machine(const StateData& state, const TaskCode& task, const Word* arguments,
+                                             Sink& sink) {
+    job_.snapshot = state.view();
+    clear_memory();
+    machine_.reset();
+    copy_words(arguments, task.parameters.size(), machine_.locals);
+    Sprinted result = Sprinted::GaveUp;
+    return escape_.attempt([&] { result = Sprint<Sink, false>::run(task, machine_, sink); }) &&
+           result == Sprinted::Found;
+  }
+
   // In search_start.cpp.
+  void clear_memory();
   void set_up(const Request& request, bool hold);
   void prepare_for(const DomainData& domain);
   void hold_snapshot();
@@ -78,6 +112,7 @@ class Search {
   void run_until(std::uint64_t limit);
   template <class Run>
   bool spend(Machine& machine, std::uint64_t limit, Run&& run);
+  void sprint();
   void begin_gathering();
   void begin_weighing();
   void take_turn(std::uint64_t limit);
@@ -93,11 +128,11 @@ class Search {
   std::size_t prepared_size_ = 0;
   Job job_;
   Machine machine_;
-  Descent descent_{job_, machine_};
   std::span<Block*> held_;
 
   Stage stage_ = Stage::Idle;
   Status refusal_ = Status::BadQuery;
+  bool sprinted_at_once_ = false;
   bool is_proven_ = false;
   bool out_of_room_ = false;
   bool stage_was_plain_ = false;
@@ -112,6 +147,7 @@ class Search {
   bool ignores_cost_ = false;
   Engine engine_ = Engine::Descent;
   std::uint64_t turn_end_ = 0;
+  Descent* descent_ = nullptr;
   Chart* best_chart_ = nullptr;
   Chart* any_chart_ = nullptr;
   std::optional<std::uint64_t> chasing_since_;  // when only the order among equal plans was left to settle

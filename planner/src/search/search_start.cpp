@@ -29,7 +29,7 @@ void Search::refuse(Status status) {
   refusal_ = status;
   job_.best.solution = earlier_solution_ = nullptr;
   work_ = 0;
-  out_of_room_ = false;
+  out_of_room_ = sprinted_at_once_ = false;
 }
 
 void Search::start(const Snapshot& snapshot, const Request& request, bool hold) {
@@ -43,12 +43,11 @@ void Search::start(const Snapshot& snapshot, const Request& request, bool hold) 
 void Search::set_up(const Request& request, bool hold) {
   const DomainData& domain = *job_.snapshot.domain;
   if (domain_.get() != &domain) prepare_for(domain);
-  arena_.rewind(prepared_size_);
-  machine_.stack.forget_growth();
-  if (hold) hold_snapshot();
-  job_.answers = ExternAnswers(arena_);
+  clear_memory();
   job_.seed = request.seed;
   job_.shuffled = nullptr;
+  if (hold) hold_snapshot();
+  job_.answers = ExternAnswers(arena_);
   first_ = request.first;
   work_limit_ = request.work_limit;
   make_root(request.agenda);
@@ -61,13 +60,17 @@ void Search::set_up(const Request& request, bool hold) {
     judging_.history = arena_.copy(std::span(request.history, domain.program.history_words)).data();
   ignores_cost_ = false;
 
-  const bool has_score = traits_.weighted || !domain.code.preferences.empty();
-  leaves_out_score_ = first_ && has_score;
-  if ((first_ ? domain.code.has_require : has_score) || !job_.excluded.empty()) return begin_gathering();
+  leaves_out_score_ = first_ && (traits_.weighted || !domain.code.preferences.empty());
+  const TaskCode* task = job_.root->task;
+  if (task == nullptr || task->alone != job_.root || task->script == nullptr || !job_.excluded.empty())
+    return begin_gathering();
   stage_ = Stage::Plain;
   stage_was_plain_ = true;
-  machine_.reset();
-  descent_.begin_plain();
+}
+
+void Search::clear_memory() {
+  arena_.rewind(prepared_size_);
+  machine_.stack.forget_growth();
 }
 
 // The Machine's constants and the first chunk of its Stack stay from one search to the next.

@@ -61,10 +61,26 @@ Result<State> State::create(const Domain& domain, World& world, std::uint64_t us
   return wrapped(data);
 }
 
-State::State(State&& other) noexcept : data_(std::exchange(other.data_, nullptr)) {}
+State::State(StateData* data)
+    : data_(data),
+      words_(data->store.words()),
+      bool_slots_(data->domain->bool_slots),
+      int_slots_(data->domain->int_slots),
+      slot_count_(data->domain->variable_slots.size()) {}
+
+State::State(State&& other) noexcept
+    : data_(std::exchange(other.data_, nullptr)),
+      words_(other.words_),
+      bool_slots_(other.bool_slots_),
+      int_slots_(other.int_slots_),
+      slot_count_(std::exchange(other.slot_count_, 0)) {}
 
 State& State::operator=(State&& other) noexcept {
   std::swap(data_, other.data_);
+  std::swap(words_, other.words_);
+  std::swap(bool_slots_, other.bool_slots_);
+  std::swap(int_slots_, other.int_slots_);
+  std::swap(slot_count_, other.slot_count_);
   return *this;
 }
 
@@ -74,18 +90,9 @@ Result<State> State::clone(std::uint64_t user) const {
   return wrapped(StateData::make(*data_->domain, *data_->world, user, data_));
 }
 
-Code State::set(Var<bool> var, bool value) {
-  if (var.id >= data_->slots.size() || data_->slots[var.id].bool_mask == 0) return store(var.id, {}, value);
-  const detail::HandleSlot& slot = data_->slots[var.id];
-  detail::Word& word = data_->store.words()[slot.word];
-  word = value ? word | slot.bool_mask : word & ~slot.bool_mask;
-  return Code::Ok;
-}
-
-Code State::set(Var<int> var, int value) {
-  if (var.id >= data_->slots.size() || !data_->slots[var.id].is_int) return store(var.id, {}, value);
-  data_->store.words()[data_->slots[var.id].word] = static_cast<detail::Word>(value);
-  return Code::Ok;
+Code State::refusal(std::uint32_t var) const noexcept {
+  const Variable* variable = data_->domain->variable(var);
+  return variable == nullptr || variable->info.shared ? Code::NotFound : Code::WrongType;
 }
 
 Code State::store(std::uint32_t var, std::span<const Value> index, Value value) {

@@ -1,0 +1,47 @@
+// The tasks that have nothing to weigh, laid out once more as straight-line code for Sprint. A method's primitives are
+// written into it, and only what a task really needs becomes a Cue.
+#pragma once
+
+#include "link/instruction.hpp"
+
+namespace dandori::detail {
+
+struct DomainCode;
+struct WayCode;
+
+struct Cue {
+  // Those up to End need only the state's words, and nothing else of a Machine.
+  enum class Is : std::uint8_t {
+    Try,      // a method that has later siblings: if `test` passes, leave a Choice for `next`; otherwise go there
+    TryLast,  // if `test` fails, backtrack
+    Test,     // likewise
+    SetBits,  // `write`, to one of the first kCopiedWords words
+    Add,      // likewise
+    Step,     // a `way` without parameters
+    Call,     // `next`, and then come back
+    Return,
+    End,
+    Arguments,  // `count` of the method's words, from `first` on, become the locals
+    TryGuard,   // as Try, with all of the way's Guard and its picks; `next` fails if there is no sibling
+    Keep,       // works out the arguments of the way's body
+    Primitive,  // all of `way`
+  };
+
+  Is is = Is::End;
+  std::uint32_t work = 0;
+  union {
+    Test test = {};
+    Write write;
+    struct {
+      std::uint32_t first;
+      std::uint32_t count;
+    } words;
+  };
+  const Cue* next = nullptr;
+  const WayCode* way = nullptr;
+};
+
+// Fills in the `script` of each task that can have one.
+void write_scripts(DomainCode& code, Arena& arena, Arena& scratch);
+
+}  // namespace dandori::detail
