@@ -44,7 +44,7 @@ struct AgentEvent {
   Reason reason = Reason::Start;       // of Plan and NoPlan
   Status status = Status::NoPlan;      // of Plan and NoPlan
   std::span<const Step> steps;         // of Plan: all that is still to do
-  Score score;                         // of Plan
+  Score score;                         // of Plan: of those steps
 };
 
 struct CrowdOptions {
@@ -78,7 +78,7 @@ struct PlanView {
   Step task;
   std::span<const Step> steps;
   std::size_t done = 0;  // how many of the steps are finished
-  Score score;           // when it was made
+  Score score;  // of the rest, as things stand
   bool searching = false;
 };
 

@@ -125,7 +125,8 @@ void sum_up(Program& program, Arena& arena) {
 
 }  // namespace
 
-void bind_program(Environment& environment, const Loadout& loadout, std::span<const ExternBinding> bindings) {
+void bind_program(Environment& environment, const Loadout& loadout, std::span<const ExternBinding> bindings,
+                  std::span<const NamedAction> actions) {
   Program& program = environment.program;
   const auto declarations = instantiate(environment, loadout);
   declare_values(environment, declarations);
@@ -135,7 +136,10 @@ void bind_program(Environment& environment, const Loadout& loadout, std::span<co
   for (std::size_t way = 0; way < written.size(); ++way) bind_way(environment, program.ways[way], written[way]);
   bind_preferences(environment, declarations, loadout.weights);
   bind_problem(environment, declarations);
+  bind_behaviors(environment, declarations, written, actions);
   sum_up(program, environment.arena);
+  measure_behaviors(environment);
+  if (!program.behaviors.goals.empty()) trace_senses(environment);
 }
 
 }  // namespace dandori::detail

@@ -1,7 +1,7 @@
 // From a Schema and a loadout to a Program.
 #pragma once
 
-#include "link/environment.hpp"
+#include "link/bind_behaviors.hpp"
 
 namespace dandori::detail {
 
@@ -11,6 +11,7 @@ struct ExternBinding {
 };
 
 // Fills `environment.program`. Of two bindings with one name, the later counts.
-void bind_program(Environment& environment, const Loadout& loadout, std::span<const ExternBinding> bindings);
+void bind_program(Environment& environment, const Loadout& loadout, std::span<const ExternBinding> bindings,
+                  std::span<const NamedAction> actions = {});
 
 }  // namespace dandori::detail

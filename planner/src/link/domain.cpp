@@ -37,6 +37,7 @@ std::span<const VariableInfo> Domain::variables() const { return data_->variable
 std::span<const TaskInfo> Domain::tasks() const { return data_->program.task_infos.span(); }
 std::span<const PreferenceInfo> Domain::preferences() const { return data_->program.preference_infos.span(); }
 std::span<const InstanceInfo> Domain::instances() const { return data_->program.instances.span(); }
+std::span<const GoalInfo> Domain::goals() const { return data_->program.behaviors.goal_infos; }
 std::span<const Warning> Domain::warnings() const { return data_->warnings.span(); }
 
 }  // namespace dandori

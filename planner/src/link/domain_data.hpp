@@ -31,6 +31,7 @@ struct DomainData : Counted {
   Shared<Schema> schema;
   Program program{arena};
   DomainCode code;
+  Loadout loadout;  // a copy, so that it can be saved and linked again
   std::span<HandleSlot> variable_slots;
   QuickSlot* bool_slots = nullptr;  // by handle too
   QuickSlot* int_slots = nullptr;
@@ -51,6 +52,7 @@ struct LibraryData {
   List<LoadedModule*> modules{arena};
   List<HostObject> objects{arena};
   List<ExternBinding> bindings{arena};
+  List<NamedAction> actions{arena};
   Shared<Schema> schema;  // empty until it is needed, and again after a change
 };
 

@@ -104,6 +104,11 @@ Result<void> Library::bind(std::string_view extern_def, ExternDef binding) {
   return guarded({&data_->arena}, [&](Escape&) { data_->bindings.push({data_->arena.join({extern_def}), binding}); });
 }
 
+Result<void> Library::bind_action(std::string_view extern_action, ActionBinding binding) {
+  if (!prepare(data_, allocator_)) return out_of_memory();
+  return guarded({&data_->arena}, [&](Escape&) { data_->actions.push({data_->arena.join({extern_action}), binding}); });
+}
+
 Result<Domain> Library::link(const Loadout& loadout) {
   const auto schema = detail::current_schema(*this);
   if (!schema) return schema.error();

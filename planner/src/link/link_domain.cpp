@@ -27,12 +27,28 @@ void resolve_handles(DomainData& domain) {
   for (const TaskCode& task : domain.code.tasks) domain.tasks_by_handle[task.info->handle.id] = &task;
 }
 
+Loadout copy_of(const Loadout& loadout, Arena& arena) {
+  const auto skills = arena.copy(loadout.skills);
+  for (SkillUse& use : skills) {
+    const auto with = arena.copy(use.with);
+    for (SkillArgument& argument : with) {
+      argument.name = arena.join({argument.name});
+      if (auto* text = std::get_if<std::string_view>(&argument.value)) *text = arena.join({*text});
+    }
+    use = {arena.join({use.skill}), arena.join({use.as}), with};
+  }
+  const auto weights = arena.copy(loadout.weights);
+  for (WeightOverride& entry : weights) entry = {arena.join({entry.preference}), entry.weight};
+  return {arena.join({loadout.agent}), skills, weights};
+}
+
 }  // namespace
 
 void link_domain(DomainData& domain, const LibraryData& library, const Loadout& loadout, Arena& scratch,
                  Escape& escape) {
   Environment environment(*domain.schema, domain.program, domain.arena, scratch, escape);
-  bind_program(environment, loadout, library.bindings.span());
+  bind_program(environment, loadout, library.bindings.span(), library.actions.span());
+  domain.loadout = copy_of(loadout, domain.arena);
   domain.code = lower(*domain.schema, domain.program, domain.arena, scratch);
   resolve_handles(domain);
   advise(domain, !loadout.agent.empty() || !loadout.skills.empty(), scratch);

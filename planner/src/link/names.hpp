@@ -39,6 +39,7 @@ struct Names : Counted {
   Interner symbols{arena};  // strings, enums, their members and declared objects
   Interner variables{arena};
   Interner tasks{arena};
+  Interner spawnable{arena};  // the types that have a capacity
 };
 
 }  // namespace dandori::detail

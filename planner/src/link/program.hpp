@@ -3,6 +3,7 @@
 #pragma once
 
 #include "link/automaton.hpp"
+#include "link/behaviors.hpp"
 #include "link/schema.hpp"
 #include "link/term.hpp"
 
@@ -152,6 +153,7 @@ struct Program {
   List<Preference> preferences;
   List<PreferenceInfo> preference_infos;
   List<InstanceInfo> instances;
+  Behaviors behaviors;
   NameMap<std::uint32_t> variable_ids;
   NameMap<std::uint32_t> task_ids;
   std::span<const std::uint32_t> timers;  // the variables of that type

@@ -148,7 +148,15 @@ class SchemaBuilder {
         environment_.fail(placed, {"with this capacity there are more objects than the limit of ", limits::kObjects},
                           Code::TooLarge);
       }
-      type_declared_by(placed).capacity = slots;
+      Type& type = type_declared_by(placed);
+      type.capacity = slots;
+      type.spawnable = schema_.names->spawnable.intern(type.name);
+      if (type.spawnable > limits::kTypesWithCapacity) {
+        environment_.fail(placed, {"more types have a capacity than the limit of ", limits::kTypesWithCapacity},
+                          Code::TooLarge);
+      }
+      schema_.spawnable_types.resize(schema_.names->spawnable.size());
+      schema_.spawnable_types[type.spawnable] = *schema_.type_ids.find(type.name);
     }
   }
 

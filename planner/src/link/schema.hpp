@@ -51,6 +51,7 @@ struct Type {
   std::uint32_t count = 0;
   Word first_slot = 0;  // the ids that its own `capacity` keeps free
   std::uint32_t capacity = 0;
+  std::uint32_t spawnable = 0;    // its number among the Names of that kind
   std::uint32_t roster = 0;       // where a World lists its members, if they come and go; otherwise 0
   std::span<const Word> members;  // the declared ones, in order
 
@@ -93,7 +94,8 @@ struct Schema : Counted {
   std::span<Word> objects_by_order;
   std::span<Word> objects_by_symbol;
   NameMap<Word> object_ids{arena};
-  std::uint32_t roster_words = 0;  // 0 if no type has a capacity
+  List<TypeId> spawnable_types{arena};  // by Type::spawnable; 0 for a name that has no capacity here
+  std::uint32_t roster_words = 0;       // 0 if no type has a capacity
 
   List<Variable> shared{arena};               // also the first variables of every Domain
   std::span<std::uint32_t> shared_by_handle;  // 1 + an index into `shared`, or 0

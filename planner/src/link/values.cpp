@@ -3,7 +3,7 @@
 #include <cmath>
 
 // So that a Value outlasts a Schema, an enum member is the symbols of its name and its enum, and a declared object is
-// its name's symbol with generation 0. A spawned object is its id and its generation.
+// its name's symbol with generation 0. A spawned object is its type's number, its slot in that type and its generation.
 
 namespace dandori::detail {
 
@@ -22,8 +22,11 @@ Value to_value(const Schema& schema, Roster roster, TypeId type, Word word) {
   const Type& described = schema.types[type];
   if (described.kind == Kind::Enum) return Access::value(Kind::Enum, described.member_symbols[word], described.symbol);
   if (described.kind != Kind::Object || word == 0) return Access::value(described.kind, word);
-  const std::uint32_t symbol = schema.objects[word].symbol;
-  return symbol != 0 ? Access::value(Kind::Object, symbol) : Access::value(Kind::Object, word, roster[word]);
+  const Object& object = schema.objects[word];
+  if (object.symbol != 0) return Access::value(Kind::Object, object.symbol);
+  return roster[word] == 0
+             ? Value()
+             : spawned_value(schema.types[object.type], word - schema.types[object.type].first_slot, roster[word]);
 }
 
 Word object_id(const Schema& schema, Roster roster, const Value& object) {
@@ -31,7 +34,10 @@ Word object_id(const Schema& schema, Roster roster, const Value& object) {
   const std::uint32_t generation = Access::generation(object);
   if (object.kind() != Kind::Object) return 0;
   if (generation == 0) return bits < schema.objects_by_symbol.size() ? schema.objects_by_symbol[bits] : 0;
-  return roster != nullptr && bits < schema.objects.size() && roster[bits] == generation ? bits : 0;
+  if (roster == nullptr || bits >> kSlotBits >= schema.spawnable_types.size()) return 0;
+  const Type& type = schema.types[schema.spawnable_types[bits >> kSlotBits]];
+  const Word slot = bits & ((1U << kSlotBits) - 1);
+  return slot < type.capacity && roster[type.first_slot + slot] == generation ? type.first_slot + slot : 0;
 }
 
 Code to_word(const Schema& schema, Roster roster, TypeId type, const Value& value, Word& word) {

@@ -31,6 +31,13 @@ class Combinations {
   std::uint64_t position_ = 0;
 };
 
+constexpr std::uint32_t kSlotBits = 20;
+static_assert(limits::kObjects < 1U << kSlotBits);
+
+constexpr Value spawned_value(const Type& type, Word slot, Word generation) {
+  return Access::value(Kind::Object, type.spawnable << kSlotBits | slot, generation);
+}
+
 Value to_value(const Schema& schema, Roster roster, TypeId type, Word word);
 
 // An int widens to a float, and a negative time becomes 0.

@@ -20,6 +20,11 @@ constexpr std::uint64_t kTimerCells = std::uint64_t{1} << 20;
 constexpr std::uint32_t kObjects = 1'000'000;  // capacities included
 constexpr std::uint32_t kTypeDepth = 64;
 constexpr std::uint64_t kCombinations = 1'000'000;  // of the parameters of one preference or goal
+constexpr std::uint32_t kTypesWithCapacity = 4095;
+// Of one node with its behaviours written out.
+constexpr std::uint32_t kBehaviorDepth = 600;
+constexpr std::uint32_t kBehaviorNodes = 1'000'000;
+constexpr std::uint32_t kFrameWords = 1U << 26;  // of one agent
 constexpr std::uint32_t kSkillDepth = 64;
 constexpr std::uint32_t kSkillInstances = 10'000;  // in one Domain
 

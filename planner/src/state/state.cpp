@@ -5,6 +5,7 @@ namespace dandori {
 using detail::Access;
 using detail::StateData;
 using detail::Variable;
+using detail::WorldData;
 
 namespace {
 
@@ -26,7 +27,7 @@ StateData* StateData::make(const DomainData& domain, WorldData& world, std::uint
       StateData{domain.variable_slots,
                 Store(domain.program.layout, memory + 1, original == nullptr ? nullptr : &original->store),
                 Shared<const DomainData>(&domain),
-                &world,
+                world.retain(),
                 user,
                 original == nullptr ? world.removals : original->removals};
 }
@@ -36,6 +37,7 @@ void StateData::dispose(StateData* state) {
   const Allocator allocator = state->domain->allocator;
   const std::size_t bytes = bytes_for(*state->domain);
   state->store.release(state->domain->program.layout, allocator);
+  WorldData::drop(state->world);
   state->~StateData();
   release(allocator, state, bytes);
 }

@@ -3,6 +3,7 @@
 
 #include "dandori/state.hpp"
 #include "link/domain_data.hpp"
+#include "state/journal.hpp"
 #include "state/store.hpp"
 
 namespace dandori::detail {
@@ -12,14 +13,35 @@ struct WorldData {
   struct Slot {
     std::uint64_t user = 0;
     std::uint32_t generation = 0;  // of its latest object
+    std::uint32_t taken = 0;       // in a type's first slot: at least this many in a row are in use
   };
 
   WorldData(Schema& linked, void* store_memory) : schema(&linked), store(linked.layout, store_memory) {}
+
+  // Null if there is no memory.
+  static WorldData* make(Schema& schema);
+  // Its States keep it alive, since a reload gives the World other data.
+  WorldData* retain() {
+    references.fetch_add(1, std::memory_order_relaxed);
+    return this;
+  }
+  static void drop(WorldData* world);
+
+  // These two keep the Journal, and return false if there is no memory.
+  bool write(const Variable& variable, std::uint64_t cell, Word value, const void* writer = nullptr);
+  bool occupy(Word id, Word generation, std::uint64_t user);
+  bool is_removed(TypeId type, Word value, std::uint64_t since) const {
+    return schema->types[type].roster != 0 && removed_at[value] > since;
+  }
 
   Roster roster() const { return roster_block == nullptr ? nullptr : roster_block->words(); }
   const Variable* variable(std::uint32_t handle) const {
     const std::uint32_t entry = handle < schema->shared_by_handle.size() ? schema->shared_by_handle[handle] : 0;
     return entry == 0 ? nullptr : &schema->shared[entry - 1];
+  }
+
+  std::uint32_t index_of(const Variable& variable) const {
+    return schema->shared_by_handle[variable.info.handle.id] - 1;
   }
 
   Shared<Schema> schema;
@@ -28,6 +50,9 @@ struct WorldData {
   std::uint64_t removals = 0;
   std::uint64_t* removed_at = nullptr;  // by id: `removals` just after its latest one
   Slot* slots = nullptr;
+  Journal* journal = nullptr;  // null until it has a Crowd
+  std::uint32_t crowds = 0;
+  std::atomic<std::uint32_t> references = 1;
 };
 
 // The values of one character and its World, at one time.

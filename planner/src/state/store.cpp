@@ -69,12 +69,18 @@ Code locate(const Schema& schema, Roster roster, const Variable& variable, std::
   return Code::Ok;
 }
 
+Code locate_value(const Schema& schema, Roster roster, const Variable& variable, std::span<const Value> index,
+                  const Value& value, std::uint64_t& cell, Word& word) {
+  const Code code = locate(schema, roster, variable, index, cell);
+  if (code != Code::Ok) return code;
+  return cell == kNoCell ? Code::WrongType : to_word(schema, roster, variable.type, value, word);
+}
+
 Code store_value(Store& store, const Schema& schema, Roster roster, const Variable& variable,
                  std::span<const Value> index, const Value& value) {
   std::uint64_t cell = 0;
   Word word = 0;
-  Code code = locate(schema, roster, variable, index, cell);
-  if (code == Code::Ok) code = cell == kNoCell ? Code::WrongType : to_word(schema, roster, variable.type, value, word);
+  const Code code = locate_value(schema, roster, variable, index, value, cell, word);
   if (code != Code::Ok) return code;
   return store.write(schema, variable, cell, word) ? Code::Ok : Code::OutOfMemory;
 }

@@ -60,6 +60,10 @@ class Store {
 Code locate(const Schema& schema, Roster roster, const Variable& variable, std::span<const Value> index,
             std::uint64_t& cell);
 
+// The same for a cell that is to be written, with the word for `value`.
+Code locate_value(const Schema& schema, Roster roster, const Variable& variable, std::span<const Value> index,
+                  const Value& value, std::uint64_t& cell, Word& word);
+
 // The host's `set` and `get`, with their checks.
 Code store_value(Store& store, const Schema& schema, Roster roster, const Variable& variable,
                  std::span<const Value> index, const Value& value);

@@ -30,6 +30,7 @@ void update_rosters(WorldData& world, Word id, Word generation) {
   const Schema& schema = *world.schema;
   Word* roster = world.roster_block->words();
   roster[id] = generation;
+  if (world.journal != nullptr) world.journal->mark_roster();
   for (TypeId type = schema.objects[id].type; type != 0; type = schema.types[type].parent) {
     Word& count = roster[schema.types[type].roster];
     Word* end = &count + 1 + count;
@@ -48,6 +49,12 @@ void update_rosters(WorldData& world, Word id, Word generation) {
 
 bool forget(WorldData& world, const Variable& variable, Word id) {
   const Schema& schema = *world.schema;
+  // Whoever reads a cell at the object holds it or runs over its type, and learns of the removal that way.
+  if (world.journal != nullptr && schema.types[variable.type].roster != 0 && schema.types[variable.type].holds(id)) {
+    world.store.for_each_changed(variable, [&](std::uint64_t cell, Word value) {
+      if (value == id) world.journal->mark(world.index_of(variable), cell);
+    });
+  }
   if (variable.axes.size() != 1 || schema.types[variable.type].roster != 0) {
     return world.store.forget_removed(schema, variable, world.removed_at, world.removals);
   }
@@ -57,30 +64,65 @@ bool forget(WorldData& world, const Variable& variable, Word id) {
 
 }  // namespace
 
-Result<World> World::create(Library& library) {
-  const auto current = detail::current_schema(library);
-  if (!current) return current.error();
-  Schema& schema = **current;
-  const Error out_of_memory(Code::OutOfMemory, describe(Code::OutOfMemory));
+WorldData* WorldData::make(Schema& schema) {
   auto* memory = static_cast<std::byte*>(detail::allocate(schema.allocator, bytes_for(schema)));
-  if (memory == nullptr) return out_of_memory;
+  if (memory == nullptr) return nullptr;
   auto* data = new (memory) WorldData(schema, memory + store_offset(schema));
-  World world(data);
-  if (!data->store.write_rows(schema, schema.shared.span(), true)) return out_of_memory;
-  if (schema.roster_words == 0) return world;
+  if (!data->store.write_rows(schema, schema.shared.span(), true)) {
+    drop(data);
+    return nullptr;
+  }
+  if (schema.roster_words == 0) return data;
 
-  data->slots = reinterpret_cast<WorldData::Slot*>(data + 1);
+  data->slots = reinterpret_cast<Slot*>(data + 1);
   data->removed_at =
       reinterpret_cast<std::uint64_t*>(std::uninitialized_value_construct_n(data->slots, slot_count(schema)));
   std::uninitialized_value_construct_n(data->removed_at, slot_count(schema));
-  if (!own_roster(*data)) return out_of_memory;
+  if (!own_roster(*data)) {
+    drop(data);
+    return nullptr;
+  }
   for (const Type& type : schema.types) {
     if (type.roster == 0) continue;
     Word* list = data->roster_block->words() + type.roster;
     list[0] = static_cast<Word>(type.members.size());
     std::ranges::copy(type.members, list + 1);
   }
-  return world;
+  return data;
+}
+
+void WorldData::drop(WorldData* world) {
+  if (world == nullptr || world->references.fetch_sub(1, std::memory_order_acq_rel) != 1) return;
+  const Allocator allocator = world->schema->allocator;
+  const std::size_t bytes = bytes_for(*world->schema);
+  world->store.release(world->schema->layout, allocator);
+  drop_block(allocator, world->roster_block);
+  Journal::dispose(world->journal, allocator);
+  world->~WorldData();
+  detail::release(allocator, world, bytes);
+}
+
+bool WorldData::write(const Variable& variable, std::uint64_t cell, Word value, const void* writer) {
+  if (store.read(variable, cell) == value) return true;
+  if (!store.write(*schema, variable, cell, value)) return false;
+  if (journal != nullptr) journal->mark(index_of(variable), cell, writer);
+  return true;
+}
+
+bool WorldData::occupy(Word id, Word generation, std::uint64_t user) {
+  if (!own_roster(*this)) return false;
+  slots[id].user = user;
+  slots[id].generation = generation;
+  update_rosters(*this, id, generation);
+  return true;
+}
+
+Result<World> World::create(Library& library) {
+  const auto schema = detail::current_schema(library);
+  if (!schema) return schema.error();
+  WorldData* data = WorldData::make(**schema);
+  if (data == nullptr) return Error(Code::OutOfMemory, describe(Code::OutOfMemory));
+  return World(data);
 }
 
 World::World(World&& other) noexcept : data_(std::exchange(other.data_, nullptr)) {}
@@ -90,15 +132,7 @@ World& World::operator=(World&& other) noexcept {
   return *this;
 }
 
-World::~World() {
-  if (data_ == nullptr) return;
-  const Allocator allocator = data_->schema->allocator;
-  const std::size_t bytes = bytes_for(*data_->schema);
-  data_->store.release(data_->schema->layout, allocator);
-  drop_block(allocator, data_->roster_block);
-  data_->~WorldData();
-  detail::release(allocator, data_, bytes);
-}
+World::~World() { WorldData::drop(data_); }
 
 Result<Value> World::spawn(std::string_view type, std::uint64_t user) {
   const Schema& schema = *data_->schema;
@@ -107,13 +141,14 @@ Result<Value> World::spawn(std::string_view type, std::uint64_t user) {
     return Error(Code::NotFound, detail::Text({"there is no object type '", type, "'"}).view());
   }
   const Type& described = schema.types[*type_id];
-  for (Word id = described.first_slot; id < described.first_slot + described.capacity; ++id) {
+  for (Word slot = described.capacity == 0 ? 0 : data_->slots[described.first_slot].taken; slot < described.capacity;
+       ++slot) {
+    const Word id = described.first_slot + slot;
     if (data_->roster()[id] != 0) continue;
-    if (!own_roster(*data_)) return Error(Code::OutOfMemory, describe(Code::OutOfMemory));
-    WorldData::Slot& slot = data_->slots[id];
-    slot = {user, std::max(slot.generation + 1, 1U)};
-    update_rosters(*data_, id, slot.generation);
-    return Access::value(Kind::Object, id, slot.generation);
+    const Word generation = std::max(data_->slots[id].generation + 1, 1U);
+    if (!data_->occupy(id, generation, user)) return Error(Code::OutOfMemory, describe(Code::OutOfMemory));
+    data_->slots[described.first_slot].taken = slot + 1;
+    return spawned_value(described, slot, generation);
   }
   return Error(Code::TooLarge,
                detail::Text({"the type '", type, "' has no room left in its capacity of ", described.capacity}).view());
@@ -133,19 +168,36 @@ Code World::remove(Value object) {
   }
   ++data_->removals;
   update_rosters(*data_, id, 0);
+  const Word first = schema.types[schema.objects[id].type].first_slot;
+  data_->slots[first].taken = std::min(data_->slots[first].taken, id - first);
   return Code::Ok;
 }
 
 bool World::contains(Value object) const { return object_id(*data_->schema, data_->roster(), object) != 0; }
 
 std::uint64_t World::user(Value object) const {
-  return Access::generation(object) != 0 && contains(object) ? data_->slots[Access::bits(object)].user : 0;
+  const Word id = object_id(*data_->schema, data_->roster(), object);
+  return Access::generation(object) != 0 && id != 0 ? data_->slots[id].user : 0;
+}
+
+std::size_t World::spawned(std::span<Value> objects) const {
+  std::size_t count = 0;
+  for (const Type& type : data_->schema->types) {
+    for (Word slot = 0; slot < type.capacity; ++slot) {
+      const Word generation = data_->roster()[type.first_slot + slot];
+      if (generation != 0 && count++ < objects.size()) objects[count - 1] = spawned_value(type, slot, generation);
+    }
+  }
+  return count;
 }
 
 Code World::store(std::uint32_t var, std::span<const Value> index, Value value) {
   const Variable* variable = data_->variable(var);
   if (variable == nullptr) return Code::NotFound;
-  return store_value(data_->store, *data_->schema, data_->roster(), *variable, index, value);
+  std::uint64_t cell = 0;
+  Word word = 0;
+  const Code code = locate_value(*data_->schema, data_->roster(), *variable, index, value, cell, word);
+  return code != Code::Ok || data_->write(*variable, cell, word) ? code : Code::OutOfMemory;
 }
 
 std::optional<Value> World::load(std::uint32_t var, std::span<const Value> index) const {
@@ -158,6 +210,7 @@ Code World::clear(std::uint32_t var) {
   const Variable* variable = data_->variable(var);
   if (variable == nullptr) return Code::NotFound;
   data_->store.reset(*data_->schema, *variable);
+  if (data_->journal != nullptr) data_->journal->mark_all(data_->index_of(*variable));
   return Code::Ok;
 }
 

@@ -1,0 +1,291 @@
+#include "link/bind_behaviors.hpp"
+
+#include "link/binder.hpp"
+
+namespace dandori::detail {
+namespace {
+
+using module::Node;
+using module::Op;
+
+class BehaviorBinder {
+ public:
+  explicit BehaviorBinder(Environment& environment)
+      : environment_(environment),
+        arena_(environment.arena),
+        behaviors_(environment.program.behaviors),
+        callees_(environment.scratch),
+        tags_(environment.scratch) {}
+
+  void declare(std::span<const Placed> declarations, std::span<const NamedAction> bindings) {
+    List<Action> actions(arena_);
+    List<Routine> routines(arena_);
+    NameMap<const ExternInfo*> infos(environment_.scratch);
+    for (const ExternInfo& info : environment_.schema.extern_infos) {
+      if (info.result == nullptr) infos.add(info.name, &info);
+    }
+    for (const Placed& placed : declarations) {
+      const Op op = placed.node->op;
+      if (op == Op::Tag && tags_.add(placed.node->text, tag_count_) == nullptr) ++tag_count_;
+      if (op != Op::ExternAction && op != Op::Behavior) continue;
+      const std::string_view name = environment_.full_name(placed);
+      const Callee callee = {placed, op == Op::Behavior ? routines.size() : actions.size()};
+      if (const Callee* earlier = callees_.add(name, callee)) {
+        environment_.fail_duplicate(placed, name, *earlier->placed.scope->source);
+      }
+      const auto types = environment_.types_of(environment_.parameters_of(placed, Op::Parameter));
+      if (op == Op::Behavior) {
+        routines.push({name, types, 0, arena_.make(Behavior())});
+      } else {
+        actions.push({*infos.find(name), types});
+      }
+    }
+    behaviors_.actions = actions.span();
+    behaviors_.routines = routines.span();
+    for (const NamedAction& entry : bindings) {
+      const Callee* callee = callees_.find(entry.name);
+      if (callee == nullptr || callee->placed.node->op != Op::ExternAction) {
+        environment_.escape.fail(Code::NotFound,
+                                 {"the host binds '", entry.name, "', but there is no such extern action"});
+      }
+      behaviors_.actions[callee->index].binding = entry.binding;
+    }
+  }
+
+  void bind_declarations(std::span<const Placed> declarations) {
+    List<Goal> goals(arena_);
+    List<GoalInfo> infos(arena_);
+    NameMap<const Source*> goal_names(environment_.scratch);
+    Routine* routine = behaviors_.routines.data();
+    for (const Placed& placed : declarations) {
+      if (placed.node->op == Op::Behavior) {
+        Binder binder = open(placed);
+        binder.enter_parameters(routine->kept);
+        *routine->body = block(binder, *placed.node, placed.node->children);
+        routine++->local_count = binder.slot_count();
+      } else if (placed.node->op == Op::Goal) {
+        const GoalInfo& info =
+            infos.push({environment_.full_name(placed), environment_.parameters_of(placed, Op::Parameter),
+                        placed.origin().position()});
+        if (const Source* const* earlier = goal_names.add(info.name, placed.scope->source)) {
+          environment_.fail_duplicate(placed, info.name, **earlier);
+        }
+        goals.push(goal(placed, info));
+      }
+    }
+    behaviors_.goals = goals.span();
+    behaviors_.goal_infos = infos.span();
+  }
+
+  void bind_steps(std::span<const Placed> written) {
+    const Program& program = environment_.program;
+    behaviors_.steps = arena_.array<Routine>(written.size());
+    for (std::uint32_t index = 0; index < written.size(); ++index) {
+      const Way& way = program.ways[index];
+      if (way.method != nullptr) continue;
+      const auto kept = arena_.array<TypeId>(way.bindings.size() + way.let_count);
+      std::ranges::copy(way.bindings, kept.begin());
+      for (const Clause& clause : way.clauses) {
+        if (clause.op == Op::Let) kept[clause.slot] = clause.term.type;
+      }
+      Routine& step = behaviors_.steps[index] = {program.task_infos[way.task].name, kept, way.local_count};
+      const Node* action = written[index].node->find(Op::Action);
+      if (action == nullptr) continue;
+      const auto lets_before = std::ranges::count(written[index].node->children.data(), action, Op::Let, &Node::op);
+      Binder binder = open(written[index]);
+      binder.reserve_slots(way.local_count);
+      binder.enter_parameters(kept.first(way.bindings.size() + static_cast<std::size_t>(lets_before)));
+      step.body = arena_.make(node(binder, action->children[0]));
+      step.local_count = binder.slot_count();
+    }
+  }
+
+ private:
+  struct Callee {
+    Placed placed;
+    std::uint32_t index = 0;
+  };
+
+  Binder open(const Placed& placed) {
+    scope_ = placed.scope;
+    return {environment_, placed};
+  }
+
+  Goal goal(const Placed& placed, const GoalInfo& info) {
+    Goal goal = {.routine = {info.name, environment_.types_of(info.parameters)}};
+    std::uint64_t combinations = 1;
+    for (const TypeId type : goal.routine.kept) {
+      if (type < kFirstNamedType) environment_.fail(placed, {"a goal's parameter must be an enum or an object"});
+      combinations *= std::max(environment_.schema.types[type].count, 1U);
+      if (combinations <= limits::kCombinations) continue;
+      environment_.fail(placed, {"'", info.name, "' has more combinations than the limit of ", limits::kCombinations},
+                        Code::TooLarge);
+    }
+    if (placed.node->find(Op::Score) == nullptr || placed.node->find(Op::Action) == nullptr) {
+      environment_.fail(placed, {"the goal '", info.name, "' needs a score and a node to run"});
+    }
+    Binder binder = open(placed);
+    List<Term> conditions(environment_.scratch);
+    binder.add_skill_conditions(conditions);
+    goal.when = binder.all_of(conditions.span());
+    goal.commit = goal.cooldown = constant_term(kIntType, 0);
+    binder.enter_parameters(goal.routine.kept);
+    const auto uses = arena_.array<Word>((tag_count_ + 31) / 32);
+    const auto blocks = arena_.array<Word>(uses.size());
+    for (const Node& clause : placed.node->children) {
+      if (clause.op == Op::Score) goal.score = binder.number(clause.children[0]);
+      if (clause.op == Op::Commit) goal.commit = binder.number(clause.children[0]);
+      if (clause.op == Op::Cooldown) goal.cooldown = binder.number(clause.children[0]);
+      if (clause.op == Op::Action) goal.routine.body = arena_.make(node(binder, clause.children[0]));
+      if (clause.op != Op::Uses && clause.op != Op::Blocks) continue;
+      for (const Node& label : clause.children) {
+        const std::uint32_t* tag = tags_.find(label.text);
+        if (tag == nullptr) environment_.fail_missing(placed, "tag", label.text);
+        (clause.op == Op::Uses ? uses : blocks)[*tag / 32] |= 1U << *tag % 32;
+        goal.alone &= clause.op != Op::Uses;
+      }
+    }
+    goal.uses = uses;
+    goal.blocks = blocks;
+    goal.routine.local_count = binder.slot_count();
+    return goal;
+  }
+
+  static bool is_node(const Node& written) { return written.op >= Op::Invoke && written.op <= Op::MachineState; }
+
+  // Those of `written` that are nodes, options or states.
+  std::span<Behavior> nodes(Binder& binder, std::span<const Node> written) {
+    if (++depth_ > limits::kBehaviorDepth) {
+      environment_.fail({written.data(), scope_},
+                        {"nodes are nested deeper than the limit of ", limits::kBehaviorDepth}, Code::TooLarge);
+    }
+    const auto bound = arena_.array<Behavior>(static_cast<std::size_t>(std::ranges::count_if(written, is_node)));
+    auto next = bound.begin();
+    for (const Node& child : written) {
+      if (is_node(child)) *next++ = node(binder, child);
+    }
+    --depth_;
+    return bound;
+  }
+
+  Behavior block(Binder& binder, const Node& owner, std::span<const Node> written) {
+    const auto children = written.empty() ? std::span<Behavior>() : nodes(binder, written);
+    return children.size() == 1 ? children[0]
+                                : Behavior{.children = children, .origin = {&owner, scope_->source->unit}};
+  }
+
+  Behavior node(Binder& binder, const Node& written) {
+    Behavior bound = {.op = written.op, .name = written.text, .origin = {&written, scope_->source->unit}};
+    bind_operands(binder, written, bound);
+    switch (written.op) {
+      case Op::Invoke:
+      case Op::Check:
+      case Op::Set:
+      case Op::Wait:
+      case Op::Pursue: break;
+      case Op::Sequence: return block(binder, written, written.children);
+      case Op::Select:
+      case Op::Random:
+      case Op::Utility:
+      case Op::Parallel:
+      case Op::Race:
+      case Op::Machine:
+        if (!written.children.empty()) bound.children = nodes(binder, written.children);
+        if (written.op == Op::Machine) connect_states(binder, written, bound);
+        break;
+      default: bound.children = {arena_.make(block(binder, written, written.children)), 1}; break;
+    }
+    return bound;
+  }
+
+  [[gnu::noinline]] void bind_operands(Binder& binder, const Node& written, Behavior& bound) {
+    const auto one = [&](TypeId type) { bound.terms = {arena_.make(binder.typed(written.children[0], type)), 1}; };
+    switch (written.op) {
+      case Op::Invoke: return bind_invocation(binder, written, bound);
+      case Op::Check:
+      case Op::Guard: return one(kBoolType);
+      case Op::Wait:
+      case Op::Timeout:
+      case Op::Throttle: return one(kFloatType);
+      case Op::Repeat:
+      case Op::Retry: return one(kIntType);
+      case Op::Set: bound.statements = binder.statements(written.children); break;
+      case Op::Pursue:
+        bound.index = binder.task_named(written);
+        bound.terms = binder.arguments(written, environment_.program.tasks[bound.index].parameters);
+        break;
+      case Op::Option: {
+        const auto terms = arena_.array<Term>(3);
+        for (std::size_t i = 0; i < terms.size(); ++i) terms[i] = binder.number(written.children[i]);
+        bound.terms = terms;
+        break;
+      }
+      default: break;
+    }
+  }
+
+  void bind_invocation(Binder& binder, const Node& written, Behavior& bound) {
+    const std::string_view name = environment_.scratch.join({written.scoped ? scope_->prefix : "", written.text});
+    const Callee* callee = callees_.find(name);
+    if (callee == nullptr) environment_.fail_missing({&written, scope_}, "behavior or action", name);
+    bound.index = callee->index;
+    if (callee->placed.node->op == Op::ExternAction) {
+      bound.op = Op::ExternAction;
+      bound.terms = binder.arguments(written, behaviors_.actions[bound.index].parameters);
+    } else {
+      bound.terms = binder.arguments(written, behaviors_.routines[bound.index].kept);
+      bound.children = {behaviors_.routines[bound.index].body, 1};
+    }
+  }
+
+  [[gnu::noinline]] void connect_states(Binder& binder, const Node& machine, Behavior& bound) {
+    if (machine.children.empty()) environment_.fail({&machine, scope_}, {"a machine needs a state"});
+    NameMap<std::uint32_t> states(environment_.scratch);
+    for (std::uint32_t i = 0; i < machine.children.size(); ++i) states.add(machine.children[i].text, i);
+    for (std::size_t i = 0; i < machine.children.size(); ++i) {
+      List<Transition> transitions(arena_);
+      for (const Node& part : machine.children[i].children) {
+        if (is_node(part)) continue;
+        const std::uint32_t* target = states.find(part.text);
+        if (target == nullptr) environment_.fail_missing({&part, scope_}, "state", part.text);
+        transitions.push({part.op, part.op == Op::On ? binder.typed(part.children[0], kBoolType) : Term(), *target});
+      }
+      bound.children[i].transitions = transitions.span();
+    }
+  }
+
+  Environment& environment_;
+  Arena& arena_;
+  Behaviors& behaviors_;
+  NameMap<Callee> callees_;
+  NameMap<std::uint32_t> tags_;
+  std::uint32_t tag_count_ = 0;
+  std::uint32_t depth_ = 0;
+  const Scope* scope_ = nullptr;
+};
+
+}  // namespace
+
+std::span<const std::uint32_t> TaskFinder::tasks_under(std::uint32_t root) {
+  List<std::uint32_t> found(scratch_);
+  seen_in_[found.push(root)] = ++round_;
+  for (std::uint32_t next = 0; next < found.size(); ++next) {
+    const WayRange ways = program_.tasks[found[next]].ways;
+    for (const Way& way : program_.ways.span().subspan(ways.first, ways.count)) {
+      for (const Subtask& subtask : way.subtasks) {
+        if (std::exchange(seen_in_[subtask.task], round_) != round_) found.push(subtask.task);
+      }
+    }
+  }
+  return found.span();
+}
+
+void bind_behaviors(Environment& environment, std::span<const Placed> declarations, std::span<const Placed> ways,
+                    std::span<const NamedAction> bindings) {
+  BehaviorBinder binder(environment);
+  binder.declare(declarations, bindings);
+  binder.bind_declarations(declarations);
+  binder.bind_steps(ways);
+}
+
+}  // namespace dandori::detail

@@ -1,0 +1,68 @@
+// When each of a World's variables last changed, so that agents can sleep until one that they read does.
+#pragma once
+
+#include <atomic>
+
+#include "link/behaviors.hpp"
+#include "link/schema.hpp"
+
+namespace dandori::detail {
+
+// Counts up whenever a Crowd looks, so a change is news to a Crowd if it is later than that Crowd's last look.
+using Epoch = std::uint64_t;
+
+// An agent's own writes are no news to it.
+struct Stamp {
+  Epoch latest = 0;
+  Epoch others = 0;              // the latest change by anyone but `writer`
+  const void* writer = nullptr;  // null for the host
+
+  void mark(Epoch now, const void* by) {
+    if (by != writer) others = latest;
+    latest = now;
+    writer = by;
+  }
+  bool is_news(Epoch seen, const void* reader) const { return latest > seen && (writer != reader || others > seen); }
+};
+
+class Journal {
+ public:
+  struct Entry {
+    Stamp any;
+    Epoch all = 0;  // when cells changed without a mark of their own
+    // For a table with an object among its indices, by the low bits of the first such.
+    Stamp* by_object = nullptr;
+    Word mask = 0;
+    Axis axis;
+    std::uint64_t stride = 1;
+  };
+
+  // Null if there is no memory.
+  static Journal* make(const Schema& schema);
+  static void dispose(Journal* journal, const Allocator& allocator) {
+    if (journal != nullptr) release(allocator, journal, journal->bytes_);
+  }
+
+  // Returns the epoch that all changes so far have at most. Threads may call it together.
+  Epoch look() { return epoch_.fetch_add(1, std::memory_order_relaxed); }
+  const Entry& entry(std::size_t variable) const { return entries_[variable]; }
+  Epoch latest() const { return latest_; }
+  Epoch roster_changed() const { return roster_changed_; }
+
+  void mark(std::size_t variable, std::uint64_t cell, const void* writer = nullptr);
+  void mark_all(std::size_t variable);
+  void mark_roster() { roster_changed_ = now(); }
+
+  Senses running_timers = 0;  // those that the last tick ran down
+
+ private:
+  Epoch now() { return latest_ = epoch_.load(std::memory_order_relaxed); }
+
+  std::atomic<Epoch> epoch_ = 1;
+  Epoch latest_ = 0;
+  Epoch roster_changed_ = 0;
+  Entry* entries_ = nullptr;
+  std::size_t bytes_ = 0;
+};
+
+}  // namespace dandori::detail
