@@ -35,10 +35,19 @@ class Cutter {
 
   std::vector<Piece> cut() {
     std::vector<Piece> pieces;
+    std::vector<std::size_t> open;
+    std::size_t last_commented = 0;
     std::size_t first = 0;
     for (std::size_t at = 0; at < tokens_.size(); ++at) {
       if (is_separator_[at] || tokens_[at].token_class == TokenClass::Comment) continue;
-      pieces.push_back(piece_of(first, at, !pieces.empty() && pieces.back().token == "{"));
+      // A comment is not taken along by a closing bracket that may get a line of its own.
+      const std::string_view token = tokens_[at].text;
+      const bool stands_alone = token.empty() || (token == "}" && pieces.back().token != "{") ||
+                                (token == ")" && last_commented > open.back());
+      pieces.push_back(piece_of(first, at, !stands_alone));
+      if (!pieces.back().comments.empty()) last_commented = at;
+      if (token == "(") open.push_back(at);
+      if (token == ")") open.pop_back();
       first = at + 1;
     }
     return pieces;
@@ -62,10 +71,9 @@ class Cutter {
   }
 
   // The tokens from `first` up to `token` are comments and separators.
-  Piece piece_of(std::size_t first, std::size_t token, bool follows_brace) const {
+  Piece piece_of(std::size_t first, std::size_t token, bool takes_comments) const {
     Piece piece{.token = tokens_[token].text, .offset = tokens_[token].range.begin};
     std::size_t inline_first = token;
-    const bool takes_comments = !piece.token.empty() && (piece.token != "}" || follows_brace);
     while (takes_comments && inline_first > first && !is_separator_[inline_first - 1] &&
            line_ends_before(inline_first) == 0 && tokens_[inline_first - 1].text.find('\n') == std::string_view::npos) {
       --inline_first;
