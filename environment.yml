@@ -13,7 +13,10 @@ dependencies:
   - fmt
   - libutf8proc
   - yaml-cpp
+  - nlohmann_json
   # antlr-cpp-runtime overwrites some of its files, so install it again afterwards.
   - gtest
   - gmock
   - benchmark
+  # For the VS Code extension and the language server's tests.
+  - nodejs

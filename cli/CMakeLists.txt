@@ -1,6 +1,7 @@
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
 find_package(Utf8proc REQUIRED)
 find_package(yaml-cpp REQUIRED)
 
@@ -11,7 +12,7 @@ dandori_target_defaults(dandori_cli)
 target_include_directories(dandori_cli PUBLIC src)
 # yaml-cpp's target has a namespace from 0.8 on.
 target_link_libraries(dandori_cli PUBLIC dandori::compiler fmt::fmt
-                      PRIVATE dandori_planner_internals CLI11::CLI11 Utf8proc::Utf8proc
+                      PRIVATE dandori_planner_internals CLI11::CLI11 nlohmann_json::nlohmann_json Utf8proc::Utf8proc
                               $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cpp>)
 set_property(SOURCE src/program.cpp PROPERTY COMPILE_DEFINITIONS DANDORI_VERSION="${PROJECT_VERSION}")
 if(NOT MSVC)

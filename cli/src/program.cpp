@@ -32,11 +32,15 @@ void add_count(CLI::App& command, const std::string& flag, std::uint64_t least, 
   command.add_option_function<std::string>(flag, read, help)->type_name(type);
 }
 
+void add_import_folders(CLI::App& command, std::vector<std::string>& folders) {
+  add_repeated(command, "-I,--import-folder", folders, "DIR", "Also look for imports in this folder");
+}
+
 void add_inputs(CLI::App& command, InputOptions& inputs) {
   command.add_option("FILE", inputs.files, ".htn sources or .htnb modules to link, or an HDDL domain and problem")
       ->type_name("")
       ->required();
-  add_repeated(command, "-I,--import-folder", inputs.import_folders, "DIR", "Also look for imports in this folder");
+  add_import_folders(command, inputs.import_folders);
 }
 
 void add_character(CLI::App& command, SetupOptions& setup) {
@@ -85,6 +89,7 @@ class Program {
     add_inspect();
     add_plan();
     add_fmt();
+    add_lsp();
   }
 
   Exit run(std::vector<std::string> arguments) {
@@ -187,6 +192,15 @@ class Program {
     std::string text = app_.help();
     text.erase(text.find_last_not_of('\n') + 1);
     return fmt::format("{}\n\n{}\n", text, footers_.at(given.empty() ? &app_ : given.front()));
+  }
+
+  void add_lsp() {
+    auto [command, options] = add_command("lsp", "Serve an editor, over standard input and output",
+                                          "  dandori lsp\n"
+                                          "  dandori lsp -I shared/skills",
+                                          run_lsp);
+    add_import_folders(command, options.import_folders);
+    command.add_flag("--stdio")->description("Has no effect; some editors always pass it");
   }
 
   void check_command(const std::string& word) {

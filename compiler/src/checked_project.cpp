@@ -35,7 +35,7 @@ void CheckedProject::analyse() {
 }
 
 Project& CheckedProject::loaded(const std::vector<Input>& inputs) {
-  load(inputs, options_.import_folders, project_, reporter_);
+  load(inputs, options_, project_, reporter_);
   return project_;
 }
 

@@ -42,6 +42,11 @@ struct InspectCommand {
 };
 Exit run_inspect(const InspectCommand& command, Console& console);
 
+struct LspCommand {
+  std::vector<std::string> import_folders;
+};
+Exit run_lsp(const LspCommand& command, Console& console);
+
 struct PlanCommand {
   InputOptions inputs;
   SetupOptions setup;

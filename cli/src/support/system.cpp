@@ -2,11 +2,13 @@
 
 #include <cerrno>
 #include <csignal>
+#include <ios>
 #include <random>
 
 #include "support/errors.hpp"
 
 #ifdef _WIN32
+#include <fcntl.h>
 #include <io.h>
 #else
 #include <unistd.h>
@@ -62,6 +64,14 @@ bool is_terminal(std::FILE* stream) {
   return _isatty(_fileno(stream)) != 0;
 #else
   return isatty(fileno(stream)) != 0;
+#endif
+}
+
+void use_binary_streams() {
+  std::ios::sync_with_stdio(false);
+#ifdef _WIN32
+  _setmode(_fileno(stdin), _O_BINARY);
+  _setmode(_fileno(stdout), _O_BINARY);
 #endif
 }
 

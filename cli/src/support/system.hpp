@@ -9,6 +9,9 @@ namespace dandori::cli {
 
 bool is_terminal(std::FILE* stream);
 
+// From here on, standard input and output carry bytes as they are, and std::cin can tell whether more are waiting.
+void use_binary_streams();
+
 // While one exists, Ctrl-C sets a flag instead of ending the program.
 class InterruptGuard {
  public:

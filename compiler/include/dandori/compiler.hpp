@@ -57,6 +57,8 @@ struct CompileOptions {
   std::vector<std::filesystem::path> import_folders;
   bool separate = false;  // leave out what the inputs import
   bool strip = false;     // leave out source positions
+  // These stand in for files on the disk without being inputs. Of two for one file, the first counts.
+  std::vector<Input> unsaved;
 };
 
 struct Compilation {

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "check/built_ins.hpp"
+
 namespace dandori::compiler {
 namespace {
 
@@ -172,5 +174,7 @@ class BehaviorChecker {
 Node check_behavior_node(const syntax::Node& written, Context& context) {
   return BehaviorChecker(context).node(written);
 }
+
+std::vector<BuiltInName> built_in_nodes() { return names_in_table(kBuiltIns); }
 
 }  // namespace dandori::compiler

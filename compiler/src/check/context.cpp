@@ -1,5 +1,6 @@
 #include "check/context.hpp"
 
+#include "check/built_ins.hpp"
 #include "dandori/source_text.hpp"
 #include "text/unicode.hpp"
 
@@ -8,7 +9,6 @@ namespace {
 
 constexpr std::string_view kSpaceWords[] = {"type",       "name", "task",   "action or behavior", "skill", "goal",
                                             "preference", "tag",  "method", "instance",           "member"};
-constexpr std::string_view kBuiltInTypes[] = {"bool", "int", "float", "string", "timer"};
 
 // A suggestion compares a name with all others, so in a huge project only the first errors get one.
 constexpr std::size_t kSuggestionBudget = 500'000;

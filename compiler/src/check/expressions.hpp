@@ -28,9 +28,10 @@ class Expressions {
   // Reports a wrong number of arguments. `example` shows the right form.
   bool has_arguments(const syntax::Node& call, std::size_t count, std::string_view example);
 
- private:
   struct Function;
+  static std::span<const Function> functions();
 
+ private:
   Typed failed(const syntax::Node& at) const { return {context_.make(Op::None, at), Type()}; }
   Typed misplaced(const syntax::Node& written);
   void expect(const syntax::Node& written, Type found, Type wanted, std::string_view role);
@@ -53,7 +54,6 @@ class Expressions {
   Typed loop(const syntax::Node& written, const Function& function);
   Node nested(Op op, const syntax::Node& at, std::span<const Node> operands) const;
   Node skill_pattern(const syntax::Node& written, const Symbol& skill, const Symbol& named);
-  static std::span<const Function> functions();
 
   Node statement(const syntax::Node& written);
   Node assignment(const syntax::Node& written);

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "check/built_ins.hpp"
+
 namespace dandori::compiler {
 namespace {
 
@@ -105,5 +107,7 @@ void check_preference(const syntax::Node& declaration, Context& context, Nodes& 
   }
   parts.insert(parts.begin(), FormChecker(context, is_hard).check(declaration.children.back().ungrouped()));
 }
+
+std::vector<BuiltInName> built_in_forms() { return names_in_table(kForms); }
 
 }  // namespace dandori::compiler

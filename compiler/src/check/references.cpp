@@ -1,6 +1,7 @@
 // The part of Expressions that deals with names: values, enum members, built-in functions, calls and patterns.
 #include <algorithm>
 
+#include "check/built_ins.hpp"
 #include "check/expressions.hpp"
 
 namespace dandori::compiler {
@@ -242,5 +243,7 @@ Node Expressions::skill_pattern(const syntax::Node& written, const Symbol& skill
   inner.text.remove_prefix(skill.name.size() + 1);
   return context_.make(Op::SkillPattern, written, {inner}, skill.name);
 }
+
+std::vector<BuiltInName> built_in_functions() { return names_in_table(Expressions::functions()); }
 
 }  // namespace dandori::compiler

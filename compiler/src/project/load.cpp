@@ -16,13 +16,6 @@ namespace {
 namespace fs = std::filesystem;
 using module::Op;
 
-std::string key_of(const fs::path& path) {
-  std::error_code error;
-  const fs::path absolute = fs::absolute(path, error);
-  const fs::path canonical = fs::weakly_canonical(absolute, error);
-  return path_text(error ? absolute.lexically_normal() : canonical);
-}
-
 fs::path path_of(std::string_view text) { return std::u8string(text.begin(), text.end()); }
 
 bool has_module_extension(const fs::path& path) {
@@ -66,9 +59,11 @@ class Loader {
   Loader(std::span<const fs::path> import_folders, Project& project, Reporter& reporter)
       : import_folders_(import_folders), project_(project), reporter_(reporter) {}
 
-  void run(const std::vector<Input>& inputs) {
-    for (const Input& input : inputs) {
-      if (input.contents) stand_ins_.emplace(key_of(input.path), &*input.contents);
+  void run(const std::vector<Input>& inputs, const std::vector<Input>& unsaved) {
+    for (const std::vector<Input>* list : {&inputs, &unsaved}) {
+      for (const Input& input : *list) {
+        if (input.contents) stand_ins_.emplace(key_of(input.path), &*input.contents);
+      }
     }
     for (const Input& input : inputs) {
       for (File* file : open(input.path, input.path.filename()).files) file->is_input = true;
@@ -219,9 +214,15 @@ class Loader {
 
 }  // namespace
 
-void load(const std::vector<Input>& inputs, std::span<const fs::path> import_folders, Project& project,
-          Reporter& reporter) {
-  Loader(import_folders, project, reporter).run(inputs);
+std::string key_of(const fs::path& path) {
+  std::error_code error;
+  const fs::path absolute = fs::absolute(path, error);
+  const fs::path canonical = fs::weakly_canonical(absolute, error);
+  return path_text(error ? absolute.lexically_normal() : canonical);
+}
+
+void load(const std::vector<Input>& inputs, const CompileOptions& options, Project& project, Reporter& reporter) {
+  Loader(options.import_folders, project, reporter).run(inputs, options.unsaved);
 }
 
 }  // namespace dandori::compiler

@@ -59,7 +59,9 @@ struct Project {
 };
 
 // Reads and parses the inputs and all that they import.
-void load(const std::vector<Input>& inputs, std::span<const std::filesystem::path> import_folders, Project& project,
-          Reporter& reporter);
+void load(const std::vector<Input>& inputs, const CompileOptions& options, Project& project, Reporter& reporter);
+
+// One spelling for all the paths to a file.
+std::string key_of(const std::filesystem::path& path);
 
 }  // namespace dandori::compiler

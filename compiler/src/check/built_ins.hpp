@@ -1,0 +1,28 @@
+// The names that the checker knows by itself, for an editor to offer.
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+namespace dandori::compiler {
+
+constexpr std::string_view kBuiltInTypes[] = {"bool", "int", "float", "string", "timer"};
+
+struct BuiltInName {
+  std::string_view name;
+  std::string_view example;
+};
+
+std::vector<BuiltInName> built_in_functions();
+std::vector<BuiltInName> built_in_forms();
+std::vector<BuiltInName> built_in_nodes();
+
+template <class Table>
+std::vector<BuiltInName> names_in_table(const Table& table) {
+  std::vector<BuiltInName> names;
+  names.reserve(std::size(table));
+  for (const auto& row : table) names.push_back({row.name, row.example});
+  return names;
+}
+
+}  // namespace dandori::compiler

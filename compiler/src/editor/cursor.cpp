@@ -1,0 +1,307 @@
+#include "editor/cursor.hpp"
+
+#include <algorithm>
+
+#include "syntax/antlr_parser.hpp"
+#include "syntax/keywords.hpp"
+
+namespace dandori::editor {
+namespace {
+
+namespace syntax = compiler::syntax;
+using syntax::Token;
+
+bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) {
+  return std::ranges::find(words, word) != words.end();
+}
+
+bool is_word(const Token& token) { return token.token_class == syntax::TokenClass::Word; }
+
+// The inside of a pair of braces, or the file.
+struct Frame {
+  struct Call {
+    std::string_view name;
+    std::size_t outer_locals = 0;
+    bool holds_parameters = false;
+    bool is_at_first = true;
+  };
+
+  Wanted items = Wanted::Declaration;
+  std::string_view opener;  // the word that the braces belong to
+  std::size_t brace = 0;
+  std::vector<Cursor::Binding> locals;
+
+  // The item that is being read.
+  const Token* head = nullptr;
+  const Token* name = nullptr;
+  bool wants_operand = false;
+  std::vector<Cursor::Binding> item_locals;
+  std::vector<Call> calls;
+
+  bool holds_declarations() const { return items == Wanted::Declaration || items == Wanted::Member; }
+  bool holds_clauses() const { return items >= Wanted::StepClause && items <= Wanted::GoalClause; }
+  std::string_view keyword() const { return head == nullptr ? "" : head->text; }
+};
+
+Wanted items_after(const Frame& outer) {
+  const std::string_view keyword = outer.keyword();
+  if (outer.holds_declarations()) {
+    if (keyword == "skill" || keyword == "agent") return Wanted::Member;
+    if (keyword == "compound" || keyword == "extend") return Wanted::TaskClause;
+    if (keyword == "primitive") return Wanted::StepClause;
+    if (keyword == "goal") return Wanted::GoalClause;
+    return keyword == "behavior" ? Wanted::Node : Wanted::Nothing;
+  }
+  if (outer.holds_clauses() && keyword == "method") return Wanted::MethodClause;
+  if (outer.holds_clauses() && keyword != "action" && keyword != "run") return Wanted::Statement;
+  const std::string_view node = outer.holds_clauses() && outer.name != nullptr ? outer.name->text : keyword;
+  if (outer.items == Wanted::Statement || node == "set") return Wanted::Statement;
+  return is_one_of(node, {"machine", "random", "utility"}) ? Wanted::Nothing : Wanted::Node;
+}
+
+class CursorReader {
+ public:
+  explicit CursorReader(const syntax::Tokens& tokens) : tokens_(tokens) {}
+
+  // `next` stands for what is about to be written.
+  void read(std::size_t end, const Token& next, Cursor& cursor) {
+    for (std::size_t at = 0; at < end; ++at) take(at);
+    for (const Frame& frame : frames_) {
+      cursor.locals.insert(cursor.locals.end(), frame.locals.begin(), frame.locals.end());
+      cursor.locals.insert(cursor.locals.end(), frame.item_locals.begin(), frame.item_locals.end());
+    }
+    if (frames_.size() > 1 && frames_[1].items == Wanted::Member && frames_[0].name != nullptr)
+      cursor.owner = frames_[0].name->text;
+    const Frame& frame = frames_.back();
+    const bool is_outdented =
+        frame.head != nullptr && next.starts_line && next.place.column <= frame.head->place.column;
+    if (frame.head == nullptr || is_outdented || (!frame.wants_operand && frame.calls.empty())) {
+      want_item(cursor);
+      if (frame.head != nullptr && !is_outdented) want_continuation(cursor);
+    } else if (frame.wants_operand) {
+      want_operand(tokens_[end - 1], cursor);
+    } else {
+      want_continuation(cursor);
+    }
+  }
+
+ private:
+  void take(std::size_t at) {
+    const Token& token = tokens_[at];
+    close_forgotten_braces(token);
+    Frame& frame = frames_.back();
+    if (token.text == "{") {
+      const bool is_in_clause =
+          is_one_of(frame.keyword(), {"action", "run"}) && frame.holds_clauses() && frame.name != nullptr;
+      frames_.push_back(
+          {.items = items_after(frame), .opener = is_in_clause ? frame.name->text : frame.keyword(), .brace = at});
+    } else if (token.text == "}") {
+      if (frames_.size() > 1) frames_.pop_back();
+      end_item(frames_.back());
+    } else if (token.text == ";") {
+      end_item(frame);
+    } else if (starts_item(frame, token)) {
+      end_item(frame);
+      frame.head = &token;
+      frame.wants_operand = frame.holds_declarations() || frame.holds_clauses()
+                                ? !is_one_of(token.text, {"shuffle", "fallback"})
+                                : is_one_of(token.text, {"if", "else", "for"}) ||
+                                      (token.text == "on" && frame.opener == "state") ||
+                                      (token.text == "state" && frame.opener == "machine");
+    } else if (frame.head != nullptr) {
+      take_within_item(frame, at);
+    }
+  }
+
+  void close_forgotten_braces(const Token& token) {
+    if (frames_.size() < 2 || token.place.column != 1 ||
+        syntax::find_keyword(syntax::declaration_keywords(), token.text) == nullptr)
+      return;
+    if (frames_[1].items != Wanted::Member || token.text == "skill" || token.text == "agent") frames_.resize(1);
+  }
+
+  static void end_item(Frame& frame) {
+    frame.head = frame.name = nullptr;
+    frame.item_locals.clear();
+    frame.calls.clear();
+  }
+
+  static bool joins(const Frame& frame, std::string_view word) {
+    return is_one_of(word, {"and", "or", "implies", "then", "else"}) ||
+           (frame.holds_declarations() && is_one_of(word, {"when", "weight", "capacity", "as"}));
+  }
+
+  // A line that is level with an unfinished item starts the next one.
+  static bool starts_item(const Frame& frame, const Token& token) {
+    if (!is_word(token)) return false;
+    if (frame.head == nullptr) return true;
+    if (joins(frame, token.text)) return false;
+    return (!frame.wants_operand && frame.calls.empty()) ||
+           (token.starts_line && token.place.column <= frame.head->place.column);
+  }
+
+  void take_within_item(Frame& frame, std::size_t at) {
+    const Token& token = tokens_[at];
+    const Token& before = tokens_[at - 1];
+    const std::string_view keyword = frame.keyword();
+    if (is_word(token)) {
+      const bool is_second_keyword = &before == frame.head && is_one_of(keyword, {"shared", "extern", "order"}) &&
+                                     frame.items <= Wanted::GoalClause;
+      if (frame.name == nullptr && !is_second_keyword) frame.name = &token;
+      frame.wants_operand = is_second_keyword || is_one_of(token.text, {"not", "if"}) ||
+                            (!frame.wants_operand && joins(frame, token.text));
+      if (before.text == ":" && at >= 2) bind(frame, tokens_[at - 2], token);
+      if (&before == frame.head && keyword == "let" && frame.holds_clauses()) {
+        frame.locals.push_back({token.text, fmt::format("let {}", token.text), token.place});
+      }
+      return;
+    }
+    frame.wants_operand = token.token_class == syntax::TokenClass::Symbol && token.text != ")";
+    if (token.text == "(")
+      frame.calls.push_back(
+          {before.text, frame.item_locals.size(), &before == frame.name && frame.holds_declarations()});
+    if (frame.calls.empty()) return;
+    if (token.text == ",") frame.calls.back().is_at_first = false;
+    if (token.text == ")") {
+      if (!frame.calls.back().holds_parameters) frame.item_locals.resize(frame.calls.back().outer_locals);
+      frame.calls.pop_back();
+    }
+  }
+
+  // A skill's parameters are among its symbols.
+  static void bind(Frame& frame, const Token& name, const Token& type) {
+    if (frame.holds_declarations() &&
+        (frame.calls.empty() || (frame.keyword() == "skill" && frame.calls.back().holds_parameters)))
+      return;
+    const bool is_pick = frame.keyword() == "pick" && frame.calls.empty();
+    (is_pick ? frame.locals : frame.item_locals)
+        .push_back({name.text, fmt::format("{}: {}", name.text, type.text), name.place});
+  }
+
+  void want_item(Cursor& cursor) const {
+    const Frame& frame = frames_.back();
+    cursor.wanted = frame.items;
+    if (frame.items == Wanted::Statement) cursor.words = {"if", "else", "for"};
+    if (frame.items == Wanted::Node && frame.opener == "state") cursor.words = {"on"};
+    if (frame.items != Wanted::Nothing) return;
+    if (frame.opener == "machine") cursor.words = {"state"};
+    if (frame.opener == "random") cursor.words = {"weight"};
+    if (frame.opener == "utility") cursor.words = {"score"};
+  }
+
+  void want_continuation(Cursor& cursor) const {
+    const Frame& frame = frames_.back();
+    const auto add = [&](std::initializer_list<std::string_view> words) {
+      cursor.words.insert(cursor.words.end(), words);
+    };
+    const std::string_view keyword = frame.holds_declarations() && frame.calls.empty() ? frame.keyword() : "";
+    if (is_one_of(keyword, {"prefer", "require", "skill"})) add({"when"});
+    if (keyword == "prefer") add({"weight"});
+    if (keyword == "type") add({"capacity"});
+    if (keyword == "use") add({"as"});
+    if (frame.items != Wanted::Nothing) add({"and", "or", "implies", "then", "else"});
+  }
+
+  void want_operand(const Token& before, Cursor& cursor) const {
+    const Frame& frame = frames_.back();
+    const std::string_view keyword = frame.keyword();
+    if (before.text == "->") return add_states(cursor);
+    if (before.text == ":") {
+      cursor.wanted = frame.calls.empty() && frame.holds_declarations() && is_one_of(keyword, {"prefer", "require"})
+                          ? Wanted::Form
+                          : Wanted::Type;
+    } else if (!frame.calls.empty()) {
+      cursor.wanted = wanted_in_call(frame, before);
+      if (keyword == "use" && frame.calls.back().holds_parameters && is_one_of(before.text, {"(", ","}))
+        cursor.used_skill = frame.name->text;
+    } else if (&before == frame.head && is_one_of(keyword, {"shared", "extern", "order"})) {
+      cursor.words = keyword == "extern" ? std::vector<std::string_view>{"def", "action"}
+                                         : std::vector<std::string_view>{keyword == "order" ? "by" : "var"};
+    } else if (&before == frame.head || before.text == "," || (frame.holds_declarations() && frame.name == nullptr)) {
+      cursor.wanted = wanted_after_keyword(frame);
+    } else if (before.text != "as" && frame.items != Wanted::Nothing) {
+      cursor.wanted = Wanted::Value;
+    }
+    if (cursor.wanted != Wanted::Value) return;
+    cursor.words = {"true", "false", "none", "not", "if"};
+    if (keyword == "on" && frame.calls.empty()) cursor.words.insert(cursor.words.end(), {"success", "failure"});
+  }
+
+  static Wanted wanted_in_call(const Frame& frame, const Token& before) {
+    const Frame::Call& call = frame.calls.back();
+    if (call.holds_parameters && is_one_of(frame.keyword(), {"var", "shared"})) return Wanted::Type;
+    if (call.holds_parameters)
+      return frame.keyword() == "use" || !is_one_of(before.text, {"(", ","}) ? Wanted::Value : Wanted::Nothing;
+    if (!call.is_at_first) return Wanted::Value;
+    if (is_one_of(call.name, {"did", "starts", "before"})) return Wanted::Pattern;
+    return call.name == "plan" && frame.calls.size() == 1 ? Wanted::Task : Wanted::Value;
+  }
+
+  static Wanted wanted_after_keyword(const Frame& frame) {
+    const std::string_view keyword = frame.keyword();
+    if (frame.holds_declarations())
+      return keyword == "use" ? Wanted::Skill : keyword == "extend" ? Wanted::Compound : Wanted::Nothing;
+    if (keyword == "do") return Wanted::Task;
+    if (keyword == "uses" || keyword == "blocks") return Wanted::Tag;
+    if (keyword == "action" || keyword == "run") return Wanted::Node;
+    return frame.items == Wanted::Nothing || is_one_of(keyword, {"method", "let", "pick", "for"}) ? Wanted::Nothing
+                                                                                                  : Wanted::Value;
+  }
+
+  // Those of the machine around the cursor, later ones too.
+  void add_states(Cursor& cursor) const {
+    if (frames_.size() < 2) return;
+    std::size_t depth = 1;
+    for (std::size_t at = frames_[frames_.size() - 2].brace + 1; depth > 0 && at + 2 < tokens_.size(); ++at) {
+      if (tokens_[at].text == "{") ++depth;
+      if (tokens_[at].text == "}") --depth;
+      if (depth != 1 || tokens_[at].text != "state" || tokens_[at + 2].text != "{") continue;
+      const Token& name = tokens_[at + 1];
+      cursor.states.push_back({name.text, fmt::format("state {}", name.text), name.place});
+    }
+  }
+
+  const syntax::Tokens& tokens_;
+  std::vector<Frame> frames_ = {Frame()};
+};
+
+bool is_inside_text(const Token& token, std::uint32_t offset) {
+  using syntax::TokenClass;
+  const bool is_open =
+      token.token_class == TokenClass::BadString ||
+      (token.token_class == TokenClass::Comment && !(token.text.starts_with("/*") && token.text.ends_with("*/")));
+  const bool is_text = is_open || token.token_class == TokenClass::Comment || token.token_class == TokenClass::String;
+  const bool is_number = token.token_class == TokenClass::Number || token.token_class == TokenClass::BadNumber;
+  return (is_text || is_number) && token.range.begin < offset &&
+         offset < token.range.end + (is_open || is_number ? 1 : 0);
+}
+
+}  // namespace
+
+Cursor cursor_at(const LocatedText& text, Position position) {
+  const std::uint32_t offset = text.offset_of(position);
+  syntax::Tokens tokens = syntax::scan(text.text(), syntax::fold_to_ascii(text.text()));
+  if (std::ranges::any_of(tokens, [&](const Token& token) { return is_inside_text(token, offset); })) return {};
+  std::erase_if(tokens, [](const Token& token) { return token.token_class == syntax::TokenClass::Comment; });
+  for (std::size_t at = 0; at < tokens.size(); ++at) {
+    tokens[at].starts_line = at == 0 || tokens[at - 1].place.line != tokens[at].place.line;
+  }
+
+  Cursor cursor;
+  std::size_t end = 0;
+  while (tokens[end].range.end + (is_word(tokens[end]) ? 1 : 0) <= offset && end + 1 < tokens.size()) ++end;
+  Token next{.place = {position.line, position.column},
+             .starts_line = end == 0 || tokens[end - 1].place.line != position.line};
+  if (is_word(tokens[end]) && tokens[end].range.begin <= offset) {
+    next = tokens[end];
+    cursor.word = next.text;
+    cursor.word_place = next.place;
+  }
+  for (; end >= 2 && tokens[end - 1].text == "." && is_word(tokens[end - 2]); next = tokens[end -= 2]) {
+    cursor.qualifier.insert(0, fmt::format("{}.", tokens[end - 2].text));
+  }
+  CursorReader(tokens).read(end, next, cursor);
+  return cursor;
+}
+
+}  // namespace dandori::editor

@@ -1,0 +1,52 @@
+// What may be written at a position. It is read from the tokens before it, since text that is being typed seldom
+// parses.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "editor/located_text.hpp"
+
+namespace dandori::editor {
+
+enum class Wanted : std::uint8_t {
+  Nothing,
+  Declaration,
+  Member,
+  StepClause,
+  TaskClause,
+  MethodClause,
+  GoalClause,
+  Statement,
+  Node,
+  Type,
+  Value,
+  Task,
+  Compound,
+  Pattern,
+  Skill,
+  Tag,
+  Form
+};
+
+struct Cursor {
+  struct Binding {
+    std::string_view name;
+    std::string heading;
+    compiler::Place place;
+  };
+
+  Wanted wanted = Wanted::Nothing;
+  std::vector<std::string_view> words;  // keywords that fit besides
+  std::vector<Binding> locals;          // outermost first
+  std::vector<Binding> states;          // that fit
+  std::string_view owner;               // the skill or agent around it
+  std::string_view used_skill;          // whose parameters may be named
+  std::string qualifier;                // "club.attack."
+  std::string_view word;                // that it stands in or just after
+  compiler::Place word_place;
+};
+
+Cursor cursor_at(const LocatedText& text, Position position);
+
+}  // namespace dandori::editor
