@@ -159,4 +159,14 @@ Allocator CappedHeap::allocator() {
 
 Depth exercise(std::span<const std::byte> module) { return Game().play(module); }
 
+Depth exercise(const Compilation& compiled) {
+  for (const Diagnostic& diagnostic : compiled.diagnostics) expect(!render(diagnostic).empty(), "a message has text");
+  const bool has_error = std::ranges::count(compiled.diagnostics, Severity::Error, &Diagnostic::severity) > 0;
+  expect(has_error == !compiled, "there is a module or an error");
+  if (!compiled) return Depth::Refused;
+  const Depth depth = exercise(compiled.module);
+  expect(depth != Depth::Refused, "the runtime loads what the compiler writes");
+  return depth;
+}
+
 }  // namespace dandori::fuzz

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 
+#include "dandori/compiler.hpp"
 #include "dandori/library.hpp"
 #include "fuzz/fuzz.hpp"
 
@@ -24,5 +25,7 @@ class CappedHeap {
 
 // Links the top level, the agents and the skills, and checks that all ways of searching agree on their tasks.
 Depth exercise(std::span<const std::byte> module);
+// The same for what a compiler gave, which is either a module that loads or an error.
+Depth exercise(const Compilation& compiled);
 
 }  // namespace dandori::fuzz

@@ -62,6 +62,26 @@ void replace_word(Parts& words, const Parts& source, Random& random) {
   }
 }
 
+// The brackets that start at or after a random place, with what is in them.
+std::string_view any_group(std::string_view text, Random& random) {
+  const std::size_t start = std::min(text.find_first_of("([{", random.below(text.size())), text.size());
+  int depth = 0;
+  for (std::size_t at = start; at < text.size(); ++at) {
+    if (std::string_view("([{").find(text[at]) != std::string_view::npos) ++depth;
+    if (std::string_view(")]}").find(text[at]) != std::string_view::npos) --depth;
+    if (depth == 0) return text.substr(start, at + 1 - start);
+  }
+  return text.substr(start);
+}
+
+// Drops a group, or puts another before it or in its place.
+std::string change_group(std::string_view input, std::string_view source, Random& random) {
+  const std::string_view group = any_group(input, random);
+  const std::size_t choice = random.below(4);
+  return std::string(input).replace(group.data() - input.data(), choice == 0 ? 0 : group.size(),
+                                    choice == 1 ? "" : any_group(source, random));
+}
+
 void move_parts(Parts& parts, const Parts& source, Random& random) {
   const auto place = parts.begin() + static_cast<std::ptrdiff_t>(random.below(parts.size()));
   const auto first = source.begin() + static_cast<std::ptrdiff_t>(random.below(source.size()));
@@ -81,7 +101,7 @@ void move_parts(Parts& parts, const Parts& source, Random& random) {
 }  // namespace
 
 std::span<const Target> targets() {
-  static const std::vector<Target> all = {source_target(), module_target(), yaml_target()};
+  static const std::vector<Target> all = {source_target(), module_target(), yaml_target(), hddl_target()};
   return all;
 }
 
@@ -105,6 +125,15 @@ std::vector<std::string> project_files(std::string_view extension) {
   return files;
 }
 
+std::vector<std::string> without_comments(std::vector<std::string> texts, std::string_view start) {
+  for (std::string& text : texts) {
+    for (std::size_t at = text.find(start); at != std::string::npos; at = text.find(start, at)) {
+      text.erase(at, text.find('\n', at) - at);
+    }
+  }
+  return texts;
+}
+
 std::string mutate_bytes(std::string_view input) {
   std::string bytes(input);
   bytes.resize(input.size() + 32);
@@ -115,6 +144,7 @@ std::string mutate_bytes(std::string_view input) {
 std::string mutate_text(std::string_view input, std::string_view donor, Random& random) {
   if (input.empty() || donor.empty() || random.one_in(4)) return mutate_bytes(input);
   const std::string_view source = random.one_in(3) ? donor : input;
+  if (random.one_in(4)) return change_group(input, source, random);
   const auto split = random.one_in(3) ? lines_of : words_of;
   Parts parts = split(input);
   if (split == words_of && !random.one_in(3)) {

@@ -45,15 +45,18 @@ struct Target {
 Target source_target();
 Target module_target();
 Target yaml_target();
+Target hddl_target();
 std::span<const Target> targets();
 
 void expect(bool kept, std::string_view promise);
 
 // The contents of the example domains' and the tests' files that have this extension.
 std::vector<std::string> project_files(std::string_view extension);
+// Comments would take most of the mutations.
+std::vector<std::string> without_comments(std::vector<std::string> texts, std::string_view start);
 
 std::string mutate_bytes(std::string_view input);
-// Mostly changes words and lines, so that the text often stays valid.
+// Mostly changes words, lines and groups in brackets, so that the text often stays valid.
 std::string mutate_text(std::string_view input, std::string_view donor, Random& random);
 
 inline std::span<const std::byte> bytes_of(std::string_view text) { return std::as_bytes(std::span(text)); }

@@ -1,6 +1,4 @@
 // Any text gives a module that the runtime takes, or an error.
-#include <algorithm>
-
 #include "dandori/compiler.hpp"
 #include "fuzz/exercise.hpp"
 
@@ -16,29 +14,13 @@ bool may_import_from_elsewhere(std::string_view source) {
 
 Depth run_source(std::string_view source) {
   if (may_import_from_elsewhere(source)) return Depth::Refused;
-  const Compilation compiled = compile({{kSourcePath, std::string(source)}});
-  for (const Diagnostic& diagnostic : compiled.diagnostics) expect(!render(diagnostic).empty(), "a message has text");
-  const bool has_error = std::ranges::count(compiled.diagnostics, Severity::Error, &Diagnostic::severity) > 0;
-  expect(has_error == !compiled, "there is a module or an error");
-  if (!compiled) return Depth::Refused;
-  const Depth depth = exercise(compiled.module);
-  expect(depth != Depth::Refused, "the runtime loads what the compiler writes");
-  return depth;
+  return exercise(compile({{kSourcePath, std::string(source)}}));
 }
 
-// Comments would take most of the mutations.
-std::vector<std::string> sources_without_comments() {
-  std::vector<std::string> sources = project_files(".htn");
-  for (std::string& source : sources) {
-    for (std::size_t at = source.find("//"); at != std::string::npos; at = source.find("//", at)) {
-      source.erase(at, source.find('\n', at) - at);
-    }
-  }
-  return sources;
-}
+std::vector<std::string> source_seeds() { return without_comments(project_files(".htn"), "//"); }
 
 }  // namespace
 
-Target source_target() { return {"source", sources_without_comments, run_source, mutate_text}; }
+Target source_target() { return {"source", source_seeds, run_source, mutate_text}; }
 
 }  // namespace dandori::fuzz
