@@ -1,17 +1,35 @@
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
-add_library(dandori_planner STATIC ${sources})
-add_library(dandori::planner ALIAS dandori_planner)
-dandori_target_defaults(dandori_planner)
-target_include_directories(dandori_planner PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> PRIVATE src)
-
 # It may go into an engine's plug-in, which should not export it.
 function(dandori_runtime_defaults target)
+  dandori_target_defaults(${target})
+  target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/planner/include>
+                             PRIVATE ${PROJECT_SOURCE_DIR}/planner/src)
   set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden
                                              VISIBILITY_INLINES_HIDDEN ON)
   if(NOT MSVC)
     target_compile_options(${target} PRIVATE -fno-exceptions -fno-rtti -ffunction-sections -fdata-sections)
   endif()
 endfunction()
+
+# What no search and no tick runs is compiled for size, and is most of the code.
+file(GLOB_RECURSE hot_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} src/*.cpp)
+set(cold_sources ${hot_sources})
+list(FILTER cold_sources INCLUDE REGEX "^src/(link|module|save)/")
+list(FILTER cold_sources EXCLUDE REGEX "/(arithmetic|values|variable)\\.cpp$")
+list(REMOVE_ITEM hot_sources ${cold_sources})
+
+add_library(dandori_planner_cold OBJECT ${cold_sources})
+dandori_runtime_defaults(dandori_planner_cold)
+if(NOT MSVC)
+  target_compile_options(dandori_planner_cold PRIVATE $<$<CONFIG:Release,RelWithDebInfo>:-Os>)
+endif()
+if(CMAKE_SYSTEM_NAME STREQUAL Linux)
+  # A debugger has the same from -g. On Windows, longjmp needs the tables.
+  target_compile_options(dandori_planner_cold PRIVATE
+                         "$<$<CONFIG:Release>:-fno-asynchronous-unwind-tables;-fno-unwind-tables>")
+endif()
+
+add_library(dandori_planner STATIC ${hot_sources} $<TARGET_OBJECTS:dandori_planner_cold>)
+add_library(dandori::planner ALIAS dandori_planner)
 dandori_runtime_defaults(dandori_planner)
 
 # For the compiler, the command line and the tests, which also see the module's tree.

@@ -10,8 +10,10 @@ Text::Text(const SourcePosition& position) {
 void Text::append(Pieces pieces) {
   for (const Piece& piece : pieces) {
     char digits[24];
-    std::string_view text = piece.text_;
-    if (piece.is_number_) text = {digits, std::to_chars(digits, digits + sizeof digits, piece.number_).ptr};
+    const std::string_view text =
+        piece.text_ != nullptr
+            ? std::string_view(piece.text_, static_cast<std::size_t>(piece.number_))
+            : std::string_view(digits, std::to_chars(digits, digits + sizeof digits, piece.number_).ptr);
     size_ += text.copy(buffer_ + size_, sizeof buffer_ - size_);
   }
 }

@@ -13,16 +13,16 @@ namespace dandori::detail {
 // One part of a message: text or a whole number.
 class Piece {
  public:
-  Piece(std::string_view text) : text_(text) {}
-  Piece(const char* text) : text_(text) {}
+  Piece(std::string_view text) : text_(text.empty() ? "" : text.data()), number_(std::ssize(text)) {}
+  Piece(const char* text) : Piece(std::string_view(text)) {}
   template <std::integral Number>
-  Piece(Number number) : number_(static_cast<std::int64_t>(number)), is_number_(true) {}
+  Piece(Number number) : number_(static_cast<std::int64_t>(number)) {}
 
  private:
   friend class Text;
-  std::string_view text_;
-  std::int64_t number_ = 0;
-  bool is_number_ = false;
+  // Two words, since filling these in is much of the linker's code.
+  const char* text_ = nullptr;  // null for a number
+  std::int64_t number_ = 0;     // or the text's size
 };
 
 using Pieces = std::initializer_list<Piece>;
