@@ -144,8 +144,8 @@ class Crowd {
     return store(agent, var.id, {}, Value(value));
   }
   template <class T>
-  std::optional<Value> get(Agent agent, Var<T> var, std::span<const Value> index = {}) const {
-    return load(agent, var.id, index);
+  std::optional<T> get(Agent agent, Var<T> var, std::span<const Value> index = {}) const {
+    return detail::typed<T>(load(agent, var.id, index));
   }
   template <class T>
   Code reset(Agent agent, Var<T> var) {

@@ -14,6 +14,11 @@ namespace detail {
 struct StateData;
 struct WorldData;
 
+template <class T>
+std::optional<T> typed(std::optional<Value> value) {
+  return value ? std::optional<T>(value->as<T>()) : std::nullopt;
+}
+
 // Where a State keeps a plain bool or int, so that `set` can be a few inline instructions.
 struct QuickSlot {
   std::uint32_t word = 0;
@@ -49,8 +54,8 @@ class World {
     return set(var, {}, value);
   }
   template <class T>
-  std::optional<Value> get(Var<T> var, std::span<const Value> index = {}) const {
-    return load(var.id, index);
+  std::optional<T> get(Var<T> var, std::span<const Value> index = {}) const {
+    return detail::typed<T>(load(var.id, index));
   }
   // Sets every cell of a table back to its declared value.
   template <class T>
@@ -89,8 +94,8 @@ class State {
     return store(var.id, index, Value(value));
   }
   template <class T>
-  std::optional<Value> get(Var<T> var, std::span<const Value> index = {}) const {
-    return load(var.id, index);
+  std::optional<T> get(Var<T> var, std::span<const Value> index = {}) const {
+    return detail::typed<T>(load(var.id, index));
   }
   template <class T>
   Code reset(Var<T> var) {
