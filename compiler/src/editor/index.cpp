@@ -51,8 +51,8 @@ Index::Index(const compiler::CheckedProject& checked)
   }
   for (const auto& [key, source] : sources_) add_uses(source);
   std::ranges::stable_sort(occurrences_, {}, &Occurrence::span);
-  const auto repeated = std::ranges::unique(occurrences_, {}, &Occurrence::span);
-  occurrences_.erase(repeated.begin(), repeated.end());
+  const auto is_repeated = [](const Occurrence& first, const Occurrence& second) { return first.span == second.span; };
+  occurrences_.erase(std::unique(occurrences_.begin(), occurrences_.end(), is_repeated), occurrences_.end());
 }
 
 void Index::add_declarations(const Indexed& source, const compiler::syntax::Node& node,
