@@ -65,10 +65,10 @@ constexpr Word saturate_int(std::int64_t value) {
 }
 
 constexpr Word add_ints(Word a, Word b) {
-  const std::int64_t sum = std::int64_t{as_int(a)} + as_int(b);
-  if (sum != static_cast<std::int32_t>(sum)) [[unlikely]]
-    return saturate_int(sum);
-  return static_cast<Word>(sum);
+#ifdef __GNUC__
+  if (std::int32_t sum = 0; !__builtin_add_overflow(as_int(a), as_int(b), &sum)) [[likely]] return static_cast<Word>(sum);
+#endif
+  return saturate_int(std::int64_t{as_int(a)} + as_int(b));
 }
 
 // What a timer shows after that many seconds.

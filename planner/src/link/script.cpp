@@ -78,7 +78,7 @@ class ScriptWriter {
     write_tests({&way.guard.first, 1});
     write_tests(way.guard.others);
     for (const Write& write : way.writes)
-      cues_.push({.is = write.keep == ~Word{0} ? CueIs::Add : CueIs::SetBits, .write = write});
+      cues_.push({.is = CueIs::Write, .write = write});
     cues_.push({.is = CueIs::Step, .way = &way});
   }
 

@@ -15,8 +15,7 @@ struct Cue {
     Try,      // a method that has later siblings: if `test` passes, leave a Choice for `next`; otherwise go there
     TryLast,  // if `test` fails, backtrack
     Test,     // likewise
-    SetBits,  // `write`, to one of the first kCopiedWords words
-    Add,      // likewise
+    Write,  // to one of the first kCopiedWords words
     Step,     // a `way` without parameters
     Call,     // `next`, and then come back
     Return,

@@ -53,7 +53,13 @@ class Sprint {
     static constexpr Cue kEnd = {.is = Cue::Is::End, .test = {}};
     frame_ = new (take(sizeof(Frame))) Frame{&kEnd, nullptr, nullptr};
     for (const Cue* cue = script;;) {
+      // The cases fall through to the Cue that usually comes next.
       switch (cue->is) {
+        case Cue::Is::Call:
+          frame_ = new (take(sizeof(Frame))) Frame{cue + 1, frame_, kSimple ? nullptr : words_};
+          cue = cue->next;
+          if (cue->is != Cue::Is::Try) continue;
+          [[fallthrough]];
         case Cue::Is::Try:
           if (!cue->test.passes(memory_)) {
             cue = cue->next;
@@ -69,23 +75,16 @@ class Sprint {
         case Cue::Is::Test:
           if (!cue++->test.passes(memory_)) break;
           continue;
-        case Cue::Is::SetBits:
-          memory_[cue->write.slot] = (memory_[cue->write.slot] & cue->write.keep) | cue->write.added;
-          ++cue;
-          continue;
-        case Cue::Is::Add:
-          memory_[cue->write.slot] = add_ints(memory_[cue->write.slot], cue->write.added);
-          ++cue;
-          continue;
+        case Cue::Is::Write:
+          memory_[cue->write.slot] = cue->write.applied_to(memory_[cue->write.slot]);
+          if ((++cue)->is != Cue::Is::Step) continue;
+          [[fallthrough]];
         case Cue::Is::Step:
           do {
             if (!sink_.step(*cue->way)) return Sprinted::GaveUp;
           } while ((++cue)->is == Cue::Is::Step);
-          continue;
-        case Cue::Is::Call:
-          frame_ = new (take(sizeof(Frame))) Frame{cue + 1, frame_, kSimple ? nullptr : words_};
-          cue = cue->next;
-          continue;
+          if (cue->is != Cue::Is::Return) continue;
+          [[fallthrough]];
         case Cue::Is::Return:
           cue = frame_->resume;
           if constexpr (!kSimple) words_ = frame_->callers_words;

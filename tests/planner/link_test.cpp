@@ -1,0 +1,177 @@
+// Linking a skill's module to a base that has changed since, and assembling characters from data.
+#include <gtest/gtest.h>
+
+#include "support/loaded.hpp"
+#include "support/scratch_folder.hpp"
+
+namespace dandori {
+namespace {
+
+using test_support::Bytes;
+using test_support::library_of;
+using test_support::Loaded;
+using test_support::must;
+
+constexpr std::string_view kBase = R"(
+enum Range { Near, Far }
+type Enemy
+object wolf: Enemy
+const reach: int = 2
+var range: Range = Far
+shared var health(Enemy): int = 10
+def alive(e: Enemy): bool = health(e) > 0
+primitive approach(e: Enemy) { effect { range = Near } }
+compound attack(e: Enemy) { method wait { fallback } }
+compound main { do attack(wolf), attack(wolf), attack(wolf) }
+)";
+
+constexpr std::string_view kSkill = R"(
+import "base.htn"
+skill Melee(damage: int = 1, most: int = 1) {
+  var uses: int
+  primitive hit(e: Enemy, force: int) { pre range == Near and alive(e) and uses < most  cooldown 0  effect { uses += 1 } }
+  extend attack(e: Enemy) { method close_in { do approach(e), hit(e, damage * reach) } }
+  prefer sparing weight 0: before(hit, false)
+}
+)";
+
+struct Edit {
+  const char* what;
+  std::string_view from;
+  std::string_view to;
+  std::string_view expected;
+};
+
+class Linking : public ::testing::Test {
+ protected:
+  Bytes separately(const char* name, std::string_view text) const {
+    return must(compile({{folder_.write({name, std::string(text)})}}, {.separate = true}));
+  }
+  Bytes edited_base(const Edit& edit) const {
+    std::string text(kBase);
+    return separately("base.htn", text.replace(text.find(edit.from), edit.from.size(), edit.to));
+  }
+  static std::string plan_of(const Loaded& loaded) {
+    Plan plan;
+    Planner({.memory = 1 << 16}).find(loaded.state, {loaded.task("main")}, plan);
+    return loaded.steps_of(plan);
+  }
+  static std::string error_of(const std::vector<Bytes>& modules, const Loadout& loadout) {
+    const Result<Domain> domain = library_of(modules).link(loadout);
+    return domain ? "it links" : std::string(domain.error().message());
+  }
+
+  test_support::ScratchFolder folder_;
+  const Bytes base_ = separately("base.htn", kBase);
+  const Bytes skill_ = separately("melee.htn", kSkill);
+  const SkillUse melee_ = {"Melee"};
+  const Loadout loadout_ = {.skills = {&melee_, 1}};
+};
+
+TEST_F(Linking, ASkillOutlastsEveryWayInWhichItsBaseCanGrow) {
+  constexpr std::string_view kSame = "approach(wolf) Melee.hit(wolf,2)";
+  const Edit edits[] = {
+      {"nothing", "", "", kSame},
+      {"an enum member in front", "{ Near", "{ Touching, Near", kSame},
+      {"an enum member between", "Near, Far", "Near, Mid, Far", kSame},
+      {"an enum member behind", "Far }", "Far, Gone }", kSame},
+      {"an enum before the others", "enum Range", "enum Mood { Calm, Near2 } enum Range", kSame},
+      {"variables", "var range", "var a: bool  var b(Enemy): float  var t: timer  shared var c: int  var range", kSame},
+      {"tasks", "primitive approach", "primitive rest {}  compound idle { do rest }  primitive approach", kSame},
+      {"a method", "method wait", "method flee { pre range == Near and not alive(e) }  method wait", kSame},
+      {"types and objects", "object wolf", "type Boss: Enemy capacity 400  object king: Boss  object rat: Enemy  object wolf", kSame},
+      {"a name that the skill has too", "var range", "var uses: int = 9  const damage: int = 7  var range", kSame},
+      {"a constant's value", "reach: int = 2", "reach: int = 5", "approach(wolf) Melee.hit(wolf,5)"},
+      {"a def's body", "> 0", "> 50", ""},
+      {"a parameter's name", "approach(e:", "approach(whom:", kSame},
+  };
+  for (const Edit& edit : edits) {
+    EXPECT_EQ(plan_of(Loaded(library_of({skill_, edited_base(edit)}), loadout_)), edit.expected) << edit.what;
+  }
+}
+
+TEST_F(Linking, AnErrorNamesTheSymbolAndBothModules) {
+  const Edit edits[] = {
+      {"a const's type", "reach: int", "reach: float", "'reach' has changed"},
+      {"a const that is a var", "const reach", "var reach", "'reach' has changed"},
+      {"a def's parameters", "alive(e: Enemy)", "alive(e: Enemy, n: int)", "'alive' has changed"},
+      {"a task's parameters", "approach(e: Enemy)", "approach", "'approach' has changed"},
+      {"a lost def", "def alive", "def living", "'alive'"},
+      {"a lost task", "primitive approach", "primitive walk", "'approach'"},
+      {"a lost enum member", kBase.substr(0, kBase.find("compound")),
+       "enum Range { Far }  type Enemy  object wolf: Enemy  const reach: int = 2  var range: Range  "
+       "def alive(e: Enemy): bool = true  primitive approach(e: Enemy) {}  ", "'Range.Near'"},
+      {"a compound that is a primitive", "compound attack(e: Enemy) { method wait { fallback } }", "primitive attack(e: Enemy) {}", "'attack'"},
+      {"a duplicate", "type Enemy", "skill Melee {}  type Enemy", "'Melee' is declared twice"},
+  };
+  for (const Edit& edit : edits) {
+    const std::string error = error_of({edited_base(edit), skill_}, loadout_);
+    for (const std::string_view part : {edit.expected, std::string_view("module 'base'"), std::string_view("module 'melee'")}) {
+      EXPECT_NE(error.find(part), std::string::npos) << edit.what << ": " << error;
+    }
+  }
+  const std::string missing = error_of({skill_}, loadout_);
+  EXPECT_TRUE(missing.starts_with("module 'melee' needs '") && missing.ends_with("' from module 'base', which is missing")) << missing;
+}
+
+TEST_F(Linking, ALoadoutsMistakesAreNamed) {
+  const SkillArgument unknown[] = {{"power", 1}};
+  const SkillArgument wrong[] = {{"damage", 1.5F}};
+  const SkillArgument twice[] = {{"damage", 1}, {"damage", 2}};
+  const std::pair<std::vector<SkillUse>, std::string_view> cases[] = {
+      {{{"Magic"}}, "there is no skill 'Magic'"},
+      {{{"Melee", "", unknown}}, "the skill 'Melee' has no parameter 'power'"},
+      {{{"Melee", "", wrong}}, "'damage' of 'Melee' must be of type int"},
+      {{{"Melee", "", twice}}, "'damage' is given twice"},
+      {{{"Melee"}, {"Melee"}}, "two skill instances are called 'Melee'; give one another name with 'as'"},
+  };
+  for (const auto& [skills, expected] : cases) EXPECT_EQ(error_of({base_, skill_}, {.skills = skills}), expected);
+  EXPECT_EQ(error_of({base_, skill_}, {.agent = "Melee"}), "there is no agent 'Melee'");
+}
+
+TEST_F(Linking, TwoInstancesOfOneSkillShareNothing) {
+  const SkillArgument heavy[] = {{"damage", 10}};
+  const SkillArgument light[] = {{"most", 3}};
+  const SkillUse skills[] = {{"Melee", "club", heavy}, {"Melee", "claws", light}};
+  Loaded loaded(library_of({base_, skill_}), {.skills = skills});
+  const std::string club = "approach(wolf) club.hit(wolf,20)";
+  const std::string claws = "approach(wolf) claws.hit(wolf,2)";
+  EXPECT_EQ(plan_of(loaded), club + " " + claws + " " + claws);
+  loaded.set("claws.uses", {}, 2);
+  EXPECT_EQ(plan_of(loaded), club + " " + claws);
+  loaded.set("club.hit.cooldown", {}, 5);
+  EXPECT_EQ(plan_of(loaded), claws);
+
+  const WeightOverride weights[] = {{"club.sparing", 1}};
+  EXPECT_EQ(plan_of(Loaded(library_of({base_, skill_}), {.skills = skills, .weights = weights})), claws + " " + claws + " " + claws);
+}
+
+TEST_F(Linking, AHandleOutlastsALink) {
+  Library library = library_of({base_, skill_});
+  const Domain plain = must(library.link());
+  const Var<Value> range = must(plain.var<Value>("range"));
+  const Value near = must(library.member("Range", "Near"));
+  must(library.add(separately("more.htn", "var other: int  enum Extra { Near }")));
+  Loaded later(std::move(library), loadout_);
+  must(later.state.set(range, near));
+  EXPECT_EQ(later.state.get(later.var("range")), near);
+  EXPECT_EQ(State::create(plain, later.world).error().code(), Code::Stale);
+}
+
+TEST(LinkWarnings, NameTheUsualSurprises) {
+  const auto warnings_of = [](const std::string& source) {
+    const Loaded loaded("primitive hit { cost 1 }  skill Bow { primitive shoot {} }  " + source, {.agent = "A"});
+    std::string text;
+    for (const Warning& warning : loaded.domain.warnings()) text += warning.message;
+    return text;
+  };
+  const std::string idle = "compound act { method fight { do hit }  method rest { ";
+  EXPECT_TRUE(warnings_of("agent A { prefer p: sometime(did(Bow.shoot)) }").starts_with("'Bow.shoot' can match nothing here"));
+  EXPECT_EQ(warnings_of("agent A { use Bow  prefer p: sometime(did(Bow.shoot)) }"), "");
+  EXPECT_TRUE(warnings_of(idle + "} }  agent A {}").ends_with("mark it 'fallback'"));
+  EXPECT_EQ(warnings_of(idle + "fallback } }  agent A {}"), "");
+  EXPECT_EQ(warnings_of(idle + "} }  agent A { prefer p: sometime(did(hit)) }"), "");
+}
+
+}  // namespace
+}  // namespace dandori

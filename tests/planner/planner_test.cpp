@@ -1,0 +1,242 @@
+// The Planner's promises that the random domains are too small or too tame to show.
+#include <gtest/gtest.h>
+
+#include <set>
+
+#include "support/counting_allocator.hpp"
+#include "support/loaded.hpp"
+
+namespace dandori {
+namespace {
+
+using test_support::CountingAllocator;
+using test_support::Loaded;
+using test_support::must;
+
+class Planning : public ::testing::Test {
+ protected:
+  Status find(const Loaded& loaded, Query query = {}, std::string_view task = "main") {
+    query.task = loaded.task(task);
+    return planner_.find(loaded.state, query, plan_);
+  }
+
+  Planner planner_{{.memory = 64 << 20}};
+  Plan plan_;
+};
+
+Loaded workload(const std::string& name, const Allocator& allocator = {}) {
+  return Loaded(test_support::library_of({must(compile({{DANDORI_SOURCE_DIR "/benchmarks/workloads/" + name}}))}, allocator));
+}
+
+TEST(WarmSearch, AllocatesNothing) {
+  for (const auto& [file, task] : {std::pair{"squad.htn", "root"}, {"rotation-4.htn", "main"}, {"stages.htn", "main"}}) {
+    CountingAllocator counter;
+    const Loaded loaded = workload(file, counter.allocator());
+    Planner planner({.allocator = counter.allocator()});
+    Plan plan;
+    const Task root = loaded.task(task);
+    const auto search_every_way = [&] {
+      EXPECT_EQ(planner.find(loaded.state, {.task = root}, plan), Status::Optimal);
+      EXPECT_EQ(planner.find(loaded.state, {.task = root, .details = true}, plan), Status::Optimal);
+      planner.start(loaded.state, {root});
+      while (!planner.advance(50)) {
+      }
+      EXPECT_EQ(planner.take(plan), Status::Optimal);
+    };
+    search_every_way();
+    const std::size_t warm = counter.calls;
+    EXPECT_GT(warm, 0);
+    search_every_way();
+    EXPECT_EQ(counter.calls, warm) << file;
+  }
+}
+
+TEST(WarmSearch, NorDoesWritingToATableThatASearchHolds) {
+  CountingAllocator counter;
+  Loaded loaded(test_support::library_of({test_support::module_of(R"(
+    type Actor capacity 5000
+    object hero: Actor
+    shared var health(Actor): int
+    primitive main { cost health(hero) })")}, counter.allocator()));
+  Planner planner({.allocator = counter.allocator()});
+  Plan plan;
+  const Value hero[] = {loaded.object("hero")};
+  const Var<Value> health = loaded.var("health");
+  const Task main = loaded.task("main");
+  std::size_t warm = 0;
+  for (int frame = 1; frame <= 10; ++frame) {
+    if (frame == 5) warm = counter.calls;
+    planner.start(loaded.state, {main});
+    must(loaded.world.set(health, hero, frame));
+    planner.advance(100);
+    ASSERT_EQ(planner.take(plan), Status::Optimal);
+    EXPECT_EQ(plan.score().cost, (frame - 1) * 1000);
+  }
+  EXPECT_EQ(counter.calls, warm);
+}
+
+TEST_F(Planning, AWarmPlannerGivesWhatAColdOneDoes) {
+  Loaded squad = workload("squad.htn");
+  std::uint32_t bits = 1;
+  for (int query = 0; query < 200; ++query) {
+    bits = bits * 1664525 + 1013904223;
+    for (int i = 0; i < 16; ++i) must(squad.state.set(must(squad.domain.var<bool>("b" + std::to_string(i))), (bits >> (8 + i) & 1) != 0));
+    must(squad.state.set(must(squad.domain.var<int>("ammo")), static_cast<int>(bits >> 24) % 3));
+    Planner cold({.memory = 1 << 16});
+    Plan expected;
+    ASSERT_EQ(cold.find(squad.state, {squad.task("root")}, expected), find(squad, {}, "root"));
+    ASSERT_EQ(squad.steps_of(plan_), squad.steps_of(expected));
+    ASSERT_EQ(planner_.progress().work, cold.progress().work);
+  }
+}
+
+TEST_F(Planning, TheHostIsAskedOnceForTheSameArguments) {
+  // The endless first method makes the search start over, and bring in its other engines.
+  Library library = test_support::library_of({test_support::module_of(R"(
+    type Spot
+    object a, b, c: Spot
+    var at: Spot
+    var laps: int
+    extern def open(s: Spot): bool = true
+    primitive go(s: Spot) { pre open(s)  effect { at = s  laps = (laps + 1) % 900 } }
+    primitive rest { pre open(none) and open(c) and at == c }
+    compound wander { method on { pick s: Spot  do go(s), wander }  method stop {} }
+    compound main { do wander, rest })")});
+  std::vector<Value> asked;
+  const auto answer = [](void* user, std::uint64_t, std::span<const Value> arguments) {
+    static_cast<std::vector<Value>*>(user)->push_back(arguments[0]);
+    return Value(true);
+  };
+  must(library.bind("open", {answer, &asked}));
+  Loaded loaded(std::move(library));
+  for (const bool details : {true, false, false}) {
+    asked.clear();
+    ASSERT_EQ(find(loaded, {.details = details}), Status::Optimal);
+    EXPECT_GT(planner_.progress().work, 2000);
+    EXPECT_EQ(asked.size(), 3);
+    EXPECT_EQ(std::ranges::count(asked, loaded.object("c")), 1);
+  }
+}
+
+TEST_F(Planning, ARememberedDefFollowsThePlanAndTheState) {
+  Loaded loaded(R"(
+    enum Slot { Left, Right }
+    var held: Slot
+    var load(Slot): int
+    def heavy(s: Slot): bool = load(s) > 1
+    primitive fill { pre not heavy(held)  cost 1  effect { load(held) += 1 } }
+    primitive swap { pre heavy(held)  effect { held = Right } }
+    compound main { method more { do fill, main }  method other { pre held == Left  do swap, main }  method done { pre heavy(Right) } })");
+  ASSERT_EQ(find(loaded), Status::Optimal);
+  EXPECT_EQ(loaded.steps_of(plan_), "fill fill swap fill fill");
+  loaded.set("load", {must(loaded.library.member("Slot", "Left"))}, 2);
+  ASSERT_EQ(find(loaded), Status::Optimal);
+  EXPECT_EQ(loaded.steps_of(plan_), "swap fill fill");
+}
+
+TEST_F(Planning, AnEndlessFreeBranchHidesNoPlan) {
+  const Loaded loaded(R"(
+    var n: int
+    primitive tick { effect { n += 1 } }
+    primitive pay { cost 1 }
+    compound main { method on { do tick, main }  method never { pre n < 0 }  method out { do pay } })");
+  EXPECT_EQ(find(loaded, {.work_limit = 100'000}), Status::Feasible);
+  EXPECT_EQ(plan_.score().cost, 1000);
+}
+
+TEST_F(Planning, LeftRecursionKeepsDepthFirstOrderAmongTooManyPlansToList) {
+  // Depth-first search would meet its first plan only after some 2^59 that end in the wrong place.
+  const Loaded loaded(R"(
+    var x: int
+    primitive left {}
+    primitive right { effect { x += 1 } }
+    compound path(n: int) {
+      method start { pre n == 0 }
+      method l { pre n > 0  do path(n - 1), left }
+      method r { pre n > 0  do path(n - 1), right }
+    }
+    compound main { do path(60) }
+    require far: at_end(x == 59))");
+  ASSERT_EQ(find(loaded), Status::Optimal);
+  std::string expected;
+  for (int i = 0; i < 59; ++i) expected += "right ";
+  EXPECT_EQ(loaded.steps_of(plan_), expected + "left");
+}
+
+TEST_F(Planning, EndlessLeftRecursionWithoutAPlanIsProvenSo) {
+  const Loaded loaded(R"(
+    var x: int
+    primitive bump { effect { x = (x + 2) % 10 } }
+    compound main { method more { do main, bump }  method none_yet {} }
+    require odd: at_end(x == 3))");
+  EXPECT_EQ(find(loaded), Status::NoPlan);
+  EXPECT_EQ(find(loaded, {.first = true}), Status::NoPlan);
+}
+
+TEST_F(Planning, RunningOutOfMemoryKeepsTheBestPlanSoFar) {
+  const Loaded loaded = workload("rotation-7.htn");
+  std::set<Status> seen;
+  for (std::size_t memory = 0; memory < 40'000; memory += 1777) {
+    Planner small({.memory = memory});
+    const Status status = small.find(loaded.state, {.task = loaded.task("main"), .work_limit = 3000}, plan_);
+    seen.insert(status);
+    EXPECT_EQ(plan_.steps().size(), has_plan(status) ? 7 : 0);
+    EXPECT_TRUE(has_plan(status) || small.progress().out_of_room);
+  }
+  EXPECT_EQ(seen, (std::set{Status::Feasible, Status::Limit}));
+}
+
+TEST_F(Planning, NoStackFollowsTheDepthOfAPlan) {
+  const Loaded loaded = workload("countdown.htn");
+  const Value depth[] = {60'000};
+  ASSERT_EQ(find(loaded, {.arguments = depth, .details = true}, "nest"), Status::Optimal);
+  EXPECT_EQ(plan_.steps().size(), 120'000);
+  EXPECT_EQ(std::ranges::max(plan_.tree(), {}, &PlanNode::depth).depth, 60'000);
+}
+
+TEST_F(Planning, ShuffleDependsOnlyOnTheSeed) {
+  const Loaded loaded(R"(
+    primitive a {}  primitive b {}  primitive c {}  primitive dear { cost 1 }
+    compound main { shuffle  method a { do a }  method b { do b }  method dear { do dear }  method c { do c } })");
+  std::map<std::string, int> counts;
+  for (std::uint64_t seed = 0; seed < 300; ++seed) {
+    find(loaded, {.seed = seed});
+    const std::string first = loaded.steps_of(plan_);
+    find(loaded, {.details = true, .seed = seed});
+    EXPECT_EQ(loaded.steps_of(plan_), first);
+    ++counts[first];
+  }
+  EXPECT_EQ(counts.size(), 3);
+  for (const char* name : {"a", "b", "c"}) EXPECT_NEAR(counts[name], 100, 30);
+}
+
+TEST_F(Planning, ArithmeticSaturatesInTheSearchAsInTheReplay) {
+  Loaded loaded(R"(
+    var n: int = 2147483640
+    var low: int = -2147483640
+    var x: float = 3e38
+    var zero: float
+    primitive push { effect { n += 100  low -= 100  x = x * x  zero = -1.0 * zero / zero } }
+    primitive show(a: int, b: int, c: float, d: float) { pre d == 0 and not (c < 3.4e38) }
+    compound after { do show(n + 1, low - 1, x + x, zero * -1.0) }
+    compound main { do push, after })");
+  ASSERT_EQ(find(loaded, {.details = true}), Status::Optimal);
+  const std::vector<Value> expected = {2147483647, -2147483647 - 1, std::numeric_limits<float>::max(), 0.0F};
+  EXPECT_TRUE(std::ranges::equal(plan_.steps()[1].arguments, expected));
+  EXPECT_EQ(plan_.warnings().size(), 7);
+}
+
+TEST_F(Planning, AQueryThatDoesNotFitIsRefused) {
+  Loaded loaded("type A  type B  object b: B  primitive main(a: A) {}");
+  for (const std::vector<Value>& arguments : {std::vector<Value>(), {1}, {loaded.object("b")}, {Value(), Value()}}) {
+    EXPECT_EQ(find(loaded, {.arguments = arguments}), Status::BadQuery);
+  }
+  EXPECT_EQ(planner_.find(loaded.state, {Task{99}}, plan_), Status::BadQuery);
+  const Value nobody[] = {Value()};
+  EXPECT_EQ(find(loaded, {.arguments = nobody}), Status::Optimal);
+  EXPECT_EQ(planner_.take(plan_), Status::BadQuery);
+  EXPECT_TRUE(plan_.steps().empty());
+}
+
+}  // namespace
+}  // namespace dandori
