@@ -79,7 +79,8 @@ TEST_F(Linking, ASkillOutlastsEveryWayInWhichItsBaseCanGrow) {
       {"variables", "var range", "var a: bool  var b(Enemy): float  var t: timer  shared var c: int  var range", kSame},
       {"tasks", "primitive approach", "primitive rest {}  compound idle { do rest }  primitive approach", kSame},
       {"a method", "method wait", "method flee { pre range == Near and not alive(e) }  method wait", kSame},
-      {"types and objects", "object wolf", "type Boss: Enemy capacity 400  object king: Boss  object rat: Enemy  object wolf", kSame},
+      {"types and objects", "object wolf",
+       "type Boss: Enemy capacity 400  object king: Boss  object rat: Enemy  object wolf", kSame},
       {"a name that the skill has too", "var range", "var uses: int = 9  const damage: int = 7  var range", kSame},
       {"a constant's value", "reach: int = 2", "reach: int = 5", "approach(wolf) Melee.hit(wolf,5)"},
       {"a def's body", "> 0", "> 50", ""},
@@ -100,18 +101,23 @@ TEST_F(Linking, AnErrorNamesTheSymbolAndBothModules) {
       {"a lost task", "primitive approach", "primitive walk", "'approach'"},
       {"a lost enum member", kBase.substr(0, kBase.find("compound")),
        "enum Range { Far }  type Enemy  object wolf: Enemy  const reach: int = 2  var range: Range  "
-       "def alive(e: Enemy): bool = true  primitive approach(e: Enemy) {}  ", "'Range.Near'"},
-      {"a compound that is a primitive", "compound attack(e: Enemy) { method wait { fallback } }", "primitive attack(e: Enemy) {}", "'attack'"},
+       "def alive(e: Enemy): bool = true  primitive approach(e: Enemy) {}  ",
+       "'Range.Near'"},
+      {"a compound that is a primitive", "compound attack(e: Enemy) { method wait { fallback } }",
+       "primitive attack(e: Enemy) {}", "'attack'"},
       {"a duplicate", "type Enemy", "skill Melee {}  type Enemy", "'Melee' is declared twice"},
   };
   for (const Edit& edit : edits) {
     const std::string error = error_of({edited_base(edit), skill_}, loadout_);
-    for (const std::string_view part : {edit.expected, std::string_view("module 'base'"), std::string_view("module 'melee'")}) {
+    for (const std::string_view part :
+         {edit.expected, std::string_view("module 'base'"), std::string_view("module 'melee'")}) {
       EXPECT_NE(error.find(part), std::string::npos) << edit.what << ": " << error;
     }
   }
   const std::string missing = error_of({skill_}, loadout_);
-  EXPECT_TRUE(missing.starts_with("module 'melee' needs '") && missing.ends_with("' from module 'base', which is missing")) << missing;
+  EXPECT_TRUE(missing.starts_with("module 'melee' needs '") &&
+              missing.ends_with("' from module 'base', which is missing"))
+      << missing;
 }
 
 TEST_F(Linking, ALoadoutsMistakesAreNamed) {
@@ -143,7 +149,8 @@ TEST_F(Linking, TwoInstancesOfOneSkillShareNothing) {
   EXPECT_EQ(plan_of(loaded), claws);
 
   const WeightOverride weights[] = {{"club.sparing", 1}};
-  EXPECT_EQ(plan_of(Loaded(library_of({base_, skill_}), {.skills = skills, .weights = weights})), claws + " " + claws + " " + claws);
+  EXPECT_EQ(plan_of(Loaded(library_of({base_, skill_}), {.skills = skills, .weights = weights})),
+            claws + " " + claws + " " + claws);
 }
 
 TEST_F(Linking, AHandleOutlastsALink) {
@@ -166,7 +173,8 @@ TEST(LinkWarnings, NameTheUsualSurprises) {
     return text;
   };
   const std::string idle = "compound act { method fight { do hit }  method rest { ";
-  EXPECT_TRUE(warnings_of("agent A { prefer p: sometime(did(Bow.shoot)) }").starts_with("'Bow.shoot' can match nothing here"));
+  EXPECT_TRUE(
+      warnings_of("agent A { prefer p: sometime(did(Bow.shoot)) }").starts_with("'Bow.shoot' can match nothing here"));
   EXPECT_EQ(warnings_of("agent A { use Bow  prefer p: sometime(did(Bow.shoot)) }"), "");
   EXPECT_TRUE(warnings_of(idle + "} }  agent A {}").ends_with("mark it 'fallback'"));
   EXPECT_EQ(warnings_of(idle + "fallback } }  agent A {}"), "");

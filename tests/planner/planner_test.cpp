@@ -1,6 +1,8 @@
 // The Planner's promises that the random domains are too small or too tame to show.
 #include <gtest/gtest.h>
 
+#include <algorithm>
+#include <map>
 #include <set>
 
 #include "support/counting_allocator.hpp"
@@ -25,11 +27,13 @@ class Planning : public ::testing::Test {
 };
 
 Loaded workload(const std::string& name, const Allocator& allocator = {}) {
-  return Loaded(test_support::library_of({must(compile({{DANDORI_SOURCE_DIR "/benchmarks/workloads/" + name}}))}, allocator));
+  return Loaded(
+      test_support::library_of({must(compile({{DANDORI_SOURCE_DIR "/benchmarks/workloads/" + name}}))}, allocator));
 }
 
 TEST(WarmSearch, AllocatesNothing) {
-  for (const auto& [file, task] : {std::pair{"squad.htn", "root"}, {"rotation-4.htn", "main"}, {"stages.htn", "main"}}) {
+  for (const auto& [file, task] :
+       {std::pair{"squad.htn", "root"}, {"rotation-4.htn", "main"}, {"stages.htn", "main"}}) {
     CountingAllocator counter;
     const Loaded loaded = workload(file, counter.allocator());
     Planner planner({.allocator = counter.allocator()});
@@ -57,7 +61,8 @@ TEST(WarmSearch, NorDoesWritingToATableThatASearchHolds) {
     type Actor capacity 5000
     object hero: Actor
     shared var health(Actor): int
-    primitive main { cost health(hero) })")}, counter.allocator()));
+    primitive main { cost health(hero) })")},
+                                         counter.allocator()));
   Planner planner({.allocator = counter.allocator()});
   Plan plan;
   const Value hero[] = {loaded.object("hero")};
@@ -80,7 +85,8 @@ TEST_F(Planning, AWarmPlannerGivesWhatAColdOneDoes) {
   std::uint32_t bits = 1;
   for (int query = 0; query < 200; ++query) {
     bits = bits * 1664525 + 1013904223;
-    for (int i = 0; i < 16; ++i) must(squad.state.set(must(squad.domain.var<bool>("b" + std::to_string(i))), (bits >> (8 + i) & 1) != 0));
+    for (int i = 0; i < 16; ++i)
+      must(squad.state.set(must(squad.domain.var<bool>("b" + std::to_string(i))), (bits >> (8 + i) & 1) != 0));
     must(squad.state.set(must(squad.domain.var<int>("ammo")), static_cast<int>(bits >> 24) % 3));
     Planner cold({.memory = 1 << 16});
     Plan expected;
@@ -91,7 +97,7 @@ TEST_F(Planning, AWarmPlannerGivesWhatAColdOneDoes) {
 }
 
 TEST_F(Planning, TheHostIsAskedOnceForTheSameArguments) {
-  // The endless first method makes the search start over, and bring in its other engines.
+  // The long way round makes the search start over, and bring in its other engines.
   Library library = test_support::library_of({test_support::module_of(R"(
     type Spot
     object a, b, c: Spot
@@ -99,7 +105,7 @@ TEST_F(Planning, TheHostIsAskedOnceForTheSameArguments) {
     var laps: int
     extern def open(s: Spot): bool = true
     primitive go(s: Spot) { pre open(s)  effect { at = s  laps = (laps + 1) % 900 } }
-    primitive rest { pre open(none) and open(c) and at == c }
+    primitive rest { pre open(none) and open(c) and at == c and laps == 850 }
     compound wander { method on { pick s: Spot  do go(s), wander }  method stop {} }
     compound main { do wander, rest })")});
   std::vector<Value> asked;

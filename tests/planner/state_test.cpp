@@ -1,6 +1,7 @@
 // Variables, tables and objects that come and go.
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <set>
 
 #include "support/loaded.hpp"
@@ -13,7 +14,8 @@ using test_support::Loaded;
 using test_support::must;
 
 TEST(States, RefuseValuesThatDoNotFit) {
-  Loaded loaded("enum A { X }  enum B { Y }  var on: bool  var n: int  var f: float  var a: A  var t(A): int  shared var s: int");
+  Loaded loaded(
+      "enum A { X }  enum B { Y }  var on: bool  var n: int  var f: float  var a: A  var t(A): int  shared var s: int");
   State& state = loaded.state;
   EXPECT_EQ(loaded.domain.var<int>("on").error().code(), Code::WrongType);
   EXPECT_EQ(loaded.domain.var<int>("m").error().code(), Code::NotFound);
@@ -90,14 +92,16 @@ TEST(Tables, AJoinListsTheTrueCellsInMemberOrderAfterAnyWrites) {
   Plan plan;
   for (int round = 0; round < 300; ++round) {
     const bool adds = linked.size() < 5 || dice.chance(55);
-    const int place = adds ? 1 + dice.below(kPlaces) : *std::next(linked.begin(), dice.below(static_cast<int>(linked.size())));
+    const int place =
+        adds ? 1 + dice.below(kPlaces) : *std::next(linked.begin(), dice.below(static_cast<int>(linked.size())));
     adds ? static_cast<void>(linked.insert(place)) : static_cast<void>(linked.erase(place));
     loaded.set("road", {hub, loaded.object(name(place))}, adds);
     loaded.set("road", {loaded.object(name(place)), hub}, adds);
     const int after = dice.below(kPlaces);
     loaded.set("after", {}, after);
     for (const bool inns : {false, true}) {
-      const auto next = std::ranges::find_if(linked, [&](int each) { return each > after && (!inns || each % 3 == 0); });
+      const auto next =
+          std::ranges::find_if(linked, [&](int each) { return each > after && (!inns || each % 3 == 0); });
       planner.find(loaded.state, {loaded.task(inns ? "to" : "from"), {&hub, 1}}, plan);
       ASSERT_EQ(loaded.steps_of(plan), next == linked.end() ? "" : "go(" + name(*next) + ")");
       ASSERT_LT(planner.progress().work, 2 * linked.size() + 10);

@@ -99,7 +99,7 @@ struct Progress {
   std::uint64_t work = 0;
   std::size_t memory = 0;     // bytes of the cap in use
   bool out_of_room = false;   // the cap ended the search
-  std::optional<Score> best;  // of the best plan so far
+  std::optional<Score> best;  // of the best plan so far; a `first` search does not keep score
 };
 
 // A search's scratch memory. Make one for each thread, not one for each character.

@@ -66,7 +66,8 @@ constexpr Word saturate_int(std::int64_t value) {
 
 constexpr Word add_ints(Word a, Word b) {
 #ifdef __GNUC__
-  if (std::int32_t sum = 0; !__builtin_add_overflow(as_int(a), as_int(b), &sum)) [[likely]] return static_cast<Word>(sum);
+  if (std::int32_t sum = 0; !__builtin_add_overflow(as_int(a), as_int(b), &sum)) [[likely]]
+    return static_cast<Word>(sum);
 #endif
   return saturate_int(std::int64_t{as_int(a)} + as_int(b));
 }

@@ -105,7 +105,9 @@ std::span<const Term> Binder::pair(const Term& left, const Term& right) const {
 
 Term Binder::computed(Arith arith, TypeId type, std::span<const Term> operands) const {
   // `1.0 * n` is how to make a float of an int.
-  if (arith == Arith::MultiplyFloat && operands[0].is_constant() && operands[0].fault == Fault::None && operands[0].value == float_word(1)) return operands[1];
+  if (arith == Arith::MultiplyFloat && operands[0].is_constant() && operands[0].fault == Fault::None &&
+      operands[0].value == float_word(1))
+    return operands[1];
   Term term = make(Form::Compute, type, operands);
   term.arith = arith;
   if (!std::ranges::all_of(operands, &Term::is_constant)) return term;

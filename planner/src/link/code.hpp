@@ -129,6 +129,7 @@ struct TaskCode {
   bool branches = false;  // there may be more than one alternative
   bool has_picks = false;
   bool in_cycle = false;
+  bool has_simple_script = false;
   bool looks_ahead = false;  // its Guards often leave one method
   Traits traits;
   std::uint32_t shuffle = kNoIndex;  // its number among the shuffled tasks

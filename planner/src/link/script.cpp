@@ -15,6 +15,7 @@ class ScriptWriter {
   void run() {
     for (TaskCode& task : code_.tasks) {
       if (!task.traits.weighted && !task.traits.shuffled) task.script = write_task(task);
+      task.has_simple_script = task.script != nullptr && task.traits.simple;
     }
     for (const auto [cue, task] : calls_) cue->next = task->script;
   }
@@ -77,9 +78,8 @@ class ScriptWriter {
     if (!way.is_simple) return static_cast<void>(cues_.push({.is = CueIs::Primitive, .way = &way}));
     write_tests({&way.guard.first, 1});
     write_tests(way.guard.others);
-    for (const Write& write : way.writes)
-      cues_.push({.is = CueIs::Write, .write = write});
-    cues_.push({.is = CueIs::Step, .way = &way});
+    for (const Write& write : way.writes) cues_.push({.is = CueIs::Write, .write = write});
+    cues_.push({.is = CueIs::Step, .task = way.info, .way = &way});
   }
 
   DomainCode& code_;

@@ -15,7 +15,7 @@ struct Cue {
     Try,      // a method that has later siblings: if `test` passes, leave a Choice for `next`; otherwise go there
     TryLast,  // if `test` fails, backtrack
     Test,     // likewise
-    Write,  // to one of the first kCopiedWords words
+    Write,    // to one of the first kCopiedWords words
     Step,     // a `way` without parameters
     Call,     // `next`, and then come back
     Return,
@@ -31,6 +31,7 @@ struct Cue {
   union {
     Test test = {};
     Write write;
+    const TaskInfo* task;  // of a Step
     struct {
       std::uint32_t first;
       std::uint32_t count;

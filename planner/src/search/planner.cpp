@@ -35,6 +35,15 @@ void start_query(Search& search, const State& state, const Query& query, bool ho
                {.agenda = {&root, 1}, .first = query.first, .seed = query.seed, .work_limit = query.work_limit}, hold);
 }
 
+// False if the Planner has no memory.
+[[gnu::noinline]] bool find_in_full(Planner& planner, const State& state, const Query& query) {
+  Search* search = detail::search_of(planner);
+  if (search == nullptr) return false;
+  start_query(*search, state, query, false);
+  search->advance(query.work_limit);
+  return true;
+}
+
 // Writes a Sprint's steps straight into a warm Plan.
 struct StepSink {
   Step* next;
@@ -44,9 +53,9 @@ struct StepSink {
   std::size_t values_used = 0;
 
   void method(const detail::WayCode& /*way*/, const detail::Word* /*bindings*/) const {}
-  bool step(const detail::WayCode& way) {
+  bool step(const detail::Cue& cue) {
     if (next == end) return false;
-    *next++ = {way.info, {}};
+    *next++ = {cue.task, {}};
     return true;
   }
   bool step(const detail::WayCode& way, const detail::Word* arguments) {
@@ -71,7 +80,7 @@ struct StepSink {
   }
   Arguments arguments;
   const detail::TaskCode* task = read_query(state, query, arguments);
-  if (task == nullptr || task->script == nullptr || task->traits.asks_host) return false;
+  if (task == nullptr) return false;
   StepSink sink{data->steps.begin, data->steps.end, *data, search};
   if (!search.sprint_at_once(state, *task, arguments, sink)) return false;
   Access::publish(plan, Score(), std::span<const Step>(data->steps.begin, sink.next));
@@ -100,11 +109,7 @@ Search* detail::search_of(Planner& planner) {
 
 Status Planner::find(const State& state, const Query& query, Plan& plan) {
   if (data_ != nullptr && find_at_once(*data_, *Access::data(state), query, plan)) return Status::Optimal;
-  lacks_memory_ = detail::search_of(*this) == nullptr;
-  if (!lacks_memory_) {
-    start_query(*data_, state, query, false);
-    data_->advance(query.work_limit);
-  }
+  lacks_memory_ = !find_in_full(*this, state, query);
   return take(plan);
 }
 

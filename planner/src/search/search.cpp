@@ -9,7 +9,8 @@ struct RecordSink {
   const Record* last = nullptr;
 
   void method(const WayCode& way, const Word* bindings) { last = push_record(way, bindings, last, stack); }
-  bool step(const WayCode& way, const Word* arguments = nullptr) {
+  bool step(const Cue& cue) { return step(*cue.way, nullptr); }
+  bool step(const WayCode& way, const Word* arguments) {
     method(way, arguments);
     return true;
   }

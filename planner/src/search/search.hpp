@@ -36,17 +36,18 @@ class Search {
   // Drops the search before. With `hold`, it keeps what the Snapshot shows; otherwise that must stay as it is until
   // `stop`.
   void start(const Snapshot& snapshot, const Request& request, bool hold);
-  // The whole search, without its set-up, for a task that has a script and asks the host nothing. Unless it finds a
+  // The whole search, without its set-up, if the task has a script and asks the host nothing. Unless it finds a
   // plan, nothing has happened but to the Sink.
   template <class Sink>
   [[gnu::always_inline]] bool sprint_at_once(const StateData& state, const TaskCode& task, const Word* arguments,
                                              Sink& sink) {
-    if (domain_.get() != state.domain.get() || stage_ != Stage::Idle) return false;
+    if (idle_domain_ != state.domain.get()) return false;
     machine_.fuel = job_.tuning.plain_work;
-    if (task.traits.simple) {
+    if (task.has_simple_script) {
       machine_.load_words(state.store.words(), state.world->store.words());
       if (Sprint<Sink, true>::run(task, machine_, sink) != Sprinted::Found) return false;
     } else {
+      if (task.script == nullptr || task.traits.asks_host) return false;
       Sink lent = sink;  // so that the caller's can stay in registers
       if (!sprint_with_machine(state, task, arguments, lent)) return false;
       sink.rewind(lent.mark());
@@ -62,6 +63,7 @@ class Search {
   void stop() {
     if (!held_.empty()) release_held();
     stage_ = Stage::Idle;
+    idle_domain_ = domain_.get();
   }
 
   // If it were to end now. With `first`, a plan is Feasible.
@@ -124,7 +126,8 @@ class Search {
   Allocator allocator_;
   Arena arena_;
   Escape escape_;
-  Shared<const DomainData> domain_;  // that the Machine is prepared for
+  Shared<const DomainData> domain_;          // that the Machine is prepared for
+  const DomainData* idle_domain_ = nullptr;  // the same, but null during a search
   std::size_t prepared_size_ = 0;
   Job job_;
   Machine machine_;

@@ -34,6 +34,7 @@ void Search::refuse(Status status) {
 
 void Search::start(const Snapshot& snapshot, const Request& request, bool hold) {
   refuse(Status::BadQuery);
+  idle_domain_ = nullptr;
   job_.snapshot = snapshot;
   is_proven_ = false;
   chasing_since_.reset();

@@ -8,7 +8,7 @@ namespace dandori::detail {
 
 enum class Sprinted : std::uint8_t { Found, NoPlan, GaveUp };
 
-// The Sink takes the decomposition: `step(way)` and `step(way, arguments)`, false if it is full; `method(way,
+// The Sink takes the decomposition: `step(cue)` and `step(way, arguments)`, false if it is full; `method(way,
 // bindings)`; and `mark()` and `rewind(mark)` for backtracking. With kSimple, the task must be simple (see Traits), and
 // the loop makes no calls at all.
 template <class Sink, bool kSimple>
@@ -18,7 +18,9 @@ class Sprint {
   [[gnu::always_inline]] static Sprinted run(const TaskCode& task, Machine& machine, Sink& sink) {
     alignas(8) std::byte room[kRoom];
     Sprint sprint(machine, sink, room);
-    return sprint.search(task.script);
+    const Sprinted result = sprint.search(task.script);
+    if constexpr (kSimple) machine.fuel = sprint.fuel_;
+    return result;
   }
 
  private:
@@ -51,23 +53,23 @@ class Sprint {
 
   [[gnu::always_inline]] Sprinted search(const Cue* script) {
     static constexpr Cue kEnd = {.is = Cue::Is::End, .test = {}};
-    frame_ = new (take(sizeof(Frame))) Frame{&kEnd, nullptr, nullptr};
+    push_frame(&kEnd);
     for (const Cue* cue = script;;) {
       // The cases fall through to the Cue that usually comes next.
       switch (cue->is) {
         case Cue::Is::Call:
-          frame_ = new (take(sizeof(Frame))) Frame{cue + 1, frame_, kSimple ? nullptr : words_};
+          push_frame(cue + 1);
           cue = cue->next;
           if (cue->is != Cue::Is::Try) continue;
           [[fallthrough]];
         case Cue::Is::Try:
-          if (!cue->test.passes(memory_)) {
-            cue = cue->next;
+          if (first_that_passes(cue)) {
+            leave_choice(cue->next, nullptr, 0);
+            if (!start(*cue++)) return Sprinted::GaveUp;
             continue;
           }
-          leave_choice(cue->next, nullptr, 0);
-          if (!start(*cue++)) return Sprinted::GaveUp;
-          continue;
+          if (cue->is != Cue::Is::TryLast) continue;
+          [[fallthrough]];
         case Cue::Is::TryLast:
           if (!cue->test.passes(memory_)) break;
           if (!start(*cue++)) return Sprinted::GaveUp;
@@ -81,7 +83,7 @@ class Sprint {
           [[fallthrough]];
         case Cue::Is::Step:
           do {
-            if (!sink_.step(*cue->way)) return Sprinted::GaveUp;
+            if (!sink_.step(*cue)) return Sprinted::GaveUp;
           } while ((++cue)->is == Cue::Is::Step);
           if (cue->is != Cue::Is::Return) continue;
           [[fallthrough]];
@@ -89,7 +91,8 @@ class Sprint {
           cue = frame_->resume;
           if constexpr (!kSimple) words_ = frame_->callers_words;
           frame_ = frame_->caller;
-          continue;
+          if (cue != &kEnd) continue;
+          [[fallthrough]];
         case Cue::Is::End: return Sprinted::Found;
         default:
           if constexpr (kSimple) unreachable();
@@ -100,6 +103,15 @@ class Sprint {
       if (choice_ == nullptr) return Sprinted::NoPlan;
       cue = backtrack();
     }
+  }
+
+  // Goes along a row of Trys. False if it comes to another kind of Cue.
+  [[gnu::always_inline]] bool first_that_passes(const Cue*& cue) const {
+    while (!cue->test.passes(memory_)) {
+      cue = cue->next;
+      if (cue->is != Cue::Is::Try) return false;
+    }
+    return true;
   }
 
   // The Cues that need a Machine. Returns the next one, or null to backtrack.
@@ -140,8 +152,16 @@ class Sprint {
   // either starts a method, and checks again, or fails.
   [[gnu::always_inline]] bool start(const Cue& cue) {
     sink_.method(*cue.way, machine_.locals);
-    machine_.fuel -= cue.work;
-    return machine_.fuel >= 0 && top_ <= limit_;
+    std::int64_t& fuel = kSimple ? fuel_ : machine_.fuel;
+    fuel -= cue.work;
+    return fuel >= 0 && top_ <= limit_;
+  }
+
+  [[gnu::always_inline]] void push_frame(const Cue* resume) {
+    auto* frame = new (take(sizeof(Frame))) Frame;
+    frame->resume = resume;
+    frame->caller = std::exchange(frame_, frame);
+    if constexpr (!kSimple) frame->callers_words = words_;
   }
 
   [[gnu::always_inline]] void leave_choice(const Cue* next, Join* join, std::size_t argument_count) {
@@ -186,6 +206,7 @@ class Sprint {
   Word* const memory_;
   std::byte* top_;
   std::byte* const limit_;
+  std::int64_t fuel_ = machine_.fuel;  // in a register, where no code of the Machine can use any
   Frame* frame_ = nullptr;
   Choice* choice_ = nullptr;
   const Word* words_ = nullptr;  // the arguments of the present method's body
