@@ -1,0 +1,336 @@
+#include <cmath>
+
+#include "agent/crowd_data.hpp"
+
+namespace dandori {
+
+using detail::Access;
+using detail::CrowdData;
+using detail::error_of;
+using detail::kNoIndex;
+using detail::Mind;
+using detail::Note;
+using detail::StateData;
+using detail::Text;
+using detail::Variable;
+using detail::Word;
+using detail::WorldData;
+
+namespace {
+
+bool is_duration(float seconds) { return std::isfinite(seconds) && seconds >= 0; }
+
+Result<Agent> seat_agent(CrowdData& crowd, const detail::DomainData& domain, const StateData* original,
+                         const AgentOptions& options) {
+  if (const auto playable = check_playable(domain, *crowd.world); !playable) return playable.error();
+  detail::Seating& seating = crowd.seating;
+  if (seating.first_free == kNoIndex) {
+    if (!seating.seats.push(crowd.allocator, {})) return error_of(Code::OutOfMemory);
+    seating.first_free = seating.seats.size() - 1;
+  }
+  detail::Seat& seat = seating.seats[seating.first_free];
+  const Agent agent = {seating.first_free, std::max(seat.generation + 1, 1U)};
+  seat.mind = Mind::make(StateData::make(domain, *crowd.world, options.user, original), agent, options.seed);
+  if (seat.mind == nullptr) return error_of(Code::OutOfMemory);
+  // One that is added in mid-tick has its first turn in the next.
+  seat.mind->served_in = crowd.tick;
+  seat.generation = agent.generation;
+  seating.first_free = seat.next_free;
+  return agent;
+}
+
+detail::Senses sense_of_extern(const detail::Program& program, std::string_view name) {
+  const detail::Extern* found = std::ranges::find(program.externs, name, &detail::Extern::name);
+  if (found == program.externs.end()) return 0;
+  return detail::sense_of(program.variables.size() + static_cast<std::size_t>(found - program.externs.begin()));
+}
+
+void notice_host_write(Mind& mind, const Variable& variable) {
+  mind.notice(detail::sense_of(static_cast<std::size_t>(&variable - mind.domain().program.variables.data())));
+  mind.has_running_timers |= variable.type == detail::kTimerType;
+  // What it holds may be out of date.
+  if (variable.info.type->kind == Kind::Object) mind.wake();
+}
+
+void run_shared_timers_down(WorldData& world, float dt) {
+  world.journal->running_timers = 0;
+  if (world.schema->layout.timer_words == 0) return;
+  for (std::uint32_t index = 0; index < world.schema->shared.size(); ++index) {
+    const Variable& variable = world.schema->shared[index];
+    if (variable.type != detail::kTimerType) continue;
+    Word* timers = world.store.words() + variable.place;
+    for (std::uint64_t cell = 0; cell < variable.cells; ++cell) {
+      if (timers[cell] == 0) continue;
+      timers[cell] = detail::after_tick(timers[cell], dt);
+      if (timers[cell] == 0) world.journal->mark(index, cell);
+      world.journal->running_timers |= detail::sense_of(index);
+    }
+  }
+}
+
+}  // namespace
+
+CrowdData::CrowdData(WorldData& of, const CrowdOptions& chosen)
+    : Stage(*of.retain(), chosen), seen(of.journal->look()), view_arena(allocator) {
+  view_arena.fail_through(&view_escape);
+  ++of.crowds;
+}
+
+CrowdData::~CrowdData() {
+  drop_flight();
+  seating.release(allocator);
+  for (const Equipping& entry : equipping) drop(entry.domain);
+  equipping.release(allocator);
+  --world->crowds;
+  WorldData::drop(world);
+}
+
+void detail::Seating::release(const Allocator& allocator) {
+  for (const Seat& seat : seats) Mind::dispose(seat.mind);
+  seats.release(allocator);
+}
+
+Result<void> detail::check_playable(const DomainData& domain, const WorldData& world) {
+  if (domain.schema.get() != world.schema.get())
+    return Error(Code::Stale, "the Domain and the World were made from different modules or objects");
+  const ExternInfo* unbound = domain.program.behaviors.unbound;
+  if (unbound == nullptr) return {};
+  return Error(Code::NotFound, Text({"the extern action '", unbound->name,
+                                     "' has no `start`; call Library::bind_action before linking"})
+                                   .view());
+}
+
+Result<Crowd> Crowd::create(World& world, const CrowdOptions& options) {
+  if (!is_duration(options.think_interval) || !is_duration(options.retry_delay) || !is_duration(options.expect_wait))
+    return Error(Code::WrongType, "a Crowd's intervals must be finite, and 0 or more");
+  WorldData& shared = *Access::data(world);
+  if (shared.journal == nullptr) shared.journal = detail::Journal::make(*shared.schema);
+  if (shared.journal == nullptr) return error_of(Code::OutOfMemory);
+  auto* data = detail::create<CrowdData>(shared.schema->allocator, shared, options);
+  if (data == nullptr) return error_of(Code::OutOfMemory);
+  return Crowd(data);
+}
+
+Crowd::Crowd(Crowd&& other) noexcept : data_(std::exchange(other.data_, nullptr)) {}
+
+Crowd& Crowd::operator=(Crowd&& other) noexcept {
+  std::swap(data_, other.data_);
+  return *this;
+}
+
+Crowd::~Crowd() {
+  if (data_ != nullptr) detail::destroy(data_->allocator, data_);
+}
+
+Result<Agent> Crowd::add(const Domain& domain, const AgentOptions& options) {
+  return seat_agent(*data_, *Access::data(domain), nullptr, options);
+}
+
+Result<Agent> Crowd::add(const State& state, const AgentOptions& options) {
+  const StateData* original = Access::data(state);
+  if (original->world != data_->world) return Error(Code::Stale, "the State belongs to another World");
+  return seat_agent(*data_, *original->domain, original, options);
+}
+
+Code Crowd::remove(Agent agent) {
+  Mind* mind = data_->find(agent);
+  if (mind == nullptr) return Code::Stale;
+  data_->request(*mind, Mind::kRemove);
+  return Code::Ok;
+}
+
+bool Crowd::contains(Agent agent) const { return data_->find(agent) != nullptr; }
+
+std::size_t Crowd::agents(std::span<Agent> agents) const {
+  std::size_t count = 0;
+  for (const detail::Seat& seat : data_->seating.seats) {
+    if (seat.mind != nullptr && contains(seat.mind->handle) && count++ < agents.size())
+      agents[count - 1] = seat.mind->handle;
+  }
+  return count;
+}
+
+std::uint64_t Crowd::user(Agent agent) const {
+  const Mind* mind = data_->find(agent);
+  return mind == nullptr ? 0 : mind->state->user;
+}
+
+Result<Domain> Crowd::domain(Agent agent) const {
+  const Mind* mind = data_->find(agent);
+  if (mind == nullptr) return error_of(Code::Stale);
+  return Access::wrap<Domain>(const_cast<detail::DomainData*>(detail::retain(&mind->domain())));
+}
+
+Result<TickStats> Crowd::act(float dt, std::uint64_t work) {
+  if (data_->is_busy || data_->has_acted) return error_of(Code::Busy);
+  if (!is_duration(dt)) return Error(Code::WrongType, "dt must be finite, and 0 or more");
+  data_->act(dt, work);
+  return data_->stats;
+}
+
+Result<TickStats> Crowd::tick(float dt, std::uint64_t work) {
+  if (data_->is_busy || data_->has_acted || !is_duration(dt)) return act(dt, work);
+  data_->act(dt, work);
+  const bool is_whole = data_->commit();
+  run_shared_timers_down(*data_->world, dt);
+  if (!is_whole) return Error(Code::OutOfMemory, "out of memory: a write to a shared table was lost");
+  return data_->stats;
+}
+
+Code end_tick(World& world, std::span<Crowd* const> crowds, float dt) {
+  WorldData& shared = *Access::data(world);
+  if (!is_duration(dt)) return Code::WrongType;
+  for (Crowd* crowd : crowds) {
+    if (Access::data(*crowd)->world != &shared) return Code::Stale;
+    if (Access::data(*crowd)->is_busy) return Code::Busy;
+  }
+  bool is_whole = true;
+  for (Crowd* crowd : crowds) is_whole &= Access::data(*crowd)->commit();
+  if (shared.journal != nullptr) run_shared_timers_down(shared, dt);
+  return is_whole ? Code::Ok : Code::OutOfMemory;
+}
+
+Code Crowd::store(Agent agent, std::uint32_t var, std::span<const Value> index, Value value) {
+  Mind* mind = data_->find(agent);
+  if (mind == nullptr) return Code::Stale;
+  const Variable* variable = mind->domain().variable(var);
+  if (variable == nullptr || variable->info.shared) return Code::NotFound;
+  if (!mind->refresh()) return Code::OutOfMemory;
+  const detail::Schema& schema = *data_->world->schema;
+  std::uint64_t cell = 0;
+  Word word = 0;
+  const Code code = locate_value(schema, data_->world->roster(), *variable, index, value, cell, word);
+  if (code != Code::Ok || mind->state->store.read(*variable, cell) == word) return code;
+  if (!mind->state->store.write(schema, *variable, cell, word)) return Code::OutOfMemory;
+  notice_host_write(*mind, *variable);
+  return Code::Ok;
+}
+
+std::optional<Value> Crowd::load(Agent agent, std::uint32_t var, std::span<const Value> index) const {
+  Mind* mind = data_->find(agent);
+  const Variable* variable = mind == nullptr ? nullptr : mind->domain().variable(var);
+  if (variable == nullptr || !mind->refresh()) return std::nullopt;
+  const WorldData& world = *data_->world;
+  return load_value(variable->info.shared ? world.store : mind->state->store, *world.schema, world.roster(), *variable,
+                    index);
+}
+
+Code Crowd::clear(Agent agent, std::uint32_t var) {
+  Mind* mind = data_->find(agent);
+  if (mind == nullptr) return Code::Stale;
+  const Variable* variable = mind->domain().variable(var);
+  if (variable == nullptr || variable->info.shared) return Code::NotFound;
+  mind->state->store.reset(*data_->world->schema, *variable);
+  notice_host_write(*mind, *variable);
+  return Code::Ok;
+}
+
+Code Crowd::notify(Agent agent, std::string_view extern_def) {
+  Mind* mind = data_->find(agent);
+  if (mind == nullptr) return Code::Stale;
+  const detail::Senses sense = sense_of_extern(mind->domain().program, extern_def);
+  if (sense == 0) return Code::NotFound;
+  mind->notice(sense);
+  return Code::Ok;
+}
+
+Code Crowd::notify(std::string_view extern_def) {
+  const auto is_it = [&](const ExternInfo& info) { return info.result != nullptr && info.name == extern_def; };
+  if (std::ranges::none_of(data_->world->schema->extern_infos, is_it)) return Code::NotFound;
+  const detail::Behaviors* known = nullptr;
+  detail::Senses sense = 0;
+  for (const detail::Seat& seat : data_->seating.seats) {
+    if (seat.mind == nullptr) continue;
+    if (std::exchange(known, seat.mind->behaviors) != seat.mind->behaviors)
+      sense = sense_of_extern(seat.mind->domain().program, extern_def);
+    seat.mind->notice(sense);
+  }
+  return Code::Ok;
+}
+
+Code Crowd::finish(Ticket ticket, Outcome outcome) {
+  if (outcome != Outcome::Success && outcome != Outcome::Failure) return Code::WrongType;
+  Mind* mind = data_->find(ticket.agent);
+  if (mind == nullptr) return Code::Stale;
+  Code code = Code::Stale;
+  for_each_running(*mind, [&](const detail::Spot& spot) {
+    if (spot.node->op != module::Op::ExternAction || spot.frame[detail::frames::kSerial] != ticket.serial ||
+        spot.frame[0] != detail::action_state(Outcome::Running)) {
+      return;
+    }
+    spot.frame[0] = detail::action_state(outcome);
+    mind->has_finished_action = true;
+    mind->wake();
+    code = Code::Ok;
+  });
+  return code;
+}
+
+Code Crowd::force(Agent agent, std::string_view goal, std::span<const Value> arguments, float seconds) {
+  Mind* mind = data_->find(agent);
+  if (mind == nullptr) return Code::Stale;
+  const auto infos = mind->behaviors->goal_infos;
+  const auto index = static_cast<std::uint32_t>(std::ranges::find(infos, goal, &GoalInfo::name) - infos.begin());
+  if (index == infos.size()) return Code::NotFound;
+  if (arguments.size() != infos[index].parameters.size() || !(seconds >= 0)) return Code::WrongType;
+  Word words[limits::kParameters];
+  for (std::size_t i = 0; i < arguments.size(); ++i) {
+    const Code code = to_word(*data_->world->schema, data_->world->roster(),
+                              mind->behaviors->goals[index].routine.kept[i], arguments[i], words[i]);
+    if (code != Code::Ok) return code;
+    if (arguments[i].is_none()) return Code::WrongType;
+  }
+  if (!mind->notes.reserve(data_->allocator, Note::kHeader + arguments.size())) return Code::OutOfMemory;
+  release(agent);
+  const Note note = mind->notes.add(data_->allocator, Note::Is::Forced, index, detail::time_after(data_->now, seconds),
+                                    arguments.size());
+  std::copy_n(words, arguments.size(), note.body());
+  mind->forced_at = data_->world->removals;
+  return Code::Ok;
+}
+
+Code Crowd::release(Agent agent) {
+  Mind* mind = data_->find(agent);
+  if (mind == nullptr) return Code::Stale;
+  mind->notes.erase_if([](Note note) { return note.is() == Note::Is::Forced; });
+  mind->must_choose = true;
+  mind->wake();
+  return Code::Ok;
+}
+
+Code Crowd::stop(Agent agent) {
+  Mind* mind = data_->find(agent);
+  if (mind == nullptr) return Code::Stale;
+  mind->is_stopped = true;
+  data_->request(*mind, Mind::kStop);
+  return Code::Ok;
+}
+
+Code Crowd::resume(Agent agent) {
+  Mind* mind = data_->find(agent);
+  if (mind == nullptr) return Code::Stale;
+  mind->is_stopped = false;
+  mind->must_choose = true;
+  mind->wake();
+  return Code::Ok;
+}
+
+Result<void> Crowd::equip(Agent agent, const Domain& domain) {
+  Mind* mind = data_->find(agent);
+  if (mind == nullptr) return error_of(Code::Stale);
+  const detail::DomainData& linked = *Access::data(domain);
+  if (auto playable = check_playable(linked, *data_->world); !playable) return playable;
+  if (data_->is_busy) {
+    if (!data_->equipping.push(data_->allocator, {agent, &linked})) return error_of(Code::OutOfMemory);
+    detail::retain(&linked);
+    data_->request(*mind, Mind::kEquip);
+    return {};
+  }
+  data_->is_busy = true;
+  Result<void> result = equip_now(*data_, *mind, linked);
+  data_->serve_requests();
+  data_->is_busy = false;
+  return result;
+}
+
+}  // namespace dandori

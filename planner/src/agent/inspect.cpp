@@ -1,0 +1,128 @@
+// What a host can see of an agent, and the words for it.
+#include "agent/crowd_data.hpp"
+
+namespace dandori {
+namespace detail {
+namespace {
+
+class Inspector {
+ public:
+  Inspector(CrowdData& crowd, Mind& mind)
+      : crowd_(crowd),
+        mind_(mind),
+        turn_(crowd, mind, crowd.view_arena, crowd.view_escape),
+        goals_(crowd.view_arena),
+        plans_(crowd.view_arena),
+        actions_(crowd.view_arena) {}
+
+  AgentView run() {
+    turn_.prepare();
+    for (std::uint32_t goal = 0; goal < mind_.behaviors->goals.size(); ++goal) see_candidates(goal);
+    for_each_slot(mind_, [&](const GoalSlot& slot) {
+      for_each_running(mind_, slot.body(), [&](const Spot& spot) { see(slot, spot); });
+    });
+    return {goals_.span(), plans_.span(), actions_.span(), mind_.is_stopped};
+  }
+
+ private:
+  void see_candidates(std::uint32_t index) {
+    const Goal& goal = mind_.behaviors->goals[index];
+    Word* locals = crowd_.view_arena.uninitialized<Word>(goal.routine.local_count);
+    for (Combinations all(*crowd_.world->schema, crowd_.world->roster(), goal.routine.kept); all.next(locals);) {
+      GoalView view = {.goal = &mind_.behaviors->goal_infos[index],
+                       .utility = static_cast<float>(turn_.score_of(goal, locals)),
+                       .forced = static_cast<bool>(mind_.notes.find(Note::Is::Forced, index, locals))};
+      for (std::uint32_t number = 0; number < goal.slot_count; ++number) {
+        const GoalSlot slot(mind_, goal, number);
+        view.running |= slot.state() == GoalSlot::kRunning && slot.has(locals);
+      }
+      if (view.utility <= 0 && !view.running && !view.forced) continue;
+      view.arguments = turn_.values_of(goal.routine.kept, locals);
+      view.resting = !view.running && turn_.is_resting(index, locals);
+      goals_.push(view);
+      for (GoalView* place = &goals_.back(); place != goals_.begin() && place[-1].utility < view.utility; --place)
+        std::swap(place[-1], place[0]);
+    }
+  }
+
+  void see(const GoalSlot& slot, const Spot& spot) {
+    if (spot.node->op == module::Op::ExternAction && spot.frame[0] == action_state(Outcome::Running)) {
+      const std::span<const Value> arguments(values_at(spot.frame + frames::kActionWords), spot.node->terms.size());
+      actions_.push({mind_.behaviors->actions[spot.node->index].info,
+                     crowd_.view_arena.copy(arguments),
+                     {mind_.handle, spot.frame[frames::kSerial]}});
+    }
+    if (!spot.node->is_plan()) return;
+    const Pursuit pursuit(mind_, spot);
+    // Checking may give floats in the Log new values, and looking must change nothing.
+    Course course = pursuit.course();
+    course.log = crowd_.view_arena.copy(course.log);
+    PlanView view = {
+        &mind_.behaviors->goal_infos[static_cast<std::size_t>(slot.goal - mind_.behaviors->goals.data())],
+        {&pursuit.program.task_infos[pursuit.task()], turn_.values_of(pursuit.types(), pursuit.arguments())},
+        turn_.steps_of(course.log, 0)};
+    view.done = view.steps.size() - turn_.steps_of(course.log, course.cursor).size();
+    view.searching = pursuit.needs_plan() || pursuit.is(Pursuit::kQueued);
+    if (!pursuit.needs_plan()) {
+      if (const Turn::Verdict verdict = turn_.recheck(pursuit, course, pursuit.stage(), true); verdict.works)
+        view.score = verdict.score;
+    }
+    plans_.push(view);
+  }
+
+  CrowdData& crowd_;
+  Mind& mind_;
+  Turn turn_;
+  List<GoalView> goals_;
+  List<PlanView> plans_;
+  List<ActionView> actions_;
+};
+
+}  // namespace
+}  // namespace detail
+
+Result<AgentView> Crowd::inspect(Agent agent) {
+  detail::Mind* mind = data_->find(agent);
+  if (mind == nullptr) return detail::error_of(Code::Stale);
+  AgentView view;
+  if (!data_->view_escape.attempt([&] { view = detail::Inspector(*data_, *mind).run(); }))
+    return data_->view_escape.error();
+  return view;
+}
+
+std::string_view describe(EventKind kind) {
+  switch (kind) {
+    case EventKind::GoalStart: return "goal_start";
+    case EventKind::GoalEnd: return "goal_end";
+    case EventKind::Plan: return "plan";
+    case EventKind::NoPlan: return "no_plan";
+    case EventKind::ActionStart: return "action_start";
+    case EventKind::ActionEnd: return "action_end";
+    case EventKind::Fault: return "fault";
+  }
+  return {};
+}
+
+std::string_view describe(Reason reason) {
+  switch (reason) {
+    case Reason::Start: return "start";
+    case Reason::Arguments: return "arguments";
+    case Reason::StepFailed: return "step_failed";
+    case Reason::Invalid: return "invalid";
+    case Reason::Better: return "better";
+    case Reason::Reload: return "reload";
+  }
+  return {};
+}
+
+std::string_view describe(Outcome outcome) {
+  switch (outcome) {
+    case Outcome::Running: return "running";
+    case Outcome::Success: return "success";
+    case Outcome::Failure: return "failure";
+    case Outcome::Aborted: return "aborted";
+  }
+  return {};
+}
+
+}  // namespace dandori

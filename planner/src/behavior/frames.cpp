@@ -1,0 +1,111 @@
+#include "behavior/frames.hpp"
+
+namespace dandori::detail {
+
+using module::Op;
+
+bool Children::next(Spot& child) {
+  while (next_place(child)) {
+    if (child.runs()) return true;
+  }
+  return false;
+}
+
+bool Children::next_place(Spot& child) {
+  const Behavior& node = *parent_.node;
+  const Word* frame = parent_.frame;
+  const std::uint32_t index = index_++;
+  if (node.op == Op::Parallel || node.op == Op::Race) {
+    if (index == node.children.size()) return false;
+    child = parent_.child(node.children[index], std::exchange(offset_, offset_ + node.children[index].words));
+    return true;
+  }
+  if (node.op == Op::Utility) {
+    if (index == 0 && frame[frames::kChosen] != 0) {
+      child = parent_.option(frame[frames::kChosen] - 1, frame[frames::kHalf]);
+      return true;
+    }
+    if (std::exchange(index_, 2) > 2 || frame[frames::kChallenger] == 0) return false;
+    child = parent_.option(frame[frames::kChallenger] - 1, frame[frames::kHalf] ^ 1);
+    return true;
+  }
+  if (index != 0) return false;
+  if (node.is_plan()) {
+    if (frame[0] != Pursuit::kActing) return false;
+    child = Pursuit(mind_, parent_).step();
+    return child.node != nullptr;
+  }
+  if (node.children.empty()) return false;
+  switch (node.op) {
+    case Op::Sequence:
+    case Op::Select: child = parent_.child(node.children[frame[0] - 1]); break;
+    case Op::Machine: child = parent_.inside(frame[0] - 1); break;
+    case Op::Random:
+      if (frame[frames::kChosen] == 0) return false;
+      child = parent_.inside(frame[frames::kChosen] - 1);
+      break;
+    default:
+      child = parent_.child(node.children[0]);
+      if (node.op == Op::Invoke) child.locals = parent_.frame + 1;
+      break;
+  }
+  return true;
+}
+
+bool is_pinned(Mind& mind, const Spot& spot) {
+  if (spot.node == nullptr || !spot.runs()) return false;
+  if (spot.node->op == Op::Uninterrupted) return true;
+  Spot child;
+  for (Children all(mind, spot); all.next(child);) {
+    if (is_pinned(mind, child)) return true;
+  }
+  return false;
+}
+
+std::uint32_t task_after(const Program& program, std::span<const Word> log, std::uint32_t record) {
+  for (std::size_t left = 1; left != 0; record = record_after(program, log, record)) {
+    left += program.ways[log[record]].subtasks.size() - 1;
+  }
+  return record;
+}
+
+std::uint32_t step_from(const Program& program, std::span<const Word> log, std::uint32_t record) {
+  while (record < log.size() && program.ways[log[record]].method != nullptr)
+    record = record_after(program, log, record);
+  return record;
+}
+
+bool set_course(const Pursuit& pursuit, std::span<const Word> log, std::uint32_t cursor, Arena& scratch) {
+  const Program& program = pursuit.program;
+  List<OpenMethod> open(scratch);
+  std::span<const OpenMethod> at_cursor;
+  std::uint32_t deepest = 0;
+  for (std::uint32_t record = 0; record < log.size(); record = record_after(program, log, record)) {
+    if (record == cursor) at_cursor = scratch.copy(open.span());
+    open.push({record, static_cast<Word>(program.ways[log[record]].subtasks.size())});
+    if (open.back().unfinished != 0) deepest = std::max(deepest, open.size());
+    while (!open.empty() && open.back().unfinished == 0) {
+      open.pop();
+      if (!open.empty()) --open.back().unfinished;
+    }
+  }
+
+  Notes& notes = pursuit.mind.notes;
+  const Allocator& allocator = pursuit.mind.domain().allocator;
+  const std::size_t words = Note::kLog + log.size() + 2 * std::size_t{deepest};
+  const Note old = notes.find(Note::Is::Plan, pursuit.key());
+  const std::size_t old_words = old ? old.size() : 0;
+  if (!notes.reserve(allocator, std::max(Note::kHeader + words, old_words) - old_words)) return false;
+  if (old) notes.erase(notes.find(Note::Is::Plan, pursuit.key()));
+  const Note note = notes.add(allocator, Note::Is::Plan, pursuit.key(), kForever, words);
+  note.set_senses(program.behaviors.reaches[pursuit.task()].reads | pursuit.spot.node->reads);
+  note.body()[Note::kFrameEnd] = pursuit.key() + pursuit.spot.node->words;
+  note.body()[Note::kLogSize] = static_cast<Word>(log.size());
+  Word* next = std::ranges::copy(log, note.body() + Note::kLog).out;
+  std::ranges::copy(at_cursor, reinterpret_cast<OpenMethod*>(next));
+  pursuit[frames::kCursor] = cursor;
+  pursuit[frames::kDepth] = static_cast<Word>(at_cursor.size());
+  return true;
+}
+
+}  // namespace dandori::detail

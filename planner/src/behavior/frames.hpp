@@ -1,0 +1,188 @@
+// Reading an agent's frames: goals' slots, pursuits, and the nodes that run.
+#pragma once
+
+#include "behavior/mind.hpp"
+#include "link/score.hpp"
+
+namespace dandori::detail {
+
+// One node in one agent.
+struct Spot {
+  const Behavior* node = nullptr;
+  Word* frame = nullptr;
+  Word* locals = nullptr;
+  std::uint32_t site = 0;
+
+  bool runs() const { return frame[0] != 0; }
+  Spot child(const Behavior& below, std::uint32_t offset = 0) const {
+    return {&below, frame + node->own_words + offset, locals, site + below.site};
+  }
+  // The body of an option or a state.
+  Spot inside(std::uint32_t index, std::uint32_t offset = 0) const {
+    const Spot holder = child(node->children[index], offset);
+    return holder.child(holder.node->children[0]);
+  }
+  // The same in one half of a `utility` node's room.
+  Spot option(std::uint32_t index, Word half) const {
+    return inside(index, half * ((node->words - node->own_words) / 2));
+  }
+};
+
+inline Value* values_at(Word* words) { return reinterpret_cast<Value*>(words); }
+inline Word action_state(Outcome outcome) { return static_cast<Word>(outcome) + 1; }
+
+struct GoalSlot {
+  enum State : Word { kIdle, kRunning, kPlanning };
+
+  GoalSlot() = default;
+  GoalSlot(Mind& mind, const Goal& of, std::uint32_t number)
+      : goal(&of), words(mind.frames() + of.first_word + number * of.slot_words) {}
+
+  Word& state() const { return words[0]; }
+  std::span<Value> values() const { return {values_at(words + frames::kSlotWords), goal->routine.kept.size()}; }
+  Word* locals() const { return words + frames::kSlotWords + goal->routine.kept.size() * frames::kValueWords; }
+  Spot body() const {
+    return {goal->routine.body, locals() + goal->routine.local_count, locals(), goal->routine.first_site};
+  }
+  bool has(const Word* arguments) const {
+    return std::equal(locals(), locals() + goal->routine.kept.size(), arguments);
+  }
+
+  const Goal* goal = nullptr;
+  Word* words = nullptr;
+};
+
+// Visits the slots that are not idle.
+template <class Visit>
+void for_each_slot(Mind& mind, Visit&& visit) {
+  for (const Goal& goal : mind.behaviors->goals) {
+    for (std::uint32_t number = 0; number < goal.slot_count; ++number) {
+      if (const GoalSlot slot(mind, goal, number); slot.state() != GoalSlot::kIdle) visit(slot);
+    }
+  }
+}
+
+// A method that has started. The Plan note has one pair of words for each, outermost first.
+struct OpenMethod {
+  Word record;      // its place in the Log
+  Word unfinished;  // of its subtasks
+};
+
+// A plan, and how far it has come.
+struct Course {
+  std::span<Word> log;
+  std::uint32_t cursor = 0;  // the record that runs, or is the next to start
+  std::span<OpenMethod> open;
+};
+
+struct Pursuit {
+  enum Stage : Word {
+    kPlanning = 1,  // it has no plan yet
+    kBetween,
+    kActing,
+    kFinishing,  // the step has succeeded, and waits for its shared writes or for what it expects
+    kAwaiting,   // the next step waits for what an earlier one expects
+  };
+  enum Flag : Word {
+    kUnchecked = 1,
+    kWantsBetter = 2,
+    kQueued = 4,        // it may search when its agent reaches the head of the queue
+    kChangedSince = 8,  // its search began
+    kRestarts = 16,     // its arguments have changed
+    kBroken = 32,       // history has broken a `require`
+    kOrphaned = 64,     // its Log is only the step that was running when the rest stopped fitting the Domain
+    kCommitting = 128,  // it has written to a shared variable in this tick
+    kAllFlags = 255,
+  };
+
+  Pursuit(Mind& of, const Spot& at) : spot(at), mind(of), program(of.domain().program) {}
+
+  Word& operator[](std::uint32_t field) const { return spot.frame[field]; }
+  Word& stage() const { return spot.frame[0]; }
+  bool is(Word flags) const { return (spot.frame[frames::kFlags] & flags) != 0; }
+  void raise(Word flags) const { spot.frame[frames::kFlags] |= flags; }
+  void lower(Word flags) const { spot.frame[frames::kFlags] &= ~flags; }
+  // How many open methods the next search keeps; kNoIndex unless it needs a plan.
+  Word& level() const { return spot.frame[frames::kLevel]; }
+  bool needs_plan() const { return level() != kNoIndex; }
+  bool has_step() const { return stage() == kActing || stage() == kFinishing; }
+
+  std::uint32_t task() const { return spot.node->index; }
+  std::uint32_t key() const { return mind.offset_of(spot.frame); }
+  std::span<const TypeId> types() const { return program.tasks[task()].parameters; }
+  Word* arguments() const { return spot.frame + frames::kPursuitWords; }
+  Word* seen_arguments() const { return arguments() + spot.node->terms.size(); }
+  Word* history() const { return seen_arguments() + spot.node->terms.size(); }
+  Word* locals() const { return history() + program.history_words; }
+
+  const Way& way() const { return program.ways[spot.frame[frames::kStepWay]]; }
+  const Routine& routine() const { return program.behaviors.steps[spot.frame[frames::kStepWay]]; }
+  // Its node is null if the step has no action.
+  Spot step() const { return {routine().body, spot.frame + spot.node->own_words, locals(), routine().first_site}; }
+
+  // Good until the agent's notes change.
+  Course course() const {
+    const std::span<Word> log = mind.notes.find(Note::Is::Plan, key()).log();
+    return {log,
+            spot.frame[frames::kCursor],
+            {reinterpret_cast<OpenMethod*>(log.data() + log.size()), spot.frame[frames::kDepth]}};
+  }
+
+  Spot spot;
+  Mind& mind;
+  const Program& program;
+
+  // These last for one visit.
+  std::uint32_t adoptions = 0;
+  std::optional<Score> verdict;  // of the rest, if it has just been checked
+  bool may_act = true;
+  bool was_released = false;  // by an `uninterrupted` that held a change up
+  bool is_verified = false;   // nothing has happened since its plan was found
+};
+
+// Steps through the children of a node that run.
+class Children {
+ public:
+  Children(Mind& mind, const Spot& parent) : mind_(mind), parent_(parent) {}
+  bool next(Spot& child);
+
+ private:
+  bool next_place(Spot& child);
+
+  Mind& mind_;
+  Spot parent_;
+  std::uint32_t index_ = 0;
+  std::uint32_t offset_ = 0;
+};
+
+// Visits a node that runs and all that run under it, parents first.
+template <class Visit>
+void for_each_running(Mind& mind, const Spot& spot, Visit&& visit) {
+  if (!spot.runs()) return;
+  visit(spot);
+  Spot child;
+  for (Children all(mind, spot); all.next(child);) for_each_running(mind, child, visit);
+}
+
+template <class Visit>
+void for_each_running(Mind& mind, Visit&& visit) {
+  for_each_slot(mind, [&](const GoalSlot& slot) { for_each_running(mind, slot.body(), visit); });
+}
+
+// True if an `uninterrupted` runs there.
+bool is_pinned(Mind& mind, const Spot& spot);
+
+inline std::uint32_t record_after(const Program& program, std::span<const Word> log, std::uint32_t record) {
+  return record + 1 + static_cast<std::uint32_t>(program.ways[log[record]].bindings.size());
+}
+// The record after all that lies under this one.
+std::uint32_t task_after(const Program& program, std::span<const Word> log, std::uint32_t record);
+// The first primitive from this record on, or the Log's size.
+std::uint32_t step_from(const Program& program, std::span<const Word> log, std::uint32_t record);
+// Gives a pursuit this Log, at this record. False, and nothing is changed, if there is no memory.
+bool set_course(const Pursuit& pursuit, std::span<const Word> log, std::uint32_t cursor, Arena& scratch);
+
+// Works out what the agent sleeps on.
+void survey(Mind& mind, bool wakes_next_tick);
+
+}  // namespace dandori::detail

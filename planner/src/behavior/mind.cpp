@@ -1,0 +1,95 @@
+#include "behavior/mind.hpp"
+
+namespace dandori::detail {
+namespace {
+
+// Room for a short plan and a few other notes, so that most agents never allocate again.
+constexpr std::size_t kFirstNoteWords = 64;
+
+std::size_t mind_bytes(const DomainData& domain) {
+  return sizeof(Mind) + std::size_t{domain.program.behaviors.frame_words} * sizeof(Word);
+}
+
+}  // namespace
+
+Mind* Mind::make(StateData* state, Agent handle, std::uint64_t seed) {
+  if (state == nullptr) return nullptr;
+  const DomainData& domain = *state->domain;
+  void* memory = allocate(domain.allocator, mind_bytes(domain));
+  if (memory == nullptr) {
+    StateData::dispose(state);
+    return nullptr;
+  }
+  auto* mind = new (memory) Mind{.behaviors = &domain.program.behaviors,
+                                 .state = state,
+                                 .handle = handle,
+                                 .removals = state->world->removals,
+                                 .random = scramble(seed + kGoldenRatio)};
+  std::uninitialized_fill_n(mind->frames(), mind->behaviors->frame_words, 0);
+  if (!mind->behaviors->plans || mind->notes.reserve(domain.allocator, kFirstNoteWords)) return mind;
+  dispose(mind);
+  return nullptr;
+}
+
+void Mind::dispose(Mind* mind) {
+  if (mind == nullptr) return;
+  StateData* state = mind->state;
+  mind->notes.release(state->domain->allocator);
+  release(state->domain->allocator, mind, mind_bytes(*state->domain));
+  StateData::dispose(state);
+}
+
+void Mind::notice(Senses senses, std::uint32_t writer) {
+  notice_drift(senses);
+  for (const Note note : notes) {
+    if ((note.senses() & senses) == 0) continue;
+    if (note.is() == Note::Is::DeadEnd) {
+      note.set_until(std::min(note.until(), load_pair(note.body() + Note::kEarliest)));
+      wake_at = std::min(wake_at, note.until());
+    } else if (writer < note.key() || writer >= note.body()[Note::kFrameEnd]) {
+      Word* changed = frames() + note.key() + frames::kChanged;
+      store_pair(changed, load_pair(changed) | (note.senses() & senses));
+      wake();
+    }
+  }
+}
+
+bool Mind::forget_removed() {
+  Senses changed = behaviors->has_spawned_indices ? behaviors->spawned_senses : 0;
+  for (const std::uint32_t index : behaviors->holders) {
+    const Variable& variable = domain().program.variables[index];
+    if (!variable.info.shared &&
+        state->world->is_removed(variable.type, state->store.read(variable, 0), state->removals))
+      changed |= sense_of(index);
+  }
+  if (changed != 0) notice(changed);
+  return state->forget_removed();
+}
+
+bool is_cell_removed(const WorldData& world, const Variable& variable, std::uint64_t cell, std::uint64_t since) {
+  Word indices[limits::kTableIndices];
+  indices_of(variable, cell, indices);
+  for (std::size_t i = 0; i < variable.axes.size(); ++i) {
+    if (world.is_removed(variable.axes[i].type, indices[i], since)) return true;
+  }
+  return false;
+}
+
+void Mind::run_timers_down(float seconds) {
+  Word* timers = state->store.words();
+  const std::span<const Senses> senses = behaviors->timer_senses;
+  const std::uint32_t count = domain().program.layout.timer_words;
+  Senses running = 0;
+  Senses ended = 0;
+  has_running_timers = false;
+  for (std::uint32_t i = 0; i < count; ++i) {
+    if (timers[i] == 0) continue;
+    timers[i] = after_tick(timers[i], seconds);
+    has_running_timers |= timers[i] != 0;
+    if (!senses.empty()) (timers[i] == 0 ? ended : running) |= senses[i];
+  }
+  notice_drift(running);
+  if (ended != 0) notice(ended);
+}
+
+}  // namespace dandori::detail

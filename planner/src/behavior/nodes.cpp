@@ -1,0 +1,264 @@
+// The nodes of a behaviour tree, but for `utility` and `plan`.
+#include "behavior/turn.hpp"
+
+namespace dandori::detail {
+
+using module::Op;
+
+Outcome Turn::tick(const Spot& spot) {
+  if (spot.node->op == Op::ExternAction) return act(*spot.node, spot.frame, spot.locals);
+  if (!spot.runs() && !may_start()) return put_off();
+  const Outcome outcome = advance(spot);
+  if (outcome != Outcome::Running) spot.frame[0] = 0;
+  return outcome;
+}
+
+// Lets the `uninterrupted` nodes end, and starts nothing after them.
+Outcome Turn::drain(const Spot& spot) {
+  const Pass outer = std::exchange(pass_, std::min(pass_, Pass::Drain));
+  const Outcome outcome = tick(spot);
+  pass_ = outer;
+  return outcome;
+}
+
+inline Outcome Turn::advance(const Spot& spot) {
+  const Behavior& node = *spot.node;
+  switch (node.op) {
+    case Op::Sequence: return in_order(spot, Outcome::Success);
+    case Op::Select: return in_order(spot, Outcome::Failure);
+    case Op::Check: return value(node.terms[0], spot.locals) != 0 ? Outcome::Success : Outcome::Failure;
+    case Op::Set: run(node.statements, spot.locals, mind_.offset_of(spot.frame)); return Outcome::Success;
+    case Op::Parallel:
+    case Op::Race: return together(spot);
+    case Op::Forever:
+    case Op::Repeat:
+    case Op::Retry: return again(spot);
+    case Op::Random: return at_random(spot);
+    case Op::Utility: return utility(spot);
+    case Op::Machine: return machine(spot);
+    case Op::Pursue: return pursue(spot, true);
+    default: return decorate(spot);
+  }
+}
+
+[[gnu::always_inline]] inline Outcome Turn::act(const Behavior& node, Word* frame, Word* locals) {
+  const Action& action = mind_.behaviors->actions[node.index];
+  Value* values = values_at(frame + frames::kActionWords);
+  if (frame[0] == 0) {
+    if (!may_start()) return put_off();
+    for (std::size_t i = 0; i < node.terms.size(); ++i) {
+      new (values + i)
+          Value(to_value(*domain_.schema, world_.roster(), action.parameters[i], value(node.terms[i], locals)));
+    }
+    frame[0] = action_state(Outcome::Running);
+    frame[frames::kSerial] = ++mind_.serial;
+    frame[frames::kActionIndex] = node.index;
+    store_pair(frame + frames::kHostMemory, 0);
+    if (is_heard()) report(EventKind::ActionStart, action.info->name, {values, node.terms.size()}, Outcome::Running);
+    call_action(stage_, mind_, frame, action, action.binding.start);
+  } else if (frame[0] == action_state(Outcome::Running) && pass_ >= Pass::Drain && !was_polled_ &&
+             action.binding.tick != nullptr) {
+    call_action(stage_, mind_, frame, action, action.binding.tick);
+  }
+  const auto outcome = static_cast<Outcome>(frame[0] - 1);
+  if (outcome == Outcome::Running) return outcome;
+  frame[0] = 0;
+  if (outcome == Outcome::Aborted) return Outcome::Failure;  // for an object's removal, and it has had its end
+  if (is_heard()) report(EventKind::ActionEnd, action.info->name, {values, node.terms.size()}, outcome);
+  return outcome;
+}
+
+[[gnu::noinline]] Outcome Turn::in_order(const Spot& spot, Outcome goes_on) {
+  const auto children = spot.node->children;
+  Word* frame = spot.frame;
+  if (frame[0] == 0) {
+    if (children.empty()) return goes_on;
+    frame[0] = 1;
+    frame[1] = 0;
+  }
+  for (const Behavior* child = &children[frame[0] - 1];; ++frame[0]) {
+    const Outcome outcome =
+        child->op == Op::ExternAction ? act(*child, frame + 1, spot.locals) : tick(spot.child(*child));
+    if (outcome != goes_on || ++child == children.data() + children.size()) return outcome;
+  }
+}
+
+[[gnu::noinline]] Outcome Turn::together(const Spot& spot) {
+  const auto children = spot.node->children;
+  const bool is_race = spot.node->op == Op::Race;
+  Word* has_succeeded = spot.frame + 1;
+  if (!spot.runs()) {
+    std::fill_n(has_succeeded, spot.node->own_words - 1, 0);
+    std::uint32_t offset = 0;
+    for (const Behavior& child : children) spot.child(child, std::exchange(offset, offset + child.words)).frame[0] = 0;
+    spot.frame[0] = 1;
+  }
+  Outcome all = Outcome::Success;
+  for (std::uint32_t i = 0, offset = 0; i < children.size(); offset += children[i++].words) {
+    if (!is_race && has_succeeded[i] != 0) continue;
+    const Outcome outcome = tick(spot.child(children[i], offset));
+    if (outcome == Outcome::Running) {
+      all = outcome;
+    } else if (is_race || outcome == Outcome::Failure) {
+      abort(spot);
+      return outcome;
+    } else {
+      has_succeeded[i] = 1;
+    }
+  }
+  return all;
+}
+
+// The child starts at most once in a tick.
+[[gnu::noinline]] Outcome Turn::again(const Spot& spot) {
+  const Behavior& node = *spot.node;
+  const Outcome goes_on = node.op == Op::Retry ? Outcome::Failure : Outcome::Success;
+  const Spot child = spot.child(node.children[0]);
+  Word& turns_left = spot.frame[frames::kTurnsLeft];
+  if (!spot.runs()) {
+    turns_left = node.op == Op::Forever ? 1 : value(node.terms[0], spot.locals);
+    if (as_int(turns_left) <= 0) return goes_on;
+    child.frame[0] = 0;
+    spot.frame[0] = 1;
+  }
+  while (true) {
+    const bool starts = !child.runs();
+    const Outcome outcome = tick(child);
+    if (outcome != goes_on || (node.op != Op::Forever && --turns_left == 0)) return outcome;
+    if (starts) return put_off();
+  }
+}
+
+// False if it fails at once.
+bool Turn::open_decorator(const Spot& spot) {
+  const Behavior& node = *spot.node;
+  if (node.op == Op::Throttle && mind_.notes.find(Note::Is::Pause, spot.site)) return false;
+  if (node.op == Op::Wait || node.op == Op::Timeout) {
+    store_pair(spot.frame + frames::kDeadline, after(number(node.terms[0], spot.locals)));
+  } else if (node.op == Op::Invoke) {
+    for (std::size_t i = 0; i < node.terms.size(); ++i) spot.frame[1 + i] = value(node.terms[i], spot.locals);
+  }
+  if (!node.children.empty()) spot.frame[node.own_words] = 0;
+  spot.frame[0] = 1;
+  return true;
+}
+
+[[gnu::noinline]] Outcome Turn::decorate(const Spot& spot) {
+  const Behavior& node = *spot.node;
+  if (!spot.runs() && !open_decorator(spot)) return Outcome::Failure;
+  const auto is_late = [&] { return pass_ != Pass::Settle && stage_.now >= load_pair(spot.frame + frames::kDeadline); };
+  if (node.op == Op::Wait) return is_late() ? Outcome::Success : Outcome::Running;
+  Spot child = spot.child(node.children[0]);
+  if (node.op == Op::Invoke) child.locals = spot.frame + 1;
+  if (node.op == Op::Guard) guarded_ |= node.reads;
+  if (node.op == Op::Guard ? pass_ != Pass::Settle && value(node.terms[0], spot.locals) == 0
+                           : node.op == Op::Timeout && is_late()) {
+    abort(child);
+    return Outcome::Failure;
+  }
+  const Pass outer = pass_;
+  if (node.op == Op::Uninterrupted && pass_ == Pass::Drain) pass_ = Pass::Full;
+  const Outcome outcome = tick(child);
+  pass_ = outer;
+  if (outcome == Outcome::Running) return outcome;
+  if (node.op == Op::Throttle && outcome == Outcome::Success) {
+    const Time until = after(number(node.terms[0], spot.locals));
+    if (until > stage_.now) add_note(Note::Is::Pause, spot.site, until, std::size_t{0});
+  }
+  if (node.op != Op::Invert) return outcome;
+  return outcome == Outcome::Success ? Outcome::Failure : Outcome::Success;
+}
+
+[[gnu::noinline]] Outcome Turn::at_random(const Spot& spot) {
+  const auto options = spot.node->children;
+  Word& chosen = spot.frame[frames::kChosen];
+  Word* has_failed = &chosen + 1;
+  if (!spot.runs()) std::fill_n(&chosen, options.size() + 1, 0);
+  spot.frame[0] = 1;
+  while (true) {
+    if (chosen == 0) {
+      if (!may_start()) return put_off();
+      // Each option replaces the one before with its share of the weights so far.
+      double total = 0;
+      for (Word i = 0; i < options.size(); ++i) {
+        const double weight = has_failed[i] != 0 ? 0 : number(options[i].terms[0], spot.locals);
+        if (weight <= 0) continue;
+        total += weight;
+        if (chosen == 0 || static_cast<double>(mind_.draw() >> 11) * 0x1p-53 * total < weight) chosen = i + 1;
+      }
+      if (chosen == 0) return Outcome::Failure;
+      spot.inside(chosen - 1).frame[0] = 0;
+    }
+    const Outcome outcome = tick(spot.inside(chosen - 1));
+    if (outcome != Outcome::Failure) return outcome;
+    has_failed[std::exchange(chosen, 0) - 1] = 1;
+  }
+}
+
+// The first that applies, in written order.
+const Transition* Turn::transition_of(const Spot& spot) {
+  const auto outcome = static_cast<Outcome>(spot.frame[frames::kStateOutcome]);
+  for (const Transition& transition : spot.node->children[spot.frame[0] - 1].transitions) {
+    if (transition.op == Op::On ? value(transition.condition, spot.locals) != 0
+                                : outcome == (transition.op == Op::OnSuccess ? Outcome::Success : Outcome::Failure)) {
+      return &transition;
+    }
+  }
+  return nullptr;
+}
+
+[[gnu::noinline]] Outcome Turn::machine(const Spot& spot) {
+  Word& outcome = spot.frame[frames::kStateOutcome];
+  constexpr auto kRuns = static_cast<Word>(Outcome::Running);
+  const auto enter = [&](std::uint32_t state) {
+    spot.inside(state).frame[0] = 0;
+    outcome = kRuns;
+    spot.frame[0] = state + 1;
+  };
+  if (!spot.runs()) enter(0);
+  bool has_changed = false;
+  bool has_ticked = false;
+  while (true) {
+    const Spot body = spot.inside(spot.frame[0] - 1);
+    const Transition* next = may_start() && !has_changed ? transition_of(spot) : nullptr;
+    if (next != nullptr && !is_pinned(mind_, body)) {
+      abort(body);
+      enter(next->target);
+      has_changed = true;
+      has_ticked = false;
+    } else if (outcome == kRuns && !std::exchange(has_ticked, true)) {
+      outcome = static_cast<Word>(next != nullptr ? drain(body) : tick(body));
+      if (outcome == kRuns && next == nullptr) break;
+    } else {
+      break;
+    }
+  }
+  const auto transitions = spot.node->children[spot.frame[0] - 1].transitions;
+  if ((has_changed || !may_start()) && transition_of(spot) != nullptr) return put_off();
+  // A state that has ended waits for its conditions, if it has any.
+  if (std::ranges::find(transitions, Op::On, &Transition::op) != transitions.end()) return Outcome::Running;
+  return static_cast<Outcome>(outcome);
+}
+
+void Turn::abort(const Spot& spot) {
+  if (!spot.runs()) return;
+  if (spot.node->op == Op::ExternAction) {
+    const Action& action = mind_.behaviors->actions[spot.node->index];
+    auto outcome = static_cast<Outcome>(std::exchange(spot.frame[0], 0) - 1);
+    if (outcome == Outcome::Aborted) return;
+    if (outcome == Outcome::Running) {
+      outcome = Outcome::Aborted;
+      if (action.binding.abort != nullptr) call_action(stage_, mind_, spot.frame, action, action.binding.abort);
+    }
+    const std::span<const Value> arguments(values_at(spot.frame + frames::kActionWords), action.parameters.size());
+    if (is_heard()) report(EventKind::ActionEnd, action.info->name, arguments, outcome);
+  } else if (spot.node->is_plan()) {
+    end(Pursuit(mind_, spot));
+  } else {
+    Spot child;
+    for (Children all(mind_, spot); all.next(child);) abort(child);
+    spot.frame[0] = 0;
+  }
+}
+
+}  // namespace dandori::detail

@@ -1,0 +1,56 @@
+#include "behavior/notes.hpp"
+
+namespace dandori::detail {
+
+Note Notes::find(Note::Is is, std::uint32_t key, const Word* arguments) const {
+  for (const Note note : *this) {
+    if (note.is() != is || note.key() != key) continue;
+    if (std::equal(note.arguments().begin(), note.arguments().end(), arguments)) return note;
+  }
+  return Note();
+}
+
+Note Notes::add(const Allocator& allocator, Note::Is is, std::uint32_t key, Time until, std::size_t body_words) {
+  const std::size_t size = Note::kHeader + body_words;
+  if (!reserve(allocator, size)) return Note();
+  const Note note = end();
+  words_.resize(words_.size() + size);
+  note.words_[0] = static_cast<Word>(is);
+  note.words_[1] = static_cast<Word>(size);
+  note.words_[2] = key;
+  note.set_until(until);
+  note.set_senses(0);
+  return note;
+}
+
+void Notes::erase(Note note) {
+  const std::uint32_t size = note.size();
+  std::copy(note.words_ + size, words_.end(), note.words_);
+  words_.resize(words_.size() - size);
+}
+
+std::span<const TypeId> argument_types(const Program& program, Note::Is is, std::uint32_t key) {
+  switch (is) {
+    case Note::Is::Excluded: return program.ways[key].bindings;
+    case Note::Is::DeadEnd: return program.tasks[key].parameters;
+    case Note::Is::Rest:
+    case Note::Is::Forced: return program.behaviors.goals[key].routine.kept;
+    default: return {};
+  }
+}
+
+void indices_of(const Variable& variable, std::uint64_t cell, Word* indices) {
+  for (std::size_t i = variable.axes.size(); i-- > 0; cell /= variable.axes[i].count) {
+    indices[i] = variable.axes[i].first + static_cast<Word>(cell % variable.axes[i].count);
+  }
+}
+
+void history_arguments(const Schema& schema, const Preference& preference, std::uint32_t position, Word* arguments) {
+  for (std::size_t i = preference.parameters.size(); i-- > 0;) {
+    const Type& type = schema.types[preference.parameters[i]];
+    arguments[i] = type.first + position % type.count;
+    position /= type.count;
+  }
+}
+
+}  // namespace dandori::detail

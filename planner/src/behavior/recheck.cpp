@@ -1,0 +1,168 @@
+// A running plan on paper: whether it still works, what it has been promised, and what has really happened.
+#include "behavior/turn.hpp"
+
+namespace dandori::detail {
+
+Turn::Verdict Turn::recheck(const Pursuit& pursuit, const Course& course, Word stage, bool trusts_promises) {
+  Draft memory(*this, arena_);
+  Evaluator paper = evaluator(memory);
+  Replay replay(paper, arena_, pursuit.stage() == Pursuit::kPlanning ? nullptr : pursuit.history());
+  if (trusts_promises && stage != Pursuit::kActing) assume_promises(pursuit, memory, kNoIndex);
+  List<OpenMethod> open(arena_);
+  open.append(course.open);
+  Verdict verdict;
+  std::int64_t running_cost = 0;
+  for (std::uint32_t record = course.cursor; record < course.log.size();
+       record = record_after(program_, course.log, record)) {
+    const Word index = course.log[record];
+    const Way& way = program_.ways[index];
+    if (way.method == nullptr && (stage == Pursuit::kActing || stage == Pursuit::kFinishing)) {
+      if (std::exchange(stage, Pursuit::kBetween) == Pursuit::kActing) {
+        running_cost = finish_on_paper(pursuit, memory, paper);
+        assume_promises(pursuit, memory, trusts_promises ? kNoIndex : pursuit[frames::kCursor]);
+      }
+    } else {
+      if (replay.start(index, course.log.data() + record + 1) != nullptr) return verdict;
+      if (!bind_subtasks(paper, course.log, record, replay.locals())) return verdict;
+      if (way.method == nullptr) replay.apply(index);
+      verdict.can_go_on |= way.method == nullptr;
+    }
+    open.push({record, static_cast<Word>(way.subtasks.size())});
+    while (!open.empty() && open.back().unfinished == 0) {
+      const Word* done = &course.log[open.pop().record];
+      replay.finish(*done, done + 1);
+      if (!open.empty()) --open.back().unfinished;
+    }
+  }
+  replay.end();
+  verdict.can_go_on = true;
+  verdict.works = replay.broken_require() == nullptr;
+  if (!verdict.works) return verdict;
+  verdict.score = replay.score();
+  verdict.score.cost = add_points(verdict.score.cost, running_cost);
+  return verdict;
+}
+
+// What is left of the step that runs, but for its `expect`. Returns its cost.
+std::int64_t Turn::finish_on_paper(const Pursuit& pursuit, Draft& memory, Evaluator& paper) {
+  const Way& way = pursuit.way();
+  const std::int64_t cost = to_points(paper.amount(way.cost, pursuit.locals(), Fault::NegativeCost));
+  if (const Time end = load_pair(&pursuit[frames::kStepDeadline]); end > stage_.now) {
+    // A deadline is a little early, and a timer that the planner saw run out must do so here too.
+    const auto seconds = static_cast<float>(static_cast<double>(end - stage_.now) * 1e-9 + 1e-3);
+    for (const std::uint32_t index : program_.timers) {
+      const Variable& timer = program_.variables[index];
+      for (std::uint64_t cell = 0; cell < timer.cells; ++cell) {
+        if (const Word left = memory.read(timer, cell); left != 0) memory.write(timer, cell, run_down(left, seconds));
+      }
+    }
+  }
+  paper.run(way.effect, pursuit.locals());
+  return cost;
+}
+
+// False unless a method's subtasks still get the arguments that were planned. A float takes its new value instead,
+// since one that depends on a timer is never the same twice.
+bool Turn::bind_subtasks(Evaluator& evaluator, std::span<Word> log, std::uint32_t record, Word* locals) {
+  const auto subtasks = program_.ways[log[record]].subtasks;
+  std::uint32_t child = record_after(program_, log, record);
+  for (const Subtask& subtask : subtasks) {
+    for (std::size_t i = 0; i < subtask.arguments.size(); ++i) {
+      const Word now = evaluator.value(subtask.arguments[i], locals);
+      if (now == log[child + 1 + i]) continue;
+      if (program_.tasks[subtask.task].parameters[i] != kFloatType) return false;
+      log[child + 1 + i] = now;
+    }
+    if (&subtask != &subtasks.back()) child = task_after(program_, log, child);
+  }
+  return true;
+}
+
+// As the step starts, since the game may do its part at any time from then on.
+void Turn::promise(const Pursuit& pursuit) {
+  Draft before(*this, arena_);
+  assume_promises(pursuit, before, kNoIndex);
+  evaluator(before).run(pursuit.way().effect, pursuit.locals());
+  Draft expected(before, arena_);
+  evaluator(expected).run(pursuit.way().expect, pursuit.locals());
+  for (const Cells::Cell& cell : expected.cells.all()) {
+    const Word present = read(*cell.variable, cell.cell);
+    if (cell.value == before.read(*cell.variable, cell.cell)) continue;
+    Word* body = add_note(Note::Is::Promise, pursuit.key(), kForever, Note::kPromiseWords).body();
+    body[Note::kVariable] = static_cast<Word>(cell.variable - program_.variables.data());
+    store_pair(body + Note::kCell, cell.cell);
+    body[Note::kBefore] = present;
+    body[Note::kAfter] = cell.value;
+    body[Note::kPromiser] = pursuit[frames::kCursor];
+  }
+}
+
+// Any new value counts as the game's answer.
+bool Turn::is_owed(Note promise) {
+  const Word* body = promise.body();
+  return read(program_.variables[body[Note::kVariable]], load_pair(body + Note::kCell)) == body[Note::kBefore];
+}
+
+void Turn::assume_promises(const Pursuit& pursuit, Draft& memory, std::uint32_t only_of) {
+  for (const Note note : mind_.notes) {
+    if (note.is() != Note::Is::Promise || note.key() != pursuit.key() || !is_owed(note)) continue;
+    const Word* body = note.body();
+    if (only_of == kNoIndex || only_of == body[Note::kPromiser])
+      memory.write(program_.variables[body[Note::kVariable]], load_pair(body + Note::kCell), body[Note::kAfter]);
+  }
+}
+
+// Adds to the History. A preference that has seen a quiet point twice learns nothing from another, so it is left out
+// unless the event concerns it or what it reads has `moved`. A Wildcard is the first point, which concerns all.
+void Turn::observe(const Pursuit& pursuit, const Event& event, Senses moved) {
+  const bool is_task = event.form == Form::Starts || event.form == Form::Did;
+  const bool concerns_all = is_task ? mind_.behaviors->is_observed[event.way] : event.form == Form::Wildcard;
+  if (program_.history_words == 0 || (!concerns_all && moved == 0)) return;
+  Evaluator live = evaluator(*this);
+  Word* locals = spare_locals_;
+  for (std::uint32_t index = 0; index < program_.preferences.size(); ++index) {
+    const Preference& preference = program_.preferences[index];
+    const bool concerns = concerns_all || (moved & mind_.behaviors->preference_reads[index]) != 0 ||
+                          (is_task && preference.automaton.counted);
+    if (!concerns || !preference.is_trajectory()) continue;
+    for (Combinations all(*domain_.schema, world_.roster(), preference.parameters); all.next(locals);) {
+      Word& word = pursuit.history()[history_position(*domain_.schema, preference, locals)];
+      Progression progression = Progression::from(word);
+      follow(progression, preference, event, live, locals);
+      if (progression.word() != word) follow(progression, preference, {}, live, locals);
+      word = progression.word();
+      if (preference.hard && progression.phase == kBroken && live.holds(preference.when, locals))
+        pursuit.raise(Pursuit::kBroken);
+    }
+  }
+}
+
+// True if depth-first search would try `one` first, at the first choice where the two differ.
+bool Turn::comes_first(std::span<const Word> one, std::span<const Word> other, Word seed) {
+  const auto [here, there] = std::ranges::mismatch(one, other);
+  if (here == one.end() || there == other.end()) return false;
+  const auto at = static_cast<std::uint32_t>(here - one.begin());
+  std::uint32_t record = 0;
+  while (record_after(program_, one, record) <= at) record = record_after(program_, one, record);
+  const Way& way = program_.ways[one[record]];
+  if (at == record) {
+    if (!program_.tasks[way.task].shuffled) return *here < *there;
+    return shuffle_rank(domain_.code.ways[*here], seed) < shuffle_rank(domain_.code.ways[*there], seed);
+  }
+  const std::size_t slot = at - record - 1;
+  if (slot < program_.tasks[way.task].parameters.size()) return false;
+  if (way.order_by != nullptr) {
+    const auto key_of = [&](std::span<const Word> log) {
+      std::copy_n(log.begin() + record + 1, way.bindings.size(), spare_locals_);
+      std::fill_n(spare_locals_ + way.bindings.size(), way.let_count, 0);
+      evaluator(*this).failed_clause(way, spare_locals_);
+      return number(*way.order_by, spare_locals_);
+    };
+    const double ours = key_of(one);
+    if (const double theirs = key_of(other); ours != theirs) return ours < theirs;
+  }
+  const Type& type = domain_.schema->types[way.bindings[slot]];
+  return domain_.schema->order_of(type, *here) < domain_.schema->order_of(type, *there);
+}
+
+}  // namespace dandori::detail

@@ -1,0 +1,152 @@
+#include "behavior/turn.hpp"
+
+#include "state/extern_answers.hpp"
+
+namespace dandori::detail {
+
+Turn::Turn(Stage& stage, Mind& mind, Arena& arena, Escape& escape)
+    : stage_(stage),
+      mind_(mind),
+      world_(*mind.state->world),
+      domain_(mind.domain()),
+      program_(domain_.program),
+      arena_(arena),
+      escape_(escape),
+      first_write_(stage.writes.size()),
+      shared_cells_(arena) {}
+
+void Turn::prepare() {
+  arena_.recycle();
+  def_locals_ = arena_.uninitialized<Word>(program_.def_local_words + program_.most_locals + 1);
+  spare_locals_ = def_locals_ + program_.def_local_words;
+  if (!mind_.refresh()) run_out();
+}
+
+void Turn::take(bool is_served, bool was_polled) {
+  prepare();
+  is_served_ = is_served;
+  was_polled_ = was_polled;
+  if (!mind_.notes.empty())
+    mind_.must_choose |= mind_.notes.erase_if([&](Note note) { return note.until() <= stage_.now; });
+  // What has ended counts before anything that has changed since.
+  if (std::exchange(mind_.has_finished_action, false)) {
+    pass_ = Pass::Settle;
+    run_goals(false);
+  }
+  if (mind_.removals != world_.removals) forget_removed();
+  stale_ = std::exchange(mind_.stale, 0);
+  if (!mind_.is_stopped) {
+    pass_ = Pass::Full;
+    run_goals(std::exchange(mind_.must_choose, false) || (stale_ & mind_.behaviors->score_reads) != 0);
+  }
+  if ((mind_.stale & guarded_) != 0) {
+    pass_ = Pass::Sweep;
+    run_goals(false);
+  }
+  // Others wait behind it.
+  if (stage_.flight.mind == &mind_ && !has_flown_) stage_.drop_flight();
+  survey(mind_, wakes_again_ || mind_.requests != 0);
+}
+
+void Turn::halt(bool cleans_up) {
+  cleans_up_ = cleans_up;
+  if (cleans_up) prepare();
+  for_each_slot(mind_, [&](const GoalSlot& slot) { abort_goal(slot); });
+  mind_.must_choose = true;
+  survey(mind_, true);
+}
+
+Outcome Turn::put_off() {
+  wakes_again_ |= pass_ != Pass::Settle;
+  return Outcome::Running;
+}
+
+void Turn::run_out() { escape_.fail(Code::OutOfMemory, {describe(Code::OutOfMemory)}); }
+
+Word Turn::read(const Variable& variable, std::uint64_t cell) {
+  if (!variable.info.shared) return mind_.state->store.read(variable, cell);
+  const Cells::Cell* written = shared_cells_.find(variable, cell);
+  return written != nullptr ? written->value : world_.store.read(variable, cell);
+}
+
+void Turn::write(const Variable& variable, std::uint64_t cell, Word value) {
+  if (variable.info.shared) {
+    shared_cells_.write(variable, cell, value);
+    return defer_write(variable, cell, Arith::Equal, value);
+  }
+  Store& store = mind_.state->store;
+  if (store.read(variable, cell) == value) return;
+  if (!store.write(*domain_.schema, variable, cell, value)) run_out();
+  written_ |= sense_of(static_cast<std::size_t>(&variable - program_.variables.data()));
+  mind_.has_running_timers |= variable.type == kTimerType;
+}
+
+void Turn::update(const Variable& variable, std::uint64_t cell, Arith operation, Word amount, Word result) {
+  if (!variable.info.shared) return write(variable, cell, result);
+  shared_cells_.write(variable, cell, result);
+  defer_write(variable, cell, operation, amount);
+}
+
+void Turn::defer_write(const Variable& variable, std::uint64_t cell, Arith operation, Word value) {
+  const SharedWrite write = {mind_.handle, stage_.writes.size(), writer_, world_.index_of(variable), cell, operation,
+                             value,        world_.removals};
+  if (!stage_.writes.push(stage_.allocator, write)) run_out();
+}
+
+Word Turn::ask(std::uint32_t extern_index, const Word* arguments) {
+  return ask_host(domain_, world_.roster(), mind_.state->user, extern_index, arguments);
+}
+
+void Turn::run(Statements statements, Word* locals, std::uint32_t writer) {
+  if (statements.empty()) return;
+  if (!mind_.refresh()) run_out();
+  writer_ = writer;
+  evaluator(*this).run(statements, locals);
+  shared_cells_.clear();
+  announce_writes(writer);
+}
+
+void Turn::announce_writes(std::uint32_t writer) {
+  if (written_ != 0) mind_.notice(std::exchange(written_, 0), writer);
+}
+
+Note Turn::add_note(Note::Is is, std::uint32_t key, Time until, std::size_t words) {
+  const Note note = mind_.notes.add(domain_.allocator, is, key, until, words);
+  if (!note) run_out();
+  return note;
+}
+
+void Turn::add_note(Note::Is is, std::uint32_t key, Time until, std::span<const Word> arguments) {
+  std::ranges::copy(arguments, add_note(is, key, until, arguments.size()).body());
+}
+
+std::span<const Value> Turn::values_of(std::span<const TypeId> types, const Word* words) {
+  const auto values = arena_.array<Value>(types.size());
+  for (std::size_t i = 0; i < types.size(); ++i) {
+    if (!world_.is_removed(types[i], words[i], mind_.removals))
+      values[i] = to_value(*domain_.schema, world_.roster(), types[i], words[i]);
+  }
+  return values;
+}
+
+std::span<const Step> Turn::steps_of(std::span<const Word> log, std::uint32_t from) {
+  List<Step> steps(arena_);
+  for (std::uint32_t record = from; record < log.size(); record = record_after(program_, log, record)) {
+    const Way& way = program_.ways[log[record]];
+    if (way.method == nullptr)
+      steps.push({&program_.task_infos[way.task], values_of(way.bindings, log.data() + record + 1)});
+  }
+  return steps.span();
+}
+
+void Turn::report(AgentEvent event) {
+  event.agent = mind_.handle;
+  event.agent_user = mind_.state->user;
+  stage_.options.on_event(stage_.options.user, event);
+}
+
+void Turn::report(EventKind kind, std::string_view name, std::span<const Value> arguments, Outcome outcome) {
+  report({.kind = kind, .name = name, .arguments = arguments, .outcome = outcome});
+}
+
+}  // namespace dandori::detail

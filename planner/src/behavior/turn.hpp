@@ -1,0 +1,208 @@
+// One agent's turn within a tick.
+#pragma once
+
+#include "behavior/draft.hpp"
+#include "behavior/frames.hpp"
+#include "behavior/stage.hpp"
+
+namespace dandori::detail {
+
+// Calls an action's `tick` or `abort`, or its `start`, with what its frame holds.
+template <class Callback>
+auto call_action(const Stage& stage, const Mind& mind, Word* frame, const Action& action, Callback callback) {
+  ActionCall call = {{mind.handle, frame[frames::kSerial]},
+                     mind.state->user,
+                     action.info,
+                     {values_at(frame + frames::kActionWords), action.parameters.size()},
+                     stage.dt,
+                     load_pair(frame + frames::kHostMemory)};
+  if constexpr (std::is_void_v<decltype(callback(nullptr, call))>) {
+    callback(action.binding.user, call);
+  } else {
+    const Outcome outcome = callback(action.binding.user, call);
+    store_pair(frame + frames::kHostMemory, call.memory);
+    // The host may have called Crowd::finish meanwhile.
+    if (outcome != Outcome::Running && frame[0] == action_state(Outcome::Running))
+      frame[0] = action_state(outcome == Outcome::Success ? outcome : Outcome::Failure);
+  }
+}
+
+// A lack of memory leaves through the Escape, at a point where the frames still say what has to be aborted.
+class Turn final : public Memory {
+ public:
+  Turn(Stage& stage, Mind& mind, Arena& arena, Escape& escape);
+
+  // Empties the Arena, and takes the room that evaluating needs. `take` and `halt` begin with it.
+  void prepare();
+  // `is_served` at the head of the queue. `was_polled` if its actions have had their `tick`.
+  void take(bool is_served, bool was_polled);
+  // The agent belongs in the queue.
+  bool wants_search() const { return wants_search_; }
+  // Aborts all that runs. Without `cleans_up` it needs no memory.
+  void halt(bool cleans_up);
+  void abort_goal(const GoalSlot& slot);
+  // Aborts the step that runs, if there is one, and has the plan repaired.
+  void abort_step(const Pursuit& pursuit, Reason reason);
+
+  struct Verdict {
+    bool works = false;
+    bool can_go_on = false;  // the next step's preconditions hold
+    Score score = kNever;    // of what is still to do
+  };
+  // Carries the rest of a plan out on paper. `stage` says how far its first step has come.
+  Verdict recheck(const Pursuit& pursuit, const Course& course, Word stage, bool trusts_promises);
+  // The search that keeps that many of the open methods.
+  Request request_for(const Pursuit& pursuit, std::uint32_t level);
+  // Its score, or 0 if its skill's `when` is false.
+  double score_of(const Goal& goal, Word* locals);
+  bool is_resting(std::uint32_t goal, Word* locals);
+  std::span<const Value> values_of(std::span<const TypeId> types, const Word* words);
+  std::span<const Step> steps_of(std::span<const Word> log, std::uint32_t from);
+
+  Word read(const Variable& variable, std::uint64_t cell) override;
+  void write(const Variable& variable, std::uint64_t cell, Word value) override;
+  void update(const Variable& variable, std::uint64_t cell, Arith operation, Word amount, Word result) override;
+  Word ask(std::uint32_t extern_index, const Word* arguments) override;
+
+ private:
+  // Each does what those before it do, and more.
+  enum class Pass : std::uint8_t {
+    Settle,  // takes in the ends of actions
+    Sweep,   // tests `while` and deadlines
+    Drain,   // ticks actions, and goes on inside `uninterrupted`
+    Full,    // chooses, plans and starts nodes
+  };
+  enum class Found : std::uint8_t { Later, Nothing, Plan };
+  struct Candidate;
+  struct Ballot;
+
+  // turn.cpp
+  Evaluator evaluator(Memory& memory) { return {domain_, world_.roster(), memory, def_locals_}; }
+  Word value(const Term& term, Word* locals) {
+    return term.is_constant() ? term.value : evaluator(*this).value(term, locals);
+  }
+  double number(const Term& term, Word* locals) { return term.number(value(term, locals)); }
+  void run(Statements statements, Word* locals, std::uint32_t writer);
+  void announce_writes(std::uint32_t writer);
+  void defer_write(const Variable& variable, std::uint64_t cell, Arith operation, Word value);
+  Note add_note(Note::Is is, std::uint32_t key, Time until, std::size_t words);
+  void add_note(Note::Is is, std::uint32_t key, Time until, std::span<const Word> arguments);
+  Time after(double seconds) const { return time_after(stage_.now, seconds); }
+  // A callback may have stopped the agent, or removed an object that it holds.
+  bool is_interrupted() const { return mind_.requests != 0 || mind_.removals != world_.removals; }
+  bool may_start() const { return pass_ == Pass::Full && !is_interrupted(); }
+  Outcome put_off();
+  bool is_heard() const { return stage_.options.on_event != nullptr; }
+  void report(AgentEvent event);
+  void report(EventKind kind, std::string_view name, std::span<const Value> arguments, Outcome outcome);
+  [[noreturn]] void run_out();
+
+  // nodes.cpp
+  Outcome tick(const Spot& spot);
+  Outcome drain(const Spot& spot);
+  Outcome advance(const Spot& spot);
+  Outcome act(const Behavior& node, Word* frame, Word* locals);
+  Outcome in_order(const Spot& spot, Outcome goes_on);
+  Outcome together(const Spot& spot);
+  Outcome again(const Spot& spot);
+  Outcome decorate(const Spot& spot);
+  bool open_decorator(const Spot& spot);
+  Outcome at_random(const Spot& spot);
+  Outcome machine(const Spot& spot);
+  const Transition* transition_of(const Spot& spot);
+  void abort(const Spot& spot);
+
+  // choice.cpp
+  void run_goals(bool chooses);
+  void choose(Ballot& ballot);
+  bool weigh_candidates(Ballot& ballot);
+  void nominate(Ballot& ballot, std::uint32_t goal);
+  GoalSlot open_slot(const Candidate& candidate, GoalSlot::State state);
+  bool tick_goal(const GoalSlot& slot, bool drains);
+  Outcome utility(const Spot& spot);
+  Word best_option(const Spot& spot, bool& keeps_chosen);
+  bool choose_option(const Spot& spot);
+  bool is_dead_end(const Behavior& node, Word* locals);
+  Found plan_ahead(const Spot& spot);
+
+  // pursuit.cpp
+  Outcome pursue(const Spot& spot, bool may_act);
+  bool begin(const Pursuit& pursuit);
+  void end(const Pursuit& pursuit);
+  Outcome carry_out(Pursuit& pursuit);
+  void start_step(Pursuit& pursuit);
+  void stumble(const Pursuit& pursuit, const Way& way);
+  void enter_method(const Pursuit& pursuit, const Course& course);
+  Outcome tick_step(Pursuit& pursuit, bool was_ticked);
+  void succeed(const Pursuit& pursuit);
+  void give_up_step(const Pursuit& pursuit);
+  void exclude(const Word* record);
+  bool keeps_waiting(const Pursuit& pursuit);
+  bool needs_promise(const Pursuit& pursuit);
+  void close_task(const Pursuit& pursuit, const Course& course, Senses moved);
+  void wait_for_commit(const Pursuit& pursuit);
+
+  // replan.cpp
+  bool think(Pursuit& pursuit);
+  void take_changes(const Pursuit& pursuit);
+  void need_plan(const Pursuit& pursuit, std::uint32_t level, Reason reason);
+  void drop_search(const Pursuit& pursuit);
+  bool repair(Pursuit& pursuit);
+  void improve(Pursuit& pursuit);
+  Found seek(const Pursuit& pursuit, std::uint32_t level, Course& found, bool& is_certain);
+  bool start_search(const Pursuit& pursuit, const Request& request);
+  void keep_request(const Request& request);
+  bool begins_with_step(const Pursuit& pursuit, const Course& course) const;
+  void adopt(Pursuit& pursuit, const Course& found, Reason reason, bool is_certain);
+  void fail_to_plan(const Pursuit& pursuit, Status status);
+  void add_dead_end(const Pursuit& pursuit);
+
+  // recheck.cpp
+  bool bind_subtasks(Evaluator& evaluator, std::span<Word> log, std::uint32_t record, Word* locals);
+  std::int64_t finish_on_paper(const Pursuit& pursuit, Draft& memory, Evaluator& paper);
+  void promise(const Pursuit& pursuit);
+  bool is_owed(Note promise);
+  void assume_promises(const Pursuit& pursuit, Draft& memory, std::uint32_t only_of);
+  void observe(const Pursuit& pursuit, const Event& event, Senses moved);
+  bool comes_first(std::span<const Word> one, std::span<const Word> other, Word seed);
+
+  // removal.cpp
+  void forget_removed();
+  bool has_removed(std::span<const TypeId> types, const Word* words, std::uint64_t since) const;
+  bool scrub(std::span<const TypeId> types, Word* words) const;
+  void forget_in_action(const Spot& spot);
+  void forget_in_pursuit(const Pursuit& pursuit);
+  void forget_in_history(const Pursuit& pursuit);
+  bool names_removed(Note note) const;
+
+  Stage& stage_;
+  Mind& mind_;
+  WorldData& world_;
+  const DomainData& domain_;
+  const Program& program_;
+  Arena& arena_;
+  Escape& escape_;
+  Word* def_locals_ = nullptr;
+  Word* spare_locals_ = nullptr;  // for a way or a preference
+
+  Pass pass_ = Pass::Full;
+  bool is_served_ = false;
+  bool was_polled_ = false;
+  bool cleans_up_ = true;
+  bool wakes_again_ = false;
+  bool wants_search_ = false;
+  bool has_flown_ = false;  // it has worked on the Flight
+  Senses stale_ = 0;        // the Mind's, when the turn began
+  Senses guarded_ = 0;      // what the `while`s that were tested read
+  Senses written_ = 0;      // by the statements that are running
+  std::uint32_t writer_ = kNoIndex;
+  std::uint32_t first_write_;
+  Cells shared_cells_;  // so that those statements see their own shared writes
+
+  // Of the search that ended last.
+  Status found_status_ = Status::NoPlan;
+  std::optional<Score> found_score_;
+  std::uint64_t found_work_ = 0;
+};
+
+}  // namespace dandori::detail
