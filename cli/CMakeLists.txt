@@ -14,6 +14,9 @@ target_include_directories(dandori_cli PUBLIC src)
 target_link_libraries(dandori_cli PUBLIC dandori::compiler fmt::fmt
                       PRIVATE dandori_planner_internals CLI11::CLI11 nlohmann_json::nlohmann_json Utf8proc::Utf8proc
                               $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cpp>)
+include(EmbedFiles)
+file(GLOB page_parts CONFIGURE_DEPENDS src/html/*.css src/html/*.js)
+dandori_embed_files(dandori_cli ${page_parts})
 set_property(SOURCE src/program.cpp PROPERTY COMPILE_DEFINITIONS DANDORI_VERSION="${PROJECT_VERSION}")
 if(NOT MSVC)
   # The time of a command goes to the compiler, the planner and yaml-cpp, so higher levels only slow the build.

@@ -88,6 +88,7 @@ class Program {
     add_compile();
     add_inspect();
     add_plan();
+    add_explain();
     add_fmt();
     add_lsp();
   }
@@ -158,6 +159,7 @@ class Program {
                     run_inspect);
     add_inputs(command, options.inputs);
     add_character(command, options.setup);
+    command.add_flag("--dot", options.dot, "Print the task hierarchy for Graphviz");
   }
 
   void add_plan() {
@@ -174,6 +176,27 @@ class Program {
     command.add_flag("--first", options.search.first, "Stop at the first plan that meets every `require`");
     CLI::Option* json = command.add_flag("--json", options.json, "Print the result as JSON");
     command.add_flag("--ipc", options.ipc, "Print an HDDL problem's plan in the competition's format")->excludes(json);
+  }
+
+  void add_explain() {
+    auto [command, options] =
+        add_command("explain", "Say why a plan was chosen, why another was not, or why there is none",
+                    "  dandori explain domains/morning.htn --task morning\n"
+                    "  dandori explain domains/morning.htn --task morning --why-not make_toast --html morning.html\n"
+                    "  dandori explain game.htnb --capture goblin.htnc",
+                    run_explain);
+    add_inputs(command, options.inputs);
+    command.add_option("--task", options.task, "The task, as in 'fight(wolf)'")->type_name("TASK");
+    CLI::Option* capture = command.add_option("--capture", options.capture, "Instead, a decision that a game recorded")
+                               ->type_name("F.htnc");
+    command.add_option("--why-not", options.why_not, "A task or a method that the plan lacks, as in 'strike(_)'")
+        ->type_name("PATTERN");
+    add_query(command, options.setup, options.search);
+    command.add_flag("--first", options.search.first, "Explain the first plan that meets every `require`");
+    command.add_flag("--json", options.json, "Print the result as JSON");
+    command.add_option("--html", options.html, "Also write the result as one web page")->type_name("OUT.html");
+    for (const char* recorded : {"--task", "--agent", "--loadout", "--state", "--seed", "--first"})
+      capture->excludes(recorded);
   }
 
   void add_fmt() {

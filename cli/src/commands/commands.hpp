@@ -30,6 +30,18 @@ struct CompileCommand {
 };
 Exit run_compile(const CompileCommand& command, Console& console);
 
+struct ExplainCommand {
+  InputOptions inputs;
+  SetupOptions setup;
+  SearchOptions search;
+  std::optional<std::string> task;
+  std::optional<std::string> capture;
+  std::optional<std::string> why_not;
+  std::optional<std::string> html;
+  bool json = false;
+};
+Exit run_explain(const ExplainCommand& command, Console& console);
+
 struct FmtCommand {
   std::vector<std::string> files;
   bool check = false;
@@ -39,6 +51,7 @@ Exit run_fmt(const FmtCommand& command, Console& console);
 struct InspectCommand {
   InputOptions inputs;
   SetupOptions setup;
+  bool dot = false;
 };
 Exit run_inspect(const InspectCommand& command, Console& console);
 

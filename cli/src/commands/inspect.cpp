@@ -7,7 +7,7 @@ namespace dandori::cli {
 Exit run_inspect(const InspectCommand& command, Console& console) {
   Modules loaded = load_files(command.inputs, console);
   const SetupOptions& options = command.setup;
-  if (!options.agent && !options.loadout && options.states.empty()) {
+  if (!command.dot && !options.agent && !options.loadout && options.states.empty()) {
     for (const Input& module : loaded.modules) {
       if (&module != loaded.modules.data()) console.write("\n");
       print_module(module, console);
@@ -16,6 +16,10 @@ Exit run_inspect(const InspectCommand& command, Console& console) {
   }
   Project project(std::move(loaded), console);
   const Setup setup(project, SetupData::read(options));
+  if (command.dot) {
+    print_dot(setup.domain, console);
+    return Exit::Done;
+  }
   std::string title = options.agent ? "Agent " + setup.character.agent : "The top level";
   if (options.loadout) title += " with the loadout " + *options.loadout;
   console.print("{}\n", console.styled(Style::Heading, title));

@@ -37,10 +37,14 @@ void Project::declare_objects(const Node& objects) {
         node.fail(fmt::format("an earlier file gave {} the type {}", quoted(name), known->second));
       }
       if (!is_new) continue;
-      expect(library_.declare(type.text(), name, node.origin()));
-      objects_.push_back({type.text(), name});
+      declare_object(type.text(), name, node.origin());
     }
   }
+}
+
+void Project::declare_object(const std::string& type, const std::string& name, const std::string& origin) {
+  expect(library_.declare(type, name, origin));
+  objects_.push_back({type, name});
 }
 
 void Project::add_preferences(std::vector<OutsidePreferences::Preference> preferences, const Character& character) {

@@ -20,6 +20,7 @@ class Project {
 
   // The value of a state file's `objects`. A later call may list an object again, with the same type.
   void declare_objects(const Node& objects);
+  void declare_object(const std::string& type, const std::string& name, const std::string& origin);
   // They are checked for this character, and apply to every Domain that is linked afterwards.
   void add_preferences(std::vector<OutsidePreferences::Preference> preferences, const Character& character);
 

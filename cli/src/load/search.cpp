@@ -13,12 +13,6 @@ constexpr std::uint64_t kSlice = 10'000;  // work between two looks at the clock
 constexpr double kFirstProgress = 0.5;    // seconds
 constexpr double kProgressInterval = 0.1;
 
-// A work limit is for repeatable results, which a default time limit would spoil.
-double seconds_allowed(const SearchOptions& options) {
-  return options.seconds.value_or(options.work ? std::numeric_limits<double>::infinity()
-                                               : SearchOptions::kDefaultSeconds);
-}
-
 // Short, since a line that wraps cannot be replaced.
 std::string progress_line(const Progress& progress, double seconds) {
   return fmt::format(
@@ -26,22 +20,35 @@ std::string progress_line(const Progress& progress, double seconds) {
       progress.best ? "best so far: " + describe(*progress.best) + " (Ctrl-C prints it)" : "no plan yet");
 }
 
-Stop run_slices(Planner& planner, const SearchOptions& options, const InterruptGuard& guard, Console& console) {
+}  // namespace
+
+// A work limit is for repeatable results, which a default time limit would spoil.
+double seconds_allowed(const SearchOptions& options) {
+  return options.seconds.value_or(options.work ? std::numeric_limits<double>::infinity()
+                                               : SearchOptions::kDefaultSeconds);
+}
+
+void fail_for_memory(const SearchOptions& options) {
+  fail(fmt::format("the system refused the memory for the search; try a --memory-limit below {}", options.megabytes));
+}
+
+Stop run_slices(Planner& planner, double most_seconds, const InterruptGuard& guard, Console& console) {
   const auto start = std::chrono::steady_clock::now();
   double next_progress = kFirstProgress;
-  while (!planner.advance(kSlice)) {
+  Stop stop = Stop::No;
+  while (stop == Stop::No && !planner.advance(kSlice)) {
     const double seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-    if (guard.interrupted()) return Stop::Interrupt;
-    if (seconds >= seconds_allowed(options)) return Stop::Time;
+    if (seconds >= most_seconds) stop = Stop::Time;
+    if (guard.interrupted()) stop = Stop::Interrupt;
     if (seconds >= next_progress) {
       console.show_progress(progress_line(planner.progress(), seconds));
       next_progress = seconds + kProgressInterval;
     }
   }
+  console.show_progress("");
+  if (stop != Stop::No) return stop;
   return planner.progress().out_of_room ? Stop::Memory : Stop::Work;
 }
-
-}  // namespace
 
 SearchResult search(const State& state, const TaskCall& call, const SearchOptions& options, Console& console) {
   Query query{call.task->handle, call.arguments, options.first, true, options.seed};
@@ -50,16 +57,13 @@ SearchResult search(const State& state, const TaskCall& call, const SearchOption
   const InterruptGuard guard;
   planner.start(state, query);
   SearchResult result;
-  result.stop = run_slices(planner, options, guard, console);
-  console.show_progress("");
+  result.stop = run_slices(planner, seconds_allowed(options), guard, console);
   result.work = planner.progress().work;
   result.status = planner.take(result.plan);
   if (options.first && has_plan(result.status)) result.stop = Stop::First;
   if (result.status == Status::Optimal || result.status == Status::NoPlan) result.stop = Stop::No;
   if (result.status == Status::BadQuery) fail(fmt::format("the arguments do not fit the task '{}'", call.task->name));
-  if (result.status == Status::OutOfMemory) {
-    fail(fmt::format("the system refused the memory for the search; try a --memory-limit below {}", options.megabytes));
-  }
+  if (result.status == Status::OutOfMemory) fail_for_memory(options);
   return result;
 }
 

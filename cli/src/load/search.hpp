@@ -8,6 +8,7 @@
 #include "data/values.hpp"
 #include "load/options.hpp"
 #include "support/console.hpp"
+#include "support/system.hpp"
 
 namespace dandori::cli {
 
@@ -23,6 +24,11 @@ struct SearchResult {
 
 // Shows its progress on a terminal, and ends at Ctrl-C. Throws BadInput if it cannot have its memory.
 SearchResult search(const State& state, const TaskCall& call, const SearchOptions& options, Console& console);
+
+// The parts of `search`, for one that was started another way. The Stop only counts if it has no proof.
+double seconds_allowed(const SearchOptions& options);
+Stop run_slices(Planner& planner, double most_seconds, const InterruptGuard& guard, Console& console);
+[[noreturn]] void fail_for_memory(const SearchOptions& options);
 
 // "the time limit of 10 s was reached (--time-limit)", or empty for No and First.
 std::string describe_stop(Stop stop, const SearchOptions& options);

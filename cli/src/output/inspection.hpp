@@ -1,4 +1,4 @@
-// The two views of `inspect`.
+// The views of `inspect`.
 #pragma once
 
 #include "dandori/compiler.hpp"
@@ -12,5 +12,8 @@ void print_module(const Input& module, Console& console);
 
 // A linked character, and where each method came from.
 void print_domain(const Domain& domain, const Library& library, Console& console);
+
+// Its tasks and methods, in Graphviz's language.
+void print_dot(const Domain& domain, Console& console);
 
 }  // namespace dandori::cli

@@ -7,11 +7,6 @@
 namespace dandori::cli {
 namespace {
 
-std::string json_value(Value value, const Library& library) {
-  if (value.kind() != Kind::Enum && value.kind() != Kind::Object) return describe(value, library);
-  return value.is_none() ? "null" : describe_string(library.name(value));
-}
-
 template <class Item, class Fields>
 void print_objects(std::string_view key, std::span<const Item> items, Console& console, const Fields& print_fields) {
   console.print(" \"{}\": [", key);
@@ -38,6 +33,21 @@ void print_node(const PlanNode& node, const Library& library, Console& console) 
 
 }  // namespace
 
+std::string_view status_name(Status status) {
+  constexpr std::array kStatuses = {"optimal", "feasible", "no_plan", "limit"};
+  return kStatuses.at(static_cast<std::size_t>(status));
+}
+
+std::string_view json_stop(Stop stop) {
+  constexpr std::array kStops = {"null", R"("first")", R"("time")", R"("work")", R"("memory")", R"("interrupt")"};
+  return kStops.at(static_cast<std::size_t>(stop));
+}
+
+std::string json_value(Value value, const Library& library) {
+  if (value.kind() != Kind::Enum && value.kind() != Kind::Object) return describe(value, library);
+  return value.is_none() ? "null" : describe_string(library.name(value));
+}
+
 std::string json_array(std::span<const Value> values, const Library& library) {
   std::string text = "[";
   for (const Value& value : values) text.append(text.size() > 1 ? ", " : "").append(json_value(value, library));
@@ -45,10 +55,8 @@ std::string json_array(std::span<const Value> values, const Library& library) {
 }
 
 void print_plan_json(const SearchResult& result, const Library& library, Console& console) {
-  constexpr std::array kStatuses = {"optimal", "feasible", "no_plan", "limit"};
-  constexpr std::array kStops = {"null", R"("first")", R"("time")", R"("work")", R"("memory")", R"("interrupt")"};
   const Plan& plan = result.plan;
-  console.print(R"({{"status": "{}", )", kStatuses.at(static_cast<std::size_t>(result.status)));
+  console.print(R"({{"status": "{}", )", status_name(result.status));
   if (has_plan(result.status)) {
     console.print("\"fallback\": {}, \"penalty\": {}, \"cost\": {},\n", plan.score().fallback,
                   describe_thousandths(plan.score().penalty), describe_thousandths(plan.score().cost));
@@ -68,8 +76,7 @@ void print_plan_json(const SearchResult& result, const Library& library, Console
     console.print(R"("message": {}, "file": {}, "line": {}, "column": {})", describe_string(warning.message),
                   describe_string(warning.position.file), warning.position.line, warning.position.column);
   });
-  console.print(" \"stats\": {{\"work\": {}, \"stopped_by\": {}}}}}\n", result.work,
-                kStops.at(static_cast<std::size_t>(result.stop)));
+  console.print(" \"stats\": {{\"work\": {}, \"stopped_by\": {}}}}}\n", result.work, json_stop(result.stop));
 }
 
 }  // namespace dandori::cli

@@ -20,13 +20,14 @@ class PlanPrinter {
   void print_steps() {
     const std::span<const Step> steps = plan_.steps();
     const std::size_t width = std::to_string(steps.size()).size();
-    section("Steps", steps.size(), [&](std::size_t at) {
+    print_section("Steps", steps.size(), console_, [&](std::size_t at) {
       return fmt::format("{:{}}. {}{}", at + 1, width, steps[at].task->name, describe(steps[at].arguments, library_));
     });
   }
 
   void print_tree() {
-    section("Decomposition", plan_.tree().size(), [&](std::size_t at) { return tree_line(plan_.tree()[at]); });
+    print_section("Decomposition", plan_.tree().size(), console_,
+                  [&](std::size_t at) { return tree_line(plan_.tree()[at], library_, console_); });
   }
 
   void print_preferences() {
@@ -36,39 +37,11 @@ class PlanPrinter {
         if (outcome.kept == kept) outcomes.push_back(&outcome);
       }
     }
-    section("Preferences", outcomes.size(), [&](std::size_t at) { return preference_line(*outcomes[at]); });
+    print_section("Preferences", outcomes.size(), console_,
+                  [&](std::size_t at) { return preference_line(*outcomes[at]); });
   }
 
  private:
-  template <class Line>
-  void section(std::string_view title, std::size_t count, const Line& line_at) {
-    if (count > 0) console_.print("\n{}\n", console_.styled(Style::Heading, title));
-    for (std::size_t at = 0; at < count; ++at) {
-      if (count > kMostLines + 1 && at == kMostLines - kLastLines) {
-        const std::string gap = fmt::format("... {} more, which --json lists", count - kMostLines);
-        console_.print("  {}\n", console_.styled(Style::Faint, gap));
-        at = count - kLastLines;
-      }
-      console_.print("  {}\n", line_at(at));
-    }
-  }
-
-  std::string tree_line(const PlanNode& node) const {
-    std::string line(std::size_t{2} * std::min(node.depth, kMostIndents), ' ');
-    if (node.depth > kMostIndents) line += console_.styled(Style::Faint, fmt::format("[{}] ", node.depth));
-    line.append(node.task->name).append(describe(node.arguments, library_));
-
-    std::string notes;
-    const auto add = [&](const std::string& note) { notes.append(notes.empty() ? "" : ", ").append(note); };
-    if (const MethodInfo* method = node.method) {
-      if (method->name != node.task->name) add(fmt::format("by {}", method->name));
-      if (!node.picks.empty()) add(describe(method->picks, node.picks, library_));
-      if (method->fallback > 0) add(fmt::format("fallback {}", method->fallback));
-    }
-    if (node.cost > 0) add("cost " + describe_thousandths(node.cost));
-    return notes.empty() ? line : line + "  " + console_.styled(Style::Faint, "(" + notes + ")");
-  }
-
   std::string preference_line(const PreferenceOutcome& outcome) const {
     const std::string name = std::string(outcome.preference->name) + describe(outcome.arguments, library_);
     if (!outcome.kept) {
@@ -86,18 +59,48 @@ class PlanPrinter {
 
 }  // namespace
 
-void print_plan(const SearchResult& result, const TaskCall& call, const Library& library, Console& console) {
-  const std::string task = std::string(call.task->name) + describe(call.arguments, library);
-  if (!has_plan(result.status)) {
-    const std::string text = result.status == Status::NoPlan
-                                 ? "There is no plan for " + task + "."
-                                 : "The search stopped before it had a plan for " + task + ".";
-    console.print("{}\n", console.styled(Style::Bad, text));
-    return;
+void print_section(std::string_view title, std::size_t count, Console& console,
+                   const std::function<std::string(std::size_t)>& line_at) {
+  if (count > 0) console.print("\n{}\n", console.styled(Style::Heading, title));
+  for (std::size_t at = 0; at < count; ++at) {
+    if (count > kMostLines + 1 && at == kMostLines - kLastLines) {
+      const std::string gap = fmt::format("... {} more, which --json lists", count - kMostLines);
+      console.print("  {}\n", console.styled(Style::Faint, gap));
+      at = count - kLastLines;
+    }
+    console.print("  {}\n", line_at(at));
   }
-  const bool optimal = result.status == Status::Optimal;
+}
+
+std::string tree_line(const PlanNode& node, const Library& library, const Console& console) {
+  std::string line(std::size_t{2} * std::min(node.depth, kMostIndents), ' ');
+  if (node.depth > kMostIndents) line += console.styled(Style::Faint, fmt::format("[{}] ", node.depth));
+  line.append(node.task->name).append(describe(node.arguments, library));
+
+  std::string notes;
+  const auto add = [&](const std::string& note) { notes.append(notes.empty() ? "" : ", ").append(note); };
+  if (const MethodInfo* method = node.method) {
+    if (method->name != node.task->name) add(fmt::format("by {}", method->name));
+    if (!node.picks.empty()) add(describe(method->picks, node.picks, library));
+    if (method->fallback > 0) add(fmt::format("fallback {}", method->fallback));
+  }
+  if (node.cost > 0) add("cost " + describe_thousandths(node.cost));
+  return notes.empty() ? line : line + "  " + console.styled(Style::Faint, "(" + notes + ")");
+}
+
+std::string describe_status(Status status, const std::string& task) {
+  switch (status) {
+    case Status::Optimal: return "Optimal plan for " + task;
+    case Status::Feasible: return "Plan for " + task + ", not proven best";
+    case Status::NoPlan: return "There is no plan for " + task + ".";
+    default: return "The search stopped before it had a plan for " + task + ".";
+  }
+}
+
+void print_plan(const SearchResult& result, const TaskCall& call, const Library& library, Console& console) {
   const std::string title =
-      fmt::format(fmt::runtime(optimal ? "Optimal plan for {}" : "Plan for {}, not proven best"), task);
+      describe_status(result.status, std::string(call.task->name) + describe(call.arguments, library));
+  if (!has_plan(result.status)) return console.print("{}\n", console.styled(Style::Bad, title));
   console.print("{}: {}, {}\n", console.styled(Style::Heading, title), counted(result.plan.steps().size(), "step"),
                 describe(result.plan.score()));
   PlanPrinter printer(result.plan, library, console);

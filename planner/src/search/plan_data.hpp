@@ -58,6 +58,8 @@ void write_values(const WayCode& way, const Word* arguments, const Snapshot& sna
 // Returns the Search's status, or OutOfMemory.
 Status fill_plan(Plan& plan, const Search& search, const Allocator& allocator);
 
+std::string_view describe_fault(Fault fault);
+
 // Replays the Search's plan, and returns its score. With `details` it fills them in. Fails through the Arena.
 Score replay_plan(PlanData& data, const Search& search, const Record* last, bool details);
 

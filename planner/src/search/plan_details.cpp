@@ -3,7 +3,6 @@
 #include "search/plan_data.hpp"
 
 namespace dandori::detail {
-namespace {
 
 std::string_view describe_fault(Fault fault) {
   switch (fault) {
@@ -19,8 +18,6 @@ std::string_view describe_fault(Fault fault) {
   }
   return "";
 }
-
-}  // namespace
 
 Score replay_plan(PlanData& data, const Search& search, const Record* last, bool details) {
   Arena& arena = data.arena;

@@ -19,6 +19,14 @@ class ExternAnswers {
   explicit ExternAnswers(Arena& arena, const ExternAnswers* earlier = nullptr) : answers_(arena), earlier_(earlier) {}
 
   Word ask(const Snapshot& snapshot, std::uint32_t index, const Word* arguments);
+  // Calls `visit(index, arguments, answer)` for what this one has asked.
+  template <class Visit>
+  void for_each(Visit&& visit) const {
+    answers_.for_each([&](const Answer& answer) {
+      const std::span<const Word> question = KeyTable<Answer>::key_of(answer);
+      visit(question[0], question.data() + 1, answer.word);
+    });
+  }
 
  private:
   struct Answer : KeyEntry {

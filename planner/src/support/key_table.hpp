@@ -46,6 +46,13 @@ class KeyTable {
     return {entry, true};
   }
 
+  template <class Visit>
+  void for_each(Visit&& visit) const {
+    for (const KeyEntry* link : buckets_) {
+      for (; link != nullptr; link = link->next) visit(*static_cast<const Entry*>(link));
+    }
+  }
+
  private:
   Entry* find(Key key, std::uint32_t hash) const {
     for (KeyEntry* link = buckets_[hash & (buckets_.size() - 1)]; link != nullptr; link = link->next) {

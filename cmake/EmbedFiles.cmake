@@ -1,0 +1,12 @@
+# For each file NAME, lets the target include "NAME.inc": its bytes, as a list of numbers.
+function(dandori_embed_files target)
+  set(folder ${CMAKE_CURRENT_BINARY_DIR}/embedded)
+  foreach(path ${ARGN})
+    file(READ ${path} digits HEX)
+    string(REGEX REPLACE "(..)" "0x\\1,\n" bytes "${digits}")
+    cmake_path(GET path FILENAME name)
+    file(CONFIGURE OUTPUT ${folder}/${name}.inc CONTENT "${bytes}")
+  endforeach()
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${ARGN})
+  target_include_directories(${target} PRIVATE ${folder})
+endfunction()

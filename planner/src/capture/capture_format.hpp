@@ -1,0 +1,33 @@
+// The constants of the .htnc file format, which docs/capture-format.md describes. Its header is laid out as a module's.
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+namespace dandori::captures {
+
+constexpr std::string_view kMagic = "HTNC";
+constexpr std::uint32_t kFormatVersion = 1;
+
+// A reader must know a record of an odd kind, and may skip one of an even kind.
+enum class Record : std::uint8_t {
+  Object = 1,
+  Agent = 3,
+  Skill = 5,
+  Argument = 7,
+  Weight = 9,
+  Task = 11,
+  Search = 13,
+  Cell = 15,
+  Extern = 17,
+  Answer = 19,
+  History = 21,
+  Excluded = 23,
+  Result = 2,
+  Step = 4,
+};
+
+// What the number of a field stands for.
+enum class Field : std::uint8_t { Bool, Int, Float, String, Name, None, Spawned, Count };
+
+}  // namespace dandori::captures

@@ -1,0 +1,238 @@
+#include "capture/write_capture.hpp"
+
+#include "capture/capture_format.hpp"
+#include "dandori/capture.hpp"
+#include "module/format.hpp"
+
+namespace dandori {
+namespace detail {
+namespace {
+
+using captures::Field;
+
+// An extern def with no more combinations of arguments than this is asked about them all.
+constexpr std::uint64_t kMostQuestions = 4096;
+
+class CaptureWriter {
+ public:
+  CaptureWriter(const StateData& state, Arena& arena)
+      : state_(state),
+        snapshot_(state.view()),
+        schema_(*state.domain->schema),
+        program_(state.domain->program),
+        arena_(arena),
+        texts_(arena),
+        bytes_(arena) {}
+
+  std::span<const std::byte> run(const Request& request, const Search& search) {
+    write_objects();
+    write_loadout(state_.domain->loadout);
+    const Pending& root = request.agenda[0];
+    write_call(captures::Record::Task, root.index, root.arguments);
+    const Status status = search.status();
+    const bool cut_short = status == Status::Limit || (status == Status::Feasible && !request.first);
+    begin(captures::Record::Search, "", 3);
+    field(Field::Count, request.seed);
+    field(Field::Bool, request.first ? 1 : 0);
+    field(Field::Count, cut_short ? std::min(search.progress().work, request.work_limit) : request.work_limit);
+    for (const Variable& variable : program_.variables) write_variable(variable);
+    write_answers(search.answers());
+    if (request.history != nullptr) write_history(request.history);
+    write_steps(captures::Record::Excluded, request.excluded);
+    begin(captures::Record::Result, "", 1);
+    field(Field::Bool, has_plan(status) ? 1 : 0);
+    if (has_plan(status)) write_steps(captures::Record::Step, search.log(arena_));
+    return sealed();
+  }
+
+ private:
+  void number(std::uint64_t value) {
+    for (; value >= 0x80; value >>= 7) bytes_.push(static_cast<std::byte>(value | 0x80));
+    bytes_.push(static_cast<std::byte>(value));
+  }
+  void begin(captures::Record kind, std::string_view name, std::size_t fields) {
+    number(static_cast<std::uint64_t>(kind));
+    number(texts_.intern(name));
+    number(fields);
+  }
+  void field(Field kind, std::uint64_t value) {
+    number(static_cast<std::uint64_t>(kind));
+    number(value);
+  }
+
+  void value(TypeId type, Word word) {
+    const Value value = to_value(schema_, snapshot_.roster, type, word);
+    if (value.kind() < Kind::String) return field(static_cast<Field>(value.kind()), word);
+    if (value.is_none()) return field(Field::None, 0);
+    if (value.kind() == Kind::Object && Access::generation(value) != 0) return field(Field::Spawned, word);
+    field(value.kind() == Kind::String ? Field::String : Field::Name,
+          texts_.intern(schema_.names->symbols.text(Access::bits(value))));
+  }
+  // `more` fields are to follow.
+  void write_row(captures::Record kind, std::string_view name, std::span<const TypeId> types, const Word* words,
+                 std::size_t more) {
+    begin(kind, name, types.size() + more);
+    for (std::size_t i = 0; i < types.size(); ++i) value(types[i], words[i]);
+  }
+  void write_call(captures::Record kind, std::uint32_t task, const Word* arguments) {
+    write_row(kind, program_.task_infos[task].name, program_.tasks[task].parameters, arguments, 0);
+  }
+
+  void write_objects() {
+    for (const Word id : schema_.objects_by_order.subspan(1)) {
+      const Object& object = schema_.objects[id];
+      if (object.symbol == 0 && snapshot_.roster[id] == 0) continue;
+      write_row(captures::Record::Object, schema_.types[object.type].name, {&object.type, 1}, &id, 1);
+      field(Field::Count, object.symbol == 0 ? state_.world->slots[id].user : 0);
+    }
+  }
+
+  void write_loadout(const Loadout& loadout) {
+    begin(captures::Record::Agent, loadout.agent, 0);
+    for (const SkillUse& use : loadout.skills) {
+      begin(captures::Record::Skill, use.skill, 1);
+      field(Field::Name, texts_.intern(use.as.empty() ? use.skill : use.as));
+      for (const SkillArgument& argument : use.with) {
+        begin(captures::Record::Argument, argument.name, 1);
+        if (const auto* flag = std::get_if<bool>(&argument.value)) field(Field::Bool, *flag ? 1 : 0);
+        if (const auto* whole = std::get_if<std::int32_t>(&argument.value))
+          field(Field::Int, static_cast<Word>(*whole));
+        if (const auto* real = std::get_if<float>(&argument.value)) field(Field::Float, float_word(*real));
+        if (const auto* text = std::get_if<std::string_view>(&argument.value))
+          field(Field::String, texts_.intern(*text));
+      }
+    }
+    for (const WeightOverride& entry : loadout.weights) {
+      begin(captures::Record::Weight, entry.preference, 1);
+      field(Field::Float, float_word(entry.weight));
+    }
+  }
+
+  void write_variable(const Variable& variable) {
+    const auto write_cell = [&](std::uint64_t cell, Word word) {
+      begin(captures::Record::Cell, variable.info.name, variable.axes.size() + 1);
+      std::uint64_t stride = variable.cells;
+      for (const Axis& axis : variable.axes) {
+        stride /= axis.count;
+        value(axis.type, axis.first + static_cast<Word>(cell / stride % axis.count));
+      }
+      value(variable.type, word);
+    };
+    if (variable.axes.empty()) return write_cell(0, snapshot_.read(variable, 0));
+    (variable.info.shared ? state_.world->store : state_.store).for_each_changed(variable, write_cell);
+  }
+
+  void write_answers(const ExternAnswers& given) {
+    ExternAnswers further(arena_, &given);
+    for (std::uint32_t index = 0; index < program_.externs.size(); ++index) {
+      const Extern& asked = program_.externs[index];
+      if (asked.binding.answer == nullptr) continue;
+      begin(captures::Record::Extern, asked.name, 0);
+      std::uint64_t questions = 1;
+      for (const TypeId type : asked.parameters)
+        questions = std::min(questions * members_of(schema_.types[type], snapshot_.roster).size(), kMostQuestions + 1);
+      Word arguments[limits::kParameters];
+      for (Combinations all(schema_, snapshot_.roster, asked.parameters);
+           questions <= kMostQuestions && all.next(arguments);)
+        further.ask(snapshot_, index, arguments);
+    }
+    for (const ExternAnswers* answers : {&given, static_cast<const ExternAnswers*>(&further)}) {
+      answers->for_each([&](std::uint32_t index, const Word* arguments, Word answer) {
+        const Extern& asked = program_.externs[index];
+        write_row(captures::Record::Answer, asked.name, asked.parameters, arguments, 1);
+        value(asked.type, answer);
+      });
+    }
+  }
+
+  void write_history(const Word* history) {
+    for (std::uint32_t index = 0; index < program_.preferences.size(); ++index) {
+      const Preference& preference = program_.preferences[index];
+      Word arguments[limits::kParameters];
+      for (Combinations all(schema_, snapshot_.roster, preference.parameters);
+           preference.is_trajectory() && all.next(arguments);) {
+        const auto progression = Progression::from(history[history_position(schema_, preference, arguments)]);
+        write_row(captures::Record::History, program_.preference_infos[index].name, preference.parameters, arguments,
+                  2);
+        field(Field::Count, progression.phase);
+        field(Field::Count, progression.steps_owing);
+      }
+    }
+  }
+
+  void write_steps(captures::Record kind, Log log) {
+    for (std::size_t at = 0; at < log.size(); at += 1 + program_.ways[log[at]].bindings.size()) {
+      if (const Way& way = program_.ways[log[at]]; way.method == nullptr)
+        write_call(kind, way.task, log.data() + at + 1);
+    }
+  }
+
+  void append(std::string_view text) { bytes_.append(std::as_bytes(std::span(text))); }
+  void put_word(std::size_t offset, std::uint32_t word) {
+    for (std::size_t i = 0; i < 4; ++i) bytes_[offset + i] = static_cast<std::byte>(word >> 8 * i);
+  }
+
+  // The texts are only known now, and go before the records.
+  std::span<const std::byte> sealed() {
+    const std::span<const std::byte> records = std::exchange(bytes_, List<std::byte>(arena_)).span();
+    append(captures::kMagic);
+    bytes_.resize(module::kHeaderSize);
+    number(texts_.size() - 1);
+    for (std::uint32_t text = 1; text < texts_.size(); ++text) {
+      number(texts_.text(text).size());
+      append(texts_.text(text));
+    }
+    bytes_.append(records);
+    put_word(module::kVersionOffset, captures::kFormatVersion);
+    put_word(module::kSizeOffset, bytes_.size());
+    put_word(module::kChecksumOffset, module::checksum(bytes_.span().subspan(module::kHeaderSize)));
+    return bytes_.span();
+  }
+
+  const StateData& state_;
+  Snapshot snapshot_;
+  const Schema& schema_;
+  const Program& program_;
+  Arena& arena_;
+  Interner texts_;
+  List<std::byte> bytes_;
+};
+
+}  // namespace
+
+Result<void> write_capture(const StateData& state, const Request& request, const Search& search, SaveSink sink) {
+  Escape escape;
+  Arena arena(state.domain->allocator);
+  arena.fail_through(&escape);
+  std::span<const std::byte> bytes;
+  if (!escape.attempt([&] { bytes = CaptureWriter(state, arena).run(request, search); })) return escape.error();
+  if (sink.write != nullptr) sink.write(sink.user, bytes);
+  return {};
+}
+
+}  // namespace detail
+
+Result<Status> capture(Planner& planner, const State& state, const Query& query, Plan& plan, SaveSink sink) {
+  planner.start(state, query);
+  planner.advance(query.work_limit);
+  const detail::Search* search = detail::Access::data(planner);
+  Result<void> written;
+  if (search != nullptr && search->status() < Status::BadQuery) {
+    const detail::StateData& data = *detail::Access::data(state);
+    const detail::TaskCode& task = *data.domain->task(query.task);
+    detail::Word arguments[limits::kParameters];
+    for (std::size_t i = 0; i < query.arguments.size(); ++i)
+      to_word(*data.domain->schema, data.world->roster(), task.parameters[i], query.arguments[i], arguments[i]);
+    const detail::Pending root = {false, task.index, arguments};
+    written = write_capture(
+        data, {.agenda = {&root, 1}, .first = query.first, .seed = query.seed, .work_limit = query.work_limit}, *search,
+        sink);
+  }
+  const Status status = planner.take(plan);
+  if (!written) return written.error();
+  if (status == Status::BadQuery) return Error(Code::WrongType, "the task or its arguments do not fit this Domain");
+  if (status == Status::OutOfMemory) return Error(Code::OutOfMemory, describe(Code::OutOfMemory));
+  return status;
+}
+
+}  // namespace dandori
