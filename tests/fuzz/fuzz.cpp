@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <cctype>
-#include <cstdio>
-#include <cstdlib>
 
 #include "dandori/source_text.hpp"
 
@@ -105,10 +103,14 @@ std::span<const Target> targets() {
   return all;
 }
 
-void expect(bool kept, std::string_view promise) {
-  if (kept) return;
-  std::fprintf(stderr, "broken: %.*s\n", static_cast<int>(promise.size()), promise.data());
-  std::abort();
+Depth exercise(const Compilation& compiled) {
+  for (const Diagnostic& diagnostic : compiled.diagnostics) expect(!render(diagnostic).empty(), "a message has text");
+  const bool has_error = std::ranges::count(compiled.diagnostics, Severity::Error, &Diagnostic::severity) > 0;
+  expect(has_error == !compiled, "there is a module or an error");
+  if (!compiled) return Depth::Refused;
+  const Depth depth = exercise(compiled.module);
+  expect(depth != Depth::Refused, "the runtime loads what the compiler writes");
+  return depth;
 }
 
 std::vector<std::string> project_files(std::string_view extension) {

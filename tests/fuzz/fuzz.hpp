@@ -3,35 +3,19 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <iterator>
-#include <random>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "dandori/compiler.hpp"
+#include "fuzz/game.hpp"
 
 // libFuzzer's own mutation of bytes. The seeded test has a simple one in its place.
 // NOLINTNEXTLINE(readability-identifier-naming)
 extern "C" std::size_t LLVMFuzzerMutate(std::uint8_t* data, std::size_t size, std::size_t capacity);
 
 namespace dandori::fuzz {
-
-class Random {
- public:
-  explicit Random(std::uint32_t seed) : engine_(seed) { engine_.discard(2); }
-  std::size_t below(std::size_t count) { return engine_() % count; }
-  bool one_in(std::size_t count) { return below(count) == 0; }
-  template <class Range>
-  auto& among(Range& range) {
-    return range[below(std::size(range))];
-  }
-
- private:
-  std::minstd_rand engine_;
-};
-
-// How far an input got, which shows that a mutator does not stop at the first check.
-enum class Depth : std::uint8_t { Refused, Read, Used };
 
 struct Target {
   std::string_view name;
@@ -48,7 +32,8 @@ Target yaml_target();
 Target hddl_target();
 std::span<const Target> targets();
 
-void expect(bool kept, std::string_view promise);
+// For what a compiler gave, which is either an error or a module that loads.
+Depth exercise(const Compilation& compiled);
 
 // The contents of the example domains' and the tests' files that have this extension.
 std::vector<std::string> project_files(std::string_view extension);

@@ -1,6 +1,6 @@
 // Any HDDL gives a module that the runtime takes, or an error. An input is a domain, and then perhaps a problem.
 #include "dandori/compiler.hpp"
-#include "fuzz/exercise.hpp"
+#include "fuzz/fuzz.hpp"
 
 namespace dandori::fuzz {
 namespace {

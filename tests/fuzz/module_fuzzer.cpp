@@ -5,7 +5,7 @@
 
 #include "dandori/compiler.hpp"
 #include "emit/encode.hpp"
-#include "fuzz/exercise.hpp"
+#include "fuzz/fuzz.hpp"
 #include "module/decode.hpp"
 #include "module/format.hpp"
 

@@ -1,6 +1,6 @@
 // Any text gives a module that the runtime takes, or an error.
 #include "dandori/compiler.hpp"
-#include "fuzz/exercise.hpp"
+#include "fuzz/fuzz.hpp"
 
 namespace dandori::fuzz {
 namespace {

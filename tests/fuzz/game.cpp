@@ -1,0 +1,261 @@
+#include "fuzz/game.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cstdio>
+#include <cstdlib>
+
+namespace dandori::fuzz {
+namespace {
+
+constexpr std::size_t kHeapBytes = std::size_t{8} << 20;
+constexpr std::size_t kSearchBytes = std::size_t{128} << 10;
+constexpr std::uint64_t kSearchWork = 1500;
+constexpr std::size_t kMostOfEach = 3;
+constexpr std::size_t kTicks = 10;
+
+template <class T>
+std::span<const T> last_few(std::span<const T> items, std::size_t effort) {
+  return items.last(std::min(items.size(), kMostOfEach * effort));
+}
+
+Value or_none(const Result<Value>& value) { return value ? *value : Value(); }
+
+std::vector<Agent> agents_of(const Crowd& crowd) {
+  std::vector<Agent> agents(crowd.agents());
+  crowd.agents(agents);
+  return agents;
+}
+
+bool same_steps(const Plan& one, const Plan& other) {
+  return std::ranges::equal(one.steps(), other.steps(), [](const Step& left, const Step& right) {
+    return left.task == right.task && std::ranges::equal(left.arguments, right.arguments);
+  });
+}
+
+// The details come from replaying the plan with another evaluator than the search's.
+void check_details(const Plan& plan) {
+  const auto add = [](std::int64_t& sum, std::int64_t more) { sum += std::min(more, INT64_MAX - sum); };
+  Score replayed;
+  for (const PlanNode& node : plan.tree()) {
+    add(replayed.cost, node.cost);
+    if (node.method != nullptr) add(replayed.fallback, node.method->fallback);
+  }
+  for (const PreferenceOutcome& outcome : plan.preferences()) {
+    expect(outcome.kept || !outcome.preference->hard, "a plan meets every require");
+    if (!outcome.preference->hard) add(replayed.penalty, outcome.penalty);
+  }
+  expect(replayed == plan.score(), "a plan's details add up to its score");
+}
+
+}  // namespace
+
+void expect(bool kept, std::string_view promise) {
+  if (kept) return;
+  std::fprintf(stderr, "broken: %.*s\n", static_cast<int>(promise.size()), promise.data());
+  std::abort();
+}
+
+Allocator CappedHeap::allocator() {
+  const auto allocate = [](void* user, std::size_t size) -> void* {
+    std::size_t& used = static_cast<CappedHeap*>(user)->used_;
+    if (size > kHeapBytes - used) return nullptr;
+    used += size;
+    return std::malloc(size);
+  };
+  const auto release = [](void* user, void* memory, std::size_t size) {
+    static_cast<CappedHeap*>(user)->used_ -= size;
+    std::free(memory);
+  };
+  return {allocate, release, this};
+}
+
+Depth Game::load(std::span<const std::byte> module) {
+  if (!library_.add(module)) return Depth::Refused;
+  if (!fill_empty_types() || !bind_actions()) return Depth::Read;
+  auto world = World::create(library_);
+  if (!world) return Depth::Read;
+  world_ = *std::move(world);
+  for (const TypeInfo& type : *library_.types()) {
+    if (type.kind == Kind::Object) (void)world_->spawn(type.name);
+  }
+
+  const auto on_event = [](void* self, const AgentEvent& event) {
+    Game& game = *static_cast<Game*>(self);
+    game.note(describe(event.kind), event.name, event.arguments);
+    if (event.kind == EventKind::Plan) game.note(event.score, event.steps);
+  };
+  const std::size_t memory = kSearchBytes * effort_;
+  auto crowd = Crowd::create(
+      *world_, {.search_limit = kSearchWork * effort_, .search_memory = memory, .on_event = on_event, .user = this});
+  if (!crowd) return Depth::Read;
+  crowd_ = *std::move(crowd);
+  planner_.emplace(PlannerOptions{.memory = memory, .allocator = heap_.allocator()});
+  return Depth::Used;
+}
+
+bool Game::fill_empty_types() {
+  const auto types = library_.types();
+  if (!types) return false;
+  std::vector<std::string> empty;
+  for (const TypeInfo& type : *types) {
+    if (type.kind == Kind::Object && type.members.empty()) empty.emplace_back(type.name);
+  }
+  return std::ranges::all_of(empty, [&](const std::string& type) {
+    return library_.declare(type, type + "_1") && library_.declare(type, type + "_2");
+  });
+}
+
+bool Game::bind_actions() {
+  const auto start = [](void* self, ActionCall&) {
+    ++static_cast<Game*>(self)->running_actions_;
+    return static_cast<Game*>(self)->any_outcome();
+  };
+  const auto tick = [](void* self, ActionCall&) { return static_cast<Game*>(self)->any_outcome(); };
+  const auto abort = [](void* self, ActionCall&) { --static_cast<Game*>(self)->running_actions_; };
+  const auto externs = library_.externs();
+  return externs && std::ranges::all_of(*externs, [&](const ExternInfo& info) {
+    return info.result != nullptr || library_.bind_action(info.name, {start, tick, abort, this});
+  });
+}
+
+Outcome Game::any_outcome() {
+  if (random_.one_in(2)) return Outcome::Running;
+  --running_actions_;
+  return random_.one_in(4) ? Outcome::Failure : Outcome::Success;
+}
+
+bool Game::populate() {
+  bool linked = add_character({});
+  for (const std::string_view agent : last_few(*library_.agents(), effort_)) linked |= add_character({.agent = agent});
+  for (const SkillInfo& skill : last_few(*library_.skills(), effort_)) {
+    const std::array<SkillUse, 1> skills = {{{.skill = skill.name}}};
+    linked |= add_character({.skills = skills});
+  }
+  return linked;
+}
+
+bool Game::add_character(const Loadout& loadout) {
+  const auto domain = library_.link(loadout);
+  if (!domain) return false;
+  auto state = State::create(*domain, world());
+  if (!state) return false;
+  const std::span<const TaskInfo> tasks = domain->tasks();
+  if (domain->problem() != nullptr) search(*state, *domain->problem());
+  for (const TaskInfo& task : last_few(tasks, effort_)) search(*state, task);
+  for (const VariableInfo& variable : domain->variables()) scramble(variable, *state);
+  for (std::size_t count = last_few(tasks, effort_).size(); count > 0; --count) search(*state, random_.among(tasks));
+  if (!domain->goals().empty()) (void)crowd().add(*state, {.seed = random_.below(100)});
+  return true;
+}
+
+Value Game::any_value(const TypeInfo& type) {
+  if (type.kind == Kind::Bool) return random_.one_in(2);
+  if (type.kind == Kind::Int) return static_cast<int>(random_.below(6)) - 1;
+  if (type.kind == Kind::Float) return static_cast<float>(random_.below(12)) / 3;
+  if (type.kind == Kind::String) return or_none(library_.string("text"));
+  if (type.members.empty()) return {};
+  const std::string_view member = random_.among(type.members);
+  return or_none(type.kind == Kind::Enum ? library_.member(type.name, member) : library_.object(member));
+}
+
+std::vector<Value> Game::any_index(const VariableInfo& variable) {
+  std::vector<Value> index;
+  index.reserve(variable.indices.size());
+  for (const TypeInfo* type : variable.indices) index.push_back(any_value(*type));
+  return index;
+}
+
+void Game::scramble(const VariableInfo& variable, State& state) {
+  for (std::size_t cell = 0; cell <= 2 * variable.indices.size(); ++cell) {
+    const std::vector<Value> index = any_index(variable);
+    const Value value = any_value(*variable.type);
+    const Code code =
+        variable.shared ? world().set(variable.handle, index, value) : state.set(variable.handle, index, value);
+    const bool stored = code == Code::Ok && std::ranges::none_of(index, &Value::is_none);
+    expect(!stored || state.get(variable.handle, index) == value, "a value that was set is read back");
+  }
+}
+
+void Game::search(const State& state, const TaskInfo& task) {
+  std::vector<Value> arguments;
+  arguments.reserve(task.parameters.size());
+  for (const ParameterInfo& parameter : task.parameters) arguments.push_back(any_value(*parameter.type));
+  Planner& planner = *planner_;
+  Query query{.task = task.handle, .arguments = arguments, .details = true, .work_limit = kSearchWork * effort_};
+  const Status status = planner.find(state, query, best_);
+  note("search", task.name, std::array<Value, 2>{static_cast<int>(status), static_cast<int>(planner.progress().work)});
+  if (has_plan(status)) {
+    note(best_.score(), best_.steps());
+    check_details(best_);
+  }
+  if (status != Status::Optimal && status != Status::NoPlan) return;
+
+  query.details = false;
+  planner.start(state, query);
+  while (!planner.advance(7)) {
+  }
+  const Status sliced = planner.take(other_);
+  if (sliced == Status::OutOfMemory || planner.progress().out_of_room) return;
+  expect(sliced == status && (status == Status::NoPlan || same_steps(best_, other_)), "slices change nothing");
+
+  query.first = true;
+  const Status first = planner.find(state, query, other_);
+  expect(first != Status::NoPlan || status == Status::NoPlan, "there is a first plan if there is a best one");
+  expect(!has_plan(first) || (has_plan(status) && best_.score() <= other_.score()), "no plan beats the best one");
+}
+
+void Game::run() {
+  for (std::size_t tick = 0; tick < kTicks * effort_ && crowd().agents() > 0; ++tick) {
+    (void)crowd().tick(0.3F, random_.one_in(2) ? 20 : kNoBudget);
+    const std::vector<Agent> agents = agents_of(crowd());
+    disturb(random_.among(agents));
+  }
+}
+
+void Game::disturb(Agent agent) {
+  (void)crowd().inspect(agent);
+  const Domain domain = *crowd().domain(agent);
+  const std::span<const VariableInfo> variables = domain.variables();
+  if (const std::span<const GoalInfo> goals = domain.goals(); !goals.empty() && random_.one_in(5)) {
+    crowd().force(agent, random_.among(goals).name, {}, 1);
+  } else if (!variables.empty()) {
+    const VariableInfo& variable = random_.among(variables);
+    const std::vector<Value> index = any_index(variable);
+    const Value value = any_value(*variable.type);
+    variable.shared ? world().set(variable.handle, index, value) : crowd().set(agent, variable.handle, index, value);
+  }
+}
+
+void Game::finish() {
+  for (const Agent agent : agents_of(crowd())) crowd().remove(agent);
+  expect(running_actions_ == 0, "each action that starts has one end");
+}
+
+// A float is written as its bits, so that the last one counts.
+void Game::note(std::string_view what, std::string_view name, std::span<const Value> arguments) {
+  if (transcript_ == nullptr) return;
+  transcript_->append(what).append(" ").append(name);
+  for (const Value value : arguments) {
+    const std::string_view text = library_.name(value);
+    transcript_->append(" ").append(text.empty() ? std::to_string(value.as_int()) : std::string(text));
+  }
+  transcript_->append("\n");
+}
+
+void Game::note(const Score& score, std::span<const Step> steps) {
+  if (transcript_ == nullptr) return;
+  for (const std::int64_t part : {score.fallback, score.penalty, score.cost}) note("  score", std::to_string(part));
+  for (const Step& step : steps) note("  step", step.task->name, step.arguments);
+}
+
+Depth exercise(std::span<const std::byte> module, std::string* transcript, std::size_t effort) {
+  Game game(transcript, effort);
+  if (const Depth depth = game.load(module); depth != Depth::Used) return depth;
+  if (!game.populate()) return Depth::Read;
+  game.run();
+  game.finish();
+  return Depth::Used;
+}
+
+}  // namespace dandori::fuzz

@@ -1,0 +1,95 @@
+// Uses whatever module it is given as a game would, within bounds, and checks the runtime's promises on the way.
+// It needs only the runtime, since tests/platforms builds it for other systems.
+#pragma once
+
+#include <cstddef>
+#include <iterator>
+#include <random>
+#include <string>
+#include <vector>
+
+#include "dandori/crowd.hpp"
+
+namespace dandori::fuzz {
+
+class Random {
+ public:
+  explicit Random(std::uint32_t seed) : engine_(seed) { engine_.discard(2); }
+  std::size_t below(std::size_t count) { return engine_() % count; }
+  bool one_in(std::size_t count) { return below(count) == 0; }
+  template <class Range>
+  auto& among(Range& range) {
+    return range[below(std::size(range))];
+  }
+
+ private:
+  std::minstd_rand engine_;
+};
+
+// How far an input got, which shows that a mutator does not stop at the first check.
+enum class Depth : std::uint8_t { Refused, Read, Used };
+
+void expect(bool kept, std::string_view promise);
+
+// Refuses past a cap, so that a large table is an error and not a slow run. All must have come back at its end.
+class CappedHeap {
+ public:
+  CappedHeap() = default;
+  CappedHeap(const CappedHeap&) = delete;
+  CappedHeap& operator=(const CappedHeap&) = delete;
+  ~CappedHeap() { expect(used_ == 0, "memory is released, with the size that was asked for"); }
+
+  Allocator allocator();
+
+ private:
+  std::size_t used_ = 0;
+};
+
+class Game {
+ public:
+  // Plans and events are added to `transcript`, if there is one. `effort` multiplies the searches and the ticks.
+  explicit Game(std::string* transcript = nullptr, std::size_t effort = 1) : transcript_(transcript), effort_(effort) {}
+
+  // Makes a World and an empty Crowd. Used if that worked.
+  Depth load(std::span<const std::byte> module);
+  // Links the top level, some agents and some skills. It plans with each, and adds each to the Crowd.
+  bool populate();
+  // Changes variables between the ticks.
+  void run();
+  // Removes the agents, after which no action may be left running.
+  void finish();
+
+  Library& library() { return library_; }
+  World& world() { return *world_; }
+  Crowd& crowd() { return *crowd_; }
+
+ private:
+  bool fill_empty_types();
+  bool bind_actions();
+  bool add_character(const Loadout& loadout);
+  Value any_value(const TypeInfo& type);
+  std::vector<Value> any_index(const VariableInfo& variable);
+  void scramble(const VariableInfo& variable, State& state);
+  void search(const State& state, const TaskInfo& task);
+  void disturb(Agent agent);
+  Outcome any_outcome();
+  void note(std::string_view what, std::string_view name, std::span<const Value> arguments = {});
+  void note(const Score& score, std::span<const Step> steps);
+
+  std::string* transcript_;
+  std::size_t effort_;
+  CappedHeap heap_;
+  Library library_{heap_.allocator()};
+  std::optional<World> world_;
+  std::optional<Crowd> crowd_;
+  std::optional<Planner> planner_;
+  Plan best_;
+  Plan other_;
+  Random random_{1};
+  int running_actions_ = 0;
+};
+
+// All of a Game's steps.
+Depth exercise(std::span<const std::byte> module, std::string* transcript = nullptr, std::size_t effort = 1);
+
+}  // namespace dandori::fuzz
