@@ -3,6 +3,7 @@ name: dandori
 channels:
   - conda-forge
 dependencies:
+  - c-compiler
   - cxx-compiler
   - cmake >=3.21
   - ninja
@@ -18,5 +19,7 @@ dependencies:
   - gtest
   - gmock
   - benchmark
+  - git
+  - python
   # For the VS Code extension and the language server's tests.
   - nodejs

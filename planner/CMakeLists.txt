@@ -36,3 +36,7 @@ dandori_runtime_defaults(dandori_planner)
 add_library(dandori_planner_internals INTERFACE)
 target_include_directories(dandori_planner_internals INTERFACE src)
 target_link_libraries(dandori_planner_internals INTERFACE dandori_planner)
+
+if(DANDORI_BUILD_C_API)
+  add_subdirectory(c)
+endif()

@@ -24,11 +24,11 @@ if(support_sources)
   dandori_test_defaults(dandori_test_support)
 endif()
 
-# Each other folder with C++ in it is one program: planner/ gives planner_tests. dandori_tests builds them all.
+# Each other folder with C++ tests is one program: planner/ gives planner_tests. dandori_tests builds them all.
 file(GLOB_RECURSE folders CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
 list(TRANSFORM folders REPLACE "/.*" "")
 list(REMOVE_DUPLICATES folders)
-list(REMOVE_ITEM folders support)
+list(REMOVE_ITEM folders package platforms support)
 
 add_custom_target(dandori_tests)
 foreach(folder ${folders})
@@ -41,6 +41,15 @@ foreach(folder ${folders})
                        NO_PRETTY_VALUES PROPERTIES TIMEOUT 600)
   add_dependencies(dandori_tests ${folder}_tests)
 endforeach()
+
+dandori_add_module(cli_tests cli/awkward.htn EMBED)
+
+string(REGEX MATCH "^(Sanitize|Fuzz)$" sanitized "${CMAKE_BUILD_TYPE}")
+if(DANDORI_BUILD_C_API)
+  add_subdirectory(c)
+endif()
+add_subdirectory(package)
+add_subdirectory(platforms)
 
 target_link_libraries(fuzz_tests PRIVATE dandori_cli)
 if(CMAKE_BUILD_TYPE STREQUAL Fuzz)

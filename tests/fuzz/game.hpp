@@ -70,7 +70,7 @@ class Game {
   Value any_value(const TypeInfo& type);
   std::vector<Value> any_index(const VariableInfo& variable);
   void scramble(const VariableInfo& variable, State& state);
-  void search(const State& state, const TaskInfo& task);
+  void search(const Domain& domain, const State& state, const TaskInfo& task);
   void disturb(Agent agent);
   Outcome any_outcome();
   void note(std::string_view what, std::string_view name, std::span<const Value> arguments = {});

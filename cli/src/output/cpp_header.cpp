@@ -112,6 +112,8 @@ void add_linked_names(Project& project, NameTree& tree) {
       add("vars", var.name, typed_name(var.name, var.type, {}, var.indices));
     for (const TaskInfo& task : domain.tasks())
       add("tasks", task.name, typed_name(task.name, nullptr, task.parameters));
+    for (const GoalInfo& goal : domain.goals())
+      add("goals", goal.name, typed_name(goal.name, nullptr, goal.parameters));
   };
   collect("");
   for (const std::string_view agent : project.expect(project.library().agents())) collect(std::string(agent));

@@ -1,0 +1,202 @@
+#include <algorithm>
+
+#include "calls.hpp"
+
+namespace dandori::c {
+namespace {
+
+// Calls one of the host's three callbacks.
+template <auto Callback>
+auto call_host(void* user, ActionCall& call) {
+  const DandoriAction& action = static_cast<Binding*>(user)->action;
+  DandoriActionCall given = {to_c(call.ticket.agent), call.ticket.serial,   call.dt,    call.agent_user,
+                             to_c(call.action->name), to_c(call.arguments), call.memory};
+  if constexpr (std::is_void_v<decltype((action.*Callback)(user, &given))>) {
+    (action.*Callback)(action.user, &given);
+  } else {
+    const std::int32_t outcome = (action.*Callback)(action.user, &given);
+    call.memory = given.memory;
+    return outcome == DANDORI_RUNNING || outcome == DANDORI_SUCCESS ? static_cast<Outcome>(outcome) : Outcome::Failure;
+  }
+}
+
+void tell_host(void* user, const AgentEvent& event) {
+  const EventListener& listener = *static_cast<EventListener*>(user);
+  const bool searched = event.kind == EventKind::Plan || event.kind == EventKind::NoPlan;
+  const DandoriEvent given = {static_cast<std::int32_t>(event.kind),
+                              static_cast<std::int32_t>(event.outcome),
+                              to_c(event.agent),
+                              event.agent_user,
+                              to_c(event.name),
+                              to_c(event.arguments),
+                              to_c(searched ? describe(event.reason) : std::string_view()),
+                              to_c(event.status, event.score, event.steps)};
+  listener.on_event(listener.user, &given);
+}
+
+CrowdOptions options_of(const DandoriCrowdOptions& from, EventListener& listener) {
+  CrowdOptions options;
+  const auto take = [](auto given, auto& option) {
+    if (given != 0) option = std::max<decltype(given)>(given, 0);
+  };
+  take(from.think_interval, options.think_interval);
+  take(from.retry_delay, options.retry_delay);
+  take(from.expect_wait, options.expect_wait);
+  take(from.search_limit, options.search_limit);
+  take(from.search_memory, options.search_memory);
+  if (from.on_event != nullptr) options.on_event = tell_host;
+  options.user = &listener;
+  return options;
+}
+
+// `body` returns a Code or a Result.
+template <class Body>
+DandoriCode with_crowd(DandoriCrowd handle, const Body& body) {
+  return with<CrowdObject>(handle, [&](const Ref<CrowdObject>& it) { return code_of(body(*it->crowd)); });
+}
+
+Result<TickStats> give_stats(const Result<TickStats>& ticked, DandoriTickStats* stats) {
+  if (ticked && stats != nullptr) {
+    *stats = {ticked->work, ticked->searches, ticked->awake, ticked->waiting, ticked->faults};
+  }
+  return ticked;
+}
+
+}  // namespace
+}  // namespace dandori::c
+
+using namespace dandori;
+using namespace dandori::c;
+
+DandoriCode dandori_library_bind_action(DandoriLibrary library, const char* name, const DandoriAction* action) {
+  DANDORI_TRY(need(name, action));
+  DANDORI_TRY(need(action->start));
+  return with<LibraryObject>(library, [&](const auto& it) {
+    ActionBinding binding = {.start = call_host<&DandoriAction::start>, .user = it->keep({.action = *action})};
+    if (action->tick != nullptr) binding.tick = call_host<&DandoriAction::tick>;
+    if (action->abort != nullptr) binding.abort = call_host<&DandoriAction::abort>;
+    return binding.user == nullptr ? code_of(Code::OutOfMemory) : code_of(it->library.bind_action(name, binding));
+  });
+}
+
+DandoriCode dandori_crowd_create(DandoriWorld world, const DandoriCrowdOptions* options, DandoriCrowd* crowd) {
+  DANDORI_TRY(clear(crowd));
+  const DandoriCrowdOptions given = options == nullptr ? DandoriCrowdOptions{} : *options;
+  return with<WorldObject>(world, [&](const auto& it) {
+    const Ref<CrowdObject> object = make<CrowdObject>(it->allocator, it, EventListener{given.on_event, given.user});
+    if (object.get() == nullptr) return code_of(Code::OutOfMemory);
+    Result<Crowd> made = Crowd::create(it->world, options_of(given, object->listener));
+    if (!made) return code_of(made);
+    object->crowd = *std::move(made);
+    return publish(object, crowd);
+  });
+}
+
+DandoriCode dandori_crowd_add(DandoriCrowd crowd, DandoriDomain domain, uint64_t user, uint64_t seed,
+                              DandoriAgent* agent) {
+  Ref<CrowdObject> it;
+  Ref<DomainObject> of;
+  DANDORI_TRY(clear(agent));
+  DANDORI_TRY(open(crowd, it));
+  DANDORI_TRY(open(domain, of));
+  DANDORI_TRY(same_library(of->library, it->world->library));
+  const Result<Agent> added = it->crowd->add(of->domain, {.user = user, .seed = seed});
+  if (added) *agent = to_c(*added);
+  return code_of(added);
+}
+
+DandoriCode dandori_crowd_agents(DandoriCrowd crowd, DandoriAgent* agents, size_t capacity, size_t* count) {
+  Ref<CrowdObject> it;
+  DANDORI_TRY(need(count));
+  DANDORI_TRY(need_array(agents, capacity));
+  DANDORI_TRY(open(crowd, it));
+  Buffer<Agent> found(it->allocator);
+  DANDORI_TRY(found.take(std::min(capacity, it->crowd->agents())));
+  *count = it->crowd->agents(found.span());
+  for (const Agent agent : found.span()) *agents++ = to_c(agent);
+  return DANDORI_OK;
+}
+
+DandoriCode dandori_crowd_tick(DandoriCrowd crowd, float dt, uint64_t work, DandoriTickStats* stats) {
+  return with_crowd(crowd, [&](Crowd& it) { return give_stats(it.tick(dt, work), stats); });
+}
+
+DandoriCode dandori_crowd_act(DandoriCrowd crowd, float dt, uint64_t work, DandoriTickStats* stats) {
+  return with_crowd(crowd, [&](Crowd& it) { return give_stats(it.act(dt, work), stats); });
+}
+
+DandoriCode dandori_end_tick(DandoriWorld world, const DandoriCrowd* crowds, size_t count, float dt) {
+  return with_crowds(world, crowds, count,
+                     [&](WorldObject& it, std::span<Crowd*> acted) { return code_of(end_tick(it.world, acted, dt)); });
+}
+
+DandoriCode dandori_agent_remove(DandoriCrowd crowd, DandoriAgent agent) {
+  return with_crowd(crowd, [&](Crowd& it) { return it.remove(agent_of(agent)); });
+}
+
+DandoriCode dandori_agent_user(DandoriCrowd crowd, DandoriAgent agent, uint64_t* user) {
+  DANDORI_TRY(need(user));
+  return with_crowd(crowd, [&](Crowd& it) {
+    *user = it.user(agent_of(agent));
+    return it.contains(agent_of(agent)) ? Code::Ok : Code::Stale;
+  });
+}
+
+DandoriCode dandori_agent_set(DandoriCrowd crowd, DandoriAgent agent, DandoriVar var, const DandoriValue* index,
+                              size_t count, DandoriValue value) {
+  Index cell;
+  Value stored;
+  DANDORI_TRY(cell.read(index, count));
+  DANDORI_TRY(read(value, stored));
+  return with_crowd(crowd, [&](Crowd& it) { return it.set(agent_of(agent), Var<Value>{var}, cell.span(), stored); });
+}
+
+DandoriCode dandori_agent_get(DandoriCrowd crowd, DandoriAgent agent, DandoriVar var, const DandoriValue* index,
+                              size_t count, DandoriValue* value) {
+  Index cell;
+  DANDORI_TRY(need(value));
+  DANDORI_TRY(cell.read(index, count));
+  return with<CrowdObject>(crowd, [&](const auto& it) {
+    if (!it->crowd->contains(agent_of(agent))) return code_of(Code::Stale);
+    return give(it->crowd->get(agent_of(agent), Var<Value>{var}, cell.span()), value);
+  });
+}
+
+DandoriCode dandori_agent_reset(DandoriCrowd crowd, DandoriAgent agent, DandoriVar var) {
+  return with_crowd(crowd, [&](Crowd& it) { return it.reset(agent_of(agent), Var<Value>{var}); });
+}
+
+DandoriCode dandori_agent_notify(DandoriCrowd crowd, DandoriAgent agent, const char* extern_def) {
+  DANDORI_TRY(need(extern_def));
+  return with_crowd(
+      crowd, [&](Crowd& it) { return agent == 0 ? it.notify(extern_def) : it.notify(agent_of(agent), extern_def); });
+}
+
+DandoriCode dandori_agent_finish(DandoriCrowd crowd, DandoriAgent agent, uint32_t serial, int32_t outcome) {
+  if (outcome != DANDORI_SUCCESS && outcome != DANDORI_FAILURE) {
+    return fail(Code::WrongType, {"an action finishes with success or failure"});
+  }
+  return with_crowd(crowd, [&](Crowd& it) {
+    return it.finish({agent_of(agent), serial}, static_cast<Outcome>(outcome));
+  });
+}
+
+DandoriCode dandori_agent_force(DandoriCrowd crowd, DandoriAgent agent, const char* goal, const DandoriValue* arguments,
+                                size_t count, float seconds) {
+  Arguments given;
+  DANDORI_TRY(need(goal));
+  DANDORI_TRY(given.read(arguments, count));
+  return with_crowd(crowd, [&](Crowd& it) { return it.force(agent_of(agent), goal, given.span(), seconds); });
+}
+
+DandoriCode dandori_agent_release(DandoriCrowd crowd, DandoriAgent agent) {
+  return with_crowd(crowd, [&](Crowd& it) { return it.release(agent_of(agent)); });
+}
+
+DandoriCode dandori_agent_stop(DandoriCrowd crowd, DandoriAgent agent) {
+  return with_crowd(crowd, [&](Crowd& it) { return it.stop(agent_of(agent)); });
+}
+
+DandoriCode dandori_agent_resume(DandoriCrowd crowd, DandoriAgent agent) {
+  return with_crowd(crowd, [&](Crowd& it) { return it.resume(agent_of(agent)); });
+}

@@ -1,0 +1,227 @@
+// Loading, linking, objects and variables.
+#include "calls.hpp"
+
+namespace dandori::c {
+namespace {
+
+Value ask_host(void* user, std::uint64_t asker, std::span<const Value> arguments) {
+  const Binding& binding = *static_cast<Binding*>(user);
+  DandoriValue answer = to_c(Value());
+  binding.answer(binding.action.user, asker, to_c(arguments).data, arguments.size(), &answer);
+  return from_c(answer).value_or(Value());
+}
+
+DandoriCode read_argument(const DandoriSkillArgument& from, SkillArgument& argument) {
+  DANDORI_TRY(need(from.name));
+  argument.name = from.name;
+  if (from.text != nullptr) {
+    argument.value = std::string_view(from.text);
+    return DANDORI_OK;
+  }
+  switch (from.value.kind) {
+    case DANDORI_BOOL: argument.value = from.value.as.integer != 0; return DANDORI_OK;
+    case DANDORI_INT: argument.value = from.value.as.integer; return DANDORI_OK;
+    case DANDORI_FLOAT: argument.value = from.value.as.real; return DANDORI_OK;
+    default: return fail(Code::WrongType, {"a skill's argument is a bool, a number or a text"});
+  }
+}
+
+class LoadoutReader {
+ public:
+  explicit LoadoutReader(const Allocator& allocator) : skills_(allocator), arguments_(allocator), weights_(allocator) {}
+
+  DandoriCode read(const DandoriLoadout& from, Loadout& loadout) {
+    DANDORI_TRY(need_array(from.skills, from.skill_count));
+    DANDORI_TRY(need_array(from.weights, from.weight_count));
+    DANDORI_TRY(read_skills({from.skills, from.skill_count}));
+    DANDORI_TRY(weights_.take(from.weight_count));
+    for (std::size_t at = 0; at < from.weight_count; ++at) {
+      DANDORI_TRY(need(from.weights[at].preference));
+      weights_[at] = {from.weights[at].preference, from.weights[at].weight};
+    }
+    loadout = {or_empty(from.agent), skills_.span(), weights_.span()};
+    return DANDORI_OK;
+  }
+
+ private:
+  DandoriCode read_skills(std::span<const DandoriSkillUse> uses) {
+    std::size_t count = 0;
+    for (const DandoriSkillUse& use : uses) {
+      DANDORI_TRY(need(use.skill));
+      DANDORI_TRY(need_array(use.arguments, use.argument_count));
+      count += use.argument_count;
+    }
+    DANDORI_TRY(skills_.take(uses.size()));
+    DANDORI_TRY(arguments_.take(count));
+    for (std::size_t at = 0, next = 0; at < uses.size(); ++at) {
+      const DandoriSkillUse& use = uses[at];
+      skills_[at] = {use.skill, or_empty(use.instance), arguments_.span().subspan(next, use.argument_count)};
+      for (const DandoriSkillArgument& argument : std::span(use.arguments, use.argument_count)) {
+        DANDORI_TRY(read_argument(argument, arguments_[next++]));
+      }
+    }
+    return DANDORI_OK;
+  }
+
+  Buffer<SkillUse> skills_;
+  Buffer<SkillArgument> arguments_;
+  Buffer<WeightOverride> weights_;
+};
+
+template <class Body>
+DandoriCode with_holder(DandoriHandle handle, const Body& body) {
+  return with<Object>(handle, [&](const Ref<Object>& holder) {
+    if (holder->kind == HandleKind::State) return body(static_cast<StateObject*>(holder.get())->state);
+    if (holder->kind == HandleKind::World) return body(static_cast<WorldObject*>(holder.get())->world);
+    return fail(Code::WrongType, {"expected a state or a world"});
+  });
+}
+
+}  // namespace
+}  // namespace dandori::c
+
+using namespace dandori;
+using namespace dandori::c;
+
+DandoriCode dandori_library_create(const DandoriAllocator* allocator, DandoriLibrary* library) {
+  DANDORI_TRY(clear(library));
+  const Allocator from = allocator ? Allocator{allocator->allocate, allocator->release, allocator->user} : Allocator{};
+  if (from.allocate != nullptr || from.release != nullptr) DANDORI_TRY(need(from.allocate, from.release));
+  return publish(make<LibraryObject>(from, from), library);
+}
+
+DandoriCode dandori_library_add(DandoriLibrary library, const void* module, size_t size, const char* label) {
+  DANDORI_TRY(need_array(module, size));
+  return with<LibraryObject>(
+      library, [&](const auto& it) { return code_of(it->library.add(bytes_of(module, size), or_empty(label))); });
+}
+
+DandoriCode dandori_library_declare(DandoriLibrary library, const char* type, const char* object) {
+  DANDORI_TRY(need(type, object));
+  return with<LibraryObject>(library, [&](const auto& it) { return code_of(it->library.declare(type, object)); });
+}
+
+DandoriCode dandori_library_bind_def(DandoriLibrary library, const char* name, DandoriAnswer answer, void* user) {
+  DANDORI_TRY(need(name, answer));
+  return with<LibraryObject>(library, [&](const auto& it) {
+    Binding* binding = it->keep({.answer = answer, .action = {.user = user}});
+    return binding == nullptr ? code_of(Code::OutOfMemory) : code_of(it->library.bind(name, {ask_host, binding}));
+  });
+}
+
+DandoriCode dandori_library_link(DandoriLibrary library, const DandoriLoadout* loadout, DandoriDomain* domain) {
+  DANDORI_TRY(clear(domain));
+  return with<LibraryObject>(library, [&](const Ref<LibraryObject>& it) {
+    LoadoutReader reader(it->allocator);
+    Loadout read;
+    if (loadout != nullptr) DANDORI_TRY(reader.read(*loadout, read));
+    const Result<Domain> linked = it->library.link(read);
+    return linked ? publish(make<DomainObject>(it->allocator, it, *linked), domain) : code_of(linked);
+  });
+}
+
+DandoriCode dandori_library_string(DandoriLibrary library, const char* text, DandoriValue* value) {
+  DANDORI_TRY(need(text, value));
+  return with<LibraryObject>(library, [&](const auto& it) { return give(it->library.string(text), value); });
+}
+
+DandoriCode dandori_library_member(DandoriLibrary library, const char* enum_type, const char* name,
+                                   DandoriValue* value) {
+  DANDORI_TRY(need(enum_type, name, value));
+  return with<LibraryObject>(library, [&](const auto& it) { return give(it->library.member(enum_type, name), value); });
+}
+
+DandoriCode dandori_library_object(DandoriLibrary library, const char* name, DandoriValue* value) {
+  DANDORI_TRY(need(name, value));
+  return with<LibraryObject>(library, [&](const auto& it) { return give(it->library.object(name), value); });
+}
+
+DandoriCode dandori_library_name(DandoriLibrary library, DandoriValue value, DandoriText* name) {
+  Value named;
+  Ref<LibraryObject> it;
+  DANDORI_TRY(need(name));
+  DANDORI_TRY(read(value, named));
+  DANDORI_TRY(open(library, it));
+  *name = to_c(it->library.name(named));
+  return DANDORI_OK;
+}
+
+DandoriCode dandori_domain_var(DandoriDomain domain, const char* name, DandoriVar* var) {
+  DANDORI_TRY(need(name, var));
+  return with<DomainObject>(domain, [&](const Ref<DomainObject>& it) {
+    const auto found = it->domain.var<Value>(name);
+    *var = found ? found->id : 0;
+    return code_of(found);
+  });
+}
+
+DandoriCode dandori_domain_task(DandoriDomain domain, const char* name, DandoriTask* task) {
+  DANDORI_TRY(need(name, task));
+  return with<DomainObject>(domain, [&](const auto& it) {
+    const auto found = it->domain.task(name);
+    *task = found ? found->id : 0;
+    return code_of(found);
+  });
+}
+
+DandoriCode dandori_world_create(DandoriLibrary library, DandoriWorld* world) {
+  DANDORI_TRY(clear(world));
+  return with<LibraryObject>(library, [&](const auto& it) {
+    Result<World> made = World::create(it->library);
+    return made ? publish(make<WorldObject>(it->allocator, it, *std::move(made)), world) : code_of(made);
+  });
+}
+
+DandoriCode dandori_world_spawn(DandoriWorld world, const char* type, uint64_t user, DandoriValue* object) {
+  DANDORI_TRY(need(type, object));
+  return with<WorldObject>(world, [&](const auto& it) { return give(it->world.spawn(type, user), object); });
+}
+
+DandoriCode dandori_world_remove(DandoriWorld world, DandoriValue object) {
+  Value removed;
+  DANDORI_TRY(read(object, removed));
+  return with<WorldObject>(world, [&](const auto& it) { return code_of(it->world.remove(removed)); });
+}
+
+DandoriCode dandori_world_user(DandoriWorld world, DandoriValue object, uint64_t* user) {
+  Value asked;
+  DANDORI_TRY(need(user));
+  DANDORI_TRY(read(object, asked));
+  return with<WorldObject>(world, [&](const auto& it) {
+    if (asked.kind() != Kind::Object) return code_of(Code::WrongType);
+    *user = it->world.user(asked);
+    return code_of(it->world.contains(asked) ? Code::Ok : Code::Stale);
+  });
+}
+
+DandoriCode dandori_state_create(DandoriDomain domain, DandoriWorld world, uint64_t user, DandoriState* state) {
+  Ref<DomainObject> of;
+  Ref<WorldObject> in;
+  DANDORI_TRY(clear(state));
+  DANDORI_TRY(open(domain, of));
+  DANDORI_TRY(open(world, in));
+  DANDORI_TRY(same_library(of->library, in->library));
+  Result<State> made = State::create(of->domain, in->world, user);
+  return made ? publish(make<StateObject>(in->allocator, in, *std::move(made)), state) : code_of(made);
+}
+
+DandoriCode dandori_set(DandoriHandle holder, DandoriVar var, const DandoriValue* index, size_t count,
+                        DandoriValue value) {
+  Index cell;
+  Value stored;
+  DANDORI_TRY(cell.read(index, count));
+  DANDORI_TRY(read(value, stored));
+  return with_holder(holder, [&](auto& it) { return code_of(it.set(Var<Value>{var}, cell.span(), stored)); });
+}
+
+DandoriCode dandori_get(DandoriHandle holder, DandoriVar var, const DandoriValue* index, size_t count,
+                        DandoriValue* value) {
+  Index cell;
+  DANDORI_TRY(need(value));
+  DANDORI_TRY(cell.read(index, count));
+  return with_holder(holder, [&](auto& it) { return give(it.get(Var<Value>{var}, cell.span()), value); });
+}
+
+DandoriCode dandori_reset(DandoriHandle holder, DandoriVar var) {
+  return with_holder(holder, [&](auto& it) { return code_of(it.reset(Var<Value>{var})); });
+}

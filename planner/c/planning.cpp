@@ -1,0 +1,89 @@
+#include "calls.hpp"
+
+namespace dandori::c {
+namespace {
+
+// An `extern def` could otherwise start a search inside the one that asks it.
+template <class Body>
+DandoriCode with_planner(DandoriPlanner handle, const Body& body) {
+  return with<PlannerObject>(handle, [&](const Ref<PlannerObject>& it) {
+    if (it->busy.exchange(true)) return fail(Code::Busy, {"the planner is in the middle of a search"});
+    const DandoriCode code = body(*it.get());
+    it->busy = false;
+    return code;
+  });
+}
+
+template <class Body>
+DandoriCode with_query(DandoriPlanner planner, DandoriState handle, const DandoriQuery* from, const Body& body) {
+  Ref<StateObject> state;
+  Arguments arguments;
+  DANDORI_TRY(need(from));
+  DANDORI_TRY(open(handle, state));
+  DANDORI_TRY(arguments.read(from->arguments.data, from->arguments.count));
+  Query query{.task = {from->task}, .arguments = arguments.span(), .first = from->first != 0, .seed = from->seed};
+  if (from->work_limit != 0) query.work_limit = from->work_limit;
+  return with_planner(planner, [&](PlannerObject& it) {
+    const DandoriCode code = body(it, state->state, query);
+    it.searched = state;
+    return code;
+  });
+}
+
+DandoriCode give_plan(Status status, const Plan& found, DandoriPlan* plan) {
+  *plan = to_c(status, found.score(), found.steps());
+  if (status != Status::BadQuery) return code_of(status == Status::OutOfMemory ? Code::OutOfMemory : Code::Ok);
+  return fail(Code::WrongType, {"the domain has no such task, the arguments do not fit it, or no search was started"});
+}
+
+}  // namespace
+}  // namespace dandori::c
+
+using namespace dandori;
+using namespace dandori::c;
+
+DandoriCode dandori_planner_create(DandoriLibrary library, size_t memory, DandoriPlanner* planner) {
+  DANDORI_TRY(clear(planner));
+  return with<LibraryObject>(library, [&](const auto& it) {
+    PlannerOptions options{.allocator = it->allocator};
+    if (memory != 0) options.memory = memory;
+    return publish(make<PlannerObject>(it->allocator, options), planner);
+  });
+}
+
+DandoriCode dandori_planner_find(DandoriPlanner planner, DandoriState state, const DandoriQuery* query,
+                                 DandoriPlan* plan) {
+  DANDORI_TRY(need(plan));
+  return with_query(planner, state, query, [&](PlannerObject& it, const State& from, const Query& asked) {
+    return give_plan(it.planner.find(from, asked, it.plan), it.plan, plan);
+  });
+}
+
+DandoriCode dandori_planner_start(DandoriPlanner planner, DandoriState state, const DandoriQuery* query) {
+  return with_query(planner, state, query, [](PlannerObject& it, const State& from, const Query& asked) -> DandoriCode {
+    it.planner.start(from, asked);
+    return DANDORI_OK;
+  });
+}
+
+DandoriCode dandori_planner_advance(DandoriPlanner planner, uint64_t work, int32_t* ended) {
+  DANDORI_TRY(need(ended));
+  return with_planner(planner, [&](PlannerObject& it) -> DandoriCode {
+    *ended = it.planner.advance(work) ? 1 : 0;
+    return DANDORI_OK;
+  });
+}
+
+DandoriCode dandori_planner_take(DandoriPlanner planner, DandoriPlan* plan) {
+  DANDORI_TRY(need(plan));
+  return with_planner(planner, [&](PlannerObject& it) { return give_plan(it.planner.take(it.plan), it.plan, plan); });
+}
+
+DandoriCode dandori_plan_step(const DandoriPlan* plan, size_t index, DandoriStep* step) {
+  DANDORI_TRY(need(plan, step));
+  if (index >= plan->step_count) return fail(Code::NotFound, {"the plan has no such step"});
+  DANDORI_TRY(need(plan->steps));
+  const Step& found = static_cast<const Step*>(plan->steps)[index];
+  *step = {to_c(found.task->name), found.task->handle.id, to_c(found.arguments)};
+  return DANDORI_OK;
+}

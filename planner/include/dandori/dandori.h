@@ -1,0 +1,300 @@
+/* The runtime for C, and for languages that can call C. docs/c-api.md has the rules; the C++ headers beside this one
+ * say more about each call.
+ *
+ * Text that goes in is UTF-8 and ends with a zero. A struct of options may be zeroed, or null, for the defaults. */
+#ifndef DANDORI_DANDORI_H
+#define DANDORI_DANDORI_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#if !defined(_WIN32)
+#define DANDORI_API __attribute__((visibility("default")))
+#elif defined(DANDORI_EXPORTS)
+#define DANDORI_API __declspec(dllexport)
+#else
+#define DANDORI_API __declspec(dllimport)
+#endif
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Errors */
+
+typedef int32_t DandoriCode;
+enum {
+  DANDORI_OK = 0,
+  DANDORI_OUT_OF_MEMORY = 1,
+  DANDORI_BAD_MODULE = 2,
+  DANDORI_NEWER_MODULE = 3,
+  DANDORI_LINK = 4,
+  DANDORI_TOO_LARGE = 5,
+  DANDORI_NOT_FOUND = 6,
+  DANDORI_WRONG_TYPE = 7, /* also a handle of another kind */
+  DANDORI_STALE = 8,      /* also a handle that was destroyed */
+  DANDORI_BAD_SAVE = 9,
+  DANDORI_NEWER_SAVE = 10,
+  DANDORI_BUSY = 11,
+  DANDORI_NULL = 100 /* a handle is 0, or a pointer that is needed is null */
+};
+
+/* Why this thread's last failed call failed. It stays until the next one fails. */
+DANDORI_API const char* dandori_last_error(void);
+/* "0.1.0" */
+DANDORI_API const char* dandori_version(void);
+
+/* Handles */
+
+typedef uint64_t DandoriHandle;
+typedef DandoriHandle DandoriLibrary, DandoriDomain, DandoriWorld, DandoriState, DandoriPlanner, DandoriCrowd;
+
+/* In any order, and also from a callback: what others still need lives on until they are destroyed too. */
+DANDORI_API DandoriCode dandori_destroy(DandoriHandle handle);
+
+/* Values */
+
+/* UTF-8 with no zero at its end. */
+typedef struct DandoriText {
+  const char* data;
+  size_t size;
+} DandoriText;
+
+enum { DANDORI_BOOL, DANDORI_INT, DANDORI_FLOAT, DANDORI_STRING, DANDORI_ENUM, DANDORI_OBJECT };
+
+/* Fill in a bool (0 or 1), an int, a float, or `none`, which is an object with 0. The others come from calls. */
+typedef struct DandoriValue {
+  uint8_t kind;
+  union {
+    int32_t integer;
+    float real;
+  } as;
+  uint32_t generation;
+} DandoriValue;
+
+typedef struct DandoriValues {
+  const DandoriValue* data;
+  size_t count;
+} DandoriValues;
+
+/* These stand for names, so they work with every domain of their library. */
+typedef uint32_t DandoriVar, DandoriTask;
+
+/* Loading and linking */
+
+typedef struct DandoriAllocator {
+  void* (*allocate)(void* user, size_t size); /* aligned for any type, or null */
+  void (*release)(void* user, void* memory, size_t size);
+  void* user;
+} DandoriAllocator;
+
+typedef struct DandoriSkillArgument {
+  const char* name;
+  const char* text;   /* a string, an enum member or an object */
+  DandoriValue value; /* a bool or a number, if `text` is null */
+} DandoriSkillArgument;
+
+typedef struct DandoriSkillUse {
+  const char* skill;
+  const char* instance; /* the skill's own name if null */
+  const DandoriSkillArgument* arguments;
+  size_t argument_count;
+} DandoriSkillUse;
+
+typedef struct DandoriWeight {
+  const char* preference;
+  float weight;
+} DandoriWeight;
+
+typedef struct DandoriLoadout {
+  const char* agent;
+  const DandoriSkillUse* skills;
+  size_t skill_count;
+  const DandoriWeight* weights;
+  size_t weight_count;
+} DandoriLoadout;
+
+/* Answers an `extern def`. `asker` is the user data of the state or the agent. */
+typedef void (*DandoriAnswer)(void* user, uint64_t asker, const DandoriValue* arguments, size_t count,
+                              DandoriValue* answer);
+
+DANDORI_API DandoriCode dandori_library_create(const DandoriAllocator* allocator, DandoriLibrary* library);
+/* Copies a .htnb module. `label` names it in errors, and may be null. */
+DANDORI_API DandoriCode dandori_library_add(DandoriLibrary library, const void* module, size_t size, const char* label);
+DANDORI_API DandoriCode dandori_library_declare(DandoriLibrary library, const char* type, const char* object);
+DANDORI_API DandoriCode dandori_library_bind_def(DandoriLibrary library, const char* name, DandoriAnswer answer,
+                                                 void* user);
+DANDORI_API DandoriCode dandori_library_link(DandoriLibrary library, const DandoriLoadout* loadout,
+                                             DandoriDomain* domain);
+
+DANDORI_API DandoriCode dandori_library_string(DandoriLibrary library, const char* text, DandoriValue* value);
+DANDORI_API DandoriCode dandori_library_member(DandoriLibrary library, const char* enum_type, const char* name,
+                                               DandoriValue* value);
+DANDORI_API DandoriCode dandori_library_object(DandoriLibrary library, const char* name, DandoriValue* value);
+/* Of a string, an enum member or a declared object; empty for anything else. It lasts as long as the library. */
+DANDORI_API DandoriCode dandori_library_name(DandoriLibrary library, DandoriValue value, DandoriText* name);
+
+DANDORI_API DandoriCode dandori_domain_var(DandoriDomain domain, const char* name, DandoriVar* var);
+DANDORI_API DandoriCode dandori_domain_task(DandoriDomain domain, const char* name, DandoriTask* task);
+
+/* Objects and variables */
+
+DANDORI_API DandoriCode dandori_world_create(DandoriLibrary library, DandoriWorld* world);
+DANDORI_API DandoriCode dandori_world_spawn(DandoriWorld world, const char* type, uint64_t user, DandoriValue* object);
+DANDORI_API DandoriCode dandori_world_remove(DandoriWorld world, DandoriValue object);
+DANDORI_API DandoriCode dandori_world_user(DandoriWorld world, DandoriValue object, uint64_t* user);
+
+DANDORI_API DandoriCode dandori_state_create(DandoriDomain domain, DandoriWorld world, uint64_t user,
+                                             DandoriState* state);
+
+/* `holder` is a state, or for a shared variable a world. `index` is for a table, and else null with a count of 0. */
+DANDORI_API DandoriCode dandori_set(DandoriHandle holder, DandoriVar var, const DandoriValue* index, size_t count,
+                                    DandoriValue value);
+DANDORI_API DandoriCode dandori_get(DandoriHandle holder, DandoriVar var, const DandoriValue* index, size_t count,
+                                    DandoriValue* value);
+DANDORI_API DandoriCode dandori_reset(DandoriHandle holder, DandoriVar var);
+
+/* Planning */
+
+enum { DANDORI_OPTIMAL, DANDORI_FEASIBLE, DANDORI_NO_PLAN, DANDORI_LIMIT };
+
+typedef struct DandoriQuery {
+  DandoriTask task;
+  int32_t first; /* not 0: stop at the first plan that meets every `require` */
+  DandoriValues arguments;
+  uint64_t seed;
+  uint64_t work_limit; /* 0: none */
+} DandoriQuery;
+
+/* Read `steps` with dandori_plan_step. Penalty and cost are in thousandths. */
+typedef struct DandoriPlan {
+  int32_t status;
+  int64_t fallback;
+  int64_t penalty;
+  int64_t cost;
+  const void* steps;
+  size_t step_count;
+} DandoriPlan;
+
+typedef struct DandoriStep {
+  DandoriText name;
+  DandoriTask task;
+  DandoriValues arguments;
+} DandoriStep;
+
+/* `memory` caps a search, and 0 means 4 MB. It comes from the library's allocator. */
+DANDORI_API DandoriCode dandori_planner_create(DandoriLibrary library, size_t memory, DandoriPlanner* planner);
+/* That there is no plan is a status, not an error. The plan is valid until the next call with this planner. */
+DANDORI_API DandoriCode dandori_planner_find(DandoriPlanner planner, DandoriState state, const DandoriQuery* query,
+                                             DandoriPlan* plan);
+/* The same search in slices. */
+DANDORI_API DandoriCode dandori_planner_start(DandoriPlanner planner, DandoriState state, const DandoriQuery* query);
+DANDORI_API DandoriCode dandori_planner_advance(DandoriPlanner planner, uint64_t work, int32_t* ended);
+DANDORI_API DandoriCode dandori_planner_take(DandoriPlanner planner, DandoriPlan* plan);
+DANDORI_API DandoriCode dandori_plan_step(const DandoriPlan* plan, size_t index, DandoriStep* step);
+
+/* Agents */
+
+/* Names an agent of one crowd, also after a reload or a restore. 0 names none. */
+typedef uint64_t DandoriAgent;
+
+enum { DANDORI_RUNNING, DANDORI_SUCCESS, DANDORI_FAILURE, DANDORI_ABORTED };
+
+/* Valid during the callback that gets it. */
+typedef struct DandoriActionCall {
+  DandoriAgent agent;
+  uint32_t serial; /* with the agent, it names this run for dandori_agent_finish */
+  float dt;
+  uint64_t agent_user;
+  DandoriText name;
+  DandoriValues arguments;
+  uint64_t memory; /* the host's own: 0 at the start, kept from call to call, and saved */
+} DandoriActionCall;
+
+/* `start` and `tick` return DANDORI_RUNNING or DANDORI_SUCCESS; anything else is a failure. Only `start` is needed. */
+typedef struct DandoriAction {
+  int32_t (*start)(void* user, DandoriActionCall* call);
+  int32_t (*tick)(void* user, DandoriActionCall* call);
+  void (*abort)(void* user, DandoriActionCall* call);
+  void* user;
+} DandoriAction;
+
+enum {
+  DANDORI_EVENT_GOAL_START,
+  DANDORI_EVENT_GOAL_END,
+  DANDORI_EVENT_PLAN,
+  DANDORI_EVENT_NO_PLAN,
+  DANDORI_EVENT_ACTION_START,
+  DANDORI_EVENT_ACTION_END,
+  DANDORI_EVENT_FAULT
+};
+
+/* Valid during the callback that gets it. */
+typedef struct DandoriEvent {
+  int32_t kind;
+  int32_t outcome; /* of an end */
+  DandoriAgent agent;
+  uint64_t agent_user;
+  DandoriText name; /* of the goal, the action or the planned task; a fault's message */
+  DandoriValues arguments;
+  DandoriText reason; /* for a search: "start", "step_failed" and so on */
+  DandoriPlan plan;   /* of a search */
+} DandoriEvent;
+
+/* A number that is 0 takes its default. A time below 0 means no time at all. */
+typedef struct DandoriCrowdOptions {
+  float think_interval;
+  float retry_delay;
+  float expect_wait;
+  uint64_t search_limit;
+  size_t search_memory;
+  void (*on_event)(void* user, const DandoriEvent* event);
+  void* user;
+} DandoriCrowdOptions;
+
+typedef struct DandoriTickStats {
+  uint64_t work;
+  uint32_t searches;
+  uint32_t awake;
+  uint32_t waiting;
+  uint32_t faults;
+} DandoriTickStats;
+
+#define DANDORI_NO_BUDGET UINT64_MAX
+
+DANDORI_API DandoriCode dandori_library_bind_action(DandoriLibrary library, const char* name,
+                                                    const DandoriAction* action);
+
+DANDORI_API DandoriCode dandori_crowd_create(DandoriWorld world, const DandoriCrowdOptions* options,
+                                             DandoriCrowd* crowd);
+DANDORI_API DandoriCode dandori_crowd_add(DandoriCrowd crowd, DandoriDomain domain, uint64_t user, uint64_t seed,
+                                          DandoriAgent* agent);
+/* Writes how many agents there are, and as many of them as fit. */
+DANDORI_API DandoriCode dandori_crowd_agents(DandoriCrowd crowd, DandoriAgent* agents, size_t capacity, size_t* count);
+/* `stats` may be null. */
+DANDORI_API DandoriCode dandori_crowd_tick(DandoriCrowd crowd, float dt, uint64_t work, DandoriTickStats* stats);
+/* A tick in two parts, for several crowds in one world: each acts, on any thread, and then one call ends the tick. */
+DANDORI_API DandoriCode dandori_crowd_act(DandoriCrowd crowd, float dt, uint64_t work, DandoriTickStats* stats);
+DANDORI_API DandoriCode dandori_end_tick(DandoriWorld world, const DandoriCrowd* crowds, size_t count, float dt);
+
+DANDORI_API DandoriCode dandori_agent_remove(DandoriCrowd crowd, DandoriAgent agent);
+DANDORI_API DandoriCode dandori_agent_user(DandoriCrowd crowd, DandoriAgent agent, uint64_t* user);
+DANDORI_API DandoriCode dandori_agent_set(DandoriCrowd crowd, DandoriAgent agent, DandoriVar var,
+                                          const DandoriValue* index, size_t count, DandoriValue value);
+DANDORI_API DandoriCode dandori_agent_get(DandoriCrowd crowd, DandoriAgent agent, DandoriVar var,
+                                          const DandoriValue* index, size_t count, DandoriValue* value);
+DANDORI_API DandoriCode dandori_agent_reset(DandoriCrowd crowd, DandoriAgent agent, DandoriVar var);
+/* An `extern def` has new answers. Agent 0 stands for all. */
+DANDORI_API DandoriCode dandori_agent_notify(DandoriCrowd crowd, DandoriAgent agent, const char* extern_def);
+DANDORI_API DandoriCode dandori_agent_finish(DandoriCrowd crowd, DandoriAgent agent, uint32_t serial, int32_t outcome);
+DANDORI_API DandoriCode dandori_agent_force(DandoriCrowd crowd, DandoriAgent agent, const char* goal,
+                                            const DandoriValue* arguments, size_t count, float seconds);
+DANDORI_API DandoriCode dandori_agent_release(DandoriCrowd crowd, DandoriAgent agent);
+DANDORI_API DandoriCode dandori_agent_stop(DandoriCrowd crowd, DandoriAgent agent);
+DANDORI_API DandoriCode dandori_agent_resume(DandoriCrowd crowd, DandoriAgent agent);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,327 @@
+/* Uses the shared library from C99. The argument is the folder of the compiled modules. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "dandori/dandori.h"
+
+#define CHECK(condition) check((condition) != 0, #condition, __LINE__)
+#define OK(call) CHECK((call) == DANDORI_OK)
+#define TRY(call)                        \
+  do {                                   \
+    const DandoriCode code = (call);     \
+    if (code != DANDORI_OK) return code; \
+  } while (0)
+
+static void check(int holds, const char* text, int line) {
+  if (holds) return;
+  fprintf(stderr, "line %d: %s (the last error: %s)\n", line, text, dandori_last_error());
+  exit(1);
+}
+
+typedef struct Bytes {
+  char data[8192];
+  size_t size;
+} Bytes;
+
+static Bytes hunter, hunter_later;
+
+static void read_module(const char* folder, const char* name, Bytes* module) {
+  char path[4096];
+  snprintf(path, sizeof path, "%s/%s.htnb", folder, name);
+  FILE* file = fopen(path, "rb");
+  CHECK(file);
+  module->size = fread(module->data, 1, sizeof module->data, file);
+  fclose(file);
+}
+
+static int is(DandoriText text, const char* wanted) {
+  return text.size == strlen(wanted) && memcmp(text.data, wanted, text.size) == 0;
+}
+static DandoriValue integer(int32_t value) { return (DandoriValue){.kind = DANDORI_INT, .as.integer = value}; }
+static DandoriValue real(float value) { return (DandoriValue){.kind = DANDORI_FLOAT, .as.real = value}; }
+
+typedef struct Game {
+  long allowed; /* allocations before the one that fails */
+  size_t bytes;
+  DandoriLibrary library;
+  DandoriDomain domain;
+  DandoriWorld world;
+  DandoriState state;
+  DandoriPlanner planner;
+  DandoriCrowd crowd;
+  DandoriAgent agent;
+  DandoriVar arrows, target;
+  DandoriValue deer;
+  DandoriQuery hunt;
+  int hidden;
+  DandoriCode nested_search;
+  uint32_t serial;
+  char log[512];
+} Game;
+
+static void* allocate(void* user, size_t size) {
+  Game* game = user;
+  if (game->allowed-- == 0) return NULL;
+  game->bytes += size;
+  return malloc(size);
+}
+
+static void release(void* user, void* memory, size_t size) {
+  ((Game*)user)->bytes -= size;
+  free(memory);
+}
+
+static void note(Game* game, const char* what, DandoriText name) {
+  const size_t used = strlen(game->log);
+  snprintf(game->log + used, sizeof game->log - used, "%s %.*s; ", what, (int)name.size, name.data);
+}
+
+static int logged(Game* game, const char* wanted) {
+  const int same = strcmp(game->log, wanted) == 0;
+  if (!same) fprintf(stderr, "the log is: %s\n", game->log);
+  game->log[0] = '\0';
+  return same;
+}
+
+static void visible(void* user, uint64_t asker, const DandoriValue* arguments, size_t count, DandoriValue* answer) {
+  Game* game = user;
+  uint64_t entity = 0;
+  DandoriPlan plan;
+  OK(dandori_world_user(game->world, arguments[0], &entity));
+  CHECK(asker == 7 && count == 1 && entity == 42);
+  if (game->crowd == 0) game->nested_search = dandori_planner_find(game->planner, game->state, &game->hunt, &plan);
+  *answer = (DandoriValue){.kind = DANDORI_BOOL, .as.integer = !game->hidden};
+}
+
+static int32_t start_attack(void* user, DandoriActionCall* call) {
+  Game* game = user;
+  DandoriText style;
+  OK(dandori_library_name(game->library, call->arguments.data[1], &style));
+  CHECK(is(call->name, "Attack") && call->agent == game->agent && call->agent_user == 7);
+  game->serial = call->serial;
+  note(game, "start", style);
+  return DANDORI_RUNNING;
+}
+
+static int32_t tick_attack(void* user, DandoriActionCall* call) {
+  note(user, "tick", call->name);
+  return ++call->memory == 3 ? DANDORI_SUCCESS : DANDORI_RUNNING;
+}
+
+static void abort_attack(void* user, DandoriActionCall* call) { note(user, "abort", call->name); }
+
+static void on_event(void* user, const DandoriEvent* event) {
+  DandoriStep step;
+  if (event->kind != DANDORI_EVENT_PLAN || !is(event->reason, "start")) return;
+  OK(dandori_plan_step(&event->plan, 0, &step));
+  note(user, "plan", step.name);
+}
+
+static DandoriCode set_up(Game* game) {
+  const DandoriAllocator allocator = {allocate, release, game};
+  const DandoriAction attack = {start_attack, tick_attack, abort_attack, game};
+  TRY(dandori_library_create(&allocator, &game->library));
+  TRY(dandori_library_add(game->library, hunter.data, hunter.size, "hunter"));
+  TRY(dandori_library_declare(game->library, "Prey", "boar"));
+  TRY(dandori_library_bind_def(game->library, "visible", visible, game));
+  TRY(dandori_library_bind_action(game->library, "Attack", &attack));
+  TRY(dandori_library_link(game->library, &(DandoriLoadout){.agent = "Hunter"}, &game->domain));
+  TRY(dandori_domain_var(game->domain, "arrows", &game->arrows));
+  TRY(dandori_domain_var(game->domain, "target", &game->target));
+  TRY(dandori_domain_task(game->domain, "hunt", &game->hunt.task));
+  TRY(dandori_world_create(game->library, &game->world));
+  TRY(dandori_world_spawn(game->world, "Prey", 42, &game->deer));
+  TRY(dandori_state_create(game->domain, game->world, 7, &game->state));
+  game->hunt.arguments = (DandoriValues){&game->deer, 1};
+  return dandori_planner_create(game->library, 1 << 16, &game->planner);
+}
+
+static DandoriCode add_agent(Game* game) {
+  const DandoriCrowdOptions options = {.search_memory = 1 << 16, .on_event = on_event, .user = game};
+  TRY(dandori_crowd_create(game->world, &options, &game->crowd));
+  TRY(dandori_crowd_add(game->crowd, game->domain, 7, 1, &game->agent));
+  return dandori_agent_set(game->crowd, game->agent, game->target, NULL, 0, game->deer);
+}
+
+/* What the others were made from goes first, as it may under a garbage collector. */
+static void tear_down(const Game* game) {
+  const DandoriHandle handles[] = {game->library, game->world, game->domain, game->state, game->crowd, game->planner};
+  for (size_t at = 0; at < sizeof handles / sizeof *handles; ++at) {
+    if (handles[at] != 0) OK(dandori_destroy(handles[at]));
+  }
+  CHECK(game->bytes == 0);
+}
+
+static int is_plan(const DandoriPlan* plan, const char* only_step, int64_t cost) {
+  DandoriStep step;
+  OK(dandori_plan_step(plan, 0, &step));
+  return plan->status == DANDORI_OPTIMAL && plan->step_count == 1 && is(step.name, only_step) && plan->cost == cost;
+}
+
+static int plans(Game* game, DandoriState state, const char* only_step, int64_t cost) {
+  DandoriPlan plan;
+  OK(dandori_planner_find(game->planner, state, &game->hunt, &plan));
+  return is_plan(&plan, only_step, cost);
+}
+
+static void tick(const Game* game, int times) {
+  while (times-- > 0) OK(dandori_crowd_tick(game->crowd, 0.1F, DANDORI_NO_BUDGET, NULL));
+}
+
+static int32_t agents_int(const Game* game, DandoriVar var) {
+  DandoriValue value;
+  OK(dandori_agent_get(game->crowd, game->agent, var, NULL, 0, &value));
+  CHECK(value.kind == DANDORI_INT);
+  return value.as.integer;
+}
+
+static void test_planning(Game* game) {
+  DandoriVar weight, weapon;
+  DandoriValue value;
+  DandoriPlan plan;
+  CHECK(plans(game, game->state, "shoot", 1000) && game->nested_search == DANDORI_BUSY);
+  game->hidden = 1;
+  CHECK(plans(game, game->state, "stalk", 3000));
+  game->hidden = 0;
+
+  OK(dandori_domain_var(game->domain, "weapon", &weapon));
+  OK(dandori_library_member(game->library, "Weapon", "Spear", &value));
+  OK(dandori_set(game->state, weapon, NULL, 0, value));
+  OK(dandori_domain_var(game->domain, "weight", &weight));
+  OK(dandori_set(game->world, weight, &game->deer, 1, real(4)));
+  OK(dandori_get(game->state, weight, &game->deer, 1, &value));
+  CHECK(value.kind == DANDORI_FLOAT && value.as.real == 4);
+
+  /* A search in slices outlives its state's handle, and does not see later changes. */
+  OK(dandori_planner_start(game->planner, game->state, &game->hunt));
+  OK(dandori_reset(game->world, weight));
+  OK(dandori_destroy(game->state));
+  game->state = 0;
+  for (int32_t ended = 0; !ended;) OK(dandori_planner_advance(game->planner, 1, &ended));
+  OK(dandori_planner_take(game->planner, &plan));
+  CHECK(is_plan(&plan, "stalk", 8000));
+}
+
+static void test_loadout(Game* game) {
+  const DandoriSkillArgument arguments[] = {{.name = "price", .value = integer(0)}, {.name = "bait", .text = "Spear"}};
+  const DandoriSkillUse skill = {"Trap", "snare", arguments, 2};
+  const DandoriWeight weight = {"snare.unused", 0};
+  DandoriDomain domain;
+  DandoriState state;
+  OK(dandori_library_link(game->library, &(DandoriLoadout){"Hunter", &skill, 1, &weight, 1}, &domain));
+  OK(dandori_state_create(domain, game->world, 7, &state));
+  CHECK(plans(game, state, "snare.lay", 0));
+  OK(dandori_destroy(domain));
+  OK(dandori_destroy(state));
+}
+
+static void test_bad_handles(Game* game) {
+  DandoriHandle made = 1, other, others_world;
+  DandoriPlan plan;
+  CHECK(dandori_world_create(0, &made) == DANDORI_NULL && made == 0);
+  CHECK(dandori_world_create(game->library, NULL) == DANDORI_NULL);
+  CHECK(dandori_world_create(0x123456789, &made) == DANDORI_STALE);
+  CHECK(dandori_world_create(game->domain, &made) == DANDORI_WRONG_TYPE);
+  CHECK(strcmp(dandori_last_error(), "expected a library, but the handle is that of a domain") == 0);
+  CHECK(dandori_set(game->planner, game->arrows, NULL, 0, integer(1)) == DANDORI_WRONG_TYPE);
+  CHECK(dandori_planner_find(game->planner, game->state, NULL, &plan) == DANDORI_NULL);
+
+  OK(dandori_library_create(NULL, &other));
+  OK(dandori_world_create(other, &others_world));
+  CHECK(dandori_state_create(game->domain, others_world, 0, &made) == DANDORI_STALE);
+  OK(dandori_destroy(other));
+  OK(dandori_library_create(NULL, &made)); /* takes the same slot */
+  CHECK(dandori_library_add(other, hunter.data, hunter.size, NULL) == DANDORI_STALE);
+  CHECK(dandori_destroy(other) == DANDORI_STALE);
+  OK(dandori_destroy(made));
+  OK(dandori_destroy(others_world));
+}
+
+static void test_bad_values(Game* game) {
+  DandoriValue value;
+  DandoriVar var;
+  DandoriPlan plan;
+  DandoriStep step;
+  CHECK(dandori_library_add(game->library, hunter.data, 20, "cut.htnb") == DANDORI_BAD_MODULE);
+  CHECK(strstr(dandori_last_error(), "cut.htnb: ") == dandori_last_error());
+  CHECK(dandori_domain_var(game->domain, "arows", &var) == DANDORI_NOT_FOUND);
+  CHECK(dandori_set(game->state, 1000000, NULL, 0, integer(1)) == DANDORI_NOT_FOUND);
+  CHECK(dandori_get(game->state, 0, NULL, 0, &value) == DANDORI_NOT_FOUND);
+  CHECK(dandori_set(game->state, game->arrows, NULL, 0, real(1)) == DANDORI_WRONG_TYPE);
+  CHECK(dandori_set(game->state, game->arrows, NULL, 1, integer(1)) == DANDORI_NULL);
+  CHECK(dandori_set(game->state, game->arrows, &game->deer, 1, integer(1)) == DANDORI_WRONG_TYPE);
+  for (uint8_t kind = DANDORI_STRING; kind <= DANDORI_OBJECT + 1; ++kind) {
+    for (uint32_t generation = 0; generation < 2; ++generation) {
+      const DandoriValue forged = {kind, {-5}, generation};
+      CHECK(dandori_set(game->state, game->target, NULL, 0, forged) != DANDORI_OK);
+    }
+  }
+
+  OK(dandori_planner_find(game->planner, game->state, &game->hunt, &plan));
+  CHECK(dandori_plan_step(&plan, 1, &step) == DANDORI_NOT_FOUND);
+  OK(dandori_world_remove(game->world, game->deer));
+  CHECK(dandori_world_remove(game->world, game->deer) == DANDORI_STALE);
+  CHECK(dandori_set(game->state, game->target, NULL, 0, game->deer) == DANDORI_STALE);
+  CHECK(dandori_planner_find(game->planner, game->state, &game->hunt, &plan) == DANDORI_WRONG_TYPE);
+}
+
+static void test_agents(Game* game) {
+  DandoriAgent listed[2];
+  size_t count = 0;
+  OK(add_agent(game));
+  OK(dandori_crowd_agents(game->crowd, listed, 2, &count));
+  CHECK(count == 1 && listed[0] == game->agent);
+  tick(game, 5);
+  CHECK(logged(game, "plan shoot; start shoot; tick Attack; tick Attack; tick Attack; "));
+  CHECK(agents_int(game, game->arrows) == 0);
+
+  OK(dandori_agent_force(game->crowd, game->agent, "chase", NULL, 0, 10));
+  OK(dandori_crowd_act(game->crowd, 0.1F, DANDORI_NO_BUDGET, NULL));
+  OK(dandori_end_tick(game->world, &game->crowd, 1, 0.1F));
+  CHECK(logged(game, "plan stalk; start stalk; "));
+  OK(dandori_agent_finish(game->crowd, game->agent, game->serial, DANDORI_SUCCESS));
+  tick(game, 2);
+  CHECK(logged(game, ""));
+  CHECK(dandori_agent_finish(game->crowd, game->agent, game->serial, DANDORI_SUCCESS) == DANDORI_STALE);
+
+  OK(dandori_agent_force(game->crowd, game->agent, "chase", NULL, 0, 10));
+  tick(game, 1);
+  OK(dandori_agent_remove(game->crowd, game->agent));
+  CHECK(logged(game, "plan stalk; start stalk; abort Attack; "));
+  CHECK(dandori_agent_stop(game->crowd, game->agent) == DANDORI_STALE);
+  CHECK(dandori_agent_set(game->crowd, 0, game->arrows, NULL, 0, integer(1)) == DANDORI_STALE);
+}
+
+static void test_each_allocation_failing(void) {
+  long failures = 0;
+  for (DandoriCode code = DANDORI_OUT_OF_MEMORY; code != DANDORI_OK; ++failures) {
+    Game game = {.allowed = failures};
+    DandoriPlan plan;
+    code = set_up(&game);
+    if (code == DANDORI_OK) code = dandori_planner_find(game.planner, game.state, &game.hunt, &plan);
+    if (code == DANDORI_OK) code = add_agent(&game);
+    CHECK(code == (game.allowed < 0 ? DANDORI_OUT_OF_MEMORY : DANDORI_OK));
+    game.allowed = -1;
+    if (game.planner != 0) CHECK(plans(&game, game.state, "shoot", 1000));
+    tear_down(&game);
+  }
+  CHECK(failures > 10);
+}
+
+int main(int count, char** arguments) {
+  void (*const tests[])(Game*) = {
+      test_planning, test_loadout, test_bad_handles, test_bad_values, test_agents,
+  };
+  CHECK(count == 2);
+  read_module(arguments[1], "hunter", &hunter);
+  read_module(arguments[1], "hunter_later", &hunter_later);
+  for (size_t at = 0; at < sizeof tests / sizeof *tests; ++at) {
+    Game game = {.allowed = -1};
+    OK(set_up(&game));
+    tests[at](&game);
+    tear_down(&game);
+  }
+  test_each_allocation_failing();
+  return 0;
+}

@@ -1,0 +1,158 @@
+"""Uses the shared library from Python. The arguments are the library and the compiled hunter.htn."""
+
+from __future__ import annotations
+
+import ctypes
+import sys
+import unittest
+from ctypes import CFUNCTYPE, POINTER, Structure, byref, c_char_p, c_float, c_int32, c_int64, c_size_t, c_uint8
+from ctypes import c_uint32, c_uint64, c_void_p
+from pathlib import Path
+
+NOT_FOUND, WRONG_TYPE, STALE, NULL = 6, 7, 8, 100
+INT = 1
+RUNNING, SUCCESS = 0, 1
+NO_BUDGET = c_uint64(2**64 - 1)
+
+
+class Text(Structure):
+    _fields_ = [("data", c_void_p), ("size", c_size_t)]
+
+    def __str__(self) -> str:
+        return ctypes.string_at(self.data, self.size).decode()
+
+
+class Value(Structure):
+    # A plain field stands for the union, since ctypes cannot pass one by value.
+    _fields_ = [("kind", c_uint8), ("bits", c_int32), ("generation", c_uint32)]
+
+
+class Values(Structure):
+    _fields_ = [("data", POINTER(Value)), ("count", c_size_t)]
+
+
+class Loadout(Structure):
+    _fields_ = [("agent", c_char_p), ("skills", c_void_p), ("skill_count", c_size_t), ("weights", c_void_p),
+                ("weight_count", c_size_t)]
+
+
+class Query(Structure):
+    _fields_ = [("task", c_uint32), ("first", c_int32), ("arguments", Values), ("seed", c_uint64),
+                ("work_limit", c_uint64)]
+
+
+class Plan(Structure):
+    _fields_ = [("status", c_int32), ("fallback", c_int64), ("penalty", c_int64), ("cost", c_int64),
+                ("steps", c_void_p), ("step_count", c_size_t)]
+
+
+class Step(Structure):
+    _fields_ = [("name", Text), ("task", c_uint32), ("arguments", Values)]
+
+
+class ActionCall(Structure):
+    _fields_ = [("agent", c_uint64), ("serial", c_uint32), ("dt", c_float), ("agent_user", c_uint64), ("name", Text),
+                ("arguments", Values), ("memory", c_uint64)]
+
+
+ActionCallback = CFUNCTYPE(c_int32, c_void_p, POINTER(ActionCall))
+Write = CFUNCTYPE(None, c_void_p, c_void_p, c_size_t)
+
+
+class Action(Structure):
+    _fields_ = [("start", ActionCallback), ("tick", ActionCallback), ("abort", c_void_p), ("user", c_void_p)]
+
+
+class DandoriError(Exception):
+    def __init__(self, code: int, message: str) -> None:
+        super().__init__(message)
+        self.code = code
+
+
+shared_library = ctypes.CDLL(sys.argv[1])
+shared_library.dandori_last_error.restype = c_char_p
+NO_INDEX = (None, c_size_t(0))
+
+
+def call(name: str, *arguments: object) -> None:
+    code = getattr(shared_library, f"dandori_{name}")(*arguments)
+    if code != 0:
+        raise DandoriError(code, shared_library.dandori_last_error().decode())
+
+
+class HunterTest(unittest.TestCase):
+    def make(self, name: str, *arguments: object) -> c_uint64:
+        handle = c_uint64()
+        call(name, *arguments, byref(handle))
+        self.addCleanup(call, "destroy", handle)
+        return handle
+
+    def find(self, kind: str, name: bytes) -> c_uint32:
+        found = c_uint32()
+        call(f"domain_{kind}", self.domain, name, byref(found))
+        return found
+
+    def name_of(self, value: Value) -> str:
+        text = Text()
+        call("library_name", self.library, value, byref(text))
+        return str(text)
+
+    def attack(self, _user: int, pointer: ctypes._Pointer[ActionCall]) -> int:
+        action = pointer.contents
+        prey, style = (self.name_of(value) for value in action.arguments.data[:action.arguments.count])
+        self.log.append(f"{style} {prey} {action.memory}")
+        action.memory += 1
+        return SUCCESS if action.memory == 3 else RUNNING
+
+    def setUp(self) -> None:
+        self.log: list[str] = []
+        module = Path(sys.argv[2]).read_bytes()
+        self.library = self.make("library_create", None)
+        call("library_add", self.library, module, c_size_t(len(module)), None)
+        call("library_declare", self.library, b"Prey", "鹿".encode())
+        # The callback has to live as long as the library.
+        self.callback = ActionCallback(self.attack)
+        call("library_bind_action", self.library, b"Attack", byref(Action(self.callback, self.callback)))
+        self.domain = self.make("library_link", self.library, byref(Loadout(b"Hunter")))
+        self.world = self.make("world_create", self.library)
+        self.deer = Value()
+        call("library_object", self.library, "鹿".encode(), byref(self.deer))
+
+    def test_plans(self) -> None:
+        state = self.make("state_create", self.domain, self.world, c_uint64(0))
+        planner = self.make("planner_create", self.library, c_size_t(0))
+        query = Query(task=self.find("task", b"hunt"), arguments=Values(ctypes.pointer(self.deer), 1))
+        for arrows, expected in [(1, ("shoot", "鹿", 1000)), (0, ("stalk", "鹿", 3000))]:
+            plan, step = Plan(), Step()
+            call("set", state, self.find("var", b"arrows"), *NO_INDEX, Value(INT, arrows))
+            call("planner_find", planner, state, byref(query), byref(plan))
+            call("plan_step", byref(plan), c_size_t(0), byref(step))
+            self.assertEqual((str(step.name), self.name_of(step.arguments.data[0]), plan.cost), expected)
+
+    def test_an_agent_acts(self) -> None:
+        crowd = self.make("crowd_create", self.world, None)
+        agent = c_uint64()
+        call("crowd_add", crowd, self.domain, c_uint64(0), c_uint64(0), byref(agent))
+        call("agent_set", crowd, agent, self.find("var", b"target"), *NO_INDEX, self.deer)
+
+        def tick(times: int) -> None:
+            for _ in range(times):
+                call("crowd_tick", crowd, c_float(0.1), NO_BUDGET, None)
+
+        tick(2)
+        tick(5)
+        self.assertEqual(self.log, ["shoot 鹿 0", "shoot 鹿 1", "shoot 鹿 2"])
+
+    def test_mistakes_are_errors(self) -> None:
+        gone = c_uint64()
+        call("library_create", None, byref(gone))
+        call("destroy", gone)
+        for handle, code in [(gone, STALE), (c_uint64(0), NULL), (self.world, WRONG_TYPE), (self.domain, NOT_FOUND)]:
+            with self.assertRaises(DandoriError) as raised:
+                call("domain_var", handle, b"arows", byref(c_uint32()))
+            self.assertEqual(raised.exception.code, code)
+        self.assertIn("'arows'", str(raised.exception))
+
+
+if __name__ == "__main__":
+    unittest.main(argv=sys.argv[:1])

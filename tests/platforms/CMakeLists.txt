@@ -1,0 +1,17 @@
+# `check` builds this folder on its own, for each platform. The usual build only compiles it.
+cmake_minimum_required(VERSION 3.21)
+project(platforms C CXX)
+
+if(PROJECT_IS_TOP_LEVEL)
+  set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+  add_subdirectory(../.. dandori)
+  add_executable(transcript transcript.cpp ../fuzz/game.cpp)
+  add_executable(c_api_test ../c/api_test.c)
+  target_link_libraries(c_api_test PRIVATE dandori::c)
+  target_link_options(transcript PRIVATE $<$<BOOL:${MINGW}>:-static>)
+else()
+  add_library(transcript OBJECT transcript.cpp)
+endif()
+dandori_target_defaults(transcript)
+target_include_directories(transcript PRIVATE ..)
+target_link_libraries(transcript PRIVATE dandori::planner)
