@@ -16,8 +16,9 @@ std::string place_in_words(const Span& span) {
   return fmt::format("{}:{}", std::string_view(span.file).substr(span.file.rfind('/') + 1), span.begin.line);
 }
 
-std::vector<Input> renamed_texts(Workspace& workspace, const std::set<Span>& spans, const std::string& new_name) {
-  std::vector<Input> texts;
+std::map<std::string, std::string> renamed_texts(Workspace& workspace, const std::set<Span>& spans,
+                                                 const std::string& new_name) {
+  std::map<std::string, std::string> texts;
   for (auto span = spans.begin(); span != spans.end();) {
     const std::string& file = span->file;
     const Document& document = workspace.document(file);
@@ -27,7 +28,7 @@ std::vector<Input> renamed_texts(Workspace& workspace, const std::set<Span>& spa
       text.append(document.text(), copied, document.offset_of(span->begin) - copied).append(new_name);
       copied = document.offset_of(span->end);
     }
-    texts.push_back({path_of_text(file), Document(text.append(document.text(), copied)).for_compiler()});
+    texts.emplace(file, Document(text.append(document.text(), copied)).for_compiler());
   }
   return texts;
 }
@@ -107,14 +108,18 @@ std::vector<Span> spans_to_rename(Workspace& workspace, const std::string& key, 
   if (!is_name(normalised(new_name).value_or(""))) throw Refusal{fmt::format("`{}` cannot be a name", new_name)};
   std::set<Span> spans;
   for (const Occurrence& occurrence : references_to(workspace, key, position)) spans.insert(occurrence.span);
-  const std::vector<Input> texts = renamed_texts(workspace, spans, new_name);
+  const std::map<std::string, std::string> texts = renamed_texts(workspace, spans, new_name);
   workspace.for_each_project(
       meaning.declaration.value_or(Span()).file, key, [&](const std::string& root, const Analysis& before) {
         if (const std::optional<Span> hidden = before.unresolved(meaning.name)) {
           throw Refusal{
               fmt::format("an error hides what `{}` means at {}; fix it first", meaning.name, place_in_words(*hidden))};
         }
-        check_renaming(before, *workspace.analyse(root, texts), new_name);
+        std::vector<Input> edits;
+        for (const auto& [file, text] : texts) {
+          if (before.has_source(file)) edits.push_back({path_of_text(file), text});
+        }
+        check_renaming(before, *workspace.analyse(root, std::move(edits)), new_name);
       });
   return {spans.begin(), spans.end()};
 }
