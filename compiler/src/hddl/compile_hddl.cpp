@@ -29,7 +29,10 @@ class HddlCompiler {
       order_joins(model_);
       check_sizes();
     }
-    if (!reporter_.has_errors()) result_.module = assemble(strip);
+    if (!reporter_.has_errors()) {
+      trace_goals(model_);
+      result_.module = assemble(strip);
+    }
     result_.diagnostics = reporter_.take();
     return std::move(result_);
   }

@@ -9,9 +9,6 @@ namespace {
 using module::Node;
 using module::Op;
 
-// Keeps the estimate within the limit on one expression.
-constexpr std::size_t kMostGoalsToCount = 4000;
-
 class ModuleEmitter {
  public:
   ModuleEmitter(Model& model, detail::Arena& arena) : model_(model), arena_(arena) {}
@@ -33,9 +30,7 @@ class ModuleEmitter {
     for (const Task& task : model_.tasks) declare(task.origin, task.primitive ? primitive(task) : compound(task));
     if (model_.root) {
       const Task& root = model_.tasks[*model_.root];
-      const std::span<const Literal> goals = model_.goal.literals;
-      declare(root.origin,
-              node(Op::Problem, root.name, {count_unmet(goals.first(std::min(goals.size(), kMostGoalsToCount)))}));
+      declare(root.origin, node(Op::Problem, root.name, {sum(model_.distance)}));
     }
     return std::move(units_);
   }
@@ -227,11 +222,13 @@ class ModuleEmitter {
     return node(Op::Subtask, task.name, arguments);
   }
 
-  Node count_unmet(std::span<const Literal> goals) {
-    if (goals.empty()) return number(Op::Int, 0);
-    if (goals.size() == 1) return node(Op::If, {}, {test(goals[0]), number(Op::Int, 0), number(Op::Int, 1)});
-    return node(Op::Add, {},
-                {count_unmet(goals.first(goals.size() / 2)), count_unmet(goals.subspan(goals.size() / 2))});
+  Node sum(std::span<const Estimate> parts) {
+    const std::size_t half = parts.size() / 2;
+    if (parts.empty()) return number(Op::Int, 0);
+    if (half != 0) return node(Op::Add, {}, {sum(parts.first(half)), sum(parts.subspan(half))});
+    const Node weight = number(Op::Int, parts[0].weight);
+    const Node unmet = parts[0].needs.empty() ? weight : node(Op::Add, {}, {weight, sum(parts[0].needs)});
+    return node(Op::If, {}, {test(parts[0].literal), number(Op::Int, 0), unmet});
   }
 
   Model& model_;

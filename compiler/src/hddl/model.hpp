@@ -126,6 +126,13 @@ struct Predicate {
   std::vector<Id> facts;  // true at the start, row after row
 };
 
+// A part of the distance to the goal: while the literal is false, the weight and the needs.
+struct Estimate {
+  Literal literal;
+  std::uint32_t weight = 1;
+  std::vector<Estimate> needs;
+};
+
 class Model {
  public:
   Model();
@@ -152,6 +159,7 @@ class Model {
   std::optional<Id> root;  // its one method is the problem's network
   std::vector<Variable> goal_variables;
   Condition goal;
+  std::vector<Estimate> distance;
 
  private:
   std::deque<std::string> names_;

@@ -14,4 +14,7 @@ void bind_late(Model& model);
 // Orders each method's picks and conditions so that the join tries few combinations.
 void order_joins(Model& model);
 
+// Where there are few goals, adds the facts on one way to them to the distance. The joins must be in order.
+void trace_goals(Model& model);
+
 }  // namespace dandori::compiler::hddl

@@ -60,7 +60,7 @@ struct Watch {
 
 // One name of a `pick`, and the conditions that can be tested once it is bound.
 struct Level {
-  enum class From : std::uint8_t { Members, Value, Index };
+  enum class From : std::uint8_t { Members, Value, Index, Line };
 
   From from = From::Members;
   Slot slot = 0;
@@ -68,6 +68,7 @@ struct Level {
   Formula source;  // the one value that can do, or code that readies `line`
   TableUse line;   // its index at `axis` is the axis' first value
   std::uint32_t axis = 0;
+  std::uint32_t stride = 0;  // of a Line: the cells from one value of the axis to the next
   Guard guard;
 };
 

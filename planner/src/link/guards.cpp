@@ -16,6 +16,12 @@ bool is_local_at(const Term& term, Emitter::Locals locals, Slot slot) {
   return term.form == Form::Local && locals[term.value] == slot;
 }
 
+// An inline table has no index, but its bits can be searched, if that meets the members in their order.
+bool can_scan(const Variable& variable, const Type& type, bool in_any_order) {
+  return variable.storage == Storage::Inline && variable.is_bool() && variable.initial == 0 && type.roster == 0 &&
+         (in_any_order || std::ranges::is_sorted(type.members));
+}
+
 }  // namespace
 
 GuardBuilder::GuardBuilder(const Schema& schema, const Program& program, Emitter& emitter, Arena& arena, Arena& scratch)
@@ -153,12 +159,15 @@ bool GuardBuilder::draw_from_index(const Part& part, Level& level) {
   const Variable& variable = program_.variables[term.value];
   const auto is_open = [&](const Term& index) { return level_of(index, part.locals) == part.level; };
   const auto open = std::ranges::find_if(term.operands, is_open);
-  if (!variable.is_indexed() || variable.written || std::ranges::count_if(term.operands, is_open) != 1 ||
+  const bool scans = can_scan(variable, *level.type, program_.is_problem());
+  if (!(scans || (variable.is_indexed() && !variable.written)) || std::ranges::count_if(term.operands, is_open) != 1 ||
       !is_local_at(*open, part.locals, level.slot)) {
     return false;
   }
-  level.from = Level::From::Index;
+  level.from = scans ? Level::From::Line : Level::From::Index;
   level.axis = static_cast<std::uint32_t>(open - term.operands.begin());
+  level.stride = 1;
+  for (const Axis& later : variable.axes.subspan(level.axis + 1)) level.stride *= later.count;
   level.line = emitter_.table_use(term, part.locals, level.axis);
   level.source.code = emitter_.finish();
   return true;

@@ -40,7 +40,7 @@ bool Chart::run() {
     } else if (walk_ != nullptr) {
       if (walk_on()) return true;
     } else if (!take_next()) {
-      if (goal_ == nullptr || job_.best.in_order) return true;
+      if (goal_ == nullptr || takes_any_tie()) return true;
       walk_ = arena_.make(ChartWalk(*goal_, arena_));
     } else if (!job_.has_room_to_remember()) {
       is_out_of_room_ = true;
@@ -56,7 +56,7 @@ bool Chart::take_next() {
   --machine_.fuel;
   const Incumbent& best = job_.best;
   if (aim_ == Aim::BestPlan) has_proven_score_ |= queue_.empty() || !better(queue_[0].bound, best.score);
-  if (queue_.empty() || (has_proven_score_ && (best.in_order || better(best.score, queue_[0].bound)))) return false;
+  if (queue_.empty() || (has_proven_score_ && (takes_any_tie() || better(best.score, queue_[0].bound)))) return false;
   std::pop_heap(queue_.begin(), queue_.end(), kComesLater);
   item_ = queue_.pop().item;
   if (std::exchange(item_->closed, true) || item_ == goal_) return true;

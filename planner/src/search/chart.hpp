@@ -27,6 +27,7 @@ class Chart {
     ChartItem* item;
   };
 
+  bool takes_any_tie() const { return job_.best.in_order || job_.snapshot.domain->program.is_problem(); }
   bool take_next();
   void begin_call(ChartItem& waiter);
   void next_alternative();

@@ -15,6 +15,7 @@ struct Tuning {
   std::int64_t chart_turn = 256;
   std::uint64_t breadth_after = 30'000;  // without any plan, before one engine looks for any at all
   std::uint64_t tie_chase = 1'000'000;   // see Search::gives_up_on_order
+  std::int64_t scout_turn = 4096;        // the shortest turn of each Scout
 };
 
 struct Job {

@@ -71,6 +71,7 @@ bool Join::draw(const Level& level, Word& cursor, Machine& machine) {
     return level.type->holds(picked);
   }
   if (level.source.code != nullptr) machine.run(level.source.code);
+  if (level.from == Level::From::Line) return scan(level, cursor, machine);
   const Schema& schema = *snapshot.domain->schema;
   const Variable& variable = *level.line.variable;
   const std::uint64_t line = machine.cell_of(level.line);
@@ -83,6 +84,33 @@ bool Join::draw(const Level& level, Word& cursor, Machine& machine) {
     if (level.type->holds(picked)) return true;
   }
   return false;
+}
+
+bool Join::scan(const Level& level, Word& cursor, Machine& machine) {
+  const std::uint64_t line = machine.cell_of(level.line);
+  if (line == kNoCell) return false;
+  const Variable& variable = *level.line.variable;
+  const Axis& axis = variable.axes[level.axis];
+  const Word* words = machine.memory + level.line.words + variable.place;
+  const Word end = std::min(axis.first + axis.count, level.type->first + level.type->count);
+  const Word from = std::max({cursor, axis.first, level.type->first});
+  const std::uint64_t first_bit = variable.bit + line + std::uint64_t{from - axis.first} * level.stride;
+  Word at = from;
+  if (level.stride != 1) {
+    for (std::uint64_t bit = first_bit; at < end && (words[bit / 32] >> bit % 32 & 1) == 0; bit += level.stride) ++at;
+  } else if (at < end) {
+    const Word* word = words + first_bit / 32;
+    Word bits = *word >> first_bit % 32;
+    for (Word next = at + 32 - first_bit % 32; bits == 0 && next < end; next += 32) {
+      bits = *++word;
+      at = next;
+    }
+    at = bits == 0 ? end : at + std::countr_zero(bits);
+  }
+  machine.fuel -= (at - from) / (level.stride == 1 ? 512 : 16);
+  machine.memory[level.slot] = at;
+  cursor = at + 1;
+  return at < end;
 }
 
 Join::Option* Join::merge(Option* a, Option* b) {

@@ -30,6 +30,7 @@ class Join {
   Result next_in_member_order(Machine& machine);
   void restore(const Word* picks, std::size_t count, Machine& machine) const;
   static bool draw(const Level& level, Word& cursor, Machine& machine);
+  static bool scan(const Level& level, Word& cursor, Machine& machine);
   static Option* merge(Option* a, Option* b);
 
   const WayCode* way_;

@@ -31,10 +31,10 @@ bool Search::advance(std::uint64_t work) {
 // An engine pauses at the first of its own check points where the work has reached the limit, and pausing costs
 // nothing. All decisions are taken by the work count, so slicing cannot change them.
 template <class Run>
-bool Search::spend(Machine& machine, std::uint64_t limit, Run&& run) {
+auto Search::spend(Machine& machine, std::uint64_t limit, Run&& run) {
   const auto fuel = static_cast<std::int64_t>(std::min<std::uint64_t>(limit - work_, std::uint64_t{1} << 20));
   machine.fuel = fuel;
-  const bool ended = run();
+  const auto ended = run();
   work_ += static_cast<std::uint64_t>(fuel - machine.fuel);
   return ended;
 }
@@ -44,7 +44,9 @@ void Search::run_until(std::uint64_t limit) {
     if (stage_ == Stage::Plain) {
       sprint();
     } else if (stage_ == Stage::Gathering) {
-      if (spend(machine_, limit, [&] { return job_.judge->gather(machine_); })) begin_weighing();
+      if (spend(machine_, limit, [&] { return job_.judge->gather(machine_); })) begin_scouting();
+    } else if (stage_ == Stage::Scouting) {
+      scout(limit);
     } else {
       take_turn(limit);
     }
@@ -77,6 +79,21 @@ void Search::begin_gathering() {
   chase_work_ = 0;
   machine_.reset();
   job_.judge = arena_.make(Judge(*domain_, judging_, arena_));
+}
+
+void Search::begin_scouting() {
+  if (!Scouting::suits(*domain_) || ignores_cost_) return begin_weighing();
+  stage_ = Stage::Scouting;
+  scouting_ = new (arena_.uninitialized<Scouting>(1)) Scouting(job_);
+}
+
+// Any of a problem's best plans will do, so the one that is found here need only be beaten.
+void Search::scout(std::uint64_t limit) {
+  const Scouting::Result result = spend(machine_, limit, [&] { return scouting_->run(machine_.fuel); });
+  if (result == Scouting::Result::Going) return;
+  if (result == Scouting::Result::Found) job_.best.take(scouting_->solution(), scouting_->score(), !first_);
+  if (result == Scouting::Result::NoPlan || (result == Scouting::Result::Found && first_)) return conclude();
+  begin_weighing();
 }
 
 void Search::begin_weighing() {
@@ -184,7 +201,8 @@ bool Search::proves_best(const Score& score) const {
 Progress Search::progress() const {
   if (sprinted_at_once_)
     return {static_cast<std::uint64_t>(job_.tuning.plain_work - machine_.fuel), arena_.used(), false, Score()};
-  return {work_, arena_.used(), out_of_room_, solution() == nullptr ? std::nullopt : score()};
+  const std::size_t unused = stage_ == Stage::Scouting ? scouting_->unused_memory() : 0;
+  return {work_, arena_.used() - unused, out_of_room_, solution() == nullptr ? std::nullopt : score()};
 }
 
 }  // namespace dandori::detail

@@ -4,6 +4,7 @@
 #include "replay/replay.hpp"
 #include "search/chart.hpp"
 #include "search/descent.hpp"
+#include "search/scouting.hpp"
 #include "search/sprint.hpp"
 
 namespace dandori::detail {
@@ -85,7 +86,7 @@ class Search {
   bool wants_details = false;  // kept for the Planner, from `start` to `take`
 
  private:
-  enum class Stage : std::uint8_t { Idle, Plain, Gathering, Weighing, Ended };
+  enum class Stage : std::uint8_t { Idle, Plain, Gathering, Scouting, Weighing, Ended };
   enum class Engine : std::uint8_t { Descent, BestChart, AnyChart };
 
   Search(const Allocator& allocator, std::span<std::byte> memory);
@@ -113,9 +114,11 @@ class Search {
 
   void run_until(std::uint64_t limit);
   template <class Run>
-  bool spend(Machine& machine, std::uint64_t limit, Run&& run);
+  auto spend(Machine& machine, std::uint64_t limit, Run&& run);
   void sprint();
   void begin_gathering();
+  void begin_scouting();
+  void scout(std::uint64_t limit);
   void begin_weighing();
   void take_turn(std::uint64_t limit);
   void next_turn();
@@ -153,6 +156,7 @@ class Search {
   Descent* descent_ = nullptr;
   Chart* best_chart_ = nullptr;
   Chart* any_chart_ = nullptr;
+  Scouting* scouting_ = nullptr;
   std::optional<std::uint64_t> chasing_since_;  // when only the order among equal plans was left to settle
   std::uint64_t chase_work_ = 0;                // since then, as of the start of this turn
 };

@@ -1,0 +1,101 @@
+#include "search/scouting.hpp"
+
+namespace dandori::detail {
+namespace {
+
+struct LanePlan {
+  Scout::Strategy strategy;
+  std::uint8_t turn;    // its share of the work
+  std::uint8_t memory;  // in parts
+};
+
+constexpr LanePlan kLanePlans[] = {
+    {{}, 2, 4},                      // depth first, as the methods are written
+    {{1024, 16384, 1}, 2, 4},        // greedy, and the cheapest of equals
+    {{0, 0, 0, 0, 1}, 1, 1},         // depth first, shuffled
+    {{1024, 16384, 1, 0, 1}, 1, 1},  // greedy, shuffled
+    {{0, 2, 1, 2}, 1, 4},            // best first, with more weight on what is left
+};
+constexpr std::size_t kPartsForThePlan = 2;
+constexpr std::size_t kParts = 17;  // one is to spare
+constexpr std::int64_t kTurnsOfTheShortestRun = 8;
+
+// 1, 1, 2, 1, 1, 2, 4, ...: within a logarithmic factor of the best fixed length, whatever that is (Luby et al. 1993).
+std::int64_t luby(std::uint64_t run) {
+  while (!std::has_single_bit(run + 1)) run -= std::bit_floor(run) - 1;
+  return static_cast<std::int64_t>((run + 1) / 2);
+}
+
+}  // namespace
+
+Scouting::Scouting(Job& job) : job_(job) {
+  static_assert(std::size(kLanePlans) == kLanes);
+  const std::size_t part = job.arena->room() / kParts & ~std::size_t{7};
+  plan_arena_ = take_arena(part * kPartsForThePlan);
+  plan_start_ = job.arena->used() - part * kPartsForThePlan;
+  for (std::size_t i = 0; i < kLanes; ++i) lanes_[i].arena = take_arena(part * kLanePlans[i].memory);
+}
+
+Arena* Scouting::take_arena(std::size_t size) {
+  void* place = job_.arena->allocate(sizeof(Arena));
+  auto* arena = new (place) Arena({job_.arena->uninitialized<std::byte>(size), size});
+  arena->fail_through(&escape_);
+  return arena;
+}
+
+Scouting::Result Scouting::run(std::int64_t& fuel) {
+  while (fuel > 0) {
+    if (std::ranges::none_of(lanes_, &Lane::arena)) return end(Result::OutOfRoom);
+    Lane& lane = lanes_[turn_ % kLanes];
+    const std::int64_t turn_left = kLanePlans[turn_ % kLanes].turn * job_.tuning.scout_turn - turn_work_;
+    if (lane.arena == nullptr || turn_left <= 0) {
+      ++turn_;
+      turn_work_ = 0;
+      continue;
+    }
+    const std::int64_t given = std::min(fuel, turn_left);
+    const bool ended = run_lane(lane, given);
+    const std::int64_t used = lane.scout == nullptr ? 0 : given - lane.scout->machine().fuel;
+    fuel -= used;
+    turn_work_ += used;
+    lane.work_left -= used;
+    if (ended) return end(solution_ != nullptr ? Result::Found : Result::NoPlan);
+  }
+  return Result::Going;
+}
+
+// A lane begins again only at the start of its turn, so that slicing cannot change when.
+bool Scouting::run_lane(Lane& lane, std::int64_t fuel) {
+  const bool had_room = escape_.attempt([&] {
+    const bool shuffles = kLanePlans[turn_ % kLanes].strategy.shuffle != 0;
+    if (lane.scout == nullptr || (shuffles && lane.work_left <= 0 && turn_work_ == 0)) begin_run(lane);
+    lane.scout->machine().fuel = fuel;
+    has_ended_ = lane.scout->run();
+    plan_arena_->rewind(0);
+    if (has_ended_) solution_ = lane.scout->solution(*plan_arena_, score_);
+  });
+  if (!had_room) lane.arena = nullptr;
+  return had_room && has_ended_;
+}
+
+void Scouting::begin_run(Lane& lane) {
+  Scout::Strategy strategy = kLanePlans[turn_ % kLanes].strategy;
+  if (strategy.shuffle != 0) strategy.shuffle = scramble(job_.seed + scramble(turn_)) | 1;
+  lane.scout = nullptr;
+  lane.arena->rewind(0);
+  lane.work_left = luby(++lane.runs) * kTurnsOfTheShortestRun * job_.tuning.scout_turn;
+  lane.scout = new (lane.arena->uninitialized<Scout>(1)) Scout(job_, strategy, *lane.arena);
+}
+
+Scouting::Result Scouting::end(Result result) {
+  job_.arena->rewind(plan_start_ + (solution_ == nullptr ? 0 : plan_arena_->used()));
+  return result;
+}
+
+std::size_t Scouting::unused_memory() const {
+  std::size_t unused = plan_arena_->room();
+  for (const Lane& lane : lanes_) unused += lane.arena == nullptr ? 0 : lane.arena->room();
+  return unused;
+}
+
+}  // namespace dandori::detail
