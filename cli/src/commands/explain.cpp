@@ -42,6 +42,7 @@ Exit run_explain(const ExplainCommand& command, Console& console) {
     throw BadInput({message_of(Severity::Error, "--task or --capture is required"),
                     message_of(Severity::Note, "'dandori explain --help' shows the usage")});
   }
+  if (command.html) check_page_name(*command.html);
   Project project(load_files(command.inputs, console), console);
   if (command.capture) {
     const CapturedDecision captured(*command.capture, project, SetupData::read(command.setup));

@@ -35,7 +35,7 @@ std::string against(std::int64_t rival, std::int64_t chosen) {
 std::string turn_text(const Turn& turn) {
   const std::string now = turn.weight_now ? " from " + describe_weight(*turn.weight_now) : "";
   const std::string threshold =
-      turn.threshold == 0 ? "" : fmt::format(" (the plans tie at {})", describe_weight(turn.threshold));
+      turn.threshold == 0 ? "" : fmt::format(" (the turning point is {})", describe_weight(turn.threshold));
   return fmt::format("It would be chosen if the weight of {} went{} to {}{}.", code(turn.preference->name), now,
                      describe_weight(turn.weight), threshold);
 }

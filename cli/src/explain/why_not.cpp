@@ -19,38 +19,37 @@ std::size_t place_of(const Wanted& wanted, Log log, const Program& program) {
   return found == tasks.end() ? Logged::kNone : static_cast<std::size_t>(found - tasks.begin());
 }
 
-// The roundest number that is past the threshold, but not by more than half of it.
-float round_weight_past(double threshold, bool upward) {
-  if (threshold == 0) return upward ? 0.1F : 0;
-  for (double step = std::pow(10, std::ceil(std::log10(threshold)));; step /= 10) {
+// The roundest number that is past the threshold in that direction, by no more than `room`.
+float round_weight_past(double threshold, bool upward, double room) {
+  if (room <= 0) return static_cast<float>(threshold);
+  for (double step = std::pow(10, std::ceil(std::log10(std::max(threshold, room))));; step /= 10) {
     const double turns = threshold / step;
     const double weight = (upward ? std::floor(turns + 1e-6) + 1 : std::ceil(turns - 1e-6) - 1) * step;
-    if (std::abs(weight - threshold) <= threshold / 2 * (1 + 1e-6)) return static_cast<float>(weight);
+    if (std::abs(weight - threshold) <= room * (1 + 1e-6)) return static_cast<float>(weight);
   }
 }
 
+// A plan's penalty is a line in one weight. So each plan that beats the rival rules out the weights on one side of
+// where their lines cross, and real searches within what is left bring up further plans.
 class TurnFinder {
  public:
-  TurnFinder(Laboratory& laboratory, const Wanted& wanted, std::uint32_t preference)
-      : laboratory_(laboratory), wanted_(wanted), preference_(preference) {}
+  TurnFinder(Laboratory& laboratory, const Wanted& wanted, std::uint32_t preference, Log rival)
+      : laboratory_(laboratory), wanted_(wanted), preference_(preference), rival_(line_of(rival)) {}
 
-  // A plan's penalty is a line in this weight. Past where the rival's crosses the leader's, a third plan may lead, so
-  // each guess is put to a real search.
-  std::optional<Turn> run(Log chosen, Log rival_log) {
-    const Line rival = line_of(rival_log);
-    Line leader = line_of(chosen);
-    const bool upward = leader.slope > rival.slope;
-    for (int round = 0; round < kMostRounds; ++round) {
-      if (leader.slope == rival.slope || (leader.slope > rival.slope) != upward) return std::nullopt;
-      const double threshold = (rival.rest - leader.rest) / (leader.slope - rival.slope);
-      if (threshold < 0) return std::nullopt;
-      const float weight = round_weight_past(std::abs(threshold), upward);
-      const Found found = laboratory_.find_best({.weight = {{preference_, weight}}}, laboratory_.beginning());
-      if (found.status != Status::Optimal) break;
-      if (place_of(wanted_, found.log, laboratory_.program()) != Logged::kNone)
-        return Turn{&laboratory_.program().preference_infos[preference_], {}, weight, std::abs(threshold)};
-      if (weight == 0) return std::nullopt;
-      leader = line_of(found.log);
+  std::optional<Turn> run(Log chosen) {
+    const Line leader = line_of(chosen);
+    if (leader.slope == rival_.slope) return std::nullopt;
+    const bool upward = leader.slope > rival_.slope;
+    rule_out(leader);
+    for (int round = 0; round < kMostRounds && complete; ++round) {
+      if (lowest_ > highest_) return std::nullopt;
+      const double threshold = upward ? lowest_ : highest_;
+      if (try_weight(static_cast<float>(threshold)) == Trial::Narrowed) continue;
+      const double room = std::min(threshold > 0 ? threshold / 2 : 0.1, (highest_ - lowest_) / 2);
+      const float weight = round_weight_past(threshold, upward, room);
+      const Trial trial = try_weight(weight);
+      if (trial == Trial::Won) return Turn{&laboratory_.program().preference_infos[preference_], {}, weight, threshold};
+      if (trial == Trial::Lost) return std::nullopt;
     }
     complete = false;
     return std::nullopt;
@@ -63,6 +62,25 @@ class TurnFinder {
     double rest = 0;
     double slope = 0;
   };
+  enum class Trial : std::uint8_t { Won, Narrowed, Lost };
+
+  Trial try_weight(float weight) {
+    const Found found = laboratory_.find_best({.weight = {{preference_, weight}}}, laboratory_.beginning());
+    complete &= found.status == Status::Optimal;
+    if (!complete) return Trial::Lost;
+    if (place_of(wanted_, found.log, laboratory_.program()) != Logged::kNone) return Trial::Won;
+    return rule_out(line_of(found.log)) ? Trial::Narrowed : Trial::Lost;
+  }
+
+  // True if fewer weights are left.
+  bool rule_out(const Line& leader) {
+    if (leader.slope == rival_.slope) return false;
+    const double crossing = (rival_.rest - leader.rest) / (leader.slope - rival_.slope) + 0.0;
+    const bool from_below = leader.slope > rival_.slope;
+    if (from_below ? crossing <= lowest_ : crossing >= highest_) return false;
+    (from_below ? lowest_ : highest_) = crossing;
+    return true;
+  }
 
   Line line_of(Log log) {
     Line line;
@@ -74,6 +92,9 @@ class TurnFinder {
   Laboratory& laboratory_;
   const Wanted& wanted_;
   std::uint32_t preference_;
+  Line rival_;
+  double lowest_ = 0;
+  double highest_ = std::numeric_limits<float>::max();
 };
 
 std::optional<double> common_weight(const Tally& tally, std::uint32_t preference) {
@@ -99,8 +120,8 @@ void find_turns(Laboratory& laboratory, const Wanted& wanted, const Chosen& chos
   answer.turns_complete = differing.size() <= kMostPreferencesTried;
   while (differing.size() > kMostPreferencesTried) differing.erase(std::prev(differing.end()));
   for (const std::uint32_t preference : differing) {
-    TurnFinder finder(laboratory, wanted, preference);
-    if (std::optional<Turn> turn = finder.run(chosen.log, rival)) {
+    TurnFinder finder(laboratory, wanted, preference, rival);
+    if (std::optional<Turn> turn = finder.run(chosen.log)) {
       turn->weight_now = common_weight(tally, preference);
       answer.turns.push_back(*turn);
     }

@@ -1,5 +1,8 @@
 #include "html/page.hpp"
 
+#include "load/modules.hpp"
+#include "support/errors.hpp"
+
 namespace dandori::cli {
 namespace {
 
@@ -42,6 +45,14 @@ std::string page_of(std::string_view json, std::string_view script) {
 }
 
 }  // namespace
+
+void check_page_name(const std::string& path) {
+  if (path.empty()) fail("the name of an output file is empty");
+  for (const char* extension : {".htn", ".htnb", ".htnc", ".hddl", ".yaml", ".yml", ".json"}) {
+    if (has_extension(path, extension))
+      throw BadInput({{.file = path, .message = "this could be an input; the name after --html should end in .html"}});
+  }
+}
 
 std::string explanation_page(std::string_view json) { return page_of(json, asset(kExplainScript)); }
 

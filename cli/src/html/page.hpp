@@ -7,6 +7,9 @@
 
 namespace dandori::cli {
 
+// Throws BadInput for a name that an input could have, since a page would replace it.
+void check_page_name(const std::string& path);
+
 // Of what `explain --json` prints.
 std::string explanation_page(std::string_view json);
 

@@ -313,6 +313,7 @@ void Turn::adopt(Pursuit& pursuit, const Course& found, Reason reason, bool is_c
   pursuit.lower(Pursuit::kQueued | Pursuit::kOrphaned | Pursuit::kUnchecked);
   ++pursuit.adoptions;
   if (!is_heard()) return;
+  stage_.reported = &pursuit;
   report({.kind = EventKind::Plan,
           .name = program_.task_infos[pursuit.task()].name,
           .arguments = values_of(pursuit.types(), pursuit.arguments()),
@@ -328,6 +329,7 @@ void Turn::fail_to_plan(const Pursuit& pursuit, Status status) {
   if (pursuit.stage() == Pursuit::kPlanning || !pursuit.may_act) add_dead_end(pursuit);
   if (pursuit.stage() == Pursuit::kActing) give_up_step(pursuit);
   if (!is_heard()) return;
+  stage_.reported = &pursuit;
   report({.kind = EventKind::NoPlan,
           .name = program_.task_infos[pursuit.task()].name,
           .arguments = values_of(pursuit.types(), pursuit.arguments()),

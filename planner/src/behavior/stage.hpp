@@ -7,6 +7,8 @@
 
 namespace dandori::detail {
 
+struct Pursuit;
+
 struct SharedWrite {
   Agent agent;
   std::uint32_t order = 0;          // among the writes of this tick
@@ -60,6 +62,7 @@ struct Stage {
   TickStats stats;
   bool has_queue = false;
   Flight flight;
+  const Pursuit* reported = nullptr;  // while the host hears of its Plan or NoPlan, for a capture
   Buffer<SharedWrite> writes;
   Planner planner;
   Escape escape;

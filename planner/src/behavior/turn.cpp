@@ -143,6 +143,7 @@ void Turn::report(AgentEvent event) {
   event.agent = mind_.handle;
   event.agent_user = mind_.state->user;
   stage_.options.on_event(stage_.options.user, event);
+  stage_.reported = nullptr;
 }
 
 void Turn::report(EventKind kind, std::string_view name, std::span<const Value> arguments, Outcome outcome) {

@@ -24,7 +24,7 @@ class CaptureWriter {
         texts_(arena),
         bytes_(arena) {}
 
-  std::span<const std::byte> run(const Request& request, const Search& search) {
+  std::span<const std::byte> run(const Request& request, const Search& search, const Decided* decided) {
     write_objects();
     write_loadout(state_.domain->loadout);
     const Pending& root = request.agenda[0];
@@ -39,9 +39,13 @@ class CaptureWriter {
     write_answers(search.answers());
     if (request.history != nullptr) write_history(request.history);
     write_steps(captures::Record::Excluded, request.excluded);
-    begin(captures::Record::Result, "", 1);
-    field(Field::Bool, has_plan(status) ? 1 : 0);
-    if (has_plan(status)) write_steps(captures::Record::Step, search.log(arena_));
+    const Decided result =
+        decided != nullptr ? *decided : Decided{true, has_plan(status), has_plan(status) ? search.log(arena_) : Log()};
+    if (result.is_known) {
+      begin(captures::Record::Result, "", 1);
+      field(Field::Bool, result.has_plan ? 1 : 0);
+      write_steps(captures::Record::Step, result.log);
+    }
     return sealed();
   }
 
@@ -200,12 +204,14 @@ class CaptureWriter {
 
 }  // namespace
 
-Result<void> write_capture(const StateData& state, const Request& request, const Search& search, SaveSink sink) {
+Result<void> write_capture(const StateData& state, const Request& request, const Search& search, SaveSink sink,
+                           const Decided* decided) {
   Escape escape;
   Arena arena(state.domain->allocator);
   arena.fail_through(&escape);
   std::span<const std::byte> bytes;
-  if (!escape.attempt([&] { bytes = CaptureWriter(state, arena).run(request, search); })) return escape.error();
+  if (!escape.attempt([&] { bytes = CaptureWriter(state, arena).run(request, search, decided); }))
+    return escape.error();
   if (sink.write != nullptr) sink.write(sink.user, bytes);
   return {};
 }

@@ -6,7 +6,15 @@
 
 namespace dandori::detail {
 
+// What an agent goes by, which is not always what a search from its root task finds.
+struct Decided {
+  bool is_known = true;
+  bool has_plan = false;
+  Log log;
+};
+
 // `search` has ended, and was given that state and that request, whose agenda is one task.
-Result<void> write_capture(const StateData& state, const Request& request, const Search& search, SaveSink sink);
+Result<void> write_capture(const StateData& state, const Request& request, const Search& search, SaveSink sink,
+                           const Decided* decided = nullptr);
 
 }  // namespace dandori::detail

@@ -1,0 +1,88 @@
+import assert from 'node:assert/strict';
+import {join} from 'node:path';
+import {after, test} from 'node:test';
+import {Page} from 'playwright-core';
+
+import {domains, laneHas, Reports, shows} from './reports';
+
+const reports = new Reports();
+after(() => reports.close());
+
+const morning = ['explain', join(domains, 'morning.htn'), '--task', 'morning'];
+const hostile = '</script><!--<img src=x onerror=alert(1)>&amp; ` ${1} \u2028';
+const elementCount = (page: Page) => page.locator('body *').count();
+
+async function assertNoMarkupGotIn(page: Page): Promise<void> {
+  assert.equal(await page.locator('img').count(), 0);
+  assert.equal(await page.locator('script').count(), 2);
+}
+
+test('a plan with its choices', t => reports.check(t, [...morning, '--set', 'minutes_left=38', '--why-not', 'cook_rice'], 0, async page => {
+  await shows(page, '#why-not', 'Every plan with it breaks require catch_the_train');
+  await page.getByRole('button', {name: 'Collapse'}).click();
+  assert.equal(await page.locator('#tree .row').count(), 5);
+  await page.getByRole('button', {name: 'breakfast'}).click();
+  await page.locator('#tree .row', {hasText: 'make_toast'}).click();
+  await shows(page, '#state h2', 'State after step 2');
+  await shows(page, '#state .changed', /bread\s*2 → 1/);
+  await page.keyboard.press('ArrowDown');
+  await shows(page, '#detail', 'minutes_left 33 → 23');
+  await page.locator('#tree .row', {hasText: 'by toast'}).click();
+  await shows(page, '#detail .item', /breakfast.skip.*loses on fallback levels/);
+  await shows(page, '#state .row', /bread\s*2$/);
+  await shows(page, '#preferences .row', /proper_meal.*\+3/);
+  assert.ok(await laneHas(page, 'catch_the_train', 0.5, 'good'));
+}));
+
+test('no plan', t => reports.check(t, [...morning, '--set', 'minutes_left=7'], 1, async page => {
+  await shows(page, '#blocker', 'require catch_the_train: always(minutes_left >= 0)');
+  await shows(page, '#preferences .row', /catch_the_train.*broken/);
+  assert.ok(await laneHas(page, 'catch_the_train', 0.9, 'bad'));
+  assert.ok(!await laneHas(page, 'catch_the_train', 0.1, 'bad'));
+}));
+
+test('nothing but a precondition', t => reports.check(t, [...morning.slice(0, 3), 'cook_rice', '--set', 'rice=0'], 1, async page => {
+  await shows(page, '#blocker', 'pre rice > 0 is false, with rice = 0');
+  await shows(page, '#state .row', /rice\s*0/);
+}));
+
+test('ten thousand steps', t => {
+  const source = reports.file('long.htn', `
+    var left: int = 10000
+    primitive tick { effect { left -= 1 } }
+    compound countdown { method done { pre left == 0 }  method more { pre left > 0  do tick, countdown } }
+    prefer no_round_numbers: before(tick, left % 1000 != 0)
+    prefer halfway: sometime(left == 5000)`);
+  return reports.check(t, ['explain', source, '--task', 'countdown', '--work-limit', '10000000'], 0, async page => {
+    await shows(page, 'header', '10,000');
+    await page.locator('#tree .list').press('End');
+    await shows(page, '#tree .selected', 'by done');
+    await page.getByRole('slider').fill('7001');
+    await shows(page, '#state .changed', /left\s*3000 → 2999/);
+    await shows(page, '#detail', 'no_round_numbers');
+    await shows(page, '#tree .selected', '7001');
+    assert.ok(await elementCount(page) < 1000);
+  });
+});
+
+test('hostile and Japanese names', t => {
+  const source = reports.file('names.htn', `
+    var 台詞: string
+    var __proto__: int
+    primitive 叫ぶ(言葉: string) { effect { 台詞 = 言葉  __proto__ += 1 } }
+    primitive ${'とても長い名前の'.repeat(12)} {}
+    compound 威嚇する(言葉: string) {
+      method 黙る { pre 台詞 == 言葉 }
+      method 大声で { do 叫ぶ(言葉), ${'とても長い名前の'.repeat(12)} }
+    }
+    prefer 静かに: always(台詞 != "${hostile}")`);
+  const args = ['explain', source, '--task', `威嚇する("${hostile}")`, '--why-not', '威嚇する.黙る'];
+  return reports.check(t, args, 0, async page => {
+    assert.equal(await page.locator('h1').textContent(), `威嚇する("${hostile}")`);
+    await shows(page, '#why-not code', `言葉 = "${hostile}"`);
+    await page.locator('#tree .row', {hasText: '叫ぶ'}).click();
+    await shows(page, '#state .changed', hostile);
+    await shows(page, '#state .changed', /__proto__\s*0 → 1/);
+    await assertNoMarkupGotIn(page);
+  });
+});
