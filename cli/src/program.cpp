@@ -83,12 +83,14 @@ class Program {
     footers_[&app_] =
         "Example:\n  dandori plan domains/goblin.htn --task fight\n\n"
         "'dandori COMMAND --help' describes a command.\n"
-        "Exit codes: 0 done, 1 there is no plan, 2 bad input or usage, 3 a limit came before any plan.";
+        "Exit codes: 0 done, 1 no plan or a failed test, 2 bad input or usage, 3 a limit came before any plan.";
     add_check();
     add_compile();
     add_inspect();
     add_plan();
     add_explain();
+    add_run();
+    add_test();
     add_fmt();
     add_lsp();
   }
@@ -197,6 +199,38 @@ class Program {
     command.add_option("--html", options.html, "Also write the result as one web page")->type_name("OUT.html");
     for (const char* recorded : {"--task", "--agent", "--loadout", "--state", "--seed", "--first"})
       capture->excludes(recorded);
+  }
+
+  void add_run() {
+    auto [command, options] =
+        add_command("run", "Let agents act in a scenario, and print what they do",
+                    "  dandori run domains/villager.htn --scenario domains/village.yaml --ticks 120\n"
+                    "  dandori run domains/combat/party.htn --agent Grunt --ticks 5 --json",
+                    run_run);
+    add_inputs(command, options.inputs);
+    add_repeated(command, "--scenario", options.scenarios, "F.yaml",
+                 "What stands in for the game; a later file adds to an earlier one");
+    add_count(command, "--ticks", 0, kMostTicks, "N", fmt::format("How long to run (default {})", options.ticks),
+              [&ticks = options.ticks](std::uint64_t count) { ticks = count; });
+    add_query(command, options.setup, options.search);
+    add_repeated(command, "--only", options.only, "NAME", "Show only this one of the scenario's agents");
+    command.add_flag("--scores", options.scores, "Also show the goals' scores whenever they change");
+    CLI::Option* json = command.add_flag("--json", options.json, "Print one JSON object for each event");
+    command.add_flag("--changes", options.changes, "With --json, also print what the scenario does")->needs(json);
+  }
+
+  void add_test() {
+    auto [command, options] = add_command("test", "Check plans and runs against what suites expect",
+                                          "  dandori test domains/goblin.test.yaml\n"
+                                          "  dandori test domains --filter archer",
+                                          run_test);
+    command.add_option("SUITE", options.suites, "Suite files, or folders that hold *.test.yaml")
+        ->type_name("")
+        ->required();
+    add_repeated(command, "-I,--import-folder", options.import_folders, "DIR", "Also look for imports in this folder");
+    command.add_option("--filter", options.filter, "Run only the tests that have this in their name")
+        ->type_name("TEXT");
+    command.add_option("--junit", options.junit, "Also write a JUnit report")->type_name("OUT.xml");
   }
 
   void add_fmt() {

@@ -70,4 +70,25 @@ struct PlanCommand {
 };
 Exit run_plan(const PlanCommand& command, Console& console);
 
+struct RunCommand {
+  InputOptions inputs;
+  SetupOptions setup;
+  SearchOptions search;
+  std::vector<std::string> scenarios;
+  std::uint64_t ticks = 100;
+  std::vector<std::string> only;
+  bool scores = false;
+  bool json = false;
+  bool changes = false;
+};
+Exit run_run(const RunCommand& command, Console& console);
+
+struct TestCommand {
+  std::vector<std::string> suites;
+  std::vector<std::string> import_folders;
+  std::optional<std::string> filter;
+  std::optional<std::string> junit;
+};
+Exit run_test(const TestCommand& command, Console& console);
+
 }  // namespace dandori::cli

@@ -45,6 +45,12 @@ float read_float(const Node& node) {
   return *number;
 }
 
+double read_double(const Node& node) {
+  const std::optional<double> number = read_number<double>(node, "a number");
+  if (!number) node.fail(quoted(node.text()) + " is out of range");
+  return *number;
+}
+
 std::uint64_t read_count(const Node& node, std::uint64_t least, std::uint64_t most) {
   const std::optional<std::uint64_t> number =
       read_number<std::uint64_t>(node, fmt::format("a whole number from {}", least));

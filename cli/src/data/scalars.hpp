@@ -11,6 +11,7 @@ namespace dandori::cli {
 bool read_bool(const Node& node);
 std::int32_t read_int(const Node& node);
 float read_float(const Node& node);
+double read_double(const Node& node);
 std::uint64_t read_count(const Node& node, std::uint64_t least, std::uint64_t most);
 const std::string& read_string(const Node& node);
 // A name for something new.

@@ -58,7 +58,8 @@ bool has_extension(const std::filesystem::path& path, std::string_view lower_cas
                             [](unsigned char written, char wanted) { return std::tolower(written) == wanted; });
 }
 
-std::vector<std::filesystem::path> sources_under(const std::filesystem::path& folder) {
+std::vector<std::filesystem::path> files_under(const std::filesystem::path& folder,
+                                               std::initializer_list<std::string_view> extensions) {
   namespace fs = std::filesystem;
   std::vector<fs::path> files;
   std::error_code error;
@@ -67,7 +68,9 @@ std::vector<std::filesystem::path> sources_under(const std::filesystem::path& fo
     std::error_code ignored;
     if (entry->path().filename().string().starts_with('.')) {
       entry.disable_recursion_pending();
-    } else if (has_extension(entry->path(), ".htn") && entry->is_regular_file(ignored)) {
+    } else if (std::ranges::any_of(extensions,
+                                   [&](std::string_view wanted) { return has_extension(entry->path(), wanted); }) &&
+               entry->is_regular_file(ignored)) {
       files.push_back(entry->path());
     }
   }

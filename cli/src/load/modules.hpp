@@ -25,8 +25,13 @@ Modules load_files(const InputOptions& inputs, Console& console);
 bool has_hddl(const InputOptions& inputs);
 bool has_extension(const std::filesystem::path& path, std::string_view lower_case_extension);
 
-// The .htn files in a folder and below it, sorted. Hidden folders and links to folders are passed over.
-std::vector<std::filesystem::path> sources_under(const std::filesystem::path& folder);
+// The files with these extensions in a folder and below it, sorted. Hidden folders and links to folders are passed
+// over.
+std::vector<std::filesystem::path> files_under(const std::filesystem::path& folder,
+                                               std::initializer_list<std::string_view> extensions);
+inline std::vector<std::filesystem::path> sources_under(const std::filesystem::path& folder) {
+  return files_under(folder, {".htn"});
+}
 
 inline std::span<const std::byte> bytes_of(const Input& module) { return std::as_bytes(std::span(*module.contents)); }
 

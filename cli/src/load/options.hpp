@@ -8,6 +8,8 @@
 
 namespace dandori::cli {
 
+constexpr std::uint64_t kMostTicks = 1'000'000'000;
+
 struct InputOptions {
   std::vector<std::string> files;
   std::vector<std::string> import_folders;

@@ -27,8 +27,8 @@ VariableStore VariableStore::of(State& state, World& world) {
           }};
 }
 
-StateWriter::StateWriter(Library& library, const Domain& domain, VariableStore store)
-    : reader_(library), domain_(domain), store_(std::move(store)) {
+StateWriter::StateWriter(Library& library, const Domain& domain, VariableStore store, const SpawnedObjects* spawned)
+    : reader_(library, spawned), domain_(domain), store_(std::move(store)) {
   for (const VariableInfo& variable : domain_.variables()) variables_.emplace(variable.name, &variable);
 }
 
@@ -112,11 +112,11 @@ void StateWriter::write_rows(const Node& rows) {
 
 void StateWriter::clear_part(const Node& place) {
   const auto rest = variable_->indices.subspan(index_.size());
-  if (std::ranges::any_of(rest, [](const TypeInfo* type) { return type->members.empty(); })) return;
+  if (std::ranges::any_of(rest, [&](const TypeInfo* type) { return !reader_.has_members(*type); })) return;
   if (index_.empty()) {
     if (const Code code = store_.reset(*variable_); code != Code::Ok) place.fail(std::string(dandori::describe(code)));
     std::vector<Value> first_cell;
-    for (const TypeInfo* type : rest) first_cell.push_back(reader_.member(*type, type->members[0]));
+    for (const TypeInfo* type : rest) first_cell.push_back(reader_.members(*type)[0]);
     if (store_.get(*variable_, first_cell) == Value(false)) return;
   }
   double cells = 1;
@@ -137,8 +137,8 @@ void StateWriter::clear_cells(const Node& place) {
     return;
   }
   const TypeInfo& type = *variable_->indices[index_.size()];
-  for (const std::string_view name : type.members) {
-    index_.push_back(reader_.member(type, name));
+  for (const Value member : reader_.members(type)) {
+    index_.push_back(member);
     clear_cells(place);
     index_.pop_back();
   }

@@ -24,7 +24,7 @@ struct VariableStore {
 // Both calls throw BadInput.
 class StateWriter {
  public:
-  StateWriter(Library& library, const Domain& domain, VariableStore store);
+  StateWriter(Library& library, const Domain& domain, VariableStore store, const SpawnedObjects* spawned = nullptr);
 
   // A map sets the cells that it names. A list of rows replaces a bool table, or the part under the keys above it.
   void write(const Node& values);

@@ -15,6 +15,9 @@ struct RunValue {
   std::string json;
 };
 
+// Of anything but a spawned object.
+RunValue run_value(Value value, const Library& library);
+
 // A goal, a task, an action or a variable, with its arguments.
 struct RunCall {
   std::string name;

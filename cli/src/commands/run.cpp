@@ -1,0 +1,49 @@
+#include "run/run.hpp"
+
+#include <algorithm>
+
+#include "commands/commands.hpp"
+#include "data/yaml.hpp"
+#include "output/run_output.hpp"
+#include "support/names.hpp"
+
+namespace dandori::cli {
+namespace {
+
+void note_idle_agents(const Cast& cast, Console& console) {
+  for (const Role& role : cast.roles()) {
+    if (!role.domain->goals().empty()) continue;
+    const std::span<const std::string_view> agents = cast.project().expect(cast.library().agents());
+    console.note(role.character.agent.empty() && !role.character.extras && !agents.empty()
+                     ? "the top level has no goal, so nothing happens; --agent chooses " + listed(agents, "or")
+                     : quoted(role.name) + " has no goal, so it does nothing");
+  }
+}
+
+}  // namespace
+
+Exit run_run(const RunCommand& command, Console& console) {
+  Project project(load_files(command.inputs, console), console);
+  std::vector<Node> scenarios;
+  std::ranges::transform(command.scenarios, std::back_inserter(scenarios), read_yaml);
+  Run run(project, SetupData::read(command.setup), std::move(scenarios),
+          {command.ticks, command.search, command.scores});
+  std::vector<bool> shown(run.cast().roles().size(), command.only.empty());
+  for (const std::string& name : command.only) shown[run.cast().read_role(Node::argument("--only", name))] = true;
+
+  const RunRecord& record = run.play();
+  if (command.json) {
+    print_run_json(record, shown, command.changes, console);
+  } else {
+    print_timeline(record, shown, console);
+  }
+  console.flush();
+
+  note_idle_agents(run.cast(), console);
+  const std::string stop = run.describe_stop();
+  if (stop.empty()) return Exit::Done;
+  console.note(stop);
+  return Exit::Limit;
+}
+
+}  // namespace dandori::cli

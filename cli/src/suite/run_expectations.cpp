@@ -1,0 +1,122 @@
+#include <algorithm>
+
+#include "data/lists.hpp"
+#include "output/run_output.hpp"
+#include "suite/expectations.hpp"
+#include "suite/pattern.hpp"
+#include "support/names.hpp"
+
+namespace dandori::cli {
+namespace {
+
+constexpr std::size_t kEventsShown = 8;
+
+struct Claim {
+  Node place;
+  Formula formula;
+  bool always = false;
+  bool reported = false;
+};
+
+std::string event_line(const RunRecord& record, const RunEvent& event) {
+  return fmt::format("tick {}: {}{}", event.tick, record.agents.size() > 1 ? record.agents[*event.agent] + ": " : "",
+                     describe_happening(event));
+}
+
+// The events from `first` on that are most like the one that is missing.
+std::vector<std::string> nearest_events(const RunRecord& record, std::size_t first, const EventPattern& pattern) {
+  for (const bool strict : {true, false}) {
+    std::vector<std::string> lines;
+    for (const RunEvent& event : std::span(record.events).subspan(first)) {
+      const bool is_own = event.kind < RunEvent::Kind::Set && (!pattern.agent || pattern.agent == event.agent);
+      if (strict ? !pattern.resembles(event) : !is_own) continue;
+      lines.push_back(lines.size() == kEventsShown ? "..." : event_line(record, event));
+      if (lines.size() > kEventsShown) break;
+    }
+    if (!lines.empty()) return lines;
+  }
+  return {fmt::format("nothing{} in {}", first > 0 ? " more" : "", counted(record.ticks, "tick"))};
+}
+
+void check_order(std::span<const EventPattern> patterns, const RunRecord& record, std::vector<Mismatch>& mismatches) {
+  auto next = record.events.begin();
+  for (const EventPattern& pattern : patterns) {
+    const auto found =
+        std::find_if(next, record.events.end(), [&](const RunEvent& event) { return pattern.matches(event); });
+    if (found == record.events.end()) {
+      const std::string after = next == record.events.begin() ? "" : " after " + event_line(record, next[-1]);
+      mismatches.push_back({pattern.place.origin(), flow_text(pattern.place) + after,
+                            nearest_events(record, static_cast<std::size_t>(next - record.events.begin()), pattern)});
+      return;
+    }
+    next = found + 1;
+  }
+}
+
+void list_values(const Formula& formula, const Run& run, std::vector<std::string>& values) {
+  if (formula.op != Formula::Op::Variable) {
+    for (const Formula& operand : formula.operands) list_values(operand, run, values);
+    return;
+  }
+  RunCall cell{formula.place.text()};
+  for (const Formula& index : formula.operands) cell.arguments.push_back(run.describe(run.evaluate(index)));
+  const std::string text = cell.text() + " is " + run.describe(run.evaluate(formula)).text;
+  if (std::ranges::find(values, text) == values.end()) values.push_back(text);
+}
+
+void check_claim(Claim& claim, const Run& run, std::vector<Mismatch>& mismatches) {
+  if (claim.reported || run.evaluate(claim.formula).as_bool()) return;
+  claim.reported = true;
+  Mismatch mismatch{claim.place.origin(),
+                    claim.place.text() + (claim.always ? " after every tick" : " at the end"),
+                    {claim.always ? fmt::format("false after tick {}", run.record().ticks)
+                                  : "false after " + counted(run.record().ticks, "tick")}};
+  list_values(claim.formula, run, mismatch.actual);
+  mismatches.push_back(std::move(mismatch));
+}
+
+}  // namespace
+
+std::vector<Mismatch> check_run(const Node& expect, Run& run) {
+  expect.allow_keys({"events", "never", "always", "at_end"});
+  const Cast& cast = run.cast();
+  std::vector<Domain> domains;
+  for (const Role& role : cast.roles()) domains.push_back(*role.domain);
+  PatternReader reader(cast.library(), std::move(domains), &cast.spawnable());
+  std::vector<EventPattern> wanted;
+  std::vector<EventPattern> unwanted;
+  std::vector<Claim> claims;
+  for (const auto& [key, list] : expect.entries("")) {
+    for (const Node& item : nonempty_list(list)) {
+      if (key.text() == "events" || key.text() == "never") {
+        (key.text() == "never" ? unwanted : wanted).emplace_back(item, reader, cast);
+      } else {
+        claims.push_back(
+            {item, read_formula(item, kBoolType, {cast, {}, cast.roles().size() == 1}), key.text() == "always"});
+      }
+    }
+  }
+
+  std::vector<Mismatch> mismatches;
+  const auto check_claims = [&](bool always) {
+    for (Claim& claim : claims) {
+      if (claim.always == always) check_claim(claim, run, mismatches);
+    }
+  };
+  const RunRecord& record = run.play([&] { check_claims(true); });
+  if (const std::string stop = run.describe_stop(); !stop.empty())
+    mismatches.push_back({expect.origin(), "a whole run", {stop}});
+  check_claims(false);
+  check_order(wanted, record, mismatches);
+  for (const EventPattern& pattern : unwanted) {
+    const auto found =
+        std::ranges::find_if(record.events, [&](const RunEvent& event) { return pattern.matches(event); });
+    if (found != record.events.end())
+      mismatches.push_back({pattern.place.origin(), "no " + flow_text(pattern.place), {event_line(record, *found)}});
+  }
+  const auto fault = std::ranges::find(record.events, RunEvent::Kind::Fault, &RunEvent::kind);
+  if (fault != record.events.end()) mismatches.push_back({expect.origin(), "no fault", {event_line(record, *fault)}});
+  return mismatches;
+}
+
+}  // namespace dandori::cli
