@@ -1,0 +1,30 @@
+files: [arena.htn]
+objects: {Actor: [gob]}
+agent: Grunt
+loadout: {skills: [Sentry]}
+state: {self: gob}
+ticks: 120
+scenario:
+  actions:
+    Wander: {ticks: 20}
+    Shout: {ticks: 8}
+    Search: {result: running}
+    MoveTo: {result: running}
+
+tests:
+  - name: a sentry that sees nobody patrols
+    expect:
+      events: [{action_start: Wander}, {action_start: Wander}]
+      always: alarm == 0
+
+  - name: it raises the alarm, hunts when it loses sight, and gives up in the end
+    scenario:
+      events:
+        - {tick: 5, answers: {sees: {player: true}}}
+        - {tick: 20, answers: {sees: false}}
+    expect:
+      events:
+        - {action_start: Shout, tick: 5}
+        - {action_start: MoveTo, tick: [13, 14]}
+        - {action_start: Search, tick: 20}
+        - {goal_start: Sentry.patrol, tick: [90, 100]}
