@@ -38,6 +38,17 @@ tests:
         - {action_end: HoldGuard, tick: 11}
         - {action_end: Strike, result: success}
 
+  - name: the grunt follows a target that fled during its blow
+    agent: Grunt
+    state: {distance: 1}
+    ticks: 10
+    scenario:
+      events: [{tick: 3, set: {distance: 9}}]
+    expect:
+      events:
+        - {action_end: Strike, tick: 8}
+        - {action_start: MoveTo, tick: 8}
+
   - name: the archer turns to flight when it is badly hurt
     agent: Archer
     state: {rig: elf}

@@ -73,6 +73,9 @@ TEST_F(Runs, JsonHasOneEventALine) {
 {"tick": 0, "event": "action_start", "agent": "Sentry", "name": "Walk", "args": [1]}
 {"tick": 3, "event": "action_end", "agent": "Sentry", "name": "Walk", "args": [1], "result": "success"}
 {"tick": 3, "event": "goal_end", "agent": "Sentry", "name": "patrol", "args": [], "result": "success"}
+{"tick": 3, "event": "goal_start", "agent": "Sentry", "name": "patrol", "args": [], "score": 0.25, "forced": false}
+{"tick": 3, "event": "plan", "agent": "Sentry", "name": "round", "args": [], "reason": "start", "status": "optimal", "steps": [{"task": "walk", "args": []}], "fallback": 0, "penalty": 0, "cost": 0}
+{"tick": 3, "event": "action_start", "agent": "Sentry", "name": "Walk", "args": [1]}
 )");
 }
 
@@ -119,8 +122,8 @@ until: mood == Cross
 )",
                                "--agent Sentry --json --changes");
   EXPECT_EQ(events(outcome, "set", {"name", "to"}),
-            "0 coins -1; 5 coins 9; 5 speed 4; 6 coins 8; 9 coins 18; 9 speed 8; 9 mood Cross; ");
-  EXPECT_EQ(events(outcome, "action_start", {}), "0; 6; ");
+            "0 coins -1; 5 coins 9; 5 speed 4; 5 coins 8; 8 coins 18; 8 speed 8; 8 mood Cross; 8 coins 17; ");
+  EXPECT_EQ(events(outcome, "action_start", {}), "0; 5; 8; ");
 }
 
 TEST_F(Runs, FormulasFollowTheLanguage) {
@@ -155,7 +158,7 @@ events:
 )";
   const Outcome outcome = play(scenario, "--agent Sentry --ticks 12 --json");
   EXPECT_EQ(events(outcome, "goal_end", {"args", "result"}),
-            "1 [] aborted; 2 [wolf] success; 4 [wolf] success; 9 [] aborted; 10 [boar] aborted; ");
+            "1 [] aborted; 2 [wolf] success; 3 [wolf] success; 9 [] aborted; 10 [boar] aborted; ");
   EXPECT_EQ(events(play(scenario, "--agent Sentry --ticks 12 --json --scores"), "goal_end", {"args", "result"}),
             events(outcome, "goal_end", {"args", "result"}));
 }
@@ -244,8 +247,8 @@ TEST_F(Runs, EachExpectationCanHoldAndFail) {
       {"task: round, require: 'no: never(did(round))'", "status: no_plan", "excludes: walk", "no plan"},
       {timed, "events: [{action_end: Walk(1.0), tick: [1, 2]}]", "events: [{action_end: Walk, tick: 1}]",
        "tick 2: done Walk(1)"},
-      {timed, "events: [{plan: walk}, {goal_end: _}]", "events: [{goal_end: _}, {plan: walk}]",
-       "nothing more in 3 ticks"},
+      {timed, "events: [{plan: walk}, {goal_end: _}]", "events: [{goal_end: _}, {action_end: Walk}]",
+       "tick 2: goal patrol (score 0.25)"},
       {timed, "events: {plan: _, reason: start}", "events: {plan: _, reason: better}", "tick 0: plan round: walk"},
       {timed, "never: {action_end: _, result: failure}", "never: {action_start: Walk(_)}", "tick 0: start Walk(1)"},
       {timed, "at_end: coins == 1", "at_end: coins == 0", "false after 3 ticks\n              coins is 1"},
