@@ -29,19 +29,21 @@ class DomainMaker {
 
   RandomDomain make() {
     const int shape = dice_.below(10);
+    takes_turns_ = shape < 2;
     recursive_ = shape >= 4;
     domain_.is_finite = shape < 7;
     weighing_percent_ = dice_.chance(25) ? 0 : 55;
     saturates_ = dice_.chance(4);
     base_ = terms_.declarations();
     primitives_ = 2 + dice_.below(4);
-    for (int i = 0, count = primitives_ + 1 + dice_.below(4); i < count; ++i) {
+    for (int i = 0, count = primitives_ + (takes_turns_ ? 2 : 1 + dice_.below(4)); i < count; ++i) {
       const bool primitive = i < primitives_;
       domain_.tasks.push_back({(primitive ? "p" : "c") + std::to_string(i), primitive, dice_.chance(45),
                                !primitive && recursive_ && domain_.is_finite});
     }
     for (int i = 0; i < task_count(); ++i) i < primitives_ ? make_primitive(i) : make_compound(i);
-    for (int left = dice_.chance(15) ? 0 : 1 + dice_.below(6); left > 0; --left) make_preference();
+    const int preferences = takes_turns_ ? 4 + dice_.below(7) : dice_.chance(15) ? 0 : 1 + dice_.below(6);
+    for (int left = preferences; left > 0; --left) make_preference();
     make_query();
     domain_.files = {{"base.htn", base_},
                      {"skill.htn", "import \"base.htn\"\nskill Extra(bonus: int) {\n" + skill_ + "}\n"},
@@ -102,7 +104,8 @@ class DomainMaker {
 
   void make_compound(int index) {
     ModelTask& task = domain_.tasks[index];
-    const int count = dice_.chance(2) ? 0 : 1 + dice_.below(3) + dice_.below(2);
+    int count = dice_.chance(2) ? 0 : 1 + dice_.below(3) + dice_.below(2);
+    if (takes_turns_) count = index == primitives_ ? 4 : 1;
     const int added = dice_.chance(30) ? dice_.below(count + 1) : 0;
     std::string own;
     std::string extension;
@@ -120,7 +123,7 @@ class DomainMaker {
   std::string make_method(int index, ModelWay& way, bool in_skill) {
     const ModelTask& task = domain_.tasks[index];
     std::string text;
-    way.picks = dice_.chance(70) ? 0 : dice_.chance(75) ? 1 : 2;
+    way.picks = takes_turns_ || dice_.chance(70) ? 0 : dice_.chance(75) ? 1 : 2;
     for (int i = 0; i < way.picks; ++i) {
       terms_.things.push_back({"y" + std::to_string(i), task.arity() + i});
       text += " pick " + terms_.things.back().name + ": Thing;";
@@ -129,7 +132,7 @@ class DomainMaker {
       way.let = terms_.number(1);
       terms_.numbers.push_back({"z", task.arity() + way.picks});
     }
-    if (dice_.chance(way.picks != 0 ? 70 : 25)) way.pre = terms_.condition(dice_.below(3));
+    if (!takes_turns_ && dice_.chance(way.picks != 0 ? 70 : 25)) way.pre = terms_.condition(dice_.below(3));
     if (way.picks != 0 && dice_.chance(30)) way.order_by = dice_.chance(80) ? terms_.number(1) : terms_.real();
     if (dice_.chance(weighing_percent_ / 3)) way.cost = amount(in_skill);
     if (dice_.chance(weighing_percent_ / 4)) way.fallback = 1 + dice_.below(2);
@@ -139,10 +142,11 @@ class DomainMaker {
 
     std::string body;
     bool goes_deeper = false;
-    for (int left = dice_.chance(10) ? 0 : 1 + dice_.below(3); left > 0; --left) {
-      const int callee = recursive_ && dice_.chance(35) ? primitives_ + dice_.below(task_count() - primitives_)
-                         : dice_.chance(35)             ? index - 1
-                                                        : dice_.below(index);
+    int subtasks = dice_.chance(10) ? 0 : 1 + dice_.below(3);
+    if (takes_turns_ && dice_.chance(90)) subtasks = index == primitives_ ? 1 : 4;
+    for (int left = subtasks; left > 0; --left) {
+      int callee = dice_.chance(takes_turns_ && index != primitives_ ? 95 : 25) ? index - 1 : dice_.below(index);
+      if (recursive_ && dice_.chance(35)) callee = primitives_ + dice_.below(task_count() - primitives_);
       goes_deeper |= task.takes_depth && callee >= index;
       way.subtasks.push_back(make_call(task, callee, callee >= index));
       body += (body.empty() ? " do " : ", ") + domain_.tasks[callee].name + listed(way.subtasks.back().arguments);
@@ -186,8 +190,9 @@ class DomainMaker {
   void make_preference() {
     const bool in_skill = dice_.chance(25);
     const std::string name = "w" + std::to_string(domain_.preferences.size());
-    ModelPreference& made = domain_.preferences.emplace_back(ModelPreference{
-        (in_skill ? "extra." : "") + name, kForms.at(dice_.below(kForms.size())), dice_.chance(9), dice_.chance(25)});
+    ModelPreference& made = domain_.preferences.emplace_back(
+        ModelPreference{(in_skill ? "extra." : "") + name, kForms.at(dice_.below(kForms.size())),
+                        dice_.chance(takes_turns_ ? 4 : 9), dice_.chance(25)});
     enter({.takes_thing = made.for_each_thing});
     std::string text = (made.hard ? "require " : "prefer ") + name + (made.for_each_thing ? "(x: Thing)" : "");
     if (dice_.chance(20)) text += " when " + (made.when = terms_.condition(1)).text;
@@ -214,6 +219,7 @@ class DomainMaker {
   }
 
   std::string make_trajectory(ModelPreference& made) {
+    terms_.event_percent = takes_turns_ ? 90 : 55;
     terms_.event = [this] {
       const bool starts = dice_.chance(35);
       const Expression named = pattern(starts ? Moment::Is::Start : Moment::Is::Finish);
@@ -255,6 +261,8 @@ class DomainMaker {
   std::string skill_;
   int primitives_ = 0;
   int weighing_percent_ = 0;
+  bool takes_turns_ =
+      false;  // the same choice several times over, under many preferences, which is where bounds matter
   bool recursive_ = false;
   bool saturates_ = false;
 };

@@ -162,7 +162,7 @@ Expression TermMaker::comparison(const Expression& left, const Expression& right
 }
 
 Expression TermMaker::atom() {
-  if (event && dice_.chance(55)) return event();
+  if (event && dice_.chance(event_percent)) return event();
   const int kind = dice_.below(things.empty() ? 9 : 13);
   if (kind < 3) return cell("b" + std::to_string(kind), kFlags + kind);
   if (kind == 3 || kind == 4) {

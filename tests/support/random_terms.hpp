@@ -53,6 +53,7 @@ class TermMaker {
   std::vector<Local> things;          // in scope
   std::vector<Local> numbers;         // likewise
   std::function<Expression()> event;  // if `starts` and `did` may be written
+  int event_percent = 0;
 
  private:
   Expression atom();

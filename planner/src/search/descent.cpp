@@ -10,6 +10,7 @@ Descent::Descent(Job& job, Machine& machine, bool any_plan)
       any_plan_(any_plan),
       spent_(job.first_score),
       memos_(*job.arena),
+      families_(*job.arena),
       unnamed_frames_(*job.arena) {
   copy_words(job.root_arguments, call_->arguments_left, words_after(frame_));
 }
@@ -34,6 +35,7 @@ bool Descent::start_method(const WayCode& way) {
   Frame* frame = machine_.stack.push<Frame>(way.arguments.size());
   if (call_->is_last) {
     *frame = *caller;
+    frame->latest = nullptr;
   } else {
     *frame = {call_ + 1, caller, nullptr, call_[1].rest.least + caller->least,
               add_steps(call_[1].rest.most_steps, caller->most_steps)};

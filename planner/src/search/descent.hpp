@@ -27,6 +27,7 @@ class Descent {
     Point* point;
     Score least;
     std::uint32_t most_steps;
+    Point* latest;  // within this body, so that siblings need not look it up again
   };
 
   // What is known of the rest of any plan from one Point and state.
@@ -35,6 +36,15 @@ class Descent {
     Score least_to_go;
     const Solution* best = nullptr;  // if known: its Records from `position` on score exactly `least_to_go`
     std::uint32_t position = 0;
+  };
+  // The visits that have been searched from one Point and state, whatever their phases. The latest or most useful is
+  // first.
+  struct Relative {
+    Relative* next;
+    const Memo* memo;
+  };  // its phases follow it
+  struct Family : KeyEntry {
+    Relative* first = nullptr;
   };
 
   // A compound task that has alternatives left.
@@ -83,6 +93,7 @@ class Descent {
   bool open_choice(std::span<const WayCode> ways);
   void close_choice(const Choice& choice);
   Memo* consult_memo();
+  bool is_outdone_by_relative(Memo& memo);
   Point* present_point(Points& points);
   bool reach_end();
   void keep_plan(const Score& score, const Memo* rest);
@@ -103,6 +114,7 @@ class Descent {
   std::uint64_t choices_opened_ = 0;
   std::uint32_t unremembered_turns_ = 0;
   KeyTable<Memo> memos_;
+  KeyTable<Family> families_;
   List<Frame*> unnamed_frames_;
   // The first `kept_intact_` Records of the present chain are in the kept one too.
   const Record* kept_last_ = nullptr;

@@ -18,7 +18,7 @@ bool Descent::open_choice(std::span<const WayCode> ways) {
   if (debts.rules_out(owed)) to_go = kNever;
   if (memo != nullptr) to_go = memo->least_to_go = worst_of(memo->least_to_go, to_go);
   const Score bound = spent_ + to_go;
-  if (!is_promising(bound)) return false;
+  if (!is_promising(bound) || (memo != nullptr && is_outdone_by_relative(*memo))) return false;
 
   Score around = spent_ + call_[1].rest.least + frame_->least;
   add_penalty(around, owed.unpayable);
@@ -68,7 +68,40 @@ Descent::Memo* Descent::consult_memo() {
   return memo;
 }
 
+// The same plans go on from two visits that differ only in phases, and each scores at most Judge::advantage more from
+// the one than from the other. So what bounds a relative bounds this visit too, less that.
+bool Descent::is_outdone_by_relative(Memo& memo) {
+  const Judge& judge = *job_.judge;
+  const std::uint32_t words = judge.phase_words();
+  constexpr std::uint32_t kWordsCompared = 48;
+  if (!judge.has_soft_trajectory() || words > kWordsCompared / 6) return false;
+  Family& family = *families_.find_or_add(job_.points(machine_).without_phases(memos_.key_of(memo), 1)).entry;
+  const Score wanted = beyond(job_.best.cutoff, spent_);
+  machine_.fuel -= 4;
+  Relative** link = &family.first;
+  for (std::uint32_t compared = 0; *link != nullptr && compared < kWordsCompared;
+       compared += words, link = &(*link)->next) {
+    const Score& known = (*link)->memo->least_to_go;
+    if (known.fallback < wanted.fallback || known.penalty == kMostPoints) continue;
+    const std::int64_t slack = known.fallback > wanted.fallback ? kMostPoints - 1 : known.penalty - wanted.penalty;
+    const std::int64_t advantage = judge.advantage(machine_.marks, words_after(*link), slack);
+    if (advantage > slack) continue;
+    const Score to_go = advantage > known.penalty ? Score{known.fallback}
+                                                  : Score{known.fallback, known.penalty - advantage, known.cost};
+    if (is_promising(spent_ + to_go)) continue;
+    memo.least_to_go = worst_of(memo.least_to_go, to_go);
+    Relative* useful = std::exchange(*link, (*link)->next);
+    useful->next = std::exchange(family.first, useful);
+    return true;
+  }
+  auto* added = new (job_.arena->allocate(sizeof(Relative) + words * sizeof(Word))) Relative{family.first, &memo};
+  copy_words(machine_.marks, words, words_after(added));
+  family.first = added;
+  return false;
+}
+
 Point* Descent::present_point(Points& points) {
+  if (frame_->latest != nullptr && frame_->latest->call == call_) return frame_->latest;
   const auto point_of = [&](const Call& call, const Frame& frame) {
     return points.at(call, words_after(&frame) + call.first_argument, frame.point);
   };
@@ -79,7 +112,7 @@ Point* Descent::present_point(Points& points) {
     Frame* frame = unnamed_frames_.pop();
     frame->point = point_of(*frame->return_call, *frame->return_frame);
   }
-  return point_of(*call_, *frame_);
+  return frame_->latest = point_of(*call_, *frame_);
 }
 
 // Every branch below has left its bound or its plan's score in the floor, so the floor bounds them all. If the best

@@ -1,7 +1,6 @@
 #include "search/judge.hpp"
 
 #include "replay/history.hpp"
-#include "search/marks.hpp"
 
 namespace dandori::detail {
 
@@ -25,6 +24,7 @@ bool Judge::gather(Machine& machine) {
     instances_.push({&code, arguments.empty() ? nullptr : arena_.copy(arguments).data(), weight, to_points(weight), 0,
                      code.source->hard, code.source->is_goal()});
     has_soft_ |= !code.source->hard;
+    has_soft_trajectory_ |= !code.source->hard && code.source->is_trajectory();
   };
   for (; gathering_ < ranges_.size(); ++gathering_) {
     const PreferenceCode& code = domain_.code.preferences[gathering_];

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "search/debts.hpp"
+#include "search/marks.hpp"
 
 namespace dandori::detail {
 
@@ -36,6 +37,25 @@ class Judge {
   bool end(Machine& machine, Score& spent) const;
 
   const Debts& debts() const { return debts_; }
+  // How much less penalty the same rest of a plan can bring from these phases than from the others. It stops adding
+  // once past `enough`, and a require counts as kMostPoints. In every form, a higher phase is never the better one.
+  std::int64_t advantage(const Word* phases, const Word* others, std::int64_t enough) const {
+    std::int64_t sum = 0;
+    for (std::uint32_t word = 0; word < phase_words_; ++word) {
+      const Word above = others[word] & ~phases[word];
+      const Word below = phases[word] & ~others[word];
+      for (Word worse = (above >> 1 | (above & ~(below >> 1))) & kLowPhaseBits; worse != 0; worse &= worse - 1) {
+        const Instance& instance =
+            instances_[word * kPhasesPerWord + static_cast<std::uint32_t>(std::countr_zero(worse)) / 2];
+        sum = add_points(sum, instance.hard ? kMostPoints : instance.points);
+        if (sum > enough) return sum;
+      }
+    }
+    return sum;
+  }
+
+  std::uint32_t phase_words() const { return phase_words_; }
+  bool has_soft_trajectory() const { return has_soft_trajectory_; }
   std::uint32_t mark_words() const { return mark_words_; }
   bool has_soft() const { return has_soft_; }
 
@@ -78,6 +98,7 @@ class Judge {
   std::uint32_t phase_words_ = 0;
   std::uint32_t mark_words_ = 0;
   bool has_soft_ = false;
+  bool has_soft_trajectory_ = false;
   Liable* liable_ = nullptr;
   Debts debts_;
 };

@@ -100,6 +100,17 @@ std::span<const Word> Points::key(std::span<const Word> head, const Relevance& r
   return {buffer_.data(), end};
 }
 
+std::span<const Word> Points::without_phases(std::span<const Word> key, std::size_t head) {
+  buffer_.clear();
+  Word* end = std::copy_n(key.data(), head, buffer_.extend(key.size()));
+  for (std::size_t i = head; i < key.size(); i += 2) {
+    if (key[i] - first_state_.size() < judge_.phase_words()) continue;
+    *end++ = key[i];
+    *end++ = key[i + 1];
+  }
+  return {buffer_.data(), end};
+}
+
 void Points::load(std::span<const Word> differences, Machine& machine) const {
   const std::size_t marks = first_state_.size();
   const std::size_t overlays = marks + judge_.mark_words();
