@@ -26,16 +26,18 @@ struct Cue {
     Primitive,  // all of `way`
   };
 
+  struct Words {
+    std::uint32_t first;
+    std::uint32_t count;
+  };
+
   Is is = Is::End;
   std::uint32_t work = 0;
   union {
     Test test = {};
     Write write;
     const TaskInfo* task;  // of a Step
-    struct {
-      std::uint32_t first;
-      std::uint32_t count;
-    } words;
+    Words words;
   };
   const Cue* next = nullptr;
   const WayCode* way = nullptr;
