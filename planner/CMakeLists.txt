@@ -13,7 +13,7 @@ endfunction()
 # What no search and no tick runs is compiled for size, and is most of the code.
 file(GLOB_RECURSE hot_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} src/*.cpp)
 set(cold_sources ${hot_sources})
-list(FILTER cold_sources INCLUDE REGEX "^src/(capture|link|module|save)/")
+list(FILTER cold_sources INCLUDE REGEX "^src/(capture|link|module|save)/|/(inspect|plan_details|removal)\\.cpp$")
 list(FILTER cold_sources EXCLUDE REGEX "/(arithmetic|values|variable)\\.cpp$")
 list(REMOVE_ITEM hot_sources ${cold_sources})
 
