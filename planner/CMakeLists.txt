@@ -22,15 +22,17 @@ dandori_runtime_defaults(dandori_planner_cold)
 if(NOT MSVC)
   target_compile_options(dandori_planner_cold PRIVATE $<$<CONFIG:Release,RelWithDebInfo>:-Os>)
 endif()
-if(CMAKE_SYSTEM_NAME STREQUAL Linux)
-  # A debugger has the same from -g. On Windows, longjmp needs the tables.
-  target_compile_options(dandori_planner_cold PRIVATE
-                         "$<$<CONFIG:Release>:-fno-asynchronous-unwind-tables;-fno-unwind-tables>")
-endif()
 
 add_library(dandori_planner STATIC ${hot_sources} $<TARGET_OBJECTS:dandori_planner_cold>)
 add_library(dandori::planner ALIAS dandori_planner)
 dandori_runtime_defaults(dandori_planner)
+
+if(CMAKE_SYSTEM_NAME STREQUAL Linux)
+  # These take a seventh of the room, and -g gives a debugger the same. On Windows, longjmp needs them.
+  set(no_tables -fno-asynchronous-unwind-tables -fno-unwind-tables)
+  target_compile_options(dandori_planner_cold PRIVATE "$<$<CONFIG:Release,MinSizeRel>:${no_tables}>")
+  target_compile_options(dandori_planner PRIVATE "$<$<CONFIG:MinSizeRel>:${no_tables}>")
+endif()
 
 # For the compiler, the command line and the tests, which also see the module's tree.
 add_library(dandori_planner_internals INTERFACE)

@@ -52,7 +52,7 @@ class Sprint {
         limit_(room + kRoom - sizeof(Choice) - sizeof(Frame)) {}
 
   [[gnu::always_inline]] Sprinted search(const Cue* script) {
-    static constexpr Cue kEnd = {.is = Cue::Is::End, .test = {}};
+    static constexpr Cue kEnd = {};
     push_frame(&kEnd);
     for (const Cue* cue = script;;) {
       // The cases fall through to the Cue that usually comes next.
