@@ -11,6 +11,7 @@ namespace dandori::limits {
 constexpr std::size_t kSourceBytes = std::size_t{8} << 20;
 constexpr std::size_t kProjectBytes = std::size_t{32} << 20;  // all the sources of one compilation
 constexpr std::size_t kHddlBytes = std::size_t{32} << 20;
+constexpr std::size_t kHddlVariables = 4096;  // in one list
 constexpr std::size_t kDeclarationTokens = 500'000;
 constexpr std::size_t kNameLength = 255;  // in characters
 constexpr std::size_t kNesting = 128;     // of brackets, braces and unfinished `if`s

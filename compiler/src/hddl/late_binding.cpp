@@ -4,6 +4,7 @@
 
 #include "hddl/passes.hpp"
 #include "hddl/summaries.hpp"
+#include "module/limits.hpp"
 
 namespace dandori::compiler::hddl {
 namespace {
@@ -46,6 +47,8 @@ class Splitter {
       helper.methods.push_back(next_piece());
       helper.methods[0].name = "";
       helpers_.push_back(std::move(helper));
+      // That is an error, which the caller reports.
+      if (helpers_.back().arity > limits::kParameters) break;
     }
     return first;
   }
@@ -85,6 +88,7 @@ class Splitter {
     for (std::size_t before = 0; before != picked_.size();) {
       before = picked_.size();
       for (const Literal& literal : known) {
+        if (picked_.size() >= limits::kParameters / 2) return;
         if (literal.positive && has_open(literal.terms) && has_picked(literal)) pick_all(literal.terms);
       }
     }

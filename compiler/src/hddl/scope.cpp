@@ -118,6 +118,8 @@ std::vector<Id> Scope::declare(std::span<const Form> list) {
     if (!meanings.empty() && !declared.empty() && meanings.back() >= declared.front()) {
       fail(*name, "the variable '{}' is declared twice", name->text);
     }
+    if (declared.size() == limits::kHddlVariables)
+      fail(*name, "more variables than the limit of {}", limits::kHddlVariables);
     declared.push_back(static_cast<Id>(variables_.size()));
     variables_.push_back({name->text.substr(1), type ? vocabulary_.types.find(*type) : kObjectType});
     meanings.push_back(declared.back());

@@ -194,13 +194,15 @@ void Scout::enqueue(Item& item, Item* answer) {
   const std::int64_t least = rough_cost(item.call[resumes ? 1 : 0].rest.least);
   const std::int64_t cost = rough_cost(item.arrival.spent) + (resumes ? rough_cost(answer->arrival.spent) : 0);
   const std::int64_t distance = (resumes ? answer : &item)->state->distance.value_or(0);
-  const std::int64_t rank = strategy_.query_left * (&calls == &query_ ? least : calls.least_of_query) +
-                            strategy_.distance * distance + strategy_.cost * (calls.cost_before + cost) +
-                            strategy_.left * (least + calls.least_after);
+  query_left_ = &calls == &query_ ? least : calls.least_of_query;
+  const std::int64_t rank = strategy_.query_left * query_left_ + strategy_.distance * distance +
+                            strategy_.cost * (calls.cost_before + cost) + strategy_.left * (least + calls.least_after);
   --machine_.fuel;
   queue_.push({rank, ++serial_, &item, answer});
   std::push_heap(queue_.begin(), queue_.end(), kRanksLower);
 }
+
+std::int64_t Scout::way_to_go() { return query_left_ + as_int(machine_.value(job_.snapshot.domain->code.distance)); }
 
 // An arrival comes from Items that were there before, so following them back ends.
 const Solution* Scout::solution(Arena& arena, Score& score) {

@@ -25,6 +25,8 @@ class Scout {
   Machine& machine() { return machine_; }
   // Goes as far as its Machine's fuel. True when it has a plan, or has proven that there is none.
   bool run();
+  // How far it seems from a plan, between two runs.
+  std::int64_t way_to_go();
   // Null if there is none.
   const Solution* solution(Arena& arena, Score& score);
 
@@ -86,6 +88,7 @@ class Scout {
   List<Word> key_;
   std::uint64_t serial_ = 0;
   std::int64_t distance_work_ = 0;
+  std::int64_t query_left_ = 0;  // of the latest task
   Calls query_;
   Item* item_ = nullptr;  // whose next alternative is being sought
 };

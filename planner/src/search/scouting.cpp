@@ -18,6 +18,7 @@ constexpr LanePlan kLanePlans[] = {
 };
 constexpr std::size_t kPartsForThePlan = 2;
 constexpr std::size_t kParts = 17;  // one is to spare
+constexpr std::int64_t kMostBoost = 32;
 constexpr std::int64_t kTurnsOfTheShortestRun = 8;
 
 // 1, 1, 2, 1, 1, 2, 4, ...: within a logarithmic factor of the best fixed length, whatever that is (Luby et al. 1993).
@@ -47,10 +48,9 @@ Scouting::Result Scouting::run(std::int64_t& fuel) {
   while (fuel > 0) {
     if (std::ranges::none_of(lanes_, &Lane::arena)) return end(Result::OutOfRoom);
     Lane& lane = lanes_[turn_ % kLanes];
-    const std::int64_t turn_left = kLanePlans[turn_ % kLanes].turn * job_.tuning.scout_turn - turn_work_;
+    const std::int64_t turn_left = kLanePlans[turn_ % kLanes].turn * lane.boost * job_.tuning.scout_turn - turn_work_;
     if (lane.arena == nullptr || turn_left <= 0) {
-      ++turn_;
-      turn_work_ = 0;
+      end_turn(lane);
       continue;
     }
     const std::int64_t given = std::min(fuel, turn_left);
@@ -76,6 +76,17 @@ bool Scouting::run_lane(Lane& lane, std::int64_t fuel) {
   });
   if (!had_room) lane.arena = nullptr;
   return had_room && has_ended_;
+}
+
+// A lane that comes nearer to a plan than it has been gets longer turns, until it no longer does.
+void Scouting::end_turn(Lane& lane) {
+  ++turn_;
+  turn_work_ = 0;
+  if (lane.arena == nullptr) return;
+  const std::int64_t to_go = lane.scout->way_to_go();
+  lane.boost =
+      to_go < lane.least_to_go ? std::min(lane.boost * 2, kMostBoost) : std::max<std::int64_t>(lane.boost / 2, 1);
+  lane.least_to_go = std::min(lane.least_to_go, to_go);
 }
 
 void Scouting::begin_run(Lane& lane) {

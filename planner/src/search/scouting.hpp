@@ -31,10 +31,13 @@ class Scouting {
     Scout* scout = nullptr;
     std::uint64_t runs = 0;
     std::int64_t work_left = 0;  // until it begins again
+    std::int64_t least_to_go = std::numeric_limits<std::int64_t>::max();
+    std::int64_t boost = 1;
   };
 
   Arena* take_arena(std::size_t size);
   bool run_lane(Lane& lane, std::int64_t fuel);
+  void end_turn(Lane& lane);
   void begin_run(Lane& lane);
   Result end(Result result);
 
