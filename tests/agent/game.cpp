@@ -84,6 +84,43 @@ std::string Game::get(std::string_view name, const std::vector<Value>& index) {
   return text.substr(1, text.size() - 2);
 }
 
+Bytes Game::save() {
+  Bytes bytes;
+  Crowd* crowds[] = {&*crowd};
+  const auto write = [](void* into, std::span<const std::byte> save) {
+    static_cast<Bytes*>(into)->assign(save.begin(), save.end());
+  };
+  must(dandori::save(*world, crowds, {write, &bytes}));
+  return bytes;
+}
+
+namespace {
+
+LossReport listing_in(std::string& losses) {
+  return {[](void* into, const Loss& loss) {
+            std::string& text = *static_cast<std::string*>(into);
+            text.append(text.empty() ? "" : " ").append(describe(loss.what)).append(":").append(loss.name);
+          },
+          &losses};
+}
+
+}  // namespace
+
+std::string Game::restore(const Bytes& bytes) {
+  std::string losses;
+  Crowd* crowds[] = {&*crowd};
+  must(dandori::restore(library, bytes, *world, crowds, listing_in(losses)));
+  return losses;
+}
+
+std::string Game::reload(const Bytes& module) {
+  std::string losses;
+  Crowd* crowds[] = {&*crowd};
+  const ModuleFile file = {module, "new.htnb"};
+  must(dandori::reload(library, {&file, 1}, *world, crowds, listing_in(losses)));
+  return losses;
+}
+
 std::string Game::text_of(std::span<const Value> values) const {
   std::ostringstream text;
   for (const Value& value : values) {

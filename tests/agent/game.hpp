@@ -6,7 +6,6 @@
 #include <functional>
 #include <map>
 #include <optional>
-#include <set>
 #include <sstream>
 
 #include "dandori/save.hpp"
@@ -56,7 +55,8 @@ class Game {
   Bytes save();
   // These return what was lost, as "variable:hp plan:fight".
   std::string restore(const Bytes& bytes);
-  std::string reload(const std::string& source);
+  std::string reload(const Bytes& module);
+  std::string reload(const std::string& source) { return reload(module_of(source)); }
 
   std::map<std::string, Script, std::less<>> scripts;
   std::function<void(std::string_view callback, ActionCall& call)> on_action;
@@ -78,5 +78,22 @@ class Game {
 
   std::string trace_;
 };
+
+// The message of what `must` threw, or nothing.
+template <class Body>
+std::string failure_of(Body&& body) {
+  try {
+    body();
+  } catch (const std::runtime_error& error) {
+    return error.what();
+  }
+  return {};
+}
+
+inline std::size_t count_of(std::string_view part, std::string_view text) {
+  std::size_t count = 0;
+  for (std::size_t at = text.find(part); at != std::string_view::npos; at = text.find(part, at + 1)) ++count;
+  return count;
+}
 
 }  // namespace dandori::testing_agents

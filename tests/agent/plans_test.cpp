@@ -212,6 +212,18 @@ TEST(Plans, FailsWhenHistoryBreaksARequire) {
   EXPECT_EQ(game.run(1), "1 Long:aborted 1 no_plan");
 }
 
+TEST(Plans, ARequireIsKeptWhereTheWorldDiffersFromThePlanWithoutAChange) {
+  const char* cases[] = {
+      "primitive first { action set { x = true } }  require r: before(long, not x)",
+      "var t: timer = 5  primitive first { duration 5 }  require r: before(long, t == 0)",
+      "primitive first { expect { x = true } }  require r: before(long, x)",
+  };
+  for (const char* tasks : cases) {
+    const std::string trace = Plans(std::string(tasks) + " compound job { do first, long }").run(12);
+    EXPECT_TRUE(trace.starts_with("0 start[first long]") && count_of("+Long", trace) == 0) << tasks << "\n" << trace;
+  }
+}
+
 TEST(Plans, ATimerThatRunsOutIsAChange) {
   Plans game("var t: timer = 0.5  compound job { method a { pre t == 0  do other }  method b { do long } }");
   EXPECT_EQ(game.run(9), "0 start[long] 0 +Long 5 Long:aborted 5 better[other] 5 +Other");

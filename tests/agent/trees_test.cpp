@@ -148,9 +148,7 @@ TEST(Trees, RandomFollowsItsWeightsAndItsSeed) {
     return game.run(800);
   };
   const std::string trace = draws(1);
-  int count = 0;
-  for (std::size_t at = 0; (at = trace.find("+A", at + 1)) != std::string::npos;) ++count;
-  EXPECT_NEAR(count, 200, 40);
+  EXPECT_NEAR(static_cast<double>(count_of("+A", trace)), 200, 40);
   EXPECT_EQ(trace, draws(1));
   EXPECT_NE(trace, draws(2));
 }

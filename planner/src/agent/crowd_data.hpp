@@ -59,6 +59,19 @@ struct CrowdData : Stage {
   // Done at once, unless callbacks are running.
   void request(Mind& mind, Mind::Request what);
   void serve_requests();
+  // Runs `body(turn)` outside the agent's own turn. False if it ran out of memory.
+  template <class Body>
+  bool attempt(Mind& mind, Body&& body) {
+    Escape way_out;
+    arena.fail_through(&way_out);
+    Turn turn(*this, mind, arena, way_out);
+    const bool succeeded = way_out.attempt([&] {
+      turn.prepare();
+      body(turn);
+    });
+    arena.fail_through(&escape);
+    return succeeded;
+  }
   // Aborts all that the agent is doing.
   void halt(Mind& mind);
 

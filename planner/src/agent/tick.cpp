@@ -246,11 +246,7 @@ void CrowdData::serve_requests() {
 }
 
 void CrowdData::halt(Mind& mind) {
-  Escape way_out;
-  arena.fail_through(&way_out);
-  if (!way_out.attempt([&] { Turn(*this, mind, arena, way_out).halt(true); }))
-    Turn(*this, mind, arena, way_out).halt(false);
-  arena.fail_through(&escape);
+  if (!attempt(mind, [](Turn& turn) { turn.halt(true); })) Turn(*this, mind, arena, escape).halt(false);
   if (flight.mind == &mind) drop_flight();
 }
 

@@ -145,10 +145,10 @@ class Children {
  public:
   Children(Mind& mind, const Spot& parent) : mind_(mind), parent_(parent) {}
   bool next(Spot& child);
-
- private:
+  // Also those that are still to start, or have ended.
   bool next_place(Spot& child);
 
+ private:
   Mind& mind_;
   Spot parent_;
   std::uint32_t index_ = 0;

@@ -1,5 +1,7 @@
 #include "behavior/mind.hpp"
 
+#include "behavior/frames.hpp"
+
 namespace dandori::detail {
 namespace {
 
@@ -49,6 +51,10 @@ void Mind::notice(Senses senses, std::uint32_t writer) {
     } else if (writer < note.key() || writer >= note.body()[Note::kFrameEnd]) {
       Word* changed = frames() + note.key() + frames::kChanged;
       store_pair(changed, load_pair(changed) | (note.senses() & senses));
+      wake();
+    } else if (writer != note.key()) {
+      // A step's action wrote it, which the planner did not foresee.
+      frames()[note.key() + frames::kFlags] |= Pursuit::kUnchecked;
       wake();
     }
   }

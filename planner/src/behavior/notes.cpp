@@ -45,6 +45,12 @@ void indices_of(const Variable& variable, std::uint64_t cell, Word* indices) {
   }
 }
 
+std::uint32_t history_size(const Schema& schema, const Preference& preference) {
+  std::uint32_t count = 1;
+  for (const TypeId type : preference.parameters) count *= schema.types[type].count;
+  return count;
+}
+
 void history_arguments(const Schema& schema, const Preference& preference, std::uint32_t position, Word* arguments) {
   for (std::size_t i = preference.parameters.size(); i-- > 0;) {
     const Type& type = schema.types[preference.parameters[i]];

@@ -116,6 +116,8 @@ std::span<const TypeId> argument_types(const Program& program, Note::Is is, std:
 
 // The indices that name a cell.
 void indices_of(const Variable& variable, std::uint64_t cell, Word* indices);
+// How many words of a History a trajectory preference has.
+std::uint32_t history_size(const Schema& schema, const Preference& preference);
 // The arguments of the combination at that position among a preference's words in a History.
 void history_arguments(const Schema& schema, const Preference& preference, std::uint32_t position, Word* arguments);
 

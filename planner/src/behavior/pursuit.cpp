@@ -68,6 +68,8 @@ Outcome Turn::carry_out(Pursuit& pursuit) {
 // Starts the methods that lead to the next step, and then that step.
 void Turn::start_step(Pursuit& pursuit) {
   const bool is_verified = std::exchange(pursuit.is_verified, false);
+  // A `require` may need what was promised, just as a `pre` may.
+  if (mind_.behaviors->has_require && !is_verified && needs_promise(pursuit)) return await_promise(pursuit);
   Evaluator live = evaluator(*this);
   for (Course course = pursuit.course(); course.cursor < course.log.size(); course = pursuit.course()) {
     const Word* record = &course.log[course.cursor];
@@ -100,13 +102,14 @@ void Turn::start_step(Pursuit& pursuit) {
 
 // The task at the cursor cannot start.
 void Turn::stumble(const Pursuit& pursuit, const Way& way) {
-  if (needs_promise(pursuit)) {
-    store_pair(&pursuit[frames::kStepDeadline], after(stage_.options.expect_wait));
-    pursuit.stage() = Pursuit::kAwaiting;
-    return;
-  }
+  if (needs_promise(pursuit)) return await_promise(pursuit);
   const Word depth = pursuit[frames::kDepth];
   need_plan(pursuit, way.method == nullptr && depth != 0 ? depth - 1 : depth, Reason::Invalid);
+}
+
+void Turn::await_promise(const Pursuit& pursuit) {
+  store_pair(&pursuit[frames::kStepDeadline], after(stage_.options.expect_wait));
+  pursuit.stage() = Pursuit::kAwaiting;
 }
 
 void Turn::enter_method(const Pursuit& pursuit, const Course& course) {
@@ -186,11 +189,15 @@ void Turn::give_up_step(const Pursuit& pursuit) {
            note.body()[Note::kPromiser] == pursuit[frames::kCursor];
   });
   if (!cleans_up_) return;
-  scrub(pursuit.routine().kept, pursuit.locals());
   const std::uint32_t writes = stage_.writes.size();
-  // The planner knows nothing of `cleanup`, so it is a change even to this plan.
-  run(pursuit.way().cleanup, pursuit.locals(), kNoIndex);
+  clean_up(pursuit[frames::kStepWay], pursuit.locals());
   if (stage_.writes.size() != writes) wait_for_commit(pursuit);
+}
+
+// The planner knows nothing of `cleanup`, so it is a change even to the step's own plan.
+void Turn::clean_up(std::uint32_t way, Word* locals) {
+  scrub(mind_.behaviors->steps[way].kept, locals);
+  run(program_.ways[way].cleanup, locals, kNoIndex);
 }
 
 void Turn::abort_step(const Pursuit& pursuit, Reason reason) {
@@ -223,6 +230,8 @@ bool Turn::keeps_waiting(const Pursuit& pursuit) {
   if (!needs_promise(pursuit)) {
     if (is_finishing) close_task(pursuit, pursuit.course(), kAllSenses);
     pursuit.stage() = Pursuit::kBetween;
+    // Timers need not stand where the planner took them to be.
+    if (mind_.behaviors->has_require && !program_.timers.empty()) pursuit.raise(Pursuit::kUnchecked);
     if (pursuit.needs_plan()) {
       drop_search(pursuit);
       pursuit.level() = std::min(pursuit.level(), pursuit[frames::kDepth]);

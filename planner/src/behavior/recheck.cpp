@@ -24,6 +24,7 @@ Turn::Verdict Turn::recheck(const Pursuit& pursuit, const Course& course, Word s
     } else {
       if (replay.start(index, course.log.data() + record + 1) != nullptr) return verdict;
       if (!bind_subtasks(paper, course.log, record, replay.locals())) return verdict;
+      if (replay.broken_require() != nullptr) return verdict;
       if (way.method == nullptr) replay.apply(index);
       verdict.can_go_on |= way.method == nullptr;
     }

@@ -93,8 +93,7 @@ void Turn::forget_in_history(const Pursuit& pursuit) {
   if (!mind_.behaviors->has_spawned_indices) return;
   for (const Preference& preference : program_.preferences) {
     if (!preference.is_trajectory()) continue;
-    std::uint32_t count = 1;
-    for (const TypeId type : preference.parameters) count *= domain_.schema->types[type].count;
+    const std::uint32_t count = history_size(*domain_.schema, preference);
     for (std::uint32_t position = 0; position < count; ++position) {
       Word& word = pursuit.history()[preference.first_word + position];
       if (word == 0) continue;

@@ -213,21 +213,11 @@ bool Turn::start_search(const Pursuit& pursuit, const Request& request) {
 
 void Turn::keep_request(const Request& request) {
   Flight& flight = stage_.flight;
-  List<Word> words(arena_);
-  if (request.history != nullptr) words.append({request.history, program_.history_words});
-  flight.history_words = words.size();
-  words.append(request.excluded);
-  flight.excluded_words = words.size() - flight.history_words;
-  for (const Pending& pending : request.agenda) {
-    words.push(pending.is_finish ? 1 : 0);
-    words.push(pending.index);
-    const std::uint32_t task = pending.is_finish ? program_.ways[pending.index].task : pending.index;
-    words.append({pending.arguments, program_.tasks[task].parameters.size()});
-  }
-  if (!flight.request.reserve(stage_.allocator, words.size())) run_out();
-  flight.request.resize(words.size());
-  std::ranges::copy(words, flight.request.begin());
-  flight.seed = static_cast<Word>(request.seed);
+  flight.history_words = request.history == nullptr ? 0 : program_.history_words;
+  const std::size_t size = flight.history_words + request.excluded.size();
+  if (!flight.request.reserve(stage_.allocator, size)) run_out();
+  flight.request.resize(size);
+  std::ranges::copy(request.excluded, std::copy_n(request.history, flight.history_words, flight.request.begin()));
 }
 
 // The Log that is found starts with what is kept of the old one. It is empty if it named an object that has gone since.

@@ -25,11 +25,9 @@ struct Flight {
   Mind* mind = nullptr;
   std::uint32_t pursuit = 0;   // a frame offset
   std::uint64_t removals = 0;  // the World's, when it started
-  // Its Request, for a save: the History, the excluded steps and then the agenda, as (is_finish, index, arguments).
+  // What a save cannot tell from the pursuit: the History that it started with, and then the excluded steps.
   Buffer<Word> request;
   std::uint32_t history_words = 0;
-  std::uint32_t excluded_words = 0;
-  Word seed = 0;
 };
 
 struct Stage {

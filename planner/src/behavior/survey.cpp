@@ -93,9 +93,10 @@ class Surveyor {
     if (pursuit.stage() == Pursuit::kActing) mind_.interest |= mind_.behaviors->while_reads[pursuit[frames::kStepWay]];
     if (pursuit.stage() >= Pursuit::kFinishing) {
       wake_by(load_pair(&pursuit[frames::kStepDeadline]));
-    } else if (pursuit.is(Pursuit::kWantsBetter) && !pursuit.is(Pursuit::kQueued) && !pursuit.needs_plan() &&
+    } else if (pursuit.is(Pursuit::kUnchecked | Pursuit::kWantsBetter) && !pursuit.needs_plan() &&
                !is_pinned(mind_, pursuit.spot)) {
-      wake_by(load_pair(&pursuit[frames::kNextThought]));
+      if (pursuit.is(Pursuit::kUnchecked)) mind_.wake();
+      if (!pursuit.is(Pursuit::kQueued)) wake_by(load_pair(&pursuit[frames::kNextThought]));
     }
   }
 

@@ -50,7 +50,6 @@ void Turn::take(bool is_served, bool was_polled) {
 
 void Turn::halt(bool cleans_up) {
   cleans_up_ = cleans_up;
-  if (cleans_up) prepare();
   for_each_slot(mind_, [&](const GoalSlot& slot) { abort_goal(slot); });
   mind_.must_choose = true;
   survey(mind_, true);

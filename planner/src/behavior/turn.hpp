@@ -32,7 +32,7 @@ class Turn final : public Memory {
  public:
   Turn(Stage& stage, Mind& mind, Arena& arena, Escape& escape);
 
-  // Empties the Arena, and takes the room that evaluating needs. `take` and `halt` begin with it.
+  // Empties the Arena, and takes the room that evaluating needs. `take` begins with it.
   void prepare();
   // `is_served` at the head of the queue. `was_polled` if its actions have had their `tick`.
   void take(bool is_served, bool was_polled);
@@ -43,6 +43,7 @@ class Turn final : public Memory {
   void abort_goal(const GoalSlot& slot);
   // Aborts the step that runs, if there is one, and has the plan repaired.
   void abort_step(const Pursuit& pursuit, Reason reason);
+  void clean_up(std::uint32_t way, Word* locals);
 
   struct Verdict {
     bool works = false;
@@ -53,6 +54,8 @@ class Turn final : public Memory {
   Verdict recheck(const Pursuit& pursuit, const Course& course, Word stage, bool trusts_promises);
   // The search that keeps that many of the open methods.
   Request request_for(const Pursuit& pursuit, std::uint32_t level);
+  // Notes it in the Flight.
+  void keep_request(const Request& request);
   // Its score, or 0 if its skill's `when` is false.
   double score_of(const Goal& goal, Word* locals);
   bool is_resting(std::uint32_t goal, Word* locals);
@@ -132,6 +135,7 @@ class Turn final : public Memory {
   Outcome carry_out(Pursuit& pursuit);
   void start_step(Pursuit& pursuit);
   void stumble(const Pursuit& pursuit, const Way& way);
+  void await_promise(const Pursuit& pursuit);
   void enter_method(const Pursuit& pursuit, const Course& course);
   Outcome tick_step(Pursuit& pursuit, bool was_ticked);
   void succeed(const Pursuit& pursuit);
@@ -151,7 +155,6 @@ class Turn final : public Memory {
   void improve(Pursuit& pursuit);
   Found seek(const Pursuit& pursuit, std::uint32_t level, Course& found, bool& is_certain);
   bool start_search(const Pursuit& pursuit, const Request& request);
-  void keep_request(const Request& request);
   bool begins_with_step(const Pursuit& pursuit, const Course& course) const;
   void adopt(Pursuit& pursuit, const Course& found, Reason reason, bool is_certain);
   void fail_to_plan(const Pursuit& pursuit, Status status);

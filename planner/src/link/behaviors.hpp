@@ -134,12 +134,13 @@ struct Behaviors {
 
   // The rest is only filled if there are goals.
   Senses score_reads = 0;
-  std::span<Senses> while_reads;       // by way
-  std::span<Senses> preference_reads;  // by preference
-  std::span<bool> is_observed;         // by way: a preference names it
-  std::span<Senses> timer_senses;      // by word of a State's timers
-  std::span<Concern> concerns;         // by shared variable
-  Senses shared_reads = 0;  // with kRosterSense
+  bool has_require = false;
+  std::span<Senses> while_reads;           // by way
+  std::span<Senses> preference_reads;      // by preference
+  std::span<bool> is_observed;             // by way: a preference names it
+  std::span<Senses> timer_senses;          // by word of a State's timers
+  std::span<Concern> concerns;             // by shared variable
+  Senses shared_reads = 0;                 // with kRosterSense
   std::span<const std::uint32_t> holders;  // the variables without indices that hold an object
   std::span<const Word> held_constants;
   Senses spawned_senses = 0;         // the variables that can name a spawned object

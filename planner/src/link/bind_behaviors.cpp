@@ -45,6 +45,7 @@ class BehaviorBinder {
     for (const NamedAction& entry : bindings) {
       const Callee* callee = callees_.find(entry.name);
       if (callee == nullptr || callee->placed.node->op != Op::ExternAction) {
+        if (entry.may_lapse) continue;
         environment_.escape.fail(Code::NotFound,
                                  {"the host binds '", entry.name, "', but there is no such extern action"});
       }

@@ -8,6 +8,7 @@ namespace dandori::detail {
 struct NamedAction {
   std::string_view name;
   ActionBinding binding;
+  bool may_lapse = false;  // a reload may have taken its declaration away
 };
 
 // `ways` says where each of the Program's ways was written. Of two bindings with one name, the later counts.

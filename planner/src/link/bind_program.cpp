@@ -92,6 +92,7 @@ void bind_externs(Environment& environment, std::span<const ExternBinding> bindi
   for (const ExternBinding& entry : bindings) {
     ValueName* const* value = environment.values.find(entry.name);
     if (value == nullptr || (*value)->is != Is::Extern) {
+      if (entry.may_lapse) continue;
       environment.escape.fail(Code::NotFound, {"the host binds '", entry.name, "', but there is no such extern def"});
     }
     environment.program.externs[(*value)->index].binding = entry.binding;

@@ -8,6 +8,7 @@ namespace dandori::detail {
 struct ExternBinding {
   std::string_view name;
   ExternDef binding;
+  bool may_lapse = false;  // a reload may have taken its declaration away
 };
 
 // Fills `environment.program`. Of two bindings with one name, the later counts.

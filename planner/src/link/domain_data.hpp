@@ -50,6 +50,7 @@ struct LibraryData {
   Arena arena;
   Shared<Names> names;
   List<LoadedModule*> modules{arena};
+  std::uint32_t first_module = 0;  // during a reload, those before it are on their way out
   List<HostObject> objects{arena};
   List<ExternBinding> bindings{arena};
   List<NamedAction> actions{arena};

@@ -54,7 +54,7 @@ Result<Schema*> detail::current_schema(Library& library) {
   if (!schema) return out_of_memory();
   Arena scratch(data->allocator, limits::kLinkMemory);
   const auto built = guarded({&schema->arena, &scratch, &data->names->arena}, [&](Escape& escape) {
-    build_schema(*schema, data->modules.span(), data->objects.span(), scratch, escape);
+    build_schema(*schema, data->modules.span().subspan(data->first_module), data->objects.span(), scratch, escape);
   });
   if (!built) return built.error();
   data->schema = std::move(schema);

@@ -235,6 +235,7 @@ class SenseTracer {
     for (const Preference& preference : program_.preferences) {
       reads_ = 0;
       run_over(preference.parameters);
+      behaviors_.has_require |= preference.hard;
       behaviors_.has_spawned_indices |= preference.is_trajectory() && reads_ != 0;
     }
   }

@@ -14,6 +14,9 @@ class Store {
   }
   // With the declared values, or with those of `original`.
   Store(const Layout& layout, void* memory, const Store* original = nullptr);
+  // Only to be read: the values that a Snapshot shows.
+  Store(const Word* words, const Table* tables)
+      : words_(const_cast<Word*>(words)), tables_(const_cast<Table*>(tables)) {}
   void release(const Layout& layout, const Allocator& allocator);
 
   Word* words() const { return words_; }

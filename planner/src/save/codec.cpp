@@ -1,0 +1,259 @@
+#include "save/codec.hpp"
+
+#include <cmath>
+
+#include "module/format.hpp"
+
+namespace dandori::detail {
+namespace {
+
+enum class Tag : std::uint8_t { None, Bool, Int, Float, String, Member, Declared, Spawned };
+
+void put_fixed(std::byte* bytes, std::size_t value) {
+  for (int i = 0; i < 4; ++i) bytes[i] = static_cast<std::byte>(value >> 8 * i);
+}
+
+std::uint32_t get_fixed(const std::byte* bytes) {
+  std::uint32_t value = 0;
+  for (int i = 0; i < 4; ++i) value |= std::to_integer<std::uint32_t>(bytes[i]) << 8 * i;
+  return value;
+}
+
+}  // namespace
+
+std::uint64_t fingerprint_of(const Schema& schema) {
+  std::uint64_t print = 0;
+  for (const LoadedModule* loaded : schema.modules) {
+    for (const module::Unit& unit : loaded->module.units) print = scramble(print + module::checksum(unit.body));
+  }
+  for (const Object& object : schema.objects)
+    print = scramble(print + hash_text(schema.names->symbols.text(object.symbol)));
+  return print;
+}
+
+void Writer::number(std::uint64_t value) {
+  for (; value >= 0x80; value >>= 7) bytes_.push(static_cast<std::byte>(value | 0x80));
+  bytes_.push(static_cast<std::byte>(value));
+}
+
+std::uint32_t Writer::open() {
+  bytes_.extend(4);
+  return bytes_.size();
+}
+
+void Writer::close(std::uint32_t block) { put_fixed(&bytes_[block - 4], bytes_.size() - block); }
+
+void Writer::value(const Value& value) {
+  const Interner& symbols = schema_.names->symbols;
+  const Word bits = Access::bits(value);
+  const Word generation = Access::generation(value);
+  const auto tag = [&](Tag which) { number(static_cast<std::uint8_t>(which)); };
+  if (value.is_none()) return tag(Tag::None);
+  if (value.kind() <= Kind::Float) {
+    tag(value.kind() == Kind::Bool ? Tag::Bool : value.kind() == Kind::Int ? Tag::Int : Tag::Float);
+    return number(bits);
+  }
+  if (value.kind() == Kind::Object && generation != 0) {
+    tag(Tag::Spawned);
+    text(schema_.names->spawnable.text(bits >> kSlotBits));
+    number(bits & ((1U << kSlotBits) - 1));
+    return number(generation);
+  }
+  tag(value.kind() == Kind::String ? Tag::String : value.kind() == Kind::Enum ? Tag::Member : Tag::Declared);
+  if (value.kind() == Kind::Enum) text(symbols.text(generation));
+  text(symbols.text(bits));
+}
+
+// A word names a slot, whoever has it now. It is written with the generation 1.
+void Writer::word(TypeId type, Word word) {
+  if (schema_.types[type].kind != Kind::Object || word == 0 || schema_.objects[word].symbol != 0)
+    return value(to_value(schema_, nullptr, type, word));
+  const Type& own = schema_.types[schema_.objects[word].type];
+  value(spawned_value(own, word - own.first_slot, 1));
+}
+
+void Writer::words(std::span<const TypeId> types, const Word* words) {
+  number(types.size());
+  for (const TypeId type : types) word(type, *words++);
+}
+
+void Writer::cell(const Variable& variable, std::uint64_t cell) {
+  Word indices[limits::kTableIndices];
+  indices_of(variable, cell, indices);
+  number(variable.axes.size());
+  for (std::size_t i = 0; i < variable.axes.size(); ++i) word(variable.axes[i].type, indices[i]);
+}
+
+void Writer::variables(std::span<const Variable> variables, const Store& store) {
+  number(variables.size());
+  for (const Variable& variable : variables) {
+    text(variable.info.name);
+    const std::uint32_t block = open();
+    const auto write = [&](std::uint64_t at, Word held) {
+      cell(variable, at);
+      word(variable.type, held);
+    };
+    if (variable.axes.empty()) {
+      write(0, store.read(variable, 0));
+    } else {
+      store.for_each_changed(variable, write);
+    }
+    close(block);
+  }
+}
+
+std::span<const std::byte> Writer::finish() {
+  const std::span<const std::byte> body = std::exchange(bytes_, List<std::byte>(arena_)).span();
+  bytes_.append(std::as_bytes(std::span(kSaveMagic)));
+  bytes_.resize(module::kHeaderSize);
+  number(texts_.size() - 1);
+  for (std::uint32_t index = 1; index < texts_.size(); ++index) {
+    number(texts_.text(index).size());
+    bytes_.append(std::as_bytes(std::span(texts_.text(index))));
+  }
+  bytes_.append(body);
+  put_fixed(&bytes_[module::kVersionOffset], kSaveVersion);
+  put_fixed(&bytes_[module::kSizeOffset], bytes_.size());
+  put_fixed(&bytes_[module::kChecksumOffset], module::checksum(bytes_.span().subspan(module::kHeaderSize)));
+  return bytes_.span();
+}
+
+Reader::Reader(std::span<const std::byte> save, const Schema& schema, Arena& arena, Escape& escape)
+    : schema_(schema), escape_(escape), next_(save.data()), end_(save.data() + save.size()) {
+  if (save.size() < module::kHeaderSize || !std::ranges::equal(save.first(4), std::as_bytes(std::span(kSaveMagic))))
+    escape.fail(Code::BadSave, {"this is not a Dandori save"});
+  const std::uint32_t version = get_fixed(next_ + module::kVersionOffset);
+  if (version > kSaveVersion)
+    escape.fail(Code::NewerSave, {"the save has format ", version, ", and this release reads up to ", kSaveVersion});
+  if (const std::uint32_t size = get_fixed(next_ + module::kSizeOffset); size != save.size())
+    escape.fail(Code::BadSave, {"the save has ", save.size(), " bytes, but should have ", size});
+  require(version != 0 &&
+          get_fixed(next_ + module::kChecksumOffset) == module::checksum(save.subspan(module::kHeaderSize)));
+  next_ += module::kHeaderSize;
+  texts_ = arena.array<std::string_view>(std::size_t{count()} + 1);
+  for (std::string_view& text : texts_.subspan(1)) {
+    const std::uint32_t size = count();
+    text = {reinterpret_cast<const char*>(std::exchange(next_, next_ + size)), size};
+  }
+}
+
+void Reader::require(bool is_sound) const {
+  if (!is_sound) escape_.fail(error_of(Code::BadSave));
+}
+
+std::uint64_t Reader::number() {
+  std::uint64_t value = 0;
+  for (int shift = 0;; shift += 7) {
+    require(has_more() && shift < 64);
+    const auto byte = std::to_integer<std::uint64_t>(*next_++);
+    value |= (byte & 0x7F) << shift;
+    if (byte < 0x80) return value;
+  }
+}
+
+Word Reader::number_to(Word most) {
+  const std::uint64_t value = number();
+  require(value <= most);
+  return static_cast<Word>(value);
+}
+
+std::uint32_t Reader::count() {
+  const Word value = raw();
+  require(value <= static_cast<std::size_t>(end_ - next_));
+  return value;
+}
+
+std::string_view Reader::text() { return texts_[number_to(static_cast<Word>(texts_.size() - 1))]; }
+
+const std::byte* Reader::open() {
+  require(end_ - next_ >= 4);
+  const std::uint32_t size = get_fixed(std::exchange(next_, next_ + 4));
+  require(size <= static_cast<std::size_t>(end_ - next_));
+  return std::exchange(end_, next_ + size);
+}
+
+std::optional<Value> Reader::saved_value(Word& slot) {
+  slot = 0;
+  const auto tag = static_cast<Tag>(number_to(static_cast<Word>(Tag::Spawned)));
+  if (tag == Tag::None) return Value();
+  if (tag == Tag::Bool) return Value(flag());
+  if (tag == Tag::Int) return Value(as_int(raw()));
+  if (tag == Tag::Float) {
+    const float real = as_float(raw());
+    require(std::isfinite(real));
+    return Value(real);
+  }
+  const std::string_view name = text();
+  if (tag == Tag::String) return Access::value(Kind::String, schema_.names->symbols.intern(name));
+  if (tag == Tag::Declared) {
+    const Word* id = schema_.object_ids.find(name);
+    if (id == nullptr) return std::nullopt;
+    return Access::value(Kind::Object, schema_.objects[*id].symbol);
+  }
+  const TypeId* type = schema_.type_ids.find(name);
+  if (tag == Tag::Member) {
+    const std::string_view member = text();
+    const Word* position = type == nullptr ? nullptr : schema_.types[*type].by_name.find(member);
+    if (position == nullptr) return std::nullopt;
+    return to_value(schema_, nullptr, *type, *position);
+  }
+  const Word place = raw();
+  const Word generation = raw();
+  require(generation != 0);
+  if (type == nullptr || place >= schema_.types[*type].capacity) return std::nullopt;
+  slot = schema_.types[*type].first_slot + place;
+  return spawned_value(schema_.types[*type], place, generation);
+}
+
+std::optional<Value> Reader::value() {
+  Word slot = 0;
+  return saved_value(slot);
+}
+
+bool Reader::word(TypeId type, Word& word) {
+  Word slot = 0;
+  const std::optional<Value> saved = saved_value(slot);
+  if (slot == 0) return saved && to_word(schema_, nullptr, type, *saved, word) == Code::Ok;
+  word = slot;
+  return schema_.types[type].kind == Kind::Object && schema_.types[type].holds(slot);
+}
+
+bool Reader::words(std::span<const TypeId> types, Word* words) {
+  const std::uint32_t saved = count();
+  bool fit = saved == types.size();
+  for (std::uint32_t i = 0; i < saved; ++i) {
+    if (fit) {
+      fit = word(types[i], words[i]);
+    } else {
+      value();
+    }
+  }
+  return fit;
+}
+
+bool Reader::cell(const Variable& variable, std::uint64_t& cell) {
+  TypeId types[limits::kTableIndices];
+  Word indices[limits::kTableIndices];
+  std::ranges::transform(variable.axes, types, &Axis::type);
+  if (!words({types, variable.axes.size()}, indices)) return false;
+  cell = variable.cell_at([&](std::size_t i) { return indices[i]; });
+  return cell != kNoCell;
+}
+
+bool Reader::cells(const Variable& variable, Store& store) {
+  if (!variable.true_cells.empty()) store.reset(schema_, variable);
+  bool is_whole = true;
+  while (has_more()) {
+    std::uint64_t at = 0;
+    Word held = 0;
+    const bool has_cell = cell(variable, at);
+    if (!word(variable.type, held) || !has_cell) {
+      is_whole = false;
+    } else if (!store.write(schema_, variable, at, held)) {
+      run_out();
+    }
+  }
+  return is_whole;
+}
+
+}  // namespace dandori::detail

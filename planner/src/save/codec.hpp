@@ -1,0 +1,94 @@
+// The pieces that a save is made of: numbers, texts, blocks, and values by name. docs/saves.md describes the format.
+#pragma once
+
+#include "agent/crowd_data.hpp"
+#include "dandori/save.hpp"
+
+namespace dandori::detail {
+
+constexpr std::string_view kSaveMagic = "HTNS";
+constexpr std::uint32_t kSaveVersion = 1;
+
+// Equal for equal modules and objects.
+std::uint64_t fingerprint_of(const Schema& schema);
+
+// It fails through its Arena.
+class Writer {
+ public:
+  Writer(const Schema& schema, Arena& arena) : schema_(schema), arena_(arena), bytes_(arena), texts_(arena) {}
+
+  void number(std::uint64_t value);
+  void flag(bool value) { number(value ? 1 : 0); }
+  void text(std::string_view text) { number(texts_.intern(text)); }
+  // A reader can pass over a block.
+  std::uint32_t open();
+  void close(std::uint32_t block);
+
+  void value(const Value& value);
+  void word(TypeId type, Word word);
+  // With their count.
+  void words(std::span<const TypeId> types, const Word* words);
+  void cell(const Variable& variable, std::uint64_t cell);
+  void variables(std::span<const Variable> variables, const Store& store);
+
+  // The header, the texts, and all that was written.
+  std::span<const std::byte> finish();
+
+ private:
+  const Schema& schema_;
+  Arena& arena_;
+  List<std::byte> bytes_;
+  Interner texts_;
+};
+
+// A save is not trusted. What is malformed fails through the Escape; what only does not fit the Schema gives false.
+class Reader {
+ public:
+  Reader(std::span<const std::byte> save, const Schema& schema, Arena& arena, Escape& escape);
+
+  std::uint64_t number();
+  Word number_to(Word most);
+  Word raw() { return number_to(~Word{0}); }
+  bool flag() { return number_to(1) != 0; }
+  // Of things that take at least a byte each.
+  std::uint32_t count();
+  std::string_view text();
+  // Reading stays within a block until `close`, which passes over the rest of it.
+  const std::byte* open();
+  void close(const std::byte* outer) { next_ = std::exchange(end_, outer); }
+  bool has_more() const { return next_ != end_; }
+  void require(bool is_sound) const;
+
+  std::optional<Value> value();
+  bool word(TypeId type, Word& word);
+  bool words(std::span<const TypeId> types, Word* words);
+  bool cell(const Variable& variable, std::uint64_t& cell);
+
+  // `lose(what, name)` hears of each variable that is dropped, and once of each that loses values.
+  template <class Find, class Lose>
+  void variables(Store& store, Find&& find, Lose&& lose) {
+    for (std::uint32_t left = count(); left != 0; --left) {
+      const std::string_view name = text();
+      const std::byte* outer = open();
+      const Variable* variable = find(name);
+      if (variable == nullptr || !cells(*variable, store))
+        lose(variable == nullptr ? Loss::What::Variable : Loss::What::Value, name);
+      close(outer);
+    }
+  }
+
+  [[noreturn]] void run_out() const { escape_.fail(error_of(Code::OutOfMemory)); }
+
+ private:
+  // `slot` is the id of a spawned object, whether or not it lives.
+  std::optional<Value> saved_value(Word& slot);
+  bool cells(const Variable& variable, Store& store);
+
+  const Schema& schema_;
+  Escape& escape_;
+  const std::byte* next_;
+  const std::byte* end_;
+  std::span<std::string_view> texts_;
+};
+
+}  // namespace dandori::detail

@@ -1,0 +1,90 @@
+// Reading a save into new data, which replaces the old only once all of it has been read.
+#pragma once
+
+#include "save/saver.hpp"
+
+namespace dandori::detail {
+
+struct SavedAction {
+  std::string_view name;
+  Word serial = 0;
+  Outcome outcome = Outcome::Running;
+  std::uint64_t memory = 0;
+  std::span<const Value> arguments;
+  bool is_whole = true;  // each argument is still declared
+};
+
+struct SavedStep {
+  std::uint32_t key = 0;  // its pursuit's frame offset in the agent that was saved
+  bool is_acting = false;
+  std::uint32_t way = kNoIndex;  // unless it does not fit
+  Word* locals = nullptr;
+};
+
+// What one agent's reading shares with the rest.
+struct Loading {
+  // What was running and does not carry over.
+  struct Dropped {
+    std::size_t crowd = 0;
+    Agent agent;
+    std::uint32_t key = kNoIndex;  // a goal's slot or a step's pursuit, in the agent that was saved
+    const SavedAction* action = nullptr;
+    const SavedStep* step = nullptr;
+  };
+  // A search that had not ended, with what it started from.
+  struct Search {
+    std::size_t crowd = 0;
+    Mind* mind = nullptr;
+    Spot pursuit;
+    WorldData* world = nullptr;
+    StateData* state = nullptr;
+    std::uint64_t work = 0;
+    std::uint64_t removals = 0;
+    std::span<const Word> history;
+    Log excluded;
+  };
+
+  explicit Loading(const Allocator& allocator)
+      : arena(allocator, limits::kLinkMemory), losses(arena), dropped(arena), searches(arena) {
+    arena.fail_through(&escape);
+  }
+  Loading(const Loading&) = delete;
+  Loading& operator=(const Loading&) = delete;
+  ~Loading();
+
+  void lose(Loss::What what, std::string_view name) { losses.push({what, name, crowd, agent}); }
+  // Runs `body` with the Names open for new strings.
+  template <class Body>
+  bool attempt(Names& names, Body&& body) {
+    names.arena.fail_through(&escape);
+    const bool succeeded = escape.attempt(body);
+    names.arena.fail_through(nullptr);
+    return succeeded;
+  }
+
+  Escape escape;
+  Arena arena;
+  bool is_same = false;  // the modules are those that were saved, so nothing needs a second look
+  std::size_t crowd = 0;
+  Agent agent;
+  List<Loss> losses;
+  List<Dropped> dropped;
+  List<Search> searches;
+};
+
+// True if the host's callbacks for that action can be given these.
+bool are_arguments_of(const Action& action, std::span<const Value> arguments, const Schema& schema);
+
+const Variable* shared_named(const Schema& schema, std::string_view name);
+
+// Fills a Mind that is new.
+void read_mind(Reader& in, Loading& loading, Mind& mind);
+// Fills a World that is new, with its objects and variables.
+void read_world(Reader& in, Loading& loading, WorldData& world);
+
+// In the agent that was saved, aborts a goal or a step that will not carry over.
+void abort_dropped(CrowdData& crowd, const Loading::Dropped& dropped);
+// In the agent that was read, gives an action that did not carry over its abort, or a step its `cleanup`.
+void end_dropped(CrowdData& crowd, const Loading::Dropped& dropped);
+
+}  // namespace dandori::detail

@@ -1,0 +1,431 @@
+// Restoring a save, and reloading, which is saving and restoring with other modules in between.
+#include "save/loader.hpp"
+
+namespace dandori {
+namespace detail {
+namespace {
+
+class Restorer {
+ public:
+  Restorer(Library& library, Schema& schema, World& world, std::span<Crowd* const> crowds)
+      : loading(schema.allocator),
+        library_(library),
+        schema_(schema),
+        owner_(world),
+        crowds_(crowds),
+        domains_(loading.arena) {}
+  Restorer(const Restorer&) = delete;
+  Restorer& operator=(const Restorer&) = delete;
+  ~Restorer() {
+    for (Staged& staged : staged_) {
+      staged.seating.release(schema_.allocator);
+      staged.writes.release(schema_.allocator);
+      staged.request.release(schema_.allocator);
+    }
+    for (const DomainData* domain : domains_) drop(domain);
+    WorldData::drop(world_);
+  }
+
+  // A reload `needs_agents`: one whose declaration has gone is more likely a slip than meant.
+  Result<void> read(std::span<const std::byte> save, bool needs_agents) {
+    needs_agents_ = needs_agents;
+    if (loading.attempt(*schema_.names, [&] { read_all(save); })) return {};
+    return loading.escape.error();
+  }
+
+  // Nothing here can fail. The old data is left with this Restorer.
+  void install() {
+    WorldData* old = std::exchange(Access::data(owner_), world_);
+    world_->crowds = std::exchange(old->crowds, 0);
+    for (std::size_t i = 0; i < crowds_.size(); ++i) {
+      CrowdData& crowd = *Access::data(*crowds_[i]);
+      crowd.drop_flight();
+      std::swap(crowd.seating, staged_[i].seating);
+      std::swap(crowd.writes, staged_[i].writes);
+      std::swap(crowd.flight.request, staged_[i].request);
+      crowd.now = staged_[i].now;
+      crowd.tick = staged_[i].tick;
+      WorldData::drop(std::exchange(crowd.world, world_->retain()));
+      crowd.seen = world_->journal->look();
+    }
+    world_ = old;
+    for (const Loading::Search& search : loading.searches) resume(search);
+  }
+
+  Loading loading;
+
+ private:
+  struct Staged {
+    Seating seating;
+    Buffer<SharedWrite> writes;
+    Buffer<Word> request;
+    Time now = 0;
+    std::uint64_t tick = 0;
+  };
+
+  void read_all(std::span<const std::byte> save) {
+    Reader in(save, schema_, loading.arena, loading.escape);
+    loading.is_same = in.number() == fingerprint_of(schema_);
+    world_ = WorldData::make(schema_);
+    if (world_ == nullptr) in.run_out();
+    world_->removals = std::min(in.number(), schema_.roster_words == 0 ? 0 : kLastTime);
+    const Senses running_timers = in.number();
+    read_world(in, loading, *world_);
+    if (!crowds_.empty()) {
+      world_->journal = Journal::make(schema_);
+      if (world_->journal == nullptr) in.run_out();
+      world_->journal->running_timers = running_timers;
+    }
+    for (std::uint32_t left = in.count(); left != 0; --left) link(read_loadout(in));
+    if (const Word count = in.raw(); count != crowds_.size())
+      loading.escape.fail(Code::WrongType, {"the save has ", count, " Crowds, but ", crowds_.size(), " are given"});
+    staged_ = loading.arena.array<Staged>(crowds_.size());
+    for (loading.crowd = 0; loading.crowd < crowds_.size(); ++loading.crowd) read_crowd(in, staged_[loading.crowd]);
+    in.require(!in.has_more());
+    for (const Loading::Search& search : loading.searches) {
+      if (search_of(Access::data(*crowds_[search.crowd])->planner) == nullptr) in.run_out();
+    }
+  }
+
+  // Without the agent, the skills and the parameters that are gone.
+  Loadout read_loadout(Reader& in) {
+    Loadout loadout = {in.text()};
+    if (!loadout.agent.empty() && !needs_agents_ &&
+        std::ranges::find(schema_.agents, loadout.agent) == schema_.agents.end())
+      loading.lose(Loss::What::Agent, std::exchange(loadout.agent, {}));
+    List<SkillUse> skills(loading.arena);
+    for (std::uint32_t left = in.count(); left != 0; --left) {
+      SkillUse use = {in.text()};
+      use.as = in.text();
+      const SkillInfo* skill = std::ranges::find(schema_.skill_infos, use.skill, &SkillInfo::name);
+      List<SkillArgument> with(loading.arena);
+      for (std::uint32_t more = in.count(); more != 0; --more) {
+        const SkillArgument argument = read_argument(in);
+        if (skill == schema_.skill_infos.end()) continue;
+        if (std::ranges::find(skill->parameters, argument.name, &ParameterInfo::name) != skill->parameters.end()) {
+          with.push(argument);
+        } else {
+          loading.lose(Loss::What::Value,
+                       loading.arena.join({use.as.empty() ? use.skill : use.as, ".", argument.name}));
+        }
+      }
+      use.with = with.span();
+      if (skill != schema_.skill_infos.end()) {
+        skills.push(use);
+      } else {
+        loading.lose(Loss::What::Skill, use.skill);
+      }
+    }
+    const auto weights = loading.arena.array<WeightOverride>(in.count());
+    for (WeightOverride& entry : weights) {
+      entry.preference = in.text();
+      entry.weight = as_float(in.raw());
+    }
+    return {loadout.agent, skills.span(), weights};
+  }
+
+  static SkillArgument read_argument(Reader& in) {
+    const std::string_view name = in.text();
+    switch (in.number_to(3)) {
+      case 0: return {name, in.flag()};
+      case 1: return {name, as_int(in.raw())};
+      case 2: return {name, as_float(in.raw())};
+      default: return {name, in.text()};
+    }
+  }
+
+  // Null if it fails, and then `failure_` says why.
+  const DomainData* try_link(const Loadout& loadout) {
+    const Result<Domain> linked = library_.link(loadout);
+    schema_.names->arena.fail_through(&loading.escape);
+    if (linked) return retain(Access::data(*linked));
+    failure_ = linked.error();
+    return nullptr;
+  }
+
+  void link(Loadout loadout) {
+    const DomainData*& domain = domains_.push(nullptr);
+    domain = try_link(loadout);
+    if (domain == nullptr && failure_->code() != Code::OutOfMemory && !loadout.weights.empty()) {
+      // Which weights still apply only shows by linking with them.
+      const auto wanted = std::exchange(loadout.weights, {});
+      List<WeightOverride> kept(loading.arena);
+      domain = try_link(loadout);
+      for (std::size_t i = 0; domain != nullptr && i < wanted.size(); ++i) {
+        kept.push(wanted[i]);
+        loadout.weights = kept.span();
+        const DomainData* with_it = try_link(loadout);
+        if (with_it != nullptr || failure_->code() == Code::OutOfMemory) {
+          drop(std::exchange(domain, with_it));
+        } else {
+          loading.lose(Loss::What::Preference, kept.pop().preference);
+        }
+      }
+    }
+    if (domain == nullptr) loading.escape.fail(*failure_);
+    if (const auto playable = check_playable(*domain, *world_); !playable) loading.escape.fail(playable.error());
+  }
+
+  void read_crowd(Reader& in, Staged& staged) {
+    Seating& seating = staged.seating;
+    staged.now = in.number();
+    staged.tick = in.number();
+    in.require(staged.now <= kLastTime && staged.tick <= kLastTime);
+    const std::uint32_t count = in.count();
+    std::uint32_t free = 0;
+    for (std::uint32_t index = 0; index < count; ++index) {
+      if (!seating.seats.push(schema_.allocator, {.generation = in.raw()})) in.run_out();
+      Seat& seat = seating.seats[index];
+      if (!in.flag()) {
+        ++free;
+        continue;
+      }
+      const Word domain = in.raw();
+      in.require(domain < domains_.size() && seat.generation != 0);
+      loading.agent = {index, seat.generation};
+      seat.mind = Mind::make(StateData::make(*domains_[domain], *world_, 0), loading.agent, 0);
+      if (seat.mind == nullptr) in.run_out();
+      read_mind(in, loading, *seat.mind);
+    }
+    loading.agent = {};
+    const auto seat_number = [&] {
+      const Word index = in.raw();
+      in.require(index < count);
+      return index;
+    };
+    const auto is_listed = loading.arena.array<bool>(count);
+    for (std::uint32_t* link = &seating.first_free; free != 0; --free) {
+      *link = seat_number();
+      in.require(seating.seats[*link].mind == nullptr && !std::exchange(is_listed[*link], true));
+      link = &seating.seats[*link].next_free;
+    }
+    for (std::uint32_t left = in.count(); left != 0; --left) seating.enqueue(seat_number(), false);
+    for (std::uint32_t left = in.count(); left != 0; --left) read_write(in, staged.writes);
+
+    if (loading.searches.empty() || loading.searches.back().crowd != loading.crowd) return;
+    const Loading::Search& search = loading.searches.back();
+    if (!staged.request.reserve(schema_.allocator, search.history.size() + search.excluded.size())) in.run_out();
+    seating.enqueue(search.mind->handle.index, true);
+  }
+
+  void read_write(Reader& in, Buffer<SharedWrite>& writes) {
+    const Variable* variable = shared_named(schema_, in.text());
+    const std::byte* outer = in.open();
+    SharedWrite write = {{in.raw(), in.raw()}, writes.size()};
+    write.removals = in.number();
+    const Word operation = in.number_to(2);
+    // What is taken off a timer may be negative.
+    if (variable != nullptr && in.cell(*variable, write.cell) &&
+        in.word(variable->type == kTimerType ? kFloatType : variable->type, write.value)) {
+      write.variable = world_->index_of(*variable);
+      const Kind kind = variable->info.type->kind;
+      in.require(operation == 0 || kind == Kind::Int || kind == Kind::Float);
+      if (operation == 1) write.operation = kind == Kind::Int ? Arith::AddInt : Arith::AddFloat;
+      if (operation == 2) write.operation = kind == Kind::Int ? Arith::SubtractInt : Arith::SubtractFloat;
+      if (!writes.push(schema_.allocator, write)) in.run_out();
+    }
+    in.close(outer);
+  }
+
+  // The same work on the same start brings a search to the same place. Without the memory for it, it starts anew.
+  void resume(const Loading::Search& saved) {
+    CrowdData& crowd = *Access::data(*crowds_[saved.crowd]);
+    crowd.attempt(*saved.mind, [&](Turn& turn) {
+      const Pursuit pursuit(*saved.mind, saved.pursuit);
+      Request request = turn.request_for(pursuit, pursuit.needs_plan() ? pursuit.level() : 0);
+      request.history = saved.history.empty() ? nullptr : saved.history.data();
+      request.excluded = saved.excluded;
+      turn.keep_request(request);
+      Search& search = *search_of(crowd.planner);
+      search.start(saved.state->view(), request, true);
+      if (saved.work != 0) search.advance(saved.work);
+      crowd.flight.mind = saved.mind;
+      crowd.flight.pursuit = pursuit.key();
+      crowd.flight.removals = saved.removals;
+    });
+  }
+
+  Library& library_;
+  Schema& schema_;
+  World& owner_;
+  std::span<Crowd* const> crowds_;
+  bool needs_agents_ = false;
+  WorldData* world_ = nullptr;
+  List<const DomainData*> domains_;
+  std::span<Staged> staged_;
+  std::optional<Error> failure_;
+};
+
+// While it lives, callbacks may run, and what they ask for waits.
+class Callbacks {
+ public:
+  explicit Callbacks(std::span<Crowd* const> crowds) : crowds_(crowds) {
+    for (Crowd* crowd : crowds_) Access::data(*crowd)->is_busy = true;
+  }
+  Callbacks(const Callbacks&) = delete;
+  Callbacks& operator=(const Callbacks&) = delete;
+  ~Callbacks() {
+    for (Crowd* crowd : crowds_) {
+      Access::data(*crowd)->serve_requests();
+      Access::data(*crowd)->is_busy = false;
+    }
+  }
+
+ private:
+  std::span<Crowd* const> crowds_;
+};
+
+// Gives a Library other modules, and takes them back unless they are kept.
+class ModuleSwap {
+ public:
+  explicit ModuleSwap(Library& library) : library_(library), data_(*Access::data(library)) {}
+  ModuleSwap(const ModuleSwap&) = delete;
+  ModuleSwap& operator=(const ModuleSwap&) = delete;
+  ~ModuleSwap() {
+    const auto all = data_.modules.span();
+    const auto unwanted = is_kept ? all.first(old_count_) : all.subspan(old_count_);
+    for (LoadedModule* module : unwanted) drop(module);
+    if (is_kept) std::shift_left(all.begin(), all.end(), old_count_);
+    data_.modules.truncate(all.size() - unwanted.size());
+    data_.first_module = 0;
+    if (!is_kept) data_.schema = std::move(old_schema_);
+  }
+
+  Result<Schema*> load(std::span<const ModuleFile> modules) {
+    data_.first_module = old_count_;
+    for (ExternBinding& entry : data_.bindings) entry.may_lapse = true;
+    for (NamedAction& entry : data_.actions) entry.may_lapse = true;
+    for (const ModuleFile& file : modules) {
+      if (const auto added = library_.add(file.bytes, file.label); !added) return added.error();
+    }
+    return current_schema(library_);
+  }
+
+  bool is_kept = false;
+
+ private:
+  Library& library_;
+  LibraryData& data_;
+  std::uint32_t old_count_ = data_.modules.size();
+  Shared<Schema> old_schema_ = std::move(data_.schema);
+};
+
+// The host's code was written for the old parameters.
+Result<void> check_bindings(const LibraryData& library, const Schema& before, const Schema& after) {
+  const auto type_name = [](const ParameterInfo& parameter) { return parameter.type->name; };
+  for (const ExternInfo& old : before.extern_infos) {
+    const bool is_action = old.result == nullptr;
+    const bool is_bound =
+        is_action ? std::ranges::find(library.actions, old.name, &NamedAction::name) != library.actions.end()
+                  : std::ranges::find(library.bindings, old.name, &ExternBinding::name) != library.bindings.end();
+    for (const ExternInfo& now : after.extern_infos) {
+      if (!is_bound || now.name != old.name || (now.result == nullptr) != is_action) continue;
+      if (std::ranges::equal(now.parameters, old.parameters, {}, type_name, type_name)) continue;
+      return Error(Code::Link,
+                   Text({"the parameters of '", old.name, "' have changed, and the host has bound it"}).view());
+    }
+  }
+  return {};
+}
+
+Result<void> check_library(Library& library, const WorldData& world) {
+  const LibraryData* data = Access::data(library);
+  if (data != nullptr && data->names.get() == world.schema->names.get()) return {};
+  return Error(Code::Stale, "the World was made from another Library");
+}
+
+void tell(const LossReport& report, const Loading& loading) {
+  if (report.on_loss == nullptr) return;
+  for (const Loss& loss : loading.losses) report.on_loss(report.user, loss);
+}
+
+}  // namespace
+
+const Variable* shared_named(const Schema& schema, std::string_view name) {
+  const Variable* found =
+      std::ranges::find(schema.shared, name, [](const Variable& variable) { return variable.info.name; });
+  return found == schema.shared.end() ? nullptr : found;
+}
+
+void read_world(Reader& in, Loading& loading, WorldData& world) {
+  const Schema& schema = *world.schema;
+  const std::byte* outer = in.open();
+  while (in.has_more()) {
+    const std::string_view name = in.text();
+    const Word place = in.raw();
+    const Word generation = in.raw();
+    const bool lives = in.flag();
+    const std::uint64_t user = in.number();
+    const std::uint64_t removed_at = in.number();
+    const TypeId* type = schema.type_ids.find(name);
+    if (type == nullptr || place >= schema.types[*type].capacity) {
+      if (lives) loading.lose(Loss::What::Object, name);
+      continue;
+    }
+    const Word id = schema.types[*type].first_slot + place;
+    in.require(generation != 0 && world.slots[id].generation == 0 && removed_at <= world.removals);
+    if (lives && !world.occupy(id, generation, user)) in.run_out();
+    world.slots[id].generation = generation;
+    world.removed_at[id] = removed_at;
+  }
+  in.close(outer);
+  in.variables(
+      world.store, [&](std::string_view name) { return shared_named(schema, name); },
+      [&](Loss::What what, std::string_view name) { loading.lose(what, name); });
+}
+
+}  // namespace detail
+
+using detail::Access;
+
+Result<void> restore(Library& library, std::span<const std::byte> save, World& world, std::span<Crowd* const> crowds,
+                     LossReport report) {
+  if (auto checked = detail::check_library(library, *Access::data(world)); !checked) return checked;
+  if (auto checked = check_crowds(*Access::data(world), crowds, true); !checked) return checked;
+  const auto schema = detail::current_schema(library);
+  if (!schema) return schema.error();
+  detail::Restorer restorer(library, **schema, world, crowds);
+  if (auto read = restorer.read(save, false); !read) return read;
+  const detail::Callbacks callbacks(crowds);
+  restorer.install();
+  for (const auto& dropped : restorer.loading.dropped) end_dropped(*Access::data(*crowds[dropped.crowd]), dropped);
+  detail::tell(report, restorer.loading);
+  return {};
+}
+
+Result<void> reload(Library& library, std::span<const ModuleFile> modules, World& world, std::span<Crowd* const> crowds,
+                    LossReport report) {
+  detail::WorldData& old = *Access::data(world);
+  if (auto checked = detail::check_library(library, old); !checked) return checked;
+  if (auto checked = check_crowds(old, crowds, true); !checked) return checked;
+  // The losses name texts of the first save.
+  detail::Loading saves(old.schema->allocator);
+  detail::ModuleSwap swap(library);
+  const auto schema = swap.load(modules);
+  if (!schema) return schema.error();
+  if (auto checked = detail::check_bindings(*Access::data(library), *old.schema, **schema); !checked) return checked;
+
+  const auto carry_over = [&](detail::Restorer& restorer) -> Result<void> {
+    std::span<const std::byte> bytes;
+    if (saves.escape.attempt([&] { bytes = write_save(old, crowds, saves.arena, saves.escape); }))
+      return restorer.read(bytes, true);
+    return saves.escape.error();
+  };
+  detail::Restorer first(library, **schema, world, crowds);
+  if (auto read = carry_over(first); !read) return read;
+  // As in `equip`, what does not carry over is aborted in the old Domains, and then the rest is read again.
+  detail::Restorer second(library, **schema, world, crowds);
+  const bool drops = !first.loading.dropped.empty();
+  if (drops) {
+    const detail::Callbacks callbacks(crowds);
+    for (const auto& dropped : first.loading.dropped) abort_dropped(*Access::data(*crowds[dropped.crowd]), dropped);
+  }
+  if (auto read = drops ? carry_over(second) : Result<void>(); !read) return read;
+  swap.is_kept = true;
+  const detail::Callbacks callbacks(crowds);
+  (drops ? second : first).install();
+  detail::tell(report, first.loading);
+  return {};
+}
+
+}  // namespace dandori

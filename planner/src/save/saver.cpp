@@ -1,0 +1,375 @@
+#include "save/saver.hpp"
+
+namespace dandori {
+namespace detail {
+namespace {
+
+using module::Op;
+
+// With a World, also who had each free slot last, and when it was removed.
+void write_objects(Writer& out, const Schema& schema, Roster roster, const WorldData* world) {
+  const std::uint32_t block = out.open();
+  for (const Type& type : schema.types) {
+    for (Word id = type.first_slot; id < type.first_slot + type.capacity; ++id) {
+      const WorldData::Slot slot = world != nullptr ? world->slots[id] : WorldData::Slot{0, roster[id]};
+      if (slot.generation == 0) continue;
+      out.text(type.name);
+      out.number(id - type.first_slot);
+      out.number(slot.generation);
+      out.flag(roster[id] != 0);
+      out.number(slot.user);
+      out.number(world != nullptr ? world->removed_at[id] : 0);
+    }
+  }
+  out.close(block);
+}
+
+void write_loadout(Writer& out, const Loadout& loadout) {
+  out.text(loadout.agent);
+  out.number(loadout.skills.size());
+  for (const SkillUse& use : loadout.skills) {
+    out.text(use.skill);
+    out.text(use.as);
+    out.number(use.with.size());
+    for (const SkillArgument& argument : use.with) {
+      out.text(argument.name);
+      out.number(argument.value.index());
+      if (const auto* flag = std::get_if<bool>(&argument.value)) out.flag(*flag);
+      if (const auto* whole = std::get_if<std::int32_t>(&argument.value)) out.number(static_cast<Word>(*whole));
+      if (const auto* real = std::get_if<float>(&argument.value)) out.number(float_word(*real));
+      if (const auto* text = std::get_if<std::string_view>(&argument.value)) out.text(*text);
+    }
+  }
+  out.number(loadout.weights.size());
+  for (const WeightOverride& entry : loadout.weights) {
+    out.text(entry.preference);
+    out.number(float_word(entry.weight));
+  }
+}
+
+class AgentWriter {
+ public:
+  AgentWriter(Writer& out, CrowdData& crowd, Mind& mind)
+      : out_(out), crowd_(crowd), mind_(mind), schema_(*mind.domain().schema), program_(mind.domain().program) {}
+
+  void run() {
+    for (const std::uint64_t number : {mind_.state->user, mind_.random, std::uint64_t{mind_.serial}, mind_.removals,
+                                       mind_.forced_at, mind_.wake_at, mind_.stale}) {
+      out_.number(number);
+    }
+    for (const bool flag : {mind_.is_stopped, mind_.must_choose, mind_.has_finished_action}) out_.flag(flag);
+    out_.variables(own_variables(mind_.domain()), mind_.state->store);
+
+    // What has to be ended even if its goal does not fit any more stands apart.
+    std::uint32_t block = out_.open();
+    for_each_running(mind_, [&](const Spot& spot) { action(spot); });
+    out_.close(block);
+    block = out_.open();
+    for_each_running(mind_, [&](const Spot& spot) { step(spot); });
+    out_.close(block);
+
+    block = out_.open();
+    for_each_slot(mind_, [&](const GoalSlot& slot) { goal(slot); });
+    out_.close(block);
+    block = out_.open();
+    for (const Note kept : mind_.notes) note(kept);
+    out_.close(block);
+  }
+
+ private:
+  void values(std::span<const Value> all) {
+    out_.number(all.size());
+    for (const Value& value : all) out_.value(value);
+  }
+
+  void action(const Spot& spot) {
+    if (spot.node->op != Op::ExternAction) return;
+    out_.text(mind_.behaviors->actions[spot.node->index].info->name);
+    out_.number(spot.frame[frames::kSerial]);
+    out_.number(spot.frame[0] - 1);
+    out_.number(load_pair(spot.frame + frames::kHostMemory));
+    values({values_at(spot.frame + frames::kActionWords), spot.node->terms.size()});
+  }
+
+  void step(const Spot& spot) {
+    if (!spot.node->is_plan()) return;
+    const Pursuit pursuit(mind_, spot);
+    if (!pursuit.has_step()) return;
+    out_.number(pursuit.key());
+    out_.flag(pursuit.stage() == Pursuit::kActing);
+    out_.text(pursuit.routine().name);
+    out_.words(pursuit.routine().kept, pursuit.locals());
+  }
+
+  void goal(const GoalSlot& slot) {
+    out_.text(slot.goal->routine.name);
+    out_.number(mind_.offset_of(slot.words));
+    const std::uint32_t block = out_.open();
+    out_.number(slot.goal->routine.body->shape);
+    out_.flag(slot.state() == GoalSlot::kPlanning);
+    out_.words(slot.goal->routine.kept, slot.locals());
+    values(slot.values());
+    node(slot.body());
+    out_.close(block);
+  }
+
+  void node(const Spot& spot) {
+    out_.number(spot.frame[0]);
+    if (!spot.runs()) return;
+    if (spot.node->is_plan()) return pursuit(Pursuit(mind_, spot));
+    if (spot.node->op == Op::ExternAction) return out_.number(spot.frame[frames::kSerial]);
+    if (spot.node->op == Op::Invoke) {
+      out_.words(mind_.behaviors->routines[spot.node->index].kept, spot.frame + 1);
+    } else {
+      for (std::uint32_t i = 1; i < spot.node->own_words; ++i) out_.number(spot.frame[i]);
+    }
+    Spot child;
+    for (Children all(mind_, spot); all.next_place(child);) node(child);
+  }
+
+  std::uint32_t ordinal_of(std::span<const Word> log, std::uint32_t place) const {
+    std::uint32_t count = 0;
+    for (std::uint32_t record = 0; record < place; record = record_after(program_, log, record)) ++count;
+    return count;
+  }
+
+  [[gnu::noinline]] void pursuit(const Pursuit& pursuit) {
+    out_.number(pursuit.key());
+    for (const std::uint32_t field :
+         {frames::kFlags, frames::kReason, frames::kLevel, frames::kSeed, frames::kCommitTick})
+      out_.number(pursuit[field]);
+    for (const std::uint32_t field : {frames::kChanged, frames::kNextThought, frames::kStepDeadline})
+      out_.number(load_pair(&pursuit[field]));
+    out_.words(pursuit.types(), pursuit.arguments());
+    out_.words(pursuit.types(), pursuit.seen_arguments());
+    history(pursuit.history());
+
+    std::uint32_t block = out_.open();
+    if (pursuit.stage() == Pursuit::kActing) {
+      const Spot running = pursuit.step();
+      out_.number(running.node == nullptr ? 0 : running.node->shape);
+      if (running.node != nullptr) node(running);
+    }
+    out_.close(block);
+
+    const Course course = pursuit.course();
+    block = out_.open();
+    out_.number(ordinal_of(course.log, course.cursor));
+    log(course.log);
+    for (const Note kept : mind_.notes) {
+      if (kept.is() == Note::Is::Promise && kept.key() == pursuit.key()) promise(kept, course.log);
+    }
+    out_.close(block);
+
+    block = out_.open();
+    if (crowd_.flight.mind == &mind_ && crowd_.flight.pursuit == pursuit.key()) flight();
+    out_.close(block);
+  }
+
+  void history(const Word* words) {
+    const std::uint32_t all = out_.open();
+    for (std::uint32_t index = 0; index < program_.preferences.size(); ++index) {
+      const Preference& preference = program_.preferences[index];
+      if (!preference.is_trajectory()) continue;
+      const auto own = std::span(words + preference.first_word, history_size(schema_, preference));
+      if (std::ranges::all_of(own, [](Word word) { return word == 0; })) continue;
+      out_.text(program_.preference_infos[index].name);
+      out_.number(static_cast<std::uint8_t>(preference.form));
+      const std::uint32_t block = out_.open();
+      for (std::uint32_t position = 0; position < own.size(); ++position) {
+        if (own[position] == 0) continue;
+        Word arguments[limits::kParameters];
+        history_arguments(schema_, preference, position, arguments);
+        out_.words(preference.parameters, arguments);
+        out_.number(own[position]);
+      }
+      out_.close(block);
+    }
+    out_.close(all);
+  }
+
+  void log(std::span<const Word> records) {
+    out_.number(ordinal_of(records, static_cast<std::uint32_t>(records.size())));
+    for (std::uint32_t record = 0; record < records.size(); record = record_after(program_, records, record)) {
+      const std::uint32_t index = records[record];
+      const Way& way = program_.ways[index];
+      std::uint32_t namesakes = 0;
+      for (std::uint32_t other = program_.tasks[way.task].ways.first; other < index; ++other)
+        namesakes += way_name(program_, other) == way_name(program_, index) ? 1 : 0;
+      out_.text(program_.task_infos[way.task].name);
+      out_.text(way_name(program_, index));
+      out_.number(namesakes);
+      out_.words(way.bindings, records.data() + record + 1);
+    }
+  }
+
+  void promise(Note kept, std::span<const Word> records) {
+    const Word* body = kept.body();
+    const Variable& variable = program_.variables[body[Note::kVariable]];
+    out_.text(variable.info.name);
+    const std::uint32_t block = out_.open();
+    out_.cell(variable, load_pair(body + Note::kCell));
+    out_.word(variable.type, body[Note::kBefore]);
+    out_.word(variable.type, body[Note::kAfter]);
+    out_.number(ordinal_of(records, body[Note::kPromiser]));
+    out_.close(block);
+  }
+
+  // A search is saved as what it started from and how far it has come.
+  void flight() {
+    const Flight& flight = crowd_.flight;
+    const Search& search = *search_of(crowd_.planner);
+    const Snapshot& snapshot = search.snapshot();
+    out_.number(search.progress().work);
+    out_.number(flight.removals);
+    write_objects(out_, schema_, snapshot.roster, nullptr);
+    out_.variables(schema_.shared.span(), Store(snapshot.shared_words, snapshot.shared_tables));
+    out_.variables(own_variables(mind_.domain()), Store(snapshot.own_words, snapshot.own_tables));
+    out_.flag(flight.history_words != 0);
+    if (flight.history_words != 0) history(flight.request.begin());
+    log(flight.request.span().subspan(flight.history_words));
+  }
+
+  void note(Note kept) {
+    const Note::Is is = kept.is();
+    if (is == Note::Is::Plan || is == Note::Is::Promise) return;
+    out_.number(static_cast<std::uint8_t>(is));
+    out_.number(kept.until());
+    const std::uint32_t block = out_.open();
+    if (is == Note::Is::Pause) {
+      site(kept.key());
+    } else {
+      out_.text(is == Note::Is::Excluded  ? mind_.behaviors->steps[kept.key()].name
+                : is == Note::Is::DeadEnd ? program_.task_infos[kept.key()].name
+                                          : mind_.behaviors->goal_infos[kept.key()].name);
+      out_.words(argument_types(program_, is, kept.key()), kept.arguments().data());
+      if (is == Note::Is::DeadEnd) out_.number(load_pair(kept.body() + Note::kEarliest));
+    }
+    out_.close(block);
+  }
+
+  void site(std::uint32_t number) {
+    const auto write_if_owner = [&](const Routine& routine, bool is_goal) {
+      if (routine.body == nullptr || number - routine.first_site >= routine.body->sites) return;
+      out_.text(routine.name);
+      out_.flag(is_goal);
+      out_.number(routine.body->shape);
+      out_.number(number - routine.first_site);
+    };
+    for (const Goal& owner : mind_.behaviors->goals) write_if_owner(owner.routine, true);
+    for (const Routine& owner : mind_.behaviors->steps) write_if_owner(owner, false);
+  }
+
+  Writer& out_;
+  CrowdData& crowd_;
+  Mind& mind_;
+  const Schema& schema_;
+  const Program& program_;
+};
+
+void write_mind(Writer& out, CrowdData& crowd, Mind& mind, Escape& escape) {
+  if (!mind.refresh()) escape.fail(error_of(Code::OutOfMemory));
+  AgentWriter(out, crowd, mind).run();
+}
+
+void write_crowd(Writer& out, CrowdData& crowd, std::span<const DomainData* const> domains, Escape& escape) {
+  const Seating& seating = crowd.seating;
+  out.number(crowd.now);
+  out.number(crowd.tick);
+  out.number(seating.seats.size());
+  for (const Seat& seat : seating.seats) {
+    out.number(seat.generation);
+    out.flag(seat.mind != nullptr);
+    if (seat.mind == nullptr) continue;
+    out.number(static_cast<std::size_t>(std::ranges::find(domains, &seat.mind->domain()) - domains.begin()));
+    write_mind(out, crowd, *seat.mind, escape);
+  }
+  for (std::uint32_t index = seating.first_free; index != kNoIndex; index = seating.seats[index].next_free)
+    out.number(index);
+  out.number(seating.queue_length);
+  for (std::uint32_t index = seating.queue_head; index != kNoIndex; index = seating.seats[index].next_queued)
+    out.number(index);
+
+  // Those of a `cleanup` since the last tick.
+  out.number(crowd.writes.size());
+  for (const SharedWrite& write : crowd.writes) {
+    const Variable& variable = crowd.world->schema->shared[write.variable];
+    out.text(variable.info.name);
+    const std::uint32_t block = out.open();
+    out.number(write.agent.index);
+    out.number(write.agent.generation);
+    out.number(write.removals);
+    const bool adds = write.operation == Arith::AddInt || write.operation == Arith::AddFloat;
+    out.number(write.operation == Arith::Equal ? 0 : adds ? 1 : 2);
+    out.cell(variable, write.cell);
+    out.word(variable.type, write.value);
+    out.close(block);
+  }
+}
+
+}  // namespace
+
+std::span<const std::byte> write_save(WorldData& world, std::span<Crowd* const> crowds, Arena& arena, Escape& escape) {
+  const Schema& schema = *world.schema;
+  Writer out(schema, arena);
+  out.number(fingerprint_of(schema));
+  out.number(world.removals);
+  out.number(world.journal == nullptr ? 0 : world.journal->running_timers);
+  write_objects(out, schema, world.roster(), &world);
+  out.variables(schema.shared.span(), world.store);
+
+  List<const DomainData*> domains(arena);
+  for (Crowd* crowd : crowds) {
+    // So that the Journal need not be saved.
+    Access::data(*crowd)->gather_news();
+    for (const Seat& seat : Access::data(*crowd)->seating.seats) {
+      if (seat.mind != nullptr && std::ranges::find(domains, &seat.mind->domain()) == domains.end())
+        domains.push(&seat.mind->domain());
+    }
+  }
+  out.number(domains.size());
+  for (const DomainData* domain : domains) write_loadout(out, domain->loadout);
+  out.number(crowds.size());
+  for (Crowd* crowd : crowds) write_crowd(out, *Access::data(*crowd), domains.span(), escape);
+  return out.finish();
+}
+
+std::span<const std::byte> write_agent(CrowdData& crowd, Mind& mind, Arena& arena, Escape& escape) {
+  Writer out(*crowd.world->schema, arena);
+  write_mind(out, crowd, mind, escape);
+  return out.finish();
+}
+
+Result<void> check_crowds(const WorldData& world, std::span<Crowd* const> crowds, bool are_all) {
+  for (Crowd* const& crowd : crowds) {
+    if (crowd == nullptr || Access::data(*crowd)->world != &world)
+      return Error(Code::Stale, "a Crowd belongs to another World");
+    if (Access::data(*crowd)->is_busy || Access::data(*crowd)->has_acted) return error_of(Code::Busy);
+    if (&*std::ranges::find(crowds, crowd) != &crowd) return Error(Code::WrongType, "a Crowd is given twice");
+  }
+  if (!are_all || world.crowds == crowds.size()) return {};
+  return Error(Code::WrongType,
+               Text({"the World has ", world.crowds, " Crowds, but ", crowds.size(), " are given"}).view());
+}
+
+}  // namespace detail
+
+Result<void> save(const World& world, std::span<Crowd* const> crowds, SaveSink sink) {
+  detail::WorldData& data = *detail::Access::data(world);
+  if (sink.write == nullptr) return Error(Code::WrongType, "the SaveSink has no `write`");
+  if (auto checked = check_crowds(data, crowds, false); !checked) return checked;
+  detail::Escape escape;
+  detail::Arena arena(data.schema->allocator);
+  arena.fail_through(&escape);
+  std::span<const std::byte> bytes;
+  if (!escape.attempt([&] { bytes = write_save(data, crowds, arena, escape); })) return escape.error();
+  sink.write(sink.user, bytes);
+  return {};
+}
+
+std::string_view describe(Loss::What what) {
+  constexpr std::string_view kWords[] = {"variable", "value", "object", "skill", "agent", "goal", "plan", "preference"};
+  return static_cast<std::size_t>(what) < std::size(kWords) ? kWords[static_cast<std::size_t>(what)] : "";
+}
+
+}  // namespace dandori

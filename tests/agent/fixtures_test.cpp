@@ -1,0 +1,49 @@
+// Files that format 1 wrote. Every later release has to open them, and to get these results. Never write them again.
+#include <fstream>
+
+#include "agent/game.hpp"
+
+namespace dandori::testing_agents {
+namespace {
+
+Bytes fixture(const std::string& name) {
+  std::ifstream file(DANDORI_SOURCE_DIR "/tests/fixtures/format-1/" + name, std::ios::binary);
+  const std::string text(std::istreambuf_iterator<char>(file), {});
+  const auto bytes = std::as_bytes(std::span(text));
+  return {bytes.begin(), bytes.end()};
+}
+
+const Setup kCamp = {{{"Walk", {3}}, {"Chop", {3}}, {"Say", {4}}}, {}, ""};
+
+TEST(Format1, ModulesGiveTheirPlan) {
+  for (const char* name : {"camp.htnb", "camp-stripped.htnb"}) {
+    test_support::Loaded loaded(test_support::library_of({fixture(name)}), {.agent = "Logger"});
+    Planner planner;
+    Plan plan;
+    EXPECT_EQ(planner.find(loaded.state, {loaded.task("fell")}, plan), Status::Optimal);
+    EXPECT_EQ(loaded.steps_of(plan), "walk(oak) chop(oak) chop(oak)");
+    EXPECT_EQ(plan.score(), (Score{0, 3000, 4000}));
+  }
+}
+
+// One logger is chopping and talking, one is in mid-search, and one has been stopped.
+TEST(Format1, ASaveGoesOnWhereItWas) {
+  Game game(fixture("camp.htnb"), kCamp);
+  game.running = {{{0, 2}, "Chop"}, {{0, 3}, "Say"}};
+  game.tick = 6;
+  EXPECT_EQ(game.restore(fixture("camp.htns")), "");
+  std::array<Agent, 4> agents;
+  ASSERT_EQ(game.crowd->agents(agents), 3U);
+  game.agent = agents[0];
+  EXPECT_EQ(game.get("at") + " " + game.get("motto") + " " + game.get("rested"), "#11 heave 1.9");
+  EXPECT_TRUE(must(game.crowd->inspect(agents[2])).stopped);
+  EXPECT_EQ(
+      game.run(10),
+      "6 start[walk(#11) chop(#11) chop(#11)]@1 6 +Walk(#11)@1 6 Chop(#11):success 7 +Chop(#11) 8 Say(hm,1.75):success "
+      "9 Walk(#11):success@1 9 +Chop(#11)@1 10 Chop(#11):success 12 start[walk(#11) chop(#11) chop(#11)] 12 +Walk(#11) "
+      "12 Chop(#11):success@1 13 +Chop(#11)@1 15 Walk(#11):success 15 +Chop(#11)");
+  EXPECT_EQ(game.get("wood"), "3");
+}
+
+}  // namespace
+}  // namespace dandori::testing_agents

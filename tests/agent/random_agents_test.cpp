@@ -1,0 +1,262 @@
+// Seeded random agents in a world of random events.
+#include <cstdlib>
+
+#include "agent/game.hpp"
+
+namespace dandori::testing_agents {
+namespace {
+
+class Dice {
+ public:
+  explicit Dice(std::uint64_t seed) : state_(seed * 0x9E3779B97F4A7C15ULL + 1) {}
+  std::uint32_t below(std::size_t count) {
+    state_ = state_ * 6364136223846793005ULL + 1442695040888963407ULL;
+    return static_cast<std::uint32_t>((state_ >> 33) % count);
+  }
+  const char* one_of(std::initializer_list<const char*> all) { return all.begin()[below(all.size())]; }
+
+ private:
+  std::uint64_t state_;
+};
+
+// Expands the marks in a pattern from left to right, so that the text is the same with every compiler.
+class AgentSource {
+ public:
+  explicit AgentSource(std::uint64_t seed) : dice_(seed) {}
+
+  std::string write() {
+    std::string text = R"(
+      type Thing capacity 3  object rock: Thing  tag Legs, Head
+      var a: bool  var b: bool  var c: bool = true  var n: int  var t: timer  var target: Thing = rock  var mine(Thing): bool
+      shared var s: int  shared var health(Thing): int = 2  shared var bell: timer  extern def sees: bool
+      extern action Quick  extern action Slow  extern action Fail  extern action Use(x: Thing)  extern action Count(k: int)
+      extern action Once  extern action Banned  extern action Guarded
+      primitive once { action Once }  primitive banned { action Banned }  primitive guarded { action Guarded }
+      require one_time: at_most_once(did(once))  require forbidden: never(starts(banned))  require only_if: before(guarded, c)
+      prefer keen weight 2: sometime(did(once))  prefer each(x: Thing): sometime(did(use(x)))  prefer low: minimize(n)
+    )";
+    text += expand(R"(
+      behavior Visit(x: Thing) { Use(x) $N }
+      primitive p0 { $P action $N }  primitive p1 { $P action $N }  primitive p2 { $P }
+      primitive use(x: Thing) { pre health(x) > 0  expect { health(x) -= 1 }  cost $D  action Use(x) }
+      compound inner { method m0 { $M do $S }  method m1 { pick x: Thing  pre $C or mine(x)  do use(x), $S }  method m2 { $M } }
+      compound side(x: Thing) { shuffle  method m0 { $M do use(x), inner }  method m1 { $M do $S, inner } }
+    )");
+    callable_ = true;
+    return text + expand(R"(
+      primitive p3 { $P action $N }
+      compound root { method m0 { $M do once, inner, $S, p3 }  method m1 { $M do $S, once, inner, guarded }
+                      method m2 { do banned }  method m3 { $M do inner, guarded, p3 } }
+      skill Extra { var uses: int  primitive trick { $P action $N }  extend root { method m { $M do trick, inner } }  goal show { $G run $N } }
+      agent A { goal work { $G run plan(root) }  goal one { $G run $N }  goal two { $G run $N }
+                goal chase(x: Thing) { score health(x) * $D  commit 0.5  uses Legs  run plan(side(x)) } }
+    )");
+  }
+
+ private:
+  std::string expand(std::string_view pattern) {
+    std::string text;
+    for (std::size_t i = 0; i < pattern.size(); ++i)
+      text += pattern[i] == '$' ? expand_mark(pattern[++i]) : std::string(1, pattern[i]);
+    return text;
+  }
+
+  std::string expand_mark(char mark) {
+    ++depth_;
+    std::string text = expand(pattern_for(mark));
+    --depth_;
+    return text;
+  }
+
+  const char* pattern_for(char mark) {
+    switch (mark) {
+      case 'C':
+        return dice_.one_of(
+            {"a", "not a", "b", "not b", "c", "n < 2", "s < 2", "t == 0", "bell < 0.2", "sees", "health(target) > 0"});
+      case 'D': return dice_.one_of({"0", "1", "2", "3"});
+      case 'T': return dice_.one_of({"0", "0.1", "0.3", "0.6"});
+      case 'W':
+        return dice_.one_of({"a = not a", "b = true", "c = false", "c = true", "n += 1", "n = 0", "s += 1", "s -= 1",
+                             "t = $T", "bell = $T", "target = best(y: Thing, true, health(y))", "mine(target) = true"});
+      case 'S': return dice_.one_of({"p0", "p1", "p2", "use(target)", "guarded", "p0, p1"});
+      case 'M': return dice_.one_of({"", "pre $C", "pre $C  cost $D", "cost $D", "fallback"});
+      case 'P':
+        return dice_.one_of({"effect { $W }", "pre $C  cleanup { $W }", "while $C  effect { $W }  cleanup { $W }",
+                             "cooldown $T  duration $T", "expect { $W }  cost $D"});
+      case 'G':
+        return dice_.one_of({"score $D", "score if $C then 4 else 1  uses Head",
+                             "score n  commit 1  cooldown $T  uses Legs  blocks Head", "score if $C then $D else 0"});
+      default: break;
+    }
+    if (callable_ && dice_.below(6) == 0) return dice_.one_of({"plan(inner)", "plan(side(target))", "Visit(target)"});
+    if (depth_ > 4 || dice_.below(3) == 0)
+      return dice_.one_of(
+          {"Quick", "Slow", "Slow", "Fail", "Use(target)", "Count(n)", "check($C)", "set { $W }", "wait($T)"});
+    return dice_.one_of({"sequence { $N $N }", "select { $N $N }", "parallel { $N $N }", "race { $N $N }",
+                         "while($C) { $N }", "timeout($T) { $N }", "cooldown($T) { $N }", "repeat { $N }",
+                         "repeat($D) { $N }", "retry($D) { $N }", "invert { $N }", "uninterrupted { $N }",
+                         "random { weight($D) { $N } weight(1) { $N } }",
+                         "utility { score(n, commit = 1) { $N } score(if $C then 2 else 0, cooldown = $T) { $N } }",
+                         "machine { state i { $N on $C -> j  on failure -> j } state j { $N on success -> i } }"});
+  }
+
+  Dice dice_;
+  int depth_ = 0;
+  bool callable_ = false;
+};
+
+// All that it does follows from the seed and from what the agents do.
+class RandomPlay : public Game {
+ public:
+  RandomPlay(const Bytes& module, std::uint64_t seed)
+      : Game(module, {{{"Slow", {3}}, {"Fail", {1, Outcome::Failure}}, {"Use", {2}}, {"Once", {1}}},
+                      {.retry_delay = 0.3F, .expect_wait = 0.3F},
+                      ""}),
+        dice_(seed),
+        budget_(std::array<std::uint64_t, 3>{kNoBudget, 150, 25}[seed % 3]) {
+    shows_goals = true;
+    for (int i = 0; i < 3; ++i) join();
+    for (const char* name : {"a", "b", "c", "n", "t", "target", "s", "health"})
+      vars_[name] = must(must(library.link()).var<Value>(name));
+    on_event = [this](const AgentEvent& event) { check(event); };
+    on_action = [this](std::string_view callback, ActionCall& call) {
+      if (callback == "start" && call.action->name == "Guarded") {
+        EXPECT_EQ(crowd->get(call.ticket.agent, vars_["c"]).value_or(true), Value(true));
+      }
+      if (callback != "abort" && dice_.below(25) == 0) meddle();
+    };
+  }
+
+  std::string frame() {
+    while (dice_.below(2) == 0) meddle();
+    return run(1, budget_);
+  }
+
+  // The host's answers must stay as they are for a search to be restored exactly.
+  bool changes_answers = true;
+
+  void finish() {
+    on_action = nullptr;
+    for (const Agent member : members_) crowd->remove(member);
+    EXPECT_TRUE(running.empty());
+    EXPECT_EQ(open_, 0) << "starts without an end";
+  }
+
+ private:
+  void join() { members_.push_back(add("A", ++users_, dice_.below(99))); }
+
+  void check(const AgentEvent& event) {
+    EXPECT_NE(event.kind, EventKind::Fault) << event.name;
+    if (event.kind == EventKind::ActionStart || event.kind == EventKind::GoalStart) ++open_;
+    if (event.kind == EventKind::ActionEnd || event.kind == EventKind::GoalEnd) --open_;
+    EXPECT_NE(event.name, "Banned");
+    if (event.kind == EventKind::GoalStart && event.name == "work") done_once_[event.agent_user] = false;
+    if (event.kind == EventKind::ActionEnd && event.name == "Once" && event.outcome == Outcome::Success) {
+      EXPECT_FALSE(std::exchange(done_once_[event.agent_user], true)) << "at_most_once";
+    }
+  }
+
+  void meddle() {
+    Agent& member = members_[dice_.below(members_.size())];
+    std::array<Value, 4> things;
+    things.fill(object("rock"));
+    world->spawned(things);
+    const Value thing = things[dice_.below(things.size())];
+    const auto number = static_cast<int>(dice_.below(4));
+    switch (dice_.below(17)) {
+      case 0: crowd->set(member, vars_["a"], number < 2); break;
+      case 1: crowd->set(member, vars_["b"], number < 2); break;
+      case 2: crowd->set(member, vars_["c"], number < 3); break;
+      case 3: crowd->set(member, vars_["n"], number); break;
+      case 4: crowd->set(member, vars_["t"], static_cast<float>(number) / 8); break;
+      case 5: crowd->set(member, vars_["target"], thing); break;
+      case 6: world->set(vars_["s"], number); break;
+      case 7:
+      case 8: world->set(vars_["health"], {&thing, 1}, number); break;
+      case 9: static_cast<void>(world->spawn("Thing", ++users_)); break;
+      case 10: world->remove(thing); break;
+      case 11: crowd->force(member, "chase", {&thing, 1}, 0.4F); break;
+      case 12: number == 0 ? crowd->stop(member) : crowd->resume(member); break;
+      case 13:
+        sees = changes_answers && number < 2;
+        must(crowd->notify("sees"));
+        break;
+      case 14: {
+        const SkillUse extra = {"Extra"};
+        must(crowd->equip(member, must(library.link({"A", {&extra, number < 2 ? 1U : 0U}}))));
+        break;
+      }
+      case 15: must(crowd->inspect(member)); break;
+      default:
+        if (number != 0) break;
+        const Agent leaving = std::exchange(member, add("A", ++users_, 1));
+        must(crowd->remove(leaving));
+    }
+  }
+
+  Dice dice_;
+  std::uint64_t budget_;
+  std::uint64_t users_ = 0;
+  std::vector<Agent> members_;
+  std::map<std::string, Var<Value>> vars_;
+  std::map<std::uint64_t, bool> done_once_;
+  int open_ = 0;
+};
+
+// DANDORI_SEEDS=5000 tries more.
+std::uint64_t seed_count(std::uint64_t usual) {
+  const char* wanted = std::getenv("DANDORI_SEEDS");
+  return wanted == nullptr ? usual : std::strtoull(wanted, nullptr, 10);
+}
+
+TEST(RandomAgents, EndEachStartOnceKeepEachRequireAndRepeatThemselves) {
+  std::string all;
+  for (std::uint64_t seed = 0; seed < seed_count(60) && !HasFailure(); ++seed) {
+    const std::string source = AgentSource(seed).write();
+    SCOPED_TRACE("seed " + std::to_string(seed) + source);
+    const Bytes module = module_of(source);
+    RandomPlay one(module, seed);
+    RandomPlay twin(module, seed);
+    for (int tick = 0; tick < 150 && !HasFailure(); ++tick) {
+      const std::string trace = one.frame();
+      ASSERT_EQ(trace, twin.frame());
+      if (seed < 60) all += trace;
+    }
+    one.finish();
+  }
+  for (const char* part :
+       {"better[", "invalid[", "step_failed[", "arguments[", "no_plan", "Once:success", "+Guarded", "(gone)"})
+    EXPECT_GT(count_of(part, all), 5U) << part;
+}
+
+TEST(RandomAgents, GiveTheSameTraceIfSavedAndRestoredAtEveryTick) {
+  for (std::uint64_t seed = 0; seed < seed_count(30) && !HasFailure(); ++seed) {
+    const std::string source = AgentSource(seed + 1000).write();
+    SCOPED_TRACE("seed " + std::to_string(seed) + source);
+    const Bytes module = module_of(source);
+    RandomPlay plain(module, seed);
+    RandomPlay saved(module, seed);
+    plain.changes_answers = saved.changes_answers = seed % 3 == 0;
+    for (int tick = 0; tick < 80; ++tick) {
+      ASSERT_EQ(plain.frame(), saved.frame());
+      ASSERT_EQ(saved.restore(saved.save()), "");
+    }
+    saved.finish();
+  }
+}
+
+TEST(RandomAgents, SurviveBeingReloadedAsOtherAgents) {
+  for (std::uint64_t seed = 0; seed < seed_count(12) && !HasFailure(); ++seed) {
+    SCOPED_TRACE("seed " + std::to_string(seed));
+    const Bytes modules[] = {module_of(AgentSource(seed).write()), module_of(AgentSource(seed + 1).write())};
+    RandomPlay play(modules[0], seed);
+    for (int tick = 0; tick < 100; ++tick) {
+      play.frame();
+      if (tick % 7 == 0) play.reload(modules[tick % 2]);
+    }
+    play.finish();
+  }
+}
+
+}  // namespace
+}  // namespace dandori::testing_agents
