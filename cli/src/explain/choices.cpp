@@ -25,7 +25,8 @@ class ChoiceExaminer {
         rehearsal_(laboratory.question(), variant_->domain(), chosen.log),
         work_limit_(kLeastWork + 4 * chosen.work),
         effort_limit_(laboratory.effort() + kSearchEffort + 4 * chosen.work),
-        locals_(program_.most_locals) {}
+        locals_(program_.most_locals),
+        step_locals_(program_.most_locals) {}
 
   std::size_t run(Story& story) {
     std::size_t left = 0;
@@ -40,6 +41,22 @@ class ChoiceExaminer {
   }
 
  private:
+  // Combinations of picks that are refused alike, with the one that came furthest.
+  struct Refused {
+    void add(const detail::Clause* failed, const Words& of_way, const Words& of_method) {
+      ++count;
+      if (clause != nullptr && failed <= clause) return;
+      clause = failed;
+      locals = of_way;
+      method_locals = of_method;
+    }
+
+    std::size_t count = 0;
+    const detail::Clause* clause = nullptr;
+    Words locals;
+    Words method_locals;
+  };
+
   void examine(std::size_t index, std::uint32_t way, StoryNode& choice) {
     const Logged& taken = rehearsal_.tasks()[index];
     const Way& method = program_.ways[way];
@@ -48,23 +65,21 @@ class ChoiceExaminer {
     std::copy_n(taken.bindings, arguments, locals_.begin());
 
     std::size_t tried = 0;
-    std::size_t refused = 0;
     std::size_t rivals = 0;
-    const detail::Clause* furthest = nullptr;
-    Words furthest_locals;
+    Refused by_itself;
+    Refused by_first_step;
     for (detail::Combinations all(evaluator.schema(), evaluator.roster(), method.bindings.subspan(arguments));
          all.next(locals_.data() + arguments); ++tried) {
       if (way == taken.way && std::equal(taken.bindings, taken.bindings + method.bindings.size(), locals_.begin()))
         continue;
-      if (tried == kMostTriesOfOne || ++tries_ > kMostTries) {
+      if (tried == kMostTriesOfOne || ++tries_ > kMostTries || refusals_ > kMostRefusals) {
         choice.all_examined = false;
         return;
       }
       if (const detail::Clause* failed = evaluator.failed_clause(method, locals_.data())) {
-        ++refused;
-        if (furthest != nullptr && failed <= furthest) continue;
-        furthest = failed;
-        furthest_locals = locals_;
+        by_itself.add(failed, locals_, locals_);
+      } else if (const detail::Clause* stops = first_step_failure(method)) {
+        by_first_step.add(stops, step_locals_, locals_);
       } else if (++rivals > kMostRivalsOfOne || laboratory_.effort() > effort_limit_ || laboratory_.is_out_of_time()) {
         choice.all_examined = false;
       } else {
@@ -74,18 +89,36 @@ class ChoiceExaminer {
         choice.alternatives.push_back({laboratory_.node_of(way, locals_.data()), {}, std::move(rival)});
       }
     }
-    if (tried > 0 && refused == 0) return;
-    if (++refusals_ > kMostRefusals) {
-      choice.all_examined = false;
-      return;
+    if (by_first_step.count > 0) {
+      const DeadEnd dead_end{refusal_of(first_step_of(method), by_first_step), choice.steps_before};
+      choice.alternatives.push_back({laboratory_.node_of(way, by_first_step.method_locals.data()),
+                                     {},
+                                     {.verdict = Verdict::Blocked, .blocker = {.dead_ends = {dead_end}}}});
     }
-    Refusal refusal{Refusal::Why::NothingToPick, {choice.node.task, method.method, choice.node.arguments}};
-    if (furthest != nullptr) {
-      refusal = {Refusal::Why::Condition, laboratory_.node_of(way, furthest_locals.data()),
-                 laboratory_.wording().failed_condition(way, *furthest, furthest_locals.data(), rehearsal_.state()),
-                 refused};
+    if (by_itself.count > 0 || tried == 0) {
+      const Refusal refusal =
+          tried == 0 ? Refusal{Refusal::Why::NothingToPick, {choice.node.task, method.method, choice.node.arguments}}
+                     : refusal_of(way, by_itself);
+      choice.alternatives.push_back({refusal.node, refusal, {.verdict = Verdict::Blocked}});
     }
-    choice.alternatives.push_back({refusal.node, refusal, {.verdict = Verdict::Blocked}});
+  }
+
+  std::uint32_t first_step_of(const Way& method) const { return program_.tasks[method.subtasks[0].task].ways.first; }
+
+  // A method often leaves it to its first step to say which picks will do. That needs no search.
+  const detail::Clause* first_step_failure(const Way& method) {
+    if (method.subtasks.empty() || !program_.tasks[method.subtasks[0].task].primitive) return nullptr;
+    Evaluator& evaluator = rehearsal_.state().evaluator();
+    std::ranges::transform(method.subtasks[0].arguments, step_locals_.begin(),
+                           [&](const detail::Term& argument) { return evaluator.value(argument, locals_.data()); });
+    return evaluator.failed_clause(program_.ways[first_step_of(method)], step_locals_.data());
+  }
+
+  Refusal refusal_of(std::uint32_t way, const Refused& refused) {
+    ++refusals_;
+    return {Refusal::Why::Condition, laboratory_.node_of(way, refused.locals.data()),
+            laboratory_.wording().failed_condition(way, *refused.clause, refused.locals.data(), rehearsal_.state()),
+            refused.count};
   }
 
   // Just after the way has started, with `locals_`, in place of that task of the plan.
@@ -144,6 +177,7 @@ class ChoiceExaminer {
   std::uint64_t tries_ = 0;
   std::size_t refusals_ = 0;
   Words locals_;
+  Words step_locals_;
   std::vector<Words> subtask_arguments_;
 };
 

@@ -156,11 +156,12 @@ class Track {
 
   /** @param {string} text @param {number} left @param {number} right @param {string} colour */
   label(text, left, right, colour) {
-    if (right - left < 18) return;
-    let letters = [...text.slice(0, 200)];
-    while (letters.length > 2 && this.pen.measureText(letters.join('')).width > right - left) letters = [...letters.slice(0, -2), '…'];
+    if (right - left < 7) return;
+    const letters = [...text.slice(0, 200)];
+    const start = count => count < letters.length ? letters.slice(0, count).join('') + '…' : letters.join('');
+    const fitting = countWhile(letters.map((_, at) => at + 1), count => this.pen.measureText(start(count)).width <= right - left);
     this.use(colour);
-    if (letters.length > 2 || letters.join('') === text) this.pen.fillText(letters.join(''), left, ROW / 2 + 1);
+    if (fitting >= Math.min(letters.length, 4)) this.pen.fillText(start(fitting), left, ROW / 2 + 1);
   }
 
   /** @param {number} from @param {number} to @param {string} tone @param {string} text */
@@ -173,7 +174,7 @@ class Track {
     if (isNarrow) return;
     this.use(tone);
     this.pen.fillRect(left, 3, 2, ROW - 6);
-    this.label(text, left + 6, right - 4, 'ink');
+    this.label(text, left + 5, right - 3, 'ink');
   }
 
   /** @param {number} at @param {string} colour */
