@@ -217,6 +217,7 @@ class Program {
     command.add_flag("--scores", options.scores, "Also show the goals' scores whenever they change");
     CLI::Option* json = command.add_flag("--json", options.json, "Print one JSON object for each event");
     command.add_flag("--changes", options.changes, "With --json, also print what the scenario does")->needs(json);
+    command.add_option("--html", options.html, "Also write the run as one web page")->type_name("OUT.html");
   }
 
   void add_test() {

@@ -86,3 +86,45 @@ test('hostile and Japanese names', t => {
     await assertNoMarkupGotIn(page);
   });
 });
+
+test('a run with replans', t => {
+  const combat = (name: string) => join(domains, 'combat', name);
+  const args = ['run', combat('party.htn'), combat('orders.htn'), '--state', combat('clips.yaml'), '--scenario', combat('game.yaml'),
+                '--scenario', combat('fight.yaml'), '--ticks', '120'];
+  return reports.check(t, args, 0, async page => {
+    await page.getByRole('combobox').selectOption('nob');
+    await page.getByPlaceholder('Filter').fill('replan');
+    await page.locator('#events .row').first().click();
+    await shows(page, '#plan', /replan\s*Why: \w+/);
+    await shows(page, '#plan li', '(player');
+    await shows(page, '#scores .row', 'runs');
+    await page.getByPlaceholder('Filter').fill('');
+    await page.getByRole('slider').fill('34');
+    await shows(page, '#events .row', 'the player turns round');
+    await page.getByRole('button', {name: 'Scenario'}).click();
+    assert.equal(await page.locator('#events .row', {hasText: 'the player turns round'}).count(), 0);
+  });
+});
+
+test('a run of ten thousand actions with hostile names', t => {
+  const source = reports.file('guard.htn', `
+    var 警報: bool
+    extern action 言う(言葉: string)
+    goal 見回り { score 0.25  run repeat { 言う("${hostile}") } }
+    goal 逃げる { score if 警報 then 0.75 else 0  run repeat { 言う("助けて") } }`);
+  const scenario = reports.file('guard.json', JSON.stringify({
+    actions: {'言う': {ticks: 1}},
+    events: [{tick: 7499, note: hostile}, {tick: 7500, set: {'警報': true}}],
+  }));
+  return reports.check(t, ['run', source, '--scenario', scenario, '--ticks', '10000', '--work-limit', '1000'], 0, async page => {
+    await shows(page, 'header', /10,000\s*actions/);
+    assert.ok(await laneHas(page, '逃げる', 0.9, 'accent'));
+    assert.ok(!await laneHas(page, '逃げる', 0.6, 'accent'));
+    await page.getByRole('slider').fill('7500');
+    for (let zooms = 0; zooms < 5; ++zooms) await page.getByRole('button', {name: 'Zoom in'}).click();
+    await shows(page, '#scores .row', /逃げる\s*runs\s*0.75/);
+    await shows(page, '#events .row', hostile);
+    await assertNoMarkupGotIn(page);
+    assert.ok(await elementCount(page) < 1000);
+  });
+});

@@ -80,6 +80,7 @@ struct RunCommand {
   bool scores = false;
   bool json = false;
   bool changes = false;
+  std::optional<std::string> html;
 };
 Exit run_run(const RunCommand& command, Console& console);
 

@@ -4,6 +4,7 @@
 
 #include "commands/commands.hpp"
 #include "data/yaml.hpp"
+#include "html/page.hpp"
 #include "output/run_output.hpp"
 #include "support/names.hpp"
 
@@ -23,15 +24,19 @@ void note_idle_agents(const Cast& cast, Console& console) {
 }  // namespace
 
 Exit run_run(const RunCommand& command, Console& console) {
+  if (command.html) check_page_name(*command.html);
   Project project(load_files(command.inputs, console), console);
   std::vector<Node> scenarios;
   std::ranges::transform(command.scenarios, std::back_inserter(scenarios), read_yaml);
   Run run(project, SetupData::read(command.setup), std::move(scenarios),
-          {command.ticks, command.search, command.scores});
+          {command.ticks, command.search, command.scores || command.html});
   std::vector<bool> shown(run.cast().roles().size(), command.only.empty());
   for (const std::string& name : command.only) shown[run.cast().read_role(Node::argument("--only", name))] = true;
 
-  const RunRecord& record = run.play();
+  RunRecord& record = run.play();
+  const std::string stop = run.describe_stop();
+  if (command.html) replace_file(*command.html, run_page(run_page_data(record, shown, stop)));
+  if (!command.scores) record.scores.clear();
   if (command.json) {
     print_run_json(record, shown, command.changes, console);
   } else {
@@ -40,7 +45,6 @@ Exit run_run(const RunCommand& command, Console& console) {
   console.flush();
 
   note_idle_agents(run.cast(), console);
-  const std::string stop = run.describe_stop();
   if (stop.empty()) return Exit::Done;
   console.note(stop);
   return Exit::Limit;

@@ -16,6 +16,9 @@ constexpr unsigned char kCommonScript[] = {
 constexpr unsigned char kExplainScript[] = {
 #include "explain.js.inc"
 };
+constexpr unsigned char kRunScript[] = {
+#include "run.js.inc"
+};
 
 template <std::size_t Size>
 std::string_view asset(const unsigned char (&bytes)[Size]) {
@@ -55,5 +58,7 @@ void check_page_name(const std::string& path) {
 }
 
 std::string explanation_page(std::string_view json) { return page_of(json, asset(kExplainScript)); }
+
+std::string run_page(std::string_view data) { return page_of(data, asset(kRunScript)); }
 
 }  // namespace dandori::cli

@@ -9,6 +9,9 @@
 
 namespace dandori::cli {
 
+// "a step failed", or nothing for a first plan.
+std::string_view why_planned(Reason reason);
+
 // An event in the timeline's words, without its tick and its agent: "start MoveTo(gate)".
 std::string describe_happening(const RunEvent& event);
 

@@ -18,17 +18,6 @@ struct Happening {
   std::optional<Style> style;
 };
 
-std::string_view why_planned(Reason reason) {
-  switch (reason) {
-    case Reason::Start: return "";
-    case Reason::Arguments: return "its arguments changed";
-    case Reason::StepFailed: return "a step failed";
-    case Reason::Invalid: return "the rest no longer worked";
-    case Reason::Better: return "it is better";
-    default: return "the domain changed";
-  }
-}
-
 Happening plan_happening(const RunEvent& event) {
   const std::string_view why = why_planned(event.reason);
   if (event.kind == RunKind::NoPlan) {
@@ -149,6 +138,17 @@ class Timeline {
 };
 
 }  // namespace
+
+std::string_view why_planned(Reason reason) {
+  switch (reason) {
+    case Reason::Start: return "";
+    case Reason::Arguments: return "its arguments changed";
+    case Reason::StepFailed: return "a step failed";
+    case Reason::Invalid: return "the rest no longer worked";
+    case Reason::Better: return "it is better";
+    default: return "the domain changed";
+  }
+}
 
 std::string describe_happening(const RunEvent& event) {
   const Happening happening = happening_of(event);

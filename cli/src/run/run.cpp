@@ -187,7 +187,7 @@ void Run::sample_scores() {
   stand_in_.remember_answers(true);
 }
 
-const RunRecord& Run::play(const std::function<void()>& after_tick) {
+RunRecord& Run::play(const std::function<void()>& after_tick) {
   using Clock = std::chrono::steady_clock;
   const Clock::time_point start = Clock::now();
   // A tick cannot be cut short, so under a work limit that may be huge, Ctrl-C has to end the program.

@@ -20,7 +20,7 @@ class Run {
 
   const Cast& cast() const { return cast_; }
   // Call it once. `after_tick` sees the stage at the end of each tick.
-  const RunRecord& play(const std::function<void()>& after_tick = {});
+  RunRecord& play(const std::function<void()>& after_tick = {});
   const RunRecord& record() const { return record_; }
   // For a formula without parameters.
   Value evaluate(const Formula& formula) const;
