@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 
 #include "support/arena.hpp"
 #include "support/hash.hpp"
@@ -15,7 +16,7 @@ struct KeyEntry {
   std::uint32_t length = 0;
 };
 
-// Entry derives from KeyEntry.
+// Entry derives from KeyEntry. It grows by splitting one bucket at a time, so no call takes long.
 template <class Entry>
 class KeyTable {
  public:
@@ -35,8 +36,8 @@ class KeyTable {
 
   Found find_or_add(Key key) {
     const std::uint32_t hash = hash_words(key);
-    if (count_ == buckets_.size()) grow();
-    if (Entry* entry = find(key, hash)) return {entry, false};
+    if (Entry* entry = count_ == 0 ? nullptr : find(key, hash)) return {entry, false};
+    if (count_ == bucket_count_) grow();
     auto* entry = new (arena_->allocate(sizeof(Entry) + key.size_bytes())) Entry();
     entry->hash = hash;
     entry->length = static_cast<std::uint32_t>(key.size());
@@ -48,31 +49,52 @@ class KeyTable {
 
   template <class Visit>
   void for_each(Visit&& visit) const {
-    for (const KeyEntry* link : buckets_) {
-      for (; link != nullptr; link = link->next) visit(*static_cast<const Entry*>(link));
+    for (std::uint32_t index = 0; index < bucket_count_; ++index) {
+      for (const KeyEntry* link = bucket(index); link != nullptr; link = link->next)
+        visit(*static_cast<const Entry*>(link));
     }
   }
 
  private:
   Entry* find(Key key, std::uint32_t hash) const {
-    for (KeyEntry* link = buckets_[hash & (buckets_.size() - 1)]; link != nullptr; link = link->next) {
+    for (KeyEntry* link = bucket_for(hash); link != nullptr; link = link->next) {
       auto* entry = static_cast<Entry*>(link);
       if (entry->hash == hash && std::ranges::equal(key_of(*entry), key)) return entry;
     }
     return nullptr;
   }
 
-  void link(KeyEntry* entry) { entry->next = std::exchange(buckets_[entry->hash & (buckets_.size() - 1)], entry); }
+  // The first segment has kFirstBuckets, and each later one as many as all before it.
+  KeyEntry*& bucket(std::uint32_t index) const {
+    const auto segment = static_cast<std::uint32_t>(std::bit_width(index / kFirstBuckets));
+    return segments_[segment][segment == 0 ? index : index - (kFirstBuckets / 2 << segment)];
+  }
+  KeyEntry*& bucket_for(std::uint32_t hash) const {
+    return bucket((hash & mask_) < bucket_count_ ? hash & mask_ : hash & mask_ / 2);
+  }
+  void link(KeyEntry* entry) { entry->next = std::exchange(bucket_for(entry->hash), entry); }
 
   [[gnu::noinline]] void grow() {
-    const std::span<KeyEntry*> old = buckets_;
-    buckets_ = arena_->array<KeyEntry*>(old.empty() ? 32 : old.size() * 4);
-    for (KeyEntry* entry : old) {
-      while (entry != nullptr) link(std::exchange(entry, entry->next));
+    if (bucket_count_ == 0) {
+      segments_ = arena_->uninitialized<KeyEntry**>(28);
+      segments_[0] = arena_->array<KeyEntry*>(kFirstBuckets).data();
+      bucket_count_ = kFirstBuckets;
+      return;
     }
+    if (bucket_count_ > mask_) {
+      segments_[std::bit_width(bucket_count_ / kFirstBuckets)] = arena_->uninitialized<KeyEntry*>(bucket_count_);
+      mask_ = mask_ * 2 + 1;
+    }
+    bucket(bucket_count_) = nullptr;
+    KeyEntry* entry = std::exchange(bucket(bucket_count_++ & mask_ / 2), nullptr);
+    while (entry != nullptr) link(std::exchange(entry, entry->next));
   }
 
-  std::span<KeyEntry*> buckets_;
+  static constexpr std::uint32_t kFirstBuckets = 32;
+
+  KeyEntry*** segments_ = nullptr;
+  std::uint32_t bucket_count_ = 0;
+  std::uint32_t mask_ = kFirstBuckets - 1;
   std::uint32_t count_ = 0;
   Arena* arena_ = nullptr;
 };
