@@ -143,7 +143,7 @@ TEST_F(Commands, ColourIsOnlyForATerminalThatWantsIt) {
 }
 
 TEST_F(Commands, EveryExampleInTheHelpWorks) {
-  for (const std::string command : {"", "check", "compile", "inspect", "plan"}) {
+  for (const std::string command : {"", "check", "compile", "inspect", "plan", "run", "test"}) {
     const Outcome help = run(command + " --help");
     EXPECT_EQ(help.exit, 0);
     std::istringstream lines(help.out);

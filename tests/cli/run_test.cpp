@@ -266,6 +266,8 @@ TEST_F(Runs, EachExpectationCanHoldAndFail) {
 TEST_F(Runs, ATestThatCouldNotFailIsRefused) {
   const std::string_view cases[][2] = {
       {"", "no tests"},
+      {"- {name: a, task: round, prefer: 'p: never(did(wlk))', expect: {cost: 0}}",
+       "a.test.yaml:4:48: error: unknown task"},
       {"- {name: a, task: round}", "expects nothing"},
       {"- {name: a, expect: {plan: []}}", "'task'"},
       {"- {name: a, task: round, expect: {excludes: []}}", "empty"},

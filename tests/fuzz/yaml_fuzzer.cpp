@@ -1,10 +1,10 @@
-// Any text is read as a state file or a loadout, or gives an error.
+// Any text is read as a state file, a loadout or a scenario, or gives an error.
 #include <sstream>
 
 #include "dandori/source_text.hpp"
 #include "data/yaml.hpp"
 #include "fuzz/fuzz.hpp"
-#include "load/setup.hpp"
+#include "run/run.hpp"
 
 namespace dandori::fuzz {
 namespace {
@@ -20,6 +20,9 @@ var range: Range  var target: Actor
 var sees(Actor, Enemy): bool  var open(Range, Actor): bool = true
 shared var health(Actor): int
 compound act {}
+extern def hears(a: Actor): bool = false
+extern action Strike(a: Actor, damage: int)
+goal fight(e: Enemy) { score if hears(e) then 1 else 0  run Strike(e, hp) }
 skill Melee(damage: int, reach: Range = Near, wait: float = 1, clip: string = "", foe: Actor = none, on: bool = true) {
   var uses: int
   primitive hit { cost damage }
@@ -29,21 +32,30 @@ skill Melee(damage: int, reach: Range = Near, wait: float = 1, clip: string = ""
 )";
 
 std::vector<std::string> data_seeds() {
+  const std::vector<std::string> fitting = {
+      "objects:\n  Enemy: [wolf, 狼]\nstate:\n  hp: -3\n  speed: 1.5e3\n  armed: true\n  cry: \"a\\n\\u00e9\"\n"
+      "  stunned: 2\n  range: Far\n  target: wolf\n  health: {hero: 3, wolf: 0}\n",
+      "%YAML 1.2\n---\nobjects: {Enemy: &all [wolf, boar]}\nstate:\n  sees:\n    hero: *all\n  open:\n"
+      "    - [Near, hero]\n    - [Far, 'boar']  # rows\n  cry: |\n    two\n    lines\n...\n",
+      "state:\n  ? cry\n  : >-\n    folded\n  target: ~\n  hp: !!int 7\n  health: &h {hero: 1}\n",
+      R"({"objects": {"Enemy": ["wolf"]}, "state": {"sees": [["hero", "wolf"]], "target": null}})",
+      "skills:\n  - &club {skill: Melee, as: club, with: {damage: 25, reach: Far, wait: 0.5}}\n"
+      "  - skill: Melee\n    with:\n      damage: 1\n      clip: 'it''s'\n      foe: hero\n      on: false\n"
+      "weights:\n  club.finisher: 3\n  Melee.finisher: 0.25\n",
+      "dt: 0.5\nagents: {hero: {state: {hp: 4}}, twin: {}}\nanswers: {hears: health(a) > 0}\nactions:\n  Strike:\n"
+      "    seconds: if range == Far then damage / 2.0 else -speed\n    result: [failure, success]\n"
+      "    on_success: [health(a) -= max(damage, 1), a.target = hero, twin.stunned += 1]\nevents:\n"
+      "  - {tick: 1, spawn: {Enemy: wolf}, set: {health: {wolf: 9}}, join: {wolf: {}}}\n"
+      "  - {tick: 2, agent: twin, force: fight(wolf), seconds: 1, answers: {hears: {wolf: false}}}\n"
+      "  - {tick: 3, every: 2, if: not hero.armed and health(wolf) < 9, remove: wolf, stop: twin}\n"
+      "until: hero.hp == 0\n",
+      std::string("\xFF\xFEs\0t\0a\0t\0e\0:\0\r\0\n\0 \0h\0p\0:\0 \0"
+                  "1\0",
+                  30)};
+  // The project's files are for other domains, so they stop at the first name. They are kept a minority.
   std::vector<std::string> seeds = project_files(".yaml");
-  seeds.insert(
-      seeds.end(),
-      {"objects:\n  Enemy: [wolf, 狼]\nstate:\n  hp: -3\n  speed: 1.5e3\n  armed: true\n  cry: \"a\\n\\u00e9\"\n"
-       "  stunned: 2\n  range: Far\n  target: wolf\n  health: {hero: 3, wolf: 0}\n",
-       "%YAML 1.2\n---\nobjects: {Enemy: &all [wolf, boar]}\nstate:\n  sees:\n    hero: *all\n  open:\n"
-       "    - [Near, hero]\n    - [Far, 'boar']  # rows\n  cry: |\n    two\n    lines\n...\n",
-       "state:\n  ? cry\n  : >-\n    folded\n  target: ~\n  hp: !!int 7\n  health: &h {hero: 1}\n",
-       R"({"objects": {"Enemy": ["wolf"]}, "state": {"sees": [["hero", "wolf"]], "target": null}})",
-       "skills:\n  - &club {skill: Melee, as: club, with: {damage: 25, reach: Far, wait: 0.5}}\n"
-       "  - skill: Melee\n    with:\n      damage: 1\n      clip: 'it''s'\n      foe: hero\n      on: false\n"
-       "weights:\n  club.finisher: 3\n  Melee.finisher: 0.25\n",
-       std::string("\xFF\xFEs\0t\0a\0t\0e\0:\0\r\0\n\0 \0h\0p\0:\0 \0"
-                   "1\0",
-                   30)});
+  for (const std::size_t others = seeds.size(); seeds.size() <= 4 * others;)
+    seeds.insert(seeds.end(), fitting.begin(), fitting.end());
   return seeds;
 }
 
@@ -66,13 +78,19 @@ Depth run_yaml(std::string_view input) {
     if (!text) throw cli::BadInput(diagnostics);
     const cli::Node document = cli::parse_yaml(std::make_shared<cli::TextFile>("data.yaml", *text));
     depth = Depth::Read;
+    cli::Project project(data_domain(), console);
+    // A scenario's `loadout` may name a file, which the input is not to choose.
+    if (document.shape() == cli::Node::Shape::Map && document.find("events") != nullptr &&
+        text->find("loadout") == std::string::npos) {
+      cli::Run(project, {}, {document}, {.ticks = 10, .search = {.work = 1000, .megabytes = 1}, .scores = true}).play();
+      return Depth::Used;
+    }
     cli::SetupData data;
     if (document.shape() == cli::Node::Shape::Map && document.find("skills") != nullptr) {
       data.loadout = document;
     } else {
       data.states.emplace_back(document).allow_keys({"objects", "state"});
     }
-    cli::Project project(data_domain(), console);
     const cli::Setup setup(project, data);
     return Depth::Used;
   } catch (const cli::BadInput& error) {

@@ -34,7 +34,7 @@ void print_node(const PlanNode& node, const Library& library, Console& console) 
 }  // namespace
 
 std::string_view status_name(Status status) {
-  constexpr std::array kStatuses = {"optimal", "feasible", "no_plan", "limit"};
+  constexpr std::array kStatuses = {"optimal", "feasible", "no_plan", "limit", "bad_query", "out_of_memory"};
   return kStatuses.at(static_cast<std::size_t>(status));
 }
 

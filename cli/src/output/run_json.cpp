@@ -1,6 +1,6 @@
-#include <array>
 
 #include "output/describe.hpp"
+#include "output/plan_output.hpp"
 #include "output/run_output.hpp"
 
 namespace dandori::cli {
@@ -13,9 +13,8 @@ std::string json_call(std::string_view key, const RunCall& call) {
 }
 
 std::string json_search(const RunEvent& event) {
-  constexpr std::array kStatuses = {"optimal", "feasible", "no_plan", "limit", "bad_query", "out_of_memory"};
-  std::string fields = fmt::format(R"(, "reason": "{}", "status": "{}")", dandori::describe(event.reason),
-                                   kStatuses.at(static_cast<std::size_t>(event.status)));
+  std::string fields =
+      fmt::format(R"(, "reason": "{}", "status": "{}")", dandori::describe(event.reason), status_name(event.status));
   if (event.kind == RunEvent::Kind::NoPlan) return fields;
   std::string steps;
   for (const RunCall& step : event.steps)

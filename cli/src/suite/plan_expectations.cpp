@@ -1,10 +1,10 @@
 #include <algorithm>
-#include <array>
 #include <cmath>
 
 #include "data/lists.hpp"
 #include "data/scalars.hpp"
 #include "output/describe.hpp"
+#include "output/plan_output.hpp"
 #include "suite/expectations.hpp"
 #include "suite/pattern.hpp"
 
@@ -63,10 +63,10 @@ class PlanCheck {
   }
 
   void check_status(const Node& node) {
-    constexpr std::array<std::string_view, 4> kStatuses = {"optimal", "feasible", "no_plan", "limit"};
-    if (std::ranges::find(kStatuses, node.text()) == kStatuses.end())
+    constexpr Status kStatuses[] = {Status::Optimal, Status::Feasible, Status::NoPlan, Status::Limit};
+    if (std::ranges::find(kStatuses, node.text(), status_name) == std::end(kStatuses))
       node.fail_expected("optimal, feasible, no_plan or limit");
-    const std::string_view actual = kStatuses.at(static_cast<std::size_t>(result_.status));
+    const std::string_view actual = status_name(result_.status);
     if (actual == node.text()) return;
     mismatches_.push_back(
         {node.origin(), "the status " + node.text(), {fmt::format("the status {}, with {}", actual, plan_text())}});

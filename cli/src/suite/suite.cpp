@@ -36,6 +36,21 @@ class TestCase {
     interrupted = found.stop == Stop::Interrupt;
   }
 
+  // The compiler takes a preference for a file of its own. This moves an error in one to its place in the suite.
+  void relocate(Diagnostic& error) const {
+    for (const std::string_view key : {"prefer", "require"}) {
+      for (const Node& text : gather(key)) {
+        if (error.file != text.origin()) continue;
+        const Diagnostic place = text.file()->error(text.offset(), 0, "");
+        const std::uint32_t quote = text.shape() == Node::Shape::Quoted ? 1 : 0;
+        error.column = place.column + (error.line == 1 ? quote + error.column - 1 : 0);
+        error.file = place.file;
+        error.line = place.line;
+        error.source_line = place.source_line;
+      }
+    }
+  }
+
  private:
   const Node* find(std::string_view key) const { return test_.find(key) ? test_.find(key) : suite_.find(key); }
 
@@ -144,10 +159,12 @@ SuiteResult run_suite(const std::string& path, const InputOptions& inputs, std::
       if (name.find(filter) == std::string::npos || result.interrupted) continue;
       const auto start = std::chrono::steady_clock::now();
       TestResult& outcome = result.tests.emplace_back(TestResult{name});
+      const TestCase test_case(suite, test);
       try {
-        TestCase(suite, test).run(modules, console, outcome, result.interrupted);
+        test_case.run(modules, console, outcome, result.interrupted);
       } catch (const BadInput& input) {
         outcome.errors = input.diagnostics;
+        for (Diagnostic& error : outcome.errors) test_case.relocate(error);
       }
       outcome.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
     }
