@@ -7,6 +7,7 @@ StateTree::StateTree(Machine& machine, Arena& arena)
   current_ = &node_for(0);
 }
 
+// The hash depends on addresses, but it only finds nodes: nothing is ordered by it.
 StateNode& StateTree::settle() {
   if (machine_.trail == nullptr) return *current_;
   std::uint64_t sum = current_->sum;
