@@ -218,6 +218,12 @@ class Program {
     CLI::Option* json = command.add_flag("--json", options.json, "Print one JSON object for each event");
     command.add_flag("--changes", options.changes, "With --json, also print what the scenario does")->needs(json);
     command.add_option("--html", options.html, "Also write the run as one web page")->type_name("OUT.html");
+    CLI::Option* capture =
+        command.add_option("--capture", options.capture, "Also record the last plan that was made, for `explain`")
+            ->type_name("OUT.htnc");
+    add_count(command, "--at", 0, kMostTicks, "TICK", "With --capture, the last one up to this tick",
+              [&at = options.capture_at](std::uint64_t tick) { at = tick; });
+    command.get_option("--at")->needs(capture);
   }
 
   void add_test() {

@@ -302,6 +302,31 @@ TEST_F(Runs, TheJunitReportTellsFailuresFromErrors) {
   EXPECT_TRUE(refused(test(tests, "--junit a.test.yaml"), "dandori: ", "would overwrite"));
 }
 
+TEST_F(Runs, AGoalThatGivesWayForOneTickIsShownToEnd) {
+  const Outcome outcome = play("agents: {s: Sentry}\nevents: [{tick: 3, set: {alarmed: true}}]\n", "--ticks 6");
+  EXPECT_TRUE(contains(outcome.out.substr(outcome.out.find("greet succeeded")), "patrol (score 0.25)"));
+}
+
+TEST_F(Runs, CapturesTheLastDecisionUpToATick) {
+  const std::string_view scenario =
+      "agents: {a: Sentry, b: {agent: Sentry, state: {speed: 7}}}\n"
+      "actions: {Walk: {ticks: 4}}\n"
+      "events: [{tick: 2, set: {coins: 5}}, {tick: 6, set: {coins: 9}}]\n";
+  const Outcome outcome = play(scenario, "--ticks 12 --only b --capture b.htnc --at 7");
+  EXPECT_TRUE(contains(outcome.err, "of 'b' at tick 4"));
+  EXPECT_EQ(outcome.out, play(scenario, "--ticks 12 --only b").out);
+  const std::string state = canonical(*run("explain d.htn --capture b.htnc --json").json().find("state"));
+  EXPECT_TRUE(contains(state, "{name:coins,value:5}"));
+  EXPECT_TRUE(contains(state, "{name:speed,value:7}"));
+
+  EXPECT_TRUE(refused(play(scenario, "--capture d.htn"), "dandori: ", "must end in .htnc"));
+  EXPECT_TRUE(refused(play(scenario, "--at 3"), "dandori: ", "--capture"));
+  const Outcome idle = play(scenario, "--ticks 0 --capture none.htnc");
+  EXPECT_EQ(idle.exit, 2);
+  EXPECT_TRUE(contains(idle.err, "nothing to capture"));
+  EXPECT_FALSE(std::filesystem::exists("none.htnc"));
+}
+
 TEST(ExampleSuites, Pass) {
   const Outcome outcome = run("test '" + kDomains.string() + "'");
   EXPECT_EQ(outcome.exit, 0) << outcome.out;

@@ -80,6 +80,8 @@ struct RunCommand {
   bool scores = false;
   bool json = false;
   bool changes = false;
+  std::optional<std::string> capture;
+  std::uint64_t capture_at = UINT64_MAX;
   std::optional<std::string> html;
 };
 Exit run_run(const RunCommand& command, Console& console);

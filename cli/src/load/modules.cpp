@@ -15,7 +15,8 @@ Modules compile_files(const InputOptions& inputs, Console& console, CompileOptio
   sources.reserve(inputs.files.size());
   for (const std::string& file : inputs.files) {
     if (has_extension(file, ".yaml") || has_extension(file, ".yml") || has_extension(file, ".json")) {
-      throw BadInput({{.file = file, .message = "this is a data file; write --state or --loadout before it"}});
+      throw BadInput(
+          {{.file = file, .message = "this is a data file; write --state, --loadout or --scenario before it"}});
     }
     sources.push_back({file});
   }

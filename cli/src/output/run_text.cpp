@@ -66,7 +66,8 @@ Happening happening_of(const RunEvent& event) {
   }
 }
 
-// A goal that succeeds and starts again at once reads as one. So does an action that ends as it starts.
+// A goal that succeeds and starts again at once, before any other, reads as one. So does an action that ends as it
+// starts.
 enum class Fold : std::uint8_t { Shown, Hidden, Instant };
 
 std::vector<Fold> folds_of(const RunRecord& record) {
@@ -78,8 +79,11 @@ std::vector<Fold> folds_of(const RunRecord& record) {
       successes[{*event.agent, event.subject.text()}] = at;
     } else if (event.kind == RunKind::GoalStart) {
       const auto end = successes.extract({*event.agent, event.subject.text()});
-      if (end && !event.forced && event.tick <= record.events[end.mapped()].tick + 1)
+      if (end && !event.forced && event.tick <= record.events[end.mapped()].tick + 1) {
         folds[at] = folds[end.mapped()] = Fold::Hidden;
+      } else {
+        successes.erase(successes.lower_bound({*event.agent, ""}), successes.lower_bound({*event.agent + 1, ""}));
+      }
     } else if (event.kind == RunKind::ActionEnd && event.outcome == Outcome::Success && at > 0) {
       const RunEvent& start = record.events[at - 1];
       if (start.kind != RunKind::ActionStart || start.tick != event.tick || start.agent != event.agent ||

@@ -19,6 +19,7 @@ class Run {
   Run(Project& project, SetupData setup, std::vector<Node> scenarios, const RunOptions& options);
 
   const Cast& cast() const { return cast_; }
+  void capture_into(RunCapture& capture) { stand_in_.capture_into(capture); }
   // Call it once. `after_tick` sees the stage at the end of each tick.
   RunRecord& play(const std::function<void()>& after_tick = {});
   const RunRecord& record() const { return record_; }

@@ -35,7 +35,7 @@ void Stage::join(std::size_t role, std::uint64_t seed) {
 void Stage::spawn(const Node& name) {
   auto& [kept_name, object] = *spawned_.find(name.text());
   if (!object.value.is_none()) name.fail(fmt::format("{} exists already at tick {}", quoted(kept_name), record_.ticks));
-  const Result<Value> value = world_.spawn(object.type->name);
+  const Result<Value> value = world_.spawn(object.type->name, spawned_names_.size() + 1);
   if (!value) name.fail(std::string(value.error().message()));
   object.value = *value;
   spawned_names_.emplace_back(*value, kept_name);

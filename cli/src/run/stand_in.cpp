@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "dandori/capture.hpp"
+
 namespace dandori::cli {
 namespace {
 
@@ -38,7 +40,7 @@ void StandIn::rethrow() const {
   if (error_) std::rethrow_exception(error_);
 }
 
-StandIn::StandIn(Project& project) {
+StandIn::StandIn(Project& project) : project_(project) {
   const ActionBinding action{[](void* user, ActionCall& call) {
                                auto& self = *static_cast<StandIn*>(user);
                                return self.guarded(Outcome::Failure, [&] { return self.start(call); });
@@ -195,7 +197,23 @@ void StandIn::record(const AgentEvent& event) {
   added.status = event.status;
   added.score = event.score;
   for (const Step& step : event.steps) added.steps.push_back(stage_->describe(step.task->name, step.arguments));
+  if (event.kind == EventKind::Plan || event.kind == EventKind::NoPlan) capture_if_wanted(event.agent, added);
   if (event.kind == EventKind::ActionEnd) move_events(after_end_, 0, record_->events);
+}
+
+void StandIn::capture_if_wanted(Agent agent, const RunEvent& event) {
+  if (capture_ == nullptr || event.tick > capture_->last_tick || !capture_->roles[*event.agent]) return;
+  const auto keep = [](void* user, std::span<const std::byte> bytes) {
+    auto& self = *static_cast<StandIn*>(user);
+    self.guarded(false, [&] {
+      self.capture_->bytes.assign(reinterpret_cast<const char*>(bytes.data()), bytes.size());
+      return true;
+    });
+  };
+  const bool remembered = std::exchange(remembers_, false);
+  project_.expect(capture(stage_->crowd(), agent, {keep, this}));
+  remembers_ = remembered;
+  capture_->event = event;
 }
 
 }  // namespace dandori::cli

@@ -10,6 +10,14 @@
 
 namespace dandori::cli {
 
+// The last search that these agents made up to a tick.
+struct RunCapture {
+  std::vector<bool> roles;
+  std::uint64_t last_tick = 0;
+  std::optional<RunEvent> event;
+  std::string bytes;
+};
+
 class StandIn {
  public:
   // Binds every extern of the library, so link afterwards.
@@ -28,6 +36,9 @@ class StandIn {
   void refresh_answers();
   // Off while goal scores are inspected, so that looking at a run does not change it.
   void remember_answers(bool on) { remembers_ = on; }
+
+  // It must outlive the ticks.
+  void capture_into(RunCapture& capture) { capture_ = &capture; }
 
   // The runtime lets no exception through, so one from a callback waits for this.
   void rethrow() const;
@@ -57,11 +68,14 @@ class StandIn {
   Value answer(const ExternInfo& def, std::size_t role, std::span<const Value> arguments) const;
   Value give_answer(const ExternInfo& def, std::size_t role, std::span<const Value> arguments);
   void record(const AgentEvent& event);
+  void capture_if_wanted(Agent agent, const RunEvent& event);
 
   std::deque<Def> defs_;
   const Scenario* scenario_ = nullptr;
   Stage* stage_ = nullptr;
   RunRecord* record_ = nullptr;
+  RunCapture* capture_ = nullptr;
+  Project& project_;
   std::vector<Performer> performers_;
   bool remembers_ = true;
   // The changes that the end of an action made, which read better after the event that tells of that end.
