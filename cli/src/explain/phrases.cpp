@@ -116,7 +116,7 @@ std::string Phrases::refusal(const Refusal& refusal) const {
       return "there is nothing to pick for " + code(describe(refusal.node.method->picks));
     default: break;
   }
-  const std::string text = condition(refusal.condition);
+  std::string text = condition(refusal.condition);
   if (refusal.picks_tried <= 1) return text;
   return fmt::format("{}; {} no further", text,
                      counted(refusal.picks_tried - 1, "other pick") + (refusal.picks_tried == 2 ? " gets" : " get"));

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <deque>
 
+#include "behavior/notes.hpp"
 #include "explain/expression_text.hpp"
 #include "link/bind_program.hpp"
 #include "link/binder.hpp"
@@ -126,11 +127,10 @@ std::vector<Reading> Wording::values_of(std::uint32_t preference, const Word* ar
 }
 
 std::string Wording::cell_name(const Variable& variable, std::uint64_t cell) const {
-  std::vector<Value> index(variable.axes.size());
-  for (std::size_t at = index.size(); at-- > 0; cell /= variable.axes[at].count) {
-    const detail::Axis& axis = variable.axes[at];
-    index[at] = value_of(start_, axis.type, axis.first + static_cast<Word>(cell % axis.count));
-  }
+  Word words[limits::kTableIndices];
+  detail::indices_of(variable, cell, words);
+  std::vector<Value> index;
+  for (const detail::Axis& axis : variable.axes) index.push_back(value_of(start_, axis.type, words[index.size()]));
   return std::string(variable.info.name) + describe(index, library_);
 }
 

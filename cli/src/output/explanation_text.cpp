@@ -66,7 +66,7 @@ class ExplanationPrinter {
     print_section("Steps", story.steps.size(), console_, [&](std::size_t at) {
       const explain::StoryNode& step = story.nodes[story.steps[at]];
       const std::string call = phrases_.call(step.node);
-      const std::string line = fmt::format("{:{}}. {}", at + 1, std::to_string(story.steps.size()).size(), call);
+      std::string line = fmt::format("{:{}}. {}", at + 1, std::to_string(story.steps.size()).size(), call);
       if (step.changes.empty()) return line;
       return line + std::string(2 + widest - std::min(display_width(call), widest), ' ') +
              console_.styled(Style::Faint, changes_text(step.changes));

@@ -2,7 +2,7 @@
 
 #include "capture/capture_format.hpp"
 #include "dandori/capture.hpp"
-#include "module/format.hpp"
+#include "save/codec.hpp"
 
 namespace dandori {
 namespace detail {
@@ -21,8 +21,7 @@ class CaptureWriter {
         schema_(*state.domain->schema),
         program_(state.domain->program),
         arena_(arena),
-        texts_(arena),
-        bytes_(arena) {}
+        out_(schema_, arena) {}
 
   std::span<const std::byte> run(const Request& request, const Search& search, const Decided* decided) {
     write_objects();
@@ -46,22 +45,22 @@ class CaptureWriter {
       field(Field::Bool, result.has_plan ? 1 : 0);
       write_steps(captures::Record::Step, result.log);
     }
-    return sealed();
+    return out_.finish(captures::kMagic, captures::kFormatVersion);
   }
 
  private:
-  void number(std::uint64_t value) {
-    for (; value >= 0x80; value >>= 7) bytes_.push(static_cast<std::byte>(value | 0x80));
-    bytes_.push(static_cast<std::byte>(value));
-  }
   void begin(captures::Record kind, std::string_view name, std::size_t fields) {
-    number(static_cast<std::uint64_t>(kind));
-    number(texts_.intern(name));
-    number(fields);
+    out_.number(static_cast<std::uint64_t>(kind));
+    out_.text(name);
+    out_.number(fields);
   }
   void field(Field kind, std::uint64_t value) {
-    number(static_cast<std::uint64_t>(kind));
-    number(value);
+    out_.number(static_cast<std::uint64_t>(kind));
+    out_.number(value);
+  }
+  void field(Field kind, std::string_view text) {
+    out_.number(static_cast<std::uint64_t>(kind));
+    out_.text(text);
   }
 
   void value(TypeId type, Word word) {
@@ -69,8 +68,7 @@ class CaptureWriter {
     if (value.kind() < Kind::String) return field(static_cast<Field>(value.kind()), word);
     if (value.is_none()) return field(Field::None, 0);
     if (value.kind() == Kind::Object && Access::generation(value) != 0) return field(Field::Spawned, word);
-    field(value.kind() == Kind::String ? Field::String : Field::Name,
-          texts_.intern(schema_.names->symbols.text(Access::bits(value))));
+    field(value.kind() == Kind::String ? Field::String : Field::Name, schema_.names->symbols.text(Access::bits(value)));
   }
   // `more` fields are to follow.
   void write_row(captures::Record kind, std::string_view name, std::span<const TypeId> types, const Word* words,
@@ -95,15 +93,14 @@ class CaptureWriter {
     begin(captures::Record::Agent, loadout.agent, 0);
     for (const SkillUse& use : loadout.skills) {
       begin(captures::Record::Skill, use.skill, 1);
-      field(Field::Name, texts_.intern(use.as.empty() ? use.skill : use.as));
+      field(Field::Name, use.as.empty() ? use.skill : use.as);
       for (const SkillArgument& argument : use.with) {
         begin(captures::Record::Argument, argument.name, 1);
         if (const auto* flag = std::get_if<bool>(&argument.value)) field(Field::Bool, *flag ? 1 : 0);
         if (const auto* whole = std::get_if<std::int32_t>(&argument.value))
           field(Field::Int, static_cast<Word>(*whole));
         if (const auto* real = std::get_if<float>(&argument.value)) field(Field::Float, float_word(*real));
-        if (const auto* text = std::get_if<std::string_view>(&argument.value))
-          field(Field::String, texts_.intern(*text));
+        if (const auto* text = std::get_if<std::string_view>(&argument.value)) field(Field::String, *text);
       }
     }
     for (const WeightOverride& entry : loadout.weights) {
@@ -115,11 +112,9 @@ class CaptureWriter {
   void write_variable(const Variable& variable) {
     const auto write_cell = [&](std::uint64_t cell, Word word) {
       begin(captures::Record::Cell, variable.info.name, variable.axes.size() + 1);
-      std::uint64_t stride = variable.cells;
-      for (const Axis& axis : variable.axes) {
-        stride /= axis.count;
-        value(axis.type, axis.first + static_cast<Word>(cell / stride % axis.count));
-      }
+      Word indices[limits::kTableIndices];
+      indices_of(variable, cell, indices);
+      for (std::size_t i = 0; i < variable.axes.size(); ++i) value(variable.axes[i].type, indices[i]);
       value(variable.type, word);
     };
     if (variable.axes.empty()) return write_cell(0, snapshot_.read(variable, 0));
@@ -171,35 +166,12 @@ class CaptureWriter {
     }
   }
 
-  void append(std::string_view text) { bytes_.append(std::as_bytes(std::span(text))); }
-  void put_word(std::size_t offset, std::uint32_t word) {
-    for (std::size_t i = 0; i < 4; ++i) bytes_[offset + i] = static_cast<std::byte>(word >> 8 * i);
-  }
-
-  // The texts are only known now, and go before the records.
-  std::span<const std::byte> sealed() {
-    const std::span<const std::byte> records = std::exchange(bytes_, List<std::byte>(arena_)).span();
-    append(captures::kMagic);
-    bytes_.resize(module::kHeaderSize);
-    number(texts_.size() - 1);
-    for (std::uint32_t text = 1; text < texts_.size(); ++text) {
-      number(texts_.text(text).size());
-      append(texts_.text(text));
-    }
-    bytes_.append(records);
-    put_word(module::kVersionOffset, captures::kFormatVersion);
-    put_word(module::kSizeOffset, bytes_.size());
-    put_word(module::kChecksumOffset, module::checksum(bytes_.span().subspan(module::kHeaderSize)));
-    return bytes_.span();
-  }
-
   const StateData& state_;
   Snapshot snapshot_;
   const Schema& schema_;
   const Program& program_;
   Arena& arena_;
-  Interner texts_;
-  List<std::byte> bytes_;
+  Writer out_;
 };
 
 }  // namespace

@@ -102,9 +102,9 @@ void Writer::variables(std::span<const Variable> variables, const Store& store) 
   }
 }
 
-std::span<const std::byte> Writer::finish() {
+std::span<const std::byte> Writer::finish(std::string_view magic, std::uint32_t version) {
   const std::span<const std::byte> body = std::exchange(bytes_, List<std::byte>(arena_)).span();
-  bytes_.append(std::as_bytes(std::span(kSaveMagic)));
+  bytes_.append(std::as_bytes(std::span(magic)));
   bytes_.resize(module::kHeaderSize);
   number(texts_.size() - 1);
   for (std::uint32_t index = 1; index < texts_.size(); ++index) {
@@ -112,7 +112,7 @@ std::span<const std::byte> Writer::finish() {
     bytes_.append(std::as_bytes(std::span(texts_.text(index))));
   }
   bytes_.append(body);
-  put_fixed(&bytes_[module::kVersionOffset], kSaveVersion);
+  put_fixed(&bytes_[module::kVersionOffset], version);
   put_fixed(&bytes_[module::kSizeOffset], bytes_.size());
   put_fixed(&bytes_[module::kChecksumOffset], module::checksum(bytes_.span().subspan(module::kHeaderSize)));
   return bytes_.span();

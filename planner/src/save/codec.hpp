@@ -31,8 +31,8 @@ class Writer {
   void cell(const Variable& variable, std::uint64_t cell);
   void variables(std::span<const Variable> variables, const Store& store);
 
-  // The header, the texts, and all that was written.
-  std::span<const std::byte> finish();
+  // The header, the texts, and all that was written. A capture is laid out in the same way.
+  std::span<const std::byte> finish(std::string_view magic = kSaveMagic, std::uint32_t version = kSaveVersion);
 
  private:
   const Schema& schema_;
