@@ -171,7 +171,7 @@ TEST_F(Captures, ADamagedFileIsRefused) {
   ASSERT_EQ(run("compile camp.htn -o camp.htnb").exit, 0);
   const auto explain = [](const std::string& bytes) {
     write("bad.htnc", bytes);
-    return run("explain camp.htnb --capture bad.htnc --work-limit 1000");
+    return run("explain camp.htnb --capture bad.htnc --work-limit 1000 --memory-limit 4");
   };
   const std::string good = read("old.htnc");
   for (std::size_t at = 0; at < good.size(); ++at) {
@@ -207,7 +207,7 @@ TEST_F(Captures, RandomDecisionsAreReproduced) {
     must(capture(planner, loaded.state, query, plan, sink_into(bytes)));
     write("random.htnc", bytes);
     write("random.htnb", {reinterpret_cast<const char*>(module.data()), module.size()});
-    const Outcome outcome = run("explain random.htnb --capture random.htnc --work-limit 20000");
+    const Outcome outcome = run("explain random.htnb --capture random.htnc --work-limit 20000 --memory-limit 4");
     ASSERT_TRUE(contains(outcome.out, "the game came to the same result")) << seed << outcome.err;
   }
 }
