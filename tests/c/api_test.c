@@ -293,6 +293,51 @@ static void test_agents(Game* game) {
   CHECK(dandori_agent_set(game->crowd, 0, game->arrows, NULL, 0, integer(1)) == DANDORI_STALE);
 }
 
+static void keep_save(void* user, const void* save, size_t size) {
+  Bytes* kept = user;
+  CHECK(size <= sizeof kept->data);
+  memcpy(kept->data, save, size);
+  kept->size = size;
+}
+
+static void on_loss(void* user, const DandoriLoss* loss) {
+  if (is(loss->what, "variable") && is(loss->name, "target")) note(user, "lost", loss->name);
+}
+
+static void test_saves(Game* game) {
+  static Bytes save;
+  OK(add_agent(game));
+  tick(game, 2);
+  OK(dandori_save(game->world, &game->crowd, 1, keep_save, &save));
+  tick(game, 3);
+  game->log[0] = '\0';
+  CHECK(dandori_restore(game->world, &game->crowd, 1, save.data, save.size - 1, NULL, NULL) == DANDORI_BAD_SAVE);
+  CHECK(agents_int(game, game->arrows) == 0);
+  OK(dandori_restore(game->world, &game->crowd, 1, save.data, save.size, on_loss, game));
+  CHECK(agents_int(game, game->arrows) == 1);
+  tick(game, 3);
+  CHECK(logged(game, "tick Attack; tick Attack; "));
+}
+
+static void test_reload_and_equip(Game* game) {
+  DandoriDomain domain;
+  DandoriVar stamina;
+  OK(add_agent(game));
+  OK(dandori_agent_set(game->crowd, game->agent, game->arrows, NULL, 0, integer(9)));
+  DandoriModule module = {hunter_later.data, 20, "later"};
+  CHECK(dandori_reload(game->world, &game->crowd, 1, &module, 1, NULL, NULL) == DANDORI_BAD_MODULE);
+  module.size = hunter_later.size;
+  OK(dandori_reload(game->world, &game->crowd, 1, &module, 1, on_loss, game));
+  CHECK(logged(game, "lost target; "));
+
+  CHECK(dandori_agent_equip(game->crowd, game->agent, game->domain) == DANDORI_STALE);
+  OK(dandori_library_link(game->library, NULL, &domain));
+  OK(dandori_agent_equip(game->crowd, game->agent, domain));
+  OK(dandori_domain_var(domain, "stamina", &stamina));
+  CHECK(agents_int(game, game->arrows) == 9 && agents_int(game, stamina) == 7);
+  OK(dandori_destroy(domain));
+}
+
 static void test_each_allocation_failing(void) {
   long failures = 0;
   for (DandoriCode code = DANDORI_OUT_OF_MEMORY; code != DANDORI_OK; ++failures) {
@@ -310,9 +355,8 @@ static void test_each_allocation_failing(void) {
 }
 
 int main(int count, char** arguments) {
-  void (*const tests[])(Game*) = {
-      test_planning, test_loadout, test_bad_handles, test_bad_values, test_agents,
-  };
+  void (*const tests[])(Game*) = {test_planning, test_loadout, test_bad_handles,     test_bad_values,
+                                  test_agents,   test_saves,   test_reload_and_equip};
   CHECK(count == 2);
   read_module(arguments[1], "hunter", &hunter);
   read_module(arguments[1], "hunter_later", &hunter_later);

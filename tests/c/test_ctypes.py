@@ -129,7 +129,7 @@ class HunterTest(unittest.TestCase):
             call("plan_step", byref(plan), c_size_t(0), byref(step))
             self.assertEqual((str(step.name), self.name_of(step.arguments.data[0]), plan.cost), expected)
 
-    def test_an_agent_acts(self) -> None:
+    def test_an_agent_goes_on_from_a_save(self) -> None:
         crowd = self.make("crowd_create", self.world, None)
         agent = c_uint64()
         call("crowd_add", crowd, self.domain, c_uint64(0), c_uint64(0), byref(agent))
@@ -140,8 +140,14 @@ class HunterTest(unittest.TestCase):
                 call("crowd_tick", crowd, c_float(0.1), NO_BUDGET, None)
 
         tick(2)
+        saves: list[bytes] = []
+        everything = (self.world, byref(crowd), c_size_t(1))
+        call("save", *everything, Write(lambda _, data, size: saves.append(ctypes.string_at(data, size))), None)
         tick(5)
         self.assertEqual(self.log, ["shoot 鹿 0", "shoot 鹿 1", "shoot 鹿 2"])
+        call("restore", *everything, saves[0], c_size_t(len(saves[0])), None, None)
+        tick(5)
+        self.assertEqual(self.log[3:], ["shoot 鹿 2"])
 
     def test_mistakes_are_errors(self) -> None:
         gone = c_uint64()

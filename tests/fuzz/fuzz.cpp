@@ -5,6 +5,7 @@
 #include <cctype>
 
 #include "dandori/source_text.hpp"
+#include "module/format.hpp"
 
 namespace dandori::fuzz {
 namespace {
@@ -99,7 +100,8 @@ void move_parts(Parts& parts, const Parts& source, Random& random) {
 }  // namespace
 
 std::span<const Target> targets() {
-  static const std::vector<Target> all = {source_target(), module_target(), yaml_target(), hddl_target()};
+  static const std::vector<Target> all = {source_target(), module_target(), yaml_target(), hddl_target(),
+                                          save_target()};
   return all;
 }
 
@@ -134,6 +136,17 @@ std::vector<std::string> without_comments(std::vector<std::string> texts, std::s
     }
   }
   return texts;
+}
+
+std::string with_good_header(std::string_view input) {
+  std::string file(input);
+  if (file.size() < module::kHeaderSize) return file;
+  const auto put = [&](std::size_t offset, std::size_t value) {
+    for (std::size_t at = 0; at < 4; ++at) file[offset + at] = static_cast<char>(value >> (8 * at));
+  };
+  put(module::kSizeOffset, file.size());
+  put(module::kChecksumOffset, module::checksum(bytes_of(file).subspan(module::kHeaderSize)));
+  return file;
 }
 
 std::string mutate_bytes(std::string_view input) {

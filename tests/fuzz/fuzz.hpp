@@ -30,6 +30,7 @@ Target source_target();
 Target module_target();
 Target yaml_target();
 Target hddl_target();
+Target save_target();
 std::span<const Target> targets();
 
 // For what a compiler gave, which is either an error or a module that loads.
@@ -39,6 +40,9 @@ Depth exercise(const Compilation& compiled);
 std::vector<std::string> project_files(std::string_view extension);
 // Comments would take most of the mutations.
 std::vector<std::string> without_comments(std::vector<std::string> texts, std::string_view start);
+
+// Puts the size and the checksum of a module or a save right.
+std::string with_good_header(std::string_view input);
 
 std::string mutate_bytes(std::string_view input);
 // Mostly changes words, lines and groups in brackets, so that the text often stays valid.

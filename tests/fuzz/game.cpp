@@ -5,6 +5,8 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include "dandori/save.hpp"
+
 namespace dandori::fuzz {
 namespace {
 
@@ -12,7 +14,7 @@ constexpr std::size_t kHeapBytes = std::size_t{8} << 20;
 constexpr std::size_t kSearchBytes = std::size_t{128} << 10;
 constexpr std::uint64_t kSearchWork = 1500;
 constexpr std::size_t kMostOfEach = 3;
-constexpr std::size_t kTicks = 10;
+constexpr std::size_t kTicks = 7;
 
 template <class T>
 std::span<const T> last_few(std::span<const T> items, std::size_t effort) {
@@ -231,6 +233,27 @@ void Game::disturb(Agent agent) {
   }
 }
 
+std::string Game::save() {
+  const auto keep = [](void* kept, std::span<const std::byte> bytes) {
+    static_cast<std::string*>(kept)->assign(reinterpret_cast<const char*>(bytes.data()), bytes.size());
+  };
+  std::string kept;
+  (void)dandori::save(world(), std::array{&crowd()}, {keep, &kept});
+  return kept;
+}
+
+Result<void> Game::restore(std::string_view save) {
+  return dandori::restore(library_, std::as_bytes(std::span(save)), world(), std::array{&crowd()});
+}
+
+void Game::check_saving() {
+  const std::string saved = save();
+  if (saved.empty()) return;
+  note("save", saved);
+  const Result<void> restored = restore(saved);
+  expect(restored || restored.error().code() == Code::OutOfMemory, "what was saved can be restored");
+}
+
 void Game::finish() {
   for (const Agent agent : agents_of(crowd())) crowd().remove(agent);
   expect(running_actions_ == 0, "each action that starts has one end");
@@ -257,6 +280,8 @@ Depth exercise(std::span<const std::byte> module, std::string* transcript, std::
   Game game(transcript, effort);
   if (const Depth depth = game.load(module); depth != Depth::Used) return depth;
   if (!game.populate()) return Depth::Read;
+  game.run();
+  game.check_saving();
   game.run();
   game.finish();
   return Depth::Used;

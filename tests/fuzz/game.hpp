@@ -56,6 +56,11 @@ class Game {
   bool populate();
   // Changes variables between the ticks.
   void run();
+  // Empty if there is no memory.
+  std::string save();
+  Result<void> restore(std::string_view save);
+  // Saves and restores.
+  void check_saving();
   // Removes the agents, after which no action may be left running.
   void finish();
 

@@ -7,7 +7,6 @@
 #include "emit/encode.hpp"
 #include "fuzz/fuzz.hpp"
 #include "module/decode.hpp"
-#include "module/format.hpp"
 
 namespace dandori::fuzz {
 namespace {
@@ -19,17 +18,6 @@ using module::Roles;
 
 constexpr auto kOddIntegers = std::to_array<std::uint32_t>({0, 1, 2, 3, 7, 33, 64, 65, ~0U, 1U << 31, ~0U >> 1});
 constexpr auto kOddReals = std::to_array({0.F, -0.F, 0.0005F, 0.5F, 1.F, -2.5F, 1e-40F, 3e9F, 3e38F, -3e38F});
-
-std::string with_good_header(std::string_view input) {
-  std::string file(input);
-  if (file.size() < module::kHeaderSize) return file;
-  const auto put = [&](std::size_t offset, std::size_t value) {
-    for (std::size_t at = 0; at < 4; ++at) file[offset + at] = static_cast<char>(value >> (8 * at));
-  };
-  put(module::kSizeOffset, file.size());
-  put(module::kChecksumOffset, module::checksum(bytes_of(file).subspan(module::kHeaderSize)));
-  return file;
-}
 
 // Changes a tree and keeps the shapes of ops.def, so that the result gets past decoding, to the linker.
 class TreeMutator {

@@ -293,6 +293,36 @@ DANDORI_API DandoriCode dandori_agent_release(DandoriCrowd crowd, DandoriAgent a
 DANDORI_API DandoriCode dandori_agent_stop(DandoriCrowd crowd, DandoriAgent agent);
 DANDORI_API DandoriCode dandori_agent_resume(DandoriCrowd crowd, DandoriAgent agent);
 
+/* Saving, reloading and equipping */
+
+/* Gets the whole save in one call, and must copy it. */
+typedef void (*DandoriWrite)(void* user, const void* save, size_t size);
+
+/* Something that did not carry over. Valid during the callback that gets it. */
+typedef struct DandoriLoss {
+  DandoriText what; /* "variable", "plan" and so on */
+  DandoriText name;
+  size_t crowd;
+  DandoriAgent agent;
+} DandoriLoss;
+typedef void (*DandoriOnLoss)(void* user, const DandoriLoss* loss);
+
+typedef struct DandoriModule {
+  const void* bytes;
+  size_t size;
+  const char* label;
+} DandoriModule;
+
+/* `crowds` are all of the world's. `on_loss` may be null. */
+DANDORI_API DandoriCode dandori_save(DandoriWorld world, const DandoriCrowd* crowds, size_t count, DandoriWrite write,
+                                     void* user);
+DANDORI_API DandoriCode dandori_restore(DandoriWorld world, const DandoriCrowd* crowds, size_t count, const void* save,
+                                        size_t size, DandoriOnLoss on_loss, void* user);
+DANDORI_API DandoriCode dandori_reload(DandoriWorld world, const DandoriCrowd* crowds, size_t count,
+                                       const DandoriModule* modules, size_t module_count, DandoriOnLoss on_loss,
+                                       void* user);
+DANDORI_API DandoriCode dandori_agent_equip(DandoriCrowd crowd, DandoriAgent agent, DandoriDomain domain);
+
 #ifdef __cplusplus
 }
 #endif

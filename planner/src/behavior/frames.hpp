@@ -86,12 +86,12 @@ struct Pursuit {
   enum Flag : Word {
     kUnchecked = 1,
     kWantsBetter = 2,
-    kQueued = 4,        // it may search when its agent reaches the head of the queue
-    kChangedSince = 8,  // its search began
-    kRestarts = 16,     // its arguments have changed
-    kBroken = 32,       // history has broken a `require`
-    kOrphaned = 64,     // its Log is only the step that was running when the rest stopped fitting the Domain
-    kCommitting = 128,  // it has written to a shared variable in this tick
+    kQueued = 4,         // it may search when its agent reaches the head of the queue
+    kChangedSince = 8,   // its search began
+    kRestarts = 16,      // its arguments have changed
+    kBrokeRequire = 32,  // history has broken a `require`
+    kOrphaned = 64,      // its Log is only the step that was running when the rest stopped fitting the Domain
+    kCommitting = 128,   // it has written to a shared variable in this tick
     kAllFlags = 255,
   };
 

@@ -51,7 +51,7 @@ Outcome Turn::carry_out(Pursuit& pursuit) {
     }
     const bool is_over = pursuit.stage() == Pursuit::kBetween && !pursuit.is(Pursuit::kOrphaned) &&
                          pursuit[frames::kDepth] == 0 && pursuit[frames::kCursor] == pursuit.course().log.size();
-    if (is_over && !pursuit.is(Pursuit::kBroken)) return Outcome::Success;
+    if (is_over && !pursuit.is(Pursuit::kBrokeRequire)) return Outcome::Success;
     if (!think(pursuit)) return Outcome::Failure;
     if (pursuit.stage() == Pursuit::kActing) {
       const Outcome outcome = tick_step(pursuit, std::exchange(has_ticked, true));
@@ -147,7 +147,7 @@ Outcome Turn::tick_step(Pursuit& pursuit, bool was_ticked) {
   Outcome outcome = Outcome::Success;
   if (step.node != nullptr) {
     const bool is_held_up = pursuit.needs_plan() || pursuit.is(Pursuit::kUnchecked | Pursuit::kWantsBetter |
-                                                               Pursuit::kRestarts | Pursuit::kBroken);
+                                                               Pursuit::kRestarts | Pursuit::kBrokeRequire);
     const bool drains = is_held_up && pass_ == Pass::Full && is_pinned(mind_, step);
     if (drains && was_ticked) return Outcome::Running;
     const bool was_polled = std::exchange(was_polled_, was_polled_ || was_ticked);

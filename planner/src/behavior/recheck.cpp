@@ -133,7 +133,7 @@ void Turn::observe(const Pursuit& pursuit, const Event& event, Senses moved) {
       if (progression.word() != word) follow(progression, preference, {}, live, locals);
       word = progression.word();
       if (preference.hard && progression.phase == kBroken && live.holds(preference.when, locals))
-        pursuit.raise(Pursuit::kBroken);
+        pursuit.raise(Pursuit::kBrokeRequire);
     }
   }
 }

@@ -39,7 +39,7 @@ bool has_same_steps(const Program& program, const Course& one, const Course& oth
 bool Turn::think(Pursuit& pursuit) {
   if (pass_ == Pass::Settle) return true;
   take_changes(pursuit);
-  constexpr Word kReasons = Pursuit::kUnchecked | Pursuit::kWantsBetter | Pursuit::kRestarts | Pursuit::kBroken;
+  constexpr Word kReasons = Pursuit::kUnchecked | Pursuit::kWantsBetter | Pursuit::kRestarts | Pursuit::kBrokeRequire;
   const bool is_flying = stage_.flight.mind == &mind_ && stage_.flight.pursuit == pursuit.key();
   if (!pursuit.needs_plan() && !pursuit.is(kReasons) && !is_flying) return true;
   if (pursuit.is(Pursuit::kCommitting) || is_pinned(mind_, pursuit.spot)) {
@@ -55,7 +55,7 @@ bool Turn::think(Pursuit& pursuit) {
     end(pursuit);
     if (!begin(pursuit)) return false;
     pursuit[frames::kReason] = static_cast<Word>(Reason::Arguments);
-  } else if (pursuit.is(Pursuit::kBroken)) {
+  } else if (pursuit.is(Pursuit::kBrokeRequire)) {
     pursuit[frames::kReason] = static_cast<Word>(Reason::Invalid);
     fail_to_plan(pursuit, Status::NoPlan);
     return false;

@@ -13,7 +13,7 @@ struct Asked {
 };
 
 Asked asked_by(const Pursuit& pursuit, Turn& turn, bool is_reported) {
-  const bool has_plan = !pursuit.needs_plan() && !pursuit.is(Pursuit::kBroken);
+  const bool has_plan = !pursuit.needs_plan() && !pursuit.is(Pursuit::kBrokeRequire);
   const Course course = has_plan ? pursuit.course() : Course();
   return {turn.request_for(pursuit, 0),
           {has_plan || is_reported, has_plan, course.log.subspan(course.cursor)},
