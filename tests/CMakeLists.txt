@@ -51,6 +51,7 @@ endif()
 add_subdirectory(package)
 add_subdirectory(platforms)
 
+target_link_libraries(arena_tests PRIVATE dandori_arena)
 target_link_libraries(fuzz_tests PRIVATE dandori_cli)
 if(CMAKE_BUILD_TYPE STREQUAL Fuzz)
   file(GLOB sources CONFIGURE_DEPENDS fuzz/*.cpp)

@@ -1,0 +1,15 @@
+// The animation numbers in the combat library's clips.yaml.
+#pragma once
+
+#include <filesystem>
+
+#include "dandori/state.hpp"
+
+namespace arena {
+
+// Both throw std::runtime_error.
+void declare_rigs(const std::filesystem::path& file, dandori::Library& library);
+void set_clip_tables(const std::filesystem::path& file, dandori::Library& library, const dandori::Domain& domain,
+                     dandori::World& world);
+
+}  // namespace arena

@@ -1,0 +1,143 @@
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <fstream>
+#include <sstream>
+
+#include "screen.hpp"
+#include "support/scratch_folder.hpp"
+
+namespace arena {
+namespace {
+
+namespace fs = std::filesystem;
+
+const fs::path kDomains = fs::path(DANDORI_SOURCE_DIR) / "domains";
+const fs::path kSource = kDomains / "arena/arena.htn";
+
+std::string trace_of(std::uint64_t seed) {
+  Game game(kSource, seed);
+  std::ostringstream out;
+  play_headless(game, seed, 150, out);
+  return out.str();
+}
+
+bool logged(const Game& game, std::string_view part, int since = 0) {
+  return std::ranges::any_of(
+      game.log(), [&](const Line& line) { return line.tick >= since && line.text.find(part) != std::string::npos; });
+}
+
+void stand_still(Game& game, int ticks) {
+  for (int tick = 0; tick < ticks; ++tick) game.tick({});
+}
+
+// Walks into view, and strikes no blow.
+void provoke(Game& game) {
+  Bot bot(1);
+  while (!game.alarmed() && game.ticks() < 600) game.tick({bot.decide(game).direction});
+  ASSERT_TRUE(game.alarmed());
+}
+
+TEST(Arena, TheConeEndsAtItsEdgeItsRangeAndWalls) {
+  EXPECT_TRUE(in_cone({13, 6}, {1, 0}, 8, {16, 9}));
+  EXPECT_FALSE(in_cone({13, 6}, {1, 0}, 8, {15, 9}));
+  EXPECT_FALSE(in_cone({13, 6}, {-1, 0}, 8, {16, 6}));
+  EXPECT_FALSE(in_cone({13, 6}, {1, 0}, 8, {22, 6}));
+  EXPECT_FALSE(in_cone({4, 6}, {1, 0}, 8, {10, 6}));
+}
+
+TEST(Arena, ASeedDecidesTheFight) {
+  const std::string trace = trace_of(1);
+  EXPECT_EQ(trace, trace_of(1));
+  EXPECT_NE(trace, trace_of(2));
+}
+
+TEST(Arena, ThePartyPatrolsWhileThePlayerIsOutOfSight) {
+  Game game(kSource, 1);
+  stand_still(game, 100);
+  EXPECT_FALSE(game.alarmed());
+  for (const Body& body : game.party()) EXPECT_EQ(game.mind(body.agent).goals, "patrol") << body.name;
+  EXPECT_TRUE(std::ranges::any_of(game.party(), [](const Body& body) { return body.cell != body.post; }));
+}
+
+TEST(Arena, AFightEndsAndKeepsToTheRules) {
+  for (const std::uint64_t seed : {1, 2}) {
+    Game game(kSource, seed);
+    Bot bot(seed);
+    int ticks_of_two = 0;
+    while (!game.is_over() && game.ticks() < 3000) {
+      const std::vector<Body> before(game.party().begin(), game.party().end());
+      game.tick(bot.decide(game));
+      int attackers = 0;
+      for (std::size_t at = 0; at < before.size(); ++at) {
+        const Body& body = game.party()[at];
+        if (!body.alive) continue;
+        ASSERT_FALSE(is_wall(body.cell));
+        ASSERT_LT(distance(before[at].cell, body.cell), 3) << body.name << " at tick " << game.ticks();
+        ASSERT_EQ(std::ranges::count_if(game.party(),
+                                        [&](const Body& other) { return other.alive && other.cell == body.cell; }),
+                  1);
+        attackers += game.order(body) == "Attack" ? 1 : 0;
+      }
+      // A round of orders takes a tick for each.
+      ticks_of_two = attackers > 1 ? ticks_of_two + 1 : 0;
+      ASSERT_LE(ticks_of_two, 3);
+    }
+    EXPECT_TRUE(game.is_over());
+    EXPECT_TRUE(logged(game, "hits you"));
+    EXPECT_FALSE(logged(game, "fault"));
+    const std::vector<std::string> screen = draw(game, false);
+    EXPECT_EQ(screen.size(), 24);
+    for (const std::string& line : screen) EXPECT_LE(line.size(), 80);
+  }
+}
+
+TEST(Arena, APlayerWhoStandsStillIsFlankedShotAndBeaten) {
+  Game game(kSource, 3);
+  provoke(game);
+  stand_still(game, 400);
+  EXPECT_FALSE(game.player().alive);
+  for (const char* part : {"from behind", "stalk", "archer hits you", "boss hits you"})
+    EXPECT_TRUE(logged(game, part)) << part;
+}
+
+TEST(Arena, ASavedFileIsReloadedAndABrokenOneLeavesTheOldRunning) {
+  const dandori::test_support::ScratchFolder scratch;
+  const fs::path& root = scratch.path();
+  fs::copy(kDomains, root, fs::copy_options::recursive);
+  const auto edit = [&](std::string_view old_text, std::string_view new_text) {
+    std::ostringstream contents;
+    contents << std::ifstream(root / "combat/party.htn").rdbuf();
+    std::string text = contents.str();
+    std::ofstream(root / "combat/party.htn") << text.replace(text.find(old_text), old_text.size(), new_text);
+  };
+  Game game(root / "arena/arena.htn", 3);
+  provoke(game);
+  const auto fight_on = [&] {
+    const int start = game.ticks();
+    game.reload_if_saved();
+    stand_still(game, 25);
+    return start;
+  };
+  EXPECT_FALSE(logged(game, "Reloaded", fight_on()));
+
+  edit("Melee(Swing) as club", "Melee(Swing, damage = oops) as club");
+  EXPECT_TRUE(logged(game, "for 10.", fight_on()));
+  EXPECT_TRUE(game.error().starts_with("party.htn:")) << game.error();
+  EXPECT_TRUE(draw(game, false).at(21).starts_with("party.htn:"));
+
+  edit("oops", "3");
+  const int health = game.health(game.player());
+  game.reload_if_saved();
+  EXPECT_EQ(game.error(), "");
+  EXPECT_EQ(game.health(game.player()), health);
+  EXPECT_TRUE(logged(game, "for 3.", fight_on()));
+
+  // This one compiles, but the game cannot link it.
+  edit("agent Grunt {", "agent Grant {");
+  EXPECT_TRUE(logged(game, "for 3.", fight_on()));
+  EXPECT_NE(game.error().find("Grunt"), std::string::npos) << game.error();
+}
+
+}  // namespace
+}  // namespace arena
