@@ -43,6 +43,8 @@ foreach(folder ${folders})
 endforeach()
 
 dandori_add_module(cli_tests cli/awkward.htn EMBED)
+dandori_add_module(cli_tests ../domains/embed/goblin.htn EMBED)
+dandori_add_module(cli_tests ../domains/thief.htn EMBED)
 
 string(REGEX MATCH "^(Sanitize|Fuzz)$" sanitized "${CMAKE_BUILD_TYPE}")
 if(DANDORI_BUILD_C_API)

@@ -10,6 +10,16 @@ dandori_add_module(c_api_test hunter_later.htn OUTPUT ${modules}/hunter_later.ht
 add_dependencies(dandori_tests c_api_test)
 add_test(NAME c.program COMMAND c_api_test ${modules})
 
+# It frees nothing, which the sanitizers would report.
+if(NOT sanitized)
+  add_executable(c_manual_example manual_example.c)
+  target_link_libraries(c_manual_example PRIVATE dandori::c)
+  dandori_add_module(c_manual_example ../../domains/embed/goblin.htn OUTPUT ${modules}/goblin.htnb)
+  add_dependencies(dandori_tests c_manual_example)
+  add_test(NAME c.manual_example COMMAND c_manual_example ${modules}/goblin.htnb)
+  set_tests_properties(c.manual_example PROPERTIES PASS_REGULAR_EXPRESSION "^approach\nroar\nswing\n$")
+endif()
+
 # Python would have to be built with the sanitizers too.
 if(NOT sanitized)
   find_package(Python3 REQUIRED COMPONENTS Interpreter)

@@ -1,0 +1,99 @@
+// The manual's C++ examples, which manual_test.cpp finds here line for line.
+#include <fstream>
+#include <iostream>
+
+#include "cli/harness.hpp"
+#include "dandori/capture.hpp"
+#include "goblin.htn.hpp"
+#include "support/loaded.hpp"
+#include "thief.htn.hpp"
+
+namespace dandori::cli::testing {
+namespace {
+
+class ManualCode : public InScratchFolder {
+ protected:
+  static test_support::Bytes separate_module(const std::filesystem::path& source) {
+    const Outcome outcome = run(
+        fmt::format("compile '{}' -I '{}' --separate -o out.htnb", source.string(), (kDomains / "combat").string()));
+    EXPECT_EQ(outcome.exit, 0) << outcome.err;
+    const std::string text = read("out.htnb");
+    const std::span<const std::byte> bytes = std::as_bytes(std::span(text));
+    return {bytes.begin(), bytes.end()};
+  }
+};
+
+TEST_F(ManualCode, PlansWithoutAnAgentAndCaptures) {
+  Library library;
+  *library.add(goblin::bytes());
+  const Domain domain = *library.link({.agent = goblin::agents::Goblin});
+  const Var<bool> enemy_asleep = *domain.var(goblin::vars::enemy_asleep);
+  World world = *World::create(library);
+
+  ::testing::internal::CaptureStdout();
+  dandori::State state = *dandori::State::create(domain, world);
+  state.set(enemy_asleep, true);
+  dandori::Planner planner;
+  dandori::Plan plan;
+  if (has_plan(planner.find(state, {.task = *domain.task(goblin::tasks::fight)}, plan))) {
+    for (const dandori::Step& step : plan.steps()) std::cout << step.task->name << '\n';
+  }
+  EXPECT_EQ(::testing::internal::GetCapturedStdout(), "approach\nscratch\n");
+
+  const Query query{.task = *domain.task(goblin::tasks::fight)};
+  const dandori::SaveSink to_file = {[](void* /*user*/, std::span<const std::byte> bytes) {
+    std::ofstream file("goblin.htnc", std::ios::binary);
+    file.write(reinterpret_cast<const char*>(bytes.data()), std::ssize(bytes));
+  }};
+  *dandori::capture(planner, state, query, plan, to_file);  // in place of planner.find(state, query, plan)
+  std::filesystem::copy(kDomains / "embed/goblin.htn", "goblin.htn");
+  EXPECT_TRUE(contains(run("explain goblin.htn --capture goblin.htnc --why-not roar").out, "`quiet`"));
+}
+
+TEST_F(ManualCode, TellsAThiefOfItsWorld) {
+  dandori::Value guarded;  // the place that the guard is looking at
+  const auto is_watched = [](void* user, std::uint64_t /*agent*/, std::span<const dandori::Value> arguments) {
+    const auto [place] = thief::defs::watched.unpack(arguments);
+    return dandori::Value(place == *static_cast<dandori::Value*>(user));
+  };
+
+  dandori::Library library;
+  *library.add(thief::bytes());
+  *library.declare(thief::types::Stall, "baker");
+  *library.declare(thief::types::Cache, "well");
+  *library.bind(thief::defs::watched, {is_watched, &guarded});
+  const dandori::Domain domain = *library.link({});
+
+  dandori::World world = *dandori::World::create(library);
+  const dandori::Value baker = *library.object("baker");
+  world.set(*domain.var(thief::vars::takings), thief::vars::takings.pack(baker), 5);
+
+  const State state = *State::create(domain, world);
+  const Query query{.task = *domain.task(thief::tasks::job)};
+  Planner planner;
+  Plan plan;
+  EXPECT_EQ(planner.find(state, query, plan), Status::Optimal);
+  guarded = baker;
+  EXPECT_EQ(planner.find(state, query, plan), Status::NoPlan);
+}
+
+TEST_F(ManualCode, LinksASkillThatWasShippedLater) {
+  const std::string page = read(DANDORI_SOURCE_DIR "/docs/skills.md");
+  const std::size_t start = page.find('\n', page.find("file=lunge.htn"));
+  write("lunge.htn", page.substr(start, page.find("```", start) - start));
+  const test_support::Bytes combat_bytes = separate_module(kDomains / "combat/combat.htn");
+  const test_support::Bytes lunge_bytes = separate_module("lunge.htn");
+
+  dandori::Library library;
+  *library.add(combat_bytes, "combat.htnb");
+  *library.add(lunge_bytes, "lunge.htnb");
+
+  const dandori::SkillArgument with[] = {{"clip", "Smash"}, {"damage", 40}};
+  const dandori::SkillUse skills[] = {{.skill = "Lunge", .as = "spear", .with = with}};
+  const dandori::WeightOverride weights[] = {{"spear.opener", 6}};
+  const dandori::Domain lancer = *library.link({.skills = skills, .weights = weights});
+  EXPECT_TRUE(lancer.task("spear.thrust"));
+}
+
+}  // namespace
+}  // namespace dandori::cli::testing
