@@ -23,6 +23,7 @@ declaration
   | ('prefer' | 'require') preference
   | ('skill' | 'agent') name parameters? condition? members
   | 'use' name arguments? ('as' label)?
+  | 'set' name initial
   | 'behavior' name parameters? nodes
   | 'tag' label (',' label)*
   ;

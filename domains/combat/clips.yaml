@@ -1,8 +1,5 @@
 # What an exporter would sample from each rig's animation clips. The numbers here are made up.
 # A rig lacks every skill that needs a clip which its list leaves out.
-objects:
-  Rig: [goblin, elf, ogre]
-
 state:
   clips:
     goblin: [Swing, Smash, Block, Roll, Cast, Breathe]

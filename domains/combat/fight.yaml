@@ -9,16 +9,15 @@ state:
   max_health: {player: 700, boss: 300}
   health: {player: 700, boss: 300}
   enlisted: {gob: true, nob: true, snik: true}
-  rig: goblin
 
 agents:
   captain: Captain
   gob: {agent: Grunt, loadout: {skills: [Obey]}, state: {self: gob, distance: 6}}
   nob: {agent: Grunt, loadout: {skills: [Obey]}, state: {self: nob, distance: 8}}
   snik: {agent: Grunt, loadout: {skills: [Obey]}, state: {self: snik, distance: 9}}
-  archer: {agent: Archer, state: {self: archer, rig: elf, distance: 12}}
-  healer: {agent: Healer, state: {self: healer, rig: elf, distance: 14}}
-  boss: {agent: Boss, state: {self: boss, rig: ogre, distance: 12}}
+  archer: {agent: Archer, state: {self: archer, distance: 12}}
+  healer: {agent: Healer, state: {self: healer, distance: 14}}
+  boss: {agent: Boss, state: {self: boss, distance: 12}}
 
 actions:
   GoBehind:

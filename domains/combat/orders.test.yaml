@@ -1,7 +1,7 @@
 files: [party.htn, orders.htn]
 state_files: [clips.yaml]
 objects: {Actor: [gob, nob, snik]}
-state: {rig: goblin, self: gob, enlisted: [gob, nob, snik]}
+state: {self: gob, enlisted: [gob, nob, snik]}
 
 tests:
   - name: the captain sends one in and one round the back

@@ -11,7 +11,7 @@ tests:
 
   - name: the archer backs off before it shoots
     agent: Archer
-    state: {rig: elf, distance: 2}
+    state: {distance: 2}
     expect:
       plan: [bow.back_off(player), bow.shoot(player)]
 
@@ -51,7 +51,6 @@ tests:
 
   - name: the archer turns to flight when it is badly hurt
     agent: Archer
-    state: {rig: elf}
     ticks: 50
     scenario:
       events: [{tick: 5, do: health(me) = 10}]
@@ -64,7 +63,7 @@ tests:
 
   - name: the boss lands a whole combo once it is enraged
     agent: Boss
-    state: {self: chief, rig: ogre, distance: 2, health: {chief: 150}}
+    state: {self: chief, distance: 2, health: {chief: 150}}
     ticks: 24
     expect:
       events:

@@ -1,4 +1,4 @@
-# A moment in a fight, as one goblin sees it. Give it after clips.yaml.
+# A moment in a fight, as one character sees it. Give it after clips.yaml.
 objects:
   Actor: [me, friend, chief]
 
@@ -8,6 +8,5 @@ state:
   health: {chief: 400}
 
   self: me
-  rig: goblin
   target: player
   distance: 8

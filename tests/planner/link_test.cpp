@@ -120,6 +120,13 @@ TEST_F(Linking, AnErrorNamesTheSymbolAndBothModules) {
       << missing;
 }
 
+TEST_F(Linking, AnAgentCannotSetAVarThatHasBecomeShared) {
+  const Bytes agent = separately("scout.htn", "import \"base.htn\"  agent Scout { set range = Near }");
+  EXPECT_EQ(error_of({base_, agent}, {.agent = "Scout"}), "it links");
+  EXPECT_EQ(error_of({edited_base({"", "var range", "shared var range", ""}), agent}, {.agent = "Scout"}),
+            "module 'scout' sets 'range', which in module 'base' is not one value that each agent has for itself");
+}
+
 TEST_F(Linking, ALoadoutsMistakesAreNamed) {
   const SkillArgument unknown[] = {{"power", 1}};
   const SkillArgument wrong[] = {{"damage", 1.5F}};

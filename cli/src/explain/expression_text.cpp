@@ -47,6 +47,7 @@ constexpr Spelling kSpellings[] = {
     {Op::Abs, "abs"},
     {Op::Clamp, "clamp"},
     {Op::Sqrt, "sqrt"},
+    {Op::ToFloat, "float"},
     {Op::Floor, "floor"},
     {Op::Round, "round"},
     {Op::Ramp, "ramp"},

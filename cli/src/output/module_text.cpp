@@ -24,10 +24,11 @@ constexpr Spelling kOperators[] = {{Op::And, "and"},      {Op::Or, "or"},       
                                    {Op::LessEqual, "<="}, {Op::Greater, ">"},   {Op::GreaterEqual, ">="},
                                    {Op::Add, "+"},        {Op::Subtract, "-"},  {Op::Multiply, "*"},
                                    {Op::Divide, "/"},     {Op::Remainder, "%"}};
-constexpr Spelling kWords[] = {{Op::False, "false"}, {Op::True, "true"}, {Op::None, "none"},
-                               {Op::Min, "min"},     {Op::Max, "max"},   {Op::Abs, "abs"},
-                               {Op::Clamp, "clamp"}, {Op::Sqrt, "sqrt"}, {Op::Floor, "floor"},
-                               {Op::Round, "round"}, {Op::Ramp, "ramp"}, {Op::Smoothstep, "smoothstep"}};
+constexpr Spelling kWords[] = {{Op::False, "false"},  {Op::True, "true"}, {Op::None, "none"},
+                               {Op::Min, "min"},      {Op::Max, "max"},   {Op::Abs, "abs"},
+                               {Op::Clamp, "clamp"},  {Op::Sqrt, "sqrt"}, {Op::Floor, "floor"},
+                               {Op::Round, "round"},  {Op::Ramp, "ramp"}, {Op::Smoothstep, "smoothstep"},
+                               {Op::ToFloat, "float"}};
 
 std::string_view spelling_of(Op op, std::span<const Spelling> spellings) {
   const auto found = std::ranges::find(spellings, op, &Spelling::op);
@@ -155,6 +156,8 @@ class UnitPrinter {
     for (const module::Node& node : bundle.children) {
       if (node.op == Op::SkillParameter) continue;
       if (node.op == Op::Use) line(section, "  " + use_text(node));
+      if (node.op == Op::StartingValue)
+        line(section, fmt::format("  set {} = {}", node.text, constant_text(node.children[0])));
       if (node.op == Op::Extend) line(section, fmt::format("  extend {}", node.text));
       for (const module::Export& item : exports_of(node)) line(section, "  " + export_text(item));
     }

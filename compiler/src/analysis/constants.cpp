@@ -106,6 +106,7 @@ Constant Constants::combine(const Node& node, std::span<const Constant> operands
     case Op::None: return {Kind::None};
     case Op::Member:
     case Op::Read: return named(node, scope);
+    case Op::ToFloat: return widened(operands[0]);
     case Op::And:
     case Op::Or:
       for (const Constant& operand : operands) {

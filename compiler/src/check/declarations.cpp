@@ -1,6 +1,7 @@
 #include "check/declarations.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "check/behaviors.hpp"
 #include "check/clauses.hpp"
@@ -18,7 +19,9 @@ class DeclarationChecker {
       : context_(context), expressions_(context), imports_(context.file().imports) {}
 
   void add(const syntax::Node& written, bool is_inner, Nodes& out) {
-    if ((module::shape_of(written.op).roles & (is_inner ? module::kInner : module::kTop)) == 0) {
+    if (written.op == Op::StartingValue && !is_in_agent_) {
+      context_.error(written, "`set name = value` stands only in an agent, where it gives a var its starting value");
+    } else if ((module::shape_of(written.op).roles & (is_inner ? module::kInner : module::kTop)) == 0) {
       context_.error(written, "`{}` stands only {}", written.op == Op::SharedVariable ? "shared var" : written.keyword,
                      is_inner ? "at the top level, not in a skill or an agent" : "in a skill or an agent");
     } else if (written.op == Op::Import) {
@@ -59,6 +62,7 @@ class DeclarationChecker {
       case Op::Skill:
       case Op::Agent: return skill(written);
       case Op::Use: return use(written);
+      case Op::StartingValue: return starting_value(written);
       default: break;
     }
     const bool is_preference = written.op == Op::Prefer || written.op == Op::Require;
@@ -127,6 +131,25 @@ class DeclarationChecker {
     return parts;
   }
 
+  Nodes starting_value(const syntax::Node& written) {
+    const Found found = context_.resolve(Space::Value, written);
+    const Symbol* variable = found.symbol;
+    if (found && (found.scoped || variable->op() != Op::Variable || !variable->parameters.empty())) {
+      context_.error(written, "`set` needs a top-level var that is neither shared nor a table, but `{}` is {}",
+                     written.text,
+                     !variable->is_variable()               ? variable->what()
+                     : found.scoped                         ? "the agent's own"
+                     : variable->op() == Op::SharedVariable ? "shared"
+                                                            : "a table");
+      variable = nullptr;
+    } else if (found && !already_set_.insert(variable).second) {
+      context_.error(written, "`{}` is set twice", written.text);
+    }
+    const std::string role = fmt::format("the value of `{}`", written.text);
+    const Type type = variable == nullptr ? Type() : variable->type;
+    return {expressions_.constant(written.find_clause(Op::Initial)->children[0], type, role)};
+  }
+
   void check_extended_task(const syntax::Node& written) {
     const Scope* scope = context_.enter(nullptr);
     const bool is_own = !context_.find(Space::Task, written.text) && scope->find(Space::Task, written.text) != nullptr;
@@ -153,6 +176,7 @@ class DeclarationChecker {
 
   Nodes skill(const syntax::Node& written) {
     const Scope& scope = context_.symbols().scope_at(context_.file(), written.place);
+    is_in_agent_ = written.op == Op::Agent;
     Nodes parts;
     for (const syntax::Node& child : written.children) {
       if (written.op == Op::Agent && child.kind != Kind::Declaration) {
@@ -170,6 +194,8 @@ class DeclarationChecker {
       }
     }
     context_.enter(nullptr);
+    is_in_agent_ = false;
+    already_set_.clear();
     return parts;
   }
 
@@ -243,6 +269,8 @@ class DeclarationChecker {
   Context& context_;
   Expressions expressions_;
   std::span<const Import> imports_;  // those still to come
+  bool is_in_agent_ = false;
+  std::set<const Symbol*> already_set_;  // by the agent in hand
 };
 
 }  // namespace

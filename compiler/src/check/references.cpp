@@ -23,6 +23,7 @@ std::span<const Expressions::Function> Expressions::functions() {
       {"abs", Op::Abs, 1, {}, "abs(x)"},
       {"clamp", Op::Clamp, 3, {}, "clamp(x, lo, hi)"},
       {"sqrt", Op::Sqrt, 1, kFloat, "sqrt(x)"},
+      {"float", Op::ToFloat, 1, kFloat, "float(x)"},
       {"floor", Op::Floor, 1, kInt, "floor(x)"},
       {"round", Op::Round, 1, kInt, "round(x)"},
       {"ramp", Op::Ramp, 3, kFloat, "ramp(x, a, b)"},
@@ -133,7 +134,7 @@ bool Expressions::is_shared_member(const syntax::Node& written) const {
                    written.text);
     return failed(written);
   }
-  if (function.op >= Op::Exists) return loop(written, function);
+  if (function.op >= Op::Exists && function.op <= Op::Best) return loop(written, function);
   const std::string role = in_quotes(written.text);
   Nodes operands;
   Type type = kInt;

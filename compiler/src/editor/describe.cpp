@@ -82,7 +82,7 @@ std::optional<Category> category_declared(const Written& node, const Written* pa
   switch (node.kind) {
     case Kind::Declaration: {
       const bool names_nothing = node.op == Op::Import || node.op == Op::Extend || node.op == Op::Use ||
-                                 node.op == Op::Object || node.op == Op::Tag;
+                                 node.op == Op::Object || node.op == Op::Tag || node.op == Op::StartingValue;
       return names_nothing ? std::nullopt : std::optional(category_of(node.op));
     }
     case Kind::Label:

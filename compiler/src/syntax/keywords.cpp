@@ -26,6 +26,7 @@ constexpr Keyword kDeclarations[] = {
     {"behavior", Op::Behavior, "behavior Name(x: Type) { ... }"},
     {"goal", Op::Goal, "goal name(x: Type) { score E  run Node }"},
     {"tag", Op::Tag, "tag A, B"},
+    {"set", Op::StartingValue, "set name = value"},
 };
 
 constexpr Keyword kClauses[] = {

@@ -88,6 +88,22 @@ void complete_values(Environment& environment, std::span<const Placed> declarati
   }
 }
 
+void set_starting_values(Environment& environment, std::span<const Placed> declarations) {
+  for (const Placed& placed : declarations) {
+    if (placed.node->op != Op::StartingValue) continue;
+    const std::string_view name = placed.node->text;
+    ValueName* const* found = environment.values.find(name);
+    if (found == nullptr) environment.fail_missing(placed, "var", name);
+    const Placed& declaration = (*found)->declaration;
+    if (declaration.node->op != Op::Variable || !environment.program.variables[(*found)->index].axes.empty()) {
+      environment.fail(placed, {placed.scope->source->title, " sets '", name, "', which in ",
+                                declaration.scope->source->title, " is not one value that each agent has for itself"});
+    }
+    Variable& variable = environment.program.variables[(*found)->index];
+    variable.initial = bind_initial(environment, placed, placed.node->children[0], variable.type);
+  }
+}
+
 void bind_externs(Environment& environment, std::span<const ExternBinding> bindings) {
   for (const ExternBinding& entry : bindings) {
     ValueName* const* value = environment.values.find(entry.name);
@@ -132,6 +148,7 @@ void bind_program(Environment& environment, const Loadout& loadout, std::span<co
   const auto declarations = instantiate(environment, loadout);
   declare_values(environment, declarations);
   complete_values(environment, declarations);
+  set_starting_values(environment, declarations);
   bind_externs(environment, bindings);
   const auto written = declare_tasks(environment, declarations);
   for (std::size_t way = 0; way < written.size(); ++way) bind_way(environment, program.ways[way], written[way]);

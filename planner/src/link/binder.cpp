@@ -97,7 +97,7 @@ Term Binder::bind_form(const Node& node) {
     default: break;
   }
   if (node.op >= Op::Equal && node.op <= Op::GreaterEqual) return comparison(node);
-  if (node.op >= Op::Negate && node.op <= Op::Smoothstep) return arithmetic(node);
+  if ((node.op >= Op::Negate && node.op <= Op::Smoothstep) || node.op == Op::ToFloat) return arithmetic(node);
   if (node.op >= Op::Exists && node.op <= Op::Best) return loop(node);
   return literal(node);
 }
@@ -356,6 +356,11 @@ std::span<const std::uint64_t> cells_of(Environment& environment, const Placed& 
 
 }  // namespace
 
+Word bind_initial(Environment& environment, const Placed& declaration, const Node& value, TypeId type) {
+  Binder binder(environment, declaration);
+  return type == kTimerType ? run_down(binder.constant(value, kFloatType), 0) : binder.constant(value, type);
+}
+
 Variable bind_variable(Environment& environment, const Placed& declaration, std::string_view name) {
   const Schema& schema = environment.schema;
   const Node& node = *declaration.node;
@@ -386,12 +391,8 @@ Variable bind_variable(Environment& environment, const Placed& declaration, std:
                    &schema.type_infos[variable.type],
                    indices.span(),
                    node.op == Op::SharedVariable};
-  if (const Node* initial = node.find(Op::Initial)) {
-    const bool timer = variable.type == kTimerType;
-    variable.initial =
-        Binder(environment, declaration).constant(initial->children[0], timer ? kFloatType : variable.type);
-    if (timer) variable.initial = run_down(variable.initial, 0);
-  }
+  if (const Node* initial = node.find(Op::Initial))
+    variable.initial = bind_initial(environment, declaration, initial->children[0], variable.type);
   if (const Node* rows = node.find(Op::Rows)) variable.true_cells = cells_of(environment, declaration, variable, *rows);
   return variable;
 }

@@ -83,6 +83,7 @@ class Binder {
 
 constexpr Term constant_term(TypeId type, Word value) { return {.type = type, .value = value}; }
 
+Word bind_initial(Environment& environment, const Placed& declaration, const module::Node& value, TypeId type);
 // A var's type, indices and value. It has no place yet.
 Variable bind_variable(Environment& environment, const Placed& declaration, std::string_view name);
 

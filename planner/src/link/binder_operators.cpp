@@ -67,6 +67,7 @@ Term Binder::arithmetic(const Node& node) { return apply_number_operator(node.op
       const Term raised = computed(arith_for(Op::Max, type), type, operands.first(2));
       return computed(arith_for(Op::Min, type), type, pair(raised, operands[2]));
     }
+    case Op::ToFloat: return convert(operands[0], kFloatType);
     case Op::Floor:
     case Op::Round:
       return type == kIntType ? operands[0]
@@ -104,10 +105,6 @@ std::span<const Term> Binder::pair(const Term& left, const Term& right) const {
 }
 
 Term Binder::computed(Arith arith, TypeId type, std::span<const Term> operands) const {
-  // `1.0 * n` is how to make a float of an int.
-  if (arith == Arith::MultiplyFloat && operands[0].is_constant() && operands[0].fault == Fault::None &&
-      operands[0].value == float_word(1))
-    return operands[1];
   Term term = make(Form::Compute, type, operands);
   term.arith = arith;
   if (!std::ranges::all_of(operands, &Term::is_constant)) return term;
