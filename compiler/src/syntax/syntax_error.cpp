@@ -114,6 +114,11 @@ class Explainer {
     if (expects_value() && is_among(text, {"if", "not"})) {
       return fmt::format("`{}` binds more loosely than `{}`; put it in parentheses", text, previous_.text);
     }
+    if (text == "," && previous_.token_class == TokenClass::Number &&
+        tokens_[failure_.token + 1].token_class == TokenClass::Number) {
+      return "a number cannot have a comma in it; write `0.5` or `1500`, not `0,5` or `1,500`";
+    }
+    if (text == "-" && previous_.text == "fallback") return "the level of a `fallback` is a whole number from 1";
     if (text == "then" && rule(1) == "branch") return "an `if` statement has braces and no `then`: `if C { ... }`";
     if (text == "when" && rule() == "preference") return "`when` comes before `weight`";
     if (expects_name() && is_reserved(text) && !found_.starts_line) {
