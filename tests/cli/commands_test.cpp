@@ -224,6 +224,10 @@ TEST_F(Commands, TheDepfileListsAllThatWasRead) {
   write("top.htn", "import \"base $1.htn\"\ncompound t { do p }");
   ASSERT_EQ(run("compile top.htn -I 'my lib' --separate -o top.htnb --depfile top.d").exit, 0);
   EXPECT_EQ(read("top.d"), "top.htnb: top.htn my\\ lib/base\\ $$1.htn\nmy\\ lib/base\\ $$1.htn:\n");
+  write("50%.htn", "");
+  write("half.htn", "import \"50%.htn\"");
+  ASSERT_EQ(run("compile half.htn -o half.htnb --depfile half.d").exit, 0);
+  EXPECT_EQ(read("half.d"), "half.htnb: half.htn 50%.htn\n50\\%.htn:\n");
 }
 
 TEST_F(Commands, StripLeavesASmallerModuleWithTheSamePlan) {
