@@ -3,11 +3,10 @@
 namespace dandori::detail {
 namespace {
 
+constexpr std::int64_t kMostLevels = std::int64_t{1} << 34;
+
 // Keeps sums of fallback levels far from kNever. A lower bound may always be lowered.
-Score capped(const Score& least) {
-  constexpr std::int64_t kMostLevels = std::int64_t{1} << 34;
-  return least.fallback < kMostLevels ? least : Score{kMostLevels};
-}
+Score capped(const Score& least) { return least.fallback < kMostLevels ? least : Score{kMostLevels}; }
 
 bool is_within(Reach part, Reach whole, std::uint32_t words) {
   for (std::uint32_t i = 0; i < words; ++i) {
@@ -111,11 +110,25 @@ class OutlookBuilder {
       code_.tasks[task].looks_ahead |= cycle && !code_.tasks[task].has_picks;
       code_.tasks[task].outlook = {{}, cycle ? kUnboundedSteps : 0, reach};
     }
-    // Rising from 0, every round gives lower bounds, and none is more than any of its ways' sums.
-    for (int round = 0; round < (cycle ? 4 : 1); ++round) {
-      for (std::size_t i = members.size(); i-- > 0;) raise_bounds(code_.tasks[members[i]]);
+    // Falling from the top, the bounds settle on the scores of the cheapest ways out of the recursion, but only then
+    // are they bounds. Rising from 0, every round gives bounds, though weak ones: a recursion's `fallback` never shows.
+    if (!cycle) {
+      settle_bounds(members, Score(), 1);
+    } else if (!settle_bounds(members, Score{kMostLevels}, 16)) {
+      settle_bounds(members, Score(), 4);
     }
     unfinished_.truncate(first);
+  }
+
+  // True if a round changed nothing.
+  bool settle_bounds(std::span<const std::uint32_t> members, const Score& start, int rounds) {
+    for (const std::uint32_t task : members) code_.tasks[task].outlook.least = start;
+    for (int round = 0; round < rounds; ++round) {
+      bool changed = false;
+      for (std::size_t i = members.size(); i-- > 0;) changed |= update_bounds(code_.tasks[members[i]]);
+      if (!changed) return true;
+    }
+    return false;
   }
 
   // True if it calls into its own component.
@@ -144,7 +157,8 @@ class OutlookBuilder {
     return cycle;
   }
 
-  void raise_bounds(TaskCode& task) {
+  // True if the least score changed.
+  bool update_bounds(TaskCode& task) {
     Score least = task.ways.empty() ? Score() : kNever;
     for (const WayCode& way : task.ways) {
       Score sum = way.own;
@@ -156,7 +170,7 @@ class OutlookBuilder {
       least = best_of(least, code_.ways[way.index].least = sum);
       task.outlook.most_steps = std::max(task.outlook.most_steps, steps);
     }
-    task.outlook.least = least;
+    return std::exchange(task.outlook.least, least) != least;
   }
 
   void lay_out_body(WayCode& way) {
