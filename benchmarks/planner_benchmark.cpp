@@ -125,7 +125,7 @@ void decision(benchmark::State& state, const char* agent, const std::vector<std:
 BENCHMARK_CAPTURE(decision, grunt, "Grunt", {"incoming=0.6"});
 BENCHMARK_CAPTURE(decision, archer, "Archer", {"incoming=0.6", "distance=2"});
 BENCHMARK_CAPTURE(decision, healer, "Healer", {"incoming=0.6", "health(friend)=30"});
-BENCHMARK_CAPTURE(decision, boss, "Boss", {"incoming=0.6", "rig=ogre", "health(me)=40"});
+BENCHMARK_CAPTURE(decision, boss, "Boss", {"incoming=0.6", "health(me)=40"});
 
 // Loading, linking and one search, with nothing warm.
 void cold(benchmark::State& state, const Input& source) {
