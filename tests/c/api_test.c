@@ -251,9 +251,9 @@ static void test_bad_values(Game* game) {
   CHECK(dandori_set(game->state, game->arrows, NULL, 0, real(1)) == DANDORI_WRONG_TYPE);
   CHECK(dandori_set(game->state, game->arrows, NULL, 1, integer(1)) == DANDORI_NULL);
   CHECK(dandori_set(game->state, game->arrows, &game->deer, 1, integer(1)) == DANDORI_WRONG_TYPE);
-  for (uint8_t kind = DANDORI_STRING; kind <= DANDORI_OBJECT + 1; ++kind) {
+  for (int kind = DANDORI_STRING; kind <= DANDORI_OBJECT + 1; ++kind) {
     for (uint32_t generation = 0; generation < 2; ++generation) {
-      const DandoriValue forged = {kind, {-5}, generation};
+      const DandoriValue forged = {(uint8_t)kind, {-5}, generation};
       CHECK(dandori_set(game->state, game->target, NULL, 0, forged) != DANDORI_OK);
     }
   }

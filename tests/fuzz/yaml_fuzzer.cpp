@@ -32,6 +32,7 @@ skill Melee(damage: int, reach: Range = Near, wait: float = 1, clip: string = ""
 )";
 
 std::vector<std::string> data_seeds() {
+  // NOLINTBEGIN(bugprone-suspicious-missing-comma)
   const std::vector<std::string> fitting = {
       "objects:\n  Enemy: [wolf, 狼]\nstate:\n  hp: -3\n  speed: 1.5e3\n  armed: true\n  cry: \"a\\n\\u00e9\"\n"
       "  stunned: 2\n  range: Far\n  target: wolf\n  health: {hero: 3, wolf: 0}\n",
@@ -52,6 +53,7 @@ std::vector<std::string> data_seeds() {
       std::string("\xFF\xFEs\0t\0a\0t\0e\0:\0\r\0\n\0 \0h\0p\0:\0 \0"
                   "1\0",
                   30)};
+  // NOLINTEND(bugprone-suspicious-missing-comma)
   // The project's files are for other domains, so they stop at the first name. They are kept a minority.
   std::vector<std::string> seeds = project_files(".yaml");
   for (const std::size_t others = seeds.size(); seeds.size() <= 4 * others;)

@@ -84,7 +84,10 @@ void Search::begin_gathering() {
 void Search::begin_scouting() {
   if (!Scouting::suits(*domain_) || ignores_cost_) return begin_weighing();
   stage_ = Stage::Scouting;
-  scouting_ = new (arena_.uninitialized<Scouting>(1)) Scouting(job_);
+  // On Windows, its jmp_buf needs more alignment than an Arena gives.
+  std::size_t room = sizeof(Scouting) + alignof(Scouting);
+  void* place = arena_.allocate(room);
+  scouting_ = new (std::align(alignof(Scouting), sizeof(Scouting), place, room)) Scouting(job_);
 }
 
 // Any of a problem's best plans will do, so the one that is found here need only be beaten.
