@@ -47,7 +47,7 @@ struct HandleTable {
   }
 };
 
-constinit HandleTable handle_table;
+HandleTable handle_table;
 
 }  // namespace
 
