@@ -42,6 +42,10 @@ if(DANDORI_BUILD_TOOLS)
   endif()
 endif()
 
+if(CMAKE_BUILD_TYPE STREQUAL Threads)
+  add_subdirectory(tests/threads)
+endif()
+
 if(DANDORI_INSTALL)
   include(cmake/Install.cmake)
 endif()

@@ -13,7 +13,7 @@ endfunction()
 # What no search and no tick runs is compiled for size, and is most of the code.
 file(GLOB_RECURSE hot_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} src/*.cpp)
 set(cold_sources ${hot_sources})
-list(FILTER cold_sources INCLUDE REGEX "^src/(capture|link|module|save)/|/(inspect|plan_details|removal)\\.cpp$")
+list(FILTER cold_sources INCLUDE REGEX "^src/(capture|link|module|save)/|/(crowd|inspect|plan_details|removal|requests)\\.cpp$")
 list(FILTER cold_sources EXCLUDE REGEX "/(arithmetic|values|variable)\\.cpp$")
 list(REMOVE_ITEM hot_sources ${cold_sources})
 
@@ -23,7 +23,18 @@ if(NOT MSVC)
   target_compile_options(dandori_planner_cold PRIVATE $<$<CONFIG:Release,RelWithDebInfo>:-Os>)
 endif()
 
-add_library(dandori_planner STATIC ${hot_sources} $<TARGET_OBJECTS:dandori_planner_cold>)
+# Agents' code is short loops and calls, which -O3 makes both larger and slower.
+set(warm_sources ${hot_sources})
+list(FILTER warm_sources INCLUDE REGEX "^src/(agent|behavior|replay)/")
+list(REMOVE_ITEM hot_sources ${warm_sources})
+add_library(dandori_planner_warm OBJECT ${warm_sources})
+dandori_runtime_defaults(dandori_planner_warm)
+if(NOT MSVC)
+  target_compile_options(dandori_planner_warm PRIVATE $<$<CONFIG:Release>:-O2>)
+endif()
+
+add_library(dandori_planner STATIC ${hot_sources} $<TARGET_OBJECTS:dandori_planner_cold>
+                                   $<TARGET_OBJECTS:dandori_planner_warm>)
 add_library(dandori::planner ALIAS dandori_planner)
 dandori_runtime_defaults(dandori_planner)
 
@@ -31,6 +42,7 @@ if(CMAKE_SYSTEM_NAME STREQUAL Linux)
   # These take a seventh of the room, and -g gives a debugger the same. On Windows, longjmp needs them.
   set(no_tables -fno-asynchronous-unwind-tables -fno-unwind-tables)
   target_compile_options(dandori_planner_cold PRIVATE "$<$<CONFIG:Release,MinSizeRel>:${no_tables}>")
+  target_compile_options(dandori_planner_warm PRIVATE "$<$<CONFIG:Release,MinSizeRel>:${no_tables}>")
   target_compile_options(dandori_planner PRIVATE "$<$<CONFIG:MinSizeRel>:${no_tables}>")
 endif()
 

@@ -73,6 +73,22 @@ TEST(Trees, EachNodeGivesItsTrace) {
   for (const auto& [node, trace] : cases) EXPECT_EQ(Tree(node).play(12), trace) << node;
 }
 
+// With no listener, a row of actions without arguments takes a shorter way.
+TEST(Trees, RunTheSameWithoutAListener) {
+  Tree game("repeat { A B Two A Say(1) select { No A } B B }");
+  must(game.crowd->remove(game.agent));
+  game.crowd = must(Crowd::create(*game.world));
+  game.agent = game.add("A");
+  std::string starts;
+  game.on_action = [&](std::string_view callback, ActionCall& call) {
+    if (callback == "start")
+      starts += " " + std::to_string(game.tick) + std::string(call.action->name) + game.text_of(call.arguments);
+    if (game.tick == 4 && call.action->name == "B") must(game.crowd->stop(game.agent));
+  };
+  game.run(9);
+  EXPECT_EQ(starts, " 0A 0B 0Two 2A 2Say(1) 2No 2A 2B 2B 2A 2B 2Two 4A 4Say(1) 4No 4A 4B");
+}
+
 TEST(Trees, WhileAbortsInTheTickOfTheChange) {
   Tree game("select { while(not x) { Long } A }");
   EXPECT_EQ(game.play(3), "0 +Long");

@@ -54,8 +54,13 @@ struct CrowdData : Stage {
   void act(float seconds, std::uint64_t work);
   // Tells the agents what has changed in the World since the Crowd last looked.
   void gather_news();
+  void spread_news(Epoch before);
   // False if a write was lost for lack of memory.
-  bool commit();
+  bool commit() {
+    has_acted = false;
+    return writes.empty() || apply_writes();
+  }
+  bool apply_writes();
   // Done at once, unless callbacks are running.
   void request(Mind& mind, Mind::Request what);
   void serve_requests();
@@ -90,6 +95,9 @@ Result<void> check_playable(const DomainData& domain, const WorldData& world);
 
 // In equip.cpp. Calls back for what it has to abort.
 Result<void> equip_now(CrowdData& crowd, Mind& mind, const DomainData& domain);
+
+// Finite, and 0 or more.
+inline bool is_duration(float seconds) { return seconds >= 0 && seconds <= std::numeric_limits<float>::max(); }
 
 inline Error error_of(Code code) { return {code, describe(code)}; }
 

@@ -13,6 +13,14 @@ bool is_news_to(Mind& mind, const Journal::Entry& entry, Concern concern, Epoch 
   return false;
 }
 
+bool holds_any(const Mind& mind, const Epoch* touched, Epoch seen) {
+  if (mind.held_count > Mind::kMostHeld) return true;
+  for (const Word object : std::span(mind.held, mind.held_count)) {
+    if (touched[object] > seen) return true;
+  }
+  return false;
+}
+
 bool holds_removed(const Mind& mind, const WorldData& world) {
   if (mind.wake_at == 0 || mind.held_count > Mind::kMostHeld || mind.behaviors->has_spawned_indices ||
       mind.behaviors->goals.empty()) {
@@ -25,15 +33,20 @@ bool holds_removed(const Mind& mind, const WorldData& world) {
 // One call of `act`. It outlives the longjmp of a turn that has run out of memory.
 class Round {
  public:
-  explicit Round(CrowdData& crowd) : crowd_(crowd), seating_(crowd.seating), count_(seating_.seats.size()) {}
+  explicit Round(CrowdData& crowd)
+      : crowd_(crowd),
+        seating_(crowd.seating),
+        world_(*crowd.world),
+        count_(seating_.seats.size()),
+        call_{.dt = crowd.dt} {}
 
   void run() {
     while (!crowd_.escape.attempt([&] { go_on(); })) recover();
   }
 
  private:
-  void go_on() {
-    while (is_serving_ && seating_.queue_head != kNoIndex && crowd_.budget != 0) {
+  [[gnu::noinline]] void serve_queue() {
+    while (seating_.queue_head != kNoIndex && crowd_.budget != 0) {
       Mind* mind = seating_.seats[seating_.queue_head].mind;
       if (mind != nullptr && mind->served_in == crowd_.tick) break;
       seating_.dequeue();
@@ -41,37 +54,58 @@ class Round {
       mind->served_in = crowd_.tick;
       give_turn(*mind, true, false);
     }
+  }
+
+  void go_on() {
+    if (is_serving_ && seating_.queue_head != kNoIndex) serve_queue();
     is_serving_ = false;
-    const std::uint64_t tick = crowd_.tick;
     const Time now = crowd_.now;
     for (std::uint32_t index = next_; index < count_; ++index) {
       Mind* mind = seating_.seats[index].mind;
       if (mind == nullptr) continue;
-      if (mind->wake_at <= now || mind->polled_count != 0) {
+      if (mind->wake_at <= now || (mind->polled_count != 0 && !sleeps_on(*mind))) {
         next_ = index + 1;
-        if (mind->served_in != tick) visit(*mind);
+        visit(*mind);
         mind = seating_.seats[index].mind;
+        if (mind == nullptr) continue;
       }
-      if (mind != nullptr && mind->has_running_timers) mind->run_timers_down(crowd_.dt);
+      if (mind->has_running_timers) mind->run_timers_down(crowd_.dt);
     }
+  }
+
+  // Ticks the actions of an agent that is asleep. True if there is no more to do.
+  bool sleeps_on(Mind& mind) {
+    if (mind.served_in == crowd_.tick) return true;
+    // A callback may have removed an object in this tick.
+    if (mind.removals != world_.removals && holds_removed(mind, world_)) {
+      mind.wake();
+      return false;
+    }
+    call_.ticket.agent = mind.handle;
+    call_.agent_user = mind.state->user;
+    poll(mind, 0);
+    for (std::uint32_t i = 1; i < mind.polled_count; ++i) poll(mind, i);
+    if (!mind.has_finished_action && crowd_.first_request == kNoIndex) [[likely]]
+      return true;
+    was_polled_ = true;
+    return false;
+  }
+
+  // Crowd::finish wakes an agent, so only a callback in this very loop can have ended the action.
+  void poll(Mind& mind, std::uint32_t number) {
+    Word* frame = mind.frames() + mind.polled[number];
+    if (number == 0 || frame[0] == action_state(Outcome::Running))
+      poll_action(call_, frame, *mind.polled_actions[number]);
+    if (frame[0] != action_state(Outcome::Running)) mind.has_finished_action = true;
   }
 
   void visit(Mind& mind) {
-    // A callback may have removed an object in this tick.
-    if (mind.wake_at > crowd_.now && mind.removals != crowd_.world->removals && holds_removed(mind, *crowd_.world))
-      mind.wake();
-    if (mind.wake_at <= crowd_.now) return give_turn(mind, false, false);
-    for (const std::uint32_t offset : std::span(mind.polled, mind.polled_count)) {
-      Word* frame = mind.frames() + offset;
-      const Action& action = mind.behaviors->actions[frame[frames::kActionIndex]];
-      if (frame[0] == action_state(Outcome::Running)) call_action(crowd_, mind, frame, action, action.binding.tick);
-      mind.has_finished_action |= frame[0] != action_state(Outcome::Running);
-    }
-    if (mind.has_finished_action) return give_turn(mind, false, true);
-    if (crowd_.first_request != kNoIndex) crowd_.serve_requests();
+    const bool was_polled = std::exchange(was_polled_, false);
+    if (was_polled && !mind.has_finished_action) return crowd_.serve_requests();
+    if (mind.served_in != crowd_.tick) give_turn(mind, false, was_polled);
   }
 
-  void give_turn(Mind& mind, bool is_served, bool was_polled) {
+  [[gnu::noinline]] void give_turn(Mind& mind, bool is_served, bool was_polled) {
     present_ = &mind;
     ++crowd_.stats.awake;
     crowd_.has_queue = seating_.queue_head != kNoIndex;
@@ -82,7 +116,7 @@ class Round {
     if (crowd_.first_request != kNoIndex) crowd_.serve_requests();
   }
 
-  void recover() {
+  [[gnu::noinline, gnu::cold]] void recover() {
     Mind& mind = *present_;
     ++crowd_.stats.faults;
     crowd_.halt(mind);
@@ -98,10 +132,13 @@ class Round {
 
   CrowdData& crowd_;
   Seating& seating_;
+  const WorldData& world_;
   std::uint32_t count_;
   std::uint32_t next_ = 0;
   bool is_serving_ = true;
+  bool was_polled_ = false;
   Mind* present_ = nullptr;
+  ActionCall call_;
 };
 
 }  // namespace
@@ -140,17 +177,26 @@ void CrowdData::act(float seconds, std::uint64_t work) {
 void CrowdData::gather_news() {
   Journal& journal = *world->journal;
   const Epoch before = std::exchange(seen, journal.look());
-  if (journal.latest() <= before && journal.running_timers == 0) return;
+  if (journal.latest() > before || journal.running_timers != 0) spread_news(before);
+}
+
+[[gnu::noinline]] void CrowdData::spread_news(Epoch before) {
+  const Journal& journal = *world->journal;
   const std::uint32_t count = world->schema->shared.size();
   Senses changed = 0;
+  bool is_only_by_object = journal.roster_changed() <= before && journal.running_timers == 0;
+  const Epoch* touched = journal.touched();
   for (std::uint32_t index = 0; index < count; ++index) {
     if (journal.entry(index).any.latest > before) changed |= sense_of(index);
+    is_only_by_object &= journal.entry(index).all <= before;
   }
   const Senses roster = journal.roster_changed() > before ? kRosterSense : 0;
   for (const Seat& seat : seating.seats) {
     if (seat.mind == nullptr) continue;
     Mind& mind = *seat.mind;
     const Behaviors& behaviors = *mind.behaviors;
+    if (is_only_by_object && (changed & behaviors.whole_reads) == 0 && !holds_any(mind, touched, before)) [[likely]]
+      continue;
     Senses news = roster & behaviors.shared_reads;
     for (Senses left = changed & behaviors.shared_reads; left != 0; left &= left - 1) {
       for (auto index = static_cast<std::uint32_t>(std::countr_zero(left)); index < count; index += kSenseBits) {
@@ -168,8 +214,7 @@ void CrowdData::gather_news() {
   }
 }
 
-bool CrowdData::commit() {
-  has_acted = false;
+[[gnu::noinline]] bool CrowdData::apply_writes() {
   const auto place = [](const SharedWrite& write) { return std::uint64_t{write.agent.index} << 32 | write.order; };
   if (!std::ranges::is_sorted(writes, {}, place)) {
     std::ranges::make_heap(writes, {}, place);
@@ -193,61 +238,6 @@ bool CrowdData::commit() {
   }
   writes.resize(0);
   return is_whole;
-}
-
-void CrowdData::request(Mind& mind, Mind::Request what) {
-  mind.requests |= what;
-  Seat& seat = seating.seats[mind.handle.index];
-  if (!std::exchange(seat.has_request, true)) seat.next_request = std::exchange(first_request, mind.handle.index);
-  if (is_busy) return;
-  is_busy = true;
-  serve_requests();
-  is_busy = false;
-}
-
-void CrowdData::serve_requests() {
-  while (first_request != kNoIndex) {
-    const std::uint32_t index = std::exchange(first_request, seating.seats[first_request].next_request);
-    seating.seats[index].has_request = false;
-    Mind* mind = seating.seats[index].mind;
-    if (mind == nullptr) continue;
-    if ((mind->requests & (Mind::kStop | Mind::kRemove)) != 0) {
-      mind->requests &= ~Mind::kStop;
-      halt(*mind);
-    }
-    const DomainData* domain = nullptr;
-    std::uint32_t kept = 0;
-    for (const Equipping& entry : equipping) {
-      if (entry.agent != mind->handle) {
-        equipping[kept++] = entry;
-      } else {
-        drop(std::exchange(domain, entry.domain));
-      }
-    }
-    equipping.resize(kept);
-    mind->requests &= ~Mind::kEquip;
-    if ((mind->requests & Mind::kRemove) != 0) {
-      Seat& seat = seating.seats[index];
-      // An abort may have asked again, and then it is still in the list.
-      if (!seat.has_request) {
-        Mind::dispose(std::exchange(seat.mind, nullptr));
-        seat.next_free = std::exchange(seating.first_free, index);
-      }
-    } else if (domain != nullptr) {
-      const AgentEvent fault = {.kind = EventKind::Fault, .agent = mind->handle, .agent_user = mind->state->user};
-      if (const auto done = equip_now(*this, *mind, *domain); !done && options.on_event != nullptr) {
-        AgentEvent event = fault;
-        event.name = done.error().message();
-        options.on_event(options.user, event);
-      }
-    }
-    drop(domain);
-  }
-}
-
-void CrowdData::halt(Mind& mind) {
-  if (!attempt(mind, [](Turn& turn) { turn.halt(true); })) Turn(*this, mind, arena, escape).halt(false);
-  if (flight.mind == &mind) drop_flight();
 }
 
 }  // namespace dandori::detail

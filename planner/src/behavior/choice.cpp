@@ -53,8 +53,28 @@ GoalSlot slot_in(Mind& mind, const Goal& goal, GoalSlot::State state) {
 }  // namespace
 
 void Turn::run_goals(bool chooses) {
+  if (chooses) return choose_and_run(true, 0);
+  const auto goals = mind_.behaviors->goals;
+  for (const Goal& goal : goals) {
+    const GoalSlot slot = slot_in(mind_, goal, GoalSlot::kRunning);
+    if (slot.goal == nullptr) continue;
+    const Outcome outcome = tick(slot.body());
+    if (outcome == Outcome::Running) continue;
+    end_goal(slot, outcome);
+    if (pass_ == Pass::Settle) {
+      mind_.must_choose = true;
+      continue;
+    }
+    return choose_and_run(false, static_cast<std::uint32_t>(&goal - goals.data()) + 1);
+  }
+}
+
+// That many of the first goals have had their tick, if they run. Unless it `chooses` first, one has just ended.
+[[gnu::noinline]] void Turn::choose_and_run(bool chooses, std::uint32_t ticked) {
   const auto goals = mind_.behaviors->goals;
   Ballot ballot = {arena_.array<std::uint8_t>(goals.size()), List<Candidate>(arena_)};
+  for (std::uint32_t index = 0; index < ticked; ++index) ballot.marks[index] = Ballot::kTicked;
+  bool has_ended = !chooses;
   while (true) {
     ballot.candidates.clear();
     if (chooses && may_start()) {
@@ -63,7 +83,7 @@ void Turn::run_goals(bool chooses) {
       mind_.must_choose = true;
       put_off();
     }
-    chooses = false;
+    chooses = std::exchange(has_ended, false);
     for_each_slot(mind_, [&](const GoalSlot& slot) {
       std::uint8_t& marks = ballot.marks[static_cast<std::size_t>(slot.goal - goals.data())];
       if (slot.state() != GoalSlot::kRunning || (marks & Ballot::kTicked) != 0) return;
@@ -93,6 +113,11 @@ void Turn::run_goals(bool chooses) {
 bool Turn::tick_goal(const GoalSlot& slot, bool drains) {
   const Outcome outcome = drains ? drain(slot.body()) : tick(slot.body());
   if (outcome == Outcome::Running) return drains && !is_pinned(mind_, slot.body());
+  end_goal(slot, outcome);
+  return true;
+}
+
+[[gnu::noinline]] void Turn::end_goal(const GoalSlot& slot, Outcome outcome) {
   const Goal& goal = *slot.goal;
   const auto index = static_cast<std::uint32_t>(&goal - mind_.behaviors->goals.data());
   slot.state() = GoalSlot::kIdle;
@@ -101,7 +126,6 @@ bool Turn::tick_goal(const GoalSlot& slot, bool drains) {
   const double least = outcome == Outcome::Failure ? stage_.options.retry_delay : 0;
   const Time until = after(std::max(number(goal.cooldown, slot.locals()), least));
   if (until > stage_.now) add_note(Note::Is::Rest, index, until, {slot.locals(), goal.routine.kept.size()});
-  return true;
 }
 
 void Turn::abort_goal(const GoalSlot& slot) {

@@ -80,6 +80,7 @@ bool set_course(const Pursuit& pursuit, std::span<const Word> log, std::uint32_t
   List<OpenMethod> open(scratch);
   std::span<const OpenMethod> at_cursor;
   std::uint32_t deepest = 0;
+  if (!log.empty()) open.reserve(8);
   for (std::uint32_t record = 0; record < log.size(); record = record_after(program, log, record)) {
     if (record == cursor) at_cursor = scratch.copy(open.span());
     open.push({record, static_cast<Word>(program.ways[log[record]].subtasks.size())});

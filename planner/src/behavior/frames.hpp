@@ -40,10 +40,8 @@ struct GoalSlot {
 
   Word& state() const { return words[0]; }
   std::span<Value> values() const { return {values_at(words + frames::kSlotWords), goal->routine.kept.size()}; }
-  Word* locals() const { return words + frames::kSlotWords + goal->routine.kept.size() * frames::kValueWords; }
-  Spot body() const {
-    return {goal->routine.body, locals() + goal->routine.local_count, locals(), goal->routine.first_site};
-  }
+  Word* locals() const { return words + goal->locals_offset; }
+  Spot body() const { return {goal->routine.body, words + goal->body_offset, locals(), goal->routine.first_site}; }
   bool has(const Word* arguments) const {
     return std::equal(locals(), locals() + goal->routine.kept.size(), arguments);
   }

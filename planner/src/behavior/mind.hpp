@@ -47,8 +47,9 @@ struct Mind {
   std::uint32_t polled[kMostPolled] = {};  // the frame offsets of running actions that have a `tick`
   Word held[kMostHeld] = {};
   std::uint32_t serial = 0;  // of its latest action
-  Senses interest = 0;       // what its scores and running conditions read
-  Senses stale = 0;          // what has moved since its last turn began
+  const Action* polled_actions[kMostPolled] = {};
+  Senses interest = 0;  // what its scores and running conditions read
+  Senses stale = 0;     // what has moved since its last turn began
 
   const Behaviors* behaviors = nullptr;
   StateData* state = nullptr;

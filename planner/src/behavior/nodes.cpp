@@ -6,9 +6,25 @@ namespace dandori::detail {
 using module::Op;
 
 Outcome Turn::tick(const Spot& spot) {
-  if (spot.node->op == Op::ExternAction) return act(*spot.node, spot.frame, spot.locals);
   if (!spot.runs() && !may_start()) return put_off();
-  const Outcome outcome = advance(spot);
+  Outcome outcome = Outcome::Running;
+  switch (spot.node->op) {
+    case Op::ExternAction: return act(spot);
+    case Op::Check:
+    case Op::Set: return at_once(spot);
+    case Op::Sequence: outcome = in_order(spot, Outcome::Success); break;
+    case Op::Select: outcome = in_order(spot, Outcome::Failure); break;
+    case Op::Parallel:
+    case Op::Race: outcome = together(spot); break;
+    case Op::Forever:
+    case Op::Repeat:
+    case Op::Retry: outcome = again(spot); break;
+    case Op::Random: outcome = at_random(spot); break;
+    case Op::Utility: outcome = utility(spot); break;
+    case Op::Machine: outcome = machine(spot); break;
+    case Op::Pursue: return pursue(spot, true);
+    default: outcome = decorate(spot); break;
+  }
   if (outcome != Outcome::Running) spot.frame[0] = 0;
   return outcome;
 }
@@ -21,50 +37,68 @@ Outcome Turn::drain(const Spot& spot) {
   return outcome;
 }
 
-inline Outcome Turn::advance(const Spot& spot) {
+[[gnu::noinline]] Outcome Turn::at_once(const Spot& spot) {
   const Behavior& node = *spot.node;
-  switch (node.op) {
-    case Op::Sequence: return in_order(spot, Outcome::Success);
-    case Op::Select: return in_order(spot, Outcome::Failure);
-    case Op::Check: return value(node.terms[0], spot.locals) != 0 ? Outcome::Success : Outcome::Failure;
-    case Op::Set: run(node.statements, spot.locals, mind_.offset_of(spot.frame)); return Outcome::Success;
-    case Op::Parallel:
-    case Op::Race: return together(spot);
-    case Op::Forever:
-    case Op::Repeat:
-    case Op::Retry: return again(spot);
-    case Op::Random: return at_random(spot);
-    case Op::Utility: return utility(spot);
-    case Op::Machine: return machine(spot);
-    case Op::Pursue: return pursue(spot, true);
-    default: return decorate(spot);
-  }
+  if (node.op == Op::Check) return value(node.terms[0], spot.locals) != 0 ? Outcome::Success : Outcome::Failure;
+  run(node.statements, spot.locals, mind_.offset_of(spot.frame));
+  return Outcome::Success;
 }
 
-[[gnu::always_inline]] inline Outcome Turn::act(const Behavior& node, Word* frame, Word* locals) {
-  const Action& action = mind_.behaviors->actions[node.index];
-  Value* values = values_at(frame + frames::kActionWords);
-  if (frame[0] == 0) {
-    if (!may_start()) return put_off();
-    for (std::size_t i = 0; i < node.terms.size(); ++i) {
-      new (values + i)
-          Value(to_value(*domain_.schema, world_.roster(), action.parameters[i], value(node.terms[i], locals)));
+inline Outcome Turn::call_start(const Action& action, Word* frame) {
+  frame[0] = action_state(Outcome::Running);
+  frame[frames::kSerial] = call_.ticket.serial = ++mind_.serial;
+  call_.action = action.info;
+  call_.memory = 0;
+  return action.binding.start(action.binding.user, call_);
+}
+
+inline Outcome Turn::start_action(const Behavior& node, Word* frame, Word* locals) {
+  const Action& action = *node.action;
+  const std::span<Value> values(values_at(frame + frames::kActionWords), node.terms.size());
+  for (std::size_t i = 0; i < values.size(); ++i)
+    new (&values[i])
+        Value(to_value(*domain_.schema, world_.roster(), action.parameters[i], value(node.terms[i], locals)));
+  if (is_heard()) report(EventKind::ActionStart, action.info->name, values, Outcome::Running);
+  call_.arguments = values;
+  take_answer(frame, call_, call_start(action, frame));
+  return end_action(node, frame);
+}
+
+// Starts a sequence's children from this one on, for as long as they are actions without arguments that succeed at
+// once. Leaves `child` at the last that it started. It is only for when nobody listens to events.
+inline Outcome Turn::start_plain_actions(const Behavior*& child, Word* sequence) {
+  Word* frame = sequence + 1;
+  call_.arguments = {};
+  for (const Behavior* last = child + child->plain_actions - 1;; ++child, ++sequence[0]) {
+    const Outcome outcome = call_start(*child->action, frame);
+    if (outcome != Outcome::Success || frame[0] != action_state(Outcome::Running)) [[unlikely]] {
+      take_answer(frame, call_, outcome);
+      return end_action(*child, frame);
     }
-    frame[0] = action_state(Outcome::Running);
-    frame[frames::kSerial] = ++mind_.serial;
-    frame[frames::kActionIndex] = node.index;
-    store_pair(frame + frames::kHostMemory, 0);
-    if (is_heard()) report(EventKind::ActionStart, action.info->name, {values, node.terms.size()}, Outcome::Running);
-    call_action(stage_, mind_, frame, action, action.binding.start);
-  } else if (frame[0] == action_state(Outcome::Running) && pass_ >= Pass::Drain && !was_polled_ &&
-             action.binding.tick != nullptr) {
-    call_action(stage_, mind_, frame, action, action.binding.tick);
+    if (child == last || is_interrupted()) break;
   }
+  frame[0] = 0;
+  return Outcome::Success;
+}
+
+[[gnu::noinline]] Outcome Turn::act(const Spot& spot) {
+  const Behavior& node = *spot.node;
+  if (!spot.runs()) return start_action(node, spot.frame, spot.locals);
+  if (spot.frame[0] == action_state(Outcome::Running) && pass_ >= Pass::Drain && !was_polled_ &&
+      node.action->binding.tick != nullptr)
+    poll_action(call_, spot.frame, *node.action);
+  return end_action(node, spot.frame);
+}
+
+// Running unless it has ended.
+[[gnu::noinline]] Outcome Turn::end_action(const Behavior& node, Word* frame) {
   const auto outcome = static_cast<Outcome>(frame[0] - 1);
   if (outcome == Outcome::Running) return outcome;
   frame[0] = 0;
   if (outcome == Outcome::Aborted) return Outcome::Failure;  // for an object's removal, and it has had its end
-  if (is_heard()) report(EventKind::ActionEnd, action.info->name, {values, node.terms.size()}, outcome);
+  if (is_heard())
+    report(EventKind::ActionEnd, node.action->info->name, {values_at(frame + frames::kActionWords), node.terms.size()},
+           outcome);
   return outcome;
 }
 
@@ -77,8 +111,8 @@ inline Outcome Turn::advance(const Spot& spot) {
     frame[1] = 0;
   }
   for (const Behavior* child = &children[frame[0] - 1];; ++frame[0]) {
-    const Outcome outcome =
-        child->op == Op::ExternAction ? act(*child, frame + 1, spot.locals) : tick(spot.child(*child));
+    const bool are_plain = child->plain_actions != 0 && frame[1] == 0 && may_start() && !is_heard();
+    const Outcome outcome = are_plain ? start_plain_actions(child, frame) : tick(spot.child(*child));
     if (outcome != goes_on || ++child == children.data() + children.size()) return outcome;
   }
 }
@@ -243,12 +277,13 @@ const Transition* Turn::transition_of(const Spot& spot) {
 void Turn::abort(const Spot& spot) {
   if (!spot.runs()) return;
   if (spot.node->op == Op::ExternAction) {
-    const Action& action = mind_.behaviors->actions[spot.node->index];
+    const Action& action = *spot.node->action;
     auto outcome = static_cast<Outcome>(std::exchange(spot.frame[0], 0) - 1);
     if (outcome == Outcome::Aborted) return;
     if (outcome == Outcome::Running) {
       outcome = Outcome::Aborted;
-      if (action.binding.abort != nullptr) call_action(stage_, mind_, spot.frame, action, action.binding.abort);
+      describe_action(call_, spot.frame, action);
+      if (action.binding.abort != nullptr) action.binding.abort(action.binding.user, call_);
     }
     const std::span<const Value> arguments(values_at(spot.frame + frames::kActionWords), action.parameters.size());
     if (is_heard()) report(EventKind::ActionEnd, action.info->name, arguments, outcome);

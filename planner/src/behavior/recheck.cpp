@@ -117,20 +117,28 @@ void Turn::assume_promises(const Pursuit& pursuit, Draft& memory, std::uint32_t 
 // unless the event concerns it or what it reads has `moved`. A Wildcard is the first point, which concerns all.
 void Turn::observe(const Pursuit& pursuit, const Event& event, Senses moved) {
   const bool is_task = event.form == Form::Starts || event.form == Form::Did;
-  const bool concerns_all = is_task ? mind_.behaviors->is_observed[event.way] : event.form == Form::Wildcard;
-  if (program_.history_words == 0 || (!concerns_all && moved == 0)) return;
+  const Behaviors& behaviors = *mind_.behaviors;
+  const std::uint64_t named = is_task                        ? behaviors.observers[event.way]
+                              : event.form == Form::Wildcard ? behaviors.quiet_observers
+                                                             : 0;
+  if (named != 0 || (moved & behaviors.history_reads) != 0) add_to_history(pursuit, event, named, moved);
+}
+
+[[gnu::noinline]] void Turn::add_to_history(const Pursuit& pursuit, const Event& event, std::uint64_t named,
+                                            Senses moved) {
+  const Behaviors& behaviors = *mind_.behaviors;
   Evaluator live = evaluator(*this);
   Word* locals = spare_locals_;
   for (std::uint32_t index = 0; index < program_.preferences.size(); ++index) {
     const Preference& preference = program_.preferences[index];
-    const bool concerns = concerns_all || (moved & mind_.behaviors->preference_reads[index]) != 0 ||
-                          (is_task && preference.automaton.counted);
+    const bool concerns = (named >> index % 64 & 1) != 0 || (moved & behaviors.preference_reads[index]) != 0 ||
+                          (event.form == Form::Did && preference.automaton.counted);
     if (!concerns || !preference.is_trajectory()) continue;
     for (Combinations all(*domain_.schema, world_.roster(), preference.parameters); all.next(locals);) {
       Word& word = pursuit.history()[history_position(*domain_.schema, preference, locals)];
       Progression progression = Progression::from(word);
       follow(progression, preference, event, live, locals);
-      if (progression.word() != word) follow(progression, preference, {}, live, locals);
+      if (progression.word() != word && progression.phase != kKept) follow(progression, preference, {}, live, locals);
       word = progression.word();
       if (preference.hard && progression.phase == kBroken && live.holds(preference.when, locals))
         pursuit.raise(Pursuit::kBrokeRequire);

@@ -122,7 +122,7 @@ bool Turn::repair(Pursuit& pursuit) {
         --pursuit.level();
         continue;
       }
-      fail_to_plan(pursuit, found_status_);
+      fail_to_plan(pursuit, stage_.found_status);
       return false;
     }
     const Word stage = begins_with_step(pursuit, found) ? Pursuit::kActing : Pursuit::kBetween;
@@ -251,10 +251,10 @@ Turn::Found Turn::seek(const Pursuit& pursuit, std::uint32_t level, Course& foun
   }
 
   ++stage_.stats.searches;
-  found_status_ = search.status();
-  found_score_ = search.score();
-  found_work_ = search.progress().work;
-  const Log fresh = has_plan(found_status_) ? search.log(arena_) : Log();
+  stage_.found_status = search.status();
+  stage_.found_score = search.score();
+  stage_.found_work = search.progress().work;
+  const Log fresh = has_plan(stage_.found_status) ? search.log(arena_) : Log();
   stage_.drop_flight();
   if (fresh.empty()) return Found::Nothing;
   for (std::uint32_t record = 0; !is_new && record < fresh.size(); record = record_after(program_, fresh, record)) {
@@ -279,11 +279,11 @@ bool Turn::begins_with_step(const Pursuit& pursuit, const Course& course) const 
 void Turn::adopt(Pursuit& pursuit, const Course& found, Reason reason, bool is_certain) {
   const bool keeps_step = begins_with_step(pursuit, found);
   const std::uint32_t first = step_from(program_, found.log, found.cursor);
-  const Status status = found_status_;
+  const Status status = stage_.found_status;
   Score score;
   if (is_heard()) {
-    score = is_certain && found_score_
-                ? *found_score_
+    score = is_certain && stage_.found_score
+                ? *stage_.found_score
                 : recheck(pursuit, found, keeps_step ? Pursuit::kActing : Pursuit::kBetween, false).score;
   }
   pursuit.is_verified = is_certain && pursuit.stage() != Pursuit::kActing;
@@ -329,7 +329,7 @@ void Turn::fail_to_plan(const Pursuit& pursuit, Status status) {
 
 void Turn::add_dead_end(const Pursuit& pursuit) {
   const auto types = pursuit.types();
-  const std::uint64_t intervals = std::min(found_work_ / kWorkForInterval, kMostIntervals);
+  const std::uint64_t intervals = std::min(stage_.found_work / kWorkForInterval, kMostIntervals);
   const Time earliest = after(static_cast<double>(intervals) * stage_.options.think_interval);
   Time until = pursuit.is(Pursuit::kChangedSince) ? earliest : kForever;
   std::size_t others = 0;

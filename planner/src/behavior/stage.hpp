@@ -60,6 +60,10 @@ struct Stage {
   TickStats stats;
   bool has_queue = false;
   Flight flight;
+  // Of the search that ended last.
+  Status found_status = Status::NoPlan;
+  std::optional<Score> found_score;
+  std::uint64_t found_work = 0;
   const Pursuit* reported = nullptr;  // while the host hears of its Plan or NoPlan, for a capture
   Buffer<SharedWrite> writes;
   Planner planner;

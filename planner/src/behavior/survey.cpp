@@ -30,7 +30,7 @@ class Surveyor {
   void wake_by(Time time) { mind_.wake_at = std::min(mind_.wake_at, time); }
 
   void hold(Word object) {
-    if (object == 0 || mind_.held_count > Mind::kMostHeld) return;
+    if (object == 0 || std::exchange(last_held_, object) == object || mind_.held_count > Mind::kMostHeld) return;
     for (std::uint32_t i = 0; i < mind_.held_count; ++i) {
       if (mind_.held[i] == object) return;
     }
@@ -71,10 +71,11 @@ class Surveyor {
   }
 
   void see_action(const Spot& spot) {
-    if (mind_.behaviors->actions[spot.node->index].binding.tick != nullptr) {
+    if (spot.node->action->binding.tick != nullptr) {
       if (mind_.polled_count == Mind::kMostPolled) {
         mind_.wake();
       } else {
+        mind_.polled_actions[mind_.polled_count] = spot.node->action;
         mind_.polled[mind_.polled_count++] = mind_.offset_of(spot.frame);
       }
     }
@@ -122,11 +123,17 @@ class Surveyor {
   const Schema& schema_;
   const Program& program_;
   bool holds_;
+  Word last_held_ = 0;
 };
 
 }  // namespace
 
 void survey(Mind& mind, bool wakes_next_tick) {
+  // Without a plan or a dead end, news can do no more than wake it.
+  if (wakes_next_tick && mind.notes.empty()) {
+    mind.held_count = Mind::kMostHeld + 1;
+    return mind.wake();
+  }
   Surveyor(mind).run();
   if (wakes_next_tick || mind.has_finished_action || (mind.stale & mind.interest) != 0 ||
       mind.removals != mind.state->world->removals) {

@@ -4,24 +4,6 @@
 
 namespace dandori::detail {
 
-Turn::Turn(Stage& stage, Mind& mind, Arena& arena, Escape& escape)
-    : stage_(stage),
-      mind_(mind),
-      world_(*mind.state->world),
-      domain_(mind.domain()),
-      program_(domain_.program),
-      arena_(arena),
-      escape_(escape),
-      first_write_(stage.writes.size()),
-      shared_cells_(arena) {}
-
-void Turn::prepare() {
-  arena_.recycle();
-  def_locals_ = arena_.uninitialized<Word>(program_.def_local_words + program_.most_locals + 1);
-  spare_locals_ = def_locals_ + program_.def_local_words;
-  if (!mind_.refresh()) run_out();
-}
-
 void Turn::take(bool is_served, bool was_polled) {
   prepare();
   is_served_ = is_served;
@@ -55,14 +37,14 @@ void Turn::halt(bool cleans_up) {
   survey(mind_, true);
 }
 
-Outcome Turn::put_off() {
-  wakes_again_ |= pass_ != Pass::Settle;
-  return Outcome::Running;
-}
-
 void Turn::run_out() { escape_.fail(Code::OutOfMemory, {describe(Code::OutOfMemory)}); }
 
 Word Turn::read(const Variable& variable, std::uint64_t cell) {
+  const bool is_near = !variable.info.shared && variable.storage == Storage::Inline;
+  return is_near ? variable.read(mind_.state->store.words(), cell) : read_far(variable, cell);
+}
+
+[[gnu::noinline]] Word Turn::read_far(const Variable& variable, std::uint64_t cell) const {
   if (!variable.info.shared) return mind_.state->store.read(variable, cell);
   const Cells::Cell* written = shared_cells_.find(variable, cell);
   return written != nullptr ? written->value : world_.store.read(variable, cell);

@@ -7,33 +7,50 @@
 
 namespace dandori::detail {
 
-// Calls an action's `tick` or `abort`, or its `start`, with what its frame holds.
-template <class Callback>
-auto call_action(const Stage& stage, const Mind& mind, Word* frame, const Action& action, Callback callback) {
-  ActionCall call = {{mind.handle, frame[frames::kSerial]},
-                     mind.state->user,
-                     action.info,
-                     {values_at(frame + frames::kActionWords), action.parameters.size()},
-                     stage.dt,
-                     load_pair(frame + frames::kHostMemory)};
-  if constexpr (std::is_void_v<decltype(callback(nullptr, call))>) {
-    callback(action.binding.user, call);
-  } else {
-    const Outcome outcome = callback(action.binding.user, call);
-    store_pair(frame + frames::kHostMemory, call.memory);
-    // The host may have called Crowd::finish meanwhile.
-    if (outcome != Outcome::Running && frame[0] == action_state(Outcome::Running))
-      frame[0] = action_state(outcome == Outcome::Success ? outcome : Outcome::Failure);
-  }
+// What a callback's answer makes of an action's frame, unless the host has called Crowd::finish meanwhile.
+inline void take_answer(Word* frame, const ActionCall& call, Outcome outcome) {
+  store_pair(frame + frames::kHostMemory, call.memory);
+  if (outcome != Outcome::Running && frame[0] == action_state(Outcome::Running))
+    frame[0] = action_state(outcome == Outcome::Success ? outcome : Outcome::Failure);
+}
+
+// Fills in what differs among one agent's actions.
+inline void describe_action(ActionCall& call, Word* frame, const Action& action) {
+  call.ticket.serial = frame[frames::kSerial];
+  call.action = action.info;
+  call.arguments = {values_at(frame + frames::kActionWords), action.parameters.size()};
+  call.memory = load_pair(frame + frames::kHostMemory);
+}
+
+inline void poll_action(ActionCall& call, Word* frame, const Action& action) {
+  describe_action(call, frame, action);
+  const Outcome outcome = action.binding.tick(action.binding.user, call);
+  take_answer(frame, call, outcome);
 }
 
 // A lack of memory leaves through the Escape, at a point where the frames still say what has to be aborted.
 class Turn final : public Memory {
  public:
-  Turn(Stage& stage, Mind& mind, Arena& arena, Escape& escape);
+  Turn(Stage& stage, Mind& mind, Arena& arena, Escape& escape)
+      : stage_(stage),
+        mind_(mind),
+        world_(*stage.world),
+        domain_(mind.domain()),
+        program_(domain_.program),
+        arena_(arena),
+        escape_(escape),
+        first_write_(stage.writes.size()),
+        shared_cells_(arena),
+        call_{.ticket = {mind.handle}, .agent_user = mind.state->user, .dt = stage.dt} {}
 
   // Empties the Arena, and takes the room that evaluating needs. `take` begins with it.
-  void prepare();
+  void prepare() {
+    arena_.recycle();
+    def_locals_ = static_cast<Word*>(
+        arena_.allocate((std::size_t{program_.def_local_words} + program_.most_locals + 1) * sizeof(Word)));
+    spare_locals_ = def_locals_ + program_.def_local_words;
+    if (!mind_.refresh()) run_out();
+  }
   // `is_served` at the head of the queue. `was_polled` if its actions have had their `tick`.
   void take(bool is_served, bool was_polled);
   // The agent belongs in the queue.
@@ -86,6 +103,7 @@ class Turn final : public Memory {
   }
   double number(const Term& term, Word* locals) { return term.number(value(term, locals)); }
   void run(Statements statements, Word* locals, std::uint32_t writer);
+  Word read_far(const Variable& variable, std::uint64_t cell) const;
   void announce_writes(std::uint32_t writer);
   void defer_write(const Variable& variable, std::uint64_t cell, Arith operation, Word value);
   Note add_note(Note::Is is, std::uint32_t key, Time until, std::size_t words);
@@ -94,7 +112,11 @@ class Turn final : public Memory {
   // A callback may have stopped the agent, or removed an object that it holds.
   bool is_interrupted() const { return mind_.requests != 0 || mind_.removals != world_.removals; }
   bool may_start() const { return pass_ == Pass::Full && !is_interrupted(); }
-  Outcome put_off();
+  // Leaves it for a later pass, or for the next tick.
+  Outcome put_off() {
+    wakes_again_ |= pass_ != Pass::Settle;
+    return Outcome::Running;
+  }
   bool is_heard() const { return stage_.options.on_event != nullptr; }
   void report(AgentEvent event);
   void report(EventKind kind, std::string_view name, std::span<const Value> arguments, Outcome outcome);
@@ -103,8 +125,12 @@ class Turn final : public Memory {
   // nodes.cpp
   Outcome tick(const Spot& spot);
   Outcome drain(const Spot& spot);
-  Outcome advance(const Spot& spot);
-  Outcome act(const Behavior& node, Word* frame, Word* locals);
+  Outcome start_action(const Behavior& node, Word* frame, Word* locals);
+  Outcome call_start(const Action& action, Word* frame);
+  Outcome start_plain_actions(const Behavior*& child, Word* sequence);
+  Outcome act(const Spot& spot);
+  Outcome end_action(const Behavior& node, Word* frame);
+  Outcome at_once(const Spot& spot);
   Outcome in_order(const Spot& spot, Outcome goes_on);
   Outcome together(const Spot& spot);
   Outcome again(const Spot& spot);
@@ -117,6 +143,8 @@ class Turn final : public Memory {
 
   // choice.cpp
   void run_goals(bool chooses);
+  void choose_and_run(bool chooses, std::uint32_t ticked);
+  void end_goal(const GoalSlot& slot, Outcome outcome);
   void choose(Ballot& ballot);
   bool weigh_candidates(Ballot& ballot);
   void nominate(Ballot& ballot, std::uint32_t goal);
@@ -167,6 +195,7 @@ class Turn final : public Memory {
   bool is_owed(Note promise);
   void assume_promises(const Pursuit& pursuit, Draft& memory, std::uint32_t only_of);
   void observe(const Pursuit& pursuit, const Event& event, Senses moved);
+  void add_to_history(const Pursuit& pursuit, const Event& event, std::uint64_t named, Senses moved);
   bool comes_first(std::span<const Word> one, std::span<const Word> other, Word seed);
 
   // removal.cpp
@@ -201,11 +230,7 @@ class Turn final : public Memory {
   std::uint32_t writer_ = kNoIndex;
   std::uint32_t first_write_;
   Cells shared_cells_;  // so that those statements see their own shared writes
-
-  // Of the search that ended last.
-  Status found_status_ = Status::NoPlan;
-  std::optional<Score> found_score_;
-  std::uint64_t found_work_ = 0;
+  ActionCall call_;
 };
 
 }  // namespace dandori::detail

@@ -21,7 +21,7 @@ constexpr Senses sense_of(std::size_t number) { return Senses{1} << number % kSe
 namespace frames {
 constexpr std::uint32_t kValueWords = sizeof(Value) / sizeof(Word);
 // An action's first word is 1 + its Outcome, and its arguments are Values.
-enum Action : std::uint32_t { kSerial = 1, kActionIndex, kHostMemory, kActionWords = kHostMemory + 2 };
+enum Action : std::uint32_t { kSerial = 1, kHostMemory, kActionWords = kHostMemory + 2 };
 // `wait` and `timeout`.
 enum Timed : std::uint32_t { kDeadline = 1, kTimedWords = 3 };
 // `repeat` and `retry`.
@@ -49,6 +49,12 @@ enum Pursuit : std::uint32_t {
 enum Slot : std::uint32_t { kSlotWords = 1 };
 }  // namespace frames
 
+struct Action {
+  const ExternInfo* info = nullptr;
+  std::span<const TypeId> parameters;
+  ActionBinding binding;
+};
+
 struct Transition {
   module::Op op = module::Op::On;
   Term condition;
@@ -64,6 +70,8 @@ struct Behavior {
   // Each `cooldown` node and option, with behaviours written out, has a number under which it rests.
   std::uint32_t site = 0;  // its first, counted from its parent's
   std::uint32_t sites = 0;
+  const Action* action = nullptr;
+  std::uint32_t plain_actions = 0;  // in a sequence: how many actions without arguments stand in a row from here
   std::span<const Term> terms;
   std::span<Behavior> children;  // of an Invoke: the routine's body
   Statements statements;
@@ -86,12 +94,6 @@ struct Routine {
   std::uint32_t first_site = 0;  // of a goal or a primitive
 };
 
-struct Action {
-  const ExternInfo* info = nullptr;
-  std::span<const TypeId> parameters;
-  ActionBinding binding;
-};
-
 struct Goal {
   Routine routine;
   Term when;  // its skill's
@@ -103,6 +105,8 @@ struct Goal {
   bool alone = true;
   // It has a second slot if one candidate may plan while another runs.
   std::uint32_t first_word = 0;
+  std::uint32_t locals_offset = 0;  // in a slot
+  std::uint32_t body_offset = 0;
   std::uint32_t slot_words = 0;
   std::uint32_t slot_count = 1;
 };
@@ -135,12 +139,16 @@ struct Behaviors {
   // The rest is only filled if there are goals.
   Senses score_reads = 0;
   bool has_require = false;
-  std::span<Senses> while_reads;           // by way
-  std::span<Senses> preference_reads;      // by preference
-  std::span<bool> is_observed;             // by way: a preference names it
+  std::span<Senses> while_reads;       // by way
+  std::span<Senses> preference_reads;  // by preference
+  // A bit for each preference, modulo 64: by way, those that name it, and then those that a quiet point can move.
+  std::span<std::uint64_t> observers;
+  std::uint64_t quiet_observers = 0;
+  Senses history_reads = 0;                // all of them if a trajectory counts steps
   std::span<Senses> timer_senses;          // by word of a State's timers
   std::span<Concern> concerns;             // by shared variable
   Senses shared_reads = 0;                 // with kRosterSense
+  Senses whole_reads = 0;                  // those whose Concern is All
   std::span<const std::uint32_t> holders;  // the variables without indices that hold an object
   std::span<const Word> held_constants;
   Senses spawned_senses = 0;         // the variables that can name a spawned object

@@ -232,6 +232,7 @@ class BehaviorBinder {
     bound.index = callee->index;
     if (callee->placed.node->op == Op::ExternAction) {
       bound.op = Op::ExternAction;
+      bound.action = &behaviors_.actions[bound.index];
       bound.terms = binder.arguments(written, behaviors_.actions[bound.index].parameters);
     } else {
       bound.terms = binder.arguments(written, behaviors_.routines[bound.index].kept);

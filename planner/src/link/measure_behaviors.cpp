@@ -55,7 +55,9 @@ class Measurer {
     number_sites(goal.routine);
     const auto count = static_cast<std::uint32_t>(goal.routine.kept.size());
     goal.first_word = behaviors_.frame_words;
-    goal.slot_words = frames::kSlotWords + count * frames::kValueWords + goal.routine.local_count + body.words;
+    goal.locals_offset = frames::kSlotWords + count * frames::kValueWords;
+    goal.body_offset = goal.locals_offset + goal.routine.local_count;
+    goal.slot_words = goal.body_offset + body.words;
     goal.slot_count = body.is_plan() && count != 0 ? 2 : 1;
     behaviors_.frame_words += goal.slot_words * goal.slot_count;
     behaviors_.most_goal_locals = std::max(behaviors_.most_goal_locals, goal.routine.local_count);
@@ -117,6 +119,11 @@ class Measurer {
     if (node.op == Op::Utility &&
         std::ranges::any_of(node.children, [](const Behavior& option) { return option.children[0].is_plan(); })) {
       child_words *= 2;
+    }
+    std::uint32_t plain = 0;
+    for (std::size_t i = node.op == Op::Sequence ? node.children.size() : 0; i-- > 0;) {
+      Behavior& child = node.children[i];
+      child.plain_actions = plain = child.action != nullptr && child.terms.empty() ? plain + 1 : 0;
     }
     describe(node);
     limit(node, node.own_words + child_words, limits::kFrameWords, "words of state");

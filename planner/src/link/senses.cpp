@@ -25,6 +25,7 @@ class SenseTracer {
 
   void run() {
     behaviors_.concerns = arena_.array<Concern>(schema_.shared.size());
+    behaviors_.observers = arena_.array<std::uint64_t>(program_.ways.size());
     behaviors_.while_reads = arena_.array<Senses>(program_.ways.size());
     behaviors_.preference_reads = arena_.array<Senses>(program_.preferences.size());
     do {
@@ -35,11 +36,6 @@ class SenseTracer {
     behaviors_.held_constants = constants_.span();
     sum_up_pursuits();
     list_variables();
-    behaviors_.is_observed = arena_.array<bool>(program_.ways.size());
-    for (const Pattern& pattern : program_.patterns) {
-      for (const WayRange& ways : pattern.ranges)
-        std::ranges::fill(behaviors_.is_observed.subspan(ways.first, ways.count), true);
-    }
   }
 
  private:
@@ -84,12 +80,19 @@ class SenseTracer {
     } else {
       for (const Term& operand : term.operands) loose |= trace(operand, held);
       if (term.form == Form::Extern) reads_ |= sense_of(program_.variables.size() + term.value);
+      if (term.form == Form::Starts || term.form == Form::Did) observe(program_.patterns[term.value]);
       if (term.is_loop()) run_over({&term.over, 1});
       if (term.form == Form::Local) loose = term.value >= 64 || (held >> term.value & 1) == 0;
       if (term.is_constant() && is_object(term.type) && term.value != 0) loose = !hold_constant(term.value);
       loose |= term.form == Form::Extern || term.form == Form::Best;
     }
     return loose && is_object(term.type);
+  }
+
+  void observe(const Pattern& pattern) {
+    for (const WayRange& ways : pattern.ranges) {
+      for (std::uint64_t& observers : behaviors_.observers.subspan(ways.first, ways.count)) observers |= observer_;
+    }
   }
 
   bool hold_constant(Word object) {
@@ -111,6 +114,7 @@ class SenseTracer {
       if (concern == Concern::None || gives_up_) concern = Concern::All;
       behaviors_.concerns[term.value] = std::max(behaviors_.concerns[term.value], concern);
       behaviors_.shared_reads |= sense_of(term.value);
+      if (concern == Concern::All) behaviors_.whole_reads |= sense_of(term.value);
     }
     return !term.operands.empty() || variables_[term.value].loose != 0;
   }
@@ -200,10 +204,15 @@ class SenseTracer {
     for (std::uint32_t way = 0; way < program_.ways.size(); ++way) trace_way(way);
     for (std::uint32_t index = 0; index < program_.preferences.size(); ++index) {
       const Preference& preference = program_.preferences[index];
+      observer_ = preference.is_trajectory() ? std::uint64_t{1} << index % 64 : 0;
+      const bool is_event = preference.first.form == Form::Starts || preference.first.form == Form::Did;
+      if (!is_event || (preference.form != Op::Sometime && preference.form != Op::Never))
+        behaviors_.quiet_observers |= observer_;
       reads_ = 0;
       run_over(preference.parameters);
       for (const Term* term : {&preference.first, &preference.second}) trace(*term, 0);
       behaviors_.preference_reads[index] = reads_;
+      if (preference.is_trajectory()) behaviors_.history_reads |= preference.automaton.counted ? kAllSenses : reads_;
       for (const Term* term : {&preference.when, &preference.weight, &preference.plus, &preference.minus})
         trace(*term, 0);
       preference_reads_ |= reads_;
@@ -252,6 +261,7 @@ class SenseTracer {
   List<std::uint32_t> pursuits_;
   Senses reads_ = 0;
   Senses preference_reads_ = 0;
+  std::uint64_t observer_ = 0;
   std::uint32_t round_ = 0;
   bool grew_ = false;
   bool gives_up_ = false;  // then every write to a table that is read concerns the agent

@@ -6,6 +6,12 @@ namespace dandori::detail {
 
 using module::Op;
 
+// Most operands are locals or constants, which need no call.
+inline Word Evaluator::operand(const Term& term, Word* locals) {
+  if (term.form == Form::Local) return locals[term.value];
+  return term.is_constant() && term.fault == Fault::None ? term.value : value(term, locals);
+}
+
 Word Evaluator::value(const Term& term, Word* locals) {
   const auto operands = term.operands;
   switch (term.form) {
@@ -13,31 +19,38 @@ Word Evaluator::value(const Term& term, Word* locals) {
       if (term.fault != Fault::None) memory_.note(term.fault, term.origin);
       return term.value;
     case Form::Local: return locals[term.value];
-    case Form::Variable: {
-      const Variable& variable = program_.variables[term.value];
-      const std::uint64_t cell = operands.empty() ? 0 : cell_of(term, locals);
-      if (cell != kNoCell) return memory_.read(variable, cell);
-      memory_.note(Fault::ReadAtNone, term.origin);
-      return variable.initial;
-    }
+    case Form::Variable:
+      return operands.empty() ? memory_.read(program_.variables[term.value], 0) : read_cell(term, locals);
     case Form::Def: return call(term, locals);
     case Form::Extern: return ask(term, locals);
     case Form::Compute: return compute_term(term, locals);
-    case Form::Not: return value(operands[0], locals) ^ 1;
+    case Form::Not:
     case Form::And:
-    case Form::Or: {
-      const Word decisive = term.form == Form::Or ? 1 : 0;
-      for (const Term& operand : operands) {
-        if (value(operand, locals) == decisive) return decisive;
-      }
-      return decisive ^ 1;
-    }
-    case Form::If: return value(operands[holds(operands[0], locals) ? 1 : 2], locals);
+    case Form::Or:
+    case Form::If: return decide(term, locals);
     case Form::Starts:
-    case Form::Did: return matches(term, locals) ? 1 : 0;
+    case Form::Did: return matches(term, locals);
     case Form::Wildcard: return 0;
     default: return loop(term, locals);
   }
+}
+
+[[gnu::noinline]] Word Evaluator::read_cell(const Term& term, Word* locals) {
+  const Variable& variable = program_.variables[term.value];
+  const std::uint64_t cell = variable.cell_at([&](std::size_t i) { return operand(term.operands[i], locals); });
+  if (cell != kNoCell) return memory_.read(variable, cell);
+  memory_.note(Fault::ReadAtNone, term.origin);
+  return variable.initial;
+}
+
+[[gnu::noinline]] Word Evaluator::decide(const Term& term, Word* locals) {
+  if (term.form == Form::Not) return value(term.operands[0], locals) ^ 1;
+  if (term.form == Form::If) return value(term.operands[holds(term.operands[0], locals) ? 1 : 2], locals);
+  const Word decisive = term.form == Form::Or ? 1 : 0;
+  for (const Term& part : term.operands) {
+    if (value(part, locals) == decisive) return decisive;
+  }
+  return decisive ^ 1;
 }
 
 Word Evaluator::noted(Arith operation, Word a, Word b, Word c, const Origin& origin) {
@@ -47,16 +60,18 @@ Word Evaluator::noted(Arith operation, Word a, Word b, Word c, const Origin& ori
   return result;
 }
 
-Word Evaluator::compute_term(const Term& term, Word* locals) {
-  Word words[3] = {};
-  for (std::size_t i = 0; i < term.operands.size(); ++i) words[i] = value(term.operands[i], locals);
-  return noted(term.arith, words[0], words[1], words[2], term.origin);
+[[gnu::noinline]] Word Evaluator::compute_term(const Term& term, Word* locals) {
+  const std::size_t count = term.operands.size();
+  const Word a = operand(term.operands[0], locals);
+  const Word b = count > 1 ? operand(term.operands[1], locals) : 0;
+  if (term.arith == Arith::Equal) return a == b ? 1 : 0;
+  return noted(term.arith, a, b, count > 2 ? value(term.operands[2], locals) : 0, term.origin);
 }
 
 [[gnu::noinline]] Word Evaluator::call(const Term& term, Word* locals) {
   const Def& def = program_.defs[term.value];
   Word* own = std::exchange(def_locals_, def_locals_ + def.local_count);
-  for (std::size_t i = 0; i < term.operands.size(); ++i) own[i] = value(term.operands[i], locals);
+  for (std::size_t i = 0; i < term.operands.size(); ++i) own[i] = operand(term.operands[i], locals);
   const Word result = value(def.body, own);
   def_locals_ = own;
   return result;
@@ -90,13 +105,13 @@ Word Evaluator::compute_term(const Term& term, Word* locals) {
   return result;
 }
 
-bool Evaluator::matches(const Term& term, Word* locals) {
-  if (event_.form != term.form || !program_.patterns[term.value].matches(event_.way)) return false;
+[[gnu::noinline]] Word Evaluator::matches(const Term& term, Word* locals) {
+  if (event_.form != term.form || !program_.patterns[term.value].matches(event_.way)) return 0;
   for (std::size_t i = 0; i < term.operands.size(); ++i) {
     const Term& wanted = term.operands[i];
-    if (wanted.form != Form::Wildcard && value(wanted, locals) != event_.arguments[i]) return false;
+    if (wanted.form != Form::Wildcard && value(wanted, locals) != event_.arguments[i]) return 0;
   }
-  return true;
+  return 1;
 }
 
 [[gnu::noinline]] std::uint64_t Evaluator::cell_of(const Term& term, Word* locals) {
@@ -130,8 +145,8 @@ void Evaluator::run(Statements statements, Word* locals) {
   if (cell == kNoCell) return memory_.note(Fault::WriteAtNone, statement.origin);
   const Term& whole = statement.value;
   const bool plain = statement.op == Op::Assign;
-  const Word operand = value(plain ? whole : whole.operands[1], locals);
-  Word result = plain ? operand : noted(whole.arith, memory_.read(variable, cell), operand, 0, statement.origin);
+  const Word given = value(plain ? whole : whole.operands[1], locals);
+  Word result = plain ? given : noted(whole.arith, memory_.read(variable, cell), given, 0, statement.origin);
   if (variable.type == kTimerType && as_float(result) < 0) {
     // Taking time off a timer is meant to stop at 0.
     if (plain) memory_.note(Fault::NegativeTime, statement.origin);
@@ -140,7 +155,7 @@ void Evaluator::run(Statements statements, Word* locals) {
   if (plain) {
     memory_.write(variable, cell, result);
   } else {
-    memory_.update(variable, cell, whole.arith, operand, result);
+    memory_.update(variable, cell, whole.arith, given, result);
   }
 }
 

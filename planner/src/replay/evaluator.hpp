@@ -60,11 +60,14 @@ class Evaluator {
   void apply(const Way& way, Word* locals);
 
  private:
+  Word operand(const Term& term, Word* locals);
+  Word read_cell(const Term& term, Word* locals);
+  Word decide(const Term& term, Word* locals);
   Word compute_term(const Term& term, Word* locals);
   Word call(const Term& term, Word* locals);
   Word ask(const Term& term, Word* locals);
   Word loop(const Term& term, Word* locals);
-  bool matches(const Term& term, Word* locals);
+  Word matches(const Term& term, Word* locals);
   std::uint64_t cell_of(const Term& term, Word* locals);
   void assign(const Statement& statement, Word* locals);
   Word noted(Arith operation, Word a, Word b, Word c, const Origin& origin);

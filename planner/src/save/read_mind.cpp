@@ -212,7 +212,6 @@ class MindReader {
     if (!saved->is_whole || !are_arguments_of(action, saved->arguments, schema_)) return false;
     spot.frame[0] = action_state(saved->outcome);
     spot.frame[frames::kSerial] = saved->serial;
-    spot.frame[frames::kActionIndex] = spot.node->index;
     store_pair(spot.frame + frames::kHostMemory, saved->memory);
     std::uninitialized_copy(saved->arguments.begin(), saved->arguments.end(),
                             values_at(spot.frame + frames::kActionWords));

@@ -20,14 +20,16 @@ std::size_t stamp_count(const Journal::Entry& entry) { return entry.mask == 0 ? 
 }  // namespace
 
 Journal* Journal::make(const Schema& schema) {
-  std::size_t bytes = sizeof(Journal);
+  std::size_t bytes = sizeof(Journal) + schema.objects.size() * sizeof(Epoch);
   for (const Variable& variable : schema.shared)
     bytes += sizeof(Entry) + stamp_count(journal_entry(schema, variable)) * sizeof(Stamp);
   void* memory = allocate(schema.allocator, bytes);
   if (memory == nullptr) return nullptr;
   auto* journal = new (memory) Journal();
   journal->bytes_ = bytes;
-  Entry* entry = journal->entries_ = reinterpret_cast<Entry*>(journal + 1);
+  journal->touched_ = reinterpret_cast<Epoch*>(journal + 1);
+  Entry* entry = journal->entries_ =
+      reinterpret_cast<Entry*>(std::uninitialized_value_construct_n(journal->touched_, schema.objects.size()));
   auto* stamps = reinterpret_cast<Stamp*>(entry + schema.shared.size());
   for (const Variable& variable : schema.shared) {
     new (entry) Entry(journal_entry(schema, variable));
@@ -41,7 +43,9 @@ void Journal::mark(std::size_t variable, std::uint64_t cell, const void* writer)
   Entry& entry = entries_[variable];
   entry.any.mark(now(), writer);
   if (entry.by_object == nullptr) return;
-  entry.by_object[(entry.axis.first + cell / entry.stride % entry.axis.count) & entry.mask].mark(latest_, writer);
+  const std::uint64_t object = entry.axis.first + cell / entry.stride % entry.axis.count;
+  entry.by_object[object & entry.mask].mark(latest_, writer);
+  touched_[object] = latest_;
 }
 
 void Journal::mark_all(std::size_t variable) {

@@ -46,6 +46,8 @@ class Journal {
   // Returns the epoch that all changes so far have at most. Threads may call it together.
   Epoch look() { return epoch_.fetch_add(1, std::memory_order_relaxed); }
   const Entry& entry(std::size_t variable) const { return entries_[variable]; }
+  // By object: the latest change that has a Stamp of that object's.
+  const Epoch* touched() const { return touched_; }
   Epoch latest() const { return latest_; }
   Epoch roster_changed() const { return roster_changed_; }
 
@@ -62,6 +64,7 @@ class Journal {
   Epoch latest_ = 0;
   Epoch roster_changed_ = 0;
   Entry* entries_ = nullptr;
+  Epoch* touched_ = nullptr;
   std::size_t bytes_ = 0;
 };
 
