@@ -4,6 +4,7 @@
 
 #include "cli/harness.hpp"
 #include "dandori/capture.hpp"
+#include "dandori/crowd.hpp"
 #include "goblin.htn.hpp"
 #include "support/loaded.hpp"
 #include "thief.htn.hpp"
@@ -16,7 +17,7 @@ class ManualCode : public InScratchFolder {
   static test_support::Bytes separate_module(const std::filesystem::path& source) {
     const Outcome outcome = run(
         fmt::format("compile '{}' -I '{}' --separate -o out.htnb", source.string(), (kDomains / "combat").string()));
-    EXPECT_EQ(outcome.exit, 0) << outcome.err;
+    if (outcome.exit != 0) throw std::runtime_error(outcome.err);
     const std::string text = read("out.htnb");
     const std::span<const std::byte> bytes = std::as_bytes(std::span(text));
     return {bytes.begin(), bytes.end()};
@@ -93,6 +94,54 @@ TEST_F(ManualCode, LinksASkillThatWasShippedLater) {
   const dandori::WeightOverride weights[] = {{"spear.opener", 6}};
   const dandori::Domain lancer = *library.link({.skills = skills, .weights = weights});
   EXPECT_TRUE(lancer.task("spear.thrust"));
+}
+
+TEST_F(ManualCode, AnAgentWalksOnThroughASaveAndAReload) {
+  const test_support::Bytes module = test_support::module_of(
+      "var distance: float  extern action MoveTo  agent Grunt { goal chase { score distance  run MoveTo } }");
+  Library library = test_support::library_of({module});
+  World world = *World::create(library);
+  std::string game;
+  const auto start_move = [](void* user, ActionCall& /*call*/) {
+    *static_cast<std::string*>(user) += "start ";
+    return dandori::Outcome::Running;
+  };
+  const auto keep_moving = [](void* user, ActionCall& /*call*/) {
+    *static_cast<std::string*>(user) += "tick ";
+    return dandori::Outcome::Running;
+  };
+  const auto stand_still = [](void* user, ActionCall& /*call*/) { *static_cast<std::string*>(user) += "abort "; };
+  const std::uint64_t entity_id = 1;
+  const float dt = 0.1F;
+
+  *library.bind_action("MoveTo", {.start = start_move, .tick = keep_moving, .abort = stand_still, .user = &game});
+  const dandori::Domain grunt = *library.link({.agent = "Grunt"});
+  const dandori::Var<float> distance = *grunt.var<float>("distance");
+  dandori::Crowd crowd = *dandori::Crowd::create(world);
+  const dandori::Agent agent = *crowd.add(grunt, {.user = entity_id, .seed = 7});
+
+  // Every frame:
+  crowd.set(agent, distance, 3.5F);
+  *crowd.tick(dt, 20'000);  // seconds, and units of search for all agents together
+
+  test_support::Bytes bytes;
+  const auto keep_bytes = [](void* user, std::span<const std::byte> saved) {
+    static_cast<test_support::Bytes*>(user)->assign(saved.begin(), saved.end());
+  };
+  int log = 0;
+  const auto log_loss = [](void* user, const Loss& /*loss*/) { ++*static_cast<int*>(user); };
+  const ModuleFile new_modules[] = {{module}};
+  const Loadout loadout{.agent = "Grunt"};
+
+  dandori::Crowd* crowds[] = {&crowd};
+  *dandori::save(world, crowds, {keep_bytes, &bytes});
+  *dandori::restore(library, bytes, world, crowds, {log_loss, &log});
+  *dandori::reload(library, new_modules, world, crowds, {log_loss, &log});
+  *crowd.equip(agent, *library.link(loadout));
+
+  *crowd.tick(dt);
+  EXPECT_EQ(game, "start tick ");
+  EXPECT_EQ(log, 0);
 }
 
 }  // namespace
