@@ -5,6 +5,7 @@
 #include <initializer_list>
 #include <memory>
 
+#include "dandori/save.hpp"
 #include "handles.hpp"
 #include "module/limits.hpp"
 
@@ -85,6 +86,20 @@ inline Agent agent_of(DandoriAgent agent) {
 DandoriCode give(const Result<Value>& value, DandoriValue* out);
 // What `get` returned.
 DandoriCode give(const std::optional<Value>& value, DandoriValue* out);
+
+// Hands a save or a capture to the host.
+struct Writer {
+  DandoriWrite write;
+  void* user;
+
+  SaveSink sink() {
+    const auto forward = [](void* self, std::span<const std::byte> bytes) {
+      const Writer& writer = *static_cast<Writer*>(self);
+      writer.write(writer.user, bytes.data(), bytes.size());
+    };
+    return {forward, this};
+  }
+};
 
 template <std::size_t Most>
 class ValueList {

@@ -1,4 +1,5 @@
 #include "calls.hpp"
+#include "dandori/capture.hpp"
 
 namespace dandori::c {
 namespace {
@@ -56,6 +57,16 @@ DandoriCode dandori_planner_find(DandoriPlanner planner, DandoriState state, con
   DANDORI_TRY(need(plan));
   return with_query(planner, state, query, [&](PlannerObject& it, const State& from, const Query& asked) {
     return give_plan(it.planner.find(from, asked, it.plan), it.plan, plan);
+  });
+}
+
+DandoriCode dandori_planner_capture(DandoriPlanner planner, DandoriState state, const DandoriQuery* query,
+                                    DandoriPlan* plan, DandoriWrite write, void* user) {
+  DANDORI_TRY(need(plan, write));
+  Writer writer{write, user};
+  return with_query(planner, state, query, [&](PlannerObject& it, const State& from, const Query& asked) {
+    const Result<Status> status = capture(it.planner, from, asked, it.plan, writer.sink());
+    return status ? give_plan(*status, it.plan, plan) : code_of(status);
   });
 }
 

@@ -1,5 +1,5 @@
 #include "calls.hpp"
-#include "dandori/save.hpp"
+#include "dandori/capture.hpp"
 
 namespace dandori::c {
 namespace {
@@ -26,11 +26,10 @@ using namespace dandori::c;
 
 DandoriCode dandori_save(DandoriWorld world, const DandoriCrowd* crowds, size_t count, DandoriWrite write, void* user) {
   DANDORI_TRY(need(write));
-  auto forward = [&](std::span<const std::byte> bytes) { write(user, bytes.data(), bytes.size()); };
-  const SaveSink sink = {
-      [](void* self, std::span<const std::byte> bytes) { (*static_cast<decltype(forward)*>(self))(bytes); }, &forward};
-  return with_crowds(world, crowds, count,
-                     [&](WorldObject& it, std::span<Crowd*> all) { return code_of(save(it.world, all, sink)); });
+  Writer writer{write, user};
+  return with_crowds(world, crowds, count, [&](WorldObject& it, std::span<Crowd*> all) {
+    return code_of(save(it.world, all, writer.sink()));
+  });
 }
 
 DandoriCode dandori_restore(DandoriWorld world, const DandoriCrowd* crowds, size_t count, const void* save, size_t size,
@@ -64,4 +63,11 @@ DandoriCode dandori_agent_equip(DandoriCrowd crowd, DandoriAgent agent, DandoriD
   DANDORI_TRY(open(domain, of));
   DANDORI_TRY(same_library(of->library, it->world->library));
   return code_of(it->crowd->equip(agent_of(agent), of->domain));
+}
+
+DandoriCode dandori_agent_capture(DandoriCrowd crowd, DandoriAgent agent, DandoriWrite write, void* user) {
+  DANDORI_TRY(need(write));
+  Writer writer{write, user};
+  return with<CrowdObject>(
+      crowd, [&](const Ref<CrowdObject>& it) { return code_of(capture(*it->crowd, agent_of(agent), writer.sink())); });
 }

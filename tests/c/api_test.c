@@ -54,7 +54,7 @@ typedef struct Game {
   DandoriVar arrows, target;
   DandoriValue deer;
   DandoriQuery hunt;
-  int hidden;
+  int hidden, capturing;
   DandoriCode nested_search;
   uint32_t serial;
   char log[512];
@@ -88,8 +88,10 @@ static void visible(void* user, uint64_t asker, const DandoriValue* arguments, s
   Game* game = user;
   uint64_t entity = 0;
   DandoriPlan plan;
+  CHECK(asker == 7 && count == 1);
+  if (game->capturing && arguments[0].as.integer != game->deer.as.integer) return; /* it asks about all prey */
   OK(dandori_world_user(game->world, arguments[0], &entity));
-  CHECK(asker == 7 && count == 1 && entity == 42);
+  CHECK(entity == 42);
   if (game->crowd == 0) game->nested_search = dandori_planner_find(game->planner, game->state, &game->hunt, &plan);
   *answer = (DandoriValue){.kind = DANDORI_BOOL, .as.integer = !game->hidden};
 }
@@ -319,6 +321,24 @@ static void test_saves(Game* game) {
   CHECK(logged(game, "tick Attack; tick Attack; "));
 }
 
+static int is_capture(const Bytes* file) { return file->size > 16 && memcmp(file->data, "HTNC", 4) == 0; }
+
+static void test_captures(Game* game) {
+  static Bytes of_query, of_agent;
+  DandoriPlan plan;
+  game->capturing = 1;
+  CHECK(dandori_planner_capture(game->planner, game->state, &game->hunt, &plan, NULL, NULL) == DANDORI_NULL);
+  OK(dandori_planner_capture(game->planner, game->state, &game->hunt, &plan, keep_save, &of_query));
+  CHECK(is_plan(&plan, "shoot", 1000) && is_capture(&of_query));
+
+  OK(add_agent(game));
+  CHECK(dandori_agent_capture(game->crowd, game->agent, keep_save, &of_agent) == DANDORI_NOT_FOUND);
+  tick(game, 1);
+  OK(dandori_agent_capture(game->crowd, game->agent, keep_save, &of_agent));
+  CHECK(is_capture(&of_agent));
+  CHECK(dandori_agent_capture(game->crowd, 0, keep_save, &of_agent) == DANDORI_STALE);
+}
+
 static void test_reload_and_equip(Game* game) {
   DandoriDomain domain;
   DandoriVar stamina;
@@ -355,8 +375,8 @@ static void test_each_allocation_failing(void) {
 }
 
 int main(int count, char** arguments) {
-  void (*const tests[])(Game*) = {test_planning, test_loadout, test_bad_handles,     test_bad_values,
-                                  test_agents,   test_saves,   test_reload_and_equip};
+  void (*const tests[])(Game*) = {test_planning, test_loadout, test_bad_handles, test_bad_values,
+                                  test_agents,   test_saves,   test_captures,    test_reload_and_equip};
   CHECK(count == 2);
   read_module(arguments[1], "hunter", &hunter);
   read_module(arguments[1], "hunter_later", &hunter_later);

@@ -323,6 +323,14 @@ DANDORI_API DandoriCode dandori_reload(DandoriWorld world, const DandoriCrowd* c
                                        void* user);
 DANDORI_API DandoriCode dandori_agent_equip(DandoriCrowd crowd, DandoriAgent agent, DandoriDomain domain);
 
+/* Recording a decision for `dandori explain --capture`, as in capture.hpp. Each call of `write` is one file. */
+
+/* In place of dandori_planner_find. */
+DANDORI_API DandoriCode dandori_planner_capture(DandoriPlanner planner, DandoriState state, const DandoriQuery* query,
+                                                DandoriPlan* plan, DandoriWrite write, void* user);
+/* The decision whose event is being reported, or else each plan that the agent is carrying out. */
+DANDORI_API DandoriCode dandori_agent_capture(DandoriCrowd crowd, DandoriAgent agent, DandoriWrite write, void* user);
+
 #ifdef __cplusplus
 }
 #endif
