@@ -2,35 +2,14 @@
 
 #include <algorithm>
 
+#include "link/number_operators.hpp"
+
 namespace dandori::compiler {
 namespace {
 
-using detail::Arith;
 using detail::Fault;
 using module::Node;
 using Kind = Constant::Kind;
-
-struct Operation {
-  Op op;
-  Arith on_ints;
-  Arith on_floats;
-};
-
-constexpr Operation kOperations[] = {
-    {Op::Add, Arith::AddInt, Arith::AddFloat},
-    {Op::Subtract, Arith::SubtractInt, Arith::SubtractFloat},
-    {Op::Multiply, Arith::MultiplyInt, Arith::MultiplyFloat},
-    {Op::Divide, Arith::DivideInt, Arith::DivideFloat},
-    {Op::Remainder, Arith::RemainderInt, Arith::RemainderFloat},
-    {Op::Min, Arith::MinInt, Arith::MinFloat},
-    {Op::Max, Arith::MaxInt, Arith::MaxFloat},
-    {Op::Abs, Arith::AbsInt, Arith::AbsFloat},
-    {Op::Sqrt, Arith::Sqrt, Arith::Sqrt},
-    {Op::Floor, Arith::Floor, Arith::Floor},
-    {Op::Round, Arith::Round, Arith::Round},
-    {Op::Ramp, Arith::Ramp, Arith::Ramp},
-    {Op::Smoothstep, Arith::Smoothstep, Arith::Smoothstep},
-};
 
 Constant truth(bool value) { return {Kind::Bool, value ? 1U : 0U}; }
 
@@ -44,7 +23,7 @@ Constant calculate(Op op, Constant a, Constant b, Constant c, Fault& fault) {
   if (op == Op::Clamp) return calculate(Op::Min, calculate(Op::Max, a, b, {}, fault), c, {}, fault);
   const bool rounds = op == Op::Floor || op == Op::Round;
   if (rounds && a.kind == Kind::Int) return a;
-  const Operation& operation = *std::ranges::find(kOperations, op, &Operation::op);
+  const detail::NumberOperator operation = detail::number_operator(op);
   if (operation.on_ints != operation.on_floats && a.kind != Kind::Float && b.kind != Kind::Float) {
     return {Kind::Int, detail::compute(operation.on_ints, a.word, b.word, 0, fault)};
   }

@@ -1,5 +1,6 @@
 // The Binder's operators: their types, and folding them where the operands are constants.
 #include "link/binder.hpp"
+#include "link/number_operators.hpp"
 
 namespace dandori::detail {
 
@@ -8,25 +9,8 @@ using module::Op;
 
 namespace {
 
-struct NumberOperator {
-  Op op;
-  Arith on_ints;
-  Arith on_floats;
-};
-
-constexpr NumberOperator kNumberOperators[] = {
-    {Op::Add, Arith::AddInt, Arith::AddFloat},
-    {Op::Subtract, Arith::SubtractInt, Arith::SubtractFloat},
-    {Op::Multiply, Arith::MultiplyInt, Arith::MultiplyFloat},
-    {Op::Divide, Arith::DivideInt, Arith::DivideFloat},
-    {Op::Remainder, Arith::RemainderInt, Arith::RemainderFloat},
-    {Op::Min, Arith::MinInt, Arith::MinFloat},
-    {Op::Max, Arith::MaxInt, Arith::MaxFloat},
-    {Op::Abs, Arith::AbsInt, Arith::AbsFloat},
-};
-
 Arith arith_for(Op op, TypeId type) {
-  const NumberOperator& found = *std::ranges::find(kNumberOperators, op, &NumberOperator::op);
+  const NumberOperator found = number_operator(op);
   return type == kIntType ? found.on_ints : found.on_floats;
 }
 
