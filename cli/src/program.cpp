@@ -18,6 +18,8 @@ namespace {
 
 constexpr std::uint64_t kAnyNumber = std::numeric_limits<std::uint64_t>::max();
 constexpr std::uint64_t kMostMegabytes = std::numeric_limits<std::size_t>::max() >> 21;
+constexpr const char* kOwnInputs = ".htn sources or .htnb modules to link";
+constexpr const char* kAnyInputs = ".htn sources or .htnb modules to link, or an HDDL domain and problem";
 
 // One value each time that it is given, so that a FILE may follow.
 void add_repeated(CLI::App& command, const std::string& flag, std::vector<std::string>& values, const std::string& type,
@@ -36,10 +38,8 @@ void add_import_folders(CLI::App& command, std::vector<std::string>& folders) {
   add_repeated(command, "-I,--import-folder", folders, "DIR", "Also look for imports in this folder");
 }
 
-void add_inputs(CLI::App& command, InputOptions& inputs) {
-  command.add_option("FILE", inputs.files, ".htn sources or .htnb modules to link, or an HDDL domain and problem")
-      ->type_name("")
-      ->required();
+void add_inputs(CLI::App& command, InputOptions& inputs, const std::string& help = kAnyInputs) {
+  command.add_option("FILE", inputs.files, help)->type_name("")->required();
   add_import_folders(command, inputs.import_folders);
 }
 
@@ -187,7 +187,7 @@ class Program {
                     "  dandori explain domains/morning.htn --task morning --why-not make_toast --html morning.html\n"
                     "  dandori explain game.htnb --capture goblin.htnc",
                     run_explain);
-    add_inputs(command, options.inputs);
+    add_inputs(command, options.inputs, kOwnInputs);
     command.add_option("--task", options.task, "The task, as in 'fight(wolf)'")->type_name("TASK");
     CLI::Option* capture = command.add_option("--capture", options.capture, "Instead, a decision that a game recorded")
                                ->type_name("F.htnc");
@@ -207,12 +207,16 @@ class Program {
                     "  dandori run domains/villager.htn --scenario domains/village.yaml --ticks 120\n"
                     "  dandori run domains/combat/party.htn --agent Grunt --ticks 5 --json",
                     run_run);
-    add_inputs(command, options.inputs);
+    add_inputs(command, options.inputs, kOwnInputs);
     add_repeated(command, "--scenario", options.scenarios, "F.yaml",
                  "What stands in for the game; a later file adds to an earlier one");
     add_count(command, "--ticks", 0, kMostTicks, "N", fmt::format("How long to run (default {})", options.ticks),
               [&ticks = options.ticks](std::uint64_t count) { ticks = count; });
     add_query(command, options.setup, options.search);
+    command.get_option("--seed")->description("The seed for `shuffle` and `random` (default 0)");
+    command.get_option("--work-limit")->description("End each search after this much work (default: as in a game)");
+    command.get_option("--memory-limit")
+        ->description(fmt::format("For each search, and for the run's record (default {})", options.search.megabytes));
     add_repeated(command, "--only", options.only, "NAME", "Show only this one of the scenario's agents");
     command.add_flag("--scores", options.scores, "Also show the goals' scores whenever they change");
     CLI::Option* json = command.add_flag("--json", options.json, "Print one JSON object for each event");
@@ -234,7 +238,7 @@ class Program {
     command.add_option("SUITE", options.suites, "Suite files, or folders that hold *.test.yaml")
         ->type_name("")
         ->required();
-    add_repeated(command, "-I,--import-folder", options.import_folders, "DIR", "Also look for imports in this folder");
+    add_import_folders(command, options.import_folders);
     command.add_option("--filter", options.filter, "Run only the tests that have this in their name")
         ->type_name("TEXT");
     command.add_option("--junit", options.junit, "Also write a JUnit report")->type_name("OUT.xml");
@@ -250,14 +254,6 @@ class Program {
                      "Change nothing; list the files that would change, and then exit with 1");
   }
 
-  // Later releases of CLI11 reflow a footer, which would break its examples.
-  std::string help() const {
-    const std::vector<CLI::App*> given = app_.get_subcommands();
-    std::string text = app_.help();
-    text.erase(text.find_last_not_of('\n') + 1);
-    return fmt::format("{}\n\n{}\n", text, footers_.at(given.empty() ? &app_ : given.front()));
-  }
-
   void add_lsp() {
     auto [command, options] = add_command("lsp", "Serve an editor, over standard input and output",
                                           "  dandori lsp\n"
@@ -265,6 +261,14 @@ class Program {
                                           run_lsp);
     add_import_folders(command, options.import_folders);
     command.add_flag("--stdio")->description("Has no effect; some editors always pass it");
+  }
+
+  // Later releases of CLI11 reflow a footer, which would break its examples.
+  std::string help() const {
+    const std::vector<CLI::App*> given = app_.get_subcommands();
+    std::string text = app_.help();
+    text.erase(text.find_last_not_of('\n') + 1);
+    return fmt::format("{}\n\n{}\n", text, footers_.at(given.empty() ? &app_ : given.front()));
   }
 
   void check_command(const std::string& word) {

@@ -63,6 +63,8 @@ TEST_F(Hddl, RefusesWhatDoesNotApply) {
   EXPECT_TRUE(refused(run("plan lamp.hddl night.hddl --task Visit"), "dandori: error", "--task does not apply"));
   EXPECT_TRUE(refused(run("plan lamp.hddl night.hddl --ipc --json"), "dandori: error", "excludes"));
   EXPECT_TRUE(refused(run("plan other.htn --task rest --ipc"), "dandori: error", "--ipc is for HDDL"));
+  EXPECT_TRUE(refused(run("run lamp.hddl night.hddl"), "dandori: error", "not HDDL"));
+  EXPECT_TRUE(refused(run("explain lamp.hddl night.hddl"), "dandori: error", "not HDDL"));
   EXPECT_TRUE(refused(run("check lamp.hddl other.htn"), "other.htn", "cannot be linked with HDDL"));
   EXPECT_TRUE(refused(run("compile lamp.hddl -o night.hddl"), "night.hddl", "a source's name"));
 }

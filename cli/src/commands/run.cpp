@@ -34,6 +34,7 @@ void write_capture(const std::string& path, const RunCapture& capture, const Run
 }  // namespace
 
 Exit run_run(const RunCommand& command, Console& console) {
+  if (has_hddl(command.inputs)) fail("run takes .htn sources and their modules, not HDDL");
   if (command.html) check_page_name(*command.html);
   if (command.capture && !has_extension(*command.capture, ".htnc")) fail("the name after --capture must end in .htnc");
   Project project(load_files(command.inputs, console), console);

@@ -178,7 +178,7 @@ std::string Phrases::steps(const Rival& rival) const {
   std::string text = joined_by(shown, ", ", [&](const PlanNode& step) { return code(call(step)); });
   if (const std::size_t left = rival.step_count - rival.first_step - shown.size(); left > 0)
     text += fmt::format(" and {} more", left);
-  return text.empty() ? "nothing" : text;
+  return text.empty() ? "empty" : text;
 }
 
 // The headline starts with a verb.
@@ -220,7 +220,10 @@ Account Phrases::rival(const Rival& rival) const {
 Account Phrases::alternative(const Alternative& alternative) const {
   if (alternative.refusal) return {"cannot start: " + refusal(*alternative.refusal)};
   Account account = rival(alternative.rival);
-  if (alternative.rival.has_plan()) account.details.push_back("It would go on with " + steps(alternative.rival) + ".");
+  if (!alternative.rival.has_plan()) return account;
+  account.details.push_back(alternative.rival.step_count == alternative.rival.first_step
+                                ? "It would take no further step."
+                                : "It would go on with " + steps(alternative.rival) + ".");
   return account;
 }
 
