@@ -7,27 +7,32 @@ namespace {
 
 // These keep the analysis quick on any input. Past them it only knows less.
 constexpr std::size_t kMostChanges = 400;
+constexpr std::size_t kMostWork = 1'000'000;
 constexpr std::size_t kMostNeeds = 64;
 constexpr std::size_t kLookahead = 16;
 
 constexpr Term kAnything = {Term::Is::Any, kObjectType};
 
 // As the task's caller sees it.
-Literal in_terms_of_parameters(Literal change, std::size_t arity, std::span<const Variable> variables) {
-  for (Term& term : change.terms) {
+std::vector<Term> in_terms_of_parameters(std::vector<Term> terms, std::size_t arity,
+                                         std::span<const Variable> variables) {
+  for (Term& term : terms) {
     if (term.is_variable() && term.id >= arity) term = {Term::Is::Any, variables[term.id].type};
   }
-  return change;
+  return terms;
 }
 
 }  // namespace
 
-Summaries::Summaries(const Model& model) : model_(model), changes_(model.tasks.size()), needs_(model.tasks.size()) {
+Summaries::Summaries(const Model& model)
+    : model_(model), changes_(model.tasks.size()), may_change_all_(model.tasks.size()), needs_(model.tasks.size()) {
   for (Id id = 0; id < model.tasks.size(); ++id) {
     const Task& task = model.tasks[id];
     if (!task.primitive) continue;
     for (const Effect& effect : task.effects) {
-      changes_[id].insert(in_terms_of_parameters(effect.literal, task.arity, task.variables));
+      const auto& [predicate, positive, terms] = effect.literal;
+      changes_[id].insert({predicate, positive, in_terms_of_parameters(terms, task.arity, task.variables)});
+      all_changes_.insert({predicate, positive, std::vector(terms.size(), kAnything)});
     }
     needs_[id].emplace(task.precondition.literals.begin(), task.precondition.literals.end());
   }
@@ -59,19 +64,31 @@ void Summaries::settle(const Update& update) {
   }
 }
 
+// Once the work is spent, each task that is still unsettled may change anything, and so may its callers in their turn.
 bool Summaries::update_changes(Id id) {
+  if (may_change_all_[id]) return false;
   const Task& task = model_.tasks[id];
-  std::set<Literal> all = changes_[id];
+  std::set<std::pair<Id, std::vector<Term>>> calls;
   for (const Method& method : task.methods) {
     for (const Subtask& subtask : method.subtasks) {
-      for (const Literal& change : changes_[subtask.task]) {
-        Literal own = in_terms_of_parameters(substituted(change, subtask.terms), task.arity, method.variables);
-        if (all.size() >= kMostChanges && !all.contains(own)) std::ranges::fill(own.terms, kAnything);
-        all.insert(std::move(own));
-      }
+      calls.emplace(subtask.task, in_terms_of_parameters(subtask.terms, task.arity, method.variables));
     }
   }
-  return std::exchange(changes_[id], all).size() != all.size();
+  std::set<Literal>& all = changes_[id];
+  const std::size_t size_before = all.size();
+  for (const auto& [callee, terms] : calls) {
+    work_ += 1 + changes_[callee].size();
+    if (work_ > kMostWork) {
+      may_change_all_[id] = true;
+      return true;
+    }
+    for (const Literal& change : changes_[callee]) {
+      Literal own = substituted(change, terms);
+      if (all.size() >= kMostChanges && !all.contains(own)) std::ranges::fill(own.terms, kAnything);
+      all.insert(std::move(own));
+    }
+  }
+  return all.size() != size_before;
 }
 
 // A task needs what all its methods need. The sets begin as "everything" and only shrink. What is left is sound by
@@ -113,9 +130,9 @@ std::vector<Literal> Summaries::needs_at(const Method& method, std::size_t first
 }
 
 bool Summaries::may_achieve(const Subtask& subtask, const Literal& literal, std::span<const Variable> variables) const {
-  const std::set<Literal>& changes = changes_[subtask.task];
-  for (auto change = changes.lower_bound({literal.predicate, literal.positive});
-       change != changes.end() && change->predicate == literal.predicate && change->positive == literal.positive;
+  const std::set<Literal>& all = changes(subtask.task);
+  for (auto change = all.lower_bound({literal.predicate, literal.positive});
+       change != all.end() && change->predicate == literal.predicate && change->positive == literal.positive;
        ++change) {
     if (may_match(substituted(*change, subtask.terms), literal, variables)) return true;
   }

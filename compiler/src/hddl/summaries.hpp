@@ -13,7 +13,7 @@ class Summaries {
   explicit Summaries(const Model& model);
 
   // All that an action below the task may make true, and more.
-  const std::set<Literal>& changes(Id task) const { return changes_[task]; }
+  const std::set<Literal>& changes(Id task) const { return may_change_all_[task] ? all_changes_ : changes_[task]; }
   // False if the task has no decomposition that ends, in any state.
   bool can_end(Id task) const { return needs_[task].has_value(); }
   // What must hold before the method's subtask `first`, if that one and the next few are to succeed.
@@ -30,6 +30,9 @@ class Summaries {
 
   const Model& model_;
   std::vector<std::set<Literal>> changes_;
+  std::set<Literal> all_changes_;     // of any action, with any arguments
+  std::vector<bool> may_change_all_;  // for all that is known
+  std::size_t work_ = 0;              // in literals
   std::vector<std::optional<std::set<Literal>>> needs_;
 };
 
