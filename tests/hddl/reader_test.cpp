@@ -134,6 +134,9 @@ TEST(Reader, PlacesMistakesInADomain) {
       {"(:action b :precondition ^(not))", "expected (not CONDITION)"},
       {"(:action b :precondition ^lit)", "in parentheses"},
       {"(:action b :parameters (?r) :effect ^(= ?r ?r))", "cannot change '='"},
+      {"(:action b :effect (^or))", "'or' cannot stand here"},
+      {"(:action b :effect (not (^and)))", "'and' cannot stand here"},
+      {"(:method m :task (t) :ordered-tasks ^((a) (a)))", "join several with 'and'"},
       {"(:types ^x - y y - x)", "its own subtype"},
       {"(:types " + repeated("t{0} - t{1} ", 62) + "^t63 - t62)", "limit of 63"},
       {"(:predicates (^wide " + repeated("?v{0} ", 9) + "))", "limit of 8"},
@@ -163,6 +166,7 @@ TEST(Reader, RefusesOtherFeaturesByName) {
       {"(:action b :precondition (^> (fuel) 1))", "numeric fluents"},
       {"(:action b :parameters (?r - (^either room object)))", "'either' types"},
       {"(:task u :parameters (?r) :effect ^(lit ?r))", "effects of compound tasks"},
+      {"(:method m :task (t) :tasks (x (a)) :constraints (^hold-before x ()))", "state constraints"},
       {"(^:functions (fuel))", "numeric fluents"},
       {"(^:derived (lit ?r) ())", "derived predicates"},
       {"(^:durative-action b)", "durative actions"},
@@ -172,11 +176,34 @@ TEST(Reader, RefusesOtherFeaturesByName) {
       {"p) (:htn :tasks (and (a) (^t)))", "partially ordered"},
       {"p) (:htn) (^:metric minimize (total-cost))", "metrics"},
       {"p) (:htn) (:init (= ^(fuel) 3))", "numeric fluents"},
+      {"p) (:htn) (^:constraints (always ()))", "trajectory constraints"},
       {"^p) (:init)", "without a task network"},
       {"p) (:htn) (^:htn)", "second ':htn'"},
   };
   for (const auto& [text, words] : in_problem)
     expect_error(kDomainStart + ")", "(define (problem " + text + ")", words);
+}
+
+TEST(Reader, TakesEmptyConstraintsAndDeniedFacts) {
+  EXPECT_EQ(planned("(:predicates (lit ?r)) (:action look :parameters (?r) :precondition (lit ?r))",
+                    "(:objects a b) (:htn :parameters (?r) :tasks (look ?r)) (:init (not (lit a)) (lit b))"
+                    "(:constraints (and))"),
+            "look(b)");
+  expect_error(kDomainStart + ")", "(define (problem p) (:objects a - room) (:htn) (:init ^(lit a) (not (lit a))))",
+               "also listed with 'not'");
+}
+
+// Each task of the ring may change every fact, which is more than the analysis has the work to find out.
+TEST(Reader, KeepsThePlansOfALargeGroundDomain) {
+  const std::string domain = "(:predicates (p0) " + repeated("(p{0})", 400) +
+                             ") (:task t0) (:action done :precondition (p400))" +
+                             repeated(
+                                 "(:task t{0}) (:action a{0} :precondition (p{1}) :effect (and (not (p{1})) (p{0})))"
+                                 "(:method m{0} :task (t{1}) :ordered-tasks (and (a{0}) (t{0})))",
+                                 400) +
+                             "(:method again :task (t400) :tasks (t0)) (:method stop :task (t400))";
+  EXPECT_EQ(planned(domain, "(:htn :ordered-tasks (and (t0) (done))) (:init (p0)) (:goal (and (p400) (not (p0))))"),
+            repeated("a{0} ", 400) + "done");
 }
 
 TEST(Reader, WarnsOfAnotherDomainAndOfMistypedFacts) {

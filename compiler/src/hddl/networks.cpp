@@ -28,6 +28,7 @@ std::vector<const Form*> calls_in_order(const Fields& fields) {
   std::vector<Entry> entries;
   Names labels("subtask");
   for (const Form* form : conjuncts(fields[":subtasks"])) {
+    if (form->items[0].is_list()) fail(*form, "expected a subtask; join several with 'and'");
     const bool labelled = form->items.size() == 2 && form->items[1].is_list();
     if (labelled) labels.add_new(form->items[0], entries.size());
     if (fields.subtasks_are_ordered() && !entries.empty()) entries.back().later.push_back(entries.size());

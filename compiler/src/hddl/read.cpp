@@ -46,6 +46,7 @@ class ModelReader {
     read(&domain_, ":method", &ModelReader::read_method);
     read(problem_, ":domain", &ModelReader::read_domain_name);
     read(problem_, ":htn", &ModelReader::read_network);
+    read(problem_, ":init", &ModelReader::read_denials);
     read(problem_, ":init", &ModelReader::read_facts);
     read(problem_, ":goal", &ModelReader::read_goal);
     if (problem_ != nullptr && !model_.root) {
@@ -81,6 +82,8 @@ class ModelReader {
     if (std::ranges::find(known, section.head()) != known.end()) return;
     if (section.head().empty()) fail(section, "expected a section, such as '({} ...)'", known.back());
     const Form& keyword = section.items[0];
+    const auto is_empty = [](const Form& form) { return form.is_list() && conjuncts(form).empty(); };
+    if (keyword.key() == ":constraints" && std::ranges::all_of(section.rest(), is_empty)) return;
     for (const auto& [word, feature] : kRefusedSections) {
       if (keyword.key() == word) refuse(keyword, feature);
     }
@@ -244,19 +247,30 @@ class ModelReader {
                origin_of(section));
   }
 
+  static bool is_denial(const Form& form) { return form.head() == "not" && form.items.size() == 2; }
+
+  // What is not listed is false anyway, so these can only contradict.
+  void read_denials(const Form& section) {
+    std::vector<Variable> none;
+    const Scope scope(vocabulary_, none);
+    for (const Form& form : section.rest()) {
+      if (is_denial(form)) attempt([&] { denied_.insert(scope.atom(form.items[1])); });
+    }
+  }
+
   void read_facts(const Form& section) {
     std::vector<Variable> none;
     const Scope scope(vocabulary_, none);
-    for (const Form& form : section.rest()) attempt([&] { read_fact(form, scope); });
+    for (const Form& form : section.rest()) {
+      if (!is_denial(form)) attempt([&] { read_fact(form, scope); });
+    }
   }
 
   void read_fact(const Form& form, const Scope& scope) {
-    // What is not listed is false anyway.
-    const bool negated = form.head() == "not" && form.items.size() == 2;
     if (form.head() == "at" && form.items.size() == 3 && form.items[2].is_list())
       refuse(form, "timed initial literals");
-    const Literal fact = scope.atom(negated ? form.items[1] : form);
-    if (negated) return;
+    const Literal fact = scope.atom(form);
+    if (denied_.contains(fact)) fail(form, "this fact is also listed with 'not'");
     if (fact.predicate == kEquality) fail(form, "'=' cannot be stated as a fact");
     Predicate& predicate = model_.predicates[fact.predicate];
     ++predicate.fact_count;
@@ -283,6 +297,7 @@ class ModelReader {
   const Document* document_ = nullptr;
   std::size_t method_count_ = 0;
   std::set<std::pair<Id, std::size_t>> mistyped_;
+  std::set<Literal> denied_;
 };
 
 }  // namespace

@@ -42,9 +42,21 @@ void refuse_keyword(const Form& form) {
       {"probabilistic", "probabilistic effects"},
       {"before", "state constraints"},
       {"after", "state constraints"},
-      {"between", "state constraints"}};
+      {"between", "state constraints"},
+      {"hold-before", "state constraints"},
+      {"hold-after", "state constraints"},
+      {"hold-between", "state constraints"},
+      {"hold-during", "state constraints"},
+      {"always", "trajectory constraints"},
+      {"sometime", "trajectory constraints"},
+      {"at-most-once", "trajectory constraints"},
+      {"sometime-before", "trajectory constraints"},
+      {"sometime-after", "trajectory constraints"}};
   for (const auto& [word, feature] : kFeatures) {
     if (form.head() == word) refuse(form.items[0], feature);
+  }
+  for (const std::string_view word : {"and", "or", "not", "imply", "forall", "exists"}) {
+    if (form.head() == word) fail(form.items[0], "'{}' cannot stand here: expected a predicate", form.items[0].text);
   }
 }
 
