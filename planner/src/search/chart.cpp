@@ -169,9 +169,11 @@ void Chart::arrive(const ChartEdge& edge, Point& point, Score spent) {
   ChartTable& table = *edge.from->table;
   const Relevance& relevance = points_.relevance(point);
   if (!job_.judge->settle(relevance.unaffected, machine_, spent)) return;
+  // No plan through here beats the bound. One that only ties is kept, since it may come first in order.
   if (better(job_.best.score, bound_of(table, spent, point))) return;
   const Word head[] = {table.id, point.id};
   const auto [item, added] = items_.find_or_add(points_.key(head, relevance, machine_));
+  // The same plans go on from each arrival, so a dearer one is in no best plan. Equal ones are kept for ChartWalk.
   const bool improves = added || (!item->closed && better(spent, item->spent));
   if (!improves && (spent != item->spent || aim_ == Aim::AnyPlan)) return;
 

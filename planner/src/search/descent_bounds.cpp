@@ -132,7 +132,7 @@ void Descent::close_choice(const Choice& choice) {
   choice_ = choice.previous;
 }
 
-// True if the search is over.
+// True if the search is over. A plan that meets the root's bound ends it: later ones could only tie, and would lose.
 bool Descent::reach_end() {
   if (!job_.judge->end(machine_, spent_) || !is_promising(spent_)) return false;
   if (any_plan_ || choice_ == nullptr || !better(job_.first_score + job_.root->rest.least, spent_)) {
