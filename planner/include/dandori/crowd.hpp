@@ -78,7 +78,7 @@ struct PlanView {
   Step task;
   std::span<const Step> steps;
   std::size_t done = 0;  // how many of the steps are finished
-  Score score;  // of the rest, as things stand
+  Score score;           // of the rest, as things stand
   bool searching = false;
 };
 
