@@ -34,6 +34,7 @@ test("completion offers what fits, in text that does not parse", async (t) => {
     ["primitive p { action |", "Play sequence", "distance"],
     ["prefer p when true: |", "always before at_end", "int distance"],
     ["agent A { use |", "Melee"],
+    ["agent A { set |", "distance"],
     ["agent A { use Melee(|", "damage", "blows"],
     [`${agent}prefer p: never(did(|`, "club Melee attack", "distance"],
     [`${agent}prefer p: never(did(club.|`, "hit attack"],

@@ -239,6 +239,7 @@ class CursorReader {
 
   static Wanted wanted_after_keyword(const Frame& frame) {
     const std::string_view keyword = frame.keyword();
+    if (frame.holds_declarations() && keyword == "set") return Wanted::Statement;
     if (frame.holds_declarations())
       return keyword == "use" ? Wanted::Skill : keyword == "extend" ? Wanted::Compound : Wanted::Nothing;
     if (keyword == "do") return Wanted::Task;
