@@ -6,22 +6,12 @@
 
 namespace dandori::detail {
 
-// What a variable's handle means in one Domain.
-struct HandleSlot {
-  std::uint32_t variable = kNoIndex;
-  // For a State's own bool or int without indices, so that setting one takes a few instructions.
-  std::uint32_t word = 0;
-  Word bool_mask = 0;
-  bool is_int = false;
-};
-
 struct DomainData : Counted {
   DomainData(const Allocator& from, Schema& linked) : Counted(from), schema(&linked) {}
 
   // Null if this Domain has no such name.
   const Variable* variable(std::uint32_t handle) const {
-    const std::uint32_t index = handle < variable_slots.size() ? variable_slots[handle].variable : kNoIndex;
-    return index == kNoIndex ? nullptr : &program.variables[index];
+    return handle < variables_by_handle.size() ? variables_by_handle[handle] : nullptr;
   }
   const TaskCode* task(Task handle) const {
     return handle.id < tasks_by_handle.size() ? tasks_by_handle[handle.id] : nullptr;
@@ -32,7 +22,7 @@ struct DomainData : Counted {
   Program program{arena};
   DomainCode code;
   Loadout loadout;  // a copy, so that it can be saved and linked again
-  std::span<HandleSlot> variable_slots;
+  std::span<const Variable*> variables_by_handle;
   QuickSlot* bool_slots = nullptr;  // by handle too
   QuickSlot* int_slots = nullptr;
   std::span<const TaskCode*> tasks_by_handle;

@@ -9,7 +9,7 @@ namespace {
 void resolve_handles(DomainData& domain) {
   const Program& program = domain.program;
   const Names& names = *domain.schema->names;
-  domain.variable_slots = domain.arena.array<HandleSlot>(names.variables.size());
+  domain.variables_by_handle = domain.arena.array<const Variable*>(names.variables.size());
   domain.bool_slots = domain.arena.array<QuickSlot>(names.variables.size()).data();
   domain.int_slots = domain.arena.array<QuickSlot>(names.variables.size()).data();
   domain.variable_infos = domain.arena.array<VariableInfo>(program.variables.size());
@@ -19,9 +19,7 @@ void resolve_handles(DomainData& domain) {
     domain.variable_infos[index] = variable.info;
     if (plain && variable.is_bool()) domain.bool_slots[variable.info.handle.id] = {variable.place, 1U << variable.bit};
     if (plain && variable.type == kIntType) domain.int_slots[variable.info.handle.id] = {variable.place, ~Word{0}};
-    domain.variable_slots[variable.info.handle.id] = {index, variable.place,
-                                                      plain && variable.is_bool() ? 1U << variable.bit : 0,
-                                                      plain && variable.type == kIntType};
+    domain.variables_by_handle[variable.info.handle.id] = &variable;
   }
   domain.tasks_by_handle = domain.arena.array<const TaskCode*>(names.tasks.size());
   for (const TaskCode& task : domain.code.tasks) domain.tasks_by_handle[task.info->handle.id] = &task;

@@ -25,16 +25,4 @@ void follow(Progression& progression, const Preference& preference, const Event&
   see({});
 }
 
-void extend_history(Word* history, const Event& event, Evaluator& evaluator, Word* locals) {
-  for (const Preference& preference : evaluator.program().preferences) {
-    if (!preference.is_trajectory()) continue;
-    for (Combinations all(evaluator.schema(), evaluator.roster(), preference.parameters); all.next(locals);) {
-      Word& word = history[history_position(evaluator.schema(), preference, locals)];
-      Progression progression = Progression::from(word);
-      follow(progression, preference, event, evaluator, locals);
-      word = progression.word();
-    }
-  }
-}
-
 }  // namespace dandori::detail

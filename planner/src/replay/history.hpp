@@ -31,7 +31,4 @@ std::uint32_t history_position(const Schema& schema, const Preference& preferenc
 void follow(Progression& progression, const Preference& preference, const Event& event, Evaluator& evaluator,
             Word* locals);
 
-// The same for all of a History. `locals` needs Program::most_locals.
-void extend_history(Word* history, const Event& event, Evaluator& evaluator, Word* locals);
-
 }  // namespace dandori::detail

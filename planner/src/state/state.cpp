@@ -24,11 +24,8 @@ StateData* StateData::make(const DomainData& domain, WorldData& world, std::uint
   auto* memory = static_cast<StateData*>(allocate(domain.allocator, bytes_for(domain)));
   if (memory == nullptr) return nullptr;
   return new (memory)
-      StateData{domain.variable_slots,
-                Store(domain.program.layout, memory + 1, original == nullptr ? nullptr : &original->store),
-                Shared<const DomainData>(&domain),
-                world.retain(),
-                user,
+      StateData{Store(domain.program.layout, memory + 1, original == nullptr ? nullptr : &original->store),
+                Shared<const DomainData>(&domain), world.retain(), user,
                 original == nullptr ? world.removals : original->removals};
 }
 
@@ -68,7 +65,7 @@ State::State(StateData* data)
       words_(data->store.words()),
       bool_slots_(data->domain->bool_slots),
       int_slots_(data->domain->int_slots),
-      slot_count_(data->domain->variable_slots.size()) {}
+      slot_count_(data->domain->variables_by_handle.size()) {}
 
 State::State(State&& other) noexcept
     : data_(std::exchange(other.data_, nullptr)),

@@ -91,7 +91,6 @@ struct StateData {
             world->roster(), user};
   }
 
-  std::span<const HandleSlot> slots;
   Store store;
   Shared<const DomainData> domain;
   WorldData* world;
