@@ -224,6 +224,20 @@ TEST(Plans, ARequireIsKeptWhereTheWorldDiffersFromThePlanWithoutAChange) {
   }
 }
 
+TEST(Plans, ANewPlanIsCheckedAgainstTheCleanupOfTheStepThatItDisplaced) {
+  Plans game(R"(primitive first { cleanup { y = true }  action Long }  require r: before(other, not y)
+                compound job { method a { pre x  do other }  method b { do first } })");
+  game.run(1);
+  game.set("x", true);
+  EXPECT_EQ(game.run(3), "1 Long:aborted 1 better[other] 2 invalid[first] 2 +Long");
+}
+
+TEST(Plans, AStepIsDoneEvenIfAnEarlierOnesPromiseIsNotKept) {
+  Plans game(R"(primitive knock { expect { x = true } }  primitive enter { pre x }  require r: at_most_once(did(now))
+                compound job { method a { do knock, now, enter }  method b { do now }  method c { do other } })");
+  EXPECT_EQ(game.run(12), "0 start[knock now enter] 0 +Now 0 Now:success 10 step_failed[other] 10 +Other");
+}
+
 TEST(Plans, ATimerThatRunsOutIsAChange) {
   Plans game("var t: timer = 0.5  compound job { method a { pre t == 0  do other }  method b { do long } }");
   EXPECT_EQ(game.run(9), "0 start[long] 0 +Long 5 Long:aborted 5 better[other] 5 +Other");

@@ -60,6 +60,8 @@ Outcome Turn::carry_out(Pursuit& pursuit) {
     }
     if (pursuit.needs_plan() || pursuit.is(Pursuit::kCommitting)) return Outcome::Running;
     if (!may_start()) return put_off();
+    // The `cleanup` of a step that has just been displaced, or a listener, may have changed something.
+    if (load_pair(&pursuit[frames::kChanged]) != 0) continue;
     start_step(pursuit);
     has_ticked = false;
   }
@@ -227,7 +229,13 @@ bool Turn::needs_promise(const Pursuit& pursuit) {
 bool Turn::keeps_waiting(const Pursuit& pursuit) {
   if (pursuit.is(Pursuit::kCommitting)) return true;
   const bool is_finishing = pursuit.stage() == Pursuit::kFinishing;
-  if (!needs_promise(pursuit)) {
+  // A step that promised nothing is done, whatever the next one may have to wait for.
+  bool may_wait = !is_finishing;
+  for (const Note note : mind_.notes) {
+    may_wait |= note.is() == Note::Is::Promise && note.key() == pursuit.key() &&
+                note.body()[Note::kPromiser] == pursuit[frames::kCursor] && is_owed(note);
+  }
+  if (!needs_promise(pursuit) || !may_wait) {
     if (is_finishing) close_task(pursuit, pursuit.course(), kAllSenses);
     pursuit.stage() = Pursuit::kBetween;
     // Timers need not stand where the planner took them to be.

@@ -144,6 +144,7 @@ bool Turn::repair(Pursuit& pursuit) {
 }
 
 void Turn::improve(Pursuit& pursuit) {
+  if (pursuit.adoptions >= kMostAdoptions) return;
   Course found;
   bool is_certain = false;
   const Found result = seek(pursuit, 0, found, is_certain);
