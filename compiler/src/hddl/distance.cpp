@@ -51,7 +51,7 @@ class RelaxedPlan {
   struct Atom {
     Id relation = 0;
     std::vector<Id> objects;
-    Id call = kNoAtom;  // of the action that added the fact, or of the task whose method made the call
+    Id call = kNoAtom;      // of the action that added the fact, or of the task whose method made the call
     std::vector<Id> needs;  // the facts that can change, of that action's or method's precondition
   };
 
@@ -86,7 +86,8 @@ class RelaxedPlan {
     for (const Literal& literal : precondition) {
       if (literal.positive && model_.predicates[literal.predicate].changes) atoms_[id].needs.push_back(find(literal));
     }
-    if (relation >= model_.predicates.size()) (task_of(id).primitive ? waiting_actions_ : compound_calls_).push_back(id);
+    if (relation >= model_.predicates.size())
+      (task_of(id).primitive ? waiting_actions_ : compound_calls_).push_back(id);
   }
 
   bool may_hold(const Literal& literal) {
@@ -137,7 +138,8 @@ class RelaxedPlan {
       const Task& action = task_of(call);
       const std::vector<Literal>& precondition = action.precondition.literals;
       values_ = atoms_[call].objects;
-      if (!std::ranges::all_of(precondition, [this](const Literal& literal) { return may_hold(literal); })) return false;
+      if (!std::ranges::all_of(precondition, [this](const Literal& literal) { return may_hold(literal); }))
+        return false;
       for (const Effect& effect : action.effects) {
         if (!effect.literal.positive || !effect.for_all.empty()) continue;
         add(effect.literal.predicate, ground(effect.literal.terms), call, precondition);
@@ -219,7 +221,8 @@ void trace_goals(Model& model) {
   std::vector<Estimate> by_landmarks = model.distance;
   Landmarks landmarks(model);
   for (Estimate& goal : by_landmarks) landmarks.trace(goal, 0);
-  if (landmarks.count() >= kEnoughLandmarks || !RelaxedPlan(model).run(*model.root)) model.distance = std::move(by_landmarks);
+  if (landmarks.count() >= kEnoughLandmarks || !RelaxedPlan(model).run(*model.root))
+    model.distance = std::move(by_landmarks);
 }
 
 }  // namespace dandori::compiler::hddl

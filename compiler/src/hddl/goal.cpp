@@ -52,7 +52,8 @@ class Marks {
         tables_.try_emplace({goal.predicate, goal.positive}, static_cast<Id>(model_.predicates.size()));
     if (is_new) {
       const Predicate& marked = model_.predicates[goal.predicate];
-      const std::string_view name = model_.keep(fmt::format("({} {}{})", word_, goal.positive ? "" : "not ", marked.name));
+      const std::string_view name =
+          model_.keep(fmt::format("({} {}{})", word_, goal.positive ? "" : "not ", marked.name));
       model_.predicates.push_back({name, marked.origin, marked.types, true});
     }
     return {entry->second, true, goal.terms};
@@ -73,7 +74,11 @@ Literal negated(Literal literal) {
 class GoalCompiler {
  public:
   GoalCompiler(Model& model, Id root)
-      : model_(model), root_(root), network_(model.tasks[root].methods[0]), locks_(model, "keep"), overdue_(model, "due") {
+      : model_(model),
+        root_(root),
+        network_(model.tasks[root].methods[0]),
+        locks_(model, "keep"),
+        overdue_(model, "due") {
     for (const Task& task : model.tasks) {
       for (const Effect& effect : task.effects) undoable_.emplace(effect.literal.predicate, !effect.literal.positive);
     }
@@ -121,7 +126,8 @@ class GoalCompiler {
     for (Task& task : model_.tasks) {
       for (const Effect& effect : task.effects) {
         const Literal undone = negated(effect.literal);
-        if (locks_.has_table(undone) && effect.for_all.empty()) task.precondition.literals.push_back(negated(locks_.of(undone)));
+        if (locks_.has_table(undone) && effect.for_all.empty())
+          task.precondition.literals.push_back(negated(locks_.of(undone)));
       }
     }
   }
@@ -147,7 +153,8 @@ class GoalCompiler {
 }  // namespace
 
 void compile_goal(Model& model) {
-  if (model.root && !(model.goal.literals.empty() && model.goal.formulas.empty())) GoalCompiler(model, *model.root).run();
+  if (model.root && !(model.goal.literals.empty() && model.goal.formulas.empty()))
+    GoalCompiler(model, *model.root).run();
 }
 
 }  // namespace dandori::compiler::hddl
