@@ -86,6 +86,18 @@ TEST(Saves, MakeAPlanThatNoLongerFitsAgainWithoutRestartingItsAction) {
   EXPECT_EQ(heir.run(4), "2 reload[heat hammer hammer] 5 Heat(#7):success 5 +Hammer");
 }
 
+TEST(Saves, KeepTheHistoryOfAPlanThatNoLongerFitsWhenItsStepsObjectIsRemoved) {
+  const std::string source = R"(type T capacity 1  extern action Once  extern action Use(t: T)
+    primitive once { action Once }  primitive use(t: T) { action Use(t) }  require r: at_most_once(did(once))
+    compound job { method m { pick t: T  do once, use(t) }  method last { do once } }  agent A { goal g { score 1  run plan(job) } })";
+  Game game(source, {{{"Use", kEndless}}});
+  const Value thing = must(game.world->spawn("T"));
+  game.run(1);
+  EXPECT_EQ(game.reload(replaced(source, {{"method m ", "method renamed "}})), "plan:job");
+  must(game.world->remove(thing));
+  EXPECT_EQ(game.run(1), "1 Use(gone):aborted 1 no_plan");
+}
+
 TEST(Saves, AbortAndCleanUpAfterAGoalThatIsGone) {
   Smith smith;
   Heir heir(smith, replaced(kSmith, {{"goal work { score 1", "goal labour { score 0.0 * coins"}}));

@@ -169,7 +169,7 @@ void CrowdData::act(float seconds, std::uint64_t work) {
   ++tick;
   gather_news();
   Round(*this).run();
-  now = std::min(now + static_cast<Time>(std::min(static_cast<double>(seconds), 1e9) * 1e9 + 0.5), kLastTime);
+  now = std::min(now + (static_cast<Time>(std::min(static_cast<double>(seconds), 1e9) * 2e9) + 1) / 2, kLastTime);
   stats.waiting = seating.queue_length;
   is_busy = false;
 }

@@ -54,7 +54,7 @@ void Turn::forget_in_action(const Spot& spot) {
 void Turn::forget_in_pursuit(const Pursuit& pursuit) {
   forget_in_history(pursuit);
   scrub(pursuit.types(), pursuit.seen_arguments());
-  bool restarts = scrub(pursuit.types(), pursuit.arguments());
+  if (scrub(pursuit.types(), pursuit.arguments())) pursuit.raise(Pursuit::kRestarts);
   if (pursuit.stage() == Pursuit::kActing && has_removed(pursuit.routine().kept, pursuit.locals(), mind_.removals))
     abort_step(pursuit, Reason::Invalid);
   if (pursuit.stage() == Pursuit::kFinishing) scrub(pursuit.routine().kept, pursuit.locals());
@@ -76,7 +76,6 @@ void Turn::forget_in_pursuit(const Pursuit& pursuit) {
       const auto open_above = static_cast<std::uint32_t>(
           std::ranges::count_if(above, [&](const OpenMethod& method) { return method.record < course.cursor; }));
       const bool parent_chose = was_given && open_above == depth;
-      restarts |= parent_chose && depth == 0;
       level = std::min(level, parent_chose ? std::max(depth, 1U) - 1 : open_above);
     }
     above.push({record, static_cast<Word>(way.subtasks.size())});
@@ -85,7 +84,6 @@ void Turn::forget_in_pursuit(const Pursuit& pursuit) {
       if (!above.empty()) --above.back().unfinished;
     }
   }
-  if (restarts) pursuit.raise(Pursuit::kRestarts);
   if (level != kNoIndex) need_plan(pursuit, level, Reason::Invalid);
 }
 
