@@ -43,6 +43,25 @@ TEST(Plans, AOneStepPlanRunsItsActionOnceATick) {
       trace);
 }
 
+TEST(Plans, AOneStepPlanRunsOnceInTheTickInWhichItTakesOverOrIsFoundLate) {
+  for (const std::string node : {"plan(job)", "repeat { plan(job) }"}) {
+    const std::string source = R"(extern action Now  extern action Long  var x: bool
+      primitive now { action Now }  primitive long { action Long }
+      compound job { method a { pre x  do now }  method b { do long } }  agent A { goal g { score 1  run )" +
+                               node + " } }";
+    Game busy(source, {{{"Long", kEndless}}});
+    busy.run(1);
+    busy.set("x", true);
+    EXPECT_EQ(busy.run(2), "1 Long:aborted 1 better[now] 1 +Now 1 Now:success 2 start[now] 2 +Now 2 Now:success")
+        << node;
+
+    Game queued(source);
+    queued.set("x", true);
+    EXPECT_EQ(queued.run(1, 0), "");
+    EXPECT_EQ(queued.run(2), "1 start[now] 1 +Now 1 Now:success 2 start[now] 2 +Now 2 Now:success") << node;
+  }
+}
+
 TEST(Plans, SwitchesToAWorsePlanAndBack) {
   Plans game(
       "primitive ride { while not x  action Long }  compound job { method a { do ride }  method b { cost 5  do other } "
@@ -136,6 +155,45 @@ TEST(Plans, TheRestIsCheckedAtOnceMethodsNotYetStartedIncluded) {
   EXPECT_EQ(game.run(1), "2 invalid[long go(well)]");
   game.set("y", true);
   EXPECT_EQ(game.run(1), "3 Long:aborted 3 no_plan");
+}
+
+TEST(Plans, RepairKeepsARunningStepThatCouldNotStartAgain) {
+  const std::string tasks = R"(
+    shared var rung(Spot): int
+    primitive first { pre not y  cooldown 9  effect { n = 1 }  expect { rung(well) = 2 }  action Two }
+    compound last { method a { pre not x  do now }  method b { pre n == 1 and rung(well) == 2  do other }
+                    method c { do long } }
+    compound opening { do first }  compound job { do opening, last }
+    prefer after weight 9: sometime_before(starts(other), did(first) or did(opening)))";
+  const std::pair<const char*, bool> cases[] = {{"", true},
+                                                {" require r: at_most_once(starts(first))", false},
+                                                {" require r: before(first, not x)", false},
+                                                {" require r: sometime(did(first))", true}};
+  for (const auto& [more, breaks_pre] : cases) {
+    Plans game(tasks + more);
+    EXPECT_EQ(game.run(1), "0 start[first now] 0 +Two");
+    game.set("x", true);
+    game.set("y", breaks_pre);
+    EXPECT_EQ(game.run(1), "1 invalid[first other]") << more;
+    game.set("rung", 2, {game.object("well")});
+    EXPECT_EQ(game.run(1), "2 Two:success 2 +Other") << more;
+  }
+}
+
+TEST(Plans, ARepairAfterTheRunningStepSurvivesASaveInMidSearch) {
+  Plans game(R"(primitive first { pre not x  effect { n = 1 }  action Long }
+                compound last { method a { pre not x  do now }  method b { pick s: Spot  pre n == 1  cost 1  do go(s), two } }
+                compound job { do first, last })");
+  game.run(1);
+  game.set("x", true);
+  std::string trace;
+  int ticks = 0;
+  for (; ticks < 50 && trace.empty(); ++ticks) {
+    trace = game.run(1, 1);
+    EXPECT_EQ(game.restore(game.save()), "");
+  }
+  EXPECT_GT(ticks, 1);
+  EXPECT_EQ(trace, std::to_string(ticks) + " invalid[first go(gate) two]");
 }
 
 TEST(Plans, AFailedStepIsLeftOutForTheRetryDelay) {

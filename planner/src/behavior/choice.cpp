@@ -53,11 +53,12 @@ GoalSlot slot_in(Mind& mind, const Goal& goal, GoalSlot::State state) {
 }  // namespace
 
 void Turn::run_goals(bool chooses) {
-  if (chooses) return choose_and_run(true, 0);
+  if (chooses) return choose_and_run(true, 0, false);
   const auto goals = mind_.behaviors->goals;
   for (const Goal& goal : goals) {
     const GoalSlot slot = slot_in(mind_, goal, GoalSlot::kRunning);
     if (slot.goal == nullptr) continue;
+    const std::uint32_t late_plans = late_plans_;
     const Outcome outcome = tick(slot.body());
     if (outcome == Outcome::Running) continue;
     end_goal(slot, outcome);
@@ -65,15 +66,16 @@ void Turn::run_goals(bool chooses) {
       mind_.must_choose = true;
       continue;
     }
-    return choose_and_run(false, static_cast<std::uint32_t>(&goal - goals.data()) + 1);
+    return choose_and_run(false, static_cast<std::uint32_t>(&goal - goals.data()) + 1, late_plans_ != late_plans);
   }
 }
 
 // That many of the first goals have had their tick, if they run. Unless it `chooses` first, one has just ended.
-[[gnu::noinline]] void Turn::choose_and_run(bool chooses, std::uint32_t ticked) {
+[[gnu::noinline]] void Turn::choose_and_run(bool chooses, std::uint32_t ticked, bool last_has_started) {
   const auto goals = mind_.behaviors->goals;
   Ballot ballot = {arena_.array<std::uint8_t>(goals.size()), List<Candidate>(arena_)};
   for (std::uint32_t index = 0; index < ticked; ++index) ballot.marks[index] = Ballot::kTicked;
+  if (last_has_started) ballot.marks[ticked - 1] |= Ballot::kStarted;
   bool has_ended = !chooses;
   while (true) {
     ballot.candidates.clear();
@@ -88,7 +90,9 @@ void Turn::run_goals(bool chooses) {
       std::uint8_t& marks = ballot.marks[static_cast<std::size_t>(slot.goal - goals.data())];
       if (slot.state() != GoalSlot::kRunning || (marks & Ballot::kTicked) != 0) return;
       marks |= Ballot::kTicked;
+      const std::uint32_t late_plans = late_plans_;
       chooses |= tick_goal(slot, (marks & Ballot::kDrains) != 0);
+      if (late_plans_ != late_plans && slot.state() == GoalSlot::kIdle) marks |= Ballot::kStarted;
     });
     for (const Candidate& candidate : ballot.candidates) {
       if (candidate.is != Candidate::Is::Taken || candidate.runs) continue;

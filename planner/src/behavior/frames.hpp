@@ -90,7 +90,8 @@ struct Pursuit {
     kBrokeRequire = 32,  // history has broken a `require`
     kOrphaned = 64,      // its Log is only the step that was running when the rest stopped fitting the Domain
     kCommitting = 128,   // it has written to a shared variable in this tick
-    kAllFlags = 255,
+    kPastStep = 256,     // its latest search began after the step that runs
+    kAllFlags = 511,
   };
 
   Pursuit(Mind& of, const Spot& at) : spot(at), mind(of), program(of.domain().program) {}
@@ -134,6 +135,7 @@ struct Pursuit {
   std::uint32_t adoptions = 0;
   std::optional<Score> verdict;  // of the rest, if it has just been checked
   bool may_act = true;
+  bool has_started_new_plan = false;
   bool was_released = false;  // by an `uninterrupted` that held a change up
   bool is_verified = false;   // nothing has happened since its plan was found
 };

@@ -7,12 +7,14 @@ using module::Op;
 
 Outcome Turn::pursue(const Spot& spot, bool may_act) {
   Pursuit pursuit(mind_, spot);
-  if (!spot.runs() && !begin(pursuit)) return Outcome::Failure;
+  const bool was_running = spot.runs();
+  if (!was_running && !begin(pursuit)) return Outcome::Failure;
   if (pursuit.is(Pursuit::kCommitting) && pursuit[frames::kCommitTick] != static_cast<Word>(stage_.tick))
     pursuit.lower(Pursuit::kCommitting);
   pursuit.may_act = may_act;
   const Outcome outcome = may_act ? carry_out(pursuit) : think(pursuit) ? Outcome::Running : Outcome::Failure;
   if (outcome != Outcome::Running) end(pursuit);
+  if (outcome == Outcome::Success && was_running && pursuit.has_started_new_plan) ++late_plans_;
   return outcome;
 }
 
@@ -98,6 +100,7 @@ void Turn::start_step(Pursuit& pursuit) {
     if (!way.expect.empty()) promise(pursuit);
     pursuit.step().frame[0] = 0;
     pursuit.stage() = Pursuit::kActing;
+    pursuit.has_started_new_plan = pursuit.adoptions != 0;
     return;
   }
 }

@@ -21,6 +21,11 @@ std::int64_t fallback_of(const Program& program, std::span<const Word> log) {
   return sum;
 }
 
+bool is_past_step(const Pursuit& pursuit, std::uint32_t level) {
+  return pursuit.is(Pursuit::kPastStep) && pursuit.stage() == Pursuit::kActing && level != 0 &&
+         level == pursuit[frames::kDepth];
+}
+
 bool has_same_steps(const Program& program, const Course& one, const Course& other) {
   std::uint32_t here = step_from(program, one.log, one.cursor);
   std::uint32_t there = step_from(program, other.log, other.cursor);
@@ -190,26 +195,35 @@ Request Turn::request_for(const Pursuit& pursuit, std::uint32_t level) {
     excluded.append(note.arguments());
   }
   const bool has_history = pursuit.stage() != Pursuit::kPlanning && program_.history_words != 0;
-  return {agenda.span(),          has_history ? pursuit.history() : nullptr,
-          excluded.span(),        false,
-          pursuit[frames::kSeed], stage_.options.search_limit};
+  return {agenda.span().subspan(is_past_step(pursuit, level) ? 1 : 0),
+          has_history ? pursuit.history() : nullptr,
+          excluded.span(),
+          false,
+          pursuit[frames::kSeed],
+          stage_.options.search_limit};
 }
 
 // True if the search sees just the present state.
-bool Turn::start_search(const Pursuit& pursuit, const Request& request) {
+bool Turn::start_search(const Pursuit& pursuit, Request& request) {
   Search* search = search_of(stage_.planner);
   if (search == nullptr) run_out();
-  // The step that runs may be the first of the new plan too, in spite of its cooldown.
-  const std::uint32_t timer = pursuit.stage() == Pursuit::kActing ? pursuit.way().cooldown_timer : kNoIndex;
-  Word unused = 0;
-  Word& cooldown = timer == kNoIndex ? unused : mind_.state->store.words()[program_.variables[timer].place];
-  const Word left = std::exchange(cooldown, 0);
-  search->start(mind_.state->view(), request, left != 0 || stage_.budget < request.work_limit);
-  cooldown = left;
+  bool sees_present = false;
+  if (pursuit.is(Pursuit::kPastStep)) {
+    start_search_past_step(pursuit, *search, request);
+  } else {
+    // The step that runs may be the first of the new plan too, in spite of its cooldown.
+    const std::uint32_t timer = pursuit.stage() == Pursuit::kActing ? pursuit.way().cooldown_timer : kNoIndex;
+    Word unused = 0;
+    Word& cooldown = timer == kNoIndex ? unused : mind_.state->store.words()[program_.variables[timer].place];
+    const Word left = std::exchange(cooldown, 0);
+    sees_present = left == 0;
+    search->start(mind_.state->view(), request, !sees_present || stage_.budget < request.work_limit);
+    cooldown = left;
+  }
   stage_.flight.removals = world_.removals;
   if (!pursuit.needs_plan()) store_pair(&pursuit[frames::kNextThought], after(stage_.options.think_interval));
   pursuit.lower(Pursuit::kChangedSince | (pursuit.needs_plan() && pursuit.level() != 0 ? 0U : Pursuit::kWantsBetter));
-  return left == 0;
+  return sees_present;
 }
 
 void Turn::keep_request(const Request& request) {
@@ -233,6 +247,8 @@ Turn::Found Turn::seek(const Pursuit& pursuit, std::uint32_t level, Course& foun
       wants_search_ = true;
       return Found::Later;
     }
+    pursuit.lower(Pursuit::kPastStep);
+    if (must_search_past_step(pursuit, level)) pursuit.raise(Pursuit::kPastStep);
     request = request_for(pursuit, level);
     is_certain = start_search(pursuit, request);
     flight.mind = &mind_;
@@ -265,8 +281,9 @@ Turn::Found Turn::seek(const Pursuit& pursuit, std::uint32_t level, Course& foun
   const Course old = level == 0 ? Course() : pursuit.course();
   found.cursor = level < old.open.size() ? old.open[level].record : old.cursor;
   found.open = arena_.copy(old.open.first(level));
-  found.log = {arena_.uninitialized<Word>(found.cursor + fresh.size()), found.cursor + fresh.size()};
-  std::ranges::copy(fresh, std::copy_n(old.log.begin(), found.cursor, found.log.begin()));
+  const std::uint32_t kept = is_past_step(pursuit, level) ? record_after(program_, old.log, old.cursor) : found.cursor;
+  found.log = {arena_.uninitialized<Word>(kept + fresh.size()), kept + fresh.size()};
+  std::ranges::copy(fresh, std::copy_n(old.log.begin(), kept, found.log.begin()));
   return Found::Plan;
 }
 

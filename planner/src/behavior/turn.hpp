@@ -143,7 +143,7 @@ class Turn final : public Memory {
 
   // choice.cpp
   void run_goals(bool chooses);
-  void choose_and_run(bool chooses, std::uint32_t ticked);
+  void choose_and_run(bool chooses, std::uint32_t ticked, bool last_has_started);
   void end_goal(const GoalSlot& slot, Outcome outcome);
   void choose(Ballot& ballot);
   bool weigh_candidates(Ballot& ballot);
@@ -182,11 +182,15 @@ class Turn final : public Memory {
   bool repair(Pursuit& pursuit);
   void improve(Pursuit& pursuit);
   Found seek(const Pursuit& pursuit, std::uint32_t level, Course& found, bool& is_certain);
-  bool start_search(const Pursuit& pursuit, const Request& request);
+  bool start_search(const Pursuit& pursuit, Request& request);
   bool begins_with_step(const Pursuit& pursuit, const Course& course) const;
   void adopt(Pursuit& pursuit, const Course& found, Reason reason, bool is_certain);
   void fail_to_plan(const Pursuit& pursuit, Status status);
   void add_dead_end(const Pursuit& pursuit);
+
+  // past_step.cpp
+  bool must_search_past_step(const Pursuit& pursuit, std::uint32_t level);
+  void start_search_past_step(const Pursuit& pursuit, Search& search, Request& request);
 
   // recheck.cpp
   bool bind_subtasks(Evaluator& evaluator, std::span<Word> log, std::uint32_t record, Word* locals);
@@ -227,6 +231,9 @@ class Turn final : public Memory {
   Senses stale_ = 0;        // the Mind's, when the turn began
   Senses guarded_ = 0;      // what the `while`s that were tested read
   Senses written_ = 0;      // by the statements that are running
+  // Plans that were made and carried out to their end in this turn, by a node that was running before it. For the loop
+  // or the goal above, that counts as its one start: it would most likely carry the same plan out again.
+  std::uint32_t late_plans_ = 0;
   std::uint32_t writer_ = kNoIndex;
   std::uint32_t first_write_;
   Cells shared_cells_;  // so that those statements see their own shared writes
