@@ -295,6 +295,48 @@ static void test_agents(Game* game) {
   CHECK(dandori_agent_set(game->crowd, 0, game->arrows, NULL, 0, integer(1)) == DANDORI_STALE);
 }
 
+static void test_steering(Game* game) {
+  uint64_t entity = 0;
+  OK(add_agent(game));
+  OK(dandori_agent_user(game->crowd, game->agent, &entity));
+  CHECK(entity == 7);
+  tick(game, 1);
+  OK(dandori_agent_stop(game->crowd, game->agent));
+  tick(game, 2);
+  CHECK(logged(game, "plan shoot; start shoot; abort Attack; "));
+
+  game->hidden = 1;
+  OK(dandori_agent_resume(game->crowd, game->agent));
+  tick(game, 1);
+  CHECK(logged(game, "plan stalk; start stalk; "));
+  game->hidden = 0;
+  CHECK(dandori_agent_notify(game->crowd, 0, "audible") == DANDORI_NOT_FOUND);
+  OK(dandori_agent_notify(game->crowd, 0, "visible"));
+  tick(game, 1);
+  CHECK(logged(game, "abort Attack; start shoot; "));
+
+  tick(game, 3);
+  CHECK(logged(game, "tick Attack; tick Attack; tick Attack; ") && agents_int(game, game->arrows) == 0);
+  OK(dandori_agent_reset(game->crowd, game->agent, game->arrows));
+  CHECK(agents_int(game, game->arrows) == 1);
+  OK(dandori_agent_force(game->crowd, game->agent, "chase", NULL, 0, 10));
+  OK(dandori_agent_release(game->crowd, game->agent));
+  tick(game, 1);
+  CHECK(logged(game, ""));
+}
+
+static void test_names(Game* game) {
+  DandoriValue value;
+  DandoriText name;
+  OK(dandori_library_object(game->library, "boar", &value));
+  OK(dandori_library_name(game->library, value, &name));
+  CHECK(value.kind == DANDORI_OBJECT && is(name, "boar"));
+  CHECK(dandori_library_object(game->library, "bear", &value) == DANDORI_NOT_FOUND);
+  OK(dandori_library_string(game->library, "tally-ho", &value));
+  OK(dandori_library_name(game->library, value, &name));
+  CHECK(value.kind == DANDORI_STRING && is(name, "tally-ho"));
+}
+
 static void keep_save(void* user, const void* save, size_t size) {
   Bytes* kept = user;
   CHECK(size <= sizeof kept->data);
@@ -375,8 +417,9 @@ static void test_each_allocation_failing(void) {
 }
 
 int main(int count, char** arguments) {
-  void (*const tests[])(Game*) = {test_planning, test_loadout, test_bad_handles, test_bad_values,
-                                  test_agents,   test_saves,   test_captures,    test_reload_and_equip};
+  void (*const tests[])(Game*) = {test_planning, test_loadout,         test_bad_handles, test_bad_values,
+                                  test_agents,   test_steering,        test_names,       test_saves,
+                                  test_captures, test_reload_and_equip};
   CHECK(count == 2);
   read_module(arguments[1], "hunter", &hunter);
   read_module(arguments[1], "hunter_later", &hunter_later);
