@@ -18,12 +18,6 @@ void read_yaml(const std::filesystem::path& file, const Read& read) {
 
 }  // namespace
 
-void declare_rigs(const std::filesystem::path& file, dandori::Library& library) {
-  read_yaml(file, [&](const YAML::Node& document) {
-    for (const auto& rig : document["objects"]["Rig"]) expect(library.declare("Rig", rig.Scalar()));
-  });
-}
-
 void set_clip_tables(const std::filesystem::path& file, dandori::Library& library, const dandori::Domain& domain,
                      dandori::World& world) {
   read_yaml(file, [&](const YAML::Node& document) {

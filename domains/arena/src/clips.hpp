@@ -7,8 +7,7 @@
 
 namespace arena {
 
-// Both throw std::runtime_error.
-void declare_rigs(const std::filesystem::path& file, dandori::Library& library);
+// Throws std::runtime_error.
 void set_clip_tables(const std::filesystem::path& file, dandori::Library& library, const dandori::Domain& domain,
                      dandori::World& world);
 

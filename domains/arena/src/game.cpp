@@ -78,7 +78,6 @@ dandori::World Game::load() {
   const dandori::Compilation compilation = sources_.compile();
   if (!compilation) throw std::runtime_error(first_error(compilation));
   expect(library_.add(compilation.module));
-  declare_rigs(clips_beside(sources_.root()), library_);
   const auto sees = [](void* user, std::uint64_t asker, std::span<const Value> arguments) {
     Game& game = *static_cast<Game*>(user);
     const Body* other = arguments.empty() ? nullptr : game.body_of(arguments[0]);
