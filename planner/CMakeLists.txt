@@ -10,10 +10,10 @@ function(dandori_runtime_defaults target)
   endif()
 endfunction()
 
-# What no search and no tick runs is compiled for size, and is most of the code.
+# What searches and ticks seldom or never run is compiled for size, and is most of the code.
 file(GLOB_RECURSE hot_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} src/*.cpp)
 set(cold_sources ${hot_sources})
-list(FILTER cold_sources INCLUDE REGEX "^src/(capture|link|module|save)/|/(crowd|inspect|plan_details|removal|requests)\\.cpp$")
+list(FILTER cold_sources INCLUDE REGEX "^src/(capture|link|module|save)/|/(crowd|inspect|past_step|plan_details|removal|requests)\\.cpp$")
 list(FILTER cold_sources EXCLUDE REGEX "/(arithmetic|values|variable)\\.cpp$")
 list(REMOVE_ITEM hot_sources ${cold_sources})
 
