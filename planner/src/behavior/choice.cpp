@@ -58,7 +58,6 @@ void Turn::run_goals(bool chooses) {
   for (const Goal& goal : goals) {
     const GoalSlot slot = slot_in(mind_, goal, GoalSlot::kRunning);
     if (slot.goal == nullptr) continue;
-    const std::uint32_t late_plans = late_plans_;
     const Outcome outcome = tick(slot.body());
     if (outcome == Outcome::Running) continue;
     end_goal(slot, outcome);
@@ -66,7 +65,7 @@ void Turn::run_goals(bool chooses) {
       mind_.must_choose = true;
       continue;
     }
-    return choose_and_run(false, static_cast<std::uint32_t>(&goal - goals.data()) + 1, late_plans_ != late_plans);
+    return choose_and_run(false, static_cast<std::uint32_t>(&goal - goals.data()) + 1, had_late_plan(slot.body()));
   }
 }
 
@@ -90,9 +89,8 @@ void Turn::run_goals(bool chooses) {
       std::uint8_t& marks = ballot.marks[static_cast<std::size_t>(slot.goal - goals.data())];
       if (slot.state() != GoalSlot::kRunning || (marks & Ballot::kTicked) != 0) return;
       marks |= Ballot::kTicked;
-      const std::uint32_t late_plans = late_plans_;
       chooses |= tick_goal(slot, (marks & Ballot::kDrains) != 0);
-      if (late_plans_ != late_plans && slot.state() == GoalSlot::kIdle) marks |= Ballot::kStarted;
+      if (slot.state() == GoalSlot::kIdle && had_late_plan(slot.body())) marks |= Ballot::kStarted;
     });
     for (const Candidate& candidate : ballot.candidates) {
       if (candidate.is != Candidate::Is::Taken || candidate.runs) continue;

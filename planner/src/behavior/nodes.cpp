@@ -157,10 +157,9 @@ inline Outcome Turn::start_plain_actions(const Behavior*& child, Word* sequence)
   }
   while (true) {
     const bool starts = !child.runs();
-    const std::uint32_t late_plans = late_plans_;
     const Outcome outcome = tick(child);
     if (outcome != goes_on || (node.op != Op::Forever && --turns_left == 0)) return outcome;
-    if (starts || late_plans_ != late_plans) return put_off();
+    if (starts || had_late_plan(child)) return put_off();
   }
 }
 

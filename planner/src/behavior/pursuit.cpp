@@ -14,7 +14,7 @@ Outcome Turn::pursue(const Spot& spot, bool may_act) {
   pursuit.may_act = may_act;
   const Outcome outcome = may_act ? carry_out(pursuit) : think(pursuit) ? Outcome::Running : Outcome::Failure;
   if (outcome != Outcome::Running) end(pursuit);
-  if (outcome == Outcome::Success && was_running && pursuit.has_started_new_plan) ++late_plans_;
+  if (outcome == Outcome::Success && was_running && pursuit.has_started_new_plan) late_plan_ = pursuit.key();
   return outcome;
 }
 

@@ -117,6 +117,9 @@ class Turn final : public Memory {
     wakes_again_ |= pass_ != Pass::Settle;
     return Outcome::Running;
   }
+  // A late plan is made and carried out to its end in one turn, by a node that was running before. For a loop or a goal
+  // above it, that counts as the tick's one start, since another would most likely carry the same plan out again.
+  bool had_late_plan(const Spot& spot) const { return late_plan_ - mind_.offset_of(spot.frame) < spot.node->words; }
   bool is_heard() const { return stage_.options.on_event != nullptr; }
   void report(AgentEvent event);
   void report(EventKind kind, std::string_view name, std::span<const Value> arguments, Outcome outcome);
@@ -227,13 +230,11 @@ class Turn final : public Memory {
   bool cleans_up_ = true;
   bool wakes_again_ = false;
   bool wants_search_ = false;
-  bool has_flown_ = false;  // it has worked on the Flight
-  Senses stale_ = 0;        // the Mind's, when the turn began
-  Senses guarded_ = 0;      // what the `while`s that were tested read
-  Senses written_ = 0;      // by the statements that are running
-  // Plans that were made and carried out to their end in this turn, by a node that was running before it. For the loop
-  // or the goal above, that counts as its one start: it would most likely carry the same plan out again.
-  std::uint32_t late_plans_ = 0;
+  bool has_flown_ = false;              // it has worked on the Flight
+  Senses stale_ = 0;                    // the Mind's, when the turn began
+  Senses guarded_ = 0;                  // what the `while`s that were tested read
+  Senses written_ = 0;                  // by the statements that are running
+  std::uint32_t late_plan_ = kNoIndex;  // the key of the latest pursuit that had one
   std::uint32_t writer_ = kNoIndex;
   std::uint32_t first_write_;
   Cells shared_cells_;  // so that those statements see their own shared writes
