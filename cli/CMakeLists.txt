@@ -20,7 +20,7 @@ dandori_embed_files(dandori_cli ${page_parts})
 set_property(SOURCE src/program.cpp PROPERTY COMPILE_DEFINITIONS DANDORI_VERSION="${PROJECT_VERSION}")
 if(NOT MSVC)
   # The time of a command goes to the compiler, the planner and yaml-cpp, so higher levels only slow the build.
-  target_compile_options(dandori_cli PRIVATE $<$<CONFIG:Release>:-O1>)
+  target_compile_options(dandori_cli PRIVATE $<$<CONFIG:Release>:-O1> $<$<CONFIG:Sanitize>:-O0>)
   # CLI11 is slow to optimise, and runs once.
   set_property(SOURCE src/program.cpp PROPERTY COMPILE_OPTIONS -O0)
 endif()
