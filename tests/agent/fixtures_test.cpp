@@ -26,6 +26,20 @@ TEST(Format1, ModulesGiveTheirPlan) {
   }
 }
 
+TEST(Format1, ModulesWithEveryKindOfNodeLink) {
+  EXPECT_FALSE(test_support::Loaded(test_support::library_of({fixture("every-construct.htnb")}), {.agent = "Goblin"})
+                   .domain.tasks()
+                   .empty());
+  Planner planner;
+  Plan plan;
+  const test_support::Loaded goblin(test_support::library_of({fixture("start.htnb")}), {.agent = "Goblin"});
+  EXPECT_EQ(planner.find(goblin.state, {goblin.task("look")}, plan), Status::Optimal);
+  EXPECT_EQ(goblin.steps_of(plan), "show(0.250000)");
+  const test_support::Loaded tavern(test_support::library_of({fixture("tavern.htnb")}));
+  EXPECT_EQ(planner.find(tavern.state, {tavern.task("evening")}, plan), Status::Optimal);
+  EXPECT_EQ(plan.steps().size(), 12U);
+}
+
 // One logger is chopping and talking, one is in mid-search, and one has been stopped.
 TEST(Format1, ASaveGoesOnWhereItWas) {
   Game game(fixture("camp.htnb"), kCamp);

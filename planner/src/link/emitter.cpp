@@ -46,6 +46,7 @@ Emitter::Emitter(const Schema& schema, const Program& program, Arena& arena, Are
   map_.changed = initial_.size();
   map_.search_number = map_.changed + 1;
   initial_.resize(map_.search_number + 1);
+  for (const std::uint32_t timer : program.timers) timer_bits_ |= changed_bit(timer);
   changed_bits_ = scratch.array<Word>(map_.way_locals);
   for (std::uint32_t index = 0; index < program.variables.size(); ++index) {
     const Variable& variable = program.variables[index];

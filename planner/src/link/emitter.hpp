@@ -108,6 +108,7 @@ class Emitter {
   Footprint footprint_;
   KeyTable<Remembered> remembered_;
   Word remembered_masks_ = 0;
+  Word timer_bits_ = 0;
   std::span<Word> changed_bits_;  // by Slot of the state
 };
 

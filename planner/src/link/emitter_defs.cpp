@@ -58,7 +58,7 @@ Word Emitter::changed_by(const Way& way) {
   if (remembered_masks_ == 0) return 0;
   footprint_.clear();
   footprint_.add(way);
-  Word bits = 0;
+  Word bits = way.duration.term != nullptr ? timer_bits_ : 0;
   for (const std::uint32_t variable : footprint_.writes()) bits |= changed_bit(variable);
   return bits & remembered_masks_;
 }

@@ -62,8 +62,6 @@ void Footprint::add(const Way& way) {
   add(way.effect);
   add(way.expect);
   if (way.cooldown_timer != kNoIndex) add_write(way.cooldown_timer);
-  if (way.duration.term == nullptr) return;
-  for (const std::uint32_t timer : program_.timers) add_write(timer);
 }
 
 void Footprint::add(const Preference& preference) {

@@ -15,7 +15,8 @@ class Footprint {
   void add(const Optional& clause);
   // What an assignment reads of its own target is left out: by itself, `uses += 1` makes `uses` matter to nothing.
   void add(Statements body);
-  // All that the planner evaluates of a way.
+  // All that the planner evaluates of a way. The timers that its `duration` runs down are not listed: that is all of
+  // them.
   void add(const Way& way);
   // All but `when` and `weight`.
   void add(const Preference& preference);

@@ -93,19 +93,23 @@ class WatchPlacer {
     std::uint32_t finish_seen_by = kNoIndex;
   };
 
+  bool is_timer(std::uint32_t variable) const { return program_.variables[variable].type == kTimerType; }
+
   void find_writers() {
     for (std::uint32_t way = 0; way < ways_.size(); ++way) {
       if (program_.ways[way].method != nullptr) continue;
       footprint_.clear();
       footprint_.add(program_.ways[way]);
       for (const std::uint32_t variable : footprint_.writes()) writers_[variable].push(way);
+      if (program_.ways[way].duration.term != nullptr) timed_ways_.push(way);
     }
   }
 
   void number_bits() {
     List<Fluent> fluents(arena_);
     for (std::uint32_t variable = 0; variable < writers_.size(); ++variable) {
-      if (!writers_[variable].empty()) fluents.push({&program_.variables[variable]});
+      if (!writers_[variable].empty() || (is_timer(variable) && !timed_ways_.empty()))
+        fluents.push({&program_.variables[variable]});
     }
     std::size_t sets = program_.tasks.size() + 1;
     for (const Way& way : program_.ways) sets += 1 + way.subtasks.size();
@@ -149,6 +153,9 @@ class WatchPlacer {
     if (preference.is_before()) return;
     for (const std::uint32_t variable : footprint_.reads()) {
       for (const std::uint32_t way : writers_[variable]) watch(preference, way, Form::Did, false);
+    }
+    if (std::ranges::any_of(footprint_.reads(), [this](std::uint32_t variable) { return is_timer(variable); })) {
+      for (const std::uint32_t way : timed_ways_) watch(preference, way, Form::Did, false);
     }
     for (std::uint32_t way = 0; way < ways_.size() && preference.automaton.counted; ++way) {
       if (program_.ways[way].method == nullptr) watch(preference, way, Form::Did, false);
@@ -226,6 +233,7 @@ class WatchPlacer {
   Arena& scratch_;
   Footprint footprint_;
   std::span<List<std::uint32_t>> writers_;
+  List<std::uint32_t> timed_ways_{scratch_};  // those with a `duration`
   std::span<WayFacts> ways_;
   std::span<std::uint32_t> leaders_;
   std::uint32_t current_ = 0;  // the preference that is being placed
