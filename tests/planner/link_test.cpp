@@ -1,6 +1,7 @@
 // Linking a skill's module to a base that has changed since, and assembling characters from data.
 #include <gtest/gtest.h>
 
+#include "emit/encode.hpp"
 #include "support/loaded.hpp"
 #include "support/scratch_folder.hpp"
 
@@ -170,6 +171,24 @@ TEST_F(Linking, AHandleOutlastsALink) {
   must(later.state.set(range, near));
   EXPECT_EQ(later.state.get(later.var("range")), near);
   EXPECT_EQ(State::create(plain, later.world).error().code(), Code::Stale);
+}
+
+// The compiler never writes these.
+TEST(CraftedModules, AValueThatNamesItsOwnDeclarationIsRefused) {
+  using module::Node;
+  using module::Op;
+  const Node itself[] = {{.op = Op::Read, .text = "x"}};
+  const Node with_initial[] = {{.op = Op::BoolType}, {.op = Op::Initial, .children = itself}};
+  const Node with_body[] = {{.op = Op::BoolType}, itself[0]};
+  for (const Op op : {Op::ExternDef, Op::Variable, Op::SharedVariable, Op::Const, Op::Def}) {
+    const Node declaration = {
+        .op = op, .text = "x", .children = op == Op::Const || op == Op::Def ? with_body : with_initial};
+    const module::Unit unit = {.name = "crafted", .declarations = {&declaration, 1}};
+    const Result<Domain> domain = library_of({compiler::encode({{&unit, 1}}, true)}).link();
+    ASSERT_FALSE(domain);
+    EXPECT_EQ(domain.error().code(), Code::Link);
+    EXPECT_NE(domain.error().message().find("'x'"), std::string_view::npos) << domain.error().message();
+  }
 }
 
 TEST(LinkWarnings, NameTheUsualSurprises) {

@@ -29,17 +29,17 @@ void declare_def(Environment& environment, const Placed& placed) {
   const Node& node = *placed.node;
   const TypeId type = environment.value_type_of(node.children[0], placed);
   const auto parameters = environment.types_of(environment.parameters_of(placed, Op::Parameter));
-  ValueName& value =
-      environment.declare_value(environment.full_name(placed),
-                                {.is = Is::Def, .declaration = placed, .index = program.defs.size(), .type = type});
+  const std::string_view name = environment.full_name(placed);
   if (node.op == Op::Def) {
+    environment.declare_value(name, {.is = Is::Def, .declaration = placed, .index = program.defs.size(), .type = type});
     program.defs.push({parameters});
     return;
   }
+  // A name comes into reach only with its entry in the Program, since this value might name it.
   const Node* declared = node.find(Op::Initial);
   const Word word = declared == nullptr ? 0 : Binder(environment, placed).constant(declared->children[0], type);
-  value.is = Is::Extern;
-  value.index = program.externs.size();
+  environment.declare_value(name,
+                            {.is = Is::Extern, .declaration = placed, .index = program.externs.size(), .type = type});
   program.externs.push({node.text, parameters, type, word});
 }
 
