@@ -191,6 +191,17 @@ TEST(CraftedModules, AValueThatNamesItsOwnDeclarationIsRefused) {
   }
 }
 
+TEST(CraftedModules, AnObjectWithoutANameIsRefused) {
+  using module::Node;
+  using module::Op;
+  const Node type[] = {{.op = Op::NamedType, .text = "T"}};
+  const Node declarations[] = {{.op = Op::ObjectType, .text = "T"}, {.op = Op::Object, .children = type}};
+  const module::Unit unit = {.name = "crafted", .declarations = declarations};
+  const Result<Domain> domain = library_of({compiler::encode({{&unit, 1}}, true)}).link();
+  ASSERT_FALSE(domain);
+  EXPECT_EQ(domain.error().message(), "a declaration has no name");
+}
+
 TEST(LinkWarnings, NameTheUsualSurprises) {
   const auto warnings_of = [](const std::string& source) {
     const Loaded loaded("primitive hit { cost 1 }  skill Bow { primitive shoot {} }  " + source, {.agent = "A"});

@@ -23,7 +23,11 @@ class SchemaBuilder {
 
   void run(std::span<const HostObject> host_objects) {
     for (const Declaration& declaration : schema_.declarations) {
-      top_.push({declaration.node, scratch_.make(Scope{declaration.source})});
+      const Placed& placed = top_.push({declaration.node, scratch_.make(Scope{declaration.source})});
+      // The empty name has the number 0, which stands for no name at all.
+      if (placed.node->op >= Op::Enum && placed.node->op <= Op::Tag && placed.node->text.empty()) {
+        environment_.fail(placed, {"a declaration has no name"});
+      }
     }
     declare_types();
     link_parents();
