@@ -133,6 +133,10 @@ void sum_up(Program& program, Arena& arena) {
     if (program.variables[index].type == kTimerType) timers.push(index);
   }
   program.timers = timers.span();
+  // A task's arguments are loaded even if it has no methods.
+  for (const TaskBody& task : program.tasks) {
+    program.most_locals = std::max(program.most_locals, static_cast<std::uint32_t>(task.parameters.size()));
+  }
   for (const Way& way : program.ways) program.most_locals = std::max(program.most_locals, way.local_count);
   for (const Preference& preference : program.preferences) {
     program.most_locals = std::max(program.most_locals, preference.local_count);
