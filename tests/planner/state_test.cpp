@@ -13,6 +13,31 @@ namespace {
 using test_support::Loaded;
 using test_support::must;
 
+TEST(States, ABoolThatWasReadIsComparedAndNotTested) {
+  Loaded loaded("var on: bool");
+  const Var<bool> on = must(loaded.domain.var<bool>("on"));
+  static_assert(!std::is_constructible_v<bool, decltype(loaded.state.get(on))>);
+  EXPECT_TRUE(loaded.state.get(on) == false);
+  EXPECT_TRUE(loaded.state.get(on) != loaded.world.get(on));
+  EXPECT_FALSE(loaded.world.get(on).has_value());
+}
+
+TEST(States, ACloneAsksAsItsOriginalUnlessToldOtherwise) {
+  Library library = test_support::library_of(
+      {test_support::module_of("extern def who: int = 0  primitive say(n: int) {}  compound main { do say(who) }")});
+  const auto answer = [](void*, std::uint64_t asker, std::span<const Value>) { return Value(static_cast<int>(asker)); };
+  must(library.bind("who", {answer}));
+  Loaded loaded(std::move(library));
+  const State original = must(State::create(loaded.domain, loaded.world, 7));
+  const auto said_by = [&](const State& state) {
+    Plan plan;
+    Planner().find(state, {loaded.task("main")}, plan);
+    return loaded.steps_of(plan);
+  };
+  EXPECT_EQ(said_by(must(original.clone())), "say(7)");
+  EXPECT_EQ(said_by(must(original.clone(0))), "say(0)");
+}
+
 TEST(States, RefuseValuesThatDoNotFit) {
   Loaded loaded(
       "enum A { X }  enum B { Y }  var on: bool  var n: int  var f: float  var a: A  var t(A): int  shared var s: int");

@@ -15,7 +15,7 @@ class ExplanationWriter {
 
   std::string run() {
     json_.object("", [&] {
-      json_.string("status", status_name(explanation_.status));
+      json_.string("status", dandori::describe(explanation_.status));
       write_call(explanation_.task);
       if (has_plan(explanation_.status)) {
         write_story(*explanation_.story);

@@ -33,11 +33,6 @@ void print_node(const PlanNode& node, const Library& library, Console& console) 
 
 }  // namespace
 
-std::string_view status_name(Status status) {
-  constexpr std::array kStatuses = {"optimal", "feasible", "no_plan", "limit", "bad_query", "out_of_memory"};
-  return kStatuses.at(static_cast<std::size_t>(status));
-}
-
 std::string_view json_stop(Stop stop) {
   constexpr std::array kStops = {"null", R"("first")", R"("time")", R"("work")", R"("memory")", R"("interrupt")"};
   return kStops.at(static_cast<std::size_t>(stop));
@@ -56,7 +51,7 @@ std::string json_array(std::span<const Value> values, const Library& library) {
 
 void print_plan_json(const SearchResult& result, const Library& library, Console& console) {
   const Plan& plan = result.plan;
-  console.print(R"({{"status": "{}", )", status_name(result.status));
+  console.print(R"({{"status": "{}", )", dandori::describe(result.status));
   if (has_plan(result.status)) {
     console.print("\"fallback\": {}, \"penalty\": {}, \"cost\": {},\n", plan.score().fallback,
                   describe_thousandths(plan.score().penalty), describe_thousandths(plan.score().cost));

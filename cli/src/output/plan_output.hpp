@@ -22,8 +22,6 @@ void print_section(std::string_view title, std::size_t count, Console& console,
                    const std::function<std::string(std::size_t)>& line_at);
 std::string tree_line(const PlanNode& node, const Library& library, const Console& console);
 
-// "optimal", "no_plan" and so on.
-std::string_view status_name(Status status);
 std::string_view json_stop(Stop stop);
 std::string json_value(Value value, const Library& library);
 // ["wolf", 3, null]

@@ -13,8 +13,8 @@ std::string json_call(std::string_view key, const RunCall& call) {
 }
 
 std::string json_search(const RunEvent& event) {
-  std::string fields =
-      fmt::format(R"(, "reason": "{}", "status": "{}")", dandori::describe(event.reason), status_name(event.status));
+  std::string fields = fmt::format(R"(, "reason": "{}", "status": "{}")", dandori::describe(event.reason),
+                                   dandori::describe(event.status));
   if (event.kind == RunEvent::Kind::NoPlan) return fields;
   std::string steps;
   for (const RunCall& step : event.steps)

@@ -64,9 +64,10 @@ class PlanCheck {
 
   void check_status(const Node& node) {
     constexpr Status kStatuses[] = {Status::Optimal, Status::Feasible, Status::NoPlan, Status::Limit};
-    if (std::ranges::find(kStatuses, node.text(), status_name) == std::end(kStatuses))
+    if (std::ranges::find(kStatuses, node.text(), [](Status it) { return dandori::describe(it); }) ==
+        std::end(kStatuses))
       node.fail_expected("optimal, feasible, no_plan or limit");
-    const std::string_view actual = status_name(result_.status);
+    const std::string_view actual = dandori::describe(result_.status);
     if (actual == node.text()) return;
     mismatches_.push_back(
         {node.origin(), "the status " + node.text(), {fmt::format("the status {}, with {}", actual, plan_text())}});

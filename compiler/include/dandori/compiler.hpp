@@ -28,37 +28,37 @@ std::string render(const Diagnostic& diagnostic, bool colour = false);
 // A .htn source or a .htnb module.
 struct Input {
   std::filesystem::path path;
-  std::optional<std::string> contents;  // stands in for the file, also where another one imports it
+  std::optional<std::string> contents = {};  // stands in for the file, also where another one imports it
 };
 
 // Preferences from outside the domain. They see what a query sees: the agent, further skills and further objects.
 struct OutsidePreferences {
   struct Preference {
     bool hard = false;
-    std::string text;   // "quiet weight 2: never(did(roar))"
-    std::string label;  // stands for the file in diagnostics
+    std::string text = {};   // "quiet weight 2: never(did(roar))"
+    std::string label = {};  // stands for the file in diagnostics
   };
   struct Skill {
     std::string skill;
-    std::string as;
+    std::string as = {};
   };
   struct Object {
     std::string type;
     std::string name;
   };
 
-  std::vector<Preference> preferences;
-  std::string agent;
-  std::vector<Skill> skills;
-  std::vector<Object> objects;
+  std::vector<Preference> preferences = {};
+  std::string agent = {};
+  std::vector<Skill> skills = {};
+  std::vector<Object> objects = {};
 };
 
 struct CompileOptions {
-  std::vector<std::filesystem::path> import_folders;
+  std::vector<std::filesystem::path> import_folders = {};
   bool separate = false;  // leave out what the inputs import
   bool strip = false;     // leave out source positions
   // These stand in for files on the disk without being inputs. Of two for one file, the first counts.
-  std::vector<Input> unsaved;
+  std::vector<Input> unsaved = {};
 };
 
 struct Compilation {
@@ -69,7 +69,8 @@ struct Compilation {
   explicit operator bool() const { return !module.empty(); }
 };
 
-// Safe to call from several threads, which take turns at the parser.
+// Bad or unreadable input gives diagnostics, not an exception. Safe to call from several threads, which take turns at
+// the parser.
 Compilation compile(const std::vector<Input>& inputs, const CompileOptions& options = {});
 
 // A totally ordered HDDL domain, with or without one problem, in either order. Of the options only `strip` counts.

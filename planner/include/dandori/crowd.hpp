@@ -144,7 +144,7 @@ class Crowd {
     return store(agent, var.id, {}, Value(value));
   }
   template <class T>
-  std::optional<T> get(Agent agent, Var<T> var, std::span<const Value> index = {}) const {
+  Optional<T> get(Agent agent, Var<T> var, std::span<const Value> index = {}) const {
     return detail::typed<T>(load(agent, var.id, index));
   }
   template <class T>

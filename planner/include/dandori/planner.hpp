@@ -4,7 +4,9 @@
 #include <compare>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
+#include <string_view>
 
 #include "dandori/state.hpp"
 
@@ -26,6 +28,12 @@ enum class Status : std::uint8_t {
 
 constexpr bool has_plan(Status status) { return status == Status::Optimal || status == Status::Feasible; }
 
+// "optimal", "no_plan" and so on.
+constexpr std::string_view describe(Status status) {
+  constexpr std::string_view kWords[] = {"optimal", "feasible", "no_plan", "limit", "bad_query", "out_of_memory"};
+  return kWords[static_cast<std::size_t>(status)];
+}
+
 // Lower is better, in this order. Penalty and cost are in thousandths.
 struct Score {
   std::int64_t fallback = 0;
@@ -34,6 +42,7 @@ struct Score {
   constexpr auto operator<=>(const Score&) const = default;
 };
 
+// It does not own its arguments: `.arguments = name.pack(...)` is only good in a Query that is written inside the call.
 struct Query {
   Task task = {};
   std::span<const Value> arguments = {};

@@ -64,6 +64,7 @@ class [[nodiscard]] Result {
     if (!value_) detail::abort_on(*error_);
     return &*value_;
   }
+  // Only of a Result that is false.
   const Error& error() const { return *error_; }
 
  private:

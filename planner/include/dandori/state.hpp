@@ -5,18 +5,40 @@
 #include <optional>
 #include <span>
 #include <string_view>
+#include <type_traits>
 
 #include "dandori/library.hpp"
 
 namespace dandori {
+
+// What `get` gives for a bool. With a std::optional, `if (state.get(flag))` would hold for `false` too. With this it
+// does not compile: write `state.get(flag) == true`.
+class OptionalBool {
+ public:
+  constexpr OptionalBool() = default;
+  constexpr OptionalBool(bool value) : has_value_(true), value_(value) {}
+
+  constexpr bool has_value() const { return has_value_; }
+  constexpr bool value_or(bool otherwise) const { return has_value_ ? value_ : otherwise; }
+  constexpr bool operator*() const { return value_; }
+  constexpr bool operator==(const OptionalBool&) const = default;
+
+ private:
+  bool has_value_ = false;
+  bool value_ = false;
+};
+
+// Empty if there is no such variable, or the index does not fit it.
+template <class T>
+using Optional = std::conditional_t<std::is_same_v<T, bool>, OptionalBool, std::optional<T>>;
 
 namespace detail {
 struct StateData;
 struct WorldData;
 
 template <class T>
-std::optional<T> typed(std::optional<Value> value) {
-  return value ? std::optional<T>(value->as<T>()) : std::nullopt;
+Optional<T> typed(std::optional<Value> value) {
+  return value ? Optional<T>(value->as<T>()) : Optional<T>();
 }
 
 // Where a State keeps a plain bool or int, so that `set` can be a few inline instructions.
@@ -42,7 +64,7 @@ class World {
   // What `spawn` was given, or 0.
   std::uint64_t user(Value object) const;
   // Returns how many spawned objects there are, and writes as many of them as fit.
-  std::size_t spawned(std::span<Value> objects) const;
+  std::size_t spawned(std::span<Value> objects = {}) const;
 
   // `index` is for tables. A value that is not finite is the wrong type.
   template <class T>
@@ -54,7 +76,7 @@ class World {
     return set(var, {}, value);
   }
   template <class T>
-  std::optional<T> get(Var<T> var, std::span<const Value> index = {}) const {
+  Optional<T> get(Var<T> var, std::span<const Value> index = {}) const {
     return detail::typed<T>(load(var.id, index));
   }
   // Sets every cell of a table back to its declared value.
@@ -81,8 +103,8 @@ class State {
   State& operator=(State&& other) noexcept;
   ~State();
 
-  // Large tables are shared until one of the two writes to them.
-  Result<State> clone(std::uint64_t user = 0) const;
+  // Large tables are shared until one of the two writes to them. The copy has the same `user`, unless one is given.
+  Result<State> clone(std::optional<std::uint64_t> user = {}) const;
 
   // As in World. Setting a shared variable here gives NotFound; getting one reads the World.
   Code set(Var<bool> var, bool value) { return put(var.id, 0U - (value ? 1U : 0U), false); }
@@ -94,7 +116,7 @@ class State {
     return store(var.id, index, Value(value));
   }
   template <class T>
-  std::optional<T> get(Var<T> var, std::span<const Value> index = {}) const {
+  Optional<T> get(Var<T> var, std::span<const Value> index = {}) const {
     return detail::typed<T>(load(var.id, index));
   }
   template <class T>
@@ -106,14 +128,18 @@ class State {
   friend struct detail::Access;
   explicit State(detail::StateData* data);
   Code put(std::uint32_t var, std::uint32_t bits, bool is_int) {
-    const detail::QuickSlot* const slots = is_int ? int_slots_ : bool_slots_;
+    const detail::QuickSlot* const table = is_int ? int_slots_ : bool_slots_;
     std::uint32_t* const words = words_;
     if (var >= slot_count_) return Code::NotFound;
-    const detail::QuickSlot slot = slots[var];
+    const detail::QuickSlot slot = table[var];
     words[slot.word] ^= (words[slot.word] ^ bits) & slot.mask;
     return slot.mask != 0 ? Code::Ok : refusal(var);
   }
+#if __has_cpp_attribute(gnu::pure)  // MSVC warns of it
   [[gnu::pure]] Code refusal(std::uint32_t var) const noexcept;
+#else
+  Code refusal(std::uint32_t var) const noexcept;
+#endif
   Code store(std::uint32_t var, std::span<const Value> index, Value value);
   std::optional<Value> load(std::uint32_t var, std::span<const Value> index) const;
   Code clear(std::uint32_t var);

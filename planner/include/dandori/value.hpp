@@ -26,6 +26,7 @@ class Value {
 
   constexpr Kind kind() const { return kind_; }
   constexpr bool is_none() const { return kind_ == Kind::Object && bits_ == 0; }
+  // An int may be read as a float. Any other mismatch gives the value's bits, and no error.
   constexpr bool as_bool() const { return bits_ != 0; }
   constexpr std::int32_t as_int() const { return static_cast<std::int32_t>(bits_); }
   constexpr float as_float() const {

@@ -85,8 +85,8 @@ State& State::operator=(State&& other) noexcept {
 
 State::~State() { StateData::dispose(data_); }
 
-Result<State> State::clone(std::uint64_t user) const {
-  return wrapped(StateData::make(*data_->domain, *data_->world, user, data_));
+Result<State> State::clone(std::optional<std::uint64_t> user) const {
+  return wrapped(StateData::make(*data_->domain, *data_->world, user.value_or(data_->user), data_));
 }
 
 Code State::refusal(std::uint32_t var) const noexcept {

@@ -5,7 +5,7 @@
 #include "dandori/planner.hpp"
 
 int main(int count, char** arguments) {
-  const dandori::Compilation compiled = dandori::compile({{arguments[count - 1], std::nullopt}});
+  const dandori::Compilation compiled = dandori::compile({{arguments[count - 1]}});
   if (!compiled) return 1;
   dandori::Library library;
   *library.add(compiled.module);
