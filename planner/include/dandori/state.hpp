@@ -37,8 +37,9 @@ struct StateData;
 struct WorldData;
 
 template <class T>
-Optional<T> typed(std::optional<Value> value) {
-  return value ? Optional<T>(value->as<T>()) : Optional<T>();
+dandori::Optional<T> typed(std::optional<Value> value) {
+  if (!value) return {};
+  return value->as<T>();
 }
 
 // Where a State keeps a plain bool or int, so that `set` can be a few inline instructions.
