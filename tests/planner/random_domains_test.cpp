@@ -25,7 +25,13 @@ const detail::Tuning kTunings[] = {
     {},
     {.plain_work = 1, .memo_after = 0},
     {.plain_work = 1, .memo_after = 0, .chart_after = 1, .descent_turn = 1, .chart_turn = kNotAtAll},
-    {.plain_work = 3, .memo_after = 2, .chart_after = 2, .descent_turn = 1, .chart_turn = 2, .breadth_after = 0},
+    {.plain_work = 3,
+     .memo_after = 2,
+     .relatives = 1,
+     .chart_after = 2,
+     .descent_turn = 1,
+     .chart_turn = 2,
+     .breadth_after = 0},
 };
 
 std::uint64_t setting(const char* name, std::uint64_t usual) {

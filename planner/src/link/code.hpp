@@ -58,6 +58,12 @@ struct Watch {
   std::array<std::uint8_t, 4> next = {};
 };
 
+// A `before` preference without parameters or an amount, which a step breaks if it starts where the test fails.
+struct Toll {
+  Test test;
+  std::uint32_t preference = 0;
+};
+
 // One name of a `pick`, and the conditions that can be tested once it is bound.
 struct Level {
   enum class From : std::uint8_t { Members, Value, Index, Line };
@@ -90,6 +96,7 @@ struct WayCode {
   Formula cost;                          // unless it is a constant
   std::span<const Slot> arguments;       // of all of the body's Calls
   const Call* body = nullptr;
+  const WayCode* lone_step = nullptr;  // if the body is that primitive alone
 
   std::span<const Write> writes;  // a primitive's effect is these, and then the code
   const Instruction* effect = nullptr;
@@ -100,6 +107,7 @@ struct WayCode {
   std::span<const Watch> at_finish;
   // The payer group of its first step, if that is known; DomainCode::payer_groups stands for none.
   std::uint32_t first_payers = kNoIndex;
+  std::span<const Toll> tolls;   // of its first step, likewise
   Reach finish_reach = nullptr;  // of a method that has `at_finish`
   std::uint32_t name_hash = 0;
   const TaskInfo* info = nullptr;  // of its task

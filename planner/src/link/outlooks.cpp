@@ -185,7 +185,10 @@ class OutlookBuilder {
     if (watched) body[body.size() - 2] = finish_of(code_.tasks[written.task], way);
     body.back().is = Call::Is::Return;
     way.body = completed(body);
-    way.first_payers = body[0].is == Call::Is::Primitive ? body[0].way->first_payers : kNoIndex;
+    const WayCode* first_step = body[0].is == Call::Is::Primitive ? body[0].way : nullptr;
+    way.first_payers = first_step != nullptr ? first_step->first_payers : kNoIndex;
+    if (first_step != nullptr) way.tolls = first_step->tolls;
+    if (body.size() == 2) way.lone_step = first_step;
   }
 
   const Call* completed(std::span<Call> body) {

@@ -79,6 +79,7 @@ class WatchPlacer {
     for (std::uint32_t way = 0; way < ways_.size(); ++way) {
       code_.ways[way].at_start = arena_.copy(ways_[way].at_start);
       code_.ways[way].at_finish = arena_.copy(ways_[way].at_finish);
+      if (program_.ways[way].method == nullptr) list_tolls(code_.ways[way]);
     }
     group_payers();
     return reaches;
@@ -184,6 +185,18 @@ class WatchPlacer {
     add_reads(way);
   }
 
+  void list_tolls(WayCode& step) {
+    tolls_.clear();
+    for (const Watch& watch : step.at_start) {
+      const PreferenceCode& preference = code_.preferences[watch.preference];
+      if (watch.is == Watch::Is::Before && watch.at_event != Watch::kUnknown && !preference.plus.exists() &&
+          preference.source->parameters.empty()) {
+        tolls_.push({preference.second.first, watch.preference});
+      }
+    }
+    step.tolls = arena_.copy(tolls_);
+  }
+
   std::uint32_t leader_of(std::uint32_t way) {
     while (leaders_[way] != way) way = leaders_[way] = leaders_[leaders_[way]];
     return way;
@@ -234,6 +247,7 @@ class WatchPlacer {
   Footprint footprint_;
   std::span<List<std::uint32_t>> writers_;
   List<std::uint32_t> timed_ways_{scratch_};  // those with a `duration`
+  List<Toll> tolls_{scratch_};
   std::span<WayFacts> ways_;
   std::span<std::uint32_t> leaders_;
   std::uint32_t current_ = 0;  // the preference that is being placed

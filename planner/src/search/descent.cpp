@@ -9,8 +9,7 @@ Descent::Descent(Job& job, Machine& machine, bool any_plan)
       frame_(new (machine.stack.push<Frame>(call_->arguments_left)) Frame{}),
       any_plan_(any_plan),
       spent_(job.first_score),
-      memos_(*job.arena),
-      families_(*job.arena),
+      memos_(job),
       unnamed_frames_(*job.arena) {
   copy_words(job.root_arguments, call_->arguments_left, words_after(frame_));
 }
@@ -20,17 +19,25 @@ Descent::Descent(Job& job, Machine& machine, bool any_plan)
   ++length_;
 }
 
-[[gnu::always_inline]] inline bool Descent::take_step(const Call& call) {
-  const WayCode& way = *call.way;
-  load_arguments(call);
+[[gnu::always_inline]] inline bool Descent::take_step(const WayCode& way) {
   if (!machine_.passes(way.guard) || !job_.take_step(way, machine_, spent_)) return false;
   record(way);
   ++call_;
   return true;
 }
 
+// Such a method needs no Frame.
+[[gnu::always_inline]] inline bool Descent::take_lone_step(const WayCode& method) {
+  Word arguments[limits::kParameters];
+  if (!job_.start_method(method, arguments, machine_, spent_)) return false;
+  copy_words(arguments, method.arguments.size(), machine_.locals);
+  --machine_.fuel;
+  return take_step(*method.lone_step);
+}
+
 bool Descent::start_method(const WayCode& way) {
   record(way);
+  if (way.lone_step != nullptr) return take_lone_step(way);
   Frame* caller = frame_;
   Frame* frame = machine_.stack.push<Frame>(way.arguments.size());
   if (call_->is_last) {
@@ -45,13 +52,22 @@ bool Descent::start_method(const WayCode& way) {
   return job_.start_method(way, words_after(frame), machine_, spent_);
 }
 
+// The first from there on that passes its own Guard and might lead to a better plan.
+[[gnu::always_inline]] inline const WayCode* Descent::next_worth_trying(const WayCode* way, const Choice& choice) {
+  for (; way != choice.end; ++way) {
+    if (!way->guard.first.passes(machine_.memory) || !is_promising(bound_of(*way, choice))) continue;
+    if (!way->guard.has_more || machine_.passes_rest(way->guard)) break;
+  }
+  return way;
+}
+
 // False if none is left, which closes the Choice, or at a pause.
 bool Descent::next_alternative(Choice& choice) {
   for (const WayCode* way = choice.way; way != choice.end; ++way, choice.join = nullptr) {
     if (choice.join == nullptr) {
-      --machine_.fuel;
-      if (!way->guard.first.passes(machine_.memory) || !is_promising(bound_of(*way, choice))) continue;
-      if (way->guard.has_more && !machine_.passes_rest(way->guard)) continue;
+      const WayCode* from = std::exchange(way, next_worth_trying(way, choice));
+      machine_.fuel -= way - from + 1;
+      if (way == choice.end) break;
       if (way->picks.empty()) {
         choice.way = way + 1;
         return start_method(*way);
@@ -75,6 +91,7 @@ bool Descent::next_alternative(Choice& choice) {
   machine_.stack.pop_to(choice.top);
   call_ = choice.call;
   frame_ = choice.frame;
+  frame_->latest = choice.point;
   last_ = choice.last;
   spent_ = choice.spent;
   length_ = choice.length;
@@ -123,7 +140,8 @@ bool Descent::run() {
     const Call& call = *call_;
     if (call.is == Call::Is::Primitive) {
       --machine_.fuel;
-      going = take_step(call);
+      load_arguments(call);
+      going = take_step(*call.way);
     } else if (call.is == Call::Is::Return) {
       call_ = frame_->return_call;
       frame_ = frame_->return_frame;

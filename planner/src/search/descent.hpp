@@ -3,6 +3,7 @@
 
 #include "search/job.hpp"
 #include "search/join.hpp"
+#include "search/memos.hpp"
 
 namespace dandori::detail {
 
@@ -30,23 +31,6 @@ class Descent {
     Point* latest;  // within this body, so that siblings need not look it up again
   };
 
-  // What is known of the rest of any plan from one Point and state.
-  struct Memo : KeyEntry {
-    Score least_spent;  // on getting here
-    Score least_to_go;
-    const Solution* best = nullptr;  // if known: its Records from `position` on score exactly `least_to_go`
-    std::uint32_t position = 0;
-  };
-  // The visits that have been searched from one Point and state, whatever their phases. The latest or most useful is
-  // first.
-  struct Relative {
-    Relative* next;
-    const Memo* memo;
-  };  // its phases follow it
-  struct Family : KeyEntry {
-    Relative* first = nullptr;
-  };
-
   // A compound task that has alternatives left.
   struct Choice {
     Choice* previous;
@@ -63,14 +47,17 @@ class Descent {
     Owed owed;
     Score bound;
     Score outer_floor;
+    Point* point;
     Memo* memo;
     const Solution* best_before;
     std::uint32_t length;
   };
 
-  bool take_step(const Call& call);
+  bool take_step(const WayCode& way);
   bool expand(const Call& call);
   bool start_method(const WayCode& way);
+  bool take_lone_step(const WayCode& method);
+  const WayCode* next_worth_trying(const WayCode* way, const Choice& choice);
   bool next_alternative(Choice& choice);
   bool retry();
   void record(const WayCode& way);
@@ -78,8 +65,10 @@ class Descent {
     if (call.argument_count != 0)
       copy_words(words_after(frame_) + call.first_argument, call.argument_count, machine_.locals);
   }
-  static Score bound_of(const WayCode& way, const Choice& choice) {
-    return choice.around + Score{way.least.fallback, choice.owed.wasted_by(way), way.least.cost};
+  // The tolls are of `before` preferences, which are never debts, so nothing counts twice.
+  Score bound_of(const WayCode& way, const Choice& choice) const {
+    const std::int64_t penalty = job_.judge->with_tolls(choice.owed.wasted_by(way), way, machine_);
+    return choice.around + Score{way.least.fallback, penalty, way.least.cost};
   }
   // `bound` is no worse than any plan in some branch. One that only ties loses too, since the plan in hand came
   // earlier.
@@ -93,7 +82,6 @@ class Descent {
   bool open_choice(std::span<const WayCode> ways);
   void close_choice(const Choice& choice);
   Memo* consult_memo();
-  bool is_outdone_by_relative(Memo& memo);
   Point* present_point(Points& points);
   bool reach_end();
   void keep_plan(const Score& score, const Memo* rest);
@@ -113,8 +101,7 @@ class Descent {
   Score floor_ = kNever;  // no plan below the innermost Choice, so far as it has been searched, is better than this
   std::uint64_t choices_opened_ = 0;
   std::uint32_t unremembered_turns_ = 0;
-  KeyTable<Memo> memos_;
-  KeyTable<Family> families_;
+  Memos memos_;
   List<Frame*> unnamed_frames_;
   // The first `kept_intact_` Records of the present chain are in the kept one too.
   const Record* kept_last_ = nullptr;

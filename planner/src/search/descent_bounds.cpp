@@ -18,7 +18,7 @@ bool Descent::open_choice(std::span<const WayCode> ways) {
   if (debts.rules_out(owed)) to_go = kNever;
   if (memo != nullptr) to_go = memo->least_to_go = worst_of(memo->least_to_go, to_go);
   const Score bound = spent_ + to_go;
-  if (!is_promising(bound) || (memo != nullptr && is_outdone_by_relative(*memo))) return false;
+  if (!is_promising(bound)) return false;
 
   Score around = spent_ + call_[1].rest.least + frame_->least;
   add_penalty(around, owed.unpayable);
@@ -37,6 +37,7 @@ bool Descent::open_choice(std::span<const WayCode> ways) {
                                owed,
                                bound,
                                floor_,
+                               frame_->latest,
                                memo,
                                job_.best.solution,
                                length_};
@@ -45,63 +46,31 @@ bool Descent::open_choice(std::span<const WayCode> ways) {
 }
 
 // Null if the branch is dealt with.
-Descent::Memo* Descent::consult_memo() {
+Memo* Descent::consult_memo() {
   Points& points = job_.points(machine_);
   const Point& point = *present_point(points);
-  const Relevance& relevance = points.relevance(point);
-  if (!job_.judge->settle(relevance.unaffected, machine_, spent_)) return nullptr;
-  const auto [memo, added] = memos_.find_or_add(points.key({&point.id, 1}, relevance, machine_));
-  if (!added) {
-    const Score bound = spent_ + memo->least_to_go;
-    if (!is_promising(bound)) return nullptr;
-    // Whatever follows from here follows from the earlier visit too, no worse and sooner. This also ends cycles.
-    if (!better(spent_, memo->least_spent)) {
-      floor_ = best_of(floor_, bound);
-      return nullptr;
-    }
-    if (memo->best != nullptr) {
-      keep_plan(bound, memo);
-      return nullptr;
-    }
+  if (!job_.judge->settle(points.relevance(point).unaffected, machine_, spent_)) return nullptr;
+  Score bound;
+  Memo* memo = memos_.find(point, machine_, spent_, bound);
+  if (memo != nullptr) bound = spent_ + memo->least_to_go;
+  // Whatever follows from here follows from an earlier visit too, no worse and sooner. This also ends cycles.
+  if (memo == nullptr || !better(bound, job_.best.cutoff) || !better(spent_, memo->least_spent)) {
+    floor_ = best_of(floor_, bound);
+    return nullptr;
+  }
+  if (memo->best != nullptr) {
+    keep_plan(bound, memo);
+    return nullptr;
   }
   memo->least_spent = spent_;
   return memo;
 }
 
-// The same plans go on from two visits that differ only in phases, and each scores at most Judge::advantage more from
-// the one than from the other. So what bounds a relative bounds this visit too, less that.
-bool Descent::is_outdone_by_relative(Memo& memo) {
-  const Judge& judge = *job_.judge;
-  const std::uint32_t words = judge.phase_words();
-  constexpr std::uint32_t kWordsCompared = 48;
-  if (!judge.has_soft_trajectory() || words > kWordsCompared / 6) return false;
-  Family& family = *families_.find_or_add(job_.points(machine_).without_phases(memos_.key_of(memo), 1)).entry;
-  const Score wanted = beyond(job_.best.cutoff, spent_);
-  machine_.fuel -= 4;
-  Relative** link = &family.first;
-  for (std::uint32_t compared = 0; *link != nullptr && compared < kWordsCompared;
-       compared += words, link = &(*link)->next) {
-    const Score& known = (*link)->memo->least_to_go;
-    if (known.fallback < wanted.fallback || known.penalty == kMostPoints) continue;
-    const std::int64_t slack = known.fallback > wanted.fallback ? kMostPoints - 1 : known.penalty - wanted.penalty;
-    const std::int64_t advantage = judge.advantage(machine_.marks, words_after(*link), slack);
-    if (advantage > slack) continue;
-    const Score to_go = advantage > known.penalty ? Score{known.fallback}
-                                                  : Score{known.fallback, known.penalty - advantage, known.cost};
-    if (is_promising(spent_ + to_go)) continue;
-    memo.least_to_go = worst_of(memo.least_to_go, to_go);
-    Relative* useful = std::exchange(*link, (*link)->next);
-    useful->next = std::exchange(family.first, useful);
-    return true;
-  }
-  auto* added = new (job_.arena->allocate(sizeof(Relative) + words * sizeof(Word))) Relative{family.first, &memo};
-  copy_words(machine_.marks, words, words_after(added));
-  family.first = added;
-  return false;
-}
-
 Point* Descent::present_point(Points& points) {
-  if (frame_->latest != nullptr && frame_->latest->call == call_) return frame_->latest;
+  if (Point* latest = frame_->latest) {
+    if (latest->call == call_) return latest;
+    if (latest->call + 1 == call_) return frame_->latest = points.after(*latest);
+  }
   const auto point_of = [&](const Call& call, const Frame& frame) {
     return points.at(call, words_after(&frame) + call.first_argument, frame.point);
   };

@@ -10,6 +10,7 @@ namespace dandori::detail {
 struct Tuning {
   std::int64_t plain_work = 500;    // a query with nothing to weigh has a Sprint for this long
   std::uint32_t memo_after = 48;    // choices before depth-first search begins to remember
+  std::uint32_t relatives = 24;     // visits with other phases that each one is compared with
   std::int64_t chart_after = 2000;  // a recursive query has depth-first search alone for this long
   std::int64_t descent_turn = 256;  // the shortest turn of each engine
   std::int64_t chart_turn = 256;

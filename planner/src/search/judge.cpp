@@ -9,20 +9,23 @@ Judge::Judge(const DomainData& domain, const Options& options, Arena& arena)
       options_(options),
       arena_(arena),
       instances_(arena),
+      befores_(arena),
       ranges_(arena.array<Range>(domain.code.preferences.size())) {
   instances_.reserve(ranges_.size());
+  befores_.reserve(ranges_.size());
 }
 
 bool Judge::gather(Machine& machine) {
   Word* locals = machine.memory + machine.map().preference_locals;
-  const auto consider = [&](const PreferenceCode& code) {
+  const auto consider = [&](const PreferenceCode& code, List<Instance>& list) {
     --machine.fuel;
     if (!machine.passes(code.when)) return;
     const double weight = machine.number(code.weight);
     if (weight <= 0) return;
     const std::span<const Word> arguments(locals, code.source->parameters.size());
-    instances_.push({&code, arguments.empty() ? nullptr : arena_.copy(arguments).data(), weight, to_points(weight), 0,
-                     code.source->hard, code.source->is_goal()});
+    ranges_[gathering_].points = to_points(weight);
+    list.push({&code, arguments.empty() ? nullptr : arena_.copy(arguments).data(), weight, ranges_[gathering_].points,
+               0, code.source->hard, code.source->is_goal()});
     has_soft_ |= !code.source->hard;
     has_soft_trajectory_ |= !code.source->hard && code.source->is_trajectory();
   };
@@ -30,18 +33,19 @@ bool Judge::gather(Machine& machine) {
     const PreferenceCode& code = domain_.code.preferences[gathering_];
     if (!options_.soft && !code.source->hard) continue;
     if (machine.fuel <= 0) return false;
-    if (!combinations_) ranges_[gathering_].first = instances_.size();
+    List<Instance>& list = code.source->is_before() ? befores_ : instances_;
+    if (!combinations_) ranges_[gathering_].first = list.size();
     if (code.source->parameters.empty()) {
-      consider(code);
+      consider(code, list);
     } else {
       if (!combinations_) combinations_.emplace(*domain_.schema, machine.snapshot().roster, code.source->parameters);
       while (combinations_->next(locals)) {
-        consider(code);
+        consider(code, list);
         if (machine.fuel <= 0) return false;
       }
       combinations_.reset();
     }
-    ranges_[gathering_].end = instances_.size();
+    ranges_[gathering_].end = list.size();
   }
   return true;
 }
@@ -53,11 +57,12 @@ bool Judge::begin(Machine& machine, Score& spent) {
   }
   machine.marks = arena_.array<Word>(mark_words_).data();
   liable_ = arena_.array<Liable>(phase_words_).data();
+  stakes_ = arena_.uninitialized<std::int64_t>(instances_.size());
   if (domain_.code.payer_groups != 0) debts_ = Debts(domain_.code.payer_groups, instances_.size(), arena_);
   for (std::uint32_t index = 0; index < instances_.size(); ++index) {
     const Instance& instance = instances_[index];
     const Preference& preference = *instance.code->source;
-    if (preference.is_before()) continue;
+    stakes_[index] = instance.hard ? kMostPoints : instance.points;
     const Phase owing = instance.is_goal ? kFirstPhase : preference.automaton.owing;
     Liable& liable = liable_[index / kPhasesPerWord];
     if (owing != kBroken) (owing == kFirstPhase ? liable.in_first : liable.in_second) |= 1U << phase_shift(index);
@@ -109,31 +114,41 @@ bool Judge::judge(const Instance& instance, Machine& machine, Score& spent) {
 
 bool Judge::see(std::span<const Watch> watches, const WayCode& way, Slot event, Machine& machine, Score& spent) const {
   for (const Watch& watch : watches) {
-    const Range range = ranges_[watch.preference];
+    if (watch.is == Watch::Is::Before) {
+      if (!see_before(watch, way, event, machine, spent)) return false;
+      continue;
+    }
+    const Range& range = ranges_[watch.preference];
     for (std::uint32_t index = range.first; index < range.end; ++index) {
-      const Instance& instance = instances_[index];
       if (index != range.first) --machine.fuel;
-      if (watch.is != Watch::Is::Before) {
-        Word* word = machine.marks + index / kPhasesPerWord;
-        const Phase phase = *word >> phase_shift(index) & 3;
-        if (phase == kKept) continue;
-        if (watch.is == Watch::Is::Automaton) {
-          if (!step(index, watch, way, event, machine, spent)) return false;
-          continue;
-        }
-        machine.set(word, *word ^ (phase ^ watch.next[phase] % kBroken) << phase_shift(index));
-        if (watch.next[phase] == kBroken && !charge(instance, spent)) return false;
+      Word* word = machine.marks + index / kPhasesPerWord;
+      const Phase phase = *word >> phase_shift(index) & 3;
+      if (phase == kKept) continue;
+      if (watch.is == Watch::Is::Automaton) {
+        if (!step(index, watch, way, event, machine, spent)) return false;
         continue;
       }
-      if (watch.at_event == Watch::kUnknown) {
-        enter(instance, machine);
-        machine.memory[event] = way.index;
-        const bool matches = machine.passes(instance.code->first);
-        machine.memory[event] = kNoIndex;
-        if (!matches) continue;
-      }
-      if (!judge(instance, machine, spent)) return false;
+      machine.set(word, *word ^ (phase ^ watch.next[phase] % kBroken) << phase_shift(index));
+      if (watch.next[phase] == kBroken && !charge(instances_[index], spent)) return false;
     }
+  }
+  return true;
+}
+
+inline bool Judge::see_before(const Watch& watch, const WayCode& way, Slot event, Machine& machine,
+                              Score& spent) const {
+  const Range& range = ranges_[watch.preference];
+  for (std::uint32_t index = range.first; index < range.end; ++index) {
+    const Instance& instance = befores_[index];
+    if (index != range.first) --machine.fuel;
+    if (watch.at_event == Watch::kUnknown) {
+      enter(instance, machine);
+      machine.memory[event] = way.index;
+      const bool matches = machine.passes(instance.code->first);
+      machine.memory[event] = kNoIndex;
+      if (!matches) continue;
+    }
+    if (!judge(instance, machine, spent)) return false;
   }
   return true;
 }
@@ -173,7 +188,7 @@ const Word* Judge::unaffected(Reach reach) const {
   for (std::uint32_t index = 0; index < instances_.size(); ++index) {
     if (!has_bit(reach, instances_[index].code->reach_bit)) marks[index / kPhasesPerWord] |= 3U << phase_shift(index);
   }
-  return marks.data();
+  return std::ranges::any_of(marks, [](Word word) { return word != 0; }) ? marks.data() : nullptr;
 }
 
 // No form that can owe has a phase 3, so one bit tells phase 1 from phase 2.
@@ -187,7 +202,7 @@ bool Judge::decide(Word open, std::uint32_t word, Machine& machine, Score& spent
   return true;
 }
 
-bool Judge::settle(const Word* unaffected, Machine& machine, Score& spent) const {
+bool Judge::settle_some(const Word* unaffected, Machine& machine, Score& spent) const {
   for (std::uint32_t word = 0; word < phase_words_; ++word) {
     const Word open = machine.marks[word] & unaffected[word];
     if (open == 0) continue;

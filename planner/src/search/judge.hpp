@@ -30,25 +30,35 @@ class Judge {
     return way.at_finish.empty() || see(way.at_finish, way, machine.map().finishing, machine, spent);
   }
 
-  // The marks of the instances that nothing in `reach` affects.
+  // The marks of the instances that nothing in `reach` affects, or null if there are none.
   const Word* unaffected(Reach reach) const;
   // Decides those instances as if the trace ended here.
-  bool settle(const Word* unaffected, Machine& machine, Score& spent) const;
+  bool settle(const Word* unaffected, Machine& machine, Score& spent) const {
+    return unaffected == nullptr || settle_some(unaffected, machine, spent);
+  }
   bool end(Machine& machine, Score& spent) const;
 
+  // Adds what the `before` preferences are sure to charge if that way starts in this state.
+  std::int64_t with_tolls(std::int64_t penalty, const WayCode& way, const Machine& machine) const {
+    for (const Toll& toll : way.tolls) {
+      if (!toll.test.passes(machine.memory)) penalty = add_points(penalty, ranges_[toll.preference].points);
+    }
+    return penalty;
+  }
+
   const Debts& debts() const { return debts_; }
-  // How much less penalty the same rest of a plan can bring from these phases than from the others. It stops adding
-  // once past `enough`, and a require counts as kMostPoints. In every form, a higher phase is never the better one.
+  // How much less penalty the same rest of a plan can bring from these phases than from the others. kMostPoints if it
+  // is more than `enough`, or a require is at stake. In every form, a higher phase is never the better one.
   std::int64_t advantage(const Word* phases, const Word* others, std::int64_t enough) const {
     std::int64_t sum = 0;
-    for (std::uint32_t word = 0; word < phase_words_; ++word) {
-      const Word above = others[word] & ~phases[word];
-      const Word below = phases[word] & ~others[word];
-      for (Word worse = (above >> 1 | (above & ~(below >> 1))) & kLowPhaseBits; worse != 0; worse &= worse - 1) {
-        const Instance& instance =
-            instances_[word * kPhasesPerWord + static_cast<std::uint32_t>(std::countr_zero(worse)) / 2];
-        sum = add_points(sum, instance.hard ? kMostPoints : instance.points);
-        if (sum > enough) return sum;
+    for (std::uint32_t word = 0; word < phase_words_; word += 2) {
+      const std::uint64_t above = pair_at(others + word) & ~pair_at(phases + word);
+      const std::uint64_t below = pair_at(phases + word) & ~pair_at(others + word);
+      const std::int64_t* stakes = stakes_ + std::size_t{word} * kPhasesPerWord;
+      for (auto worse = (above >> 1 | (above & ~(below >> 1))) & kLowPhaseBits; worse != 0; worse &= worse - 1) {
+        const std::int64_t stake = stakes[static_cast<unsigned>(std::countr_zero(worse)) / 2];
+        if (stake > enough - sum) return kMostPoints;
+        sum += stake;
       }
     }
     return sum;
@@ -72,6 +82,7 @@ class Judge {
   struct Range {
     std::uint32_t first = 0;
     std::uint32_t end = 0;
+    std::int64_t points = 0;  // of the last of them
   };
   // Of the instances in one word of marks, the low bits of those that a verdict looks at in phase 1, and in phase 2.
   struct Liable {
@@ -80,8 +91,10 @@ class Judge {
   };
 
   bool see(std::span<const Watch> watches, const WayCode& way, Slot event, Machine& machine, Score& spent) const;
+  bool see_before(const Watch& watch, const WayCode& way, Slot event, Machine& machine, Score& spent) const;
   bool step(std::uint32_t index, const Watch& watch, const WayCode& way, Slot event, Machine& machine,
             Score& spent) const;
+  bool settle_some(const Word* unaffected, Machine& machine, Score& spent) const;
   bool decide(Word open, std::uint32_t word, Machine& machine, Score& spent) const;
   static void enter(const Instance& instance, Machine& machine);
   static Letter letter(const Instance& instance, Machine& machine);
@@ -91,8 +104,9 @@ class Judge {
   const DomainData& domain_;
   Options options_;
   Arena& arena_;
-  List<Instance> instances_;
-  std::span<Range> ranges_;  // by preference
+  List<Instance> instances_;  // those that have a phase
+  List<Instance> befores_;
+  std::span<Range> ranges_;  // by preference, in one of the two Lists
   std::uint32_t gathering_ = 0;
   std::optional<Combinations> combinations_;
   std::uint32_t phase_words_ = 0;
@@ -100,6 +114,7 @@ class Judge {
   bool has_soft_ = false;
   bool has_soft_trajectory_ = false;
   Liable* liable_ = nullptr;
+  std::int64_t* stakes_ = nullptr;  // by instance
   Debts debts_;
 };
 

@@ -77,7 +77,8 @@ const Relevance& Points::fill(Relevance& relevance) {
 }
 
 // A difference is a position and a word. The positions run through the state, the marks and then the Overlays.
-std::span<const Word> Points::key(std::span<const Word> head, const Relevance& relevance, Machine& machine) {
+std::span<const Word> Points::key(std::span<const Word> head, const Relevance& relevance, Machine& machine,
+                                  std::uint32_t first_mark) {
   const std::size_t words = relevance.state.size() + judge_.mark_words() + machine.overlays().size();
   machine.fuel -= static_cast<std::int64_t>(words / 32);
   buffer_.clear();
@@ -92,21 +93,10 @@ std::span<const Word> Points::key(std::span<const Word> head, const Relevance& r
   const Word* now = machine.memory;
   const Word* first = first_state_.data();
   for (const auto [slot, mask] : relevance.state) add(slot, (now[slot] ^ first[slot]) & mask);
-  auto position = static_cast<std::uint32_t>(first_state_.size());
-  for (const Word mark : std::span(machine.marks, judge_.mark_words())) add(position++, mark);
+  auto position = static_cast<std::uint32_t>(first_state_.size()) + first_mark;
+  for (const Word mark : std::span(machine.marks, judge_.mark_words()).subspan(first_mark)) add(position++, mark);
   for (const Overlay* overlay : machine.overlays()) {
     add(position++, has_bit(relevance.reach(), overlay->reach_bit) ? overlay->value ^ overlay->original : 0);
-  }
-  return {buffer_.data(), end};
-}
-
-std::span<const Word> Points::without_phases(std::span<const Word> key, std::size_t head) {
-  buffer_.clear();
-  Word* end = std::copy_n(key.data(), head, buffer_.extend(key.size()));
-  for (std::size_t i = head; i < key.size(); i += 2) {
-    if (key[i] - first_state_.size() < judge_.phase_words()) continue;
-    *end++ = key[i];
-    *end++ = key[i + 1];
   }
   return {buffer_.data(), end};
 }

@@ -48,10 +48,10 @@ class Points {
     return point.relevance->filled ? *point.relevance : fill(*point.relevance);
   }
 
-  // The head, and then how the state differs from the first one in what is relevant. Good until the next call.
-  std::span<const Word> key(std::span<const Word> head, const Relevance& relevance, Machine& machine);
-  // Such a key, whose head is that long, with the preferences' phases left out. Good until the next call.
-  std::span<const Word> without_phases(std::span<const Word> key, std::size_t head);
+  // The head, and then how the state differs from the first one in what is relevant, with the marks from `first_mark`
+  // on. Good until the next call.
+  std::span<const Word> key(std::span<const Word> head, const Relevance& relevance, Machine& machine,
+                            std::uint32_t first_mark = 0);
   // Puts the Machine, without a trail, in the state that the end of such a key describes.
   void load(std::span<const Word> differences, Machine& machine) const;
 

@@ -9,6 +9,14 @@
 
 namespace dandori::detail {
 
+// For a few words, where a call to memcmp would cost more than the loop.
+inline bool same_words(const std::uint32_t* a, const std::uint32_t* b, std::size_t count) {
+  while (count-- > 0) {
+    if (a[count] != b[count]) return false;
+  }
+  return true;
+}
+
 // An entry never moves. Its key follows it in memory.
 struct KeyEntry {
   KeyEntry* next = nullptr;
@@ -59,7 +67,9 @@ class KeyTable {
   Entry* find(Key key, std::uint32_t hash) const {
     for (KeyEntry* link = bucket_for(hash); link != nullptr; link = link->next) {
       auto* entry = static_cast<Entry*>(link);
-      if (entry->hash == hash && std::ranges::equal(key_of(*entry), key)) return entry;
+      if (entry->hash == hash && entry->length == key.size() &&
+          same_words(key_of(*entry).data(), key.data(), key.size()))
+        return entry;
     }
     return nullptr;
   }
