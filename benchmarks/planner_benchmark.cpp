@@ -36,13 +36,16 @@ struct Problem {
 };
 
 // The 4,096 queries that squad.htn describes. A plan includes setting the 17 variables and reading the steps.
-void squad(benchmark::State& state) {
-  Problem problem(workload("squad.htn"), "root");
-  State& soldier = problem.setup.state;
+void squad(benchmark::State& state, bool has_tree) {
+  // Only a task that no method calls has a decision tree, so a caller leaves `root` to the search.
+  const Input caller = {workload("caller.htn"), "import \"squad.htn\"\ncompound caller { do root }"};
+  test_support::Loaded loaded(
+      test_support::library_of({must(compile({has_tree ? Input{workload("squad.htn")} : caller}))}));
+  State& soldier = loaded.state;
+  const Query root = {loaded.task("root")};
   std::array<Var<bool>, 16> flags;
-  for (std::size_t i = 0; i < flags.size(); ++i)
-    flags[i] = must(problem.setup.domain.var<bool>("b" + std::to_string(i)));
-  const Var<int> ammo = must(problem.setup.domain.var<int>("ammo"));
+  for (std::size_t i = 0; i < flags.size(); ++i) flags[i] = must(loaded.domain.var<bool>("b" + std::to_string(i)));
+  const Var<int> ammo = must(loaded.domain.var<int>("ammo"));
   Planner planner;
   Plan plan;
   std::size_t steps = 0;
@@ -55,7 +58,7 @@ void squad(benchmark::State& state) {
 #pragma GCC unroll 16
       for (std::size_t i = 0; i < flags.size(); ++i) soldier.set(flags[i], (x >> (8 + i) & 1) != 0);
       soldier.set(ammo, static_cast<int>((x >> 24) % 3));
-      planner.find(soldier, problem.query, plan);
+      planner.find(soldier, root, plan);
       for (const Step& step : plan.steps()) sum += step.task->handle.id;
       steps += plan.steps().size();
     }
@@ -64,7 +67,8 @@ void squad(benchmark::State& state) {
   state.counters["bytes"] = static_cast<double>(planner.progress().memory);
   if (steps != 16196) state.SkipWithError("the plans are not the right ones");
 }
-BENCHMARK(squad);
+BENCHMARK_CAPTURE(squad, by_tree, true);
+BENCHMARK_CAPTURE(squad, by_search, false);
 
 void solve(benchmark::State& state, Problem& problem, const Score& expected, std::int64_t items = 1) {
   Planner planner(kRoomy);

@@ -8,6 +8,7 @@
 
 namespace dandori::detail {
 
+struct Decision;
 struct TaskCode;
 struct WayCode;
 
@@ -146,6 +147,7 @@ struct TaskCode {
   const TaskInfo* info = nullptr;
   Outlook outlook;
   const Cue* script = nullptr;  // if a query for it has nothing to weigh or shuffle
+  const Decision* decisions = nullptr;
   const Call* alone = nullptr;  // the body of a query for this task
 };
 

@@ -1,5 +1,6 @@
 #include "link/lower.hpp"
 
+#include "link/decision_tree.hpp"
 #include "link/guards.hpp"
 #include "link/outlooks.hpp"
 #include "link/watches.hpp"
@@ -31,8 +32,10 @@ class Lowering {
     work_out_outlooks(program_, way_reaches, code_, arena_, scratch_);
     if (program_.is_problem())
       code_.distance = emitter_.formula(program_.distance, emitter_.locals(program_.distance_locals));
-    if (code_.preferences.empty()) write_scripts(code_, arena_, scratch_);
     code_.memory = emitter_.finish_map();
+    if (!code_.preferences.empty()) return code_;
+    write_scripts(code_, arena_, scratch_);
+    grow_decision_trees(code_, arena_, scratch_);
     return code_;
   }
 

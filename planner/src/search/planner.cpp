@@ -70,20 +70,30 @@ struct StepSink {
   void rewind(Step* mark) { next = mark; }
 };
 
-// The usual query of a classic domain. False if it has to take the long way, which gives the same result.
-[[gnu::always_inline]] inline bool find_at_once(Search& search, const detail::StateData& state, const Query& query,
+// The usual query of a classic domain need not take the long way, which gives the same result.
+[[gnu::always_inline]] inline bool is_usual(const detail::StateData& state, const Query& query, const Plan& plan) {
+  const detail::PlanData* data = Access::data(plan);
+  return data != nullptr && data->domain.get() == state.domain.get() && data->tree.empty() && !query.details &&
+         query.work_limit == detail::kNoWorkLimit && state.removals == state.world->removals;
+}
+
+[[gnu::always_inline]] inline bool find_by_tree(Search& search, const detail::StateData& state, const Query& query,
                                                 Plan& plan) {
-  detail::PlanData* data = Access::data(plan);
-  if (data == nullptr || data->domain.get() != state.domain.get() || !data->tree.empty() || query.details ||
-      query.work_limit != detail::kNoWorkLimit || state.removals != state.world->removals) {
-    return false;
-  }
+  const detail::TaskCode* task = state.domain->task(query.task);
+  if (task == nullptr || task->decisions == nullptr || !query.arguments.empty()) return false;
+  const detail::Decision* end = search.decide_at_once(state, *task->decisions);
+  if (end != nullptr) Access::publish(plan, Score(), end->steps);
+  return end != nullptr;
+}
+
+[[gnu::noinline]] bool find_by_sprint(Search& search, const detail::StateData& state, const Query& query, Plan& plan) {
   Arguments arguments;
   const detail::TaskCode* task = read_query(state, query, arguments);
   if (task == nullptr) return false;
-  StepSink sink{data->steps.begin, data->steps.end, *data, search};
+  const detail::PlanData& data = *Access::data(plan);
+  StepSink sink{data.steps.begin, data.steps.end, data, search};
   if (!search.sprint_at_once(state, *task, arguments, sink)) return false;
-  Access::publish(plan, Score(), std::span<const Step>(data->steps.begin, sink.next));
+  Access::publish(plan, Score(), std::span<const Step>(data.steps.begin, sink.next));
   return true;
 }
 
@@ -108,7 +118,11 @@ Search* detail::search_of(Planner& planner) {
 }
 
 Status Planner::find(const State& state, const Query& query, Plan& plan) {
-  if (data_ != nullptr && find_at_once(*data_, *Access::data(state), query, plan)) return Status::Optimal;
+  const detail::StateData& data = *Access::data(state);
+  if (data_ != nullptr && is_usual(data, query, plan) &&
+      (find_by_tree(*data_, data, query, plan) || find_by_sprint(*data_, data, query, plan))) {
+    return Status::Optimal;
+  }
   lacks_memory_ = !find_in_full(*this, state, query);
   return take(plan);
 }

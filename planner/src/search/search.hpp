@@ -1,6 +1,7 @@
 // One query from its start to its result: which engines run, whose turn it is, and when the answer is proven.
 #pragma once
 
+#include "link/decision_tree.hpp"
 #include "replay/replay.hpp"
 #include "search/chart.hpp"
 #include "search/descent.hpp"
@@ -37,6 +38,15 @@ class Search {
   // Drops the search before. With `hold`, it keeps what the Snapshot shows; otherwise that must stay as it is until
   // `stop`.
   void start(const Snapshot& snapshot, const Request& request, bool hold);
+  // The end of the task's decision tree that the State leads to, if that has a plan. It then counts as a search.
+  [[gnu::always_inline]] const Decision* decide_at_once(const StateData& state, const Decision& tree) {
+    if (idle_domain_ != state.domain.get()) return nullptr;
+    const Decision& end = tree.end_for(state.store.words(), state.world->store.words());
+    if (!end.has_plan) return nullptr;
+    machine_.fuel = job_.tuning.plain_work - end.work;
+    sprinted_at_once_ = true;
+    return &end;
+  }
   // The whole search, without its set-up, if the task has a script and asks the host nothing. Unless it finds a
   // plan, nothing has happened but to the Sink.
   template <class Sink>
