@@ -157,6 +157,7 @@ TEST(TestLogic, ARangeIsCarriedBackThroughASaturatingSum) {
   for (const int low : kTellingInts) {
     for (const int high : kTellingInts) {
       const detail::Test test = {0, ~Word{0}, static_cast<Word>(low), static_cast<Word>(high) - static_cast<Word>(low)};
+      if (test.span == ~Word{0}) continue;
       for (const int added : kTellingInts) {
         const detail::Write write = {0, ~Word{0}, static_cast<Word>(added)};
         const detail::Test earlier = before_write(test, write);

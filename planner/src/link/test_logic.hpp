@@ -1,4 +1,4 @@
-// Reasoning about Tests without a state. One with no mask always passes, or never does.
+// Reasoning about Tests without a state. One with no mask always passes, or never does; any other can do both.
 #pragma once
 
 #include <optional>
