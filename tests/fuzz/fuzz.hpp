@@ -33,6 +33,7 @@ Target hddl_target();
 Target save_target();
 std::span<const Target> targets();
 
+Compilation compile_hddl_input(std::string_view input);
 // For what a compiler gave, which is either an error or a module that loads.
 Depth exercise(const Compilation& compiled);
 

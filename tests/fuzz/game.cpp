@@ -5,7 +5,7 @@
 #include <cstdio>
 #include <cstdlib>
 
-#include "dandori/save.hpp"
+#include "dandori/capture.hpp"
 
 namespace dandori::fuzz {
 namespace {
@@ -81,9 +81,7 @@ Depth Game::load(std::span<const std::byte> module) {
   auto world = World::create(library_);
   if (!world) return Depth::Read;
   world_ = *std::move(world);
-  for (const TypeInfo& type : *library_.types()) {
-    if (type.kind == Kind::Object) (void)world_->spawn(type.name);
-  }
+  spawn();
 
   const auto on_event = [](void* self, const AgentEvent& event) {
     Game& game = *static_cast<Game*>(self);
@@ -97,6 +95,18 @@ Depth Game::load(std::span<const std::byte> module) {
   crowd_ = *std::move(crowd);
   planner_.emplace(PlannerOptions{.memory = memory, .allocator = heap_.allocator()});
   return Depth::Used;
+}
+
+void Game::spawn() {
+  for (const TypeInfo& type : *library_.types()) {
+    if (type.kind == Kind::Object) (void)world_->spawn(type.name);
+  }
+}
+
+Value Game::any_spawned() {
+  std::vector<Value> all(world().spawned());
+  world().spawned(all);
+  return all.empty() ? Value() : random_.among(all);
 }
 
 bool Game::fill_empty_types() {
@@ -160,9 +170,17 @@ Value Game::any_value(const TypeInfo& type) {
   if (type.kind == Kind::Int) return static_cast<int>(random_.below(6)) - 1;
   if (type.kind == Kind::Float) return static_cast<float>(random_.below(12)) / 3;
   if (type.kind == Kind::String) return or_none(library_.string("text"));
+  if (type.kind == Kind::Object && random_.one_in(4) && world().spawned() != 0) return any_spawned();
   if (type.members.empty()) return {};
   const std::string_view member = random_.among(type.members);
   return or_none(type.kind == Kind::Enum ? library_.member(type.name, member) : library_.object(member));
+}
+
+std::vector<Value> Game::any_arguments(std::span<const ParameterInfo> parameters) {
+  std::vector<Value> arguments;
+  arguments.reserve(parameters.size());
+  for (const ParameterInfo& parameter : parameters) arguments.push_back(any_value(*parameter.type));
+  return arguments;
 }
 
 std::vector<Value> Game::any_index(const VariableInfo& variable) {
@@ -184,9 +202,7 @@ void Game::scramble(const VariableInfo& variable, State& state) {
 }
 
 void Game::search(const Domain& domain, const State& state, const TaskInfo& task) {
-  std::vector<Value> arguments;
-  arguments.reserve(task.parameters.size());
-  for (const ParameterInfo& parameter : task.parameters) arguments.push_back(any_value(*parameter.type));
+  const std::vector<Value> arguments = any_arguments(task.parameters);
   Planner& planner = *planner_;
   Query query{.task = task.handle, .arguments = arguments, .details = true, .work_limit = kSearchWork * effort_};
   const Status status = planner.find(state, query, best_);
@@ -216,6 +232,7 @@ void Game::run() {
     (void)crowd().tick(0.3F, random_.one_in(2) ? 20 : kNoBudget);
     const std::vector<Agent> agents = agents_of(crowd());
     disturb(random_.among(agents));
+    if (random_.one_in(3)) intervene(random_.among(agents), agents);
   }
 }
 
@@ -224,12 +241,25 @@ void Game::disturb(Agent agent) {
   const Domain domain = *crowd().domain(agent);
   const std::span<const VariableInfo> variables = domain.variables();
   if (const std::span<const GoalInfo> goals = domain.goals(); !goals.empty() && random_.one_in(5)) {
-    crowd().force(agent, random_.among(goals).name, {}, 1);
+    const GoalInfo& goal = random_.among(goals);
+    crowd().force(agent, goal.name, any_arguments(goal.parameters), 1);
   } else if (!variables.empty()) {
     const VariableInfo& variable = random_.among(variables);
     const std::vector<Value> index = any_index(variable);
     const Value value = any_value(*variable.type);
     variable.shared ? world().set(variable.handle, index, value) : crowd().set(agent, variable.handle, index, value);
+  }
+}
+
+void Game::intervene(Agent agent, std::span<const Agent> agents) {
+  switch (random_.below(5)) {
+    case 0: (void)crowd().equip(agent, *crowd().domain(random_.among(agents))); break;
+    case 1: (void)capture(crowd(), agent, {[](void*, std::span<const std::byte>) {}}); break;
+    case 2:
+      crowd().stop(agent);
+      crowd().resume(agent);
+      break;
+    default: world().remove(any_spawned()); spawn();
   }
 }
 
@@ -244,6 +274,15 @@ std::string Game::save() {
 
 Result<void> Game::restore(std::string_view save) {
   return dandori::restore(library_, std::as_bytes(std::span(save)), world(), std::array{&crowd()});
+}
+
+void Game::reload(std::span<const std::byte> module) {
+  const std::string before = save();
+  const std::array<ModuleFile, 1> modules = {{{module}}};
+  const Result<void> reloaded = dandori::reload(library_, modules, world(), std::array{&crowd()});
+  if (reloaded || reloaded.error().code() == Code::OutOfMemory || before.empty()) return;
+  const std::string after = save();
+  expect(after.empty() || after == before, "a reload that fails changes nothing");
 }
 
 void Game::check_saving() {
@@ -276,13 +315,18 @@ void Game::note(const Score& score, std::span<const Step> steps) {
   for (const Step& step : steps) note("  step", step.task->name, step.arguments);
 }
 
-Depth exercise(std::span<const std::byte> module, std::string* transcript, std::size_t effort) {
+Depth exercise(std::span<const std::byte> module, std::string* transcript, std::size_t effort,
+               std::span<const std::byte> edited) {
   Game game(transcript, effort);
   if (const Depth depth = game.load(module); depth != Depth::Used) return depth;
   if (!game.populate()) return Depth::Read;
   game.run();
   game.check_saving();
   game.run();
+  if (!edited.empty() && game.crowd().agents() > 0) {
+    game.reload(edited);
+    game.run();
+  }
   game.finish();
   return Depth::Used;
 }

@@ -54,11 +54,12 @@ class Game {
   Depth load(std::span<const std::byte> module);
   // Links the top level, some agents and some skills. It plans with each, and adds each to the Crowd.
   bool populate();
-  // Changes variables between the ticks.
+  // Changes variables, objects and agents between the ticks.
   void run();
   // Empty if there is no memory.
   std::string save();
   Result<void> restore(std::string_view save);
+  void reload(std::span<const std::byte> module);
   // Saves and restores.
   void check_saving();
   // Removes the agents, after which no action may be left running.
@@ -72,11 +73,15 @@ class Game {
   bool fill_empty_types();
   bool bind_actions();
   bool add_character(const Loadout& loadout);
+  void spawn();
+  Value any_spawned();
   Value any_value(const TypeInfo& type);
+  std::vector<Value> any_arguments(std::span<const ParameterInfo> parameters);
   std::vector<Value> any_index(const VariableInfo& variable);
   void scramble(const VariableInfo& variable, State& state);
   void search(const Domain& domain, const State& state, const TaskInfo& task);
   void disturb(Agent agent);
+  void intervene(Agent agent, std::span<const Agent> agents);
   Outcome any_outcome();
   void note(std::string_view what, std::string_view name, std::span<const Value> arguments = {});
   void note(const Score& score, std::span<const Step> steps);
@@ -94,7 +99,8 @@ class Game {
   int running_actions_ = 0;
 };
 
-// All of a Game's steps.
-Depth exercise(std::span<const std::byte> module, std::string* transcript = nullptr, std::size_t effort = 1);
+// All of a Game's steps. If there is an `edited` module, the agents go on with that after a while.
+Depth exercise(std::span<const std::byte> module, std::string* transcript = nullptr, std::size_t effort = 1,
+               std::span<const std::byte> edited = {});
 
 }  // namespace dandori::fuzz

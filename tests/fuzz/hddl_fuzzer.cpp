@@ -29,14 +29,16 @@ std::vector<std::string> domains_with_problems() {
   return seeds;
 }
 
-Depth run_hddl(std::string_view input) {
+Depth run_hddl(std::string_view input) { return exercise(compile_hddl_input(input)); }
+
+}  // namespace
+
+Compilation compile_hddl_input(std::string_view input) {
   const std::size_t gap = input.find(kBetweenFiles);
   std::vector<Input> files = {{"domain.hddl", std::string(input.substr(0, gap))}};
   if (gap != std::string_view::npos) files.push_back({"problem.hddl", std::string(input.substr(gap + 1))});
-  return exercise(compile_hddl(files));
+  return compile_hddl(files);
 }
-
-}  // namespace
 
 Target hddl_target() { return {"hddl", domains_with_problems, run_hddl, mutate_text}; }
 

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <cstdlib>
 
 #include "dandori/compiler.hpp"
 #include "emit/encode.hpp"
@@ -170,19 +171,39 @@ std::string mutate_module(std::string_view input, std::string_view donor, Random
   return TreeMutator(*tree, other ? *other : *tree, arena, random).mutated();
 }
 
-std::vector<std::string> compiled_sources() {
-  std::vector<std::string> modules;
-  for (std::string& source : project_files(".htn")) {
-    const Compilation compiled = compile({{DANDORI_SOURCE_DIR "/domains/combat/fuzzed.htn", std::move(source)}});
-    if (compiled) modules.push_back(text_of(compiled.module));
+// Each source is named after its place in this list, so that a changed module still tells what it came from.
+const std::vector<std::string>& compiled_sources() {
+  static const std::vector<std::string> compiled_once = [] {
+    std::vector<std::string> modules;
+    for (std::string& source : project_files(".htn")) {
+      const std::string path = DANDORI_SOURCE_DIR "/domains/combat/seed#" + std::to_string(modules.size()) + ".htn";
+      const Compilation compiled = compile({{path, std::move(source)}});
+      if (compiled) modules.push_back(text_of(compiled.module));
+    }
+    return modules;
+  }();
+  return compiled_once;
+}
+
+// Only HDDL gives problems, rows and helper tasks.
+std::vector<std::string> module_seeds() {
+  std::vector<std::string> modules = compiled_sources();
+  for (const std::string& input : hddl_target().seeds()) {
+    if (const Compilation compiled = compile_hddl_input(input)) modules.push_back(text_of(compiled.module));
   }
   return modules;
 }
 
-Depth run_module(std::string_view input) { return exercise(bytes_of(with_good_header(input))); }
+// Going back to the seed is a reload after a small edit, in which some of what runs still fits.
+Depth run_module(std::string_view input) {
+  const std::string file = with_good_header(input);
+  const std::size_t mark = file.find("seed#");
+  const std::size_t seed = mark == std::string::npos ? 0 : std::strtoul(&file[mark + 5], nullptr, 10);
+  return exercise(bytes_of(file), nullptr, 1, bytes_of(compiled_sources()[seed % compiled_sources().size()]));
+}
 
 }  // namespace
 
-Target module_target() { return {"module", compiled_sources, run_module, mutate_module}; }
+Target module_target() { return {"module", module_seeds, run_module, mutate_module}; }
 
 }  // namespace dandori::fuzz

@@ -1,6 +1,9 @@
 // Any bytes with a good checksum are refused, or give agents that can go on. An input is a save, and then one byte that
 // chooses its module.
+#include <array>
+
 #include "fuzz/fuzz.hpp"
+#include "module/format.hpp"
 
 namespace dandori::fuzz {
 namespace {
@@ -46,13 +49,35 @@ Depth run_save(std::string_view input) {
   }
   game.run();
   game.check_saving();
+  game.run();
   return Depth::Used;
+}
+
+// Puts a large number in the place of a small one. Whatever looks like the size of a block around it grows to match.
+std::string with_large_number(std::string save, Random& random) {
+  constexpr auto kLarge = std::to_array<std::uint64_t>(
+      {256, 511, 1U << 20, 0x7F7FFFFF, ~0U >> 1, 1U << 31, ~0U - 1, ~0U, 1ULL << 32, 1ULL << 62, ~0ULL >> 1, ~0ULL});
+  std::string number;
+  std::uint64_t left = random.among(kLarge);
+  for (; left >= 0x80; left >>= 7) number += static_cast<char>(left | 0x80);
+  number += static_cast<char>(left);
+  const std::size_t place = random.below(save.size());
+  for (std::size_t at = module::kHeaderSize; at + 4 <= place; ++at) {
+    std::size_t size = 0;
+    for (std::size_t byte = 4; byte-- > 0;) size = size << 8 | static_cast<unsigned char>(save[at + byte]);
+    if (at + 4 + size <= place || at + 4 + size >= save.size()) continue;
+    size += number.size() - 1;
+    for (std::size_t byte = 0; byte < 4; ++byte) save[at + byte] = static_cast<char>(size >> (8 * byte));
+    at += 3;
+  }
+  return save.replace(place, 1, number);
 }
 
 // Most of a save is small numbers in blocks that state their size, so most changes keep the size.
 std::string mutate_save(std::string_view input, std::string_view /*donor*/, Random& random) {
   if (input.empty() || random.one_in(4)) return mutate_bytes(input);
   std::string save(input);
+  if (random.one_in(4)) return with_large_number(save, random);
   char& byte = random.among(save);
   byte = static_cast<char>(random.one_in(2) ? random.below(12) : random.one_in(2) ? byte + 1 : random.among(input));
   return save;
