@@ -48,7 +48,7 @@ struct RandomPattern {
     const test_support::ModelTask& named = model.tasks[task];
     text = way < 0 ? named.name : named.ways[way].name;
     if (text == named.name) way = -1;
-    if (thing != 0) text += "(" + test_support::thing_name(thing) + (named.takes_depth ? ", _)" : ")");
+    if (thing != 0) text += named.only(test_support::thing_name(thing));
   }
 
   bool operator()(const std::vector<Point>& trace) const {
@@ -71,11 +71,8 @@ std::vector<std::string> started_ways(const RandomDomain& model, const std::vect
     if (point.is != Point::Is::Start) continue;
     const test_support::ModelTask& task = model.tasks[point.task];
     std::string& line = lines.emplace_back(task.ways[point.way].name);
-    for (int at = 0; at < task.arity() + task.ways[point.way].picks; ++at) {
-      const bool is_depth = task.takes_depth && at == task.arity() - 1;
-      line += " " + (is_depth ? std::to_string(static_cast<int>(point.arguments[at]))
-                              : test_support::thing_name(point.arguments[at]));
-    }
+    for (int at = 0; at < task.arity() + task.ways[point.way].picks; ++at)
+      line += " " + task.text_of(point.arguments, at);
   }
   return lines;
 }

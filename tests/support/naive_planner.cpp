@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "support/random_terms.hpp"
-
 namespace dandori::test_support {
 namespace {
 
@@ -152,10 +150,7 @@ class Enumerator {
     const ModelTask& task = domain_.tasks[index];
     const ModelWay& way = task.ways[way_index];
     std::string line = way.name;
-    for (int i = 0; i < task.arity() + way.picks; ++i) {
-      line += " " + (task.takes_depth && i == task.arity() - 1 ? std::to_string(static_cast<int>(locals[i]))
-                                                               : thing_name(locals[i]));
-    }
+    for (int i = 0; i < task.arity() + way.picks; ++i) line += " " + task.text_of(locals, i);
     if (guide_ != nullptr && (tree_.size() == guide_->size() || (*guide_)[tree_.size()] != line)) return;
 
     const Moment before = trace_.back();

@@ -41,6 +41,7 @@ class DomainMaker {
       domain_.tasks.push_back({(primitive ? "p" : "c") + std::to_string(i), primitive, dice_.chance(45),
                                !primitive && recursive_ && domain_.is_finite});
     }
+    if (!takes_turns_ && dice_.chance(35)) widen_tasks();
     for (int i = 0; i < task_count(); ++i) i < primitives_ ? make_primitive(i) : make_compound(i);
     const int preferences = takes_turns_ ? 4 + dice_.below(7) : dice_.chance(15) ? 0 : 1 + dice_.below(6);
     for (int left = preferences; left > 0; --left) make_preference();
@@ -54,6 +55,15 @@ class DomainMaker {
  private:
   int task_count() const { return static_cast<int>(domain_.tasks.size()); }
 
+  // A task without methods can have more parameters than any method has locals.
+  void widen_tasks() {
+    if (task_count() > primitives_ + 1 && dice_.chance(60)) without_methods_ = primitives_;
+    for (int i = 0; i < task_count(); ++i) {
+      if (i == without_methods_ || dice_.chance(without_methods_ < 0 ? 50 : 5))
+        domain_.tasks[i].numbers = 1 + std::max(dice_.below(kMostNumbers), dice_.below(kMostNumbers));
+    }
+  }
+
   // Brings the task's parameters into scope, and returns its heading.
   std::string enter(const ModelTask& task) {
     terms_.things.clear();
@@ -62,6 +72,10 @@ class DomainMaker {
     if (task.takes_thing) {
       terms_.things.push_back({"x", 0});
       parameters.push_back({"x: Thing"});
+    }
+    for (int i = 0; i < task.numbers; ++i) {
+      terms_.numbers.push_back({"k" + std::to_string(i), task.first_number() + i});
+      parameters.push_back({terms_.numbers.back().name + ": int"});
     }
     if (task.takes_depth) parameters.push_back({"depth: int"});
     return task.name + listed(parameters);
@@ -104,7 +118,7 @@ class DomainMaker {
 
   void make_compound(int index) {
     ModelTask& task = domain_.tasks[index];
-    int count = dice_.chance(2) ? 0 : 1 + dice_.below(3) + dice_.below(2);
+    int count = index == without_methods_ || dice_.chance(2) ? 0 : 1 + dice_.below(3) + dice_.below(2);
     if (takes_turns_) count = index == primitives_ ? 4 : 1;
     const int added = dice_.chance(30) ? dice_.below(count + 1) : 0;
     std::string own;
@@ -161,6 +175,11 @@ class DomainMaker {
   ModelCall make_call(const ModelTask& caller, int callee, bool deeper) {
     ModelCall call{callee};
     if (domain_.tasks[callee].takes_thing) call.arguments.push_back(terms_.thing());
+    // Not a `let`, which could grow with each call.
+    const auto in_scope = terms_.numbers;
+    terms_.numbers.resize(caller.numbers);
+    for (int i = 0; i < domain_.tasks[callee].numbers; ++i) call.arguments.push_back(terms_.number(0));
+    terms_.numbers = in_scope;
     if (domain_.tasks[callee].takes_depth) {
       call.arguments.push_back(
           {deeper ? "depth - 1" : "depth", [slot = caller.arity() - 1, deeper](const Moment&, Locals& locals) {
@@ -179,8 +198,7 @@ class DomainMaker {
     const auto events = std::exchange(terms_.event, nullptr);
     const Expression thing = task.takes_thing && dice_.chance(50) ? terms_.thing() : Expression();
     terms_.event = events;
-    return {(way < 0 ? task.name : task.ways[way].name) +
-                (!thing.value ? "" : "(" + thing.text + (task.takes_depth ? ", _)" : ")")),
+    return {(way < 0 ? task.name : task.ways[way].name) + (thing.value ? task.only(thing.text) : ""),
             [=, thing = thing.value](const Moment& now, Locals& locals) {
               const bool named = now.is == event && now.task == index && (way < 0 || now.way == way);
               return named && (!thing || thing(now, locals) == now.arguments[0]) ? 1.0 : 0.0;
@@ -240,6 +258,7 @@ class DomainMaker {
     domain_.root = dice_.chance(3) ? dice_.below(primitives_) : task_count() - 1;
     const ModelTask& root = domain_.tasks[domain_.root];
     if (root.takes_thing) domain_.root_arguments[0] = 1 + dice_.below(kThings);
+    for (int i = 0; i < root.numbers; ++i) domain_.root_arguments[root.first_number() + i] = dice_.below(4);
     if (root.takes_depth) domain_.root_arguments[root.arity() - 1] = 1 + dice_.below(3);
     Cells& cells = domain_.cells;
     for (int i = kFlags; i < kCounters; ++i) cells[i] = dice_.below(2);
@@ -260,6 +279,7 @@ class DomainMaker {
   std::string base_;
   std::string skill_;
   int primitives_ = 0;
+  int without_methods_ = -1;
   int weighing_percent_ = 0;
   bool takes_turns_ =
       false;  // the same choice several times over, under many preferences, which is where bounds matter
@@ -279,11 +299,23 @@ Library with_host(const std::vector<Bytes>& modules, const Loaded* host) {
 
 }  // namespace
 
+std::string ModelTask::text_of(const Locals& locals, int slot) const {
+  const bool is_thing = slot < first_number() || slot >= arity();
+  return is_thing ? thing_name(locals[slot]) : std::to_string(static_cast<int>(locals[slot]));
+}
+
+std::string ModelTask::only(const std::string& thing) const {
+  std::vector<Expression> arguments(arity(), {"_"});
+  arguments[0].text = thing;
+  return listed(arguments);
+}
+
 std::string RandomDomain::text() const {
   std::string all;
   for (const Input& file : files) all += file.contents.value_or("");
-  all += "// " + tasks[root].name + " of " + std::to_string(root_arguments[0]) + ", " +
-         std::to_string(root_arguments[1]) + " from";
+  all += "// " + tasks[root].name;
+  for (int i = 0; i < tasks[root].arity(); ++i) all += " " + tasks[root].text_of(root_arguments, i);
+  all += " from";
   for (const double value : cells) all += " " + std::to_string(value).substr(0, 3);
   return all;
 }
@@ -308,8 +340,8 @@ LoadedRandomDomain::LoadedRandomDomain(const RandomDomain& model, const std::vec
     for (int j = 1; j <= kThings; ++j) set("link", {thing(i), thing(j)}, cells[kLink + i * (kThings + 1) + j] != 0);
   }
   const ModelTask& asked = model.tasks[model.root];
-  if (asked.takes_thing) arguments.push_back(thing(model.root_arguments[0]));
-  if (asked.takes_depth) arguments.push_back(whole(model.root_arguments[asked.arity() - 1]));
+  for (int i = 0; i < asked.arity(); ++i)
+    arguments.push_back(i < asked.first_number() ? thing(model.root_arguments[i]) : whole(model.root_arguments[i]));
 }
 
 }  // namespace dandori::test_support

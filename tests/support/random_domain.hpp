@@ -11,7 +11,8 @@ namespace dandori::test_support {
 
 // Every value is a double here. The things are 1 to kThings, and 0 is none.
 constexpr int kThings = 3;
-using Locals = std::array<double, 8>;
+constexpr int kMostNumbers = 16;  // among a task's parameters
+using Locals = std::array<double, kMostNumbers + 7>;
 using Cells = std::array<double, 40>;
 
 // A point of a trace.
@@ -52,14 +53,21 @@ struct ModelWay {
   Effect effect;  // with the cooldown and the duration
 };
 
+// Its parameters are a thing, some small numbers and a depth, in that order. Each may be missing.
 struct ModelTask {
   std::string name;
   bool primitive = false;
   bool takes_thing = false;
   bool takes_depth = false;
+  int numbers = 0;
   std::vector<ModelWay> ways;
 
-  int arity() const { return (takes_thing ? 1 : 0) + (takes_depth ? 1 : 0); }
+  int first_number() const { return takes_thing ? 1 : 0; }
+  int arity() const { return first_number() + numbers + (takes_depth ? 1 : 0); }
+  // Of an argument or a pick.
+  std::string text_of(const Locals& locals, int slot) const;
+  // The arguments of a pattern that only tests the thing.
+  std::string only(const std::string& thing) const;
 };
 
 struct ModelPreference {

@@ -5,7 +5,7 @@
 namespace dandori::test_support {
 namespace {
 
-constexpr int kFirstLoopSlot = 6;
+constexpr int kFirstLoopSlot = Locals().size() - 2;
 constexpr std::array<const char*, 3> kColours = {"Red", "Green", "Blue"};
 
 Expression cell(std::string name, int position) {
