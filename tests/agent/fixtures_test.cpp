@@ -59,5 +59,14 @@ TEST(Format1, ASaveGoesOnWhereItWas) {
   EXPECT_EQ(game.get("wood"), "3");
 }
 
+// Its pursuit has the flag 256: the search that is under way began after the step that runs.
+TEST(Format1, ASaveGoesOnWithARepairPastTheRunningStep) {
+  Game game(fixture("repair.htnb"), {{{"Wade", {5}}, {"Climb", {2}}}, {}, ""});
+  game.running = {{{0, 1}, "Wade"}};
+  game.tick = 3;
+  EXPECT_EQ(game.restore(fixture("repair.htns")), "");
+  EXPECT_EQ(game.run(8), "3 invalid[wade climb(Ford)] 5 Wade:success 5 +Climb(Ford) 7 Climb(Ford):success");
+}
+
 }  // namespace
 }  // namespace dandori::testing_agents
