@@ -23,6 +23,7 @@ DandoriCode with_query(DandoriPlanner planner, DandoriState handle, const Dandor
   DANDORI_TRY(open(handle, state));
   DANDORI_TRY(arguments.read(from->arguments.data, from->arguments.count));
   Query query{.task = {from->task}, .arguments = arguments.span(), .first = from->first != 0, .seed = from->seed};
+  query.details = from->details != 0;
   if (from->work_limit != 0) query.work_limit = from->work_limit;
   return with_planner(planner, [&](PlannerObject& it) {
     const DandoriCode code = body(it, state->state, query);
@@ -33,8 +34,19 @@ DandoriCode with_query(DandoriPlanner planner, DandoriState handle, const Dandor
 
 DandoriCode give_plan(Status status, const Plan& found, DandoriPlan* plan) {
   *plan = to_c(status, found.score(), found.steps());
+  if (has_plan(status)) {
+    plan->details = &found;
+    plan->node_count = found.tree().size();
+    plan->preference_count = found.preferences().size();
+  }
   if (status != Status::BadQuery) return code_of(status == Status::OutOfMemory ? Code::OutOfMemory : Code::Ok);
   return fail(Code::WrongType, {"the domain has no such task, the arguments do not fit it, or no search was started"});
+}
+
+// An event's plan has none.
+template <class Item>
+std::span<const Item> details_of(const DandoriPlan& plan, std::span<const Item> (Plan::*part)() const) {
+  return plan.details == nullptr ? std::span<const Item>() : (static_cast<const Plan*>(plan.details)->*part)();
 }
 
 }  // namespace
@@ -96,5 +108,30 @@ DandoriCode dandori_plan_step(const DandoriPlan* plan, size_t index, DandoriStep
   DANDORI_TRY(need(plan->steps));
   const Step& found = static_cast<const Step*>(plan->steps)[index];
   *step = {to_c(found.task->name), found.task->handle.id, to_c(found.arguments)};
+  return DANDORI_OK;
+}
+
+DandoriCode dandori_plan_node(const DandoriPlan* plan, size_t index, DandoriNode* node) {
+  DANDORI_TRY(need(plan, node));
+  const std::span<const PlanNode> tree = details_of(*plan, &Plan::tree);
+  if (index >= tree.size()) return fail(Code::NotFound, {"the plan's tree has no such node"});
+  const PlanNode& found = tree[index];
+  *node = {.name = to_c(found.task->name),
+           .task = found.task->handle.id,
+           .depth = found.depth,
+           .arguments = to_c(found.arguments),
+           .method = to_c(found.method == nullptr ? std::string_view() : found.method->name),
+           .picks = to_c(found.picks),
+           .cost = found.cost};
+  return DANDORI_OK;
+}
+
+DandoriCode dandori_plan_preference(const DandoriPlan* plan, size_t index, DandoriPreference* preference) {
+  DANDORI_TRY(need(plan, preference));
+  const std::span<const PreferenceOutcome> outcomes = details_of(*plan, &Plan::preferences);
+  if (index >= outcomes.size()) return fail(Code::NotFound, {"the plan has no such preference"});
+  const PreferenceOutcome& found = outcomes[index];
+  *preference = {to_c(found.preference->name), to_c(found.arguments), found.preference->hard ? 1 : 0,
+                 found.kept ? 1 : 0, found.penalty};
   return DANDORI_OK;
 }

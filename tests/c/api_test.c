@@ -117,6 +117,7 @@ static void on_event(void* user, const DandoriEvent* event) {
   DandoriStep step;
   if (event->kind != DANDORI_EVENT_PLAN || !is(event->reason, "start")) return;
   OK(dandori_plan_step(&event->plan, 0, &step));
+  CHECK(dandori_plan_node(&event->plan, 0, &(DandoriNode){0}) == DANDORI_NOT_FOUND);
   note(user, "plan", step.name);
 }
 
@@ -216,6 +217,60 @@ static void test_loadout(Game* game) {
   CHECK(plans(game, state, "snare.lay", 0));
   OK(dandori_destroy(domain));
   OK(dandori_destroy(state));
+}
+
+static void test_details(Game* game) {
+  const DandoriSkillArgument arguments[] = {{.name = "price", .value = integer(2)}, {.name = "bait", .text = "Spear"}};
+  const DandoriSkillUse skill = {"Trap", "snare", arguments, 2};
+  DandoriDomain domain;
+  DandoriState state;
+  DandoriPlan plan;
+  DandoriNode node;
+  DandoriPreference preference;
+  OK(dandori_library_link(game->library, &(DandoriLoadout){"Hunter", &skill, 1, NULL, 0}, &domain));
+  OK(dandori_state_create(domain, game->world, 7, &state));
+  game->hunt.details = 1;
+  OK(dandori_planner_find(game->planner, state, &game->hunt, &plan));
+  CHECK(plan.node_count == 2 && plan.preference_count == 1);
+  OK(dandori_plan_node(&plan, 0, &node));
+  CHECK(is(node.name, "hunt") && is(node.method, "hunt.far") && node.task == game->hunt.task && node.depth == 0);
+  CHECK(node.arguments.count == 1 && node.arguments.data[0].as.integer == game->deer.as.integer);
+  OK(dandori_plan_node(&plan, 1, &node));
+  CHECK(is(node.name, "shoot") && is(node.method, "") && node.depth == 1 && node.cost == 1000);
+  CHECK(dandori_plan_node(&plan, 2, &node) == DANDORI_NOT_FOUND);
+  OK(dandori_plan_preference(&plan, 0, &preference));
+  CHECK(is(preference.name, "snare.unused") && preference.kept && !preference.hard && preference.penalty == 0);
+  CHECK(dandori_plan_preference(&plan, 1, &preference) == DANDORI_NOT_FOUND);
+
+  game->hunt.details = 0;
+  OK(dandori_planner_find(game->planner, state, &game->hunt, &plan));
+  CHECK(plan.node_count == 0 && dandori_plan_node(&plan, 0, &node) == DANDORI_NOT_FOUND);
+  OK(dandori_destroy(domain));
+  OK(dandori_destroy(state));
+}
+
+static void test_declarations(Game* game) {
+  DandoriVarInfo vars[4] = {0};
+  DandoriTaskInfo tasks[3];
+  DandoriType index;
+  DandoriParameter parameter;
+  size_t count = 0;
+  OK(dandori_domain_vars(game->domain, vars, 3, &count));
+  CHECK(count == 4 && vars[3].name.data == NULL);
+  CHECK(is(vars[0].name, "weight") && vars[0].shared && vars[0].type.kind == DANDORI_FLOAT && vars[0].index_count == 1);
+  CHECK(is(vars[2].name, "arrows") && !vars[2].shared && is(vars[2].type.name, "int") && vars[2].var == game->arrows);
+  OK(dandori_domain_indices(game->domain, vars[0].var, &index, 1, &count));
+  CHECK(count == 1 && index.kind == DANDORI_OBJECT && is(index.name, "Prey"));
+
+  OK(dandori_domain_tasks(game->domain, tasks, 3, &count));
+  CHECK(count == 3 && is(tasks[0].name, "shoot") && tasks[0].primitive && tasks[0].parameter_count == 1);
+  CHECK(tasks[2].task == game->hunt.task && !tasks[2].primitive);
+  OK(dandori_domain_parameters(game->domain, game->hunt.task, &parameter, 1, &count));
+  CHECK(count == 1 && is(parameter.name, "p") && is(parameter.type.name, "Prey"));
+
+  CHECK(dandori_domain_tasks(game->domain, NULL, 1, &count) == DANDORI_NULL);
+  CHECK(dandori_domain_indices(game->domain, 0, NULL, 0, &count) == DANDORI_NOT_FOUND);
+  CHECK(dandori_domain_parameters(game->domain, 0, NULL, 0, &count) == DANDORI_NOT_FOUND);
 }
 
 static void test_bad_handles(Game* game) {
@@ -419,7 +474,7 @@ static void test_each_allocation_failing(void) {
 int main(int count, char** arguments) {
   void (*const tests[])(Game*) = {test_planning, test_loadout,         test_bad_handles, test_bad_values,
                                   test_agents,   test_steering,        test_names,       test_saves,
-                                  test_captures, test_reload_and_equip};
+                                  test_captures, test_reload_and_equip, test_details, test_declarations};
   CHECK(count == 2);
   read_module(arguments[1], "hunter", &hunter);
   read_module(arguments[1], "hunter_later", &hunter_later);

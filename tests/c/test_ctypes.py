@@ -38,16 +38,34 @@ class Loadout(Structure):
 
 class Query(Structure):
     _fields_ = [("task", c_uint32), ("first", c_int32), ("arguments", Values), ("seed", c_uint64),
-                ("work_limit", c_uint64)]
+                ("work_limit", c_uint64), ("details", c_int32)]
 
 
 class Plan(Structure):
     _fields_ = [("status", c_int32), ("fallback", c_int64), ("penalty", c_int64), ("cost", c_int64),
-                ("steps", c_void_p), ("step_count", c_size_t)]
+                ("steps", c_void_p), ("step_count", c_size_t), ("details", c_void_p), ("node_count", c_size_t),
+                ("preference_count", c_size_t)]
 
 
 class Step(Structure):
     _fields_ = [("name", Text), ("task", c_uint32), ("arguments", Values)]
+
+
+class Node(Structure):
+    _fields_ = [("name", Text), ("task", c_uint32), ("depth", c_uint32), ("arguments", Values), ("method", Text),
+                ("picks", Values), ("cost", c_int64)]
+
+
+class Type(Structure):
+    _fields_ = [("kind", c_int32), ("name", Text)]
+
+
+class VarInfo(Structure):
+    _fields_ = [("name", Text), ("var", c_uint32), ("shared", c_int32), ("type", Type), ("index_count", c_size_t)]
+
+
+class TaskInfo(Structure):
+    _fields_ = [("name", Text), ("task", c_uint32), ("primitive", c_int32), ("parameter_count", c_size_t)]
 
 
 class ActionCall(Structure):
@@ -128,6 +146,30 @@ class HunterTest(unittest.TestCase):
             call("planner_find", planner, state, byref(query), byref(plan))
             call("plan_step", byref(plan), c_size_t(0), byref(step))
             self.assertEqual((str(step.name), self.name_of(step.arguments.data[0]), plan.cost), expected)
+
+    def test_reads_the_tree(self) -> None:
+        state = self.make("state_create", self.domain, self.world, c_uint64(0))
+        planner = self.make("planner_create", self.library, c_size_t(0))
+        query = Query(task=self.find("task", b"hunt"), arguments=Values(ctypes.pointer(self.deer), 1), details=1)
+        plan, node, tree = Plan(), Node(), []
+        call("planner_find", planner, state, byref(query), byref(plan))
+        for index in range(plan.node_count):
+            call("plan_node", byref(plan), c_size_t(index), byref(node))
+            tree.append((node.depth, str(node.name), str(node.method), node.cost))
+        self.assertEqual(tree, [(0, "hunt", "hunt.far", 0), (1, "shoot", "", 1000)])
+
+    def test_lists_the_declarations(self) -> None:
+        def listed(name: str, item: type[Structure]) -> list[Structure]:
+            count = c_size_t()
+            call(name, self.domain, None, c_size_t(0), byref(count))
+            items = (item * count.value)()
+            call(name, self.domain, items, count, byref(count))
+            return list(items)
+
+        self.assertEqual([f"{var.name}: {var.type.name}" for var in listed("domain_vars", VarInfo)],
+                         ["weight: float", "weapon: Weapon", "arrows: int", "target: Prey"])
+        self.assertEqual([(str(task.name), task.primitive) for task in listed("domain_tasks", TaskInfo)],
+                         [("shoot", 1), ("stalk", 1), ("hunt", 0)])
 
     def test_an_agent_goes_on_from_a_save(self) -> None:
         crowd = self.make("crowd_create", self.world, None)

@@ -137,6 +137,42 @@ DANDORI_API DandoriCode dandori_library_name(DandoriLibrary library, DandoriValu
 DANDORI_API DandoriCode dandori_domain_var(DandoriDomain domain, const char* name, DandoriVar* var);
 DANDORI_API DandoriCode dandori_domain_task(DandoriDomain domain, const char* name, DandoriTask* task);
 
+/* What a domain declares. Each call writes how many there are, and as many of them as fit. The texts last as long as
+ * the domain. */
+
+typedef struct DandoriType {
+  int32_t kind;     /* of its values */
+  DandoriText name; /* "int", "timer", "Enemy" */
+} DandoriType;
+
+typedef struct DandoriVarInfo {
+  DandoriText name;
+  DandoriVar var;
+  int32_t shared; /* not 0: it lives in the world */
+  DandoriType type;
+  size_t index_count; /* 0 unless it is a table */
+} DandoriVarInfo;
+
+typedef struct DandoriTaskInfo {
+  DandoriText name;
+  DandoriTask task;
+  int32_t primitive;
+  size_t parameter_count;
+} DandoriTaskInfo;
+
+typedef struct DandoriParameter {
+  DandoriText name;
+  DandoriType type;
+} DandoriParameter;
+
+DANDORI_API DandoriCode dandori_domain_vars(DandoriDomain domain, DandoriVarInfo* vars, size_t capacity, size_t* count);
+DANDORI_API DandoriCode dandori_domain_tasks(DandoriDomain domain, DandoriTaskInfo* tasks, size_t capacity,
+                                             size_t* count);
+DANDORI_API DandoriCode dandori_domain_indices(DandoriDomain domain, DandoriVar var, DandoriType* indices,
+                                               size_t capacity, size_t* count);
+DANDORI_API DandoriCode dandori_domain_parameters(DandoriDomain domain, DandoriTask task, DandoriParameter* parameters,
+                                                  size_t capacity, size_t* count);
+
 /* Objects and variables */
 
 DANDORI_API DandoriCode dandori_world_create(DandoriLibrary library, DandoriWorld* world);
@@ -164,9 +200,10 @@ typedef struct DandoriQuery {
   DandoriValues arguments;
   uint64_t seed;
   uint64_t work_limit; /* 0: none */
+  int32_t details;     /* not 0: also give the plan's tree and preferences */
 } DandoriQuery;
 
-/* Read `steps` with dandori_plan_step. Penalty and cost are in thousandths. */
+/* Read its parts with dandori_plan_step, _node and _preference. Penalties and costs are in thousandths. */
 typedef struct DandoriPlan {
   int32_t status;
   int64_t fallback;
@@ -174,6 +211,9 @@ typedef struct DandoriPlan {
   int64_t cost;
   const void* steps;
   size_t step_count;
+  const void* details;
+  size_t node_count; /* these two are 0 unless a query asked for details */
+  size_t preference_count;
 } DandoriPlan;
 
 typedef struct DandoriStep {
@@ -181,6 +221,26 @@ typedef struct DandoriStep {
   DandoriTask task;
   DandoriValues arguments;
 } DandoriStep;
+
+/* One task of the decomposition. A parent comes before its children. */
+typedef struct DandoriNode {
+  DandoriText name;
+  DandoriTask task;
+  uint32_t depth;
+  DandoriValues arguments;
+  DandoriText method; /* empty for a primitive task */
+  DandoriValues picks;
+  int64_t cost; /* its own */
+} DandoriNode;
+
+/* One for each preference that was present, and each combination of its parameters. */
+typedef struct DandoriPreference {
+  DandoriText name;
+  DandoriValues arguments;
+  int32_t hard; /* not 0: it is a `require` */
+  int32_t kept;
+  int64_t penalty;
+} DandoriPreference;
 
 /* `memory` caps a search, and 0 means 4 MB. It comes from the library's allocator. */
 DANDORI_API DandoriCode dandori_planner_create(DandoriLibrary library, size_t memory, DandoriPlanner* planner);
@@ -192,6 +252,8 @@ DANDORI_API DandoriCode dandori_planner_start(DandoriPlanner planner, DandoriSta
 DANDORI_API DandoriCode dandori_planner_advance(DandoriPlanner planner, uint64_t work, int32_t* ended);
 DANDORI_API DandoriCode dandori_planner_take(DandoriPlanner planner, DandoriPlan* plan);
 DANDORI_API DandoriCode dandori_plan_step(const DandoriPlan* plan, size_t index, DandoriStep* step);
+DANDORI_API DandoriCode dandori_plan_node(const DandoriPlan* plan, size_t index, DandoriNode* node);
+DANDORI_API DandoriCode dandori_plan_preference(const DandoriPlan* plan, size_t index, DandoriPreference* preference);
 
 /* Agents */
 

@@ -1,0 +1,62 @@
+// Listing what a domain declares.
+#include <algorithm>
+
+#include "calls.hpp"
+
+namespace dandori::c {
+namespace {
+
+DandoriType listed(const TypeInfo* type) { return {static_cast<std::int32_t>(type->kind), to_c(type->name)}; }
+DandoriParameter listed(const ParameterInfo& parameter) { return {to_c(parameter.name), listed(parameter.type)}; }
+DandoriVarInfo listed(const VariableInfo& variable) {
+  return {to_c(variable.name), variable.handle.id, variable.shared ? 1 : 0, listed(variable.type),
+          variable.indices.size()};
+}
+DandoriTaskInfo listed(const TaskInfo& task) {
+  return {to_c(task.name), task.handle.id, task.primitive ? 1 : 0, task.parameters.size()};
+}
+
+template <class Item, class Listed>
+DandoriCode give_list(std::span<Item> items, Listed* out, std::size_t capacity, std::size_t* count) {
+  DANDORI_TRY(need(count));
+  DANDORI_TRY(need_array(out, capacity));
+  *count = items.size();
+  for (const Item& item : items.first(std::min(capacity, items.size()))) *out++ = listed(item);
+  return DANDORI_OK;
+}
+
+}  // namespace
+}  // namespace dandori::c
+
+using namespace dandori;
+using namespace dandori::c;
+
+DandoriCode dandori_domain_vars(DandoriDomain domain, DandoriVarInfo* vars, size_t capacity, size_t* count) {
+  return with<DomainObject>(domain,
+                            [&](const auto& it) { return give_list(it->domain.variables(), vars, capacity, count); });
+}
+
+DandoriCode dandori_domain_tasks(DandoriDomain domain, DandoriTaskInfo* tasks, size_t capacity, size_t* count) {
+  return with<DomainObject>(domain,
+                            [&](const auto& it) { return give_list(it->domain.tasks(), tasks, capacity, count); });
+}
+
+DandoriCode dandori_domain_indices(DandoriDomain domain, DandoriVar var, DandoriType* indices, size_t capacity,
+                                   size_t* count) {
+  return with<DomainObject>(domain, [&](const auto& it) {
+    for (const VariableInfo& variable : it->domain.variables()) {
+      if (variable.handle.id == var) return give_list(variable.indices, indices, capacity, count);
+    }
+    return fail(Code::NotFound, {"the domain has no such variable"});
+  });
+}
+
+DandoriCode dandori_domain_parameters(DandoriDomain domain, DandoriTask task, DandoriParameter* parameters,
+                                      size_t capacity, size_t* count) {
+  return with<DomainObject>(domain, [&](const auto& it) {
+    for (const TaskInfo& info : it->domain.tasks()) {
+      if (info.handle.id == task) return give_list(info.parameters, parameters, capacity, count);
+    }
+    return fail(Code::NotFound, {"the domain has no such task"});
+  });
+}
