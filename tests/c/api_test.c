@@ -472,9 +472,9 @@ static void test_each_allocation_failing(void) {
 }
 
 int main(int count, char** arguments) {
-  void (*const tests[])(Game*) = {test_planning, test_loadout,         test_bad_handles, test_bad_values,
-                                  test_agents,   test_steering,        test_names,       test_saves,
-                                  test_captures, test_reload_and_equip, test_details, test_declarations};
+  void (*const tests[])(Game*) = {test_planning, test_loadout,          test_bad_handles, test_bad_values,
+                                  test_agents,   test_steering,         test_names,       test_saves,
+                                  test_captures, test_reload_and_equip, test_details,     test_declarations};
   CHECK(count == 2);
   read_module(arguments[1], "hunter", &hunter);
   read_module(arguments[1], "hunter_later", &hunter_later);
