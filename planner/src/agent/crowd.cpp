@@ -11,7 +11,6 @@ using detail::kNoIndex;
 using detail::Mind;
 using detail::Note;
 using detail::StateData;
-using detail::Text;
 using detail::Word;
 using detail::WorldData;
 
@@ -69,9 +68,8 @@ Result<void> detail::check_playable(const DomainData& domain, const WorldData& w
     return Error(Code::Stale, "the Domain and the World were made from different modules or objects");
   const ExternInfo* unbound = domain.program.behaviors.unbound;
   if (unbound == nullptr) return {};
-  return Error(Code::NotFound, Text({"the extern action '", unbound->name,
-                                     "' has no `start`; call Library::bind_action before linking"})
-                                   .view());
+  return error_of(Code::NotFound,
+                  {"the extern action '{}' has no `start`; call Library::bind_action before linking", unbound->name});
 }
 
 Result<Crowd> Crowd::create(World& world, const CrowdOptions& options) {

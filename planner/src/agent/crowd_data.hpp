@@ -99,6 +99,4 @@ Result<void> equip_now(CrowdData& crowd, Mind& mind, const DomainData& domain);
 // Finite, and 0 or more.
 inline bool is_duration(float seconds) { return seconds >= 0 && seconds <= std::numeric_limits<float>::max(); }
 
-inline Error error_of(Code code) { return {code, describe(code)}; }
-
 }  // namespace dandori::detail

@@ -20,10 +20,9 @@ void advise_on_pattern(DomainData& domain, const Pattern& pattern) {
   const std::string_view name = pattern.origin.node->text;
   if (pattern.ranges.empty()) {
     warn(domain, pattern.origin,
-         {"'", pattern.skill, ".", name, "' can match nothing here, because this character has no '", pattern.skill,
-          "'"});
+         {"'{}.{}' can match nothing here, because this character has no '{}'", pattern.skill, name, pattern.skill});
   } else if (std::ranges::all_of(pattern.ranges, [](const WayRange& range) { return range.count == 0; })) {
-    warn(domain, pattern.origin, {"'", name, "' can match nothing here, because this character has no method for it"});
+    warn(domain, pattern.origin, {"'{}' can match nothing here, because this character has no method for it", name});
   }
 }
 
@@ -46,8 +45,9 @@ void advise_on_task(DomainData& domain, const TaskCode& task, std::span<const bo
     const bool later = sibling.index > idle->index && task.shuffle == kNoIndex;
     if (sibling.own.fallback != 0 || rewarded[sibling.index] || !(later || sibling.least != Score())) continue;
     return warn(domain, way_of(*idle).origin,
-                {"'", way_of(*idle).method->name, "' does nothing and costs nothing, so it beats '",
-                 way_of(sibling).method->name, "' unless a preference or a later step needs that; mark it 'fallback'"});
+                {"'{}' does nothing and costs nothing, so it beats '{}' unless a preference or a later step needs "
+                 "that; mark it 'fallback'",
+                 way_of(*idle).method->name, way_of(sibling).method->name});
   }
 }
 

@@ -47,7 +47,7 @@ class BehaviorBinder {
       if (callee == nullptr || callee->placed.node->op != Op::ExternAction) {
         if (entry.may_lapse) continue;
         environment_.escape.fail(Code::NotFound,
-                                 {"the host binds '", entry.name, "', but there is no such extern action"});
+                                 {"the host binds '{}', but there is no such extern action", entry.name});
       }
       behaviors_.actions[callee->index].binding = entry.binding;
     }
@@ -119,11 +119,11 @@ class BehaviorBinder {
       if (type < kFirstNamedType) environment_.fail(placed, {"a goal's parameter must be an enum or an object"});
       combinations *= std::max(environment_.schema.types[type].count, 1U);
       if (combinations <= limits::kCombinations) continue;
-      environment_.fail(placed, {"'", info.name, "' has more combinations than the limit of ", limits::kCombinations},
+      environment_.fail(placed, {"'{}' has more combinations than the limit of {}", info.name, limits::kCombinations},
                         Code::TooLarge);
     }
     if (placed.node->find(Op::Score) == nullptr || placed.node->find(Op::Action) == nullptr) {
-      environment_.fail(placed, {"the goal '", info.name, "' needs a score and a node to run"});
+      environment_.fail(placed, {"the goal '{}' needs a score and a node to run", info.name});
     }
     Binder binder = open(placed);
     List<Term> conditions(environment_.scratch);
@@ -158,7 +158,7 @@ class BehaviorBinder {
   std::span<Behavior> nodes(Binder& binder, std::span<const Node> written) {
     if (++depth_ > limits::kBehaviorDepth) {
       environment_.fail({written.data(), scope_},
-                        {"nodes are nested deeper than the limit of ", limits::kBehaviorDepth}, Code::TooLarge);
+                        {"nodes are nested deeper than the limit of {}", limits::kBehaviorDepth}, Code::TooLarge);
     }
     const auto bound = arena_.array<Behavior>(static_cast<std::size_t>(std::ranges::count_if(written, is_node)));
     auto next = bound.begin();

@@ -45,9 +45,9 @@ void reserve_history(Environment& environment, const Placed& placed, Preference&
   for (const TypeId type : preference.parameters) words *= environment.schema.types[type].count;
   preference.first_word = std::exchange(environment.program.history_words, environment.program.history_words + words);
   if (environment.program.history_words > limits::kCombinations * 16) {
-    environment.fail(placed,
-                     {"all preferences together have more combinations than the limit of ", limits::kCombinations * 16},
-                     Code::TooLarge);
+    environment.fail(
+        placed, {"all preferences together have more combinations than the limit of {}", limits::kCombinations * 16},
+        Code::TooLarge);
   }
 }
 
@@ -111,12 +111,12 @@ class Weigher {
     Escape& escape = environment_.escape;
     const std::uint32_t* index = by_name_.find(name);
     if (index == nullptr)
-      escape.fail(Code::NotFound, {"this character has no preference '", entry.preference, "'"}, entry.origin);
+      escape.fail(Code::NotFound, {"this character has no preference '{}'", entry.preference}, entry.origin);
     Preference& preference = environment_.program.preferences[*index];
     if (preference.hard)
-      escape.fail(Code::Link, {"'", entry.preference, "' is a require, which has no weight"}, entry.origin);
+      escape.fail(Code::Link, {"'{}' is a require, which has no weight", entry.preference}, entry.origin);
     if (!std::isfinite(entry.weight) || entry.weight < 0) {
-      escape.fail(Code::WrongType, {"the weight of '", entry.preference, "' must be 0 or more"}, entry.origin);
+      escape.fail(Code::WrongType, {"the weight of '{}' must be 0 or more", entry.preference}, entry.origin);
     }
     preference.weight = constant_term(kFloatType, float_word(entry.weight));
   }
@@ -137,7 +137,7 @@ std::span<const TypeId> listed_parameters(Environment& environment, const Placed
     combinations *= std::max(environment.schema.types[type].count, 1U);
     if (combinations <= limits::kCombinations) continue;
     environment.fail(declaration,
-                     {"the parameters of '", declaration.node->text, "' have more combinations than the limit of ",
+                     {"the parameters of '{}' have more combinations than the limit of {}", declaration.node->text,
                       limits::kCombinations},
                      Code::TooLarge);
   }

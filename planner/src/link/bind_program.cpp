@@ -96,8 +96,8 @@ void set_starting_values(Environment& environment, std::span<const Placed> decla
     if (found == nullptr) environment.fail_missing(placed, "var", name);
     const Placed& declaration = (*found)->declaration;
     if (declaration.node->op != Op::Variable || !environment.program.variables[(*found)->index].axes.empty()) {
-      environment.fail(placed, {placed.scope->source->title, " sets '", name, "', which in ",
-                                declaration.scope->source->title, " is not one value that each agent has for itself"});
+      environment.fail(placed, {"{} sets '{}', which in {} is not one value that each agent has for itself",
+                                placed.scope->source->title, name, declaration.scope->source->title});
     }
     Variable& variable = environment.program.variables[(*found)->index];
     variable.initial = bind_initial(environment, placed, placed.node->children[0], variable.type);
@@ -109,7 +109,7 @@ void bind_externs(Environment& environment, std::span<const ExternBinding> bindi
     ValueName* const* value = environment.values.find(entry.name);
     if (value == nullptr || (*value)->is != Is::Extern) {
       if (entry.may_lapse) continue;
-      environment.escape.fail(Code::NotFound, {"the host binds '", entry.name, "', but there is no such extern def"});
+      environment.escape.fail(Code::NotFound, {"the host binds '{}', but there is no such extern def", entry.name});
     }
     environment.program.externs[(*value)->index].binding = entry.binding;
   }

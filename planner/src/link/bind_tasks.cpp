@@ -54,7 +54,7 @@ class TaskDeclarer {
     const TaskBody& body = program_.tasks[*task];
     const auto parameters = environment_.types_of(environment_.parameters_of(placed, Op::Parameter));
     if (body.primitive || !std::ranges::equal(parameters, body.parameters)) {
-      environment_.fail(placed, {placed.scope->source->title, " extends '", name, "', which in ",
+      environment_.fail(placed, {"{} extends '{}', which in {}{}", placed.scope->source->title, name,
                                  tasks_[*task].placed.scope->source->title,
                                  body.primitive ? " is a primitive task" : " has other parameters"});
     }

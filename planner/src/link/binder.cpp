@@ -50,7 +50,7 @@ std::uint32_t Binder::task_named(const Node& reference) {
 void Binder::complete(Environment& environment, ValueName& name) {
   if (name.progress == ValueName::Progress::Bound) return;
   if (name.progress == ValueName::Progress::Binding) {
-    environment.fail(name.declaration, {"'", name.declaration.node->text, "' is defined by itself"});
+    environment.fail(name.declaration, {"'{}' is defined by itself", name.declaration.node->text});
   }
   name.progress = ValueName::Progress::Binding;
   if (name.is == ValueName::Is::Const) {
@@ -69,7 +69,7 @@ void Binder::complete(Environment& environment, ValueName& name) {
 
 Term Binder::bind(const Node& node) {
   if (++environment_.depth > limits::kDepth) {
-    fail({"an expression with its consts and defs is nested deeper than the limit of ", limits::kDepth},
+    fail({"an expression with its consts and defs is nested deeper than the limit of {}", limits::kDepth},
          Code::TooLarge);
   }
   const Node* outer = here_.node;
@@ -120,8 +120,8 @@ Term Binder::bind_form(const Node& node) {
   const Type& members = environment_.schema.types[type];
   const Word* position = members.by_name.find(node.text);
   if (position == nullptr) {
-    fail({here_.scope->source->title, " needs '", members.name, ".", node.text, "', which ", members.home,
-          " no longer declares"});
+    fail({"{} needs '{}.{}', which {} no longer declares", here_.scope->source->title, members.name, node.text,
+          members.home});
   }
   return make(Form::Constant, type, {}, *position);
 }
@@ -226,7 +226,7 @@ Statements Binder::statements(std::span<const Node> nodes) {
   ++environment_.depth;
   for (std::size_t i = 0; i < nodes.size(); ++i) bound[i] = statement(nodes[i]);
   if (--environment_.depth == 0 && steps_of(bound) > limits::kEvaluationSteps) {
-    fail({"these loops could take more than the limit of ", limits::kEvaluationSteps, " steps"}, Code::TooLarge);
+    fail({"these loops could take more than the limit of {} steps", limits::kEvaluationSteps}, Code::TooLarge);
   }
   return bound;
 }
@@ -270,7 +270,7 @@ std::span<Term> Binder::bind_all(std::span<const Node> nodes) {
 
 std::span<Term> Binder::bind_arguments(const Node& call, std::span<const TypeId> types) {
   if (call.children.size() != types.size()) {
-    fail({"'", call.text, "' takes ", types.size(), " arguments, but is given ", call.children.size()});
+    fail({"'{}' takes {} arguments, but is given {}", call.text, types.size(), call.children.size()});
   }
   const auto terms = environment_.arena.array<Term>(types.size());
   for (std::size_t i = 0; i < terms.size(); ++i) {
@@ -294,12 +294,12 @@ std::string_view Binder::name_of(const Node& reference) const {
 Term Binder::checked(const Term& term) const {
   const Extent extent = extent_of(term);
   if (extent.depth > limits::kDepth * 2 || extent.size > limits::kExpansion * 4) {
-    fail({"with its defs written out, this expression is past the limit of ", limits::kExpansion, " operations or ",
-          limits::kDepth, " levels"},
+    fail({"with its defs written out, this expression is past the limit of {} operations or {} levels",
+          limits::kExpansion, limits::kDepth},
          Code::TooLarge);
   }
   if (extent.steps > limits::kEvaluationSteps) {
-    fail({"the loops in this expression could take more than the limit of ", limits::kEvaluationSteps, " steps"},
+    fail({"the loops in this expression could take more than the limit of {} steps", limits::kEvaluationSteps},
          Code::TooLarge);
   }
   std::uint32_t& most = environment_.program.def_local_words;
@@ -339,7 +339,7 @@ std::span<const std::uint64_t> cells_of(Environment& environment, const Placed& 
                                         const Node& rows) {
   const std::size_t width = variable.axes.size();
   const auto require = [&](bool holds) {
-    if (!holds) environment.fail(declaration, {"the rows of '", variable.info.name, "' do not fit it"});
+    if (!holds) environment.fail(declaration, {"the rows of '{}' do not fit it", variable.info.name});
   };
   require(variable.is_bool() && width != 0 && rows.children.size() % width == 0);
   const auto cells = environment.arena.array<std::uint64_t>(rows.children.size() / width);
@@ -377,7 +377,7 @@ Variable bind_variable(Environment& environment, const Placed& declaration, std:
     if (axes.size() == limits::kTableIndices || (type.count != 0 && variable.cells > most_cells / type.count)) {
       environment.fail(
           declaration,
-          {"the table '", name, "' is past the limit of ", limits::kTableIndices, " indices or ", most_cells, " cells"},
+          {"the table '{}' is past the limit of {} indices or {} cells", name, limits::kTableIndices, most_cells},
           Code::TooLarge);
     }
     axes.push({id, type.first, type.count});

@@ -152,7 +152,7 @@ TypeId Binder::unify(std::span<Term> terms) const {
 
 void Binder::fail_type(std::string_view wanted, TypeId found) const {
   const Type& type = environment_.schema.types[found];
-  fail({here_.scope->source->title, " expects ", wanted, " here, but finds ", type.name,
+  fail({"{} expects {} here, but finds {}{}{}", here_.scope->source->title, wanted, type.name,
         type.home.empty() ? "" : " of ", type.home});
 }
 

@@ -2,7 +2,7 @@
 
 namespace dandori {
 
-using detail::Text;
+using detail::error_of;
 
 Domain::Domain(const Domain& other) : data_(retain(other.data_)) {}
 
@@ -15,17 +15,17 @@ Domain::~Domain() { drop(data_); }
 
 Result<Var<Value>> Domain::find_var(std::string_view name, Kind kind, bool any_kind) const {
   const std::uint32_t* index = data_->program.variable_ids.find(name);
-  if (index == nullptr) return Error(Code::NotFound, Text({"there is no variable '", name, "'"}).view());
+  if (index == nullptr) return error_of(Code::NotFound, {"there is no variable '{}'", name});
   const VariableInfo& info = data_->variable_infos[*index];
   if (!any_kind && info.type->kind != kind) {
-    return Error(Code::WrongType, Text({"the variable '", name, "' is of type ", info.type->name}).view());
+    return error_of(Code::WrongType, {"the variable '{}' is of type {}", name, info.type->name});
   }
   return info.handle;
 }
 
 Result<Task> Domain::task(std::string_view name) const {
   const std::uint32_t* index = data_->program.task_ids.find(name);
-  if (index == nullptr) return Error(Code::NotFound, Text({"there is no task '", name, "'"}).view());
+  if (index == nullptr) return error_of(Code::NotFound, {"there is no task '{}'", name});
   return data_->program.task_infos[*index].handle;
 }
 

@@ -10,11 +10,11 @@ void Environment::fail(const Placed& where, Pieces message, Code code) const {
 }
 
 void Environment::fail_missing(const Placed& where, std::string_view what, std::string_view name) const {
-  fail(where, {where.scope->source->title, " needs the ", what, " '", name, "', which is not declared"});
+  fail(where, {"{} needs the {} '{}', which is not declared", where.scope->source->title, what, name});
 }
 
 void Environment::fail_duplicate(const Placed& where, std::string_view name, const Source& earlier) const {
-  fail(where, {"'", name, "' is declared twice: in ", earlier.title, " and in ", where.scope->source->title});
+  fail(where, {"'{}' is declared twice: in {} and in {}", name, earlier.title, where.scope->source->title});
 }
 
 TypeId Environment::type_of(const Node& type, const Placed& where) const {
@@ -39,7 +39,7 @@ TypeId Environment::value_type_of(const Node& type, const Placed& where) const {
 
 TypeId Environment::finite_type_of(const Node& type, const Placed& where) const {
   const TypeId id = type_of(type, where);
-  if (id < kFirstNamedType) fail(where, {"expected an enum or an object type, but found ", schema.types[id].name});
+  if (id < kFirstNamedType) fail(where, {"expected an enum or an object type, but found {}", schema.types[id].name});
   return id;
 }
 
@@ -47,7 +47,7 @@ std::span<const ParameterInfo> Environment::parameters_of(const Placed& declarat
   const auto children = declaration.node->children;
   const auto count = static_cast<std::size_t>(std::ranges::count(children, op, &Node::op));
   if (count > limits::kParameters) {
-    fail(declaration, {"more parameters or picks than the limit of ", limits::kParameters}, Code::TooLarge);
+    fail(declaration, {"more parameters or picks than the limit of {}", limits::kParameters}, Code::TooLarge);
   }
   const auto parameters = arena.array<ParameterInfo>(count);
   auto next = parameters.begin();
@@ -78,7 +78,7 @@ ValueName& Environment::declare_value(std::string_view name, const ValueName& va
   }
   if (schema.object_ids.find(name) != nullptr) {
     fail(value.declaration,
-         {"'", name, "' is declared twice: as an object, and in ", value.declaration.scope->source->title});
+         {"'{}' is declared twice: as an object, and in {}", name, value.declaration.scope->source->title});
   }
   return *added;
 }

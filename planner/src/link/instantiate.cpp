@@ -26,7 +26,7 @@ class Instantiator {
     if (!loadout.agent.empty()) {
       const Schema::Skill* agent = schema_.skills.find(loadout.agent);
       if (agent == nullptr || agent->declaration.node->op != Op::Agent) {
-        environment_.escape.fail(Code::NotFound, {"there is no agent '", loadout.agent, "'"});
+        environment_.escape.fail(Code::NotFound, {"there is no agent '{}'", loadout.agent});
       }
       place_members(*agent->declaration.node, *environment_.scratch.make(Scope{agent->declaration.source}), 0);
     }
@@ -57,7 +57,7 @@ class Instantiator {
     const Node& node = *skill.declaration.node;
     List<InstanceInfo>& instances = environment_.program.instances;
     if (instances.size() == limits::kSkillInstances) {
-      environment_.escape.fail(Code::TooLarge, {"more skill instances than the limit of ", limits::kSkillInstances},
+      environment_.escape.fail(Code::TooLarge, {"more skill instances than the limit of {}", limits::kSkillInstances},
                                skill.declaration.position());
     }
     instances.push({prefix.substr(0, prefix.size() - 1), &schema_.skill_infos[skill.index]});
@@ -72,18 +72,18 @@ class Instantiator {
     const Schema::Skill* skill = find_skill(skill_name);
     if (skill == nullptr) environment_.fail_missing(use, "skill", skill_name);
     if (depth > limits::kSkillDepth) {
-      environment_.fail(use, {"the skill '", skill_name, "' uses itself, or is nested deeper than the limit of ",
+      environment_.fail(use, {"the skill '{}' uses itself, or is nested deeper than the limit of {}", skill_name,
                               limits::kSkillDepth});
     }
     const Scope* scope = open_instance(*skill, use.node->text, use.scope);
-    if (scope == nullptr) environment_.fail(use, {"two skill instances are called '", use.node->text, "'"});
+    if (scope == nullptr) environment_.fail(use, {"two skill instances are called '{}'", use.node->text});
 
     const auto arguments = use.node->children.subspan(1);
     const std::string_view home = scope->source->title;
     for (const Node& argument : arguments) {
       if (find_parameter(*skill, argument.text) != nullptr) continue;
-      environment_.fail(use, {use.scope->source->title, " passes '", argument.text, "' to '", skill_name,
-                              "', which has no such parameter in ", home});
+      environment_.fail(use, {"{} passes '{}' to '{}', which has no such parameter in {}", use.scope->source->title,
+                              argument.text, skill_name, home});
     }
     for (const Node& parameter : skill->declaration.node->children) {
       if (parameter.op != Op::SkillParameter) continue;
@@ -91,8 +91,8 @@ class Instantiator {
       const Placed value =
           argument != arguments.end() ? Placed{&*argument, use.scope} : Placed{parameter.find(Op::Initial), scope};
       if (value.node == nullptr) {
-        environment_.fail(use, {use.scope->source->title, " does not pass '", parameter.text, "', which '", skill_name,
-                                "' needs in ", home});
+        environment_.fail(use, {"{} does not pass '{}', which '{}' needs in {}", use.scope->source->title,
+                                parameter.text, skill_name, home});
       }
       environment_.declare_const({&parameter, scope}, value);
     }
@@ -109,21 +109,21 @@ class Instantiator {
   void use_from_loadout(const SkillUse& use) {
     Escape& escape = environment_.escape;
     const Schema::Skill* skill = find_skill(use.skill);
-    if (skill == nullptr) escape.fail(Code::NotFound, {"there is no skill '", use.skill, "'"}, use.origin);
+    if (skill == nullptr) escape.fail(Code::NotFound, {"there is no skill '{}'", use.skill}, use.origin);
     const std::string_view name = use.as.empty() ? use.skill : use.as;
     if (name.find('.') != std::string_view::npos)
-      escape.fail(Code::Link, {"the instance name '", name, "' cannot have a dot"}, use.origin);
+      escape.fail(Code::Link, {"the instance name '{}' cannot have a dot", name}, use.origin);
     const Scope* scope = open_instance(*skill, name, nullptr);
     if (scope == nullptr)
-      escape.fail(Code::Link, {"two skill instances are called '", name, "'; give one another name with 'as'"},
+      escape.fail(Code::Link, {"two skill instances are called '{}'; give one another name with 'as'", name},
                   use.origin);
 
     for (const SkillArgument& argument : use.with) {
       if (find_parameter(*skill, argument.name) == nullptr) {
-        escape.fail(Code::NotFound, {"the skill '", use.skill, "' has no parameter '", argument.name, "'"}, use.origin);
+        escape.fail(Code::NotFound, {"the skill '{}' has no parameter '{}'", use.skill, argument.name}, use.origin);
       }
       if (&*std::ranges::find(use.with, argument.name, &SkillArgument::name) != &argument) {
-        escape.fail(Code::Link, {"'", argument.name, "' is given twice"}, use.origin);
+        escape.fail(Code::Link, {"'{}' is given twice", argument.name}, use.origin);
       }
     }
     for (const Node& parameter : skill->declaration.node->children) {
@@ -134,7 +134,7 @@ class Instantiator {
         value.word = word_of(*argument, value.type, use);
         value.progress = ValueName::Progress::Bound;
       } else if (value.expression.node == nullptr) {
-        escape.fail(Code::Link, {"the skill '", use.skill, "' needs a value for '", parameter.text, "'"}, use.origin);
+        escape.fail(Code::Link, {"the skill '{}' needs a value for '{}'", use.skill, parameter.text}, use.origin);
       }
     }
     place_members(*skill->declaration.node, *scope, 1);
@@ -156,11 +156,11 @@ class Instantiator {
       if (member != nullptr && type.holds(*member)) return *member;
       environment_.escape.fail(
           Code::WrongType,
-          {"'", *text, "' is not a member of ", type.name, ", as '", argument.name, "' of '", use.skill, "' must be"},
+          {"'{}' is not a member of {}, as '{}' of '{}' must be", *text, type.name, argument.name, use.skill},
           use.origin);
     }
-    environment_.escape.fail(Code::WrongType,
-                             {"'", argument.name, "' of '", use.skill, "' must be of type ", type.name}, use.origin);
+    environment_.escape.fail(Code::WrongType, {"'{}' of '{}' must be of type {}", argument.name, use.skill, type.name},
+                             use.origin);
   }
 
   Environment& environment_;

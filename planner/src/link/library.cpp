@@ -14,7 +14,7 @@ using detail::Shared;
 
 namespace {
 
-Error out_of_memory() { return {Code::OutOfMemory, describe(Code::OutOfMemory)}; }
+Error out_of_memory() { return detail::error_of(Code::OutOfMemory); }
 
 // Runs `body`, whose arenas and own failures all end in the returned error.
 template <class Body>
@@ -135,7 +135,7 @@ Result<Value> Library::member(std::string_view enum_type, std::string_view name)
   const detail::TypeId* type = (*schema)->type_ids.find(enum_type);
   const detail::Word* position = type == nullptr ? nullptr : (*schema)->types[*type].by_name.find(name);
   if (position == nullptr) {
-    return Error(Code::NotFound, detail::Text({"there is no enum member '", enum_type, ".", name, "'"}).view());
+    return detail::error_of(Code::NotFound, {"there is no enum member '{}.{}'", enum_type, name});
   }
   return to_value(**schema, nullptr, *type, *position);
 }
@@ -144,7 +144,7 @@ Result<Value> Library::object(std::string_view name) {
   const auto schema = detail::current_schema(*this);
   if (!schema) return schema.error();
   const detail::Word* id = (*schema)->object_ids.find(name);
-  if (id == nullptr) return Error(Code::NotFound, detail::Text({"there is no object '", name, "'"}).view());
+  if (id == nullptr) return detail::error_of(Code::NotFound, {"there is no object '{}'", name});
   return Access::value(Kind::Object, (*schema)->objects[*id].symbol);
 }
 

@@ -46,7 +46,7 @@ class Measurer {
 
   void limit(const Behavior& node, std::uint64_t amount, std::uint64_t most, std::string_view what) const {
     if (amount <= most) return;
-    fail(node, {"with its behaviors written out, this has more ", what, " than the limit of ", most}, Code::TooLarge);
+    fail(node, {"with its behaviors written out, this has more {} than the limit of {}", what, most}, Code::TooLarge);
   }
 
   void place(Goal& goal) {
@@ -71,7 +71,7 @@ class Measurer {
 
   Measure once(const Routine& routine, Measure& known, std::uint32_t above) {
     if (known.progress == ValueName::Progress::Binding) {
-      fail(*routine.body, {"'", routine.name, "' runs itself, and behaviors may not be recursive"}, Code::Link);
+      fail(*routine.body, {"'{}' runs itself, and behaviors may not be recursive", routine.name}, Code::Link);
     }
     if (known.progress == ValueName::Progress::Waiting) {
       known.progress = ValueName::Progress::Binding;

@@ -58,7 +58,7 @@ class SchemaBuilder {
 
   void list_enum_members(Type& type, const Placed& placed) {
     const auto labels = placed.node->children;
-    if (labels.empty()) environment_.fail(placed, {"the enum '", type.name, "' has no members"});
+    if (labels.empty()) environment_.fail(placed, {"the enum '{}' has no members", type.name});
     type.count = static_cast<std::uint32_t>(labels.size());
     type.by_name = NameMap<Word>(arena_);
     const auto positions = arena_.array<Word>(labels.size());
@@ -67,7 +67,7 @@ class SchemaBuilder {
       positions[i] = i;
       symbols[i] = schema_.names->symbols.intern(labels[i].text);
       if (type.by_name.add(labels[i].text, i) != nullptr) {
-        environment_.fail(placed, {"'", type.name, ".", labels[i].text, "' is declared twice"});
+        environment_.fail(placed, {"'{}.{}' is declared twice", type.name, labels[i].text});
       }
     }
     const auto by_symbol = arena_.copy(positions);
@@ -79,7 +79,7 @@ class SchemaBuilder {
 
   TypeId object_type(const Node& type, const Placed& where) const {
     const TypeId id = environment_.finite_type_of(type, where);
-    if (schema_.types[id].kind != Kind::Object) environment_.fail(where, {"'", type.text, "' is not an object type"});
+    if (schema_.types[id].kind != Kind::Object) environment_.fail(where, {"'{}' is not an object type", type.text});
     return id;
   }
 
@@ -95,9 +95,8 @@ class SchemaBuilder {
       std::uint32_t depth = 0;
       for (TypeId id = type_declared_by(placed).parent; id != 0; id = schema_.types[id].parent) {
         if (++depth <= limits::kTypeDepth) continue;
-        environment_.fail(placed,
-                          {"'", placed.node->text, "' is its own subtype, or has more ancestors than the limit of ",
-                           limits::kTypeDepth});
+        environment_.fail(placed, {"'{}' is its own subtype, or has more ancestors than the limit of {}",
+                                   placed.node->text, limits::kTypeDepth});
       }
     }
   }
@@ -119,14 +118,13 @@ class SchemaBuilder {
     for (const HostObject& object : host_objects) {
       const TypeId* type = schema_.type_ids.find(object.type);
       if (type == nullptr || schema_.types[*type].kind != Kind::Object) {
-        escape_.fail(Code::Link, {"there is no object type '", object.type, "' for '", object.name, "'"},
-                     object.origin);
+        escape_.fail(Code::Link, {"there is no object type '{}' for '{}'", object.type, object.name}, object.origin);
       }
       if (const Source* const* source = other_values.find(object.name)) {
-        escape_.fail(Code::Link, {"'", object.name, "' is already declared in ", (*source)->title}, object.origin);
+        escape_.fail(Code::Link, {"'{}' is already declared in {}", object.name, (*source)->title}, object.origin);
       }
       if (!add(object.name, *type))
-        escape_.fail(Code::Link, {"the object '", object.name, "' is declared twice"}, object.origin);
+        escape_.fail(Code::Link, {"the object '{}' is declared twice", object.name}, object.origin);
     }
     schema_.objects = declared_.span();
   }
@@ -141,7 +139,7 @@ class SchemaBuilder {
   void read_capacities() {
     declare_consts();
     std::uint64_t total = declared_.size() - 1;
-    if (total > limits::kObjects) escape_.fail(Code::TooLarge, {"more objects than the limit of ", limits::kObjects});
+    if (total > limits::kObjects) escape_.fail(Code::TooLarge, {"more objects than the limit of {}", limits::kObjects});
     for (const Placed& placed : top_) {
       const Node* capacity = placed.node->op == Op::ObjectType ? placed.node->find(Op::Capacity) : nullptr;
       if (capacity == nullptr) continue;
@@ -149,14 +147,14 @@ class SchemaBuilder {
       if (as_int(slots) < 0) environment_.fail(placed, {"a capacity cannot be negative"});
       total += slots;
       if (total > limits::kObjects) {
-        environment_.fail(placed, {"with this capacity there are more objects than the limit of ", limits::kObjects},
+        environment_.fail(placed, {"with this capacity there are more objects than the limit of {}", limits::kObjects},
                           Code::TooLarge);
       }
       Type& type = type_declared_by(placed);
       type.capacity = slots;
       type.spawnable = schema_.names->spawnable.intern(type.name);
       if (type.spawnable > limits::kTypesWithCapacity) {
-        environment_.fail(placed, {"more types have a capacity than the limit of ", limits::kTypesWithCapacity},
+        environment_.fail(placed, {"more types have a capacity than the limit of {}", limits::kTypesWithCapacity},
                           Code::TooLarge);
       }
       schema_.spawnable_types.resize(schema_.names->spawnable.size());

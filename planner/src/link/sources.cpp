@@ -98,7 +98,7 @@ class Gatherer {
         if (earlier == nullptr) continue;
         escape_.fail(
             Code::Link,
-            {"'", item.name, "' is declared twice: in ", earlier->source->title, " and in ", declaration.source->title},
+            {"'{}' is declared twice: in {} and in {}", item.name, earlier->source->title, declaration.source->title},
             declaration.source->unit->position_of(*item.node));
       }
     }
@@ -117,16 +117,15 @@ class Gatherer {
                                                                       : needs.source->module->label};
     if (offer != nullptr) {
       escape_.fail(Code::Link,
-                   {"'", need.text, "' has changed: ", user, " was compiled against '", signature, "', but ",
-                    offer->source->title, " declares '", offer->signature, "'"},
+                   {"'{}' has changed: {} was compiled against '{}', but {} declares '{}'", need.text, user, signature,
+                    offer->source->title, offer->signature},
                    place);
     }
     if (Entry* const* provider = by_name_.find(needs.node->text)) {
       escape_.fail(Code::Link,
-                   {user, " needs '", need.text, "', which ", (*provider)->source->title, " no longer declares"},
-                   place);
+                   {"{} needs '{}', which {} no longer declares", user, need.text, (*provider)->source->title}, place);
     }
-    escape_.fail(Code::Link, {user, " needs '", need.text, "' from module '", needs.node->text, "', which is missing"},
+    escape_.fail(Code::Link, {"{} needs '{}' from module '{}', which is missing", user, need.text, needs.node->text},
                  place);
   }
 

@@ -66,18 +66,19 @@ class Decoder {
   void check_header(Bytes file) {
     const std::string_view start(reinterpret_cast<const char*>(file.data()), std::min(file.size(), kMagic.size()));
     if (!kMagic.starts_with(start)) refuse({"this is not a Dandori module (.htnb)"});
-    if (file.size() < kHeaderSize) refuse({"the module is truncated: it has only ", file.size(), " bytes"});
+    if (file.size() < kHeaderSize) refuse({"the module is truncated: it has only {} bytes", file.size()});
     const std::uint32_t version = fixed32(file.subspan(kVersionOffset));
     if (version > kFormatVersion) {
       escape_.fail(Code::NewerModule,
-                   {"the module is newer than this release of Dandori: it has format version ", version,
-                    ", and this release reads up to version ", kFormatVersion},
+                   {"the module is newer than this release of Dandori: it has format version {}, and this release "
+                    "reads up to version {}",
+                    version, kFormatVersion},
                    label_);
     }
     const std::uint32_t size = fixed32(file.subspan(kSizeOffset));
-    if (file.size() < size) refuse({"the module is truncated: it has ", file.size(), " of its ", size, " bytes"});
+    if (file.size() < size) refuse({"the module is truncated: it has {} of its {} bytes", file.size(), size});
     if (file.size() > limits::kModuleBytes) {
-      escape_.fail(Code::TooLarge, {"the module is over the limit of ", limits::kModuleBytes >> 20, " MB"}, label_);
+      escape_.fail(Code::TooLarge, {"the module is over the limit of {} MB", limits::kModuleBytes >> 20}, label_);
     }
     if (version == 0 || file.size() > size) refuse({"the module is damaged: its header does not fit it"});
     if (checksum(file.subspan(kHeaderSize)) != fixed32(file.subspan(kChecksumOffset))) {
@@ -95,7 +96,7 @@ class Decoder {
       for (std::uint32_t& target : targets) target = number();
       last_unit().import_targets = targets;
     } else if (tag % 2 == 1) {
-      escape_.fail(Code::NewerModule, {"the module is newer than this release of Dandori: it needs section ", tag},
+      escape_.fail(Code::NewerModule, {"the module is newer than this release of Dandori: it needs section {}", tag},
                    label_);
     } else {
       return;
@@ -213,7 +214,7 @@ class Decoder {
   }
 
   void require(bool holds, const char* otherwise) {
-    if (!holds) refuse({"the module is malformed: it has ", otherwise});
+    if (!holds) refuse({"the module is malformed: it has {}", otherwise});
   }
 
   [[noreturn]] void refuse(detail::Pieces message) { escape_.fail(Code::BadModule, message, label_); }

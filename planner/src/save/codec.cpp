@@ -124,9 +124,9 @@ Reader::Reader(std::span<const std::byte> save, const Schema& schema, Arena& are
     escape.fail(Code::BadSave, {"this is not a Dandori save"});
   const std::uint32_t version = get_fixed(next_ + module::kVersionOffset);
   if (version > kSaveVersion)
-    escape.fail(Code::NewerSave, {"the save has format ", version, ", and this release reads up to ", kSaveVersion});
+    escape.fail(Code::NewerSave, {"the save has format {}, and this release reads up to {}", version, kSaveVersion});
   if (const std::uint32_t size = get_fixed(next_ + module::kSizeOffset); size != save.size())
-    escape.fail(Code::BadSave, {"the save has ", save.size(), " bytes, but should have ", size});
+    escape.fail(Code::BadSave, {"the save has {} bytes, but should have {}", save.size(), size});
   require(version != 0 &&
           get_fixed(next_ + module::kChecksumOffset) == module::checksum(save.subspan(module::kHeaderSize)));
   next_ += module::kHeaderSize;

@@ -78,7 +78,7 @@ class Restorer {
     }
     for (std::uint32_t left = in.count(); left != 0; --left) link(read_loadout(in));
     if (const Word count = in.raw(); count != crowds_.size())
-      loading.escape.fail(Code::WrongType, {"the save has ", count, " Crowds, but ", crowds_.size(), " are given"});
+      loading.escape.fail(Code::WrongType, {"the save has {} Crowds, but {} are given", count, crowds_.size()});
     staged_ = loading.arena.array<Staged>(crowds_.size());
     for (loading.crowd = 0; loading.crowd < crowds_.size(); ++loading.crowd) read_crowd(in, staged_[loading.crowd]);
     in.require(!in.has_more());
@@ -321,8 +321,7 @@ Result<void> check_bindings(const LibraryData& library, const Schema& before, co
     for (const ExternInfo& now : after.extern_infos) {
       if (!is_bound || now.name != old.name || (now.result == nullptr) != is_action) continue;
       if (std::ranges::equal(now.parameters, old.parameters, {}, type_name, type_name)) continue;
-      return Error(Code::Link,
-                   Text({"the parameters of '", old.name, "' have changed, and the host has bound it"}).view());
+      return error_of(Code::Link, {"the parameters of '{}' have changed, and the host has bound it", old.name});
     }
   }
   return {};

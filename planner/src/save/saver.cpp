@@ -348,8 +348,7 @@ Result<void> check_crowds(const WorldData& world, std::span<Crowd* const> crowds
     if (&*std::ranges::find(crowds, crowd) != &crowd) return Error(Code::WrongType, "a Crowd is given twice");
   }
   if (!are_all || world.crowds == crowds.size()) return {};
-  return Error(Code::WrongType,
-               Text({"the World has ", world.crowds, " Crowds, but ", crowds.size(), " are given"}).view());
+  return error_of(Code::WrongType, {"the World has {} Crowds, but {} are given", world.crowds, crowds.size()});
 }
 
 }  // namespace detail

@@ -138,7 +138,7 @@ Result<Value> World::spawn(std::string_view type, std::uint64_t user) {
   const Schema& schema = *data_->schema;
   const TypeId* type_id = schema.type_ids.find(type);
   if (type_id == nullptr || schema.types[*type_id].kind != Kind::Object) {
-    return Error(Code::NotFound, detail::Text({"there is no object type '", type, "'"}).view());
+    return detail::error_of(Code::NotFound, {"there is no object type '{}'", type});
   }
   const Type& described = schema.types[*type_id];
   for (Word slot = described.capacity == 0 ? 0 : data_->slots[described.first_slot].taken; slot < described.capacity;
@@ -150,8 +150,8 @@ Result<Value> World::spawn(std::string_view type, std::uint64_t user) {
     data_->slots[described.first_slot].taken = slot + 1;
     return spawned_value(described, slot, generation);
   }
-  return Error(Code::TooLarge,
-               detail::Text({"the type '", type, "' has no room left in its capacity of ", described.capacity}).view());
+  return detail::error_of(Code::TooLarge,
+                          {"the type '{}' has no room left in its capacity of {}", type, described.capacity});
 }
 
 Code World::remove(Value object) {

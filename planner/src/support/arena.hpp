@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <limits>
 #include <memory>
 #include <span>
@@ -46,16 +47,23 @@ class Arena {
 #endif
   }
 
+  // The size of a type that an Arena can hold.
+  template <class T>
+  static constexpr std::size_t kSizeOf = [] {
+    static_assert(std::is_trivially_destructible_v<T> && alignof(T) <= 8 && sizeof(T[1]) <= 1 << 14);
+    return sizeof(T[1]);
+  }();
+  void* allocate_items(std::uint64_t count, std::size_t size_of_each) {
+    if (count >> 48 != 0 || (sizeof(std::size_t) < 8 && count * size_of_each >> 30 != 0)) exhausted(Code::TooLarge);
+    return allocate(static_cast<std::size_t>(count) * size_of_each);
+  }
   template <class T>
   T* uninitialized(std::size_t count) {
-    static_assert(std::is_trivially_destructible_v<T> && alignof(T) <= 8);
-    constexpr std::size_t kSize = sizeof(T[1]);
-    if (count > std::numeric_limits<std::size_t>::max() / 4 / kSize) exhausted(Code::TooLarge);
-    return static_cast<T*>(allocate(count * kSize));
+    return static_cast<T*>(allocate_items(count, kSizeOf<T>));
   }
   template <class T>
   T* make(const T& value) {
-    return new (uninitialized<T>(1)) T(value);
+    return new (allocate(kSizeOf<T>)) T(value);
   }
   template <class T>
   std::span<T> array(std::size_t count, const T& value = T()) {

@@ -9,63 +9,75 @@
 
 namespace dandori::detail {
 
-// Growing leaves the old items where they were, so an older span stays readable. A copy shares the items.
-template <class T>
-class List {
+// The part of a List that needs no type, so that a program has its code once.
+class UntypedList {
  public:
-  List() = default;
-  explicit List(Arena& arena) : arena_(&arena) {}
+  UntypedList() = default;
+  explicit UntypedList(Arena& arena) : arena_(&arena) {}
 
-  T* data() const { return begin_; }
-  T* begin() const { return begin_; }
-  T* end() const { return end_; }
-  std::uint32_t size() const { return static_cast<std::uint32_t>(end_ - begin_); }
-  bool empty() const { return begin_ == end_; }
-  T& operator[](std::size_t index) const { return begin_[index]; }
-  T& back() const { return end_[-1]; }
-  std::span<T> span() const { return {begin_, end_}; }
+  std::uint32_t size() const { return size_; }
+  bool empty() const { return size_ == 0; }
+  void truncate(std::size_t count) { size_ = static_cast<std::uint32_t>(count); }
+  void clear() { size_ = 0; }
 
-  T& push(const T& item) {
-    if (end_ == limit_) grow(1);
-    return *new (end_++) T(item);
+ protected:
+  void* items() const { return items_; }
+  void make_room(std::size_t more, std::size_t item_size) {
+    if (more > capacity_ - size_) grow(more, item_size);
   }
-  T pop() { return *--end_; }
-  // Adds items for the caller to fill.
-  T* extend(std::size_t count) {
-    reserve(count);
-    T* first = end_;
-    end_ += count;
+  void* add_one(std::size_t item_size) {
+    if (size_ == capacity_) grow(1, item_size);
+    return static_cast<std::byte*>(items_) + size_++ * item_size;
+  }
+  void* add(std::size_t count, std::size_t item_size) {
+    make_room(count, item_size);
+    void* first = static_cast<std::byte*>(items_) + size_ * item_size;
+    truncate(size_ + count);
     return first;
   }
-  void append(std::span<const T> items) { std::uninitialized_copy(items.begin(), items.end(), extend(items.size())); }
-  void reserve(std::size_t more) {
-    if (more > static_cast<std::size_t>(limit_ - end_)) grow(more);
+
+ private:
+  void grow(std::size_t more, std::size_t item_size);
+
+  void* items_ = nullptr;
+  std::uint32_t size_ = 0;
+  std::uint32_t capacity_ = 0;
+  Arena* arena_ = nullptr;
+};
+
+// Growing leaves the old items where they were, so an older span stays readable. A copy shares the items.
+template <class T>
+class List : public UntypedList {
+ public:
+  using UntypedList::UntypedList;
+
+  T* data() const { return static_cast<T*>(items()); }
+  T* begin() const { return data(); }
+  T* end() const { return data() + size(); }
+  T& operator[](std::size_t index) const { return data()[index]; }
+  T& back() const { return end()[-1]; }
+  std::span<T> span() const { return {data(), size()}; }
+
+  T& push(const T& item) { return *new (add_one(item_size())) T(item); }
+  T pop() {
+    truncate(size() - 1);
+    return *end();
   }
+  // Adds items for the caller to fill.
+  T* extend(std::size_t count) { return static_cast<T*>(add(count, item_size())); }
+  void append(std::span<const T> more) { std::uninitialized_copy(more.begin(), more.end(), extend(more.size())); }
+  void reserve(std::size_t more) { make_room(more, item_size()); }
   void resize(std::size_t count, const T& fill = T()) {
     const std::size_t missing = count - std::min<std::size_t>(count, size());
     std::uninitialized_fill_n(extend(missing), missing, fill);
     truncate(count);
   }
-  void truncate(std::size_t count) { end_ = begin_ + count; }
-  void clear() { end_ = begin_; }
 
  private:
-  [[gnu::noinline]] void grow(std::size_t more) {
-    const std::size_t count = size();
-    std::size_t capacity = std::max<std::size_t>(count + std::max(count, more), 4);
-    // Sizes are 32 bits: asking for the impossible makes the arena refuse.
-    if (capacity > std::numeric_limits<std::uint32_t>::max()) capacity = std::numeric_limits<std::size_t>::max();
-    T* items = arena_->uninitialized<T>(capacity);
-    std::uninitialized_copy(begin_, end_, items);
-    begin_ = items;
-    end_ = items + count;
-    limit_ = items + capacity;
+  static constexpr std::size_t item_size() {
+    static_assert(std::is_trivially_copyable_v<T>);
+    return Arena::kSizeOf<T>;
   }
-
-  T* begin_ = nullptr;
-  T* end_ = nullptr;
-  T* limit_ = nullptr;
-  Arena* arena_ = nullptr;
 };
 
 }  // namespace dandori::detail

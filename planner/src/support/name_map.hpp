@@ -6,56 +6,44 @@
 
 namespace dandori::detail {
 
-// The keys' text must outlive the map. Adding may move the values.
-template <class T>
-class NameMap {
+// The part of a NameMap that needs no type, so that a program has its code once.
+class UntypedNameMap {
  public:
-  NameMap() = default;
-  explicit NameMap(Arena& arena) : arena_(&arena) {}
+  UntypedNameMap() = default;
+  explicit UntypedNameMap(Arena& arena) : arena_(&arena) {}
 
-  T* find(std::string_view name) const {
-    if (slots_.empty()) return nullptr;
-    Slot& slot = slot_for(name, hash_text(name));
-    return slot.used ? &slot.value : nullptr;
-  }
-
-  // Returns the value that already has this name, or null once it has added the new one.
-  T* add(std::string_view name, const T& value) {
-    if (count_ * 2 >= slots_.size()) grow();
-    const std::uint32_t hash = hash_text(name);
-    Slot& slot = slot_for(name, hash);
-    if (slot.used) return &slot.value;
-    slot = {name, hash, true, value};
-    ++count_;
-    return nullptr;
-  }
+ protected:
+  void* find_value(std::string_view name) const;
+  void* add_value(std::string_view name, const void* value, std::size_t size);
 
  private:
   struct Slot {
     std::string_view name;
+    void* value = nullptr;  // null if the slot is free
     std::uint32_t hash = 0;
-    bool used = false;
-    T value = {};
   };
 
-  Slot& slot_for(std::string_view name, std::uint32_t hash) const {
-    for (std::size_t at = hash;; ++at) {
-      Slot& slot = slots_[at & (slots_.size() - 1)];
-      if (!slot.used || (slot.hash == hash && slot.name == name)) return slot;
-    }
-  }
+  Slot& slot_for(std::string_view name, std::uint32_t hash) const;
+  void grow();
 
-  void grow() {
-    const std::span<Slot> old = slots_;
-    slots_ = arena_->array<Slot>(old.empty() ? 16 : old.size() * 2);
-    for (const Slot& slot : old) {
-      if (slot.used) slot_for(slot.name, slot.hash) = slot;
-    }
-  }
-
-  std::span<Slot> slots_;
-  std::size_t count_ = 0;
+  Slot* slots_ = nullptr;
+  std::uint32_t count_ = 0;
+  std::uint32_t slot_count_ = 0;
   Arena* arena_ = nullptr;
+};
+
+// The keys' text must outlive the map.
+template <class T>
+class NameMap : public UntypedNameMap {
+ public:
+  using UntypedNameMap::UntypedNameMap;
+
+  T* find(std::string_view name) const { return static_cast<T*>(find_value(name)); }
+  // Returns the value that already has this name, or null once it has added the new one.
+  T* add(std::string_view name, const T& value) {
+    static_assert(std::is_trivially_copyable_v<T>);
+    return static_cast<T*>(add_value(name, &value, Arena::kSizeOf<T>));
+  }
 };
 
 }  // namespace dandori::detail
