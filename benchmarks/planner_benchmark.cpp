@@ -7,6 +7,7 @@
 #include "load/setup.hpp"
 #include "measure.hpp"
 #include "support/loaded.hpp"
+#include "support/random_rotation.hpp"
 
 namespace dandori::benchmarks {
 namespace {
@@ -70,11 +71,19 @@ void squad(benchmark::State& state, bool has_tree) {
 BENCHMARK_CAPTURE(squad, by_tree, true);
 BENCHMARK_CAPTURE(squad, by_search, false);
 
-void solve(benchmark::State& state, Problem& problem, const Score& expected, std::int64_t items = 1) {
+Score replayed_score(const State& start, Query query) {
+  Plan plan;
+  query.details = true;
+  Planner(kRoomy).find(start, query, plan);
+  return plan.score();
+}
+
+void solve(benchmark::State& state, const State& start, const Query& query, const Score& expected,
+           std::int64_t items = 1) {
   Planner planner(kRoomy);
   Plan plan;
   Status status = Status::Limit;
-  measure(state, items, [&] { status = planner.find(problem.setup.state, problem.query, plan); });
+  measure(state, items, [&] { status = planner.find(start, query, plan); });
   const std::size_t bytes = planner.progress().memory + plan.steps().size_bytes();
   state.counters["bytes"] = static_cast<double>(bytes) / static_cast<double>(items);
   state.SetLabel(std::to_string(planner.progress().work) + " units of work");
@@ -102,16 +111,25 @@ constexpr Case kCountdown = {"countdown", "nest(100137)", {0, 0, 100'137'000}};
 
 void optimal(benchmark::State& state, const Case& which) {
   Problem problem = which.problem();
-  solve(state, problem, which.score);
+  solve(state, problem.setup.state, problem.query, which.score);
 }
 BENCHMARK_CAPTURE(optimal, rotation_4, kRotation4);
 BENCHMARK_CAPTURE(optimal, rotation_7, kRotation7);
 BENCHMARK_CAPTURE(optimal, stages, kStages);
 BENCHMARK_CAPTURE(optimal, route, kRoute);
 
+// The arguments are the turns and the seed. The score is checked against a replay of the plan.
+void other_rotation(benchmark::State& state) {
+  const test_support::Loaded loaded(
+      test_support::random_rotation(static_cast<std::uint32_t>(state.range(1)), static_cast<int>(state.range(0))));
+  const Query query = {loaded.task("main")};
+  solve(state, loaded.state, query, replayed_score(loaded.state, query));
+}
+BENCHMARK(other_rotation)->ArgsProduct({{4, 7}, benchmark::CreateDenseRange(1, 9, 1)});
+
 void countdown_step(benchmark::State& state) {
   Problem problem(workload("countdown.htn"), "nest(" + std::to_string(state.range(0)) + ")");
-  solve(state, problem, {0, 0, state.range(0) * 1000}, state.range(0) * 2);
+  solve(state, problem.setup.state, problem.query, {0, 0, state.range(0) * 1000}, state.range(0) * 2);
 }
 BENCHMARK(countdown_step)->Arg(100'137)->Arg(1'001'370);
 
@@ -119,12 +137,7 @@ BENCHMARK(countdown_step)->Arg(100'137)->Arg(1'001'370);
 void decision(benchmark::State& state, const char* agent, const std::vector<std::string>& assignments) {
   Problem problem(combat("party.htn"), "act",
                   {agent, {}, {combat("clips.yaml"), combat("skirmish.yaml")}, assignments});
-  Planner planner;
-  Plan plan;
-  Query detailed = problem.query;
-  detailed.details = true;
-  planner.find(problem.setup.state, detailed, plan);
-  solve(state, problem, plan.score());
+  solve(state, problem.setup.state, problem.query, replayed_score(problem.setup.state, problem.query));
 }
 BENCHMARK_CAPTURE(decision, grunt, "Grunt", {"incoming=0.6"});
 BENCHMARK_CAPTURE(decision, archer, "Archer", {"incoming=0.6", "distance=2"});
