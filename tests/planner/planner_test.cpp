@@ -140,6 +140,42 @@ TEST_F(Planning, ARememberedDefFollowsThePlanAndTheState) {
   EXPECT_EQ(loaded.steps_of(plan_), "swap fill fill");
 }
 
+// There are more such values than the prologue has room for.
+TEST_F(Planning, WhatNoPlanCanChangeIsWorkedOutAfreshInEachSearch) {
+  std::string terms = "0";
+  for (int i = 1; i <= 150; ++i) terms += " + (price(ware) - " + std::to_string(i) + ")";
+  Loaded loaded(R"(
+    type Ware capacity 500
+    object salt, silk: Ware
+    var ware: Ware = salt
+    var price(Ware): int = 200
+    var bought: bool
+    prefer busy: at_end(bought)
+    primitive main { cost )" +
+                terms + " effect { bought = true } }");
+  const auto cost = [&] { return find(loaded) == Status::Optimal ? plan_.score().cost / 1000 : -1; };
+  EXPECT_EQ(cost(), 150 * 200 - 11325);
+  loaded.set("price", {loaded.object("salt")}, 300);
+  EXPECT_EQ(cost(), 150 * 300 - 11325);
+  loaded.set("ware", {}, loaded.object("silk"));
+  EXPECT_EQ(cost(), 150 * 200 - 11325);
+}
+
+TEST_F(Planning, ASearchWritesToManyCellsOfLargeTablesAndTheNextSeesNone) {
+  Loaded loaded(R"(
+    type Plot capacity 30
+    object a, b, c, d, e, f: Plot
+    var crop(Plot, Plot): int = 1
+    shared var toll(Plot, Plot): int = 1
+    primitive sow { effect { for x: Plot { for y: Plot { crop(x, y) += 1  toll(y, x) += crop(x, y) + crop(y, none) } } } }
+    primitive reap { cost sum(x: Plot, sum(y: Plot, crop(x, y) * 10 + toll(x, y))) }
+    compound main { do sow, reap })");
+  for (int round = 0; round < 2; ++round) {
+    ASSERT_EQ(find(loaded), Status::Optimal);
+    EXPECT_EQ(plan_.score().cost, 36 * 24 * 1000);
+  }
+}
+
 TEST_F(Planning, AnEndlessFreeBranchHidesNoPlan) {
   const Loaded loaded(R"(
     var n: int
@@ -230,6 +266,19 @@ TEST_F(Planning, ArithmeticSaturatesInTheSearchAsInTheReplay) {
   const std::vector<Value> expected = {2147483647, -2147483647 - 1, std::numeric_limits<float>::max(), 0.0F};
   EXPECT_TRUE(std::ranges::equal(plan_.steps()[1].arguments, expected));
   EXPECT_EQ(plan_.warnings().size(), 7);
+}
+
+TEST_F(Planning, TheSearchSubtractsTheLeastIntAndSaturatesDownward) {
+  Loaded loaded(R"(
+    var n: int = -1
+    var x: float = 3e38
+    var y: float = -2
+    primitive show(a: int, b: float, c: float, d: float, e: float) {}
+    compound main { do show(n - (-2147483647 - 1), x * y, x / (y / 8), min(x, y), max(y, x)) })");
+  ASSERT_EQ(find(loaded), Status::Optimal);
+  constexpr float kLowest = std::numeric_limits<float>::lowest();
+  const std::vector<Value> expected = {2147483647, kLowest, kLowest, -2.0F, 3e38F};
+  EXPECT_TRUE(std::ranges::equal(plan_.steps()[0].arguments, expected));
 }
 
 TEST_F(Planning, AQueryThatDoesNotFitIsRefused) {

@@ -16,24 +16,38 @@ Opcode opcode_for(Arith arith) {
     case Arith::SubtractFloat: return Opcode::SubtractFloat;
     case Arith::MultiplyFloat: return Opcode::MultiplyFloat;
     case Arith::DivideFloat: return Opcode::DivideFloat;
+    case Arith::MinFloat: return Opcode::MinFloat;
+    case Arith::MaxFloat: return Opcode::MaxFloat;
     case Arith::ToFloat: return Opcode::ToFloat;
     default: return Opcode::Compute;
   }
 }
 
+bool is_short_and_dense(const Variable& variable) {
+  return variable.storage == Storage::Dense && variable.axes.size() <= 2 && !variable.is_bool();
+}
+
+Opcode opcode_to_load(const Variable& variable) {
+  if (is_short_and_dense(variable)) return variable.written ? Opcode::LoadWritten : Opcode::LoadDense;
+  return variable.storage == Storage::Inline && variable.axes.size() <= 2 ? Opcode::LoadInline : Opcode::LoadCell;
+}
+
 }  // namespace
 
 Emitter::Emitter(const Schema& schema, const Program& program, Arena& arena, Arena& scratch)
-    : program_(program),
+    : schema_(schema),
+      program_(program),
       arena_(arena),
       scratch_(scratch),
       initial_(scratch),
-      is_constant_(scratch),
+      holds_(scratch),
       constants_(scratch),
       temporaries_(scratch),
       table_uses_(scratch),
       slot_lists_(scratch),
       code_(scratch),
+      prologue_(scratch),
+      hoisted_(scratch),
       footprint_(program, scratch),
       remembered_(scratch) {
   map_.shared = program.layout.word_count();
@@ -46,6 +60,7 @@ Emitter::Emitter(const Schema& schema, const Program& program, Arena& arena, Are
   map_.changed = initial_.size();
   map_.search_number = map_.changed + 1;
   initial_.resize(map_.search_number + 1);
+  holds_.resize(initial_.size());
   for (const std::uint32_t timer : program.timers) timer_bits_ |= changed_bit(timer);
   changed_bits_ = scratch.array<Word>(map_.way_locals);
   for (std::uint32_t index = 0; index < program.variables.size(); ++index) {
@@ -56,6 +71,8 @@ Emitter::Emitter(const Schema& schema, const Program& program, Arena& arena, Are
 }
 
 MemoryMap Emitter::finish_map() {
+  code_ = prologue_;
+  map_.prologue = finish();
   map_.initial = arena_.copy(initial_);
   map_.table_uses = arena_.copy(table_uses_);
   map_.slot_lists = arena_.copy(slot_lists_);
@@ -68,26 +85,24 @@ Emitter::Locals Emitter::locals(std::uint32_t total, Slot first, std::uint32_t c
   return slots;
 }
 
+Slot Emitter::add_slot(Holds holds, Word value) {
+  holds_.push(holds);
+  initial_.push(value);
+  return initial_.size() - 1;
+}
+
 Slot Emitter::constant(Word value) {
   const auto [entry, added] = constants_.find_or_add({&value, 1});
-  if (added) {
-    entry->slot = initial_.size();
-    initial_.push(value);
-    is_constant_.resize(initial_.size(), false);
-    is_constant_.back() = true;
-  }
+  if (added) entry->slot = add_slot(Holds::Constant, value);
   return entry->slot;
 }
 
 std::optional<Word> Emitter::constant_in(Slot slot) const {
-  return slot < is_constant_.size() && is_constant_[slot] ? std::optional(initial_[slot]) : std::nullopt;
+  return slot < holds_.size() && holds_[slot] == Holds::Constant ? std::optional(initial_[slot]) : std::nullopt;
 }
 
 Slot Emitter::temporary() {
-  if (temporaries_in_use_ == temporaries_.size()) {
-    temporaries_.push(initial_.size());
-    initial_.push(0);
-  }
+  if (temporaries_in_use_ == temporaries_.size()) temporaries_.push(add_slot(Holds::Anything, 0));
   return temporaries_[temporaries_in_use_++];
 }
 
@@ -124,28 +139,29 @@ Slot Emitter::value(const Term& term, Locals locals) {
   return copy_of(term, locals);
 }
 
-Slot Emitter::copy_of(const Term& term, Locals locals) {
-  if (term.is_constant()) return constant(term.value);
-  const Slot target = temporary();
-  value_into(target, term, locals);
-  return target;
+Slot Emitter::copy_of(const Term& term, Locals locals) { return work_out(temporary(), term, locals); }
+
+void Emitter::value_into(Slot target, const Term& term, Locals locals) {
+  const Slot slot = work_out(target, term, locals);
+  if (slot != target) emit({.opcode = Opcode::Move, .a = target, .b = slot});
 }
 
 // The term never reads `target`.
-void Emitter::value_into(Slot target, const Term& term, Locals locals) {
+Slot Emitter::work_out(Slot target, const Term& term, Locals locals) {
   const std::uint32_t in_use = temporaries_in_use_;
   Label otherwise;
   Label done;
   if (const auto slot = slot_of(term, locals)) {
+    if (is_fixed(*slot)) return *slot;
     emit({.opcode = Opcode::Move, .a = target, .b = *slot});
   } else if (term.form == Form::Variable) {
-    read_into(target, term, locals);
+    target = read_into(target, term, locals);
   } else if (term.form == Form::Def) {
-    def_into(target, term, locals);
+    target = def_into(target, term, locals);
   } else if (term.form == Form::Extern) {
     ask_into(target, term, locals);
   } else if (term.form == Form::Compute) {
-    compute_into(target, term, locals);
+    target = compute_into(target, term, locals);
   } else if (term.form == Form::Count || term.form == Form::Sum) {
     total_into(target, term, locals);
   } else if (term.form == Form::Best) {
@@ -163,12 +179,19 @@ void Emitter::value_into(Slot target, const Term& term, Locals locals) {
   }
   land(done);
   temporaries_in_use_ = in_use;
+  return target;
 }
 
-[[gnu::noinline]] void Emitter::compute_into(Slot target, const Term& term, Locals locals) {
+[[gnu::noinline]] Slot Emitter::compute_into(Slot target, const Term& term, Locals locals) {
   Slot slots[3] = {};
   for (std::size_t i = 0; i < term.operands.size(); ++i) slots[i] = value(term.operands[i], locals);
-  emit({opcode_for(term.arith), term.arith, target, slots[0], slots[1], slots[2]});
+  // Adding saturates in fewer instructions.
+  const auto subtrahend = term.arith == Arith::SubtractInt ? constant_in(slots[1]) : std::nullopt;
+  const bool adds = subtrahend && *subtrahend != 1U << 31;
+  if (adds) slots[1] = constant(0 - *subtrahend);
+  const Arith arith = adds ? Arith::AddInt : term.arith;
+  return emit_or_hoist({opcode_for(arith), arith, target, slots[0], slots[1], slots[2]}, kNoIndex,
+                       {slots, term.operands.size()});
 }
 
 TableUse Emitter::table_use(const Term& cell, Locals locals, std::uint32_t left_out) {
@@ -178,24 +201,20 @@ TableUse Emitter::table_use(const Term& cell, Locals locals, std::uint32_t left_
     const Axis& axis = variable.axes[i];
     indices[i] = {i == left_out ? constant(axis.first) : value(cell.operands[i], locals), axis.first, axis.count};
   }
-  const TableUse::Index outer = indices.size() > 1 ? indices[indices.size() - 2] : TableUse::Index{constant(0), 0, 1};
-  return {&variable, indices, map_.words_of(variable), outer, indices.back(), variable.initial, variable.place};
+  return {&variable,      indices,          map_.words_of(variable), indices.front(),
+          indices.back(), variable.initial, variable.place,          variable.info.shared ? 1U : 0U};
 }
 
-[[gnu::noinline]] void Emitter::read_into(Slot target, const Term& term, Locals locals) {
+[[gnu::noinline]] Slot Emitter::read_into(Slot target, const Term& term, Locals locals) {
   if (const auto bit = place_of(term, locals)) {
     emit({.opcode = Opcode::LoadBit, .a = target, .b = bit->slot, .c = static_cast<Word>(std::countr_zero(bit->mask))});
-    return;
+    return target;
   }
   const TableUse& use = table_uses_.push(table_use(term, locals));
-  const Storage storage = use.indices.size() > 2 || (use.variable->is_bool() && use.variable->storage == Storage::Dense)
-                              ? Storage::Sparse
-                              : use.variable->storage;
-  emit({.opcode = storage == Storage::Inline  ? Opcode::LoadInline
-                  : storage == Storage::Dense ? Opcode::LoadDense
-                                              : Opcode::LoadCell,
-        .a = target,
-        .b = table_uses_.size() - 1});
+  Slot indices[limits::kTableIndices];
+  std::ranges::transform(use.indices, indices, &TableUse::Index::slot);
+  return emit_or_hoist({.opcode = opcode_to_load(*use.variable), .a = target, .b = table_uses_.size() - 1}, term.value,
+                       {indices, use.indices.size()});
 }
 
 [[gnu::noinline]] void Emitter::ask_into(Slot target, const Term& term, Locals locals) {
@@ -337,15 +356,23 @@ void Emitter::statements(Statements body, Locals locals) {
   const Slot source = variable.type == kTimerType ? time(statement.value, locals) : value(statement.value, locals);
   if (const auto cell = fixed_cell(statement.target, locals)) return store(variable, *cell, source);
   table_uses_.push(table_use(statement.target, locals));
-  emit({.opcode = Opcode::StoreCell, .a = source, .b = table_uses_.size() - 1});
+  const Opcode opcode = is_short_and_dense(variable) ? Opcode::StoreDense : Opcode::StoreCell;
+  emit({.opcode = opcode, .a = source, .b = table_uses_.size() - 1});
 }
 
 // A negative time counts as 0.
 Slot Emitter::time(const Term& seconds, Locals locals) {
   if (seconds.is_constant()) return constant(run_down(seconds.value, 0));
   const Slot target = temporary();
-  emit({Opcode::Compute, Arith::MaxFloat, target, value(seconds, locals), constant(0)});
+  emit({Opcode::MaxFloat, Arith::MaxFloat, target, value(seconds, locals), constant(0)});
   return target;
+}
+
+void Emitter::run_down_timers(Slot seconds) {
+  for (const auto& [first, count] :
+       {std::pair(Slot{0}, program_.layout.timer_words), std::pair(map_.shared, schema_.layout.timer_words)}) {
+    if (count != 0) emit({.opcode = Opcode::RunDown, .a = seconds, .b = first, .c = count});
+  }
 }
 
 void Emitter::store(const Variable& variable, std::uint64_t cell, Slot source) {
@@ -367,11 +394,11 @@ void Emitter::jump(Instruction instruction, Label& target) {
 void Emitter::land(Label& label) {
   while (label.last_jump != kNoIndex) {
     const std::uint32_t at = label.last_jump;
-    label.last_jump = std::exchange(code_[at].d, code_.size() - at);
+    label.last_jump = std::exchange(code_[at].d, code_.size() - at - 1);
   }
 }
 
-void Emitter::jump_back(std::uint32_t target) { emit({.opcode = Opcode::Jump, .d = target - code_.size()}); }
+void Emitter::jump_back(std::uint32_t target) { emit({.opcode = Opcode::Jump, .d = target - code_.size() - 1}); }
 
 const Instruction* Emitter::finish(Label failure) {
   temporaries_in_use_ = 0;

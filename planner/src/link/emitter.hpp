@@ -10,6 +10,7 @@
 namespace dandori::detail {
 
 // Writes one piece of code at a time. A Slot that it returns is good until the next piece runs. Defs are written out.
+// What no plan can change may be hoisted into the prologue, which a search runs once.
 class Emitter {
  public:
   // The Slot of each local of a declaration. Loops fill in their own.
@@ -51,7 +52,7 @@ class Emitter {
   // The index at `left_out` is the first value of its axis.
   TableUse table_use(const Term& cell, Locals locals, std::uint32_t left_out = kNoIndex);
   void store_time(const Variable& timer, const Term& seconds, Locals locals) { store(timer, 0, time(seconds, locals)); }
-  void emit(const Instruction& instruction) { code_.push(instruction); }
+  void run_down_timers(Slot seconds);
 
   // Ends the piece. Null if it is empty. Jumps to `failure` make it fail.
   const Instruction* finish(Label failure);
@@ -63,6 +64,13 @@ class Emitter {
     Slot slot = 0;
   };
 
+  enum class Holds : std::uint8_t { Anything, Constant, Hoisted };
+
+  // Its key is the operation and the Slots of its operands.
+  struct Hoisted : KeyEntry {
+    Slot slot = kNoSlot;
+  };
+
   // Its key is the def and the Slots of its arguments.
   struct Remembered : KeyEntry {
     Slot slot = kNoSlot;
@@ -71,17 +79,24 @@ class Emitter {
 
   // In emitter_defs.cpp.
   Locals enter_def(const Term& call, Locals locals);
-  void def_into(Slot target, const Term& call, Locals locals);
+  Slot def_into(Slot target, const Term& call, Locals locals);
   const Remembered* remembered(const Term& term, Locals locals);
   Word changed_bit(std::uint32_t variable) const;
+  bool is_fixed(Slot slot) const;
+  bool can_hoist() const;
+  Slot emit_or_hoist(Instruction instruction, std::uint32_t variable, std::span<const Slot> operands);
 
+  void emit(const Instruction& instruction) { code_.push(instruction); }
+  Slot add_slot(Holds holds, Word value);
   Slot temporary();
   void jump(Instruction instruction, Label& target);
   void land(Label& label);
   void jump_back(std::uint32_t target);
   std::uint32_t begin_loop(TypeId type, Slot& member, Label& done);
-  void compute_into(Slot target, const Term& term, Locals locals);
-  void read_into(Slot target, const Term& term, Locals locals);
+  // These return `target`, or else a fixed Slot that has the value already.
+  Slot work_out(Slot target, const Term& term, Locals locals);
+  Slot compute_into(Slot target, const Term& term, Locals locals);
+  Slot read_into(Slot target, const Term& term, Locals locals);
   void ask_into(Slot target, const Term& term, Locals locals);
   void total_into(Slot target, const Term& term, Locals locals);
   void best_into(Slot target, const Term& term, Locals locals);
@@ -93,18 +108,21 @@ class Emitter {
   void assign(const Statement& statement, Locals locals);
   std::optional<std::uint64_t> fixed_cell(const Term& term, Locals locals);
 
+  const Schema& schema_;
   const Program& program_;
   Arena& arena_;
   Arena& scratch_;
   MemoryMap map_;
   List<Word> initial_;
-  List<bool> is_constant_;
+  List<Holds> holds_;  // by Slot, like `initial_`
   KeyTable<Constant> constants_;
   List<Slot> temporaries_;
   std::uint32_t temporaries_in_use_ = 0;
   List<TableUse> table_uses_;
   List<Slot> slot_lists_;
   List<Instruction> code_;
+  List<Instruction> prologue_;
+  KeyTable<Hoisted> hoisted_;
   Footprint footprint_;
   KeyTable<Remembered> remembered_;
   Word remembered_masks_ = 0;

@@ -9,7 +9,7 @@ namespace dandori::detail {
 using Slot = std::uint32_t;
 constexpr Slot kNoSlot = ~Slot{0};
 
-// a, b and c are Slots unless it says otherwise. A jump goes d instructions on.
+// a, b and c are Slots unless it says otherwise. A jump skips d instructions.
 enum class Opcode : std::uint8_t {
   Succeed,
   Fail,
@@ -33,17 +33,21 @@ enum class Opcode : std::uint8_t {
   SubtractFloat,
   MultiplyFloat,
   DivideFloat,
+  MinFloat,
+  MaxFloat,
   ToFloat,
   Compute,     // a = arith(b, c, d)
   LoadBit,     // a = bit c of b
-  LoadInline,  // a = the cell of TableUse b; these two for one or two indices, and LoadDense not for bools
+  LoadInline,  // a = the cell of TableUse b; these three for one or two indices, and the dense ones not for bools
   LoadDense,
+  LoadWritten,  // dense, and plans write to it
   LoadCell,
-  Ask,        // a = extern def b, with the Slots listed from c on
-  Store,      // these change the state, and can be undone: a = b
-  StoreBit,   // bit c of a = b
-  StoreCell,  // the cell of TableUse b = a
-  RunDown,    // takes a off every timer
+  Ask,         // a = extern def b, with the Slots listed from c on
+  Store,       // these change the state, and can be undone: a = b
+  StoreBit,    // bit c of a = b
+  StoreDense,  // the cell of TableUse b = a; for the tables of LoadWritten
+  StoreCell,
+  RunDown,  // takes a off the c timers from b on
   // A def's value in the first state is kept at b, with its search's number after it. It holds while no variable in the
   // mask c has changed.
   Recall,  // if it is there, a = that, and jump
@@ -69,11 +73,12 @@ struct TableUse {
   const Variable* variable = nullptr;
   std::span<const Index> indices;
   Slot words = 0;  // where the inline words of its State or World begin
-  // For speed, the last two indices again (with only one, `outer` is a constant), and some of the variable.
+  // For speed, the last two indices again (`outer` only if there are two), and some of the variable.
   Index outer = {};
   Index inner = {};
   Word initial = 0;
   std::uint32_t place = 0;
+  std::uint32_t shared = 0;  // 1 or 0
 };
 
 // Bools that share a word, or one comparison with a constant. The default always passes.
@@ -119,9 +124,10 @@ struct MemoryMap {
   Slot preference_locals = 0;
   Slot starting = 0;  // the way that starts at this point, or kNoIndex
   Slot finishing = 0;
-  Slot changed = 0;  // a bit, of 32 that they share, for each variable that the plan so far may have changed
-  Slot search_number = 0;
-  std::span<const Word> initial;  // all of it; only the constants matter
+  Slot changed = 0;        // a bit, of 32 that they share, for each variable that the plan so far may have changed
+  Slot search_number = 0;  // the next Slot
+  std::span<const Word> initial;          // all of it; only the constants matter
+  const Instruction* prologue = nullptr;  // works out the hoisted values, in the first state
   std::span<const TableUse> table_uses;
   std::span<const Slot> slot_lists;
 

@@ -95,10 +95,9 @@ class Lowering {
 
   void lower_effect(const Way& way, Emitter::Locals locals, WayCode& code) {
     const Slot duration = way.duration.term == nullptr ? kNoSlot : emitter_.copy_of(*way.duration.term, locals);
-    const bool takes_time = duration != kNoSlot && !program_.timers.empty();
     if (way.cooldown.term != nullptr)
       emitter_.store_time(program_.variables[way.cooldown_timer], *way.cooldown.term, locals);
-    if (takes_time) emitter_.emit({.opcode = Opcode::RunDown, .a = duration});
+    if (duration != kNoSlot) emitter_.run_down_timers(duration);
     writes_.clear();
     bool leading = way.cooldown.term == nullptr && way.duration.term == nullptr;
     for (Statements body : {way.effect, way.expect}) {

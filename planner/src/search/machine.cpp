@@ -6,18 +6,31 @@ namespace dandori::detail {
 namespace {
 
 // A position has 44 bits. The rest tells the tables apart, of which a link's memory allows fewer than 2^19.
-std::uint64_t overlay_key(const Variable& variable, std::uint64_t position) {
-  return (position << 1 | (variable.info.shared ? 1 : 0)) << 19 | variable.place;
+std::uint64_t overlay_key(const TableUse& use, std::uint64_t position) {
+  return position << 20 | (use.place * 2 + use.shared);
 }
 
-constexpr std::uint32_t kNoShortCell = ~std::uint32_t{0};
+// For one or two indices. False if one is none.
+[[gnu::always_inline]] inline bool find_short_cell(const TableUse& use, const Word* memory, std::uint32_t& cell) {
+  cell = memory[use.inner.slot] - use.inner.first;
+  if (cell >= use.inner.count) return false;
+  if (use.indices.size() == 1) return true;
+  const Word outer = memory[use.outer.slot] - use.outer.first;
+  cell += outer * use.inner.count;
+  return outer < use.outer.count;
+}
 
-// The usual case of a float operation is a result in range. Adding 0 turns -0 into 0.
-Word float_or_saturated(float result, const Instruction& instruction, const Word* memory) {
-  if (std::abs(result) <= std::numeric_limits<float>::max()) [[likely]]
-    return std::bit_cast<Word>(result + 0.0F);
+// As `compute` does. Finite operands give no NaN, and adding 0 turns -0 into 0.
+Word saturate_float(float result) {
+  constexpr float kLargest = std::numeric_limits<float>::max();
+  if (std::abs(result) > kLargest) [[unlikely]]
+    result = std::copysign(kLargest, result);
+  return std::bit_cast<Word>(result + 0.0F);
+}
+
+[[gnu::noinline]] Word compute_quietly(const Instruction& instruction, const Word* memory) {
   Fault ignored = Fault::None;
-  return compute(instruction.arith, memory[instruction.b], memory[instruction.c], 0, ignored);
+  return compute(instruction.arith, memory[instruction.b], memory[instruction.c], memory[instruction.d], ignored);
 }
 
 constexpr Word with_bit(Word word, std::uint32_t position, Word value) {
@@ -35,19 +48,31 @@ Machine::Machine(const DomainData& domain, const Snapshot& snapshot, ExternAnswe
       map_(&domain.code.memory),
       domain_(&domain),
       answers_(&answers),
-      arena_(&arena) {}
+      arena_(&arena),
+      table_uses_(map_->table_uses.data()),
+      changed_(memory + map_->changed),
+      places_(arena.array<Overlay*>(kFirstPlaces / 2 * 3).data()),
+      first_places_(places_) {}
 
 void Machine::reset() {
-  if (++memory[map_->search_number] == 0) {
+  if (++changed_[1] == 0) {
     std::ranges::copy(map_->initial, memory);
-    memory[map_->search_number] = 1;
+    changed_[1] = 1;
   }
-  memory[map_->changed] = 0;
+  changed_[0] = 0;
   load_words(snapshot_->own_words, snapshot_->shared_words);
+  tables_[0] = snapshot_->own_tables;
+  tables_[1] = snapshot_->shared_tables;
   stack.clear();
   trail = nullptr;
-  overlays_ = nullptr;
+  if (std::exchange(overlay_count_, 0) != 0) {
+    std::fill_n(places_ = first_places_, kFirstPlaces, nullptr);
+    place_mask_ = kFirstPlaces - 1;
+  }
+  if (map_->prologue != nullptr) run(map_->prologue);
 }
+
+[[gnu::noinline]] void Machine::note_in_next_chunk(Word* where, Word before) { note(where, before); }
 
 bool Machine::passes_rest(const Guard& guard) {
   for (const Test& test : guard.others) {
@@ -56,97 +81,128 @@ bool Machine::passes_rest(const Guard& guard) {
   return guard.code == nullptr || run(guard.code);
 }
 
-[[gnu::always_inline]] inline std::uint32_t Machine::short_cell_of(const TableUse& use) const {
-  const Word outer = memory[use.outer.slot] - use.outer.first;
-  const Word inner = memory[use.inner.slot] - use.inner.first;
-  return outer < use.outer.count && inner < use.inner.count ? outer * use.inner.count + inner : kNoShortCell;
-}
-
-[[gnu::always_inline]] inline Overlay** Machine::place_of_overlay(std::uint64_t key) const {
-  const std::span<Overlay*> places = overlays_->by_key;
+[[gnu::always_inline]] inline Overlay*& Machine::place_of_overlay(std::uint64_t key) const {
   for (auto at = static_cast<std::size_t>(key * kGoldenRatio >> 36);; ++at) {
-    Overlay** place = &places[at & (places.size() - 1)];
-    if (*place == nullptr || (*place)->key == key) return place;
+    Overlay*& place = places_[at & place_mask_];
+    if (place == nullptr || place->key == key) return place;
   }
 }
 
-[[gnu::always_inline]] inline Word Machine::load_dense(const TableUse& use) const {
-  const std::uint32_t cell = short_cell_of(use);
-  if (cell == kNoShortCell) return use.initial;
-  if (overlays_ != nullptr && use.variable->written) {
-    if (const Overlay* overlay = *place_of_overlay(overlay_key(*use.variable, cell))) return overlay->value;
-  }
-  // A World's words never come first.
-  const Block* cells = (use.words == 0 ? snapshot_->own_tables : snapshot_->shared_tables)[use.place].cells;
+[[gnu::always_inline]] inline Word Machine::dense_word(const TableUse& use, std::uint32_t cell) const {
+  const Block* cells = tables_[use.shared][use.place].cells;
   return cells == nullptr ? use.initial : cells->words()[cell] ^ use.initial;
 }
 
+[[gnu::always_inline]] inline Word Machine::written_word(const TableUse& use, std::uint32_t cell) const {
+  const Overlay* overlay = overlay_count_ == 0 ? nullptr : place_of_overlay(overlay_key(use, cell));
+  return overlay != nullptr ? overlay->value : dense_word(use, cell);
+}
+
+// Where labels have addresses, each case jumps straight to the next, in half the instructions that the switch takes.
+#ifdef __GNUC__
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wpedantic"
+#define DANDORI_OPCODE(name) Opcode::name : name
+#else
+#define DANDORI_OPCODE(name) Opcode::name
+#endif
+
 bool Machine::run(const Instruction* code) {
   Word* const m = memory;
-  for (;;) {
-    const Instruction& at = *code++;
+  for (;; ++code) {
+    const Instruction& at = *code;
+    std::uint32_t cell = 0;
     const auto jump_if = [&](bool condition) {
-      if (condition) code = &at + as_int(at.d);
+      if (condition) code += as_int(at.d);
     };
+    const auto give = [&](Word result) { m[at.a] = result; };
+#ifdef __GNUC__
+    static const void* const kCases[] = {&&Succeed,          &&Fail,          &&Jump,
+                                         &&JumpEqual,        &&JumpNotEqual,  &&JumpLessInt,
+                                         &&JumpLessEqualInt, &&JumpLessFloat, &&JumpLessEqualFloat,
+                                         &&JumpInside,       &&JumpBitSet,    &&JumpBitClear,
+                                         &&NextMember,       &&Move,          &&AddInt,
+                                         &&SubtractInt,      &&MinInt,        &&MaxInt,
+                                         &&AddFloat,         &&SubtractFloat, &&MultiplyFloat,
+                                         &&DivideFloat,      &&MinFloat,      &&MaxFloat,
+                                         &&ToFloat,          &&Compute,       &&LoadBit,
+                                         &&LoadInline,       &&LoadDense,     &&LoadWritten,
+                                         &&LoadCell,         &&Ask,           &&Store,
+                                         &&StoreBit,         &&StoreDense,    &&StoreCell,
+                                         &&RunDown,          &&Recall,        &&Remember};
+    goto* kCases[static_cast<std::size_t>(at.opcode)];
+#endif
     switch (at.opcode) {
-      case Opcode::Succeed: return true;
-      case Opcode::Fail: return false;
-      case Opcode::Jump: jump_if(true); break;
-      case Opcode::JumpEqual: jump_if(m[at.a] == m[at.b]); break;
-      case Opcode::JumpNotEqual: jump_if(m[at.a] != m[at.b]); break;
-      case Opcode::JumpLessInt: jump_if(as_int(m[at.a]) < as_int(m[at.b])); break;
-      case Opcode::JumpLessEqualInt: jump_if(as_int(m[at.a]) <= as_int(m[at.b])); break;
-      case Opcode::JumpLessFloat: jump_if(as_float(m[at.a]) < as_float(m[at.b])); break;
-      case Opcode::JumpLessEqualFloat: jump_if(as_float(m[at.a]) <= as_float(m[at.b])); break;
-      case Opcode::JumpInside: jump_if(m[at.a] - at.b <= at.c); break;
-      case Opcode::JumpBitSet: jump_if((m[at.a] & at.b) != 0); break;
-      case Opcode::JumpBitClear: jump_if((m[at.a] & at.b) == 0); break;
-      case Opcode::NextMember: jump_if(!next_member(at)); break;
-      case Opcode::Move: m[at.a] = m[at.b]; break;
-      case Opcode::AddInt: m[at.a] = add_ints(m[at.b], m[at.c]); break;
-      case Opcode::SubtractInt: m[at.a] = saturate_int(std::int64_t{as_int(m[at.b])} - as_int(m[at.c])); break;
-      case Opcode::MinInt: m[at.a] = static_cast<Word>(std::min(as_int(m[at.b]), as_int(m[at.c]))); break;
-      case Opcode::MaxInt: m[at.a] = static_cast<Word>(std::max(as_int(m[at.b]), as_int(m[at.c]))); break;
-      case Opcode::AddFloat: m[at.a] = float_or_saturated(as_float(m[at.b]) + as_float(m[at.c]), at, m); break;
-      case Opcode::SubtractFloat: m[at.a] = float_or_saturated(as_float(m[at.b]) - as_float(m[at.c]), at, m); break;
-      case Opcode::MultiplyFloat: m[at.a] = float_or_saturated(as_float(m[at.b]) * as_float(m[at.c]), at, m); break;
-      case Opcode::DivideFloat:
-        m[at.a] = m[at.c] == 0 ? 0 : float_or_saturated(as_float(m[at.b]) / as_float(m[at.c]), at, m);
+      case DANDORI_OPCODE(Succeed): return true;
+      case DANDORI_OPCODE(Fail): return false;
+      case DANDORI_OPCODE(Jump): jump_if(true); break;
+      case DANDORI_OPCODE(JumpEqual): jump_if(m[at.a] == m[at.b]); break;
+      case DANDORI_OPCODE(JumpNotEqual): jump_if(m[at.a] != m[at.b]); break;
+      case DANDORI_OPCODE(JumpLessInt): jump_if(as_int(m[at.a]) < as_int(m[at.b])); break;
+      case DANDORI_OPCODE(JumpLessEqualInt): jump_if(as_int(m[at.a]) <= as_int(m[at.b])); break;
+      case DANDORI_OPCODE(JumpLessFloat): jump_if(as_float(m[at.a]) < as_float(m[at.b])); break;
+      case DANDORI_OPCODE(JumpLessEqualFloat): jump_if(as_float(m[at.a]) <= as_float(m[at.b])); break;
+      case DANDORI_OPCODE(JumpInside): jump_if(m[at.a] - at.b <= at.c); break;
+      case DANDORI_OPCODE(JumpBitSet): jump_if((m[at.a] & at.b) != 0); break;
+      case DANDORI_OPCODE(JumpBitClear): jump_if((m[at.a] & at.b) == 0); break;
+      case DANDORI_OPCODE(NextMember): jump_if(!next_member(at)); break;
+      case DANDORI_OPCODE(Move): give(m[at.b]); break;
+      case DANDORI_OPCODE(AddInt): give(add_ints(m[at.b], m[at.c])); break;
+      case DANDORI_OPCODE(SubtractInt): give(saturate_int(std::int64_t{as_int(m[at.b])} - as_int(m[at.c]))); break;
+      case DANDORI_OPCODE(MinInt): give(static_cast<Word>(std::min(as_int(m[at.b]), as_int(m[at.c])))); break;
+      case DANDORI_OPCODE(MaxInt): give(static_cast<Word>(std::max(as_int(m[at.b]), as_int(m[at.c])))); break;
+      case DANDORI_OPCODE(AddFloat): give(saturate_float(as_float(m[at.b]) + as_float(m[at.c]))); break;
+      case DANDORI_OPCODE(SubtractFloat): give(saturate_float(as_float(m[at.b]) - as_float(m[at.c]))); break;
+      case DANDORI_OPCODE(MultiplyFloat): give(saturate_float(as_float(m[at.b]) * as_float(m[at.c]))); break;
+      case DANDORI_OPCODE(DivideFloat):
+        give(m[at.c] == 0 ? 0 : saturate_float(as_float(m[at.b]) / as_float(m[at.c])));
         break;
-      case Opcode::ToFloat: m[at.a] = std::bit_cast<Word>(static_cast<float>(as_int(m[at.b]))); break;
-      case Opcode::Compute: {
-        Fault ignored = Fault::None;
-        m[at.a] = compute(at.arith, m[at.b], m[at.c], m[at.d], ignored);
-        break;
-      }
-      case Opcode::LoadBit: m[at.a] = m[at.b] >> at.c & 1; break;
-      case Opcode::LoadInline: {
-        const TableUse& use = map_->table_uses[at.b];
-        const std::uint32_t cell = short_cell_of(use);
-        m[at.a] = cell == kNoShortCell ? use.initial : use.variable->read(m + use.words, cell);
+      case DANDORI_OPCODE(MinFloat): give(std::bit_cast<Word>(std::min(as_float(m[at.b]), as_float(m[at.c])))); break;
+      case DANDORI_OPCODE(MaxFloat): give(std::bit_cast<Word>(std::max(as_float(m[at.b]), as_float(m[at.c])))); break;
+      case DANDORI_OPCODE(ToFloat): give(std::bit_cast<Word>(static_cast<float>(as_int(m[at.b])))); break;
+      case DANDORI_OPCODE(Compute): give(compute_quietly(at, m)); break;
+      case DANDORI_OPCODE(LoadBit): give(m[at.b] >> at.c & 1); break;
+      case DANDORI_OPCODE(LoadInline): {
+        const TableUse& use = table_uses_[at.b];
+        give(find_short_cell(use, m, cell) ? use.variable->read(m + use.words, cell) : use.initial);
         break;
       }
-      case Opcode::LoadDense: m[at.a] = load_dense(map_->table_uses[at.b]); break;
-      case Opcode::LoadCell: m[at.a] = load(map_->table_uses[at.b]); break;
-      case Opcode::Ask: m[at.a] = ask(at); break;
-      case Opcode::Store: set(m + at.a, m[at.b]); break;
-      case Opcode::StoreBit: set(m + at.a, with_bit(m[at.a], at.c, m[at.b])); break;
-      case Opcode::StoreCell: store(map_->table_uses[at.b], m[at.a]); break;
-      case Opcode::RunDown: run_down_timers(as_float(m[at.a])); break;
-      case Opcode::Recall:
-        if ((m[map_->changed] & at.c) != 0 || m[at.b + 1] != m[map_->search_number]) break;
-        m[at.a] = m[at.b];
+      case DANDORI_OPCODE(LoadDense): {
+        const TableUse& use = table_uses_[at.b];
+        give(find_short_cell(use, m, cell) ? dense_word(use, cell) : use.initial);
+        break;
+      }
+      case DANDORI_OPCODE(LoadWritten): {
+        const TableUse& use = table_uses_[at.b];
+        give(find_short_cell(use, m, cell) ? written_word(use, cell) : use.initial);
+        break;
+      }
+      case DANDORI_OPCODE(LoadCell): give(load(table_uses_[at.b])); break;
+      case DANDORI_OPCODE(Ask): give(ask(at)); break;
+      case DANDORI_OPCODE(Store): set(m + at.a, m[at.b]); break;
+      case DANDORI_OPCODE(StoreBit): set(m + at.a, with_bit(m[at.a], at.c, m[at.b])); break;
+      case DANDORI_OPCODE(StoreDense): store_dense(table_uses_[at.b], m[at.a]); break;
+      case DANDORI_OPCODE(StoreCell): store(table_uses_[at.b], m[at.a]); break;
+      case DANDORI_OPCODE(RunDown): run_down_timers({m + at.b, at.c}, as_float(m[at.a])); break;
+      case DANDORI_OPCODE(Recall):
+        if ((changed_[0] & at.c) != 0 || m[at.b + 1] != changed_[1]) break;
+        give(m[at.b]);
         jump_if(true);
         break;
-      case Opcode::Remember:
-        if ((m[map_->changed] & at.c) != 0) break;
+      case DANDORI_OPCODE(Remember):
+        if ((changed_[0] & at.c) != 0) break;
         m[at.b] = m[at.a];
-        m[at.b + 1] = m[map_->search_number];
+        m[at.b + 1] = changed_[1];
         break;
       default: unreachable();
     }
   }
 }
+
+#undef DANDORI_OPCODE
+#ifdef __GNUC__
+#pragma GCC diagnostic pop
+#endif
 
 bool Machine::next_member(const Instruction& instruction) {
   const auto members = members_of(domain_->schema->types[instruction.c], snapshot_->roster);
@@ -172,12 +228,21 @@ std::uint64_t Machine::cell_of(const TableUse& use) const {
   const std::uint64_t cell = cell_of(use);
   if (cell == kNoCell) return variable.initial;
   if (variable.storage == Storage::Inline) return variable.read(memory + use.words, cell);
-  if (variable.written && overlays_ != nullptr) {
-    if (const Overlay* overlay = *place_of_overlay(overlay_key(variable, variable.is_bool() ? cell / 32 : cell))) {
+  if (variable.written && overlay_count_ != 0) {
+    if (const Overlay* overlay = place_of_overlay(overlay_key(use, variable.is_bool() ? cell / 32 : cell))) {
       return variable.is_bool() ? overlay->value >> cell % 32 & 1 : overlay->value;
     }
   }
   return snapshot_->table_of(variable).read(variable, cell);
+}
+
+[[gnu::always_inline]] inline Word* Machine::overlay_of(const TableUse& use, std::uint64_t position) {
+  Overlay* overlay = place_of_overlay(overlay_key(use, position));
+  return overlay != nullptr ? &overlay->value : add_overlay(use, position);
+}
+
+[[gnu::noinline]] void Machine::store_dense(const TableUse& use, Word value) {
+  if (std::uint32_t cell = 0; find_short_cell(use, memory, cell)) set(overlay_of(use, cell), value);
 }
 
 [[gnu::noinline]] void Machine::store(const TableUse& use, Word value) {
@@ -186,23 +251,26 @@ std::uint64_t Machine::cell_of(const TableUse& use) const {
   if (cell == kNoCell) return;
   cell += variable.bit;
   const std::uint64_t position = variable.is_bool() ? cell / 32 : cell;
-  Word* where = variable.storage == Storage::Inline ? memory + use.words + variable.place + position
-                                                    : overlay_of(variable, position);
+  Word* where =
+      variable.storage == Storage::Inline ? memory + use.words + variable.place + position : overlay_of(use, position);
   set(where, variable.is_bool() ? with_bit(*where, cell % 32, value) : value);
 }
 
-Word* Machine::overlay_of(const Variable& variable, std::uint64_t position) {
-  if (overlays_ == nullptr) overlays_ = arena_->make(Overlays{arena_->array<Overlay*>(8), List<Overlay*>(*arena_)});
-  const std::uint64_t key = overlay_key(variable, position);
-  if (Overlay* overlay = *place_of_overlay(key)) return &overlay->value;
-  if (overlays_->all.size() * std::size_t{2} >= overlays_->by_key.size()) {
-    overlays_->by_key = arena_->array<Overlay*>(overlays_->by_key.size() * 4);
-    for (Overlay* overlay : overlays_->all) *place_of_overlay(overlay->key) = overlay;
+[[gnu::noinline]] Word* Machine::add_overlay(const TableUse& use, std::uint64_t position) {
+  const auto enter = [this](Overlay* overlay) {
+    place_of_overlay(overlay->key) = places_[place_mask_ + ++overlay_count_] = overlay;
+  };
+  if (const auto all = overlays(); all.size() * 2 > place_mask_) {
+    places_ = arena_->array<Overlay*>(all.size() * 12).data();
+    place_mask_ = all.size() * 8 - 1;
+    overlay_count_ = 0;
+    std::ranges::for_each(all, enter);
   }
-  const Word word = snapshot_->table_of(variable).word(variable, position);
-  Overlay* added =
-      arena_->make(Overlay{key, word, word, domain_->code.reach_bits[&variable - domain_->program.variables.data()]});
-  *place_of_overlay(key) = overlays_->all.push(added);
+  const Variable& variable = *use.variable;
+  const Word word = tables_[use.shared][use.place].word(variable, position);
+  Overlay* added = arena_->make(Overlay{overlay_key(use, position), word, word,
+                                        domain_->code.reach_bits[&variable - domain_->program.variables.data()]});
+  enter(added);
   return &added->value;
 }
 
@@ -213,16 +281,13 @@ Word* Machine::overlay_of(const Variable& variable, std::uint64_t position) {
   return answers_->ask(*snapshot_, instruction.b, arguments);
 }
 
-[[gnu::noinline]] void Machine::run_down_timers(float seconds) {
-  const auto run_down_all = [&](Word* timers, std::uint32_t count) {
-    for (Word& timer : std::span(timers, count)) {
-      if (timer != 0) set(&timer, run_down(timer, seconds));
-    }
-    fuel -= count / 32;
-  };
+// The difference of two equal floats is never -0.
+[[gnu::noinline]] void Machine::run_down_timers(std::span<Word> timers, float seconds) {
   if (seconds <= 0) return;
-  run_down_all(memory, domain_->program.layout.timer_words);
-  run_down_all(memory + map_->shared, domain_->schema->layout.timer_words);
+  fuel -= static_cast<std::int64_t>(timers.size() / 32);
+  for (Word& timer : timers) {
+    if (timer != 0) set(&timer, std::bit_cast<Word>(std::max(as_float(timer) - seconds, 0.0F)));
+  }
 }
 
 }  // namespace dandori::detail

@@ -52,9 +52,8 @@ class Machine {
   std::uint64_t cell_of(const TableUse& use) const;
 
   void set(Word* where, Word value) {
-    if (*where == value) return;
-    trail = new (stack.push<Undo>()) Undo{trail, where, *where};
-    *where = value;
+    const Word before = std::exchange(*where, value);
+    if (before != value) stack.has_room_for<Undo>() ? note(where, before) : note_in_next_chunk(where, before);
   }
   void apply_effect(const WayCode& way) {
     for (const Write& write : way.writes) set(memory + write.slot, write.applied_to(memory[write.slot]));
@@ -67,9 +66,7 @@ class Machine {
   const Snapshot& snapshot() const { return *snapshot_; }
   const MemoryMap& map() const { return *map_; }
   // In the order of their first writes.
-  std::span<Overlay* const> overlays() const {
-    return overlays_ == nullptr ? std::span<Overlay*>() : overlays_->all.span();
-  }
+  std::span<Overlay* const> overlays() const { return {places_ + place_mask_ + 1, overlay_count_}; }
 
   Word* memory = nullptr;
   Word* locals = nullptr;  // of the way at hand
@@ -79,20 +76,22 @@ class Machine {
   Stack stack;
 
  private:
-  struct Overlays {
-    std::span<Overlay*> by_key;  // open addressing, at most half full
-    List<Overlay*> all;
-  };
+  static constexpr std::size_t kFirstPlaces = 8;
 
-  std::uint32_t short_cell_of(const TableUse& use) const;
-  Word load_dense(const TableUse& use) const;
+  void note(Word* where, Word before) { trail = new (stack.push<Undo>()) Undo{trail, where, before}; }
+  // Apart, so that nothing in `set` has to outlast a call.
+  void note_in_next_chunk(Word* where, Word before);
+  Word dense_word(const TableUse& use, std::uint32_t cell) const;
+  Word written_word(const TableUse& use, std::uint32_t cell) const;
   Word load(const TableUse& use) const;
-  Overlay** place_of_overlay(std::uint64_t key) const;
   void store(const TableUse& use, Word value);
-  Word* overlay_of(const Variable& variable, std::uint64_t position);
+  void store_dense(const TableUse& use, Word value);
+  Overlay*& place_of_overlay(std::uint64_t key) const;
+  Word* overlay_of(const TableUse& use, std::uint64_t position);
+  Word* add_overlay(const TableUse& use, std::uint64_t position);
   Word ask(const Instruction& instruction);
   bool next_member(const Instruction& instruction);
-  void run_down_timers(float seconds);
+  void run_down_timers(std::span<Word> timers, float seconds);
 
   Slot state_words_ = 0;
   const Snapshot* snapshot_ = nullptr;
@@ -100,7 +99,14 @@ class Machine {
   const DomainData* domain_ = nullptr;
   ExternAnswers* answers_ = nullptr;
   Arena* arena_ = nullptr;
-  Overlays* overlays_ = nullptr;
+  const TableUse* table_uses_ = nullptr;
+  const Table* tables_[2] = {};  // by TableUse::shared
+  Word* changed_ = nullptr;      // the search's number follows it
+  // The Overlays by key, with open addressing. It is at most half full, and the list of them all follows it.
+  Overlay** places_ = nullptr;
+  Overlay** first_places_ = nullptr;
+  std::size_t place_mask_ = kFirstPlaces - 1;
+  std::size_t overlay_count_ = 0;
 };
 
 }  // namespace dandori::detail

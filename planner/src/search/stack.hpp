@@ -22,6 +22,11 @@ class Stack {
     return reinterpret_cast<T*>(std::exchange(top_, top_ + size));
   }
 
+  template <class T>
+  bool has_room_for() const {
+    return sizeof(T) <= static_cast<std::size_t>(limit_ - top_);
+  }
+
   std::byte* top() const { return top_; }
   void pop_to(std::byte* top) {
     while (top > limit_ || top < reinterpret_cast<std::byte*>(chunk_ + 1)) [[unlikely]] enter(chunk_->previous);
