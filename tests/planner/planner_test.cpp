@@ -176,6 +176,85 @@ TEST_F(Planning, ASearchWritesToManyCellsOfLargeTablesAndTheNextSeesNone) {
   }
 }
 
+// `strong` takes 10 off, so `other` is only searched if it might take off more.
+TEST_F(Planning, AMethodThatCannotMoveAGaugeFarEnoughIsLeftOut) {
+  const auto search = [&](const std::string& effect, const std::string& amount = "health(target)") {
+    const Loaded loaded(R"(
+      type Foe
+      object orc, rat: Foe
+      var target: Foe = orc
+      var health(Foe): int = 50
+      var rage: int = 6
+      primitive strong { expect { health(orc) -= 10 } }
+      primitive other { expect { )" +
+                        effect + R"( } }
+      compound main { method first { do strong }  method second { do other, other } }
+      prefer hurt: minimize()" +
+                        amount + ")");
+    EXPECT_EQ(find(loaded), Status::Optimal);
+    return loaded.steps_of(plan_);
+  };
+  EXPECT_EQ(search("health(orc) = health(orc) - 5"), "strong");
+  const std::uint64_t searched = planner_.progress().work;
+  EXPECT_EQ(search("health(orc) -= 5"), "strong");
+  EXPECT_LT(planner_.progress().work, searched);
+  for (const char* effect :
+       {"health(orc) -= 6", "health(orc) += -6", "health(orc) -= 3  health(orc) -= 3", "health(orc) = 1",
+        "health(orc) -= rage", "for f: Foe { health(orc) -= 3 }", "health(orc) += -2147483647 - 1",
+        "if rage == 0 { health(orc) -= 1 } else { health(orc) -= 6 }"}) {
+    EXPECT_EQ(search(effect), "other other") << effect;
+  }
+  EXPECT_EQ(search("rage -= 3", "health(target) * rage"), "other other");
+}
+
+TEST_F(Planning, AGaugeIsNoneIfThePlanCanChangeItsCell) {
+  Loaded loaded(R"(
+    type Foe
+    object orc, rat: Foe
+    var target: Foe = orc
+    var health(Foe): int = 50
+    primitive strike { expect { health(target) -= 10 } }
+    primitive turn { effect { target = rat } }
+    compound main { method first { do strike }  method second { do turn, turn } }
+    prefer hurt: minimize(health(target)))");
+  loaded.set("health", {loaded.object("rat")}, 1);
+  ASSERT_EQ(find(loaded), Status::Optimal);
+  EXPECT_EQ(loaded.steps_of(plan_), "turn turn");
+}
+
+TEST_F(Planning, FallbacksAreTriedLastOnlyWhereThatChangesNoResult) {
+  const auto with = [](const std::string& fight) {
+    return Loaded(R"(
+      var ready: bool = true
+      extern def able: bool = true
+      primitive rest {}
+      primitive hit { pre ready }
+      compound limp { method only { fallback  do hit } }
+      compound far { do limp }
+      compound any { method a { cost 1  do hit }  method b { cost 1 }  method c { cost 1 }  method d { cost 1 } }
+      compound main { method idle { fallback  do rest }  method fight { )" +
+                  fight + " } }");
+  };
+  Loaded plain = with("cost 1  do hit");
+  ASSERT_EQ(find(plain), Status::Optimal);
+  EXPECT_EQ(plain.steps_of(plan_), "hit");
+  const std::uint64_t reordered = planner_.progress().work;
+  ASSERT_EQ(find(plain, {.first = true}), Status::Feasible);
+  EXPECT_EQ(plain.steps_of(plan_), "rest");
+  plain.set("ready", {}, false);
+  ASSERT_EQ(find(plain), Status::Optimal);
+  EXPECT_EQ(plain.steps_of(plan_), "rest");
+
+  ASSERT_EQ(find(with("pre able  cost 1  do hit")), Status::Optimal);
+  EXPECT_GT(planner_.progress().work, reordered);
+  const Loaded tie = with("do far");
+  ASSERT_EQ(find(tie), Status::Optimal);
+  EXPECT_EQ(tie.steps_of(plan_), "rest");
+  const Loaded large = with("do any, any, any, any, any");
+  ASSERT_EQ(find(large, {.work_limit = 8}), Status::Feasible);
+  EXPECT_EQ(large.steps_of(plan_), "rest");
+}
+
 TEST_F(Planning, AnEndlessFreeBranchHidesNoPlan) {
   const Loaded loaded(R"(
     var n: int

@@ -32,6 +32,7 @@ class DomainMaker {
     takes_turns_ = shape < 2;
     recursive_ = shape >= 4;
     domain_.is_finite = shape < 7;
+    terms_.counts_freely = !recursive_ && dice_.chance(40);
     weighing_percent_ = dice_.chance(25) ? 0 : 55;
     saturates_ = dice_.chance(4);
     base_ = terms_.declarations();
@@ -44,7 +45,8 @@ class DomainMaker {
     if (!takes_turns_ && dice_.chance(35)) widen_tasks();
     for (int i = 0; i < task_count(); ++i) i < primitives_ ? make_primitive(i) : make_compound(i);
     const int preferences = takes_turns_ ? 4 + dice_.below(7) : dice_.chance(15) ? 0 : 1 + dice_.below(6);
-    for (int left = preferences; left > 0; --left) make_preference();
+    for (int left = preferences; left > 0; --left) make_preference(false);
+    for (int left = terms_.counts_freely ? 1 + dice_.below(2) : 0; left > 0; --left) make_preference(true);
     make_query();
     domain_.files = {{"base.htn", base_},
                      {"skill.htn", "import \"base.htn\"\nskill Extra(bonus: int) {\n" + skill_ + "}\n"},
@@ -205,23 +207,28 @@ class DomainMaker {
             }};
   }
 
-  void make_preference() {
+  // A gauge is the amount of one int at the end, which the search has a bound for.
+  void make_preference(bool is_gauge) {
     const bool in_skill = dice_.chance(25);
     const std::string name = "w" + std::to_string(domain_.preferences.size());
     ModelPreference& made = domain_.preferences.emplace_back(
-        ModelPreference{(in_skill ? "extra." : "") + name, kForms.at(dice_.below(kForms.size())),
-                        dice_.chance(takes_turns_ ? 4 : 9), dice_.chance(25)});
+        ModelPreference{(in_skill ? "extra." : "") + name, is_gauge ? "at_end" : kForms.at(dice_.below(kForms.size())),
+                        !is_gauge && dice_.chance(takes_turns_ ? 4 : 9), dice_.chance(25)});
     enter({.takes_thing = made.for_each_thing});
     std::string text = (made.hard ? "require " : "prefer ") + name + (made.for_each_thing ? "(x: Thing)" : "");
     if (dice_.chance(20)) text += " when " + (made.when = terms_.condition(1)).text;
     if (!made.hard && dice_.chance(70)) text += " weight " + (made.weight = amount(in_skill)).text;
     const bool is_trajectory = made.form != "before" && made.form != "at_end";
-    (in_skill ? skill_ : base_) += text + ": " + (is_trajectory ? make_trajectory(made) : make_outcome(made)) + "\n";
+    (in_skill ? skill_ : base_) +=
+        text + ": " + (is_trajectory ? make_trajectory(made) : make_outcome(made, is_gauge)) + "\n";
   }
 
-  std::string make_outcome(ModelPreference& made) {
-    made.is_amount = !made.hard && dice_.chance(40);
-    made.second = !made.is_amount ? terms_.condition(1) : dice_.chance(80) ? terms_.number(1) : terms_.real();
+  std::string make_outcome(ModelPreference& made, bool is_gauge) {
+    made.is_amount = is_gauge || (!made.hard && dice_.chance(40));
+    made.second = is_gauge           ? terms_.int_cell()
+                  : !made.is_amount  ? terms_.condition(1)
+                  : dice_.chance(80) ? terms_.number(1)
+                                     : terms_.real();
     std::string text = made.second.text;
     if (made.is_amount && dice_.chance(50)) {
       text = "maximize(" + text + ", 2)";

@@ -140,6 +140,10 @@ Expression TermMaker::number(int depth) {
   }
 }
 
+Expression TermMaker::int_cell() {
+  return dice_.chance(50) ? cell("n0", kCounters) : table_cell("stock", kStock, thing());
+}
+
 // Halves only, so that a double and a float agree.
 Expression TermMaker::real() {
   const int kind = dice_.below(5);
@@ -229,7 +233,21 @@ Expression TermMaker::loop(int depth, bool for_number) {
           }};
 }
 
+Effect TermMaker::count() {
+  const bool of_table = dice_.chance(50);
+  const Expression index = thing();
+  const Expression target = of_table ? table_cell("stock", kStock, index) : cell("n0", kCounters);
+  const int fixed = dice_.below(4) - 1;
+  const Expression amount = dice_.chance(90) ? constant(fixed, std::to_string(fixed)) : number(0);
+  const bool adds = dice_.chance(50);
+  const Expression result = adds ? infix(target, "+", amount, [](double a, double b) { return a + b; })
+                                 : infix(target, "-", amount, [](double a, double b) { return a - b; });
+  return {target.text + (adds ? " += " : " -= ") + amount.text + "; ",
+          assignment("", of_table ? kStock : kCounters, of_table ? &index : nullptr, result).apply};
+}
+
 Effect TermMaker::statement(int depth) {
+  if (counts_freely && dice_.chance(depth == 0 ? 70 : 45)) return count();
   const int kind = dice_.below(depth == 0 ? 12 : 14);
   const int flag = dice_.below(2);
   const Expression fixed = constant(flag, flag != 0 ? "true" : "false");

@@ -44,6 +44,7 @@ class TermMaker {
   std::string declarations();
   Expression thing();
   Expression number(int depth);
+  Expression int_cell();
   Expression real();
   Expression condition(int depth);
   Effect statements(int depth);
@@ -54,12 +55,14 @@ class TermMaker {
   std::vector<Local> numbers;         // likewise
   std::function<Expression()> event;  // if `starts` and `did` may be written
   int event_percent = 0;
+  bool counts_freely = false;  // with `+=` and `-=`, which only a finite domain can afford
 
  private:
   Expression atom();
   Expression comparison(const Expression& left, const Expression& right, int operators);
   Expression loop(int depth, bool for_number);
   Effect statement(int depth);
+  Effect count();
   Local enter_loop();
 
   Dice& dice_;

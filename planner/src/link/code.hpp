@@ -25,6 +25,7 @@ inline bool has_bit(Reach reach, std::uint32_t bit) { return (reach[bit / 32] >>
 struct Outlook {
   Score least;
   std::uint32_t most_steps = 0;
+  std::uint32_t drift = 0;  // the most that they move any gauge; it adds up, and is unbounded, as steps are
   Reach reach = nullptr;
 };
 
@@ -91,7 +92,8 @@ struct WayCode {
   bool is_simple = false;  // it has no arguments and no code, and writes only to the first kCopiedWords words
   bool is_free = false;    // it has no score and nothing to prepare
   bool asks_host = false;
-  bool is_step = false;  // a primitive that a Plan shows
+  bool is_foreseen = false;  // a method with enough below it to be worth a Judge::foresee
+  bool is_step = false;      // a primitive that a Plan shows
 
   const Instruction* prepare = nullptr;  // works out `cost` and `arguments`
   Formula cost;                          // unless it is a constant
@@ -148,7 +150,8 @@ struct TaskCode {
   Outlook outlook;
   const Cue* script = nullptr;  // if a query for it has nothing to weigh or shuffle
   const Decision* decisions = nullptr;
-  const Call* alone = nullptr;  // the body of a query for this task
+  const Call* alone = nullptr;           // the body of a query for this task
+  const Call* alone_for_best = nullptr;  // the same, where the order of its methods only has to settle ties
 };
 
 struct PreferenceCode {
@@ -162,6 +165,10 @@ struct PreferenceCode {
   std::uint32_t reach_bit = 0;
   // Only the primitives of one group can end its owing, so a step ends that of one group at most.
   std::uint32_t payers = kNoIndex;
+  std::uint8_t at_quiet = Watch::kUnknown;  // as in a Watch
+  bool asks_host = false;                   // other than in `when` and `weight`
+  // A goal whose amount is the gap between an int constant and an int, in the same cell throughout a search.
+  bool is_gauge = false;
 };
 
 // A variable that a plan can change.

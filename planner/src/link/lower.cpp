@@ -153,7 +153,8 @@ class Lowering {
     task.branches = task.has_picks || task.ways.size() != 1;
     // Trying every Guard twice only pays where they are few and cheap, or where Choices would pile up.
     const auto is_conditional = [](const WayCode& way) { return way.guard.first.mask != 0 || way.guard.has_more; };
-    task.looks_ahead = !task.has_picks && task.ways.size() <= 2 && std::ranges::all_of(task.ways, is_conditional);
+    task.looks_ahead = !task.has_picks && task.ways.size() == 2 && is_conditional(task.ways[1]) &&
+                       (is_conditional(task.ways[0]) || !task.ways[1].asks_host);
     if (body.shuffled) task.shuffle = code_.shuffle_count++;
     task.parameters = body.parameters;
     task.info = &program_.task_infos[index];

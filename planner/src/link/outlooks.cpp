@@ -1,9 +1,12 @@
 #include "link/outlooks.hpp"
 
+#include "link/gauges.hpp"
+
 namespace dandori::detail {
 namespace {
 
 constexpr std::int64_t kMostLevels = std::int64_t{1} << 34;
+constexpr std::uint32_t kManyPlans = 1024;
 
 // Keeps sums of fallback levels far from kNever. A lower bound may always be lowered.
 Score capped(const Score& least) { return least.fallback < kMostLevels ? least : Score{kMostLevels}; }
@@ -29,6 +32,8 @@ class OutlookBuilder {
                  Arena& scratch)
       : program_(program),
         way_reaches_(way_reaches),
+        way_drifts_(find_gauges(program, code, scratch)),
+        judge_asks_host_(std::ranges::any_of(code.preferences, &PreferenceCode::asks_host)),
         code_(code),
         arena_(arena),
         nodes_(scratch.array<TaskNode>(program.tasks.size())),
@@ -39,14 +44,11 @@ class OutlookBuilder {
     for (std::uint32_t task = 0; task < nodes_.size(); ++task) {
       if (nodes_[task].number == 0) find_components(task);
     }
-    for (TaskCode& task : code_.tasks) {
-      const auto body = arena_.array<Call>(2);
-      body[0] = call_of(task);
-      task.alone = completed(body);
-    }
+    for (TaskCode& task : code_.tasks) task.alone = query_for(task);
     for (WayCode& way : code_.ways) {
       if (!way.primitive) lay_out_body(way);
     }
+    for (TaskCode& task : code_.tasks) task.alone_for_best = with_fallbacks_last(task);
   }
 
  private:
@@ -56,6 +58,9 @@ class OutlookBuilder {
     std::uint32_t component = 0;  // 0 until it is finished
     std::uint32_t next_way = 0;
     std::uint32_t next_subtask = 0;
+    std::uint32_t plans = 0;  // at most, unless it is recursive; or kManyPlans
+    bool falls_back = false;  // in a method of its own
+    bool falls_back_below = false;
   };
 
   std::span<const Way> ways_of(std::uint32_t task) const {
@@ -108,12 +113,13 @@ class OutlookBuilder {
       code_.tasks[task].traits = traits;
       code_.tasks[task].in_cycle = cycle;
       code_.tasks[task].looks_ahead |= cycle && !code_.tasks[task].has_picks;
-      code_.tasks[task].outlook = {{}, cycle ? kUnboundedSteps : 0, reach};
+      code_.tasks[task].outlook = {{}, cycle ? kUnboundedSteps : 0, cycle ? kUnboundedSteps : 0, reach};
     }
     // Falling from the top, the bounds settle on the scores of the cheapest ways out of the recursion, but only then
     // are they bounds. Rising from 0, every round gives bounds, though weak ones: a recursion's `fallback` never shows.
     if (!cycle) {
       settle_bounds(members, Score(), 1);
+      count_plans(code_.tasks[head]);
     } else if (!settle_bounds(members, Score{kMostLevels}, 16)) {
       settle_bounds(members, Score(), 4);
     }
@@ -163,14 +169,59 @@ class OutlookBuilder {
     for (const WayCode& way : task.ways) {
       Score sum = way.own;
       std::uint32_t steps = way.primitive ? 1 : 0;
+      std::uint32_t drift = way_drifts_[way.index];
       for (const Subtask& subtask : program_.ways[way.index].subtasks) {
-        sum = capped(sum + code_.tasks[subtask.task].outlook.least);
-        steps = add_steps(steps, code_.tasks[subtask.task].outlook.most_steps);
+        const Outlook& part = code_.tasks[subtask.task].outlook;
+        sum = capped(sum + part.least);
+        steps = add_steps(steps, part.most_steps);
+        drift = add_steps(drift, part.drift);
       }
       least = best_of(least, code_.ways[way.index].least = sum);
       task.outlook.most_steps = std::max(task.outlook.most_steps, steps);
+      task.outlook.drift = std::max(task.outlook.drift, drift);
     }
     return std::exchange(task.outlook.least, least) != least;
+  }
+
+  void count_plans(const TaskCode& task) {
+    TaskNode& node = nodes_[task.index];
+    for (const WayCode& way : task.ways) {
+      std::uint32_t plans = way.picks.empty() ? 1 : kManyPlans;
+      for (const Subtask& subtask : program_.ways[way.index].subtasks) {
+        const TaskNode& part = nodes_[subtask.task];
+        plans = std::min(plans * std::max(part.plans, 1U), kManyPlans);
+        node.falls_back_below |= part.falls_back || part.falls_back_below;
+      }
+      node.plans = std::min(node.plans + plans, kManyPlans);
+      node.falls_back |= way.own.fallback != 0;
+    }
+  }
+
+  // A search that leaves out some branches, or takes them in another order, would ask the host other things.
+  bool is_silent(const TaskCode& task) const { return !task.traits.asks_host && !judge_asks_host_; }
+
+  // Then they are only searched if nothing else has a plan. Sound because, with no fallback below, a plan's level is
+  // that of its first method, so the methods that change places never tie. A large search keeps the written order, in
+  // which it has a plan to give if it is cut short.
+  const Call* with_fallbacks_last(const TaskCode& task) {
+    const auto is_usual = [](const WayCode& way) { return way.own.fallback == 0; };
+    const TaskNode& node = nodes_[task.index];
+    if (std::ranges::is_partitioned(task.ways, is_usual) || node.falls_back_below || node.plans == kManyPlans ||
+        task.traits.recursive || task.shuffle != kNoIndex || !is_silent(task)) {
+      return task.alone;
+    }
+    TaskCode* reordered = arena_.make(task);
+    const auto ways = arena_.copy(task.ways);
+    std::ranges::partition_copy(task.ways, ways.begin(), ways.begin() + std::ranges::count_if(task.ways, is_usual),
+                                is_usual);
+    reordered->ways = ways;
+    return query_for(*reordered);
+  }
+
+  const Call* query_for(const TaskCode& task) {
+    const auto body = arena_.array<Call>(2);
+    body[0] = call_of(task);
+    return completed(body);
   }
 
   void lay_out_body(WayCode& way) {
@@ -189,6 +240,8 @@ class OutlookBuilder {
     way.first_payers = first_step != nullptr ? first_step->first_payers : kNoIndex;
     if (first_step != nullptr) way.tolls = first_step->tolls;
     if (body.size() == 2) way.lone_step = first_step;
+    way.is_foreseen = !code_.preferences.empty() && !written.subtasks.empty() && way.lone_step == nullptr &&
+                      way.at_start.empty() && !way.task->traits.recursive && is_silent(*way.task);
   }
 
   const Call* completed(std::span<Call> body) {
@@ -199,6 +252,8 @@ class OutlookBuilder {
 
   const Program& program_;
   std::span<const Reach> way_reaches_;
+  std::span<const std::uint32_t> way_drifts_;
+  bool judge_asks_host_;
   DomainCode& code_;
   Arena& arena_;
   std::span<TaskNode> nodes_;
@@ -217,15 +272,15 @@ void complete_body(std::span<Call> body, std::uint32_t first_id, const DomainCod
     call.argument_count = call.task == nullptr ? 0 : static_cast<std::uint32_t>(call.task->parameters.size());
     words += call.argument_count;
   }
-  body.back().rest = {{}, 0, code.no_reach};
+  body.back().rest = {.reach = code.no_reach};
   for (std::size_t i = body.size() - 1; i-- > 0;) {
     Call& call = body[i];
     const Outlook& later = body[i + 1].rest;
-    const Outlook own = call.is == Call::Is::Finish ? Outlook{{}, 0, call.way->finish_reach} : call.task->outlook;
+    const Outlook own = call.is == Call::Is::Finish ? Outlook{.reach = call.way->finish_reach} : call.task->outlook;
     call.is_last = body[i + 1].is == Call::Is::Return;
     call.arguments_left = words - call.first_argument;
     call.rest = {capped(own.least + later.least), add_steps(own.most_steps, later.most_steps),
-                 united(own.reach, later.reach, code.reach_words, arena)};
+                 add_steps(own.drift, later.drift), united(own.reach, later.reach, code.reach_words, arena)};
   }
 }
 

@@ -148,6 +148,8 @@ class WatchPlacer {
   void place(const Preference& preference) {
     footprint_.clear();
     footprint_.add(preference);
+    code_.preferences[current_].asks_host = !footprint_.externs().empty();
+    code_.preferences[current_].at_quiet = letter_at(preference, Form::Constant, 0);
     for (const Term* event : footprint_.events()) {
       for_each_way(*event, [&](std::uint32_t way) { watch(preference, way, event->form, true); });
     }
@@ -175,7 +177,7 @@ class WatchPlacer {
     if (std::exchange(event == Form::Starts ? facts.start_seen_by : facts.finish_seen_by, current_) == current_) return;
     if (!preference.is_goal()) {
       Watch added{current_, named ? letter_at(preference, event, way) : Watch::kAsQuiet,
-                  letter_at(preference, Form::Constant, way)};
+                  code_.preferences[current_].at_quiet};
       const bool counts = preference.automaton.counted && event == Form::Did && program_.ways[way].method == nullptr;
       if (!counts && added.at_quiet != Watch::kUnknown && (!named || added.at_event == added.at_quiet)) return;
       classify(added, preference);

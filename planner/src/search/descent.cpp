@@ -68,6 +68,7 @@ bool Descent::next_alternative(Choice& choice) {
       const WayCode* from = std::exchange(way, next_worth_trying(way, choice));
       machine_.fuel -= way - from + 1;
       if (way == choice.end) break;
+      if (way->is_foreseen && is_hopeless(*way)) continue;
       if (way->picks.empty()) {
         choice.way = way + 1;
         return start_method(*way);

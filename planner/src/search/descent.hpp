@@ -80,6 +80,7 @@ class Descent {
 
   // In descent_bounds.cpp.
   bool open_choice(std::span<const WayCode> ways);
+  bool is_hopeless(const WayCode& method);
   void close_choice(const Choice& choice);
   Memo* consult_memo();
   Point* present_point(Points& points);

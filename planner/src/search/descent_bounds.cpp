@@ -45,6 +45,14 @@ bool Descent::open_choice(std::span<const WayCode> ways) {
   return true;
 }
 
+// Only of a method that would end the plan, since its body is then all that is left. Nothing watches its start.
+[[gnu::noinline]] bool Descent::is_hopeless(const WayCode& method) {
+  const Call& next = call_->is_last ? *frame_->return_call : call_[1];
+  if (next.is != Call::Is::End || spent_.fallback + method.least.fallback < job_.best.cutoff.fallback) return false;
+  Score bound = spent_ + method.least;
+  return !job_.judge->foresee(method.body->rest, machine_, bound) || !is_promising(bound);
+}
+
 // Null if the branch is dealt with.
 Memo* Descent::consult_memo() {
   Points& points = job_.points(machine_);

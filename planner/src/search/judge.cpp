@@ -15,39 +15,40 @@ Judge::Judge(const DomainData& domain, const Options& options, Arena& arena)
   befores_.reserve(ranges_.size());
 }
 
+// Its `when` holds, and its arguments are in the Machine.
+void Judge::admit(const PreferenceCode& code, Machine& machine) {
+  const double weight = machine.number(code.weight);
+  if (weight <= 0) return;
+  const Preference& preference = *code.source;
+  const std::span<const Word> arguments(machine.memory + machine.map().preference_locals, preference.parameters.size());
+  List<Instance>& list = preference.is_before() ? befores_ : instances_;
+  Range& range = ranges_[gathering_];
+  const std::uint32_t index = list.size();
+  range = {range.end == 0 ? index : range.first, index + 1, to_points(weight)};
+  list.push({&code, arguments.empty() ? nullptr : arena_.copy(arguments).data(), weight, range.points, 0,
+             preference.hard, preference.is_goal()});
+  has_soft_ |= !preference.hard;
+  has_soft_trajectory_ |= !preference.hard && preference.is_trajectory();
+}
+
 bool Judge::gather(Machine& machine) {
-  Word* locals = machine.memory + machine.map().preference_locals;
-  const auto consider = [&](const PreferenceCode& code, List<Instance>& list) {
-    --machine.fuel;
-    if (!machine.passes(code.when)) return;
-    const double weight = machine.number(code.weight);
-    if (weight <= 0) return;
-    const std::span<const Word> arguments(locals, code.source->parameters.size());
-    ranges_[gathering_].points = to_points(weight);
-    list.push({&code, arguments.empty() ? nullptr : arena_.copy(arguments).data(), weight, ranges_[gathering_].points,
-               0, code.source->hard, code.source->is_goal()});
-    has_soft_ |= !code.source->hard;
-    has_soft_trajectory_ |= !code.source->hard && code.source->is_trajectory();
-  };
-  for (; gathering_ < ranges_.size(); ++gathering_) {
-    const PreferenceCode& code = domain_.code.preferences[gathering_];
-    if (!options_.soft && !code.source->hard) continue;
-    if (machine.fuel <= 0) return false;
-    List<Instance>& list = code.source->is_before() ? befores_ : instances_;
-    if (!combinations_) ranges_[gathering_].first = list.size();
-    if (code.source->parameters.empty()) {
-      consider(code, list);
-    } else {
-      if (!combinations_) combinations_.emplace(*domain_.schema, machine.snapshot().roster, code.source->parameters);
-      while (combinations_->next(locals)) {
-        consider(code, list);
-        if (machine.fuel <= 0) return false;
-      }
-      combinations_.reset();
+  for (const PreferenceCode& code : domain_.code.preferences.subspan(gathering_)) {
+    const std::span<const TypeId> parameters = code.source->parameters;
+    for (bool more = options_.soft || code.source->hard; more; more = !parameters.empty()) {
+      if (machine.fuel <= 0) return false;
+      if (!parameters.empty() && !next_combination(parameters, machine)) break;
+      --machine.fuel;
+      if (machine.passes(code.when)) admit(code, machine);
     }
-    ranges_[gathering_].end = list.size();
+    ++gathering_;
   }
   return true;
+}
+
+bool Judge::next_combination(std::span<const TypeId> parameters, Machine& machine) {
+  if (!combinations_) combinations_.emplace(*domain_.schema, machine.snapshot().roster, parameters);
+  if (!combinations_->next(machine.memory + machine.map().preference_locals)) combinations_.reset();
+  return combinations_.has_value();
 }
 
 bool Judge::begin(Machine& machine, Score& spent) {
@@ -74,7 +75,8 @@ bool Judge::begin(Machine& machine, Score& spent) {
         progression =
             Progression::from(options_.history[history_position(*domain_.schema, preference, instance.arguments)]);
       }
-      const Letter quiet = letter(instance, machine);
+      const Letter quiet =
+          instance.code->at_quiet == Watch::kUnknown ? letter(instance, machine) : instance.code->at_quiet;
       progression.see(preference, quiet);
       progression.see(preference, quiet);
     }
@@ -102,13 +104,13 @@ bool Judge::charge(const Instance& instance, Score& spent) {
   return !instance.hard;
 }
 
-// The condition or the amount of a goal or a `before`.
-bool Judge::judge(const Instance& instance, Machine& machine, Score& spent) {
+// The condition or the amount of a goal or a `before`. The relief comes off the amount.
+bool Judge::judge(const Instance& instance, Machine& machine, Score& spent, double relief) {
   const PreferenceCode& code = *instance.code;
   enter(instance, machine);
   if (!code.plus.exists()) return machine.passes(code.second) || charge(instance, spent);
   const double plus = machine.number(code.plus);
-  add_penalty(spent, to_points(instance.weight * (plus - machine.number(code.minus))));
+  add_penalty(spent, to_points(instance.weight * (plus - machine.number(code.minus) - relief)));
   return true;
 }
 
@@ -191,11 +193,9 @@ const Word* Judge::unaffected(Reach reach) const {
   return std::ranges::any_of(marks, [](Word word) { return word != 0; }) ? marks.data() : nullptr;
 }
 
-// No form that can owe has a phase 3, so one bit tells phase 1 from phase 2.
 bool Judge::decide(Word open, std::uint32_t word, Machine& machine, Score& spent) const {
-  for (Word due = (open & liable_[word].in_first) | (open >> 1 & liable_[word].in_second); due != 0; due &= due - 1) {
-    const Instance& instance =
-        instances_[word * kPhasesPerWord + static_cast<std::uint32_t>(std::countr_zero(due)) / 2];
+  for (Word due = due_among(open, word); due != 0; due &= due - 1) {
+    const Instance& instance = first_of(due, word);
     if (!(instance.is_goal ? judge(instance, machine, spent) : charge(instance, spent))) return false;
     if (instance.counter != 0) machine.set(machine.marks + instance.counter, 0);
   }
@@ -215,6 +215,22 @@ bool Judge::settle_some(const Word* unaffected, Machine& machine, Score& spent) 
 bool Judge::end(Machine& machine, Score& spent) const {
   for (std::uint32_t word = 0; word < phase_words_; ++word) {
     if (!decide(machine.marks[word], word, machine, spent)) return false;
+  }
+  return true;
+}
+
+// An instance that the tasks cannot affect will end as it is now. One that they can is only known if it is a gauge:
+// its amount falls by their drift at most, and its penalty never rises as that falls. Doubles hold these ints exactly.
+bool Judge::foresee(const Outlook& rest, Machine& machine, Score& bound) const {
+  for (std::uint32_t word = 0; word < phase_words_; ++word) {
+    for (Word due = due_among(machine.marks[word], word); due != 0; due &= due - 1) {
+      const Instance& instance = first_of(due, word);
+      const PreferenceCode& code = *instance.code;
+      const bool is_affected = has_bit(rest.reach, code.reach_bit);
+      if (is_affected && (!code.is_gauge || rest.drift == kUnboundedSteps)) continue;
+      const double relief = is_affected ? rest.drift : 0;
+      if (!(instance.is_goal ? judge(instance, machine, bound, relief) : charge(instance, bound))) return false;
+    }
   }
   return true;
 }

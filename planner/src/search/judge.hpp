@@ -37,6 +37,8 @@ class Judge {
     return unaffected == nullptr || settle_some(unaffected, machine, spent);
   }
   bool end(Machine& machine, Score& spent) const;
+  // Adds no more than `end` will charge, if those tasks are all that is left.
+  bool foresee(const Outlook& rest, Machine& machine, Score& bound) const;
 
   // Adds what the `before` preferences are sure to charge if that way starts in this state.
   std::int64_t with_tolls(std::int64_t penalty, const WayCode& way, const Machine& machine) const {
@@ -90,6 +92,15 @@ class Judge {
     Word in_second = 0;
   };
 
+  bool next_combination(std::span<const TypeId> parameters, Machine& machine);
+  void admit(const PreferenceCode& code, Machine& machine);
+  // No form that can owe has a phase 3, so one bit tells phase 1 from phase 2.
+  Word due_among(Word open, std::uint32_t word) const {
+    return (open & liable_[word].in_first) | (open >> 1 & liable_[word].in_second);
+  }
+  const Instance& first_of(Word due, std::uint32_t word) const {
+    return instances_[word * kPhasesPerWord + static_cast<std::uint32_t>(std::countr_zero(due)) / 2];
+  }
   bool see(std::span<const Watch> watches, const WayCode& way, Slot event, Machine& machine, Score& spent) const;
   bool see_before(const Watch& watch, const WayCode& way, Slot event, Machine& machine, Score& spent) const;
   bool step(std::uint32_t index, const Watch& watch, const WayCode& way, Slot event, Machine& machine,
@@ -98,7 +109,7 @@ class Judge {
   bool decide(Word open, std::uint32_t word, Machine& machine, Score& spent) const;
   static void enter(const Instance& instance, Machine& machine);
   static Letter letter(const Instance& instance, Machine& machine);
-  static bool judge(const Instance& instance, Machine& machine, Score& spent);
+  static bool judge(const Instance& instance, Machine& machine, Score& spent, double relief = 0);
   static bool charge(const Instance& instance, Score& spent);
 
   const DomainData& domain_;

@@ -115,7 +115,7 @@ void Search::make_root(std::span<const Pending> agenda) {
     const TaskCode& task = code.tasks[agenda[0].index];
     Word* arguments = arena_.uninitialized<Word>(task.parameters.size());
     copy_words(agenda[0].arguments, task.parameters.size(), arguments);
-    job_.root = task.alone;
+    job_.root = first_ ? task.alone : task.alone_for_best;
     job_.root_arguments = arguments;
     traits_ = task.traits;
     return;
