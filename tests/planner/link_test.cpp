@@ -202,6 +202,29 @@ TEST(CraftedModules, AnObjectWithoutANameIsRefused) {
   EXPECT_EQ(domain.error().message(), "a declaration has no name");
 }
 
+// Otherwise its arguments would be compared with words past those of the shorter task.
+TEST(CraftedModules, APatternForTasksWithUnlikeParametersIsRefused) {
+  using module::Node;
+  using module::Op;
+  const Node type[] = {{.op = Op::IntType}};
+  const Node parameter[] = {{.op = Op::Parameter, .text = "n", .children = type}};
+  const Node one[] = {{.op = Op::Int, .number = 1}};
+  const Node task[] = {{.op = Op::TaskPattern, .text = "hit", .children = one}};
+  const Node pattern[] = {{.op = Op::SkillPattern, .text = "S", .children = task}};
+  const Node did[] = {{.op = Op::Did, .children = pattern}};
+  const Node never[] = {{.op = Op::Never, .children = did}};
+  const Node declarations[] = {{.op = Op::Skill, .text = "S"},
+                               {.op = Op::Primitive, .text = "x.hit"},
+                               {.op = Op::Primitive, .text = "y.hit", .children = parameter},
+                               {.op = Op::Prefer, .text = "p", .children = never}};
+  const module::Unit unit = {.name = "crafted", .declarations = declarations};
+  const SkillUse skills[] = {{"S", "x"}, {"S", "y"}};
+  Library library = library_of({compiler::encode({{&unit, 1}}, true)});
+  const Result<Domain> domain = library.link({.skills = skills});
+  ASSERT_FALSE(domain);
+  EXPECT_EQ(domain.error().message(), "a pattern names unlike tasks");
+}
+
 TEST(LinkWarnings, NameTheUsualSurprises) {
   const auto warnings_of = [](const std::string& source) {
     const Loaded loaded("primitive hit { cost 1 }  skill Bow { primitive shoot {} }  " + source, {.agent = "A"});

@@ -202,6 +202,7 @@ Term Binder::bind_form(const Node& node) {
   std::uint32_t task = 0;
   for (std::size_t i = 0; i < prefixes.size(); ++i) {
     const std::string_view name = environment_.scratch.join({prefixes[i], named.text});
+    const std::uint32_t earlier = task;
     if (named.op == Op::MethodPattern) {
       const MethodName* method = environment_.methods.find(name);
       if (method == nullptr) environment_.fail_missing(here_, "method", name);
@@ -213,6 +214,8 @@ Term Binder::bind_form(const Node& node) {
       task = *found;
       ranges[i] = program.tasks[task].ways;
     }
+    if (i != 0 && program.tasks[task].parameters.size() != program.tasks[earlier].parameters.size())
+      fail({"a pattern names unlike tasks"});
   }
   const std::uint32_t index = program.patterns.size();
   program.patterns.push({ranges, skill_wide ? pattern.text : "", {&named, here_.scope->source->unit}});
