@@ -443,7 +443,9 @@ class MindReader {
     if (index == kNoIndex) return;
     const Routine& owner = is_goal ? behaviors_.goals[index].routine : behaviors_.steps[index];
     if (owner.body == nullptr || in_.number() != owner.body->shape) return;
-    add_note(Note::Is::Pause, owner.first_site + in_.number_to(owner.body->sites - 1), until, 0);
+    const Word site = in_.raw();
+    in_.require(site < owner.body->sites);
+    add_note(Note::Is::Pause, owner.first_site + site, until, 0);
   }
 
   Reader& in_;

@@ -170,7 +170,7 @@ class Restorer {
     Seating& seating = staged.seating;
     staged.now = in.number();
     staged.tick = in.number();
-    in.require(staged.now <= kLastTime && staged.tick <= kLastTime);
+    in.require(staged.now <= kLastTime);
     const std::uint32_t count = in.count();
     std::uint32_t free = 0;
     for (std::uint32_t index = 0; index < count; ++index) {
@@ -355,14 +355,14 @@ void read_world(Reader& in, Loading& loading, WorldData& world) {
     const Word generation = in.raw();
     const bool lives = in.flag();
     const std::uint64_t user = in.number();
-    const std::uint64_t removed_at = in.number();
+    const std::uint64_t removed_at = std::min(in.number(), world.removals);
     const TypeId* type = schema.type_ids.find(name);
     if (type == nullptr || place >= schema.types[*type].capacity) {
       if (lives) loading.lose(Loss::What::Object, name);
       continue;
     }
     const Word id = schema.types[*type].first_slot + place;
-    in.require(generation != 0 && world.slots[id].generation == 0 && removed_at <= world.removals);
+    in.require(generation != 0 && world.slots[id].generation == 0);
     if (lives && !world.occupy(id, generation, user)) in.run_out();
     world.slots[id].generation = generation;
     world.removed_at[id] = removed_at;

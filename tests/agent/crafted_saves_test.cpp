@@ -1,0 +1,59 @@
+// Saves that have a good checksum, but that no game wrote. docs/saves.md gives the order of their parts.
+#include "agent/game.hpp"
+#include "save/codec.hpp"
+
+namespace dandori::testing_agents {
+namespace {
+
+class CraftedSaves : public ::testing::Test {
+ protected:
+  void numbers(std::initializer_list<std::uint64_t> all) {
+    for (const std::uint64_t number : all) out_.number(number);
+  }
+  // With no objects and no variables.
+  void write_world(std::uint64_t removals) {
+    numbers({0, removals, 0});
+    out_.close(out_.open());
+    numbers({0});
+  }
+  std::string restore_it() {
+    const std::span<const std::byte> bytes = out_.finish();
+    return failure_of([&] { game_.restore({bytes.begin(), bytes.end()}); });
+  }
+
+  Game game_{"type Prey capacity 1  agent A { goal g { score 1  run wait(1) } }"};
+  detail::Arena arena_;
+  detail::Writer out_{**detail::current_schema(game_.library), arena_};
+};
+
+TEST_F(CraftedSaves, CountersAtTheirLimitCanBeSavedAgainLater) {
+  write_world(detail::kLastTime);
+  numbers({0, 1, detail::kLastTime, detail::kLastTime, 0, 0, 0});
+  ASSERT_EQ(restore_it(), "");
+  must(game_.world->remove(must(game_.world->spawn("Prey"))));
+  game_.run(1);
+  EXPECT_EQ(failure_of([&] { game_.restore(game_.save()); }), "");
+}
+
+TEST_F(CraftedSaves, APauseInAGoalThatHasNothingToPauseIsRefused) {
+  const Domain domain = game_.domain();
+  write_world(0);
+  numbers({1});
+  out_.text("A");
+  numbers({0, 0});
+  numbers({1, 0, 0, 1, 1, 1, 0});  // one Crowd, with one agent
+  for (int field = 0; field < 11; ++field) numbers({0});
+  for (int part = 0; part < 3; ++part) out_.close(out_.open());
+  const std::uint32_t notes = out_.open();
+  numbers({static_cast<std::uint64_t>(detail::Note::Is::Pause), detail::kForever});
+  const std::uint32_t note = out_.open();
+  out_.text("g");
+  numbers({1, detail::Access::data(domain)->program.behaviors.goals[0].routine.body->shape, 0});
+  out_.close(note);
+  out_.close(notes);
+  numbers({0, 0});
+  EXPECT_NE(restore_it(), "");
+}
+
+}  // namespace
+}  // namespace dandori::testing_agents
