@@ -11,7 +11,7 @@ namespace dandori::fuzz {
 namespace {
 
 constexpr std::size_t kHeapBytes = std::size_t{8} << 20;
-constexpr std::size_t kSearchBytes = std::size_t{128} << 10;
+constexpr std::size_t kSearchBytes = std::size_t{96} << 10;  // AddressSanitizer maps each block of over 128 KB anew
 constexpr std::uint64_t kSearchWork = 1500;
 constexpr std::size_t kMostOfEach = 3;
 constexpr std::size_t kTicks = 7;
