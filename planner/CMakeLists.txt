@@ -10,41 +10,51 @@ function(dandori_runtime_defaults target)
   endif()
 endfunction()
 
-# What searches and ticks seldom or never run is compiled for size, and is most of the code.
+# A part of the runtime, with its options for an optimised build: for any compiler that takes GCC's, and for GCC alone.
+function(dandori_runtime_part target options gcc_options)
+  dandori_runtime_defaults(${target})
+  if(NOT DANDORI_UNITY AND NOT CMAKE_BUILD_TYPE STREQUAL Debug)
+    # Its size and its speed both count on inlining within a folder.
+    dandori_unite_folders(${target})
+  endif()
+  if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+    list(APPEND options ${gcc_options})
+  endif()
+  if(NOT MSVC)
+    target_compile_options(${target} PRIVATE "$<$<CONFIG:Release,RelWithDebInfo>:${options}>")
+  endif()
+  if(CMAKE_SYSTEM_NAME STREQUAL Linux)
+    # These would add a seventh, and -g gives a debugger the same. On Windows, longjmp needs them.
+    target_compile_options(${target} PRIVATE
+                           "$<$<CONFIG:Release,MinSizeRel>:-fno-asynchronous-unwind-tables;-fno-unwind-tables>")
+  endif()
+endfunction()
+
+# Only what the benchmarks' profiles show is compiled for speed, which takes half as much room again. Within these
+# files, [[gnu::cold]] has a function compiled for size.
+set(hot_patterns
+    "agent/(each_frame|tick)"
+    "behavior/(choice|draft|frames|mind|nodes|notes|survey|turn)"
+    "link/(arithmetic|values)"
+    "replay/evaluator"
+    "search/(chart|debts|descent.*|incumbent|judge.*|machine.*|memos|plan|planner|points|search|search_start)"
+    "support/(key_table|list)")
+list(JOIN hot_patterns "|" hot_pattern)
 file(GLOB_RECURSE hot_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} src/*.cpp)
 set(cold_sources ${hot_sources})
-list(FILTER cold_sources INCLUDE REGEX "^src/(capture|link|module|save)/|/(crowd|inspect|past_step|plan_details|removal|requests)\\.cpp$")
-list(FILTER cold_sources EXCLUDE REGEX "/(arithmetic|values|variable)\\.cpp$")
-list(REMOVE_ITEM hot_sources ${cold_sources})
+list(FILTER hot_sources INCLUDE REGEX "^src/(${hot_pattern})\\.cpp$")
+list(REMOVE_ITEM cold_sources ${hot_sources})
 
-add_library(dandori_planner_cold OBJECT ${cold_sources})
-dandori_runtime_defaults(dandori_planner_cold)
-if(NOT MSVC)
-  target_compile_options(dandori_planner_cold PRIVATE $<$<CONFIG:Release,RelWithDebInfo>:-Os>)
-endif()
+# -O3 and alignment take much room, and save about 1% of the instructions.
+add_library(dandori_planner_hot OBJECT ${hot_sources})
+dandori_runtime_part(dandori_planner_hot -O2
+                     "-fno-align-functions;-fno-align-jumps;-fno-align-loops;-freorder-blocks-algorithm=simple")
 
-# Agents' code is short loops and calls, which -O3 makes both larger and slower.
-set(warm_sources ${hot_sources})
-list(FILTER warm_sources INCLUDE REGEX "^src/(agent|behavior|replay)/")
-list(REMOVE_ITEM hot_sources ${warm_sources})
-add_library(dandori_planner_warm OBJECT ${warm_sources})
-dandori_runtime_defaults(dandori_planner_warm)
-if(NOT MSVC)
-  target_compile_options(dandori_planner_warm PRIVATE $<$<CONFIG:Release>:-O2>)
-endif()
-
-add_library(dandori_planner STATIC ${hot_sources} $<TARGET_OBJECTS:dandori_planner_cold>
-                                   $<TARGET_OBJECTS:dandori_planner_warm>)
+# The hot objects come first, so that a linker takes their copies of inline functions.
+add_library(dandori_planner STATIC $<TARGET_OBJECTS:dandori_planner_hot> ${cold_sources})
 add_library(dandori::planner ALIAS dandori_planner)
-dandori_runtime_defaults(dandori_planner)
-
-if(CMAKE_SYSTEM_NAME STREQUAL Linux)
-  # These take a seventh of the room, and -g gives a debugger the same. On Windows, longjmp needs them.
-  set(no_tables -fno-asynchronous-unwind-tables -fno-unwind-tables)
-  target_compile_options(dandori_planner_cold PRIVATE "$<$<CONFIG:Release,MinSizeRel>:${no_tables}>")
-  target_compile_options(dandori_planner_warm PRIVATE "$<$<CONFIG:Release,MinSizeRel>:${no_tables}>")
-  target_compile_options(dandori_planner PRIVATE "$<$<CONFIG:MinSizeRel>:${no_tables}>")
-endif()
+dandori_runtime_part(dandori_planner -Os
+  "--param=max-inline-insns-size=2;-fno-inline-functions-called-once;-fno-move-loop-invariants;-fno-caller-saves")
 
 # For the compiler, the command line and the tests, which also see the module's tree.
 add_library(dandori_planner_internals INTERFACE)

@@ -30,6 +30,15 @@ bool holds_removed(const Mind& mind, const WorldData& world) {
                              [&](Word object) { return world.removed_at[object] > mind.removals; });
 }
 
+constexpr auto kPlaceOfWrite = [](const SharedWrite& write) {
+  return std::uint64_t{write.agent.index} << 32 | write.order;
+};
+
+[[gnu::cold]] void sort_writes(std::span<SharedWrite> writes) {
+  std::ranges::make_heap(writes, {}, kPlaceOfWrite);
+  std::ranges::sort_heap(writes, {}, kPlaceOfWrite);
+}
+
 // One call of `act`. It outlives the longjmp of a turn that has run out of memory.
 class Round {
  public:
@@ -215,11 +224,7 @@ void CrowdData::gather_news() {
 }
 
 [[gnu::noinline]] bool CrowdData::apply_writes() {
-  const auto place = [](const SharedWrite& write) { return std::uint64_t{write.agent.index} << 32 | write.order; };
-  if (!std::ranges::is_sorted(writes, {}, place)) {
-    std::ranges::make_heap(writes, {}, place);
-    std::ranges::sort_heap(writes, {}, place);
-  }
+  if (!std::ranges::is_sorted(writes, {}, kPlaceOfWrite)) sort_writes(writes.span());
   bool is_whole = true;
   for (const SharedWrite& write : writes) {
     const Variable& variable = world->schema->shared[write.variable];

@@ -14,7 +14,7 @@ std::size_t mind_bytes(const DomainData& domain) {
 
 }  // namespace
 
-Mind* Mind::make(StateData* state, Agent handle, std::uint64_t seed) {
+[[gnu::cold]] Mind* Mind::make(StateData* state, Agent handle, std::uint64_t seed) {
   if (state == nullptr) return nullptr;
   const DomainData& domain = *state->domain;
   void* memory = allocate(domain.allocator, mind_bytes(domain));
@@ -33,7 +33,7 @@ Mind* Mind::make(StateData* state, Agent handle, std::uint64_t seed) {
   return nullptr;
 }
 
-void Mind::dispose(Mind* mind) {
+[[gnu::cold]] void Mind::dispose(Mind* mind) {
   if (mind == nullptr) return;
   StateData* state = mind->state;
   mind->notes.release(state->domain->allocator);
@@ -60,7 +60,7 @@ void Mind::notice(Senses senses, std::uint32_t writer) {
   }
 }
 
-bool Mind::forget_removed() {
+[[gnu::cold]] bool Mind::forget_removed() {
   Senses changed = behaviors->has_spawned_indices ? behaviors->spawned_senses : 0;
   for (const std::uint32_t index : behaviors->holders) {
     const Variable& variable = domain().program.variables[index];
@@ -72,7 +72,8 @@ bool Mind::forget_removed() {
   return state->forget_removed();
 }
 
-bool is_cell_removed(const WorldData& world, const Variable& variable, std::uint64_t cell, std::uint64_t since) {
+[[gnu::cold]] bool is_cell_removed(const WorldData& world, const Variable& variable, std::uint64_t cell,
+                                   std::uint64_t since) {
   Word indices[limits::kTableIndices];
   indices_of(variable, cell, indices);
   for (std::size_t i = 0; i < variable.axes.size(); ++i) {

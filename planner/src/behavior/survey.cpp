@@ -30,7 +30,11 @@ class Surveyor {
   void wake_by(Time time) { mind_.wake_at = std::min(mind_.wake_at, time); }
 
   void hold(Word object) {
-    if (object == 0 || std::exchange(last_held_, object) == object || mind_.held_count > Mind::kMostHeld) return;
+    if (object != 0 && std::exchange(last_held_, object) != object) add_held(object);
+  }
+
+  [[gnu::noinline]] void add_held(Word object) {
+    if (mind_.held_count > Mind::kMostHeld) return;
     for (std::uint32_t i = 0; i < mind_.held_count; ++i) {
       if (mind_.held[i] == object) return;
     }

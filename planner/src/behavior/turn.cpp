@@ -30,7 +30,7 @@ void Turn::take(bool is_served, bool was_polled) {
   survey(mind_, wakes_again_ || mind_.requests != 0);
 }
 
-void Turn::halt(bool cleans_up) {
+[[gnu::cold]] void Turn::halt(bool cleans_up) {
   cleans_up_ = cleans_up;
   for_each_slot(mind_, [&](const GoalSlot& slot) { abort_goal(slot); });
   mind_.must_choose = true;
@@ -38,6 +38,8 @@ void Turn::halt(bool cleans_up) {
 }
 
 void Turn::run_out() { escape_.fail(Code::OutOfMemory, {describe(Code::OutOfMemory)}); }
+
+[[gnu::noinline]] Word Turn::evaluate(const Term& term, Word* locals) { return evaluator(*this).value(term, locals); }
 
 Word Turn::read(const Variable& variable, std::uint64_t cell) {
   const bool is_near = !variable.info.shared && variable.storage == Storage::Inline;
@@ -101,7 +103,7 @@ void Turn::add_note(Note::Is is, std::uint32_t key, Time until, std::span<const 
   std::ranges::copy(arguments, add_note(is, key, until, arguments.size()).body());
 }
 
-std::span<const Value> Turn::values_of(std::span<const TypeId> types, const Word* words) {
+[[gnu::cold]] std::span<const Value> Turn::values_of(std::span<const TypeId> types, const Word* words) {
   const auto values = arena_.array<Value>(types.size());
   for (std::size_t i = 0; i < types.size(); ++i) {
     if (!world_.is_removed(types[i], words[i], mind_.removals))
@@ -110,7 +112,7 @@ std::span<const Value> Turn::values_of(std::span<const TypeId> types, const Word
   return values;
 }
 
-std::span<const Step> Turn::steps_of(std::span<const Word> log, std::uint32_t from) {
+[[gnu::cold]] std::span<const Step> Turn::steps_of(std::span<const Word> log, std::uint32_t from) {
   List<Step> steps(arena_);
   for (std::uint32_t record = from; record < log.size(); record = record_after(program_, log, record)) {
     const Way& way = program_.ways[log[record]];

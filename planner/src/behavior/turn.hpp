@@ -98,9 +98,8 @@ class Turn final : public Memory {
 
   // turn.cpp
   Evaluator evaluator(Memory& memory) { return {domain_, world_.roster(), memory, def_locals_}; }
-  Word value(const Term& term, Word* locals) {
-    return term.is_constant() ? term.value : evaluator(*this).value(term, locals);
-  }
+  Word value(const Term& term, Word* locals) { return term.is_constant() ? term.value : evaluate(term, locals); }
+  Word evaluate(const Term& term, Word* locals);
   double number(const Term& term, Word* locals) { return term.number(value(term, locals)); }
   void run(Statements statements, Word* locals, std::uint32_t writer);
   Word read_far(const Variable& variable, std::uint64_t cell) const;

@@ -10,7 +10,7 @@ constexpr auto kComesLater = [](const auto& a, const auto& b) {
 
 }  // namespace
 
-Chart::Chart(Job& job, Aim aim)
+[[gnu::cold]] Chart::Chart(Job& job, Aim aim)
     : job_(job),
       arena_(*job.arena),
       aim_(aim),
@@ -201,7 +201,7 @@ void Chart::enqueue(ChartItem& item) {
 }
 
 // First arrivals come from Items that were closed earlier, so following them back ends.
-void Chart::offer_goal() {
+[[gnu::cold]] void Chart::offer_goal() {
   if (!better(goal_->spent, job_.best.score)) return;
   edges_.clear();
   for (const ChartItem* item = goal_; item->first_arrival != nullptr || !callers_.empty(); --machine_.fuel) {
@@ -218,14 +218,14 @@ void Chart::offer_goal() {
   job_.best.take(solution_from(edges_.span()), goal_->spent, false);
 }
 
-bool Chart::walk_on() {
+[[gnu::cold]] bool Chart::walk_on() {
   --machine_.fuel;
   const ChartWalk::Result result = walk_->step();
   if (result == ChartWalk::Result::Arrived) job_.best.take(solution_from(walk_->edges()), goal_->spent, true);
   return result != ChartWalk::Result::Going;
 }
 
-const Solution* Chart::solution_from(std::span<const ChartEdge* const> edges) {
+[[gnu::cold]] const Solution* Chart::solution_from(std::span<const ChartEdge* const> edges) {
   Solution* solution = arena_.make(Solution());
   for (const ChartEdge* edge : edges) solution->last = copy_chain(edge->last, solution->last, arena_);
   return solution;

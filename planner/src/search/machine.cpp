@@ -39,7 +39,7 @@ constexpr Word with_bit(Word word, std::uint32_t position, Word value) {
 
 }  // namespace
 
-Machine::Machine(const DomainData& domain, const Snapshot& snapshot, ExternAnswers& answers, Arena& arena)
+[[gnu::cold]] Machine::Machine(const DomainData& domain, const Snapshot& snapshot, ExternAnswers& answers, Arena& arena)
     : memory(arena.copy(domain.code.memory.initial).data()),
       locals(memory + domain.code.memory.way_locals),
       stack(arena),

@@ -12,7 +12,7 @@ Plan& Plan::operator=(Plan&& other) noexcept {
   return *this;
 }
 
-Plan::~Plan() {
+[[gnu::cold]] Plan::~Plan() {
   if (data_ != nullptr) detail::destroy(data_->allocator, data_);
 }
 
@@ -47,7 +47,8 @@ const Step* list_steps(PlanData& data, const Record* last, const Snapshot& snaps
   return step;
 }
 
-[[gnu::noinline]] const Step* grow_and_list_steps(PlanData& data, const Record* last, const Snapshot& snapshot) {
+[[gnu::noinline, gnu::cold]] const Step* grow_and_list_steps(PlanData& data, const Record* last,
+                                                             const Snapshot& snapshot) {
   std::size_t steps = 1;
   std::size_t values = 0;
   for (const Record* record = last; record != nullptr; record = record->previous) {

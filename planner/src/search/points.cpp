@@ -2,7 +2,7 @@
 
 namespace dandori::detail {
 
-Points::Points(const DomainData& domain, const Judge& judge, const Machine& machine, Arena& arena)
+[[gnu::cold]] Points::Points(const DomainData& domain, const Judge& judge, const Machine& machine, Arena& arena)
     : code_(domain.code), judge_(judge), arena_(arena), points_(arena), relevances_(arena), buffer_(arena) {
   const MemoryMap& map = machine.map();
   Word* words = arena.uninitialized<Word>(map.way_locals);

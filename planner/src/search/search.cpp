@@ -8,7 +8,9 @@ struct RecordSink {
   Stack& stack;
   const Record* last = nullptr;
 
-  void method(const WayCode& way, const Word* bindings) { last = push_record(way, bindings, last, stack); }
+  [[gnu::noinline]] void method(const WayCode& way, const Word* bindings) {
+    last = push_record(way, bindings, last, stack);
+  }
   bool step(const Cue& cue) { return step(*cue.way, nullptr); }
   bool step(const WayCode& way, const Word* arguments) {
     method(way, arguments);
@@ -91,7 +93,7 @@ void Search::begin_scouting() {
 }
 
 // Any of a problem's best plans will do, so the one that is found here need only be beaten.
-void Search::scout(std::uint64_t limit) {
+[[gnu::cold]] void Search::scout(std::uint64_t limit) {
   const Scouting::Result result = spend(machine_, limit, [&] { return scouting_->run(machine_.fuel); });
   if (result == Scouting::Result::Going) return;
   if (result == Scouting::Result::Found) job_.best.take(scouting_->solution(), scouting_->score(), !first_);
@@ -138,7 +140,7 @@ void Search::take_turn(std::uint64_t limit) {
 
 // Depth-first search is the quickest where it works, and the Chart ends where it does not. Each gets the share that the
 // query's shape suggests. A second Chart ignores scores, so that endless free alternatives cannot hide every plan.
-void Search::next_turn() {
+[[gnu::cold]] void Search::next_turn() {
   const bool has_room = job_.has_room_to_remember();
   const bool wants_any =
       has_room && job_.best.solution == nullptr &&

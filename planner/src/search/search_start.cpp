@@ -3,20 +3,21 @@
 
 namespace dandori::detail {
 
-Search::Search(const Allocator& allocator, std::span<std::byte> memory) : allocator_(allocator), arena_(memory) {
+[[gnu::cold]] Search::Search(const Allocator& allocator, std::span<std::byte> memory)
+    : allocator_(allocator), arena_(memory) {
   arena_.fail_through(&escape_);
   job_.arena = &arena_;
 }
 
 Search::~Search() { stop(); }
 
-Search* Search::make(const PlannerOptions& options) {
+[[gnu::cold]] Search* Search::make(const PlannerOptions& options) {
   const std::size_t size = std::min(options.memory, std::numeric_limits<std::size_t>::max() / 2) & ~std::size_t{7};
   auto* memory = static_cast<std::byte*>(allocate(options.allocator, sizeof(Search) + size));
   return memory == nullptr ? nullptr : new (memory) Search(options.allocator, {memory + sizeof(Search), size});
 }
 
-void Search::dispose(Search* search) {
+[[gnu::cold]] void Search::dispose(Search* search) {
   if (search == nullptr) return;
   const Allocator allocator = search->allocator_;
   const std::size_t size = sizeof(Search) + search->arena_.used() + search->arena_.room();
@@ -75,7 +76,7 @@ void Search::clear_memory() {
 }
 
 // The Machine's constants and the first chunk of its Stack stay from one search to the next.
-void Search::prepare_for(const DomainData& domain) {
+[[gnu::cold]] void Search::prepare_for(const DomainData& domain) {
   domain_ = {};
   arena_.rewind(0);
   machine_ = Machine(domain, job_.snapshot, job_.answers, arena_);
@@ -84,7 +85,7 @@ void Search::prepare_for(const DomainData& domain) {
 }
 
 // Large tables are not copied: their owner copies one when it next writes to it.
-void Search::hold_snapshot() {
+[[gnu::cold]] void Search::hold_snapshot() {
   Snapshot& snapshot = job_.snapshot;
   const Layout& own = snapshot.domain->program.layout;
   const Layout& shared = snapshot.domain->schema->layout;
@@ -105,7 +106,7 @@ void Search::hold_snapshot() {
   if (snapshot.roster != nullptr) *next = retain_block(Block::holding(snapshot.roster));
 }
 
-void Search::release_held() {
+[[gnu::cold]] void Search::release_held() {
   for (Block* block : std::exchange(held_, {})) drop_block(domain_->allocator, block);
 }
 
