@@ -140,25 +140,93 @@ TEST_F(Planning, ARememberedDefFollowsThePlanAndTheState) {
   EXPECT_EQ(loaded.steps_of(plan_), "swap fill fill");
 }
 
-// There are more such values than the prologue has room for.
-TEST_F(Planning, WhatNoPlanCanChangeIsWorkedOutAfreshInEachSearch) {
-  std::string terms = "0";
-  for (int i = 1; i <= 150; ++i) terms += " + (price(ware) - " + std::to_string(i) + ")";
+// There are more of them than there are bits for facts.
+TEST_F(Planning, ConditionsThatAreTestedAheadFollowThePlanAndTheState) {
+  std::string methods;
+  for (int i = 1; i <= 40; ++i) {
+    const std::string number = std::to_string(i);
+    methods += "method m" + number + " { pre open and price(ware) == " + number + "  do pay(" + number + ") }\n";
+  }
   Loaded loaded(R"(
     type Ware capacity 500
     object salt, silk: Ware
     var ware: Ware = salt
-    var price(Ware): int = 200
-    var bought: bool
-    prefer busy: at_end(bought)
-    primitive main { cost )" +
-                terms + " effect { bought = true } }");
-  const auto cost = [&] { return find(loaded) == Status::Optimal ? plan_.score().cost / 1000 : -1; };
-  EXPECT_EQ(cost(), 150 * 200 - 11325);
-  loaded.set("price", {loaded.object("salt")}, 300);
-  EXPECT_EQ(cost(), 150 * 300 - 11325);
-  loaded.set("ware", {}, loaded.object("silk"));
-  EXPECT_EQ(cost(), 150 * 200 - 11325);
+    var price(Ware): int = 3
+    def open: bool = price(silk) > 0
+    def shut: bool = not open
+    primitive pay(amount: int) { effect { price(salt) += 1 } }
+    primitive turn { effect { ware = silk } }
+    compound buy { method leave { pre not open  do turn } method stay { pre shut  do turn } )" +
+                methods + R"( }
+    compound main { do buy, buy, turn, buy }
+    prefer any: sometime(did(pay)))");
+  const auto steps = [&] { return find(loaded) == Status::Optimal ? loaded.steps_of(plan_) : "none"; };
+  EXPECT_EQ(steps(), "pay(3) pay(4) turn pay(3)");
+  loaded.set("price", {loaded.object("salt")}, 39);
+  EXPECT_EQ(steps(), "pay(39) pay(40) turn pay(3)");
+  loaded.set("price", {loaded.object("silk")}, 0);
+  EXPECT_EQ(steps(), "turn turn turn turn");
+}
+
+TEST_F(Planning, AConditionThatIsTestedAheadSparesTheHostNoQuestion) {
+  Library library = test_support::library_of({test_support::module_of(R"(
+    enum Hand { Left, Right }
+    var hand: Hand
+    var armed(Hand): bool
+    extern def clear: bool
+    primitive rest {}
+    compound main { method fight { pre clear and armed(hand) }  method idle { do rest } }
+    prefer any: sometime(did(rest)))")});
+  int asked = 0;
+  const auto clear = [](void* user, std::uint64_t, std::span<const Value>) {
+    return Value(++*static_cast<int*>(user) != 0);
+  };
+  must(library.bind("clear", {clear, &asked}));
+  ASSERT_EQ(find(Loaded(std::move(library))), Status::Optimal);
+  EXPECT_EQ(asked, 1);
+}
+
+// Each clause could take `n * m` or `load(hand)` from an earlier one, which is right for only some.
+TEST_F(Planning, AStepReusesOnlyWhatItHasWorkedOutAndNotOverwritten) {
+  const auto result = [&](const std::string& clauses) {
+    const Loaded loaded(R"(
+      enum Hand { Left, Right }
+      var hand: Hand
+      var load(Hand): int = 5
+      var n: int = 2
+      var m: int = 3
+      var out: int
+      var fuse: timer = 4
+      primitive step { )" +
+                        clauses + R"( }
+      primitive show(value: int) {}
+      compound after { do show(out) }
+      compound main { do step, after })");
+    return find(loaded) == Status::Optimal ? plan_.steps()[1].arguments[0].as_int() : -1;
+  };
+  EXPECT_EQ(result("pre n * m > 0  cost n * m  effect { out = n * m + n / m + m * m }"), 15);
+  EXPECT_EQ(result("pre n * m > 0  effect { n = 4  out = n * m }"), 12);
+  EXPECT_EQ(result("pre n * m > 0  effect { n = m  out = n * m }"), 9);
+  EXPECT_EQ(result("pre n > 0 or n * m > 0  effect { out = n * m }"), 6);
+  EXPECT_EQ(result("effect { if n == 0 { out = n * m }  out = n * m }"), 6);
+  EXPECT_EQ(result("pre n * m > 0  effect { for h: Hand { out = n * m  n += 1 } }"), 9);
+  EXPECT_EQ(result("pre load(hand) > 0  effect { load(hand) = 7  out = load(hand) }"), 7);
+  EXPECT_EQ(result("pre fuse * 2 > 0  duration 1  effect { out = floor(fuse * 2) }"), 6);
+  std::string sum = "0";
+  for (int i = 2; i <= 20; ++i) sum += " + n * " + std::to_string(i);
+  EXPECT_EQ(result("pre " + sum + " > 0  effect { out = " + sum + " }"), 418);
+}
+
+TEST_F(Planning, AMethodHandsItsOnlyStepItsArgumentsInAnyOrder) {
+  const Loaded loaded(R"(
+    primitive show(a: int, b: int) { cost 1 }
+    compound swap(a: int, b: int) { do show(b, a) }
+    compound shift(a: int, b: int) { do show(b, 9) }
+    compound watched(a: int, b: int) { do show(b, 9) }
+    compound main { do swap(1, 2), shift(3, 4), watched(5, 6) }
+    require seen: sometime(starts(watched(5, 6))))");
+  ASSERT_EQ(find(loaded), Status::Optimal);
+  EXPECT_EQ(loaded.steps_of(plan_), "show(2,1) show(4,9) show(6,9)");
 }
 
 TEST_F(Planning, ASearchWritesToManyCellsOfLargeTablesAndTheNextSeesNone) {

@@ -68,8 +68,10 @@ constexpr Word add_ints(Word a, Word b) {
 #ifdef __GNUC__
   if (std::int32_t sum = 0; !__builtin_add_overflow(as_int(a), as_int(b), &sum)) [[likely]]
     return static_cast<Word>(sum);
-#endif
+  return Word{std::numeric_limits<std::int32_t>::max()} + (b >> 31);
+#else
   return saturate_int(std::int64_t{as_int(a)} + as_int(b));
+#endif
 }
 
 // What a timer shows after that many seconds.

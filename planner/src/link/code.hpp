@@ -99,7 +99,8 @@ struct WayCode {
   Formula cost;                          // unless it is a constant
   std::span<const Slot> arguments;       // of all of the body's Calls
   const Call* body = nullptr;
-  const WayCode* lone_step = nullptr;  // if the body is that primitive alone
+  const WayCode* lone_step =
+      nullptr;  // if the body is that primitive alone, and `arguments` can go straight to the locals
 
   std::span<const Write> writes;  // a primitive's effect is these, and then the code
   const Instruction* effect = nullptr;

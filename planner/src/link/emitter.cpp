@@ -29,7 +29,8 @@ bool is_short_and_dense(const Variable& variable) {
 
 Opcode opcode_to_load(const Variable& variable) {
   if (is_short_and_dense(variable)) return variable.written ? Opcode::LoadWritten : Opcode::LoadDense;
-  return variable.storage == Storage::Inline && variable.axes.size() <= 2 ? Opcode::LoadInline : Opcode::LoadCell;
+  if (variable.storage != Storage::Inline || variable.axes.size() > 2) return Opcode::LoadCell;
+  return variable.is_bool() ? Opcode::LoadInlineBit : Opcode::LoadInline;
 }
 
 }  // namespace
@@ -40,16 +41,18 @@ Emitter::Emitter(const Schema& schema, const Program& program, Arena& arena, Are
       arena_(arena),
       scratch_(scratch),
       initial_(scratch),
-      holds_(scratch),
+      is_constant_(scratch),
       constants_(scratch),
       temporaries_(scratch),
       table_uses_(scratch),
       slot_lists_(scratch),
       code_(scratch),
-      prologue_(scratch),
-      hoisted_(scratch),
       footprint_(program, scratch),
-      remembered_(scratch) {
+      remembered_(scratch),
+      prologue_(scratch),
+      facts_(scratch),
+      rechecked_(scratch),
+      reusable_(scratch) {
   map_.shared = program.layout.word_count();
   map_.way_locals = map_.shared + schema.layout.word_count();
   map_.preference_locals = map_.way_locals + program.most_locals;
@@ -59,14 +62,15 @@ Emitter::Emitter(const Schema& schema, const Program& program, Arena& arena, Are
   initial_.resize(map_.finishing + 1, kNoIndex);
   map_.changed = initial_.size();
   map_.search_number = map_.changed + 1;
-  initial_.resize(map_.search_number + 1);
-  holds_.resize(initial_.size());
-  for (const std::uint32_t timer : program.timers) timer_bits_ |= changed_bit(timer);
+  map_.facts = map_.search_number + 1;
+  initial_.resize(map_.facts + 1 + kReusableSlots);
+  is_constant_.resize(initial_.size());
   changed_bits_ = scratch.array<Word>(map_.way_locals);
-  for (std::uint32_t index = 0; index < program.variables.size(); ++index) {
-    const Variable& variable = program.variables[index];
+  for (const Variable& variable : program.variables) {
+    if (variable.type == kTimerType) timer_bits_ |= changed_bit(variable);
     if (variable.storage != Storage::Inline || variable.is_bool()) continue;
-    std::fill_n(changed_bits_.begin() + map_.words_of(variable) + variable.place, variable.cells, changed_bit(index));
+    std::fill_n(changed_bits_.begin() + map_.words_of(variable) + variable.place, variable.cells,
+                changed_bit(variable));
   }
 }
 
@@ -85,24 +89,24 @@ Emitter::Locals Emitter::locals(std::uint32_t total, Slot first, std::uint32_t c
   return slots;
 }
 
-Slot Emitter::add_slot(Holds holds, Word value) {
-  holds_.push(holds);
+Slot Emitter::add_slot(Word value, bool is_constant) {
+  is_constant_.push(is_constant);
   initial_.push(value);
   return initial_.size() - 1;
 }
 
 Slot Emitter::constant(Word value) {
   const auto [entry, added] = constants_.find_or_add({&value, 1});
-  if (added) entry->slot = add_slot(Holds::Constant, value);
+  if (added) entry->slot = add_slot(value, true);
   return entry->slot;
 }
 
 std::optional<Word> Emitter::constant_in(Slot slot) const {
-  return slot < holds_.size() && holds_[slot] == Holds::Constant ? std::optional(initial_[slot]) : std::nullopt;
+  return slot < is_constant_.size() && is_constant_[slot] ? std::optional(initial_[slot]) : std::nullopt;
 }
 
 Slot Emitter::temporary() {
-  if (temporaries_in_use_ == temporaries_.size()) temporaries_.push(add_slot(Holds::Anything, 0));
+  if (temporaries_in_use_ == temporaries_.size()) temporaries_.push(add_slot());
   return temporaries_[temporaries_in_use_++];
 }
 
@@ -152,7 +156,7 @@ Slot Emitter::work_out(Slot target, const Term& term, Locals locals) {
   Label otherwise;
   Label done;
   if (const auto slot = slot_of(term, locals)) {
-    if (is_fixed(*slot)) return *slot;
+    if (constant_in(*slot)) return *slot;
     emit({.opcode = Opcode::Move, .a = target, .b = *slot});
   } else if (term.form == Form::Variable) {
     target = read_into(target, term, locals);
@@ -190,7 +194,7 @@ Slot Emitter::work_out(Slot target, const Term& term, Locals locals) {
   const bool adds = subtrahend && *subtrahend != 1U << 31;
   if (adds) slots[1] = constant(0 - *subtrahend);
   const Arith arith = adds ? Arith::AddInt : term.arith;
-  return emit_or_hoist({opcode_for(arith), arith, target, slots[0], slots[1], slots[2]}, kNoIndex,
+  return emit_or_reuse({opcode_for(arith), arith, target, slots[0], slots[1], slots[2]}, kNoIndex,
                        {slots, term.operands.size()});
 }
 
@@ -213,8 +217,12 @@ TableUse Emitter::table_use(const Term& cell, Locals locals, std::uint32_t left_
   const TableUse& use = table_uses_.push(table_use(term, locals));
   Slot indices[limits::kTableIndices];
   std::ranges::transform(use.indices, indices, &TableUse::Index::slot);
-  return emit_or_hoist({.opcode = opcode_to_load(*use.variable), .a = target, .b = table_uses_.size() - 1}, term.value,
-                       {indices, use.indices.size()});
+  return emit_or_reuse({.opcode = opcode_to_load(*use.variable),
+                        .a = target,
+                        .b = table_uses_.size() - 1,
+                        .c = use.variable->bit,
+                        .d = use.words + use.place},
+                       term.value, {indices, use.indices.size()});
 }
 
 [[gnu::noinline]] void Emitter::ask_into(Slot target, const Term& term, Locals locals) {
@@ -266,10 +274,14 @@ std::uint32_t Emitter::begin_loop(TypeId type, Slot& member, Label& done) {
 void Emitter::jump_if(bool outcome, const Term& term, Locals locals, Label& target) {
   const std::uint32_t in_use = temporaries_in_use_;
   const bool is_event = term.form == Form::Starts || term.form == Form::Did;
+  const Remembered* kept = remembered(term, locals);
+  const Opcode on_bit = outcome ? Opcode::JumpBitSet : Opcode::JumpBitClear;
   Label past;
   if (term.form == Form::Not) {
     jump_if(!outcome, term.operands[0], locals, target);
-  } else if (term.form == Form::Def && !is_remembered(term, locals)) {
+  } else if (kept != nullptr && kept->fact != 0 && in_prologue_) {
+    jump({.opcode = on_bit, .a = map_.facts, .b = kept->fact}, target);
+  } else if (term.form == Form::Def && kept == nullptr) {
     jump_if(outcome, program_.defs[term.value].body, enter_def(term, locals), target);
   } else if (term.form == Form::Compute) {
     jump_if_compared(outcome, term, locals, target);
@@ -283,7 +295,7 @@ void Emitter::jump_if(bool outcome, const Term& term, Locals locals, Label& targ
   } else {
     const auto direct = place_of(term, locals);
     const Place place = direct ? *direct : Place{value(term, locals), 1};
-    jump({.opcode = outcome ? Opcode::JumpBitSet : Opcode::JumpBitClear, .a = place.slot, .b = place.mask}, target);
+    jump({.opcode = on_bit, .a = place.slot, .b = place.mask}, target);
   }
   land(past);
   temporaries_in_use_ = in_use;
@@ -340,6 +352,7 @@ void Emitter::statements(Statements body, Locals locals) {
       land(otherwise);
       statements(statement.otherwise, locals);
     } else if (statement.op == Op::For) {
+      written_ = ~Word{0};  // a later turn sees all that the body writes
       const std::uint32_t again = begin_loop(statement.target.type, locals[statement.target.value], done);
       statements(statement.body, locals);
       jump_back(again);
@@ -356,6 +369,7 @@ void Emitter::statements(Statements body, Locals locals) {
   const Slot source = variable.type == kTimerType ? time(statement.value, locals) : value(statement.value, locals);
   if (const auto cell = fixed_cell(statement.target, locals)) return store(variable, *cell, source);
   table_uses_.push(table_use(statement.target, locals));
+  note_write(variable);
   const Opcode opcode = is_short_and_dense(variable) ? Opcode::StoreDense : Opcode::StoreCell;
   emit({.opcode = opcode, .a = source, .b = table_uses_.size() - 1});
 }
@@ -369,6 +383,7 @@ Slot Emitter::time(const Term& seconds, Locals locals) {
 }
 
 void Emitter::run_down_timers(Slot seconds) {
+  written_ |= timer_bits_;
   for (const auto& [first, count] :
        {std::pair(Slot{0}, program_.layout.timer_words), std::pair(map_.shared, schema_.layout.timer_words)}) {
     if (count != 0) emit({.opcode = Opcode::RunDown, .a = seconds, .b = first, .c = count});
@@ -376,6 +391,7 @@ void Emitter::run_down_timers(Slot seconds) {
 }
 
 void Emitter::store(const Variable& variable, std::uint64_t cell, Slot source) {
+  note_write(variable);
   const Slot first = map_.words_of(variable) + variable.place;
   const auto position = static_cast<std::uint32_t>(cell) + variable.bit;
   if (variable.is_bool()) {
@@ -387,11 +403,13 @@ void Emitter::store(const Variable& variable, std::uint64_t cell, Slot source) {
 
 // Until a Label lands, the jumps to it are chained through `d`.
 void Emitter::jump(Instruction instruction, Label& target) {
+  if (target.last_jump == kNoIndex && !target.is_failure) ++open_labels_;
   instruction.d = std::exchange(target.last_jump, code_.size());
   emit(instruction);
 }
 
 void Emitter::land(Label& label) {
+  if (label.last_jump != kNoIndex && !label.is_failure) --open_labels_;
   while (label.last_jump != kNoIndex) {
     const std::uint32_t at = label.last_jump;
     label.last_jump = std::exchange(code_[at].d, code_.size() - at - 1);

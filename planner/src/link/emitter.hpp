@@ -10,7 +10,6 @@
 namespace dandori::detail {
 
 // Writes one piece of code at a time. A Slot that it returns is good until the next piece runs. Defs are written out.
-// What no plan can change may be hoisted into the prologue, which a search runs once.
 class Emitter {
  public:
   // The Slot of each local of a declaration. Loops fill in their own.
@@ -18,11 +17,17 @@ class Emitter {
   // A place that jumps go to, which comes after them.
   struct Label {
     std::uint32_t last_jump = kNoIndex;
+    bool is_failure = false;
   };
   // Where a value is without running any code.
   struct Place {
     Slot slot;
     Word mask;
+  };
+  // See MemoryMap::facts.
+  struct Fact : KeyEntry {
+    Word bit = 0;
+    Word mask = 0;  // as in MemoryMap::changed: what it reads
   };
 
   Emitter(const Schema& schema, const Program& program, Arena& arena, Arena& scratch);
@@ -40,8 +45,16 @@ class Emitter {
 
   // True for a call of a def that is worth working out only once in the first state.
   bool is_remembered(const Term& term, Locals locals) { return remembered(term, locals) != nullptr; }
-  // What a primitive has to set in MemoryMap::changed, once all code has been written.
-  Word changed_by(const Way& way);
+  // That the term has the value `wanted`. Null if it does not qualify. Only between pieces.
+  const Fact* fact(const Term& term, Locals locals, bool wanted);
+  // As `jump_if`, where the fact's bit is known to be set.
+  void recheck(const Fact& fact, bool outcome, const Term& term, Locals locals, Label& target);
+  // What a primitive has to set in MemoryMap::changed and MemoryMap::facts, once all code has been written.
+  std::array<Write, 2> marks_of(const Way& way);
+
+  // A primitive's Guard, cost and effect run in a row, so each can use what an earlier one has worked out.
+  void begin_way(bool primitive);
+  void note_write(const Variable& variable) { written_ |= changed_bit(variable); }
 
   Slot value(const Term& term, Locals locals);
   // Not the variable's own Slot, so that it outlasts a write.
@@ -64,36 +77,34 @@ class Emitter {
     Slot slot = 0;
   };
 
-  enum class Holds : std::uint8_t { Anything, Constant, Hoisted };
-
-  // Its key is the operation and the Slots of its operands.
-  struct Hoisted : KeyEntry {
-    Slot slot = kNoSlot;
-  };
+  static constexpr std::uint32_t kReusableSlots = 12;
+  // A table or kNoIndex, an Arith, and the Slots of the operands.
+  using Operation = std::array<Word, 5>;
 
   // Its key is the def and the Slots of its arguments.
   struct Remembered : KeyEntry {
     Slot slot = kNoSlot;
     Word mask = 0;
+    Word fact = 0;  // the bit of the one that it is true, if there is one yet
   };
 
-  // In emitter_defs.cpp.
+  // In emitter_reuse.cpp.
   Locals enter_def(const Term& call, Locals locals);
   Slot def_into(Slot target, const Term& call, Locals locals);
-  const Remembered* remembered(const Term& term, Locals locals);
-  Word changed_bit(std::uint32_t variable) const;
-  bool is_fixed(Slot slot) const;
-  bool can_hoist() const;
-  Slot emit_or_hoist(Instruction instruction, std::uint32_t variable, std::span<const Slot> operands);
+  Word changed_bit(const Variable& variable) const;
+  bool list_arguments(const Term& term, Locals locals, Word* slots, Word& mask);
+  bool trace_reads(const Term& term, Word& mask);
+  Remembered* remembered(const Term& term, Locals locals);
+  Slot emit_or_reuse(Instruction instruction, std::uint32_t table, std::span<const Slot> operands);
 
   void emit(const Instruction& instruction) { code_.push(instruction); }
-  Slot add_slot(Holds holds, Word value);
+  Slot add_slot(Word value = 0, bool is_constant = false);
   Slot temporary();
   void jump(Instruction instruction, Label& target);
   void land(Label& label);
   void jump_back(std::uint32_t target);
   std::uint32_t begin_loop(TypeId type, Slot& member, Label& done);
-  // These return `target`, or else a fixed Slot that has the value already.
+  // These return `target`, or else a Slot that nothing in the way overwrites.
   Slot work_out(Slot target, const Term& term, Locals locals);
   Slot compute_into(Slot target, const Term& term, Locals locals);
   Slot read_into(Slot target, const Term& term, Locals locals);
@@ -114,20 +125,27 @@ class Emitter {
   Arena& scratch_;
   MemoryMap map_;
   List<Word> initial_;
-  List<Holds> holds_;  // by Slot, like `initial_`
+  List<bool> is_constant_;  // by Slot, like `initial_`
   KeyTable<Constant> constants_;
   List<Slot> temporaries_;
   std::uint32_t temporaries_in_use_ = 0;
   List<TableUse> table_uses_;
   List<Slot> slot_lists_;
   List<Instruction> code_;
-  List<Instruction> prologue_;
-  KeyTable<Hoisted> hoisted_;
+  std::uint32_t open_labels_ = 0;  // that have been jumped to and have not landed, failures apart
   Footprint footprint_;
   KeyTable<Remembered> remembered_;
-  Word remembered_masks_ = 0;
+  Word watched_bits_ = 0;  // of MemoryMap::changed
   Word timer_bits_ = 0;
   std::span<Word> changed_bits_;  // by Slot of the state
+  List<Instruction> prologue_;
+  KeyTable<Fact> facts_;
+  List<const Fact*> rechecked_;
+  Word next_fact_ = 1;
+  bool in_prologue_ = false;
+  bool in_primitive_ = false;
+  List<Operation> reusable_;  // their results are in the Slots after MemoryMap::facts
+  Word written_ = 0;          // by the primitive's effect so far
 };
 
 }  // namespace dandori::detail

@@ -35,10 +35,14 @@ GuardBuilder::GuardBuilder(const Schema& schema, const Program& program, Emitter
       levels_(scratch.array<std::uint32_t>(program.most_locals)) {}
 
 Guard GuardBuilder::condition(const Term& term, Emitter::Locals locals) {
-  parts_.clear();
-  first_let_ = end_of_lets_ = emitter_.map().way_locals;
-  split(term, locals, true);
+  split_whole(term, locals);
   return guard_at(0);
+}
+
+Guard GuardBuilder::first_state_condition(const Term& term, Emitter::Locals locals) {
+  split_whole(term, locals);
+  find_facts();
+  return guard_at(0, true);
 }
 
 void GuardBuilder::preconditions(const Way& way, Emitter::Locals locals, WayCode& code) {
@@ -64,6 +68,7 @@ void GuardBuilder::preconditions(const Way& way, Emitter::Locals locals, WayCode
     if (picks.empty() && !as_test(part)) part.level = kNoIndex;
   }
 
+  if (!code.primitive && way.fallback == 0) find_facts();  // the others are less often reached
   code.guard = guard_at(0);
   for (std::uint32_t i = 0; i < picks.size(); ++i) {
     Level& level = picks[i];
@@ -78,6 +83,12 @@ void GuardBuilder::preconditions(const Way& way, Emitter::Locals locals, WayCode
     level.guard = guard_at(i + 1);
   }
   code.picks = picks;
+}
+
+void GuardBuilder::split_whole(const Term& term, Emitter::Locals locals) {
+  parts_.clear();
+  first_let_ = end_of_lets_ = emitter_.map().way_locals;
+  split(term, locals, true);
 }
 
 void GuardBuilder::split(const Term& term, Emitter::Locals locals, bool wanted) {
@@ -207,12 +218,25 @@ std::optional<Test> GuardBuilder::as_comparison(const Part& part) {
   return range_test(slot, kSignBit, *limit + (below_includes_limit ? 1 : 0), part.wanted != swapped);
 }
 
-Guard GuardBuilder::guard_at(std::uint32_t level) {
-  Emitter::Label failure;
+// A fact is tested before all code, so none may follow a question to the host, which would then not be asked.
+void GuardBuilder::find_facts() {
+  footprint_.clear();
+  for (Part& part : parts_) {
+    if (part.level != 0 || as_test(part)) continue;
+    footprint_.add(*part.term);
+    if (!footprint_.externs().empty()) return;
+    if (part.let == kNoSlot) part.fact = emitter_.fact(*part.term, part.locals, part.wanted);
+  }
+}
+
+Guard GuardBuilder::guard_at(std::uint32_t level, bool in_first_state) {
+  Emitter::Label failure{.is_failure = true};
   tests_.clear();
   for (const Part& part : parts_) {
     if (part.level != level) continue;
-    const auto test = as_test(part);
+    const Emitter::Fact* fact = part.fact;
+    const auto test = fact != nullptr ? Test{emitter_.map().facts, fact->bit, fact->bit} : as_test(part);
+    if (fact != nullptr && !in_first_state) emitter_.recheck(*fact, !part.wanted, *part.term, part.locals, failure);
     if (part.let != kNoSlot) {
       emitter_.value_into(part.let, *part.term, part.locals);
     } else if (!test) {

@@ -12,6 +12,8 @@ class GuardBuilder {
   GuardBuilder(const Schema& schema, const Program& program, Emitter& emitter, Arena& arena, Arena& scratch);
 
   Guard condition(const Term& term, Emitter::Locals locals);
+  // For one that is only ever tested there.
+  Guard first_state_condition(const Term& term, Emitter::Locals locals);
   // Fills `guard` and `picks`. Each let and each part of a precondition goes to the first level that binds all it
   // needs.
   void preconditions(const Way& way, Emitter::Locals locals, WayCode& code);
@@ -24,8 +26,10 @@ class GuardBuilder {
     bool wanted = true;
     Slot let = kNoSlot;
     std::uint32_t level = 0;
+    const Emitter::Fact* fact = nullptr;
   };
 
+  void split_whole(const Term& term, Emitter::Locals locals);
   void split(const Term& term, Emitter::Locals locals, bool wanted);
   void pull_up(const Subtask& subtask, Emitter::Locals locals, bool state_unchanged);
   bool is_settled_by(const Term& term, Emitter::Locals locals, std::uint32_t first_loop_local) const;
@@ -34,7 +38,8 @@ class GuardBuilder {
   bool draw_from_index(const Part& part, Level& level);
   std::optional<Test> as_test(const Part& part);
   std::optional<Test> as_comparison(const Part& part);
-  Guard guard_at(std::uint32_t level);
+  void find_facts();
+  Guard guard_at(std::uint32_t level, bool in_first_state = false);
 
   const Schema& schema_;
   const Program& program_;

@@ -36,11 +36,13 @@ enum class Opcode : std::uint8_t {
   MinFloat,
   MaxFloat,
   ToFloat,
-  Compute,     // a = arith(b, c, d)
-  LoadBit,     // a = bit c of b
-  LoadInline,  // a = the cell of TableUse b; these three for one or two indices, and the dense ones not for bools
-  LoadDense,
-  LoadWritten,  // dense, and plans write to it
+  Compute,  // a = arith(b, c, d)
+  LoadBit,  // a = bit c of b
+  // a = the cell of TableUse b. All but LoadCell are for one or two indices.
+  LoadInline,     // its cells begin at d
+  LoadInlineBit,  // at bit c of d, which is 0 unless they all fit in that word
+  LoadDense,      // not for bools
+  LoadWritten,    // dense, and plans write to it
   LoadCell,
   Ask,         // a = extern def b, with the Slots listed from c on
   Store,       // these change the state, and can be undone: a = b
@@ -126,8 +128,12 @@ struct MemoryMap {
   Slot finishing = 0;
   Slot changed = 0;        // a bit, of 32 that they share, for each variable that the plan so far may have changed
   Slot search_number = 0;  // the next Slot
-  std::span<const Word> initial;          // all of it; only the constants matter
-  const Instruction* prologue = nullptr;  // works out the hoisted values, in the first state
+  // A fact is a condition that the prologue tests in the first state. Its bit here is set if it held, or if the plan so
+  // far may have changed it.
+  Slot facts = 0;
+  Word changeable_facts = 0;
+  const Instruction* prologue = nullptr;
+  std::span<const Word> initial;  // all of it; only the constants matter
   std::span<const TableUse> table_uses;
   std::span<const Slot> slot_lists;
 

@@ -29,10 +29,11 @@ class Lowering {
     for (std::uint32_t i = 0; i < code_.ways.size(); ++i) lower_way(i);
     for (WayCode& way : code_.ways) finish_way(way);
     for (std::uint32_t i = 0; i < code_.tasks.size(); ++i) lower_task(i);
-    work_out_outlooks(program_, way_reaches, code_, arena_, scratch_);
+    emitter_.begin_way(false);
     if (program_.is_problem())
       code_.distance = emitter_.formula(program_.distance, emitter_.locals(program_.distance_locals));
     code_.memory = emitter_.finish_map();
+    work_out_outlooks(program_, way_reaches, code_, arena_, scratch_);
     if (!code_.preferences.empty()) return code_;
     write_scripts(code_, arena_, scratch_);
     grow_decision_trees(code_, arena_, scratch_);
@@ -44,7 +45,7 @@ class Lowering {
     const auto locals = emitter_.locals(preference.local_count, emitter_.map().preference_locals,
                                         static_cast<std::uint32_t>(preference.parameters.size()));
     code.source = &preference;
-    code.when = guards_.condition(preference.when, locals);
+    code.when = guards_.first_state_condition(preference.when, locals);
     code.weight = emitter_.formula(preference.weight, locals);
     code.first = guards_.condition(preference.first, locals);
     code.second = guards_.condition(preference.second, locals);
@@ -66,6 +67,7 @@ class Lowering {
     code.is_step = code.primitive && !program_.task_infos[way.task].helper;
     code.own.fallback = way.fallback;
     const auto locals = emitter_.locals(way.local_count, emitter_.map().way_locals, code.binding_count + way.let_count);
+    emitter_.begin_way(code.primitive);
     guards_.preconditions(way, locals, code);
     if (way.order_by != nullptr && !code.picks.empty()) code.order_by = emitter_.formula(*way.order_by, locals);
     lower_start(way, locals, code);
@@ -101,7 +103,8 @@ class Lowering {
     writes_.clear();
     bool leading = way.cooldown.term == nullptr && way.duration.term == nullptr;
     for (Statements body : {way.effect, way.expect}) {
-      while (leading && !body.empty() && add_write(body[0], locals)) body = body.subspan(1);
+      for (; leading && !body.empty() && add_write(body[0], locals); body = body.subspan(1))
+        emitter_.note_write(program_.variables[body[0].target.value]);
       leading &= body.empty();
       emitter_.statements(body, locals);
     }
@@ -133,10 +136,11 @@ class Lowering {
   }
 
   void finish_way(WayCode& way) {
-    if (const Word bits = way.primitive ? emitter_.changed_by(program_.ways[way.index]) : 0; bits != 0) {
+    for (const Write& mark : way.primitive ? emitter_.marks_of(program_.ways[way.index]) : std::array<Write, 2>()) {
+      if (mark.added == 0) continue;
       writes_.clear();
       writes_.append(way.writes);
-      writes_.push({emitter_.map().changed, ~bits, bits});
+      writes_.push(mark);
       way.writes = arena_.copy(writes_);
     }
     const auto is_copied = [](const Write& write) { return write.slot < kCopiedWords; };

@@ -224,6 +224,15 @@ class OutlookBuilder {
     return completed(body);
   }
 
+  // True if no local is needed once an argument has been written over it.
+  bool can_pass_in_place(const WayCode& method) const {
+    Slot written = 0;
+    for (const Slot slot : method.arguments) {
+      if (slot - code_.memory.way_locals < written++ || !method.at_start.empty()) return false;
+    }
+    return true;
+  }
+
   void lay_out_body(WayCode& way) {
     const Way& written = program_.ways[way.index];
     const bool watched = !way.at_finish.empty();
@@ -239,7 +248,7 @@ class OutlookBuilder {
     const WayCode* first_step = body[0].is == Call::Is::Primitive ? body[0].way : nullptr;
     way.first_payers = first_step != nullptr ? first_step->first_payers : kNoIndex;
     if (first_step != nullptr) way.tolls = first_step->tolls;
-    if (body.size() == 2) way.lone_step = first_step;
+    if (body.size() == 2 && can_pass_in_place(way)) way.lone_step = first_step;
     way.is_foreseen = !code_.preferences.empty() && !written.subtasks.empty() && way.lone_step == nullptr &&
                       way.at_start.empty() && !way.task->traits.recursive && is_silent(*way.task);
   }

@@ -29,6 +29,11 @@ Value to_value(const Schema& schema, Roster roster, TypeId type, Word word) {
              : spawned_value(schema.types[object.type], word - schema.types[object.type].first_slot, roster[word]);
 }
 
+[[gnu::flatten]] void to_values(const Schema& schema, Roster roster, std::span<const TypeId> types, const Word* words,
+                                Value* values) {
+  for (const TypeId type : types) new (values++) Value(to_value(schema, roster, type, *words++));
+}
+
 Word object_id(const Schema& schema, Roster roster, const Value& object) {
   const std::uint32_t bits = Access::bits(object);
   const std::uint32_t generation = Access::generation(object);

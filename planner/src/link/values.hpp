@@ -39,6 +39,8 @@ constexpr Value spawned_value(const Type& type, Word slot, Word generation) {
 }
 
 Value to_value(const Schema& schema, Roster roster, TypeId type, Word word);
+// The same for some arguments.
+void to_values(const Schema& schema, Roster roster, std::span<const TypeId> types, const Word* words, Value* values);
 
 // An int widens to a float, and a negative time becomes 0.
 Code to_word(const Schema& schema, Roster roster, TypeId type, const Value& value, Word& word);

@@ -26,6 +26,7 @@ class Debts {
   Debts() = default;
   Debts(std::uint32_t groups, std::uint32_t instances, Arena& arena);
 
+  bool has_room() const { return groups_ != 0; }
   void add(std::uint32_t instance, std::uint32_t group, Phase owing, bool hard, std::int64_t points);
   // As opposed to a penalty so large that it saturates.
   bool rules_out(const Owed& owed) const { return owed.unpayable == Owed::kRequired && soft_total_ != kMostPoints; }

@@ -28,9 +28,7 @@ Descent::Descent(Job& job, Machine& machine, bool any_plan)
 
 // Such a method needs no Frame.
 [[gnu::always_inline]] inline bool Descent::take_lone_step(const WayCode& method) {
-  Word arguments[limits::kParameters];
-  if (!job_.start_method(method, arguments, machine_, spent_)) return false;
-  copy_words(arguments, method.arguments.size(), machine_.locals);
+  if (!job_.start_method(method, machine_.locals, machine_, spent_)) return false;
   --machine_.fuel;
   return take_step(*method.lone_step);
 }
@@ -68,7 +66,7 @@ bool Descent::next_alternative(Choice& choice) {
       const WayCode* from = std::exchange(way, next_worth_trying(way, choice));
       machine_.fuel -= way - from + 1;
       if (way == choice.end) break;
-      if (way->is_foreseen && is_hopeless(*way)) continue;
+      if (way->is_foreseen && job_.best.solution != nullptr && is_hopeless(*way)) continue;
       if (way->picks.empty()) {
         choice.way = way + 1;
         return start_method(*way);
@@ -127,7 +125,11 @@ bool Descent::next_alternative(Choice& choice) {
     }
     ways = {first, end};
   }
-  return open_choice(ways) && next_alternative(*choice_);
+  while (!ways.empty() && !ways[0].guard.first.passes(machine_.memory)) {
+    ways = ways.subspan(1);
+    --machine_.fuel;
+  }
+  return !ways.empty() && open_choice(ways) && next_alternative(*choice_);
 }
 
 bool Descent::run() {

@@ -108,6 +108,7 @@ class Descent {
   const Record* kept_last_ = nullptr;
   std::uint32_t kept_length_ = 0;
   std::uint32_t kept_intact_ = 0;
+  std::uint32_t left_in_place_ = 0;
 };
 
 }  // namespace dandori::detail

@@ -5,7 +5,8 @@ namespace dandori::detail {
 
 bool Descent::open_choice(std::span<const WayCode> ways) {
   const Score least = call_->rest.least + frame_->least;
-  if (!is_promising(spent_ + least)) return false;
+  Score bound = spent_ + least;
+  if (!is_promising(bound)) return false;
   Memo* memo = nullptr;
   if (++choices_opened_ > job_.tuning.memo_after && job_.has_room_to_remember()) {
     memo = consult_memo();
@@ -13,15 +14,17 @@ bool Descent::open_choice(std::span<const WayCode> ways) {
   }
   const Debts& debts = job_.judge->debts();
   const Owed owed = debts.count(add_steps(call_->rest.most_steps, frame_->most_steps), machine_);
-  Score to_go = least;
-  add_penalty(to_go, owed.unpayable);
-  if (debts.rules_out(owed)) to_go = kNever;
-  if (memo != nullptr) to_go = memo->least_to_go = worst_of(memo->least_to_go, to_go);
-  const Score bound = spent_ + to_go;
-  if (!is_promising(bound)) return false;
-
   Score around = spent_ + call_[1].rest.least + frame_->least;
-  add_penalty(around, owed.unpayable);
+  if (memo != nullptr || owed.unpayable != 0) {
+    Score to_go = least;
+    add_penalty(to_go, owed.unpayable);
+    if (debts.rules_out(owed)) to_go = kNever;
+    if (memo != nullptr) to_go = memo->least_to_go = worst_of(memo->least_to_go, to_go);
+    bound = spent_ + to_go;
+    if (!is_promising(bound)) return false;
+    add_penalty(around, owed.unpayable);
+  }
+
   void* place = machine_.stack.push<Choice>();
   choice_ = new (place) Choice{choice_,
                                call_,
@@ -46,11 +49,11 @@ bool Descent::open_choice(std::span<const WayCode> ways) {
 }
 
 // Only of a method that would end the plan, since its body is then all that is left. Nothing watches its start.
-[[gnu::noinline]] bool Descent::is_hopeless(const WayCode& method) {
+bool Descent::is_hopeless(const WayCode& method) {
   const Call& next = call_->is_last ? *frame_->return_call : call_[1];
   if (next.is != Call::Is::End || spent_.fallback + method.least.fallback < job_.best.cutoff.fallback) return false;
-  Score bound = spent_ + method.least;
-  return !job_.judge->foresee(method.body->rest, machine_, bound) || !is_promising(bound);
+  const std::int64_t penalty = job_.judge->foresee(method.body->rest, machine_);
+  return !is_promising(spent_ + Score{method.least.fallback, penalty, method.least.cost});
 }
 
 // Null if the branch is dealt with.
@@ -121,11 +124,19 @@ bool Descent::reach_end() {
   return false;
 }
 
-// Copies only the Records that differ from those of the plan that was kept last.
+// The first few short plans stay where they are on the Stack, which no Choice then gives back. Otherwise it copies the
+// Records that differ from those of the plan that was kept last.
 void Descent::keep_plan(const Score& score, const Memo* rest) {
+  constexpr std::uint32_t kRecordsLeftInPlace = 24;
   Arena& arena = *job_.arena;
-  for (; kept_length_ > kept_intact_; --kept_length_) kept_last_ = kept_last_->previous;
-  kept_last_ = copy_chain(last_, kept_last_, arena, length_ - kept_length_);
+  if (length_ < kRecordsLeftInPlace - left_in_place_) {
+    left_in_place_ += length_ + 1;
+    for (Choice* choice = choice_; choice != nullptr; choice = choice->previous) choice->top = machine_.stack.top();
+    kept_last_ = last_;
+  } else {
+    for (; kept_length_ > kept_intact_; --kept_length_) kept_last_ = kept_last_->previous;
+    kept_last_ = copy_chain(last_, kept_last_, arena, length_ - kept_length_);
+  }
   kept_length_ = kept_intact_ = length_;
   const Solution solution = {kept_last_, length_, rest == nullptr ? 0 : rest->position,
                              rest == nullptr ? nullptr : rest->best};

@@ -35,7 +35,8 @@ struct Job {
   // A method leaves its subtasks' arguments in `arguments`.
   bool start_method(const WayCode& way, Word* arguments, Machine& machine, Score& spent) const {
     pay(way, machine, spent);
-    for (const Slot slot : way.arguments) *arguments++ = machine.memory[slot];
+    // As in `copy_words`, they are too few for vector code.
+    for (const volatile Slot& slot : way.arguments) *arguments++ = machine.memory[slot];
     return judge->see_start(way, machine, spent);
   }
   bool take_step(const WayCode& way, Machine& machine, Score& spent) const {

@@ -1,7 +1,5 @@
 #include "search/judge.hpp"
 
-#include "replay/history.hpp"
-
 namespace dandori::detail {
 
 Judge::Judge(const DomainData& domain, const Options& options, Arena& arena)
@@ -10,35 +8,33 @@ Judge::Judge(const DomainData& domain, const Options& options, Arena& arena)
       arena_(arena),
       instances_(arena),
       befores_(arena),
-      ranges_(arena.array<Range>(domain.code.preferences.size())) {
-  instances_.reserve(ranges_.size());
-  befores_.reserve(ranges_.size());
-}
+      ranges_(arena.array<Range>(domain.code.preferences.size())) {}
 
 // Its `when` holds, and its arguments are in the Machine.
-void Judge::admit(const PreferenceCode& code, Machine& machine) {
+inline void Judge::admit(const PreferenceCode& code, Machine& machine) {
   const double weight = machine.number(code.weight);
   if (weight <= 0) return;
   const Preference& preference = *code.source;
   const std::span<const Word> arguments(machine.memory + machine.map().preference_locals, preference.parameters.size());
   List<Instance>& list = preference.is_before() ? befores_ : instances_;
+  if (list.empty()) list.reserve(ranges_.size());
   Range& range = ranges_[gathering_];
   const std::uint32_t index = list.size();
   range = {range.end == 0 ? index : range.first, index + 1, to_points(weight)};
   list.push({&code, arguments.empty() ? nullptr : arena_.copy(arguments).data(), weight, range.points, 0,
              preference.hard, preference.is_goal()});
   has_soft_ |= !preference.hard;
-  has_soft_trajectory_ |= !preference.hard && preference.is_trajectory();
 }
 
 bool Judge::gather(Machine& machine) {
-  for (const PreferenceCode& code : domain_.code.preferences.subspan(gathering_)) {
+  while (gathering_ != ranges_.size()) {
+    if (machine.fuel <= 0) return false;
+    const PreferenceCode& code = domain_.code.preferences[gathering_];
     const std::span<const TypeId> parameters = code.source->parameters;
-    for (bool more = options_.soft || code.source->hard; more; more = !parameters.empty()) {
-      if (machine.fuel <= 0) return false;
-      if (!parameters.empty() && !next_combination(parameters, machine)) break;
+    if ((options_.soft || code.source->hard) && (parameters.empty() || next_combination(parameters, machine))) {
       --machine.fuel;
       if (machine.passes(code.when)) admit(code, machine);
+      if (!parameters.empty()) continue;
     }
     ++gathering_;
   }
@@ -51,38 +47,48 @@ bool Judge::next_combination(std::span<const TypeId> parameters, Machine& machin
   return combinations_.has_value();
 }
 
+inline Progression Judge::first_progression(const Instance& instance, Machine& machine) const {
+  const PreferenceCode& code = *instance.code;
+  Progression progression;
+  if (instance.is_goal) return progression;
+  if (options_.history != nullptr)
+    progression =
+        Progression::from(options_.history[history_position(*domain_.schema, *code.source, instance.arguments)]);
+  const Letter quiet = code.at_quiet == Watch::kUnknown ? letter(instance, machine) : code.at_quiet;
+  progression.see(*code.source, quiet);
+  progression.see(*code.source, quiet);
+  return progression;
+}
+
 bool Judge::begin(Machine& machine, Score& spent) {
-  mark_words_ = phase_words_ = phase_words_for(instances_.size());
-  for (Instance& instance : instances_) {
-    if (instance.code->source->automaton.counted) instance.counter = mark_words_++;
-  }
-  machine.marks = arena_.array<Word>(mark_words_).data();
-  liable_ = arena_.array<Liable>(phase_words_).data();
-  stakes_ = arena_.uninitialized<std::int64_t>(instances_.size());
-  if (domain_.code.payer_groups != 0) debts_ = Debts(domain_.code.payer_groups, instances_.size(), arena_);
-  for (std::uint32_t index = 0; index < instances_.size(); ++index) {
-    const Instance& instance = instances_[index];
-    const Preference& preference = *instance.code->source;
-    stakes_[index] = instance.hard ? kMostPoints : instance.points;
-    const Phase owing = instance.is_goal ? kFirstPhase : preference.automaton.owing;
-    Liable& liable = liable_[index / kPhasesPerWord];
-    if (owing != kBroken) (owing == kFirstPhase ? liable.in_first : liable.in_second) |= 1U << phase_shift(index);
-    if (instance.code->payers != kNoIndex)
-      debts_.add(index, instance.code->payers, owing, instance.hard, instance.points);
-    Progression progression;
-    if (preference.is_trajectory()) {
-      if (options_.history != nullptr) {
-        progression =
-            Progression::from(options_.history[history_position(*domain_.schema, preference, instance.arguments)]);
+  const std::uint32_t count = instances_.size();
+  mark_words_ = phase_words_ = phase_words_for(count);
+  machine.marks = arena_.uninitialized<Word>(phase_words_ + count);
+  liable_ = arena_.uninitialized<Liable>(phase_words_ / 2);
+  stakes_ = arena_.uninitialized<std::int64_t>(count);
+  for (std::uint32_t word = 0, index = 0; index < count; word += 2) {
+    std::uint64_t phases = 0;
+    Liable liable;
+    for (std::uint64_t bit = 1; bit != 0 && index < count; bit <<= 2, ++index) {
+      Instance& instance = instances_[index];
+      const Automaton& automaton = instance.code->source->automaton;
+      const Phase owing = instance.is_goal ? kFirstPhase : automaton.owing;
+      stakes_[index] = instance.hard ? kMostPoints : instance.points;
+      liable.in_first |= owing == kFirstPhase ? bit : 0;
+      liable.in_second |= owing == kFirstPhase + 1 ? bit : 0;
+      if (!instance.hard && !instance.is_goal) has_soft_trajectory_ = true;
+      if (instance.code->payers != kNoIndex) {
+        if (!debts_.has_room()) debts_ = Debts(domain_.code.payer_groups, count, arena_);
+        debts_.add(index, instance.code->payers, owing, instance.hard, instance.points);
       }
-      const Letter quiet =
-          instance.code->at_quiet == Watch::kUnknown ? letter(instance, machine) : instance.code->at_quiet;
-      progression.see(preference, quiet);
-      progression.see(preference, quiet);
+      const Progression progression = first_progression(instance, machine);
+      if (progression.phase == kBroken && !charge(instance, spent)) return false;
+      phases |= progression.phase % kBroken * bit;
+      if (automaton.counted) machine.marks[instance.counter = mark_words_++] = progression.steps_owing;
     }
-    if (progression.phase == kBroken && !charge(instance, spent)) return false;
-    machine.marks[index / kPhasesPerWord] |= progression.phase % kBroken << phase_shift(index);
-    if (preference.automaton.counted) machine.marks[instance.counter] = progression.steps_owing;
+    machine.marks[word] = static_cast<Word>(phases);
+    machine.marks[word + 1] = static_cast<Word>(phases >> 32);
+    liable_[word / 2] = liable;
   }
   return true;
 }
@@ -104,13 +110,13 @@ bool Judge::charge(const Instance& instance, Score& spent) {
   return !instance.hard;
 }
 
-// The condition or the amount of a goal or a `before`. The relief comes off the amount.
-bool Judge::judge(const Instance& instance, Machine& machine, Score& spent, double relief) {
+// The condition or the amount of a goal or a `before`.
+bool Judge::judge(const Instance& instance, Machine& machine, Score& spent) {
   const PreferenceCode& code = *instance.code;
   enter(instance, machine);
   if (!code.plus.exists()) return machine.passes(code.second) || charge(instance, spent);
   const double plus = machine.number(code.plus);
-  add_penalty(spent, to_points(instance.weight * (plus - machine.number(code.minus) - relief)));
+  add_penalty(spent, to_points(instance.weight * (plus - machine.number(code.minus))));
   return true;
 }
 
@@ -193,8 +199,8 @@ const Word* Judge::unaffected(Reach reach) const {
   return std::ranges::any_of(marks, [](Word word) { return word != 0; }) ? marks.data() : nullptr;
 }
 
-bool Judge::decide(Word open, std::uint32_t word, Machine& machine, Score& spent) const {
-  for (Word due = due_among(open, word); due != 0; due &= due - 1) {
+bool Judge::decide(std::uint64_t open, std::uint32_t word, Machine& machine, Score& spent) const {
+  for (auto due = liable_[word / 2].among(open); due != 0; due &= due - 1) {
     const Instance& instance = first_of(due, word);
     if (!(instance.is_goal ? judge(instance, machine, spent) : charge(instance, spent))) return false;
     if (instance.counter != 0) machine.set(machine.marks + instance.counter, 0);
@@ -203,36 +209,42 @@ bool Judge::decide(Word open, std::uint32_t word, Machine& machine, Score& spent
 }
 
 bool Judge::settle_some(const Word* unaffected, Machine& machine, Score& spent) const {
-  for (std::uint32_t word = 0; word < phase_words_; ++word) {
-    const Word open = machine.marks[word] & unaffected[word];
+  for (std::uint32_t word = 0; word < phase_words_; word += 2) {
+    const std::uint64_t open = pair_at(machine.marks + word) & pair_at(unaffected + word);
     if (open == 0) continue;
     if (!decide(open, word, machine, spent)) return false;
-    machine.set(machine.marks + word, machine.marks[word] ^ open);
+    for (const std::uint32_t half : {word, word + 1})
+      machine.set(machine.marks + half, machine.marks[half] & ~unaffected[half]);
   }
   return true;
 }
 
 bool Judge::end(Machine& machine, Score& spent) const {
-  for (std::uint32_t word = 0; word < phase_words_; ++word) {
-    if (!decide(machine.marks[word], word, machine, spent)) return false;
+  for (std::uint32_t word = 0; word < phase_words_; word += 2) {
+    if (!decide(pair_at(machine.marks + word), word, machine, spent)) return false;
   }
   return true;
 }
 
 // An instance that the tasks cannot affect will end as it is now. One that they can is only known if it is a gauge:
 // its amount falls by their drift at most, and its penalty never rises as that falls. Doubles hold these ints exactly.
-bool Judge::foresee(const Outlook& rest, Machine& machine, Score& bound) const {
-  for (std::uint32_t word = 0; word < phase_words_; ++word) {
-    for (Word due = due_among(machine.marks[word], word); due != 0; due &= due - 1) {
+std::int64_t Judge::foresee(const Outlook& rest, Machine& machine) const {
+  Score sure;
+  for (std::uint32_t word = 0; word < phase_words_; word += 2) {
+    for (auto due = liable_[word / 2].among(pair_at(machine.marks + word)); due != 0; due &= due - 1) {
       const Instance& instance = first_of(due, word);
       const PreferenceCode& code = *instance.code;
-      const bool is_affected = has_bit(rest.reach, code.reach_bit);
-      if (is_affected && (!code.is_gauge || rest.drift == kUnboundedSteps)) continue;
-      const double relief = is_affected ? rest.drift : 0;
-      if (!(instance.is_goal ? judge(instance, machine, bound, relief) : charge(instance, bound))) return false;
+      if (!has_bit(rest.reach, code.reach_bit)) {
+        if (!(instance.is_goal ? judge(instance, machine, sure) : charge(instance, sure))) return kMostPoints;
+      } else if (code.is_gauge && rest.drift != kUnboundedSteps) {
+        enter(instance, machine);
+        const std::int64_t plus = as_int(machine.value(code.plus));
+        const std::int64_t least = plus - as_int(machine.value(code.minus)) - rest.drift;
+        add_penalty(sure, to_points(instance.weight * static_cast<double>(least)));
+      }
     }
   }
-  return true;
+  return sure.penalty;
 }
 
 }  // namespace dandori::detail

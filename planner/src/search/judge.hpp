@@ -1,6 +1,7 @@
 // The preferences that are present in one query, and what they charge as a plan unfolds.
 #pragma once
 
+#include "replay/history.hpp"
 #include "search/debts.hpp"
 #include "search/marks.hpp"
 
@@ -37,8 +38,8 @@ class Judge {
     return unaffected == nullptr || settle_some(unaffected, machine, spent);
   }
   bool end(Machine& machine, Score& spent) const;
-  // Adds no more than `end` will charge, if those tasks are all that is left.
-  bool foresee(const Outlook& rest, Machine& machine, Score& bound) const;
+  // No more than the penalty that `end` will charge, if those tasks are all that is left.
+  std::int64_t foresee(const Outlook& rest, Machine& machine) const;
 
   // Adds what the `before` preferences are sure to charge if that way starts in this state.
   std::int64_t with_tolls(std::int64_t penalty, const WayCode& way, const Machine& machine) const {
@@ -86,19 +87,19 @@ class Judge {
     std::uint32_t end = 0;
     std::int64_t points = 0;  // of the last of them
   };
-  // Of the instances in one word of marks, the low bits of those that a verdict looks at in phase 1, and in phase 2.
+  // Of the instances in a pair of words of marks, the low bits of those that a verdict looks at in phase 1, and in
+  // phase 2. No form that can owe has a phase 3, so one bit tells the two apart.
   struct Liable {
-    Word in_first = 0;
-    Word in_second = 0;
+    std::uint64_t in_first = 0;
+    std::uint64_t in_second = 0;
+
+    std::uint64_t among(std::uint64_t open) const { return (open & in_first) | (open >> 1 & in_second); }
   };
 
   bool next_combination(std::span<const TypeId> parameters, Machine& machine);
   void admit(const PreferenceCode& code, Machine& machine);
-  // No form that can owe has a phase 3, so one bit tells phase 1 from phase 2.
-  Word due_among(Word open, std::uint32_t word) const {
-    return (open & liable_[word].in_first) | (open >> 1 & liable_[word].in_second);
-  }
-  const Instance& first_of(Word due, std::uint32_t word) const {
+  Progression first_progression(const Instance& instance, Machine& machine) const;
+  const Instance& first_of(std::uint64_t due, std::uint32_t word) const {
     return instances_[word * kPhasesPerWord + static_cast<std::uint32_t>(std::countr_zero(due)) / 2];
   }
   bool see(std::span<const Watch> watches, const WayCode& way, Slot event, Machine& machine, Score& spent) const;
@@ -106,10 +107,10 @@ class Judge {
   bool step(std::uint32_t index, const Watch& watch, const WayCode& way, Slot event, Machine& machine,
             Score& spent) const;
   bool settle_some(const Word* unaffected, Machine& machine, Score& spent) const;
-  bool decide(Word open, std::uint32_t word, Machine& machine, Score& spent) const;
+  bool decide(std::uint64_t open, std::uint32_t word, Machine& machine, Score& spent) const;
   static void enter(const Instance& instance, Machine& machine);
   static Letter letter(const Instance& instance, Machine& machine);
-  static bool judge(const Instance& instance, Machine& machine, Score& spent, double relief = 0);
+  static bool judge(const Instance& instance, Machine& machine, Score& spent);
   static bool charge(const Instance& instance, Score& spent);
 
   const DomainData& domain_;

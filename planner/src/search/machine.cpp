@@ -59,7 +59,7 @@ void Machine::reset() {
     std::ranges::copy(map_->initial, memory);
     changed_[1] = 1;
   }
-  changed_[0] = 0;
+  changed_[0] = memory[map_->facts] = 0;
   load_words(snapshot_->own_words, snapshot_->shared_words);
   tables_[0] = snapshot_->own_tables;
   tables_[1] = snapshot_->shared_tables;
@@ -75,8 +75,8 @@ void Machine::reset() {
 [[gnu::noinline]] void Machine::note_in_next_chunk(Word* where, Word before) { note(where, before); }
 
 bool Machine::passes_rest(const Guard& guard) {
-  for (const Test& test : guard.others) {
-    if (!test.passes(memory)) return false;
+  for (std::size_t i = 0; i != guard.others.size(); ++i) {
+    if (!guard.others[i].passes(memory)) return false;
   }
   return guard.code == nullptr || run(guard.code);
 }
@@ -117,19 +117,46 @@ bool Machine::run(const Instruction* code) {
     };
     const auto give = [&](Word result) { m[at.a] = result; };
 #ifdef __GNUC__
-    static const void* const kCases[] = {&&Succeed,          &&Fail,          &&Jump,
-                                         &&JumpEqual,        &&JumpNotEqual,  &&JumpLessInt,
-                                         &&JumpLessEqualInt, &&JumpLessFloat, &&JumpLessEqualFloat,
-                                         &&JumpInside,       &&JumpBitSet,    &&JumpBitClear,
-                                         &&NextMember,       &&Move,          &&AddInt,
-                                         &&SubtractInt,      &&MinInt,        &&MaxInt,
-                                         &&AddFloat,         &&SubtractFloat, &&MultiplyFloat,
-                                         &&DivideFloat,      &&MinFloat,      &&MaxFloat,
-                                         &&ToFloat,          &&Compute,       &&LoadBit,
-                                         &&LoadInline,       &&LoadDense,     &&LoadWritten,
-                                         &&LoadCell,         &&Ask,           &&Store,
-                                         &&StoreBit,         &&StoreDense,    &&StoreCell,
-                                         &&RunDown,          &&Recall,        &&Remember};
+    static const void* const kCases[] = {&&Succeed,
+                                         &&Fail,
+                                         &&Jump,
+                                         &&JumpEqual,
+                                         &&JumpNotEqual,
+                                         &&JumpLessInt,
+                                         &&JumpLessEqualInt,
+                                         &&JumpLessFloat,
+                                         &&JumpLessEqualFloat,
+                                         &&JumpInside,
+                                         &&JumpBitSet,
+                                         &&JumpBitClear,
+                                         &&NextMember,
+                                         &&Move,
+                                         &&AddInt,
+                                         &&SubtractInt,
+                                         &&MinInt,
+                                         &&MaxInt,
+                                         &&AddFloat,
+                                         &&SubtractFloat,
+                                         &&MultiplyFloat,
+                                         &&DivideFloat,
+                                         &&MinFloat,
+                                         &&MaxFloat,
+                                         &&ToFloat,
+                                         &&Compute,
+                                         &&LoadBit,
+                                         &&LoadInline,
+                                         &&LoadInlineBit,
+                                         &&LoadDense,
+                                         &&LoadWritten,
+                                         &&LoadCell,
+                                         &&Ask,
+                                         &&Store,
+                                         &&StoreBit,
+                                         &&StoreDense,
+                                         &&StoreCell,
+                                         &&RunDown,
+                                         &&Recall,
+                                         &&Remember};
     goto* kCases[static_cast<std::size_t>(at.opcode)];
 #endif
     switch (at.opcode) {
@@ -164,7 +191,12 @@ bool Machine::run(const Instruction* code) {
       case DANDORI_OPCODE(LoadBit): give(m[at.b] >> at.c & 1); break;
       case DANDORI_OPCODE(LoadInline): {
         const TableUse& use = table_uses_[at.b];
-        give(find_short_cell(use, m, cell) ? use.variable->read(m + use.words, cell) : use.initial);
+        give(find_short_cell(use, m, cell) ? m[at.d + cell] : use.initial);
+        break;
+      }
+      case DANDORI_OPCODE(LoadInlineBit): {
+        const TableUse& use = table_uses_[at.b];
+        give(find_short_cell(use, m, cell) ? m[at.d + cell / 32] >> (at.c + cell) % 32 & 1 : use.initial);
         break;
       }
       case DANDORI_OPCODE(LoadDense): {

@@ -74,9 +74,7 @@ const Step* list_steps(PlanData& data, const Record* last, const Snapshot& snaps
 }  // namespace
 
 void write_values(const WayCode& way, const Word* arguments, const Snapshot& snapshot, Value* values) {
-  for (std::uint32_t i = 0; i < way.binding_count; ++i) {
-    new (values + i) Value(to_value(*snapshot.domain->schema, snapshot.roster, way.task->parameters[i], arguments[i]));
-  }
+  to_values(*snapshot.domain->schema, snapshot.roster, way.task->parameters, arguments, values);
 }
 
 Status fill_plan(Plan& plan, const Search& search, const Allocator& allocator) {

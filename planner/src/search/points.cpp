@@ -107,6 +107,7 @@ void Points::load(std::span<const Word> differences, Machine& machine) const {
   machine.fuel -= static_cast<std::int64_t>((overlays / 8 + machine.overlays().size()) / 32);
   std::ranges::copy(first_state_, machine.memory);
   machine.memory[machine.map().changed] = ~Word{0};
+  machine.memory[machine.map().facts] |= machine.map().changeable_facts;
   std::fill_n(machine.marks, judge_.mark_words(), 0);
   for (Overlay* overlay : machine.overlays()) overlay->value = overlay->original;
   for (std::size_t i = 0; i < differences.size(); i += 2) {

@@ -80,7 +80,7 @@ void Search::begin_gathering() {
   chasing_since_.reset();
   chase_work_ = 0;
   machine_.reset();
-  job_.judge = arena_.make(Judge(*domain_, judging_, arena_));
+  job_.judge = new (arena_.uninitialized<Judge>(1)) Judge(*domain_, judging_, arena_);
 }
 
 void Search::begin_scouting() {
