@@ -252,14 +252,25 @@ void Game::disturb(Agent agent) {
 }
 
 void Game::intervene(Agent agent, std::span<const Agent> agents) {
-  switch (random_.below(5)) {
+  switch (random_.below(7)) {
     case 0: (void)crowd().equip(agent, *crowd().domain(random_.among(agents))); break;
     case 1: (void)capture(crowd(), agent, {[](void*, std::span<const std::byte>) {}}); break;
     case 2:
       crowd().stop(agent);
       crowd().resume(agent);
       break;
-    default: world().remove(any_spawned()); spawn();
+    case 3:
+      if (const auto view = crowd().inspect(agent); view && !view->actions.empty()) {
+        if (crowd().finish(random_.among(view->actions).ticket, Outcome::Success) == Code::Ok) --running_actions_;
+      }
+      break;
+    case 4:
+      if (crowd().add(*crowd().domain(agent))) crowd().remove(agent);
+      break;
+    default:
+      world().remove(any_spawned());
+      spawn();
+      break;
   }
 }
 
