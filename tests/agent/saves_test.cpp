@@ -123,6 +123,41 @@ TEST(Saves, KeepALoadoutAsFarAsItsSkillsRemain) {
   EXPECT_EQ(without.run(3), "3 Hum:aborted 5 Heat(#7):success 5 +Hammer");
 }
 
+TEST(Saves, StillLoadWhenASkillsUseNoLongerFits) {
+  const std::string source = kSmith + R"(
+    skill Mend(mood: Mood, tool: Tool = none, spare: Tool = none, word: string = "", times: int = 1, rate: float = 1,
+               loud: bool = false) {})";
+  Game smith(source, kSlowWork);
+  const SkillArgument with[] = {{"mood", "Angry"}, {"tool", "anvil"}, {"spare", "none"}, {"word", "hey"},
+                                {"times", 2},      {"rate", 3},       {"loud", true}};
+  const SkillUse skills[] = {{"Mend", "m", with}, {"Hummer"}};
+  const WeightOverride weight = {"Hummer.loud", 3};
+  must(smith.crowd->equip(smith.agent, must(smith.library.link({"A", skills, {&weight, 1}}))));
+  smith.run(2);
+  Heir same(smith, source);
+  EXPECT_EQ(same.losses, "");
+  const std::string trace = same.run(4);
+  EXPECT_EQ(count_of(":success", trace), 2U) << trace;
+
+  const std::array<const char*, 3> cases[] = {
+      {"object anvil", "object file", "value:m.tool"},
+      {"times: int = 1", "times: bool = true", "value:m.times"},
+      {"word: string = \"\"", "word: int = 0", "value:m.word"},
+      {"loud: bool = false", "loud: float = 0", "value:m.loud"},
+      {"Calm, Angry", "Calm", "value:m.mood skill:Mend"},
+      {"Mend(mood", "Mend(temper", "value:m.mood skill:Mend"},
+      {"Mend(", "Mend(force: int, ", "skill:Mend"},
+      {"agent A {", "agent A { use Mend(Calm) as m", "skill:Mend"},
+  };
+  for (const auto& [from, to, losses] : cases) {
+    const std::string changed = replaced(source, {{from, to}});
+    Heir heir(smith, changed);
+    EXPECT_EQ(heir.losses, losses) << to;
+    EXPECT_EQ(heir.run(4), trace) << to;
+    EXPECT_NE(failure_of([&] { smith.reload(changed); }), "") << to;
+  }
+}
+
 TEST(Saves, ThatAreDamagedOrNewerAreRefusedAndChangeNothing) {
   Smith smith;
   const Bytes good = smith.save();
@@ -185,6 +220,13 @@ TEST(Reloading, ThatFailsLeavesTheOldModulesRunning) {
   EXPECT_EQ(smith.save(), before);
   EXPECT_EQ(smith.run(4), "5 Heat(#7):success 5 +Hammer");
   smith.add("A", 1);
+}
+
+TEST(Reloading, RefusesAnotherTypeForAnAnswerThatIsBound) {
+  Game game(kSmith + " extern def sees: bool = false", kSlowWork);
+  EXPECT_NE(failure_of([&] { game.reload(kSmith + " extern def sees: float = 0"); }).find("the type of 'sees' has"),
+            std::string::npos);
+  EXPECT_EQ(game.reload(kSmith + " extern def sees: bool = true"), "");
 }
 
 TEST(Reloading, AndEquippingAreSafeInMidSearch) {

@@ -26,9 +26,9 @@ class Restorer {
     WorldData::drop(world_);
   }
 
-  // A reload `needs_agents`: one whose declaration has gone is more likely a slip than meant.
-  Result<void> read(std::span<const std::byte> save, bool needs_agents) {
-    needs_agents_ = needs_agents;
+  // A reload fails where an agent is gone or a skill's use no longer fits, since that is more likely a slip than meant.
+  Result<void> read(std::span<const std::byte> save, bool is_reload) {
+    is_reload_ = is_reload;
     if (loading.attempt(*schema_.names, [&] { read_all(save); })) return {};
     return loading.escape.error();
   }
@@ -90,7 +90,7 @@ class Restorer {
   // Without the agent, the skills and the parameters that are gone.
   Loadout read_loadout(Reader& in) {
     Loadout loadout = {in.text()};
-    if (!loadout.agent.empty() && !needs_agents_ &&
+    if (!loadout.agent.empty() && !is_reload_ &&
         std::ranges::find(schema_.agents, loadout.agent) == schema_.agents.end())
       loading.lose(Loss::What::Agent, std::exchange(loadout.agent, {}));
     List<SkillUse> skills(loading.arena);
@@ -102,7 +102,8 @@ class Restorer {
       for (std::uint32_t more = in.count(); more != 0; --more) {
         const SkillArgument argument = read_argument(in);
         if (skill == schema_.skill_infos.end()) continue;
-        if (std::ranges::find(skill->parameters, argument.name, &ParameterInfo::name) != skill->parameters.end()) {
+        const auto parameter = std::ranges::find(skill->parameters, argument.name, &ParameterInfo::name);
+        if (parameter != skill->parameters.end() && (is_reload_ || fits(argument, *parameter->type))) {
           with.push(argument);
         } else {
           loading.lose(Loss::What::Value,
@@ -124,6 +125,15 @@ class Restorer {
     return {loadout.agent, skills.span(), weights};
   }
 
+  static bool fits(const SkillArgument& argument, const TypeInfo& type) {
+    if (const auto* text = std::get_if<std::string_view>(&argument.value)) {
+      return type.kind == Kind::String || (type.kind == Kind::Object && *text == "none") ||
+             std::ranges::find(type.members, *text) != type.members.end();
+    }
+    if (std::holds_alternative<bool>(argument.value)) return type.kind == Kind::Bool;
+    return type.kind == Kind::Float || (type.kind == Kind::Int && std::holds_alternative<std::int32_t>(argument.value));
+  }
+
   static SkillArgument read_argument(Reader& in) {
     const std::string_view name = in.text();
     switch (in.number_to(3)) {
@@ -143,24 +153,38 @@ class Restorer {
     return nullptr;
   }
 
+  // Which skills and weights still apply only shows by linking with them, one after the other.
+  template <class Entry>
+  void add_each(const Loadout& loadout, std::span<const Entry>& entries, std::span<const Entry> wanted, Loss::What what,
+                std::string_view Entry::*name) {
+    const DomainData*& domain = domains_.back();
+    List<Entry> kept(loading.arena);
+    for (std::size_t i = 0; domain != nullptr && i < wanted.size(); ++i) {
+      kept.push(wanted[i]);
+      entries = kept.span();
+      const DomainData* with_it = try_link(loadout);
+      if (with_it != nullptr || failure_->code() == Code::OutOfMemory) {
+        drop(std::exchange(domain, with_it));
+      } else {
+        loading.lose(what, kept.pop().*name);
+      }
+    }
+    entries = kept.span();
+  }
+
   void link(Loadout loadout) {
     const DomainData*& domain = domains_.push(nullptr);
     domain = try_link(loadout);
-    if (domain == nullptr && failure_->code() != Code::OutOfMemory && !loadout.weights.empty()) {
-      // Which weights still apply only shows by linking with them.
-      const auto wanted = std::exchange(loadout.weights, {});
-      List<WeightOverride> kept(loading.arena);
-      domain = try_link(loadout);
-      for (std::size_t i = 0; domain != nullptr && i < wanted.size(); ++i) {
-        kept.push(wanted[i]);
-        loadout.weights = kept.span();
-        const DomainData* with_it = try_link(loadout);
-        if (with_it != nullptr || failure_->code() == Code::OutOfMemory) {
-          drop(std::exchange(domain, with_it));
-        } else {
-          loading.lose(Loss::What::Preference, kept.pop().preference);
-        }
+    const auto is_misfit = [&] { return domain == nullptr && failure_->code() != Code::OutOfMemory; };
+    if (is_misfit()) {
+      const auto weights = std::exchange(loadout.weights, {});
+      if (!weights.empty()) domain = try_link(loadout);
+      if (is_misfit() && !is_reload_) {
+        const auto skills = std::exchange(loadout.skills, {});
+        domain = try_link(loadout);
+        add_each(loadout, loadout.skills, skills, Loss::What::Skill, &SkillUse::skill);
       }
+      add_each(loadout, loadout.weights, weights, Loss::What::Preference, &WeightOverride::preference);
     }
     if (domain == nullptr) loading.escape.fail(*failure_);
     if (const auto playable = check_playable(*domain, *world_); !playable) loading.escape.fail(playable.error());
@@ -249,7 +273,7 @@ class Restorer {
   Schema& schema_;
   World& owner_;
   std::span<Crowd* const> crowds_;
-  bool needs_agents_ = false;
+  bool is_reload_ = false;
   WorldData* world_ = nullptr;
   List<const DomainData*> domains_;
   std::span<Staged> staged_;
@@ -310,7 +334,7 @@ class ModuleSwap {
   Shared<Schema> old_schema_ = std::move(data_.schema);
 };
 
-// The host's code was written for the old parameters.
+// The host's code was written for the old types.
 Result<void> check_bindings(const LibraryData& library, const Schema& before, const Schema& after) {
   const auto type_name = [](const ParameterInfo& parameter) { return parameter.type->name; };
   for (const ExternInfo& old : before.extern_infos) {
@@ -320,8 +344,11 @@ Result<void> check_bindings(const LibraryData& library, const Schema& before, co
                   : std::ranges::find(library.bindings, old.name, &ExternBinding::name) != library.bindings.end();
     for (const ExternInfo& now : after.extern_infos) {
       if (!is_bound || now.name != old.name || (now.result == nullptr) != is_action) continue;
-      if (std::ranges::equal(now.parameters, old.parameters, {}, type_name, type_name)) continue;
-      return error_of(Code::Link, {"the parameters of '{}' have changed, and the host has bound it", old.name});
+      const bool same_parameters = std::ranges::equal(now.parameters, old.parameters, {}, type_name, type_name);
+      if (same_parameters && (is_action || now.result->name == old.result->name)) continue;
+      return error_of(Code::Link,
+                      {"the {} of '{}' {} changed, and the host has bound it", same_parameters ? "type" : "parameters",
+                       old.name, same_parameters ? "has" : "have"});
     }
   }
   return {};
