@@ -34,8 +34,9 @@ function(dandori_add_module target)
   set(folder ${CMAKE_CURRENT_BINARY_DIR}/${target}_modules)
   set(header ${folder}/${arg_NAME}.htn.hpp)
   set(depfile ${folder}/${arg_NAME}.d)
+  set(module ${folder}/${arg_NAME}.htnb)
   if(NOT DEFINED arg_OUTPUT)
-    set(arg_OUTPUT ${folder}/${arg_NAME}.htnb)
+    set(arg_OUTPUT ${module})
   endif()
   cmake_path(ABSOLUTE_PATH arg_OUTPUT BASE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR} NORMALIZE)
   cmake_path(GET arg_OUTPUT PARENT_PATH output_folder)
@@ -64,14 +65,25 @@ function(dandori_add_module target)
   endif()
 
   add_custom_command(
-    OUTPUT ${arg_OUTPUT}
+    OUTPUT ${module}
     BYPRODUCTS ${header}
-    COMMAND ${CMAKE_COMMAND} -E make_directory ${folder} ${output_folder}
-    COMMAND ${program} compile ${sources} -o ${arg_OUTPUT} --header ${header} --depfile ${depfile} ${options}
+    COMMAND ${CMAKE_COMMAND} -E make_directory ${folder}
+    COMMAND ${program} compile ${sources} -o ${module} --header ${header} --depfile ${depfile} ${options}
     DEPENDS ${sources} ${program}
     DEPFILE ${depfile}
     COMMENT "Compiling the module ${arg_NAME}"
     VERBATIM)
+  # Other build folders may write the same OUTPUT, so its age does not tell whether this one's header is up to date.
+  if(NOT arg_OUTPUT STREQUAL module)
+    add_custom_command(
+      OUTPUT ${arg_OUTPUT}
+      COMMAND ${CMAKE_COMMAND} -E make_directory ${output_folder}
+      COMMAND ${CMAKE_COMMAND} -E copy ${module} ${arg_OUTPUT}.new
+      COMMAND ${CMAKE_COMMAND} -E rename ${arg_OUTPUT}.new ${arg_OUTPUT}
+      DEPENDS ${module}
+      COMMENT "Copying the module ${arg_NAME}"
+      VERBATIM)
+  endif()
   add_custom_target(${step} DEPENDS ${arg_OUTPUT})
   add_dependencies(${target} ${step})
   target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${folder}>)

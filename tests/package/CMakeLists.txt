@@ -11,6 +11,10 @@ if(NOT UNIX)
   return()
 endif()
 dandori_package_test(example)
+find_program(DANDORI_MAKE make)
+if(DANDORI_MAKE)
+  dandori_package_test(shared_output)
+endif()
 
 # A program outside would need the sanitizers' flags too.
 if(DANDORI_INSTALL AND TARGET dandori_c AND CMAKE_SYSTEM_NAME STREQUAL Linux AND NOT sanitized)
