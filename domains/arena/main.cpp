@@ -90,6 +90,15 @@ class Keyboard {
   int ticks_left_ = 0;
 };
 
+// A new game needs every name that the host looks up, which a reload does not.
+void restart(std::unique_ptr<Game>& game, const std::filesystem::path& source, std::uint64_t seed) {
+  try {
+    game = std::make_unique<Game>(source, seed);
+  } catch (const std::runtime_error& error) {
+    game->show_error(error.what());
+  }
+}
+
 void play_in_terminal(const std::filesystem::path& source, std::uint64_t seed) {
   auto game = std::make_unique<Game>(source, seed);
   const char* no_color = std::getenv("NO_COLOR");
@@ -103,11 +112,13 @@ void play_in_terminal(const std::filesystem::path& source, std::uint64_t seed) {
     for (const char key : Terminal::keys()) {
       if (key == 'q') return;
       if (key == 'p') paused = !paused;
-      if (key == 'r' && game->error().empty()) game = std::make_unique<Game>(source, ++seed);
+      if (key == 'r') restart(game, source, ++seed);
       keyboard.press(key);
     }
     if (!paused) keyboard.play(*game);
-    Terminal::show(draw(*game, no_color == nullptr || *no_color == '\0'));
+    std::vector<std::string> lines = draw(*game, no_color == nullptr || *no_color == '\0');
+    if (paused) lines[0] = "Paused.  p: go on  r: again  q: quit";
+    Terminal::show(lines);
     std::this_thread::sleep_until(next_frame);
   }
 }

@@ -133,6 +133,11 @@ TEST(Arena, ASavedFileIsReloadedAndABrokenOneLeavesTheOldRunning) {
   EXPECT_EQ(game.health(game.player()), health);
   EXPECT_TRUE(logged(game, "for 3.", fight_on()));
 
+  edit("agent Grunt {", "var spare: int  agent Grunt {");
+  EXPECT_TRUE(logged(game, "Reloaded.", fight_on()));
+  edit("var spare: int", "");
+  EXPECT_TRUE(logged(game, "gone: spare.", fight_on()));
+
   // This one compiles, but the game cannot link it.
   edit("agent Grunt {", "agent Grant {");
   EXPECT_TRUE(logged(game, "for 3.", fight_on()));

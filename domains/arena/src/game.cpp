@@ -1,6 +1,7 @@
 #include "game.hpp"
 
 #include <algorithm>
+#include <set>
 #include <sstream>
 
 #include "clips.hpp"
@@ -101,8 +102,15 @@ void Game::reload_if_saved() {
   const dandori::ModuleFile modules[] = {{compilation.module, "arena"}};
   dandori::Crowd* const crowds[] = {&crowd_};
   try {
-    expect(dandori::reload(library_, modules, world_, crowds));
-    say("Reloaded.");
+    // A variable that was renamed is one that the game no longer sets.
+    std::set<std::string> lost;
+    const auto on_loss = [](void* user, const dandori::Loss& loss) {
+      if (loss.what == dandori::Loss::What::Variable) static_cast<std::set<std::string>*>(user)->emplace(loss.name);
+    };
+    expect(dandori::reload(library_, modules, world_, crowds, {on_loss, &lost}));
+    std::string names;
+    for (const std::string& name : lost) append(names, name);
+    say(lost.empty() ? "Reloaded." : "Reloaded. These variables are gone: " + names + ".");
   } catch (const std::runtime_error& error) {
     error_ = error.what();
   }

@@ -91,6 +91,7 @@ class Game {
   std::span<const Cell> arrow() const { return arrow_; }
   std::span<const Line> log() const { return log_; }
   const std::string& error() const { return error_; }
+  void show_error(std::string error) { error_ = std::move(error); }
 
  private:
   using Call = dandori::ActionCall;
