@@ -41,20 +41,32 @@ set(hot_patterns
     "support/(key_table|list)")
 list(JOIN hot_patterns "|" hot_pattern)
 file(GLOB_RECURSE hot_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} src/*.cpp)
-set(cold_sources ${hot_sources})
+set(warm_sources ${hot_sources})
 list(FILTER hot_sources INCLUDE REGEX "^src/(${hot_pattern})\\.cpp$")
-list(REMOVE_ITEM cold_sources ${hot_sources})
+list(REMOVE_ITEM warm_sources ${hot_sources})
+# What no search or tick runs is half of the code.
+set(cold_sources ${warm_sources})
+list(FILTER cold_sources INCLUDE REGEX "^src/(capture|link|module|save)/")
+list(REMOVE_ITEM warm_sources ${cold_sources})
 
 # -O3 and alignment take much room, and save about 1% of the instructions.
 add_library(dandori_planner_hot OBJECT ${hot_sources})
 dandori_runtime_part(dandori_planner_hot -O2
                      "-fno-align-functions;-fno-align-jumps;-fno-align-loops;-freorder-blocks-algorithm=simple")
 
+set(gcc_small -fno-inline-functions-called-once -fno-move-loop-invariants)
+add_library(dandori_planner_warm OBJECT ${warm_sources})
+dandori_runtime_part(dandori_planner_warm -Os "${gcc_small};--param=max-inline-insns-size=2")
+
 # The hot objects come first, so that a linker takes their copies of inline functions.
-add_library(dandori_planner STATIC $<TARGET_OBJECTS:dandori_planner_hot> ${cold_sources})
+add_library(dandori_planner STATIC $<TARGET_OBJECTS:dandori_planner_hot> $<TARGET_OBJECTS:dandori_planner_warm>
+                                   ${cold_sources})
 add_library(dandori::planner ALIAS dandori_planner)
-dandori_runtime_part(dandori_planner -Os
-  "--param=max-inline-insns-size=2;-fno-inline-functions-called-once;-fno-move-loop-invariants;-fno-caller-saves")
+set(smallest -Oz)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 12)
+  set(smallest -Os)
+endif()
+dandori_runtime_part(dandori_planner ${smallest} "${gcc_small};--param=max-inline-insns-size=1;-fno-caller-saves")
 
 # For the compiler, the command line and the tests, which also see the module's tree.
 add_library(dandori_planner_internals INTERFACE)

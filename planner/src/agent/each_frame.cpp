@@ -91,7 +91,7 @@ std::optional<Value> Crowd::load(Agent agent, std::uint32_t var, std::span<const
                     index);
 }
 
-Code Crowd::clear(Agent agent, std::uint32_t var) {
+[[gnu::cold]] Code Crowd::clear(Agent agent, std::uint32_t var) {
   Mind* mind = data_->find(agent);
   if (mind == nullptr) return Code::Stale;
   const Variable* variable = mind->domain().variable(var);

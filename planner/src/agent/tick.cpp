@@ -1,5 +1,6 @@
 // A Crowd's tick: whose turn it is, and who may sleep.
 #include "agent/crowd_data.hpp"
+#include "support/sort.hpp"
 
 namespace dandori::detail {
 namespace {
@@ -28,15 +29,6 @@ bool holds_removed(const Mind& mind, const WorldData& world) {
   }
   return std::ranges::any_of(std::span(mind.held, mind.held_count),
                              [&](Word object) { return world.removed_at[object] > mind.removals; });
-}
-
-constexpr auto kPlaceOfWrite = [](const SharedWrite& write) {
-  return std::uint64_t{write.agent.index} << 32 | write.order;
-};
-
-[[gnu::cold]] void sort_writes(std::span<SharedWrite> writes) {
-  std::ranges::make_heap(writes, {}, kPlaceOfWrite);
-  std::ranges::sort_heap(writes, {}, kPlaceOfWrite);
 }
 
 // One call of `act`. It outlives the longjmp of a turn that has run out of memory.
@@ -223,8 +215,9 @@ void CrowdData::gather_news() {
   }
 }
 
-[[gnu::noinline]] bool CrowdData::apply_writes() {
-  if (!std::ranges::is_sorted(writes, {}, kPlaceOfWrite)) sort_writes(writes.span());
+[[gnu::noinline, gnu::cold]] bool CrowdData::apply_writes() {
+  const auto place = [](const SharedWrite& write) { return std::uint64_t{write.agent.index} << 32 | write.order; };
+  if (!std::ranges::is_sorted(writes, {}, place)) sort_by(writes.span(), place);
   bool is_whole = true;
   for (const SharedWrite& write : writes) {
     const Variable& variable = world->schema->shared[write.variable];

@@ -26,6 +26,17 @@ struct Turn::Candidate {
 struct Turn::Ballot {
   enum Mark : std::uint8_t { kStarted = 1, kTicked = 2, kDrains = 4 };
 
+  [[gnu::noinline]] void add(Candidate candidate) {
+    if (candidate.is_forced) candidate.rank = DBL_MAX;
+    Candidate* place = candidates.extend(1);
+    for (; place != candidates.begin(); --place) {
+      if (place[-1].rank > candidate.rank || (place[-1].rank == candidate.rank && (place[-1].runs || !candidate.runs)))
+        break;
+      new (place) Candidate(place[-1]);
+    }
+    new (place) Candidate(candidate);
+  }
+
   std::span<std::uint8_t> marks;  // by goal
   List<Candidate> candidates;     // the best first
   std::uint32_t failed_plans = 0;
@@ -174,22 +185,13 @@ void Turn::nominate(Ballot& ballot, std::uint32_t index) {
   const auto types = goal.routine.kept;
   const GoalSlot running = slot_in(mind_, goal, GoalSlot::kRunning);
   const Note forced = mind_.notes.find(Note::Is::Forced, index);
-  const auto add = [&](Candidate candidate) {
-    if (candidate.is_forced) candidate.rank = DBL_MAX;
-    Candidate* place = &ballot.candidates.push(candidate);
-    for (; place != ballot.candidates.begin(); --place) {
-      if (place[-1].rank > candidate.rank || (place[-1].rank == candidate.rank && (place[-1].runs || !candidate.runs)))
-        break;
-      std::swap(place[-1], place[0]);
-    }
-  };
 
   const bool runs_forced = running.goal != nullptr && forced && running.has(forced.body());
   if (running.goal != nullptr) {
     const double utility = score_of(goal, running.locals());
     if (utility > 0 || runs_forced) {
-      add({&goal, running.locals(), utility, utility + number(goal.commit, running.locals()), running, true,
-           runs_forced});
+      ballot.add({&goal, running.locals(), utility, utility + number(goal.commit, running.locals()), running, true,
+                  runs_forced});
     }
   }
   if ((ballot.marks[index] & Ballot::kStarted) != 0) {
@@ -205,7 +207,7 @@ void Turn::nominate(Ballot& ballot, std::uint32_t index) {
   if (forced) {
     std::ranges::copy(forced.arguments(), locals);
     if (!is_dead_end(*goal.routine.body, locals))
-      return add({.goal = &goal, .arguments = locals, .utility = score_of(goal, locals), .is_forced = true});
+      return ballot.add({.goal = &goal, .arguments = locals, .utility = score_of(goal, locals), .is_forced = true});
   }
   if (value(goal.when, locals) == 0) return;
   double highest = 0;
@@ -216,7 +218,7 @@ void Turn::nominate(Ballot& ballot, std::uint32_t index) {
     highest = utility;
     std::copy_n(locals, types.size(), best);
   }
-  if (highest > 0) add({&goal, best, highest, highest});
+  if (highest > 0) ballot.add({&goal, best, highest, highest});
 }
 
 // False if a candidate turned out to have no plan, so that the choice has to be made again.
@@ -282,7 +284,7 @@ Turn::Found Turn::plan_ahead(const Spot& spot) {
 }
 
 // 1 + the option, or 0.
-Word Turn::best_option(const Spot& spot, bool& keeps_chosen) {
+[[gnu::cold]] Word Turn::best_option(const Spot& spot, bool& keeps_chosen) {
   Word best = 0;
   double highest = 0;
   keeps_chosen = false;
@@ -306,7 +308,7 @@ Word Turn::best_option(const Spot& spot, bool& keeps_chosen) {
 }
 
 // True if the option that runs has to make way, but is in an `uninterrupted`.
-bool Turn::choose_option(const Spot& spot) {
+[[gnu::cold]] bool Turn::choose_option(const Spot& spot) {
   Word& chosen = spot.frame[frames::kChosen];
   Word& challenger = spot.frame[frames::kChallenger];
   Word& half = spot.frame[frames::kHalf];
@@ -337,7 +339,7 @@ bool Turn::choose_option(const Spot& spot) {
   return false;
 }
 
-Outcome Turn::utility(const Spot& spot) {
+[[gnu::cold]] Outcome Turn::utility(const Spot& spot) {
   Word& chosen = spot.frame[frames::kChosen];
   if (!spot.runs()) std::fill(spot.frame + 1, spot.frame + frames::kUtilityWords, 0);
   spot.frame[0] = 1;

@@ -157,7 +157,7 @@ class Children {
 
 // Visits a node that runs and all that run under it, parents first.
 template <class Visit>
-void for_each_running(Mind& mind, const Spot& spot, Visit&& visit) {
+[[gnu::noinline]] void for_each_running(Mind& mind, const Spot& spot, Visit&& visit) {
   if (!spot.runs()) return;
   visit(spot);
   Spot child;

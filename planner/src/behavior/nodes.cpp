@@ -117,7 +117,7 @@ inline Outcome Turn::start_plain_actions(const Behavior*& child, Word* sequence)
   }
 }
 
-[[gnu::noinline]] Outcome Turn::together(const Spot& spot) {
+[[gnu::noinline, gnu::cold]] Outcome Turn::together(const Spot& spot) {
   const auto children = spot.node->children;
   const bool is_race = spot.node->op == Op::Race;
   Word* has_succeeded = spot.frame + 1;
@@ -203,7 +203,7 @@ bool Turn::open_decorator(const Spot& spot) {
   return outcome == Outcome::Success ? Outcome::Failure : Outcome::Success;
 }
 
-[[gnu::noinline]] Outcome Turn::at_random(const Spot& spot) {
+[[gnu::noinline, gnu::cold]] Outcome Turn::at_random(const Spot& spot) {
   const auto options = spot.node->children;
   Word& chosen = spot.frame[frames::kChosen];
   Word* has_failed = &chosen + 1;
@@ -230,7 +230,7 @@ bool Turn::open_decorator(const Spot& spot) {
 }
 
 // The first that applies, in written order.
-const Transition* Turn::transition_of(const Spot& spot) {
+[[gnu::cold]] const Transition* Turn::transition_of(const Spot& spot) {
   const auto outcome = static_cast<Outcome>(spot.frame[frames::kStateOutcome]);
   for (const Transition& transition : spot.node->children[spot.frame[0] - 1].transitions) {
     if (transition.op == Op::On ? value(transition.condition, spot.locals) != 0
@@ -241,7 +241,7 @@ const Transition* Turn::transition_of(const Spot& spot) {
   return nullptr;
 }
 
-[[gnu::noinline]] Outcome Turn::machine(const Spot& spot) {
+[[gnu::noinline, gnu::cold]] Outcome Turn::machine(const Spot& spot) {
   Word& outcome = spot.frame[frames::kStateOutcome];
   constexpr auto kRuns = static_cast<Word>(Outcome::Running);
   const auto enter = [&](std::uint32_t state) {

@@ -41,7 +41,7 @@ class Surveyor {
     if (mind_.held_count++ < Mind::kMostHeld) mind_.held[mind_.held_count - 1] = object;
   }
 
-  void hold(std::span<const TypeId> types, const Word* words) {
+  [[gnu::noinline]] void hold(std::span<const TypeId> types, const Word* words) {
     for (const TypeId type : types) {
       if (type >= kFirstNamedType && schema_.types[type].kind == Kind::Object) hold(*words);
       ++words;

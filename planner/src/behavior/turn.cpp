@@ -122,7 +122,7 @@ void Turn::add_note(Note::Is is, std::uint32_t key, Time until, std::span<const 
   return steps.span();
 }
 
-void Turn::report(AgentEvent event) {
+[[gnu::cold]] void Turn::report(AgentEvent event) {
   event.agent = mind_.handle;
   event.agent_user = mind_.state->user;
   stage_.options.on_event(stage_.options.user, event);

@@ -107,7 +107,7 @@ class Turn final : public Memory {
   void defer_write(const Variable& variable, std::uint64_t cell, Arith operation, Word value);
   Note add_note(Note::Is is, std::uint32_t key, Time until, std::size_t words);
   void add_note(Note::Is is, std::uint32_t key, Time until, std::span<const Word> arguments);
-  Time after(double seconds) const { return time_after(stage_.now, seconds); }
+  [[gnu::noinline]] Time after(double seconds) const { return time_after(stage_.now, seconds); }
   // A callback may have stopped the agent, or removed an object that it holds.
   bool is_interrupted() const { return mind_.requests != 0 || mind_.removals != world_.removals; }
   bool may_start() const { return pass_ == Pass::Full && !is_interrupted(); }

@@ -93,14 +93,14 @@ class Weigher {
       for (const WeightOverride& entry : weights) {
         const std::size_t dot = entry.preference.find('.');
         const auto* prefixes =
-            dot == std::string_view::npos ? nullptr : environment_.instances_of.find(entry.preference.substr(0, dot));
+            dot == std::string_view::npos ? nullptr : environment_.instances_of.find({entry.preference.data(), dot});
         if ((prefixes != nullptr) != skill_wide) continue;
         if (!skill_wide) {
           set(entry.preference, entry);
           continue;
         }
         for (const std::string_view prefix : *prefixes) {
-          set(environment_.scratch.join({prefix, entry.preference.substr(dot + 1)}), entry);
+          set(environment_.scratch.join({prefix, {entry.preference.begin() + dot + 1, entry.preference.end()}}), entry);
         }
       }
     }

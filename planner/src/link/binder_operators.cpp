@@ -78,7 +78,7 @@ Term Binder::choice(const Node& node) {
   return chosen;
 }
 
-Term Binder::make(Form form, TypeId type, std::span<const Term> operands, Word value) const {
+[[gnu::noinline]] Term Binder::make(Form form, TypeId type, std::span<const Term> operands, Word value) const {
   return {.form = form, .type = type, .value = value, .operands = operands, .origin = here_.origin()};
 }
 

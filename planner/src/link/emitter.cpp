@@ -402,7 +402,7 @@ void Emitter::store(const Variable& variable, std::uint64_t cell, Slot source) {
 }
 
 // Until a Label lands, the jumps to it are chained through `d`.
-void Emitter::jump(Instruction instruction, Label& target) {
+[[gnu::noinline]] void Emitter::jump(Instruction instruction, Label& target) {
   if (target.last_jump == kNoIndex && !target.is_failure) ++open_labels_;
   instruction.d = std::exchange(target.last_jump, code_.size());
   emit(instruction);

@@ -60,7 +60,7 @@ class Instantiator {
       environment_.escape.fail(Code::TooLarge, {"more skill instances than the limit of {}", limits::kSkillInstances},
                                skill.declaration.position());
     }
-    instances.push({prefix.substr(0, prefix.size() - 1), &schema_.skill_infos[skill.index]});
+    instances.push({{prefix.data(), prefix.size() - 1}, &schema_.skill_infos[skill.index]});
     environment_.instances_of.add(node.text, List<std::string_view>(environment_.scratch));
     environment_.instances_of.find(node.text)->push(prefix);
     return environment_.scratch.make(

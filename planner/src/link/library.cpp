@@ -17,13 +17,17 @@ namespace {
 Error out_of_memory() { return detail::error_of(Code::OutOfMemory); }
 
 // Runs `body`, whose arenas and own failures all end in the returned error.
-template <class Body>
-Result<void> guarded(std::initializer_list<Arena*> arenas, Body&& body) {
+Result<void> guarded(std::initializer_list<Arena*> arenas, const void* body, void (*run)(const void*, Escape&)) {
   Escape escape;
   for (Arena* arena : arenas) arena->fail_through(&escape);
-  const bool succeeded = escape.attempt([&] { body(escape); });
+  const bool succeeded = escape.attempt([&] { run(body, escape); });
   for (Arena* arena : arenas) arena->fail_through(nullptr);
   return succeeded ? Result<void>() : escape.error();
+}
+
+template <class Body>
+Result<void> guarded(std::initializer_list<Arena*> arenas, const Body& body) {
+  return guarded(arenas, &body, [](const void* it, Escape& escape) { (*static_cast<const Body*>(it))(escape); });
 }
 
 // A Library allocates at its first use, since a constructor cannot fail.

@@ -2,6 +2,7 @@
 
 #include "link/binder.hpp"
 #include "link/sources.hpp"
+#include "support/sort.hpp"
 
 namespace dandori::detail {
 namespace {
@@ -71,7 +72,7 @@ class SchemaBuilder {
       }
     }
     const auto by_symbol = arena_.copy(positions);
-    std::ranges::sort(by_symbol, {}, [&](Word position) { return symbols[position]; });
+    sort_by(by_symbol, [&](Word position) { return symbols[position]; });
     type.members = positions;
     type.member_symbols = symbols;
     type.by_symbol = by_symbol;

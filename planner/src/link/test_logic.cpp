@@ -30,7 +30,7 @@ bool implies(const Test& known, const Test& test) {
 std::optional<Test> opposite(const Test& test) {
   if (test.mask == 0) return always(test.low != 0);
   if (test.mask == kWholeWord) return Test{test.slot, kWholeWord, test.low + test.span + 1, ~test.span - 1};
-  if (std::has_single_bit(test.mask)) return Test{test.slot, test.mask, test.low ^ test.mask};
+  if (test.mask != 0 && (test.mask & (test.mask - 1)) == 0) return Test{test.slot, test.mask, test.low ^ test.mask};
   return std::nullopt;
 }
 

@@ -65,7 +65,7 @@ class Decoder {
  private:
   void check_header(Bytes file) {
     const std::string_view start(reinterpret_cast<const char*>(file.data()), std::min(file.size(), kMagic.size()));
-    if (!kMagic.starts_with(start)) refuse({"this is not a Dandori module (.htnb)"});
+    if (!std::equal(start.begin(), start.end(), kMagic.begin())) refuse({"this is not a Dandori module (.htnb)"});
     if (file.size() < kHeaderSize) refuse({"the module is truncated: it has only {} bytes", file.size()});
     const std::uint32_t version = fixed32(file.subspan(kVersionOffset));
     if (version > kFormatVersion) {

@@ -5,7 +5,7 @@ namespace {
 
 struct ExportKind {
   Op op;
-  std::string_view word;
+  char word[11];  // not a pointer, which would need a relocation
   Namespace space;
   bool typed;  // its first child is its type
 };
@@ -71,7 +71,8 @@ void collect_exports(const Node& declaration, detail::Arena& arena, detail::List
 }
 
 Namespace namespace_of(std::string_view signature) {
-  const std::string_view word = signature.substr(0, signature.find_first_of("(:"));
+  const std::string_view word = {signature.begin(),
+                                 std::ranges::find_if(signature, [](char c) { return c == '(' || c == ':'; })};
   for (const ExportKind& kind : kKinds) {
     if (kind.word == word) return kind.space;
   }

@@ -60,7 +60,6 @@ struct OpShape {
   Roles rest = kNone;
   std::array<Roles, 3> first = {};
 
-  bool operator==(const OpShape&) const = default;
   std::size_t first_count() const { return first[0] == kNone ? 0 : first[1] == kNone ? 1 : first[2] == kNone ? 2 : 3; }
 };
 

@@ -32,11 +32,10 @@ class MindReader {
     mind_.must_choose = in_.flag();
     mind_.has_finished_action = in_.flag();
     variables(mind_.state->store);
-    for (const auto part : {&MindReader::action, &MindReader::step, &MindReader::goal, &MindReader::note}) {
-      const std::byte* outer = in_.open();
-      while (in_.has_more()) (this->*part)();
-      in_.close(outer);
-    }
+    each_in_block(&MindReader::action);
+    each_in_block(&MindReader::step);
+    each_in_block(&MindReader::goal);
+    each_in_block(&MindReader::note);
     list_dropped();
     survey(mind_, false);
     mind_.wake_at = wake_at;
@@ -47,6 +46,12 @@ class MindReader {
   }
 
  private:
+  void each_in_block(void (MindReader::*read_one)()) {
+    const std::byte* outer = in_.open();
+    while (in_.has_more()) (this->*read_one)();
+    in_.close(outer);
+  }
+
   void variables(Store& store) {
     const auto find = [&](std::string_view name) {
       const Variable* variable = variable_named(name);

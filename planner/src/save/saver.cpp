@@ -367,7 +367,7 @@ Result<void> save(const World& world, std::span<Crowd* const> crowds, SaveSink s
 }
 
 std::string_view describe(Loss::What what) {
-  constexpr std::string_view kWords[] = {"variable", "value", "object", "skill", "agent", "goal", "plan", "preference"};
+  static constexpr char kWords[][11] = {"variable", "value", "object", "skill", "agent", "goal", "plan", "preference"};
   return static_cast<std::size_t>(what) < std::size(kWords) ? kWords[static_cast<std::size_t>(what)] : "";
 }
 

@@ -120,7 +120,7 @@ void Chart::next_alternative() {
   ways_ = ways_.subspan(1);
 }
 
-void Chart::record(const WayCode& way, ChartEdge& edge) {
+[[gnu::noinline]] void Chart::record(const WayCode& way, ChartEdge& edge) {
   edge.last = push_record(way, machine_.locals, edge.last, machine_.stack);
 }
 
@@ -158,7 +158,7 @@ void Chart::go_on(ChartEdge edge, Point* point, Score spent) {
   }
 }
 
-Score Chart::bound_of(const ChartTable& table, const Score& spent, const Point& point) const {
+[[gnu::noinline]] Score Chart::bound_of(const ChartTable& table, const Score& spent, const Point& point) const {
   return aim_ == Aim::AnyPlan ? Score() : table.outside + spent + point.least;
 }
 

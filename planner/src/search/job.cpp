@@ -1,5 +1,9 @@
 #include "search/job.hpp"
 
+#include <functional>
+
+#include "support/sort.hpp"
+
 namespace dandori::detail {
 
 std::span<const WayCode> Job::shuffle(const TaskCode& task) {
@@ -7,7 +11,7 @@ std::span<const WayCode> Job::shuffle(const TaskCode& task) {
   if (shuffled[task.shuffle] == nullptr) {
     const auto order = arena->array<std::pair<std::uint64_t, std::size_t>>(task.ways.size());
     for (std::size_t i = 0; i < order.size(); ++i) order[i] = {shuffle_rank(task.ways[i], seed), i};
-    std::ranges::sort(order);
+    sort_by(order, std::identity());
     auto* ways = arena->uninitialized<WayCode>(order.size());
     for (std::size_t i = 0; i < order.size(); ++i) new (ways + i) WayCode(task.ways[order[i].second]);
     shuffled[task.shuffle] = ways;

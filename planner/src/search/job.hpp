@@ -39,7 +39,7 @@ struct Job {
     for (const volatile Slot& slot : way.arguments) *arguments++ = machine.memory[slot];
     return judge->see_start(way, machine, spent);
   }
-  bool take_step(const WayCode& way, Machine& machine, Score& spent) const {
+  [[gnu::always_inline]] bool take_step(const WayCode& way, Machine& machine, Score& spent) const {
     if (!excluded.empty() && is_excluded(way, machine.locals)) return false;
     pay(way, machine, spent);
     if (!judge->see_start(way, machine, spent)) return false;

@@ -27,7 +27,7 @@ struct Reusable {
 };
 
 struct PlanData {
-  explicit PlanData(const Allocator& from) : allocator(from), arena(from) {}
+  [[gnu::cold]] explicit PlanData(const Allocator& from) : allocator(from), arena(from) {}
   PlanData(const PlanData&) = delete;
   PlanData& operator=(const PlanData&) = delete;
   ~PlanData() {

@@ -23,7 +23,7 @@ constexpr std::int64_t kTurnsOfTheShortestRun = 8;
 
 // 1, 1, 2, 1, 1, 2, 4, ...: within a logarithmic factor of the best fixed length, whatever that is (Luby et al. 1993).
 std::int64_t luby(std::uint64_t run) {
-  while (!std::has_single_bit(run + 1)) run -= std::bit_floor(run) - 1;
+  while ((run & (run + 1)) != 0) run -= std::bit_floor(run) - 1;
   return static_cast<std::int64_t>((run + 1) / 2);
 }
 

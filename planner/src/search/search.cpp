@@ -8,9 +8,7 @@ struct RecordSink {
   Stack& stack;
   const Record* last = nullptr;
 
-  [[gnu::noinline]] void method(const WayCode& way, const Word* bindings) {
-    last = push_record(way, bindings, last, stack);
-  }
+  void method(const WayCode& way, const Word* bindings) { last = push_record(way, bindings, last, stack); }
   bool step(const Cue& cue) { return step(*cue.way, nullptr); }
   bool step(const WayCode& way, const Word* arguments) {
     method(way, arguments);
@@ -56,7 +54,7 @@ void Search::run_until(std::uint64_t limit) {
 }
 
 // Being short, it is done in one piece whatever the slice.
-void Search::sprint() {
+[[gnu::cold]] void Search::sprint() {
   machine_.reset();
   RecordSink sink{machine_.stack};
   Sprinted result = Sprinted::GaveUp;

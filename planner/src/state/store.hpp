@@ -24,8 +24,7 @@ class Store {
   BlockPool& pool() { return pool_; }
 
   Word read(const Variable& variable, std::uint64_t cell) const {
-    return variable.storage == Storage::Inline ? variable.read(words_, cell)
-                                               : tables_[variable.place].read(variable, cell);
+    return variable.storage == Storage::Inline ? variable.read(words_, cell) : read_table(variable, cell);
   }
   bool write(const Schema& schema, const Variable& variable, std::uint64_t cell, Word value) {
     if (variable.storage != Storage::Inline) return tables_[variable.place].write(schema, variable, cell, value, pool_);
@@ -54,6 +53,10 @@ class Store {
                       std::uint64_t since);
 
  private:
+  [[gnu::noinline]] Word read_table(const Variable& variable, std::uint64_t cell) const {
+    return tables_[variable.place].read(variable, cell);
+  }
+
   Word* words_;
   Table* tables_;
   BlockPool pool_;

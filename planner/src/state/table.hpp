@@ -49,7 +49,7 @@ constexpr std::uint32_t kEntryWords = 3;
 
 inline std::uint64_t stored_key(const Word* entry) { return entry[0] | std::uint64_t{entry[1]} << 32; }
 
-inline const Word* find_entry(const Block& block, std::uint64_t key) {
+[[gnu::noinline]] inline const Word* find_entry(const Block& block, std::uint64_t key) {
   const std::uint32_t mask = block.size / kEntryWords - 1;
   for (auto at = static_cast<std::uint32_t>(scramble(key));; ++at) {
     const Word* entry = block.words() + std::size_t{at & mask} * kEntryWords;

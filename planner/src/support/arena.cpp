@@ -20,7 +20,7 @@ std::string_view Arena::join(std::initializer_list<std::string_view> parts) {
   for (const std::string_view part : parts) size += part.size();
   char* text = uninitialized<char>(size);
   char* out = text;
-  for (const std::string_view part : parts) out += part.copy(out, part.size());
+  for (const std::string_view part : parts) out = std::copy(part.begin(), part.end(), out);
   return {text, size};
 }
 

@@ -1,5 +1,6 @@
 #include "dandori/result.hpp"
 
+#include <algorithm>
 #include <cstdio>
 #include <cstdlib>
 
@@ -13,7 +14,8 @@ std::uint16_t copy_text(std::string_view text, char* out, std::size_t room) {
     size = room;
     while (size > 0 && (static_cast<unsigned char>(text[size]) & 0xC0U) == 0x80U) --size;
   }
-  return static_cast<std::uint16_t>(text.copy(out, size));
+  std::copy_n(text.data(), size, out);
+  return static_cast<std::uint16_t>(size);
 }
 
 }  // namespace

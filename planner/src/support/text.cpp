@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <iterator>
+#include <utility>
 
 namespace dandori::detail {
 
@@ -38,7 +39,10 @@ void Text::append(Pieces pieces) {
   append(rest);
 }
 
-void Text::append(std::string_view text) { size_ += text.copy(buffer_ + size_, sizeof buffer_ - size_); }
+void Text::append(std::string_view text) {
+  const std::size_t count = std::min(text.size(), sizeof buffer_ - size_);
+  std::copy_n(text.data(), count, buffer_ + std::exchange(size_, size_ + count));
+}
 
 Error error_of(Code code, Pieces message) { return {code, Text(message).view()}; }
 
