@@ -143,7 +143,8 @@ struct TaskCode {
   bool has_picks = false;
   bool in_cycle = false;
   bool has_simple_script = false;
-  bool looks_ahead = false;  // its Guards often leave one method
+  bool looks_ahead = false;    // its Guards often leave one method
+  bool may_have_none = false;  // the first Tests of its methods could all fail
   Traits traits;
   std::uint32_t shuffle = kNoIndex;  // its number among the shuffled tasks
   std::span<const TypeId> parameters;

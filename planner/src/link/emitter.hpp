@@ -95,6 +95,7 @@ class Emitter {
   bool list_arguments(const Term& term, Locals locals, Word* slots, Word& mask);
   bool trace_reads(const Term& term, Word& mask);
   Remembered* remembered(const Term& term, Locals locals);
+  void test_in_prologue(const Term& term, Locals locals, bool wanted, Word bit);
   Slot emit_or_reuse(Instruction instruction, std::uint32_t table, std::span<const Slot> operands);
 
   void emit(const Instruction& instruction) { code_.push(instruction); }

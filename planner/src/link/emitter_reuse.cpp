@@ -28,7 +28,7 @@ bool is_short(const Extent& extent, std::uint32_t most) { return extent.steps <=
 }
 
 Word Emitter::changed_bit(const Variable& variable) const {
-  return variable.can_change() ? 1U << (&variable - program_.variables.data()) % 32 : 0;
+  return variable.can_change() ? 1U << (&variable - program_.variables.data()) % 31 : 0;
 }
 
 // False unless they are all constants or plain variables.
@@ -97,20 +97,28 @@ const Emitter::Fact* Emitter::fact(const Term& term, Locals locals, bool wanted)
     trace_reads(term, mask);
     entry->mask = mask;
     entry->bit = std::exchange(next_fact_, next_fact_ << 1);
-    std::swap(code_, prologue_);
-    in_prologue_ = true;
-    Label otherwise;
-    // The fact stands in for a remembered value.
-    const bool opens = term.form == Form::Def;
-    jump_if(!wanted, opens ? program_.defs[term.value].body : term, opens ? enter_def(term, locals) : locals,
-            otherwise);
-    emit({.opcode = Opcode::AddInt, .a = map_.facts, .b = map_.facts, .c = constant(entry->bit)});
-    land(otherwise);
-    std::swap(code_, prologue_);
-    in_prologue_ = false;
+    test_in_prologue(term, locals, wanted, entry->bit);
     if (Remembered* kept = wanted ? remembered(term, locals) : nullptr) kept->fact = entry->bit;
   }
   return entry->bit == 0 ? nullptr : entry;
+}
+
+void Emitter::test_in_prologue(const Term& term, Locals locals, bool wanted, Word bit) {
+  std::swap(code_, prologue_);
+  in_prologue_ = true;
+  Label otherwise;
+  Slot holds = constant(1);
+  if (term.form == Form::Variable && wanted) {
+    holds = value(term, locals);
+  } else if (term.form == Form::Def) {
+    jump_if(!wanted, program_.defs[term.value].body, enter_def(term, locals), otherwise);
+  } else {
+    jump_if(!wanted, term, locals, otherwise);
+  }
+  emit({.opcode = Opcode::RaiseBit, .a = map_.facts, .b = holds, .c = static_cast<Word>(std::countr_zero(bit))});
+  land(otherwise);
+  in_prologue_ = false;
+  std::swap(code_, prologue_);
 }
 
 void Emitter::recheck(const Fact& fact, bool outcome, const Term& term, Locals locals, Label& target) {

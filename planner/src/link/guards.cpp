@@ -68,6 +68,11 @@ void GuardBuilder::preconditions(const Way& way, Emitter::Locals locals, WayCode
     if (picks.empty() && !as_test(part)) part.level = kNoIndex;
   }
 
+  // A step's cost comes straight after its Guard, so one piece of code does for both, unless the host could tell: a
+  // step that is excluded is not paid for.
+  if (code.primitive && way.cost.term != nullptr && !way.cost.term->is_constant() && !code.asks_host) {
+    parts_.push({.term = way.cost.term, .locals = locals, .result = &code.cost});
+  }
   if (!code.primitive && way.fallback == 0) find_facts();  // the others are less often reached
   code.guard = guard_at(0);
   for (std::uint32_t i = 0; i < picks.size(); ++i) {
@@ -185,7 +190,7 @@ bool GuardBuilder::draw_from_index(const Part& part, Level& level) {
 }
 
 std::optional<Test> GuardBuilder::as_test(const Part& part) {
-  if (part.let != kNoSlot) return std::nullopt;
+  if (part.let != kNoSlot || part.result != nullptr) return std::nullopt;
   if (part.term->is_constant()) return (part.term->value != 0) == part.wanted ? Test() : kNeverPasses;
   std::optional<Test> test;
   if (const auto place = emitter_.place_of(*part.term, part.locals)) {
@@ -231,13 +236,20 @@ void GuardBuilder::find_facts() {
 
 Guard GuardBuilder::guard_at(std::uint32_t level, bool in_first_state) {
   Emitter::Label failure{.is_failure = true};
+  Word code_after = 0;
   tests_.clear();
   for (const Part& part : parts_) {
     if (part.level != level) continue;
     const Emitter::Fact* fact = part.fact;
     const auto test = fact != nullptr ? Test{emitter_.map().facts, fact->bit, fact->bit} : as_test(part);
-    if (fact != nullptr && !in_first_state) emitter_.recheck(*fact, !part.wanted, *part.term, part.locals, failure);
-    if (part.let != kNoSlot) {
+    if (fact != nullptr && !in_first_state) {
+      emitter_.recheck(*fact, !part.wanted, *part.term, part.locals, failure);
+      code_after |= fact->mask;
+    }
+    if (!test) code_after = kAlwaysChanged;
+    if (part.result != nullptr) {
+      *part.result = {nullptr, emitter_.value(*part.term, part.locals), part.term->type == kIntType};
+    } else if (part.let != kNoSlot) {
       emitter_.value_into(part.let, *part.term, part.locals);
     } else if (!test) {
       emitter_.jump_if(!part.wanted, *part.term, part.locals, failure);
@@ -253,6 +265,7 @@ Guard GuardBuilder::guard_at(std::uint32_t level, bool in_first_state) {
     }
   }
   Guard guard{.code = emitter_.finish(failure)};
+  if (guard.code != nullptr) guard.code_after = code_after;
   if (!tests_.empty()) {
     guard.first = tests_[0];
     guard.others = arena_.copy(tests_.span().subspan(1));

@@ -19,7 +19,7 @@ class GuardBuilder {
   void preconditions(const Way& way, Emitter::Locals locals, WayCode& code);
 
  private:
-  // A let, or something that must have the value `wanted`.
+  // A let, a value for `result`, or something that must have the value `wanted`.
   struct Part {
     const Term* term;
     Emitter::Locals locals;
@@ -27,6 +27,7 @@ class GuardBuilder {
     Slot let = kNoSlot;
     std::uint32_t level = 0;
     const Emitter::Fact* fact = nullptr;
+    Formula* result = nullptr;
   };
 
   void split_whole(const Term& term, Emitter::Locals locals);

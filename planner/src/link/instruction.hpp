@@ -36,8 +36,9 @@ enum class Opcode : std::uint8_t {
   MinFloat,
   MaxFloat,
   ToFloat,
-  Compute,  // a = arith(b, c, d)
-  LoadBit,  // a = bit c of b
+  Compute,   // a = arith(b, c, d)
+  RaiseBit,  // bit c of a |= b
+  LoadBit,   // a = bit c of b
   // a = the cell of TableUse b. All but LoadCell are for one or two indices.
   LoadInline,     // its cells begin at d
   LoadInlineBit,  // at bit c of d, which is 0 unless they all fit in that word
@@ -93,10 +94,14 @@ struct Test {
   bool passes(const Word* memory) const { return (memory[slot] & mask) - low <= span; }
 };
 
+// Of MemoryMap::changed.
+constexpr Word kAlwaysChanged = 1U << 31;
+
 // A condition: all of the tests, and then the code, if there is any.
 struct Guard {
   Test first;
   bool has_more = false;
+  Word code_after = 0;  // the code cannot fail, and is skipped, until MemoryMap::changed has one of these bits
   std::span<const Test> others;
   const Instruction* code = nullptr;
 };
@@ -126,7 +131,7 @@ struct MemoryMap {
   Slot preference_locals = 0;
   Slot starting = 0;  // the way that starts at this point, or kNoIndex
   Slot finishing = 0;
-  Slot changed = 0;        // a bit, of 32 that they share, for each variable that the plan so far may have changed
+  Slot changed = 0;        // a bit, of 31 that they share, for each variable that the plan so far may have changed
   Slot search_number = 0;  // the next Slot
   // A fact is a condition that the prologue tests in the first state. Its bit here is set if it held, or if the plan so
   // far may have changed it.

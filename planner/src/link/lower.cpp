@@ -81,7 +81,7 @@ class Lowering {
   void lower_start(const Way& way, Emitter::Locals locals, WayCode& code) {
     if (const Term* cost = way.cost.term; cost != nullptr && cost->is_constant()) {
       code.own.cost = to_points(cost->number(cost->value));
-    } else if (cost != nullptr) {
+    } else if (cost != nullptr && !code.cost.exists()) {
       code.cost = {nullptr, emitter_.value(*cost, locals), cost->type == kIntType};
     }
     slots_.clear();
@@ -159,6 +159,7 @@ class Lowering {
     const auto is_conditional = [](const WayCode& way) { return way.guard.first.mask != 0 || way.guard.has_more; };
     task.looks_ahead = !task.has_picks && task.ways.size() == 2 && is_conditional(task.ways[1]) &&
                        (is_conditional(task.ways[0]) || !task.ways[1].asks_host);
+    task.may_have_none = std::ranges::all_of(task.ways, [](const WayCode& way) { return way.guard.first.mask != 0; });
     if (body.shuffled) task.shuffle = code_.shuffle_count++;
     task.parameters = body.parameters;
     task.info = &program_.task_infos[index];

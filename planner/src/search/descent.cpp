@@ -26,16 +26,14 @@ Descent::Descent(Job& job, Machine& machine, bool any_plan)
   return true;
 }
 
-// Such a method needs no Frame.
-[[gnu::always_inline]] inline bool Descent::take_lone_step(const WayCode& method) {
-  if (!job_.start_method(method, machine_.locals, machine_, spent_)) return false;
-  --machine_.fuel;
-  return take_step(*method.lone_step);
-}
-
 bool Descent::start_method(const WayCode& way) {
   record(way);
-  if (way.lone_step != nullptr) return take_lone_step(way);
+  if (way.lone_step != nullptr) {
+    // Such a method needs no Frame.
+    if (!job_.start_method(way, machine_.locals, machine_, spent_)) return false;
+    next_step_ = way.lone_step;
+    return true;
+  }
   Frame* caller = frame_;
   Frame* frame = machine_.stack.push<Frame>(way.arguments.size());
   if (call_->is_last) {
@@ -125,10 +123,8 @@ bool Descent::next_alternative(Choice& choice) {
     }
     ways = {first, end};
   }
-  while (!ways.empty() && !ways[0].guard.first.passes(machine_.memory)) {
+  for (; task.may_have_none && !ways.empty() && !ways[0].guard.first.passes(machine_.memory); --machine_.fuel)
     ways = ways.subspan(1);
-    --machine_.fuel;
-  }
   return !ways.empty() && open_choice(ways) && next_alternative(*choice_);
 }
 
@@ -141,10 +137,10 @@ bool Descent::run() {
       continue;
     }
     const Call& call = *call_;
-    if (call.is == Call::Is::Primitive) {
+    if (next_step_ != nullptr || call.is == Call::Is::Primitive) {
       --machine_.fuel;
-      load_arguments(call);
-      going = take_step(*call.way);
+      if (next_step_ == nullptr) load_arguments(call);
+      going = take_step(next_step_ == nullptr ? *call.way : *std::exchange(next_step_, nullptr));
     } else if (call.is == Call::Is::Return) {
       call_ = frame_->return_call;
       frame_ = frame_->return_frame;

@@ -56,7 +56,6 @@ class Descent {
   bool take_step(const WayCode& way);
   bool expand(const Call& call);
   bool start_method(const WayCode& way);
-  bool take_lone_step(const WayCode& method);
   const WayCode* next_worth_trying(const WayCode* way, const Choice& choice);
   bool next_alternative(Choice& choice);
   bool retry();
@@ -90,6 +89,7 @@ class Descent {
   Job& job_;
   Machine& machine_;
   const Call* call_ = nullptr;
+  const WayCode* next_step_ = nullptr;  // the lone step that stands in for `call_`, with its arguments in the locals
   Frame* frame_ = nullptr;
   Choice* choice_ = nullptr;
   const Record* last_ = nullptr;

@@ -11,7 +11,7 @@ Judge::Judge(const DomainData& domain, const Options& options, Arena& arena)
       ranges_(arena.array<Range>(domain.code.preferences.size())) {}
 
 // Its `when` holds, and its arguments are in the Machine.
-inline void Judge::admit(const PreferenceCode& code, Machine& machine) {
+[[gnu::always_inline]] inline void Judge::admit(const PreferenceCode& code, Machine& machine) {
   const double weight = machine.number(code.weight);
   if (weight <= 0) return;
   const Preference& preference = *code.source;

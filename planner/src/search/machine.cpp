@@ -59,13 +59,15 @@ void Machine::reset() {
     std::ranges::copy(map_->initial, memory);
     changed_[1] = 1;
   }
-  changed_[0] = memory[map_->facts] = 0;
+  changed_[0] = kAlwaysChanged;
+  memory[map_->facts] = 0;
   load_words(snapshot_->own_words, snapshot_->shared_words);
   tables_[0] = snapshot_->own_tables;
   tables_[1] = snapshot_->shared_tables;
   stack.clear();
   trail = nullptr;
-  if (std::exchange(overlay_count_, 0) != 0) {
+  if (std::exchange(newest_, nullptr) != nullptr) {
+    overlay_count_ = 0;
     std::fill_n(places_ = first_places_, kFirstPlaces, nullptr);
     place_mask_ = kFirstPlaces - 1;
   }
@@ -78,7 +80,7 @@ bool Machine::passes_rest(const Guard& guard) {
   for (std::size_t i = 0; i != guard.others.size(); ++i) {
     if (!guard.others[i].passes(memory)) return false;
   }
-  return guard.code == nullptr || run(guard.code);
+  return (changed_[0] & guard.code_after) == 0 || run(guard.code);
 }
 
 [[gnu::always_inline]] inline Overlay*& Machine::place_of_overlay(std::uint64_t key) const {
@@ -88,13 +90,17 @@ bool Machine::passes_rest(const Guard& guard) {
   }
 }
 
+[[gnu::always_inline]] inline Overlay* Machine::find_overlay(std::uint64_t key) const {
+  return newest_ == nullptr || newest_->key == key ? newest_ : place_of_overlay(key);
+}
+
 [[gnu::always_inline]] inline Word Machine::dense_word(const TableUse& use, std::uint32_t cell) const {
   const Block* cells = tables_[use.shared][use.place].cells;
   return cells == nullptr ? use.initial : cells->words()[cell] ^ use.initial;
 }
 
 [[gnu::always_inline]] inline Word Machine::written_word(const TableUse& use, std::uint32_t cell) const {
-  const Overlay* overlay = overlay_count_ == 0 ? nullptr : place_of_overlay(overlay_key(use, cell));
+  const Overlay* overlay = find_overlay(overlay_key(use, cell));
   return overlay != nullptr ? overlay->value : dense_word(use, cell);
 }
 
@@ -143,6 +149,7 @@ bool Machine::run(const Instruction* code) {
                                          &&MaxFloat,
                                          &&ToFloat,
                                          &&Compute,
+                                         &&RaiseBit,
                                          &&LoadBit,
                                          &&LoadInline,
                                          &&LoadInlineBit,
@@ -188,6 +195,7 @@ bool Machine::run(const Instruction* code) {
       case DANDORI_OPCODE(MaxFloat): give(std::bit_cast<Word>(std::max(as_float(m[at.b]), as_float(m[at.c])))); break;
       case DANDORI_OPCODE(ToFloat): give(std::bit_cast<Word>(static_cast<float>(as_int(m[at.b])))); break;
       case DANDORI_OPCODE(Compute): give(compute_quietly(at, m)); break;
+      case DANDORI_OPCODE(RaiseBit): m[at.a] |= m[at.b] << at.c; break;
       case DANDORI_OPCODE(LoadBit): give(m[at.b] >> at.c & 1); break;
       case DANDORI_OPCODE(LoadInline): {
         const TableUse& use = table_uses_[at.b];
@@ -260,8 +268,8 @@ std::uint64_t Machine::cell_of(const TableUse& use) const {
   const std::uint64_t cell = cell_of(use);
   if (cell == kNoCell) return variable.initial;
   if (variable.storage == Storage::Inline) return variable.read(memory + use.words, cell);
-  if (variable.written && overlay_count_ != 0) {
-    if (const Overlay* overlay = place_of_overlay(overlay_key(use, variable.is_bool() ? cell / 32 : cell))) {
+  if (variable.written) {
+    if (const Overlay* overlay = find_overlay(overlay_key(use, variable.is_bool() ? cell / 32 : cell))) {
       return variable.is_bool() ? overlay->value >> cell % 32 & 1 : overlay->value;
     }
   }
@@ -269,7 +277,7 @@ std::uint64_t Machine::cell_of(const TableUse& use) const {
 }
 
 [[gnu::always_inline]] inline Word* Machine::overlay_of(const TableUse& use, std::uint64_t position) {
-  Overlay* overlay = place_of_overlay(overlay_key(use, position));
+  Overlay* overlay = find_overlay(overlay_key(use, position));
   return overlay != nullptr ? &overlay->value : add_overlay(use, position);
 }
 
@@ -300,10 +308,10 @@ std::uint64_t Machine::cell_of(const TableUse& use) const {
   }
   const Variable& variable = *use.variable;
   const Word word = tables_[use.shared][use.place].word(variable, position);
-  Overlay* added = arena_->make(Overlay{overlay_key(use, position), word, word,
-                                        domain_->code.reach_bits[&variable - domain_->program.variables.data()]});
-  enter(added);
-  return &added->value;
+  newest_ = arena_->make(Overlay{overlay_key(use, position), word, word,
+                                 domain_->code.reach_bits[&variable - domain_->program.variables.data()]});
+  enter(newest_);
+  return &newest_->value;
 }
 
 [[gnu::noinline]] Word Machine::ask(const Instruction& instruction) {

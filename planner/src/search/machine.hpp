@@ -87,6 +87,7 @@ class Machine {
   void store(const TableUse& use, Word value);
   void store_dense(const TableUse& use, Word value);
   Overlay*& place_of_overlay(std::uint64_t key) const;
+  Overlay* find_overlay(std::uint64_t key) const;
   Word* overlay_of(const TableUse& use, std::uint64_t position);
   Word* add_overlay(const TableUse& use, std::uint64_t position);
   Word ask(const Instruction& instruction);
@@ -107,6 +108,7 @@ class Machine {
   Overlay** first_places_ = nullptr;
   std::size_t place_mask_ = kFirstPlaces - 1;
   std::size_t overlay_count_ = 0;
+  Overlay* newest_ = nullptr;  // which is often the only one
 };
 
 }  // namespace dandori::detail

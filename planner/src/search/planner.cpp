@@ -120,7 +120,8 @@ Search* detail::search_of(Planner& planner) {
 Status Planner::find(const State& state, const Query& query, Plan& plan) {
   const detail::StateData& data = *Access::data(state);
   if (data_ != nullptr && is_usual(data, query, plan) &&
-      (find_by_tree(*data_, data, query, plan) || find_by_sprint(*data_, data, query, plan))) {
+      (find_by_tree(*data_, data, query, plan) ||
+       (data.domain->code.preferences.empty() && find_by_sprint(*data_, data, query, plan)))) {
     return Status::Optimal;
   }
   lacks_memory_ = !find_in_full(*this, state, query);
