@@ -275,6 +275,58 @@ TEST_F(Planning, AMethodThatCannotMoveAGaugeFarEnoughIsLeftOut) {
   EXPECT_EQ(search("rage -= 3", "health(target) * rage"), "other other");
 }
 
+TEST_F(Planning, AMethodThatMayWinByTheLeastMarginIsSearched) {
+  const auto search = [&](const std::string& rest) {
+    const Loaded loaded(R"(
+      var health: int = 50
+      primitive hit { effect { health -= 1 } }
+      primitive wait {}
+      compound attack { method once { do hit }  method twice { do hit, hit } }
+      compound stall { method first { do wait }  method second { do wait, wait } })" +
+                        rest);
+    EXPECT_EQ(find(loaded), Status::Optimal);
+    return loaded.steps_of(plan_);
+  };
+  EXPECT_EQ(search("compound main { do attack }  prefer p: minimize(health)"), "hit hit");
+  EXPECT_EQ(search("compound main { do stall }  prefer p: sometime(did(stall.second))"), "wait wait");
+  EXPECT_EQ(search("compound main { do stall }  prefer p: sometime(starts(stall.second))"), "wait wait");
+  EXPECT_EQ(
+      search("compound main { do attack, wait }  prefer p weight 9: sometime(did(wait))  prefer q: minimize(health)"),
+      "hit hit wait");
+}
+
+TEST_F(Planning, ConditionsThatDifferOnlyInTheirComparisonAreTestedApart) {
+  const Loaded loaded(R"(
+    enum Hand { Left, Right }
+    var hand: Hand
+    var load(Hand): int = 1
+    primitive show(n: int) {}
+    compound main {
+      method a { pre load(hand) < 1  do show(1) }
+      method b { pre 2 < load(hand)  do show(2) }
+      method c { pre load(hand) <= 1 and load(hand) < 2  do show(3) }
+    }
+    prefer any: sometime(did(show)))");
+  ASSERT_EQ(find(loaded), Status::Optimal);
+  EXPECT_EQ(loaded.steps_of(plan_), "show(3)");
+}
+
+// Left recursion leaves it to the Chart, which loads its states instead of stepping to them.
+TEST_F(Planning, AConditionThatIsFalseAtFirstCanComeTrueInALeftRecursion) {
+  const Loaded loaded(R"(
+    enum Hand { Left, Right }
+    var hand: Hand
+    var load(Hand): int
+    primitive fill { pre load(hand) < 3  cost 1  effect { load(hand) += 1 } }
+    primitive leave {}
+    compound gather { method more { do gather, fill }  method done {} }
+    compound finish { method full { pre load(hand) == 2  do leave }  method never { pre load(hand) == 9 } }
+    compound main { do gather, finish }
+    prefer any: sometime(did(leave)))");
+  ASSERT_EQ(find(loaded), Status::Optimal);
+  EXPECT_EQ(loaded.steps_of(plan_), "fill fill leave");
+}
+
 TEST_F(Planning, AGaugeIsNoneIfThePlanCanChangeItsCell) {
   Loaded loaded(R"(
     type Foe

@@ -32,7 +32,8 @@ class DomainMaker {
     takes_turns_ = shape < 2;
     recursive_ = shape >= 4;
     domain_.is_finite = shape < 7;
-    terms_.counts_freely = !recursive_ && dice_.chance(40);
+    terms_.repeats = !takes_turns_ && dice_.chance(recursive_ ? 25 : 60);
+    terms_.counts_freely = !recursive_ && dice_.chance(terms_.repeats ? 60 : 30);
     weighing_percent_ = dice_.chance(25) ? 0 : 55;
     saturates_ = dice_.chance(4);
     base_ = terms_.declarations();
@@ -95,7 +96,7 @@ class DomainMaker {
     ModelTask& task = domain_.tasks[index];
     ModelWay& way = task.ways.emplace_back(ModelWay{task.name});
     base_ += "primitive " + enter(task) + " {";
-    if (dice_.chance(20)) way.pre = terms_.condition(1);
+    if (dice_.chance(terms_.repeats ? 35 : 20)) way.pre = terms_.condition(1);
     if (dice_.chance(weighing_percent_)) way.cost = amount(false);
     const Expression duration = dice_.chance(20) ? terms_.real() : Expression();
     const Expression cooldown = index == 0 && dice_.chance(20) ? TermMaker::constant(1, "1") : Expression();
@@ -121,6 +122,7 @@ class DomainMaker {
   void make_compound(int index) {
     ModelTask& task = domain_.tasks[index];
     int count = index == without_methods_ || dice_.chance(2) ? 0 : 1 + dice_.below(3) + dice_.below(2);
+    if (count != 0 && terms_.repeats && !recursive_) count += 2;
     if (takes_turns_) count = index == primitives_ ? 4 : 1;
     const int added = dice_.chance(30) ? dice_.below(count + 1) : 0;
     std::string own;
@@ -139,7 +141,7 @@ class DomainMaker {
   std::string make_method(int index, ModelWay& way, bool in_skill) {
     const ModelTask& task = domain_.tasks[index];
     std::string text;
-    way.picks = takes_turns_ || dice_.chance(70) ? 0 : dice_.chance(75) ? 1 : 2;
+    way.picks = takes_turns_ || dice_.chance(terms_.repeats ? 90 : 70) ? 0 : dice_.chance(75) ? 1 : 2;
     for (int i = 0; i < way.picks; ++i) {
       terms_.things.push_back({"y" + std::to_string(i), task.arity() + i});
       text += " pick " + terms_.things.back().name + ": Thing;";
@@ -148,7 +150,8 @@ class DomainMaker {
       way.let = terms_.number(1);
       terms_.numbers.push_back({"z", task.arity() + way.picks});
     }
-    if (!takes_turns_ && dice_.chance(way.picks != 0 ? 70 : 25)) way.pre = terms_.condition(dice_.below(3));
+    if (!takes_turns_ && dice_.chance(way.picks != 0 ? 70 : terms_.repeats ? 50 : 25))
+      way.pre = terms_.condition(dice_.below(3));
     if (way.picks != 0 && dice_.chance(30)) way.order_by = dice_.chance(80) ? terms_.number(1) : terms_.real();
     if (dice_.chance(weighing_percent_ / 3)) way.cost = amount(in_skill);
     if (dice_.chance(weighing_percent_ / 4)) way.fallback = 1 + dice_.below(2);

@@ -85,6 +85,7 @@ Expression TermMaker::local(const Local& named) {
 }
 
 Expression TermMaker::thing() {
+  if (repeats_now(75)) return dice_.chance(40) ? cell("at", kAt) : constant(1, thing_name(1));
   if (!things.empty() && dice_.chance(75)) return local(things[dice_.below(static_cast<int>(things.size()))]);
   if (dice_.chance(45)) return cell("at", kAt);
   if (loops_open_ != 0 || dice_.chance(92)) {
@@ -111,6 +112,8 @@ Expression TermMaker::thing() {
 }
 
 Expression TermMaker::number(int depth) {
+  if (depth != 0 && repeats_now(65))
+    return infix(int_cell(), "+", constant(1, "1"), [](double a, double b) { return a + b; });
   const int kind = dice_.below(depth == 0 ? 5 : 12);
   if (kind == 0 && !numbers.empty()) return local(numbers[dice_.below(static_cast<int>(numbers.size()))]);
   if (kind <= 1) {
@@ -146,6 +149,8 @@ Expression TermMaker::int_cell() {
 
 // Halves only, so that a double and a float agree.
 Expression TermMaker::real() {
+  if (repeats_now(50))
+    return infix(cell("fuse", kTimer), "+", constant(0.5, "0.5"), [](double a, double b) { return a + b; });
   const int kind = dice_.below(5);
   if (kind == 0) return cell("fuse", kTimer);
   if (kind == 1) return cell("level", kLevel);
@@ -167,7 +172,11 @@ Expression TermMaker::comparison(const Expression& left, const Expression& right
 
 Expression TermMaker::atom() {
   if (event && dice_.chance(event_percent)) return event();
-  const int kind = dice_.below(things.empty() ? 9 : 13);
+  if (repeats_now(60)) {
+    const Expression stock = dice_.chance(70) ? table_cell("stock", kStock, thing()) : number(1);
+    return dice_.chance(50) ? comparison(stock, constant(1, "1"), 6) : comparison(constant(1, "1"), stock, 6);
+  }
+  const int kind = repeats_now(50) ? 9 : dice_.below(things.empty() ? 9 : 13);
   if (kind < 3) return cell("b" + std::to_string(kind), kFlags + kind);
   if (kind == 3 || kind == 4) {
     const Expression left = kind == 3 ? number(dice_.below(2)) : real();
@@ -183,7 +192,7 @@ Expression TermMaker::atom() {
   if (kind == 8)
     return binary("seen(" + subject.text + ")", subject, subject, [](double a, double) { return truth(a >= 2); });
   if (kind == 9) {
-    const Expression least = number(0);
+    const Expression least = repeats_now(80) ? constant(1, "1") : number(0);
     return {"stocked(" + subject.text + ", " + least.text + ")",
             [subject = subject.value, least = least.value](const Moment& now, Locals& locals) {
               const int which = static_cast<int>(subject(now, locals));
@@ -248,7 +257,7 @@ Effect TermMaker::count() {
 
 Effect TermMaker::statement(int depth) {
   if (counts_freely && dice_.chance(depth == 0 ? 70 : 45)) return count();
-  const int kind = dice_.below(depth == 0 ? 12 : 14);
+  const int kind = repeats_now(50) ? (dice_.chance(60) ? 9 : 3) : dice_.below(depth == 0 ? 12 : 14);
   const int flag = dice_.below(2);
   const Expression fixed = constant(flag, flag != 0 ? "true" : "false");
   if (kind < 3)

@@ -55,9 +55,11 @@ class TermMaker {
   std::vector<Local> numbers;         // likewise
   std::function<Expression()> event;  // if `starts` and `did` may be written
   int event_percent = 0;
+  bool repeats = false;        // the same few terms come up again and again, as the search's shortcuts need
   bool counts_freely = false;  // with `+=` and `-=`, which only a finite domain can afford
 
  private:
+  bool repeats_now(int percent) { return repeats && dice_.chance(percent); }
   Expression atom();
   Expression comparison(const Expression& left, const Expression& right, int operators);
   Expression loop(int depth, bool for_number);
