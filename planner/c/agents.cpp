@@ -148,7 +148,9 @@ DandoriCode dandori_agent_set(DandoriCrowd crowd, DandoriAgent agent, DandoriVar
   Value stored;
   DANDORI_TRY(cell.read(index, count));
   DANDORI_TRY(read(value, stored));
-  return with_crowd(crowd, [&](Crowd& it) { return it.set(agent_of(agent), Var<Value>{var}, cell.span(), stored); });
+  return with<CrowdObject>(crowd, [&](const auto& it) {
+    return code_of_set(it->crowd->set(agent_of(agent), Var<Value>{var}, cell.span(), stored));
+  });
 }
 
 DandoriCode dandori_agent_get(DandoriCrowd crowd, DandoriAgent agent, DandoriVar var, const DandoriValue* index,

@@ -31,6 +31,13 @@ DandoriCode code_of(const Error& error) {
   return fail(error.code(), {error.place(), error.place().empty() ? "" : ": ", error.message()});
 }
 
+DandoriCode code_of_set(Code code) {
+  if (code == Code::NotFound)
+    return fail(code, {"there is no such variable here; a shared one is set in the world, and any other in its owner"});
+  if (code == Code::WrongType) return fail(code, {"the value or the index does not fit the variable"});
+  return code_of(code);
+}
+
 DandoriCode same_library(const Ref<LibraryObject>& one, const Ref<LibraryObject>& other) {
   return one.get() == other.get() ? DANDORI_OK : fail(Code::Stale, {"the handles are of different libraries"});
 }

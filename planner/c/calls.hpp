@@ -22,6 +22,8 @@ inline DandoriCode fail(Code code, std::initializer_list<std::string_view> messa
 }
 DandoriCode code_of(Code code);
 DandoriCode code_of(const Error& error);
+// With a message that says what a `set` needs.
+DandoriCode code_of_set(Code code);
 template <class T>
 DandoriCode code_of(const Result<T>& result) {
   return result ? DANDORI_OK : code_of(result.error());

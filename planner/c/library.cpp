@@ -211,7 +211,7 @@ DandoriCode dandori_set(DandoriHandle holder, DandoriVar var, const DandoriValue
   Value stored;
   DANDORI_TRY(cell.read(index, count));
   DANDORI_TRY(read(value, stored));
-  return with_holder(holder, [&](auto& it) { return code_of(it.set(Var<Value>{var}, cell.span(), stored)); });
+  return with_holder(holder, [&](auto& it) { return code_of_set(it.set(Var<Value>{var}, cell.span(), stored)); });
 }
 
 DandoriCode dandori_get(DandoriHandle holder, DandoriVar var, const DandoriValue* index, size_t count,

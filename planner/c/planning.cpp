@@ -39,6 +39,7 @@ DandoriCode give_plan(Status status, const Plan& found, DandoriPlan* plan) {
     plan->node_count = found.tree().size();
     plan->preference_count = found.preferences().size();
   }
+  if (status == Status::Stale) return fail(Code::Stale, {"the state is from before a restore or a reload"});
   if (status != Status::BadQuery) return code_of(status == Status::OutOfMemory ? Code::OutOfMemory : Code::Ok);
   return fail(Code::WrongType, {"the domain has no such task, the arguments do not fit it, or no search was started"});
 }

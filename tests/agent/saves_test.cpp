@@ -191,6 +191,32 @@ TEST(Reloading, KeepsHandlesValuesAndActionsAndTakesTheNewRules) {
   EXPECT_EQ(state.get(smith.var("forge")), Value(true));
 }
 
+TEST(Reloading, AndRestoringLeaveAnOldStateUnfitToPlanFrom) {
+  for (const bool reloads : {false, true}) {
+    test_support::Loaded loaded(
+        "shared var awake: bool = true  primitive wave { pre awake }  compound main { do wave }");
+    const Query query = {loaded.task("main")};
+    Planner planner;
+    Plan plan;
+    ASSERT_EQ(planner.find(loaded.state, query, plan), Status::Optimal);
+    Bytes bytes = test_support::module_of("primitive main {}");
+    const auto keep = [](void* to, std::span<const std::byte> from) {
+      static_cast<Bytes*>(to)->assign(from.begin(), from.end());
+    };
+    if (!reloads) must(save(loaded.world, {}, {keep, &bytes}));
+    const ModuleFile module = {bytes};
+    must(reloads ? reload(loaded.library, {&module, 1}, loaded.world, {})
+                 : restore(loaded.library, bytes, loaded.world, {}));
+
+    EXPECT_EQ(planner.find(loaded.state, query, plan), Status::Stale);
+    EXPECT_TRUE(plan.steps().empty());
+    planner.start(loaded.state, query);
+    EXPECT_EQ(planner.take(plan), Status::Stale);
+    const State fresh = must(State::create(must(loaded.library.link({})), loaded.world));
+    EXPECT_EQ(planner.find(fresh, query, plan), Status::Optimal);
+  }
+}
+
 TEST(Reloading, AbortsWhatHasChangedShapeEvenIfItsActionIsGone) {
   Smith smith;
   EXPECT_EQ(smith.reload(replaced(kSmith, {{"extern action Heat(t: Tool)", ""},

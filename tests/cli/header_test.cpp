@@ -52,6 +52,8 @@ TEST_F(Header, TakesItsNamespaceFromTheFileOrTheOption) {
   ASSERT_EQ(run("compile a.htn -o a.htnb --header 2-goblins.htn.hpp").exit, 0);
   EXPECT_TRUE(contains(read("2-goblins.htn.hpp"), "namespace _2_goblins {"));
   EXPECT_FALSE(contains(read("2-goblins.htn.hpp"), "bytes()"));
+  ASSERT_EQ(run("compile a.htn -o a.htnb --header main.htn.hpp").exit, 0);
+  EXPECT_TRUE(contains(read("main.htn.hpp"), "namespace main_ {"));
   ASSERT_EQ(run("compile a.htnb -o b.htnb --header a.hpp --namespace game::ai").exit, 0);
   EXPECT_TRUE(contains(read("a.hpp"), "namespace game::ai {"));
   for (const std::string name : {"class", "a::", "a.b", "''"}) {

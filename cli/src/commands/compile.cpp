@@ -65,7 +65,7 @@ void check_outputs(const CompileCommand& command, const std::vector<fs::path>& i
 std::string name_space_of(const CompileCommand& command, const fs::path& header) {
   if (!command.name_space) {
     const std::string file = normalised(header.filename().string()).value_or("");
-    return cpp_identifier(file.substr(0, file.find('.')));
+    return global_cpp_identifier(file.substr(0, file.find('.')));
   }
   const std::string& name = *command.name_space;
   for (std::size_t start = 0, end = 0; end != std::string::npos; start = end + 2) {

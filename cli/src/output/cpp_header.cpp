@@ -23,6 +23,11 @@ constexpr std::string_view kTakenInCpp =
     " EOF INFINITY NAN NULL errno i386 linux stderr stdin stdout unix"
     " DELETE ERROR FALSE FAR IN NEAR OUT TRUE far interface near small ";
 
+// What the C library and the game declare outside any namespace, and a file is likely to be called.
+constexpr std::string_view kTakenGlobally =
+    " abort alarm clock dandori exit free index kill link log main open pause rand random read remove select send"
+    " signal sleep std system time wait write ";
+
 // A name may have these, but not every C++ compiler takes them.
 constexpr std::string_view kJoiners = "・･\u200C\u200D";
 
@@ -178,6 +183,11 @@ std::string cpp_identifier(std::string_view name) {
   const std::string stem = fmt::format(" {} ", identifier.substr(0, identifier.find_last_not_of('_') + 1));
   if (kTakenInCpp.find(stem) != std::string_view::npos) identifier += '_';
   return is_name(identifier + '_') && !identifier.empty() ? identifier : '_' + identifier;
+}
+
+std::string global_cpp_identifier(std::string_view name) {
+  const std::string identifier = cpp_identifier(name);
+  return kTakenGlobally.find(' ' + identifier + ' ') == std::string_view::npos ? identifier : identifier + '_';
 }
 
 std::string cpp_header(Project& project, std::string_view name_space, std::optional<std::string_view> module) {

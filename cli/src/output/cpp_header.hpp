@@ -14,5 +14,7 @@ std::string cpp_header(Project& project, std::string_view name_space, std::optio
 
 // The name itself, wherever C++ allows it.
 std::string cpp_identifier(std::string_view name);
+// The same, for a name outside any namespace.
+std::string global_cpp_identifier(std::string_view name);
 
 }  // namespace dandori::cli

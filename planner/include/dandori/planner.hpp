@@ -24,13 +24,15 @@ enum class Status : std::uint8_t {
   Limit,        // stopped before any plan was found
   BadQuery,     // no such task in this Domain, arguments that do not fit it, or nothing was started
   OutOfMemory,  // the allocator refused; the Planner's own cap gives Feasible or Limit
+  Stale,        // the State's World has since been restored or reloaded
 };
 
 constexpr bool has_plan(Status status) { return status == Status::Optimal || status == Status::Feasible; }
 
 // "optimal", "no_plan" and so on.
 constexpr std::string_view describe(Status status) {
-  constexpr std::string_view kWords[] = {"optimal", "feasible", "no_plan", "limit", "bad_query", "out_of_memory"};
+  constexpr std::string_view kWords[] = {"optimal",   "feasible",      "no_plan", "limit",
+                                         "bad_query", "out_of_memory", "stale"};
   return kWords[static_cast<std::size_t>(status)];
 }
 

@@ -36,8 +36,8 @@ struct SaveSink {
 Result<void> save(const World& world, std::span<Crowd* const> crowds, SaveSink sink);
 
 // Replaces all that is in the World and the Crowds, which must be as many as were saved, and links the agents' Domains.
-// The agents that were there get no callback. Saved actions go on with `tick`; one that no longer fits gets `abort`.
-// A State from before is stale.
+// The agents that were there get no callback. Saved actions go on with `tick`; one that no longer fits gets `abort`,
+// if it and its arguments still exist. A State from before is stale.
 Result<void> restore(Library& library, std::span<const std::byte> save, World& world, std::span<Crowd* const> crowds,
                      LossReport report = {});
 

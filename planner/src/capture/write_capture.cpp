@@ -209,6 +209,7 @@ Result<Status> capture(Planner& planner, const State& state, const Query& query,
   const Status status = planner.take(plan);
   if (!written) return written.error();
   if (status == Status::BadQuery) return Error(Code::WrongType, "the task or its arguments do not fit this Domain");
+  if (status == Status::Stale) return detail::error_of(Code::Stale);
   if (status == Status::OutOfMemory) return Error(Code::OutOfMemory, describe(Code::OutOfMemory));
   return status;
 }

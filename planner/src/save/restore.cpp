@@ -36,6 +36,7 @@ class Restorer {
   // Nothing here can fail. The old data is left with this Restorer.
   void install() {
     WorldData* old = std::exchange(Access::data(owner_), world_);
+    old->is_replaced = true;
     world_->crowds = std::exchange(old->crowds, 0);
     for (std::size_t i = 0; i < crowds_.size(); ++i) {
       CrowdData& crowd = *Access::data(*crowds_[i]);

@@ -25,6 +25,7 @@ using Arguments = detail::Word[limits::kParameters];
 
 void start_query(Search& search, const State& state, const Query& query, bool hold) {
   detail::StateData& data = *Access::data(state);
+  if (data.world->is_replaced) return search.refuse(Status::Stale);
   Arguments arguments;
   const detail::TaskCode* task = read_query(data, query, arguments);
   if (task == nullptr) return search.refuse(Status::BadQuery);
@@ -74,7 +75,8 @@ struct StepSink {
 [[gnu::always_inline]] inline bool is_usual(const detail::StateData& state, const Query& query, const Plan& plan) {
   const detail::PlanData* data = Access::data(plan);
   return data != nullptr && data->domain.get() == state.domain.get() && data->tree.empty() && !query.details &&
-         query.work_limit == detail::kNoWorkLimit && state.removals == state.world->removals;
+         query.work_limit == detail::kNoWorkLimit && state.removals == state.world->removals &&
+         !state.world->is_replaced;
 }
 
 [[gnu::always_inline]] inline bool find_by_tree(Search& search, const detail::StateData& state, const Query& query,

@@ -52,6 +52,7 @@ struct WorldData {
   Slot* slots = nullptr;
   Journal* journal = nullptr;  // null until it has a Crowd
   std::uint32_t crowds = 0;
+  bool is_replaced = false;  // by a restore or a reload
   std::atomic<std::uint32_t> references = 1;
 };
 
