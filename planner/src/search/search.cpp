@@ -175,9 +175,8 @@ void Search::conclude() {
     stage_ = Stage::Ended;
     return;
   }
-  Solution kept = *best.solution;
-  kept.last = copy_chain(kept.last, nullptr, arena_);
-  earlier_solution_ = arena_.make(kept);
+  // Any of its Records may be on the Stack, which the next search overwrites.
+  earlier_solution_ = arena_.make(Solution{copy_chain(flattened(*best.solution, arena_), nullptr, arena_)});
   leaves_out_score_ = true;
   judging_.soft &= !penalty_saturated;
   ignores_cost_ |= cost_saturated;
