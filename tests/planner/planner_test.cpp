@@ -5,6 +5,7 @@
 #include <map>
 #include <set>
 
+#include "search/search.hpp"
 #include "support/counting_allocator.hpp"
 #include "support/loaded.hpp"
 
@@ -319,10 +320,12 @@ TEST_F(Planning, AConditionThatIsFalseAtFirstCanComeTrueInALeftRecursion) {
     var load(Hand): int
     primitive fill { pre load(hand) < 3  cost 1  effect { load(hand) += 1 } }
     primitive leave {}
-    compound gather { method more { do gather, fill }  method done {} }
+    compound add { method real { do fill }  method idle { pre load(hand) == 9 } }
+    compound gather { method more { do gather, add }  method done {} }
     compound finish { method full { pre load(hand) == 2  do leave }  method never { pre load(hand) == 9 } }
     compound main { do gather, finish }
     prefer any: sometime(did(leave)))");
+  detail::search_of(planner_)->tuning() = {.chart_after = 1, .descent_turn = 1, .chart_turn = 1 << 20};
   ASSERT_EQ(find(loaded), Status::Optimal);
   EXPECT_EQ(loaded.steps_of(plan_), "fill fill leave");
 }
