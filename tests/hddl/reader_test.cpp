@@ -40,6 +40,17 @@ TEST(Reader, TakesEverySpellingOfSubtasks) {
   EXPECT_EQ(planned("", "(:htn :subtasks ())"), "");
 }
 
+TEST(Reader, AWarmPlannerShowsNoStepForTheGoal) {
+  const LoadedProblem loaded("(define (domain d) (:predicates (on)) (:action off :effect (not (on))))",
+                             "(define (problem p) (:domain d) (:htn :subtasks ()) (:init (on)) (:goal (on)))");
+  Planner planner;
+  Plan plan;
+  for (int round = 0; round < 3; ++round) {
+    ASSERT_EQ(planner.find(loaded.state, {loaded.domain.problem()->handle}, plan), Status::Optimal);
+    EXPECT_EQ(loaded.steps_of(plan), "") << round;
+  }
+}
+
 TEST(Reader, IgnoresCaseAndKeepsTheDeclaredSpelling) {
   EXPECT_EQ(
       planned(

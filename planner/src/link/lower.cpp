@@ -34,7 +34,8 @@ class Lowering {
       code_.distance = emitter_.formula(program_.distance, emitter_.locals(program_.distance_locals));
     code_.memory = emitter_.finish_map();
     work_out_outlooks(program_, way_reaches, code_, arena_, scratch_);
-    if (!code_.preferences.empty()) return code_;
+    // A script knows nothing of preferences, and shows every primitive as a step.
+    if (!code_.preferences.empty() || std::ranges::any_of(program_.task_infos, &TaskInfo::helper)) return code_;
     write_scripts(code_, arena_, scratch_);
     grow_decision_trees(code_, arena_, scratch_);
     return code_;
