@@ -31,5 +31,24 @@ TEST(Memos, ChangeTheWorkAndNotThePlan) {
   EXPECT_LT(work_with, work_without / 2);
 }
 
+// The second visit to `last` has spent far more penalty than the plan in hand, which is a level behind it.
+TEST(Memos, CompareARelativeWhosePenaltyIsNearTheLargest) {
+  const Loaded loaded(R"(
+    primitive early {}
+    primitive rash {}
+    primitive late {}
+    compound open { method a { do early }  method b { do rash } }
+    compound last { method a { pre false }  method b { fallback  do late }  method c { pre false  do early } }
+    compound main { method idle { fallback }  method busy { do open, last } }
+    prefer first weight 5e15: before(rash, false)
+    prefer second weight 5e15: before(late, false)
+    prefer third: sometime(did(early)))");
+  Planner planner;
+  Plan plan;
+  detail::search_of(planner)->tuning().memo_after = 0;
+  ASSERT_EQ(planner.find(loaded.state, {loaded.task("main")}, plan), Status::Optimal);
+  EXPECT_EQ(plan.score(), (Score{1, 1000, 0}));
+}
+
 }  // namespace
 }  // namespace dandori

@@ -20,7 +20,8 @@ Memos::Memos(Job& job)
 inline std::optional<Score> Memos::bound_from(const Memo& relative, const Word* phases, const Score& wanted) const {
   const Score& known = relative.least_to_go;
   if (better(known, wanted) || known.penalty == kMostPoints) return std::nullopt;
-  const std::int64_t slack = known.fallback > wanted.fallback ? kMostPoints - 1 : known.penalty - wanted.penalty;
+  const bool level_decides = known.fallback > wanted.fallback || wanted.penalty < 0;
+  const std::int64_t slack = level_decides ? kMostPoints - 1 : known.penalty - wanted.penalty;
   const std::int64_t advantage = job_.judge->advantage(phases, words_after(&relative), slack);
   if (advantage > slack) return std::nullopt;
   return advantage > known.penalty ? Score{known.fallback}
