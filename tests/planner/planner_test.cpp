@@ -378,6 +378,48 @@ TEST_F(Planning, FallbacksAreTriedLastOnlyWhereThatChangesNoResult) {
   EXPECT_EQ(large.steps_of(plan_), "rest");
 }
 
+TEST_F(Planning, AMethodThatCannotWinIsStillSearchedIfThatAsksTheHost) {
+  for (const char* asker : {"primitive look { pre clear }", "primitive look {}  prefer wary: before(look, clear)"}) {
+    Library library = test_support::library_of({test_support::module_of(std::string(asker) + R"(
+      var done: bool
+      extern def clear: bool
+      primitive work { cost 1  effect { done = true } }
+      compound main { method good { do work }  method idle { do look, look } }
+      prefer finished: at_end(done))")});
+    int asked = 0;
+    const auto clear = [](void* user, std::uint64_t, std::span<const Value>) {
+      return Value(++*static_cast<int*>(user) != 0);
+    };
+    must(library.bind("clear", {clear, &asked}));
+    ASSERT_EQ(find(Loaded(std::move(library))), Status::Optimal);
+    EXPECT_EQ(asked, 1) << asker;
+  }
+}
+
+// The least score has to cross the ring against the order in which linking goes round it.
+TEST_F(Planning, TheOnlyWayOutOfALongRecursionIsFound) {
+  std::string source = "primitive pay { cost 1 }\ncompound t0 { method on { do t1 }  method out { do pay } }\n";
+  for (int i = 1; i < 40; ++i) {
+    source += "compound t" + std::to_string(i) + " { method on { cost 1  do t" + std::to_string(std::min(i + 1, 39)) +
+              " }  method back { cost 1  do t" + std::to_string(i - 1) + " } }\n";
+  }
+  ASSERT_EQ(find(Loaded(source + "compound main { method dear { cost 50 }  method far { do t39 } }")), Status::Optimal);
+  EXPECT_EQ(plan_.score().cost, 40'000);
+}
+
+TEST_F(Planning, TheFirstPlanIsTheSameWhereverATurnEnds) {
+  const Loaded loaded(R"(
+    primitive quick {}
+    primitive slow {}
+    compound wait(n: int) { method more { pre n > 0  do wait(n - 1) }  method over { pre n == 0 } }
+    compound main { method late { fallback  do wait(300), slow }  method soon { do quick } })");
+  for (std::int64_t turn = 1; turn <= 20; ++turn) {
+    detail::search_of(planner_)->tuning() = {.chart_after = 1, .descent_turn = 1, .chart_turn = turn};
+    ASSERT_EQ(find(loaded, {.first = true}), Status::Feasible);
+    EXPECT_EQ(loaded.steps_of(plan_), "slow") << turn;
+  }
+}
+
 TEST_F(Planning, AnEndlessFreeBranchHidesNoPlan) {
   const Loaded loaded(R"(
     var n: int

@@ -30,8 +30,9 @@ constexpr auto kComesLater = [](const auto& a, const auto& b) {
 }
 
 bool Chart::run() {
-  while (machine_.fuel > 0) {
-    if (aim_ == Aim::AnyPlan && goal_ != nullptr) return true;
+  // A goal counts even if it took the last of the fuel, since a Chart for any plan gets no turn once there is one.
+  while (aim_ != Aim::AnyPlan || goal_ == nullptr) {
+    if (machine_.fuel <= 0) return false;
     if (partner_ != nullptr) {
       ChartItem& partner = *std::exchange(partner_, partner_->next);
       item_->point->call->tabled ? resume(*item_, partner) : resume(partner, *item_);
@@ -47,7 +48,7 @@ bool Chart::run() {
       return false;
     }
   }
-  return false;
+  return true;
 }
 
 // A bound never falls along an Edge, and so an Item is taken with the least that it can spend, and a Table is made by
