@@ -102,7 +102,7 @@ class RandomDomains : public ::testing::Test {
     Query query = loaded.query();
     query.first = true;
     query.work_limit = 300'000;
-    detail::search_of(planner_)->tuning() = kTunings[model.tasks.size() % 2];
+    detail::search_of(planner_)->tuning() = kTunings[std::array{0, 1, 3}.at(model.tasks.size() % 3)];
     const Status status = planner_.find(loaded.state, query, plan_);
     if (has_plan(status)) check_is_real(model, loaded, plan_);
     EXPECT_TRUE(naive.first ? status != Status::NoPlan : !naive.complete || status == Status::NoPlan);
@@ -114,6 +114,47 @@ class RandomDomains : public ::testing::Test {
     }
   }
 
+  // Without details, a warm Planner may answer from a decision tree or a bare Sprint.
+  void check_without_details(const RandomDomain& model, const LoadedRandomDomain& loaded, const NaiveResult& naive) {
+    if (!naive.complete) return;
+    detail::search_of(planner_)->tuning() = {};
+    std::string steps;
+    for (std::string line : naive.best ? naive.best->tree : std::vector<std::string>()) {
+      if (!line.starts_with('p')) continue;
+      if (const std::size_t space = line.find(' '); space != std::string::npos) {
+        std::ranges::replace(line, ' ', ',');
+        line.replace(space, 1, "(").append(")");
+      }
+      steps += (steps.empty() ? "" : " ") + line;
+    }
+    for (int round = 0; round < (model.preferences.empty() ? 2 : 1); ++round) {
+      EXPECT_EQ(planner_.find(loaded.state, {loaded.root, loaded.arguments}, plan_),
+                naive.best ? Status::Optimal : Status::NoPlan);
+      EXPECT_EQ(loaded.steps_of(plan_), steps);
+      EXPECT_EQ(plan_.score(), naive.best ? naive.best->score : Score());
+    }
+  }
+
+  // One Planner and one Domain serve all the states, so that what a search leaves behind would show.
+  void check_domain(std::uint64_t seed, Theme theme, int states) {
+    RandomDomain model = random_domain(seed, theme);
+    SCOPED_TRACE("seed " + std::to_string(seed) + ", theme " + std::to_string(static_cast<int>(theme)));
+    LoadedRandomDomain loaded(model);
+    for (int state = 0; state < states; ++state) {
+      if (state != 0) loaded.set_cells(model.cells = random_cells(seed * states + state));
+      const NaiveResult naive = plan_naively(model);
+      check_best(model, loaded, naive);
+      check_first(model, loaded, naive);
+      check_without_details(model, loaded, naive);
+      ASSERT_FALSE(HasFailure()) << model.text();
+    }
+  }
+
+  void print_tally() const {
+    std::cout << tally_.exact << " with the same plan, " << tally_.without_plan << " without a plan, " << tally_.bounded
+              << " beyond the enumerator, " << tally_.cut_short << " cut short\n";
+  }
+
   Planner planner_{{.memory = 64 << 20}};
   Plan plan_;
   Tally tally_;
@@ -122,24 +163,25 @@ class RandomDomains : public ::testing::Test {
 TEST_F(RandomDomains, TheSearchAgreesWithTheNaiveEnumerator) {
   const std::uint64_t first = setting("DANDORI_FIRST_SEED", 1);
   const std::uint64_t count = setting("DANDORI_RANDOM_DOMAINS", 400);
-  for (std::uint64_t seed = first; seed < first + count; ++seed) {
-    const RandomDomain model = random_domain(seed);
-    SCOPED_TRACE("seed " + std::to_string(seed));
-    const LoadedRandomDomain loaded(model);
-    const NaiveResult naive = plan_naively(model);
-    check_best(model, loaded, naive);
-    check_first(model, loaded, naive);
-    ASSERT_FALSE(HasFailure()) << model.text();
-  }
-  std::cout << tally_.exact << " with the same plan, " << tally_.without_plan << " without a plan, " << tally_.bounded
-            << " beyond the enumerator, " << tally_.cut_short << " cut short\n";
+  for (std::uint64_t seed = first; seed < first + count && !HasFailure(); ++seed) check_domain(seed, Theme::Any, 1);
+  print_tally();
   EXPECT_GE(tally_.exact, count * 4 / 10);
+  EXPECT_LE(tally_.cut_short, count / 20);
+}
+
+TEST_F(RandomDomains, TheSearchAgreesWithTheNaiveEnumeratorOnEachTheme) {
+  const std::uint64_t first = setting("DANDORI_FIRST_SEED", 1);
+  const std::uint64_t count = setting("DANDORI_RANDOM_DOMAINS", 900);
+  for (std::uint64_t seed = first; seed < first + count && !HasFailure(); ++seed)
+    check_domain(seed, static_cast<Theme>(1 + seed % (kThemes - 1)), 2);
+  print_tally();
+  EXPECT_GE(tally_.exact, count);
   EXPECT_LE(tally_.cut_short, count / 20);
 }
 
 TEST_F(RandomDomains, SlicingChangesNothing) {
   for (std::uint64_t seed = 1000; seed < 1000 + setting("DANDORI_RANDOM_DOMAINS", 400) / 4; ++seed) {
-    const RandomDomain model = random_domain(seed);
+    const RandomDomain model = random_domain(seed, static_cast<Theme>(seed / 4 % 2 * (seed % kThemes)));
     LoadedRandomDomain loaded(model);
     Query query = loaded.query();
     query.first = seed % 5 == 0;

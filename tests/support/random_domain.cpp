@@ -23,31 +23,56 @@ std::string listed(const std::vector<Expression>& items) {
   return items.empty() ? "" : "(" + text + ")";
 }
 
+// In percent.
+struct Odds {
+  int thing = 45;  // as a task's parameter
+  int step_pre = 20;
+  int method_pre = 25;
+  int pick = 30;
+  int let = 15;
+  int cost = 55;
+  int duration = 20;
+  int fallback = 13;
+  int hard = 9;
+  int for_each = 25;
+  int when = 20;
+};
+
+Odds odds_for(Theme theme) {
+  switch (theme) {
+    case Theme::Turns: return {.step_pre = 10, .method_pre = 0, .pick = 0, .fallback = 5, .hard = 50, .for_each = 60};
+    case Theme::Echoes:
+      return {.method_pre = 70, .pick = 5, .cost = 85, .duration = 35, .fallback = 3, .hard = 2, .when = 60};
+    case Theme::Gauges:
+      return {.step_pre = 5, .method_pre = 5, .pick = 5, .fallback = 2, .hard = 2, .for_each = 50, .when = 5};
+    case Theme::Fallbacks: return {.step_pre = 5, .pick = 0, .cost = 10};
+    case Theme::Tolls: return {.step_pre = 5, .method_pre = 5, .pick = 5, .fallback = 2, .hard = 2, .for_each = 35};
+    case Theme::Simple:
+      return {.thing = 0, .method_pre = 60, .pick = 0, .let = 0, .cost = 0, .duration = 0, .fallback = 0};
+    default: return {};
+  }
+}
+
 class DomainMaker {
  public:
-  explicit DomainMaker(std::uint64_t seed) : dice_(seed * 0x2545F4914F6CDD1DULL) {}
+  DomainMaker(std::uint64_t seed, Theme theme)
+      : dice_(seed * 0x2545F4914F6CDD1DULL), theme_(theme), odds_(odds_for(theme)) {}
 
   RandomDomain make() {
-    const int shape = dice_.below(10);
-    takes_turns_ = shape < 2;
-    recursive_ = shape >= 4;
-    domain_.is_finite = shape < 7;
-    terms_.repeats = !takes_turns_ && dice_.chance(recursive_ ? 25 : 60);
-    terms_.counts_freely = !recursive_ && dice_.chance(terms_.repeats ? 60 : 30);
-    weighing_percent_ = dice_.chance(25) ? 0 : 55;
-    saturates_ = dice_.chance(4);
+    takes_turns_ = theme_ == Theme::Turns;
+    terms_.repeats = theme_ == Theme::Echoes;
+    terms_.counts_freely = theme_ == Theme::Gauges || theme_ == Theme::Simple || (terms_.repeats && dice_.chance(30));
+    if (theme_ == Theme::Any) choose_shape();
     base_ = terms_.declarations();
     primitives_ = 2 + dice_.below(4);
     for (int i = 0, count = primitives_ + (takes_turns_ ? 2 : 1 + dice_.below(4)); i < count; ++i) {
       const bool primitive = i < primitives_;
-      domain_.tasks.push_back({(primitive ? "p" : "c") + std::to_string(i), primitive, dice_.chance(45),
+      domain_.tasks.push_back({(primitive ? "p" : "c") + std::to_string(i), primitive, dice_.chance(odds_.thing),
                                !primitive && recursive_ && domain_.is_finite});
     }
-    if (!takes_turns_ && dice_.chance(35)) widen_tasks();
+    if (theme_ == Theme::Any && !takes_turns_ && dice_.chance(35)) widen_tasks();
     for (int i = 0; i < task_count(); ++i) i < primitives_ ? make_primitive(i) : make_compound(i);
-    const int preferences = takes_turns_ ? 4 + dice_.below(7) : dice_.chance(15) ? 0 : 1 + dice_.below(6);
-    for (int left = preferences; left > 0; --left) make_preference(false);
-    for (int left = terms_.counts_freely ? 1 + dice_.below(2) : 0; left > 0; --left) make_preference(true);
+    if (theme_ != Theme::Simple) make_preferences();
     make_query();
     domain_.files = {{"base.htn", base_},
                      {"skill.htn", "import \"base.htn\"\nskill Extra(bonus: int) {\n" + skill_ + "}\n"},
@@ -57,6 +82,19 @@ class DomainMaker {
 
  private:
   int task_count() const { return static_cast<int>(domain_.tasks.size()); }
+
+  void choose_shape() {
+    const int shape = dice_.below(10);
+    takes_turns_ = shape < 2;
+    recursive_ = shape >= 4;
+    domain_.is_finite = shape < 7;
+    terms_.repeats = !takes_turns_ && dice_.chance(recursive_ ? 25 : 60);
+    terms_.counts_freely = !recursive_ && dice_.chance(terms_.repeats ? 60 : 30);
+    if (takes_turns_) odds_ = {.method_pre = 0, .pick = 0, .hard = 4};
+    if (terms_.repeats) odds_ = {.step_pre = 35, .method_pre = 50, .pick = 10};
+    if (dice_.chance(25)) odds_.cost = odds_.fallback = 0;
+    saturates_ = dice_.chance(4);
+  }
 
   // A task without methods can have more parameters than any method has locals.
   void widen_tasks() {
@@ -88,7 +126,7 @@ class DomainMaker {
     if (saturates_ && dice_.chance(40)) return TermMaker::constant(static_cast<double>(5e15F), "5e15");
     if (in_skill && dice_.chance(30)) return TermMaker::constant(2, "bonus");
     const int whole = 1 + dice_.below(3);
-    if (dice_.chance(70)) return TermMaker::constant(whole, std::to_string(whole));
+    if (dice_.chance(theme_ == Theme::Echoes ? 10 : 70)) return TermMaker::constant(whole, std::to_string(whole));
     return dice_.chance(70) ? terms_.number(1) : terms_.real();
   }
 
@@ -96,10 +134,10 @@ class DomainMaker {
     ModelTask& task = domain_.tasks[index];
     ModelWay& way = task.ways.emplace_back(ModelWay{task.name});
     base_ += "primitive " + enter(task) + " {";
-    if (dice_.chance(terms_.repeats ? 35 : 20)) way.pre = terms_.condition(1);
-    if (dice_.chance(weighing_percent_)) way.cost = amount(false);
-    const Expression duration = dice_.chance(20) ? terms_.real() : Expression();
-    const Expression cooldown = index == 0 && dice_.chance(20) ? TermMaker::constant(1, "1") : Expression();
+    if (dice_.chance(odds_.step_pre)) way.pre = terms_.condition(1);
+    if (dice_.chance(odds_.cost)) way.cost = amount(false);
+    const Expression duration = dice_.chance(odds_.duration) ? terms_.real() : Expression();
+    const Expression cooldown = index == 0 && dice_.chance(odds_.duration) ? TermMaker::constant(1, "1") : Expression();
     const Effect effect = terms_.statements(1);
     const Effect expect = dice_.chance(20) ? terms_.statements(0) : Effect{"", [](Moment&, Locals&) {}};
     base_ += clause(dice_.chance(80) ? "pre" : "while", way.pre) + clause("cost", way.cost) +
@@ -123,6 +161,10 @@ class DomainMaker {
     ModelTask& task = domain_.tasks[index];
     int count = index == without_methods_ || dice_.chance(2) ? 0 : 1 + dice_.below(3) + dice_.below(2);
     if (count != 0 && terms_.repeats && !recursive_) count += 2;
+    if (theme_ != Theme::Any) count = 2 + dice_.below(3);
+    // Ties between levels need tasks that always fall back, and others that never do.
+    if (theme_ == Theme::Fallbacks)
+      odds_.fallback = index == task_count() - 1 ? 50 : std::array{0, 0, 60, 100, 100}.at(dice_.below(5));
     if (takes_turns_) count = index == primitives_ ? 4 : 1;
     const int added = dice_.chance(30) ? dice_.below(count + 1) : 0;
     std::string own;
@@ -141,20 +183,19 @@ class DomainMaker {
   std::string make_method(int index, ModelWay& way, bool in_skill) {
     const ModelTask& task = domain_.tasks[index];
     std::string text;
-    way.picks = takes_turns_ || dice_.chance(terms_.repeats ? 90 : 70) ? 0 : dice_.chance(75) ? 1 : 2;
+    way.picks = !dice_.chance(odds_.pick) ? 0 : dice_.chance(75) ? 1 : 2;
     for (int i = 0; i < way.picks; ++i) {
       terms_.things.push_back({"y" + std::to_string(i), task.arity() + i});
       text += " pick " + terms_.things.back().name + ": Thing;";
     }
-    if (dice_.chance(15)) {
+    if (dice_.chance(odds_.let)) {
       way.let = terms_.number(1);
       terms_.numbers.push_back({"z", task.arity() + way.picks});
     }
-    if (!takes_turns_ && dice_.chance(way.picks != 0 ? 70 : terms_.repeats ? 50 : 25))
-      way.pre = terms_.condition(dice_.below(3));
+    if (dice_.chance(way.picks != 0 ? 70 : odds_.method_pre)) way.pre = terms_.condition(dice_.below(3));
     if (way.picks != 0 && dice_.chance(30)) way.order_by = dice_.chance(80) ? terms_.number(1) : terms_.real();
-    if (dice_.chance(weighing_percent_ / 3)) way.cost = amount(in_skill);
-    if (dice_.chance(weighing_percent_ / 4)) way.fallback = 1 + dice_.below(2);
+    if (dice_.chance(odds_.cost / 3)) way.cost = amount(in_skill);
+    if (dice_.chance(odds_.fallback)) way.fallback = dice_.chance(70) ? 1 : 2;
     text += clause("let z =", way.let) + clause("pre", way.pre) + clause("order by", way.order_by) +
             clause("cost", way.cost);
     if (way.fallback != 0) text += " fallback " + std::to_string(way.fallback) + ";";
@@ -163,8 +204,11 @@ class DomainMaker {
     bool goes_deeper = false;
     int subtasks = dice_.chance(10) ? 0 : 1 + dice_.below(3);
     if (takes_turns_ && dice_.chance(90)) subtasks = index == primitives_ ? 1 : 4;
+    if (theme_ == Theme::Fallbacks) subtasks = dice_.chance(80) ? 1 : 2;
     for (int left = subtasks; left > 0; --left) {
-      int callee = dice_.chance(takes_turns_ && index != primitives_ ? 95 : 25) ? index - 1 : dice_.below(index);
+      int callee = dice_.chance((takes_turns_ && index != primitives_) || theme_ == Theme::Fallbacks ? 95 : 25)
+                       ? index - 1
+                       : dice_.below(index);
       if (recursive_ && dice_.chance(35)) callee = primitives_ + dice_.below(task_count() - primitives_);
       goes_deeper |= task.takes_depth && callee >= index;
       way.subtasks.push_back(make_call(task, callee, callee >= index));
@@ -195,7 +239,7 @@ class DomainMaker {
   }
 
   Expression pattern(Moment::Is event) {
-    const int index = dice_.below(dice_.chance(65) ? primitives_ : task_count());
+    const int index = dice_.below(dice_.chance(theme_ == Theme::Gauges ? 0 : 65) ? primitives_ : task_count());
     const ModelTask& task = domain_.tasks[index];
     int way =
         task.primitive || task.ways.empty() || dice_.chance(50) ? -1 : dice_.below(static_cast<int>(task.ways.size()));
@@ -210,16 +254,34 @@ class DomainMaker {
             }};
   }
 
+  void make_preferences() {
+    int count = dice_.below(3);
+    if (theme_ == Theme::Any) count = takes_turns_ ? 4 + dice_.below(7) : dice_.chance(15) ? 0 : 1 + dice_.below(6);
+    if (theme_ == Theme::Turns) count = 2 + dice_.below(dice_.chance(70) ? 4 : 30);
+    for (; count > 0; --count) {
+      const bool owes = (theme_ == Theme::Turns || theme_ == Theme::Gauges) && dice_.chance(50);
+      make_preference(owes ? "sometime" : kForms.at(dice_.below(kForms.size())));
+    }
+    for (count = theme_ == Theme::Tolls ? 2 + dice_.below(4) : 0; count > 0; --count) make_preference("before");
+    for (count = terms_.counts_freely ? 1 + dice_.below(2) : 0; count > 0; --count) make_preference("at_end", true);
+    if (theme_ != Theme::Echoes) return;
+    // So that any wrong value shows in the score.
+    domain_.preferences.push_back({.name = "audit", .form = "at_end", .second = checksum(), .is_amount = true});
+    base_ += "prefer audit: minimize(" + domain_.preferences.back().second.text + ")\n";
+  }
+
   // A gauge is the amount of one int at the end, which the search has a bound for.
-  void make_preference(bool is_gauge) {
+  void make_preference(const std::string& form, bool is_gauge = false) {
+    // Many requires would leave no plan.
+    const bool hard =
+        !is_gauge && (theme_ != Theme::Turns || domain_.preferences.size() < 2) && dice_.chance(odds_.hard);
     const bool in_skill = dice_.chance(25);
     const std::string name = "w" + std::to_string(domain_.preferences.size());
     ModelPreference& made = domain_.preferences.emplace_back(
-        ModelPreference{(in_skill ? "extra." : "") + name, is_gauge ? "at_end" : kForms.at(dice_.below(kForms.size())),
-                        !is_gauge && dice_.chance(takes_turns_ ? 4 : 9), dice_.chance(25)});
+        ModelPreference{(in_skill ? "extra." : "") + name, form, hard, dice_.chance(hard ? 20 : odds_.for_each)});
     enter({.takes_thing = made.for_each_thing});
     std::string text = (made.hard ? "require " : "prefer ") + name + (made.for_each_thing ? "(x: Thing)" : "");
-    if (dice_.chance(20)) text += " when " + (made.when = terms_.condition(1)).text;
+    if (dice_.chance(odds_.when)) text += " when " + (made.when = terms_.condition(1)).text;
     if (!made.hard && dice_.chance(70)) text += " weight " + (made.weight = amount(in_skill)).text;
     const bool is_trajectory = made.form != "before" && made.form != "at_end";
     (in_skill ? skill_ : base_) +=
@@ -227,16 +289,18 @@ class DomainMaker {
   }
 
   std::string make_outcome(ModelPreference& made, bool is_gauge) {
-    made.is_amount = is_gauge || (!made.hard && dice_.chance(40));
-    made.second = is_gauge           ? terms_.int_cell()
+    made.is_amount = is_gauge || (!made.hard && dice_.chance(theme_ == Theme::Tolls ? 10 : 40));
+    made.second = is_gauge           ? terms_.counter()
                   : !made.is_amount  ? terms_.condition(1)
                   : dice_.chance(80) ? terms_.number(1)
                                      : terms_.real();
     std::string text = made.second.text;
-    if (made.is_amount && dice_.chance(50)) {
-      text = "maximize(" + text + ", 2)";
-      made.second.value = [value = made.second.value](const Moment& now, Locals& locals) {
-        return 2 - value(now, locals);
+    if (made.is_amount && dice_.chance(is_gauge && text != "level" ? 80 : 40)) {
+      const int mark = is_gauge ? 30 : 2;
+      const Expression top = dice_.chance(80) ? TermMaker::constant(mark, std::to_string(mark)) : terms_.number(0);
+      text = "maximize(" + text + ", " + top.text + ")";
+      made.second.value = [top = top.value, value = made.second.value](const Moment& now, Locals& locals) {
+        return top(now, locals) - value(now, locals);
       };
     } else if (made.is_amount) {
       text = "minimize(" + text + ")";
@@ -270,32 +334,24 @@ class DomainMaker {
     if (root.takes_thing) domain_.root_arguments[0] = 1 + dice_.below(kThings);
     for (int i = 0; i < root.numbers; ++i) domain_.root_arguments[root.first_number() + i] = dice_.below(4);
     if (root.takes_depth) domain_.root_arguments[root.arity() - 1] = 1 + dice_.below(3);
-    Cells& cells = domain_.cells;
-    for (int i = kFlags; i < kCounters; ++i) cells[i] = dice_.below(2);
-    for (const int i : {+kCounters, kCounters + 1, +kColour}) cells[i] = dice_.below(3);
-    for (const int i : {kLevel, kTimer}) cells[i] = dice_.below(3) * 0.5;
-    cells[kAt] = dice_.below(kThings + 1);
-    for (int thing = 1; thing <= kThings; ++thing) {
-      cells[kHas + thing] = dice_.below(2);
-      cells[kStock + thing] = dice_.below(3);
-      for (int other = 1; other <= kThings; ++other)
-        cells[kLink + thing * (kThings + 1) + other] = dice_.chance(60) ? 1 : 0;
-    }
+    domain_.cells = random_cells(static_cast<std::uint64_t>(dice_.below(1 << 30)));
   }
 
   Dice dice_;
-  TermMaker terms_{dice_};
+  Theme theme_;
+  Odds odds_;
+  TermMaker terms_{dice_, theme_};
   RandomDomain domain_;
   std::string base_;
   std::string skill_;
   int primitives_ = 0;
   int without_methods_ = -1;
-  int weighing_percent_ = 0;
-  bool takes_turns_ =
-      false;  // the same choice several times over, under many preferences, which is where bounds matter
+  bool takes_turns_ = false;  // as in Theme::Turns
   bool recursive_ = false;
   bool saturates_ = false;
 };
+
+Value whole(double value) { return static_cast<int>(value); }
 
 // The host sees every thing but the first.
 Library with_host(const std::vector<Bytes>& modules, const Loaded* host) {
@@ -330,13 +386,36 @@ std::string RandomDomain::text() const {
   return all;
 }
 
-RandomDomain random_domain(std::uint64_t seed) { return DomainMaker(seed).make(); }
+RandomDomain random_domain(std::uint64_t seed, Theme theme) { return DomainMaker(seed, theme).make(); }
+
+Cells random_cells(std::uint64_t seed) {
+  Dice dice(seed);
+  Cells cells = {};
+  for (int i = kFlags; i < kCounters; ++i) cells[i] = dice.below(2);
+  for (const int i : {+kCounters, kCounters + 1, +kColour}) cells[i] = dice.below(3);
+  for (const int i : {kLevel, kTimer}) cells[i] = dice.below(3) * 0.5;
+  cells[kAt] = dice.below(kThings + 1);
+  for (int thing = 1; thing <= kThings; ++thing) {
+    cells[kHas + thing] = dice.below(2);
+    cells[kStock + thing] = dice.below(3);
+    for (int other = 1; other <= kThings; ++other)
+      cells[kLink + thing * (kThings + 1) + other] = dice.chance(60) ? 1 : 0;
+  }
+  return cells;
+}
 
 LoadedRandomDomain::LoadedRandomDomain(const RandomDomain& model, const std::vector<Bytes>& modules)
     : Loaded(with_host(modules, this), {.agent = "Hero"}), root(task(model.tasks[model.root].name)) {
-  const Cells& cells = model.cells;
+  set_cells(model.cells);
+  const ModelTask& asked = model.tasks[model.root];
+  for (int i = 0; i < asked.arity(); ++i) {
+    const double argument = model.root_arguments[i];
+    arguments.push_back(i < asked.first_number() ? object(thing_name(argument)) : whole(argument));
+  }
+}
+
+void LoadedRandomDomain::set_cells(const Cells& cells) {
   const auto thing = [this](double which) { return which == 0 ? Value() : object(thing_name(which)); };
-  const auto whole = [](double value) { return Value(static_cast<int>(value)); };
   for (int i = 0; i < 3; ++i) set("b" + std::to_string(i), {}, cells[kFlags + i] != 0);
   for (int i = 0; i < 2; ++i) set("n" + std::to_string(i), {}, whole(cells[kCounters + i]));
   set("level", {}, static_cast<float>(cells[kLevel]));
@@ -349,9 +428,6 @@ LoadedRandomDomain::LoadedRandomDomain(const RandomDomain& model, const std::vec
     set("stock", {thing(i)}, whole(cells[kStock + i]));
     for (int j = 1; j <= kThings; ++j) set("link", {thing(i), thing(j)}, cells[kLink + i * (kThings + 1) + j] != 0);
   }
-  const ModelTask& asked = model.tasks[model.root];
-  for (int i = 0; i < asked.arity(); ++i)
-    arguments.push_back(i < asked.first_number() ? thing(model.root_arguments[i]) : whole(model.root_arguments[i]));
 }
 
 }  // namespace dandori::test_support

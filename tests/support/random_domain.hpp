@@ -97,7 +97,21 @@ struct RandomDomain {
   std::string text() const;
 };
 
-RandomDomain random_domain(std::uint64_t seed);
+// A domain of any kind seldom comes near the edge of one of the search's rules, so the other themes each dwell on some.
+enum class Theme : std::uint8_t {
+  Any,
+  Turns,      // the same choice several times over, under many preferences: debts and memos
+  Echoes,     // the same few terms before and after what changes them: facts, remembered defs and reuse
+  Gauges,     // counters that steps move by constants, and goals on them
+  Fallbacks,  // at every depth
+  Tolls,      // `before` with plain conditions
+  Simple,     // what a decision tree can hold
+};
+constexpr int kThemes = 7;
+
+RandomDomain random_domain(std::uint64_t seed, Theme theme = Theme::Any);
+// Another first state, which suits any domain.
+Cells random_cells(std::uint64_t seed);
 
 // Linked as `Hero`, in the domain's first state.
 struct LoadedRandomDomain : Loaded {
@@ -105,6 +119,7 @@ struct LoadedRandomDomain : Loaded {
   explicit LoadedRandomDomain(const RandomDomain& model) : LoadedRandomDomain(model, {must(compile(model.files))}) {}
 
   Query query() const { return {.task = root, .arguments = arguments, .details = true}; }
+  void set_cells(const Cells& cells);
 
   Task root;
   std::vector<Value> arguments;

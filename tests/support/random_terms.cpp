@@ -32,6 +32,25 @@ Expression infix(const Expression& left, const char* sign, const Expression& rig
 
 double truth(bool value) { return value ? 1 : 0; }
 
+Expression negation(const Expression& operand) {
+  return binary("(not " + operand.text + ")", operand, operand, [](double a, double) { return 1 - a; });
+}
+
+Expression whole_number(int value) { return TermMaker::constant(value, std::to_string(value)); }
+
+Expression stocked(const Expression& subject, const Expression& least) {
+  return {"stocked(" + subject.text + ", " + least.text + ")",
+          [subject = subject.value, least = least.value](const Moment& now, Locals& locals) {
+            const int which = static_cast<int>(subject(now, locals));
+            return truth(now.cells[kHas + which] != 0 && now.cells[kStock + which] >= least(now, locals));
+          }};
+}
+
+// A def with a loop, whose value changes only with its argument.
+Expression two_more(const Expression& number) {
+  return binary("two_more(" + number.text + ")", number, number, [](double a, double) { return a + 2; });
+}
+
 Effect assignment(const std::string& name, int first, const Expression* index, const Expression& value) {
   const auto at = index == nullptr ? nullptr : index->value;
   return {name + (index == nullptr ? "" : "(" + index->text + ")") + " = " + value.text + "; ",
@@ -60,20 +79,37 @@ int Dice::below(int limit) {
 
 std::string thing_name(double thing) { return thing == 0 ? "none" : "o" + std::to_string(static_cast<int>(thing)); }
 
+Expression checksum() {
+  Expression sum = whole_number(900);
+  const auto add = [&sum](int factor, const Expression& part) {
+    sum = infix(sum, "+", infix(whole_number(factor), "*", part, [](double a, double b) { return a * b; }),
+                [](double a, double b) { return a + b; });
+  };
+  add(1, cell("n0", kCounters));
+  add(-3, cell("n1", kCounters + 1));
+  add(7, cell("level", kLevel));
+  add(-5, cell("fuse", kTimer));
+  for (int i = 1; i <= kThings; ++i) add(2 * i, cell("stock(" + thing_name(i) + ")", kStock + i));
+  return sum;
+}
+
 // Free slots make the tables large without adding members, which gives every kind of storage a turn.
 std::string TermMaker::declarations() {
   const std::array<int, 5> capacities = {0, 0, 40, 300, 9000};
+  const int capacity = capacities.at(dice_.below(5));
+  most_loops_ = capacity < 1000 ? 2 : 1;
   const auto shared = [this] { return std::string(dice_.chance(30) ? "shared var " : "var "); };
   std::string text = "enum Colour { Red, Green, Blue }\ntype Thing\ntype Tool: Thing\ntype Spare: Thing capacity " +
-                     std::to_string(capacities.at(dice_.below(5))) +
-                     "\nobject o1: Thing\nobject o2: Tool\nobject o3: Thing\n";
+                     std::to_string(capacity) + "\nobject o1: Thing\nobject o2: Tool\nobject o3: Thing\n";
   for (const char* variable :
        {"b0: bool", "b1: bool", "b2: bool", "n0: int", "n1: int", "level: float", "colour: Colour", "at: Thing",
         "fuse: timer", "has(Thing): bool", "stock(Thing): int", "link(Thing, Thing): bool"}) {
     text += shared() + variable + "\n";
   }
   return text +
-         "extern def seen(t: Thing): bool\ndef stocked(t: Thing, least: int): bool = has(t) and stock(t) >= least\n";
+         "extern def seen(t: Thing): bool\ndef stocked(t: Thing, least: int): bool = has(t) and stock(t) >= least\n"
+         "def ready(t: Thing): bool = stocked(t, 1) or fuse > 0\n"
+         "def two_more(k: int): int = k + count(c: Colour, c > Red)\n";
 }
 
 Expression TermMaker::constant(double value, std::string text) {
@@ -112,8 +148,7 @@ Expression TermMaker::thing() {
 }
 
 Expression TermMaker::number(int depth) {
-  if (depth != 0 && repeats_now(65))
-    return infix(int_cell(), "+", constant(1, "1"), [](double a, double b) { return a + b; });
+  if (depth != 0 && repeats_now(75)) return echo();
   const int kind = dice_.below(depth == 0 ? 5 : 12);
   if (kind == 0 && !numbers.empty()) return local(numbers[dice_.below(static_cast<int>(numbers.size()))]);
   if (kind <= 1) {
@@ -122,7 +157,7 @@ Expression TermMaker::number(int depth) {
   }
   if (kind <= 3) return cell("n" + std::to_string(kind - 2), kCounters + kind - 2);
   if (kind == 4) return table_cell("stock", kStock, thing());
-  if (kind == 5 && loops_open_ < 2) return loop(depth, true);
+  if (kind == 5 && loops_open_ < most_loops_) return loop(depth, true);
   const Expression left = number(depth - 1);
   const Expression right = number(depth - 1);
   switch (kind) {
@@ -145,6 +180,16 @@ Expression TermMaker::number(int depth) {
 
 Expression TermMaker::int_cell() {
   return dice_.chance(50) ? cell("n0", kCounters) : table_cell("stock", kStock, thing());
+}
+
+Expression TermMaker::counter() { return dice_.chance(12) ? cell("level", kLevel) : int_cell(); }
+
+Expression TermMaker::echo() {
+  const Expression subject = int_cell();
+  const int kind = dice_.below(10);
+  if (kind < 2) return two_more(subject);
+  if (kind == 2) return infix(subject, "%", whole_number(1), [](double, double) { return 0.0; });
+  return infix(subject, "+", whole_number(1), [](double a, double b) { return a + b; });
 }
 
 // Halves only, so that a double and a float agree.
@@ -170,13 +215,35 @@ Expression TermMaker::comparison(const Expression& left, const Expression& right
   }
 }
 
+// One that the search tests without running any code.
+Expression TermMaker::plain_atom() {
+  const int kind = dice_.below(things.empty() ? 6 : 9);
+  if (kind < 3) return cell("b" + std::to_string(kind), kFlags + kind);
+  if (kind < 6) return comparison(cell("n0", kCounters), whole_number(dice_.below(4)), 6);
+  return comparison(local(things.back()), constant(kind - 5, thing_name(kind - 5)), 2);
+}
+
+Expression TermMaker::echoed_atom() {
+  const int kind = dice_.below(10);
+  if (kind < 5) {
+    const Expression subject = kind < 4 ? table_cell("stock", kStock, thing()) : number(1);
+    const Expression limit = whole_number(dice_.chance(70) ? 1 : 2);
+    return dice_.chance(50) ? comparison(subject, limit, 6) : comparison(limit, subject, 6);
+  }
+  const Expression subject = thing();
+  Expression call = stocked(subject, whole_number(1));
+  if (kind >= 7) {
+    call = binary("ready(" + subject.text + ")", call, cell("fuse", kTimer),
+                  [](double a, double b) { return truth(a != 0 || b > 0); });
+  }
+  return dice_.chance(60) ? call : negation(call);
+}
+
 Expression TermMaker::atom() {
   if (event && dice_.chance(event_percent)) return event();
-  if (repeats_now(60)) {
-    const Expression stock = dice_.chance(70) ? table_cell("stock", kStock, thing()) : number(1);
-    return dice_.chance(50) ? comparison(stock, constant(1, "1"), 6) : comparison(constant(1, "1"), stock, 6);
-  }
-  const int kind = repeats_now(50) ? 9 : dice_.below(things.empty() ? 9 : 13);
+  if (theme_ == Theme::Tolls && dice_.chance(85)) return plain_atom();
+  if (repeats_now(80)) return echoed_atom();
+  const int kind = dice_.below(things.empty() ? 9 : 13);
   if (kind < 3) return cell("b" + std::to_string(kind), kFlags + kind);
   if (kind == 3 || kind == 4) {
     const Expression left = kind == 3 ? number(dice_.below(2)) : real();
@@ -191,14 +258,7 @@ Expression TermMaker::atom() {
   if (kind == 7) return comparison(subject, cell("at", kAt), 2);
   if (kind == 8)
     return binary("seen(" + subject.text + ")", subject, subject, [](double a, double) { return truth(a >= 2); });
-  if (kind == 9) {
-    const Expression least = repeats_now(80) ? constant(1, "1") : number(0);
-    return {"stocked(" + subject.text + ", " + least.text + ")",
-            [subject = subject.value, least = least.value](const Moment& now, Locals& locals) {
-              const int which = static_cast<int>(subject(now, locals));
-              return truth(now.cells[kHas + which] != 0 && now.cells[kStock + which] >= least(now, locals));
-            }};
-  }
+  if (kind == 9) return stocked(subject, number(0));
   const Expression other = thing();
   return {"link(" + subject.text + ", " + other.text + ")",
           [a = subject.value, b = other.value](const Moment& now, Locals& locals) {
@@ -207,11 +267,15 @@ Expression TermMaker::atom() {
 }
 
 Expression TermMaker::condition(int depth) {
+  if (theme_ == Theme::Simple) {
+    const Expression left = dice_.chance(70) ? plain_atom() : negation(plain_atom());
+    return depth < 2 ? left : infix(left, "and", plain_atom(), [](double a, double b) { return a * b; });
+  }
   const int kind = depth == 0 ? 0 : dice_.below(9);
   if (kind <= 2) return atom();
-  if (kind == 3 && loops_open_ < 2) return loop(depth, false);
+  if (kind == 3 && loops_open_ < most_loops_) return loop(depth, false);
   const Expression left = condition(depth - 1);
-  if (kind == 4) return binary("(not " + left.text + ")", left, left, [](double a, double) { return 1 - a; });
+  if (kind == 4) return negation(left);
   const Expression right = condition(depth - 1);
   if (kind == 5) return infix(left, "implies", right, [](double a, double b) { return truth(a == 0 || b != 0); });
   if (kind == 6) return infix(left, "or", right, [](double a, double b) { return truth(a + b != 0); });
@@ -243,34 +307,56 @@ Expression TermMaker::loop(int depth, bool for_number) {
 }
 
 Effect TermMaker::count() {
-  const bool of_table = dice_.chance(50);
+  if (theme_ == Theme::Gauges && dice_.chance(10)) {
+    const Expression less =
+        infix(cell("level", kLevel), "-", constant(0.5, "0.5"), [](double a, double b) { return a - b; });
+    return {"level -= 0.5; ", assignment("", kLevel, nullptr, less).apply};
+  }
+  const bool is_simple = theme_ == Theme::Simple;
+  const bool of_table = !is_simple && dice_.chance(50);
   const Expression index = thing();
   const Expression target = of_table ? table_cell("stock", kStock, index) : cell("n0", kCounters);
-  const int fixed = dice_.below(4) - 1;
-  const Expression amount = dice_.chance(90) ? constant(fixed, std::to_string(fixed)) : number(0);
-  const bool adds = dice_.chance(50);
+  // A bound is tight only where the steps go its way.
+  const bool rises = theme_ == Theme::Gauges && dice_.chance(85);
+  const int fixed = rises ? 1 + dice_.below(3) : dice_.below(4) - 1;
+  const Expression amount = is_simple || dice_.chance(95) ? whole_number(fixed) : within(number(0), 2);
+  const bool adds = rises || dice_.chance(50);
   const Expression result = adds ? infix(target, "+", amount, [](double a, double b) { return a + b; })
                                  : infix(target, "-", amount, [](double a, double b) { return a - b; });
   return {target.text + (adds ? " += " : " -= ") + amount.text + "; ",
           assignment("", of_table ? kStock : kCounters, of_table ? &index : nullptr, result).apply};
 }
 
+// Up to 2 it sets a flag, then a counter, the colour (5), `at`, a float (8) or a cell. 12 is `if`, and 13 is `for`.
+int TermMaker::kind_of_statement(int depth) {
+  if (theme_ == Theme::Simple || (theme_ == Theme::Tolls && dice_.chance(85))) return dice_.below(4);
+  if (theme_ == Theme::Gauges && dice_.chance(85)) return depth == 0 ? 6 : std::array{6, 12, 12, 13}.at(dice_.below(4));
+  if (theme_ == Theme::Echoes && dice_.chance(85))
+    return std::array{3, 3, 3, 4, 6, 8, 8, 9, 9, 10, 12, 12, 13, 13}.at(dice_.below(depth == 0 ? 10 : 14));
+  return repeats_now(50) ? (dice_.chance(60) ? 9 : 3) : dice_.below(depth == 0 ? 12 : 14);
+}
+
 Effect TermMaker::statement(int depth) {
   if (counts_freely && dice_.chance(depth == 0 ? 70 : 45)) return count();
-  const int kind = repeats_now(50) ? (dice_.chance(60) ? 9 : 3) : dice_.below(depth == 0 ? 12 : 14);
+  const int kind = kind_of_statement(depth);
   const int flag = dice_.below(2);
   const Expression fixed = constant(flag, flag != 0 ? "true" : "false");
   if (kind < 3)
-    return assignment("b" + std::to_string(kind), kFlags + kind, nullptr, dice_.chance(80) ? fixed : condition(1));
+    return assignment("b" + std::to_string(kind), kFlags + kind, nullptr,
+                      theme_ == Theme::Simple || dice_.chance(80) ? fixed : condition(1));
   if (kind < 5) {
-    const Expression counter = cell("n" + std::to_string(kind - 3), kCounters + kind - 3);
-    const Expression next = infix(counter, "+", constant(1, "1"), [](double a, double b) { return a + b; });
-    return assignment(counter.text, kCounters + kind - 3, nullptr, within(dice_.chance(60) ? next : number(1), 3));
+    const Expression target = cell("n" + std::to_string(kind - 3), kCounters + kind - 3);
+    const Expression next = infix(target, "+", constant(1, "1"), [](double a, double b) { return a + b; });
+    const Expression value = theme_ == Theme::Simple || dice_.chance(30)
+                                 ? whole_number(dice_.below(4))
+                                 : within(dice_.chance(60) ? next : number(1), theme_ == Theme::Echoes ? 9 : 3);
+    return assignment(target.text, kCounters + kind - 3, nullptr, value);
   }
   if (kind == 5) return assignment("colour", kColour, nullptr, constant(flag + 1, kColours.at(flag + 1)));
   if (kind == 6 || kind == 7) return assignment("at", kAt, nullptr, thing());
   if (kind == 8)
-    return assignment(flag != 0 ? "level" : "fuse", flag != 0 ? kLevel : kTimer, nullptr, within(real(), 1));
+    return assignment(flag != 0 ? "level" : "fuse", flag != 0 ? kLevel : kTimer, nullptr,
+                      within(real(), theme_ == Theme::Echoes ? 3 : 1));
   if (kind <= 11) {
     const Expression index = thing();
     return kind == 9 ? assignment("stock", kStock, &index, within(number(1), 2))
@@ -301,7 +387,8 @@ Effect TermMaker::statement(int depth) {
 Effect TermMaker::statements(int depth) {
   std::string text;
   std::vector<Effect> all;
-  for (int left = dice_.below(3); left > 0; --left) text += all.emplace_back(statement(depth)).text;
+  for (int left = dice_.below(theme_ == Theme::Echoes && depth != 0 ? 5 : 3); left > 0; --left)
+    text += all.emplace_back(statement(depth)).text;
   return {text, [all](Moment& now, Locals& locals) {
             for (const Effect& each : all) each.apply(now, locals);
           }};

@@ -30,6 +30,8 @@ class Dice {
 };
 
 std::string thing_name(double thing);
+// A number that tells most states apart.
+Expression checksum();
 
 class TermMaker {
  public:
@@ -38,13 +40,13 @@ class TermMaker {
     int slot;
   };
 
-  explicit TermMaker(Dice& dice) : dice_(dice) {}
+  TermMaker(Dice& dice, Theme theme) : dice_(dice), theme_(theme) {}
 
   // The text that declares the types and the variables.
   std::string declarations();
   Expression thing();
   Expression number(int depth);
-  Expression int_cell();
+  Expression counter();
   Expression real();
   Expression condition(int depth);
   Effect statements(int depth);
@@ -60,15 +62,22 @@ class TermMaker {
 
  private:
   bool repeats_now(int percent) { return repeats && dice_.chance(percent); }
+  Expression int_cell();
+  Expression echo();
   Expression atom();
+  Expression plain_atom();
+  Expression echoed_atom();
   Expression comparison(const Expression& left, const Expression& right, int operators);
   Expression loop(int depth, bool for_number);
   Effect statement(int depth);
+  int kind_of_statement(int depth);
   Effect count();
   Local enter_loop();
 
   Dice& dice_;
+  Theme theme_;
   int loops_open_ = 0;
+  int most_loops_ = 0;  // within one another, before the compiler finds them too long
 };
 
 }  // namespace dandori::test_support
