@@ -36,6 +36,7 @@ struct Odds {
   int hard = 9;
   int for_each = 25;
   int when = 20;
+  int expect = 20;
 };
 
 Odds odds_for(Theme theme) {
@@ -44,9 +45,11 @@ Odds odds_for(Theme theme) {
     case Theme::Echoes:
       return {.method_pre = 70, .pick = 5, .cost = 85, .duration = 35, .fallback = 3, .hard = 2, .when = 60};
     case Theme::Gauges:
-      return {.step_pre = 5, .method_pre = 5, .pick = 5, .fallback = 2, .hard = 2, .for_each = 50, .when = 5};
+      return {
+          .step_pre = 5, .method_pre = 5, .pick = 5, .fallback = 2, .hard = 2, .for_each = 50, .when = 5, .expect = 60};
     case Theme::Fallbacks: return {.step_pre = 5, .pick = 0, .cost = 10};
-    case Theme::Tolls: return {.step_pre = 5, .method_pre = 5, .pick = 5, .fallback = 2, .hard = 2, .for_each = 35};
+    case Theme::Tolls:
+      return {.step_pre = 5, .method_pre = 5, .pick = 5, .fallback = 2, .hard = 2, .for_each = 50, .when = 50};
     case Theme::Simple:
       return {.thing = 0, .method_pre = 60, .pick = 0, .let = 0, .cost = 0, .duration = 0, .fallback = 0};
     default: return {};
@@ -62,10 +65,14 @@ class DomainMaker {
     takes_turns_ = theme_ == Theme::Turns;
     terms_.repeats = theme_ == Theme::Echoes;
     terms_.counts_freely = theme_ == Theme::Gauges || theme_ == Theme::Simple || (terms_.repeats && dice_.chance(30));
+    terms_.counts_level = theme_ == Theme::Gauges && dice_.chance(15);
+    saturates_ = takes_turns_ && dice_.chance(15);
     if (theme_ == Theme::Any) choose_shape();
+    in_rounds_ = takes_turns_ && dice_.chance(50);
     base_ = terms_.declarations();
     primitives_ = 2 + dice_.below(4);
-    for (int i = 0, count = primitives_ + (takes_turns_ ? 2 : 1 + dice_.below(4)); i < count; ++i) {
+    const int compounds = in_rounds_ ? 3 : takes_turns_ ? 2 : 1 + dice_.below(4);
+    for (int i = 0; i < primitives_ + compounds; ++i) {
       const bool primitive = i < primitives_;
       domain_.tasks.push_back({(primitive ? "p" : "c") + std::to_string(i), primitive, dice_.chance(odds_.thing),
                                !primitive && recursive_ && domain_.is_finite});
@@ -139,7 +146,7 @@ class DomainMaker {
     const Expression duration = dice_.chance(odds_.duration) ? terms_.real() : Expression();
     const Expression cooldown = index == 0 && dice_.chance(odds_.duration) ? TermMaker::constant(1, "1") : Expression();
     const Effect effect = terms_.statements(1);
-    const Effect expect = dice_.chance(20) ? terms_.statements(0) : Effect{"", [](Moment&, Locals&) {}};
+    const Effect expect = dice_.chance(odds_.expect) ? terms_.statements(0) : Effect{"", [](Moment&, Locals&) {}};
     base_ += clause(dice_.chance(80) ? "pre" : "while", way.pre) + clause("cost", way.cost) +
              clause("duration", duration) + clause("cooldown", cooldown) + " effect { " + effect.text + "} expect { " +
              expect.text + "} }\n";
@@ -203,7 +210,7 @@ class DomainMaker {
     std::string body;
     bool goes_deeper = false;
     int subtasks = dice_.chance(10) ? 0 : 1 + dice_.below(3);
-    if (takes_turns_ && dice_.chance(90)) subtasks = index == primitives_ ? 1 : 4;
+    if (takes_turns_ && dice_.chance(90)) subtasks = index == primitives_ ? 1 : in_rounds_ ? 2 : 4;
     if (theme_ == Theme::Fallbacks) subtasks = dice_.chance(80) ? 1 : 2;
     for (int left = subtasks; left > 0; --left) {
       int callee = dice_.chance((takes_turns_ && index != primitives_) || theme_ == Theme::Fallbacks ? 95 : 25)
@@ -295,7 +302,7 @@ class DomainMaker {
                   : dice_.chance(80) ? terms_.number(1)
                                      : terms_.real();
     std::string text = made.second.text;
-    if (made.is_amount && dice_.chance(is_gauge && text != "level" ? 80 : 40)) {
+    if (made.is_amount && dice_.chance(is_gauge ? 80 : 40)) {
       const int mark = is_gauge ? 30 : 2;
       const Expression top = dice_.chance(80) ? TermMaker::constant(mark, std::to_string(mark)) : terms_.number(0);
       text = "maximize(" + text + ", " + top.text + ")";
@@ -320,7 +327,8 @@ class DomainMaker {
     std::vector<Expression> arguments;
     made.steps = dice_.below(4);
     if (made.form.ends_with("steps")) arguments.push_back({std::to_string(made.steps)});
-    arguments.push_back(made.first = terms_.condition(dice_.below(2)));
+    made.first = takes_turns_ && dice_.chance(20) ? terms_.event_or_flag() : terms_.condition(dice_.below(2));
+    arguments.push_back(made.first);
     if (made.form.starts_with("sometime_") || made.form.starts_with("always_")) {
       arguments.push_back(made.second = terms_.condition(dice_.below(2)));
     }
@@ -347,6 +355,7 @@ class DomainMaker {
   int primitives_ = 0;
   int without_methods_ = -1;
   bool takes_turns_ = false;  // as in Theme::Turns
+  bool in_rounds_ = false;    // two of two turns, so that some of what is left is a caller's
   bool recursive_ = false;
   bool saturates_ = false;
 };

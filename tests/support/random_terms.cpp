@@ -182,7 +182,7 @@ Expression TermMaker::int_cell() {
   return dice_.chance(50) ? cell("n0", kCounters) : table_cell("stock", kStock, thing());
 }
 
-Expression TermMaker::counter() { return dice_.chance(12) ? cell("level", kLevel) : int_cell(); }
+Expression TermMaker::counter() { return counts_level ? cell("level", kLevel) : int_cell(); }
 
 Expression TermMaker::echo() {
   const Expression subject = int_cell();
@@ -282,6 +282,14 @@ Expression TermMaker::condition(int depth) {
   return infix(left, "and", right, [](double a, double b) { return a * b; });
 }
 
+// What a step can meet without being named.
+Expression TermMaker::event_or_flag() {
+  const Expression named = event();
+  const int flag = dice_.below(3);
+  return infix(named, "or", cell("b" + std::to_string(flag), kFlags + flag),
+               [](double a, double b) { return truth(a + b != 0); });
+}
+
 TermMaker::Local TermMaker::enter_loop() {
   things.push_back({"e" + std::to_string(loops_open_), kFirstLoopSlot + loops_open_});
   ++loops_open_;
@@ -307,10 +315,10 @@ Expression TermMaker::loop(int depth, bool for_number) {
 }
 
 Effect TermMaker::count() {
-  if (theme_ == Theme::Gauges && dice_.chance(10)) {
-    const Expression less =
-        infix(cell("level", kLevel), "-", constant(0.5, "0.5"), [](double a, double b) { return a - b; });
-    return {"level -= 0.5; ", assignment("", kLevel, nullptr, less).apply};
+  if (counts_level && dice_.chance(50)) {
+    const Expression more =
+        infix(cell("level", kLevel), "+", constant(0.5, "0.5"), [](double a, double b) { return a + b; });
+    return {"level += 0.5; ", assignment("", kLevel, nullptr, more).apply};
   }
   const bool is_simple = theme_ == Theme::Simple;
   const bool of_table = !is_simple && dice_.chance(50);
@@ -319,11 +327,12 @@ Effect TermMaker::count() {
   // A bound is tight only where the steps go its way.
   const bool rises = theme_ == Theme::Gauges && dice_.chance(85);
   const int fixed = rises ? 1 + dice_.below(3) : dice_.below(4) - 1;
-  const Expression amount = is_simple || dice_.chance(95) ? whole_number(fixed) : within(number(0), 2);
+  const Expression amount = is_simple || dice_.chance(rises ? 85 : 95) ? whole_number(fixed) : within(number(0), 2);
   const bool adds = rises || dice_.chance(50);
   const Expression result = adds ? infix(target, "+", amount, [](double a, double b) { return a + b; })
                                  : infix(target, "-", amount, [](double a, double b) { return a - b; });
-  return {target.text + (adds ? " += " : " -= ") + amount.text + "; ",
+  const std::string change = rises && dice_.chance(15) ? " = " + result.text : (adds ? " += " : " -= ") + amount.text;
+  return {target.text + change + "; ",
           assignment("", of_table ? kStock : kCounters, of_table ? &index : nullptr, result).apply};
 }
 

@@ -1,0 +1,156 @@
+// The edges of the search's rules that the random domains reach only once in thousands.
+#include <gtest/gtest.h>
+
+#include "search/search.hpp"
+#include "support/loaded.hpp"
+
+namespace dandori {
+namespace {
+
+using namespace test_support;
+
+class Bounds : public ::testing::Test {
+ protected:
+  // It remembers from the first choice on.
+  std::string best_of(const std::string& source) {
+    const Loaded loaded("primitive wait {}  primitive left {}  primitive right {}\n" + source);
+    detail::search_of(planner_)->tuning().memo_after = 0;
+    EXPECT_EQ(planner_.find(loaded.state, {loaded.task("main")}, plan_), Status::Optimal);
+    return loaded.steps_of(plan_);
+  }
+
+  Planner planner_;
+  Plan plan_;
+};
+
+TEST_F(Bounds, EachInstanceOfAGaugeHasItsOwnCell) {
+  EXPECT_EQ(best_of(R"(
+    type Foe
+    object orc, rat: Foe
+    var health(Foe): int
+    primitive feed { effect { health(rat) = 9 } }
+    primitive hit { effect { health(rat) -= 1 } }
+    compound attack { method once { do hit }  method twice { do hit, hit } }
+    compound main { do feed, attack }
+    prefer hurt(f: Foe): minimize(health(f)))"),
+            "feed hit hit");
+}
+
+TEST_F(Bounds, AFloatIsNoGauge) {
+  EXPECT_EQ(best_of(R"(
+    var heat: float = 1
+    primitive cool { effect { heat -= 0.5 } }
+    compound main { method a { do wait }  method b { do cool, wait } }
+    prefer cold: minimize(heat))"),
+            "cool wait");
+}
+
+TEST_F(Bounds, TheGapBetweenTwoVariablesIsNoGauge) {
+  EXPECT_EQ(best_of(R"(
+    var top: int = 9
+    var height: int
+    primitive climb { effect { height += 5 } }
+    compound main { method a { do wait }  method b { do climb, wait } }
+    prefer high: maximize(height, top))"),
+            "climb wait");
+}
+
+TEST_F(Bounds, AFallbackKeepsItsPlaceAmongThoseThatItTiesWith) {
+  EXPECT_EQ(best_of(R"(
+    var able: bool
+    compound main { method a { fallback  do left }  method b { fallback  do right }  method c { pre able } })"),
+            "left");
+  EXPECT_EQ(best_of(R"(
+    compound dive(n: int) { method deeper { pre n > 0  do dive(n - 1) }  method out { fallback  do right } }
+    compound main { method a { fallback  do left }  method b { do dive(1) } })"),
+            "left");
+}
+
+TEST_F(Bounds, TheOnlyMethodThatAppliesKeepsItsLets) {
+  EXPECT_EQ(best_of(R"(
+    var n: int = 1
+    primitive show(k: int) { cost 1 }
+    compound main {
+      method a { let k = n + 1  pre k == 2  do show(k) }
+      method b { let k = n + 5  pre k == 0  do show(k) }
+    })"),
+            "show(2)");
+}
+
+TEST_F(Bounds, ACallersStepsCanPayDebts) {
+  EXPECT_EQ(best_of(R"(
+    compound turn { method a { do left }  method b { do right } }
+    compound opening { do turn }
+    compound main { do opening, wait }
+    prefer rested weight 5: sometime(did(wait))
+    prefer turned weight 2: sometime(did(right)))"),
+            "right wait");
+}
+
+TEST_F(Bounds, ADebtCanBePaidInAnyOfItsWays) {
+  for (const char* other_way : {"lit", "did(light)"}) {
+    EXPECT_EQ(best_of(R"(
+      var lit: bool
+      primitive light { effect { lit = true } }
+      compound main { method a { do wait }  method b { do light } }
+      prefer seen: sometime(did(left) or )" +
+                      std::string(other_way) + ")"),
+              "light");
+  }
+}
+
+TEST_F(Bounds, DebtsThatSaturateAreNoRequire) {
+  EXPECT_EQ(best_of(R"(
+    compound main { method a { do left }  method b { do right }  method c { do wait } }
+    prefer first weight 5e15: sometime(did(left))
+    prefer second weight 5e15: sometime(did(right))
+    prefer third weight 5e15: sometime(did(wait)))"),
+            "left");
+}
+
+TEST_F(Bounds, ABeforeWithParametersIsNoToll) {
+  EXPECT_EQ(best_of(R"(
+    type Foe
+    object orc, rat: Foe
+    compound main { method a { cost 1  do left }  method b { do right } }
+    prefer wary(f: Foe) when f == rat: before(right, f == rat))"),
+            "right");
+}
+
+// After `left`, `twice` can only tie with `plain`.
+TEST_F(Bounds, AMethodThatWasHopelessIsSearchedOnACheaperVisit) {
+  EXPECT_EQ(best_of(R"(
+    var health: int = 5
+    primitive hit { effect { health -= 1 } }
+    compound open { method a { do left }  method b { do right } }
+    compound attack { method once { do hit }  method twice { do hit, hit } }
+    compound main { method plain { do hit }  method fancy { do open, attack } }
+    prefer hurt: minimize(health)
+    prefer tidy: never(did(left)))"),
+            "right hit hit");
+}
+
+TEST_F(Bounds, TheBoundOfACycleIsNotTheScoreOfItsBestPlan) {
+  EXPECT_EQ(best_of(R"(
+    var price: int = 2
+    compound open { method a { cost 1  do left }  method b { do right } }
+    compound wander { method again { do wander }  method stop { cost price  do wait } }
+    compound main { do open, wander })"),
+            "right wait");
+  EXPECT_EQ(plan_.score().cost, 2000);
+}
+
+TEST_F(Bounds, ARelativeThatStillOwesARequireShowsNothing) {
+  EXPECT_EQ(best_of(R"(
+    var able: bool
+    primitive unlock {}
+    compound open { method a { do wait }  method b { do unlock } }
+    compound last { method a { do left }  method b { do right }  method c { pre able  do unlock } }
+    compound main { method plain { do unlock }  method fancy { do open, last } }
+    require opened: sometime(did(unlock) or able)
+    prefer turned: sometime(did(right)))"),
+            "unlock right");
+}
+
+}  // namespace
+}  // namespace dandori
