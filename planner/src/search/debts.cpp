@@ -26,7 +26,7 @@ Owed Debts::sum_up(std::uint32_t steps, Machine& machine) const {
   // One more, which stays 0, is for the steps that are in no group.
   auto* sums = machine.stack.push<std::int64_t>(2 * std::size_t{groups_});
   std::fill_n(sums, groups_ + 1, 0);
-  machine.fuel -= groups_ / 32;
+  machine.fuel -= groups_ / 32 + count_ / 32;
   std::uint32_t owed = 0;
   for (std::uint32_t word = 0; word < masks_.size(); ++word) {
     const Word marks = machine.marks[word];

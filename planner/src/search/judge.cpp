@@ -200,6 +200,7 @@ const Word* Judge::unaffected(Reach reach) const {
 }
 
 bool Judge::decide(std::uint64_t open, std::uint32_t word, Machine& machine, Score& spent) const {
+  count_work(word, machine);
   for (auto due = liable_[word / 2].among(open); due != 0; due &= due - 1) {
     const Instance& instance = first_of(due, word);
     if (!(instance.is_goal ? judge(instance, machine, spent) : charge(instance, spent))) return false;
@@ -231,6 +232,7 @@ bool Judge::end(Machine& machine, Score& spent) const {
 std::int64_t Judge::foresee(const Outlook& rest, Machine& machine) const {
   Score sure;
   for (std::uint32_t word = 0; word < phase_words_; word += 2) {
+    count_work(word, machine);
     for (auto due = liable_[word / 2].among(pair_at(machine.marks + word)); due != 0; due &= due - 1) {
       const Instance& instance = first_of(due, word);
       const PreferenceCode& code = *instance.code;

@@ -108,6 +108,10 @@ class Judge {
             Score& spent) const;
   bool settle_some(const Word* unaffected, Machine& machine, Score& spent) const;
   bool decide(std::uint64_t open, std::uint32_t word, Machine& machine, Score& spent) const;
+  // For a pair of words of marks. The first comes with the caller's unit, and the others must not make that long.
+  static void count_work(std::uint32_t word, Machine& machine) {
+    if (word != 0) machine.fuel -= kWorkPerPair;
+  }
   static void enter(const Instance& instance, Machine& machine);
   static Letter letter(const Instance& instance, Machine& machine);
   static bool judge(const Instance& instance, Machine& machine, Score& spent);

@@ -7,6 +7,7 @@
 namespace dandori::detail {
 
 constexpr std::uint32_t kPhasesPerWord = 16;
+constexpr std::uint32_t kWorkPerPair = 4;  // of going through the instances in a pair of words
 
 constexpr std::uint64_t kLowPhaseBits = 0x5555555555555555;
 
