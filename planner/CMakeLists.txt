@@ -10,7 +10,14 @@ function(dandori_runtime_defaults target)
   endif()
 endfunction()
 
-# A part of the runtime, with its options for an optimised build: for any compiler that takes GCC's, and for GCC alone.
+set(gcc_small -fno-inline-functions-called-once -fno-move-loop-invariants)
+set(gcc_smallest ${gcc_small} --param=max-inline-insns-size=1 -fno-caller-saves)
+set(smallest -Oz)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 12)
+  set(smallest -Os)
+endif()
+
+# A part of the runtime, with its options for a release build: for any compiler that takes GCC's, and for GCC alone.
 function(dandori_runtime_part target options gcc_options)
   dandori_runtime_defaults(${target})
   if(NOT DANDORI_UNITY AND NOT CMAKE_BUILD_TYPE STREQUAL Debug)
@@ -19,9 +26,11 @@ function(dandori_runtime_part target options gcc_options)
   endif()
   if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
     list(APPEND options ${gcc_options})
+    list(APPEND smallest ${gcc_smallest})
   endif()
   if(NOT MSVC)
-    target_compile_options(${target} PRIVATE "$<$<CONFIG:Release,RelWithDebInfo>:${options}>")
+    target_compile_options(${target} PRIVATE "$<$<CONFIG:Release,RelWithDebInfo>:${options}>"
+                                             "$<$<CONFIG:MinSizeRel>:${smallest}>")
   endif()
   if(CMAKE_SYSTEM_NAME STREQUAL Linux)
     # These would add a seventh, and -g gives a debugger the same. On Windows, longjmp needs them.
@@ -54,7 +63,6 @@ add_library(dandori_planner_hot OBJECT ${hot_sources})
 dandori_runtime_part(dandori_planner_hot -O2
                      "-fno-align-functions;-fno-align-jumps;-fno-align-loops;-freorder-blocks-algorithm=simple")
 
-set(gcc_small -fno-inline-functions-called-once -fno-move-loop-invariants)
 add_library(dandori_planner_warm OBJECT ${warm_sources})
 dandori_runtime_part(dandori_planner_warm -Os "${gcc_small};--param=max-inline-insns-size=2")
 
@@ -62,11 +70,7 @@ dandori_runtime_part(dandori_planner_warm -Os "${gcc_small};--param=max-inline-i
 add_library(dandori_planner STATIC $<TARGET_OBJECTS:dandori_planner_hot> $<TARGET_OBJECTS:dandori_planner_warm>
                                    ${cold_sources})
 add_library(dandori::planner ALIAS dandori_planner)
-set(smallest -Oz)
-if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 12)
-  set(smallest -Os)
-endif()
-dandori_runtime_part(dandori_planner ${smallest} "${gcc_small};--param=max-inline-insns-size=1;-fno-caller-saves")
+dandori_runtime_part(dandori_planner ${smallest} "${gcc_smallest}")
 
 # For the compiler, the command line and the tests, which also see the module's tree.
 add_library(dandori_planner_internals INTERFACE)
