@@ -156,7 +156,7 @@ TEST_F(Bounds, ARelativeThatStillOwesARequireShowsNothing) {
 TEST_F(Bounds, GoingThroughManyInstancesCountsAsWork) {
   constexpr std::uint64_t kInstances = 4096;
   constexpr std::uint64_t kPlans = 8;
-  const auto work_for = [&](const std::string& goal, const std::string& method) {
+  const auto work_for = [&](const std::string& method) {
     std::string methods;
     for (std::uint64_t i = 0; i < kPlans; ++i) methods += "method m" + std::to_string(i) + " { " + method + " }\n";
     best_of(R"(
@@ -164,13 +164,12 @@ TEST_F(Bounds, GoingThroughManyInstancesCountsAsWork) {
       var done: bool
       var able: bool
       primitive step { effect { done = able } }
-      compound any { method a { do wait }  method b { pre able  do left } }
       compound main { )" +
-            methods + "}  prefer p(a: Digit, b: Digit, c: Digit, d: Digit): " + goal);
+            methods + "}  prefer p(a: Digit, b: Digit, c: Digit, d: Digit): at_end(done)");
     return planner_.progress().work - kInstances;
   };
-  EXPECT_GE(work_for("at_end(done)", "do step"), kPlans * kInstances / 32);
-  EXPECT_GE(work_for("at_end(done)", "do wait, wait"), kPlans * kInstances / 32);
+  EXPECT_GE(work_for("do step"), kPlans * kInstances / 32);
+  EXPECT_GE(work_for("do wait, wait"), kPlans * kInstances / 32);
 }
 
 }  // namespace
