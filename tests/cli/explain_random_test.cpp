@@ -160,7 +160,7 @@ class RandomExplanations : public ::testing::Test {
                      const test_support::Loaded& loaded) {
     ASSERT_EQ(story.nodes.size(), tree.size());
     for (std::size_t at = 0; at < std::min<std::size_t>(tree.size(), 5); ++at) {
-      for (const explain::Alternative& alternative : story.nodes[at].alternatives) {
+      for (const explain::PassedOver& alternative : story.nodes[at].alternatives) {
         std::vector<std::string> start(tree.begin(), tree.begin() + static_cast<int>(at));
         std::string& line = start.emplace_back(alternative.node.method->name);
         for (const auto values : {alternative.node.arguments, alternative.node.picks}) {

@@ -13,8 +13,13 @@ namespace {
 // Small problems end within the first turn of the first strategy, unless the turns are short.
 const detail::Tuning kProblemTunings[] = {
     {},
-    {.plain_work = 1, .memo_after = 0, .chart_after = 1, .descent_turn = 1, .chart_turn = 64, .scout_turn = 1},
-    {.plain_work = 1, .memo_after = 0, .scout_turn = 7},
+    {.first_plan_work = 1,
+     .memo_after = 0,
+     .tabled_after = 1,
+     .depth_first_turn = 1,
+     .tabled_turn = 64,
+     .portfolio_turn = 1},
+    {.first_plan_work = 1, .memo_after = 0, .portfolio_turn = 7},
 };
 
 std::optional<std::size_t> least_length(const RandomProblem& problem,

@@ -4,7 +4,7 @@
 #include <climits>
 #include <random>
 
-#include "link/test_logic.hpp"
+#include "lower/test_logic.hpp"
 #include "search/search.hpp"
 #include "support/loaded.hpp"
 
@@ -94,7 +94,7 @@ bool came_from_tree(const Plan& plan, const Loaded& loaded, Task task) {
 TEST(DecisionTree, GivesThePlanAndTheWorkOfTheSearch) {
   Planner planner;
   Planner descending;
-  detail::search_of(descending)->tuning().plain_work = 1;
+  detail::search_of(descending)->tuning().first_plan_work = 1;
   Plan plan;
   Plan expected;
   int from_tree = 0;

@@ -325,7 +325,7 @@ TEST_F(Planning, AConditionThatIsFalseAtFirstCanComeTrueInALeftRecursion) {
     compound finish { method full { pre load(hand) == 2  do leave }  method never { pre load(hand) == 9 } }
     compound main { do gather, finish }
     prefer any: sometime(did(leave)))");
-  detail::search_of(planner_)->tuning() = {.chart_after = 1, .descent_turn = 1, .chart_turn = 1 << 20};
+  detail::search_of(planner_)->tuning() = {.tabled_after = 1, .depth_first_turn = 1, .tabled_turn = 1 << 20};
   ASSERT_EQ(find(loaded), Status::Optimal);
   EXPECT_EQ(loaded.steps_of(plan_), "fill fill leave");
 }
@@ -414,7 +414,7 @@ TEST_F(Planning, TheFirstPlanIsTheSameWhereverATurnEnds) {
     compound wait(n: int) { method more { pre n > 0  do wait(n - 1) }  method over { pre n == 0 } }
     compound main { method late { fallback  do wait(300), slow }  method soon { do quick } })");
   for (std::int64_t turn = 1; turn <= 20; ++turn) {
-    detail::search_of(planner_)->tuning() = {.chart_after = 1, .descent_turn = 1, .chart_turn = turn};
+    detail::search_of(planner_)->tuning() = {.tabled_after = 1, .depth_first_turn = 1, .tabled_turn = turn};
     ASSERT_EQ(find(loaded, {.first = true}), Status::Feasible);
     EXPECT_EQ(loaded.steps_of(plan_), "slow") << turn;
   }

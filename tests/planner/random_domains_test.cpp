@@ -23,14 +23,14 @@ using namespace test_support;
 constexpr std::int64_t kNotAtAll = std::int64_t{1} << 40;
 const detail::Tuning kTunings[] = {
     {},
-    {.plain_work = 1, .memo_after = 0},
-    {.plain_work = 1, .memo_after = 0, .chart_after = 1, .descent_turn = 1, .chart_turn = kNotAtAll},
-    {.plain_work = 3,
+    {.first_plan_work = 1, .memo_after = 0},
+    {.first_plan_work = 1, .memo_after = 0, .tabled_after = 1, .depth_first_turn = 1, .tabled_turn = kNotAtAll},
+    {.first_plan_work = 3,
      .memo_after = 2,
      .relatives = 1,
-     .chart_after = 2,
-     .descent_turn = 1,
-     .chart_turn = 2,
+     .tabled_after = 2,
+     .depth_first_turn = 1,
+     .tabled_turn = 2,
      .breadth_after = 0},
 };
 

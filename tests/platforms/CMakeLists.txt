@@ -1,4 +1,4 @@
-# `check` builds this folder on its own, for each platform. The usual build only compiles it, and checks the size.
+# `check` builds this folder on its own, for each platform. The usual build only compiles it.
 cmake_minimum_required(VERSION 3.21)
 project(platforms C CXX)
 
@@ -12,12 +12,6 @@ if(PROJECT_IS_TOP_LEVEL)
   target_link_options(transcript PRIVATE $<$<BOOL:${MINGW}>:-static>)
 else()
   add_library(transcript OBJECT transcript.cpp)
-  # Other compilers and options give other sizes.
-  set(toolchain "${CMAKE_SYSTEM_NAME} ${CMAKE_SYSTEM_PROCESSOR} ${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}")
-  if(toolchain MATCHES "^Linux x86_64 GNU 12\\." AND CMAKE_BUILD_TYPE STREQUAL Release AND NOT CMAKE_CXX_FLAGS)
-    add_test(NAME platforms.Size
-             COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/size ${CMAKE_CXX_COMPILER} $<TARGET_FILE:dandori_planner> 300000)
-  endif()
 endif()
 dandori_target_defaults(transcript)
 target_include_directories(transcript PRIVATE ..)

@@ -251,7 +251,7 @@ void CapturedDecision::set_excluded() {
     const std::optional<TaskCall> call = call_of(*record);
     if (!call || !call->task->primitive) continue;
     const detail::TaskBody& task = domain.program.tasks[domain.task(call->task->handle)->index];
-    question_->excluded.push_back(task.ways.first);
+    question_->excluded.push_back(task.alternatives.first);
     for (const detail::Word word : explain::words_of(question_->state->view(), task.parameters, call->arguments))
       question_->excluded.push_back(word);
   }

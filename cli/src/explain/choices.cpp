@@ -33,7 +33,8 @@ class ChoiceExaminer {
     do {
       const std::size_t index = rehearsal_.about_to_start();
       if (index == Logged::kNone || story.nodes[index].node.method == nullptr) continue;
-      const detail::WayRange ways = program_.tasks[program_.ways[rehearsal_.tasks()[index].way].task].ways;
+      const detail::AlternativeRange ways =
+          program_.tasks[program_.alternatives[rehearsal_.tasks()[index].way].task].alternatives;
       for (std::uint32_t way = ways.first; ways.holds(way); ++way) examine(index, way, story.nodes[index]);
       if (!story.nodes[index].all_examined) ++left;
     } while (rehearsal_.advance());
@@ -59,7 +60,7 @@ class ChoiceExaminer {
 
   void examine(std::size_t index, std::uint32_t way, StoryNode& choice) {
     const Logged& taken = rehearsal_.tasks()[index];
-    const Way& method = program_.ways[way];
+    const Alternative& method = program_.alternatives[way];
     const std::size_t arguments = choice.node.arguments.size();
     Evaluator& evaluator = rehearsal_.state().evaluator();
     std::copy_n(taken.bindings, arguments, locals_.begin());
@@ -103,15 +104,17 @@ class ChoiceExaminer {
     }
   }
 
-  std::uint32_t first_step_of(const Way& method) const { return program_.tasks[method.subtasks[0].task].ways.first; }
+  std::uint32_t first_step_of(const Alternative& method) const {
+    return program_.tasks[method.subtasks[0].task].alternatives.first;
+  }
 
   // A method often leaves it to its first step to say which picks will do. That needs no search.
-  const detail::Clause* first_step_failure(const Way& method) {
+  const detail::Clause* first_step_failure(const Alternative& method) {
     if (method.subtasks.empty() || !program_.tasks[method.subtasks[0].task].primitive) return nullptr;
     Evaluator& evaluator = rehearsal_.state().evaluator();
     std::ranges::transform(method.subtasks[0].arguments, step_locals_.begin(),
                            [&](const detail::Term& argument) { return evaluator.value(argument, locals_.data()); });
-    return evaluator.failed_clause(program_.ways[first_step_of(method)], step_locals_.data());
+    return evaluator.failed_clause(program_.alternatives[first_step_of(method)], step_locals_.data());
   }
 
   Refusal refusal_of(std::uint32_t way, const Refused& refused) {
@@ -124,7 +127,7 @@ class ChoiceExaminer {
   // Just after the way has started, with `locals_`, in place of that task of the plan.
   Outset outset_in(std::size_t index, std::uint32_t way) {
     const std::vector<Logged>& tasks = rehearsal_.tasks();
-    const Way& method = program_.ways[way];
+    const Alternative& method = program_.alternatives[way];
     Outset outset{.state = &rehearsal_.state(),
                   .history = history_after({detail::Form::Starts, way, locals_.data()}),
                   .log = Words(chosen_.log.data(), tasks[index].bindings - 1),
@@ -142,7 +145,7 @@ class ChoiceExaminer {
     outset.agenda.push_back({true, way, tasks[index].bindings});
     for (const Logged* task = &tasks[index]; task->parent != Logged::kNone; task = &tasks[task->parent]) {
       for (std::size_t next = task->next_sibling; next != Logged::kNone; next = tasks[next].next_sibling)
-        outset.agenda.push_back({false, program_.ways[tasks[next].way].task, tasks[next].bindings});
+        outset.agenda.push_back({false, program_.alternatives[tasks[next].way].task, tasks[next].bindings});
       outset.agenda.push_back({true, tasks[task->parent].way, tasks[task->parent].bindings});
     }
     return outset;

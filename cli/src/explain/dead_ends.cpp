@@ -22,7 +22,7 @@ class Prober {
         wanted_(wanted),
         state_(laboratory.question().domain(), *outset.state),
         locals_(program_.most_locals),
-        way_leads_(program_.ways.size()),
+        way_leads_(program_.alternatives.size()),
         task_leads_(program_.tasks.size()) {}
 
   Blocker run() {
@@ -93,12 +93,12 @@ class Prober {
   void mark_what_leads_to_it() {
     std::vector<std::vector<std::uint32_t>> callers(program_.tasks.size());
     std::vector<std::uint32_t> waiting;
-    for (std::uint32_t way = 0; way < program_.ways.size(); ++way) {
-      for (const detail::Subtask& subtask : program_.ways[way].subtasks) callers[subtask.task].push_back(way);
+    for (std::uint32_t way = 0; way < program_.alternatives.size(); ++way) {
+      for (const detail::Subtask& subtask : program_.alternatives[way].subtasks) callers[subtask.task].push_back(way);
       if (wanted_->names(way)) waiting.push_back(way);
     }
     while (!waiting.empty()) {
-      const std::uint32_t task = program_.ways[waiting.back()].task;
+      const std::uint32_t task = program_.alternatives[waiting.back()].task;
       way_leads_[waiting.back()] = true;
       waiting.pop_back();
       if (!task_leads_[task]) waiting.insert(waiting.end(), callers[task].begin(), callers[task].end());
@@ -140,7 +140,7 @@ class Prober {
     attempts_.push_back({place});
     if (calls_itself_at_once(attempt)) return;
 
-    const detail::WayRange ways = program_.tasks[entries_[place.agenda].task].ways;
+    const detail::AlternativeRange ways = program_.tasks[entries_[place.agenda].task].alternatives;
     if (ways.count == 0) return failures_.push_back({attempt, kNothing, Refusal::Why::NoMethods});
     choices_.push_back({{attempt}, state_.trail().size()});
     turn_to(ways.first, choices_.back());
@@ -161,7 +161,7 @@ class Prober {
   }
 
   void turn_to(std::uint32_t way, Choice& choice) {
-    const Way& next = program_.ways[way];
+    const Alternative& next = program_.alternatives[way];
     choice.failure = {choice.failure.attempt, way};
     choice.started = false;
     choice.picks = detail::Combinations(state_.evaluator().schema(), state_.snapshot().roster,
@@ -172,13 +172,13 @@ class Prober {
     Choice& choice = choices_.back();
     Failure& failure = choice.failure;
     const Entry entry = entry_of(failure.attempt);
-    const Way& way = program_.ways[failure.way];
+    const Alternative& way = program_.alternatives[failure.way];
     const bool is_of_use = attempts_[failure.attempt].place.seen || way_leads_[failure.way] || leads(entry.next);
     state_.undo_to(choice.trail_size);
     Word* picks = std::ranges::copy(arguments_of(entry), locals_.data()).out;
     if (!is_of_use || !choice.picks.next(picks)) {
       if (is_of_use && !choice.started) failures_.push_back(failure);
-      if (program_.tasks[entry.task].ways.holds(failure.way + 1)) return turn_to(failure.way + 1, choice);
+      if (program_.tasks[entry.task].alternatives.holds(failure.way + 1)) return turn_to(failure.way + 1, choice);
       return choices_.pop_back();
     }
     ++failure.picks_tried;
@@ -196,12 +196,12 @@ class Prober {
   bool is_excluded(std::uint32_t way) const {
     return std::ranges::any_of(excluded_, [&](const Logged& step) {
       return step.way == way &&
-             std::equal(step.bindings, step.bindings + program_.ways[way].bindings.size(), locals_.data());
+             std::equal(step.bindings, step.bindings + program_.alternatives[way].bindings.size(), locals_.data());
     });
   }
 
   void start(std::uint32_t index, std::uint32_t attempt, std::uint32_t rest) {
-    const Way& way = program_.ways[index];
+    const Alternative& way = program_.alternatives[index];
     const auto id = static_cast<std::uint32_t>(starts_.size());
     starts_.push_back({index, keep(locals_.data(), way.bindings.size()), attempt});
     Place place = attempts_[attempt].place;
@@ -269,7 +269,7 @@ class Prober {
     state_.undo_to(0);
     for (std::size_t left = steps.size(); left-- > 0;) {
       bind(steps[left]->way, steps[left]->bindings);
-      state_.evaluator().apply(program_.ways[steps[left]->way], locals_.data());
+      state_.evaluator().apply(program_.alternatives[steps[left]->way], locals_.data());
       if (left < kMostLastSteps)
         dead_end.last_steps.push_back(laboratory_.node_of(steps[left]->way, steps[left]->bindings));
     }
@@ -280,7 +280,7 @@ class Prober {
     refusal.node = failure.bindings != nullptr
                        ? laboratory_.node_of(failure.way, failure.bindings)
                        : PlanNode{&program_.task_infos[entry.task],
-                                  failure.way == kNothing ? nullptr : program_.ways[failure.way].method,
+                                  failure.way == kNothing ? nullptr : program_.alternatives[failure.way].method,
                                   laboratory_.values_of(program_.tasks[entry.task].parameters, entry.arguments)};
     if (failure.clause != nullptr) {
       bind(failure.way, failure.bindings);
@@ -291,8 +291,8 @@ class Prober {
 
   // With its lets.
   void bind(std::uint32_t way, const Word* bindings) {
-    std::copy_n(bindings, program_.ways[way].bindings.size(), locals_.begin());
-    state_.evaluator().failed_clause(program_.ways[way], locals_.data());
+    std::copy_n(bindings, program_.alternatives[way].bindings.size(), locals_.begin());
+    state_.evaluator().failed_clause(program_.alternatives[way], locals_.data());
   }
 
   Laboratory& laboratory_;

@@ -117,7 +117,7 @@ struct Rival {
 };
 
 // A method, with one combination of its picks, that was not taken. It either cannot start or has a rival plan.
-struct Alternative {
+struct PassedOver {
   PlanNode node;
   std::optional<Refusal> refusal;
   Rival rival;
@@ -133,7 +133,7 @@ struct StoryNode {
   PlanNode node;
   std::size_t steps_before = 0;
   std::vector<Change> changes;
-  std::vector<Alternative> alternatives;
+  std::vector<PassedOver> alternatives;
   bool all_examined = true;
 };
 

@@ -32,7 +32,7 @@ std::shared_ptr<const Variant> Laboratory::variant(const Changes& changes) {
   } else {
     if (variants_.size() == kMostVariants) variants_.pop_back();
     variants_.emplace_front(changes, std::make_shared<Variant>(start_, changes));
-    spend(std::uint64_t{20} * program().ways.size());
+    spend(std::uint64_t{20} * program().alternatives.size());
   }
   return variants_.front().second;
 }
@@ -119,7 +119,7 @@ std::span<const Value> Laboratory::values_of(std::span<const TypeId> types, cons
 }
 
 PlanNode Laboratory::node_of(std::uint32_t way, const Word* bindings) {
-  const Way& bound = program().ways[way];
+  const Alternative& bound = program().alternatives[way];
   const std::span<const Value> values = values_of(bound.bindings, bindings);
   const std::size_t arguments = program().tasks[bound.task].parameters.size();
   return {&program().task_infos[bound.task], bound.method, values.first(arguments), values.subspan(arguments)};

@@ -14,7 +14,7 @@ namespace dandori::cli::explain {
 // Where a search begins: at the question's task, or in the middle of a plan.
 struct Outset {
   const PaperState* state = nullptr;
-  std::vector<detail::Pending> agenda;
+  std::vector<detail::PendingTask> agenda;
   Words history;  // or empty
   Words log;      // of what has started before
   std::size_t steps = 0;

@@ -217,7 +217,7 @@ Account Phrases::rival(const Rival& rival) const {
   return account;
 }
 
-Account Phrases::alternative(const Alternative& alternative) const {
+Account Phrases::alternative(const PassedOver& alternative) const {
   if (alternative.refusal) return {"cannot start: " + refusal(*alternative.refusal)};
   Account account = rival(alternative.rival);
   if (!alternative.rival.has_plan()) return account;

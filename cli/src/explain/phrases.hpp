@@ -25,7 +25,7 @@ class Phrases {
   std::string moment(const Moment& moment) const;
   std::string breach(const PreferenceStory& preference, const Breach& breach) const;
   // The headline goes on from the alternative's name.
-  Account alternative(const Alternative& alternative) const;
+  Account alternative(const PassedOver& alternative) const;
   Account why_not(const WhyNot& answer) const;
   Account no_plan(const Blocker& blocker) const;
   // Of the plan that is shown where there is none.

@@ -11,7 +11,7 @@ namespace {
 
 struct Nameable {
   std::string name;
-  detail::WayRange ways;
+  detail::AlternativeRange alternatives;
 };
 
 // A task's name hides a method's, and both hide a skill's.
@@ -19,11 +19,11 @@ std::vector<std::vector<Nameable>> nameables_of(const Program& program) {
   std::vector<Nameable> tasks;
   std::vector<Nameable> methods;
   for (std::uint32_t task = 0; task < program.tasks.size(); ++task) {
-    tasks.push_back({std::string(program.task_infos[task].name), program.tasks[task].ways});
+    tasks.push_back({std::string(program.task_infos[task].name), program.tasks[task].alternatives});
   }
-  for (std::uint32_t way = 0; way < program.ways.size(); ++way) {
-    const MethodInfo* method = program.ways[way].method;
-    if (method != nullptr && method->name != tasks[program.ways[way].task].name) {
+  for (std::uint32_t way = 0; way < program.alternatives.size(); ++way) {
+    const MethodInfo* method = program.alternatives[way].method;
+    if (method != nullptr && method->name != tasks[program.alternatives[way].task].name) {
       methods.push_back({std::string(method->name), {way, 1}});
     }
   }
@@ -40,13 +40,13 @@ std::vector<std::vector<Nameable>> nameables_of(const Program& program) {
   return {tasks, methods, by_skill};
 }
 
-std::vector<detail::WayRange> ways_named(const Node& name, const Program& program, Library& library) {
+std::vector<detail::AlternativeRange> ways_named(const Node& name, const Program& program, Library& library) {
   std::vector<std::string_view> candidates;
   const auto kinds = nameables_of(program);
   for (const std::vector<Nameable>& kind : kinds) {
-    std::vector<detail::WayRange> ranges;
+    std::vector<detail::AlternativeRange> ranges;
     for (const Nameable& nameable : kind) {
-      if (nameable.name == name.text()) ranges.push_back(nameable.ways);
+      if (nameable.name == name.text()) ranges.push_back(nameable.alternatives);
       candidates.emplace_back(nameable.name);
     }
     if (!ranges.empty()) return ranges;
@@ -90,8 +90,9 @@ Wanted Wanted::read(const Call& call, const Question& question, Library& library
   if (call.arguments.empty()) return wanted;
 
   const auto has_these_ways = [&](const detail::TaskBody& task) {
-    return wanted.ranges[0].count == 0 ? task.ways.count == 0 && task.ways.first == wanted.ranges[0].first
-                                       : task.ways.holds(wanted.ranges[0].first);
+    return wanted.ranges[0].count == 0
+               ? task.alternatives.count == 0 && task.alternatives.first == wanted.ranges[0].first
+               : task.alternatives.holds(wanted.ranges[0].first);
   };
   const detail::TaskBody* task = std::ranges::find_if(program.tasks, has_these_ways);
   const std::span<const ParameterInfo> parameters = program.task_infos[task - program.tasks.data()].parameters;
@@ -117,7 +118,7 @@ Wanted Wanted::read(const Call& call, const Question& question, Library& library
 }
 
 bool Wanted::names(std::uint32_t way) const {
-  return std::ranges::any_of(ranges, [way](const detail::WayRange& range) { return range.holds(way); });
+  return std::ranges::any_of(ranges, [way](const detail::AlternativeRange& range) { return range.holds(way); });
 }
 
 bool Wanted::matches(std::uint32_t way, const Word* bindings) const {

@@ -10,6 +10,7 @@
 
 namespace dandori::cli::explain {
 
+using detail::Alternative;
 using detail::DomainData;
 using detail::Evaluator;
 using detail::Log;
@@ -19,7 +20,6 @@ using detail::Replay;
 using detail::Snapshot;
 using detail::TypeId;
 using detail::Variable;
-using detail::Way;
 using detail::Word;
 using Words = std::vector<Word>;
 
@@ -46,7 +46,7 @@ struct Wanted {
   bool matches(std::uint32_t way, const Word* bindings) const;
 
   std::string text;
-  std::vector<detail::WayRange> ranges;
+  std::vector<detail::AlternativeRange> ranges;
   std::vector<std::optional<Word>> arguments;  // empty to match any
 };
 

@@ -10,7 +10,7 @@ std::vector<Logged> tasks_of(Log log, const Program& program) {
   };
   std::vector<Logged> tasks;
   std::vector<Open> open;
-  for (std::size_t at = 0; at < log.size(); at += 1 + program.ways[log[at]].bindings.size()) {
+  for (std::size_t at = 0; at < log.size(); at += 1 + program.alternatives[log[at]].bindings.size()) {
     while (!open.empty() && open.back().children_left == 0) open.pop_back();
     tasks.push_back({log[at], log.data() + at + 1, static_cast<std::uint32_t>(open.size())});
     if (!open.empty()) {
@@ -20,7 +20,7 @@ std::vector<Logged> tasks_of(Log log, const Program& program) {
       parent.last_child = tasks.size() - 1;
       --parent.children_left;
     }
-    open.push_back({tasks.size() - 1, program.ways[log[at]].subtasks.size()});
+    open.push_back({tasks.size() - 1, program.alternatives[log[at]].subtasks.size()});
   }
   return tasks;
 }
@@ -50,7 +50,7 @@ bool Rehearsal::advance() {
     moment_ = {Moment::Is::Start, open_, moment_.steps};
   } else if (open_ != Logged::kNone) {
     const Logged& task = tasks_[open_];
-    const bool is_step = state_.program().ways[task.way].method == nullptr;
+    const bool is_step = state_.program().alternatives[task.way].method == nullptr;
     if (is_step) replay_.apply(task.way);
     replay_.finish(task.way, task.bindings);
     moment_ = {Moment::Is::Finish, std::exchange(open_, task.parent), moment_.steps + (is_step ? 1 : 0)};

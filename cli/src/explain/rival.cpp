@@ -14,7 +14,7 @@ Verdict verdict_of(const Score& rival, const Score& chosen) {
 }
 
 Tie::By what_broke_the_tie(const Program& program, const Logged& chosen, const Logged& other) {
-  const Way& way = program.ways[chosen.way];
+  const Alternative& way = program.alternatives[chosen.way];
   if (chosen.way == other.way) return way.order_by != nullptr ? Tie::By::OrderBy : Tie::By::MemberOrder;
   if (program.tasks[way.task].shuffled) return Tie::By::Shuffle;
   return chosen.way < other.way ? Tie::By::WrittenOrder : Tie::By::Search;
@@ -24,7 +24,8 @@ std::optional<Tie> find_tie(Laboratory& laboratory, const std::vector<Logged>& c
                             const std::vector<Logged>& other) {
   const Program& program = laboratory.program();
   const auto [ours, theirs] = std::ranges::mismatch(chosen, other, [&](const Logged& a, const Logged& b) {
-    return a.way == b.way && std::equal(a.bindings, a.bindings + program.ways[a.way].bindings.size(), b.bindings);
+    return a.way == b.way &&
+           std::equal(a.bindings, a.bindings + program.alternatives[a.way].bindings.size(), b.bindings);
   });
   if (ours == chosen.end() || theirs == other.end()) return std::nullopt;
   return Tie{what_broke_the_tie(program, *ours, *theirs), laboratory.node_of(ours->way, ours->bindings),
@@ -34,12 +35,12 @@ std::optional<Tie> find_tie(Laboratory& laboratory, const std::vector<Logged>& c
 // The fallback methods that the other plan takes more often.
 std::vector<const MethodInfo*> extra_fallbacks(const Program& program, const std::vector<Logged>& chosen,
                                                const std::vector<Logged>& other) {
-  std::vector<std::int64_t> extra(program.ways.size());
+  std::vector<std::int64_t> extra(program.alternatives.size());
   for (const Logged& task : other) ++extra[task.way];
   for (const Logged& task : chosen) --extra[task.way];
   std::vector<const MethodInfo*> methods;
   for (std::uint32_t way = 0; way < extra.size(); ++way) {
-    if (extra[way] > 0 && program.ways[way].fallback > 0) methods.push_back(program.ways[way].method);
+    if (extra[way] > 0 && program.alternatives[way].fallback > 0) methods.push_back(program.alternatives[way].method);
   }
   return methods;
 }
@@ -82,7 +83,7 @@ Rival find_rival(Laboratory& laboratory, const Changes& changes, const Outset& o
               .first_step = outset.steps};
   const std::vector<Logged> tasks = tasks_of(log, program);
   for (const Logged& task : tasks) {
-    if (program.ways[task.way].method == nullptr && rival.step_count++ >= outset.steps &&
+    if (program.alternatives[task.way].method == nullptr && rival.step_count++ >= outset.steps &&
         rival.steps.size() < most_steps)
       rival.steps.push_back(laboratory.node_of(task.way, task.bindings));
   }

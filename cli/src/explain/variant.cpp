@@ -3,7 +3,7 @@
 #include <new>
 
 #include "link/binder.hpp"
-#include "link/lower.hpp"
+#include "lower/lower.hpp"
 
 namespace dandori::cli::explain {
 namespace {
@@ -78,7 +78,7 @@ void Variant::require(const Wanted& wanted) {
       domain_->arena.array<Term>(wanted.ranges[0].count == 0 ? 0 : wanted.arguments.size());
   for (std::size_t at = 0; at < arguments.size(); ++at) {
     arguments[at] = {.form = wanted.arguments[at] ? Form::Constant : Form::Wildcard,
-                     .type = program.ways[wanted.ranges[0].first].bindings[at],
+                     .type = program.alternatives[wanted.ranges[0].first].bindings[at],
                      .value = wanted.arguments[at].value_or(0)};
   }
   program.patterns.push({domain_->arena.copy(wanted.ranges)});

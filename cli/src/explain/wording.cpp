@@ -48,7 +48,7 @@ void Wording::find_declarations(const Question& question) {
       if (child.op == Op::Method) by_node[&child].push_back({{&child, placed.scope}, &node});
     }
   }
-  for (const Way& way : program_.ways) {
+  for (const Alternative& way : program_.alternatives) {
     std::deque<WrittenWay>& written = by_node.at(way.origin.node);
     ways_.push_back(written.front());
     written.pop_front();
@@ -66,7 +66,7 @@ Wording::Frame Wording::frame_of(const Placed& placed, const module::Node& owner
 }
 
 Wording::Frame Wording::frame_at(std::uint32_t way, const module::Node* clause, const Word* locals) const {
-  const Way& bound = program_.ways[way];
+  const Alternative& bound = program_.alternatives[way];
   Frame frame = frame_of(ways_[way].placed, *ways_[way].owner, bound.bindings, locals);
   std::size_t next_pick = frame.locals.size();
   const detail::Clause* next_let = bound.clauses.data();
@@ -86,7 +86,7 @@ Wording::Frame Wording::frame_at(std::uint32_t way, const module::Node* clause, 
 Condition Wording::failed_condition(std::uint32_t way, const detail::Clause& clause, const Word* locals,
                                     PaperState& state) {
   state_ = &state;
-  const Way& bound = state.program().ways[way];
+  const Alternative& bound = state.program().alternatives[way];
   Condition condition;
   // The `when` of each skill around an added method comes before its own clauses.
   auto before = static_cast<std::size_t>(&clause - bound.clauses.data());

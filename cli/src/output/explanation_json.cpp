@@ -140,7 +140,7 @@ class ExplanationWriter {
     if (node.node.method == nullptr) return;
     json_.count("fallback", node.node.method->fallback);
     json_.flag("all_examined", node.all_examined);
-    json_.objects("alternatives", node.alternatives, [&](const explain::Alternative& alternative) {
+    json_.objects("alternatives", node.alternatives, [&](const explain::PassedOver& alternative) {
       write_way(alternative.node);
       if (alternative.refusal) {
         json_.string("verdict", "cannot_start");

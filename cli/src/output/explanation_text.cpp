@@ -116,7 +116,7 @@ class ExplanationPrinter {
       lines.push_back(fmt::format(
           "{}: `{}`", choice.steps_before == 0 ? "At the start" : fmt::format("After step {}", choice.steps_before),
           phrases_.way(choice.node)));
-      for (const explain::Alternative& alternative : choice.alternatives) {
+      for (const explain::PassedOver& alternative : choice.alternatives) {
         const explain::Account account = phrases_.alternative(alternative);
         lines.push_back(fmt::format("  `{}` {}", phrases_.way(alternative.node), account.headline));
         for (const std::string& detail : account.details) lines.push_back("    " + detail);

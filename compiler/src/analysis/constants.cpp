@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "link/number_operators.hpp"
+#include "program/number_operators.hpp"
 
 namespace dandori::compiler {
 namespace {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analysis/dependencies.hpp"
-#include "link/arithmetic.hpp"
+#include "program/arithmetic.hpp"
 
 namespace dandori::compiler {
 

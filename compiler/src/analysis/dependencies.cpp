@@ -79,7 +79,7 @@ class Graph {
   using Successors = std::vector<std::vector<std::uint32_t>>;
 
   void add_edges(const Node& node, const Definition& in, const Symbol* extender) {
-    const bool is_call = node.op == Op::Subtask || node.op == Op::Pursue;
+    const bool is_call = node.op == Op::Subtask || node.op == Op::Plan;
     const bool is_read =
         (node.op == Op::Read || node.op == Op::Apply) && (in.node->op == Op::Const || in.node->op == Op::Def);
     if (is_call || is_read || node.op == Op::Invoke) {

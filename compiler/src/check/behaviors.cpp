@@ -34,7 +34,7 @@ constexpr BuiltIn kBuiltIns[] = {
     {"retry", Op::Retry, kInt, true, "retry(times) { ... }"},
     {"invert", Op::Invert, {}, true, "invert { ... }"},
     {"uninterrupted", Op::Uninterrupted, {}, true, "uninterrupted { ... }"},
-    {"plan", Op::Pursue, {}, false, "plan(task(arguments))"},
+    {"plan", Op::Plan, {}, false, "plan(task(arguments))"},
     {"machine", Op::Machine, {}, true, "machine { state name { ... } ... }"},
 };
 
@@ -54,7 +54,7 @@ class BehaviorChecker {
                      block == nullptr ? "needs braces" : "takes no braces", built_in->example);
       return context_.make(Op::Sequence, written);
     }
-    if (built_in->op == Op::Pursue) return pursuit(written, *built_in);
+    if (built_in->op == Op::Plan) return pursuit(written, *built_in);
     const bool is_endless = built_in->op == Op::Repeat && arguments_of(written).empty();
     const std::size_t count = built_in->argument.is_known() && !is_endless ? 1 : 0;
     Nodes parts;
@@ -97,7 +97,7 @@ class BehaviorChecker {
   Node pursuit(const syntax::Node& written, const BuiltIn& built_in) {
     if (expressions_.has_arguments(written, 1, built_in.example)) {
       const syntax::Node& task = written.children[0];
-      if (task.kind == Kind::Reference) return expressions_.task_call(task, Op::Pursue);
+      if (task.kind == Kind::Reference) return expressions_.task_call(task, Op::Plan);
       context_.error(task, "`plan` needs a task; the form is `{}`", built_in.example);
     }
     return context_.make(Op::Sequence, written);

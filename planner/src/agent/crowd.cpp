@@ -4,11 +4,11 @@
 namespace dandori {
 
 using detail::Access;
+using detail::AgentState;
 using detail::CrowdData;
 using detail::error_of;
 using detail::is_duration;
 using detail::kNoIndex;
-using detail::Mind;
 using detail::Note;
 using detail::StateData;
 using detail::Word;
@@ -16,51 +16,51 @@ using detail::WorldData;
 
 namespace {
 
-Result<Agent> seat_agent(CrowdData& crowd, const detail::DomainData& domain, const StateData* original,
-                         const AgentOptions& options) {
+Result<Agent> add_agent(CrowdData& crowd, const detail::DomainData& domain, const StateData* original,
+                        const AgentOptions& options) {
   if (const auto playable = check_playable(domain, *crowd.world); !playable) return playable.error();
-  detail::Seating& seating = crowd.seating;
-  if (seating.first_free == kNoIndex) {
-    if (!seating.seats.push(crowd.allocator, {})) return error_of(Code::OutOfMemory);
-    seating.first_free = seating.seats.size() - 1;
+  detail::AgentTable& agents = crowd.agents;
+  if (agents.first_free == kNoIndex) {
+    if (!agents.slots.push(crowd.allocator, {})) return error_of(Code::OutOfMemory);
+    agents.first_free = agents.slots.size() - 1;
   }
-  detail::Seat& seat = seating.seats[seating.first_free];
-  const Agent agent = {seating.first_free, std::max(seat.generation + 1, 1U)};
-  seat.mind = Mind::make(StateData::make(domain, *crowd.world, options.user, original), agent, options.seed);
-  if (seat.mind == nullptr) return error_of(Code::OutOfMemory);
+  detail::AgentSlot& slot = agents.slots[agents.first_free];
+  const Agent handle = {agents.first_free, std::max(slot.generation + 1, 1U)};
+  slot.agent = AgentState::make(StateData::make(domain, *crowd.world, options.user, original), handle, options.seed);
+  if (slot.agent == nullptr) return error_of(Code::OutOfMemory);
   // One that is added in mid-tick has its first turn in the next.
-  seat.mind->served_in = crowd.tick;
-  seat.generation = agent.generation;
-  seating.first_free = seat.next_free;
-  return agent;
+  slot.agent->served_in = crowd.tick;
+  slot.generation = handle.generation;
+  agents.first_free = slot.next_free;
+  return handle;
 }
 
-detail::Senses sense_of_extern(const detail::Program& program, std::string_view name) {
+detail::DependencyMask dependency_on_extern(const detail::Program& program, std::string_view name) {
   const detail::Extern* found = std::ranges::find(program.externs, name, &detail::Extern::name);
   if (found == program.externs.end()) return 0;
-  return detail::sense_of(program.variables.size() + static_cast<std::size_t>(found - program.externs.begin()));
+  return detail::dependency_bit(program.variables.size() + static_cast<std::size_t>(found - program.externs.begin()));
 }
 
 }  // namespace
 
 CrowdData::CrowdData(WorldData& of, const CrowdOptions& chosen)
-    : Stage(*of.retain(), chosen), seen(of.journal->look()), view_arena(allocator) {
+    : CrowdContext(*of.retain(), chosen), seen(of.journal->look()), view_arena(allocator) {
   view_arena.fail_through(&view_escape);
   ++of.crowds;
 }
 
 CrowdData::~CrowdData() {
-  drop_flight();
-  seating.release(allocator);
+  drop_pending_search();
+  agents.release(allocator);
   for (const Equipping& entry : equipping) drop(entry.domain);
   equipping.release(allocator);
   --world->crowds;
   WorldData::drop(world);
 }
 
-void detail::Seating::release(const Allocator& allocator) {
-  for (const Seat& seat : seats) Mind::dispose(seat.mind);
-  seats.release(allocator);
+void detail::AgentTable::release(const Allocator& allocator) {
+  for (const AgentSlot& slot : slots) AgentState::dispose(slot.agent);
+  slots.release(allocator);
 }
 
 Result<void> detail::check_playable(const DomainData& domain, const WorldData& world) {
@@ -95,50 +95,50 @@ Crowd::~Crowd() {
 }
 
 Result<Agent> Crowd::add(const Domain& domain, const AgentOptions& options) {
-  return seat_agent(*data_, *Access::data(domain), nullptr, options);
+  return add_agent(*data_, *Access::data(domain), nullptr, options);
 }
 
 Result<Agent> Crowd::add(const State& state, const AgentOptions& options) {
   const StateData* original = Access::data(state);
   if (original->world != data_->world) return Error(Code::Stale, "the State belongs to another World");
-  return seat_agent(*data_, *original->domain, original, options);
+  return add_agent(*data_, *original->domain, original, options);
 }
 
-Code Crowd::remove(Agent agent) {
-  Mind* mind = data_->find(agent);
-  if (mind == nullptr) return Code::Stale;
-  data_->request(*mind, Mind::kRemove);
+Code Crowd::remove(Agent handle) {
+  AgentState* agent = data_->find(handle);
+  if (agent == nullptr) return Code::Stale;
+  data_->request(*agent, AgentState::kRemove);
   return Code::Ok;
 }
 
-bool Crowd::contains(Agent agent) const { return data_->find(agent) != nullptr; }
+bool Crowd::contains(Agent handle) const { return data_->find(handle) != nullptr; }
 
 std::size_t Crowd::agents(std::span<Agent> agents) const {
   std::size_t count = 0;
-  for (const detail::Seat& seat : data_->seating.seats) {
-    if (seat.mind != nullptr && contains(seat.mind->handle) && count++ < agents.size())
-      agents[count - 1] = seat.mind->handle;
+  for (const detail::AgentSlot& slot : data_->agents.slots) {
+    if (slot.agent != nullptr && contains(slot.agent->handle) && count++ < agents.size())
+      agents[count - 1] = slot.agent->handle;
   }
   return count;
 }
 
-std::uint64_t Crowd::user(Agent agent) const {
-  const Mind* mind = data_->find(agent);
-  return mind == nullptr ? 0 : mind->state->user;
+std::uint64_t Crowd::user(Agent handle) const {
+  const AgentState* agent = data_->find(handle);
+  return agent == nullptr ? 0 : agent->state->user;
 }
 
-Result<Domain> Crowd::domain(Agent agent) const {
-  const Mind* mind = data_->find(agent);
-  if (mind == nullptr) return error_of(Code::Stale);
-  return Access::wrap<Domain>(const_cast<detail::DomainData*>(detail::retain(&mind->domain())));
+Result<Domain> Crowd::domain(Agent handle) const {
+  const AgentState* agent = data_->find(handle);
+  if (agent == nullptr) return error_of(Code::Stale);
+  return Access::wrap<Domain>(const_cast<detail::DomainData*>(detail::retain(&agent->domain())));
 }
 
-Code Crowd::notify(Agent agent, std::string_view extern_def) {
-  Mind* mind = data_->find(agent);
-  if (mind == nullptr) return Code::Stale;
-  const detail::Senses sense = sense_of_extern(mind->domain().program, extern_def);
-  if (sense == 0) return Code::NotFound;
-  mind->notice(sense);
+Code Crowd::notify(Agent handle, std::string_view extern_def) {
+  AgentState* agent = data_->find(handle);
+  if (agent == nullptr) return Code::Stale;
+  const detail::DependencyMask dependency = dependency_on_extern(agent->domain().program, extern_def);
+  if (dependency == 0) return Code::NotFound;
+  agent->notice(dependency);
   return Code::Ok;
 }
 
@@ -146,78 +146,78 @@ Code Crowd::notify(std::string_view extern_def) {
   const auto is_it = [&](const ExternInfo& info) { return info.result != nullptr && info.name == extern_def; };
   if (std::ranges::none_of(data_->world->schema->extern_infos, is_it)) return Code::NotFound;
   const detail::Behaviors* known = nullptr;
-  detail::Senses sense = 0;
-  for (const detail::Seat& seat : data_->seating.seats) {
-    if (seat.mind == nullptr) continue;
-    if (std::exchange(known, seat.mind->behaviors) != seat.mind->behaviors)
-      sense = sense_of_extern(seat.mind->domain().program, extern_def);
-    seat.mind->notice(sense);
+  detail::DependencyMask dependency = 0;
+  for (const detail::AgentSlot& slot : data_->agents.slots) {
+    if (slot.agent == nullptr) continue;
+    if (std::exchange(known, slot.agent->behaviors) != slot.agent->behaviors)
+      dependency = dependency_on_extern(slot.agent->domain().program, extern_def);
+    slot.agent->notice(dependency);
   }
   return Code::Ok;
 }
 
-Code Crowd::force(Agent agent, std::string_view goal, std::span<const Value> arguments, float seconds) {
-  Mind* mind = data_->find(agent);
-  if (mind == nullptr) return Code::Stale;
-  const auto infos = mind->behaviors->goal_infos;
+Code Crowd::force(Agent handle, std::string_view goal, std::span<const Value> arguments, float seconds) {
+  AgentState* agent = data_->find(handle);
+  if (agent == nullptr) return Code::Stale;
+  const auto infos = agent->behaviors->goal_infos;
   const auto index = static_cast<std::uint32_t>(std::ranges::find(infos, goal, &GoalInfo::name) - infos.begin());
   if (index == infos.size()) return Code::NotFound;
   if (arguments.size() != infos[index].parameters.size() || !(seconds >= 0)) return Code::WrongType;
   Word words[limits::kParameters];
   for (std::size_t i = 0; i < arguments.size(); ++i) {
     const Code code = to_word(*data_->world->schema, data_->world->roster(),
-                              mind->behaviors->goals[index].routine.kept[i], arguments[i], words[i]);
+                              agent->behaviors->goals[index].routine.kept[i], arguments[i], words[i]);
     if (code != Code::Ok) return code;
     if (arguments[i].is_none()) return Code::WrongType;
   }
-  if (!mind->notes.reserve(data_->allocator, Note::kHeader + arguments.size())) return Code::OutOfMemory;
-  release(agent);
-  const Note note = mind->notes.add(data_->allocator, Note::Is::Forced, index, detail::time_after(data_->now, seconds),
-                                    arguments.size());
+  if (!agent->notes.reserve(data_->allocator, Note::kHeader + arguments.size())) return Code::OutOfMemory;
+  release(handle);
+  const Note note = agent->notes.add(data_->allocator, Note::Is::Forced, index, detail::time_after(data_->now, seconds),
+                                     arguments.size());
   std::copy_n(words, arguments.size(), note.body());
-  mind->forced_at = data_->world->removals;
+  agent->forced_at = data_->world->removals;
   return Code::Ok;
 }
 
-Code Crowd::release(Agent agent) {
-  Mind* mind = data_->find(agent);
-  if (mind == nullptr) return Code::Stale;
-  mind->notes.erase_if([](Note note) { return note.is() == Note::Is::Forced; });
-  mind->must_choose = true;
-  mind->wake();
+Code Crowd::release(Agent handle) {
+  AgentState* agent = data_->find(handle);
+  if (agent == nullptr) return Code::Stale;
+  agent->notes.erase_if([](Note note) { return note.is() == Note::Is::Forced; });
+  agent->must_choose = true;
+  agent->wake();
   return Code::Ok;
 }
 
-Code Crowd::stop(Agent agent) {
-  Mind* mind = data_->find(agent);
-  if (mind == nullptr) return Code::Stale;
-  mind->is_stopped = true;
-  data_->request(*mind, Mind::kStop);
+Code Crowd::stop(Agent handle) {
+  AgentState* agent = data_->find(handle);
+  if (agent == nullptr) return Code::Stale;
+  agent->is_stopped = true;
+  data_->request(*agent, AgentState::kStop);
   return Code::Ok;
 }
 
-Code Crowd::resume(Agent agent) {
-  Mind* mind = data_->find(agent);
-  if (mind == nullptr) return Code::Stale;
-  mind->is_stopped = false;
-  mind->must_choose = true;
-  mind->wake();
+Code Crowd::resume(Agent handle) {
+  AgentState* agent = data_->find(handle);
+  if (agent == nullptr) return Code::Stale;
+  agent->is_stopped = false;
+  agent->must_choose = true;
+  agent->wake();
   return Code::Ok;
 }
 
-Result<void> Crowd::equip(Agent agent, const Domain& domain) {
-  Mind* mind = data_->find(agent);
-  if (mind == nullptr) return error_of(Code::Stale);
+Result<void> Crowd::equip(Agent handle, const Domain& domain) {
+  AgentState* agent = data_->find(handle);
+  if (agent == nullptr) return error_of(Code::Stale);
   const detail::DomainData& linked = *Access::data(domain);
   if (auto playable = check_playable(linked, *data_->world); !playable) return playable;
   if (data_->is_busy) {
-    if (!data_->equipping.push(data_->allocator, {agent, &linked})) return error_of(Code::OutOfMemory);
+    if (!data_->equipping.push(data_->allocator, {handle, &linked})) return error_of(Code::OutOfMemory);
     detail::retain(&linked);
-    data_->request(*mind, Mind::kEquip);
+    data_->request(*agent, AgentState::kEquip);
     return {};
   }
   data_->is_busy = true;
-  Result<void> result = equip_now(*data_, *mind, linked);
+  Result<void> result = equip_now(*data_, *agent, linked);
   data_->serve_requests();
   data_->is_busy = false;
   return result;

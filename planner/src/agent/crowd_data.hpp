@@ -6,8 +6,8 @@
 namespace dandori::detail {
 
 // One place for an agent. Its number is the agent's place in agent order.
-struct Seat {
-  Mind* mind = nullptr;
+struct AgentSlot {
+  AgentState* agent = nullptr;
   std::uint32_t generation = 0;
   std::uint32_t next_free = kNoIndex;
   std::uint32_t next_queued = kNoIndex;
@@ -17,27 +17,27 @@ struct Seat {
 };
 
 // All the agents of a Crowd, and their order in its lists.
-struct Seating {
+struct AgentTable {
   // Null for a stale handle.
-  Mind* find(Agent agent) const {
-    if (agent.index >= seats.size() || seats[agent.index].generation != agent.generation) return nullptr;
-    return seats[agent.index].mind;
+  AgentState* find(Agent handle) const {
+    if (handle.index >= slots.size() || slots[handle.index].generation != handle.generation) return nullptr;
+    return slots[handle.index].agent;
   }
   void enqueue(std::uint32_t index, bool at_head);
   std::uint32_t dequeue();
   void release(const Allocator& allocator);
 
-  Buffer<Seat> seats;
+  Buffer<AgentSlot> slots;
   std::uint32_t first_free = kNoIndex;
   std::uint32_t queue_head = kNoIndex;
   std::uint32_t queue_tail = kNoIndex;
   std::uint32_t queue_length = 0;
 };
 
-struct CrowdData : Stage {
+struct CrowdData : CrowdContext {
   // A Domain that an agent changes to once callbacks have returned.
   struct Equipping {
-    Agent agent;
+    Agent handle;
     const DomainData* domain = nullptr;
   };
 
@@ -45,9 +45,9 @@ struct CrowdData : Stage {
   ~CrowdData();
 
   // Null for a stale handle, also while the removal is still to be done.
-  Mind* find(Agent agent) const {
-    Mind* mind = seating.find(agent);
-    return mind != nullptr && (mind->requests & Mind::kRemove) == 0 ? mind : nullptr;
+  AgentState* find(Agent handle) const {
+    AgentState* agent = agents.find(handle);
+    return agent != nullptr && (agent->requests & AgentState::kRemove) == 0 ? agent : nullptr;
   }
 
   // In tick.cpp.
@@ -62,15 +62,15 @@ struct CrowdData : Stage {
   }
   bool apply_writes();
   // Done at once, unless callbacks are running.
-  void request(Mind& mind, Mind::Request what);
+  void request(AgentState& agent, AgentState::Request what);
   void serve_requests();
   // Runs `body(turn)` outside the agent's own turn. False if it ran out of memory.
   template <class Body>
-  bool attempt(Mind& mind, Body&& body) {
-    Escape way_out;
-    arena.fail_through(&way_out);
-    Turn turn(*this, mind, arena, way_out);
-    const bool succeeded = way_out.attempt([&] {
+  bool attempt(AgentState& agent, Body&& body) {
+    Escape failure_exit;
+    arena.fail_through(&failure_exit);
+    Turn turn(*this, agent, arena, failure_exit);
+    const bool succeeded = failure_exit.attempt([&] {
       turn.prepare();
       body(turn);
     });
@@ -78,9 +78,9 @@ struct CrowdData : Stage {
     return succeeded;
   }
   // Aborts all that the agent is doing.
-  void halt(Mind& mind);
+  void halt(AgentState& agent);
 
-  Seating seating;
+  AgentTable agents;
   std::uint32_t first_request = kNoIndex;
   Buffer<Equipping> equipping;
   Epoch seen = 0;
@@ -94,7 +94,7 @@ struct CrowdData : Stage {
 Result<void> check_playable(const DomainData& domain, const WorldData& world);
 
 // In equip.cpp. Calls back for what it has to abort.
-Result<void> equip_now(CrowdData& crowd, Mind& mind, const DomainData& domain);
+Result<void> equip_now(CrowdData& crowd, AgentState& agent, const DomainData& domain);
 
 // Finite, and 0 or more.
 inline bool is_duration(float seconds) { return seconds >= 0 && seconds <= std::numeric_limits<float>::max(); }

@@ -4,20 +4,20 @@
 namespace dandori {
 
 using detail::Access;
+using detail::AgentState;
 using detail::error_of;
 using detail::is_duration;
-using detail::Mind;
 using detail::Variable;
 using detail::Word;
 using detail::WorldData;
 
 namespace {
 
-void notice_host_write(Mind& mind, const Variable& variable) {
-  mind.notice(detail::sense_of(static_cast<std::size_t>(&variable - mind.domain().program.variables.data())));
-  mind.has_running_timers |= variable.type == detail::kTimerType;
+void notice_host_write(AgentState& agent, const Variable& variable) {
+  agent.notice(detail::dependency_bit(static_cast<std::size_t>(&variable - agent.domain().program.variables.data())));
+  agent.has_running_timers |= variable.type == detail::kTimerType;
   // What it holds may be out of date.
-  if (variable.info.type->kind == Kind::Object) mind.wake();
+  if (variable.info.type->kind == Kind::Object) agent.wake();
 }
 
 void run_shared_timers_down(WorldData& world, float dt) {
@@ -30,7 +30,7 @@ void run_shared_timers_down(WorldData& world, float dt) {
       if (timers[cell] == 0) continue;
       timers[cell] = detail::after_tick(timers[cell], dt);
       if (timers[cell] == 0) world.journal->mark(index, cell);
-      world.journal->running_timers |= detail::sense_of(index);
+      world.journal->running_timers |= detail::dependency_bit(index);
     }
   }
 }
@@ -66,54 +66,54 @@ Code end_tick(World& world, std::span<Crowd* const> crowds, float dt) {
   return is_whole ? Code::Ok : Code::OutOfMemory;
 }
 
-Code Crowd::store(Agent agent, std::uint32_t var, std::span<const Value> index, Value value) {
-  Mind* mind = data_->find(agent);
-  if (mind == nullptr) return Code::Stale;
-  const Variable* variable = mind->domain().variable(var);
+Code Crowd::store(Agent handle, std::uint32_t var, std::span<const Value> index, Value value) {
+  AgentState* agent = data_->find(handle);
+  if (agent == nullptr) return Code::Stale;
+  const Variable* variable = agent->domain().variable(var);
   if (variable == nullptr || variable->info.shared) return Code::NotFound;
-  if (!mind->refresh()) return Code::OutOfMemory;
+  if (!agent->refresh()) return Code::OutOfMemory;
   const detail::Schema& schema = *data_->world->schema;
   std::uint64_t cell = 0;
   Word word = 0;
   const Code code = locate_value(schema, data_->world->roster(), *variable, index, value, cell, word);
-  if (code != Code::Ok || mind->state->store.read(*variable, cell) == word) return code;
-  if (!mind->state->store.write(schema, *variable, cell, word)) return Code::OutOfMemory;
-  notice_host_write(*mind, *variable);
+  if (code != Code::Ok || agent->state->store.read(*variable, cell) == word) return code;
+  if (!agent->state->store.write(schema, *variable, cell, word)) return Code::OutOfMemory;
+  notice_host_write(*agent, *variable);
   return Code::Ok;
 }
 
-std::optional<Value> Crowd::load(Agent agent, std::uint32_t var, std::span<const Value> index) const {
-  Mind* mind = data_->find(agent);
-  const Variable* variable = mind == nullptr ? nullptr : mind->domain().variable(var);
-  if (variable == nullptr || !mind->refresh()) return std::nullopt;
+std::optional<Value> Crowd::load(Agent handle, std::uint32_t var, std::span<const Value> index) const {
+  AgentState* agent = data_->find(handle);
+  const Variable* variable = agent == nullptr ? nullptr : agent->domain().variable(var);
+  if (variable == nullptr || !agent->refresh()) return std::nullopt;
   const WorldData& world = *data_->world;
-  return load_value(variable->info.shared ? world.store : mind->state->store, *world.schema, world.roster(), *variable,
+  return load_value(variable->info.shared ? world.store : agent->state->store, *world.schema, world.roster(), *variable,
                     index);
 }
 
-[[gnu::cold]] Code Crowd::clear(Agent agent, std::uint32_t var) {
-  Mind* mind = data_->find(agent);
-  if (mind == nullptr) return Code::Stale;
-  const Variable* variable = mind->domain().variable(var);
+[[gnu::cold]] Code Crowd::clear(Agent handle, std::uint32_t var) {
+  AgentState* agent = data_->find(handle);
+  if (agent == nullptr) return Code::Stale;
+  const Variable* variable = agent->domain().variable(var);
   if (variable == nullptr || variable->info.shared) return Code::NotFound;
-  mind->state->store.reset(*data_->world->schema, *variable);
-  notice_host_write(*mind, *variable);
+  agent->state->store.reset(*data_->world->schema, *variable);
+  notice_host_write(*agent, *variable);
   return Code::Ok;
 }
 
 Code Crowd::finish(Ticket ticket, Outcome outcome) {
   if (outcome != Outcome::Success && outcome != Outcome::Failure) return Code::WrongType;
-  Mind* mind = data_->find(ticket.agent);
-  if (mind == nullptr) return Code::Stale;
+  AgentState* agent = data_->find(ticket.agent);
+  if (agent == nullptr) return Code::Stale;
   Code code = Code::Stale;
-  for_each_running(*mind, [&](const detail::Spot& spot) {
-    if (spot.node->op != module::Op::ExternAction || spot.frame[detail::frames::kSerial] != ticket.serial ||
-        spot.frame[0] != detail::action_state(Outcome::Running)) {
+  for_each_running(*agent, [&](const detail::NodeInstance& instance) {
+    if (instance.node->op != module::Op::ExternAction || instance.frame[detail::frames::kSerial] != ticket.serial ||
+        instance.frame[0] != detail::action_state(Outcome::Running)) {
       return;
     }
-    spot.frame[0] = detail::action_state(outcome);
-    mind->has_finished_action = true;
-    mind->wake();
+    instance.frame[0] = detail::action_state(outcome);
+    agent->has_finished_action = true;
+    agent->wake();
     code = Code::Ok;
   });
   return code;

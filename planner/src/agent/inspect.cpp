@@ -7,33 +7,33 @@ namespace {
 
 class Inspector {
  public:
-  Inspector(CrowdData& crowd, Mind& mind)
+  Inspector(CrowdData& crowd, AgentState& agent)
       : crowd_(crowd),
-        mind_(mind),
-        turn_(crowd, mind, crowd.view_arena, crowd.view_escape),
+        agent_(agent),
+        turn_(crowd, agent, crowd.view_arena, crowd.view_escape),
         goals_(crowd.view_arena),
         plans_(crowd.view_arena),
         actions_(crowd.view_arena) {}
 
   AgentView run() {
     turn_.prepare();
-    for (std::uint32_t goal = 0; goal < mind_.behaviors->goals.size(); ++goal) see_candidates(goal);
-    for_each_slot(mind_, [&](const GoalSlot& slot) {
-      for_each_running(mind_, slot.body(), [&](const Spot& spot) { see(slot, spot); });
+    for (std::uint32_t goal = 0; goal < agent_.behaviors->goals.size(); ++goal) see_candidates(goal);
+    for_each_slot(agent_, [&](const GoalSlot& slot) {
+      for_each_running(agent_, slot.body(), [&](const NodeInstance& instance) { see(slot, instance); });
     });
-    return {goals_.span(), plans_.span(), actions_.span(), mind_.is_stopped};
+    return {goals_.span(), plans_.span(), actions_.span(), agent_.is_stopped};
   }
 
  private:
   void see_candidates(std::uint32_t index) {
-    const Goal& goal = mind_.behaviors->goals[index];
+    const Goal& goal = agent_.behaviors->goals[index];
     Word* locals = crowd_.view_arena.uninitialized<Word>(goal.routine.local_count);
     for (Combinations all(*crowd_.world->schema, crowd_.world->roster(), goal.routine.kept); all.next(locals);) {
-      GoalView view = {.goal = &mind_.behaviors->goal_infos[index],
+      GoalView view = {.goal = &agent_.behaviors->goal_infos[index],
                        .utility = static_cast<float>(turn_.score_of(goal, locals)),
-                       .forced = static_cast<bool>(mind_.notes.find(Note::Is::Forced, index, locals))};
+                       .forced = static_cast<bool>(agent_.notes.find(Note::Is::Forced, index, locals))};
       for (std::uint32_t number = 0; number < goal.slot_count; ++number) {
-        const GoalSlot slot(mind_, goal, number);
+        const GoalSlot slot(agent_, goal, number);
         view.running |= slot.state() == GoalSlot::kRunning && slot.has(locals);
       }
       if (view.utility <= 0 && !view.running && !view.forced) continue;
@@ -45,33 +45,34 @@ class Inspector {
     }
   }
 
-  void see(const GoalSlot& slot, const Spot& spot) {
-    if (spot.node->op == module::Op::ExternAction && spot.frame[0] == action_state(Outcome::Running)) {
-      const std::span<const Value> arguments(values_at(spot.frame + frames::kActionWords), spot.node->terms.size());
-      actions_.push({mind_.behaviors->actions[spot.node->index].info,
+  void see(const GoalSlot& slot, const NodeInstance& instance) {
+    if (instance.node->op == module::Op::ExternAction && instance.frame[0] == action_state(Outcome::Running)) {
+      const std::span<const Value> arguments(values_at(instance.frame + frames::kActionWords),
+                                             instance.node->terms.size());
+      actions_.push({agent_.behaviors->actions[instance.node->index].info,
                      crowd_.view_arena.copy(arguments),
-                     {mind_.handle, spot.frame[frames::kSerial]}});
+                     {agent_.handle, instance.frame[frames::kSerial]}});
     }
-    if (!spot.node->is_plan()) return;
-    const Pursuit pursuit(mind_, spot);
+    if (!instance.node->is_plan()) return;
+    const PlanExecution execution(agent_, instance);
     // Checking may give floats in the Log new values, and looking must change nothing.
-    Course course = pursuit.course();
-    course.log = crowd_.view_arena.copy(course.log);
+    PlanCursor plan = execution.plan();
+    plan.log = crowd_.view_arena.copy(plan.log);
     PlanView view = {
-        &mind_.behaviors->goal_infos[static_cast<std::size_t>(slot.goal - mind_.behaviors->goals.data())],
-        {&pursuit.program.task_infos[pursuit.task()], turn_.values_of(pursuit.types(), pursuit.arguments())},
-        turn_.steps_of(course.log, 0)};
-    view.done = view.steps.size() - turn_.steps_of(course.log, course.cursor).size();
-    view.searching = pursuit.needs_plan() || pursuit.is(Pursuit::kQueued);
-    if (!pursuit.needs_plan()) {
-      if (const Turn::Verdict verdict = turn_.recheck(pursuit, course, pursuit.stage(), true); verdict.works)
+        &agent_.behaviors->goal_infos[static_cast<std::size_t>(slot.goal - agent_.behaviors->goals.data())],
+        {&execution.program.task_infos[execution.task()], turn_.values_of(execution.types(), execution.arguments())},
+        turn_.steps_of(plan.log, 0)};
+    view.done = view.steps.size() - turn_.steps_of(plan.log, plan.cursor).size();
+    view.searching = execution.needs_plan() || execution.is(PlanExecution::kQueued);
+    if (!execution.needs_plan()) {
+      if (const Turn::Verdict verdict = turn_.recheck(execution, plan, execution.step_state(), true); verdict.works)
         view.score = verdict.score;
     }
     plans_.push(view);
   }
 
   CrowdData& crowd_;
-  Mind& mind_;
+  AgentState& agent_;
   Turn turn_;
   List<GoalView> goals_;
   List<PlanView> plans_;
@@ -81,11 +82,11 @@ class Inspector {
 }  // namespace
 }  // namespace detail
 
-Result<AgentView> Crowd::inspect(Agent agent) {
-  detail::Mind* mind = data_->find(agent);
-  if (mind == nullptr) return detail::error_of(Code::Stale);
+Result<AgentView> Crowd::inspect(Agent handle) {
+  detail::AgentState* agent = data_->find(handle);
+  if (agent == nullptr) return detail::error_of(Code::Stale);
   AgentView view;
-  if (!data_->view_escape.attempt([&] { view = detail::Inspector(*data_, *mind).run(); }))
+  if (!data_->view_escape.attempt([&] { view = detail::Inspector(*data_, *agent).run(); }))
     return data_->view_escape.error();
   return view;
 }

@@ -3,10 +3,10 @@
 
 namespace dandori::detail {
 
-void CrowdData::request(Mind& mind, Mind::Request what) {
-  mind.requests |= what;
-  Seat& seat = seating.seats[mind.handle.index];
-  if (!std::exchange(seat.has_request, true)) seat.next_request = std::exchange(first_request, mind.handle.index);
+void CrowdData::request(AgentState& agent, AgentState::Request what) {
+  agent.requests |= what;
+  AgentSlot& slot = agents.slots[agent.handle.index];
+  if (!std::exchange(slot.has_request, true)) slot.next_request = std::exchange(first_request, agent.handle.index);
   if (is_busy) return;
   is_busy = true;
   serve_requests();
@@ -15,35 +15,35 @@ void CrowdData::request(Mind& mind, Mind::Request what) {
 
 void CrowdData::serve_requests() {
   while (first_request != kNoIndex) {
-    const std::uint32_t index = std::exchange(first_request, seating.seats[first_request].next_request);
-    seating.seats[index].has_request = false;
-    Mind* mind = seating.seats[index].mind;
-    if (mind == nullptr) continue;
-    if ((mind->requests & (Mind::kStop | Mind::kRemove)) != 0) {
-      mind->requests &= ~Mind::kStop;
-      halt(*mind);
+    const std::uint32_t index = std::exchange(first_request, agents.slots[first_request].next_request);
+    agents.slots[index].has_request = false;
+    AgentState* agent = agents.slots[index].agent;
+    if (agent == nullptr) continue;
+    if ((agent->requests & (AgentState::kStop | AgentState::kRemove)) != 0) {
+      agent->requests &= ~AgentState::kStop;
+      halt(*agent);
     }
     const DomainData* domain = nullptr;
     std::uint32_t kept = 0;
     for (const Equipping& entry : equipping) {
-      if (entry.agent != mind->handle) {
+      if (entry.handle != agent->handle) {
         equipping[kept++] = entry;
       } else {
         drop(std::exchange(domain, entry.domain));
       }
     }
     equipping.resize(kept);
-    mind->requests &= ~Mind::kEquip;
-    if ((mind->requests & Mind::kRemove) != 0) {
-      Seat& seat = seating.seats[index];
+    agent->requests &= ~AgentState::kEquip;
+    if ((agent->requests & AgentState::kRemove) != 0) {
+      AgentSlot& slot = agents.slots[index];
       // An abort may have asked again, and then it is still in the list.
-      if (!seat.has_request) {
-        Mind::dispose(std::exchange(seat.mind, nullptr));
-        seat.next_free = std::exchange(seating.first_free, index);
+      if (!slot.has_request) {
+        AgentState::dispose(std::exchange(slot.agent, nullptr));
+        slot.next_free = std::exchange(agents.first_free, index);
       }
     } else if (domain != nullptr) {
-      const AgentEvent fault = {.kind = EventKind::Fault, .agent = mind->handle, .agent_user = mind->state->user};
-      if (const auto done = equip_now(*this, *mind, *domain); !done && options.on_event != nullptr) {
+      const AgentEvent fault = {.kind = EventKind::Fault, .agent = agent->handle, .agent_user = agent->state->user};
+      if (const auto done = equip_now(*this, *agent, *domain); !done && options.on_event != nullptr) {
         AgentEvent event = fault;
         event.name = done.error().message();
         options.on_event(options.user, event);
@@ -53,9 +53,9 @@ void CrowdData::serve_requests() {
   }
 }
 
-void CrowdData::halt(Mind& mind) {
-  if (!attempt(mind, [](Turn& turn) { turn.halt(true); })) Turn(*this, mind, arena, escape).halt(false);
-  if (flight.mind == &mind) drop_flight();
+void CrowdData::halt(AgentState& agent) {
+  if (!attempt(agent, [](Turn& turn) { turn.halt(true); })) Turn(*this, agent, arena, escape).halt(false);
+  if (pending_search.agent == &agent) drop_pending_search();
 }
 
 }  // namespace dandori::detail

@@ -54,9 +54,9 @@ bool conflict(const Goal& one, const Goal& other) {
   return one.alone || other.alone;
 }
 
-GoalSlot slot_in(Mind& mind, const Goal& goal, GoalSlot::State state) {
+GoalSlot slot_in(AgentState& agent, const Goal& goal, GoalSlot::State state) {
   for (std::uint32_t number = 0; number < goal.slot_count; ++number) {
-    if (const GoalSlot slot(mind, goal, number); slot.state() == state) return slot;
+    if (const GoalSlot slot(agent, goal, number); slot.state() == state) return slot;
   }
   return {};
 }
@@ -65,15 +65,15 @@ GoalSlot slot_in(Mind& mind, const Goal& goal, GoalSlot::State state) {
 
 void Turn::run_goals(bool chooses) {
   if (chooses) return choose_and_run(true, 0, false);
-  const auto goals = mind_.behaviors->goals;
+  const auto goals = agent_.behaviors->goals;
   for (const Goal& goal : goals) {
-    const GoalSlot slot = slot_in(mind_, goal, GoalSlot::kRunning);
+    const GoalSlot slot = slot_in(agent_, goal, GoalSlot::kRunning);
     if (slot.goal == nullptr) continue;
     const Outcome outcome = tick(slot.body());
     if (outcome == Outcome::Running) continue;
     end_goal(slot, outcome);
     if (pass_ == Pass::Settle) {
-      mind_.must_choose = true;
+      agent_.must_choose = true;
       continue;
     }
     return choose_and_run(false, static_cast<std::uint32_t>(&goal - goals.data()) + 1, had_late_plan(slot.body()));
@@ -82,7 +82,7 @@ void Turn::run_goals(bool chooses) {
 
 // That many of the first goals have had their tick, if they run. Unless it `chooses` first, one has just ended.
 [[gnu::noinline]] void Turn::choose_and_run(bool chooses, std::uint32_t ticked, bool last_has_started) {
-  const auto goals = mind_.behaviors->goals;
+  const auto goals = agent_.behaviors->goals;
   Ballot ballot = {arena_.array<std::uint8_t>(goals.size()), List<Candidate>(arena_)};
   for (std::uint32_t index = 0; index < ticked; ++index) ballot.marks[index] = Ballot::kTicked;
   if (last_has_started) ballot.marks[ticked - 1] |= Ballot::kStarted;
@@ -92,11 +92,11 @@ void Turn::run_goals(bool chooses) {
     if (chooses && may_start()) {
       choose(ballot);
     } else if (chooses) {
-      mind_.must_choose = true;
+      agent_.must_choose = true;
       put_off();
     }
     chooses = std::exchange(has_ended, false);
-    for_each_slot(mind_, [&](const GoalSlot& slot) {
+    for_each_slot(agent_, [&](const GoalSlot& slot) {
       std::uint8_t& marks = ballot.marks[static_cast<std::size_t>(slot.goal - goals.data())];
       if (slot.state() != GoalSlot::kRunning || (marks & Ballot::kTicked) != 0) return;
       marks |= Ballot::kTicked;
@@ -125,20 +125,20 @@ void Turn::run_goals(bool chooses) {
 // True if it has ended, or can now be displaced.
 bool Turn::tick_goal(const GoalSlot& slot, bool drains) {
   const Outcome outcome = drains ? drain(slot.body()) : tick(slot.body());
-  if (outcome == Outcome::Running) return drains && !is_pinned(mind_, slot.body());
+  if (outcome == Outcome::Running) return drains && !is_pinned(agent_, slot.body());
   end_goal(slot, outcome);
   return true;
 }
 
 [[gnu::noinline]] void Turn::end_goal(const GoalSlot& slot, Outcome outcome) {
   const Goal& goal = *slot.goal;
-  const auto index = static_cast<std::uint32_t>(&goal - mind_.behaviors->goals.data());
+  const auto index = static_cast<std::uint32_t>(&goal - agent_.behaviors->goals.data());
   slot.state() = GoalSlot::kIdle;
-  if (const Note forced = mind_.notes.find(Note::Is::Forced, index, slot.locals())) mind_.notes.erase(forced);
+  if (const Note forced = agent_.notes.find(Note::Is::Forced, index, slot.locals())) agent_.notes.erase(forced);
   if (is_heard()) report(EventKind::GoalEnd, goal.routine.name, slot.values(), outcome);
-  const double least = outcome == Outcome::Failure ? stage_.options.retry_delay : 0;
+  const double least = outcome == Outcome::Failure ? crowd_.options.retry_delay : 0;
   const Time until = after(std::max(number(goal.cooldown, slot.locals()), least));
-  if (until > stage_.now) add_note(Note::Is::Rest, index, until, {slot.locals(), goal.routine.kept.size()});
+  if (until > crowd_.now) add_note(Note::Is::Rest, index, until, {slot.locals(), goal.routine.kept.size()});
 }
 
 void Turn::abort_goal(const GoalSlot& slot) {
@@ -149,10 +149,10 @@ void Turn::abort_goal(const GoalSlot& slot) {
 
 GoalSlot Turn::open_slot(const Candidate& candidate, GoalSlot::State state) {
   const Goal& goal = *candidate.goal;
-  GoalSlot slot = slot_in(mind_, goal, GoalSlot::kPlanning);
+  GoalSlot slot = slot_in(agent_, goal, GoalSlot::kPlanning);
   if (slot.goal != nullptr && !slot.has(candidate.arguments)) abort_goal(std::exchange(slot, GoalSlot()));
   if (slot.goal == nullptr) {
-    slot = slot_in(mind_, goal, GoalSlot::kIdle);
+    slot = slot_in(agent_, goal, GoalSlot::kIdle);
     for (std::size_t i = 0; i < goal.routine.kept.size(); ++i) {
       slot.locals()[i] = candidate.arguments[i];
       new (&slot.values()[i])
@@ -168,23 +168,23 @@ double Turn::score_of(const Goal& goal, Word* locals) {
 }
 
 bool Turn::is_resting(std::uint32_t goal, Word* locals) {
-  return !mind_.notes.empty() && (mind_.notes.find(Note::Is::Rest, goal, locals) ||
-                                  is_dead_end(*mind_.behaviors->goals[goal].routine.body, locals));
+  return !agent_.notes.empty() && (agent_.notes.find(Note::Is::Rest, goal, locals) ||
+                                   is_dead_end(*agent_.behaviors->goals[goal].routine.body, locals));
 }
 
 bool Turn::is_dead_end(const Behavior& node, Word* locals) {
-  if (!node.is_plan() || !mind_.notes.find(Note::Is::DeadEnd, node.index)) return false;
+  if (!node.is_plan() || !agent_.notes.find(Note::Is::DeadEnd, node.index)) return false;
   Word arguments[limits::kParameters];
   for (std::size_t i = 0; i < node.terms.size(); ++i) arguments[i] = value(node.terms[i], locals);
-  return static_cast<bool>(mind_.notes.find(Note::Is::DeadEnd, node.index, arguments));
+  return static_cast<bool>(agent_.notes.find(Note::Is::DeadEnd, node.index, arguments));
 }
 
 // A goal's candidates all conflict, so only the one that runs and the best of the others can matter.
 void Turn::nominate(Ballot& ballot, std::uint32_t index) {
-  const Goal& goal = mind_.behaviors->goals[index];
+  const Goal& goal = agent_.behaviors->goals[index];
   const auto types = goal.routine.kept;
-  const GoalSlot running = slot_in(mind_, goal, GoalSlot::kRunning);
-  const Note forced = mind_.notes.find(Note::Is::Forced, index);
+  const GoalSlot running = slot_in(agent_, goal, GoalSlot::kRunning);
+  const Note forced = agent_.notes.find(Note::Is::Forced, index);
 
   const bool runs_forced = running.goal != nullptr && forced && running.has(forced.body());
   if (running.goal != nullptr) {
@@ -196,7 +196,7 @@ void Turn::nominate(Ballot& ballot, std::uint32_t index) {
   }
   if ((ballot.marks[index] & Ballot::kStarted) != 0) {
     // It may start again in the next tick.
-    mind_.must_choose |= running.goal == nullptr;
+    agent_.must_choose |= running.goal == nullptr;
     wakes_again_ |= running.goal == nullptr;
     return;
   }
@@ -250,54 +250,54 @@ bool Turn::weigh_candidates(Ballot& ballot) {
       }
       if (found == Found::Later) candidate.is = Is::Planning;
     }
-    for_each_slot(mind_, [&](const GoalSlot& slot) {
-      if (candidate.is == Is::Taken && conflict(*candidate.goal, *slot.goal) && is_pinned(mind_, slot.body()))
+    for_each_slot(agent_, [&](const GoalSlot& slot) {
+      if (candidate.is == Is::Taken && conflict(*candidate.goal, *slot.goal) && is_pinned(agent_, slot.body()))
         candidate.is = Is::Waiting;
     });
-    mind_.must_choose |= candidate.is != Is::Taken;
+    agent_.must_choose |= candidate.is != Is::Taken;
   }
   return true;
 }
 
 void Turn::choose(Ballot& ballot) {
-  const auto goals = mind_.behaviors->goals;
+  const auto goals = agent_.behaviors->goals;
   do {
     ballot.candidates.clear();
     for (std::uint32_t goal = 0; goal < goals.size(); ++goal) nominate(ballot, goal);
   } while (!weigh_candidates(ballot));
 
-  for_each_slot(mind_, [&](const GoalSlot& slot) {
+  for_each_slot(agent_, [&](const GoalSlot& slot) {
     const auto keeps = [&](const Candidate& candidate) {
       return candidate.is != Candidate::Is::Passed && candidate.goal == slot.goal && slot.has(candidate.arguments);
     };
     if (std::ranges::any_of(ballot.candidates, keeps)) return;
-    if (!is_pinned(mind_, slot.body())) return abort_goal(slot);
+    if (!is_pinned(agent_, slot.body())) return abort_goal(slot);
     ballot.marks[static_cast<std::size_t>(slot.goal - goals.data())] |= Ballot::kDrains;
-    mind_.must_choose = true;
+    agent_.must_choose = true;
   });
 }
 
-Turn::Found Turn::plan_ahead(const Spot& spot) {
-  if (!spot.runs() && !may_start()) return Found::Later;
-  if (pursue(spot, false) == Outcome::Failure) return Found::Nothing;
-  return Pursuit(mind_, spot).needs_plan() ? Found::Later : Found::Plan;
+Turn::Found Turn::plan_ahead(const NodeInstance& instance) {
+  if (!instance.runs() && !may_start()) return Found::Later;
+  if (execute_plan(instance, false) == Outcome::Failure) return Found::Nothing;
+  return PlanExecution(agent_, instance).needs_plan() ? Found::Later : Found::Plan;
 }
 
 // 1 + the option, or 0.
-[[gnu::cold]] Word Turn::best_option(const Spot& spot, bool& keeps_chosen) {
+[[gnu::cold]] Word Turn::best_option(const NodeInstance& instance, bool& keeps_chosen) {
   Word best = 0;
   double highest = 0;
   keeps_chosen = false;
-  for (Word i = 0; i < spot.node->children.size(); ++i) {
-    const Behavior& option = spot.node->children[i];
-    const bool is_chosen = spot.frame[frames::kChosen] == i + 1;
-    double rank = number(option.terms[0], spot.locals);
+  for (Word i = 0; i < instance.node->children.size(); ++i) {
+    const Behavior& option = instance.node->children[i];
+    const bool is_chosen = instance.frame[frames::kChosen] == i + 1;
+    double rank = number(option.terms[0], instance.locals);
     if (rank <= 0) continue;
     if (is_chosen) {
       keeps_chosen = true;
-      rank += number(option.terms[1], spot.locals);
-    } else if (mind_.notes.find(Note::Is::Pause, spot.site + option.site) ||
-               is_dead_end(option.children[0], spot.locals)) {
+      rank += number(option.terms[1], instance.locals);
+    } else if (agent_.notes.find(Note::Is::Pause, instance.site + option.site) ||
+               is_dead_end(option.children[0], instance.locals)) {
       continue;
     }
     if (best != 0 && (is_chosen ? rank < highest : rank <= highest)) continue;
@@ -308,59 +308,59 @@ Turn::Found Turn::plan_ahead(const Spot& spot) {
 }
 
 // True if the option that runs has to make way, but is in an `uninterrupted`.
-[[gnu::cold]] bool Turn::choose_option(const Spot& spot) {
-  Word& chosen = spot.frame[frames::kChosen];
-  Word& challenger = spot.frame[frames::kChallenger];
-  Word& half = spot.frame[frames::kHalf];
+[[gnu::cold]] bool Turn::choose_option(const NodeInstance& instance) {
+  Word& chosen = instance.frame[frames::kChosen];
+  Word& challenger = instance.frame[frames::kChallenger];
+  Word& half = instance.frame[frames::kHalf];
   Word best = 0;
   for (Found found = Found::Nothing; found == Found::Nothing;) {
     bool keeps_chosen = false;
-    best = best_option(spot, keeps_chosen);
+    best = best_option(instance, keeps_chosen);
     if (challenger != 0 && challenger != best) {
-      abort(spot.option(challenger - 1, half ^ 1));
+      abort(instance.option(challenger - 1, half ^ 1));
       challenger = 0;
     }
     if (best == chosen) return false;
-    if (!keeps_chosen || !spot.inside(best - 1).node->is_plan()) break;
-    if (std::exchange(challenger, best) == 0) spot.option(best - 1, half ^ 1).frame[0] = 0;
-    found = plan_ahead(spot.option(best - 1, half ^ 1));
+    if (!keeps_chosen || !instance.inside(best - 1).node->is_plan()) break;
+    if (std::exchange(challenger, best) == 0) instance.option(best - 1, half ^ 1).frame[0] = 0;
+    found = plan_ahead(instance.option(best - 1, half ^ 1));
     if (found == Found::Later) return false;
   }
   if (chosen != 0) {
-    if (is_pinned(mind_, spot.option(chosen - 1, half))) return true;
-    abort(spot.option(chosen - 1, half));
+    if (is_pinned(agent_, instance.option(chosen - 1, half))) return true;
+    abort(instance.option(chosen - 1, half));
   }
   chosen = best;
   if (std::exchange(challenger, 0) != 0) {
     half ^= 1;
   } else if (chosen != 0) {
-    spot.option(chosen - 1, half).frame[0] = 0;
+    instance.option(chosen - 1, half).frame[0] = 0;
   }
   return false;
 }
 
-[[gnu::cold]] Outcome Turn::utility(const Spot& spot) {
-  Word& chosen = spot.frame[frames::kChosen];
-  if (!spot.runs()) std::fill(spot.frame + 1, spot.frame + frames::kUtilityWords, 0);
-  spot.frame[0] = 1;
+[[gnu::cold]] Outcome Turn::utility(const NodeInstance& instance) {
+  Word& chosen = instance.frame[frames::kChosen];
+  if (!instance.runs()) std::fill(instance.frame + 1, instance.frame + frames::kUtilityWords, 0);
+  instance.frame[0] = 1;
   for (Word ticked = 0;;) {
     const bool chooses = may_start();
-    const bool drains = chooses && choose_option(spot);
+    const bool drains = chooses && choose_option(instance);
     if (chosen == 0) return chooses ? Outcome::Failure : put_off();
     if (std::exchange(ticked, chosen) == chosen) return put_off();
-    const Spot body = spot.option(chosen - 1, spot.frame[frames::kHalf]);
+    const NodeInstance body = instance.option(chosen - 1, instance.frame[frames::kHalf]);
     const Outcome outcome = drains ? drain(body) : tick(body);
     if (outcome == Outcome::Running) {
-      if (!drains || is_pinned(mind_, body)) return outcome;
+      if (!drains || is_pinned(agent_, body)) return outcome;
       continue;
     }
-    const Behavior& option = spot.node->children[std::exchange(chosen, 0) - 1];
+    const Behavior& option = instance.node->children[std::exchange(chosen, 0) - 1];
     const bool failed = outcome == Outcome::Failure;
     const Time until =
-        after(std::max<double>(number(option.terms[2], spot.locals), failed ? stage_.options.retry_delay : 0));
-    if (failed || until > stage_.now) add_note(Note::Is::Pause, spot.site + option.site, until, std::size_t{0});
+        after(std::max<double>(number(option.terms[2], instance.locals), failed ? crowd_.options.retry_delay : 0));
+    if (failed || until > crowd_.now) add_note(Note::Is::Pause, instance.site + option.site, until, std::size_t{0});
     if (failed) continue;
-    abort(spot);
+    abort(instance);
     return outcome;
   }
 }

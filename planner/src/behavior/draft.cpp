@@ -25,7 +25,7 @@ void Cells::write(const Variable& variable, std::uint64_t cell, Word value) {
   if (cells_.size() == kFew) places_ = KeyTable<Place>(*arena_);
   if (cells_.size() >= kFew) places_.find_or_add(draft_key(variable, cell)).entry->index = cells_.size();
   cells_.push({&variable, cell, value});
-  written_ |= sense_of_handle(variable);
+  written_ |= bit_of_handle(variable);
 }
 
 }  // namespace dandori::detail

@@ -17,7 +17,7 @@ class Cells {
   explicit Cells(Arena& arena) : arena_(&arena), cells_(arena) {}
 
   Cell* find(const Variable& variable, std::uint64_t cell) const {
-    return (written_ & sense_of_handle(variable)) == 0 ? nullptr : look_up(variable, cell);
+    return (written_ & bit_of_handle(variable)) == 0 ? nullptr : look_up(variable, cell);
   }
   void write(const Variable& variable, std::uint64_t cell, Word value);
   std::span<const Cell> all() const { return cells_.span(); }
@@ -33,10 +33,12 @@ class Cells {
   // Up to this many are searched in a row.
   static constexpr std::uint32_t kFew = 8;
 
-  static Senses sense_of_handle(const Variable& variable) { return Senses{1} << variable.info.handle.id % 64; }
+  static DependencyMask bit_of_handle(const Variable& variable) {
+    return DependencyMask{1} << variable.info.handle.id % 64;
+  }
   Cell* look_up(const Variable& variable, std::uint64_t cell) const;
 
-  Senses written_ = 0;
+  DependencyMask written_ = 0;
   Arena* arena_;
   List<Cell> cells_;
   KeyTable<Place> places_;

@@ -4,14 +4,14 @@ namespace dandori::detail {
 
 using module::Op;
 
-bool Children::next(Spot& child) {
+bool Children::next(NodeInstance& child) {
   while (next_place(child)) {
     if (child.runs()) return true;
   }
   return false;
 }
 
-bool Children::next_place(Spot& child) {
+bool Children::next_place(NodeInstance& child) {
   const Behavior& node = *parent_.node;
   const Word* frame = parent_.frame;
   const std::uint32_t index = index_++;
@@ -31,8 +31,8 @@ bool Children::next_place(Spot& child) {
   }
   if (index != 0) return false;
   if (node.is_plan()) {
-    if (frame[0] != Pursuit::kActing) return false;
-    child = Pursuit(mind_, parent_).step();
+    if (frame[0] != PlanExecution::kActing) return false;
+    child = PlanExecution(agent_, parent_).step();
     return child.node != nullptr;
   }
   if (node.children.empty()) return false;
@@ -52,38 +52,38 @@ bool Children::next_place(Spot& child) {
   return true;
 }
 
-bool is_pinned(Mind& mind, const Spot& spot) {
-  if (spot.node == nullptr || !spot.runs()) return false;
-  if (spot.node->op == Op::Uninterrupted) return true;
-  Spot child;
-  for (Children all(mind, spot); all.next(child);) {
-    if (is_pinned(mind, child)) return true;
+bool is_pinned(AgentState& agent, const NodeInstance& instance) {
+  if (instance.node == nullptr || !instance.runs()) return false;
+  if (instance.node->op == Op::Uninterrupted) return true;
+  NodeInstance child;
+  for (Children all(agent, instance); all.next(child);) {
+    if (is_pinned(agent, child)) return true;
   }
   return false;
 }
 
 std::uint32_t task_after(const Program& program, std::span<const Word> log, std::uint32_t record) {
   for (std::size_t left = 1; left != 0; record = record_after(program, log, record)) {
-    left += program.ways[log[record]].subtasks.size() - 1;
+    left += program.alternatives[log[record]].subtasks.size() - 1;
   }
   return record;
 }
 
 std::uint32_t step_from(const Program& program, std::span<const Word> log, std::uint32_t record) {
-  while (record < log.size() && program.ways[log[record]].method != nullptr)
+  while (record < log.size() && program.alternatives[log[record]].method != nullptr)
     record = record_after(program, log, record);
   return record;
 }
 
-bool set_course(const Pursuit& pursuit, std::span<const Word> log, std::uint32_t cursor, Arena& scratch) {
-  const Program& program = pursuit.program;
+bool set_plan(const PlanExecution& execution, std::span<const Word> log, std::uint32_t cursor, Arena& scratch) {
+  const Program& program = execution.program;
   List<OpenMethod> open(scratch);
   std::span<const OpenMethod> at_cursor;
   std::uint32_t deepest = 0;
   if (!log.empty()) open.reserve(8);
   for (std::uint32_t record = 0; record < log.size(); record = record_after(program, log, record)) {
     if (record == cursor) at_cursor = scratch.copy(open.span());
-    open.push({record, static_cast<Word>(program.ways[log[record]].subtasks.size())});
+    open.push({record, static_cast<Word>(program.alternatives[log[record]].subtasks.size())});
     if (open.back().unfinished != 0) deepest = std::max(deepest, open.size());
     while (!open.empty() && open.back().unfinished == 0) {
       open.pop();
@@ -91,21 +91,21 @@ bool set_course(const Pursuit& pursuit, std::span<const Word> log, std::uint32_t
     }
   }
 
-  Notes& notes = pursuit.mind.notes;
-  const Allocator& allocator = pursuit.mind.domain().allocator;
+  Notes& notes = execution.agent.notes;
+  const Allocator& allocator = execution.agent.domain().allocator;
   const std::size_t words = Note::kLog + log.size() + 2 * std::size_t{deepest};
-  const Note old = notes.find(Note::Is::Plan, pursuit.key());
+  const Note old = notes.find(Note::Is::Plan, execution.key());
   const std::size_t old_words = old ? old.size() : 0;
   if (!notes.reserve(allocator, std::max(Note::kHeader + words, old_words) - old_words)) return false;
-  if (old) notes.erase(notes.find(Note::Is::Plan, pursuit.key()));
-  const Note note = notes.add(allocator, Note::Is::Plan, pursuit.key(), kForever, words);
-  note.set_senses(program.behaviors.reaches[pursuit.task()].reads | pursuit.spot.node->reads);
-  note.body()[Note::kFrameEnd] = pursuit.key() + pursuit.spot.node->words;
+  if (old) notes.erase(notes.find(Note::Is::Plan, execution.key()));
+  const Note note = notes.add(allocator, Note::Is::Plan, execution.key(), kForever, words);
+  note.set_dependencies(program.behaviors.planned_tasks[execution.task()].reads | execution.instance.node->reads);
+  note.body()[Note::kFrameEnd] = execution.key() + execution.instance.node->words;
   note.body()[Note::kLogSize] = static_cast<Word>(log.size());
   Word* next = std::ranges::copy(log, note.body() + Note::kLog).out;
   std::ranges::copy(at_cursor, reinterpret_cast<OpenMethod*>(next));
-  pursuit[frames::kCursor] = cursor;
-  pursuit[frames::kDepth] = static_cast<Word>(at_cursor.size());
+  execution[frames::kCursor] = cursor;
+  execution[frames::kDepth] = static_cast<Word>(at_cursor.size());
   return true;
 }
 

@@ -1,29 +1,29 @@
 // Reading an agent's frames: goals' slots, pursuits, and the nodes that run.
 #pragma once
 
-#include "behavior/mind.hpp"
-#include "link/score.hpp"
+#include "behavior/agent_state.hpp"
+#include "program/score.hpp"
 
 namespace dandori::detail {
 
 // One node in one agent.
-struct Spot {
+struct NodeInstance {
   const Behavior* node = nullptr;
   Word* frame = nullptr;
   Word* locals = nullptr;
   std::uint32_t site = 0;
 
   bool runs() const { return frame[0] != 0; }
-  Spot child(const Behavior& below, std::uint32_t offset = 0) const {
+  NodeInstance child(const Behavior& below, std::uint32_t offset = 0) const {
     return {&below, frame + node->own_words + offset, locals, site + below.site};
   }
   // The body of an option or a state.
-  Spot inside(std::uint32_t index, std::uint32_t offset = 0) const {
-    const Spot holder = child(node->children[index], offset);
+  NodeInstance inside(std::uint32_t index, std::uint32_t offset = 0) const {
+    const NodeInstance holder = child(node->children[index], offset);
     return holder.child(holder.node->children[0]);
   }
   // The same in one half of a `utility` node's room.
-  Spot option(std::uint32_t index, Word half) const {
+  NodeInstance option(std::uint32_t index, Word half) const {
     return inside(index, half * ((node->words - node->own_words) / 2));
   }
 };
@@ -35,13 +35,15 @@ struct GoalSlot {
   enum State : Word { kIdle, kRunning, kPlanning };
 
   GoalSlot() = default;
-  GoalSlot(Mind& mind, const Goal& of, std::uint32_t number)
-      : goal(&of), words(mind.frames() + of.first_word + number * of.slot_words) {}
+  GoalSlot(AgentState& agent, const Goal& of, std::uint32_t number)
+      : goal(&of), words(agent.frames() + of.first_word + number * of.slot_words) {}
 
   Word& state() const { return words[0]; }
   std::span<Value> values() const { return {values_at(words + frames::kSlotWords), goal->routine.kept.size()}; }
   Word* locals() const { return words + goal->locals_offset; }
-  Spot body() const { return {goal->routine.body, words + goal->body_offset, locals(), goal->routine.first_site}; }
+  NodeInstance body() const {
+    return {goal->routine.body, words + goal->body_offset, locals(), goal->routine.first_site};
+  }
   bool has(const Word* arguments) const {
     return std::equal(locals(), locals() + goal->routine.kept.size(), arguments);
   }
@@ -52,10 +54,10 @@ struct GoalSlot {
 
 // Visits the slots that are not idle.
 template <class Visit>
-void for_each_slot(Mind& mind, Visit&& visit) {
-  for (const Goal& goal : mind.behaviors->goals) {
+void for_each_slot(AgentState& agent, Visit&& visit) {
+  for (const Goal& goal : agent.behaviors->goals) {
     for (std::uint32_t number = 0; number < goal.slot_count; ++number) {
-      if (const GoalSlot slot(mind, goal, number); slot.state() != GoalSlot::kIdle) visit(slot);
+      if (const GoalSlot slot(agent, goal, number); slot.state() != GoalSlot::kIdle) visit(slot);
     }
   }
 }
@@ -67,14 +69,14 @@ struct OpenMethod {
 };
 
 // A plan, and how far it has come.
-struct Course {
+struct PlanCursor {
   std::span<Word> log;
   std::uint32_t cursor = 0;  // the record that runs, or is the next to start
   std::span<OpenMethod> open;
 };
 
-struct Pursuit {
-  enum Stage : Word {
+struct PlanExecution {
+  enum StepState : Word {
     kPlanning = 1,  // it has no plan yet
     kBetween,
     kActing,
@@ -94,41 +96,43 @@ struct Pursuit {
     kAllFlags = 511,
   };
 
-  Pursuit(Mind& of, const Spot& at) : spot(at), mind(of), program(of.domain().program) {}
+  PlanExecution(AgentState& of, const NodeInstance& at) : instance(at), agent(of), program(of.domain().program) {}
 
-  Word& operator[](std::uint32_t field) const { return spot.frame[field]; }
-  Word& stage() const { return spot.frame[0]; }
-  bool is(Word flags) const { return (spot.frame[frames::kFlags] & flags) != 0; }
-  void raise(Word flags) const { spot.frame[frames::kFlags] |= flags; }
-  void lower(Word flags) const { spot.frame[frames::kFlags] &= ~flags; }
+  Word& operator[](std::uint32_t field) const { return instance.frame[field]; }
+  Word& step_state() const { return instance.frame[0]; }
+  bool is(Word flags) const { return (instance.frame[frames::kFlags] & flags) != 0; }
+  void raise(Word flags) const { instance.frame[frames::kFlags] |= flags; }
+  void lower(Word flags) const { instance.frame[frames::kFlags] &= ~flags; }
   // How many open methods the next search keeps; kNoIndex unless it needs a plan.
-  Word& level() const { return spot.frame[frames::kLevel]; }
+  Word& level() const { return instance.frame[frames::kLevel]; }
   bool needs_plan() const { return level() != kNoIndex; }
-  bool has_step() const { return stage() == kActing || stage() == kFinishing; }
+  bool has_step() const { return step_state() == kActing || step_state() == kFinishing; }
 
-  std::uint32_t task() const { return spot.node->index; }
-  std::uint32_t key() const { return mind.offset_of(spot.frame); }
+  std::uint32_t task() const { return instance.node->index; }
+  std::uint32_t key() const { return agent.offset_of(instance.frame); }
   std::span<const TypeId> types() const { return program.tasks[task()].parameters; }
-  Word* arguments() const { return spot.frame + frames::kPursuitWords; }
-  Word* seen_arguments() const { return arguments() + spot.node->terms.size(); }
-  Word* history() const { return seen_arguments() + spot.node->terms.size(); }
+  Word* arguments() const { return instance.frame + frames::kExecutionWords; }
+  Word* seen_arguments() const { return arguments() + instance.node->terms.size(); }
+  Word* history() const { return seen_arguments() + instance.node->terms.size(); }
   Word* locals() const { return history() + program.history_words; }
 
-  const Way& way() const { return program.ways[spot.frame[frames::kStepWay]]; }
-  const Routine& routine() const { return program.behaviors.steps[spot.frame[frames::kStepWay]]; }
+  const Alternative& alternative() const { return program.alternatives[instance.frame[frames::kStepAlternative]]; }
+  const Routine& routine() const { return program.behaviors.steps[instance.frame[frames::kStepAlternative]]; }
   // Its node is null if the step has no action.
-  Spot step() const { return {routine().body, spot.frame + spot.node->own_words, locals(), routine().first_site}; }
-
-  // Good until the agent's notes change.
-  Course course() const {
-    const std::span<Word> log = mind.notes.find(Note::Is::Plan, key()).log();
-    return {log,
-            spot.frame[frames::kCursor],
-            {reinterpret_cast<OpenMethod*>(log.data() + log.size()), spot.frame[frames::kDepth]}};
+  NodeInstance step() const {
+    return {routine().body, instance.frame + instance.node->own_words, locals(), routine().first_site};
   }
 
-  Spot spot;
-  Mind& mind;
+  // Good until the agent's notes change.
+  PlanCursor plan() const {
+    const std::span<Word> log = agent.notes.find(Note::Is::Plan, key()).log();
+    return {log,
+            instance.frame[frames::kCursor],
+            {reinterpret_cast<OpenMethod*>(log.data() + log.size()), instance.frame[frames::kDepth]}};
+  }
+
+  NodeInstance instance;
+  AgentState& agent;
   const Program& program;
 
   // These last for one visit.
@@ -143,46 +147,46 @@ struct Pursuit {
 // Steps through the children of a node that run.
 class Children {
  public:
-  Children(Mind& mind, const Spot& parent) : mind_(mind), parent_(parent) {}
-  bool next(Spot& child);
+  Children(AgentState& agent, const NodeInstance& parent) : agent_(agent), parent_(parent) {}
+  bool next(NodeInstance& child);
   // Also those that are still to start, or have ended.
-  bool next_place(Spot& child);
+  bool next_place(NodeInstance& child);
 
  private:
-  Mind& mind_;
-  Spot parent_;
+  AgentState& agent_;
+  NodeInstance parent_;
   std::uint32_t index_ = 0;
   std::uint32_t offset_ = 0;
 };
 
 // Visits a node that runs and all that run under it, parents first.
 template <class Visit>
-[[gnu::noinline]] void for_each_running(Mind& mind, const Spot& spot, Visit&& visit) {
-  if (!spot.runs()) return;
-  visit(spot);
-  Spot child;
-  for (Children all(mind, spot); all.next(child);) for_each_running(mind, child, visit);
+[[gnu::noinline]] void for_each_running(AgentState& agent, const NodeInstance& instance, Visit&& visit) {
+  if (!instance.runs()) return;
+  visit(instance);
+  NodeInstance child;
+  for (Children all(agent, instance); all.next(child);) for_each_running(agent, child, visit);
 }
 
 template <class Visit>
-void for_each_running(Mind& mind, Visit&& visit) {
-  for_each_slot(mind, [&](const GoalSlot& slot) { for_each_running(mind, slot.body(), visit); });
+void for_each_running(AgentState& agent, Visit&& visit) {
+  for_each_slot(agent, [&](const GoalSlot& slot) { for_each_running(agent, slot.body(), visit); });
 }
 
 // True if an `uninterrupted` runs there.
-bool is_pinned(Mind& mind, const Spot& spot);
+bool is_pinned(AgentState& agent, const NodeInstance& instance);
 
 inline std::uint32_t record_after(const Program& program, std::span<const Word> log, std::uint32_t record) {
-  return record + 1 + static_cast<std::uint32_t>(program.ways[log[record]].bindings.size());
+  return record + 1 + static_cast<std::uint32_t>(program.alternatives[log[record]].bindings.size());
 }
 // The record after all that lies under this one.
 std::uint32_t task_after(const Program& program, std::span<const Word> log, std::uint32_t record);
 // The first primitive from this record on, or the Log's size.
 std::uint32_t step_from(const Program& program, std::span<const Word> log, std::uint32_t record);
 // Gives a pursuit this Log, at this record. False, and nothing is changed, if there is no memory.
-bool set_course(const Pursuit& pursuit, std::span<const Word> log, std::uint32_t cursor, Arena& scratch);
+bool set_plan(const PlanExecution& execution, std::span<const Word> log, std::uint32_t cursor, Arena& scratch);
 
 // Works out what the agent sleeps on.
-void survey(Mind& mind, bool wakes_next_tick);
+void set_wake_conditions(AgentState& agent, bool wakes_next_tick);
 
 }  // namespace dandori::detail

@@ -5,48 +5,48 @@ namespace dandori::detail {
 
 using module::Op;
 
-Outcome Turn::tick(const Spot& spot) {
-  if (!spot.runs() && !may_start()) return put_off();
+Outcome Turn::tick(const NodeInstance& instance) {
+  if (!instance.runs() && !may_start()) return put_off();
   Outcome outcome = Outcome::Running;
-  switch (spot.node->op) {
-    case Op::ExternAction: return act(spot);
+  switch (instance.node->op) {
+    case Op::ExternAction: return act(instance);
     case Op::Check:
-    case Op::Set: return at_once(spot);
-    case Op::Sequence: outcome = in_order(spot, Outcome::Success); break;
-    case Op::Select: outcome = in_order(spot, Outcome::Failure); break;
+    case Op::Set: return at_once(instance);
+    case Op::Sequence: outcome = in_order(instance, Outcome::Success); break;
+    case Op::Select: outcome = in_order(instance, Outcome::Failure); break;
     case Op::Parallel:
-    case Op::Race: outcome = together(spot); break;
+    case Op::Race: outcome = together(instance); break;
     case Op::Forever:
     case Op::Repeat:
-    case Op::Retry: outcome = again(spot); break;
-    case Op::Random: outcome = at_random(spot); break;
-    case Op::Utility: outcome = utility(spot); break;
-    case Op::Machine: outcome = machine(spot); break;
-    case Op::Pursue: return pursue(spot, true);
-    default: outcome = decorate(spot); break;
+    case Op::Retry: outcome = again(instance); break;
+    case Op::Random: outcome = at_random(instance); break;
+    case Op::Utility: outcome = utility(instance); break;
+    case Op::Machine: outcome = machine(instance); break;
+    case Op::Plan: return execute_plan(instance, true);
+    default: outcome = decorate(instance); break;
   }
-  if (outcome != Outcome::Running) spot.frame[0] = 0;
+  if (outcome != Outcome::Running) instance.frame[0] = 0;
   return outcome;
 }
 
 // Lets the `uninterrupted` nodes end, and starts nothing after them.
-Outcome Turn::drain(const Spot& spot) {
+Outcome Turn::drain(const NodeInstance& instance) {
   const Pass outer = std::exchange(pass_, std::min(pass_, Pass::Drain));
-  const Outcome outcome = tick(spot);
+  const Outcome outcome = tick(instance);
   pass_ = outer;
   return outcome;
 }
 
-[[gnu::noinline]] Outcome Turn::at_once(const Spot& spot) {
-  const Behavior& node = *spot.node;
-  if (node.op == Op::Check) return value(node.terms[0], spot.locals) != 0 ? Outcome::Success : Outcome::Failure;
-  run(node.statements, spot.locals, mind_.offset_of(spot.frame));
+[[gnu::noinline]] Outcome Turn::at_once(const NodeInstance& instance) {
+  const Behavior& node = *instance.node;
+  if (node.op == Op::Check) return value(node.terms[0], instance.locals) != 0 ? Outcome::Success : Outcome::Failure;
+  run(node.statements, instance.locals, agent_.offset_of(instance.frame));
   return Outcome::Success;
 }
 
 inline Outcome Turn::call_start(const Action& action, Word* frame) {
   frame[0] = action_state(Outcome::Running);
-  frame[frames::kSerial] = call_.ticket.serial = ++mind_.serial;
+  frame[frames::kSerial] = call_.ticket.serial = ++agent_.serial;
   call_.action = action.info;
   call_.memory = 0;
   return action.binding.start(action.binding.user, call_);
@@ -81,13 +81,13 @@ inline Outcome Turn::start_plain_actions(const Behavior*& child, Word* sequence)
   return Outcome::Success;
 }
 
-[[gnu::noinline]] Outcome Turn::act(const Spot& spot) {
-  const Behavior& node = *spot.node;
-  if (!spot.runs()) return start_action(node, spot.frame, spot.locals);
-  if (spot.frame[0] == action_state(Outcome::Running) && pass_ >= Pass::Drain && !was_polled_ &&
+[[gnu::noinline]] Outcome Turn::act(const NodeInstance& instance) {
+  const Behavior& node = *instance.node;
+  if (!instance.runs()) return start_action(node, instance.frame, instance.locals);
+  if (instance.frame[0] == action_state(Outcome::Running) && pass_ >= Pass::Drain && !was_polled_ &&
       node.action->binding.tick != nullptr)
-    poll_action(call_, spot.frame, *node.action);
-  return end_action(node, spot.frame);
+    poll_action(call_, instance.frame, *node.action);
+  return end_action(node, instance.frame);
 }
 
 // Running unless it has ended.
@@ -102,9 +102,9 @@ inline Outcome Turn::start_plain_actions(const Behavior*& child, Word* sequence)
   return outcome;
 }
 
-[[gnu::noinline]] Outcome Turn::in_order(const Spot& spot, Outcome goes_on) {
-  const auto children = spot.node->children;
-  Word* frame = spot.frame;
+[[gnu::noinline]] Outcome Turn::in_order(const NodeInstance& instance, Outcome goes_on) {
+  const auto children = instance.node->children;
+  Word* frame = instance.frame;
   if (frame[0] == 0) {
     if (children.empty()) return goes_on;
     frame[0] = 1;
@@ -112,29 +112,30 @@ inline Outcome Turn::start_plain_actions(const Behavior*& child, Word* sequence)
   }
   for (const Behavior* child = &children[frame[0] - 1];; ++frame[0]) {
     const bool are_plain = child->plain_actions != 0 && frame[1] == 0 && may_start() && !is_heard();
-    const Outcome outcome = are_plain ? start_plain_actions(child, frame) : tick(spot.child(*child));
+    const Outcome outcome = are_plain ? start_plain_actions(child, frame) : tick(instance.child(*child));
     if (outcome != goes_on || ++child == children.data() + children.size()) return outcome;
   }
 }
 
-[[gnu::noinline, gnu::cold]] Outcome Turn::together(const Spot& spot) {
-  const auto children = spot.node->children;
-  const bool is_race = spot.node->op == Op::Race;
-  Word* has_succeeded = spot.frame + 1;
-  if (!spot.runs()) {
-    std::fill_n(has_succeeded, spot.node->own_words - 1, 0);
+[[gnu::noinline, gnu::cold]] Outcome Turn::together(const NodeInstance& instance) {
+  const auto children = instance.node->children;
+  const bool is_race = instance.node->op == Op::Race;
+  Word* has_succeeded = instance.frame + 1;
+  if (!instance.runs()) {
+    std::fill_n(has_succeeded, instance.node->own_words - 1, 0);
     std::uint32_t offset = 0;
-    for (const Behavior& child : children) spot.child(child, std::exchange(offset, offset + child.words)).frame[0] = 0;
-    spot.frame[0] = 1;
+    for (const Behavior& child : children)
+      instance.child(child, std::exchange(offset, offset + child.words)).frame[0] = 0;
+    instance.frame[0] = 1;
   }
   Outcome all = Outcome::Success;
   for (std::uint32_t i = 0, offset = 0; i < children.size(); offset += children[i++].words) {
     if (!is_race && has_succeeded[i] != 0) continue;
-    const Outcome outcome = tick(spot.child(children[i], offset));
+    const Outcome outcome = tick(instance.child(children[i], offset));
     if (outcome == Outcome::Running) {
       all = outcome;
     } else if (is_race || outcome == Outcome::Failure) {
-      abort(spot);
+      abort(instance);
       return outcome;
     } else {
       has_succeeded[i] = 1;
@@ -144,16 +145,16 @@ inline Outcome Turn::start_plain_actions(const Behavior*& child, Word* sequence)
 }
 
 // The child starts at most once in a tick.
-[[gnu::noinline]] Outcome Turn::again(const Spot& spot) {
-  const Behavior& node = *spot.node;
+[[gnu::noinline]] Outcome Turn::again(const NodeInstance& instance) {
+  const Behavior& node = *instance.node;
   const Outcome goes_on = node.op == Op::Retry ? Outcome::Failure : Outcome::Success;
-  const Spot child = spot.child(node.children[0]);
-  Word& turns_left = spot.frame[frames::kTurnsLeft];
-  if (!spot.runs()) {
-    turns_left = node.op == Op::Forever ? 1 : value(node.terms[0], spot.locals);
+  const NodeInstance child = instance.child(node.children[0]);
+  Word& turns_left = instance.frame[frames::kTurnsLeft];
+  if (!instance.runs()) {
+    turns_left = node.op == Op::Forever ? 1 : value(node.terms[0], instance.locals);
     if (as_int(turns_left) <= 0) return goes_on;
     child.frame[0] = 0;
-    spot.frame[0] = 1;
+    instance.frame[0] = 1;
   }
   while (true) {
     const bool starts = !child.runs();
@@ -164,28 +165,30 @@ inline Outcome Turn::start_plain_actions(const Behavior*& child, Word* sequence)
 }
 
 // False if it fails at once.
-bool Turn::open_decorator(const Spot& spot) {
-  const Behavior& node = *spot.node;
-  if (node.op == Op::Throttle && mind_.notes.find(Note::Is::Pause, spot.site)) return false;
+bool Turn::open_decorator(const NodeInstance& instance) {
+  const Behavior& node = *instance.node;
+  if (node.op == Op::Throttle && agent_.notes.find(Note::Is::Pause, instance.site)) return false;
   if (node.op == Op::Wait || node.op == Op::Timeout) {
-    store_pair(spot.frame + frames::kDeadline, after(number(node.terms[0], spot.locals)));
+    store_pair(instance.frame + frames::kDeadline, after(number(node.terms[0], instance.locals)));
   } else if (node.op == Op::Invoke) {
-    for (std::size_t i = 0; i < node.terms.size(); ++i) spot.frame[1 + i] = value(node.terms[i], spot.locals);
+    for (std::size_t i = 0; i < node.terms.size(); ++i) instance.frame[1 + i] = value(node.terms[i], instance.locals);
   }
-  if (!node.children.empty()) spot.frame[node.own_words] = 0;
-  spot.frame[0] = 1;
+  if (!node.children.empty()) instance.frame[node.own_words] = 0;
+  instance.frame[0] = 1;
   return true;
 }
 
-[[gnu::noinline]] Outcome Turn::decorate(const Spot& spot) {
-  const Behavior& node = *spot.node;
-  if (!spot.runs() && !open_decorator(spot)) return Outcome::Failure;
-  const auto is_late = [&] { return pass_ != Pass::Settle && stage_.now >= load_pair(spot.frame + frames::kDeadline); };
+[[gnu::noinline]] Outcome Turn::decorate(const NodeInstance& instance) {
+  const Behavior& node = *instance.node;
+  if (!instance.runs() && !open_decorator(instance)) return Outcome::Failure;
+  const auto is_late = [&] {
+    return pass_ != Pass::Settle && crowd_.now >= load_pair(instance.frame + frames::kDeadline);
+  };
   if (node.op == Op::Wait) return is_late() ? Outcome::Success : Outcome::Running;
-  Spot child = spot.child(node.children[0]);
-  if (node.op == Op::Invoke) child.locals = spot.frame + 1;
+  NodeInstance child = instance.child(node.children[0]);
+  if (node.op == Op::Invoke) child.locals = instance.frame + 1;
   if (node.op == Op::Guard) guarded_ |= node.reads;
-  if (node.op == Op::Guard ? pass_ != Pass::Settle && value(node.terms[0], spot.locals) == 0
+  if (node.op == Op::Guard ? pass_ != Pass::Settle && value(node.terms[0], instance.locals) == 0
                            : node.op == Op::Timeout && is_late()) {
     abort(child);
     return Outcome::Failure;
@@ -196,44 +199,44 @@ bool Turn::open_decorator(const Spot& spot) {
   pass_ = outer;
   if (outcome == Outcome::Running) return outcome;
   if (node.op == Op::Throttle && outcome == Outcome::Success) {
-    const Time until = after(number(node.terms[0], spot.locals));
-    if (until > stage_.now) add_note(Note::Is::Pause, spot.site, until, std::size_t{0});
+    const Time until = after(number(node.terms[0], instance.locals));
+    if (until > crowd_.now) add_note(Note::Is::Pause, instance.site, until, std::size_t{0});
   }
   if (node.op != Op::Invert) return outcome;
   return outcome == Outcome::Success ? Outcome::Failure : Outcome::Success;
 }
 
-[[gnu::noinline, gnu::cold]] Outcome Turn::at_random(const Spot& spot) {
-  const auto options = spot.node->children;
-  Word& chosen = spot.frame[frames::kChosen];
+[[gnu::noinline, gnu::cold]] Outcome Turn::at_random(const NodeInstance& instance) {
+  const auto options = instance.node->children;
+  Word& chosen = instance.frame[frames::kChosen];
   Word* has_failed = &chosen + 1;
-  if (!spot.runs()) std::fill_n(&chosen, options.size() + 1, 0);
-  spot.frame[0] = 1;
+  if (!instance.runs()) std::fill_n(&chosen, options.size() + 1, 0);
+  instance.frame[0] = 1;
   while (true) {
     if (chosen == 0) {
       if (!may_start()) return put_off();
       // Each option replaces the one before with its share of the weights so far.
       double total = 0;
       for (Word i = 0; i < options.size(); ++i) {
-        const double weight = has_failed[i] != 0 ? 0 : number(options[i].terms[0], spot.locals);
+        const double weight = has_failed[i] != 0 ? 0 : number(options[i].terms[0], instance.locals);
         if (weight <= 0) continue;
         total += weight;
-        if (chosen == 0 || static_cast<double>(mind_.draw() >> 11) * 0x1p-53 * total < weight) chosen = i + 1;
+        if (chosen == 0 || static_cast<double>(agent_.draw() >> 11) * 0x1p-53 * total < weight) chosen = i + 1;
       }
       if (chosen == 0) return Outcome::Failure;
-      spot.inside(chosen - 1).frame[0] = 0;
+      instance.inside(chosen - 1).frame[0] = 0;
     }
-    const Outcome outcome = tick(spot.inside(chosen - 1));
+    const Outcome outcome = tick(instance.inside(chosen - 1));
     if (outcome != Outcome::Failure) return outcome;
     has_failed[std::exchange(chosen, 0) - 1] = 1;
   }
 }
 
 // The first that applies, in written order.
-[[gnu::cold]] const Transition* Turn::transition_of(const Spot& spot) {
-  const auto outcome = static_cast<Outcome>(spot.frame[frames::kStateOutcome]);
-  for (const Transition& transition : spot.node->children[spot.frame[0] - 1].transitions) {
-    if (transition.op == Op::On ? value(transition.condition, spot.locals) != 0
+[[gnu::cold]] const Transition* Turn::transition_of(const NodeInstance& instance) {
+  const auto outcome = static_cast<Outcome>(instance.frame[frames::kStateOutcome]);
+  for (const Transition& transition : instance.node->children[instance.frame[0] - 1].transitions) {
+    if (transition.op == Op::On ? value(transition.condition, instance.locals) != 0
                                 : outcome == (transition.op == Op::OnSuccess ? Outcome::Success : Outcome::Failure)) {
       return &transition;
     }
@@ -241,21 +244,21 @@ bool Turn::open_decorator(const Spot& spot) {
   return nullptr;
 }
 
-[[gnu::noinline, gnu::cold]] Outcome Turn::machine(const Spot& spot) {
-  Word& outcome = spot.frame[frames::kStateOutcome];
+[[gnu::noinline, gnu::cold]] Outcome Turn::machine(const NodeInstance& instance) {
+  Word& outcome = instance.frame[frames::kStateOutcome];
   constexpr auto kRuns = static_cast<Word>(Outcome::Running);
   const auto enter = [&](std::uint32_t state) {
-    spot.inside(state).frame[0] = 0;
+    instance.inside(state).frame[0] = 0;
     outcome = kRuns;
-    spot.frame[0] = state + 1;
+    instance.frame[0] = state + 1;
   };
-  if (!spot.runs()) enter(0);
+  if (!instance.runs()) enter(0);
   bool has_changed = false;
   bool has_ticked = false;
   while (true) {
-    const Spot body = spot.inside(spot.frame[0] - 1);
-    const Transition* next = may_start() && !has_changed ? transition_of(spot) : nullptr;
-    if (next != nullptr && !is_pinned(mind_, body)) {
+    const NodeInstance body = instance.inside(instance.frame[0] - 1);
+    const Transition* next = may_start() && !has_changed ? transition_of(instance) : nullptr;
+    if (next != nullptr && !is_pinned(agent_, body)) {
       abort(body);
       enter(next->target);
       has_changed = true;
@@ -267,32 +270,32 @@ bool Turn::open_decorator(const Spot& spot) {
       break;
     }
   }
-  const auto transitions = spot.node->children[spot.frame[0] - 1].transitions;
-  if ((has_changed || !may_start()) && transition_of(spot) != nullptr) return put_off();
+  const auto transitions = instance.node->children[instance.frame[0] - 1].transitions;
+  if ((has_changed || !may_start()) && transition_of(instance) != nullptr) return put_off();
   // A state that has ended waits for its conditions, if it has any.
   if (std::ranges::find(transitions, Op::On, &Transition::op) != transitions.end()) return Outcome::Running;
   return static_cast<Outcome>(outcome);
 }
 
-void Turn::abort(const Spot& spot) {
-  if (!spot.runs()) return;
-  if (spot.node->op == Op::ExternAction) {
-    const Action& action = *spot.node->action;
-    auto outcome = static_cast<Outcome>(std::exchange(spot.frame[0], 0) - 1);
+void Turn::abort(const NodeInstance& instance) {
+  if (!instance.runs()) return;
+  if (instance.node->op == Op::ExternAction) {
+    const Action& action = *instance.node->action;
+    auto outcome = static_cast<Outcome>(std::exchange(instance.frame[0], 0) - 1);
     if (outcome == Outcome::Aborted) return;
     if (outcome == Outcome::Running) {
       outcome = Outcome::Aborted;
-      describe_action(call_, spot.frame, action);
+      describe_action(call_, instance.frame, action);
       if (action.binding.abort != nullptr) action.binding.abort(action.binding.user, call_);
     }
-    const std::span<const Value> arguments(values_at(spot.frame + frames::kActionWords), action.parameters.size());
+    const std::span<const Value> arguments(values_at(instance.frame + frames::kActionWords), action.parameters.size());
     if (is_heard()) report(EventKind::ActionEnd, action.info->name, arguments, outcome);
-  } else if (spot.node->is_plan()) {
-    end(Pursuit(mind_, spot));
+  } else if (instance.node->is_plan()) {
+    end(PlanExecution(agent_, instance));
   } else {
-    Spot child;
-    for (Children all(mind_, spot); all.next(child);) abort(child);
-    spot.frame[0] = 0;
+    NodeInstance child;
+    for (Children all(agent_, instance); all.next(child);) abort(child);
+    instance.frame[0] = 0;
   }
 }
 

@@ -19,7 +19,7 @@ Note Notes::add(const Allocator& allocator, Note::Is is, std::uint32_t key, Time
   note.words_[1] = static_cast<Word>(size);
   note.words_[2] = key;
   note.set_until(until);
-  note.set_senses(0);
+  note.set_dependencies(0);
   return note;
 }
 
@@ -31,7 +31,7 @@ void Notes::erase(Note note) {
 
 std::span<const TypeId> argument_types(const Program& program, Note::Is is, std::uint32_t key) {
   switch (is) {
-    case Note::Is::Excluded: return program.ways[key].bindings;
+    case Note::Is::Excluded: return program.alternatives[key].bindings;
     case Note::Is::DeadEnd: return program.tasks[key].parameters;
     case Note::Is::Rest:
     case Note::Is::Forced: return program.behaviors.goals[key].routine.kept;

@@ -1,7 +1,7 @@
 // What an agent remembers besides its variables and frames: records of differing length, side by side in flat words.
 #pragma once
 
-#include "link/domain_data.hpp"
+#include "library/domain_data.hpp"
 #include "support/buffer.hpp"
 
 namespace dandori::detail {
@@ -60,8 +60,8 @@ class Note {
   Time until() const { return load_pair(words_ + 3); }
   void set_until(Time time) const { store_pair(words_ + 3, time); }
   // What is a change to a Plan or a DeadEnd.
-  Senses senses() const { return load_pair(words_ + 5); }
-  void set_senses(Senses senses) const { store_pair(words_ + 5, senses); }
+  DependencyMask dependencies() const { return load_pair(words_ + 5); }
+  void set_dependencies(DependencyMask dependencies) const { store_pair(words_ + 5, dependencies); }
   Word* body() const { return words_ + kHeader; }
   std::span<Word> arguments() const { return {body() + (is() == Is::DeadEnd ? 2 : 0), words_ + size()}; }
   std::span<Word> log() const { return {body() + kLog, body()[kLogSize]}; }

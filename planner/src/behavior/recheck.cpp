@@ -3,34 +3,36 @@
 
 namespace dandori::detail {
 
-Turn::Verdict Turn::recheck(const Pursuit& pursuit, const Course& course, Word stage, bool trusts_promises) {
+Turn::Verdict Turn::recheck(const PlanExecution& execution, const PlanCursor& plan, Word step_state,
+                            bool trusts_promises) {
   Draft memory(*this, arena_);
   Evaluator paper = evaluator(memory);
-  Replay replay(paper, arena_, pursuit.stage() == Pursuit::kPlanning ? nullptr : pursuit.history());
-  if (trusts_promises && stage != Pursuit::kActing) assume_promises(pursuit, memory, kNoIndex);
+  Replay replay(paper, arena_, execution.step_state() == PlanExecution::kPlanning ? nullptr : execution.history());
+  if (trusts_promises && step_state != PlanExecution::kActing) assume_promises(execution, memory, kNoIndex);
   List<OpenMethod> open(arena_);
-  open.append(course.open);
+  open.append(plan.open);
   Verdict verdict;
   std::int64_t running_cost = 0;
-  for (std::uint32_t record = course.cursor; record < course.log.size();
-       record = record_after(program_, course.log, record)) {
-    const Word index = course.log[record];
-    const Way& way = program_.ways[index];
-    if (way.method == nullptr && (stage == Pursuit::kActing || stage == Pursuit::kFinishing)) {
-      if (std::exchange(stage, Pursuit::kBetween) == Pursuit::kActing) {
-        running_cost = finish_on_paper(pursuit, memory, paper);
-        assume_promises(pursuit, memory, trusts_promises ? kNoIndex : pursuit[frames::kCursor]);
+  for (std::uint32_t record = plan.cursor; record < plan.log.size();
+       record = record_after(program_, plan.log, record)) {
+    const Word index = plan.log[record];
+    const Alternative& alternative = program_.alternatives[index];
+    if (alternative.method == nullptr &&
+        (step_state == PlanExecution::kActing || step_state == PlanExecution::kFinishing)) {
+      if (std::exchange(step_state, PlanExecution::kBetween) == PlanExecution::kActing) {
+        running_cost = finish_on_paper(execution, memory, paper);
+        assume_promises(execution, memory, trusts_promises ? kNoIndex : execution[frames::kCursor]);
       }
     } else {
-      if (replay.start(index, course.log.data() + record + 1) != nullptr) return verdict;
-      if (!bind_subtasks(paper, course.log, record, replay.locals())) return verdict;
+      if (replay.start(index, plan.log.data() + record + 1) != nullptr) return verdict;
+      if (!bind_subtasks(paper, plan.log, record, replay.locals())) return verdict;
       if (replay.broken_require() != nullptr) return verdict;
-      if (way.method == nullptr) replay.apply(index);
-      verdict.can_go_on |= way.method == nullptr;
+      if (alternative.method == nullptr) replay.apply(index);
+      verdict.can_go_on |= alternative.method == nullptr;
     }
-    open.push({record, static_cast<Word>(way.subtasks.size())});
+    open.push({record, static_cast<Word>(alternative.subtasks.size())});
     while (!open.empty() && open.back().unfinished == 0) {
-      const Word* done = &course.log[open.pop().record];
+      const Word* done = &plan.log[open.pop().record];
       replay.finish(*done, done + 1);
       if (!open.empty()) --open.back().unfinished;
     }
@@ -45,12 +47,12 @@ Turn::Verdict Turn::recheck(const Pursuit& pursuit, const Course& course, Word s
 }
 
 // What is left of the step that runs, but for its `expect`. Returns its cost.
-std::int64_t Turn::finish_on_paper(const Pursuit& pursuit, Draft& memory, Evaluator& paper) {
-  const Way& way = pursuit.way();
-  const std::int64_t cost = to_points(paper.amount(way.cost, pursuit.locals(), Fault::NegativeCost));
-  if (const Time end = load_pair(&pursuit[frames::kStepDeadline]); end > stage_.now) {
+std::int64_t Turn::finish_on_paper(const PlanExecution& execution, Draft& memory, Evaluator& paper) {
+  const Alternative& alternative = execution.alternative();
+  const std::int64_t cost = to_points(paper.amount(alternative.cost, execution.locals(), Fault::NegativeCost));
+  if (const Time end = load_pair(&execution[frames::kStepDeadline]); end > crowd_.now) {
     // A deadline is a little early, and a timer that the planner saw run out must do so here too.
-    const auto seconds = static_cast<float>(static_cast<double>(end - stage_.now) * 1e-9 + 1e-3);
+    const auto seconds = static_cast<float>(static_cast<double>(end - crowd_.now) * 1e-9 + 1e-3);
     for (const std::uint32_t index : program_.timers) {
       const Variable& timer = program_.variables[index];
       for (std::uint64_t cell = 0; cell < timer.cells; ++cell) {
@@ -58,14 +60,14 @@ std::int64_t Turn::finish_on_paper(const Pursuit& pursuit, Draft& memory, Evalua
       }
     }
   }
-  paper.run(way.effect, pursuit.locals());
+  paper.run(alternative.effect, execution.locals());
   return cost;
 }
 
 // False unless a method's subtasks still get the arguments that were planned. A float takes its new value instead,
 // since one that depends on a timer is never the same twice.
 bool Turn::bind_subtasks(Evaluator& evaluator, std::span<Word> log, std::uint32_t record, Word* locals) {
-  const auto subtasks = program_.ways[log[record]].subtasks;
+  const auto subtasks = program_.alternatives[log[record]].subtasks;
   std::uint32_t child = record_after(program_, log, record);
   for (const Subtask& subtask : subtasks) {
     for (std::size_t i = 0; i < subtask.arguments.size(); ++i) {
@@ -80,21 +82,21 @@ bool Turn::bind_subtasks(Evaluator& evaluator, std::span<Word> log, std::uint32_
 }
 
 // As the step starts, since the game may do its part at any time from then on.
-void Turn::promise(const Pursuit& pursuit) {
+void Turn::promise(const PlanExecution& execution) {
   Draft before(*this, arena_);
-  assume_promises(pursuit, before, kNoIndex);
-  evaluator(before).run(pursuit.way().effect, pursuit.locals());
+  assume_promises(execution, before, kNoIndex);
+  evaluator(before).run(execution.alternative().effect, execution.locals());
   Draft expected(before, arena_);
-  evaluator(expected).run(pursuit.way().expect, pursuit.locals());
+  evaluator(expected).run(execution.alternative().expect, execution.locals());
   for (const Cells::Cell& cell : expected.cells.all()) {
     const Word present = read(*cell.variable, cell.cell);
     if (cell.value == before.read(*cell.variable, cell.cell)) continue;
-    Word* body = add_note(Note::Is::Promise, pursuit.key(), kForever, Note::kPromiseWords).body();
+    Word* body = add_note(Note::Is::Promise, execution.key(), kForever, Note::kPromiseWords).body();
     body[Note::kVariable] = static_cast<Word>(cell.variable - program_.variables.data());
     store_pair(body + Note::kCell, cell.cell);
     body[Note::kBefore] = present;
     body[Note::kAfter] = cell.value;
-    body[Note::kPromiser] = pursuit[frames::kCursor];
+    body[Note::kPromiser] = execution[frames::kCursor];
   }
 }
 
@@ -104,9 +106,9 @@ bool Turn::is_owed(Note promise) {
   return read(program_.variables[body[Note::kVariable]], load_pair(body + Note::kCell)) == body[Note::kBefore];
 }
 
-void Turn::assume_promises(const Pursuit& pursuit, Draft& memory, std::uint32_t only_of) {
-  for (const Note note : mind_.notes) {
-    if (note.is() != Note::Is::Promise || note.key() != pursuit.key() || !is_owed(note)) continue;
+void Turn::assume_promises(const PlanExecution& execution, Draft& memory, std::uint32_t only_of) {
+  for (const Note note : agent_.notes) {
+    if (note.is() != Note::Is::Promise || note.key() != execution.key() || !is_owed(note)) continue;
     const Word* body = note.body();
     if (only_of == kNoIndex || only_of == body[Note::kPromiser])
       memory.write(program_.variables[body[Note::kVariable]], load_pair(body + Note::kCell), body[Note::kAfter]);
@@ -115,18 +117,18 @@ void Turn::assume_promises(const Pursuit& pursuit, Draft& memory, std::uint32_t 
 
 // Adds to the History. A preference that has seen a quiet point twice learns nothing from another, so it is left out
 // unless the event concerns it or what it reads has `moved`. A Wildcard is the first point, which concerns all.
-void Turn::observe(const Pursuit& pursuit, const Event& event, Senses moved) {
+void Turn::observe(const PlanExecution& execution, const Event& event, DependencyMask moved) {
   const bool is_task = event.form == Form::Starts || event.form == Form::Did;
-  const Behaviors& behaviors = *mind_.behaviors;
-  const std::uint64_t named = is_task                        ? behaviors.observers[event.way]
+  const Behaviors& behaviors = *agent_.behaviors;
+  const std::uint64_t named = is_task                        ? behaviors.observers[event.alternative]
                               : event.form == Form::Wildcard ? behaviors.quiet_observers
                                                              : 0;
-  if (named != 0 || (moved & behaviors.history_reads) != 0) add_to_history(pursuit, event, named, moved);
+  if (named != 0 || (moved & behaviors.history_reads) != 0) add_to_history(execution, event, named, moved);
 }
 
-[[gnu::noinline]] void Turn::add_to_history(const Pursuit& pursuit, const Event& event, std::uint64_t named,
-                                            Senses moved) {
-  const Behaviors& behaviors = *mind_.behaviors;
+[[gnu::noinline]] void Turn::add_to_history(const PlanExecution& execution, const Event& event, std::uint64_t named,
+                                            DependencyMask moved) {
+  const Behaviors& behaviors = *agent_.behaviors;
   Evaluator live = evaluator(*this);
   Word* locals = spare_locals_;
   for (std::uint32_t index = 0; index < program_.preferences.size(); ++index) {
@@ -135,13 +137,13 @@ void Turn::observe(const Pursuit& pursuit, const Event& event, Senses moved) {
                           (event.form == Form::Did && preference.automaton.counted);
     if (!concerns || !preference.is_trajectory()) continue;
     for (Combinations all(*domain_.schema, world_.roster(), preference.parameters); all.next(locals);) {
-      Word& word = pursuit.history()[history_position(*domain_.schema, preference, locals)];
+      Word& word = execution.history()[history_position(*domain_.schema, preference, locals)];
       Progression progression = Progression::from(word);
       follow(progression, preference, event, live, locals);
       if (progression.word() != word && progression.phase != kKept) follow(progression, preference, {}, live, locals);
       word = progression.word();
       if (preference.hard && progression.phase == kBroken && live.holds(preference.when, locals))
-        pursuit.raise(Pursuit::kBrokeRequire);
+        execution.raise(PlanExecution::kBrokeRequire);
     }
   }
 }
@@ -153,24 +155,24 @@ bool Turn::comes_first(std::span<const Word> one, std::span<const Word> other, W
   const auto at = static_cast<std::uint32_t>(here - one.begin());
   std::uint32_t record = 0;
   while (record_after(program_, one, record) <= at) record = record_after(program_, one, record);
-  const Way& way = program_.ways[one[record]];
+  const Alternative& alternative = program_.alternatives[one[record]];
   if (at == record) {
-    if (!program_.tasks[way.task].shuffled) return *here < *there;
-    return shuffle_rank(domain_.code.ways[*here], seed) < shuffle_rank(domain_.code.ways[*there], seed);
+    if (!program_.tasks[alternative.task].shuffled) return *here < *there;
+    return shuffle_rank(domain_.code.alternatives[*here], seed) < shuffle_rank(domain_.code.alternatives[*there], seed);
   }
   const std::size_t slot = at - record - 1;
-  if (slot < program_.tasks[way.task].parameters.size()) return false;
-  if (way.order_by != nullptr) {
+  if (slot < program_.tasks[alternative.task].parameters.size()) return false;
+  if (alternative.order_by != nullptr) {
     const auto key_of = [&](std::span<const Word> log) {
-      std::copy_n(log.begin() + record + 1, way.bindings.size(), spare_locals_);
-      std::fill_n(spare_locals_ + way.bindings.size(), way.let_count, 0);
-      evaluator(*this).failed_clause(way, spare_locals_);
-      return number(*way.order_by, spare_locals_);
+      std::copy_n(log.begin() + record + 1, alternative.bindings.size(), spare_locals_);
+      std::fill_n(spare_locals_ + alternative.bindings.size(), alternative.let_count, 0);
+      evaluator(*this).failed_clause(alternative, spare_locals_);
+      return number(*alternative.order_by, spare_locals_);
     };
     const double ours = key_of(one);
     if (const double theirs = key_of(other); ours != theirs) return ours < theirs;
   }
-  const Type& type = domain_.schema->types[way.bindings[slot]];
+  const Type& type = domain_.schema->types[alternative.bindings[slot]];
   return domain_.schema->order_of(type, *here) < domain_.schema->order_of(type, *there);
 }
 

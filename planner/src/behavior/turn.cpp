@@ -8,33 +8,33 @@ void Turn::take(bool is_served, bool was_polled) {
   prepare();
   is_served_ = is_served;
   was_polled_ = was_polled;
-  if (!mind_.notes.empty())
-    mind_.must_choose |= mind_.notes.erase_if([&](Note note) { return note.until() <= stage_.now; });
+  if (!agent_.notes.empty())
+    agent_.must_choose |= agent_.notes.erase_if([&](Note note) { return note.until() <= crowd_.now; });
   // What has ended counts before anything that has changed since.
-  if (std::exchange(mind_.has_finished_action, false)) {
+  if (std::exchange(agent_.has_finished_action, false)) {
     pass_ = Pass::Settle;
     run_goals(false);
   }
-  if (mind_.removals != world_.removals) forget_removed();
-  stale_ = std::exchange(mind_.stale, 0);
-  if (!mind_.is_stopped) {
+  if (agent_.removals != world_.removals) forget_removed();
+  stale_ = std::exchange(agent_.stale, 0);
+  if (!agent_.is_stopped) {
     pass_ = Pass::Full;
-    run_goals(std::exchange(mind_.must_choose, false) || (stale_ & mind_.behaviors->score_reads) != 0);
+    run_goals(std::exchange(agent_.must_choose, false) || (stale_ & agent_.behaviors->score_reads) != 0);
   }
-  if ((mind_.stale & guarded_) != 0) {
+  if ((agent_.stale & guarded_) != 0) {
     pass_ = Pass::Sweep;
     run_goals(false);
   }
   // Others wait behind it.
-  if (stage_.flight.mind == &mind_ && !has_flown_) stage_.drop_flight();
-  survey(mind_, wakes_again_ || mind_.requests != 0);
+  if (crowd_.pending_search.agent == &agent_ && !has_searched_) crowd_.drop_pending_search();
+  set_wake_conditions(agent_, wakes_again_ || agent_.requests != 0);
 }
 
 [[gnu::cold]] void Turn::halt(bool cleans_up) {
   cleans_up_ = cleans_up;
-  for_each_slot(mind_, [&](const GoalSlot& slot) { abort_goal(slot); });
-  mind_.must_choose = true;
-  survey(mind_, true);
+  for_each_slot(agent_, [&](const GoalSlot& slot) { abort_goal(slot); });
+  agent_.must_choose = true;
+  set_wake_conditions(agent_, true);
 }
 
 void Turn::run_out() { escape_.fail(Code::OutOfMemory, {describe(Code::OutOfMemory)}); }
@@ -43,11 +43,11 @@ void Turn::run_out() { escape_.fail(Code::OutOfMemory, {describe(Code::OutOfMemo
 
 Word Turn::read(const Variable& variable, std::uint64_t cell) {
   const bool is_near = !variable.info.shared && variable.storage == Storage::Inline;
-  return is_near ? variable.read(mind_.state->store.words(), cell) : read_far(variable, cell);
+  return is_near ? variable.read(agent_.state->store.words(), cell) : read_far(variable, cell);
 }
 
 [[gnu::noinline]] Word Turn::read_far(const Variable& variable, std::uint64_t cell) const {
-  if (!variable.info.shared) return mind_.state->store.read(variable, cell);
+  if (!variable.info.shared) return agent_.state->store.read(variable, cell);
   const Cells::Cell* written = shared_cells_.find(variable, cell);
   return written != nullptr ? written->value : world_.store.read(variable, cell);
 }
@@ -57,11 +57,11 @@ void Turn::write(const Variable& variable, std::uint64_t cell, Word value) {
     shared_cells_.write(variable, cell, value);
     return defer_write(variable, cell, Arith::Equal, value);
   }
-  Store& store = mind_.state->store;
+  Store& store = agent_.state->store;
   if (store.read(variable, cell) == value) return;
   if (!store.write(*domain_.schema, variable, cell, value)) run_out();
-  written_ |= sense_of(static_cast<std::size_t>(&variable - program_.variables.data()));
-  mind_.has_running_timers |= variable.type == kTimerType;
+  written_ |= dependency_bit(static_cast<std::size_t>(&variable - program_.variables.data()));
+  agent_.has_running_timers |= variable.type == kTimerType;
 }
 
 void Turn::update(const Variable& variable, std::uint64_t cell, Arith operation, Word amount, Word result) {
@@ -71,18 +71,18 @@ void Turn::update(const Variable& variable, std::uint64_t cell, Arith operation,
 }
 
 void Turn::defer_write(const Variable& variable, std::uint64_t cell, Arith operation, Word value) {
-  const SharedWrite write = {mind_.handle, stage_.writes.size(), writer_, world_.index_of(variable), cell, operation,
-                             value,        world_.removals};
-  if (!stage_.writes.push(stage_.allocator, write)) run_out();
+  const SharedWrite write = {agent_.handle, crowd_.writes.size(), writer_, world_.index_of(variable), cell, operation,
+                             value,         world_.removals};
+  if (!crowd_.writes.push(crowd_.allocator, write)) run_out();
 }
 
 Word Turn::ask(std::uint32_t extern_index, const Word* arguments) {
-  return ask_host(domain_, world_.roster(), mind_.state->user, extern_index, arguments);
+  return ask_host(domain_, world_.roster(), agent_.state->user, extern_index, arguments);
 }
 
 void Turn::run(Statements statements, Word* locals, std::uint32_t writer) {
   if (statements.empty()) return;
-  if (!mind_.refresh()) run_out();
+  if (!agent_.refresh()) run_out();
   writer_ = writer;
   evaluator(*this).run(statements, locals);
   shared_cells_.clear();
@@ -90,11 +90,11 @@ void Turn::run(Statements statements, Word* locals, std::uint32_t writer) {
 }
 
 void Turn::announce_writes(std::uint32_t writer) {
-  if (written_ != 0) mind_.notice(std::exchange(written_, 0), writer);
+  if (written_ != 0) agent_.notice(std::exchange(written_, 0), writer);
 }
 
 Note Turn::add_note(Note::Is is, std::uint32_t key, Time until, std::size_t words) {
-  const Note note = mind_.notes.add(domain_.allocator, is, key, until, words);
+  const Note note = agent_.notes.add(domain_.allocator, is, key, until, words);
   if (!note) run_out();
   return note;
 }
@@ -106,7 +106,7 @@ void Turn::add_note(Note::Is is, std::uint32_t key, Time until, std::span<const 
 [[gnu::cold]] std::span<const Value> Turn::values_of(std::span<const TypeId> types, const Word* words) {
   const auto values = arena_.array<Value>(types.size());
   for (std::size_t i = 0; i < types.size(); ++i) {
-    if (!world_.is_removed(types[i], words[i], mind_.removals))
+    if (!world_.is_removed(types[i], words[i], agent_.removals))
       values[i] = to_value(*domain_.schema, world_.roster(), types[i], words[i]);
   }
   return values;
@@ -115,18 +115,18 @@ void Turn::add_note(Note::Is is, std::uint32_t key, Time until, std::span<const 
 [[gnu::cold]] std::span<const Step> Turn::steps_of(std::span<const Word> log, std::uint32_t from) {
   List<Step> steps(arena_);
   for (std::uint32_t record = from; record < log.size(); record = record_after(program_, log, record)) {
-    const Way& way = program_.ways[log[record]];
-    if (way.method == nullptr)
-      steps.push({&program_.task_infos[way.task], values_of(way.bindings, log.data() + record + 1)});
+    const Alternative& alternative = program_.alternatives[log[record]];
+    if (alternative.method == nullptr)
+      steps.push({&program_.task_infos[alternative.task], values_of(alternative.bindings, log.data() + record + 1)});
   }
   return steps.span();
 }
 
 [[gnu::cold]] void Turn::report(AgentEvent event) {
-  event.agent = mind_.handle;
-  event.agent_user = mind_.state->user;
-  stage_.options.on_event(stage_.options.user, event);
-  stage_.reported = nullptr;
+  event.agent = agent_.handle;
+  event.agent_user = agent_.state->user;
+  crowd_.options.on_event(crowd_.options.user, event);
+  crowd_.reported = nullptr;
 }
 
 void Turn::report(EventKind kind, std::string_view name, std::span<const Value> arguments, Outcome outcome) {

@@ -1,9 +1,9 @@
 // One agent's turn within a tick.
 #pragma once
 
+#include "behavior/crowd_context.hpp"
 #include "behavior/draft.hpp"
 #include "behavior/frames.hpp"
-#include "behavior/stage.hpp"
 
 namespace dandori::detail {
 
@@ -31,17 +31,17 @@ inline void poll_action(ActionCall& call, Word* frame, const Action& action) {
 // A lack of memory leaves through the Escape, at a point where the frames still say what has to be aborted.
 class Turn final : public Memory {
  public:
-  Turn(Stage& stage, Mind& mind, Arena& arena, Escape& escape)
-      : stage_(stage),
-        mind_(mind),
-        world_(*stage.world),
-        domain_(mind.domain()),
+  Turn(CrowdContext& crowd, AgentState& agent, Arena& arena, Escape& escape)
+      : crowd_(crowd),
+        agent_(agent),
+        world_(*crowd.world),
+        domain_(agent.domain()),
         program_(domain_.program),
         arena_(arena),
         escape_(escape),
-        first_write_(stage.writes.size()),
+        first_write_(crowd.writes.size()),
         shared_cells_(arena),
-        call_{.ticket = {mind.handle}, .agent_user = mind.state->user, .dt = stage.dt} {}
+        call_{.ticket = {agent.handle}, .agent_user = agent.state->user, .dt = crowd.dt} {}
 
   // Empties the Arena, and takes the room that evaluating needs. `take` begins with it.
   void prepare() {
@@ -49,7 +49,7 @@ class Turn final : public Memory {
     def_locals_ = static_cast<Word*>(
         arena_.allocate((std::size_t{program_.def_local_words} + program_.most_locals + 1) * sizeof(Word)));
     spare_locals_ = def_locals_ + program_.def_local_words;
-    if (!mind_.refresh()) run_out();
+    if (!agent_.refresh()) run_out();
   }
   // `is_served` at the head of the queue. `was_polled` if its actions have had their `tick`.
   void take(bool is_served, bool was_polled);
@@ -59,19 +59,19 @@ class Turn final : public Memory {
   void halt(bool cleans_up);
   void abort_goal(const GoalSlot& slot);
   // Aborts the step that runs, if there is one, and has the plan repaired.
-  void abort_step(const Pursuit& pursuit, Reason reason);
-  void clean_up(std::uint32_t way, Word* locals);
+  void abort_step(const PlanExecution& execution, Reason reason);
+  void clean_up(std::uint32_t alternative, Word* locals);
 
   struct Verdict {
     bool works = false;
     bool can_go_on = false;  // the next step's preconditions hold
     Score score = kNever;    // of what is still to do
   };
-  // Carries the rest of a plan out on paper. `stage` says how far its first step has come.
-  Verdict recheck(const Pursuit& pursuit, const Course& course, Word stage, bool trusts_promises);
+  // Carries the rest of a plan out on paper. `step_state` says how far its first step has come.
+  Verdict recheck(const PlanExecution& execution, const PlanCursor& plan, Word step_state, bool trusts_promises);
   // The search that keeps that many of the open methods.
-  Request request_for(const Pursuit& pursuit, std::uint32_t level);
-  // Notes it in the Flight.
+  Request request_for(const PlanExecution& execution, std::uint32_t level);
+  // Notes it in the PendingSearch.
   void keep_request(const Request& request);
   // Its score, or 0 if its skill's `when` is false.
   double score_of(const Goal& goal, Word* locals);
@@ -107,9 +107,9 @@ class Turn final : public Memory {
   void defer_write(const Variable& variable, std::uint64_t cell, Arith operation, Word value);
   Note add_note(Note::Is is, std::uint32_t key, Time until, std::size_t words);
   void add_note(Note::Is is, std::uint32_t key, Time until, std::span<const Word> arguments);
-  [[gnu::noinline]] Time after(double seconds) const { return time_after(stage_.now, seconds); }
+  [[gnu::noinline]] Time after(double seconds) const { return time_after(crowd_.now, seconds); }
   // A callback may have stopped the agent, or removed an object that it holds.
-  bool is_interrupted() const { return mind_.requests != 0 || mind_.removals != world_.removals; }
+  bool is_interrupted() const { return agent_.requests != 0 || agent_.removals != world_.removals; }
   bool may_start() const { return pass_ == Pass::Full && !is_interrupted(); }
   // Leaves it for a later pass, or for the next tick.
   Outcome put_off() {
@@ -118,30 +118,32 @@ class Turn final : public Memory {
   }
   // A late plan is made and carried out to its end in one turn, by a node that was running before. For a loop or a goal
   // above it, that counts as the tick's one start, since another would most likely carry the same plan out again.
-  bool had_late_plan(const Spot& spot) const { return late_plan_ - mind_.offset_of(spot.frame) < spot.node->words; }
-  bool is_heard() const { return stage_.options.on_event != nullptr; }
+  bool had_late_plan(const NodeInstance& instance) const {
+    return late_plan_ - agent_.offset_of(instance.frame) < instance.node->words;
+  }
+  bool is_heard() const { return crowd_.options.on_event != nullptr; }
   void report(AgentEvent event);
   void report(EventKind kind, std::string_view name, std::span<const Value> arguments, Outcome outcome);
   [[noreturn]] void run_out();
 
   // nodes.cpp
-  Outcome tick(const Spot& spot);
-  Outcome drain(const Spot& spot);
+  Outcome tick(const NodeInstance& instance);
+  Outcome drain(const NodeInstance& instance);
   Outcome start_action(const Behavior& node, Word* frame, Word* locals);
   Outcome call_start(const Action& action, Word* frame);
   Outcome start_plain_actions(const Behavior*& child, Word* sequence);
-  Outcome act(const Spot& spot);
+  Outcome act(const NodeInstance& instance);
   Outcome end_action(const Behavior& node, Word* frame);
-  Outcome at_once(const Spot& spot);
-  Outcome in_order(const Spot& spot, Outcome goes_on);
-  Outcome together(const Spot& spot);
-  Outcome again(const Spot& spot);
-  Outcome decorate(const Spot& spot);
-  bool open_decorator(const Spot& spot);
-  Outcome at_random(const Spot& spot);
-  Outcome machine(const Spot& spot);
-  const Transition* transition_of(const Spot& spot);
-  void abort(const Spot& spot);
+  Outcome at_once(const NodeInstance& instance);
+  Outcome in_order(const NodeInstance& instance, Outcome goes_on);
+  Outcome together(const NodeInstance& instance);
+  Outcome again(const NodeInstance& instance);
+  Outcome decorate(const NodeInstance& instance);
+  bool open_decorator(const NodeInstance& instance);
+  Outcome at_random(const NodeInstance& instance);
+  Outcome machine(const NodeInstance& instance);
+  const Transition* transition_of(const NodeInstance& instance);
+  void abort(const NodeInstance& instance);
 
   // choice.cpp
   void run_goals(bool chooses);
@@ -152,69 +154,69 @@ class Turn final : public Memory {
   void nominate(Ballot& ballot, std::uint32_t goal);
   GoalSlot open_slot(const Candidate& candidate, GoalSlot::State state);
   bool tick_goal(const GoalSlot& slot, bool drains);
-  Outcome utility(const Spot& spot);
-  Word best_option(const Spot& spot, bool& keeps_chosen);
-  bool choose_option(const Spot& spot);
+  Outcome utility(const NodeInstance& instance);
+  Word best_option(const NodeInstance& instance, bool& keeps_chosen);
+  bool choose_option(const NodeInstance& instance);
   bool is_dead_end(const Behavior& node, Word* locals);
-  Found plan_ahead(const Spot& spot);
+  Found plan_ahead(const NodeInstance& instance);
 
   // pursuit.cpp
-  Outcome pursue(const Spot& spot, bool may_act);
-  bool begin(const Pursuit& pursuit);
-  void end(const Pursuit& pursuit);
-  Outcome carry_out(Pursuit& pursuit);
-  void start_step(Pursuit& pursuit);
-  void stumble(const Pursuit& pursuit, const Way& way);
-  void await_promise(const Pursuit& pursuit);
-  void enter_method(const Pursuit& pursuit, const Course& course);
-  Outcome tick_step(Pursuit& pursuit, bool was_ticked);
-  void succeed(const Pursuit& pursuit);
-  void give_up_step(const Pursuit& pursuit);
+  Outcome execute_plan(const NodeInstance& instance, bool may_act);
+  bool begin(const PlanExecution& execution);
+  void end(const PlanExecution& execution);
+  Outcome carry_out(PlanExecution& execution);
+  void start_step(PlanExecution& execution);
+  void stumble(const PlanExecution& execution, const Alternative& alternative);
+  void await_promise(const PlanExecution& execution);
+  void enter_method(const PlanExecution& execution, const PlanCursor& plan);
+  Outcome tick_step(PlanExecution& execution, bool was_ticked);
+  void succeed(const PlanExecution& execution);
+  void give_up_step(const PlanExecution& execution);
   void exclude(const Word* record);
-  bool keeps_waiting(const Pursuit& pursuit);
-  bool needs_promise(const Pursuit& pursuit);
-  void close_task(const Pursuit& pursuit, const Course& course, Senses moved);
-  void wait_for_commit(const Pursuit& pursuit);
+  bool keeps_waiting(const PlanExecution& execution);
+  bool needs_promise(const PlanExecution& execution);
+  void close_task(const PlanExecution& execution, const PlanCursor& plan, DependencyMask moved);
+  void wait_for_commit(const PlanExecution& execution);
 
   // replan.cpp
-  bool think(Pursuit& pursuit);
-  void take_changes(const Pursuit& pursuit);
-  void need_plan(const Pursuit& pursuit, std::uint32_t level, Reason reason);
-  void drop_search(const Pursuit& pursuit);
-  bool repair(Pursuit& pursuit);
-  void improve(Pursuit& pursuit);
-  Found seek(const Pursuit& pursuit, std::uint32_t level, Course& found, bool& is_certain);
-  bool start_search(const Pursuit& pursuit, Request& request);
-  bool begins_with_step(const Pursuit& pursuit, const Course& course) const;
-  void adopt(Pursuit& pursuit, const Course& found, Reason reason, bool is_certain);
-  void fail_to_plan(const Pursuit& pursuit, Status status);
-  void add_dead_end(const Pursuit& pursuit);
+  bool think(PlanExecution& execution);
+  void take_changes(const PlanExecution& execution);
+  void need_plan(const PlanExecution& execution, std::uint32_t level, Reason reason);
+  void drop_search(const PlanExecution& execution);
+  bool repair(PlanExecution& execution);
+  void improve(PlanExecution& execution);
+  Found seek(const PlanExecution& execution, std::uint32_t level, PlanCursor& found, bool& is_certain);
+  bool start_search(const PlanExecution& execution, Request& request);
+  bool begins_with_step(const PlanExecution& execution, const PlanCursor& plan) const;
+  void adopt(PlanExecution& execution, const PlanCursor& found, Reason reason, bool is_certain);
+  void fail_to_plan(const PlanExecution& execution, Status status);
+  void add_dead_end(const PlanExecution& execution);
 
   // past_step.cpp
-  bool must_search_past_step(const Pursuit& pursuit, std::uint32_t level);
-  void start_search_past_step(const Pursuit& pursuit, Search& search, Request& request);
+  bool must_search_past_step(const PlanExecution& execution, std::uint32_t level);
+  void start_search_past_step(const PlanExecution& execution, Search& search, Request& request);
 
   // recheck.cpp
   bool bind_subtasks(Evaluator& evaluator, std::span<Word> log, std::uint32_t record, Word* locals);
-  std::int64_t finish_on_paper(const Pursuit& pursuit, Draft& memory, Evaluator& paper);
-  void promise(const Pursuit& pursuit);
+  std::int64_t finish_on_paper(const PlanExecution& execution, Draft& memory, Evaluator& paper);
+  void promise(const PlanExecution& execution);
   bool is_owed(Note promise);
-  void assume_promises(const Pursuit& pursuit, Draft& memory, std::uint32_t only_of);
-  void observe(const Pursuit& pursuit, const Event& event, Senses moved);
-  void add_to_history(const Pursuit& pursuit, const Event& event, std::uint64_t named, Senses moved);
+  void assume_promises(const PlanExecution& execution, Draft& memory, std::uint32_t only_of);
+  void observe(const PlanExecution& execution, const Event& event, DependencyMask moved);
+  void add_to_history(const PlanExecution& execution, const Event& event, std::uint64_t named, DependencyMask moved);
   bool comes_first(std::span<const Word> one, std::span<const Word> other, Word seed);
 
   // removal.cpp
   void forget_removed();
   bool has_removed(std::span<const TypeId> types, const Word* words, std::uint64_t since) const;
   bool scrub(std::span<const TypeId> types, Word* words) const;
-  void forget_in_action(const Spot& spot);
-  void forget_in_pursuit(const Pursuit& pursuit);
-  void forget_in_history(const Pursuit& pursuit);
+  void forget_in_action(const NodeInstance& instance);
+  void forget_in_execution(const PlanExecution& execution);
+  void forget_in_history(const PlanExecution& execution);
   bool names_removed(Note note) const;
 
-  Stage& stage_;
-  Mind& mind_;
+  CrowdContext& crowd_;
+  AgentState& agent_;
   WorldData& world_;
   const DomainData& domain_;
   const Program& program_;
@@ -229,10 +231,10 @@ class Turn final : public Memory {
   bool cleans_up_ = true;
   bool wakes_again_ = false;
   bool wants_search_ = false;
-  bool has_flown_ = false;              // it has worked on the Flight
-  Senses stale_ = 0;                    // the Mind's, when the turn began
-  Senses guarded_ = 0;                  // what the `while`s that were tested read
-  Senses written_ = 0;                  // by the statements that are running
+  bool has_searched_ = false;           // it has worked on the PendingSearch
+  DependencyMask stale_ = 0;            // the AgentState's, when the turn began
+  DependencyMask guarded_ = 0;          // what the `while`s that were tested read
+  DependencyMask written_ = 0;          // by the statements that are running
   std::uint32_t late_plan_ = kNoIndex;  // the key of the latest pursuit that had one
   std::uint32_t writer_ = kNoIndex;
   std::uint32_t first_write_;

@@ -12,16 +12,16 @@ struct Asked {
   std::uint32_t cooldown_timer = kNoIndex;  // of the step that runs
 };
 
-Asked asked_by(const Pursuit& pursuit, Turn& turn, bool is_reported) {
-  const bool has_plan = !pursuit.needs_plan() && !pursuit.is(Pursuit::kBrokeRequire);
-  const Course course = has_plan ? pursuit.course() : Course();
-  return {turn.request_for(pursuit, 0),
-          {has_plan || is_reported, has_plan, course.log.subspan(course.cursor)},
-          pursuit.stage() == Pursuit::kActing ? pursuit.way().cooldown_timer : kNoIndex};
+Asked asked_by(const PlanExecution& execution, Turn& turn, bool is_reported) {
+  const bool has_plan = !execution.needs_plan() && !execution.is(PlanExecution::kBrokeRequire);
+  const PlanCursor plan = has_plan ? execution.plan() : PlanCursor();
+  return {turn.request_for(execution, 0),
+          {has_plan || is_reported, has_plan, plan.log.subspan(plan.cursor)},
+          execution.step_state() == PlanExecution::kActing ? execution.alternative().cooldown_timer : kNoIndex};
 }
 
 // On a copy of the state, in which the running step may be taken again, as it may in the agent's own search.
-Result<void> capture_pursuit(const StateData& original, const Asked& asked, Search& search, SaveSink sink) {
+Result<void> capture_execution(const StateData& original, const Asked& asked, Search& search, SaveSink sink) {
   StateData* state = StateData::make(*original.domain, *original.world, original.user, &original);
   if (state == nullptr) return error_of(Code::OutOfMemory);
   const State owner = Access::wrap<State>(state);
@@ -37,34 +37,34 @@ Result<void> capture_pursuit(const StateData& original, const Asked& asked, Sear
 }  // namespace
 }  // namespace detail
 
-Result<void> capture(Crowd& crowd, Agent agent, SaveSink sink) {
+Result<void> capture(Crowd& crowd, Agent handle, SaveSink sink) {
   using namespace detail;
   CrowdData& data = *Access::data(crowd);
-  Mind* mind = data.find(agent);
-  if (mind == nullptr) return error_of(Code::Stale);
-  List<Asked> pursuits(data.view_arena);
+  AgentState* agent = data.find(handle);
+  if (agent == nullptr) return error_of(Code::Stale);
+  List<Asked> executions(data.view_arena);
   const auto gather = [&] {
-    Turn turn(data, *mind, data.view_arena, data.view_escape);
+    Turn turn(data, *agent, data.view_arena, data.view_escape);
     turn.prepare();
-    if (data.reported != nullptr && &data.reported->mind == mind) {
-      pursuits.push(asked_by(*data.reported, turn, true));
+    if (data.reported != nullptr && &data.reported->agent == agent) {
+      executions.push(asked_by(*data.reported, turn, true));
       return;
     }
-    for_each_slot(*mind, [&](const GoalSlot& slot) {
-      for_each_running(*mind, slot.body(), [&](const Spot& spot) {
-        if (spot.node->is_plan()) pursuits.push(asked_by(Pursuit(*mind, spot), turn, false));
+    for_each_slot(*agent, [&](const GoalSlot& slot) {
+      for_each_running(*agent, slot.body(), [&](const NodeInstance& instance) {
+        if (instance.node->is_plan()) executions.push(asked_by(PlanExecution(*agent, instance), turn, false));
       });
     });
   };
   if (!data.view_escape.attempt(gather)) return data.view_escape.error();
-  if (pursuits.empty()) return Error(Code::NotFound, "this agent is not carrying out a plan");
+  if (executions.empty()) return Error(Code::NotFound, "this agent is not carrying out a plan");
 
   // The Crowd's own may be in the middle of a search.
   Planner planner({data.options.search_memory, data.allocator});
   Search* search = search_of(planner);
   if (search == nullptr) return error_of(Code::OutOfMemory);
-  for (const Asked& asked : pursuits) {
-    if (Result<void> written = capture_pursuit(*mind->state, asked, *search, sink); !written) return written;
+  for (const Asked& asked : executions) {
+    if (Result<void> written = capture_execution(*agent->state, asked, *search, sink); !written) return written;
   }
   return {};
 }

@@ -26,7 +26,7 @@ class CaptureWriter {
   std::span<const std::byte> run(const Request& request, const Search& search, const Decided* decided) {
     write_objects();
     write_loadout(state_.domain->loadout);
-    const Pending& root = request.agenda[0];
+    const PendingTask& root = request.agenda[0];
     write_call(captures::Record::Task, root.index, root.arguments);
     const Status status = search.status();
     const bool cut_short = status == Status::Limit || (status == Status::Feasible && !request.first);
@@ -160,9 +160,9 @@ class CaptureWriter {
   }
 
   void write_steps(captures::Record kind, Log log) {
-    for (std::size_t at = 0; at < log.size(); at += 1 + program_.ways[log[at]].bindings.size()) {
-      if (const Way& way = program_.ways[log[at]]; way.method == nullptr)
-        write_call(kind, way.task, log.data() + at + 1);
+    for (std::size_t at = 0; at < log.size(); at += 1 + program_.alternatives[log[at]].bindings.size()) {
+      if (const Alternative& alternative = program_.alternatives[log[at]]; alternative.method == nullptr)
+        write_call(kind, alternative.task, log.data() + at + 1);
     }
   }
 
@@ -201,7 +201,7 @@ Result<Status> capture(Planner& planner, const State& state, const Query& query,
     detail::Word arguments[limits::kParameters];
     for (std::size_t i = 0; i < query.arguments.size(); ++i)
       to_word(*data.domain->schema, data.world->roster(), task.parameters[i], query.arguments[i], arguments[i]);
-    const detail::Pending root = {false, task.index, arguments};
+    const detail::PendingTask root = {false, task.index, arguments};
     written = write_capture(
         data, {.agenda = {&root, 1}, .first = query.first, .seed = query.seed, .work_limit = query.work_limit}, *search,
         sink);

@@ -82,20 +82,21 @@ class BehaviorBinder {
     const Program& program = environment_.program;
     behaviors_.steps = arena_.array<Routine>(written.size());
     for (std::uint32_t index = 0; index < written.size(); ++index) {
-      const Way& way = program.ways[index];
-      if (way.method != nullptr) continue;
-      const auto kept = arena_.array<TypeId>(way.bindings.size() + way.let_count);
-      std::ranges::copy(way.bindings, kept.begin());
-      for (const Clause& clause : way.clauses) {
+      const Alternative& alternative = program.alternatives[index];
+      if (alternative.method != nullptr) continue;
+      const auto kept = arena_.array<TypeId>(alternative.bindings.size() + alternative.let_count);
+      std::ranges::copy(alternative.bindings, kept.begin());
+      for (const Clause& clause : alternative.clauses) {
         if (clause.op == Op::Let) kept[clause.slot] = clause.term.type;
       }
-      Routine& step = behaviors_.steps[index] = {program.task_infos[way.task].name, kept, way.local_count};
+      Routine& step =
+          behaviors_.steps[index] = {program.task_infos[alternative.task].name, kept, alternative.local_count};
       const Node* action = written[index].node->find(Op::Action);
       if (action == nullptr) continue;
       const auto lets_before = std::ranges::count(written[index].node->children.data(), action, Op::Let, &Node::op);
       Binder binder = open(written[index]);
-      binder.reserve_slots(way.local_count);
-      binder.enter_parameters(kept.first(way.bindings.size() + static_cast<std::size_t>(lets_before)));
+      binder.reserve_slots(alternative.local_count);
+      binder.enter_parameters(kept.first(alternative.bindings.size() + static_cast<std::size_t>(lets_before)));
       step.body = arena_.make(node(binder, action->children[0]));
       step.local_count = binder.slot_count();
     }
@@ -183,7 +184,7 @@ class BehaviorBinder {
       case Op::Check:
       case Op::Set:
       case Op::Wait:
-      case Op::Pursue: break;
+      case Op::Plan: break;
       case Op::Sequence: return block(binder, written, written.children);
       case Op::Select:
       case Op::Random:
@@ -211,7 +212,7 @@ class BehaviorBinder {
       case Op::Repeat:
       case Op::Retry: return one(kIntType);
       case Op::Set: bound.statements = binder.statements(written.children); break;
-      case Op::Pursue:
+      case Op::Plan:
         bound.index = binder.task_named(written);
         bound.terms = binder.arguments(written, environment_.program.tasks[bound.index].parameters);
         break;
@@ -268,26 +269,12 @@ class BehaviorBinder {
 
 }  // namespace
 
-std::span<const std::uint32_t> TaskFinder::tasks_under(std::uint32_t root) {
-  List<std::uint32_t> found(scratch_);
-  seen_in_[found.push(root)] = ++round_;
-  for (std::uint32_t next = 0; next < found.size(); ++next) {
-    const WayRange ways = program_.tasks[found[next]].ways;
-    for (const Way& way : program_.ways.span().subspan(ways.first, ways.count)) {
-      for (const Subtask& subtask : way.subtasks) {
-        if (std::exchange(seen_in_[subtask.task], round_) != round_) found.push(subtask.task);
-      }
-    }
-  }
-  return found.span();
-}
-
-void bind_behaviors(Environment& environment, std::span<const Placed> declarations, std::span<const Placed> ways,
-                    std::span<const NamedAction> bindings) {
+void bind_behaviors(Environment& environment, std::span<const Placed> declarations,
+                    std::span<const Placed> alternatives, std::span<const NamedAction> bindings) {
   BehaviorBinder binder(environment);
   binder.declare(declarations, bindings);
   binder.bind_declarations(declarations);
-  binder.bind_steps(ways);
+  binder.bind_steps(alternatives);
 }
 
 }  // namespace dandori::detail

@@ -82,9 +82,9 @@ Preference bind_preference(Environment& environment, const Placed& placed, std::
   return preference;
 }
 
-class Weigher {
+class WeightOverrider {
  public:
-  Weigher(Environment& environment, const NameMap<std::uint32_t>& by_name)
+  WeightOverrider(Environment& environment, const NameMap<std::uint32_t>& by_name)
       : environment_(environment), by_name_(by_name) {}
 
   // An instance's own entry wins over its skill's, wherever the two stand.
@@ -160,7 +160,7 @@ void bind_preferences(Environment& environment, std::span<const Placed> declarat
     program.preferences.push(bind_preference(environment, placed, listed_parameters(environment, placed, parameters)));
     program.preference_infos.push({name, placed.node->op == Op::Require, parameters, placed.origin().position()});
   }
-  Weigher(environment, by_name).apply(weights);
+  WeightOverrider(environment, by_name).apply(weights);
 }
 
 }  // namespace dandori::detail

@@ -4,7 +4,7 @@
 #include "link/bind_tasks.hpp"
 #include "link/binder.hpp"
 #include "link/instantiate.hpp"
-#include "link/values.hpp"
+#include "program/values.hpp"
 
 namespace dandori::detail {
 namespace {
@@ -137,7 +137,8 @@ void sum_up(Program& program, Arena& arena) {
   for (const TaskBody& task : program.tasks) {
     program.most_locals = std::max(program.most_locals, static_cast<std::uint32_t>(task.parameters.size()));
   }
-  for (const Way& way : program.ways) program.most_locals = std::max(program.most_locals, way.local_count);
+  for (const Alternative& alternative : program.alternatives)
+    program.most_locals = std::max(program.most_locals, alternative.local_count);
   for (const Preference& preference : program.preferences) {
     program.most_locals = std::max(program.most_locals, preference.local_count);
   }
@@ -155,13 +156,14 @@ void bind_program(Environment& environment, const Loadout& loadout, std::span<co
   set_starting_values(environment, declarations);
   bind_externs(environment, bindings);
   const auto written = declare_tasks(environment, declarations);
-  for (std::size_t way = 0; way < written.size(); ++way) bind_way(environment, program.ways[way], written[way]);
+  for (std::size_t alternative = 0; alternative < written.size(); ++alternative)
+    bind_alternative(environment, program.alternatives[alternative], written[alternative]);
   bind_preferences(environment, declarations, loadout.weights);
   bind_problem(environment, declarations);
   bind_behaviors(environment, declarations, written, actions);
   sum_up(program, environment.arena);
-  measure_behaviors(environment);
-  if (!program.behaviors.goals.empty()) trace_senses(environment);
+  lay_out_frames(environment);
+  if (!program.behaviors.goals.empty()) trace_dependencies(environment);
 }
 
 }  // namespace dandori::detail

@@ -23,7 +23,7 @@ class TaskDeclarer {
     for (const Placed& placed : declarations) {
       if (placed.node->op == Op::Extend) extend(placed);
     }
-    for (std::uint32_t task = 0; task < tasks_.size(); ++task) make_ways(task);
+    for (std::uint32_t task = 0; task < tasks_.size(); ++task) make_alternatives(task);
     return written_.span();
   }
 
@@ -63,11 +63,11 @@ class TaskDeclarer {
     }
   }
 
-  void make_ways(std::uint32_t task) {
+  void make_alternatives(std::uint32_t task) {
     const Declared& declared = tasks_[task];
-    const std::uint32_t first = program_.ways.size();
+    const std::uint32_t first = program_.alternatives.size();
     if (program_.tasks[task].primitive) {
-      program_.ways.push({.task = task});
+      program_.alternatives.push({.task = task});
       written_.push(declared.placed);
     } else {
       const auto own =
@@ -80,7 +80,7 @@ class TaskDeclarer {
       }
       program_.task_infos[task].methods = methods;
     }
-    program_.tasks[task].ways = {first, program_.ways.size() - first};
+    program_.tasks[task].alternatives = {first, program_.alternatives.size() - first};
   }
 
   void add_method(std::uint32_t task, const Placed& method, bool added, MethodInfo& info) {
@@ -90,11 +90,11 @@ class TaskDeclarer {
     info.position = method.origin().position();
     if (method.scope->instance != kNoIndex) info.instance = &program_.instances[method.scope->instance];
     if (!own_name.empty()) {
-      if (const MethodName* earlier = environment_.methods.add(info.name, {task, program_.ways.size()})) {
-        environment_.fail_duplicate(method, info.name, *written_[earlier->way].scope->source);
+      if (const MethodName* earlier = environment_.methods.add(info.name, {task, program_.alternatives.size()})) {
+        environment_.fail_duplicate(method, info.name, *written_[earlier->alternative].scope->source);
       }
     }
-    program_.ways.push({.task = task, .method = &info, .added = added});
+    program_.alternatives.push({.task = task, .method = &info, .added = added});
     written_.push(method);
   }
 
@@ -104,11 +104,11 @@ class TaskDeclarer {
   List<Placed> written_;
 };
 
-class WayBinder {
+class AlternativeBinder {
  public:
-  WayBinder(Environment& environment, Way& way, const Placed& written)
+  AlternativeBinder(Environment& environment, Alternative& alternative, const Placed& written)
       : environment_(environment),
-        way_(way),
+        alternative_(alternative),
         written_(written),
         binder_(environment, written),
         bindings_(environment.arena),
@@ -116,22 +116,22 @@ class WayBinder {
         subtasks_(environment.arena) {}
 
   void run() {
-    const auto parameters = environment_.program.tasks[way_.task].parameters;
+    const auto parameters = environment_.program.tasks[alternative_.task].parameters;
     const auto picks = environment_.parameters_of(written_, Op::Pick);
     const auto children = written_.node->children;
-    way_.origin = written_.origin();
-    way_.let_count = static_cast<std::uint32_t>(std::ranges::count(children, Op::Let, &Node::op));
+    alternative_.origin = written_.origin();
+    alternative_.let_count = static_cast<std::uint32_t>(std::ranges::count(children, Op::Let, &Node::op));
     next_let_ = static_cast<std::uint32_t>(parameters.size() + picks.size());
-    binder_.reserve_slots(next_let_ + way_.let_count);
-    if (way_.added) add_skill_conditions();
+    binder_.reserve_slots(next_let_ + alternative_.let_count);
+    if (alternative_.added) add_skill_conditions();
     binder_.enter_parameters(parameters);
     bindings_.append(parameters);
     for (const Node& clause : children) bind_clause(clause);
-    way_.bindings = bindings_.span();
-    way_.clauses = clauses_.span();
-    way_.subtasks = subtasks_.span();
-    way_.local_count = binder_.slot_count();
-    if (way_.method != nullptr) describe(*way_.method, picks);
+    alternative_.bindings = bindings_.span();
+    alternative_.clauses = clauses_.span();
+    alternative_.subtasks = subtasks_.span();
+    alternative_.local_count = binder_.slot_count();
+    if (alternative_.method != nullptr) describe(*alternative_.method, picks);
   }
 
  private:
@@ -142,7 +142,7 @@ class WayBinder {
   }
 
   void bind_clause(const Node& clause) {
-    const Origin origin = {&clause, way_.origin.unit};
+    const Origin origin = {&clause, alternative_.origin.unit};
     const auto number = [&] { return environment_.arena.make(binder_.number(clause.children[0])); };
     const auto seconds = [&] { return environment_.arena.make(binder_.typed(clause.children[0], kFloatType)); };
     switch (clause.op) {
@@ -151,22 +151,24 @@ class WayBinder {
         binder_.enter_local(bindings_.back(), bindings_.size() - 1);
         break;
       case Op::Let:
-        clauses_.push({Op::Let, binder_.any(clause.children[0]), next_let_, way_.origin});
+        clauses_.push({Op::Let, binder_.any(clause.children[0]), next_let_, alternative_.origin});
         binder_.enter_local(clauses_.back().term.type, next_let_++);
         break;
       case Op::Pre:
       case Op::While: clauses_.push({clause.op, binder_.typed(clause.children[0], kBoolType), 0, origin}); break;
-      case Op::Cost: way_.cost = {number(), origin}; break;
-      case Op::OrderBy: way_.order_by = number(); break;
-      case Op::Duration: way_.duration = {seconds(), origin}; break;
+      case Op::Cost: alternative_.cost = {number(), origin}; break;
+      case Op::OrderBy: alternative_.order_by = number(); break;
+      case Op::Duration: alternative_.duration = {seconds(), origin}; break;
       case Op::Cooldown:
-        way_.cooldown = {seconds(), origin};
+        alternative_.cooldown = {seconds(), origin};
         add_cooldown_test(origin);
         break;
-      case Op::Effect: way_.effect = planned(binder_.statements(clause.children)); break;
-      case Op::Expect: way_.expect = planned(binder_.statements(clause.children)); break;
-      case Op::Cleanup: way_.cleanup = binder_.statements(clause.children); break;
-      case Op::Fallback: way_.fallback = std::min<std::uint32_t>(clause.number, std::numeric_limits<int>::max()); break;
+      case Op::Effect: alternative_.effect = planned(binder_.statements(clause.children)); break;
+      case Op::Expect: alternative_.expect = planned(binder_.statements(clause.children)); break;
+      case Op::Cleanup: alternative_.cleanup = binder_.statements(clause.children); break;
+      case Op::Fallback:
+        alternative_.fallback = std::min<std::uint32_t>(clause.number, std::numeric_limits<int>::max());
+        break;
       case Op::Subtask: {
         const std::uint32_t task = binder_.task_named(clause);
         subtasks_.push({task, binder_.arguments(clause, environment_.program.tasks[task].parameters)});
@@ -178,10 +180,10 @@ class WayBinder {
 
   void add_cooldown_test(const Origin& origin) {
     Program& program = environment_.program;
-    way_.cooldown_timer =
-        *program.variable_ids.find(environment_.scratch.join({program.task_infos[way_.task].name, ".cooldown"}));
+    alternative_.cooldown_timer = *program.variable_ids.find(
+        environment_.scratch.join({program.task_infos[alternative_.task].name, ".cooldown"}));
     const auto operands = environment_.arena.array<Term>(2, constant_term(kFloatType, 0));
-    operands[0] = {.form = Form::Variable, .type = kFloatType, .value = way_.cooldown_timer, .origin = origin};
+    operands[0] = {.form = Form::Variable, .type = kFloatType, .value = alternative_.cooldown_timer, .origin = origin};
     clauses_.push(
         {Op::Pre, {.form = Form::Compute, .arith = Arith::Equal, .operands = operands, .origin = origin}, 0, origin});
   }
@@ -197,16 +199,16 @@ class WayBinder {
   }
 
   void describe(MethodInfo& info, std::span<const ParameterInfo> picks) {
-    const auto names = environment_.arena.array<std::string_view>(way_.subtasks.size());
+    const auto names = environment_.arena.array<std::string_view>(alternative_.subtasks.size());
     for (std::size_t i = 0; i < names.size(); ++i)
-      names[i] = environment_.program.task_infos[way_.subtasks[i].task].name;
+      names[i] = environment_.program.task_infos[alternative_.subtasks[i].task].name;
     info.picks = picks;
     info.subtasks = names;
-    info.fallback = static_cast<int>(way_.fallback);
+    info.fallback = static_cast<int>(alternative_.fallback);
   }
 
   Environment& environment_;
-  Way& way_;
+  Alternative& alternative_;
   Placed written_;
   Binder binder_;
   List<TypeId> bindings_;
@@ -221,6 +223,8 @@ std::span<const Placed> declare_tasks(Environment& environment, std::span<const 
   return TaskDeclarer(environment).run(declarations);
 }
 
-void bind_way(Environment& environment, Way& way, const Placed& written) { WayBinder(environment, way, written).run(); }
+void bind_alternative(Environment& environment, Alternative& alternative, const Placed& written) {
+  AlternativeBinder(environment, alternative, written).run();
+}
 
 }  // namespace dandori::detail

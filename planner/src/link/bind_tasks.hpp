@@ -5,9 +5,10 @@
 
 namespace dandori::detail {
 
-// Fills the Program's tasks, and makes an unbound Way for each method and primitive. Returns where each Way is written.
+// Fills the Program's tasks, and makes an unbound Alternative for each method and primitive. Returns where each
+// Alternative is written.
 std::span<const Placed> declare_tasks(Environment& environment, std::span<const Placed> declarations);
 
-void bind_way(Environment& environment, Way& way, const Placed& written);
+void bind_alternative(Environment& environment, Alternative& alternative, const Placed& written);
 
 }  // namespace dandori::detail

@@ -198,7 +198,7 @@ Term Binder::bind_form(const Node& node) {
   }
 
   Program& program = environment_.program;
-  const auto ranges = environment_.arena.array<WayRange>(prefixes.size());
+  const auto ranges = environment_.arena.array<AlternativeRange>(prefixes.size());
   std::uint32_t task = 0;
   for (std::size_t i = 0; i < prefixes.size(); ++i) {
     const std::string_view name = environment_.scratch.join({prefixes[i], named.text});
@@ -207,12 +207,12 @@ Term Binder::bind_form(const Node& node) {
       const MethodName* method = environment_.methods.find(name);
       if (method == nullptr) environment_.fail_missing(here_, "method", name);
       task = method->task;
-      ranges[i] = {method->way, 1};
+      ranges[i] = {method->alternative, 1};
     } else {
       const std::uint32_t* found = program.task_ids.find(name);
       if (found == nullptr) environment_.fail_missing(here_, "task", name);
       task = *found;
-      ranges[i] = program.tasks[task].ways;
+      ranges[i] = program.tasks[task].alternatives;
     }
     if (i != 0 && program.tasks[task].parameters.size() != program.tasks[earlier].parameters.size())
       fail({"a pattern names unlike tasks"});

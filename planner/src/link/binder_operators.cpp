@@ -1,6 +1,6 @@
 // The Binder's operators: their types, and folding them where the operands are constants.
 #include "link/binder.hpp"
-#include "link/number_operators.hpp"
+#include "program/number_operators.hpp"
 
 namespace dandori::detail {
 

@@ -1,7 +1,7 @@
 // The names that are in reach while one Domain is linked.
 #pragma once
 
-#include "link/program.hpp"
+#include "program/program.hpp"
 
 namespace dandori::detail {
 
@@ -38,16 +38,16 @@ struct ValueName {
 
 struct MethodName {
   std::uint32_t task = 0;
-  std::uint32_t way = 0;
+  std::uint32_t alternative = 0;
 };
 
 struct Environment {
-  Environment(const Schema& linked, Program& into, Arena& kept, Arena& temporary, Escape& way_out)
+  Environment(const Schema& linked, Program& into, Arena& kept, Arena& temporary, Escape& failure_exit)
       : schema(linked),
         program(into),
         arena(kept),
         scratch(temporary),
-        escape(way_out),
+        escape(failure_exit),
         values(temporary),
         methods(temporary),
         instances_of(temporary) {}

@@ -6,9 +6,9 @@ namespace {
 using module::Node;
 using module::Op;
 
-class Gatherer {
+class DeclarationGatherer {
  public:
-  Gatherer(Schema& schema, Arena& scratch, Escape& escape)
+  DeclarationGatherer(Schema& schema, Arena& scratch, Escape& escape)
       : schema_(schema), scratch_(scratch), escape_(escape), by_name_(scratch), by_body_(scratch) {
     exports_.fill(NameMap<Offer>(scratch));
   }
@@ -139,6 +139,8 @@ class Gatherer {
 
 }  // namespace
 
-void gather_declarations(Schema& schema, Arena& scratch, Escape& escape) { Gatherer(schema, scratch, escape).run(); }
+void gather_declarations(Schema& schema, Arena& scratch, Escape& escape) {
+  DeclarationGatherer(schema, scratch, escape).run();
+}
 
 }  // namespace dandori::detail

@@ -1,7 +1,7 @@
 // Putting the modules' declarations in order, and checking that the modules fit together.
 #pragma once
 
-#include "link/schema.hpp"
+#include "program/schema.hpp"
 
 namespace dandori::detail {
 

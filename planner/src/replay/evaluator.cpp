@@ -106,7 +106,7 @@ Word Evaluator::noted(Arith operation, Word a, Word b, Word c, const Origin& ori
 }
 
 [[gnu::noinline]] Word Evaluator::matches(const Term& term, Word* locals) {
-  if (event_.form != term.form || !program_.patterns[term.value].matches(event_.way)) return 0;
+  if (event_.form != term.form || !program_.patterns[term.value].matches(event_.alternative)) return 0;
   for (std::size_t i = 0; i < term.operands.size(); ++i) {
     const Term& wanted = term.operands[i];
     if (wanted.form != Form::Wildcard && value(wanted, locals) != event_.arguments[i]) return 0;
@@ -159,8 +159,8 @@ void Evaluator::run(Statements statements, Word* locals) {
   }
 }
 
-const Clause* Evaluator::failed_clause(const Way& way, Word* locals) {
-  for (const Clause& clause : way.clauses) {
+const Clause* Evaluator::failed_clause(const Alternative& alternative, Word* locals) {
+  for (const Clause& clause : alternative.clauses) {
     const Word result = value(clause.term, locals);
     if (clause.op == Op::Let) {
       locals[clause.slot] = result;
@@ -171,10 +171,11 @@ const Clause* Evaluator::failed_clause(const Way& way, Word* locals) {
   return nullptr;
 }
 
-void Evaluator::apply(const Way& way, Word* locals) {
-  const auto cooldown = static_cast<float>(amount(way.cooldown, locals, Fault::NegativeTime));
-  const auto duration = static_cast<float>(amount(way.duration, locals, Fault::NegativeTime));
-  if (way.cooldown_timer != kNoIndex) memory_.write(program_.variables[way.cooldown_timer], 0, float_word(cooldown));
+void Evaluator::apply(const Alternative& alternative, Word* locals) {
+  const auto cooldown = static_cast<float>(amount(alternative.cooldown, locals, Fault::NegativeTime));
+  const auto duration = static_cast<float>(amount(alternative.duration, locals, Fault::NegativeTime));
+  if (alternative.cooldown_timer != kNoIndex)
+    memory_.write(program_.variables[alternative.cooldown_timer], 0, float_word(cooldown));
   if (duration > 0) {
     for (const std::uint32_t index : program_.timers) {
       const Variable& timer = program_.variables[index];
@@ -184,8 +185,8 @@ void Evaluator::apply(const Way& way, Word* locals) {
       }
     }
   }
-  run(way.effect, locals);
-  run(way.expect, locals);
+  run(alternative.effect, locals);
+  run(alternative.expect, locals);
 }
 
 }  // namespace dandori::detail

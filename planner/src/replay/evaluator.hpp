@@ -1,8 +1,8 @@
 // The plain, slow way to evaluate a Program's terms. The search has its own code.
 #pragma once
 
-#include "link/domain_data.hpp"
-#include "link/values.hpp"
+#include "library/domain_data.hpp"
+#include "program/values.hpp"
 
 namespace dandori::detail {
 
@@ -28,7 +28,7 @@ class Memory {
 // A task that starts or finishes at the present point.
 struct Event {
   Form form = Form::Constant;  // Starts or Did; anything else is a quiet point
-  std::uint32_t way = 0;
+  std::uint32_t alternative = 0;
   const Word* arguments = nullptr;
 };
 
@@ -49,15 +49,15 @@ class Evaluator {
   // A negative one counts as 0, and is noted as that fault.
   double amount(const Term& term, Word* locals, Fault if_negative, const Origin& origin);
   // 0 if the clause was not written.
-  double amount(const Optional& clause, Word* locals, Fault if_negative) {
+  double amount(const OptionalClause& clause, Word* locals, Fault if_negative) {
     return clause.term == nullptr ? 0 : amount(*clause.term, locals, if_negative, clause.origin);
   }
   void run(Statements statements, Word* locals);
 
   // With the way's parameters and picks in `locals`, works out its lets. Returns the first clause that fails, or null.
-  const Clause* failed_clause(const Way& way, Word* locals);
+  const Clause* failed_clause(const Alternative& alternative, Word* locals);
   // What the planner assumes of a primitive: its cooldown, its duration, `effect` and `expect`.
-  void apply(const Way& way, Word* locals);
+  void apply(const Alternative& alternative, Word* locals);
 
  private:
   Word operand(const Term& term, Word* locals);

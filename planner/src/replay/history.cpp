@@ -19,7 +19,7 @@ void follow(Progression& progression, const Preference& preference, const Event&
     const Word first = evaluator.value(preference.first, locals);
     progression.see(preference, first | evaluator.value(preference.second, locals) << 1);
   };
-  if (event.form == Form::Did && evaluator.program().ways[event.way].method == nullptr)
+  if (event.form == Form::Did && evaluator.program().alternatives[event.alternative].method == nullptr)
     progression.count_step(preference);
   if (event.form == Form::Starts || event.form == Form::Did) see(event);
   see({});

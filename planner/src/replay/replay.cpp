@@ -24,8 +24,8 @@ Replay::Replay(Evaluator& evaluator, Arena& arena, const Word* history)
   see({});
 }
 
-const Clause* Replay::start(std::uint32_t way, const Word* bindings) {
-  const Way& started = evaluator_.program().ways[way];
+const Clause* Replay::start(std::uint32_t alternative, const Word* bindings) {
+  const Alternative& started = evaluator_.program().alternatives[alternative];
   std::copy_n(bindings, started.bindings.size(), locals_);
   std::fill_n(locals_ + started.bindings.size(), started.let_count, 0);
   const Clause* failed = evaluator_.failed_clause(started, locals_);
@@ -37,16 +37,16 @@ const Clause* Replay::start(std::uint32_t way, const Word* bindings) {
   for (const Subtask& subtask : started.subtasks) {
     for (const Term& argument : subtask.arguments) evaluator_.value(argument, locals_);
   }
-  see({Form::Starts, way, bindings});
+  see({Form::Starts, alternative, bindings});
   return failed;
 }
 
-void Replay::finish(std::uint32_t way, const Word* bindings) { see({Form::Did, way, bindings}); }
+void Replay::finish(std::uint32_t alternative, const Word* bindings) { see({Form::Did, alternative, bindings}); }
 
 void Replay::end() {
   for (Instance& instance : instances_) {
     const Preference& preference = enter(instance);
-    if (preference.is_goal()) judge(instance, preference);
+    if (preference.is_goal()) charge_if_unmet(instance, preference);
     if (preference.is_trajectory() && instance.kept && preference.automaton.ends_broken(instance.progression.phase)) {
       charge(instance, 1);
     }
@@ -58,7 +58,7 @@ void Replay::see(const Event& event) {
     const Preference& preference = evaluator_.program().preferences[instance.preference];
     if (preference.is_before() && event.form == Form::Starts) {
       evaluator_.set_event(event);
-      if (evaluator_.holds(enter(instance).first, preference_locals_)) judge(instance, preference);
+      if (evaluator_.holds(enter(instance).first, preference_locals_)) charge_if_unmet(instance, preference);
     } else if (preference.is_trajectory() && instance.kept) {
       follow(instance.progression, enter(instance), event, evaluator_, preference_locals_);
       if (instance.progression.phase == kBroken) charge(instance, 1);
@@ -66,7 +66,7 @@ void Replay::see(const Event& event) {
   }
 }
 
-void Replay::judge(Instance& instance, const Preference& preference) {
+void Replay::charge_if_unmet(Instance& instance, const Preference& preference) {
   const auto number = [&](const Term& term) { return term.number(evaluator_.value(term, preference_locals_)); };
   if (!preference.has_amount) {
     if (!evaluator_.holds(preference.second, preference_locals_)) charge(instance, 1);

@@ -25,14 +25,14 @@ class Replay {
   Replay(Evaluator& evaluator, Arena& arena, const Word* history = nullptr);
 
   // Starts a task, and returns the first precondition that fails, or null. It goes on either way.
-  const Clause* start(std::uint32_t way, const Word* bindings);
+  const Clause* start(std::uint32_t alternative, const Word* bindings);
   // The locals of the task that started last: its bindings, then its lets.
   Word* locals() const { return locals_; }
   // The cost of the task that started last.
   std::int64_t last_cost() const { return last_cost_; }
   // What the planner assumes of the primitive that started last.
-  void apply(std::uint32_t way) { evaluator_.apply(evaluator_.program().ways[way], locals_); }
-  void finish(std::uint32_t way, const Word* bindings);
+  void apply(std::uint32_t alternative) { evaluator_.apply(evaluator_.program().alternatives[alternative], locals_); }
+  void finish(std::uint32_t alternative, const Word* bindings);
   // Ends the trace, which decides the goals and what is still open.
   void end();
 
@@ -45,11 +45,11 @@ class Replay {
     };
     List<Open> open(arena_);
     for (const Word* record = log.data(); record != log.data() + log.size();) {
-      const Way& way = evaluator_.program().ways[*record];
-      started(way, record + 1, open.size(), start(*record, record + 1));
-      if (way.method == nullptr) apply(*record);
-      open.push({record, way.subtasks.size()});
-      record += 1 + way.bindings.size();
+      const Alternative& alternative = evaluator_.program().alternatives[*record];
+      started(alternative, record + 1, open.size(), start(*record, record + 1));
+      if (alternative.method == nullptr) apply(*record);
+      open.push({record, alternative.subtasks.size()});
+      record += 1 + alternative.bindings.size();
       while (!open.empty() && open.back().children_left-- == 0) {
         const Word* done = open.pop().record;
         finish(*done, done + 1);
@@ -65,7 +65,7 @@ class Replay {
 
  private:
   void see(const Event& event);
-  void judge(Instance& instance, const Preference& preference);
+  void charge_if_unmet(Instance& instance, const Preference& preference);
   void charge(Instance& instance, double amount);
   const Preference& enter(const Instance& instance);
 

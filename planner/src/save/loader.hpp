@@ -17,7 +17,7 @@ struct SavedAction {
 struct SavedStep {
   std::uint32_t key = 0;  // its pursuit's frame offset in the agent that was saved
   bool is_acting = false;
-  std::uint32_t way = kNoIndex;  // unless it does not fit
+  std::uint32_t alternative = kNoIndex;  // unless it does not fit
   Word* locals = nullptr;
 };
 
@@ -34,8 +34,8 @@ struct Loading {
   // A search that had not ended, with what it started from.
   struct Search {
     std::size_t crowd = 0;
-    Mind* mind = nullptr;
-    Spot pursuit;
+    AgentState* agent = nullptr;
+    NodeInstance execution;
     WorldData* world = nullptr;
     StateData* state = nullptr;
     std::uint64_t work = 0;
@@ -77,8 +77,8 @@ bool are_arguments_of(const Action& action, std::span<const Value> arguments, co
 
 const Variable* shared_named(const Schema& schema, std::string_view name);
 
-// Fills a Mind that is new.
-void read_mind(Reader& in, Loading& loading, Mind& mind);
+// Fills a AgentState that is new.
+void read_agent(Reader& in, Loading& loading, AgentState& agent);
 // Fills a World that is new, with its objects and variables.
 void read_world(Reader& in, Loading& loading, WorldData& world);
 

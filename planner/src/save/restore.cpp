@@ -17,10 +17,10 @@ class Restorer {
   Restorer(const Restorer&) = delete;
   Restorer& operator=(const Restorer&) = delete;
   ~Restorer() {
-    for (Staged& staged : staged_) {
-      staged.seating.release(schema_.allocator);
-      staged.writes.release(schema_.allocator);
-      staged.request.release(schema_.allocator);
+    for (RestoredCrowd& restored : restored_) {
+      restored.agents.release(schema_.allocator);
+      restored.writes.release(schema_.allocator);
+      restored.request.release(schema_.allocator);
     }
     for (const DomainData* domain : domains_) drop(domain);
     WorldData::drop(world_);
@@ -40,12 +40,12 @@ class Restorer {
     world_->crowds = std::exchange(old->crowds, 0);
     for (std::size_t i = 0; i < crowds_.size(); ++i) {
       CrowdData& crowd = *Access::data(*crowds_[i]);
-      crowd.drop_flight();
-      std::swap(crowd.seating, staged_[i].seating);
-      std::swap(crowd.writes, staged_[i].writes);
-      std::swap(crowd.flight.request, staged_[i].request);
-      crowd.now = staged_[i].now;
-      crowd.tick = staged_[i].tick;
+      crowd.drop_pending_search();
+      std::swap(crowd.agents, restored_[i].agents);
+      std::swap(crowd.writes, restored_[i].writes);
+      std::swap(crowd.pending_search.request, restored_[i].request);
+      crowd.now = restored_[i].now;
+      crowd.tick = restored_[i].tick;
       WorldData::drop(std::exchange(crowd.world, world_->retain()));
       crowd.seen = world_->journal->look();
     }
@@ -56,8 +56,8 @@ class Restorer {
   Loading loading;
 
  private:
-  struct Staged {
-    Seating seating;
+  struct RestoredCrowd {
+    AgentTable agents;
     Buffer<SharedWrite> writes;
     Buffer<Word> request;
     Time now = 0;
@@ -70,7 +70,7 @@ class Restorer {
     world_ = WorldData::make(schema_);
     if (world_ == nullptr) in.run_out();
     world_->removals = std::min(in.number(), schema_.roster_words == 0 ? 0 : kLastTime);
-    const Senses running_timers = in.number();
+    const DependencyMask running_timers = in.number();
     read_world(in, loading, *world_);
     if (!crowds_.empty()) {
       world_->journal = Journal::make(schema_);
@@ -80,8 +80,8 @@ class Restorer {
     for (std::uint32_t left = in.count(); left != 0; --left) link(read_loadout(in));
     if (const Word count = in.raw(); count != crowds_.size())
       loading.escape.fail(Code::WrongType, {"the save has {} Crowds, but {} are given", count, crowds_.size()});
-    staged_ = loading.arena.array<Staged>(crowds_.size());
-    for (loading.crowd = 0; loading.crowd < crowds_.size(); ++loading.crowd) read_crowd(in, staged_[loading.crowd]);
+    restored_ = loading.arena.array<RestoredCrowd>(crowds_.size());
+    for (loading.crowd = 0; loading.crowd < crowds_.size(); ++loading.crowd) read_crowd(in, restored_[loading.crowd]);
     in.require(!in.has_more());
     for (const Loading::Search& search : loading.searches) {
       if (search_of(Access::data(*crowds_[search.crowd])->planner) == nullptr) in.run_out();
@@ -191,46 +191,46 @@ class Restorer {
     if (const auto playable = check_playable(*domain, *world_); !playable) loading.escape.fail(playable.error());
   }
 
-  void read_crowd(Reader& in, Staged& staged) {
-    Seating& seating = staged.seating;
-    staged.now = in.number();
-    staged.tick = in.number();
-    in.require(staged.now <= kLastTime);
+  void read_crowd(Reader& in, RestoredCrowd& restored) {
+    AgentTable& agents = restored.agents;
+    restored.now = in.number();
+    restored.tick = in.number();
+    in.require(restored.now <= kLastTime);
     const std::uint32_t count = in.count();
     std::uint32_t free = 0;
     for (std::uint32_t index = 0; index < count; ++index) {
-      if (!seating.seats.push(schema_.allocator, {.generation = in.raw()})) in.run_out();
-      Seat& seat = seating.seats[index];
+      if (!agents.slots.push(schema_.allocator, {.generation = in.raw()})) in.run_out();
+      AgentSlot& slot = agents.slots[index];
       if (!in.flag()) {
         ++free;
         continue;
       }
       const Word domain = in.raw();
-      in.require(domain < domains_.size() && seat.generation != 0);
-      loading.agent = {index, seat.generation};
-      seat.mind = Mind::make(StateData::make(*domains_[domain], *world_, 0), loading.agent, 0);
-      if (seat.mind == nullptr) in.run_out();
-      read_mind(in, loading, *seat.mind);
+      in.require(domain < domains_.size() && slot.generation != 0);
+      loading.agent = {index, slot.generation};
+      slot.agent = AgentState::make(StateData::make(*domains_[domain], *world_, 0), loading.agent, 0);
+      if (slot.agent == nullptr) in.run_out();
+      read_agent(in, loading, *slot.agent);
     }
     loading.agent = {};
-    const auto seat_number = [&] {
+    const auto slot_number = [&] {
       const Word index = in.raw();
       in.require(index < count);
       return index;
     };
     const auto is_listed = loading.arena.array<bool>(count);
-    for (std::uint32_t* link = &seating.first_free; free != 0; --free) {
-      *link = seat_number();
-      in.require(seating.seats[*link].mind == nullptr && !std::exchange(is_listed[*link], true));
-      link = &seating.seats[*link].next_free;
+    for (std::uint32_t* link = &agents.first_free; free != 0; --free) {
+      *link = slot_number();
+      in.require(agents.slots[*link].agent == nullptr && !std::exchange(is_listed[*link], true));
+      link = &agents.slots[*link].next_free;
     }
-    for (std::uint32_t left = in.count(); left != 0; --left) seating.enqueue(seat_number(), false);
-    for (std::uint32_t left = in.count(); left != 0; --left) read_write(in, staged.writes);
+    for (std::uint32_t left = in.count(); left != 0; --left) agents.enqueue(slot_number(), false);
+    for (std::uint32_t left = in.count(); left != 0; --left) read_write(in, restored.writes);
 
     if (loading.searches.empty() || loading.searches.back().crowd != loading.crowd) return;
     const Loading::Search& search = loading.searches.back();
-    if (!staged.request.reserve(schema_.allocator, search.history.size() + search.excluded.size())) in.run_out();
-    seating.enqueue(search.mind->handle.index, true);
+    if (!restored.request.reserve(schema_.allocator, search.history.size() + search.excluded.size())) in.run_out();
+    agents.enqueue(search.agent->handle.index, true);
   }
 
   void read_write(Reader& in, Buffer<SharedWrite>& writes) {
@@ -255,18 +255,18 @@ class Restorer {
   // The same work on the same start brings a search to the same place. Without the memory for it, it starts anew.
   void resume(const Loading::Search& saved) {
     CrowdData& crowd = *Access::data(*crowds_[saved.crowd]);
-    crowd.attempt(*saved.mind, [&](Turn& turn) {
-      const Pursuit pursuit(*saved.mind, saved.pursuit);
-      Request request = turn.request_for(pursuit, pursuit.needs_plan() ? pursuit.level() : 0);
+    crowd.attempt(*saved.agent, [&](Turn& turn) {
+      const PlanExecution execution(*saved.agent, saved.execution);
+      Request request = turn.request_for(execution, execution.needs_plan() ? execution.level() : 0);
       request.history = saved.history.empty() ? nullptr : saved.history.data();
       request.excluded = saved.excluded;
       turn.keep_request(request);
       Search& search = *search_of(crowd.planner);
       search.start(saved.state->view(), request, true);
       if (saved.work != 0) search.advance(saved.work);
-      crowd.flight.mind = saved.mind;
-      crowd.flight.pursuit = pursuit.key();
-      crowd.flight.removals = saved.removals;
+      crowd.pending_search.agent = saved.agent;
+      crowd.pending_search.execution = execution.key();
+      crowd.pending_search.removals = saved.removals;
     });
   }
 
@@ -277,7 +277,7 @@ class Restorer {
   bool is_reload_ = false;
   WorldData* world_ = nullptr;
   List<const DomainData*> domains_;
-  std::span<Staged> staged_;
+  std::span<RestoredCrowd> restored_;
   std::optional<Error> failure_;
 };
 

@@ -49,30 +49,30 @@ void write_loadout(Writer& out, const Loadout& loadout) {
 
 class AgentWriter {
  public:
-  AgentWriter(Writer& out, CrowdData& crowd, Mind& mind)
-      : out_(out), crowd_(crowd), mind_(mind), schema_(*mind.domain().schema), program_(mind.domain().program) {}
+  AgentWriter(Writer& out, CrowdData& crowd, AgentState& agent)
+      : out_(out), crowd_(crowd), agent_(agent), schema_(*agent.domain().schema), program_(agent.domain().program) {}
 
   void run() {
-    for (const std::uint64_t number : {mind_.state->user, mind_.random, std::uint64_t{mind_.serial}, mind_.removals,
-                                       mind_.forced_at, mind_.wake_at, mind_.stale}) {
+    for (const std::uint64_t number : {agent_.state->user, agent_.random, std::uint64_t{agent_.serial}, agent_.removals,
+                                       agent_.forced_at, agent_.wake_at, agent_.stale}) {
       out_.number(number);
     }
-    for (const bool flag : {mind_.is_stopped, mind_.must_choose, mind_.has_finished_action}) out_.flag(flag);
-    out_.variables(own_variables(mind_.domain()), mind_.state->store);
+    for (const bool flag : {agent_.is_stopped, agent_.must_choose, agent_.has_finished_action}) out_.flag(flag);
+    out_.variables(own_variables(agent_.domain()), agent_.state->store);
 
     // What has to be ended even if its goal does not fit any more stands apart.
     std::uint32_t block = out_.open();
-    for_each_running(mind_, [&](const Spot& spot) { action(spot); });
+    for_each_running(agent_, [&](const NodeInstance& instance) { action(instance); });
     out_.close(block);
     block = out_.open();
-    for_each_running(mind_, [&](const Spot& spot) { step(spot); });
+    for_each_running(agent_, [&](const NodeInstance& instance) { step(instance); });
     out_.close(block);
 
     block = out_.open();
-    for_each_slot(mind_, [&](const GoalSlot& slot) { goal(slot); });
+    for_each_slot(agent_, [&](const GoalSlot& slot) { goal(slot); });
     out_.close(block);
     block = out_.open();
-    for (const Note kept : mind_.notes) note(kept);
+    for (const Note kept : agent_.notes) note(kept);
     out_.close(block);
   }
 
@@ -82,28 +82,28 @@ class AgentWriter {
     for (const Value& value : all) out_.value(value);
   }
 
-  void action(const Spot& spot) {
-    if (spot.node->op != Op::ExternAction) return;
-    out_.text(mind_.behaviors->actions[spot.node->index].info->name);
-    out_.number(spot.frame[frames::kSerial]);
-    out_.number(spot.frame[0] - 1);
-    out_.number(load_pair(spot.frame + frames::kHostMemory));
-    values({values_at(spot.frame + frames::kActionWords), spot.node->terms.size()});
+  void action(const NodeInstance& instance) {
+    if (instance.node->op != Op::ExternAction) return;
+    out_.text(agent_.behaviors->actions[instance.node->index].info->name);
+    out_.number(instance.frame[frames::kSerial]);
+    out_.number(instance.frame[0] - 1);
+    out_.number(load_pair(instance.frame + frames::kHostMemory));
+    values({values_at(instance.frame + frames::kActionWords), instance.node->terms.size()});
   }
 
-  void step(const Spot& spot) {
-    if (!spot.node->is_plan()) return;
-    const Pursuit pursuit(mind_, spot);
-    if (!pursuit.has_step()) return;
-    out_.number(pursuit.key());
-    out_.flag(pursuit.stage() == Pursuit::kActing);
-    out_.text(pursuit.routine().name);
-    out_.words(pursuit.routine().kept, pursuit.locals());
+  void step(const NodeInstance& instance) {
+    if (!instance.node->is_plan()) return;
+    const PlanExecution execution(agent_, instance);
+    if (!execution.has_step()) return;
+    out_.number(execution.key());
+    out_.flag(execution.step_state() == PlanExecution::kActing);
+    out_.text(execution.routine().name);
+    out_.words(execution.routine().kept, execution.locals());
   }
 
   void goal(const GoalSlot& slot) {
     out_.text(slot.goal->routine.name);
-    out_.number(mind_.offset_of(slot.words));
+    out_.number(agent_.offset_of(slot.words));
     const std::uint32_t block = out_.open();
     out_.number(slot.goal->routine.body->shape);
     out_.flag(slot.state() == GoalSlot::kPlanning);
@@ -113,18 +113,18 @@ class AgentWriter {
     out_.close(block);
   }
 
-  void node(const Spot& spot) {
-    out_.number(spot.frame[0]);
-    if (!spot.runs()) return;
-    if (spot.node->is_plan()) return pursuit(Pursuit(mind_, spot));
-    if (spot.node->op == Op::ExternAction) return out_.number(spot.frame[frames::kSerial]);
-    if (spot.node->op == Op::Invoke) {
-      out_.words(mind_.behaviors->routines[spot.node->index].kept, spot.frame + 1);
+  void node(const NodeInstance& instance) {
+    out_.number(instance.frame[0]);
+    if (!instance.runs()) return;
+    if (instance.node->is_plan()) return execution(PlanExecution(agent_, instance));
+    if (instance.node->op == Op::ExternAction) return out_.number(instance.frame[frames::kSerial]);
+    if (instance.node->op == Op::Invoke) {
+      out_.words(agent_.behaviors->routines[instance.node->index].kept, instance.frame + 1);
     } else {
-      for (std::uint32_t i = 1; i < spot.node->own_words; ++i) out_.number(spot.frame[i]);
+      for (std::uint32_t i = 1; i < instance.node->own_words; ++i) out_.number(instance.frame[i]);
     }
-    Spot child;
-    for (Children all(mind_, spot); all.next_place(child);) node(child);
+    NodeInstance child;
+    for (Children all(agent_, instance); all.next_place(child);) node(child);
   }
 
   std::uint32_t ordinal_of(std::span<const Word> log, std::uint32_t place) const {
@@ -133,36 +133,36 @@ class AgentWriter {
     return count;
   }
 
-  [[gnu::noinline]] void pursuit(const Pursuit& pursuit) {
-    out_.number(pursuit.key());
+  [[gnu::noinline]] void execution(const PlanExecution& execution) {
+    out_.number(execution.key());
     for (const std::uint32_t field :
          {frames::kFlags, frames::kReason, frames::kLevel, frames::kSeed, frames::kCommitTick})
-      out_.number(pursuit[field]);
+      out_.number(execution[field]);
     for (const std::uint32_t field : {frames::kChanged, frames::kNextThought, frames::kStepDeadline})
-      out_.number(load_pair(&pursuit[field]));
-    out_.words(pursuit.types(), pursuit.arguments());
-    out_.words(pursuit.types(), pursuit.seen_arguments());
-    history(pursuit.history());
+      out_.number(load_pair(&execution[field]));
+    out_.words(execution.types(), execution.arguments());
+    out_.words(execution.types(), execution.seen_arguments());
+    history(execution.history());
 
     std::uint32_t block = out_.open();
-    if (pursuit.stage() == Pursuit::kActing) {
-      const Spot running = pursuit.step();
+    if (execution.step_state() == PlanExecution::kActing) {
+      const NodeInstance running = execution.step();
       out_.number(running.node == nullptr ? 0 : running.node->shape);
       if (running.node != nullptr) node(running);
     }
     out_.close(block);
 
-    const Course course = pursuit.course();
+    const PlanCursor plan = execution.plan();
     block = out_.open();
-    out_.number(ordinal_of(course.log, course.cursor));
-    log(course.log);
-    for (const Note kept : mind_.notes) {
-      if (kept.is() == Note::Is::Promise && kept.key() == pursuit.key()) promise(kept, course.log);
+    out_.number(ordinal_of(plan.log, plan.cursor));
+    log(plan.log);
+    for (const Note kept : agent_.notes) {
+      if (kept.is() == Note::Is::Promise && kept.key() == execution.key()) promise(kept, plan.log);
     }
     out_.close(block);
 
     block = out_.open();
-    if (crowd_.flight.mind == &mind_ && crowd_.flight.pursuit == pursuit.key()) flight();
+    if (crowd_.pending_search.agent == &agent_ && crowd_.pending_search.execution == execution.key()) pending_search();
     out_.close(block);
   }
 
@@ -192,14 +192,14 @@ class AgentWriter {
     out_.number(ordinal_of(records, static_cast<std::uint32_t>(records.size())));
     for (std::uint32_t record = 0; record < records.size(); record = record_after(program_, records, record)) {
       const std::uint32_t index = records[record];
-      const Way& way = program_.ways[index];
+      const Alternative& alternative = program_.alternatives[index];
       std::uint32_t namesakes = 0;
-      for (std::uint32_t other = program_.tasks[way.task].ways.first; other < index; ++other)
-        namesakes += way_name(program_, other) == way_name(program_, index) ? 1 : 0;
-      out_.text(program_.task_infos[way.task].name);
-      out_.text(way_name(program_, index));
+      for (std::uint32_t other = program_.tasks[alternative.task].alternatives.first; other < index; ++other)
+        namesakes += method_name(program_, other) == method_name(program_, index) ? 1 : 0;
+      out_.text(program_.task_infos[alternative.task].name);
+      out_.text(method_name(program_, index));
       out_.number(namesakes);
-      out_.words(way.bindings, records.data() + record + 1);
+      out_.words(alternative.bindings, records.data() + record + 1);
     }
   }
 
@@ -216,18 +216,18 @@ class AgentWriter {
   }
 
   // A search is saved as what it started from and how far it has come.
-  void flight() {
-    const Flight& flight = crowd_.flight;
+  void pending_search() {
+    const PendingSearch& pending_search = crowd_.pending_search;
     const Search& search = *search_of(crowd_.planner);
     const Snapshot& snapshot = search.snapshot();
     out_.number(search.progress().work);
-    out_.number(flight.removals);
+    out_.number(pending_search.removals);
     write_objects(out_, schema_, snapshot.roster, nullptr);
     out_.variables(schema_.shared.span(), Store(snapshot.shared_words, snapshot.shared_tables));
-    out_.variables(own_variables(mind_.domain()), Store(snapshot.own_words, snapshot.own_tables));
-    out_.flag(flight.history_words != 0);
-    if (flight.history_words != 0) history(flight.request.begin());
-    log(flight.request.span().subspan(flight.history_words));
+    out_.variables(own_variables(agent_.domain()), Store(snapshot.own_words, snapshot.own_tables));
+    out_.flag(pending_search.history_words != 0);
+    if (pending_search.history_words != 0) history(pending_search.request.begin());
+    log(pending_search.request.span().subspan(pending_search.history_words));
   }
 
   void note(Note kept) {
@@ -239,9 +239,9 @@ class AgentWriter {
     if (is == Note::Is::Pause) {
       site(kept.key());
     } else {
-      out_.text(is == Note::Is::Excluded  ? mind_.behaviors->steps[kept.key()].name
+      out_.text(is == Note::Is::Excluded  ? agent_.behaviors->steps[kept.key()].name
                 : is == Note::Is::DeadEnd ? program_.task_infos[kept.key()].name
-                                          : mind_.behaviors->goal_infos[kept.key()].name);
+                                          : agent_.behaviors->goal_infos[kept.key()].name);
       out_.words(argument_types(program_, is, kept.key()), kept.arguments().data());
       if (is == Note::Is::DeadEnd) out_.number(load_pair(kept.body() + Note::kEarliest));
     }
@@ -256,38 +256,38 @@ class AgentWriter {
       out_.number(routine.body->shape);
       out_.number(number - routine.first_site);
     };
-    for (const Goal& owner : mind_.behaviors->goals) write_if_owner(owner.routine, true);
-    for (const Routine& owner : mind_.behaviors->steps) write_if_owner(owner, false);
+    for (const Goal& owner : agent_.behaviors->goals) write_if_owner(owner.routine, true);
+    for (const Routine& owner : agent_.behaviors->steps) write_if_owner(owner, false);
   }
 
   Writer& out_;
   CrowdData& crowd_;
-  Mind& mind_;
+  AgentState& agent_;
   const Schema& schema_;
   const Program& program_;
 };
 
-void write_mind(Writer& out, CrowdData& crowd, Mind& mind, Escape& escape) {
-  if (!mind.refresh()) escape.fail(error_of(Code::OutOfMemory));
-  AgentWriter(out, crowd, mind).run();
+void write_agent_state(Writer& out, CrowdData& crowd, AgentState& agent, Escape& escape) {
+  if (!agent.refresh()) escape.fail(error_of(Code::OutOfMemory));
+  AgentWriter(out, crowd, agent).run();
 }
 
 void write_crowd(Writer& out, CrowdData& crowd, std::span<const DomainData* const> domains, Escape& escape) {
-  const Seating& seating = crowd.seating;
+  const AgentTable& agents = crowd.agents;
   out.number(crowd.now);
   out.number(crowd.tick);
-  out.number(seating.seats.size());
-  for (const Seat& seat : seating.seats) {
-    out.number(seat.generation);
-    out.flag(seat.mind != nullptr);
-    if (seat.mind == nullptr) continue;
-    out.number(static_cast<std::size_t>(std::ranges::find(domains, &seat.mind->domain()) - domains.begin()));
-    write_mind(out, crowd, *seat.mind, escape);
+  out.number(agents.slots.size());
+  for (const AgentSlot& slot : agents.slots) {
+    out.number(slot.generation);
+    out.flag(slot.agent != nullptr);
+    if (slot.agent == nullptr) continue;
+    out.number(static_cast<std::size_t>(std::ranges::find(domains, &slot.agent->domain()) - domains.begin()));
+    write_agent_state(out, crowd, *slot.agent, escape);
   }
-  for (std::uint32_t index = seating.first_free; index != kNoIndex; index = seating.seats[index].next_free)
+  for (std::uint32_t index = agents.first_free; index != kNoIndex; index = agents.slots[index].next_free)
     out.number(index);
-  out.number(seating.queue_length);
-  for (std::uint32_t index = seating.queue_head; index != kNoIndex; index = seating.seats[index].next_queued)
+  out.number(agents.queue_length);
+  for (std::uint32_t index = agents.queue_head; index != kNoIndex; index = agents.slots[index].next_queued)
     out.number(index);
 
   // Those of a `cleanup` since the last tick.
@@ -322,9 +322,9 @@ std::span<const std::byte> write_save(WorldData& world, std::span<Crowd* const> 
   for (Crowd* crowd : crowds) {
     // So that the Journal need not be saved.
     Access::data(*crowd)->gather_news();
-    for (const Seat& seat : Access::data(*crowd)->seating.seats) {
-      if (seat.mind != nullptr && std::ranges::find(domains, &seat.mind->domain()) == domains.end())
-        domains.push(&seat.mind->domain());
+    for (const AgentSlot& slot : Access::data(*crowd)->agents.slots) {
+      if (slot.agent != nullptr && std::ranges::find(domains, &slot.agent->domain()) == domains.end())
+        domains.push(&slot.agent->domain());
     }
   }
   out.number(domains.size());
@@ -334,9 +334,9 @@ std::span<const std::byte> write_save(WorldData& world, std::span<Crowd* const> 
   return out.finish();
 }
 
-std::span<const std::byte> write_agent(CrowdData& crowd, Mind& mind, Arena& arena, Escape& escape) {
+std::span<const std::byte> write_agent(CrowdData& crowd, AgentState& agent, Arena& arena, Escape& escape) {
   Writer out(*crowd.world->schema, arena);
-  write_mind(out, crowd, mind, escape);
+  write_agent_state(out, crowd, agent, escape);
   return out.finish();
 }
 

@@ -7,7 +7,7 @@ namespace dandori::detail {
 
 // These fail through `escape`, which must be the Arena's too.
 std::span<const std::byte> write_save(WorldData& world, std::span<Crowd* const> crowds, Arena& arena, Escape& escape);
-std::span<const std::byte> write_agent(CrowdData& crowd, Mind& mind, Arena& arena, Escape& escape);
+std::span<const std::byte> write_agent(CrowdData& crowd, AgentState& agent, Arena& arena, Escape& escape);
 
 // Each must belong to the World, be given once, and be between ticks. With `are_all`, the World may have no other.
 Result<void> check_crowds(const WorldData& world, std::span<Crowd* const> crowds, bool are_all);
@@ -18,8 +18,8 @@ inline std::span<const Variable> own_variables(const DomainData& domain) {
 }
 
 // Methods without a name of their own share their task's, so a way is also known by how many namesakes come before it.
-inline std::string_view way_name(const Program& program, std::uint32_t way) {
-  const MethodInfo* method = program.ways[way].method;
+inline std::string_view method_name(const Program& program, std::uint32_t alternative) {
+  const MethodInfo* method = program.alternatives[alternative].method;
   return method != nullptr ? method->name : "";
 }
 

@@ -1,7 +1,7 @@
 // Decompositions as the search keeps them, and the best one so far.
 #pragma once
 
-#include "link/code.hpp"
+#include "lower/code.hpp"
 #include "search/stack.hpp"
 
 namespace dandori::detail {
@@ -9,13 +9,14 @@ namespace dandori::detail {
 // One task of a decomposition, which lists parents first. The way's bindings follow it in memory.
 struct Record {
   const Record* previous;
-  const WayCode* way;
+  const AlternativeCode* alternative;
 };
 
-inline const Record* push_record(const WayCode& way, const Word* bindings, const Record* previous, Stack& stack) {
-  if (way.binding_count == 0) return new (stack.push<Record>()) Record{previous, &way};
-  auto* record = new (stack.push<Record>(way.binding_count)) Record{previous, &way};
-  copy_words(bindings, way.binding_count, words_after(record));
+inline const Record* push_record(const AlternativeCode& alternative, const Word* bindings, const Record* previous,
+                                 Stack& stack) {
+  if (alternative.binding_count == 0) return new (stack.push<Record>()) Record{previous, &alternative};
+  auto* record = new (stack.push<Record>(alternative.binding_count)) Record{previous, &alternative};
+  copy_words(bindings, alternative.binding_count, words_after(record));
   return record;
 }
 

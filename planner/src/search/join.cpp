@@ -2,14 +2,14 @@
 
 namespace dandori::detail {
 
-Join* Join::begin(const WayCode& way, Machine& machine) {
-  auto* join = new (machine.stack.push<Join>(way.picks.size() * 2)) Join(way);
+Join* Join::begin(const AlternativeCode& alternative, Machine& machine) {
+  auto* join = new (machine.stack.push<Join>(alternative.picks.size() * 2)) Join(alternative);
   join->cursors()[0] = 0;
   return join;
 }
 
 Join::Result Join::next(Machine& machine) {
-  if (!way_->order_by.exists()) {
+  if (!alternative_->order_by.exists()) {
     if (!locals_intact_) restore(values(), depth_, machine);
     const Result result = next_in_member_order(machine);
     locals_intact_ = result == Result::Paused;
@@ -20,13 +20,13 @@ Join::Result Join::next(Machine& machine) {
     if (result == Result::Paused) return result;
     collected_ = result == Result::Exhausted;
     if (collected_) break;
-    auto* option = new (machine.stack.push<Option>(way_->picks.size()))
-        Option{nullptr, nullptr, machine.number(way_->order_by), option_count_++};
-    copy_words(values(), way_->picks.size(), words_after(option));
+    auto* option = new (machine.stack.push<Option>(alternative_->picks.size()))
+        Option{nullptr, nullptr, machine.number(alternative_->order_by), option_count_++};
+    copy_words(values(), alternative_->picks.size(), words_after(option));
     options_ = merge(options_, option);
   }
   if (options_ == nullptr) return Result::Exhausted;
-  restore(words_after(options_), way_->picks.size(), machine);
+  restore(words_after(options_), alternative_->picks.size(), machine);
   options_ = merge(options_->left, options_->right);
   return Result::Found;
 }
@@ -34,13 +34,13 @@ Join::Result Join::next(Machine& machine) {
 Join::Result Join::next_in_member_order(Machine& machine) {
   while (machine.fuel > 0) {
     --machine.fuel;
-    const Level& level = way_->picks[depth_];
+    const JoinLevel& level = alternative_->picks[depth_];
     if (!draw(level, cursors()[depth_], machine)) {
       if (depth_ == 0) return Result::Exhausted;
       --depth_;
     } else if (machine.passes(level.guard)) {
       values()[depth_] = machine.memory[level.slot];
-      if (depth_ + 1 == way_->picks.size()) return Result::Found;
+      if (depth_ + 1 == alternative_->picks.size()) return Result::Found;
       cursors()[++depth_] = 0;
     }
   }
@@ -49,29 +49,29 @@ Join::Result Join::next_in_member_order(Machine& machine) {
 
 // Running the Guards again is what works out the lets.
 void Join::restore(const Word* picks, std::size_t count, Machine& machine) const {
-  if (way_->has_lets) machine.passes(way_->guard);
+  if (alternative_->has_lets) machine.passes(alternative_->guard);
   for (std::size_t i = 0; i < count; ++i) {
-    machine.memory[way_->picks[i].slot] = picks[i];
-    if (way_->has_lets) machine.passes(way_->picks[i].guard);
+    machine.memory[alternative_->picks[i].slot] = picks[i];
+    if (alternative_->has_lets) machine.passes(alternative_->picks[i].guard);
   }
 }
 
-bool Join::draw(const Level& level, Word& cursor, Machine& machine) {
+bool Join::draw(const JoinLevel& level, Word& cursor, Machine& machine) {
   const Snapshot& snapshot = machine.snapshot();
   Word& picked = machine.memory[level.slot];
-  if (level.from == Level::From::Members) {
+  if (level.from == JoinLevel::From::Members) {
     const auto members = members_of(*level.type, snapshot.roster);
     if (cursor == members.size()) return false;
     picked = members[cursor++];
     return true;
   }
-  if (level.from == Level::From::Value) {
+  if (level.from == JoinLevel::From::Value) {
     if (cursor++ != 0) return false;
     picked = machine.value(level.source);
     return level.type->holds(picked);
   }
   if (level.source.code != nullptr) machine.run(level.source.code);
-  if (level.from == Level::From::Line) return scan(level, cursor, machine);
+  if (level.from == JoinLevel::From::Line) return scan(level, cursor, machine);
   const Schema& schema = *snapshot.domain->schema;
   const Variable& variable = *level.line.variable;
   const std::uint64_t line = machine.cell_of(level.line);
@@ -86,7 +86,7 @@ bool Join::draw(const Level& level, Word& cursor, Machine& machine) {
   return false;
 }
 
-bool Join::scan(const Level& level, Word& cursor, Machine& machine) {
+bool Join::scan(const JoinLevel& level, Word& cursor, Machine& machine) {
   const std::uint64_t line = machine.cell_of(level.line);
   if (line == kNoCell) return false;
   const Variable& variable = *level.line.variable;

@@ -11,7 +11,7 @@ class Join {
   enum class Result : std::uint8_t { Found, Exhausted, Paused };
 
   // The way's own Guard has just passed.
-  static Join* begin(const WayCode& way, Machine& machine);
+  static Join* begin(const AlternativeCode& alternative, Machine& machine);
   // The state and the task's arguments must be as they were at `begin`. Found leaves the picks and lets in the locals.
   Result next(Machine& machine);
 
@@ -24,16 +24,16 @@ class Join {
     std::uint64_t serial;
   };
 
-  explicit Join(const WayCode& way) : way_(&way) {}
+  explicit Join(const AlternativeCode& alternative) : alternative_(&alternative) {}
   Word* cursors() { return words_after(this); }
-  Word* values() { return cursors() + way_->picks.size(); }
+  Word* values() { return cursors() + alternative_->picks.size(); }
   Result next_in_member_order(Machine& machine);
   void restore(const Word* picks, std::size_t count, Machine& machine) const;
-  static bool draw(const Level& level, Word& cursor, Machine& machine);
-  static bool scan(const Level& level, Word& cursor, Machine& machine);
+  static bool draw(const JoinLevel& level, Word& cursor, Machine& machine);
+  static bool scan(const JoinLevel& level, Word& cursor, Machine& machine);
   static Option* merge(Option* a, Option* b);
 
-  const WayCode* way_;
+  const AlternativeCode* alternative_;
   Option* options_ = nullptr;
   std::uint64_t option_count_ = 0;
   std::uint32_t depth_ = 0;

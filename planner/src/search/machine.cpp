@@ -41,9 +41,9 @@ constexpr Word with_bit(Word word, std::uint32_t position, Word value) {
 
 [[gnu::cold]] Machine::Machine(const DomainData& domain, const Snapshot& snapshot, ExternAnswers& answers, Arena& arena)
     : memory(arena.copy(domain.code.memory.initial).data()),
-      locals(memory + domain.code.memory.way_locals),
+      locals(memory + domain.code.memory.task_locals),
       stack(arena),
-      state_words_(domain.code.memory.way_locals),
+      state_words_(domain.code.memory.task_locals),
       snapshot_(&snapshot),
       map_(&domain.code.memory),
       domain_(&domain),
@@ -309,7 +309,7 @@ std::uint64_t Machine::cell_of(const TableUse& use) const {
   const Variable& variable = *use.variable;
   const Word word = tables_[use.shared][use.place].word(variable, position);
   newest_ = arena_->make(Overlay{overlay_key(use, position), word, word,
-                                 domain_->code.reach_bits[&variable - domain_->program.variables.data()]});
+                                 domain_->code.relevance_bits[&variable - domain_->program.variables.data()]});
   enter(newest_);
   return &newest_->value;
 }

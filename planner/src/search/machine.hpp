@@ -18,7 +18,7 @@ struct Overlay {
   std::uint64_t key = 0;
   Word value = 0;
   Word original = 0;
-  std::uint32_t reach_bit = 0;
+  std::uint32_t relevance_bit = 0;
 };
 
 class Machine {
@@ -55,9 +55,9 @@ class Machine {
     const Word before = std::exchange(*where, value);
     if (before != value) stack.has_room_for<Undo>() ? note(where, before) : note_in_next_chunk(where, before);
   }
-  void apply_effect(const WayCode& way) {
-    for (const Write& write : way.writes) set(memory + write.slot, write.applied_to(memory[write.slot]));
-    if (way.effect != nullptr) run(way.effect);
+  void apply_effect(const AlternativeCode& alternative) {
+    for (const Write& write : alternative.writes) set(memory + write.slot, write.applied_to(memory[write.slot]));
+    if (alternative.effect != nullptr) run(alternative.effect);
   }
   void undo_to(const Undo* mark) {
     for (; trail != mark; trail = trail->previous) *trail->where = trail->before;
@@ -69,9 +69,9 @@ class Machine {
   std::span<Overlay* const> overlays() const { return {places_ + place_mask_ + 1, overlay_count_}; }
 
   Word* memory = nullptr;
-  Word* locals = nullptr;  // of the way at hand
-  Word* marks = nullptr;   // how far each preference has come; see Judge
-  std::int64_t fuel = 0;   // work left before a pause
+  Word* locals = nullptr;            // of the way at hand
+  Word* preference_state = nullptr;  // how far each preference has come; see PreferenceTracker
+  std::int64_t fuel = 0;             // work left before a pause
   const Undo* trail = nullptr;
   Stack stack;
 

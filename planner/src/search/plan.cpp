@@ -34,15 +34,15 @@ const Step* list_steps(PlanData& data, const Record* last, const Snapshot& snaps
   Step* step = data.steps.end;
   Value* values = data.values.end;
   for (const Record* record = last; record != nullptr; record = record->previous) {
-    const WayCode& way = *record->way;
-    if (!way.is_step) continue;
+    const AlternativeCode& alternative = *record->alternative;
+    if (!alternative.is_step) continue;
     if (step == data.steps.begin) return nullptr;
-    if (way.binding_count != 0) {
-      if (way.binding_count > static_cast<std::size_t>(values - data.values.begin)) return nullptr;
-      values -= way.binding_count;
-      write_values(way, words_after(record), snapshot, values);
+    if (alternative.binding_count != 0) {
+      if (alternative.binding_count > static_cast<std::size_t>(values - data.values.begin)) return nullptr;
+      values -= alternative.binding_count;
+      write_values(alternative, words_after(record), snapshot, values);
     }
-    new (--step) Step{way.task->info, {values, way.binding_count}};
+    new (--step) Step{alternative.task->info, {values, alternative.binding_count}};
   }
   return step;
 }
@@ -52,8 +52,8 @@ const Step* list_steps(PlanData& data, const Record* last, const Snapshot& snaps
   std::size_t steps = 1;
   std::size_t values = 0;
   for (const Record* record = last; record != nullptr; record = record->previous) {
-    steps += record->way->primitive ? 1 : 0;
-    values += record->way->primitive ? record->way->binding_count : 0;
+    steps += record->alternative->primitive ? 1 : 0;
+    values += record->alternative->primitive ? record->alternative->binding_count : 0;
   }
   const bool fits = data.steps.reserve(data.allocator, steps) && data.values.reserve(data.allocator, values);
   return fits ? list_steps(data, last, snapshot) : nullptr;
@@ -73,8 +73,8 @@ const Step* list_steps(PlanData& data, const Record* last, const Snapshot& snaps
 
 }  // namespace
 
-void write_values(const WayCode& way, const Word* arguments, const Snapshot& snapshot, Value* values) {
-  to_values(*snapshot.domain->schema, snapshot.roster, way.task->parameters, arguments, values);
+void write_values(const AlternativeCode& alternative, const Word* arguments, const Snapshot& snapshot, Value* values) {
+  to_values(*snapshot.domain->schema, snapshot.roster, alternative.task->parameters, arguments, values);
 }
 
 Status fill_plan(Plan& plan, const Search& search, const Allocator& allocator) {

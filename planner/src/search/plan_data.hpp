@@ -53,7 +53,7 @@ struct PlanData {
 };
 
 // A primitive's arguments, as the host sees them.
-void write_values(const WayCode& way, const Word* arguments, const Snapshot& snapshot, Value* values);
+void write_values(const AlternativeCode& alternative, const Word* arguments, const Snapshot& snapshot, Value* values);
 
 // Returns the Search's status, or OutOfMemory.
 Status fill_plan(Plan& plan, const Search& search, const Allocator& allocator);

@@ -36,19 +36,20 @@ Score replay_plan(PlanData& data, const Search& search, const Record* last, bool
   Replay replay(evaluator, arena);
   List<PlanNode> tree(arena);
   List<std::uint32_t> shown_depths(arena);
-  replay.run(log_words(last, arena), [&](const Way& way, const Word* bindings, std::uint32_t depth, const Clause*) {
-    if (!details) return;
-    // A helper's children take its place.
-    const bool helper = program.task_infos[way.task].helper;
-    shown_depths.resize(depth + 1);
-    depth = shown_depths.back();
-    shown_depths.push(helper ? depth : depth + 1);
-    if (helper) return;
-    const auto values = values_of(way.bindings, bindings);
-    const std::size_t arguments = program.tasks[way.task].parameters.size();
-    tree.push({&program.task_infos[way.task], way.method, values.first(arguments), values.subspan(arguments), depth,
-               replay.last_cost()});
-  });
+  replay.run(log_words(last, arena),
+             [&](const Alternative& alternative, const Word* bindings, std::uint32_t depth, const Clause*) {
+               if (!details) return;
+               // A helper's children take its place.
+               const bool helper = program.task_infos[alternative.task].helper;
+               shown_depths.resize(depth + 1);
+               depth = shown_depths.back();
+               shown_depths.push(helper ? depth : depth + 1);
+               if (helper) return;
+               const auto values = values_of(alternative.bindings, bindings);
+               const std::size_t arguments = program.tasks[alternative.task].parameters.size();
+               tree.push({&program.task_infos[alternative.task], alternative.method, values.first(arguments),
+                          values.subspan(arguments), depth, replay.last_cost()});
+             });
   replay.end();
   if (!details) return replay.score();
 

@@ -30,7 +30,7 @@ void start_query(Search& search, const State& state, const Query& query, bool ho
   const detail::TaskCode* task = read_query(data, query, arguments);
   if (task == nullptr) return search.refuse(Status::BadQuery);
   if (!data.refresh()) return search.refuse(Status::OutOfMemory);
-  const detail::Pending root = {false, task->index, arguments};
+  const detail::PendingTask root = {false, task->index, arguments};
   search.wants_details = query.details;
   search.start(data.view(),
                {.agenda = {&root, 1}, .first = query.first, .seed = query.seed, .work_limit = query.work_limit}, hold);
@@ -45,7 +45,7 @@ void start_query(Search& search, const State& state, const Query& query, bool ho
   return true;
 }
 
-// Writes a Sprint's steps straight into a warm Plan.
+// Writes a FirstPlanSearch's steps straight into a warm Plan.
 struct StepSink {
   Step* next;
   Step* const end;
@@ -53,18 +53,19 @@ struct StepSink {
   const Search& search;
   std::size_t values_used = 0;
 
-  void method(const detail::WayCode& /*way*/, const detail::Word* /*bindings*/) const {}
-  bool step(const detail::Cue& cue) {
+  void method(const detail::AlternativeCode& /*way*/, const detail::Word* /*bindings*/) const {}
+  bool step(const detail::ScriptOp& op) {
     if (next == end) return false;
-    *next++ = {cue.task, {}};
+    *next++ = {op.task, {}};
     return true;
   }
-  bool step(const detail::WayCode& way, const detail::Word* arguments) {
-    if (next == end || way.binding_count > static_cast<std::size_t>(plan.values.end - plan.values.begin) - values_used)
+  bool step(const detail::AlternativeCode& alternative, const detail::Word* arguments) {
+    if (next == end ||
+        alternative.binding_count > static_cast<std::size_t>(plan.values.end - plan.values.begin) - values_used)
       return false;
-    Value* values = plan.values.begin + std::exchange(values_used, values_used + way.binding_count);
-    detail::write_values(way, arguments, search.snapshot(), values);
-    *next++ = {way.info, {values, way.binding_count}};
+    Value* values = plan.values.begin + std::exchange(values_used, values_used + alternative.binding_count);
+    detail::write_values(alternative, arguments, search.snapshot(), values);
+    *next++ = {alternative.info, {values, alternative.binding_count}};
     return true;
   }
   Step* mark() const { return next; }
@@ -88,13 +89,13 @@ struct StepSink {
   return end != nullptr;
 }
 
-[[gnu::noinline]] bool find_by_sprint(Search& search, const detail::StateData& state, const Query& query, Plan& plan) {
+[[gnu::noinline]] bool find_first_plan(Search& search, const detail::StateData& state, const Query& query, Plan& plan) {
   Arguments arguments;
   const detail::TaskCode* task = read_query(state, query, arguments);
   if (task == nullptr) return false;
   const detail::PlanData& data = *Access::data(plan);
   StepSink sink{data.steps.begin, data.steps.end, data, search};
-  if (!search.sprint_at_once(state, *task, arguments, sink)) return false;
+  if (!search.first_plan_at_once(state, *task, arguments, sink)) return false;
   Access::publish(plan, Score(), std::span<const Step>(data.steps.begin, sink.next));
   return true;
 }
@@ -123,7 +124,7 @@ Status Planner::find(const State& state, const Query& query, Plan& plan) {
   const detail::StateData& data = *Access::data(state);
   if (data_ != nullptr && is_usual(data, query, plan) &&
       (find_by_tree(*data_, data, query, plan) ||
-       (data.domain->code.preferences.empty() && find_by_sprint(*data_, data, query, plan)))) {
+       (data.domain->code.preferences.empty() && find_first_plan(*data_, data, query, plan)))) {
     return Status::Optimal;
   }
   lacks_memory_ = !find_in_full(*this, state, query);

@@ -1,19 +1,19 @@
 // One query from its start to its result: which engines run, whose turn it is, and when the answer is proven.
 #pragma once
 
-#include "link/decision_tree.hpp"
+#include "lower/decision_tree.hpp"
 #include "replay/replay.hpp"
-#include "search/chart.hpp"
-#include "search/descent.hpp"
-#include "search/scouting.hpp"
-#include "search/sprint.hpp"
+#include "search/branch_and_bound/branch_and_bound.hpp"
+#include "search/first_plan/first_plan_search.hpp"
+#include "search/satisficing/portfolio.hpp"
+#include "search/tabled/tabled_search.hpp"
 
 namespace dandori::detail {
 
 constexpr std::uint64_t kNoWorkLimit = std::numeric_limits<std::uint64_t>::max();
 
 // A task that is still to do, or a method that has started and is still to finish.
-struct Pending {
+struct PendingTask {
   bool is_finish = false;
   std::uint32_t index = 0;          // of the task, or of the method's way
   const Word* arguments = nullptr;  // the task's
@@ -21,7 +21,7 @@ struct Pending {
 
 // It is only read during the call that takes it.
 struct Request {
-  std::span<const Pending> agenda;
+  std::span<const PendingTask> agenda;
   const Word* history = nullptr;  // the start of the trace; see history.hpp
   Log excluded;                   // primitives, with their arguments, that the plan must not have
   bool first = false;
@@ -43,27 +43,27 @@ class Search {
     if (idle_domain_ != state.domain.get()) return nullptr;
     const Decision& end = tree.end_for(state.store.words(), state.world->store.words());
     if (!end.has_plan) return nullptr;
-    machine_.fuel = job_.tuning.plain_work - end.work;
-    sprinted_at_once_ = true;
+    machine_.fuel = context_.tuning.first_plan_work - end.work;
+    solved_at_once_ = true;
     return &end;
   }
   // The whole search, without its set-up, if the task has a script and asks the host nothing. Unless it finds a
   // plan, nothing has happened but to the Sink.
   template <class Sink>
-  [[gnu::always_inline]] bool sprint_at_once(const StateData& state, const TaskCode& task, const Word* arguments,
-                                             Sink& sink) {
+  [[gnu::always_inline]] bool first_plan_at_once(const StateData& state, const TaskCode& task, const Word* arguments,
+                                                 Sink& sink) {
     if (idle_domain_ != state.domain.get()) return false;
-    machine_.fuel = job_.tuning.plain_work;
+    machine_.fuel = context_.tuning.first_plan_work;
     if (task.has_simple_script) {
       machine_.load_words(state.store.words(), state.world->store.words());
-      if (Sprint<Sink, true>::run(task, machine_, sink) != Sprinted::Found) return false;
+      if (FirstPlanSearch<Sink, true>::run(task, machine_, sink) != FirstPlanResult::Found) return false;
     } else {
       if (task.script == nullptr || task.traits.asks_host) return false;
       Sink lent = sink;  // so that the caller's can stay in registers
-      if (!sprint_with_machine(state, task, arguments, lent)) return false;
+      if (!first_plan_with_machine(state, task, arguments, lent)) return false;
       sink.rewind(lent.mark());
     }
-    sprinted_at_once_ = true;
+    solved_at_once_ = true;
     return true;
   }
   // Makes it a search that has ended without a plan.
@@ -73,45 +73,47 @@ class Search {
   // Lets go of the Snapshot. The result cannot be read after this.
   void stop() {
     if (!held_.empty()) release_held();
-    stage_ = Stage::Idle;
+    mode_ = Mode::Idle;
     idle_domain_ = domain_.get();
   }
 
   // If it were to end now. With `first`, a plan is Feasible.
   Status status() const;
-  const Solution* solution() const { return job_.best.solution != nullptr ? job_.best.solution : earlier_solution_; }
+  const Solution* solution() const {
+    return context_.best.solution != nullptr ? context_.best.solution : earlier_solution_;
+  }
   // The plan's score, unless the search left a part of it out; a Replay then gives it.
   std::optional<Score> score() const {
-    if (stage_was_plain_) return Score();
-    return leaves_out_score_ || job_.best.solution == nullptr ? std::nullopt : std::optional(job_.best.score);
+    if (was_first_plan_search_) return Score();
+    return leaves_out_score_ || context_.best.solution == nullptr ? std::nullopt : std::optional(context_.best.score);
   }
   // True if a plan with that score is the best one, by the order in which it was found and by the root's bound.
   bool proves_best(const Score& score) const;
   Log log(Arena& arena) const { return log_words(flattened(*solution(), arena), arena); }
-  const Snapshot& snapshot() const { return job_.snapshot; }
-  const ExternAnswers& answers() const { return job_.answers; }
+  const Snapshot& snapshot() const { return context_.snapshot; }
+  const ExternAnswers& answers() const { return context_.answers; }
   Progress progress() const;
 
-  Tuning& tuning() { return job_.tuning; }
+  Tuning& tuning() { return context_.tuning; }
   bool wants_details = false;  // kept for the Planner, from `start` to `take`
 
  private:
-  enum class Stage : std::uint8_t { Idle, Plain, Gathering, Scouting, Weighing, Ended };
-  enum class Engine : std::uint8_t { Descent, BestChart, AnyChart };
+  enum class Mode : std::uint8_t { Idle, FirstPlan, Preferences, Portfolio, Optimizing, Ended };
+  enum class Engine : std::uint8_t { BranchAndBound, TabledForBest, TabledForAny };
 
   Search(const Allocator& allocator, std::span<std::byte> memory);
   ~Search();
 
   template <class Sink>
-  [[gnu::noinline]] bool sprint_with_machine(const StateData& state, const TaskCode& task, const Word* arguments,
-                                             Sink& sink) {
-    job_.snapshot = state.view();
+  [[gnu::noinline]] bool first_plan_with_machine(const StateData& state, const TaskCode& task, const Word* arguments,
+                                                 Sink& sink) {
+    context_.snapshot = state.view();
     clear_memory();
     machine_.reset();
     copy_words(arguments, task.parameters.size(), machine_.locals);
-    Sprinted result = Sprinted::GaveUp;
-    return escape_.attempt([&] { result = Sprint<Sink, false>::run(task, machine_, sink); }) &&
-           result == Sprinted::Found;
+    FirstPlanResult result = FirstPlanResult::GaveUp;
+    return escape_.attempt([&] { result = FirstPlanSearch<Sink, false>::run(task, machine_, sink); }) &&
+           result == FirstPlanResult::Found;
   }
 
   // In search_start.cpp.
@@ -120,16 +122,16 @@ class Search {
   void prepare_for(const DomainData& domain);
   void hold_snapshot();
   void release_held();
-  void make_root(std::span<const Pending> agenda);
+  void make_root(std::span<const PendingTask> agenda);
 
   void run_until(std::uint64_t limit);
   template <class Run>
   auto spend(Machine& machine, std::uint64_t limit, Run&& run);
-  void sprint();
-  void begin_gathering();
-  void begin_scouting();
-  void scout(std::uint64_t limit);
-  void begin_weighing();
+  void search_first_plan();
+  void begin_gathering_preferences();
+  void begin_portfolio();
+  void run_portfolio(std::uint64_t limit);
+  void begin_optimizing();
   void take_turn(std::uint64_t limit);
   void next_turn();
   bool gives_up_on_order() const;
@@ -142,16 +144,16 @@ class Search {
   Shared<const DomainData> domain_;          // that the Machine is prepared for
   const DomainData* idle_domain_ = nullptr;  // the same, but null during a search
   std::size_t prepared_size_ = 0;
-  Job job_;
+  SearchContext context_;
   Machine machine_;
   std::span<Block*> held_;
 
-  Stage stage_ = Stage::Idle;
+  Mode mode_ = Mode::Idle;
   Status refusal_ = Status::BadQuery;
-  bool sprinted_at_once_ = false;
+  bool solved_at_once_ = false;
   bool is_proven_ = false;
   bool out_of_room_ = false;
-  bool stage_was_plain_ = false;
+  bool was_first_plan_search_ = false;
   bool leaves_out_score_ = false;
   bool first_ = false;
   Traits traits_;
@@ -159,14 +161,14 @@ class Search {
   std::uint64_t work_limit_ = 0;
   const Solution* earlier_solution_ = nullptr;  // from before a saturated score made it begin again
 
-  Judge::Options judging_;
+  PreferenceTracker::Options tracking_;
   bool ignores_cost_ = false;
-  Engine engine_ = Engine::Descent;
+  Engine engine_ = Engine::BranchAndBound;
   std::uint64_t turn_end_ = 0;
-  Descent* descent_ = nullptr;
-  Chart* best_chart_ = nullptr;
-  Chart* any_chart_ = nullptr;
-  Scouting* scouting_ = nullptr;
+  BranchAndBound* branch_and_bound_ = nullptr;
+  TabledSearch* tabled_for_best_ = nullptr;
+  TabledSearch* tabled_for_any_ = nullptr;
+  Portfolio* portfolio_ = nullptr;
   std::optional<std::uint64_t> chasing_since_;  // when only the order among equal plans was left to settle
   std::uint64_t chase_work_ = 0;                // since then, as of the start of this turn
 };

@@ -6,7 +6,7 @@ namespace dandori::detail {
 [[gnu::cold]] Search::Search(const Allocator& allocator, std::span<std::byte> memory)
     : allocator_(allocator), arena_(memory) {
   arena_.fail_through(&escape_);
-  job_.arena = &arena_;
+  context_.arena = &arena_;
 }
 
 Search::~Search() { stop(); }
@@ -28,46 +28,46 @@ Search::~Search() { stop(); }
 void Search::refuse(Status status) {
   stop();
   refusal_ = status;
-  job_.best.solution = earlier_solution_ = nullptr;
+  context_.best.solution = earlier_solution_ = nullptr;
   work_ = 0;
-  out_of_room_ = sprinted_at_once_ = false;
+  out_of_room_ = solved_at_once_ = false;
 }
 
 void Search::start(const Snapshot& snapshot, const Request& request, bool hold) {
   refuse(Status::BadQuery);
   idle_domain_ = nullptr;
-  job_.snapshot = snapshot;
+  context_.snapshot = snapshot;
   is_proven_ = false;
   chasing_since_.reset();
   if (!escape_.attempt([&] { set_up(request, hold); })) run_out_of_room();
 }
 
 void Search::set_up(const Request& request, bool hold) {
-  const DomainData& domain = *job_.snapshot.domain;
+  const DomainData& domain = *context_.snapshot.domain;
   if (domain_.get() != &domain) prepare_for(domain);
   clear_memory();
-  job_.seed = request.seed;
-  job_.shuffled = nullptr;
+  context_.seed = request.seed;
+  context_.shuffled = nullptr;
   if (hold) hold_snapshot();
-  job_.answers = ExternAnswers(arena_);
+  context_.answers = ExternAnswers(arena_);
   first_ = request.first;
   work_limit_ = request.work_limit;
   make_root(request.agenda);
 
-  job_.excluded = request.excluded.empty() ? Log() : arena_.copy(request.excluded);
+  context_.excluded = request.excluded.empty() ? Log() : arena_.copy(request.excluded);
   const bool lone_step =
-      request.history == nullptr && job_.root->is == Call::Is::Primitive && request.agenda.size() == 1;
-  judging_ = {!first_, lone_step};
+      request.history == nullptr && context_.root->is == Call::Is::Primitive && request.agenda.size() == 1;
+  tracking_ = {!first_, lone_step};
   if (request.history != nullptr)
-    judging_.history = arena_.copy(std::span(request.history, domain.program.history_words)).data();
+    tracking_.history = arena_.copy(std::span(request.history, domain.program.history_words)).data();
   ignores_cost_ = false;
 
   leaves_out_score_ = first_ && (traits_.weighted || !domain.code.preferences.empty());
-  const TaskCode* task = job_.root->task;
-  if (task == nullptr || task->alone != job_.root || task->script == nullptr || !job_.excluded.empty())
-    return begin_gathering();
-  stage_ = Stage::Plain;
-  stage_was_plain_ = true;
+  const TaskCode* task = context_.root->task;
+  if (task == nullptr || task->alone != context_.root || task->script == nullptr || !context_.excluded.empty())
+    return begin_gathering_preferences();
+  mode_ = Mode::FirstPlan;
+  was_first_plan_search_ = true;
 }
 
 void Search::clear_memory() {
@@ -79,14 +79,14 @@ void Search::clear_memory() {
 [[gnu::cold]] void Search::prepare_for(const DomainData& domain) {
   domain_ = {};
   arena_.rewind(0);
-  machine_ = Machine(domain, job_.snapshot, job_.answers, arena_);
+  machine_ = Machine(domain, context_.snapshot, context_.answers, arena_);
   prepared_size_ = arena_.used();
   domain_ = Shared<const DomainData>(&domain);
 }
 
 // Large tables are not copied: their owner copies one when it next writes to it.
 [[gnu::cold]] void Search::hold_snapshot() {
-  Snapshot& snapshot = job_.snapshot;
+  Snapshot& snapshot = context_.snapshot;
   const Layout& own = snapshot.domain->program.layout;
   const Layout& shared = snapshot.domain->schema->layout;
   snapshot.own_words = arena_.copy(std::span(snapshot.own_words, own.word_count())).data();
@@ -110,31 +110,32 @@ void Search::clear_memory() {
   for (Block* block : std::exchange(held_, {})) drop_block(domain_->allocator, block);
 }
 
-void Search::make_root(std::span<const Pending> agenda) {
+void Search::make_root(std::span<const PendingTask> agenda) {
   const DomainCode& code = domain_->code;
   if (agenda.size() == 1 && !agenda[0].is_finish) {
     const TaskCode& task = code.tasks[agenda[0].index];
     Word* arguments = arena_.uninitialized<Word>(task.parameters.size());
     copy_words(agenda[0].arguments, task.parameters.size(), arguments);
-    job_.root = first_ ? task.alone : task.alone_for_best;
-    job_.root_arguments = arguments;
+    context_.root = first_ ? task.alone : task.alone_for_best;
+    context_.root_arguments = arguments;
     traits_ = task.traits;
     return;
   }
   List<Call> body(arena_);
   List<Word> arguments(arena_);
   traits_ = {};
-  for (const Pending& pending : agenda) {
-    const TaskCode& task = code.tasks[pending.is_finish ? domain_->program.ways[pending.index].task : pending.index];
-    if (pending.is_finish && code.ways[pending.index].finish_reach == nullptr) continue;
-    body.push(pending.is_finish ? finish_of(task, code.ways[pending.index]) : call_of(task));
+  for (const PendingTask& pending : agenda) {
+    const TaskCode& task =
+        code.tasks[pending.is_finish ? domain_->program.alternatives[pending.index].task : pending.index];
+    if (pending.is_finish && code.alternatives[pending.index].finish_relevance == nullptr) continue;
+    body.push(pending.is_finish ? finish_of(task, code.alternatives[pending.index]) : call_of(task));
     arguments.append({pending.arguments, task.parameters.size()});
     if (!pending.is_finish) traits_.include(task.traits);
   }
   body.push({});
   complete_body(body.span(), code.call_count, code, arena_);
-  job_.root = body.data();
-  job_.root_arguments = arguments.data();
+  context_.root = body.data();
+  context_.root_arguments = arguments.data();
 }
 
 }  // namespace dandori::detail

@@ -3,8 +3,8 @@
 
 #include <atomic>
 
-#include "link/behaviors.hpp"
-#include "link/schema.hpp"
+#include "program/behaviors.hpp"
+#include "program/schema.hpp"
 
 namespace dandori::detail {
 
@@ -55,7 +55,7 @@ class Journal {
   void mark_all(std::size_t variable);
   void mark_roster() { roster_changed_ = now(); }
 
-  Senses running_timers = 0;  // those that the last tick ran down
+  DependencyMask running_timers = 0;  // those that the last tick ran down
 
  private:
   Epoch now() { return latest_ = epoch_.load(std::memory_order_relaxed); }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "dandori/state.hpp"
-#include "link/domain_data.hpp"
+#include "library/domain_data.hpp"
 #include "state/journal.hpp"
 #include "state/store.hpp"
 

@@ -1,7 +1,7 @@
 // The values of a World's variables, or of a State's.
 #pragma once
 
-#include "link/values.hpp"
+#include "program/values.hpp"
 #include "state/table.hpp"
 
 namespace dandori::detail {

@@ -3,7 +3,7 @@
 
 #include <atomic>
 
-#include "link/schema.hpp"
+#include "program/schema.hpp"
 
 namespace dandori::detail {
 

@@ -1,0 +1,73 @@
+// One agent's memory.
+#pragma once
+
+#include "behavior/notes.hpp"
+#include "state/state_data.hpp"
+
+namespace dandori::detail {
+
+// The frames of its goals follow it in memory.
+struct AgentState {
+  static constexpr std::uint32_t kMostPolled = 3;
+  static constexpr std::uint32_t kMostHeld = 8;
+  // What the host asked for while callbacks were running.
+  enum Request : std::uint8_t { kStop = 1, kRemove = 2, kEquip = 4 };
+
+  // It takes the State over, also when it fails. Null if there is no memory.
+  static AgentState* make(StateData* state, Agent handle, std::uint64_t seed);
+  static void dispose(AgentState* agent);
+
+  Word* frames() { return reinterpret_cast<Word*>(this + 1); }
+  std::uint32_t offset_of(const Word* frame) { return static_cast<std::uint32_t>(frame - frames()); }
+  const DomainData& domain() const { return *state->domain; }
+  void wake() { wake_at = 0; }
+
+  // Something was written. It is a change to every pursuit but those whose frames hold the offset `writer`.
+  void notice(DependencyMask dependencies, std::uint32_t writer = kNoIndex);
+  // Values have moved without a change, as a running timer does.
+  void notice_drift(DependencyMask dependencies) {
+    stale |= dependencies;
+    if ((dependencies & interest) != 0) wake();
+  }
+  // Clears removed objects out of its variables. False if there is no memory.
+  bool refresh() { return state->removals == state->world->removals || forget_removed(); }
+  bool forget_removed();
+  void run_timers_down(float seconds);
+  std::uint64_t draw() { return scramble(random += kGoldenRatio); }
+
+  // What it sleeps on. `set_wake_conditions` works these out at the end of each turn.
+  Time wake_at = 0;
+  std::uint8_t polled_count = 0;
+  std::uint8_t held_count = 0;  // past kMostHeld, it counts as holding every object
+  bool has_running_timers = true;
+  bool has_finished_action = false;
+  bool must_choose = true;
+  bool is_stopped = false;
+  std::uint8_t requests = 0;
+  std::uint32_t polled[kMostPolled] = {};  // the frame offsets of running actions that have a `tick`
+  Word held[kMostHeld] = {};
+  std::uint32_t serial = 0;  // of its latest action
+  const Action* polled_actions[kMostPolled] = {};
+  DependencyMask interest = 0;  // what its scores and running conditions read
+  DependencyMask stale = 0;     // what has moved since its last turn began
+
+  const Behaviors* behaviors = nullptr;
+  StateData* state = nullptr;
+  Agent handle;
+  std::uint64_t served_in = 0;  // the tick in which it last had its turn from the queue
+  std::uint64_t removals = 0;   // the World's, when its frames and notes were last cleared of removed objects
+  std::uint64_t forced_at = 0;  // the same, when the host last forced a goal
+  std::uint64_t random = 0;
+  Notes notes;
+};
+
+// True if one of the cell's indices is an object that was removed since then.
+bool is_cell_removed(const WorldData& world, const Variable& variable, std::uint64_t cell, std::uint64_t since);
+
+// What a timer shows after a tick. The last crumb of rounding is not worth another.
+constexpr Word after_tick(Word timer, float seconds) {
+  const Word left = run_down(timer, seconds);
+  return as_float(left) < seconds / 128 ? 0 : left;
+}
+
+}  // namespace dandori::detail

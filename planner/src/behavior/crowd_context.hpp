@@ -1,0 +1,74 @@
+// What the agents of one Crowd share: the clock, the one search, and the writes that wait for the end of the tick.
+#pragma once
+
+#include "behavior/agent_state.hpp"
+#include "dandori/crowd.hpp"
+#include "search/search.hpp"
+
+namespace dandori::detail {
+
+struct PlanExecution;
+
+struct SharedWrite {
+  Agent agent;
+  std::uint32_t order = 0;          // among the writes of this tick
+  std::uint32_t writer = kNoIndex;  // an offset in the frame of the pursuit that wrote it
+  std::uint32_t variable = 0;
+  std::uint64_t cell = 0;
+  Arith operation = Arith::Equal;  // which stands for `=`
+  Word value = 0;
+  std::uint64_t removals = 0;  // the World's, when it was written
+};
+
+// A search that has not ended. Its agent stays at the head of the queue.
+struct PendingSearch {
+  AgentState* agent = nullptr;
+  std::uint32_t execution = 0;  // a frame offset
+  std::uint64_t removals = 0;   // the World's, when it started
+  // What a save cannot tell from the pursuit: the History that it started with, and then the excluded steps.
+  Buffer<Word> request;
+  std::uint32_t history_words = 0;
+};
+
+struct CrowdContext {
+  CrowdContext(WorldData& of, const CrowdOptions& chosen)
+      : world(&of),
+        allocator(of.schema->allocator),
+        options(chosen),
+        planner({chosen.search_memory, allocator}),
+        arena(allocator) {
+    arena.fail_through(&escape);
+  }
+  CrowdContext(const CrowdContext&) = delete;
+  CrowdContext& operator=(const CrowdContext&) = delete;
+  ~CrowdContext() {
+    writes.release(allocator);
+    pending_search.request.release(allocator);
+  }
+
+  void drop_pending_search() {
+    if (std::exchange(pending_search.agent, nullptr) != nullptr) search_of(planner)->stop();
+  }
+
+  WorldData* world;
+  Allocator allocator;
+  CrowdOptions options;
+  Time now = 0;
+  float dt = 0;
+  std::uint64_t tick = 0;  // counts from 1
+  std::uint64_t budget = 0;
+  TickStats stats;
+  bool has_queue = false;
+  PendingSearch pending_search;
+  // Of the search that ended last.
+  Status found_status = Status::NoPlan;
+  std::optional<Score> found_score;
+  std::uint64_t found_work = 0;
+  const PlanExecution* reported = nullptr;  // while the host hears of its Plan or NoPlan, for a capture
+  Buffer<SharedWrite> writes;
+  Planner planner;
+  Escape escape;
+  Arena arena;  // for one turn
+};
+
+}  // namespace dandori::detail

@@ -1,0 +1,150 @@
+// What an agent that has had its turn can sleep through.
+#include "behavior/frames.hpp"
+
+namespace dandori::detail {
+namespace {
+
+using module::Op;
+
+class WakeConditionFinder {
+ public:
+  explicit WakeConditionFinder(AgentState& agent)
+      : agent_(agent),
+        schema_(*agent.domain().schema),
+        program_(agent.domain().program),
+        holds_(schema_.roster_words != 0 || agent.behaviors->shared_reads != 0) {}
+
+  void run() {
+    agent_.wake_at = kForever;
+    agent_.interest = agent_.is_stopped ? 0 : agent_.behaviors->score_reads;
+    agent_.polled_count = agent_.held_count = 0;
+    for_each_slot(agent_, [&](const GoalSlot& slot) {
+      hold(slot.goal->routine.kept, slot.locals());
+      for_each_running(agent_, slot.body(), [&](const NodeInstance& instance) { see(instance); });
+    });
+    for (const Note note : agent_.notes) see(note);
+    if (holds_) hold_variables();
+  }
+
+ private:
+  void wake_by(Time time) { agent_.wake_at = std::min(agent_.wake_at, time); }
+
+  void hold(Word object) {
+    if (object != 0 && std::exchange(last_held_, object) != object) add_held(object);
+  }
+
+  [[gnu::noinline]] void add_held(Word object) {
+    if (agent_.held_count > AgentState::kMostHeld) return;
+    for (std::uint32_t i = 0; i < agent_.held_count; ++i) {
+      if (agent_.held[i] == object) return;
+    }
+    if (agent_.held_count++ < AgentState::kMostHeld) agent_.held[agent_.held_count - 1] = object;
+  }
+
+  [[gnu::noinline]] void hold(std::span<const TypeId> types, const Word* words) {
+    for (const TypeId type : types) {
+      if (type >= kFirstNamedType && schema_.types[type].kind == Kind::Object) hold(*words);
+      ++words;
+    }
+  }
+
+  void hold_variables() {
+    for (const Word object : agent_.behaviors->held_constants) hold(object);
+    for (const std::uint32_t index : agent_.behaviors->holders) {
+      const Variable& variable = program_.variables[index];
+      hold((variable.info.shared ? agent_.state->world->store : agent_.state->store).words()[variable.place]);
+    }
+  }
+
+  void see(const NodeInstance& instance) {
+    const Behavior& node = *instance.node;
+    switch (node.op) {
+      case Op::ExternAction: return see_action(instance);
+      case Op::Invoke: return hold(agent_.behaviors->routines[node.index].kept, instance.frame + 1);
+      case Op::Wait:
+      case Op::Timeout: return wake_by(load_pair(instance.frame + frames::kDeadline));
+      case Op::Guard: agent_.interest |= node.reads; break;
+      case Op::Machine: agent_.interest |= node.children[instance.frame[0] - 1].reads; break;
+      case Op::Utility:
+        for (const Behavior& option : node.children)
+          agent_.interest |= option.reads | (option.children[0].is_plan() ? option.children[0].reads : 0);
+        break;
+      case Op::Plan: return see(PlanExecution(agent_, instance));
+      default: break;
+    }
+  }
+
+  void see_action(const NodeInstance& instance) {
+    if (instance.node->action->binding.tick != nullptr) {
+      if (agent_.polled_count == AgentState::kMostPolled) {
+        agent_.wake();
+      } else {
+        agent_.polled_actions[agent_.polled_count] = instance.node->action;
+        agent_.polled[agent_.polled_count++] = agent_.offset_of(instance.frame);
+      }
+    }
+    if (schema_.roster_words == 0) return;
+    for (const Value& value :
+         std::span(values_at(instance.frame + frames::kActionWords), instance.node->terms.size())) {
+      if (value.kind() == Kind::Object) hold(object_id(schema_, agent_.state->world->roster(), value));
+    }
+  }
+
+  void see(const PlanExecution& execution) {
+    hold(execution.types(), execution.arguments());
+    hold(execution.types(), execution.seen_arguments());
+    agent_.interest |= execution.instance.node->reads;
+    if (load_pair(&execution[frames::kChanged]) != 0 || execution.is(PlanExecution::kCommitting)) agent_.wake();
+    if (execution.has_step()) hold(execution.routine().kept, execution.locals());
+    if (execution.step_state() == PlanExecution::kActing)
+      agent_.interest |= agent_.behaviors->while_reads[execution[frames::kStepAlternative]];
+    if (execution.step_state() >= PlanExecution::kFinishing) {
+      wake_by(load_pair(&execution[frames::kStepDeadline]));
+    } else if (execution.is(PlanExecution::kUnchecked | PlanExecution::kWantsBetter) && !execution.needs_plan() &&
+               !is_pinned(agent_, execution.instance)) {
+      if (execution.is(PlanExecution::kUnchecked)) agent_.wake();
+      if (!execution.is(PlanExecution::kQueued)) wake_by(load_pair(&execution[frames::kNextThought]));
+    }
+  }
+
+  void see(Note note) {
+    wake_by(note.until());
+    if (!holds_) return;
+    if (note.is() == Note::Is::Plan) {
+      const std::span<const Word> log = note.log();
+      for (std::uint32_t record = 0; record < log.size(); record = record_after(program_, log, record))
+        hold(program_.alternatives[log[record]].bindings, log.data() + record + 1);
+    } else if (note.is() == Note::Is::Promise) {
+      const Variable& variable = program_.variables[note.body()[Note::kVariable]];
+      Word indices[limits::kTableIndices];
+      indices_of(variable, load_pair(note.body() + Note::kCell), indices);
+      for (std::size_t i = 0; i < variable.axes.size(); ++i) hold({&variable.axes[i].type, 1}, indices + i);
+      hold({&variable.type, 1}, note.body() + Note::kAfter);
+    } else {
+      hold(argument_types(program_, note.is(), note.key()), note.arguments().data());
+    }
+  }
+
+  AgentState& agent_;
+  const Schema& schema_;
+  const Program& program_;
+  bool holds_;
+  Word last_held_ = 0;
+};
+
+}  // namespace
+
+void set_wake_conditions(AgentState& agent, bool wakes_next_tick) {
+  // Without a plan or a dead end, news can do no more than wake it.
+  if (wakes_next_tick && agent.notes.empty()) {
+    agent.held_count = AgentState::kMostHeld + 1;
+    return agent.wake();
+  }
+  WakeConditionFinder(agent).run();
+  if (wakes_next_tick || agent.has_finished_action || (agent.stale & agent.interest) != 0 ||
+      agent.removals != agent.state->world->removals) {
+    agent.wake();
+  }
+}
+
+}  // namespace dandori::detail

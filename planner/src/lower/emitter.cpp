@@ -1,0 +1,439 @@
+#include "lower/emitter.hpp"
+
+namespace dandori::detail {
+
+using module::Op;
+
+namespace {
+
+Opcode opcode_for(Arith arith) {
+  switch (arith) {
+    case Arith::AddInt: return Opcode::AddInt;
+    case Arith::SubtractInt: return Opcode::SubtractInt;
+    case Arith::MinInt: return Opcode::MinInt;
+    case Arith::MaxInt: return Opcode::MaxInt;
+    case Arith::AddFloat: return Opcode::AddFloat;
+    case Arith::SubtractFloat: return Opcode::SubtractFloat;
+    case Arith::MultiplyFloat: return Opcode::MultiplyFloat;
+    case Arith::DivideFloat: return Opcode::DivideFloat;
+    case Arith::MinFloat: return Opcode::MinFloat;
+    case Arith::MaxFloat: return Opcode::MaxFloat;
+    case Arith::ToFloat: return Opcode::ToFloat;
+    default: return Opcode::Compute;
+  }
+}
+
+bool is_short_and_dense(const Variable& variable) {
+  return variable.storage == Storage::Dense && variable.axes.size() <= 2 && !variable.is_bool();
+}
+
+Opcode opcode_to_load(const Variable& variable) {
+  if (is_short_and_dense(variable)) return variable.written ? Opcode::LoadWritten : Opcode::LoadDense;
+  if (variable.storage != Storage::Inline || variable.axes.size() > 2) return Opcode::LoadCell;
+  return variable.is_bool() ? Opcode::LoadInlineBit : Opcode::LoadInline;
+}
+
+}  // namespace
+
+Emitter::Emitter(const Schema& schema, const Program& program, Arena& arena, Arena& scratch)
+    : schema_(schema),
+      program_(program),
+      arena_(arena),
+      scratch_(scratch),
+      initial_(scratch),
+      is_constant_(scratch),
+      constants_(scratch),
+      temporaries_(scratch),
+      table_uses_(scratch),
+      slot_lists_(scratch),
+      code_(scratch),
+      footprint_(program, scratch),
+      remembered_(scratch),
+      prologue_(scratch),
+      facts_(scratch),
+      rechecked_(scratch),
+      reusable_(scratch) {
+  map_.shared = program.layout.word_count();
+  map_.task_locals = map_.shared + schema.layout.word_count();
+  map_.preference_locals = map_.task_locals + program.most_locals;
+  map_.starting = map_.preference_locals + program.most_locals;
+  map_.finishing = map_.starting + 1;
+  initial_.resize(map_.starting);
+  initial_.resize(map_.finishing + 1, kNoIndex);
+  map_.changed = initial_.size();
+  map_.search_number = map_.changed + 1;
+  map_.facts = map_.search_number + 1;
+  initial_.resize(map_.facts + 1 + kReusableSlots);
+  is_constant_.resize(initial_.size());
+  changed_bits_ = scratch.array<Word>(map_.task_locals);
+  for (const Variable& variable : program.variables) {
+    if (variable.type == kTimerType) timer_bits_ |= changed_bit(variable);
+    if (variable.storage != Storage::Inline || variable.is_bool()) continue;
+    std::fill_n(changed_bits_.begin() + map_.words_of(variable) + variable.place, variable.cells,
+                changed_bit(variable));
+  }
+}
+
+MemoryMap Emitter::finish_map() {
+  code_ = prologue_;
+  map_.prologue = finish();
+  map_.initial = arena_.copy(initial_);
+  map_.table_uses = arena_.copy(table_uses_);
+  map_.slot_lists = arena_.copy(slot_lists_);
+  return map_;
+}
+
+Emitter::Locals Emitter::locals(std::uint32_t total, Slot first, std::uint32_t count) {
+  const Locals slots = scratch_.array<Slot>(total, kNoSlot);
+  for (std::uint32_t i = 0; i < count; ++i) slots[i] = first + i;
+  return slots;
+}
+
+Slot Emitter::add_slot(Word value, bool is_constant) {
+  is_constant_.push(is_constant);
+  initial_.push(value);
+  return initial_.size() - 1;
+}
+
+Slot Emitter::constant(Word value) {
+  const auto [entry, added] = constants_.find_or_add({&value, 1});
+  if (added) entry->slot = add_slot(value, true);
+  return entry->slot;
+}
+
+std::optional<Word> Emitter::constant_in(Slot slot) const {
+  return slot < is_constant_.size() && is_constant_[slot] ? std::optional(initial_[slot]) : std::nullopt;
+}
+
+Slot Emitter::temporary() {
+  if (temporaries_in_use_ == temporaries_.size()) temporaries_.push(add_slot());
+  return temporaries_[temporaries_in_use_++];
+}
+
+// Of an inline variable whose indices are constants other than none.
+std::optional<std::uint64_t> Emitter::fixed_cell(const Term& term, Locals locals) {
+  const Variable& variable = program_.variables[term.value];
+  if (variable.storage != Storage::Inline) return std::nullopt;
+  const std::uint64_t cell = variable.cell_at([&](std::size_t i) {
+    const Term& index = term.operands[i];
+    if (index.is_constant()) return index.value;
+    return index.form == Form::Local ? constant_in(locals[index.value]).value_or(kNoIndex) : kNoIndex;
+  });
+  return cell == kNoCell ? std::nullopt : std::optional(cell);
+}
+
+std::optional<Emitter::Place> Emitter::place_of(const Term& term, Locals locals) {
+  if (term.is_constant()) return Place{constant(term.value), ~Word{0}};
+  if (term.form == Form::Local) return Place{locals[term.value], ~Word{0}};
+  const auto cell = term.form == Form::Variable ? fixed_cell(term, locals) : std::nullopt;
+  if (!cell) return std::nullopt;
+  const Variable& variable = program_.variables[term.value];
+  const Slot first = map_.words_of(variable) + variable.place;
+  const auto position = static_cast<std::uint32_t>(*cell) + variable.bit;
+  return variable.is_bool() ? Place{first + position / 32, 1U << position % 32} : Place{first + position, ~Word{0}};
+}
+
+std::optional<Slot> Emitter::slot_of(const Term& term, Locals locals) {
+  const auto place = place_of(term, locals);
+  return place && place->mask == ~Word{0} ? std::optional(place->slot) : std::nullopt;
+}
+
+Slot Emitter::value(const Term& term, Locals locals) {
+  if (const auto slot = slot_of(term, locals)) return *slot;
+  return copy_of(term, locals);
+}
+
+Slot Emitter::copy_of(const Term& term, Locals locals) { return work_out(temporary(), term, locals); }
+
+void Emitter::value_into(Slot target, const Term& term, Locals locals) {
+  const Slot slot = work_out(target, term, locals);
+  if (slot != target) emit({.opcode = Opcode::Move, .a = target, .b = slot});
+}
+
+// The term never reads `target`.
+Slot Emitter::work_out(Slot target, const Term& term, Locals locals) {
+  const std::uint32_t in_use = temporaries_in_use_;
+  Label otherwise;
+  Label done;
+  if (const auto slot = slot_of(term, locals)) {
+    if (constant_in(*slot)) return *slot;
+    emit({.opcode = Opcode::Move, .a = target, .b = *slot});
+  } else if (term.form == Form::Variable) {
+    target = read_into(target, term, locals);
+  } else if (term.form == Form::Def) {
+    target = def_into(target, term, locals);
+  } else if (term.form == Form::Extern) {
+    ask_into(target, term, locals);
+  } else if (term.form == Form::Compute) {
+    target = compute_into(target, term, locals);
+  } else if (term.form == Form::Count || term.form == Form::Sum) {
+    total_into(target, term, locals);
+  } else if (term.form == Form::Best) {
+    best_into(target, term, locals);
+  } else if (term.form == Form::If) {
+    jump_if(false, term.operands[0], locals, otherwise);
+    value_into(target, term.operands[1], locals);
+    jump({Opcode::Jump}, done);
+    land(otherwise);
+    value_into(target, term.operands[2], locals);
+  } else {
+    emit({.opcode = Opcode::Move, .a = target, .b = constant(0)});
+    jump_if(false, term, locals, done);
+    emit({.opcode = Opcode::Move, .a = target, .b = constant(1)});
+  }
+  land(done);
+  temporaries_in_use_ = in_use;
+  return target;
+}
+
+[[gnu::noinline]] Slot Emitter::compute_into(Slot target, const Term& term, Locals locals) {
+  Slot slots[3] = {};
+  for (std::size_t i = 0; i < term.operands.size(); ++i) slots[i] = value(term.operands[i], locals);
+  // Adding saturates in fewer instructions.
+  const auto subtrahend = term.arith == Arith::SubtractInt ? constant_in(slots[1]) : std::nullopt;
+  const bool adds = subtrahend && *subtrahend != 1U << 31;
+  if (adds) slots[1] = constant(0 - *subtrahend);
+  const Arith arith = adds ? Arith::AddInt : term.arith;
+  return emit_or_reuse({opcode_for(arith), arith, target, slots[0], slots[1], slots[2]}, kNoIndex,
+                       {slots, term.operands.size()});
+}
+
+TableUse Emitter::table_use(const Term& cell, Locals locals, std::uint32_t left_out) {
+  const Variable& variable = program_.variables[cell.value];
+  const auto indices = arena_.array<TableUse::Index>(variable.axes.size());
+  for (std::size_t i = 0; i < indices.size(); ++i) {
+    const Axis& axis = variable.axes[i];
+    indices[i] = {i == left_out ? constant(axis.first) : value(cell.operands[i], locals), axis.first, axis.count};
+  }
+  return {&variable,      indices,          map_.words_of(variable), indices.front(),
+          indices.back(), variable.initial, variable.place,          variable.info.shared ? 1U : 0U};
+}
+
+[[gnu::noinline]] Slot Emitter::read_into(Slot target, const Term& term, Locals locals) {
+  if (const auto bit = place_of(term, locals)) {
+    emit({.opcode = Opcode::LoadBit, .a = target, .b = bit->slot, .c = static_cast<Word>(std::countr_zero(bit->mask))});
+    return target;
+  }
+  const TableUse& use = table_uses_.push(table_use(term, locals));
+  Slot indices[limits::kTableIndices];
+  std::ranges::transform(use.indices, indices, &TableUse::Index::slot);
+  return emit_or_reuse({.opcode = opcode_to_load(*use.variable),
+                        .a = target,
+                        .b = table_uses_.size() - 1,
+                        .c = use.variable->bit,
+                        .d = use.words + use.place},
+                       term.value, {indices, use.indices.size()});
+}
+
+[[gnu::noinline]] void Emitter::ask_into(Slot target, const Term& term, Locals locals) {
+  const auto slots = scratch_.array<Slot>(term.operands.size());
+  for (std::size_t i = 0; i < slots.size(); ++i) slots[i] = value(term.operands[i], locals);
+  emit({.opcode = Opcode::Ask, .a = target, .b = term.value, .c = slot_lists_.size()});
+  slot_lists_.append(slots);
+}
+
+// Returns the instruction to jump back to.
+std::uint32_t Emitter::begin_loop(TypeId type, Slot& member, Label& done) {
+  member = temporary();
+  const Slot counter = temporary();
+  emit({.opcode = Opcode::Move, .a = counter, .b = constant(0)});
+  jump({.opcode = Opcode::NextMember, .a = member, .b = counter, .c = type}, done);
+  return code_.size() - 1;
+}
+
+[[gnu::noinline]] void Emitter::total_into(Slot target, const Term& term, Locals locals) {
+  Label done;
+  emit({.opcode = Opcode::Move, .a = target, .b = constant(0)});
+  const std::uint32_t again = begin_loop(term.over, locals[term.value], done);
+  const Slot part = value(term.operands[0], locals);
+  emit({term.type == kIntType ? Opcode::AddInt : Opcode::AddFloat, Arith::AddFloat, target, target, part});
+  jump_back(again);
+  land(done);
+}
+
+[[gnu::noinline]] void Emitter::best_into(Slot target, const Term& term, Locals locals) {
+  Label done;
+  Label take;
+  Label skip;
+  const Slot highest = temporary();
+  emit({.opcode = Opcode::Move, .a = target, .b = constant(0)});
+  const std::uint32_t again = begin_loop(term.over, locals[term.value], done);
+  jump_if(false, term.operands[0], locals, skip);
+  const Slot score = value(term.operands[1], locals);
+  const Opcode at_most = term.operands[1].type == kIntType ? Opcode::JumpLessEqualInt : Opcode::JumpLessEqualFloat;
+  jump({.opcode = Opcode::JumpEqual, .a = target, .b = constant(0)}, take);
+  jump({.opcode = at_most, .a = score, .b = highest}, skip);
+  land(take);
+  emit({.opcode = Opcode::Move, .a = highest, .b = score});
+  emit({.opcode = Opcode::Move, .a = target, .b = locals[term.value]});
+  land(skip);
+  jump_back(again);
+  land(done);
+}
+
+void Emitter::jump_if(bool outcome, const Term& term, Locals locals, Label& target) {
+  const std::uint32_t in_use = temporaries_in_use_;
+  const bool is_event = term.form == Form::Starts || term.form == Form::Did;
+  const Remembered* kept = remembered(term, locals);
+  const Opcode on_bit = outcome ? Opcode::JumpBitSet : Opcode::JumpBitClear;
+  Label past;
+  if (term.form == Form::Not) {
+    jump_if(!outcome, term.operands[0], locals, target);
+  } else if (kept != nullptr && kept->fact != 0 && in_prologue_) {
+    jump({.opcode = on_bit, .a = map_.facts, .b = kept->fact}, target);
+  } else if (term.form == Form::Def && kept == nullptr) {
+    jump_if(outcome, program_.defs[term.value].body, enter_def(term, locals), target);
+  } else if (term.form == Form::Compute) {
+    jump_if_compared(outcome, term, locals, target);
+  } else if (is_event || term.form == Form::And || term.form == Form::Or || term.form == Form::Exists ||
+             term.form == Form::Forall) {
+    // One part can decide each of these, and otherwise it has the other value.
+    const bool decisive = term.form == Form::Or || term.form == Form::Exists;
+    Label& decided = outcome == decisive ? target : past;
+    is_event ? jump_unless_event(term, locals, decided) : jump_if_any(decisive, term, locals, decided);
+    if (outcome != decisive) jump({Opcode::Jump}, target);
+  } else {
+    const auto direct = place_of(term, locals);
+    const Place place = direct ? *direct : Place{value(term, locals), 1};
+    jump({.opcode = on_bit, .a = place.slot, .b = place.mask}, target);
+  }
+  land(past);
+  temporaries_in_use_ = in_use;
+}
+
+[[gnu::noinline]] void Emitter::jump_if_compared(bool outcome, const Term& term, Locals locals, Label& target) {
+  const Slot left = value(term.operands[0], locals);
+  const Slot right = value(term.operands[1], locals);
+  if (term.arith == Arith::Equal) {
+    return jump({.opcode = outcome ? Opcode::JumpEqual : Opcode::JumpNotEqual, .a = left, .b = right}, target);
+  }
+  // There is no NaN, so `not a < b` is `b <= a`.
+  const bool strict = (term.arith == Arith::LessInt || term.arith == Arith::LessFloat) == outcome;
+  const Opcode on_ints = strict ? Opcode::JumpLessInt : Opcode::JumpLessEqualInt;
+  const Opcode on_floats = strict ? Opcode::JumpLessFloat : Opcode::JumpLessEqualFloat;
+  jump({.opcode = term.operands[0].type == kFloatType ? on_floats : on_ints,
+        .a = outcome ? left : right,
+        .b = outcome ? right : left},
+       target);
+}
+
+[[gnu::noinline]] void Emitter::jump_if_any(bool decisive, const Term& term, Locals locals, Label& target) {
+  Label done;
+  const std::uint32_t again = term.is_loop() ? begin_loop(term.over, locals[term.value], done) : 0;
+  for (const Term& operand : term.operands) jump_if(decisive, operand, locals, target);
+  if (term.is_loop()) jump_back(again);
+  land(done);
+}
+
+[[gnu::noinline]] void Emitter::jump_unless_event(const Term& term, Locals locals, Label& target) {
+  const Slot event = term.form == Form::Starts ? map_.starting : map_.finishing;
+  Label matched;
+  for (const AlternativeRange& range : program_.patterns[term.value].ranges) {
+    if (range.count != 0)
+      jump({.opcode = Opcode::JumpInside, .a = event, .b = range.first, .c = range.count - 1}, matched);
+  }
+  jump({Opcode::Jump}, target);
+  land(matched);
+  for (std::uint32_t i = 0; i < term.operands.size(); ++i) {
+    if (term.operands[i].form == Form::Wildcard) continue;
+    jump({.opcode = Opcode::JumpNotEqual, .a = map_.task_locals + i, .b = value(term.operands[i], locals)}, target);
+  }
+}
+
+void Emitter::statements(Statements body, Locals locals) {
+  for (const Statement& statement : body) {
+    const std::uint32_t in_use = temporaries_in_use_;
+    Label otherwise;
+    Label done;
+    if (statement.op == Op::Branch) {
+      jump_if(false, statement.value, locals, otherwise);
+      statements(statement.body, locals);
+      if (!statement.otherwise.empty()) jump({Opcode::Jump}, done);
+      land(otherwise);
+      statements(statement.otherwise, locals);
+    } else if (statement.op == Op::For) {
+      written_ = ~Word{0};  // a later turn sees all that the body writes
+      const std::uint32_t again = begin_loop(statement.target.type, locals[statement.target.value], done);
+      statements(statement.body, locals);
+      jump_back(again);
+    } else {
+      assign(statement, locals);
+    }
+    land(done);
+    temporaries_in_use_ = in_use;
+  }
+}
+
+[[gnu::noinline]] void Emitter::assign(const Statement& statement, Locals locals) {
+  const Variable& variable = program_.variables[statement.target.value];
+  const Slot source = variable.type == kTimerType ? time(statement.value, locals) : value(statement.value, locals);
+  if (const auto cell = fixed_cell(statement.target, locals)) return store(variable, *cell, source);
+  table_uses_.push(table_use(statement.target, locals));
+  note_write(variable);
+  const Opcode opcode = is_short_and_dense(variable) ? Opcode::StoreDense : Opcode::StoreCell;
+  emit({.opcode = opcode, .a = source, .b = table_uses_.size() - 1});
+}
+
+// A negative time counts as 0.
+Slot Emitter::time(const Term& seconds, Locals locals) {
+  if (seconds.is_constant()) return constant(run_down(seconds.value, 0));
+  const Slot target = temporary();
+  emit({Opcode::MaxFloat, Arith::MaxFloat, target, value(seconds, locals), constant(0)});
+  return target;
+}
+
+void Emitter::run_down_timers(Slot seconds) {
+  written_ |= timer_bits_;
+  for (const auto& [first, count] :
+       {std::pair(Slot{0}, program_.layout.timer_words), std::pair(map_.shared, schema_.layout.timer_words)}) {
+    if (count != 0) emit({.opcode = Opcode::RunDown, .a = seconds, .b = first, .c = count});
+  }
+}
+
+void Emitter::store(const Variable& variable, std::uint64_t cell, Slot source) {
+  note_write(variable);
+  const Slot first = map_.words_of(variable) + variable.place;
+  const auto position = static_cast<std::uint32_t>(cell) + variable.bit;
+  if (variable.is_bool()) {
+    emit({.opcode = Opcode::StoreBit, .a = first + position / 32, .b = source, .c = position % 32});
+  } else {
+    emit({.opcode = Opcode::Store, .a = first + position, .b = source});
+  }
+}
+
+// Until a Label lands, the jumps to it are chained through `d`.
+[[gnu::noinline]] void Emitter::jump(Instruction instruction, Label& target) {
+  if (target.last_jump == kNoIndex && !target.is_failure) ++open_labels_;
+  instruction.d = std::exchange(target.last_jump, code_.size());
+  emit(instruction);
+}
+
+void Emitter::land(Label& label) {
+  if (label.last_jump != kNoIndex && !label.is_failure) --open_labels_;
+  while (label.last_jump != kNoIndex) {
+    const std::uint32_t at = label.last_jump;
+    label.last_jump = std::exchange(code_[at].d, code_.size() - at - 1);
+  }
+}
+
+void Emitter::jump_back(std::uint32_t target) { emit({.opcode = Opcode::Jump, .d = target - code_.size() - 1}); }
+
+const Instruction* Emitter::finish(Label failure) {
+  temporaries_in_use_ = 0;
+  if (code_.empty()) return nullptr;
+  emit({Opcode::Succeed});
+  if (failure.last_jump != kNoIndex) {
+    land(failure);
+    emit({Opcode::Fail});
+  }
+  const Instruction* piece = arena_.copy(code_).data();
+  code_.clear();
+  return piece;
+}
+
+Formula Emitter::formula(const Term& term, Locals locals) {
+  const Slot slot = value(term, locals);
+  return {finish(), slot, term.type == kIntType};
+}
+
+}  // namespace dandori::detail

@@ -1,0 +1,148 @@
+// The code that the search runs. Nobody stores it, so it can change freely.
+#pragma once
+
+#include "program/schema.hpp"
+
+namespace dandori::detail {
+
+// A position in the search's one array of words: variables, locals, constants and temporaries alike.
+using Slot = std::uint32_t;
+constexpr Slot kNoSlot = ~Slot{0};
+
+// a, b and c are Slots unless it says otherwise. A jump skips d instructions.
+enum class Opcode : std::uint8_t {
+  Succeed,
+  Fail,
+  Jump,
+  JumpEqual,  // a against b
+  JumpNotEqual,
+  JumpLessInt,
+  JumpLessEqualInt,
+  JumpLessFloat,
+  JumpLessEqualFloat,
+  JumpInside,  // if a is among the numbers b .. b + c
+  JumpBitSet,  // b is a mask
+  JumpBitClear,
+  NextMember,  // a = the member of type c that the counter b is at; jumps if there is none
+  Move,        // a = b
+  AddInt,      // a = b + c
+  SubtractInt,
+  MinInt,
+  MaxInt,
+  AddFloat,
+  SubtractFloat,
+  MultiplyFloat,
+  DivideFloat,
+  MinFloat,
+  MaxFloat,
+  ToFloat,
+  Compute,   // a = arith(b, c, d)
+  RaiseBit,  // bit c of a |= b
+  LoadBit,   // a = bit c of b
+  // a = the cell of TableUse b. All but LoadCell are for one or two indices.
+  LoadInline,     // its cells begin at d
+  LoadInlineBit,  // at bit c of d, which is 0 unless they all fit in that word
+  LoadDense,      // not for bools
+  LoadWritten,    // dense, and plans write to it
+  LoadCell,
+  Ask,         // a = extern def b, with the Slots listed from c on
+  Store,       // these change the state, and can be undone: a = b
+  StoreBit,    // bit c of a = b
+  StoreDense,  // the cell of TableUse b = a; for the tables of LoadWritten
+  StoreCell,
+  RunDown,  // takes a off the c timers from b on
+  // A def's value in the first state is kept at b, with its search's number after it. It holds while no variable in the
+  // mask c has changed.
+  Recall,  // if it is there, a = that, and jump
+  Remember,
+};
+
+struct Instruction {
+  Opcode opcode = Opcode::Succeed;
+  Arith arith = Arith::Equal;
+  std::uint32_t a = 0;
+  std::uint32_t b = 0;
+  std::uint32_t c = 0;
+  std::uint32_t d = 0;
+};
+
+// A table, and the Slots that hold its indices.
+struct TableUse {
+  struct Index {
+    Slot slot;
+    Word first;
+    std::uint32_t count;
+  };
+  const Variable* variable = nullptr;
+  std::span<const Index> indices;
+  Slot words = 0;  // where the inline words of its State or World begin
+  // For speed, the last two indices again (`outer` only if there are two), and some of the variable.
+  Index outer = {};
+  Index inner = {};
+  Word initial = 0;
+  std::uint32_t place = 0;
+  std::uint32_t shared = 0;  // 1 or 0
+};
+
+// Bools that share a word, or one comparison with a constant. The default always passes.
+struct Test {
+  Slot slot = 0;
+  Word mask = 0;
+  Word low = 0;
+  Word span = 0;
+
+  bool passes(const Word* memory) const { return (memory[slot] & mask) - low <= span; }
+};
+
+// Of MemoryMap::changed.
+constexpr Word kAlwaysChanged = 1U << 31;
+
+// A condition: all of the tests, and then the code, if there is any.
+struct Guard {
+  Test first;
+  bool has_more = false;
+  Word code_after = 0;  // the code cannot fail, and is skipped, until MemoryMap::changed has one of these bits
+  std::span<const Test> others;
+  const Instruction* code = nullptr;
+};
+
+// A value, which is in `slot` once the code has run, if there is any.
+struct Formula {
+  const Instruction* code = nullptr;
+  Slot slot = kNoSlot;
+  bool is_int = false;
+
+  bool exists() const { return slot != kNoSlot; }
+};
+
+// Sets some bits of a word to constants, or, keeping them all, adds a constant to an int.
+struct Write {
+  Slot slot = 0;
+  Word keep = 0;
+  Word added = 0;
+
+  Word applied_to(Word word) const { return add_ints(word & keep, added); }
+};
+
+// The state's words come first, then those of the World.
+struct MemoryMap {
+  Slot shared = 0;
+  Slot task_locals = 0;
+  Slot preference_locals = 0;
+  Slot starting = 0;  // the way that starts at this point, or kNoIndex
+  Slot finishing = 0;
+  Slot changed = 0;        // a bit, of 31 that they share, for each variable that the plan so far may have changed
+  Slot search_number = 0;  // the next Slot
+  // A fact is a condition that the prologue tests in the first state. Its bit here is set if it held, or if the plan so
+  // far may have changed it.
+  Slot facts = 0;
+  Word changeable_facts = 0;
+  const Instruction* prologue = nullptr;
+  std::span<const Word> initial;  // all of it; only the constants matter
+  std::span<const TableUse> table_uses;
+  std::span<const Slot> slot_lists;
+
+  Slot words_of(const Variable& variable) const { return variable.info.shared ? shared : 0; }
+};
+
+}  // namespace dandori::detail

@@ -1,0 +1,158 @@
+// Behaviours and goals after linking. They are shared by all agents of a Domain, each of which has only a frame of
+// words.
+#pragma once
+
+#include "dandori/action.hpp"
+#include "program/term.hpp"
+
+namespace dandori::detail {
+
+// A set of variables and extern defs. Several may share a bit, which costs a needless look and nothing else.
+using DependencyMask = std::uint64_t;
+constexpr std::uint32_t kDependencyBits = 63;
+constexpr DependencyMask kRosterDependency = DependencyMask{1} << kDependencyBits;  // which objects there are
+constexpr DependencyMask kAllDependencies = ~DependencyMask{0};
+
+// Extern defs are numbered after the variables.
+constexpr DependencyMask dependency_bit(std::size_t number) { return DependencyMask{1} << number % kDependencyBits; }
+
+// A node's frame starts with a word that is 0 unless it runs. Its own words follow, and then its children's frames,
+// which overlap unless they run together.
+namespace frames {
+constexpr std::uint32_t kValueWords = sizeof(Value) / sizeof(Word);
+// An action's first word is 1 + its Outcome, and its arguments are Values.
+enum Action : std::uint32_t { kSerial = 1, kHostMemory, kActionWords = kHostMemory + 2 };
+// `wait` and `timeout`.
+enum Timed : std::uint32_t { kDeadline = 1, kTimedWords = 3 };
+// `repeat` and `retry`.
+enum Loop : std::uint32_t { kTurnsLeft = 1, kLoopWords };
+// The first word is 1 + the state. The second is that state's Outcome.
+enum Machine : std::uint32_t { kStateOutcome = 1, kMachineWords };
+// 1 + an option, or 0. An option that is still planning has the other half of the children's room.
+enum Choice : std::uint32_t { kChosen = 1, kChallenger, kHalf, kUtilityWords };
+// Then come the task's arguments, those arguments as last seen, a History, and a step's locals and frame.
+enum PlanExecution : std::uint32_t {
+  kFlags = 1,
+  kReason,
+  kLevel,
+  kCursor,
+  kDepth,
+  kSeed,
+  kStepAlternative,
+  kCommitTick,
+  kChanged,
+  kNextThought = kChanged + 2,
+  kStepDeadline = kNextThought + 2,
+  kExecutionWords = kStepDeadline + 2,
+};
+// A goal's slot. Then come its arguments as Values, its locals, and its node's frame.
+enum Slot : std::uint32_t { kSlotWords = 1 };
+}  // namespace frames
+
+struct Action {
+  const ExternInfo* info = nullptr;
+  std::span<const TypeId> parameters;
+  ActionBinding binding;
+};
+
+struct Transition {
+  module::Op op = module::Op::On;
+  Term condition;
+  std::uint32_t target = 0;
+};
+
+struct Behavior {
+  // ExternAction for an action. A decorator, an Option and a MachineState have exactly one child.
+  module::Op op = module::Op::Sequence;
+  std::uint32_t index = 0;      // of the action, the routine or the task
+  std::uint32_t own_words = 0;  // before its children's frames
+  std::uint32_t words = 0;
+  // Each `cooldown` node and option, with behaviours written out, has a number under which it rests.
+  std::uint32_t site = 0;  // its first, counted from its parent's
+  std::uint32_t sites = 0;
+  const Action* action = nullptr;
+  std::uint32_t plain_actions = 0;  // in a sequence: how many actions without arguments stand in a row from here
+  std::span<const Term> terms;
+  std::span<Behavior> children;  // of an Invoke: the routine's body
+  Statements statements;
+  std::span<const Transition> transitions;
+  DependencyMask reads = 0;  // of its own terms and transitions
+  std::uint64_t shape = 0;   // equal where one node's frame means the same to the other
+  std::string_view name;     // of a state
+  Origin origin;
+
+  // An option or a goal with such a node displaces another only once it has a plan.
+  bool is_plan() const { return op == module::Op::Plan; }
+};
+
+// A node with its locals: a `behavior`, a primitive's `action`, or a goal's `run`.
+struct Routine {
+  std::string_view name;
+  std::span<const TypeId> kept;  // the locals that last: parameters, then lets
+  std::uint32_t local_count = 0;
+  Behavior* body = nullptr;      // null for a method, and for a primitive without an action
+  std::uint32_t first_site = 0;  // of a goal or a primitive
+};
+
+struct Goal {
+  Routine routine;
+  Term when;  // its skill's
+  Term score;
+  Term commit;
+  Term cooldown;
+  std::span<const Word> uses;  // bit sets of tags, all of one length
+  std::span<const Word> blocks;
+  bool alone = true;
+  // It has a second slot if one candidate may plan while another runs.
+  std::uint32_t first_word = 0;
+  std::uint32_t locals_offset = 0;  // in a slot
+  std::uint32_t body_offset = 0;
+  std::uint32_t slot_words = 0;
+  std::uint32_t slot_count = 1;
+};
+
+// What a `plan` of one task can reach.
+struct PlannedTask {
+  DependencyMask reads = 0;  // the preferences' too
+  std::uint32_t local_count = 0;
+};
+
+// Which writes to a shared variable concern an agent.
+enum class Concern : std::uint8_t {
+  None,
+  Held,  // those whose first object index is one that the agent holds in a variable, an argument or its plan
+  All,
+};
+
+struct Behaviors {
+  std::span<Action> actions;
+  std::span<Routine> routines;
+  std::span<Routine> steps;  // by way
+  std::span<Goal> goals;
+  std::span<GoalInfo> goal_infos;
+  std::span<PlannedTask> planned_tasks;  // by task, for those that some `plan` names
+  std::uint32_t frame_words = 0;
+  std::uint32_t most_goal_locals = 0;
+  bool plans = false;
+  const ExternInfo* unbound = nullptr;  // an action that a goal can reach
+
+  // The rest is only filled if there are goals.
+  DependencyMask score_reads = 0;
+  bool has_require = false;
+  std::span<DependencyMask> while_reads;       // by way
+  std::span<DependencyMask> preference_reads;  // by preference
+  // A bit for each preference, modulo 64: by way, those that name it, and then those that a quiet point can move.
+  std::span<std::uint64_t> observers;
+  std::uint64_t quiet_observers = 0;
+  DependencyMask history_reads = 0;              // all of them if a trajectory counts steps
+  std::span<DependencyMask> timer_dependencies;  // by word of a State's timers
+  std::span<Concern> concerns;                   // by shared variable
+  DependencyMask shared_reads = 0;               // with kRosterDependency
+  DependencyMask whole_reads = 0;                // those whose Concern is All
+  std::span<const std::uint32_t> holders;        // the variables without indices that hold an object
+  std::span<const Word> held_constants;
+  DependencyMask spawned_dependencies = 0;  // the variables that can name a spawned object
+  bool has_spawned_indices = false;         // so a removal concerns it whatever it holds
+};
+
+}  // namespace dandori::detail

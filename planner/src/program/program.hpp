@@ -1,0 +1,170 @@
+// One character's declarations, with its skills instantiated. The search's code is made from this, and the replay walks
+// it.
+#pragma once
+
+#include "program/automaton.hpp"
+#include "program/behaviors.hpp"
+#include "program/schema.hpp"
+#include "program/term.hpp"
+
+namespace dandori::detail {
+
+constexpr std::uint32_t kNoIndex = ~std::uint32_t{0};
+
+// How much an expression asks of evaluation, with its defs written out.
+struct Extent {
+  std::uint32_t depth = 0;
+  std::uint32_t size = 0;
+  std::uint64_t steps = 0;
+  std::uint32_t def_local_words = 0;
+};
+
+struct Def {
+  std::span<const TypeId> parameters;
+  Term body;
+  std::uint32_t local_count = 0;
+  Extent extent;
+};
+
+struct Extern {
+  std::string_view name;
+  std::span<const TypeId> parameters;
+  TypeId type = 0;
+  Word declared = 0;
+  ExternDef binding;
+};
+
+struct Subtask {
+  std::uint32_t task = 0;
+  std::span<const Term> arguments;
+};
+
+struct Clause {
+  module::Op op = module::Op::Pre;  // Let, Pre or While
+  Term term;
+  std::uint32_t slot = 0;  // of a let
+  Origin origin;
+};
+
+struct OptionalClause {
+  const Term* term = nullptr;  // null if the clause was not written
+  Origin origin;
+};
+
+// One way to do a task: a method, or a primitive task itself. Its locals are the parameters, the picks, the lets and
+// then the variables of loops.
+struct Alternative {
+  std::uint32_t task = 0;
+  MethodInfo* method = nullptr;      // null for a primitive
+  bool added = false;                // by an `extend`
+  std::span<const TypeId> bindings;  // the types of the parameters and picks
+  std::uint32_t let_count = 0;
+  std::uint32_t local_count = 0;
+  std::span<const Clause> clauses;  // a skill's `when` and a cooldown's test are among them
+  OptionalClause cost;
+  Origin origin;
+
+  const Term* order_by = nullptr;
+  std::uint32_t fallback = 0;
+  std::span<const Subtask> subtasks;
+
+  OptionalClause duration;
+  OptionalClause cooldown;
+  std::uint32_t cooldown_timer = kNoIndex;
+  Statements effect;
+  Statements expect;
+  Statements cleanup;
+};
+
+struct AlternativeRange {
+  std::uint32_t first = 0;
+  std::uint32_t count = 0;
+
+  bool holds(std::uint32_t alternative) const { return alternative - first < count; }
+};
+
+struct TaskBody {
+  std::span<const TypeId> parameters;
+  AlternativeRange alternatives;
+  bool primitive = false;
+  bool shuffled = false;
+};
+
+struct Pattern {
+  std::span<const AlternativeRange> ranges;
+  std::string_view skill;  // of a skill-wide pattern
+  Origin origin;
+
+  bool matches(std::uint32_t alternative) const {
+    return std::any_of(ranges.begin(), ranges.end(),
+                       [alternative](const AlternativeRange& range) { return range.holds(alternative); });
+  }
+};
+
+struct Preference {
+  module::Op form = module::Op::AtEnd;
+  bool hard = false;
+  std::span<const TypeId> parameters;
+  std::uint32_t local_count = 0;
+  Term when;
+  Term weight;
+  Origin weight_origin;
+  // A trajectory's one or two conditions. `before` has a Starts in `first`. The condition of `before` and of a goal
+  // is `second`.
+  Term first;
+  Term second;
+  // An amount replaces `second`: it is max(0, plus - minus).
+  bool has_amount = false;
+  Term plus;
+  Term minus;
+  std::int32_t steps = 0;  // the N of within_steps
+  Automaton automaton;
+  // A trajectory has a word in a History for each combination of its parameters' ids, from here on.
+  std::uint32_t first_word = 0;
+
+  bool is_trajectory() const { return !is_before() && !is_goal(); }
+  bool is_before() const { return form == module::Op::Before; }
+  bool is_goal() const { return form == module::Op::AtEnd; }
+};
+
+struct Program {
+  explicit Program(Arena& arena)
+      : variables(arena),
+        defs(arena),
+        externs(arena),
+        tasks(arena),
+        task_infos(arena),
+        alternatives(arena),
+        patterns(arena),
+        preferences(arena),
+        preference_infos(arena),
+        instances(arena),
+        variable_ids(arena),
+        task_ids(arena) {}
+
+  bool is_problem() const { return problem != kNoIndex; }
+
+  List<Variable> variables;
+  List<Def> defs;
+  List<Extern> externs;
+  List<TaskBody> tasks;
+  List<TaskInfo> task_infos;
+  List<Alternative> alternatives;  // a task's are side by side, in the order in which they are tried
+  List<Pattern> patterns;
+  List<Preference> preferences;
+  List<PreferenceInfo> preference_infos;
+  List<InstanceInfo> instances;
+  Behaviors behaviors;
+  NameMap<std::uint32_t> variable_ids;
+  NameMap<std::uint32_t> task_ids;
+  std::span<const std::uint32_t> timers;  // the variables of that type
+  std::uint32_t problem = kNoIndex;       // the task of a Problem node, which leaves the order of the search free
+  Term distance;
+  std::uint32_t distance_locals = 0;
+  std::uint32_t history_words = 0;
+  std::uint32_t most_locals = 0;      // of any way or preference
+  std::uint32_t def_local_words = 0;  // the most that the defs and extern defs in one expression have open at once
+  Layout layout;                      // of the variables that are not shared
+};
+
+}  // namespace dandori::detail

@@ -1,0 +1,114 @@
+// What all Domains of a Library have in common: the declarations in order, the types, the objects and shared variables.
+#pragma once
+
+#include <array>
+
+#include "dandori/library.hpp"
+#include "module/exports.hpp"
+#include "module/limits.hpp"
+#include "program/names.hpp"
+#include "program/variable.hpp"
+
+namespace dandori::detail {
+
+struct LoadedModule : Counted {
+  explicit LoadedModule(const Allocator& from) : Counted(from), arena(from, limits::kLinkMemory) {}
+
+  Arena arena;
+  module::Module module;
+  std::string_view label;
+};
+
+// A source file's declarations, and the module that brought them.
+struct Source {
+  const module::Unit* unit = nullptr;
+  const LoadedModule* module = nullptr;
+  std::string_view title;  // for messages
+};
+
+struct Declaration {
+  const module::Node* node = nullptr;
+  const Source* source = nullptr;
+
+  SourcePosition position() const { return source->unit->position_of(*node); }
+};
+
+// An object that the host declared.
+struct HostObject {
+  std::string_view type;
+  std::string_view name;
+  std::string_view origin;
+};
+
+// Objects are numbered so that a type and its subtypes have one run of ids, which makes an id a table index.
+struct Type {
+  std::string_view name;
+  Kind kind = Kind::Bool;
+  std::string_view home;  // the module that declares it, for messages
+  std::uint32_t symbol = 0;
+  TypeId parent = 0;  // 0 if it has none
+  Word first = 0;     // its values are first .. first + count - 1
+  std::uint32_t count = 0;
+  Word first_slot = 0;  // the ids that its own `capacity` keeps free
+  std::uint32_t capacity = 0;
+  std::uint32_t spawnable = 0;    // its number among the Names of that kind
+  std::uint32_t roster = 0;       // where a World lists its members, if they come and go; otherwise 0
+  std::span<const Word> members;  // the declared ones, in order
+
+  std::span<const std::uint32_t> member_symbols;  // of an enum, by position
+  std::span<const Word> by_symbol;                // its positions, sorted by symbol
+  NameMap<Word> by_name;
+
+  bool holds(Word value) const { return value - first < count; }
+};
+
+struct Object {
+  std::uint32_t symbol = 0;  // 0 for a slot
+  TypeId type = 0;
+  std::uint32_t order = 0;  // members of a type are tried by rising order
+};
+
+struct Schema : Counted {
+  Schema(const Allocator& from, Names& all_names) : Counted(from), names(&all_names) {}
+  Schema(const Schema&) = delete;
+  Schema& operator=(const Schema&) = delete;
+  ~Schema();
+
+  // True if a value of type `given` may stand, unchanged, where `wanted` is expected.
+  bool fits(TypeId given, TypeId wanted) const;
+  // Enum members are in order as they are.
+  std::uint32_t order_of(const Type& type, Word value) const {
+    return type.kind == Kind::Enum ? value : objects[value].order;
+  }
+
+  Arena arena{allocator, limits::kLinkMemory};
+  Shared<Names> names;
+  List<LoadedModule*> modules{arena};
+  List<Declaration> declarations{arena};
+
+  List<Type> types{arena};
+  std::span<TypeInfo> type_infos;
+  NameMap<TypeId> type_ids{arena};
+
+  std::span<Object> objects;  // by id; 0 is none
+  std::span<Word> objects_by_order;
+  std::span<Word> objects_by_symbol;
+  NameMap<Word> object_ids{arena};
+  List<TypeId> spawnable_types{arena};  // by Type::spawnable; 0 for a name that has no capacity here
+  std::uint32_t roster_words = 0;       // 0 if no type has a capacity
+
+  List<Variable> shared{arena};               // also the first variables of every Domain
+  std::span<std::uint32_t> shared_by_handle;  // 1 + an index into `shared`, or 0
+  Layout layout;
+
+  struct Skill {
+    Declaration declaration;
+    std::uint32_t index = 0;  // into `skill_infos`, unless it is an agent
+  };
+  NameMap<Skill> skills{arena};
+  List<SkillInfo> skill_infos{arena};
+  List<std::string_view> agents{arena};
+  List<ExternInfo> extern_infos{arena};
+};
+
+}  // namespace dandori::detail

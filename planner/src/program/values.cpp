@@ -1,0 +1,70 @@
+#include "program/values.hpp"
+
+#include <cmath>
+
+// So that a Value outlasts a Schema, an enum member is the symbols of its name and its enum, and a declared object is
+// its name's symbol with generation 0. A spawned object is its type's number, its slot in that type and its generation.
+
+namespace dandori::detail {
+
+bool Combinations::next(Word* values) {
+  std::uint64_t rest = position_++;
+  for (std::size_t i = types_.size(); i-- > 0;) {
+    const auto members = members_of(schema_->types[types_[i]], roster_);
+    if (members.empty()) return false;
+    values[i] = members[rest % members.size()];
+    rest /= members.size();
+  }
+  return rest == 0;
+}
+
+Value to_value(const Schema& schema, Roster roster, TypeId type, Word word) {
+  const Type& described = schema.types[type];
+  if (described.kind == Kind::Enum) return Access::value(Kind::Enum, described.member_symbols[word], described.symbol);
+  if (described.kind != Kind::Object || word == 0) return Access::value(described.kind, word);
+  const Object& object = schema.objects[word];
+  if (object.symbol != 0) return Access::value(Kind::Object, object.symbol);
+  return roster[word] == 0
+             ? Value()
+             : spawned_value(schema.types[object.type], word - schema.types[object.type].first_slot, roster[word]);
+}
+
+[[gnu::flatten]] void to_values(const Schema& schema, Roster roster, std::span<const TypeId> types, const Word* words,
+                                Value* values) {
+  for (const TypeId type : types) new (values++) Value(to_value(schema, roster, type, *words++));
+}
+
+Word object_id(const Schema& schema, Roster roster, const Value& object) {
+  const std::uint32_t bits = Access::bits(object);
+  const std::uint32_t generation = Access::generation(object);
+  if (object.kind() != Kind::Object) return 0;
+  if (generation == 0) return bits < schema.objects_by_symbol.size() ? schema.objects_by_symbol[bits] : 0;
+  if (roster == nullptr || bits >> kSlotBits >= schema.spawnable_types.size()) return 0;
+  const Type& type = schema.types[schema.spawnable_types[bits >> kSlotBits]];
+  const Word slot = bits & ((1U << kSlotBits) - 1);
+  return slot < type.capacity && roster[type.first_slot + slot] == generation ? type.first_slot + slot : 0;
+}
+
+Code to_word(const Schema& schema, Roster roster, TypeId type, const Value& value, Word& word) {
+  const Type& wanted = schema.types[type];
+  if (value.kind() != wanted.kind && (value.kind() != Kind::Int || wanted.kind != Kind::Float)) return Code::WrongType;
+  word = Access::bits(value);
+  if (wanted.kind == Kind::Float) {
+    if (!std::isfinite(value.as_float())) return Code::WrongType;
+    word = float_word(type == kTimerType ? std::max(value.as_float(), 0.0F) : value.as_float());
+  } else if (wanted.kind == Kind::Enum) {
+    const auto symbol_at = [&](Word position) { return wanted.member_symbols[position]; };
+    const auto found = std::ranges::lower_bound(wanted.by_symbol, word, {}, symbol_at);
+    if (Access::generation(value) != wanted.symbol || found == wanted.by_symbol.end() || symbol_at(*found) != word) {
+      return Code::WrongType;
+    }
+    word = *found;
+  } else if (wanted.kind == Kind::Object && !value.is_none()) {
+    word = object_id(schema, roster, value);
+    if (word == 0) return Code::Stale;
+    if (!wanted.holds(word)) return Code::WrongType;
+  }
+  return Code::Ok;
+}
+
+}  // namespace dandori::detail

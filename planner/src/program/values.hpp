@@ -1,0 +1,51 @@
+// Converting between the host's Values and the search's Words.
+#pragma once
+
+#include "program/schema.hpp"
+#include "support/access.hpp"
+
+namespace dandori::detail {
+
+// A World's objects that come and go. It starts with a generation for each id (0 while the slot is free), and has a
+// count and a list of members for each Type::roster. Null if no type has a capacity.
+using Roster = const Word*;
+
+inline std::span<const Word> members_of(const Type& type, Roster roster) {
+  return type.roster == 0 ? type.members : std::span(roster + type.roster + 1, roster[type.roster]);
+}
+
+// Steps through the combinations of members of some types, the last one fastest.
+class Combinations {
+ public:
+  Combinations() = default;
+  Combinations(const Schema& schema, Roster roster, std::span<const TypeId> types)
+      : schema_(&schema), roster_(roster), types_(types) {}
+
+  // False when there are no more.
+  bool next(Word* values);
+
+ private:
+  const Schema* schema_ = nullptr;
+  Roster roster_ = nullptr;
+  std::span<const TypeId> types_;
+  std::uint64_t position_ = 0;
+};
+
+constexpr std::uint32_t kSlotBits = 20;
+static_assert(limits::kObjects < 1U << kSlotBits);
+
+constexpr Value spawned_value(const Type& type, Word slot, Word generation) {
+  return Access::value(Kind::Object, type.spawnable << kSlotBits | slot, generation);
+}
+
+Value to_value(const Schema& schema, Roster roster, TypeId type, Word word);
+// The same for some arguments.
+void to_values(const Schema& schema, Roster roster, std::span<const TypeId> types, const Word* words, Value* values);
+
+// An int widens to a float, and a negative time becomes 0.
+Code to_word(const Schema& schema, Roster roster, TypeId type, const Value& value, Word& word);
+
+// The id of a declared or living object, or else 0.
+Word object_id(const Schema& schema, Roster roster, const Value& object);
+
+}  // namespace dandori::detail

@@ -1,0 +1,104 @@
+// Variables and tables, and where their values are kept.
+#pragma once
+
+#include <span>
+
+#include "dandori/reflection.hpp"
+#include "program/arithmetic.hpp"
+#include "support/arena.hpp"
+
+namespace dandori::detail {
+
+// An index into Schema::types.
+using TypeId = std::uint32_t;
+constexpr TypeId kBoolType = 0;
+constexpr TypeId kIntType = 1;
+constexpr TypeId kFloatType = 2;
+constexpr TypeId kStringType = 3;
+constexpr TypeId kTimerType = 4;  // of variables only; reading one gives a float
+constexpr TypeId kNoneType = 5;
+constexpr TypeId kFirstNamedType = 6;
+
+// One index of a table. Its values are first .. first + count - 1, which leaves out none.
+struct Axis {
+  TypeId type = 0;
+  Word first = 0;
+  std::uint32_t count = 0;
+};
+
+enum class Storage : std::uint8_t {
+  Inline,  // among the words that every search copies
+  Dense,   // in a Table, by position
+  Sparse,  // in a Table, by hash
+};
+
+constexpr std::uint64_t kNoCell = ~std::uint64_t{0};
+
+struct Variable {
+  VariableInfo info;
+  TypeId type = 0;
+  std::span<const Axis> axes;
+  std::uint64_t cells = 1;
+  Word initial = 0;
+  std::span<const std::uint64_t> true_cells;  // in a new State or World
+  bool written = false;                       // by the effect or expect of some task
+  bool names_spawned = false;                 // an index or the value can be an object that comes and goes
+
+  Storage storage = Storage::Inline;
+  std::uint32_t place = 0;  // its first word, or its Table's number
+  std::uint32_t bit = 0;    // of an inline bool: its first bit in that word
+
+  bool can_change() const { return written || type == kTimerType; }
+  bool is_bool() const { return type == kBoolType; }
+  // Bools are packed 32 to a word.
+  std::uint64_t word_count() const { return is_bool() ? (cells + 31) / 32 : cells; }
+  // A large bool table that starts empty can list its true rows along any axis. An index holds orders of 20 bits.
+  bool is_indexed() const {
+    const auto fits = [](const Axis& axis) { return axis.count < 1U << 20; };
+    return storage != Storage::Inline && is_bool() && initial == 0 && std::ranges::all_of(axes, fits);
+  }
+
+  // The position of a cell, last index fastest. kNoCell if an index is none.
+  template <class IndexAt>
+  std::uint64_t cell_at(IndexAt&& index_at) const {
+    std::uint64_t cell = 0;
+    for (std::size_t i = 0; i < axes.size(); ++i) {
+      const Word offset = index_at(i) - axes[i].first;
+      if (offset >= axes[i].count) return kNoCell;
+      cell = cell * axes[i].count + offset;
+    }
+    return cell;
+  }
+
+  // Of an inline variable.
+  Word read(const Word* words, std::uint64_t cell) const {
+    return is_bool() ? words[place + (bit + cell) / 32] >> ((bit + cell) % 32) & 1 : words[place + cell];
+  }
+  void write(Word* words, std::uint64_t cell, Word value) const {
+    if (is_bool()) {
+      Word& word = words[place + (bit + cell) / 32];
+      const std::uint64_t shift = (bit + cell) % 32;
+      word = (word & ~(1U << shift)) | value << shift;
+    } else {
+      words[place + cell] = value;
+    }
+  }
+};
+
+// Inline words are copied this many at a time, so there is a multiple of it, and a State has at least that many.
+constexpr std::uint32_t kCopiedWords = 8;
+
+// The storage of a World's variables, or of a State's.
+struct Layout {
+  std::span<const Word> initial_words;  // the timers come first
+  std::uint32_t timer_words = 0;
+  std::uint32_t table_count = 0;
+
+  std::uint32_t word_count() const { return static_cast<std::uint32_t>(initial_words.size()); }
+};
+
+// Gives a place to each of the variables that are shared, or to each that is not. A problem has one State and long
+// searches, so more of its tables are inline.
+Layout lay_out(std::span<Variable> variables, bool shared, Arena& arena, bool is_problem = false);
+
+}  // namespace dandori::detail

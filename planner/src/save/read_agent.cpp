@@ -1,0 +1,482 @@
+// Reading one agent. Each thing carries over if its names and its shape are still there.
+#include "program/task_finder.hpp"
+#include "save/loader.hpp"
+
+namespace dandori::detail {
+namespace {
+
+using module::Op;
+
+class AgentReader {
+ public:
+  AgentReader(Reader& in, Loading& loading, AgentState& agent)
+      : in_(in),
+        loading_(loading),
+        arena_(loading.arena),
+        agent_(agent),
+        schema_(*agent.domain().schema),
+        program_(agent.domain().program),
+        behaviors_(program_.behaviors),
+        actions_(arena_),
+        steps_(arena_),
+        kept_steps_(arena_) {}
+
+  void run() {
+    agent_.state->user = in_.number();
+    agent_.random = in_.number();
+    agent_.serial = in_.raw();
+    agent_.removals = std::min(in_.number(), agent_.state->world->removals);
+    agent_.forced_at = in_.number();
+    const Time wake_at = in_.number();
+    agent_.stale = in_.number();
+    agent_.is_stopped = in_.flag();
+    agent_.must_choose = in_.flag();
+    agent_.has_finished_action = in_.flag();
+    variables(agent_.state->store);
+    each_in_block(&AgentReader::action);
+    each_in_block(&AgentReader::step);
+    each_in_block(&AgentReader::goal);
+    each_in_block(&AgentReader::note);
+    list_dropped();
+    set_wake_conditions(agent_, false);
+    agent_.wake_at = wake_at;
+    if (loading_.is_same) return;
+    agent_.must_choose = true;
+    agent_.notice(kAllDependencies);
+    agent_.wake();
+  }
+
+ private:
+  void each_in_block(void (AgentReader::*read_one)()) {
+    const std::byte* outer = in_.open();
+    while (in_.has_more()) (this->*read_one)();
+    in_.close(outer);
+  }
+
+  void variables(Store& store) {
+    const auto find = [&](std::string_view name) {
+      const Variable* variable = variable_named(name);
+      return variable != nullptr && !variable->info.shared ? variable : nullptr;
+    };
+    in_.variables(store, find, [&](Loss::What what, std::string_view name) { loading_.lose(what, name); });
+  }
+
+  const Variable* variable_named(std::string_view name) const {
+    const std::uint32_t* index = program_.variable_ids.find(name);
+    return index == nullptr ? nullptr : &program_.variables[*index];
+  }
+
+  std::uint32_t goal_named(std::string_view name) const {
+    const auto found = std::ranges::find(behaviors_.goal_infos, name, &GoalInfo::name);
+    return found == behaviors_.goal_infos.end() ? kNoIndex
+                                                : static_cast<std::uint32_t>(found - behaviors_.goal_infos.begin());
+  }
+
+  std::uint32_t primitive_named(std::string_view name) const {
+    const std::uint32_t* task = program_.task_ids.find(name);
+    return task != nullptr && program_.tasks[*task].primitive ? program_.tasks[*task].alternatives.first : kNoIndex;
+  }
+
+  // `none` stands for what is no longer declared, and then they are not `whole`.
+  std::span<const Value> values(bool& are_whole) {
+    const auto all = arena_.array<Value>(in_.number_to(limits::kParameters));
+    are_whole = true;
+    for (Value& value : all) {
+      const std::optional<Value> saved = in_.value();
+      are_whole &= saved.has_value();
+      value = saved.value_or(Value());
+    }
+    return all;
+  }
+
+  Note add_note(Note::Is is, std::uint32_t key, Time until, std::size_t words) {
+    const Note note = agent_.notes.add(schema_.allocator, is, key, until, words);
+    if (!note) in_.run_out();
+    return note;
+  }
+
+  void action() {
+    SavedAction& saved = actions_.push({in_.text()});
+    saved.serial = in_.raw();
+    saved.outcome = static_cast<Outcome>(in_.number_to(static_cast<Word>(Outcome::Aborted)));
+    saved.memory = in_.number();
+    saved.arguments = values(saved.is_whole);
+  }
+
+  void step() {
+    SavedStep& saved = steps_.push({in_.raw()});
+    saved.is_acting = in_.flag();
+    const std::uint32_t alternative = primitive_named(in_.text());
+    const Routine routine = alternative == kNoIndex ? Routine() : behaviors_.steps[alternative];
+    saved.locals = arena_.array<Word>(routine.local_count).data();
+    if (in_.words(routine.kept, saved.locals)) saved.alternative = alternative;
+  }
+
+  void list_dropped() {
+    List<Word> serials(arena_);
+    for_each_running(agent_, [&](const NodeInstance& instance) {
+      if (instance.node->op == Op::ExternAction) serials.push(instance.frame[frames::kSerial]);
+    });
+    for (const SavedAction& saved : actions_) {
+      if (saved.outcome == Outcome::Running && std::ranges::find(serials, saved.serial) == serials.end())
+        loading_.dropped.push({.crowd = loading_.crowd, .agent = agent_.handle, .action = &saved});
+    }
+    for (const SavedStep& saved : steps_) {
+      if (saved.is_acting && std::ranges::find(kept_steps_, &saved) == kept_steps_.end())
+        loading_.dropped.push({.crowd = loading_.crowd, .agent = agent_.handle, .key = saved.key, .step = &saved});
+    }
+  }
+
+  // Reads a tree, and leaves nothing of it if it does not fit.
+  bool whole_tree(const NodeInstance& instance) {
+    const std::uint32_t kept = kept_steps_.size();
+    if (node(instance)) return true;
+    kept_steps_.truncate(kept);
+    const std::uint32_t first = agent_.offset_of(instance.frame);
+    agent_.notes.erase_if(
+        [&](Note note) { return note.is() <= Note::Is::Promise && note.key() - first < instance.node->words; });
+    std::fill_n(instance.frame, instance.node->words, 0);
+    in_.require(!loading_.is_same);
+    return false;
+  }
+
+  void goal() {
+    const std::string_view name = in_.text();
+    const std::uint32_t key = in_.raw();
+    const std::byte* outer = in_.open();
+    const std::uint32_t index = goal_named(name);
+    if (index == kNoIndex || !goal(behaviors_.goals[index])) {
+      loading_.lose(Loss::What::Goal, name);
+      loading_.dropped.push({loading_.crowd, agent_.handle, key});
+    }
+    in_.close(outer);
+  }
+
+  bool goal(const Goal& goal) {
+    if (in_.number() != goal.routine.body->shape) return false;
+    const GoalSlot::State state = in_.flag() ? GoalSlot::kPlanning : GoalSlot::kRunning;
+    const Word first = GoalSlot(agent_, goal, 0).state();
+    const std::uint32_t number = first == GoalSlot::kIdle ? 0 : 1;
+    if (number >= goal.slot_count) return false;
+    const GoalSlot slot(agent_, goal, number);
+    in_.require(first != state && slot.state() == GoalSlot::kIdle &&
+                (state == GoalSlot::kRunning || goal.routine.body->is_plan()));
+    if (!in_.words(goal.routine.kept, slot.locals())) return false;
+    bool are_whole = true;
+    const auto arguments = values(are_whole);
+    in_.require(arguments.size() == slot.values().size());
+    std::ranges::uninitialized_copy(arguments, slot.values());
+    if (!whole_tree(slot.body())) return false;
+    slot.state() = state;
+    return true;
+  }
+
+  bool node(const NodeInstance& instance) {
+    const Behavior& node = *instance.node;
+    instance.frame[0] = in_.raw();
+    if (!instance.runs()) return true;
+    if (node.is_plan()) return execution(PlanExecution(agent_, instance));
+    if (node.op == Op::ExternAction) return running_action(instance);
+    if (node.op == Op::Invoke) {
+      if (!in_.words(behaviors_.routines[node.index].kept, instance.frame + 1)) return false;
+    } else {
+      for (std::uint32_t i = 1; i < node.own_words; ++i) instance.frame[i] = in_.raw();
+    }
+    in_.require(is_sound(node, instance.frame));
+    NodeInstance child;
+    for (Children all(agent_, instance); all.next_place(child);) {
+      if (!this->node(child)) return false;
+    }
+    return true;
+  }
+
+  static bool is_sound(const Behavior& node, const Word* frame) {
+    const std::size_t count = node.children.size();
+    switch (node.op) {
+      case Op::Check:
+      case Op::Set: return false;
+      case Op::Sequence:
+      case Op::Select: return frame[0] <= count;
+      case Op::Machine: return frame[0] <= count && frame[frames::kStateOutcome] < static_cast<Word>(Outcome::Aborted);
+      case Op::Random: return frame[frames::kChosen] <= count;
+      case Op::Utility: {
+        const auto plans = [](const Behavior& option) { return option.children[0].is_plan(); };
+        const Word challenger = frame[frames::kChallenger];
+        return frame[frames::kChosen] <= count &&
+               frame[frames::kHalf] <= (std::ranges::any_of(node.children, plans) ? 1U : 0U) &&
+               (challenger == 0 ||
+                (challenger <= count && challenger != frame[frames::kChosen] && plans(node.children[challenger - 1])));
+      }
+      default: return true;
+    }
+  }
+
+  [[gnu::noinline]] bool running_action(const NodeInstance& instance) {
+    const SavedAction* saved = std::ranges::find(actions_, in_.raw(), &SavedAction::serial);
+    const Action& action = behaviors_.actions[instance.node->index];
+    in_.require(saved != actions_.end() && saved->arguments.size() == action.parameters.size());
+    if (!saved->is_whole || !are_arguments_of(action, saved->arguments, schema_)) return false;
+    instance.frame[0] = action_state(saved->outcome);
+    instance.frame[frames::kSerial] = saved->serial;
+    store_pair(instance.frame + frames::kHostMemory, saved->memory);
+    std::uninitialized_copy(saved->arguments.begin(), saved->arguments.end(),
+                            values_at(instance.frame + frames::kActionWords));
+    return true;
+  }
+
+  [[gnu::noinline]] bool execution(const PlanExecution& execution) {
+    in_.require(execution.step_state() <= PlanExecution::kAwaiting);
+    const std::uint32_t key = in_.raw();
+    execution[frames::kFlags] = in_.number_to(PlanExecution::kAllFlags);
+    execution[frames::kReason] = in_.number_to(static_cast<Word>(Reason::Reload));
+    for (const std::uint32_t field : {frames::kLevel, frames::kSeed, frames::kCommitTick}) execution[field] = in_.raw();
+    for (const std::uint32_t field : {frames::kChanged, frames::kNextThought, frames::kStepDeadline})
+      store_pair(&execution[field], in_.number());
+    if (!in_.words(execution.types(), execution.arguments()) ||
+        !in_.words(execution.types(), execution.seen_arguments()))
+      return false;
+    history(execution.history());
+
+    const bool had_step = execution.has_step();
+    const std::byte* outer = in_.open();
+    if (had_step && !running_step(execution, key)) execution.step_state() = PlanExecution::kBetween;
+    in_.close(outer);
+
+    outer = in_.open();
+    if (execution.step_state() == PlanExecution::kPlanning) {
+      execution.level() = 0;
+      set(execution, {}, 0);
+    } else if (execution.is(PlanExecution::kOrphaned) || had_step != execution.has_step() || !plan(execution)) {
+      orphan(execution);
+    }
+    in_.close(outer);
+
+    outer = in_.open();
+    if (in_.has_more() && loading_.is_same) search(execution);
+    in_.close(outer);
+    return true;
+  }
+
+  void history(Word* words) {
+    const std::byte* all = in_.open();
+    while (in_.has_more()) {
+      const std::string_view name = in_.text();
+      const std::uint64_t form = in_.number();
+      const std::byte* outer = in_.open();
+      const auto index =
+          static_cast<std::size_t>(std::ranges::find(program_.preference_infos, name, &PreferenceInfo::name) -
+                                   program_.preference_infos.begin());
+      const Preference* preference = index < program_.preferences.size() ? &program_.preferences[index] : nullptr;
+      if (preference == nullptr || !preference->is_trajectory() ||
+          static_cast<std::uint8_t>(preference->form) != form) {
+        loading_.lose(Loss::What::Preference, name);
+        preference = nullptr;
+      }
+      while (preference != nullptr && in_.has_more()) {
+        Word arguments[limits::kParameters];
+        const bool fit = in_.words(preference->parameters, arguments);
+        const Word word = in_.raw();
+        in_.require(Progression::from(word).phase <= kBroken);
+        if (fit && are_members(preference->parameters, arguments))
+          words[history_position(schema_, *preference, arguments)] = word;
+      }
+      in_.close(outer);
+    }
+    in_.close(all);
+  }
+
+  bool are_members(std::span<const TypeId> types, const Word* words) const {
+    for (const TypeId type : types) {
+      if (!schema_.types[type].holds(*words++)) return false;
+    }
+    return true;
+  }
+
+  bool running_step(const PlanExecution& execution, std::uint32_t key) {
+    const SavedStep* saved = std::ranges::find(steps_, key, &SavedStep::key);
+    in_.require(saved != steps_.end());
+    if (saved->alternative == kNoIndex) return false;
+    // The frame has room only for the steps that the task can come to.
+    if (!finder_) finder_.emplace(program_, arena_);
+    const auto tasks = finder_->tasks_under(execution.task());
+    if (std::ranges::find(tasks, program_.alternatives[saved->alternative].task) == tasks.end()) return false;
+    execution[frames::kStepAlternative] = saved->alternative;
+    std::copy_n(saved->locals, execution.routine().kept.size(), execution.locals());
+    if (execution.step_state() != PlanExecution::kActing) return true;
+    const NodeInstance running = execution.step();
+    if (in_.number() != (running.node == nullptr ? 0 : running.node->shape)) return false;
+    if (running.node != nullptr && !whole_tree(running)) return false;
+    kept_steps_.push(saved);
+    return true;
+  }
+
+  void set(const PlanExecution& execution, Log log, std::uint32_t cursor) {
+    if (!set_plan(execution, log, cursor, arena_)) in_.run_out();
+  }
+
+  // The step goes on, and the plan is made again.
+  void orphan(const PlanExecution& execution) {
+    if (!execution.is(PlanExecution::kOrphaned))
+      loading_.lose(Loss::What::Plan, program_.task_infos[execution.task()].name);
+    List<Word> log(arena_);
+    if (execution.has_step()) {
+      log.push(execution[frames::kStepAlternative]);
+      log.append({execution.locals(), execution.alternative().bindings.size()});
+    } else {
+      execution.step_state() = PlanExecution::kBetween;
+    }
+    set(execution, log.span(), 0);
+    execution.raise(PlanExecution::kOrphaned);
+    execution.level() = 0;
+    execution[frames::kReason] = static_cast<Word>(Reason::Reload);
+  }
+
+  // Also lists where each record starts, and then the end.
+  bool records(List<Word>& log, List<std::uint32_t>& starts) {
+    for (std::uint32_t left = in_.count(); left != 0; --left) {
+      const std::uint32_t* task = program_.task_ids.find(in_.text());
+      const std::string_view name = in_.text();
+      Word namesakes = in_.raw();
+      if (task == nullptr) return false;
+      const AlternativeRange alternatives = program_.tasks[*task].alternatives;
+      std::uint32_t alternative = alternatives.first;
+      while (alternatives.holds(alternative) && (method_name(program_, alternative) != name || namesakes-- != 0))
+        ++alternative;
+      if (!alternatives.holds(alternative)) return false;
+      starts.push(log.size());
+      log.push(alternative);
+      const auto types = program_.alternatives[alternative].bindings;
+      if (!in_.words(types, log.extend(types.size()))) return false;
+    }
+    starts.push(log.size());
+    return true;
+  }
+
+  bool is_decomposition(Log log, std::uint32_t root) {
+    List<std::uint32_t> to_do(arena_);
+    to_do.push(root);
+    for (std::uint32_t record = 0; record < log.size(); record = record_after(program_, log, record)) {
+      const Alternative& alternative = program_.alternatives[log[record]];
+      if (to_do.empty() || to_do.pop() != alternative.task) return false;
+      for (std::size_t i = alternative.subtasks.size(); i-- > 0;) to_do.push(alternative.subtasks[i].task);
+    }
+    return to_do.empty();
+  }
+
+  bool plan(const PlanExecution& execution) {
+    const Word done = in_.raw();
+    List<Word> log(arena_);
+    List<std::uint32_t> starts(arena_);
+    if (!records(log, starts) || !is_decomposition(log.span(), execution.task())) return false;
+    in_.require(done < starts.size());
+    const std::uint32_t cursor = starts[done];
+    in_.require(!execution.has_step() || (cursor < log.size() && log[cursor] == execution[frames::kStepAlternative]));
+    set(execution, log.span(), cursor);
+    if (execution.needs_plan()) execution.level() = std::min(execution.level(), execution[frames::kDepth]);
+    while (in_.has_more()) {
+      const Variable* variable = variable_named(in_.text());
+      const std::byte* outer = in_.open();
+      Word body[Note::kPromiseWords] = {};
+      std::uint64_t cell = 0;
+      if (variable != nullptr && in_.cell(*variable, cell) && in_.word(variable->type, body[Note::kBefore]) &&
+          in_.word(variable->type, body[Note::kAfter])) {
+        body[Note::kVariable] = static_cast<Word>(variable - program_.variables.data());
+        store_pair(body + Note::kCell, cell);
+        body[Note::kPromiser] = starts[in_.number_to(starts.size() - 2)];
+        in_.require(program_.alternatives[log[body[Note::kPromiser]]].method == nullptr);
+        std::ranges::copy(body, add_note(Note::Is::Promise, execution.key(), kForever, Note::kPromiseWords).body());
+      }
+      in_.close(outer);
+    }
+    return true;
+  }
+
+  void search(const PlanExecution& execution) {
+    in_.require(loading_.searches.empty() || loading_.searches.back().crowd != loading_.crowd);
+    Loading::Search& saved = loading_.searches.push({loading_.crowd, &agent_, execution.instance});
+    saved.work = in_.number();
+    saved.removals = in_.number();
+    saved.world = WorldData::make(*agent_.domain().schema);
+    if (saved.world == nullptr) in_.run_out();
+    read_world(in_, loading_, *saved.world);
+    saved.state = StateData::make(agent_.domain(), *saved.world, agent_.state->user);
+    if (saved.state == nullptr) in_.run_out();
+    variables(saved.state->store);
+    if (in_.flag()) {
+      const auto words = arena_.array<Word>(program_.history_words);
+      history(words.data());
+      saved.history = words;
+    }
+    List<Word> excluded(arena_);
+    List<std::uint32_t> starts(arena_);
+    in_.require(records(excluded, starts));
+    saved.excluded = excluded.span();
+  }
+
+  void note() {
+    const auto is = static_cast<Note::Is>(in_.number_to(static_cast<Word>(Note::Is::Forced)));
+    in_.require(is > Note::Is::Promise);
+    const Time until = in_.number();
+    const std::byte* outer = in_.open();
+    const std::string_view name = in_.text();
+    if (is == Note::Is::Pause) {
+      pause(name, until);
+    } else if (is != Note::Is::DeadEnd || loading_.is_same) {
+      const std::uint32_t* task = program_.task_ids.find(name);
+      const std::uint32_t key = is == Note::Is::Excluded  ? primitive_named(name)
+                                : is != Note::Is::DeadEnd ? goal_named(name)
+                                : task != nullptr         ? *task
+                                                          : kNoIndex;
+      if (!note(is, key, until) && is == Note::Is::Forced) loading_.lose(Loss::What::Goal, name);
+    }
+    in_.close(outer);
+  }
+
+  bool note(Note::Is is, std::uint32_t key, Time until) {
+    if (key == kNoIndex) return false;
+    const auto types = argument_types(program_, is, key);
+    Word arguments[limits::kParameters];
+    if (!in_.words(types, arguments)) return false;
+    const bool is_dead_end = is == Note::Is::DeadEnd;
+    const Note added = add_note(is, key, until, types.size() + (is_dead_end ? 2 : 0));
+    std::copy_n(arguments, types.size(), added.arguments().begin());
+    if (!is_dead_end) return true;
+    store_pair(added.body() + Note::kEarliest, in_.number());
+    added.set_dependencies(behaviors_.planned_tasks[key].reads);
+    return true;
+  }
+
+  void pause(std::string_view name, Time until) {
+    const bool is_goal = in_.flag();
+    const std::uint32_t index = is_goal ? goal_named(name) : primitive_named(name);
+    if (index == kNoIndex) return;
+    const Routine& owner = is_goal ? behaviors_.goals[index].routine : behaviors_.steps[index];
+    if (owner.body == nullptr || in_.number() != owner.body->shape) return;
+    const Word site = in_.raw();
+    in_.require(site < owner.body->sites);
+    add_note(Note::Is::Pause, owner.first_site + site, until, 0);
+  }
+
+  Reader& in_;
+  Loading& loading_;
+  Arena& arena_;
+  AgentState& agent_;
+  const Schema& schema_;
+  const Program& program_;
+  const Behaviors& behaviors_;
+  List<SavedAction> actions_;
+  List<SavedStep> steps_;
+  List<const SavedStep*> kept_steps_;
+  std::optional<TaskFinder> finder_;
+};
+
+}  // namespace
+
+bool are_arguments_of(const Action& action, std::span<const Value> arguments, const Schema& schema) {
+  return std::ranges::equal(action.parameters, arguments,
+                            [&](TypeId type, const Value& value) { return schema.types[type].kind == value.kind(); });
+}
+
+void read_agent(Reader& in, Loading& loading, AgentState& agent) { AgentReader(in, loading, agent).run(); }
+
+}  // namespace dandori::detail

@@ -1,0 +1,73 @@
+// Names for "what is left to do, in which state", so that a search can tell when it has been there before.
+#pragma once
+
+#include "search/preference_tracker.hpp"
+
+namespace dandori::detail {
+
+// What can still matter when the remaining tasks have a certain RelevanceSet, which is its key.
+struct RelevantState : KeyEntry {
+  struct Bits {
+    Slot slot;
+    Word mask;
+  };
+  std::span<const Bits> state;
+  const Word* unaffected = nullptr;  // see PreferenceTracker
+  bool filled = false;
+
+  RelevanceSet relevant() const { return words_after(this); }
+};
+
+// The rest of a body with its arguments, and then the `parent`. Equal ones are the same object.
+struct Continuation : KeyEntry {
+  const Call* call = nullptr;
+  Continuation* parent = nullptr;
+  Continuation* next = nullptr;  // once it is known
+  RelevantState* relevance = nullptr;
+  Score least;
+  std::uint32_t id = 0;
+
+  const Word* arguments() const { return words_after(this) + 2; }
+};
+
+class Continuations {
+ public:
+  // The Machine is in the state that the search starts from.
+  Continuations(const DomainData& domain, const PreferenceTracker& preferences, const Machine& machine, Arena& arena);
+
+  // `arguments` are those from this Call on. A Return is its parent.
+  Continuation* at(const Call& call, const Word* arguments, Continuation* parent);
+  Continuation* after(Continuation& continuation) {
+    if (continuation.next == nullptr)
+      continuation.next =
+          at(continuation.call[1], continuation.arguments() + continuation.call->argument_count, continuation.parent);
+    return continuation.next;
+  }
+  // Stands for whatever may follow in a query with that RelevanceSet.
+  Continuation* unknown_rest(RelevanceSet relevant);
+  const RelevantState& relevance(const Continuation& continuation) {
+    return continuation.relevance->filled ? *continuation.relevance : fill(*continuation.relevance);
+  }
+
+  // The head, and then how the state differs from the first one in what is relevant, with the marks from
+  // `first_preference_word` on. Good until the next call.
+  std::span<const Word> key(std::span<const Word> head, const RelevantState& relevance, Machine& machine,
+                            std::uint32_t first_preference_word = 0);
+  // Puts the Machine, without a trail, in the state that the end of such a key describes.
+  void load(std::span<const Word> differences, Machine& machine) const;
+
+ private:
+  RelevantState* relevance_of(RelevanceSet relevant, RelevantState* later);
+  const RelevantState& fill(RelevantState& relevance);
+
+  const DomainCode& code_;
+  const PreferenceTracker& preferences_;
+  Arena& arena_;
+  std::span<const Word> first_state_;
+  std::span<Word> masks_;
+  KeyTable<Continuation> continuations_;
+  KeyTable<RelevantState> relevances_;
+  List<Word> buffer_;
+};
+
+}  // namespace dandori::detail

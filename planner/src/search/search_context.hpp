@@ -1,0 +1,80 @@
+// What the parts of one search share, and the moves that they all make.
+#pragma once
+
+#include "search/continuations.hpp"
+#include "search/incumbent.hpp"
+
+namespace dandori::detail {
+
+// When each technique sets in, in units of work. Tests change these so that small domains reach them all.
+struct Tuning {
+  std::int64_t first_plan_work = 500;   // a query with nothing to weigh has a FirstPlanSearch for this long
+  std::uint32_t memo_after = 48;        // choices before depth-first search begins to remember
+  std::uint32_t relatives = 24;         // visits with other phases that each one is compared with
+  std::int64_t tabled_after = 2000;     // a recursive query has depth-first search alone for this long
+  std::int64_t depth_first_turn = 256;  // the shortest turn of each engine
+  std::int64_t tabled_turn = 256;
+  std::uint64_t breadth_after = 30'000;  // without any plan, before one engine looks for any at all
+  std::uint64_t tie_chase = 1'000'000;   // see Search::gives_up_on_order
+  std::int64_t portfolio_turn = 4096;    // the shortest turn of each SatisficingSearch
+};
+
+struct SearchContext {
+  // The methods in the order in which they are tried.
+  std::span<const AlternativeCode> alternatives_of(const TaskCode& task) {
+    return task.shuffle == kNoIndex ? task.alternatives : shuffle(task);
+  }
+  Continuations& continuations(const Machine& machine) {
+    if (made_continuations == nullptr)
+      made_continuations = arena->make(Continuations(*snapshot.domain, *preferences, machine, *arena));
+    return *made_continuations;
+  }
+  // The last quarter of the memory is kept for depth-first search's own path, and for its plans.
+  bool has_room_to_remember() const { return arena->room() > arena->used() / 3; }
+
+  // A way's Guards have passed. These return false if a `require` is broken, or the step is excluded.
+  // A method leaves its subtasks' arguments in `arguments`.
+  bool start_method(const AlternativeCode& alternative, Word* arguments, Machine& machine, Score& spent) const {
+    pay(alternative, machine, spent);
+    // As in `copy_words`, they are too few for vector code.
+    for (const volatile Slot& slot : alternative.arguments) *arguments++ = machine.memory[slot];
+    return preferences->see_start(alternative, machine, spent);
+  }
+  [[gnu::always_inline]] bool take_step(const AlternativeCode& alternative, Machine& machine, Score& spent) const {
+    if (!excluded.empty() && is_excluded(alternative, machine.locals)) return false;
+    pay(alternative, machine, spent);
+    if (!preferences->see_start(alternative, machine, spent)) return false;
+    machine.apply_effect(alternative);
+    return preferences->see_finish(alternative, machine, spent);
+  }
+
+  Snapshot snapshot;
+  ExternAnswers answers;
+  Arena* arena = nullptr;
+  Tuning tuning;
+  std::uint64_t seed = 0;
+  const AlternativeCode** shuffled = nullptr;
+  const Call* root = nullptr;
+  const Word* root_arguments = nullptr;
+  std::span<const Word> excluded;  // as a Log of primitives
+
+  // Only while scores or preferences count.
+  PreferenceTracker* preferences = nullptr;
+  Continuations* made_continuations = nullptr;
+  Score first_score;
+  const Word* first_preference_state = nullptr;
+  Incumbent best;
+
+ private:
+  static void pay(const AlternativeCode& alternative, Machine& machine, Score& spent) {
+    if (alternative.is_free) return;
+    if (alternative.prepare != nullptr) machine.run(alternative.prepare);
+    spent = spent + (alternative.cost.exists()
+                         ? Score{alternative.own.fallback, 0, to_points(machine.number(alternative.cost))}
+                         : alternative.own);
+  }
+  std::span<const AlternativeCode> shuffle(const TaskCode& task);
+  bool is_excluded(const AlternativeCode& alternative, const Word* arguments) const;
+};
+
+}  // namespace dandori::detail
