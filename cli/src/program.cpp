@@ -9,9 +9,10 @@
 #include <algorithm>
 #include <map>
 
-#include "data/scalars.hpp"
-#include "support/errors.hpp"
-#include "support/names.hpp"
+#include "tools/common/expected.hpp"
+#include "tools/common/messages.hpp"
+#include "tools/data/scalars.hpp"
+#include "tools/simulate/record.hpp"
 
 namespace dandori::cli {
 namespace {
@@ -30,7 +31,9 @@ void add_repeated(CLI::App& command, const std::string& flag, std::vector<std::s
 // CLI11 would read 010 as 8, and let -1 wrap round.
 void add_count(CLI::App& command, const std::string& flag, std::uint64_t least, std::uint64_t most,
                const std::string& type, const std::string& help, const std::function<void(std::uint64_t)>& store) {
-  const auto read = [=](const std::string& text) { store(read_count(Node::argument(flag, text), least, most)); };
+  const auto read = [=](const std::string& text) {
+    store(data::read_count(data::Node::of({flag, text}), least, most));
+  };
   command.add_option_function<std::string>(flag, read, help)->type_name(type);
 }
 
@@ -38,7 +41,7 @@ void add_import_folders(CLI::App& command, std::vector<std::string>& folders) {
   add_repeated(command, "-I,--import-folder", folders, "DIR", "Also look for imports in this folder");
 }
 
-void add_inputs(CLI::App& command, InputOptions& inputs, const std::string& help = kAnyInputs) {
+void add_inputs(CLI::App& command, project::Sources& inputs, const std::string& help = kAnyInputs) {
   command.add_option("FILE", inputs.files, help)->type_name("")->required();
   add_import_folders(command, inputs.import_folders);
 }
@@ -49,7 +52,7 @@ void add_character(CLI::App& command, SetupOptions& setup) {
   add_repeated(command, "--state", setup.states, "F.yaml", "Objects and values; a later file overrides an earlier one");
 }
 
-void add_query(CLI::App& command, SetupOptions& setup, SearchOptions& search) {
+void add_query(CLI::App& command, SetupOptions& setup, project::SearchOptions& search) {
   add_character(command, setup);
   add_repeated(command, "--set", setup.assignments, "NAME=VALUE", "One value, as in 'health(wolf)=3'");
   add_repeated(command, "--prefer", setup.preferences, "TEXT",
@@ -58,14 +61,14 @@ void add_query(CLI::App& command, SetupOptions& setup, SearchOptions& search) {
   add_count(command, "--seed", 0, kAnyNumber, "N", "The seed for `shuffle` (default 0)",
             [&search](std::uint64_t seed) { search.seed = seed; });
   const auto read_time = [&search](const std::string& text) {
-    const Node node = Node::argument("--time-limit", text);
-    search.seconds = read_float(node);
+    const data::Node node = data::Node::of({"--time-limit", text});
+    search.seconds = data::read_float(node);
     if (search.seconds <= 0) node.fail("the time limit must be more than 0 seconds");
   };
   command
-      .add_option_function<std::string>(
-          "--time-limit", read_time,
-          fmt::format("Stop after this long (default {}; none with --work-limit)", SearchOptions::kDefaultSeconds))
+      .add_option_function<std::string>("--time-limit", read_time,
+                                        fmt::format("Stop after this long (default {}; none with --work-limit)",
+                                                    project::SearchOptions::kDefaultSeconds))
       ->type_name("SECONDS");
   add_count(command, "--work-limit", 0, kAnyNumber, "N", "Stop after this much work, at the same place on any machine",
             [&search](std::uint64_t work) { search.work = work; });
@@ -210,7 +213,8 @@ class Program {
     add_inputs(command, options.inputs, kOwnInputs);
     add_repeated(command, "--scenario", options.scenarios, "F.yaml",
                  "What stands in for the game; a later file adds to an earlier one");
-    add_count(command, "--ticks", 0, kMostTicks, "N", fmt::format("How long to run (default {})", options.ticks),
+    add_count(command, "--ticks", 0, simulate::kMostTicks, "N",
+              fmt::format("How long to run (default {})", options.ticks),
               [&ticks = options.ticks](std::uint64_t count) { ticks = count; });
     add_query(command, options.setup, options.search);
     command.get_option("--seed")->description("The seed for `shuffle` and `random` (default 0)");
@@ -225,7 +229,7 @@ class Program {
     CLI::Option* capture =
         command.add_option("--capture", options.capture, "Also record the last plan that was made, for `explain`")
             ->type_name("OUT.htnc");
-    add_count(command, "--at", 0, kMostTicks, "TICK", "With --capture, the last one up to this tick",
+    add_count(command, "--at", 0, simulate::kMostTicks, "TICK", "With --capture, the last one up to this tick",
               [&at = options.capture_at](std::uint64_t tick) { at = tick; });
     command.get_option("--at")->needs(capture);
   }
@@ -304,17 +308,13 @@ class Program {
 }  // namespace
 
 Exit run_program(std::vector<std::string> arguments, Console& console) {
-  try {
-    const Exit exit = Program(console).run(std::move(arguments));
+  const Expected<Exit> exit = guarded([&] {
+    const Exit result = Program(console).run(std::move(arguments));
     console.flush();
-    return exit;
-  } catch (const BadInput& input) {
-    console.report(input.diagnostics);
-  } catch (const std::bad_alloc&) {
-    console.report(message_of(Severity::Error, "out of memory"));
-  } catch (const std::exception& error) {
-    console.report(message_of(Severity::Error, error.what()));
-  }
+    return result;
+  });
+  if (exit) return *exit;
+  console.report(exit.failure().diagnostics());
   return Exit::BadInput;
 }
 

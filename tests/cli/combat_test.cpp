@@ -2,9 +2,9 @@
 #include <sstream>
 
 #include "cli/harness.hpp"
-#include "load/search.hpp"
-#include "load/setup.hpp"
-#include "output/describe.hpp"
+#include "tools/common/describe.hpp"
+#include "tools/project/search.hpp"
+#include "tools/project/setup.hpp"
 
 namespace dandori::cli::testing {
 namespace {
@@ -14,7 +14,7 @@ constexpr float kDistances[] = {0, 0.5, 1.5, 1.75, 2, 2.5, 3, 4.9F, 5, 6, 6.5, 8
 class Combat : public ::testing::Test {
  protected:
   void become(const std::string& agent, const std::string& rig) {
-    data_.agent = Node::argument("agent", agent);
+    data_.agent = data::Node::of({"agent", agent});
     rig_ = rig;
   }
   void add_actors(int count) {
@@ -29,12 +29,13 @@ class Combat : public ::testing::Test {
   template <class... Arguments>
   std::string decide(fmt::format_string<Arguments...> format, Arguments&&... arguments) {
     const std::string state = fmt::format(format, std::forward<Arguments>(arguments)...);
-    SetupData data = data_;
+    project::SetupData data = data_;
     data.states.push_back(parse("state: {rig: " + rig_ + "}"));
     data.states.push_back(parse("state: {" + state + "}"));
-    const cli::Setup setup(project_, data);
-    const TaskCall act = ValueReader(project_.library()).read_task({Node::argument("task", "act")}, setup.domain);
-    const SearchResult result = search(setup.state, act, {.megabytes = 1}, console_);
+    const project::Setup setup(project_, data);
+    const data::TaskCall act =
+        data::ValueReader(project_.library()).read_task({data::Node::of({"task", "act"})}, setup.domain);
+    const project::SearchResult result = project::search(setup.state, act, {.megabytes = 1}, console_);
     EXPECT_EQ(result.status, Status::Optimal) << state;
     EXPECT_TRUE(result.plan.warnings().empty()) << state;
     last_work_ = result.work;
@@ -57,8 +58,8 @@ class Combat : public ::testing::Test {
 
   std::ostringstream messages_;
   Console console_{messages_, messages_};
-  Project project_{load_files({{file("party.htn")}}, console_), console_};
-  SetupData data_ = SetupData::read({.states = {file("clips.yaml"), file("skirmish.yaml")}});
+  project::Project project_{project::load_files({{file("party.htn")}}, console_), console_};
+  project::SetupData data_ = project::SetupData::read({.states = {file("clips.yaml"), file("skirmish.yaml")}});
   std::string rig_;
   std::uint64_t last_work_ = 0;
 };

@@ -1,6 +1,6 @@
 // State files, loadouts and --set: as forgiving about how a file was saved as they are strict about what it says.
 #include "cli/harness.hpp"
-#include "data/yaml.hpp"
+#include "tools/data/yaml.hpp"
 
 namespace dandori::cli::testing {
 namespace {
@@ -211,7 +211,7 @@ TEST_F(DataFiles, FilesPastTheLimitsAreRefused) {
   std::string dashes;
   for (int level = 0; level < 10'000; ++level) dashes += "- ";
   EXPECT_TRUE(refused(with_state(dashes + "x"), "s.yaml:1:", "limit of 64 levels"));
-  EXPECT_TRUE(refused(with_state(std::string(kDataFileBytes + 1, '\n')), "s.yaml: error: ", "limit of 8 MB"));
+  EXPECT_TRUE(refused(with_state(std::string(data::kDataFileBytes + 1, '\n')), "s.yaml: error: ", "limit of 8 MB"));
 }
 
 TEST_F(DataFiles, MistakesInALoadoutAreRefusedAtTheirPlace) {

@@ -4,9 +4,9 @@
 #include <sstream>
 
 #include "cli/harness.hpp"
-#include "load/modules.hpp"
-#include "output/inspection.hpp"
 #include "support/loaded.hpp"
+#include "tools/common/files.hpp"
+#include "tools/report/api.hpp"
 
 namespace dandori::cli::testing {
 namespace {
@@ -53,15 +53,16 @@ TEST_F(Explaining, ItsJsonHasAllThatPlanHas) {
   const std::string query = " '" + (kDomains / "delivery.htn").string() + "' --state '" +
                             (kDomains / "delivery.yaml").string() +
                             "' --task deliver_all --set 'urgent(letter)=true' --json";
-  const Node planned = run("plan" + query).json();
-  const Node explained = run("explain" + query).json();
-  const std::function<void(const Node&, const Node&)> expect_within = [&](const Node& part, const Node& whole) {
-    if (part.shape() == Node::Shape::Map) {
+  const data::Node planned = run("plan" + query).json();
+  const data::Node explained = run("explain" + query).json();
+  const std::function<void(const data::Node&, const data::Node&)> expect_within = [&](const data::Node& part,
+                                                                                      const data::Node& whole) {
+    if (part.shape() == data::Node::Shape::Map) {
       for (const auto& [key, value] : part.entries("")) {
         ASSERT_NE(whole.find(key.text()), nullptr) << key.text();
         expect_within(value, *whole.find(key.text()));
       }
-    } else if (part.shape() == Node::Shape::List) {
+    } else if (part.shape() == data::Node::Shape::List) {
       ASSERT_EQ(part.items("").size(), whole.items("").size());
       for (std::size_t at = 0; at < part.items("").size(); ++at) expect_within(part.items("")[at], whole.items("")[at]);
     } else {
@@ -90,7 +91,7 @@ TEST_F(Explaining, InspectDrawsTheHierarchy) {
   const SkillUse use = {"S", "a\"\\N&lt;\n"};
   std::ostringstream out;
   Console console(out, out);
-  print_dot(test_support::must(library.link({.skills = {&use, 1}})), console);
+  report::print_dot(test_support::must(library.link({.skills = {&use, 1}})), console).or_throw();
   console.flush();
   EXPECT_TRUE(contains(out.str(), R"([label="a\"\\N&amp;lt; .edge.more")"));
 }

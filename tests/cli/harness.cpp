@@ -5,8 +5,8 @@
 #include <random>
 #include <sstream>
 
-#include "data/yaml.hpp"
 #include "program.hpp"
+#include "tools/data/yaml.hpp"
 
 namespace dandori::cli::testing {
 namespace {
@@ -35,15 +35,15 @@ Outcome run(std::string_view command_line, Terminal terminal) {
   return {static_cast<int>(exit), out.str(), err.str()};
 }
 
-Node Outcome::json() const { return parse(out); }
+data::Node Outcome::json() const { return parse(out); }
 
 std::string Outcome::steps() const {
   if (exit != 0) return fmt::format("exit {}: {}", exit, err);
-  const Node result = json();
+  const data::Node result = json();
   std::string text;
-  for (const Node& step : result.find("steps")->items("")) {
+  for (const data::Node& step : result.find("steps")->items("")) {
     std::string arguments;
-    for (const Node& argument : step.find("args")->items("")) {
+    for (const data::Node& argument : step.find("args")->items("")) {
       arguments += (arguments.empty() ? "(" : ", ") + argument.text();
     }
     text += (text.empty() ? "" : ", ") + step.find("task")->text() + arguments + (arguments.empty() ? "" : ")");
@@ -51,13 +51,13 @@ std::string Outcome::steps() const {
   return text;
 }
 
-std::string canonical(const Node& node) {
+std::string canonical(const data::Node& node) {
   std::string text;
-  if (node.shape() == Node::Shape::List) {
-    for (const Node& item : node.items("")) text += (text.empty() ? "" : ",") + canonical(item);
+  if (node.shape() == data::Node::Shape::List) {
+    for (const data::Node& item : node.items("")) text += (text.empty() ? "" : ",") + canonical(item);
     return "[" + text + "]";
   }
-  if (node.shape() == Node::Shape::Map) {
+  if (node.shape() == data::Node::Shape::Map) {
     for (const auto& [key, value] : node.entries("")) {
       text += (text.empty() ? "" : ",") + key.text() + ":" + canonical(value);
     }
@@ -66,11 +66,11 @@ std::string canonical(const Node& node) {
   double number = 0;
   const char* end = node.text().data() + node.text().size();
   const bool is_number =
-      node.shape() == Node::Shape::Plain && std::from_chars(node.text().data(), end, number).ptr == end;
+      node.shape() == data::Node::Shape::Plain && std::from_chars(node.text().data(), end, number).ptr == end;
   return is_number ? fmt::format("{}", number) : node.text();
 }
 
-Node parse(const std::string& text) { return parse_yaml(std::make_shared<TextFile>("text", text)); }
+data::Node parse(const std::string& text) { return data::parse_yaml(std::make_shared<TextFile>("text", text)); }
 
 std::string read(const std::filesystem::path& path) {
   std::ostringstream text;

@@ -7,8 +7,8 @@
 #include <string>
 #include <string_view>
 
-#include "data/node.hpp"
-#include "support/console.hpp"
+#include "console.hpp"
+#include "tools/data/node.hpp"
 
 namespace dandori::cli::testing {
 
@@ -19,7 +19,7 @@ struct Outcome {
   std::string out;
   std::string err;
 
-  Node json() const;
+  data::Node json() const;
   // "approach, hit(wolf)" from a JSON result, or else what went wrong.
   std::string steps() const;
 };
@@ -28,8 +28,8 @@ struct Outcome {
 Outcome run(std::string_view command_line, Terminal terminal = {});
 
 // On one line, with no quotes or spaces, and with each number spelt one way.
-std::string canonical(const Node& node);
-Node parse(const std::string& text);
+std::string canonical(const data::Node& node);
+data::Node parse(const std::string& text);
 
 std::string read(const std::filesystem::path& path);
 void write(const std::filesystem::path& path, std::string_view contents);

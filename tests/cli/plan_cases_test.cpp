@@ -44,14 +44,14 @@ void check_query(const fs::path& file, const CaseQuery& query) {
   ASSERT_TRUE(query.steps || query.expect);
   const Outcome outcome = run(command);
   ASSERT_NE(outcome.out, "") << outcome.err;
-  const Node result = outcome.json();
+  const data::Node result = outcome.json();
   EXPECT_EQ(outcome.exit, result.find("status")->text() == "no_plan" ? 1 : 0);
   if (query.steps) {
     EXPECT_EQ(outcome.steps(), *query.steps);
   }
-  const Node expected = parse(query.expect.value_or("{}"));
+  const data::Node expected = parse(query.expect.value_or("{}"));
   for (const auto& [key, value] : expected.entries("")) {
-    const Node* actual = result.find(key.text());
+    const data::Node* actual = result.find(key.text());
     ASSERT_NE(actual, nullptr) << key.text();
     EXPECT_EQ(canonical(*actual), canonical(value)) << key.text();
   }

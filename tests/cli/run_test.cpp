@@ -48,7 +48,7 @@ class Runs : public InScratchFolder {
     std::string text = outcome.err;
     std::istringstream lines(outcome.out);
     for (std::string line; std::getline(lines, line);) {
-      const Node event = parse(line);
+      const data::Node event = parse(line);
       if (event.find("event")->text() != kind) continue;
       text += event.find("tick")->text();
       for (const std::string_view key : keys) text += " " + canonical(*event.find(key));

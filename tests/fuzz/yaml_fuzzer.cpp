@@ -1,10 +1,8 @@
 // Any text is read as a state file, a loadout or a scenario, or gives an error.
-#include <sstream>
-
 #include "dandori/source_text.hpp"
-#include "data/yaml.hpp"
 #include "fuzz/fuzz.hpp"
-#include "run/run.hpp"
+#include "tools/data/yaml.hpp"
+#include "tools/simulate/run.hpp"
 
 namespace dandori::fuzz {
 namespace {
@@ -61,43 +59,45 @@ std::vector<std::string> data_seeds() {
   return seeds;
 }
 
-const cli::Modules& data_domain() {
-  static const cli::Modules modules = [] {
+const tools::project::Modules& data_domain() {
+  static const tools::project::Modules modules = [] {
     const Compilation compiled = compile({{"data.htn", std::string(kDataDomain)}});
     expect(static_cast<bool>(compiled), "the domain for data files compiles");
-    return cli::Modules{.modules = {{"data.htnb", text_of(compiled.module)}}};
+    return tools::project::Modules{.modules = {{"data.htnb", text_of(compiled.module)}}};
   }();
   return modules;
 }
 
 Depth run_yaml(std::string_view input) {
-  std::ostringstream messages;
-  cli::Console console(messages, messages);
+  tools::Monitor monitor;
   Depth depth = Depth::Refused;
   try {
     std::vector<Diagnostic> diagnostics;
     const auto text = decode_text(input, "data.yaml", diagnostics);
-    if (!text) throw cli::BadInput(diagnostics);
-    const cli::Node document = cli::parse_yaml(std::make_shared<cli::TextFile>("data.yaml", *text));
+    if (!text) throw tools::BadInput(diagnostics);
+    const tools::data::Node document = tools::data::parse_yaml(std::make_shared<tools::TextFile>("data.yaml", *text));
     depth = Depth::Read;
-    cli::Project project(data_domain(), console);
+    tools::project::Project project(data_domain(), monitor);
     // A scenario's `loadout` may name a file, which the input is not to choose.
-    if (document.shape() == cli::Node::Shape::Map && document.find("events") != nullptr &&
+    if (document.shape() == tools::data::Node::Shape::Map && document.find("events") != nullptr &&
         text->find("loadout") == std::string::npos) {
-      cli::Run(project, {}, {document}, {.ticks = 10, .search = {.work = 1000, .megabytes = 1}, .scores = true}).play();
+      tools::simulate::Run(project, {}, {document},
+                           {.ticks = 10, .search = {.work = 1000, .megabytes = 1}, .scores = true})
+          .play(monitor);
       return Depth::Used;
     }
-    cli::SetupData data;
-    if (document.shape() == cli::Node::Shape::Map && document.find("skills") != nullptr) {
+    tools::project::SetupData data;
+    if (document.shape() == tools::data::Node::Shape::Map && document.find("skills") != nullptr) {
       data.loadout = document;
     } else {
       data.states.emplace_back(document).allow_keys({"objects", "state"});
     }
-    const cli::Setup setup(project, data);
+    const tools::project::Setup setup(project, data);
     return Depth::Used;
-  } catch (const cli::BadInput& error) {
-    console.report(error.diagnostics);
-    expect(messages.str().find("error: ") != std::string::npos, "bad input gives an error");
+  } catch (const tools::BadInput& error) {
+    std::string messages;
+    for (const Diagnostic& diagnostic : error.diagnostics) messages += render(diagnostic);
+    expect(messages.find("error: ") != std::string::npos, "bad input gives an error");
   }
   return depth;
 }

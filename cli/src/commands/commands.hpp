@@ -4,22 +4,45 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <vector>
 
-#include "load/options.hpp"
-#include "support/console.hpp"
+#include "console.hpp"
+#include "tools/project/options.hpp"
 
 namespace dandori::cli {
 
 enum class Exit : std::uint8_t { Done = 0, No = 1, BadInput = 2, Limit = 3 };
 
+// The flags that choose a character and its state.
+struct SetupOptions {
+  std::optional<std::string> agent;
+  std::optional<std::string> loadout;
+  std::vector<std::string> states;
+  std::vector<std::string> assignments;
+  std::vector<std::string> preferences;
+  std::vector<std::string> requirements;
+
+  project::SetupRequest request() const;
+};
+
+// A flag's values, labelled so that a diagnostic names the flag.
+std::optional<Snippet> snippet_of(const std::string& flag, const std::optional<std::string>& value);
+std::vector<Snippet> snippets_of(const std::string& flag, const std::vector<std::string>& values);
+
+// Refuses a name after --html that an input could have, since the page would replace it.
+void check_page_name(const std::string& path);
+
+// Of `plan` and `explain`.
+Exit exit_for(Status status);
+
 struct CheckCommand {
-  InputOptions inputs;
+  project::Sources inputs;
   SetupOptions setup;
 };
 Exit run_check(const CheckCommand& command, Console& console);
 
 struct CompileCommand {
-  InputOptions inputs;
+  project::Sources inputs;
   std::string output;
   std::optional<std::string> depfile;
   std::optional<std::string> header;
@@ -31,9 +54,9 @@ struct CompileCommand {
 Exit run_compile(const CompileCommand& command, Console& console);
 
 struct ExplainCommand {
-  InputOptions inputs;
+  project::Sources inputs;
   SetupOptions setup;
-  SearchOptions search;
+  project::SearchOptions search;
   std::optional<std::string> task;
   std::optional<std::string> capture;
   std::optional<std::string> why_not;
@@ -49,7 +72,7 @@ struct FmtCommand {
 Exit run_fmt(const FmtCommand& command, Console& console);
 
 struct InspectCommand {
-  InputOptions inputs;
+  project::Sources inputs;
   SetupOptions setup;
   bool dot = false;
 };
@@ -61,9 +84,9 @@ struct LspCommand {
 Exit run_lsp(const LspCommand& command, Console& console);
 
 struct PlanCommand {
-  InputOptions inputs;
+  project::Sources inputs;
   SetupOptions setup;
-  SearchOptions search;
+  project::SearchOptions search;
   std::optional<std::string> task;
   bool json = false;
   bool ipc = false;
@@ -71,9 +94,9 @@ struct PlanCommand {
 Exit run_plan(const PlanCommand& command, Console& console);
 
 struct RunCommand {
-  InputOptions inputs;
+  project::Sources inputs;
   SetupOptions setup;
-  SearchOptions search;
+  project::SearchOptions search;
   std::vector<std::string> scenarios;
   std::uint64_t ticks = 100;
   std::vector<std::string> only;

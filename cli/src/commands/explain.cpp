@@ -1,57 +1,34 @@
-#include "explain/explain.hpp"
-
-#include "capture/captured_decision.hpp"
 #include "commands/commands.hpp"
-#include "html/page.hpp"
-#include "output/explanation_output.hpp"
+#include "tools/explain/api.hpp"
+#include "tools/report/api.hpp"
 
 namespace dandori::cli {
-namespace {
-
-Exit explain_question(const ExplainCommand& command, const explain::Question& question,
-                      const CapturedDecision* captured, Project& project, Console& console) {
-  Library& library = project.library();
-  std::optional<explain::Wanted> wanted;
-  if (command.why_not)
-    wanted = explain::Wanted::read(parse_call(Node::argument("--why-not", *command.why_not)), question, library);
-  explain::Laboratory laboratory(question, library,
-                                 captured != nullptr ? captured->options(command.search) : command.search, console);
-  explain::Explanation explanation =
-      explain_decision(laboratory, {wanted ? &*wanted : nullptr, !wanted || command.json || command.html});
-  if (captured != nullptr) std::ranges::copy(captured->notes(explanation), std::back_inserter(explanation.notes));
-  if (has_plan(explanation.status)) {
-    for (const Warning& warning : explanation.story->warnings) project.warn(warning);
-  }
-
-  const std::string json = command.json || command.html ? explanation_json(explanation, library) : "";
-  if (command.html) replace_file(*command.html, explanation_page(json));
-  if (command.json) {
-    console.write(json);
-  } else {
-    print_explanation(explanation, library, console);
-  }
-  if (has_plan(explanation.status)) return Exit::Done;
-  return explanation.status == Status::NoPlan ? Exit::No : Exit::Limit;
-}
-
-}  // namespace
 
 Exit run_explain(const ExplainCommand& command, Console& console) {
-  if (has_hddl(command.inputs)) fail("explain takes .htn sources and their modules, not HDDL");
+  if (project::has_hddl(command.inputs)) fail("explain takes .htn sources and their modules, not HDDL");
   if (!command.task && !command.capture) {
     throw BadInput({message_of(Severity::Error, "--task or --capture is required"),
                     message_of(Severity::Note, "'dandori explain --help' shows the usage")});
   }
   if (command.html) check_page_name(*command.html);
-  Project project(load_files(command.inputs, console), console);
-  if (command.capture) {
-    const CapturedDecision captured(*command.capture, project, SetupData::read(command.setup));
-    return explain_question(command, captured.question(), &captured, project, console);
+  const bool needs_json = command.json || command.html;
+  const explain::Request request{.sources = command.inputs,
+                                 .setup = command.setup.request(),
+                                 .search = command.search,
+                                 .task = snippet_of("--task", command.task),
+                                 .capture = command.capture,
+                                 .why_not = snippet_of("--why-not", command.why_not),
+                                 .choices = !command.why_not || needs_json};
+  const auto [library, explanation] = explain::explain(request, console).or_throw();
+
+  const std::string json = needs_json ? report::explanation_json(explanation, *library).or_throw() : "";
+  if (command.html) replace_file(*command.html, report::explanation_page(json).or_throw());
+  if (command.json) {
+    console.write(json);
+  } else {
+    report::print_explanation(explanation, *library, console).or_throw();
   }
-  const Call written = parse_call(Node::argument("--task", *command.task));
-  const Setup setup(project, SetupData::read(command.setup));
-  const explain::Question question(setup.state, ValueReader(project.library()).read_task(written, setup.domain));
-  return explain_question(command, question, nullptr, project, console);
+  return exit_for(explanation.status);
 }
 
 }  // namespace dandori::cli

@@ -3,10 +3,10 @@
 #include "commands/commands.hpp"
 #include "dandori/format.hpp"
 #include "dandori/source_text.hpp"
-#include "load/modules.hpp"
-#include "support/errors.hpp"
-#include "support/names.hpp"
-#include "support/system.hpp"
+#include "system.hpp"
+#include "tools/common/errors.hpp"
+#include "tools/common/files.hpp"
+#include "tools/common/messages.hpp"
 
 namespace dandori::cli {
 namespace {

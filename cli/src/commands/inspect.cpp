@@ -1,29 +1,29 @@
 #include "commands/commands.hpp"
-#include "load/setup.hpp"
-#include "output/inspection.hpp"
+#include "tools/project/api.hpp"
+#include "tools/report/api.hpp"
 
 namespace dandori::cli {
 
 Exit run_inspect(const InspectCommand& command, Console& console) {
-  Modules loaded = load_files(command.inputs, console);
+  const project::Modules loaded = project::load_modules(command.inputs, console).or_throw();
   const SetupOptions& options = command.setup;
   if (!command.dot && !options.agent && !options.loadout && options.states.empty()) {
     for (const Input& module : loaded.modules) {
       if (&module != loaded.modules.data()) console.write("\n");
-      print_module(module, console);
+      report::print_module(module, console).or_throw();
     }
     return Exit::Done;
   }
-  Project project(std::move(loaded), console);
-  const Setup setup(project, SetupData::read(options));
+  const auto character = project::load_character(loaded, options.request(), console).or_throw();
+  const project::Setup& setup = character->setup;
   if (command.dot) {
-    print_dot(setup.domain, console);
+    report::print_dot(setup.domain, console).or_throw();
     return Exit::Done;
   }
   std::string title = options.agent ? "Agent " + setup.character.agent : "The top level";
   if (options.loadout) title += " with the loadout " + *options.loadout;
   console.print("{}\n", console.styled(Style::Heading, title));
-  print_domain(setup.domain, project.library(), console);
+  report::print_domain(setup.domain, character->project.library(), console).or_throw();
   return Exit::Done;
 }
 

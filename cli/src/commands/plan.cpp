@@ -1,6 +1,6 @@
 #include "commands/commands.hpp"
-#include "load/setup.hpp"
-#include "output/plan_output.hpp"
+#include "tools/project/api.hpp"
+#include "tools/report/api.hpp"
 
 namespace dandori::cli {
 namespace {
@@ -17,48 +17,40 @@ void check_hddl_options(const PlanCommand& command) {
   }
 }
 
-TaskCall problem_of(const Domain& domain, const PlanCommand& command) {
-  if (domain.problem() != nullptr) return {domain.problem()};
-  if (has_hddl(command.inputs)) fail("there is nothing to plan: give a problem file after the domain");
-  throw BadInput({message_of(Severity::Error, "--task is required"),
-                  message_of(Severity::Note, "'dandori plan --help' shows the usage")});
-}
-
 }  // namespace
 
 Exit run_plan(const PlanCommand& command, Console& console) {
-  if (has_hddl(command.inputs)) check_hddl_options(command);
+  const bool is_hddl = project::has_hddl(command.inputs);
+  if (is_hddl) check_hddl_options(command);
   if (command.ipc && command.task) fail("--ipc is for HDDL problems, so it cannot go with --task");
-  std::optional<Call> written;
-  if (command.task) written = parse_call(Node::argument("--task", *command.task));
-  Project project(load_files(command.inputs, console), console);
-  const Setup setup(project, SetupData::read(command.setup));
-  const TaskCall call =
-      written ? ValueReader(project.library()).read_task(*written, setup.domain) : problem_of(setup.domain, command);
+  const std::optional<Snippet> task = snippet_of("--task", command.task);
+  // A mistyped argument is reported before the files are compiled.
+  if (task) data::parse_call(data::Node::of(*task));
+  const auto character = project::load_character(project::load_modules(command.inputs, console).or_throw(),
+                                                 command.setup.request(), console)
+                             .or_throw();
+  if (!task && !is_hddl && character->setup.domain.problem() == nullptr) {
+    throw BadInput({message_of(Severity::Error, "--task is required"),
+                    message_of(Severity::Note, "'dandori plan --help' shows the usage")});
+  }
 
-  const SearchResult result = search(setup.state, call, command.search, console);
-  for (const Warning& warning : result.plan.warnings()) project.warn(warning);
+  const auto [call, result, advice] = project::plan(*character, task, command.search, console).or_throw();
+  const Library& library = character->project.library();
   if (command.json) {
-    print_plan_json(result, project.library(), console);
+    report::print_plan_json(result, library, console).or_throw();
   } else if (command.ipc) {
-    if (has_plan(result.status)) print_plan_ipc(result.plan, project.library(), console);
+    if (has_plan(result.status)) report::print_plan_ipc(result.plan, library, console).or_throw();
   } else {
-    print_plan(result, call, project.library(), console);
+    report::print_plan(result, call, library, console).or_throw();
   }
   console.flush();
 
-  if (const std::string reason = describe_stop(result.stop, command.search); !reason.empty()) {
+  if (const std::string reason = project::describe_stop(result.stop, command.search); !reason.empty()) {
     console.note(reason + (has_plan(result.status) ? "; this is the best plan so far" : ""));
   }
-  if (result.status == Status::NoPlan && !written) {
-    if (command.ipc) console.note("the problem has no plan");
-    return Exit::No;
-  }
-  if (result.status == Status::NoPlan) {
-    advise_on_no_plan(*call.task, setup.domain, command.setup.agent || command.setup.loadout, project, console);
-    return Exit::No;
-  }
-  return has_plan(result.status) ? Exit::Done : Exit::Limit;
+  if (result.status == Status::NoPlan && command.ipc) console.note("the problem has no plan");
+  console.report(advice);
+  return exit_for(result.status);
 }
 
 }  // namespace dandori::cli

@@ -1,0 +1,82 @@
+#include "tools/common/describe.hpp"
+
+#include <fmt/core.h>
+
+namespace dandori::tools {
+namespace {
+
+template <class Text>
+std::string joined(std::size_t count, const Text& text_at) {
+  std::string text;
+  for (std::size_t at = 0; at < count; ++at) text.append(at > 0 ? ", " : "").append(text_at(at));
+  return text;
+}
+
+std::string bracketed(const std::string& text) { return text.empty() ? text : "(" + text + ")"; }
+
+}  // namespace
+
+std::string describe_thousandths(std::int64_t amount) {
+  if (amount % 1000 == 0) return std::to_string(amount / 1000);
+  std::string text = fmt::format("{}.{:03}", amount / 1000, amount % 1000);
+  while (text.ends_with('0')) text.pop_back();
+  return text;
+}
+
+std::string describe_string(std::string_view text) {
+  std::string out = "\"";
+  for (const char byte : text) {
+    if (byte == '\n') {
+      out += "\\n";
+    } else if (static_cast<unsigned char>(byte) < 0x20) {
+      out += fmt::format("\\u{:04x}", int{byte});
+    } else {
+      if (byte == '"' || byte == '\\') out += '\\';
+      out += byte;
+    }
+  }
+  out += '"';
+  return out;
+}
+
+std::string describe(Value value, const Library& library) {
+  switch (value.kind()) {
+    case Kind::Bool: return value.as_bool() ? "true" : "false";
+    case Kind::Int: return std::to_string(value.as_int());
+    case Kind::Float: return fmt::format("{}", value.as_float());
+    case Kind::String: return describe_string(library.name(value));
+    default: return value.is_none() ? "none" : std::string(library.name(value));
+  }
+}
+
+std::string describe(std::span<const Value> arguments, const Library& library) {
+  return bracketed(joined(arguments.size(), [&](std::size_t at) { return describe(arguments[at], library); }));
+}
+
+std::string describe(std::span<const ParameterInfo> parameters) {
+  return bracketed(joined(parameters.size(), [&](std::size_t at) {
+    return fmt::format("{}: {}", parameters[at].name, parameters[at].type->name);
+  }));
+}
+
+std::string describe(std::span<const ParameterInfo> names, std::span<const Value> values, const Library& library) {
+  return joined(values.size(),
+                [&](std::size_t at) { return fmt::format("{} = {}", names[at].name, describe(values[at], library)); });
+}
+
+std::string describe(const VariableInfo& variable) {
+  const std::string indices =
+      joined(variable.indices.size(), [&](std::size_t at) { return variable.indices[at]->name; });
+  return fmt::format("{}{}: {}", variable.name, bracketed(indices), variable.type->name);
+}
+
+std::string describe(const Score& score) {
+  return fmt::format("{}penalty {}, cost {}", score.fallback > 0 ? fmt::format("fallback {}, ", score.fallback) : "",
+                     describe_thousandths(score.penalty), describe_thousandths(score.cost));
+}
+
+std::string describe(const SourcePosition& position) {
+  return position.line == 0 ? std::string(position.file) : fmt::format("{}:{}", position.file, position.line);
+}
+
+}  // namespace dandori::tools

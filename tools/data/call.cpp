@@ -1,0 +1,110 @@
+#include "tools/data/call.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace dandori::tools::data {
+namespace {
+
+class Scanner {
+ public:
+  Scanner(const Node& node, std::string_view expected) : node_(node), text_(node.scalar(expected)) {}
+
+  Call call() {
+    Call call{word("a name", "(),=")};
+    if (!take("(")) return call;
+    while (!take(")")) {
+      call.arguments.push_back(value("a value or ')'", "(),="));
+      if (!take(",") && !rest().starts_with(')')) here().fail_expected("',' or ')'");
+    }
+    return call;
+  }
+
+  // It ends at one of `stops`.
+  Node value(std::string_view expected, std::string_view stops) {
+    return rest().starts_with('"') ? string() : word(expected, stops);
+  }
+
+  bool take(std::string_view token) {
+    const bool found = rest().starts_with(token);
+    if (found) at_ += token.size();
+    return found;
+  }
+
+  void finish() {
+    if (!rest().empty()) here().fail_expected("nothing more");
+  }
+
+  Node here() {
+    const std::string_view text = rest();
+    return make(at_, text.empty() ? Node::Shape::Empty : Node::Shape::Plain, text);
+  }
+
+ private:
+  static constexpr std::string_view kBlanks[] = {" ", "\t", "\r", "\n", "\u00A0", "\u3000"};
+
+  // From the next token on.
+  std::string_view rest() {
+    for (std::size_t before = std::string_view::npos; std::exchange(before, at_) != at_;) {
+      for (const std::string_view blank : kBlanks) at_ += text_.substr(at_).starts_with(blank) ? blank.size() : 0;
+    }
+    return text_.substr(at_);
+  }
+
+  Node make(std::size_t at, Node::Shape shape, std::string_view text) const {
+    const std::size_t opening_quote = node_.shape() == Node::Shape::Quoted ? 1 : 0;
+    return {node_.file(), node_.offset() + opening_quote + at, shape, std::string(text)};
+  }
+
+  Node word(std::string_view expected, std::string_view stops) {
+    std::string_view text = rest();
+    text = text.substr(0, text.find_first_of(stops));
+    for (std::size_t before = std::string_view::npos; std::exchange(before, text.size()) != text.size();) {
+      for (const std::string_view blank : kBlanks) text.remove_suffix(text.ends_with(blank) ? blank.size() : 0);
+    }
+    if (text.empty()) here().fail_expected(expected);
+    return make(std::exchange(at_, at_ + text.size()), Node::Shape::Plain, text);
+  }
+
+  Node string() {
+    const std::size_t start = at_;
+    std::string text;
+    for (++at_; at_ < text_.size() && text_[at_] != '"'; ++at_) {
+      if (text_[at_] != '\\') {
+        text += text_[at_];
+        continue;
+      }
+      const std::string_view escaped = text_.substr(++at_, 1);
+      if (escaped != "n" && escaped != "\"" && escaped != "\\") {
+        make(at_ - 1, Node::Shape::Empty, "").fail(R"(the escapes in a string are \", \\ and \n)");
+      }
+      text += escaped == "n" ? "\n" : escaped;
+    }
+    if (at_++ == text_.size()) make(start, Node::Shape::Empty, "").fail("this quote is never closed");
+    return make(start, Node::Shape::Quoted, text);
+  }
+
+  const Node& node_;
+  std::string_view text_;
+  std::size_t at_ = 0;
+};
+
+}  // namespace
+
+Call parse_call(const Node& node) {
+  Scanner scanner(node, "a task, as in fight(wolf)");
+  Call call = scanner.call();
+  scanner.finish();
+  return call;
+}
+
+Assignment parse_assignment(const Node& node) {
+  Scanner scanner(node, "NAME=VALUE");
+  Call target = scanner.call();
+  if (!scanner.take("=")) scanner.here().fail_expected("'=' and a value");
+  Node value = scanner.value("a value", "");
+  scanner.finish();
+  return {std::move(target), std::move(value)};
+}
+
+}  // namespace dandori::tools::data

@@ -1,0 +1,113 @@
+#include "tools/data/values.hpp"
+
+#include <fmt/core.h>
+
+#include "tools/common/describe.hpp"
+#include "tools/common/errors.hpp"
+#include "tools/common/messages.hpp"
+#include "tools/data/scalars.hpp"
+
+namespace dandori::tools::data {
+namespace {
+
+Value value_of(const Result<Value>& result) {
+  if (!result) fail(std::string(result.error().message()));
+  return *result;
+}
+
+}  // namespace
+
+void check_count(const Call& call, std::span<const ParameterInfo> parameters) {
+  if (call.arguments.size() == parameters.size()) return;
+  call.name.fail(fmt::format("{}{} takes {}, but has {} here", call.name.text(), describe(parameters),
+                             counted(parameters.size(), "argument"), call.arguments.size()));
+}
+
+bool is_a(const TypeInfo& type, const TypeInfo& wanted) {
+  return type.name == wanted.name || (type.parent != nullptr && is_a(*type.parent, wanted));
+}
+
+Value ValueReader::read(const Node& node, const TypeInfo& type) {
+  switch (type.kind) {
+    case Kind::Bool: return read_bool(node);
+    case Kind::Int: return read_int(node);
+    case Kind::Float: return read_float(node);
+    case Kind::String: return value_of(library_.string(read_string(node)));
+    default: break;
+  }
+  const std::string_view name = read_member_name(node, type);
+  const Value value = member(type, name);
+  if (value.is_none() && name != "none") node.fail(quoted(name) + " does not exist at this point of the run");
+  return value;
+}
+
+Value ValueReader::read_index(const Node& node, const TypeInfo& type) {
+  const Value index = read(node, type);
+  if (index.is_none()) node.fail("a table has no cell at none");
+  return index;
+}
+
+TaskCall ValueReader::read_task(const Call& call, const Domain& domain) {
+  const std::string& name = call.name.text();
+  const TaskInfo* task = find_named(domain.tasks(), name);
+  if (task == nullptr) {
+    call.name.fail(fmt::format("there is no task {}{}", quoted(name), suggestion(name, names_of(domain.tasks()))));
+  }
+  return {task, read_arguments(call, task->parameters)};
+}
+
+std::vector<Value> ValueReader::read_arguments(const Call& call, std::span<const ParameterInfo> parameters) {
+  check_count(call, parameters);
+  std::vector<Value> values;
+  for (const Node& argument : call.arguments) values.push_back(read(argument, *parameters[values.size()].type));
+  return values;
+}
+
+std::string_view ValueReader::read_member_name(const Node& node, const TypeInfo& type) {
+  const bool is_enum = type.kind == Kind::Enum;
+  if (!node.is_scalar())
+    node.fail_expected(fmt::format("{} {}", is_enum ? "a member of" : "an object of type", type.name));
+  std::string_view name = node.text();
+  if (is_enum && name.starts_with(type.name) && name.substr(type.name.size()).starts_with('.')) {
+    name.remove_prefix(type.name.size() + 1);
+  }
+  const auto [members, is_new] = members_.try_emplace(&type);
+  if (is_new) members->second.insert(type.members.begin(), type.members.end());
+  if (const auto found = members->second.find(name); found != members->second.end()) return *found;
+
+  if (!is_enum && (name == "none" || node.is_null())) return "none";
+
+  const auto* spawned = is_enum ? nullptr : find_spawned(name);
+  if (spawned != nullptr && is_a(*spawned->second.type, type)) return spawned->first;
+
+  const std::string advice = suggestion(name, type.members);
+  if (is_enum) node.fail(fmt::format("{} is not a member of {}{}", quoted(name), type.name, advice));
+  if (spawned != nullptr || library_.object(name))
+    node.fail(fmt::format("the object {} is not of type {}", quoted(name), type.name));
+  node.fail(fmt::format("there is no object {} of type {}{}", quoted(name), type.name,
+                        type.members.empty() ? "; a state file declares objects under 'objects'" : advice));
+}
+
+Value ValueReader::member(const TypeInfo& type, std::string_view name) {
+  if (type.kind == Kind::Enum) return value_of(library_.member(type.name, name));
+  if (const auto* spawned = find_spawned(name)) return spawned->second.value;
+  return name == "none" ? Value() : value_of(library_.object(name));
+}
+
+std::vector<Value> ValueReader::members(const TypeInfo& type) {
+  std::vector<Value> values;
+  for (const std::string_view name : type.members) values.push_back(member(type, name));
+  if (spawned_ == nullptr) return values;
+  for (const auto& [name, object] : *spawned_) {
+    if (!object.value.is_none() && is_a(*object.type, type)) values.push_back(object.value);
+  }
+  return values;
+}
+
+const SpawnedObjects::value_type* ValueReader::find_spawned(std::string_view name) const {
+  if (spawned_ == nullptr) return nullptr;
+  const auto found = spawned_->find(name);
+  return found == spawned_->end() ? nullptr : &*found;
+}
+
+}  // namespace dandori::tools::data

@@ -1,0 +1,289 @@
+#include "tools/explain/captured_decision.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "tools/common/describe.hpp"
+#include "tools/common/messages.hpp"
+#include "tools/data/yaml.hpp"
+#include "tools/project/state_writer.hpp"
+
+namespace dandori::tools::explain {
+namespace {
+
+std::string listed_set(const std::set<std::string>& names) {
+  return listed(std::vector<std::string_view>(names.begin(), names.end()));
+}
+
+// The preference may have had another form in the game.
+bool can_come_to(const detail::Preference& preference, const detail::Progression& progression) {
+  const detail::Automaton& automaton = preference.automaton;
+  const bool may_owe = automaton.counted && progression.phase == automaton.owing;
+  if (!preference.is_trajectory() ||
+      progression.steps_owing > static_cast<std::uint32_t>(may_owe ? preference.steps : 0))
+    return false;
+  const auto leads_there = [&](const auto& row) { return std::ranges::count(row, progression.phase) > 0; };
+  return progression.phase == detail::kFirstPhase || progression.phase == detail::kBroken ||
+         std::ranges::any_of(automaton.next, leads_there);
+}
+
+}  // namespace
+
+CapturedDecision::CapturedDecision(const std::string& path, project::Project& project, project::SetupData extras)
+    : file_(CaptureFile::read(path)), project_(project), library_(project.library()) {
+  declare_objects();
+  if (const std::string& agent = name_of(one(captures::Record::Agent)); !agent.empty())
+    extras.agent = data::Node::of({path, agent});
+  extras.loadout = loadout_document();
+  const std::vector<data::Node> assignments = std::exchange(extras.assignments, {});
+  for (const Record* bound : all(captures::Record::Extern)) {
+    const ExternInfo* info = find_named(project.expect(library_.externs()), name_of(*bound));
+    if (info == nullptr || info->result == nullptr) continue;
+    answers_.push_back({this, name_of(*bound)});
+    project.expect(library_.bind(info->name, {answer, &answers_.back()}));
+  }
+  setup_.emplace(project, extras);
+  read_answers();
+  set_state();
+  project::StateWriter writer(library_, setup_->domain, project::VariableStore::of(setup_->state, setup_->world));
+  for (const data::Node& assignment : assignments) writer.write(data::parse_assignment(assignment));
+
+  const Record& task = one(captures::Record::Task);
+  const std::optional<data::TaskCall> call = call_of(task);
+  if (!call)
+    file_.fail(fmt::format("this is a decision on {}, which these files do not have", quoted(call_text(task))));
+  question_.emplace(setup_->state, *call);
+  question_->work_limit = one(captures::Record::Search).fields[2].number;
+  set_history();
+  set_excluded();
+}
+
+project::SearchOptions CapturedDecision::options(project::SearchOptions limits) const {
+  const Record& search = one(captures::Record::Search);
+  limits.seed = search.fields[0].number;
+  limits.first = search.fields[1].number != 0;
+  return limits;
+}
+
+std::vector<const CaptureFile::Record*> CapturedDecision::all(captures::Record kind) const {
+  std::vector<const Record*> records;
+  for (const Record& record : file_.records) {
+    if (record.kind == kind) records.push_back(&record);
+  }
+  return records;
+}
+
+const CaptureFile::Record& CapturedDecision::one(captures::Record kind) const {
+  const std::vector<const Record*> records = all(kind);
+  if (records.size() != 1) file_.fail_malformed();
+  return *records[0];
+}
+
+// As `describe` gives the value.
+std::string CapturedDecision::text_of(const CaptureFile::Field& field) const {
+  const auto bits = static_cast<std::uint32_t>(field.number);
+  switch (field.kind) {
+    case captures::Field::Bool: return describe(Value(bits != 0), library_);
+    case captures::Field::Int: return describe(Value(detail::as_int(bits)), library_);
+    case captures::Field::Float: return describe(Value(detail::as_float(bits)), library_);
+    case captures::Field::String: return describe_string(file_.texts[bits]);
+    case captures::Field::Name: return file_.texts[bits];
+    case captures::Field::Spawned:
+      if (!spawned_names_.contains(bits)) file_.fail_malformed();
+      return spawned_names_.at(bits);
+    default: return "none";
+  }
+}
+
+std::string CapturedDecision::call_text(const Record& record) const {
+  std::string text = name_of(record);
+  for (const CaptureFile::Field& field : record.fields)
+    text += (&field == record.fields.data() ? "(" : ", ") + text_of(field);
+  return record.fields.empty() ? text : text + ")";
+}
+
+// Nothing if it does not fit the type.
+std::optional<Value> CapturedDecision::value_of(const CaptureFile::Field& field, const TypeInfo& type) {
+  const auto bits = static_cast<std::uint32_t>(field.number);
+  Result<Value> value = Value();
+  if (field.kind == captures::Field::Bool) value = Value(bits != 0);
+  if (field.kind == captures::Field::Int) value = Value(detail::as_int(bits));
+  if (field.kind == captures::Field::Float) value = Value(detail::as_float(bits));
+  if (field.kind == captures::Field::String) value = library_.string(file_.texts[bits]);
+  if (field.kind == captures::Field::Name || field.kind == captures::Field::Spawned)
+    value = type.kind == Kind::Enum ? library_.member(type.name, text_of(field)) : library_.object(text_of(field));
+
+  const detail::Schema& schema = *detail::Access::data(setup_->domain)->schema;
+  const auto id = static_cast<detail::TypeId>(&type - schema.type_infos.data());
+  detail::Word word = 0;
+  if (!value || detail::to_word(schema, nullptr, id, *value, word) != Code::Ok) return std::nullopt;
+  return detail::to_value(schema, nullptr, id, word);
+}
+
+std::optional<std::vector<Value>> CapturedDecision::values_of(Fields fields,
+                                                              std::span<const ParameterInfo> parameters) {
+  if (fields.size() != parameters.size()) return std::nullopt;
+  std::vector<Value> values;
+  for (const ParameterInfo& parameter : parameters) {
+    const std::optional<Value> value = value_of(fields[values.size()], *parameter.type);
+    if (!value) return std::nullopt;
+    values.push_back(*value);
+  }
+  return values;
+}
+
+std::optional<data::TaskCall> CapturedDecision::call_of(const Record& record) {
+  const TaskInfo* task = find_named(setup_->domain.tasks(), name_of(record));
+  const auto arguments = task == nullptr ? std::nullopt : values_of(record.fields, task->parameters);
+  return arguments ? std::optional(data::TaskCall{task, *arguments}) : std::nullopt;
+}
+
+// Spawned objects get names, and keep their place among the members of their types.
+void CapturedDecision::declare_objects() {
+  std::set<std::string> names;
+  std::set<std::string> types;
+  for (const TypeInfo& type : project_.expect(library_.types())) {
+    if (type.kind != Kind::Object) continue;
+    types.emplace(type.name);
+    for (const std::string_view member : type.members) names.emplace(member);
+  }
+  for (const Record* object : all(captures::Record::Object)) {
+    const CaptureFile::Field& field = object->fields[0];
+    if (field.kind == captures::Field::Spawned) {
+      std::string name = fmt::format("{}#{}", name_of(*object), object->fields[1].number);
+      if (names.contains(name)) name += fmt::format("-{}", field.number);
+      spawned_names_.emplace(field.number, name);
+    }
+    if (!types.contains(name_of(*object))) {
+      lost_.insert(text_of(field));
+    } else if (names.insert(text_of(field)).second) {
+      project_.declare_object(name_of(*object), text_of(field), file_.path);
+    }
+  }
+}
+
+// As a loadout file, so that it is checked as one.
+data::Node CapturedDecision::loadout_document() const {
+  std::string text = "skills:";
+  bool in_skill = false;
+  std::map<std::string, std::string> weights;
+  for (const Record& record : file_.records) {
+    const std::string name = describe_string(name_of(record));
+    if (record.kind == captures::Record::Skill) {
+      text += fmt::format("\n- skill: {}\n  as: {}\n  with:", name, describe_string(text_of(record.fields[0])));
+      in_skill = true;
+    } else if (record.kind == captures::Record::Argument) {
+      if (!in_skill) file_.fail_malformed();
+      text += fmt::format("\n    {}: {}", name, text_of(record.fields[0]));
+    } else if (record.kind == captures::Record::Weight) {
+      weights[name] = text_of(record.fields[0]);
+    }
+  }
+  text += "\nweights:";
+  for (const auto& [name, weight] : weights) text += fmt::format("\n  {}: {}", name, weight);
+  return data::parse_yaml(std::make_shared<TextFile>(file_.path + " (its loadout)", text + "\n"));
+}
+
+void CapturedDecision::read_answers() {
+  for (Answers& answers : answers_) {
+    const ExternInfo& info = *find_named(project_.expect(library_.externs()), answers.name);
+    // An answer of another type stands for the declared value.
+    answers.declared = info.result->kind == Kind::Bool ? Value() : Value(false);
+    for (const Record* record : all(captures::Record::Answer)) {
+      if (name_of(*record) != answers.name) continue;
+      const auto arguments = values_of(Fields(record->fields).first(record->fields.size() - 1), info.parameters);
+      const std::optional<Value> value = value_of(record->fields.back(), *info.result);
+      if (arguments && value) answers.by_arguments.emplace(describe(*arguments, library_), *value);
+    }
+  }
+}
+
+Value CapturedDecision::answer(void* user, std::uint64_t /*asker*/, std::span<const Value> arguments) {
+  const Answers& answers = *static_cast<const Answers*>(user);
+  const std::string text = describe(arguments, answers.decision->library_);
+  if (const auto found = answers.by_arguments.find(text); found != answers.by_arguments.end()) return found->second;
+  answers.decision->unanswered_.insert(answers.name + text);
+  return answers.declared;
+}
+
+void CapturedDecision::set_state() {
+  const project::VariableStore store = project::VariableStore::of(setup_->state, setup_->world);
+  const VariableInfo* variable = nullptr;
+  for (const Record* cell : all(captures::Record::Cell)) {
+    if (variable == nullptr || variable->name != name_of(*cell))
+      variable = find_named(setup_->domain.variables(), name_of(*cell));
+    std::vector<ParameterInfo> types;
+    if (variable != nullptr) {
+      for (const TypeInfo* index : variable->indices) types.push_back({.type = index});
+      types.push_back({.type = variable->type});
+    }
+    const auto values = values_of(cell->fields, types);
+    if (!values || store.set(*variable, std::span(*values).first(values->size() - 1), values->back()) != Code::Ok)
+      lost_.insert(name_of(*cell));
+  }
+}
+
+void CapturedDecision::set_history() {
+  const detail::DomainData& domain = question_->domain();
+  for (const Record* record : all(captures::Record::History)) {
+    const Fields fields = record->fields;
+    const std::uint64_t phase = fields[fields.size() - 2].number;
+    const std::uint64_t owing = fields.back().number;
+    if (phase > detail::kBroken || owing > detail::kMostCountedSteps) file_.fail_malformed();
+    const PreferenceInfo* info = find_named(setup_->domain.preferences(), name_of(*record));
+    const auto values = info == nullptr ? std::nullopt : values_of(fields.first(fields.size() - 2), info->parameters);
+    const detail::Preference* preference =
+        values ? &domain.program.preferences[info - setup_->domain.preferences().data()] : nullptr;
+    const detail::Progression progression{static_cast<detail::Phase>(phase), static_cast<std::uint32_t>(owing)};
+    if (preference == nullptr || !can_come_to(*preference, progression) ||
+        std::ranges::any_of(*values, &Value::is_none)) {
+      lost_.insert(name_of(*record));
+      continue;
+    }
+    const Words words = words_of(question_->state->view(), preference->parameters, *values);
+    question_->history.resize(domain.program.history_words);
+    question_->history[detail::history_position(*domain.schema, *preference, words.data())] = progression.word();
+  }
+}
+
+void CapturedDecision::set_excluded() {
+  const detail::DomainData& domain = question_->domain();
+  for (const Record* record : all(captures::Record::Excluded)) {
+    const std::optional<data::TaskCall> call = call_of(*record);
+    if (!call || !call->task->primitive) continue;
+    const detail::TaskBody& task = domain.program.tasks[domain.task(call->task->handle)->index];
+    question_->excluded.push_back(task.alternatives.first);
+    for (const detail::Word word : words_of(question_->state->view(), task.parameters, call->arguments))
+      question_->excluded.push_back(word);
+  }
+}
+
+std::vector<std::string> CapturedDecision::notes(const Explanation& explanation) const {
+  std::vector<std::string> notes;
+  if (const std::vector<const Record*> results = all(captures::Record::Result); !results.empty()) {
+    std::vector<std::string> recorded;
+    for (const Record* step : all(captures::Record::Step)) recorded.push_back(call_text(*step));
+    std::vector<std::string> found;
+    for (std::size_t at = 0; has_plan(explanation.status) && at < explanation.story->steps.size(); ++at) {
+      const PlanNode& step = explanation.story->nodes[explanation.story->steps[at]].node;
+      found.push_back(std::string(step.task->name) + describe(step.arguments, library_));
+    }
+    const bool had_plan = results[0]->fields[0].number != 0;
+    if (had_plan == has_plan(explanation.status) && recorded == found) {
+      notes.emplace_back("the game came to the same result");
+    } else {
+      const std::string steps =
+          recorded.empty() ? "a plan with no steps"
+                           : listed(std::vector<std::string_view>(recorded.begin(), recorded.end()), "and then");
+      notes.push_back("the game came to another result: " + (had_plan ? steps : "no plan"));
+    }
+  }
+  if (!lost_.empty())
+    notes.push_back("these parts of the capture do not fit the files, and were left out: " + listed_set(lost_));
+  if (!unanswered_.empty())
+    notes.push_back("the game was never asked for " + listed_set(unanswered_) + ", so the declared value stood in");
+  return notes;
+}
+
+}  // namespace dandori::tools::explain

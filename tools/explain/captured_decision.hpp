@@ -1,0 +1,67 @@
+// A game's decision, set up again from a capture. The domain may have been edited since: what no longer fits is left
+// out, and named.
+#pragma once
+
+#include <deque>
+#include <map>
+#include <set>
+
+#include "tools/explain/capture_file.hpp"
+#include "tools/explain/explanation.hpp"
+#include "tools/explain/question.hpp"
+#include "tools/project/setup.hpp"
+
+namespace dandori::tools::explain {
+
+class CapturedDecision {
+ public:
+  // The preferences and assignments of `extras` go on top. Throws BadInput.
+  CapturedDecision(const std::string& path, project::Project& project, project::SetupData extras);
+  CapturedDecision(const CapturedDecision&) = delete;
+  CapturedDecision& operator=(const CapturedDecision&) = delete;
+
+  const Question& question() const { return *question_; }
+  // With the game's seed and its `first`.
+  project::SearchOptions options(project::SearchOptions limits) const;
+  // Whether the plan is the game's, and what was missing. Call it after the searches.
+  std::vector<std::string> notes(const Explanation& explanation) const;
+
+ private:
+  using Record = CaptureFile::Record;
+  using Fields = std::span<const CaptureFile::Field>;
+  struct Answers {
+    CapturedDecision* decision;
+    std::string name;
+    Value declared;
+    std::map<std::string, Value> by_arguments;
+  };
+
+  static Value answer(void* user, std::uint64_t asker, std::span<const Value> arguments);
+  std::vector<const Record*> all(captures::Record kind) const;
+  const Record& one(captures::Record kind) const;
+  const std::string& name_of(const Record& record) const { return file_.texts[record.name]; }
+  std::string text_of(const CaptureFile::Field& field) const;
+  std::string call_text(const Record& record) const;
+  std::optional<Value> value_of(const CaptureFile::Field& field, const TypeInfo& type);
+  std::optional<std::vector<Value>> values_of(Fields fields, std::span<const ParameterInfo> parameters);
+  std::optional<data::TaskCall> call_of(const Record& record);
+
+  void declare_objects();
+  void read_answers();
+  data::Node loadout_document() const;
+  void set_state();
+  void set_history();
+  void set_excluded();
+
+  CaptureFile file_;
+  project::Project& project_;
+  Library& library_;
+  std::map<std::uint64_t, std::string> spawned_names_;
+  std::deque<Answers> answers_;
+  std::optional<project::Setup> setup_;
+  std::optional<Question> question_;
+  std::set<std::string> lost_;
+  std::set<std::string> unanswered_;
+};
+
+}  // namespace dandori::tools::explain

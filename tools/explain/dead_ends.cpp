@@ -1,0 +1,322 @@
+// The preconditions that stop a task. The real search has proven that there is no plan, but keeps no record of where it
+// turned back, so this goes depth-first once more, with the plain evaluator, and notes the places.
+#include <algorithm>
+#include <unordered_set>
+
+#include "tools/explain/explain.hpp"
+
+namespace dandori::tools::explain {
+namespace {
+
+constexpr std::uint64_t kMostProbes = 300'000;
+constexpr std::size_t kMostDeadEnds = 8;
+constexpr std::size_t kMostLastSteps = 3;
+constexpr std::uint32_t kNothing = detail::kNoIndex;
+
+class Prober {
+ public:
+  Prober(Laboratory& laboratory, const Outset& outset, const Wanted* wanted)
+      : laboratory_(laboratory),
+        program_(laboratory.program()),
+        outset_(outset),
+        wanted_(wanted),
+        state_(laboratory.question().domain(), *outset.state),
+        locals_(program_.most_locals),
+        way_leads_(program_.alternatives.size()),
+        task_leads_(program_.tasks.size()) {}
+
+  Blocker run() {
+    if (wanted_ != nullptr) mark_what_leads_to_it();
+    Place place{.seen = wanted_ == nullptr};
+    for (auto pending = outset_.agenda.rbegin(); pending != outset_.agenda.rend(); ++pending) {
+      if (pending->is_finish) continue;
+      const Word* arguments = keep(pending->arguments, program_.tasks[pending->index].parameters.size());
+      place.agenda = push({.task = pending->index, .arguments = arguments, .next = place.agenda});
+    }
+    if (!place.seen && !leads(place.agenda)) return {.unreachable = true};
+
+    enter(place);
+    std::uint64_t probes = 0;
+    for (; !choices_.empty() && probes < kMostProbes; ++probes) try_next();
+    laboratory_.spend(probes);
+    const auto is_after_it = [](const Attempt& attempt) { return attempt.place.seen; };
+    Blocker blocker{.never_came_up = wanted_ != nullptr && !wanted_->arguments.empty() &&
+                                     std::ranges::none_of(attempts_, is_after_it),
+                    .complete = choices_.empty()};
+    for (const Failure* failure : telling_failures()) blocker.dead_ends.push_back(describe(*failure));
+    return blocker;
+  }
+
+ private:
+  // A task to do, or with no task the end of `attempt`. Agendas share their tails.
+  struct Entry {
+    std::uint32_t task = kNothing;
+    const Word* arguments = nullptr;
+    std::uint32_t next = kNothing;
+    std::uint32_t start = kNothing;  // of the method that it is part of, or that it ends
+    bool leads = false;              // it or a later one may come to what is wanted
+    std::uint64_t hash = 0;
+  };
+  struct Place {
+    std::uint32_t agenda = kNothing;
+    std::uint32_t last_step = kNothing;
+    std::uint32_t steps = 0;
+    bool seen = false;  // what is wanted has started
+  };
+  // A task that came up.
+  struct Attempt {
+    Place place;
+    bool finished = false;
+    bool finished_seen = false;
+  };
+  // A way that started.
+  struct Start {
+    std::uint32_t way;
+    const Word* bindings;
+    std::uint32_t attempt;
+  };
+  struct Failure {
+    std::uint32_t attempt = 0;
+    std::uint32_t way = kNothing;
+    Refusal::Why why = Refusal::Why::NothingToPick;
+    const detail::Clause* clause = nullptr;
+    const Word* bindings = nullptr;
+    std::size_t picks_tried = 0;
+  };
+  struct Choice {
+    Failure failure;  // of the present way, unless it starts
+    std::size_t trail_size = 0;
+    detail::Combinations picks;
+    bool started = false;
+  };
+
+  void mark_what_leads_to_it() {
+    std::vector<std::vector<std::uint32_t>> callers(program_.tasks.size());
+    std::vector<std::uint32_t> waiting;
+    for (std::uint32_t way = 0; way < program_.alternatives.size(); ++way) {
+      for (const detail::Subtask& subtask : program_.alternatives[way].subtasks) callers[subtask.task].push_back(way);
+      if (wanted_->names(way)) waiting.push_back(way);
+    }
+    while (!waiting.empty()) {
+      const std::uint32_t task = program_.alternatives[waiting.back()].task;
+      way_leads_[waiting.back()] = true;
+      waiting.pop_back();
+      if (!task_leads_[task]) waiting.insert(waiting.end(), callers[task].begin(), callers[task].end());
+      task_leads_[task] = true;
+    }
+  }
+
+  const Word* keep(const Word* words, std::size_t count) { return arena_.copy(std::span(words, count)).data(); }
+  bool leads(std::uint32_t entry) const { return entry != kNothing && entries_[entry].leads; }
+  const Entry& entry_of(std::uint32_t attempt) const { return entries_[attempts_[attempt].place.agenda]; }
+  std::span<const Word> arguments_of(const Entry& entry) const {
+    return {entry.arguments, program_.tasks[entry.task].parameters.size()};
+  }
+  std::uint32_t parent_of(std::uint32_t attempt) const {
+    return entry_of(attempt).start == kNothing ? kNothing : starts_[entry_of(attempt).start].attempt;
+  }
+
+  std::uint32_t push(Entry entry) {
+    entry.leads = leads(entry.next) || (entry.task != kNothing && task_leads_[entry.task]);
+    entry.hash = entry.next == kNothing ? 0 : entries_[entry.next].hash;
+    if (entry.task != kNothing)
+      entry.hash =
+          detail::scramble(detail::scramble(entry.hash + entry.task + 1) + detail::hash_words(arguments_of(entry)));
+    entries_.push_back(entry);
+    return static_cast<std::uint32_t>(entries_.size() - 1);
+  }
+
+  void enter(Place place) {
+    for (; place.agenda != kNothing && entries_[place.agenda].task == kNothing;
+         place.agenda = entries_[place.agenda].next) {
+      Attempt& ended = attempts_[starts_[entries_[place.agenda].start].attempt];
+      ended.finished = true;
+      ended.finished_seen |= place.seen;
+    }
+    if (place.agenda == kNothing || (!place.seen && !leads(place.agenda))) return;
+    if (!visited_.insert(detail::scramble(entries_[place.agenda].hash + (place.seen ? 1 : 0)) ^ state_.hash()).second)
+      return;
+    const auto attempt = static_cast<std::uint32_t>(attempts_.size());
+    attempts_.push_back({place});
+    if (calls_itself_at_once(attempt)) return;
+
+    const detail::AlternativeRange ways = program_.tasks[entries_[place.agenda].task].alternatives;
+    if (ways.count == 0) return failures_.push_back({attempt, kNothing, Refusal::Why::NoMethods});
+    choices_.push_back({{attempt}, state_.trail().size()});
+    turn_to(ways.first, choices_.back());
+  }
+
+  bool calls_itself_at_once(std::uint32_t attempt) const {
+    constexpr int kFurthest = 64;
+    int climbed = 0;
+    for (std::uint32_t outer = parent_of(attempt);
+         outer != kNothing && attempts_[outer].place.steps == attempts_[attempt].place.steps && ++climbed < kFurthest;
+         outer = parent_of(outer)) {
+      if (entry_of(outer).task == entry_of(attempt).task &&
+          std::ranges::equal(arguments_of(entry_of(outer)), arguments_of(entry_of(attempt)))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  void turn_to(std::uint32_t way, Choice& choice) {
+    const Alternative& next = program_.alternatives[way];
+    choice.failure = {choice.failure.attempt, way};
+    choice.started = false;
+    choice.picks = detail::Combinations(state_.evaluator().schema(), state_.snapshot().roster,
+                                        next.bindings.subspan(program_.tasks[next.task].parameters.size()));
+  }
+
+  void try_next() {
+    Choice& choice = choices_.back();
+    Failure& failure = choice.failure;
+    const Entry entry = entry_of(failure.attempt);
+    const Alternative& way = program_.alternatives[failure.way];
+    const bool is_of_use = attempts_[failure.attempt].place.seen || way_leads_[failure.way] || leads(entry.next);
+    state_.undo_to(choice.trail_size);
+    Word* picks = std::ranges::copy(arguments_of(entry), locals_.data()).out;
+    if (!is_of_use || !choice.picks.next(picks)) {
+      if (is_of_use && !choice.started) failures_.push_back(failure);
+      if (program_.tasks[entry.task].alternatives.holds(failure.way + 1)) return turn_to(failure.way + 1, choice);
+      return choices_.pop_back();
+    }
+    ++failure.picks_tried;
+    const detail::Clause* failed = state_.evaluator().failed_clause(way, locals_.data());
+    if (failed == nullptr && !is_excluded(failure.way)) {
+      choice.started = true;
+      return start(failure.way, failure.attempt, entry.next);
+    }
+    if (failure.bindings != nullptr && failed <= failure.clause) return;
+    failure.why = failed == nullptr ? Refusal::Why::JustFailed : Refusal::Why::Condition;
+    failure.clause = failed;
+    failure.bindings = keep(locals_.data(), way.bindings.size());
+  }
+
+  bool is_excluded(std::uint32_t way) const {
+    return std::ranges::any_of(excluded_, [&](const Logged& step) {
+      return step.way == way &&
+             std::equal(step.bindings, step.bindings + program_.alternatives[way].bindings.size(), locals_.data());
+    });
+  }
+
+  void start(std::uint32_t index, std::uint32_t attempt, std::uint32_t rest) {
+    const Alternative& way = program_.alternatives[index];
+    const auto id = static_cast<std::uint32_t>(starts_.size());
+    starts_.push_back({index, keep(locals_.data(), way.bindings.size()), attempt});
+    Place place = attempts_[attempt].place;
+    place.seen = place.seen || wanted_->matches(index, locals_.data());
+    place.agenda = push({.next = rest, .start = id});
+    for (auto subtask = way.subtasks.rbegin(); subtask != way.subtasks.rend(); ++subtask) {
+      const std::span<Word> arguments = arena_.array<Word>(subtask->arguments.size());
+      for (std::size_t at = 0; at < arguments.size(); ++at)
+        arguments[at] = state_.evaluator().value(subtask->arguments[at], locals_.data());
+      place.agenda = push({subtask->task, arguments.data(), place.agenda, id});
+    }
+    if (way.method == nullptr) {
+      state_.evaluator().apply(way, locals_.data());
+      place.last_step = id;
+      ++place.steps;
+    }
+    enter(place);
+  }
+
+  // It is in or after what is wanted.
+  bool is_direct(const Failure& failure) const {
+    return attempts_[failure.attempt].place.seen ||
+           (failure.way != kNothing && wanted_->matches(failure.way, entry_of(failure.attempt).arguments));
+  }
+
+  // A failure tells nothing if a task around it was got through some other way. Of the rest, the furthest tell most.
+  std::vector<const Failure*> telling_failures() {
+    for (std::uint32_t attempt = 0; attempt < attempts_.size(); ++attempt) {
+      if (parent_of(attempt) == kNothing) continue;
+      attempts_[attempt].finished |= attempts_[parent_of(attempt)].finished;
+      attempts_[attempt].finished_seen |= attempts_[parent_of(attempt)].finished_seen;
+    }
+    std::vector<const Failure*> telling;
+    for (const Failure& failure : failures_) {
+      const Attempt& attempt = attempts_[failure.attempt];
+      const bool is_on_the_way =
+          is_direct(failure) || (failure.way != kNothing && way_leads_[failure.way] && !wanted_->names(failure.way));
+      if (!(is_on_the_way ? attempt.finished_seen : attempt.finished)) telling.push_back(&failure);
+    }
+    if (std::ranges::any_of(telling, [&](const Failure* failure) { return is_direct(*failure); }))
+      std::erase_if(telling, [&](const Failure* failure) { return !is_direct(*failure); });
+    std::ranges::stable_sort(telling, std::greater(), [&](const Failure* failure) {
+      return std::pair(attempts_[failure->attempt].place.seen, attempts_[failure->attempt].place.steps);
+    });
+
+    std::vector<const Failure*> distinct;
+    for (const Failure* failure : telling) {
+      const auto is_alike = [&](const Failure* other) {
+        return other->way == failure->way && other->clause == failure->clause &&
+               entry_of(other->attempt).task == entry_of(failure->attempt).task;
+      };
+      if (distinct.size() < kMostDeadEnds && std::ranges::none_of(distinct, is_alike)) distinct.push_back(failure);
+    }
+    return distinct;
+  }
+
+  DeadEnd describe(const Failure& failure) {
+    const Place& place = attempts_[failure.attempt].place;
+    const Entry& entry = entries_[place.agenda];
+    DeadEnd dead_end{.steps_before = outset_.steps + place.steps};
+    std::vector<const Start*> steps;
+    for (std::uint32_t step = place.last_step; step != kNothing;
+         step = attempts_[starts_[step].attempt].place.last_step)
+      steps.push_back(&starts_[step]);
+    state_.undo_to(0);
+    for (std::size_t left = steps.size(); left-- > 0;) {
+      bind(steps[left]->way, steps[left]->bindings);
+      state_.evaluator().apply(program_.alternatives[steps[left]->way], locals_.data());
+      if (left < kMostLastSteps)
+        dead_end.last_steps.push_back(laboratory_.node_of(steps[left]->way, steps[left]->bindings));
+    }
+    if (entry.start != kNothing)
+      dead_end.inside = laboratory_.node_of(starts_[entry.start].way, starts_[entry.start].bindings);
+
+    Refusal& refusal = dead_end.refusal = {.why = failure.why, .picks_tried = failure.picks_tried};
+    refusal.node = failure.bindings != nullptr
+                       ? laboratory_.node_of(failure.way, failure.bindings)
+                       : PlanNode{&program_.task_infos[entry.task],
+                                  failure.way == kNothing ? nullptr : program_.alternatives[failure.way].method,
+                                  laboratory_.values_of(program_.tasks[entry.task].parameters, entry.arguments)};
+    if (failure.clause != nullptr) {
+      bind(failure.way, failure.bindings);
+      refusal.condition = laboratory_.wording().failed_condition(failure.way, *failure.clause, locals_.data(), state_);
+    }
+    return dead_end;
+  }
+
+  // With its lets.
+  void bind(std::uint32_t way, const Word* bindings) {
+    std::copy_n(bindings, program_.alternatives[way].bindings.size(), locals_.begin());
+    state_.evaluator().failed_clause(program_.alternatives[way], locals_.data());
+  }
+
+  Laboratory& laboratory_;
+  const Program& program_;
+  const Outset& outset_;
+  const Wanted* wanted_;
+  std::vector<Logged> excluded_ = tasks_of(laboratory_.question().excluded, program_);
+  detail::Arena arena_;
+  PaperState state_;
+  Words locals_;
+  std::vector<bool> way_leads_;
+  std::vector<bool> task_leads_;
+  std::vector<Entry> entries_;
+  std::vector<Attempt> attempts_;
+  std::vector<Start> starts_;
+  std::vector<Choice> choices_;
+  std::vector<Failure> failures_;
+  std::unordered_set<std::uint64_t> visited_;  // a collision could only lose an example
+};
+
+}  // namespace
+
+Blocker find_dead_ends(Laboratory& laboratory, const Outset& outset, const Wanted* wanted) {
+  return Prober(laboratory, outset, wanted).run();
+}
+
+}  // namespace dandori::tools::explain

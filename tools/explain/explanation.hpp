@@ -1,0 +1,184 @@
+// What `explain` has found out about one decision.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "tools/project/search.hpp"
+
+namespace dandori::tools::explain {
+
+// "health(wolf)" and its value.
+struct Reading {
+  std::string name;
+  Value value;
+};
+
+// A condition that was false.
+struct Condition {
+  std::string_view keyword;  // "pre", "while", "when" or "cooldown"
+  std::string text;
+  std::string part;     // the operand of `and` that was false, if it is not the whole
+  std::string meaning;  // what was false inside a def, if that part is one
+  std::vector<Reading> values;
+  SourcePosition position;
+};
+
+// A task or a method that cannot start.
+struct Refusal {
+  enum class Why : std::uint8_t { Condition, NoMethods, NothingToPick, JustFailed };
+
+  Why why = Why::Condition;
+  PlanNode node;
+  Condition condition;
+  std::size_t picks_tried = 1;  // the node has the combination that came furthest
+};
+
+// A Refusal that ends one way of trying.
+struct DeadEnd {
+  Refusal refusal;
+  std::size_t steps_before = 0;
+  std::vector<PlanNode> last_steps;
+  std::optional<PlanNode> inside;  // the method that it is part of
+};
+
+// A point of a plan's trace.
+struct Moment {
+  enum class Is : std::uint8_t { Beginning, Start, Finish, End };
+
+  Is is = Is::Beginning;
+  std::size_t node = 0;   // of Start and Finish: an index into the decomposition
+  std::size_t steps = 0;  // finished by then
+};
+
+struct Breach {
+  Moment moment;
+  std::int64_t penalty = 0;
+  std::vector<Reading> values;
+  std::size_t last_change = 0;  // of a goal: the number of the last step that changed what it reads, or 0
+};
+
+struct PreferenceStory {
+  PreferenceOutcome outcome;
+  std::string form;
+  double weight = 0;
+  bool is_goal = false;
+  std::vector<Breach> breaches;
+  std::optional<Moment> met;  // from where on it could not be broken any more
+};
+
+struct Requirement {
+  const PreferenceInfo* preference = nullptr;
+  std::string form;
+};
+
+// Why there is no plan. With `requirements`, those cannot all hold; otherwise there is none even without them.
+struct Blocker {
+  std::vector<Requirement> requirements;
+  std::vector<DeadEnd> dead_ends;
+  bool unreachable = false;    // no method leads to what was asked for
+  bool never_came_up = false;  // some do, but not with its arguments
+  bool complete = true;        // no limit cut the looking short
+};
+
+// How another plan compares with the one that was chosen.
+enum class Verdict : std::uint8_t { Chosen, Fallback, Penalty, Cost, Order, Better, Blocked, Unknown };
+
+struct Difference {
+  PreferenceOutcome chosen;
+  std::int64_t penalty = 0;  // in the other plan
+};
+
+// The first choice at which two equally good plans part.
+struct Tie {
+  enum class By : std::uint8_t { WrittenOrder, Shuffle, OrderBy, MemberOrder, Search };
+
+  By by = By::WrittenOrder;
+  PlanNode chosen;
+  PlanNode other;
+};
+
+// The best plan under some constraint.
+struct Rival {
+  bool has_plan() const { return verdict >= Verdict::Fallback && verdict <= Verdict::Better; }
+
+  Verdict verdict = Verdict::Unknown;
+  bool proven = true;  // false if a limit came first, so that there may be a better one
+  Score score;
+  std::size_t step_count = 0;
+  std::size_t first_step = 0;   // `steps` start here
+  std::vector<PlanNode> steps;  // maybe not all
+  std::vector<const MethodInfo*> fallbacks;
+  std::vector<Difference> differences;  // the worst for the rival first
+  std::optional<Tie> tie;
+  Blocker blocker;
+};
+
+// A method, with one combination of its picks, that was not taken. It either cannot start or has a rival plan.
+struct PassedOver {
+  PlanNode node;
+  std::optional<Refusal> refusal;
+  Rival rival;
+};
+
+struct Change {
+  std::string name;
+  Value before;
+  Value after;
+};
+
+struct StoryNode {
+  PlanNode node;
+  std::size_t steps_before = 0;
+  std::vector<Change> changes;
+  std::vector<PassedOver> alternatives;
+  bool all_examined = true;
+};
+
+// A plan, replayed.
+struct Story {
+  Score score;
+  std::vector<StoryNode> nodes;
+  std::vector<std::size_t> steps;  // indices into `nodes`
+  std::vector<PreferenceStory> preferences;
+  std::vector<Warning> warnings;
+};
+
+// One weight for all combinations of a preference, with which a real search chose a plan that has what was asked for.
+struct Turn {
+  const PreferenceInfo* preference = nullptr;
+  std::optional<double> weight_now;  // unless its combinations differ
+  float weight = 0;
+  double threshold = 0;
+};
+
+struct WhyNot {
+  std::string pattern;
+  Rival rival;
+  std::size_t node = 0;  // if it was chosen: its first place in the decomposition
+  std::vector<Turn> turns;
+  bool turns_complete = true;
+};
+
+// It points into the Laboratory that made it.
+struct Explanation {
+  PlanNode task;
+  Status status = Status::NoPlan;
+  project::Stop stop = project::Stop::No;
+  std::uint64_t work = 0;
+  bool first = false;  // the query asked for any plan, not for the best
+  std::vector<Reading> state;
+  bool state_is_whole = true;
+
+  // With no plan, this is the best one without the `lifted` requires, if there is one.
+  std::optional<Story> story;
+  std::vector<const PreferenceInfo*> lifted;
+  std::optional<Blocker> blocker;
+  std::optional<WhyNot> why_not;
+  std::vector<std::string> notes;  // on limits, and on a capture
+};
+
+}  // namespace dandori::tools::explain

@@ -1,0 +1,152 @@
+#include "tools/explain/expression_text.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <bit>
+
+#include "tools/common/describe.hpp"
+
+namespace dandori::tools::explain {
+namespace {
+
+using module::Op;
+
+enum Tightness : int { kIf, kImplies, kOr, kAnd, kNot, kComparison, kSum, kProduct, kSign, kAtom };
+
+struct Spelling {
+  Op op;
+  std::string_view text;
+  Tightness tightness = kAtom;  // a function, unless it is less
+};
+
+constexpr Spelling kSpellings[] = {
+    {Op::If, "if", kIf},
+    {Op::Implies, "implies", kImplies},
+    {Op::Or, "or", kOr},
+    {Op::And, "and", kAnd},
+    {Op::Not, "not ", kNot},
+    {Op::Equal, "==", kComparison},
+    {Op::NotEqual, "!=", kComparison},
+    {Op::Less, "<", kComparison},
+    {Op::LessEqual, "<=", kComparison},
+    {Op::Greater, ">", kComparison},
+    {Op::GreaterEqual, ">=", kComparison},
+    {Op::Add, "+", kSum},
+    {Op::Subtract, "-", kSum},
+    {Op::Multiply, "*", kProduct},
+    {Op::Divide, "/", kProduct},
+    {Op::Remainder, "%", kProduct},
+    {Op::Negate, "-", kSign},
+    {Op::False, "false"},
+    {Op::True, "true"},
+    {Op::None, "none"},
+    {Op::Wildcard, "_"},
+    {Op::Min, "min"},
+    {Op::Max, "max"},
+    {Op::Abs, "abs"},
+    {Op::Clamp, "clamp"},
+    {Op::Sqrt, "sqrt"},
+    {Op::ToFloat, "float"},
+    {Op::Floor, "floor"},
+    {Op::Round, "round"},
+    {Op::Ramp, "ramp"},
+    {Op::Smoothstep, "smoothstep"},
+    {Op::Exists, "exists"},
+    {Op::Forall, "forall"},
+    {Op::CountOf, "count"},
+    {Op::Sum, "sum"},
+    {Op::Best, "best"},
+    {Op::Starts, "starts"},
+    {Op::Did, "did"},
+    {Op::Before, "before"},
+    {Op::AtEnd, "at_end"},
+    {Op::Minimize, "minimize"},
+    {Op::Maximize, "maximize"},
+    {Op::Always, "always"},
+    {Op::Never, "never"},
+    {Op::Sometime, "sometime"},
+    {Op::AtMostOnce, "at_most_once"},
+    {Op::SometimeAfter, "sometime_after"},
+    {Op::SometimeBefore, "sometime_before"},
+    {Op::AlwaysAfter, "always_after"},
+    {Op::AlwaysBefore, "always_before"},
+    {Op::WithinSteps, "within_steps"},
+    {Op::AlwaysWithinSteps, "always_within_steps"},
+};
+
+class ExpressionWriter {
+ public:
+  explicit ExpressionWriter(std::vector<std::string_view> locals) : locals_(std::move(locals)) {}
+
+  // In parentheses if it binds less tightly than `least`.
+  void write(const module::Node& node, int least) {
+    const Spelling* found = std::ranges::find(kSpellings, node.op, &Spelling::op);
+    const Spelling spelling = found != std::end(kSpellings) ? *found : Spelling{node.op, node.text};
+    if (spelling.tightness < least) text += '(';
+    if (spelling.tightness == kAtom) {
+      write_atom(node, spelling.text);
+    } else {
+      write_operator(node, spelling);
+    }
+    if (spelling.tightness < least) text += ')';
+  }
+
+  std::string text;
+
+ private:
+  void write_operator(const module::Node& node, const Spelling& spelling) {
+    const bool is_prefix = node.op == Op::Not || node.op == Op::Negate;
+    const std::size_t groups_at = node.op == Op::Implies ? 1 : 0;
+    for (std::size_t at = 0; at < node.children.size(); ++at) {
+      if (node.op == Op::If) {
+        text += at == 0 ? "if " : at == 1 ? " then " : " else ";
+      } else if (is_prefix) {
+        text += spelling.text;
+      } else if (at > 0) {
+        text.append(" ").append(spelling.text).append(" ");
+      }
+      const bool may_be_alike = node.op == Op::If || (at == groups_at && spelling.tightness != kComparison);
+      write(node.children[at], spelling.tightness + (may_be_alike ? 0 : 1));
+    }
+  }
+
+  void write_atom(const module::Node& node, std::string_view name) {
+    switch (node.op) {
+      case Op::Int: text += std::to_string(static_cast<std::int32_t>(node.number)); return;
+      case Op::Float: {
+        const std::string number = fmt::format("{}", std::bit_cast<float>(node.number));
+        text += number.find_first_of(".e") == std::string::npos ? number + ".0" : number;
+        return;
+      }
+      case Op::String: text += describe_string(node.text); return;
+      case Op::Local: text += node.number < locals_.size() ? locals_[node.number] : "?"; return;
+      case Op::Member: text += name; return;
+      case Op::Parameter:
+        text.append(name).append(": ").append(node.children[0].text);
+        locals_.push_back(name);
+        return;
+      case Op::SkillPattern: text.append(name).append("."); return write(node.children[0], kIf);
+      default: text += name;
+    }
+    const std::size_t in_scope = locals_.size();
+    for (const module::Node& child : node.children) {
+      text += &child == node.children.data() ? "(" : ", ";
+      write(child, kIf);
+    }
+    if (!node.children.empty()) text += ')';
+    locals_.resize(in_scope);
+  }
+
+  std::vector<std::string_view> locals_;
+};
+
+}  // namespace
+
+std::string expression_text(const module::Node& node, std::vector<std::string_view> locals) {
+  ExpressionWriter writer(std::move(locals));
+  writer.write(node, kIf);
+  return std::move(writer.text);
+}
+
+}  // namespace dandori::tools::explain

@@ -1,0 +1,269 @@
+#include "tools/explain/phrases.hpp"
+
+#include <fmt/core.h>
+
+#include <array>
+
+#include "tools/common/describe.hpp"
+#include "tools/common/messages.hpp"
+
+namespace dandori::tools::explain {
+namespace {
+
+constexpr std::size_t kMostDifferences = 6;
+constexpr std::size_t kMostStepsInALine = 24;
+
+std::string code(std::string_view text) { return fmt::format("`{}`", text); }
+
+template <class Range, class Text>
+std::string joined_by(const Range& items, std::string_view separator, const Text& text_of) {
+  std::string text;
+  for (const auto& item : items) text.append(text.empty() ? "" : separator).append(text_of(item));
+  return text;
+}
+
+template <class Range, class Name>
+std::string listed_code(const Range& items, const Name& name_of) {
+  std::vector<std::string> names;
+  names.reserve(items.size());
+  for (const auto& item : items) names.push_back(code(name_of(item)));
+  return listed(std::vector<std::string_view>(names.begin(), names.end()));
+}
+
+std::string against(std::int64_t rival, std::int64_t chosen) {
+  return describe_thousandths(rival) + " against " + describe_thousandths(chosen);
+}
+
+std::string turn_text(const Turn& turn) {
+  const std::string now = turn.weight_now ? " from " + describe_weight(*turn.weight_now) : "";
+  const std::string threshold =
+      turn.threshold == 0 ? "" : fmt::format(" (the turning point is {})", describe_weight(turn.threshold));
+  return fmt::format("It would be chosen if the weight of {} went{} to {}{}.", code(turn.preference->name), now,
+                     describe_weight(turn.weight), threshold);
+}
+
+}  // namespace
+
+std::string_view verdict_name(Verdict verdict) {
+  constexpr std::array kNames = {"chosen", "fallback", "penalty", "cost", "order", "better", "blocked", "unknown"};
+  return kNames.at(static_cast<std::size_t>(verdict));
+}
+
+std::string describe_weight(double weight) { return fmt::format("{:g}", weight); }
+
+std::string Phrases::call(const PlanNode& node) const {
+  return std::string(node.task->name) + describe(node.arguments, library_);
+}
+
+std::string Phrases::way(const PlanNode& node) const {
+  if (node.method == nullptr) return call(node);
+  const std::string text = std::string(node.method->name) + describe(node.arguments, library_);
+  return node.picks.empty() ? text : text + " with " + describe(node.method->picks, node.picks, library_);
+}
+
+std::string Phrases::name(const PreferenceOutcome& outcome) const {
+  return std::string(outcome.preference->name) + describe(outcome.arguments, library_);
+}
+
+std::string Phrases::readings(const std::vector<Reading>& values) const {
+  return joined_by(values, ", ", [&](const Reading& reading) {
+    return code(reading.name + " = " + describe(reading.value, library_));
+  });
+}
+
+std::string Phrases::moment(const Moment& moment) const {
+  if (moment.is == Moment::Is::Beginning) return "from the start";
+  if (moment.is == Moment::Is::End) return "at the end";
+  const PlanNode& node = explanation_.story->nodes[moment.node].node;
+  const bool starts = moment.is == Moment::Is::Start;
+  if (node.method == nullptr) {
+    return starts ? fmt::format("at the start of step {}, {}", moment.steps + 1, code(call(node)))
+                  : fmt::format("by step {}, {}", moment.steps, code(call(node)));
+  }
+  return fmt::format("when {} {}, {}", code(way(node)), starts ? "starts" : "ends",
+                     moment.steps == 0 ? "before any step" : fmt::format("after step {}", moment.steps));
+}
+
+std::string Phrases::breach(const PreferenceStory& preference, const Breach& breach) const {
+  std::string text = "broken " + moment(breach.moment);
+  if (breach.moment.is == Moment::Is::End && !preference.is_goal) text += ", since what it waits for never came";
+  if (!breach.values.empty()) text += ", with " + readings(breach.values);
+  if (breach.last_change > 0) {
+    const Story& story = *explanation_.story;
+    text += fmt::format(", last changed by step {}, {}", breach.last_change,
+                        code(call(story.nodes[story.steps[breach.last_change - 1]].node)));
+  }
+  return preference.breaches.size() > 1 ? fmt::format("{} (+{})", text, describe_thousandths(breach.penalty)) : text;
+}
+
+std::string Phrases::condition(const Condition& condition) const {
+  std::string text;
+  if (condition.keyword == "cooldown") {
+    text = "its cooldown has not run out";
+  } else {
+    text = (condition.keyword == "when" ? "its skill's " : "") +
+           code(fmt::format("{} {}", condition.keyword, condition.text));
+    text += condition.part.empty() ? " is false" : " fails at " + code(condition.part);
+    if (!condition.meaning.empty()) text += ", which needs " + code(condition.meaning);
+  }
+  if (!condition.values.empty()) text += ", with " + readings(condition.values);
+  return fmt::format("{} ({})", text, describe(condition.position));
+}
+
+std::string Phrases::refusal(const Refusal& refusal) const {
+  switch (refusal.why) {
+    case Refusal::Why::NoMethods: return "it has no methods until a skill adds one";
+    case Refusal::Why::JustFailed: return "it has just failed, and is left out until the retry delay is over";
+    case Refusal::Why::NothingToPick:
+      return "there is nothing to pick for " + code(describe(refusal.node.method->picks));
+    default: break;
+  }
+  std::string text = condition(refusal.condition);
+  if (refusal.picks_tried <= 1) return text;
+  return fmt::format("{}; {} no further", text,
+                     counted(refusal.picks_tried - 1, "other pick") + (refusal.picks_tried == 2 ? " gets" : " get"));
+}
+
+std::string Phrases::dead_end(const DeadEnd& dead_end) const {
+  std::string place;
+  if (dead_end.inside) place = " in " + code(way(*dead_end.inside));
+  if (!dead_end.last_steps.empty()) {
+    place += fmt::format(" after {}{}", dead_end.steps_before > dead_end.last_steps.size() ? "..., " : "",
+                         joined_by(dead_end.last_steps, ", ", [&](const PlanNode& step) { return code(call(step)); }));
+  }
+  return fmt::format("{} cannot start{}: {}.", code(way(dead_end.refusal.node)), place, refusal(dead_end.refusal));
+}
+
+std::vector<std::string> Phrases::blocked(const Blocker& blocker, bool is_rival) const {
+  std::vector<std::string> lines;
+  const std::string_view every = is_rival ? "Every plan with it" : "Every plan";
+  if (blocker.unreachable)
+    lines.push_back(fmt::format("No method under {} leads to it.", code(explanation_.task.task->name)));
+  if (blocker.requirements.size() > 1) {
+    lines.push_back(
+        fmt::format("{} breaks at least one of {}.", every,
+                    listed_code(blocker.requirements, [](const Requirement& each) { return each.preference->name; })));
+  }
+  for (const auto& [preference, form] : blocker.requirements) {
+    const std::string text = fmt::format("{} ({})", code(fmt::format("require {}: {}", preference->name, form)),
+                                         describe(preference->position));
+    lines.push_back(blocker.requirements.size() > 1 ? text : fmt::format("{} breaks {}.", every, text));
+  }
+  for (const DeadEnd& each : blocker.dead_ends) lines.push_back(dead_end(each));
+  if (lines.empty() && blocker.complete) {
+    lines.emplace_back(blocker.never_came_up ? "It never comes up with these arguments."
+                                             : "No precondition is to blame: the tasks call each other without end.");
+  }
+  if (!blocker.complete) {
+    lines.emplace_back(blocker.requirements.empty()
+                           ? "A limit came before every dead end was looked at."
+                           : "A limit came before it was proven that no fewer requires conflict.");
+  }
+  return lines;
+}
+
+std::string Phrases::tie(const Rival& rival) const {
+  if (!rival.tie) return "order";
+  const std::string chosen = code(way(rival.tie->chosen));
+  const std::string other = code(way(rival.tie->other));
+  switch (rival.tie->by) {
+    case Tie::By::WrittenOrder: return fmt::format("written order: {} comes before {}", chosen, other);
+    case Tie::By::Shuffle: return fmt::format("order: with this seed, `shuffle` puts {} before {}", chosen, other);
+    case Tie::By::OrderBy: return fmt::format("order: `order by` puts {} before {}", chosen, other);
+    case Tie::By::MemberOrder: return fmt::format("the order of members: {} comes before {}", chosen, other);
+    default: return fmt::format("order: the search came to {} before {}", chosen, other);
+  }
+}
+
+std::string Phrases::steps(const Rival& rival) const {
+  const auto shown = std::span(rival.steps).first(std::min(rival.steps.size(), kMostStepsInALine));
+  std::string text = joined_by(shown, ", ", [&](const PlanNode& step) { return code(call(step)); });
+  if (const std::size_t left = rival.step_count - rival.first_step - shown.size(); left > 0)
+    text += fmt::format(" and {} more", left);
+  return text.empty() ? "empty" : text;
+}
+
+// The headline starts with a verb.
+Account Phrases::rival(const Rival& rival) const {
+  if (rival.verdict == Verdict::Blocked) return {"leads to no plan", blocked(rival.blocker, true)};
+  if (rival.verdict == Verdict::Unknown) return {"is undecided: a limit came before any plan with it"};
+  const Score chosen = explanation_.story ? explanation_.story->score : Score();
+  Account account;
+  switch (rival.verdict) {
+    case Verdict::Fallback:
+      account.headline =
+          fmt::format("loses on fallback levels, {} against {}, by taking {}", rival.score.fallback, chosen.fallback,
+                      listed_code(rival.fallbacks, [](const MethodInfo* method) { return method->name; }));
+      break;
+    case Verdict::Penalty:
+      account.headline = "loses on preferences, with a penalty of " + against(rival.score.penalty, chosen.penalty);
+      break;
+    case Verdict::Cost: account.headline = "loses on cost, " + against(rival.score.cost, chosen.cost); break;
+    case Verdict::Order: account.headline = "is just as good, and loses only on " + tie(rival); break;
+    default:
+      account.headline =
+          fmt::format("would be better, with {}; {}", describe(rival.score),
+                      explanation_.stop == project::Stop::First ? "the query asked only for the first plan"
+                                                                : "the search stopped before it came to this");
+  }
+  for (const Difference& difference : rival.differences) {
+    if (account.details.size() == kMostDifferences) {
+      account.details.push_back(counted(rival.differences.size() - kMostDifferences, "more preference"));
+      break;
+    }
+    account.details.push_back(
+        fmt::format("{} on {}: {}", difference.penalty > difference.chosen.penalty ? "Worse" : "Better",
+                    code(name(difference.chosen)), against(difference.penalty, difference.chosen.penalty)));
+  }
+  if (!rival.proven)
+    account.details.emplace_back("That is the best that was found before a limit, so there may be a better one.");
+  return account;
+}
+
+Account Phrases::alternative(const PassedOver& alternative) const {
+  if (alternative.refusal) return {"cannot start: " + refusal(*alternative.refusal)};
+  Account account = rival(alternative.rival);
+  if (!alternative.rival.has_plan()) return account;
+  account.details.push_back(alternative.rival.step_count == alternative.rival.first_step
+                                ? "It would take no further step."
+                                : "It would go on with " + steps(alternative.rival) + ".");
+  return account;
+}
+
+Account Phrases::why_not(const WhyNot& answer) const {
+  const Verdict verdict = answer.rival.verdict;
+  if (verdict == Verdict::Chosen) {
+    const StoryNode& place = explanation_.story->nodes[answer.node];
+    return {fmt::format(
+        "It is in the plan: {} {} step {}.", code(way(place.node)),
+        place.node.method == nullptr ? "is"
+        : place.steps_before == 0    ? "starts before"
+                                     : "starts after",
+        place.node.method == nullptr ? place.steps_before + 1 : std::max<std::size_t>(place.steps_before, 1))};
+  }
+  Account account = rival(answer.rival);
+  if (!answer.rival.has_plan()) {
+    account.headline = verdict == Verdict::Blocked ? "There is no plan with it." : "It " + account.headline + ".";
+    return account;
+  }
+  account.headline = "The best plan with it " + account.headline + ".";
+  account.details.push_back(fmt::format("That plan is {} ({}).", steps(answer.rival), describe(answer.rival.score)));
+  for (const Turn& turn : answer.turns) account.details.push_back(turn_text(turn));
+  if (verdict == Verdict::Fallback) {
+    account.details.emplace_back("No weight can change that, since fallback levels count first.");
+  } else if (!answer.turns_complete) {
+    account.details.emplace_back("A limit came before every weight was tried.");
+  } else if (answer.turns.empty() && verdict != Verdict::Better && !explanation_.first) {
+    account.details.emplace_back("No change of one weight makes that plan win.");
+  }
+  return account;
+}
+
+Account Phrases::no_plan(const Blocker& blocker) const { return {"What blocks it", blocked(blocker, false)}; }
+
+std::string Phrases::nearest_plan() const {
+  return "The best plan without " +
+         listed_code(explanation_.lifted, [](const PreferenceInfo* each) { return each->name; });
+}
+
+}  // namespace dandori::tools::explain

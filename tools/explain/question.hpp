@@ -1,0 +1,60 @@
+// A decision to explain, in the runtime's own terms.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "search/search.hpp"
+#include "tools/data/values.hpp"
+
+namespace dandori::tools::explain {
+
+using detail::Alternative;
+using detail::DomainData;
+using detail::Evaluator;
+using detail::Log;
+using detail::Preference;
+using detail::Program;
+using detail::Replay;
+using detail::Snapshot;
+using detail::TypeId;
+using detail::Variable;
+using detail::Word;
+using Words = std::vector<Word>;
+
+struct Question {
+  // The State must outlive it, and stay as it is.
+  Question(const State& from, const data::TaskCall& call);
+
+  const DomainData& domain() const { return *state->domain; }
+
+  const detail::StateData* state;
+  std::uint32_t task = 0;
+  Words arguments;
+  Words history;                                                         // of an agent's pursuit, or empty
+  Words excluded;                                                        // as in detail::Request
+  std::uint64_t work_limit = std::numeric_limits<std::uint64_t>::max();  // that a game gave the decision itself
+};
+
+// The pattern of --why-not.
+struct Wanted {
+  // Throws BadInput.
+  static Wanted read(const data::Call& call, const Question& question, Library& library);
+
+  bool names(std::uint32_t way) const;
+  bool matches(std::uint32_t way, const Word* bindings) const;
+
+  std::string text;
+  std::vector<detail::AlternativeRange> ranges;
+  std::vector<std::optional<Word>> arguments;  // empty to match any
+};
+
+Word word_of(const Snapshot& snapshot, TypeId type, Value value);
+Words words_of(const Snapshot& snapshot, std::span<const TypeId> types, std::span<const Value> values);
+
+inline Value value_of(const Snapshot& snapshot, TypeId type, Word word) {
+  return detail::to_value(*snapshot.domain->schema, snapshot.roster, type, word);
+}
+
+}  // namespace dandori::tools::explain

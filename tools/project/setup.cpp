@@ -1,0 +1,62 @@
+#include "tools/project/setup.hpp"
+
+#include <fmt/core.h>
+
+#include "tools/common/errors.hpp"
+#include "tools/data/yaml.hpp"
+#include "tools/project/state_writer.hpp"
+
+namespace dandori::tools::project {
+namespace {
+
+void add_preferences(bool hard, const std::vector<Snippet>& texts, SetupData& data) {
+  for (std::size_t at = 0; at < texts.size(); ++at) {
+    const std::string label = texts.size() == 1 ? texts[at].label : fmt::format("{}#{}", texts[at].label, at + 1);
+    data.preferences.push_back({hard, data::Node::of(texts[at]).text(), label});
+  }
+}
+
+Character prepare(Project& project, const SetupData& data) {
+  for (const data::Node& file : data.states) {
+    if (const data::Node* objects = file.find("objects")) project.declare_objects(*objects);
+  }
+  Character character;
+  if (data.agent) character.agent = project.read_agent(*data.agent);
+  if (data.loadout) {
+    Library& library = project.library();
+    character.extras = std::make_shared<LoadoutFile>(*data.loadout, library, project.expect(library.skills()));
+  }
+  project.add_preferences(data.preferences, character);
+  return character;
+}
+
+}  // namespace
+
+SetupData SetupData::read(const SetupRequest& request) {
+  SetupData data;
+  if (request.agent) data.agent = data::Node::of(*request.agent);
+  if (request.loadout) data.loadout = data::read_yaml(*request.loadout);
+  for (const std::string& path : request.states)
+    data.states.emplace_back(data::read_yaml(path)).allow_keys({"objects", "state"});
+  for (const Snippet& text : request.assignments) data.assignments.push_back(data::Node::of(text));
+  add_preferences(false, request.preferences, data);
+  add_preferences(true, request.requirements, data);
+  return data;
+}
+
+Setup::Setup(Project& project, const SetupData& data)
+    : character(prepare(project, data)),
+      domain(project.link(character)),
+      world(project.expect(World::create(project.library()))),
+      state(project.expect(State::create(domain, world))) {
+  StateWriter writer(project.library(), domain, VariableStore::of(state, world));
+  ErrorList errors;
+  for (const data::Node& file : data.states) {
+    if (const data::Node* values = file.find("state")) errors.attempt([&] { writer.write(*values); });
+  }
+  for (const data::Node& assignment : data.assignments)
+    errors.attempt([&] { writer.write(data::parse_assignment(assignment)); });
+  errors.throw_if_any();
+}
+
+}  // namespace dandori::tools::project

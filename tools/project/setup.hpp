@@ -1,0 +1,33 @@
+// One character in its world, as the QUERY arguments describe it.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "dandori/state.hpp"
+#include "tools/project/project.hpp"
+
+namespace dandori::tools::project {
+
+// The same as a SetupRequest, with the files read. The parts may as well come from inside another file.
+struct SetupData {
+  std::optional<data::Node> agent;
+  std::optional<data::Node> loadout;
+  std::vector<data::Node> states;  // maps, of which only `objects` and `state` are read
+  std::vector<data::Node> assignments;
+  std::vector<OutsidePreferences::Preference> preferences;
+
+  static SetupData read(const SetupRequest& request);
+};
+
+// Declares the objects, links the character and sets the variables, or throws BadInput. The project must outlive it.
+struct Setup {
+  Setup(Project& project, const SetupData& data);
+
+  Character character;
+  Domain domain;
+  World world;
+  State state;
+};
+
+}  // namespace dandori::tools::project

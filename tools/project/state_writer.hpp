@@ -1,0 +1,53 @@
+// Setting variables from a state file's `state`, or from `--set`.
+#pragma once
+
+#include <functional>
+#include <span>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "dandori/state.hpp"
+#include "tools/data/values.hpp"
+
+namespace dandori::tools::project {
+
+// Where the values go: a State and its World, or anything else that holds variables.
+struct VariableStore {
+  std::function<Code(const VariableInfo&, std::span<const Value> index, Value value)> set;
+  std::function<std::optional<Value>(const VariableInfo&, std::span<const Value> index)> get;
+  std::function<Code(const VariableInfo&)> reset;
+
+  static VariableStore of(State& state, World& world);
+};
+
+// Both calls throw BadInput.
+class StateWriter {
+ public:
+  StateWriter(Library& library, const Domain& domain, VariableStore store,
+              const data::SpawnedObjects* spawned = nullptr);
+
+  // A map sets the cells that it names. A list of rows replaces a bool table, or the part under the keys above it.
+  void write(const data::Node& values);
+  void write(const data::Assignment& assignment);
+
+ private:
+  const VariableInfo& find(const data::Node& name) const;
+  void write_part(const data::Node& node);
+  void write_rows(const data::Node& rows);
+  void clear_part(const data::Node& place);
+  void clear_cells(const data::Node& place);
+  void set(const data::Node& place, Value value);
+
+  data::ValueReader reader_;
+  Domain domain_;
+  VariableStore store_;
+  std::unordered_map<std::string_view, const VariableInfo*> variables_;
+
+  // What is being written.
+  const VariableInfo* variable_ = nullptr;
+  std::vector<Value> index_;
+  std::uint64_t cells_cleared_ = 0;
+};
+
+}  // namespace dandori::tools::project

@@ -1,0 +1,25 @@
+// The result of a search, for a person and for a script.
+#pragma once
+
+#include <functional>
+#include <span>
+#include <string>
+
+#include "tools/common/text_sink.hpp"
+#include "tools/project/search.hpp"
+
+namespace dandori::tools::report {
+
+// "Optimal plan for fight", or a whole sentence where there is no plan.
+std::string describe_status(Status status, const std::string& task);
+// Nothing if it is empty. A long one shows only its start and its end.
+void print_section(std::string_view title, std::size_t count, TextSink& out,
+                   const std::function<std::string(std::size_t)>& line_at);
+std::string tree_line(const PlanNode& node, const Library& library, const TextSink& out);
+
+std::string_view json_stop(project::Stop stop);
+std::string json_value(Value value, const Library& library);
+// ["wolf", 3, null]
+std::string json_array(std::span<const Value> values, const Library& library);
+
+}  // namespace dandori::tools::report

@@ -1,0 +1,46 @@
+#include "tools/simulate/api.hpp"
+
+#include <algorithm>
+
+#include "tools/common/messages.hpp"
+#include "tools/data/yaml.hpp"
+#include "tools/simulate/run.hpp"
+
+namespace dandori::tools::simulate {
+namespace {
+
+std::vector<std::string> idle_agent_notes(const Cast& cast) {
+  std::vector<std::string> notes;
+  for (const Role& role : cast.roles()) {
+    if (!role.domain->goals().empty()) continue;
+    const std::span<const std::string_view> declared = cast.project().expect(cast.library().agents());
+    notes.push_back(role.character.agent.empty() && !role.character.extras && !declared.empty()
+                        ? "the top level has no goal, so nothing happens; --agent chooses " + listed(declared, "or")
+                        : quoted(role.name) + " has no goal, so it does nothing");
+  }
+  return notes;
+}
+
+}  // namespace
+
+Expected<Simulation> simulate(const Request& request, Monitor& monitor) {
+  return guarded([&] {
+    project::Project project(project::load_files(request.sources, monitor), monitor);
+    std::vector<data::Node> scenarios;
+    std::ranges::transform(request.scenarios, std::back_inserter(scenarios), data::read_yaml);
+    RunCapture capture;
+    Run run(project, project::SetupData::read(request.setup), std::move(scenarios), request.options);
+    std::vector<bool> shown(run.cast().roles().size(), request.only.empty());
+    for (const Snippet& name : request.only) shown[run.cast().read_role(data::Node::of(name))] = true;
+    if (request.capture_at) {
+      capture = {shown, *request.capture_at};
+      run.capture_into(capture);
+    }
+    RunRecord& record = run.play(monitor);
+    std::string stop = run.describe_stop();
+    return Simulation{std::move(record), std::move(shown), std::move(stop), idle_agent_notes(run.cast()),
+                      std::move(capture)};
+  });
+}
+
+}  // namespace dandori::tools::simulate

@@ -1,0 +1,59 @@
+// Who and what can appear in a run.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "tools/data/values.hpp"
+#include "tools/project/setup.hpp"
+
+namespace dandori::tools::simulate {
+
+struct Role {
+  std::string name;
+  project::Character character;
+  std::optional<data::Node> entry;  // under `agents`; none for the character of the command line
+  bool joins_later = false;
+  std::optional<Domain> domain;  // after Cast::link
+};
+
+// Each call throws BadInput.
+class Cast {
+ public:
+  // Declares the objects, and reads the agents of the command line and of these scenario documents.
+  Cast(project::Project& project, const project::SetupData& setup, std::span<const data::Node> scenarios);
+  // After the host's bindings are made.
+  void link();
+
+  project::Project& project() const { return project_; }
+  Library& library() const { return project_.library(); }
+  std::span<const Role> roles() const { return roles_; }
+  // None of them has a value.
+  const data::SpawnedObjects& spawnable() const { return spawnable_; }
+
+  std::optional<std::size_t> find_role(std::string_view name) const;
+  std::size_t read_role(const data::Node& name) const;
+  // Of any agent.
+  const VariableInfo* find_variable(std::string_view name) const;
+  bool has_variable(std::size_t role, std::string_view name) const;
+  std::vector<std::string_view> variable_names() const;
+  const ExternInfo& read_extern(const data::Node& name, bool action) const;
+
+ private:
+  project::Character read_character(const data::Node* agent, const data::Node* loadout);
+  void add_roles(const data::Node& agents, bool join_later);
+  void add_spawnable(const data::Node& spawn);
+
+  project::Project& project_;
+  std::vector<Role> roles_;
+  std::unordered_map<std::string, std::size_t> role_numbers_;
+  data::SpawnedObjects spawnable_;
+  std::unordered_map<std::string_view, const VariableInfo*> variables_;
+};
+
+// The entries under `events`.
+std::span<const data::Node> events_of(const data::Node& scenario);
+
+}  // namespace dandori::tools::simulate

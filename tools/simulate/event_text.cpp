@@ -1,0 +1,74 @@
+#include "tools/simulate/event_text.hpp"
+
+#include <fmt/core.h>
+
+namespace dandori::tools::simulate {
+namespace {
+
+Happening plan_happening(const RunEvent& event) {
+  const std::string_view why = why_planned(event.reason);
+  if (event.kind == RunEvent::Kind::NoPlan) {
+    return {"stuck",
+            fmt::format("no plan for {}{}{}", event.subject.text(),
+                        event.status == Status::NoPlan ? "" : " within the search's limit",
+                        why.empty() ? "" : fmt::format(" ({})", why)),
+            Style::Bad};
+  }
+  std::string steps;
+  for (const RunCall& step : event.steps) steps.append(steps.empty() ? "" : ", ").append(step.text());
+  std::string remarks(why);
+  const auto remark = [&](std::string_view text) { remarks.append(remarks.empty() ? "" : "; ").append(text); };
+  if (event.score.fallback > 0) remark("a fallback");
+  if (event.status == Status::Feasible) remark("not proven best");
+  return {why.empty() ? "plan" : "replan",
+          fmt::format("{}: {}{}", event.subject.text(), steps.empty() ? "nothing to do" : steps,
+                      remarks.empty() ? "" : " (" + remarks + ")")};
+}
+
+}  // namespace
+
+Happening happening_of(const RunEvent& event) {
+  const std::string subject = event.subject.text();
+  const bool succeeded = event.outcome == Outcome::Success;
+  const bool failed = event.outcome == Outcome::Failure;
+  switch (event.kind) {
+    case RunEvent::Kind::GoalStart:
+      return {"goal",
+              fmt::format("{} ({})", subject, event.forced ? "forced" : fmt::format("score {:.3g}", event.utility)),
+              Style::Heading};
+    case RunEvent::Kind::GoalEnd:
+      return {"goal",
+              fmt::format("{} {}", subject,
+                          succeeded ? "succeeded"
+                          : failed  ? "failed"
+                                    : "is dropped"),
+              failed ? std::optional(Style::Bad) : std::nullopt};
+    case RunEvent::Kind::Plan:
+    case RunEvent::Kind::NoPlan: return plan_happening(event);
+    case RunEvent::Kind::ActionStart: return {"start", subject};
+    case RunEvent::Kind::ActionEnd:
+      return {succeeded ? "done" : failed ? "failed" : "abort", subject, succeeded ? Style::Faint : Style::Bad};
+    case RunEvent::Kind::Fault: return {"fault", subject, Style::Bad};
+    case RunEvent::Kind::Set:
+      return {"set", fmt::format("{}: {} -> {}", subject, event.before.text, event.after.text), Style::Good};
+    default: return {"note", subject, Style::Good};
+  }
+}
+
+std::string_view why_planned(Reason reason) {
+  switch (reason) {
+    case Reason::Start: return "";
+    case Reason::Arguments: return "its arguments changed";
+    case Reason::StepFailed: return "a step failed";
+    case Reason::Invalid: return "the rest no longer worked";
+    case Reason::Better: return "it is better";
+    default: return "the domain changed";
+  }
+}
+
+std::string describe_happening(const RunEvent& event) {
+  const Happening happening = happening_of(event);
+  return fmt::format("{} {}", happening.verb, happening.text);
+}
+
+}  // namespace dandori::tools::simulate

@@ -1,0 +1,26 @@
+// An event of a run in words. The timeline, the web page and a failed test all use these, so that an event reads the
+// same everywhere.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "tools/common/text_sink.hpp"
+#include "tools/simulate/record.hpp"
+
+namespace dandori::tools::simulate {
+
+struct Happening {
+  std::string_view verb;  // "start"
+  std::string text;       // "MoveTo(gate)"
+  std::optional<Style> style;
+};
+Happening happening_of(const RunEvent& event);
+
+// On one line, without its tick and its agent: "start MoveTo(gate)".
+std::string describe_happening(const RunEvent& event);
+
+// "a step failed", or nothing for a first plan.
+std::string_view why_planned(Reason reason);
+
+}  // namespace dandori::tools::simulate

@@ -1,0 +1,100 @@
+// What happened in a run, as plain data that outlives the Library.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "dandori/crowd.hpp"
+
+namespace dandori::tools::simulate {
+
+constexpr std::uint64_t kMostTicks = 1'000'000'000;
+
+struct RunValue {
+  std::string text;  // for a person: a float has six digits
+  std::string json;
+};
+
+// Of anything but a spawned object.
+RunValue run_value(Value value, const Library& library);
+
+// A goal, a task, an action or a variable, with its arguments.
+struct RunCall {
+  std::string name;
+  std::vector<RunValue> arguments;
+
+  // "hit(wolf, 3)"
+  std::string text() const;
+};
+
+struct RunEvent {
+  enum class Kind : std::uint8_t {
+    // What agents did, as in EventKind.
+    GoalStart,
+    GoalEnd,
+    Plan,
+    NoPlan,
+    ActionStart,
+    ActionEnd,
+    Fault,
+    // What the scenario did.
+    Set,
+    Note,  // anything else, in words
+  };
+
+  std::uint64_t tick = 0;
+  std::optional<std::size_t> agent;  // in RunRecord::agents
+  Kind kind = Kind::Note;
+  RunCall subject;  // of a Fault or a Note, the name is the message
+
+  Outcome outcome = Outcome::Running;  // of GoalEnd and ActionEnd
+  float utility = 0;                   // of GoalStart
+  bool forced = false;                 // of GoalStart
+  Reason reason = Reason::Start;       // of Plan and NoPlan
+  Status status = Status::NoPlan;      // of Plan and NoPlan
+  std::vector<RunCall> steps;          // of Plan
+  Score score;                         // of Plan
+  RunValue before, after;              // of Set
+};
+
+// "goal_start", "set" and so on.
+std::string_view event_name(RunEvent::Kind kind);
+
+struct GoalScore {
+  std::string goal;  // with its arguments
+  float utility = 0;
+  bool running = false;
+  bool resting = false;
+  bool operator==(const GoalScore&) const = default;
+};
+
+// An agent's goals at the end of a tick, highest first. They hold until its next sample; a goal that is not listed
+// scores 0.
+struct ScoreSample {
+  std::uint64_t tick = 0;
+  std::size_t agent = 0;
+  std::vector<GoalScore> goals;
+};
+
+struct RunRecord {
+  enum class End : std::uint8_t { Ticks, Until, Time, Memory, Interrupt };
+
+  float dt = 0;
+  std::uint64_t ticks = 0;  // that were run
+  End end = End::Ticks;
+  std::vector<std::string> agents;
+  std::vector<RunEvent> events;     // in the order in which they happened
+  std::vector<ScoreSample> scores;  // by tick; only if RunOptions::scores
+};
+
+// The last search that these agents made up to a tick.
+struct RunCapture {
+  std::vector<bool> roles;
+  std::uint64_t last_tick = 0;
+  std::optional<RunEvent> event;
+  std::string bytes;
+};
+
+}  // namespace dandori::tools::simulate

@@ -1,0 +1,68 @@
+// A scenario's stand-in for the game, with its names and types checked. docs/scenarios.md describes the file.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <vector>
+
+#include "dandori/crowd.hpp"
+#include "tools/simulate/formula.hpp"
+#include "tools/simulate/record.hpp"
+
+namespace dandori::tools::simulate {
+
+struct ActionRule {
+  std::optional<Formula> ticks;
+  std::optional<Formula> seconds;
+  std::vector<Outcome> results;  // of an agent's first, second, ... run of it; the last holds for the rest
+  std::optional<Formula> fails_if;
+  std::vector<Statement> on_start;
+  std::vector<Statement> on_success;
+  std::vector<Statement> on_end;
+};
+
+// The answer of an `extern def` where its first arguments are these.
+struct AnswerRow {
+  std::vector<Formula> arguments;
+  Formula answer;
+};
+
+// By the name of the action or the def. A later row overrides an earlier one.
+using ActionRules = std::map<std::string_view, ActionRule>;
+using Answers = std::map<std::string_view, std::vector<AnswerRow>>;
+
+struct Rules {
+  ActionRules actions;
+  Answers answers;
+};
+
+struct ScenarioEvent {
+  data::Node source;  // has the parts that can only be read once objects are spawned
+  std::uint64_t tick = 0;
+  std::uint64_t every = 0;
+  std::optional<std::size_t> agent;
+  std::optional<Formula> condition;
+  std::vector<Statement> statements;
+  Answers answers;
+  std::vector<data::Node> removed;
+  float seconds = 0;  // of `force`
+
+  bool is_due(std::uint64_t now) const { return now == tick || (every > 0 && now > tick && (now - tick) % every == 0); }
+};
+
+struct Scenario {
+  // Later documents override earlier ones, and add to their agents and events. Throws BadInput.
+  Scenario(std::span<const data::Node> documents, const Cast& cast);
+  // What can be checked without a domain.
+  static void check_keys(const data::Node& document);
+
+  float dt = 0.1F;
+  std::uint64_t budget = kNoBudget;
+  CrowdOptions options;
+  std::optional<Formula> until;
+  Rules rules;
+  std::vector<Rules> own_rules;       // for each role
+  std::vector<ScenarioEvent> events;  // by their first tick, and then as written
+};
+
+}  // namespace dandori::tools::simulate

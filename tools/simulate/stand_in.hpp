@@ -1,0 +1,78 @@
+// The host's side of a run: it performs actions and answers `extern def`s as the scenario says, and records events.
+#pragma once
+
+#include <deque>
+#include <exception>
+#include <map>
+
+#include "tools/simulate/scenario.hpp"
+#include "tools/simulate/stage.hpp"
+
+namespace dandori::tools::simulate {
+
+class StandIn {
+ public:
+  // Binds every extern of the library, so link afterwards.
+  explicit StandIn(project::Project& project);
+  StandIn(const StandIn&) = delete;
+  StandIn& operator=(const StandIn&) = delete;
+
+  // Sends a Crowd's events here.
+  void listen(CrowdOptions& options);
+  // These must outlive the ticks.
+  void begin(const Scenario& scenario, Stage& stage, RunRecord& record);
+
+  // Without a role, for all agents.
+  void add_answers(const Answers& answers, std::optional<std::size_t> role);
+  // Tells each agent of the answers that are no longer what it was given.
+  void refresh_answers();
+  // Off while goal scores are inspected, so that looking at a run does not change it.
+  void remember_answers(bool on) { remembers_ = on; }
+
+  // It must outlive the ticks.
+  void capture_into(RunCapture& capture) { capture_ = &capture; }
+
+  // The runtime lets no exception through, so one from a callback waits for this.
+  void rethrow() const;
+
+ private:
+  struct Def {
+    StandIn* stand_in;
+    const ExternInfo* info;
+  };
+  struct Given {
+    const ExternInfo* def;
+    std::vector<Value> arguments;
+    Value answer;
+  };
+  struct Performer {
+    Answers answers;
+    std::map<std::string, Given> given;
+    std::map<std::string_view, std::size_t> runs;  // of each action so far
+  };
+
+  template <class Work, class Returned>
+  Returned guarded(Returned otherwise, const Work& work);
+  const ActionRule* rule_for(const ActionCall& call) const;
+  Outcome start(ActionCall& call);
+  Outcome go_on(ActionCall& call);
+  Outcome end(const ActionCall& call, const ActionRule& rule, Outcome outcome);
+  Value answer(const ExternInfo& def, std::size_t role, std::span<const Value> arguments) const;
+  Value give_answer(const ExternInfo& def, std::size_t role, std::span<const Value> arguments);
+  void record(const AgentEvent& event);
+  void capture_if_wanted(Agent agent, const RunEvent& event);
+
+  std::deque<Def> defs_;
+  const Scenario* scenario_ = nullptr;
+  Stage* stage_ = nullptr;
+  RunRecord* record_ = nullptr;
+  RunCapture* capture_ = nullptr;
+  project::Project& project_;
+  std::vector<Performer> performers_;
+  bool remembers_ = true;
+  // The changes that the end of an action made, which read better after the event that tells of that end.
+  std::vector<RunEvent> after_end_;
+  std::exception_ptr error_;
+};
+
+}  // namespace dandori::tools::simulate

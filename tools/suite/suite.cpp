@@ -1,0 +1,215 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <chrono>
+#include <set>
+
+#include "tools/common/files.hpp"
+#include "tools/common/messages.hpp"
+#include "tools/data/lists.hpp"
+#include "tools/data/scalars.hpp"
+#include "tools/data/yaml.hpp"
+#include "tools/suite/api.hpp"
+#include "tools/suite/expectations.hpp"
+
+namespace dandori::tools::suite {
+namespace {
+
+// A test, with what it takes from the top of its suite.
+class TestCase {
+ public:
+  TestCase(const data::Node& suite, const data::Node& test) : suite_(suite), test_(test) {}
+
+  void run(const project::Modules& modules, Monitor& monitor, TestResult& result, bool& interrupted) const {
+    const data::Node* expect = test_.find("expect");
+    if (expect == nullptr || expect->entries("what is expected, as in {plan: [approach, hit]}").empty()) {
+      test_.fail("this test expects nothing; it needs the key 'expect'");
+    }
+    project::Project project(modules, monitor);
+    if (is_run()) {
+      simulate::Run run(project, setup(), scenarios(),
+                        {data::read_count(*find("ticks"), 1, simulate::kMostTicks), search_options()});
+      result.mismatches = check_run(*expect, run, monitor);
+      interrupted = run.record().end == simulate::RunRecord::End::Interrupt;
+      return;
+    }
+    const project::Setup character(project, setup());
+    const data::TaskCall call =
+        data::ValueReader(project.library()).read_task(data::parse_call(*find("task")), character.domain);
+    const project::SearchResult found = project::search(character.state, call, search_options(), monitor);
+    result.mismatches = check_plan(*expect, found, project.library(), character.domain);
+    interrupted = found.stop == project::Stop::Interrupt;
+  }
+
+  // The compiler takes a preference for a file of its own. This moves an error in one to its place in the suite.
+  void relocate(Diagnostic& error) const {
+    for (const std::string_view key : {"prefer", "require"}) {
+      for (const data::Node& text : gather(key)) {
+        if (error.file != text.origin()) continue;
+        const Diagnostic place = text.file()->error(text.offset(), 0, "");
+        const std::uint32_t quote = text.shape() == data::Node::Shape::Quoted ? 1 : 0;
+        error.column = place.column + (error.line == 1 ? quote + error.column - 1 : 0);
+        error.file = place.file;
+        error.line = place.line;
+        error.source_line = place.source_line;
+      }
+    }
+  }
+
+ private:
+  const data::Node* find(std::string_view key) const { return test_.find(key) ? test_.find(key) : suite_.find(key); }
+
+  // The suite's, and then the test's.
+  std::vector<data::Node> gather(std::string_view key) const {
+    std::vector<data::Node> all;
+    for (const data::Node* level : {&suite_, &test_}) {
+      if (const data::Node* list = level->find(key))
+        std::ranges::copy(data::one_or_list(*list), std::back_inserter(all));
+    }
+    return all;
+  }
+
+  bool is_run() const {
+    for (const data::Node* level : {&test_, &suite_}) {
+      const data::Node* task = level->find("task");
+      const data::Node* ticks = level->find("ticks");
+      const data::Node* scenario = level == &test_ ? level->find("scenario") : nullptr;
+      if (task != nullptr && (ticks != nullptr || scenario != nullptr)) {
+        task->fail("a test plans a 'task', or runs a 'scenario' for some 'ticks', but not both");
+      }
+      if (task != nullptr || ticks != nullptr) return ticks != nullptr;
+      if (scenario != nullptr && suite_.find("ticks") == nullptr) break;
+    }
+    test_.fail("this test needs the key 'task', to plan it, or 'ticks', to run for that long");
+  }
+
+  project::SetupData setup() const {
+    project::SetupData data;
+    if (const data::Node* agent = find("agent"); agent != nullptr && !agent->is_null()) data.agent = *agent;
+    if (const data::Node* loadout = find("loadout"); loadout != nullptr && !loadout->is_null())
+      data.loadout = data::map_or_file(*loadout);
+    for (const data::Node* level : {&suite_, &test_}) {
+      if (const data::Node* files = level->find("state_files")) {
+        for (const data::Node& file : data::one_or_list(*files))
+          data.states.emplace_back(data::read_yaml(data::read_path(file))).allow_keys({"objects", "state"});
+      }
+      if (level == &suite_ || !is_run()) data.states.push_back(*level);
+    }
+    for (const bool hard : {false, true}) {
+      for (const data::Node& text : gather(hard ? "require" : "prefer")) {
+        if (!text.is_scalar()) text.fail_expected("a preference in quotes, as in 'quiet: never(did(roar))'");
+        data.preferences.push_back({hard, text.text(), text.origin()});
+      }
+    }
+    return data;
+  }
+
+  // The test's own objects and values override those of a scenario that it shares with others.
+  std::vector<data::Node> scenarios() const {
+    std::vector<data::Node> documents = gather("scenario");
+    std::ranges::transform(documents, documents.begin(), data::map_or_file);
+    std::vector<data::Entry> own;
+    std::ranges::copy_if(test_.entries(""), std::back_inserter(own), [](const data::Entry& entry) {
+      return entry.key.text() == "objects" || entry.key.text() == "state";
+    });
+    documents.push_back(data::map_of(test_, std::move(own)));
+    return documents;
+  }
+
+  project::SearchOptions search_options() const {
+    constexpr std::uint64_t kAny = std::numeric_limits<std::uint64_t>::max();
+    project::SearchOptions options;
+    if (const data::Node* seed = find("seed")) options.seed = data::read_count(*seed, 0, kAny);
+    if (const data::Node* work = find("work_limit")) options.work = data::read_count(*work, 0, kAny);
+    return options;
+  }
+
+  const data::Node& suite_;
+  const data::Node& test_;
+};
+
+std::span<const data::Node> read_tests(const data::Node& suite) {
+  suite.allow_keys({"files", "tests", "task", "ticks", "scenario", "agent", "loadout", "state_files", "objects",
+                    "state", "prefer", "require", "seed", "work_limit"});
+  const data::Node* list = suite.find("tests");
+  const std::span<const data::Node> tests =
+      list == nullptr ? std::span<const data::Node>() : list->items("a list of tests");
+  if (tests.empty()) (list == nullptr ? suite : *list).fail("this suite has no tests; list them under 'tests'");
+  std::set<std::string_view> names;
+  for (const data::Node& test : tests) {
+    test.allow_keys({"name", "expect", "task", "ticks", "scenario", "agent", "loadout", "state_files", "objects",
+                     "state", "prefer", "require", "seed", "work_limit"});
+    const data::Node* name = test.find("name");
+    if (name == nullptr) test.fail("this test needs the key 'name'");
+    if (!names.insert(name->scalar("the name of the test")).second) name->fail("another test has this name");
+  }
+  return tests;
+}
+
+project::Modules load_domain(const data::Node& suite, project::Sources inputs, Monitor& monitor) {
+  const data::Node* files = suite.find("files");
+  if (files == nullptr) suite.fail("a suite needs the key 'files', as in files: [goblin.htn]");
+  for (const data::Node& file : data::nonempty_list(*files)) inputs.files.push_back(data::read_path(file));
+  return project::load_files(inputs, monitor);
+}
+
+std::vector<std::string> suite_paths(const std::vector<std::string>& arguments) {
+  std::vector<std::string> paths;
+  for (const std::string& argument : arguments) {
+    std::error_code ignored;
+    if (has_extension(argument, ".htn") || has_extension(argument, ".htnb")) {
+      throw BadInput({{.file = argument, .message = "this is a domain; give a suite that names it under 'files'"}});
+    }
+    if (!std::filesystem::is_directory(argument, ignored)) {
+      paths.push_back(argument);
+      continue;
+    }
+    const std::size_t before = paths.size();
+    for (const std::filesystem::path& file : files_under(argument, {".yaml", ".yml", ".json"})) {
+      if (has_extension(file.stem(), ".test")) paths.push_back(file.string());
+    }
+    if (paths.size() == before)
+      fail(fmt::format("the folder {} has no suite: no name ends in .test.yaml", quoted(argument)));
+  }
+  return paths;
+}
+
+SuiteResult run_tests(const std::string& path, const project::Sources& inputs, std::string_view filter,
+                      Monitor& monitor) {
+  SuiteResult result{path};
+  try {
+    const data::Node suite = data::read_yaml(path);
+    const std::span<const data::Node> tests = read_tests(suite);
+    const project::Modules modules = load_domain(suite, inputs, monitor);
+    for (const data::Node& test : tests) {
+      const std::string& name = test.find("name")->text();
+      if (name.find(filter) == std::string::npos || result.interrupted) continue;
+      const auto start = std::chrono::steady_clock::now();
+      TestResult& outcome = result.tests.emplace_back(TestResult{name});
+      const TestCase test_case(suite, test);
+      try {
+        test_case.run(modules, monitor, outcome, result.interrupted);
+      } catch (const BadInput& input) {
+        outcome.errors = input.diagnostics;
+        for (Diagnostic& error : outcome.errors) test_case.relocate(error);
+      }
+      outcome.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+    }
+  } catch (const BadInput& input) {
+    result.tests.push_back({"(the suite)", {}, input.diagnostics});
+  }
+  return result;
+}
+
+}  // namespace
+
+Expected<std::vector<std::string>> find_suites(const std::vector<std::string>& paths) {
+  return guarded([&] { return suite_paths(paths); });
+}
+
+Expected<SuiteResult> run_suite(const std::string& path, const std::vector<std::string>& import_folders,
+                                std::string_view filter, Monitor& monitor) {
+  return guarded([&] { return run_tests(path, {{}, import_folders}, filter, monitor); });
+}
+
+}  // namespace dandori::tools::suite
