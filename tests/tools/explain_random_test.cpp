@@ -10,7 +10,7 @@
 
 #include "support/naive_planner.hpp"
 #include "support/random_terms.hpp"
-#include "tools/explain/explain.hpp"
+#include "tools/explain/analyses.hpp"
 #include "tools/explain/phrases.hpp"
 #include "tools/report/api.hpp"
 
@@ -87,23 +87,23 @@ class RandomExplanations : public ::testing::Test {
 
     Monitor monitor;
     const TaskInfo* root = &*std::ranges::find(loaded.domain.tasks(), loaded.root, &TaskInfo::handle);
-    const explain::Question question(loaded.state, {root, loaded.arguments});
-    const auto wanted =
-        explain::Wanted::read(data::parse_call(data::Node::of({"why not", pattern.text})), question, loaded.library);
-    explain::Laboratory laboratory(question, loaded.library, {.work = 50'000, .megabytes = 32}, monitor);
-    const explain::Explanation explanation = explain_decision(laboratory, {&wanted, naive.complete});
+    const explain::DecisionQuery query(loaded.state, {root, loaded.arguments});
+    const auto wanted = explain::WhyNotPattern::read(data::parse_call(data::Node::of({"why not", pattern.text})), query,
+                                                     loaded.library);
+    explain::WhatIfRunner runner(query, loaded.library, {.work = 50'000, .megabytes = 32}, monitor);
+    const explain::Explanation explanation = explain_decision(runner, {&wanted, naive.complete});
     SCOPED_TRACE(report::explanation_json(explanation, loaded.library).or_throw());
     if (!naive.complete) return;
 
     ASSERT_EQ(explanation.status, naive.best ? Status::Optimal : Status::NoPlan);
     if (explanation.blocker) check_blocker(*explanation.blocker, {});
     if (naive.best) chosen_ = naive.best->score;
-    if (naive.best) check_choices(*explanation.story, naive.best->tree, loaded);
+    if (naive.best) check_choices(*explanation.trace, naive.best->tree, loaded);
     const explain::WhyNot& answer = *explanation.why_not;
     ++verdicts_[answer.rival.verdict];
     ASSERT_EQ(answer.rival.verdict == Verdict::Chosen, naive.best && best_has(model_, pattern));
     if (answer.rival.verdict != Verdict::Chosen) check_rival(answer.rival, pattern);
-    for (const explain::Turn& turn : answer.turns) check_turn(turn, pattern);
+    for (const explain::TippingWeight& tipping : answer.tipping_weights) check_tipping_weight(tipping, pattern);
   }
 
   static bool best_has(const RandomDomain& model, const TraceFilter& wanted) {
@@ -146,19 +146,19 @@ class RandomExplanations : public ::testing::Test {
     conflicts_ += named != 0 ? 1 : 0;
   }
 
-  void check_turn(const explain::Turn& turn, const TraceFilter& wanted) {
+  void check_tipping_weight(const explain::TippingWeight& tipping, const TraceFilter& wanted) {
     RandomDomain turned = model_;
-    std::ranges::find(turned.preferences, turn.preference->name, &test_support::ModelPreference::name)->weight.value =
-        [&](const Point&, test_support::Locals&) { return turn.weight; };
+    std::ranges::find(turned.preferences, tipping.preference->name, &test_support::ModelPreference::name)
+        ->weight.value = [&](const Point&, test_support::Locals&) { return tipping.weight; };
     EXPECT_TRUE(best_has(turned, wanted));
     ++turns_;
   }
 
-  void check_choices(const explain::Story& story, const std::vector<std::string>& tree,
+  void check_choices(const explain::PlanTrace& plan, const std::vector<std::string>& tree,
                      const test_support::Loaded& loaded) {
-    ASSERT_EQ(story.nodes.size(), tree.size());
+    ASSERT_EQ(plan.nodes.size(), tree.size());
     for (std::size_t at = 0; at < std::min<std::size_t>(tree.size(), 5); ++at) {
-      for (const explain::PassedOver& alternative : story.nodes[at].alternatives) {
+      for (const explain::PassedOver& alternative : plan.nodes[at].alternatives) {
         std::vector<std::string> start(tree.begin(), tree.begin() + static_cast<int>(at));
         std::string& line = start.emplace_back(alternative.node.method->name);
         for (const auto values : {alternative.node.arguments, alternative.node.picks}) {

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "tools/explain/analyses.hpp"
 #include "tools/explain/captured_decision.hpp"
-#include "tools/explain/explain.hpp"
 
 namespace dandori::tools::explain {
 namespace {
@@ -19,21 +19,21 @@ class Inquiry {
     if (!request.task) fail("there is nothing to explain: give a task or a capture");
     const data::Call written = data::parse_call(data::Node::of(*request.task));
     setup_.emplace(project_, project::SetupData::read(request.setup));
-    question_.emplace(setup_->state, data::ValueReader(library()).read_task(written, setup_->domain));
+    query_.emplace(setup_->state, data::ValueReader(library()).read_task(written, setup_->domain));
   }
 
   Library& library() { return project_.library(); }
 
   Explanation answer(const Request& request, Monitor& monitor) {
-    const Question& question = captured_ ? captured_->question() : *question_;
+    const DecisionQuery& query = captured_ ? captured_->query() : *query_;
     if (request.why_not)
-      wanted_ = Wanted::read(data::parse_call(data::Node::of(*request.why_not)), question, library());
-    laboratory_.emplace(question, library(), captured_ ? captured_->options(request.search) : request.search, monitor);
+      wanted_ = WhyNotPattern::read(data::parse_call(data::Node::of(*request.why_not)), query, library());
+    runner_.emplace(query, library(), captured_ ? captured_->options(request.search) : request.search, monitor);
     const CancellableScope cancellable(monitor);
-    Explanation explanation = explain_decision(*laboratory_, {wanted_ ? &*wanted_ : nullptr, request.choices});
+    Explanation explanation = explain_decision(*runner_, {wanted_ ? &*wanted_ : nullptr, request.choices});
     if (captured_) std::ranges::copy(captured_->notes(explanation), std::back_inserter(explanation.notes));
     if (has_plan(explanation.status)) {
-      for (const Warning& warning : explanation.story->warnings) project_.warn(warning);
+      for (const Warning& warning : explanation.trace->warnings) project_.warn(warning);
     }
     return explanation;
   }
@@ -42,9 +42,9 @@ class Inquiry {
   project::Project project_;
   std::optional<CapturedDecision> captured_;
   std::optional<project::Setup> setup_;
-  std::optional<Question> question_;
-  std::optional<Wanted> wanted_;
-  std::optional<Laboratory> laboratory_;
+  std::optional<DecisionQuery> query_;
+  std::optional<WhyNotPattern> wanted_;
+  std::optional<WhatIfRunner> runner_;
 };
 
 }  // namespace

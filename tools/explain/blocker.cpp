@@ -1,7 +1,7 @@
 // Whether requires are what rules out every plan, and which.
 #include <algorithm>
 
-#include "tools/explain/explain.hpp"
+#include "tools/explain/analyses.hpp"
 
 namespace dandori::tools::explain {
 namespace {
@@ -12,11 +12,11 @@ class ConflictFinder {
  public:
   using Set = std::vector<std::uint32_t>;
 
-  ConflictFinder(Laboratory& laboratory, const Changes& changes, const Outset& outset)
-      : laboratory_(laboratory), changes_(changes), outset_(outset) {
-    for (const Replay::Instance& instance : laboratory.tally(changes, {}).instances) {
-      const bool is_own = instance.preference < laboratory.program().preferences.size();
-      if (is_own && laboratory.program().preferences[instance.preference].hard &&
+  ConflictFinder(WhatIfRunner& runner, const DomainChanges& changes, const SearchStart& origin)
+      : runner_(runner), changes_(changes), origin_(origin) {
+    for (const Replay::Instance& instance : runner.evaluate(changes, {}).instances) {
+      const bool is_own = instance.preference < runner.program().preferences.size();
+      if (is_own && runner.program().preferences[instance.preference].hard &&
           (all_.empty() || all_.back() != instance.preference)) {
         all_.push_back(instance.preference);
       }
@@ -60,30 +60,29 @@ class ConflictFinder {
   }
 
   bool conflicts(const Set& kept) {
-    Changes changes = changes_;
+    DomainChanges changes = changes_;
     std::ranges::set_difference(all_, kept, std::inserter(changes.lifted, changes.lifted.end()));
-    const Status status = laboratory_.find_any(changes, outset_).status;
+    const Status status = runner_.find_any(changes, origin_).status;
     complete &= status != Status::Limit;
     return status == Status::NoPlan;
   }
 
-  Laboratory& laboratory_;
-  const Changes& changes_;
-  const Outset& outset_;
+  WhatIfRunner& runner_;
+  const DomainChanges& changes_;
+  const SearchStart& origin_;
   Set all_;
   std::size_t sets_tried_ = 0;
 };
 
 }  // namespace
 
-Blocker find_blocker(Laboratory& laboratory, const Changes& changes, const Outset& outset) {
-  ConflictFinder finder(laboratory, changes, outset);
+Blocker find_blocker(WhatIfRunner& runner, const DomainChanges& changes, const SearchStart& origin) {
+  ConflictFinder finder(runner, changes, origin);
   const ConflictFinder::Set conflict = finder.run();
-  if (conflict.empty()) return find_dead_ends(laboratory, outset, changes.wanted);
+  if (conflict.empty()) return find_dead_ends(runner, origin, changes.wanted);
   Blocker blocker{.complete = finder.complete};
   for (const std::uint32_t index : conflict)
-    blocker.requirements.push_back(
-        {&laboratory.program().preference_infos[index], laboratory.wording().form_of(index)});
+    blocker.requirements.push_back({&runner.program().preference_infos[index], runner.conditions().form_of(index)});
   return blocker;
 }
 

@@ -53,8 +53,8 @@ CapturedDecision::CapturedDecision(const std::string& path, project::Project& pr
   const std::optional<data::TaskCall> call = call_of(task);
   if (!call)
     file_.fail(fmt::format("this is a decision on {}, which these files do not have", quoted(call_text(task))));
-  question_.emplace(setup_->state, *call);
-  question_->work_limit = one(captures::Record::Search).fields[2].number;
+  query_.emplace(setup_->state, *call);
+  query_->work_limit = one(captures::Record::Search).fields[2].number;
   set_history();
   set_excluded();
 }
@@ -225,7 +225,7 @@ void CapturedDecision::set_state() {
 }
 
 void CapturedDecision::set_history() {
-  const detail::DomainData& domain = question_->domain();
+  const detail::DomainData& domain = query_->domain();
   for (const Record* record : all(captures::Record::History)) {
     const Fields fields = record->fields;
     const std::uint64_t phase = fields[fields.size() - 2].number;
@@ -241,21 +241,21 @@ void CapturedDecision::set_history() {
       lost_.insert(name_of(*record));
       continue;
     }
-    const Words words = words_of(question_->state->view(), preference->parameters, *values);
-    question_->history.resize(domain.program.history_words);
-    question_->history[detail::history_position(*domain.schema, *preference, words.data())] = progression.word();
+    const Words words = words_of(query_->state->view(), preference->parameters, *values);
+    query_->history.resize(domain.program.history_words);
+    query_->history[detail::history_position(*domain.schema, *preference, words.data())] = progression.word();
   }
 }
 
 void CapturedDecision::set_excluded() {
-  const detail::DomainData& domain = question_->domain();
+  const detail::DomainData& domain = query_->domain();
   for (const Record* record : all(captures::Record::Excluded)) {
     const std::optional<data::TaskCall> call = call_of(*record);
     if (!call || !call->task->primitive) continue;
     const detail::TaskBody& task = domain.program.tasks[domain.task(call->task->handle)->index];
-    question_->excluded.push_back(task.alternatives.first);
-    for (const detail::Word word : words_of(question_->state->view(), task.parameters, call->arguments))
-      question_->excluded.push_back(word);
+    query_->excluded.push_back(task.alternatives.first);
+    for (const detail::Word word : words_of(query_->state->view(), task.parameters, call->arguments))
+      query_->excluded.push_back(word);
   }
 }
 
@@ -265,8 +265,8 @@ std::vector<std::string> CapturedDecision::notes(const Explanation& explanation)
     std::vector<std::string> recorded;
     for (const Record* step : all(captures::Record::Step)) recorded.push_back(call_text(*step));
     std::vector<std::string> found;
-    for (std::size_t at = 0; has_plan(explanation.status) && at < explanation.story->steps.size(); ++at) {
-      const PlanNode& step = explanation.story->nodes[explanation.story->steps[at]].node;
+    for (std::size_t at = 0; has_plan(explanation.status) && at < explanation.trace->steps.size(); ++at) {
+      const PlanNode& step = explanation.trace->nodes[explanation.trace->steps[at]].node;
       found.push_back(std::string(step.task->name) + describe(step.arguments, library_));
     }
     const bool had_plan = results[0]->fields[0].number != 0;

@@ -7,8 +7,8 @@
 #include <set>
 
 #include "tools/explain/capture_file.hpp"
+#include "tools/explain/decision_query.hpp"
 #include "tools/explain/explanation.hpp"
-#include "tools/explain/question.hpp"
 #include "tools/project/setup.hpp"
 
 namespace dandori::tools::explain {
@@ -20,7 +20,7 @@ class CapturedDecision {
   CapturedDecision(const CapturedDecision&) = delete;
   CapturedDecision& operator=(const CapturedDecision&) = delete;
 
-  const Question& question() const { return *question_; }
+  const DecisionQuery& query() const { return *query_; }
   // With the game's seed and its `first`.
   project::SearchOptions options(project::SearchOptions limits) const;
   // Whether the plan is the game's, and what was missing. Call it after the searches.
@@ -59,7 +59,7 @@ class CapturedDecision {
   std::map<std::uint64_t, std::string> spawned_names_;
   std::deque<Answers> answers_;
   std::optional<project::Setup> setup_;
-  std::optional<Question> question_;
+  std::optional<DecisionQuery> query_;
   std::set<std::string> lost_;
   std::set<std::string> unanswered_;
 };

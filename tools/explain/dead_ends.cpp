@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <unordered_set>
 
-#include "tools/explain/explain.hpp"
+#include "tools/explain/analyses.hpp"
 
 namespace dandori::tools::explain {
 namespace {
@@ -13,22 +13,22 @@ constexpr std::size_t kMostDeadEnds = 8;
 constexpr std::size_t kMostLastSteps = 3;
 constexpr std::uint32_t kNothing = detail::kNoIndex;
 
-class Prober {
+class DeadEndFinder {
  public:
-  Prober(Laboratory& laboratory, const Outset& outset, const Wanted* wanted)
-      : laboratory_(laboratory),
-        program_(laboratory.program()),
-        outset_(outset),
+  DeadEndFinder(WhatIfRunner& runner, const SearchStart& origin, const WhyNotPattern* wanted)
+      : runner_(runner),
+        program_(runner.program()),
+        origin_(origin),
         wanted_(wanted),
-        state_(laboratory.question().domain(), *outset.state),
+        state_(runner.query().domain(), *origin.state),
         locals_(program_.most_locals),
-        way_leads_(program_.alternatives.size()),
+        alternative_leads_(program_.alternatives.size()),
         task_leads_(program_.tasks.size()) {}
 
   Blocker run() {
     if (wanted_ != nullptr) mark_what_leads_to_it();
     Place place{.seen = wanted_ == nullptr};
-    for (auto pending = outset_.agenda.rbegin(); pending != outset_.agenda.rend(); ++pending) {
+    for (auto pending = origin_.agenda.rbegin(); pending != origin_.agenda.rend(); ++pending) {
       if (pending->is_finish) continue;
       const Word* arguments = keep(pending->arguments, program_.tasks[pending->index].parameters.size());
       place.agenda = push({.task = pending->index, .arguments = arguments, .next = place.agenda});
@@ -38,7 +38,7 @@ class Prober {
     enter(place);
     std::uint64_t probes = 0;
     for (; !choices_.empty() && probes < kMostProbes; ++probes) try_next();
-    laboratory_.spend(probes);
+    runner_.spend(probes);
     const auto is_after_it = [](const Attempt& attempt) { return attempt.place.seen; };
     Blocker blocker{.never_came_up = wanted_ != nullptr && !wanted_->arguments.empty() &&
                                      std::ranges::none_of(attempts_, is_after_it),
@@ -69,22 +69,22 @@ class Prober {
     bool finished = false;
     bool finished_seen = false;
   };
-  // A way that started.
+  // An alternative that started.
   struct Start {
-    std::uint32_t way;
+    std::uint32_t alternative;
     const Word* bindings;
     std::uint32_t attempt;
   };
   struct Failure {
     std::uint32_t attempt = 0;
-    std::uint32_t way = kNothing;
+    std::uint32_t alternative = kNothing;
     Refusal::Why why = Refusal::Why::NothingToPick;
     const detail::Clause* clause = nullptr;
     const Word* bindings = nullptr;
     std::size_t picks_tried = 0;
   };
   struct Choice {
-    Failure failure;  // of the present way, unless it starts
+    Failure failure;  // of the present alternative, unless it starts
     std::size_t trail_size = 0;
     detail::Combinations picks;
     bool started = false;
@@ -93,13 +93,14 @@ class Prober {
   void mark_what_leads_to_it() {
     std::vector<std::vector<std::uint32_t>> callers(program_.tasks.size());
     std::vector<std::uint32_t> waiting;
-    for (std::uint32_t way = 0; way < program_.alternatives.size(); ++way) {
-      for (const detail::Subtask& subtask : program_.alternatives[way].subtasks) callers[subtask.task].push_back(way);
-      if (wanted_->names(way)) waiting.push_back(way);
+    for (std::uint32_t alternative = 0; alternative < program_.alternatives.size(); ++alternative) {
+      for (const detail::Subtask& subtask : program_.alternatives[alternative].subtasks)
+        callers[subtask.task].push_back(alternative);
+      if (wanted_->names(alternative)) waiting.push_back(alternative);
     }
     while (!waiting.empty()) {
       const std::uint32_t task = program_.alternatives[waiting.back()].task;
-      way_leads_[waiting.back()] = true;
+      alternative_leads_[waiting.back()] = true;
       waiting.pop_back();
       if (!task_leads_[task]) waiting.insert(waiting.end(), callers[task].begin(), callers[task].end());
       task_leads_[task] = true;
@@ -140,10 +141,10 @@ class Prober {
     attempts_.push_back({place});
     if (calls_itself_at_once(attempt)) return;
 
-    const detail::AlternativeRange ways = program_.tasks[entries_[place.agenda].task].alternatives;
-    if (ways.count == 0) return failures_.push_back({attempt, kNothing, Refusal::Why::NoMethods});
+    const detail::AlternativeRange alternatives = program_.tasks[entries_[place.agenda].task].alternatives;
+    if (alternatives.count == 0) return failures_.push_back({attempt, kNothing, Refusal::Why::NoMethods});
     choices_.push_back({{attempt}, state_.trail().size()});
-    turn_to(ways.first, choices_.back());
+    turn_to(alternatives.first, choices_.back());
   }
 
   bool calls_itself_at_once(std::uint32_t attempt) const {
@@ -160,9 +161,9 @@ class Prober {
     return false;
   }
 
-  void turn_to(std::uint32_t way, Choice& choice) {
-    const Alternative& next = program_.alternatives[way];
-    choice.failure = {choice.failure.attempt, way};
+  void turn_to(std::uint32_t alternative, Choice& choice) {
+    const Alternative& next = program_.alternatives[alternative];
+    choice.failure = {choice.failure.attempt, alternative};
     choice.started = false;
     choice.picks = detail::Combinations(state_.evaluator().schema(), state_.snapshot().roster,
                                         next.bindings.subspan(program_.tasks[next.task].parameters.size()));
@@ -172,49 +173,52 @@ class Prober {
     Choice& choice = choices_.back();
     Failure& failure = choice.failure;
     const Entry entry = entry_of(failure.attempt);
-    const Alternative& way = program_.alternatives[failure.way];
-    const bool is_of_use = attempts_[failure.attempt].place.seen || way_leads_[failure.way] || leads(entry.next);
+    const Alternative& alternative = program_.alternatives[failure.alternative];
+    const bool is_of_use =
+        attempts_[failure.attempt].place.seen || alternative_leads_[failure.alternative] || leads(entry.next);
     state_.undo_to(choice.trail_size);
     Word* picks = std::ranges::copy(arguments_of(entry), locals_.data()).out;
     if (!is_of_use || !choice.picks.next(picks)) {
       if (is_of_use && !choice.started) failures_.push_back(failure);
-      if (program_.tasks[entry.task].alternatives.holds(failure.way + 1)) return turn_to(failure.way + 1, choice);
+      if (program_.tasks[entry.task].alternatives.holds(failure.alternative + 1))
+        return turn_to(failure.alternative + 1, choice);
       return choices_.pop_back();
     }
     ++failure.picks_tried;
-    const detail::Clause* failed = state_.evaluator().failed_clause(way, locals_.data());
-    if (failed == nullptr && !is_excluded(failure.way)) {
+    const detail::Clause* failed = state_.evaluator().failed_clause(alternative, locals_.data());
+    if (failed == nullptr && !is_excluded(failure.alternative)) {
       choice.started = true;
-      return start(failure.way, failure.attempt, entry.next);
+      return start(failure.alternative, failure.attempt, entry.next);
     }
     if (failure.bindings != nullptr && failed <= failure.clause) return;
     failure.why = failed == nullptr ? Refusal::Why::JustFailed : Refusal::Why::Condition;
     failure.clause = failed;
-    failure.bindings = keep(locals_.data(), way.bindings.size());
+    failure.bindings = keep(locals_.data(), alternative.bindings.size());
   }
 
-  bool is_excluded(std::uint32_t way) const {
-    return std::ranges::any_of(excluded_, [&](const Logged& step) {
-      return step.way == way &&
-             std::equal(step.bindings, step.bindings + program_.alternatives[way].bindings.size(), locals_.data());
+  bool is_excluded(std::uint32_t alternative) const {
+    return std::ranges::any_of(excluded_, [&](const LoggedTask& step) {
+      return step.alternative == alternative &&
+             std::equal(step.bindings, step.bindings + program_.alternatives[alternative].bindings.size(),
+                        locals_.data());
     });
   }
 
   void start(std::uint32_t index, std::uint32_t attempt, std::uint32_t rest) {
-    const Alternative& way = program_.alternatives[index];
+    const Alternative& alternative = program_.alternatives[index];
     const auto id = static_cast<std::uint32_t>(starts_.size());
-    starts_.push_back({index, keep(locals_.data(), way.bindings.size()), attempt});
+    starts_.push_back({index, keep(locals_.data(), alternative.bindings.size()), attempt});
     Place place = attempts_[attempt].place;
     place.seen = place.seen || wanted_->matches(index, locals_.data());
     place.agenda = push({.next = rest, .start = id});
-    for (auto subtask = way.subtasks.rbegin(); subtask != way.subtasks.rend(); ++subtask) {
+    for (auto subtask = alternative.subtasks.rbegin(); subtask != alternative.subtasks.rend(); ++subtask) {
       const std::span<Word> arguments = arena_.array<Word>(subtask->arguments.size());
       for (std::size_t at = 0; at < arguments.size(); ++at)
         arguments[at] = state_.evaluator().value(subtask->arguments[at], locals_.data());
       place.agenda = push({subtask->task, arguments.data(), place.agenda, id});
     }
-    if (way.method == nullptr) {
-      state_.evaluator().apply(way, locals_.data());
+    if (alternative.method == nullptr) {
+      state_.evaluator().apply(alternative, locals_.data());
       place.last_step = id;
       ++place.steps;
     }
@@ -224,7 +228,8 @@ class Prober {
   // It is in or after what is wanted.
   bool is_direct(const Failure& failure) const {
     return attempts_[failure.attempt].place.seen ||
-           (failure.way != kNothing && wanted_->matches(failure.way, entry_of(failure.attempt).arguments));
+           (failure.alternative != kNothing &&
+            wanted_->matches(failure.alternative, entry_of(failure.attempt).arguments));
   }
 
   // A failure tells nothing if a task around it was got through some other way. Of the rest, the furthest tell most.
@@ -238,7 +243,8 @@ class Prober {
     for (const Failure& failure : failures_) {
       const Attempt& attempt = attempts_[failure.attempt];
       const bool is_on_the_way =
-          is_direct(failure) || (failure.way != kNothing && way_leads_[failure.way] && !wanted_->names(failure.way));
+          is_direct(failure) || (failure.alternative != kNothing && alternative_leads_[failure.alternative] &&
+                                 !wanted_->names(failure.alternative));
       if (!(is_on_the_way ? attempt.finished_seen : attempt.finished)) telling.push_back(&failure);
     }
     if (std::ranges::any_of(telling, [&](const Failure* failure) { return is_direct(*failure); }))
@@ -250,7 +256,7 @@ class Prober {
     std::vector<const Failure*> distinct;
     for (const Failure* failure : telling) {
       const auto is_alike = [&](const Failure* other) {
-        return other->way == failure->way && other->clause == failure->clause &&
+        return other->alternative == failure->alternative && other->clause == failure->clause &&
                entry_of(other->attempt).task == entry_of(failure->attempt).task;
       };
       if (distinct.size() < kMostDeadEnds && std::ranges::none_of(distinct, is_alike)) distinct.push_back(failure);
@@ -261,49 +267,51 @@ class Prober {
   DeadEnd describe(const Failure& failure) {
     const Place& place = attempts_[failure.attempt].place;
     const Entry& entry = entries_[place.agenda];
-    DeadEnd dead_end{.steps_before = outset_.steps + place.steps};
+    DeadEnd dead_end{.steps_before = origin_.steps + place.steps};
     std::vector<const Start*> steps;
     for (std::uint32_t step = place.last_step; step != kNothing;
          step = attempts_[starts_[step].attempt].place.last_step)
       steps.push_back(&starts_[step]);
     state_.undo_to(0);
     for (std::size_t left = steps.size(); left-- > 0;) {
-      bind(steps[left]->way, steps[left]->bindings);
-      state_.evaluator().apply(program_.alternatives[steps[left]->way], locals_.data());
+      bind(steps[left]->alternative, steps[left]->bindings);
+      state_.evaluator().apply(program_.alternatives[steps[left]->alternative], locals_.data());
       if (left < kMostLastSteps)
-        dead_end.last_steps.push_back(laboratory_.node_of(steps[left]->way, steps[left]->bindings));
+        dead_end.last_steps.push_back(runner_.node_of(steps[left]->alternative, steps[left]->bindings));
     }
     if (entry.start != kNothing)
-      dead_end.inside = laboratory_.node_of(starts_[entry.start].way, starts_[entry.start].bindings);
+      dead_end.inside = runner_.node_of(starts_[entry.start].alternative, starts_[entry.start].bindings);
 
     Refusal& refusal = dead_end.refusal = {.why = failure.why, .picks_tried = failure.picks_tried};
-    refusal.node = failure.bindings != nullptr
-                       ? laboratory_.node_of(failure.way, failure.bindings)
-                       : PlanNode{&program_.task_infos[entry.task],
-                                  failure.way == kNothing ? nullptr : program_.alternatives[failure.way].method,
-                                  laboratory_.values_of(program_.tasks[entry.task].parameters, entry.arguments)};
+    refusal.node =
+        failure.bindings != nullptr
+            ? runner_.node_of(failure.alternative, failure.bindings)
+            : PlanNode{&program_.task_infos[entry.task],
+                       failure.alternative == kNothing ? nullptr : program_.alternatives[failure.alternative].method,
+                       runner_.values_of(program_.tasks[entry.task].parameters, entry.arguments)};
     if (failure.clause != nullptr) {
-      bind(failure.way, failure.bindings);
-      refusal.condition = laboratory_.wording().failed_condition(failure.way, *failure.clause, locals_.data(), state_);
+      bind(failure.alternative, failure.bindings);
+      refusal.condition =
+          runner_.conditions().failed_condition(failure.alternative, *failure.clause, locals_.data(), state_);
     }
     return dead_end;
   }
 
   // With its lets.
-  void bind(std::uint32_t way, const Word* bindings) {
-    std::copy_n(bindings, program_.alternatives[way].bindings.size(), locals_.begin());
-    state_.evaluator().failed_clause(program_.alternatives[way], locals_.data());
+  void bind(std::uint32_t alternative, const Word* bindings) {
+    std::copy_n(bindings, program_.alternatives[alternative].bindings.size(), locals_.begin());
+    state_.evaluator().failed_clause(program_.alternatives[alternative], locals_.data());
   }
 
-  Laboratory& laboratory_;
+  WhatIfRunner& runner_;
   const Program& program_;
-  const Outset& outset_;
-  const Wanted* wanted_;
-  std::vector<Logged> excluded_ = tasks_of(laboratory_.question().excluded, program_);
+  const SearchStart& origin_;
+  const WhyNotPattern* wanted_;
+  std::vector<LoggedTask> excluded_ = tasks_of(runner_.query().excluded, program_);
   detail::Arena arena_;
   PaperState state_;
   Words locals_;
-  std::vector<bool> way_leads_;
+  std::vector<bool> alternative_leads_;
   std::vector<bool> task_leads_;
   std::vector<Entry> entries_;
   std::vector<Attempt> attempts_;
@@ -315,8 +323,8 @@ class Prober {
 
 }  // namespace
 
-Blocker find_dead_ends(Laboratory& laboratory, const Outset& outset, const Wanted* wanted) {
-  return Prober(laboratory, outset, wanted).run();
+Blocker find_dead_ends(WhatIfRunner& runner, const SearchStart& origin, const WhyNotPattern* wanted) {
+  return DeadEndFinder(runner, origin, wanted).run();
 }
 
 }  // namespace dandori::tools::explain

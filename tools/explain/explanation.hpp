@@ -46,7 +46,7 @@ struct DeadEnd {
 };
 
 // A point of a plan's trace.
-struct Moment {
+struct TracePoint {
   enum class Is : std::uint8_t { Beginning, Start, Finish, End };
 
   Is is = Is::Beginning;
@@ -55,19 +55,19 @@ struct Moment {
 };
 
 struct Breach {
-  Moment moment;
+  TracePoint point;
   std::int64_t penalty = 0;
   std::vector<Reading> values;
   std::size_t last_change = 0;  // of a goal: the number of the last step that changed what it reads, or 0
 };
 
-struct PreferenceStory {
+struct PreferenceTrace {
   PreferenceOutcome outcome;
   std::string form;
   double weight = 0;
   bool is_goal = false;
   std::vector<Breach> breaches;
-  std::optional<Moment> met;  // from where on it could not be broken any more
+  std::optional<TracePoint> met;  // from where on it could not be broken any more
 };
 
 struct Requirement {
@@ -130,7 +130,7 @@ struct Change {
   Value after;
 };
 
-struct StoryNode {
+struct TraceNode {
   PlanNode node;
   std::size_t steps_before = 0;
   std::vector<Change> changes;
@@ -139,16 +139,16 @@ struct StoryNode {
 };
 
 // A plan, replayed.
-struct Story {
+struct PlanTrace {
   Score score;
-  std::vector<StoryNode> nodes;
+  std::vector<TraceNode> nodes;
   std::vector<std::size_t> steps;  // indices into `nodes`
-  std::vector<PreferenceStory> preferences;
+  std::vector<PreferenceTrace> preferences;
   std::vector<Warning> warnings;
 };
 
 // One weight for all combinations of a preference, with which a real search chose a plan that has what was asked for.
-struct Turn {
+struct TippingWeight {
   const PreferenceInfo* preference = nullptr;
   std::optional<double> weight_now;  // unless its combinations differ
   float weight = 0;
@@ -159,11 +159,11 @@ struct WhyNot {
   std::string pattern;
   Rival rival;
   std::size_t node = 0;  // if it was chosen: its first place in the decomposition
-  std::vector<Turn> turns;
-  bool turns_complete = true;
+  std::vector<TippingWeight> tipping_weights;
+  bool tipping_weights_complete = true;
 };
 
-// It points into the Laboratory that made it.
+// It points into the WhatIfRunner that made it.
 struct Explanation {
   PlanNode task;
   Status status = Status::NoPlan;
@@ -174,7 +174,7 @@ struct Explanation {
   bool state_is_whole = true;
 
   // With no plan, this is the best one without the `lifted` requires, if there is one.
-  std::optional<Story> story;
+  std::optional<PlanTrace> trace;
   std::vector<const PreferenceInfo*> lifted;
   std::optional<Blocker> blocker;
   std::optional<WhyNot> why_not;

@@ -1,7 +1,7 @@
 // A copy of a character's state and its world's, on which steps can be tried and taken back.
 #pragma once
 
-#include "tools/explain/question.hpp"
+#include "tools/explain/decision_query.hpp"
 
 namespace dandori::tools::explain {
 

@@ -34,12 +34,12 @@ std::string against(std::int64_t rival, std::int64_t chosen) {
   return describe_thousandths(rival) + " against " + describe_thousandths(chosen);
 }
 
-std::string turn_text(const Turn& turn) {
-  const std::string now = turn.weight_now ? " from " + describe_weight(*turn.weight_now) : "";
+std::string tipping_text(const TippingWeight& tipping) {
+  const std::string now = tipping.weight_now ? " from " + describe_weight(*tipping.weight_now) : "";
   const std::string threshold =
-      turn.threshold == 0 ? "" : fmt::format(" (the turning point is {})", describe_weight(turn.threshold));
-  return fmt::format("It would be chosen if the weight of {} went{} to {}{}.", code(turn.preference->name), now,
-                     describe_weight(turn.weight), threshold);
+      tipping.threshold == 0 ? "" : fmt::format(" (the turning point is {})", describe_weight(tipping.threshold));
+  return fmt::format("It would be chosen if the weight of {} went{} to {}{}.", code(tipping.preference->name), now,
+                     describe_weight(tipping.weight), threshold);
 }
 
 }  // namespace
@@ -55,7 +55,7 @@ std::string Phrases::call(const PlanNode& node) const {
   return std::string(node.task->name) + describe(node.arguments, library_);
 }
 
-std::string Phrases::way(const PlanNode& node) const {
+std::string Phrases::method_call(const PlanNode& node) const {
   if (node.method == nullptr) return call(node);
   const std::string text = std::string(node.method->name) + describe(node.arguments, library_);
   return node.picks.empty() ? text : text + " with " + describe(node.method->picks, node.picks, library_);
@@ -71,27 +71,27 @@ std::string Phrases::readings(const std::vector<Reading>& values) const {
   });
 }
 
-std::string Phrases::moment(const Moment& moment) const {
-  if (moment.is == Moment::Is::Beginning) return "from the start";
-  if (moment.is == Moment::Is::End) return "at the end";
-  const PlanNode& node = explanation_.story->nodes[moment.node].node;
-  const bool starts = moment.is == Moment::Is::Start;
+std::string Phrases::point(const TracePoint& point) const {
+  if (point.is == TracePoint::Is::Beginning) return "from the start";
+  if (point.is == TracePoint::Is::End) return "at the end";
+  const PlanNode& node = explanation_.trace->nodes[point.node].node;
+  const bool starts = point.is == TracePoint::Is::Start;
   if (node.method == nullptr) {
-    return starts ? fmt::format("at the start of step {}, {}", moment.steps + 1, code(call(node)))
-                  : fmt::format("by step {}, {}", moment.steps, code(call(node)));
+    return starts ? fmt::format("at the start of step {}, {}", point.steps + 1, code(call(node)))
+                  : fmt::format("by step {}, {}", point.steps, code(call(node)));
   }
-  return fmt::format("when {} {}, {}", code(way(node)), starts ? "starts" : "ends",
-                     moment.steps == 0 ? "before any step" : fmt::format("after step {}", moment.steps));
+  return fmt::format("when {} {}, {}", code(method_call(node)), starts ? "starts" : "ends",
+                     point.steps == 0 ? "before any step" : fmt::format("after step {}", point.steps));
 }
 
-std::string Phrases::breach(const PreferenceStory& preference, const Breach& breach) const {
-  std::string text = "broken " + moment(breach.moment);
-  if (breach.moment.is == Moment::Is::End && !preference.is_goal) text += ", since what it waits for never came";
+std::string Phrases::breach(const PreferenceTrace& preference, const Breach& breach) const {
+  std::string text = "broken " + point(breach.point);
+  if (breach.point.is == TracePoint::Is::End && !preference.is_goal) text += ", since what it waits for never came";
   if (!breach.values.empty()) text += ", with " + readings(breach.values);
   if (breach.last_change > 0) {
-    const Story& story = *explanation_.story;
+    const PlanTrace& trace = *explanation_.trace;
     text += fmt::format(", last changed by step {}, {}", breach.last_change,
-                        code(call(story.nodes[story.steps[breach.last_change - 1]].node)));
+                        code(call(trace.nodes[trace.steps[breach.last_change - 1]].node)));
   }
   return preference.breaches.size() > 1 ? fmt::format("{} (+{})", text, describe_thousandths(breach.penalty)) : text;
 }
@@ -126,12 +126,13 @@ std::string Phrases::refusal(const Refusal& refusal) const {
 
 std::string Phrases::dead_end(const DeadEnd& dead_end) const {
   std::string place;
-  if (dead_end.inside) place = " in " + code(way(*dead_end.inside));
+  if (dead_end.inside) place = " in " + code(method_call(*dead_end.inside));
   if (!dead_end.last_steps.empty()) {
     place += fmt::format(" after {}{}", dead_end.steps_before > dead_end.last_steps.size() ? "..., " : "",
                          joined_by(dead_end.last_steps, ", ", [&](const PlanNode& step) { return code(call(step)); }));
   }
-  return fmt::format("{} cannot start{}: {}.", code(way(dead_end.refusal.node)), place, refusal(dead_end.refusal));
+  return fmt::format("{} cannot start{}: {}.", code(method_call(dead_end.refusal.node)), place,
+                     refusal(dead_end.refusal));
 }
 
 std::vector<std::string> Phrases::blocked(const Blocker& blocker, bool is_rival) const {
@@ -164,8 +165,8 @@ std::vector<std::string> Phrases::blocked(const Blocker& blocker, bool is_rival)
 
 std::string Phrases::tie(const Rival& rival) const {
   if (!rival.tie) return "order";
-  const std::string chosen = code(way(rival.tie->chosen));
-  const std::string other = code(way(rival.tie->other));
+  const std::string chosen = code(method_call(rival.tie->chosen));
+  const std::string other = code(method_call(rival.tie->other));
   switch (rival.tie->by) {
     case Tie::By::WrittenOrder: return fmt::format("written order: {} comes before {}", chosen, other);
     case Tie::By::Shuffle: return fmt::format("order: with this seed, `shuffle` puts {} before {}", chosen, other);
@@ -184,82 +185,82 @@ std::string Phrases::steps(const Rival& rival) const {
 }
 
 // The headline starts with a verb.
-Account Phrases::rival(const Rival& rival) const {
+Summary Phrases::rival(const Rival& rival) const {
   if (rival.verdict == Verdict::Blocked) return {"leads to no plan", blocked(rival.blocker, true)};
   if (rival.verdict == Verdict::Unknown) return {"is undecided: a limit came before any plan with it"};
-  const Score chosen = explanation_.story ? explanation_.story->score : Score();
-  Account account;
+  const Score chosen = explanation_.trace ? explanation_.trace->score : Score();
+  Summary summary;
   switch (rival.verdict) {
     case Verdict::Fallback:
-      account.headline =
+      summary.headline =
           fmt::format("loses on fallback levels, {} against {}, by taking {}", rival.score.fallback, chosen.fallback,
                       listed_code(rival.fallbacks, [](const MethodInfo* method) { return method->name; }));
       break;
     case Verdict::Penalty:
-      account.headline = "loses on preferences, with a penalty of " + against(rival.score.penalty, chosen.penalty);
+      summary.headline = "loses on preferences, with a penalty of " + against(rival.score.penalty, chosen.penalty);
       break;
-    case Verdict::Cost: account.headline = "loses on cost, " + against(rival.score.cost, chosen.cost); break;
-    case Verdict::Order: account.headline = "is just as good, and loses only on " + tie(rival); break;
+    case Verdict::Cost: summary.headline = "loses on cost, " + against(rival.score.cost, chosen.cost); break;
+    case Verdict::Order: summary.headline = "is just as good, and loses only on " + tie(rival); break;
     default:
-      account.headline =
+      summary.headline =
           fmt::format("would be better, with {}; {}", describe(rival.score),
                       explanation_.stop == project::Stop::First ? "the query asked only for the first plan"
                                                                 : "the search stopped before it came to this");
   }
   for (const Difference& difference : rival.differences) {
-    if (account.details.size() == kMostDifferences) {
-      account.details.push_back(counted(rival.differences.size() - kMostDifferences, "more preference"));
+    if (summary.details.size() == kMostDifferences) {
+      summary.details.push_back(counted(rival.differences.size() - kMostDifferences, "more preference"));
       break;
     }
-    account.details.push_back(
+    summary.details.push_back(
         fmt::format("{} on {}: {}", difference.penalty > difference.chosen.penalty ? "Worse" : "Better",
                     code(name(difference.chosen)), against(difference.penalty, difference.chosen.penalty)));
   }
   if (!rival.proven)
-    account.details.emplace_back("That is the best that was found before a limit, so there may be a better one.");
-  return account;
+    summary.details.emplace_back("That is the best that was found before a limit, so there may be a better one.");
+  return summary;
 }
 
-Account Phrases::alternative(const PassedOver& alternative) const {
+Summary Phrases::passed_over(const PassedOver& alternative) const {
   if (alternative.refusal) return {"cannot start: " + refusal(*alternative.refusal)};
-  Account account = rival(alternative.rival);
-  if (!alternative.rival.has_plan()) return account;
-  account.details.push_back(alternative.rival.step_count == alternative.rival.first_step
+  Summary summary = rival(alternative.rival);
+  if (!alternative.rival.has_plan()) return summary;
+  summary.details.push_back(alternative.rival.step_count == alternative.rival.first_step
                                 ? "It would take no further step."
                                 : "It would go on with " + steps(alternative.rival) + ".");
-  return account;
+  return summary;
 }
 
-Account Phrases::why_not(const WhyNot& answer) const {
+Summary Phrases::why_not(const WhyNot& answer) const {
   const Verdict verdict = answer.rival.verdict;
   if (verdict == Verdict::Chosen) {
-    const StoryNode& place = explanation_.story->nodes[answer.node];
+    const TraceNode& place = explanation_.trace->nodes[answer.node];
     return {fmt::format(
-        "It is in the plan: {} {} step {}.", code(way(place.node)),
+        "It is in the plan: {} {} step {}.", code(method_call(place.node)),
         place.node.method == nullptr ? "is"
         : place.steps_before == 0    ? "starts before"
                                      : "starts after",
         place.node.method == nullptr ? place.steps_before + 1 : std::max<std::size_t>(place.steps_before, 1))};
   }
-  Account account = rival(answer.rival);
+  Summary summary = rival(answer.rival);
   if (!answer.rival.has_plan()) {
-    account.headline = verdict == Verdict::Blocked ? "There is no plan with it." : "It " + account.headline + ".";
-    return account;
+    summary.headline = verdict == Verdict::Blocked ? "There is no plan with it." : "It " + summary.headline + ".";
+    return summary;
   }
-  account.headline = "The best plan with it " + account.headline + ".";
-  account.details.push_back(fmt::format("That plan is {} ({}).", steps(answer.rival), describe(answer.rival.score)));
-  for (const Turn& turn : answer.turns) account.details.push_back(turn_text(turn));
+  summary.headline = "The best plan with it " + summary.headline + ".";
+  summary.details.push_back(fmt::format("That plan is {} ({}).", steps(answer.rival), describe(answer.rival.score)));
+  for (const TippingWeight& tipping : answer.tipping_weights) summary.details.push_back(tipping_text(tipping));
   if (verdict == Verdict::Fallback) {
-    account.details.emplace_back("No weight can change that, since fallback levels count first.");
-  } else if (!answer.turns_complete) {
-    account.details.emplace_back("A limit came before every weight was tried.");
-  } else if (answer.turns.empty() && verdict != Verdict::Better && !explanation_.first) {
-    account.details.emplace_back("No change of one weight makes that plan win.");
+    summary.details.emplace_back("No weight can change that, since fallback levels count first.");
+  } else if (!answer.tipping_weights_complete) {
+    summary.details.emplace_back("A limit came before every weight was tried.");
+  } else if (answer.tipping_weights.empty() && verdict != Verdict::Better && !explanation_.first) {
+    summary.details.emplace_back("No change of one weight makes that plan win.");
   }
-  return account;
+  return summary;
 }
 
-Account Phrases::no_plan(const Blocker& blocker) const { return {"What blocks it", blocked(blocker, false)}; }
+Summary Phrases::no_plan(const Blocker& blocker) const { return {"What blocks it", blocked(blocker, false)}; }
 
 std::string Phrases::nearest_plan() const {
   return "The best plan without " +

@@ -6,7 +6,7 @@
 
 namespace dandori::tools::explain {
 
-struct Account {
+struct Summary {
   std::string headline;
   std::vector<std::string> details;
 };
@@ -18,16 +18,16 @@ class Phrases {
   // "hit(wolf)"
   std::string call(const PlanNode& node) const;
   // "engage.nearest with e = wolf", or the call of a primitive task.
-  std::string way(const PlanNode& node) const;
+  std::string method_call(const PlanNode& node) const;
   // "finisher(wolf)"
   std::string name(const PreferenceOutcome& outcome) const;
 
-  std::string moment(const Moment& moment) const;
-  std::string breach(const PreferenceStory& preference, const Breach& breach) const;
+  std::string point(const TracePoint& point) const;
+  std::string breach(const PreferenceTrace& preference, const Breach& breach) const;
   // The headline goes on from the alternative's name.
-  Account alternative(const PassedOver& alternative) const;
-  Account why_not(const WhyNot& answer) const;
-  Account no_plan(const Blocker& blocker) const;
+  Summary passed_over(const PassedOver& alternative) const;
+  Summary why_not(const WhyNot& answer) const;
+  Summary no_plan(const Blocker& blocker) const;
   // Of the plan that is shown where there is none.
   std::string nearest_plan() const;
 
@@ -38,7 +38,7 @@ class Phrases {
   std::string dead_end(const DeadEnd& dead_end) const;
   std::vector<std::string> blocked(const Blocker& blocker, bool is_rival) const;
   std::string tie(const Rival& rival) const;
-  Account rival(const Rival& rival) const;
+  Summary rival(const Rival& rival) const;
   std::string steps(const Rival& rival) const;
 
   const Explanation& explanation_;

@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "tools/explain/explain.hpp"
+#include "tools/explain/analyses.hpp"
 
 namespace dandori::tools::explain {
 namespace {
@@ -11,12 +11,12 @@ constexpr std::size_t kMostRivalSteps = 500;
 constexpr std::size_t kMostPreferencesTried = 12;
 constexpr int kMostRounds = 8;
 
-// Logged::kNone if it is not in the plan.
-std::size_t place_of(const Wanted& wanted, Log log, const Program& program) {
-  const std::vector<Logged> tasks = tasks_of(log, program);
-  const auto found =
-      std::ranges::find_if(tasks, [&](const Logged& task) { return wanted.matches(task.way, task.bindings); });
-  return found == tasks.end() ? Logged::kNone : static_cast<std::size_t>(found - tasks.begin());
+// LoggedTask::kNone if it is not in the plan.
+std::size_t place_of(const WhyNotPattern& wanted, Log log, const Program& program) {
+  const std::vector<LoggedTask> tasks = tasks_of(log, program);
+  const auto found = std::ranges::find_if(
+      tasks, [&](const LoggedTask& task) { return wanted.matches(task.alternative, task.bindings); });
+  return found == tasks.end() ? LoggedTask::kNone : static_cast<std::size_t>(found - tasks.begin());
 }
 
 // The roundest number that is past the threshold in that direction, by no more than `room`.
@@ -31,12 +31,12 @@ float round_weight_past(double threshold, bool upward, double room) {
 
 // A plan's penalty is a line in one weight. So each plan that beats the rival rules out the weights on one side of
 // where their lines cross, and real searches within what is left bring up further plans.
-class TurnFinder {
+class TippingWeightFinder {
  public:
-  TurnFinder(Laboratory& laboratory, const Wanted& wanted, std::uint32_t preference, Log rival)
-      : laboratory_(laboratory), wanted_(wanted), preference_(preference), rival_(line_of(rival)) {}
+  TippingWeightFinder(WhatIfRunner& runner, const WhyNotPattern& wanted, std::uint32_t preference, Log rival)
+      : runner_(runner), wanted_(wanted), preference_(preference), rival_(line_of(rival)) {}
 
-  std::optional<Turn> run(Log chosen) {
+  std::optional<TippingWeight> run(Log chosen) {
     const Line leader = line_of(chosen);
     if (leader.slope == rival_.slope) return std::nullopt;
     const bool upward = leader.slope > rival_.slope;
@@ -48,7 +48,8 @@ class TurnFinder {
       const double room = std::min(threshold > 0 ? threshold / 2 : 0.1, (highest_ - lowest_) / 2);
       const float weight = round_weight_past(threshold, upward, room);
       const Trial trial = try_weight(weight);
-      if (trial == Trial::Won) return Turn{&laboratory_.program().preference_infos[preference_], {}, weight, threshold};
+      if (trial == Trial::Won)
+        return TippingWeight{&runner_.program().preference_infos[preference_], {}, weight, threshold};
       if (trial == Trial::Lost) return std::nullopt;
     }
     complete = false;
@@ -65,10 +66,10 @@ class TurnFinder {
   enum class Trial : std::uint8_t { Won, Narrowed, Lost };
 
   Trial try_weight(float weight) {
-    const Found found = laboratory_.find_best({.weight = {{preference_, weight}}}, laboratory_.beginning());
+    const SearchOutcome found = runner_.find_best({.weight = {{preference_, weight}}}, runner_.beginning());
     complete &= found.status == Status::Optimal;
     if (!complete) return Trial::Lost;
-    if (place_of(wanted_, found.log, laboratory_.program()) != Logged::kNone) return Trial::Won;
+    if (place_of(wanted_, found.log, runner_.program()) != LoggedTask::kNone) return Trial::Won;
     return rule_out(line_of(found.log)) ? Trial::Narrowed : Trial::Lost;
   }
 
@@ -84,22 +85,22 @@ class TurnFinder {
 
   Line line_of(Log log) {
     Line line;
-    for (const Replay::Instance& instance : laboratory_.tally({.weight = {{preference_, 1.0F}}}, log).instances)
+    for (const Replay::Instance& instance : runner_.evaluate({.weight = {{preference_, 1.0F}}}, log).instances)
       (instance.preference == preference_ ? line.slope : line.rest) += static_cast<double>(instance.penalty);
     return line;
   }
 
-  Laboratory& laboratory_;
-  const Wanted& wanted_;
+  WhatIfRunner& runner_;
+  const WhyNotPattern& wanted_;
   std::uint32_t preference_;
   Line rival_;
   double lowest_ = 0;
   double highest_ = std::numeric_limits<float>::max();
 };
 
-std::optional<double> common_weight(const Tally& tally, std::uint32_t preference) {
+std::optional<double> common_weight(const PlanEvaluation& evaluation, std::uint32_t preference) {
   std::optional<double> weight;
-  for (const Replay::Instance& instance : tally.instances) {
+  for (const Replay::Instance& instance : evaluation.instances) {
     if (instance.preference != preference) continue;
     if (weight.value_or(instance.weight) != instance.weight) return std::nullopt;
     weight = instance.weight;
@@ -107,44 +108,45 @@ std::optional<double> common_weight(const Tally& tally, std::uint32_t preference
   return weight;
 }
 
-void find_turns(Laboratory& laboratory, const Wanted& wanted, const Chosen& chosen, Log rival, WhyNot& answer) {
-  const Tally tally = laboratory.tally({}, rival);
+void find_tipping_weights(WhatIfRunner& runner, const WhyNotPattern& wanted, const ChosenPlan& chosen, Log rival,
+                          WhyNot& answer) {
+  const PlanEvaluation evaluation = runner.evaluate({}, rival);
   std::set<std::uint32_t> differing;
-  for (std::size_t at = 0; at < tally.instances.size(); ++at) {
-    const Replay::Instance& ours = chosen.tally.instances[at];
-    const Replay::Instance& theirs = tally.instances[at];
+  for (std::size_t at = 0; at < evaluation.instances.size(); ++at) {
+    const Replay::Instance& ours = chosen.evaluation.instances[at];
+    const Replay::Instance& theirs = evaluation.instances[at];
     // At weight 0, the penalties do not show whether the amounts differ.
     if (ours.penalty != theirs.penalty || (ours.weight == 0 && !(ours.kept && theirs.kept)))
       differing.insert(ours.preference);
   }
-  answer.turns_complete = differing.size() <= kMostPreferencesTried;
+  answer.tipping_weights_complete = differing.size() <= kMostPreferencesTried;
   while (differing.size() > kMostPreferencesTried) differing.erase(std::prev(differing.end()));
   for (const std::uint32_t preference : differing) {
-    TurnFinder finder(laboratory, wanted, preference, rival);
-    if (std::optional<Turn> turn = finder.run(chosen.log)) {
-      turn->weight_now = common_weight(tally, preference);
-      answer.turns.push_back(*turn);
+    TippingWeightFinder finder(runner, wanted, preference, rival);
+    if (std::optional<TippingWeight> tipping = finder.run(chosen.log)) {
+      tipping->weight_now = common_weight(evaluation, preference);
+      answer.tipping_weights.push_back(*tipping);
     }
-    answer.turns_complete &= finder.complete;
+    answer.tipping_weights_complete &= finder.complete;
   }
 }
 
 }  // namespace
 
-WhyNot ask_why_not(Laboratory& laboratory, const Wanted& wanted, const Chosen* chosen) {
+WhyNot ask_why_not(WhatIfRunner& runner, const WhyNotPattern& wanted, const ChosenPlan* chosen) {
   WhyNot answer{wanted.text};
   if (chosen != nullptr) {
-    if (const std::size_t place = place_of(wanted, chosen->log, laboratory.program()); place != Logged::kNone) {
-      answer.rival = {.verdict = Verdict::Chosen, .score = chosen->tally.score};
+    if (const std::size_t place = place_of(wanted, chosen->log, runner.program()); place != LoggedTask::kNone) {
+      answer.rival = {.verdict = Verdict::Chosen, .score = chosen->evaluation.score};
       answer.node = place;
       return answer;
     }
   }
   Words log;
-  answer.rival = find_rival(laboratory, {.wanted = &wanted}, laboratory.beginning(), chosen, kMostRivalSteps, log);
+  answer.rival = find_rival(runner, {.wanted = &wanted}, runner.beginning(), chosen, kMostRivalSteps, log);
   const Verdict verdict = answer.rival.verdict;
   const bool weights_count = verdict == Verdict::Penalty || verdict == Verdict::Cost || verdict == Verdict::Order;
-  if (weights_count && !laboratory.options().first) find_turns(laboratory, wanted, *chosen, log, answer);
+  if (weights_count && !runner.options().first) find_tipping_weights(runner, wanted, *chosen, log, answer);
   return answer;
 }
 

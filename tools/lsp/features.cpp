@@ -97,7 +97,7 @@ void Features::adapt_to(const Json& client_capabilities) {
 std::optional<Json> Features::answer(std::string_view method, const Json& parameters) {
   struct Feature {
     std::string_view method;
-    Json (Features::*answer)(const Question&);
+    Json (Features::*answer)(const DocumentRequest&);
     bool reads_other_files = false;
   };
   static constexpr Feature kFeatures[] = {
@@ -113,21 +113,21 @@ std::optional<Json> Features::answer(std::string_view method, const Json& parame
   };
   const Feature* feature = std::ranges::find(kFeatures, method, &Feature::method);
   if (feature == std::end(kFeatures)) return std::nullopt;
-  const Question question{key_of_document(parameters), parameters};
+  const DocumentRequest request{key_of_document(parameters), parameters};
   // Not every editor says when a file changes on the disk.
-  if (feature->reads_other_files || !workspace_.open_documents().contains(question.key)) workspace_.forget_disk();
-  if (!workspace_.analysis_of(question.key).has_source(question.key)) return std::optional<Json>(std::in_place);
-  return (this->*feature->answer)(question);
+  if (feature->reads_other_files || !workspace_.open_documents().contains(request.key)) workspace_.forget_disk();
+  if (!workspace_.analysis_of(request.key).has_source(request.key)) return std::optional<Json>(std::in_place);
+  return (this->*feature->answer)(request);
 }
 
-editor::Position Features::position_of(const Question& question) {
-  const Json& point = question.parameters.at("position");
+editor::Position Features::position_of(const DocumentRequest& request) {
+  const Json& point = request.parameters.at("position");
   const auto number = [&](const char* name) {
     if (!point.at(name).is_number_unsigned())
-      throw Refusal{fmt::format("`{}` is not a count", name), Refusal::Code::InvalidParameters};
+      throw RequestError{fmt::format("`{}` is not a count", name), RequestError::Code::InvalidParameters};
     return static_cast<std::uint32_t>(std::min<std::uint64_t>(point.at(name).get<std::uint64_t>(), UINT32_MAX));
   };
-  return workspace_.document(question.key).position_of({number("line"), number("character")});
+  return workspace_.document(request.key).position_of({number("line"), number("character")});
 }
 
 Json Features::range_of(const editor::Span& span) {
@@ -154,48 +154,48 @@ Json Features::diagnostics(const std::string& key) {
   return list;
 }
 
-Json Features::definition(const Question& question) {
-  const auto found = workspace_.analysis_of(question.key).hover(question.key, position_of(question));
+Json Features::definition(const DocumentRequest& request) {
+  const auto found = workspace_.analysis_of(request.key).hover(request.key, position_of(request));
   return found && found->meaning.declaration ? location_of(*found->meaning.declaration) : Json();
 }
 
-Json Features::references(const Question& question) {
-  const bool wants_declaration = part_of(question.parameters, "/context/includeDeclaration") == true;
+Json Features::references(const DocumentRequest& request) {
+  const bool wants_declaration = part_of(request.parameters, "/context/includeDeclaration") == true;
   Json locations = Json::array();
-  for (const editor::Occurrence& occurrence : references_to(workspace_, question.key, position_of(question))) {
+  for (const editor::Occurrence& occurrence : references_to(workspace_, request.key, position_of(request))) {
     if (wants_declaration || !occurrence.is_declaration()) locations.push_back(location_of(occurrence.span));
   }
   return locations;
 }
 
-Json Features::highlights(const Question& question) {
-  const editor::Analysis& analysis = workspace_.analysis_of(question.key);
-  const editor::Occurrence* asked = analysis.occurrence_at(question.key, position_of(question));
+Json Features::highlights(const DocumentRequest& request) {
+  const editor::Analysis& analysis = workspace_.analysis_of(request.key);
+  const editor::Occurrence* asked = analysis.occurrence_at(request.key, position_of(request));
   Json ranges = Json::array();
   for (const editor::Occurrence& occurrence : analysis.occurrences()) {
-    if (asked == nullptr || occurrence.declaration != asked->declaration || occurrence.span.file != question.key)
+    if (asked == nullptr || occurrence.declaration != asked->declaration || occurrence.span.file != request.key)
       continue;
     ranges.push_back({{"range", range_of(occurrence.span)}});
   }
   return ranges;
 }
 
-Json Features::prepare_rename(const Question& question) {
-  const editor::Hover name = name_to_rename(workspace_, question.key, position_of(question));
+Json Features::prepare_rename(const DocumentRequest& request) {
+  const editor::Hover name = name_to_rename(workspace_, request.key, position_of(request));
   return {{"range", range_of(name.span)}, {"placeholder", name.meaning.name}};
 }
 
-Json Features::rename(const Question& question) {
-  const auto new_name = question.parameters.at("newName").get<std::string>();
+Json Features::rename(const DocumentRequest& request) {
+  const auto new_name = request.parameters.at("newName").get<std::string>();
   Json changes = Json::object();
-  for (const editor::Span& span : spans_to_rename(workspace_, question.key, position_of(question), new_name)) {
+  for (const editor::Span& span : spans_to_rename(workspace_, request.key, position_of(request), new_name)) {
     changes[workspace_.uri_of(span.file)].push_back({{"range", range_of(span)}, {"newText", new_name}});
   }
   return {{"changes", std::move(changes)}};
 }
 
-Json Features::hover(const Question& question) {
-  const auto found = workspace_.analysis_of(question.key).hover(question.key, position_of(question));
+Json Features::hover(const DocumentRequest& request) {
+  const auto found = workspace_.analysis_of(request.key).hover(request.key, position_of(request));
   if (!found) return nullptr;
   const editor::Meaning& meaning = found->meaning;
   const std::string text = takes_markdown_ ? as_markdown(meaning)
@@ -205,10 +205,10 @@ Json Features::hover(const Question& question) {
           {"contents", {{"kind", takes_markdown_ ? "markdown" : "plaintext"}, {"value", text}}}};
 }
 
-Json Features::completion(const Question& question) {
+Json Features::completion(const DocumentRequest& request) {
   Json items = Json::array();
   for (const editor::Meaning& meaning :
-       workspace_.analysis_of(question.key).completions(question.key, position_of(question))) {
+       workspace_.analysis_of(request.key).completions(request.key, position_of(request))) {
     Json& item = items.emplace_back(
         Json{{"label", meaning.name}, {"kind", icons_of(meaning.category).completion}, {"detail", meaning.heading}});
     if (!meaning.comment.empty()) item["documentation"] = meaning.comment;
@@ -231,19 +231,19 @@ void Features::add_symbols(const std::vector<editor::OutlineItem>& items, std::s
   }
 }
 
-Json Features::outline(const Question& question) {
+Json Features::outline(const DocumentRequest& request) {
   Json symbols = Json::array();
-  add_symbols(workspace_.analysis_of(question.key).outline(question.key), {}, symbols);
+  add_symbols(workspace_.analysis_of(request.key).outline(request.key), {}, symbols);
   return symbols;
 }
 
 // One edit, from the first line that differs to the last, so that marks and folds outside it stay.
-Json Features::formatting(const Question& question) {
-  const Document& before = workspace_.document(question.key);
+Json Features::formatting(const DocumentRequest& request) {
+  const Document& before = workspace_.document(request.key);
   std::vector<Diagnostic> errors;
-  std::optional<std::string> text = format_source(before.text(), question.key, errors);
+  std::optional<std::string> text = format_source(before.text(), request.key, errors);
   // A syntax error is on show already, and editors format at every save.
-  if (!text && errors.front().line == 0) throw Refusal{errors.front().message};
+  if (!text && errors.front().line == 0) throw RequestError{errors.front().message};
   if (!text) return nullptr;
   if (*text == before.text()) return Json::array();
   const Document after(std::move(*text));

@@ -25,22 +25,22 @@ class Features {
   Json diagnostics(const std::string& key);
 
  private:
-  struct Question {
+  struct DocumentRequest {
     std::string key;
     const Json& parameters;
   };
 
-  Json definition(const Question& question);
-  Json references(const Question& question);
-  Json highlights(const Question& question);
-  Json prepare_rename(const Question& question);
-  Json rename(const Question& question);
-  Json hover(const Question& question);
-  Json completion(const Question& question);
-  Json outline(const Question& question);
-  Json formatting(const Question& question);
+  Json definition(const DocumentRequest& request);
+  Json references(const DocumentRequest& request);
+  Json highlights(const DocumentRequest& request);
+  Json prepare_rename(const DocumentRequest& request);
+  Json rename(const DocumentRequest& request);
+  Json hover(const DocumentRequest& request);
+  Json completion(const DocumentRequest& request);
+  Json outline(const DocumentRequest& request);
+  Json formatting(const DocumentRequest& request);
 
-  editor::Position position_of(const Question& question);
+  editor::Position position_of(const DocumentRequest& request);
   Json range_of(const editor::Span& span);
   Json location_of(const editor::Span& span);
   void add_symbols(const std::vector<editor::OutlineItem>& items, std::string_view container, Json& symbols);

@@ -52,8 +52,8 @@ void check_renaming(const Analysis& before, const Analysis& after, const std::st
   for (const editor::Problem& error : earlier) lines.emplace(error.span.file, error.span.begin.line);
   for (const editor::Problem& error : later) {
     if (!lines.extract({error.span.file, error.span.begin.line}).empty()) continue;
-    throw Refusal{fmt::format("the name `{}` would give an error at {}: {}", new_name, place_in_words(error.span),
-                              error.message)};
+    throw RequestError{fmt::format("the name `{}` would give an error at {}: {}", new_name, place_in_words(error.span),
+                                   error.message)};
   }
   const std::vector<std::size_t> old_bindings = bindings_of(before);
   const std::vector<std::size_t> new_bindings = bindings_of(after);
@@ -61,7 +61,7 @@ void check_renaming(const Analysis& before, const Analysis& after, const std::st
   const auto same =
       static_cast<std::size_t>(std::ranges::mismatch(old_bindings, new_bindings).in1 - old_bindings.begin());
   const Span& changed = before.occurrences()[std::min(same, old_bindings.size() - 1)].span;
-  throw Refusal{
+  throw RequestError{
       fmt::format("the name `{}` is taken, so renaming would change what {} means", new_name, place_in_words(changed))};
 }
 
@@ -90,31 +90,31 @@ editor::Hover name_to_rename(Workspace& workspace, const std::string& key, edito
   const Analysis& analysis = workspace.analysis_of(key);
   const Occurrence* occurrence = analysis.occurrence_at(key, position);
   std::optional<editor::Hover> hover = analysis.hover(key, position);
-  if (!hover) throw Refusal{"there is no name here"};
+  if (!hover) throw RequestError{"there is no name here"};
   const std::string& name = hover->meaning.name;
   if (occurrence != nullptr && !hover->meaning.declaration)
-    throw Refusal{fmt::format("`{}` is declared in a compiled module", name)};
+    throw RequestError{fmt::format("`{}` is declared in a compiled module", name)};
   if (occurrence == nullptr && hover->meaning.declaration && hover->meaning.category != editor::Category::Keyword) {
-    throw Refusal{fmt::format("an error hides what `{}` means here; fix it first", name)};
+    throw RequestError{fmt::format("an error hides what `{}` means here; fix it first", name)};
   }
   const Span declaration = occurrence != nullptr ? occurrence->declaration : Span();
   const Occurrence* declared = analysis.occurrence_at(declaration.file, declaration.begin);
   if (declared == nullptr || !declared->is_declaration())
-    throw Refusal{fmt::format("`{}` is not a name that the sources chose", name)};
+    throw RequestError{fmt::format("`{}` is not a name that the sources chose", name)};
   return *std::move(hover);
 }
 
 std::vector<Span> spans_to_rename(Workspace& workspace, const std::string& key, editor::Position position,
                                   const std::string& new_name) {
   const editor::Meaning meaning = name_to_rename(workspace, key, position).meaning;
-  if (!is_name(normalised(new_name).value_or(""))) throw Refusal{fmt::format("`{}` cannot be a name", new_name)};
+  if (!is_name(normalised(new_name).value_or(""))) throw RequestError{fmt::format("`{}` cannot be a name", new_name)};
   std::set<Span> spans;
   for (const Occurrence& occurrence : references_to(workspace, key, position)) spans.insert(occurrence.span);
   const std::map<std::string, std::string> texts = renamed_texts(workspace, spans, new_name);
   workspace.for_each_project(
       meaning.declaration.value_or(Span()).file, key, [&](const std::string& root, const Analysis& before) {
         if (const std::optional<Span> hidden = before.unresolved(meaning.name)) {
-          throw Refusal{
+          throw RequestError{
               fmt::format("an error hides what `{}` means at {}; fix it first", meaning.name, place_in_words(*hidden))};
         }
         std::vector<Input> edits;

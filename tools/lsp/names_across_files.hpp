@@ -8,7 +8,7 @@ namespace dandori::tools::lsp {
 // In order of file and position. Empty if there is no name there.
 std::vector<editor::Occurrence> references_to(Workspace& workspace, const std::string& key, editor::Position position);
 
-// These throw a Refusal that says why the name cannot be changed.
+// These throw a RequestError that says why the name cannot be changed.
 editor::Hover name_to_rename(Workspace& workspace, const std::string& key, editor::Position position);
 // The renamed files are compiled, to see that every name in them means what it did.
 std::vector<editor::Span> spans_to_rename(Workspace& workspace, const std::string& key, editor::Position position,

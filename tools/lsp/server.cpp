@@ -24,13 +24,13 @@ class Server {
       if (!body) break;
       receive(*body);
       // While keystrokes are waiting, the text's problems would be out of date before they were shown.
-      if (stage_ == Stage::Running && input.rdbuf()->in_avail() <= 0) publish_diagnostics();
+      if (lifecycle_ == Lifecycle::Running && input.rdbuf()->in_avail() <= 0) publish_diagnostics();
     }
-    return stage_ == Stage::ShutDown;
+    return lifecycle_ == Lifecycle::ShutDown;
   }
 
  private:
-  enum class Stage : std::uint8_t { New, Running, ShutDown };
+  enum class Lifecycle : std::uint8_t { New, Running, ShutDown };
 
   void send(Json message) {
     message["jsonrpc"] = "2.0";
@@ -42,31 +42,31 @@ class Server {
   }
 
   // Nothing if the step went well.
-  static std::optional<Refusal> failure_of(const std::function<void()>& step) {
+  static std::optional<RequestError> failure_of(const std::function<void()>& step) {
     try {
       step();
       return std::nullopt;
-    } catch (const Refusal& refusal) {
-      return refusal;
+    } catch (const RequestError& error) {
+      return error;
     } catch (const Json::exception& error) {
-      return Refusal{error.what(), Refusal::Code::InvalidParameters};
+      return RequestError{error.what(), RequestError::Code::InvalidParameters};
     } catch (const std::exception& error) {
-      return Refusal{error.what(), Refusal::Code::Internal};
+      return RequestError{error.what(), RequestError::Code::Internal};
     }
   }
 
-  void refuse(const Json& id, const Refusal& refusal) {
-    send({{"id", id}, {"error", {{"code", static_cast<int>(refusal.code)}, {"message", refusal.message}}}});
+  void refuse(const Json& id, const RequestError& error) {
+    send({{"id", id}, {"error", {{"code", static_cast<int>(error.code)}, {"message", error.message}}}});
   }
 
   void receive(std::string& body) {
     replace_lone_surrogates(body);
     const auto is_kept = [](int depth, Json::parse_event_t /*event*/, Json& /*value*/) { return depth < kDeepestJson; };
     Json message = Json::parse(body, is_kept, false);
-    if (message.is_discarded()) return refuse(nullptr, {"the message is not JSON", Refusal::Code::Parse});
+    if (message.is_discarded()) return refuse(nullptr, {"the message is not JSON", RequestError::Code::Parse});
     if (message.contains("result") || message.contains("error")) return;
     if (!part_of(message, "/method").is_string())
-      return refuse(part_of(message, "/id"), {"the message has no method", Refusal::Code::InvalidRequest});
+      return refuse(part_of(message, "/id"), {"the message has no method", RequestError::Code::InvalidRequest});
     const auto method = message["method"].get<std::string>();
     Json& parameters = message["params"];
     if (message.contains("id")) {
@@ -81,16 +81,18 @@ class Server {
   }
 
   Json answer(const std::string& method, const Json& parameters) {
-    if (stage_ == Stage::New && method == "initialize") return initialize(parameters);
-    if (stage_ == Stage::New) throw Refusal{"`initialize` comes first", Refusal::Code::NotInitialized};
-    if (stage_ == Stage::ShutDown) throw Refusal{"the server has shut down", Refusal::Code::InvalidRequest};
-    if (method == "initialize") throw Refusal{"`initialize` comes only once", Refusal::Code::InvalidRequest};
+    if (lifecycle_ == Lifecycle::New && method == "initialize") return initialize(parameters);
+    if (lifecycle_ == Lifecycle::New)
+      throw RequestError{"`initialize` comes first", RequestError::Code::NotInitialized};
+    if (lifecycle_ == Lifecycle::ShutDown)
+      throw RequestError{"the server has shut down", RequestError::Code::InvalidRequest};
+    if (method == "initialize") throw RequestError{"`initialize` comes only once", RequestError::Code::InvalidRequest};
     if (method == "shutdown") {
-      stage_ = Stage::ShutDown;
+      lifecycle_ = Lifecycle::ShutDown;
       return nullptr;
     }
     if (std::optional<Json> result = features_.answer(method, parameters)) return *std::move(result);
-    throw Refusal{fmt::format("there is no method `{}`", method), Refusal::Code::UnknownMethod};
+    throw RequestError{fmt::format("there is no method `{}`", method), RequestError::Code::UnknownMethod};
   }
 
   static std::filesystem::path folder_of(const Json& folder) {
@@ -104,13 +106,13 @@ class Server {
     if (folders.empty() && root.is_string()) workspace_.add_folder(path_of_uri(root.get<std::string>()));
     features_.adapt_to(part_of(parameters, "/capabilities"));
     can_watch_ = part_of(parameters, "/capabilities/workspace/didChangeWatchedFiles/dynamicRegistration") == true;
-    stage_ = Stage::Running;
+    lifecycle_ = Lifecycle::Running;
     return {{"capabilities", Features::capabilities()}, {"serverInfo", {{"name", "dandori"}}}};
   }
 
   void take_notice(const std::string& method, Json& parameters) {
     if (method == "exit") has_exited_ = true;
-    if (stage_ != Stage::Running) return;
+    if (lifecycle_ != Lifecycle::Running) return;
     if (method == "initialized" && can_watch_) {
       send(Json::parse(R"({"id": "watch", "method": "client/registerCapability", "params": {"registrations": [
         {"id": "watch", "method": "workspace/didChangeWatchedFiles",
@@ -120,7 +122,7 @@ class Server {
       set_text(parameters, parameters.at("textDocument"));
     } else if (method == "textDocument/didChange" && !parameters.at("contentChanges").empty()) {
       const Json& change = parameters["contentChanges"].back();
-      if (change.contains("range")) throw Refusal{"a change has to carry the whole text"};
+      if (change.contains("range")) throw RequestError{"a change has to carry the whole text"};
       set_text(parameters, change);
     } else if (method == "textDocument/didClose") {
       workspace_.close(key_of_document(parameters));
@@ -164,7 +166,7 @@ class Server {
   Workspace workspace_;
   Features features_{workspace_};
   std::map<std::string, Json> published_;
-  Stage stage_ = Stage::New;
+  Lifecycle lifecycle_ = Lifecycle::New;
   bool has_exited_ = false;
   bool can_watch_ = false;
   bool is_stale_ = false;

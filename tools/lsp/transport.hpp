@@ -11,7 +11,7 @@
 namespace dandori::tools::lsp {
 
 // Ends one request, and not the server.
-struct Refusal {
+struct RequestError {
   enum class Code : std::int32_t {
     Parse = -32700,
     InvalidRequest = -32600,

@@ -41,7 +41,7 @@ std::vector<Diagnostic> advise_on_no_plan(const TaskInfo& task, const Setup& set
   const Domain& domain = setup.domain;
   std::vector<Diagnostic> notes;
   const auto note = [&](const SourcePosition& position, const std::string& message) {
-    notes.push_back(project.places().at(position, Severity::Note, message));
+    notes.push_back(project.locator().at(position, Severity::Note, message));
   };
   std::vector<std::string_view> requirements;
   for (const PreferenceInfo& preference : domain.preferences()) {

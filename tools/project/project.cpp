@@ -10,13 +10,13 @@
 namespace dandori::tools::project {
 
 Project::Project(Modules modules, Monitor& monitor) : monitor_(monitor), modules_(std::move(modules.modules)) {
-  for (const std::filesystem::path& path : modules.files_read) places_.add_source(path);
+  for (const std::filesystem::path& path : modules.files_read) locator_.add_source(path);
   for (const Diagnostic& warning : modules.warnings) is_new(warning);
   for (const Input& module : modules_) expect(library_.add(bytes_of(module), module.path.string()));
 }
 
 void Project::declare_objects(const data::Node& objects) {
-  places_.add(objects.file());
+  locator_.add(objects.file());
   const std::span<const data::Entry> lists = objects.entries("types with their objects, as in Enemy: [wolf, boar]");
   std::vector<std::string_view> types;
   for (const TypeInfo& type : expect(library_.types())) {
@@ -49,11 +49,11 @@ void Project::declare_object(const std::string& type, const std::string& name, c
 
 void Project::add_preferences(std::vector<OutsidePreferences::Preference> preferences, const Character& character) {
   if (preferences.empty()) return;
-  if (character.extras) places_.add(character.extras->file());
+  if (character.extras) locator_.add(character.extras->file());
   // A mistake in the character is reported as such, and not as one in the preferences.
   expect(library_.link({character.agent, character.loadout().skills}));
   for (const OutsidePreferences::Preference& preference : preferences) {
-    places_.add(std::make_shared<TextFile>(preference.label, preference.text));
+    locator_.add(std::make_shared<TextFile>(preference.label, preference.text));
   }
   OutsidePreferences outside{std::move(preferences), character.agent, {}, objects_};
   for (const SkillUse& use : character.loadout().skills) {
@@ -74,7 +74,7 @@ std::string Project::read_agent(const data::Node& name) {
 }
 
 Domain Project::link(const Character& character) {
-  if (character.extras) places_.add(character.extras->file());
+  if (character.extras) locator_.add(character.extras->file());
   Result<Domain> linked = library_.link(character.loadout());
   if (!linked) check_weights(character);
   Domain domain = expect(std::move(linked));
@@ -98,7 +98,7 @@ void Project::link_all() {
       const Result<Domain> domain = library_.link({.agent = agent});
       if (domain) {
         for (const Warning& warning : domain->warnings()) warn(warning);
-      } else if (Diagnostic error = places_.of(domain.error()); is_new(error)) {
+      } else if (Diagnostic error = locator_.of(domain.error()); is_new(error)) {
         throw BadInput({std::move(error), message_of(Severity::Note, fmt::format("in the agent {}", quoted(agent)))});
       }
     });
@@ -107,7 +107,7 @@ void Project::link_all() {
 }
 
 void Project::warn(const Warning& warning) {
-  const Diagnostic diagnostic = places_.at(warning.position, Severity::Warning, warning.message);
+  const Diagnostic diagnostic = locator_.at(warning.position, Severity::Warning, warning.message);
   if (is_new(diagnostic)) monitor_.on_diagnostic(diagnostic);
 }
 

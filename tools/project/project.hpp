@@ -9,7 +9,7 @@
 #include "tools/common/errors.hpp"
 #include "tools/project/loadout_file.hpp"
 #include "tools/project/modules.hpp"
-#include "tools/project/places.hpp"
+#include "tools/project/source_locator.hpp"
 
 namespace dandori::tools::project {
 
@@ -32,12 +32,12 @@ class Project {
   void link_all();
 
   Library& library() { return library_; }
-  Places& places() { return places_; }
+  SourceLocator& locator() { return locator_; }
   void warn(const Warning& warning);
 
   template <class T>
   T expect(Result<T> result) {
-    if (!result) throw BadInput({places_.of(result.error())});
+    if (!result) throw BadInput({locator_.of(result.error())});
     if constexpr (!std::is_void_v<T>) return *std::move(result);
   }
 
@@ -47,7 +47,7 @@ class Project {
 
   Monitor& monitor_;
   Library library_;
-  Places places_;
+  SourceLocator locator_;
   std::vector<Input> modules_;
   std::vector<OutsidePreferences::Object> objects_;
   std::unordered_map<std::string, std::string> object_types_;

@@ -20,7 +20,7 @@ class ExplanationWriter {
       json_.string("status", dandori::describe(explanation_.status));
       write_call(explanation_.task);
       if (has_plan(explanation_.status)) {
-        write_story(*explanation_.story);
+        write_trace(*explanation_.trace);
       } else {
         for (const char* key : {"fallback", "penalty", "cost"}) json_.raw(key, "null");
         for (const char* key : {"steps", "preferences", "tree", "warnings"}) json_.raw(key, "[]");
@@ -45,11 +45,11 @@ class ExplanationWriter {
     json_.string("text", phrases_.call(node));
   }
 
-  void write_way(const PlanNode& node) {
+  void write_method_call(const PlanNode& node) {
     write_call(node);
     if (node.method == nullptr) return;
     json_.string("method", node.method->name);
-    json_.string("method_text", phrases_.way(node));
+    json_.string("method_text", phrases_.method_call(node));
     std::string picks;
     for (std::size_t at = 0; at < node.picks.size(); ++at) {
       picks += fmt::format("{}{}: {}", at > 0 ? ", " : "", describe_string(node.method->picks[at].name),
@@ -77,39 +77,39 @@ class ExplanationWriter {
     });
   }
 
-  void write_account(const explain::Account& account) {
-    json_.string("reason", account.headline);
-    json_.strings("details", account.details);
+  void write_summary(const explain::Summary& summary) {
+    json_.string("reason", summary.headline);
+    json_.strings("details", summary.details);
   }
 
-  void write_story(const explain::Story& story) {
-    write_score(story.score);
-    json_.objects("steps", story.steps, [&](std::size_t node) {
-      write_call(story.nodes[node].node);
-      json_.objects("changes", story.nodes[node].changes, [&](const explain::Change& change) {
+  void write_trace(const explain::PlanTrace& trace) {
+    write_score(trace.score);
+    json_.objects("steps", trace.steps, [&](std::size_t node) {
+      write_call(trace.nodes[node].node);
+      json_.objects("changes", trace.nodes[node].changes, [&](const explain::Change& change) {
         json_.string("name", change.name);
         json_.raw("from", json_value(change.before, library_));
         json_.raw("to", json_value(change.after, library_));
       });
     });
-    json_.objects("preferences", story.preferences,
-                  [&](const explain::PreferenceStory& each) { write_preference(each); });
-    json_.objects("tree", story.nodes, [&](const explain::StoryNode& node) { write_node(node); });
-    json_.objects("warnings", story.warnings, [&](const Warning& warning) {
+    json_.objects("preferences", trace.preferences,
+                  [&](const explain::PreferenceTrace& each) { write_preference(each); });
+    json_.objects("tree", trace.nodes, [&](const explain::TraceNode& node) { write_node(node); });
+    json_.objects("warnings", trace.warnings, [&](const Warning& warning) {
       json_.string("message", warning.message);
       write_position(warning.position);
     });
   }
 
-  void write_moment(const explain::Moment& moment) {
+  void write_point(const explain::TracePoint& point) {
     constexpr std::array kNames = {"beginning", "start", "finish", "end"};
-    json_.string("at", kNames.at(static_cast<std::size_t>(moment.is)));
-    json_.count("steps_before", moment.steps);
-    if (moment.is == explain::Moment::Is::Start || moment.is == explain::Moment::Is::Finish)
-      json_.count("node", moment.node);
+    json_.string("at", kNames.at(static_cast<std::size_t>(point.is)));
+    json_.count("steps_before", point.steps);
+    if (point.is == explain::TracePoint::Is::Start || point.is == explain::TracePoint::Is::Finish)
+      json_.count("node", point.node);
   }
 
-  void write_preference(const explain::PreferenceStory& preference) {
+  void write_preference(const explain::PreferenceTrace& preference) {
     const PreferenceOutcome& outcome = preference.outcome;
     json_.string("name", outcome.preference->name);
     json_.raw("args", json_array(outcome.arguments, library_));
@@ -121,12 +121,12 @@ class ExplanationWriter {
     json_.raw("weight", explain::describe_weight(preference.weight));
     if (outcome.kept && preference.met) {
       json_.object("met", [&] {
-        write_moment(*preference.met);
-        json_.string("reason", "met " + phrases_.moment(*preference.met));
+        write_point(*preference.met);
+        json_.string("reason", "met " + phrases_.point(*preference.met));
       });
     }
     json_.objects("breaches", preference.breaches, [&](const explain::Breach& breach) {
-      write_moment(breach.moment);
+      write_point(breach.point);
       json_.thousandths("penalty", breach.penalty);
       write_readings("values", breach.values);
       if (breach.last_change > 0) json_.count("last_change", breach.last_change);
@@ -134,23 +134,23 @@ class ExplanationWriter {
     });
   }
 
-  void write_node(const explain::StoryNode& node) {
+  void write_node(const explain::TraceNode& node) {
     json_.count("depth", node.node.depth);
-    write_way(node.node);
+    write_method_call(node.node);
     json_.thousandths("cost", node.node.cost);
     json_.count("steps_before", node.steps_before);
     if (node.node.method == nullptr) return;
     json_.count("fallback", node.node.method->fallback);
     json_.flag("all_examined", node.all_examined);
     json_.objects("alternatives", node.alternatives, [&](const explain::PassedOver& alternative) {
-      write_way(alternative.node);
+      write_method_call(alternative.node);
       if (alternative.refusal) {
         json_.string("verdict", "cannot_start");
         write_refusal(*alternative.refusal);
       } else {
         write_rival(alternative.rival);
       }
-      write_account(phrases_.alternative(alternative));
+      write_summary(phrases_.passed_over(alternative));
     });
   }
 
@@ -187,7 +187,7 @@ class ExplanationWriter {
     json_.array("requires", blocker.requirements,
                 [&](const explain::Requirement& each) { json_.string("", each.preference->name); });
     json_.objects("dead_ends", blocker.dead_ends, [&](const explain::DeadEnd& dead_end) {
-      write_way(dead_end.refusal.node);
+      write_method_call(dead_end.refusal.node);
       write_refusal(dead_end.refusal);
       json_.count("steps_before", dead_end.steps_before);
     });
@@ -197,26 +197,26 @@ class ExplanationWriter {
 
   void write_no_plan() {
     write_blocker(*explanation_.blocker);
-    write_account(phrases_.no_plan(*explanation_.blocker));
-    if (!explanation_.story) return;
+    write_summary(phrases_.no_plan(*explanation_.blocker));
+    if (!explanation_.trace) return;
     json_.object("nearest", [&] {
       json_.array("without", explanation_.lifted, [&](const PreferenceInfo* each) { json_.string("", each->name); });
       json_.string("reason", phrases_.nearest_plan());
-      write_story(*explanation_.story);
+      write_trace(*explanation_.trace);
     });
   }
 
   void write_why_not(const explain::WhyNot& answer) {
     json_.string("pattern", answer.pattern);
     write_rival(answer.rival);
-    json_.objects("turns", answer.turns, [&](const explain::Turn& turn) {
-      json_.string("preference", turn.preference->name);
-      json_.raw("weight_now", turn.weight_now ? explain::describe_weight(*turn.weight_now) : "null");
-      json_.raw("weight", explain::describe_weight(turn.weight));
-      json_.raw("tie_at", explain::describe_weight(turn.threshold));
+    json_.objects("turns", answer.tipping_weights, [&](const explain::TippingWeight& tipping) {
+      json_.string("preference", tipping.preference->name);
+      json_.raw("weight_now", tipping.weight_now ? explain::describe_weight(*tipping.weight_now) : "null");
+      json_.raw("weight", explain::describe_weight(tipping.weight));
+      json_.raw("tie_at", explain::describe_weight(tipping.threshold));
     });
-    json_.flag("turns_complete", answer.turns_complete);
-    write_account(phrases_.why_not(answer));
+    json_.flag("turns_complete", answer.tipping_weights_complete);
+    write_summary(phrases_.why_not(answer));
   }
 
   const explain::Explanation& explanation_;

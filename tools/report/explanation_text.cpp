@@ -24,22 +24,22 @@ class ExplanationPrinter {
   void run() {
     const std::string title = describe_status(explanation_.status, phrases_.call(explanation_.task));
     if (has_plan(explanation_.status)) {
-      print_story(title);
+      print_trace(title);
     } else {
       out_.print("{}\n", out_.styled(Style::Bad, title));
     }
     if (explanation_.blocker) {
-      const explain::Account account = phrases_.no_plan(*explanation_.blocker);
-      print_lines(account.headline, account.details);
-      if (explanation_.story && !explanation_.why_not) {
+      const explain::Summary summary = phrases_.no_plan(*explanation_.blocker);
+      print_lines(summary.headline, summary.details);
+      if (explanation_.trace && !explanation_.why_not) {
         out_.write("\n");
-        print_story(phrases_.nearest_plan());
+        print_trace(phrases_.nearest_plan());
       }
     }
     if (explanation_.why_not) {
-      explain::Account account = phrases_.why_not(*explanation_.why_not);
-      account.details.insert(account.details.begin(), account.headline);
-      print_lines("Why not " + explanation_.why_not->pattern + "?", account.details);
+      explain::Summary summary = phrases_.why_not(*explanation_.why_not);
+      summary.details.insert(summary.details.begin(), summary.headline);
+      print_lines("Why not " + explanation_.why_not->pattern + "?", summary.details);
     }
     print_lines("Notes", explanation_.notes);
   }
@@ -49,26 +49,26 @@ class ExplanationPrinter {
     print_section(title, lines.size(), out_, [&](std::size_t at) { return lines[at]; });
   }
 
-  void print_story(const std::string& title) {
-    const explain::Story& story = *explanation_.story;
-    out_.print("{}: {}, {}\n", out_.styled(Style::Heading, title), counted(story.steps.size(), "step"),
-               describe(story.score));
-    print_steps(story);
+  void print_trace(const std::string& title) {
+    const explain::PlanTrace& trace = *explanation_.trace;
+    out_.print("{}: {}, {}\n", out_.styled(Style::Heading, title), counted(trace.steps.size(), "step"),
+               describe(trace.score));
+    print_steps(trace);
     if (explanation_.why_not) return;
-    print_section("Decomposition", story.nodes.size(), out_,
-                  [&](std::size_t at) { return tree_line(story.nodes[at].node, library_, out_); });
-    print_preferences(story);
-    print_choices(story);
+    print_section("Decomposition", trace.nodes.size(), out_,
+                  [&](std::size_t at) { return tree_line(trace.nodes[at].node, library_, out_); });
+    print_preferences(trace);
+    print_choices(trace);
   }
 
-  void print_steps(const explain::Story& story) {
+  void print_steps(const explain::PlanTrace& trace) {
     std::size_t widest = 0;
-    for (const std::size_t step : story.steps)
-      widest = std::max(widest, std::min(display_width(phrases_.call(story.nodes[step].node)), kWidestStep));
-    print_section("Steps", story.steps.size(), out_, [&](std::size_t at) {
-      const explain::StoryNode& step = story.nodes[story.steps[at]];
+    for (const std::size_t step : trace.steps)
+      widest = std::max(widest, std::min(display_width(phrases_.call(trace.nodes[step].node)), kWidestStep));
+    print_section("Steps", trace.steps.size(), out_, [&](std::size_t at) {
+      const explain::TraceNode& step = trace.nodes[trace.steps[at]];
       const std::string call = phrases_.call(step.node);
-      std::string line = fmt::format("{:{}}. {}", at + 1, std::to_string(story.steps.size()).size(), call);
+      std::string line = fmt::format("{:{}}. {}", at + 1, std::to_string(trace.steps.size()).size(), call);
       if (step.changes.empty()) return line;
       return line + std::string(2 + widest - std::min(display_width(call), widest), ' ') +
              out_.styled(Style::Faint, changes_text(step.changes));
@@ -84,17 +84,17 @@ class ExplanationPrinter {
     return changes.size() > kMostChanges ? fmt::format("{} and {} more", text, changes.size() - kMostChanges) : text;
   }
 
-  void print_preferences(const explain::Story& story) {
+  void print_preferences(const explain::PlanTrace& trace) {
     std::vector<std::string> lines;
     for (const bool kept : {false, true}) {
-      for (const explain::PreferenceStory& preference : story.preferences) {
+      for (const explain::PreferenceTrace& preference : trace.preferences) {
         if (preference.outcome.kept == kept) add_preference(preference, lines);
       }
     }
     print_lines("Preferences", lines);
   }
 
-  void add_preference(const explain::PreferenceStory& preference, std::vector<std::string>& lines) const {
+  void add_preference(const explain::PreferenceTrace& preference, std::vector<std::string>& lines) const {
     const PreferenceOutcome& outcome = preference.outcome;
     std::string remark =
         outcome.preference->hard ? "required" : "weight " + explain::describe_weight(preference.weight);
@@ -103,24 +103,24 @@ class ExplanationPrinter {
                                 outcome.kept ? out_.styled(Style::Good, "kept  ") : out_.styled(Style::Bad, "broken"),
                                 phrases_.name(outcome), preference.form, remark));
     const auto add = [&](const std::string& text) { lines.push_back("          " + text); };
-    if (outcome.kept && preference.met) add("met " + phrases_.moment(*preference.met));
+    if (outcome.kept && preference.met) add("met " + phrases_.point(*preference.met));
     for (std::size_t at = 0; at < std::min(preference.breaches.size(), kMostBreaches); ++at)
       add(phrases_.breach(preference, preference.breaches[at]));
     if (preference.breaches.size() > kMostBreaches)
       add("and " + counted(preference.breaches.size() - kMostBreaches, "more time"));
   }
 
-  void print_choices(const explain::Story& story) {
+  void print_choices(const explain::PlanTrace& trace) {
     std::vector<std::string> lines;
-    for (const explain::StoryNode& choice : story.nodes) {
+    for (const explain::TraceNode& choice : trace.nodes) {
       if (choice.alternatives.empty() && choice.all_examined) continue;
       lines.push_back(fmt::format(
           "{}: `{}`", choice.steps_before == 0 ? "At the start" : fmt::format("After step {}", choice.steps_before),
-          phrases_.way(choice.node)));
+          phrases_.method_call(choice.node)));
       for (const explain::PassedOver& alternative : choice.alternatives) {
-        const explain::Account account = phrases_.alternative(alternative);
-        lines.push_back(fmt::format("  `{}` {}", phrases_.way(alternative.node), account.headline));
-        for (const std::string& detail : account.details) lines.push_back("    " + detail);
+        const explain::Summary summary = phrases_.passed_over(alternative);
+        lines.push_back(fmt::format("  `{}` {}", phrases_.method_call(alternative.node), summary.headline));
+        for (const std::string& detail : summary.details) lines.push_back("    " + detail);
       }
       if (!choice.all_examined) lines.emplace_back("  A limit came before all others were examined.");
     }

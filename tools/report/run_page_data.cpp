@@ -12,7 +12,7 @@ void write_run_event(const simulate::RunEvent& event, JsonWriter& json) {
   json.count("tick", event.tick);
   json.string("event", simulate::event_name(event.kind));
   json.string("subject", event.subject.text());
-  json.string("text", simulate::describe_happening(event));
+  json.string("text", simulate::event_summary(event));
   if (event.kind == GoalEnd || event.kind == ActionEnd) json.string("result", dandori::describe(event.outcome));
   if (event.kind != Plan && event.kind != NoPlan) return;
   json.string("reason", dandori::describe(event.reason));

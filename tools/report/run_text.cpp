@@ -56,16 +56,16 @@ class Timeline {
     out.print("{}\n", out.styled(Style::Faint, margin("tick", "time", "agent") + "event"));
   }
 
-  void add(std::uint64_t tick, std::optional<std::size_t> agent, const simulate::Happening& happening) {
+  void add(std::uint64_t tick, std::optional<std::size_t> agent, const simulate::EventText& event_text) {
     const bool new_tick = std::exchange(last_tick_, tick) != tick;
     const bool new_agent = std::exchange(last_agent_, agent) != agent || new_tick;
-    const std::string text = fmt::format("{:<7}{}", happening.verb, happening.text);
+    const std::string text = fmt::format("{:<7}{}", event_text.verb, event_text.text);
     out_.print("{}{}\n",
                margin(new_tick ? std::to_string(tick) : "", new_tick ? time_at(tick) : "",
                       !new_agent ? ""
                       : agent    ? record_.agents[*agent]
                                  : "-"),
-               happening.style ? out_.styled(*happening.style, text) : text);
+               event_text.style ? out_.styled(*event_text.style, text) : text);
   }
 
   std::string time_at(std::uint64_t tick) const {
@@ -114,9 +114,9 @@ Expected<void> print_timeline(const simulate::RunRecord& record, const std::vect
     const auto on_event = [&](std::size_t at) {
       if (folds[at] == Fold::Hidden) return;
       const simulate::RunEvent& event = record.events[at];
-      simulate::Happening happening = simulate::happening_of(event);
-      if (folds[at] == Fold::Instant) happening.verb = "do";
-      timeline.add(event.tick, event.agent, happening);
+      simulate::EventText event_text = simulate::text_of_event(event);
+      if (folds[at] == Fold::Instant) event_text.verb = "do";
+      timeline.add(event.tick, event.agent, event_text);
     };
     visit_record(record, shown, on_event, [&](const simulate::ScoreSample& sample) {
       std::string text;

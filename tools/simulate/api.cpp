@@ -9,14 +9,15 @@
 namespace dandori::tools::simulate {
 namespace {
 
-std::vector<std::string> idle_agent_notes(const Cast& cast) {
+std::vector<std::string> idle_agent_notes(const ScenarioAgents& scenario_agents) {
   std::vector<std::string> notes;
-  for (const Role& role : cast.roles()) {
-    if (!role.domain->goals().empty()) continue;
-    const std::span<const std::string_view> declared = cast.project().expect(cast.library().agents());
-    notes.push_back(role.character.agent.empty() && !role.character.extras && !declared.empty()
+  for (const ScenarioAgent& agent : scenario_agents.all()) {
+    if (!agent.domain->goals().empty()) continue;
+    const std::span<const std::string_view> declared =
+        scenario_agents.project().expect(scenario_agents.library().agents());
+    notes.push_back(agent.character.agent.empty() && !agent.character.extras && !declared.empty()
                         ? "the top level has no goal, so nothing happens; --agent chooses " + listed(declared, "or")
-                        : quoted(role.name) + " has no goal, so it does nothing");
+                        : quoted(agent.name) + " has no goal, so it does nothing");
   }
   return notes;
 }
@@ -30,15 +31,15 @@ Expected<Simulation> simulate(const Request& request, Monitor& monitor) {
     std::ranges::transform(request.scenarios, std::back_inserter(scenarios), data::read_yaml);
     RunCapture capture;
     Run run(project, project::SetupData::read(request.setup), std::move(scenarios), request.options);
-    std::vector<bool> shown(run.cast().roles().size(), request.only.empty());
-    for (const Snippet& name : request.only) shown[run.cast().read_role(data::Node::of(name))] = true;
+    std::vector<bool> shown(run.scenario_agents().all().size(), request.only.empty());
+    for (const Snippet& name : request.only) shown[run.scenario_agents().read_id(data::Node::of(name))] = true;
     if (request.capture_at) {
       capture = {shown, *request.capture_at};
       run.capture_into(capture);
     }
     RunRecord& record = run.play(monitor);
     std::string stop = run.describe_stop();
-    return Simulation{std::move(record), std::move(shown), std::move(stop), idle_agent_notes(run.cast()),
+    return Simulation{std::move(record), std::move(shown), std::move(stop), idle_agent_notes(run.scenario_agents()),
                       std::move(capture)};
   });
 }

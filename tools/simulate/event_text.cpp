@@ -5,7 +5,7 @@
 namespace dandori::tools::simulate {
 namespace {
 
-Happening plan_happening(const RunEvent& event) {
+EventText text_of_plan(const RunEvent& event) {
   const std::string_view why = why_planned(event.reason);
   if (event.kind == RunEvent::Kind::NoPlan) {
     return {"stuck",
@@ -27,7 +27,7 @@ Happening plan_happening(const RunEvent& event) {
 
 }  // namespace
 
-Happening happening_of(const RunEvent& event) {
+EventText text_of_event(const RunEvent& event) {
   const std::string subject = event.subject.text();
   const bool succeeded = event.outcome == Outcome::Success;
   const bool failed = event.outcome == Outcome::Failure;
@@ -44,7 +44,7 @@ Happening happening_of(const RunEvent& event) {
                                     : "is dropped"),
               failed ? std::optional(Style::Bad) : std::nullopt};
     case RunEvent::Kind::Plan:
-    case RunEvent::Kind::NoPlan: return plan_happening(event);
+    case RunEvent::Kind::NoPlan: return text_of_plan(event);
     case RunEvent::Kind::ActionStart: return {"start", subject};
     case RunEvent::Kind::ActionEnd:
       return {succeeded ? "done" : failed ? "failed" : "abort", subject, succeeded ? Style::Faint : Style::Bad};
@@ -66,9 +66,9 @@ std::string_view why_planned(Reason reason) {
   }
 }
 
-std::string describe_happening(const RunEvent& event) {
-  const Happening happening = happening_of(event);
-  return fmt::format("{} {}", happening.verb, happening.text);
+std::string event_summary(const RunEvent& event) {
+  const EventText event_text = text_of_event(event);
+  return fmt::format("{} {}", event_text.verb, event_text.text);
 }
 
 }  // namespace dandori::tools::simulate

@@ -10,15 +10,15 @@
 
 namespace dandori::tools::simulate {
 
-struct Happening {
+struct EventText {
   std::string_view verb;  // "start"
   std::string text;       // "MoveTo(gate)"
   std::optional<Style> style;
 };
-Happening happening_of(const RunEvent& event);
+EventText text_of_event(const RunEvent& event);
 
 // On one line, without its tick and its agent: "start MoveTo(gate)".
-std::string describe_happening(const RunEvent& event);
+std::string event_summary(const RunEvent& event);
 
 // "a step failed", or nothing for a first plan.
 std::string_view why_planned(Reason reason);

@@ -93,7 +93,7 @@ Formula constant(const data::Node& place, const TypeInfo& type, Value value) {
 class FormulaParser {
  public:
   FormulaParser(const data::Node& node, const FormulaScope& scope)
-      : tokens_(tokens_of(node)), scope_(scope), cast_(scope.cast) {}
+      : tokens_(tokens_of(node)), scope_(scope), scenario_agents_(scope.scenario_agents) {}
 
   Formula whole(const TypeInfo& type) {
     Formula formula = typed(type);
@@ -224,7 +224,7 @@ class FormulaParser {
   }
 
   Formula string(const data::Node& place, std::string_view text) const {
-    return constant(place, kStringType, cast_.project().expect(cast_.library().string(text)));
+    return constant(place, kStringType, scenario_agents_.project().expect(scenario_agents_.library().string(text)));
   }
 
   Formula named(const data::Node& token) {
@@ -247,7 +247,7 @@ class FormulaParser {
     if (hint_ != nullptr && hint_->kind == Kind::String && tokens_.size() == 2) return string(token, name);
     if (!is_name(name.substr(0, name.find('.')))) token.fail_expected("a value");
 
-    std::vector<std::string_view> names = cast_.variable_names();
+    std::vector<std::string_view> names = scenario_agents_.variable_names();
     for (const ParameterInfo& parameter : scope_.parameters) names.push_back(parameter.name);
     if (hint_ != nullptr) names.insert(names.end(), hint_->members.begin(), hint_->members.end());
     const std::string advice = did_you_mean(name, names);
@@ -264,11 +264,11 @@ class FormulaParser {
                      {},
                      static_cast<std::size_t>(parameter - scope_.parameters.data())};
     }
-    const VariableInfo* variable = cast_.find_variable(name);
+    const VariableInfo* variable = scenario_agents_.find_variable(name);
     if (variable == nullptr) return std::nullopt;
     if (!variable->shared && !scope_.has_agent) {
-      token.fail(
-          fmt::format("each agent has its own {}; say whose, as in {}.{}", quoted(name), cast_.roles()[0].name, name));
+      token.fail(fmt::format("each agent has its own {}; say whose, as in {}.{}", quoted(name),
+                             scenario_agents_.all()[0].name, name));
     }
     return cell(token, *variable);
   }
@@ -290,32 +290,35 @@ class FormulaParser {
   std::optional<Formula> variable_of_another(const data::Node& token) {
     const std::string_view name = token.text();
     const std::size_t dot = name.find('.');
-    const VariableInfo* variable = dot == std::string_view::npos ? nullptr : cast_.find_variable(name.substr(dot + 1));
+    const VariableInfo* variable =
+        dot == std::string_view::npos ? nullptr : scenario_agents_.find_variable(name.substr(dot + 1));
     if (variable == nullptr) return std::nullopt;
     const std::string_view first = name.substr(0, dot);
-    const std::optional<std::size_t> role =
-        find_named(scope_.parameters, first) ? std::nullopt : cast_.find_role(first);
-    std::optional<Formula> object = role ? std::nullopt : parameter_or_variable(token, first);
-    if (!role && (!object || object->type->kind != Kind::Object)) {
-      token.fail(fmt::format("the run has no agent {}{}", quoted(first), suggestion(first, names_of(cast_.roles()))));
+    const std::optional<std::size_t> agent_id =
+        find_named(scope_.parameters, first) ? std::nullopt : scenario_agents_.find_id(first);
+    std::optional<Formula> object = agent_id ? std::nullopt : parameter_or_variable(token, first);
+    if (!agent_id && (!object || object->type->kind != Kind::Object)) {
+      token.fail(
+          fmt::format("the run has no agent {}{}", quoted(first), suggestion(first, names_of(scenario_agents_.all()))));
     }
-    if (role && !cast_.has_variable(*role, variable->name)) {
+    if (agent_id && !scenario_agents_.has_variable(*agent_id, variable->name)) {
       token.fail(fmt::format("{} has no variable {}", quoted(first), quoted(variable->name)));
     }
     Formula formula = cell(token, *variable);
-    formula.owner = role;
+    formula.owner = agent_id;
     if (object) formula.owning_object.push_back(*std::move(object));
     return formula;
   }
 
   std::optional<Formula> member(const data::Node& token) const {
-    if (const auto spawned = cast_.spawnable().find(token.text()); spawned != cast_.spawnable().end()) {
+    if (const auto spawned = scenario_agents_.spawnable().find(token.text());
+        spawned != scenario_agents_.spawnable().end()) {
       return Formula{token, Op::Spawned, spawned->second.type};
     }
     const TypeInfo* found = nullptr;
     std::string_view found_name;
     bool ambiguous = false;
-    for (const TypeInfo& type : cast_.project().expect(cast_.library().types())) {
+    for (const TypeInfo& type : scenario_agents_.project().expect(scenario_agents_.library().types())) {
       std::string_view name = token.text();
       if (type.kind == Kind::Enum && name.starts_with(fmt::format("{}.", type.name)))
         name.remove_prefix(type.name.size() + 1);
@@ -330,12 +333,12 @@ class FormulaParser {
     if (ambiguous)
       token.fail(fmt::format("several types have a member {0}; write the enum's name and a dot before it",
                              quoted(found_name)));
-    return constant(token, *found, data::ValueReader(cast_.library()).member(*found, found_name));
+    return constant(token, *found, data::ValueReader(scenario_agents_.library()).member(*found, found_name));
   }
 
   std::vector<data::Node> tokens_;
   const FormulaScope& scope_;
-  const Cast& cast_;
+  const ScenarioAgents& scenario_agents_;
   std::size_t at_ = 0;
   const TypeInfo* hint_ = nullptr;  // tells members of two enums apart
 };

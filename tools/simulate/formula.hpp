@@ -6,7 +6,7 @@
 #include <optional>
 #include <vector>
 
-#include "tools/simulate/cast.hpp"
+#include "tools/simulate/scenario_agents.hpp"
 
 namespace dandori::tools::simulate {
 
@@ -53,7 +53,7 @@ struct Statement {
 };
 
 struct FormulaScope {
-  const Cast& cast;
+  const ScenarioAgents& scenario_agents;
   std::span<const ParameterInfo> parameters;
   bool has_agent = true;  // that the names of an agent's own variables refer to
 };

@@ -91,7 +91,7 @@ struct RunRecord {
 
 // The last search that these agents made up to a tick.
 struct RunCapture {
-  std::vector<bool> roles;
+  std::vector<bool> agents;
   std::uint64_t last_tick = 0;
   std::optional<RunEvent> event;
   std::string bytes;

@@ -4,7 +4,7 @@
 #include <functional>
 
 #include "tools/simulate/api.hpp"
-#include "tools/simulate/stand_in.hpp"
+#include "tools/simulate/mock_host.hpp"
 
 namespace dandori::tools::simulate {
 
@@ -14,34 +14,34 @@ class Run {
   Run(project::Project& project, project::SetupData setup, std::vector<data::Node> scenarios,
       const RunOptions& options);
 
-  const Cast& cast() const { return cast_; }
-  void capture_into(RunCapture& capture) { stand_in_.capture_into(capture); }
-  // Call it once. `after_tick` sees the stage at the end of each tick.
+  const ScenarioAgents& scenario_agents() const { return scenario_agents_; }
+  void capture_into(RunCapture& capture) { host_.capture_into(capture); }
+  // Call it once. `after_tick` sees the world at the end of each tick.
   RunRecord& play(Monitor& monitor, const std::function<void()>& after_tick = {});
   const RunRecord& record() const { return record_; }
   // For a formula without parameters.
   Value evaluate(const Formula& formula) const;
-  RunValue describe(Value value) const { return stage_.describe(value); }
+  RunValue describe(Value value) const { return world_.describe(value); }
   // "the run was interrupted after 40 ticks", or empty if it ended as it should.
   std::string describe_stop() const;
 
  private:
   CrowdOptions crowd_options();
-  void rehearse();
-  void set_up(Stage& stage);
-  void add_latecomer(Stage& stage, std::size_t role);
-  void apply(const ScenarioEvent& event, Stage& stage);
+  void dry_run();
+  void set_up(SimulatedWorld& world);
+  void add_latecomer(SimulatedWorld& world, std::size_t agent_id);
+  void apply(const ScenarioEvent& event, SimulatedWorld& world);
   void tick();
   void sample_scores();
 
   project::SetupData setup_;
   std::vector<data::Node> documents_;
   RunOptions options_;
-  Cast cast_;
-  StandIn stand_in_;
+  ScenarioAgents scenario_agents_;
+  MockHost host_;
   Scenario scenario_;
   RunRecord record_;
-  Stage stage_;
+  SimulatedWorld world_;
   std::vector<std::vector<GoalScore>> last_scores_;
 };
 

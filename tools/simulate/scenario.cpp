@@ -53,54 +53,54 @@ ActionRule read_action(const data::Node& node, const FormulaScope& scope) {
   return rule;
 }
 
-void read_answer_rows(const data::Node& node, const ExternInfo& def, const Cast& cast, std::vector<Formula>& arguments,
-                      std::vector<AnswerRow>& rows) {
+void read_answer_rows(const data::Node& node, const ExternInfo& def, const ScenarioAgents& scenario_agents,
+                      std::vector<Formula>& arguments, std::vector<AnswerRow>& rows) {
   if (node.shape() != data::Node::Shape::Map || arguments.size() == def.parameters.size()) {
-    rows.push_back({arguments, read_formula(node, *def.result, {cast, def.parameters})});
+    rows.push_back({arguments, read_formula(node, *def.result, {scenario_agents, def.parameters})});
     return;
   }
   for (const auto& [key, value] : node.entries("")) {
-    arguments.push_back(read_formula(key, *def.parameters[arguments.size()].type, {cast}));
-    read_answer_rows(value, def, cast, arguments, rows);
+    arguments.push_back(read_formula(key, *def.parameters[arguments.size()].type, {scenario_agents}));
+    read_answer_rows(value, def, scenario_agents, arguments, rows);
     arguments.pop_back();
   }
 }
 
-void read_answers(const data::Node& parent, const Cast& cast, Answers& answers) {
+void read_answers(const data::Node& parent, const ScenarioAgents& scenario_agents, Answers& answers) {
   const data::Node* node = parent.find("answers");
   if (node == nullptr) return;
   const std::span<const data::Entry> entries = node->entries("extern defs with their answers, as in {visible: true}");
   data::check_no_split_call(*node);
   for (const auto& [name, value] : entries) {
-    const ExternInfo& def = cast.read_extern(name, false);
+    const ExternInfo& def = scenario_agents.read_extern(name, false);
     std::vector<Formula> arguments;
-    read_answer_rows(value, def, cast, arguments, answers[def.name]);
+    read_answer_rows(value, def, scenario_agents, arguments, answers[def.name]);
   }
 }
 
-void read_rules(const data::Node& parent, const Cast& cast, Rules& rules, ErrorList& errors) {
-  errors.attempt([&] { read_answers(parent, cast, rules.answers); });
+void read_rules(const data::Node& parent, const ScenarioAgents& scenario_agents, Rules& rules, ErrorList& errors) {
+  errors.attempt([&] { read_answers(parent, scenario_agents, rules.answers); });
   const data::Node* actions = parent.find("actions");
   if (actions == nullptr) return;
   for (const data::Entry& entry : actions->entries("actions by name, as in {MoveTo: {ticks: 3}}")) {
     errors.attempt([&] {
-      const ExternInfo& action = cast.read_extern(entry.key, true);
-      rules.actions.insert_or_assign(action.name, read_action(entry.value, {cast, action.parameters}));
+      const ExternInfo& action = scenario_agents.read_extern(entry.key, true);
+      rules.actions.insert_or_assign(action.name, read_action(entry.value, {scenario_agents, action.parameters}));
     });
   }
 }
 
-void check_removable(const data::Node& name, const Cast& cast) {
-  std::vector<std::string_view> names = names_of(cast.roles());
-  for (const auto& [spawned, object] : cast.spawnable()) names.emplace_back(spawned);
+void check_removable(const data::Node& name, const ScenarioAgents& scenario_agents) {
+  std::vector<std::string_view> names = names_of(scenario_agents.all());
+  for (const auto& [spawned, object] : scenario_agents.spawnable()) names.emplace_back(spawned);
   if (std::ranges::find(names, name.scalar("the name of an agent or a spawned object")) != names.end()) return;
-  if (cast.library().object(name.text()))
+  if (scenario_agents.library().object(name.text()))
     name.fail("a declared object cannot be removed; spawn it in an event instead");
   name.fail(
       fmt::format("there is no agent or spawned object {}{}", quoted(name.text()), suggestion(name.text(), names)));
 }
 
-ScenarioEvent read_event(const data::Node& node, const Cast& cast) {
+ScenarioEvent read_event(const data::Node& node, const ScenarioAgents& scenario_agents) {
   const data::Node* tick = node.find("tick");
   if (tick == nullptr) node.fail("an event needs the key 'tick'");
   ScenarioEvent event{node, data::read_count(*tick, 0, kMostTicks)};
@@ -108,18 +108,18 @@ ScenarioEvent read_event(const data::Node& node, const Cast& cast) {
     event.every = data::read_count(*every, 1, kMostTicks);
     if (node.find("join") != nullptr) every->fail("an agent can join only once");
   }
-  if (const data::Node* agent = node.find("agent")) event.agent = cast.read_role(*agent);
-  if (!event.agent && cast.roles().size() == 1) event.agent = 0;
-  const FormulaScope scope{cast, {}, event.agent.has_value()};
+  if (const data::Node* agent = node.find("agent")) event.agent = scenario_agents.read_id(*agent);
+  if (!event.agent && scenario_agents.all().size() == 1) event.agent = 0;
+  const FormulaScope scope{scenario_agents, {}, event.agent.has_value()};
   event.condition = read_optional(node.find("if"), kBoolType, scope);
   event.statements = read_statements(node.find("do"), scope);
-  read_answers(node, cast, event.answers);
+  read_answers(node, scenario_agents, event.answers);
   event.seconds = read_seconds(node.find("seconds"), std::numeric_limits<float>::max());
   const data::Node* force = node.find("force");
   if (force != nullptr && !event.agent) force->fail("this event needs the key 'agent', to say whose goal is forced");
   if (force == nullptr && node.find("seconds") != nullptr) node.find("seconds")->fail("'seconds' goes with 'force'");
   if (const data::Node* names = node.find("remove")) {
-    for (const data::Node& name : event.removed = data::one_or_list(*names)) check_removable(name, cast);
+    for (const data::Node& name : event.removed = data::one_or_list(*names)) check_removable(name, scenario_agents);
   }
   return event;
 }
@@ -137,7 +137,8 @@ void Scenario::check_keys(const data::Node& document) {
   }
 }
 
-Scenario::Scenario(std::span<const data::Node> documents, const Cast& cast) : own_rules(cast.roles().size()) {
+Scenario::Scenario(std::span<const data::Node> documents, const ScenarioAgents& scenario_agents)
+    : own_rules(scenario_agents.all().size()) {
   ErrorList errors;
   for (const data::Node& document : documents) {
     dt = read_seconds(document.find("dt"), dt);
@@ -147,14 +148,14 @@ Scenario::Scenario(std::span<const data::Node> documents, const Cast& cast) : ow
     options.retry_delay = read_seconds(document.find("retry_delay"), options.retry_delay);
     options.expect_wait = read_seconds(document.find("expect_wait"), options.expect_wait);
     if (const data::Node* end = document.find("until"))
-      until = read_formula(*end, kBoolType, {cast, {}, cast.roles().size() == 1});
-    read_rules(document, cast, rules, errors);
+      until = read_formula(*end, kBoolType, {scenario_agents, {}, scenario_agents.all().size() == 1});
+    read_rules(document, scenario_agents, rules, errors);
     for (const data::Node& event : events_of(document))
-      errors.attempt([&] { events.push_back(read_event(event, cast)); });
+      errors.attempt([&] { events.push_back(read_event(event, scenario_agents)); });
   }
-  for (std::size_t role = 0; role < own_rules.size(); ++role) {
-    if (const std::optional<data::Node>& entry = cast.roles()[role].entry)
-      read_rules(*entry, cast, own_rules[role], errors);
+  for (std::size_t agent_id = 0; agent_id < own_rules.size(); ++agent_id) {
+    if (const std::optional<data::Node>& entry = scenario_agents.all()[agent_id].entry)
+      read_rules(*entry, scenario_agents, own_rules[agent_id], errors);
   }
   errors.throw_if_any();
   std::ranges::stable_sort(events, {}, &ScenarioEvent::tick);

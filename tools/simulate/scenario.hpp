@@ -52,7 +52,7 @@ struct ScenarioEvent {
 
 struct Scenario {
   // Later documents override earlier ones, and add to their agents and events. Throws BadInput.
-  Scenario(std::span<const data::Node> documents, const Cast& cast);
+  Scenario(std::span<const data::Node> documents, const ScenarioAgents& scenario_agents);
   // What can be checked without a domain.
   static void check_keys(const data::Node& document);
 
@@ -61,7 +61,7 @@ struct Scenario {
   CrowdOptions options;
   std::optional<Formula> until;
   Rules rules;
-  std::vector<Rules> own_rules;       // for each role
+  std::vector<Rules> own_rules;       // for each agent
   std::vector<ScenarioEvent> events;  // by their first tick, and then as written
 };
 

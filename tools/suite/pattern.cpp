@@ -89,7 +89,9 @@ std::vector<CallPattern> PatternReader::read_list(const data::Node& node, Subjec
   return patterns;
 }
 
-EventPattern::EventPattern(const data::Node& node, PatternReader& reader, const simulate::Cast& cast) : place(node) {
+EventPattern::EventPattern(const data::Node& node, PatternReader& reader,
+                           const simulate::ScenarioAgents& scenario_agents)
+    : place(node) {
   using enum simulate::RunEvent::Kind;
   node.entries("an event, as in {action_start: MoveTo, tick: 3}");
   const data::Node* value = nullptr;
@@ -113,7 +115,7 @@ EventPattern::EventPattern(const data::Node& node, PatternReader& reader, const 
                                                                          : Subject::Action);
   }
 
-  if (const data::Node* name = node.find("agent")) agent = cast.read_role(*name);
+  if (const data::Node* name = node.find("agent")) agent = scenario_agents.read_id(*name);
   if (const data::Node* tick = node.find("tick")) {
     const std::vector<data::Node> range = data::one_or_list(*tick);
     if (range.empty() || range.size() > 2) tick->fail_expected("a tick, or the first and the last as in [3, 8]");

@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "tools/data/values.hpp"
-#include "tools/simulate/cast.hpp"
 #include "tools/simulate/record.hpp"
+#include "tools/simulate/scenario_agents.hpp"
 
 namespace dandori::tools::suite {
 
@@ -44,7 +44,7 @@ class PatternReader {
 bool all_match(std::span<const CallPattern> patterns, std::span<const simulate::RunCall> calls);
 
 struct EventPattern {
-  EventPattern(const data::Node& node, PatternReader& reader, const simulate::Cast& cast);
+  EventPattern(const data::Node& node, PatternReader& reader, const simulate::ScenarioAgents& scenario_agents);
 
   // The same kind of event with the same name, whatever else differs.
   bool resembles(const simulate::RunEvent& event) const;

@@ -22,7 +22,7 @@ struct Claim {
 
 std::string event_line(const simulate::RunRecord& record, const simulate::RunEvent& event) {
   return fmt::format("tick {}: {}{}", event.tick, record.agents.size() > 1 ? record.agents[*event.agent] + ": " : "",
-                     simulate::describe_happening(event));
+                     simulate::event_summary(event));
 }
 
 // The events from `first` on that are most like the one that is missing.
@@ -84,19 +84,21 @@ void check_claim(Claim& claim, const simulate::Run& run, std::vector<Mismatch>& 
 
 std::vector<Mismatch> check_run(const data::Node& expect, simulate::Run& run, Monitor& monitor) {
   expect.allow_keys({"events", "never", "always", "at_end"});
-  const simulate::Cast& cast = run.cast();
+  const simulate::ScenarioAgents& scenario_agents = run.scenario_agents();
   std::vector<Domain> domains;
-  for (const simulate::Role& role : cast.roles()) domains.push_back(*role.domain);
-  PatternReader reader(cast.library(), std::move(domains), &cast.spawnable());
+  for (const simulate::ScenarioAgent& agent : scenario_agents.all()) domains.push_back(*agent.domain);
+  PatternReader reader(scenario_agents.library(), std::move(domains), &scenario_agents.spawnable());
   std::vector<EventPattern> wanted;
   std::vector<EventPattern> unwanted;
   std::vector<Claim> claims;
   for (const auto& [key, list] : expect.entries("")) {
     for (const data::Node& item : data::nonempty_list(list)) {
       if (key.text() == "events" || key.text() == "never") {
-        (key.text() == "never" ? unwanted : wanted).emplace_back(item, reader, cast);
+        (key.text() == "never" ? unwanted : wanted).emplace_back(item, reader, scenario_agents);
       } else {
-        claims.push_back({item, simulate::read_formula(item, simulate::kBoolType, {cast, {}, cast.roles().size() == 1}),
+        claims.push_back({item,
+                          simulate::read_formula(item, simulate::kBoolType,
+                                                 {scenario_agents, {}, scenario_agents.all().size() == 1}),
                           key.text() == "always"});
       }
     }

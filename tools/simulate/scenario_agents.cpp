@@ -1,4 +1,4 @@
-#include "tools/simulate/cast.hpp"
+#include "tools/simulate/scenario_agents.hpp"
 
 #include <fmt/core.h>
 
@@ -14,28 +14,29 @@ std::span<const data::Node> events_of(const data::Node& scenario) {
                            : events->items("a list of events, as in [{tick: 5, set: {hp: 0}}]");
 }
 
-Cast::Cast(project::Project& project, const project::SetupData& setup, std::span<const data::Node> scenarios)
+ScenarioAgents::ScenarioAgents(project::Project& project, const project::SetupData& setup,
+                               std::span<const data::Node> scenarios)
     : project_(project) {
   for (const std::span<const data::Node> files : {std::span(setup.states), scenarios}) {
     for (const data::Node& file : files) {
       if (const data::Node* objects = file.find("objects")) project.declare_objects(*objects);
     }
   }
-  const auto add_main_role = [&] {
+  const auto add_main_agent = [&] {
     const project::Character character =
         read_character(setup.agent ? &*setup.agent : nullptr, setup.loadout ? &*setup.loadout : nullptr);
-    roles_.push_back({character.agent.empty() ? "agent" : character.agent, character});
-    role_numbers_.emplace(roles_[0].name, 0);
+    agents_.push_back({character.agent.empty() ? "agent" : character.agent, character});
+    ids_.emplace(agents_[0].name, 0);
   };
-  if (setup.agent || setup.loadout) add_main_role();
+  if (setup.agent || setup.loadout) add_main_agent();
   for (const data::Node& scenario : scenarios) {
-    if (const data::Node* agents = scenario.find("agents")) add_roles(*agents, false);
+    if (const data::Node* agents = scenario.find("agents")) add_agents(*agents, false);
     for (const data::Node& event : events_of(scenario)) {
-      if (const data::Node* agents = event.find("join")) add_roles(*agents, true);
+      if (const data::Node* agents = event.find("join")) add_agents(*agents, true);
     }
   }
-  if (roles_.empty()) add_main_role();
-  project.add_preferences(setup.preferences, roles_[0].character);
+  if (agents_.empty()) add_main_agent();
+  project.add_preferences(setup.preferences, agents_[0].character);
 
   for (const data::Node& scenario : scenarios) {
     for (const data::Node& event : events_of(scenario)) {
@@ -44,7 +45,7 @@ Cast::Cast(project::Project& project, const project::SetupData& setup, std::span
   }
 }
 
-project::Character Cast::read_character(const data::Node* agent, const data::Node* loadout) {
+project::Character ScenarioAgents::read_character(const data::Node* agent, const data::Node* loadout) {
   project::Character character;
   if (agent != nullptr) character.agent = project_.read_agent(*agent);
   if (loadout != nullptr) {
@@ -53,24 +54,24 @@ project::Character Cast::read_character(const data::Node* agent, const data::Nod
   return character;
 }
 
-void Cast::add_roles(const data::Node& agents, bool join_later) {
+void ScenarioAgents::add_agents(const data::Node& agents, bool join_later) {
   for (const auto& [name, entry] : agents.entries("agents by name, as in {grunt: {agent: Grunt}}")) {
-    if (!role_numbers_.emplace(data::read_name(name), roles_.size()).second) {
+    if (!ids_.emplace(data::read_name(name), agents_.size()).second) {
       name.fail(fmt::format("there is an agent called {} already", quoted(name.text())));
     }
     if (entry.is_scalar() && !entry.is_null()) {
-      roles_.push_back({name.text(), read_character(&entry, nullptr), std::nullopt, join_later});
+      agents_.push_back({name.text(), read_character(&entry, nullptr), std::nullopt, join_later});
       continue;
     }
     entry.allow_keys({"agent", "loadout", "state", "actions", "answers"});
     std::optional<data::Node> loadout;
     if (const data::Node* written = entry.find("loadout")) loadout = data::map_or_file(*written);
-    roles_.push_back(
+    agents_.push_back(
         {name.text(), read_character(entry.find("agent"), loadout ? &*loadout : nullptr), entry, join_later});
   }
 }
 
-void Cast::add_spawnable(const data::Node& spawn) {
+void ScenarioAgents::add_spawnable(const data::Node& spawn) {
   const std::span<const TypeInfo> types = project_.expect(library().types());
   for (const auto& [type_name, names] : spawn.entries("types with their new objects, as in {Enemy: [wolf]}")) {
     const TypeInfo* type = find_named(types, type_name.text());
@@ -87,44 +88,44 @@ void Cast::add_spawnable(const data::Node& spawn) {
   }
 }
 
-void Cast::link() {
-  for (Role& role : roles_) {
-    const Domain& domain = role.domain.emplace(project_.link(role.character));
+void ScenarioAgents::link() {
+  for (ScenarioAgent& agent : agents_) {
+    const Domain& domain = agent.domain.emplace(project_.link(agent.character));
     for (const VariableInfo& variable : domain.variables()) variables_.emplace(variable.name, &variable);
   }
 }
 
-std::optional<std::size_t> Cast::find_role(std::string_view name) const {
-  const auto found = role_numbers_.find(std::string(name));
-  return found == role_numbers_.end() ? std::nullopt : std::optional(found->second);
+std::optional<std::size_t> ScenarioAgents::find_id(std::string_view name) const {
+  const auto found = ids_.find(std::string(name));
+  return found == ids_.end() ? std::nullopt : std::optional(found->second);
 }
 
-std::size_t Cast::read_role(const data::Node& name) const {
-  if (const std::optional<std::size_t> role = find_role(name.scalar("the name of one of the run's agents")))
-    return *role;
-  name.fail(fmt::format("the run has no agent {}{}", quoted(name.text()), suggestion(name.text(), names_of(roles_))));
+std::size_t ScenarioAgents::read_id(const data::Node& name) const {
+  if (const std::optional<std::size_t> agent_id = find_id(name.scalar("the name of one of the run's agents")))
+    return *agent_id;
+  name.fail(fmt::format("the run has no agent {}{}", quoted(name.text()), suggestion(name.text(), names_of(agents_))));
 }
 
-const VariableInfo* Cast::find_variable(std::string_view name) const {
+const VariableInfo* ScenarioAgents::find_variable(std::string_view name) const {
   const auto found = variables_.find(name);
   return found == variables_.end() ? nullptr : found->second;
 }
 
-bool Cast::has_variable(std::size_t role, std::string_view name) const {
-  return find_named(roles_[role].domain->variables(), name) != nullptr;
+bool ScenarioAgents::has_variable(std::size_t agent_id, std::string_view name) const {
+  return find_named(agents_[agent_id].domain->variables(), name) != nullptr;
 }
 
-std::vector<std::string_view> Cast::variable_names() const {
+std::vector<std::string_view> ScenarioAgents::variable_names() const {
   std::vector<std::string_view> names;
-  for (const Role& role : roles_) {
-    for (const VariableInfo& variable : role.domain->variables()) {
+  for (const ScenarioAgent& agent : agents_) {
+    for (const VariableInfo& variable : agent.domain->variables()) {
       if (find_variable(variable.name) == &variable) names.push_back(variable.name);
     }
   }
   return names;
 }
 
-const ExternInfo& Cast::read_extern(const data::Node& name, bool action) const {
+const ExternInfo& ScenarioAgents::read_extern(const data::Node& name, bool action) const {
   std::vector<std::string_view> names;
   for (const ExternInfo& info : project_.expect(library().externs())) {
     if ((info.result == nullptr) != action) continue;

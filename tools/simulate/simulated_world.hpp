@@ -12,47 +12,47 @@ namespace dandori::tools::simulate {
 
 // For whom a formula is evaluated.
 struct Frame {
-  std::optional<std::size_t> role;
+  std::optional<std::size_t> agent_id;
   std::span<const Value> arguments;
 };
 
 // It writes what it changes into the record, at the tick `record.ticks`. Each call throws BadInput.
-class Stage {
+class SimulatedWorld {
  public:
-  Stage(const Cast& cast, const CrowdOptions& options, RunRecord& record);
-  Stage(const Stage&) = delete;
-  Stage& operator=(const Stage&) = delete;
+  SimulatedWorld(const ScenarioAgents& scenario_agents, const CrowdOptions& options, RunRecord& record);
+  SimulatedWorld(const SimulatedWorld&) = delete;
+  SimulatedWorld& operator=(const SimulatedWorld&) = delete;
 
   Crowd& crowd() { return crowd_; }
-  Agent agent(std::size_t role) const { return agents_[role]; }
-  bool is_present(std::size_t role) const { return crowd_.contains(agents_[role]); }
-  // The agent of a role that has to be present.
-  Agent present(std::size_t role, const data::Node& place) const;
+  Agent agent(std::size_t agent_id) const { return agents_[agent_id]; }
+  bool is_present(std::size_t agent_id) const { return crowd_.contains(agents_[agent_id]); }
+  // The handle of an agent that has to be present.
+  Agent present(std::size_t agent_id, const data::Node& place) const;
 
   bool any_removed(std::span<const Value> values) const;
 
-  void join(std::size_t role, std::uint64_t seed);
+  void join(std::size_t agent_id, std::uint64_t seed);
   void spawn(const data::Node& name);
   // An agent, a spawned object, or both, if it is there.
   void remove(const data::Node& name);
-  void force(std::size_t role, const data::Node& goal, float seconds);
+  void force(std::size_t agent_id, const data::Node& goal, float seconds);
 
-  // As in a state file. Without a role, an agent's own variable is set for each agent that has it.
-  void write(const data::Node& values, std::optional<std::size_t> role);
-  void write(const data::Assignment& assignment, std::optional<std::size_t> role);
+  // As in a state file. Without an agent, an agent's own variable is set for each agent that has it.
+  void write(const data::Node& values, std::optional<std::size_t> agent_id);
+  void write(const data::Assignment& assignment, std::optional<std::size_t> agent_id);
   // The part of values for everybody that is this agent's own.
-  void write_own(const data::Node& values, std::size_t role);
+  void write_own(const data::Node& values, std::size_t agent_id);
 
   Value evaluate(const Formula& formula, const Frame& frame) const;
   void execute(std::span<const Statement> statements, const Frame& frame);
 
   RunValue describe(Value value) const;
   RunCall describe(std::string_view name, std::span<const Value> arguments) const;
-  RunEvent& add_event(RunEvent::Kind kind, std::optional<std::size_t> role, RunCall subject);
-  void note(std::optional<std::size_t> role, std::string text) {
-    add_event(RunEvent::Kind::Note, role, {std::move(text)});
+  RunEvent& add_event(RunEvent::Kind kind, std::optional<std::size_t> agent_id, RunCall subject);
+  void note(std::optional<std::size_t> agent_id, std::string text) {
+    add_event(RunEvent::Kind::Note, agent_id, {std::move(text)});
   }
-  // Off while the stage or an agent is being set up.
+  // Off while the world or an agent is being set up.
   void record_changes(bool on) { records_changes_ = on; }
 
  private:
@@ -65,11 +65,11 @@ class Stage {
   std::optional<Cell> locate(const Formula& formula, const Frame& frame) const;
   std::optional<Value> get(const Cell& cell) const;
   Code set(const Cell& cell, Value value, std::optional<std::size_t> cause);
-  std::vector<std::size_t> holders(const data::Node& name, std::optional<std::size_t> role) const;
-  project::StateWriter writer(std::size_t role, std::optional<std::size_t> cause);
+  std::vector<std::size_t> holders(const data::Node& name, std::optional<std::size_t> agent_id) const;
+  project::StateWriter writer(std::size_t agent_id, std::optional<std::size_t> cause);
   std::string_view name_of(Value value) const;
 
-  const Cast& cast_;
+  const ScenarioAgents& scenario_agents_;
   RunRecord& record_;
   World world_;
   Crowd crowd_;

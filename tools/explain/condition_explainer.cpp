@@ -1,4 +1,4 @@
-#include "tools/explain/wording.hpp"
+#include "tools/explain/condition_explainer.hpp"
 
 #include <algorithm>
 #include <deque>
@@ -26,21 +26,21 @@ bool has_event(const module::Node& node) {
 
 }  // namespace
 
-Wording::Wording(const Question& question, const Library& library)
+ConditionExplainer::ConditionExplainer(const DecisionQuery& query, const Library& library)
     : library_(library),
-      start_(question.state->view()),
-      environment_(*question.domain().schema, program_, arena_, arena_, escape_) {
-  if (!escape_.attempt([&] { detail::bind_program(environment_, question.domain().loadout, {}); }))
+      start_(query.state->view()),
+      environment_(*query.domain().schema, program_, arena_, arena_, escape_) {
+  if (!escape_.attempt([&] { detail::bind_program(environment_, query.domain().loadout, {}); }))
     fail(std::string(escape_.error().message()));
-  find_declarations(question);
+  find_declarations(query);
 }
 
-// The instances of a skill share its nodes, and have their ways in the order in which they were placed.
-void Wording::find_declarations(const Question& question) {
+// The instances of a skill share its nodes, and have their alternatives in the order in which they were placed.
+void ConditionExplainer::find_declarations(const DecisionQuery& query) {
   Program unused(arena_);
   detail::Environment environment(environment_.schema, unused, arena_, arena_, escape_);
-  std::unordered_map<const module::Node*, std::deque<WrittenWay>> by_node;
-  for (const Placed& placed : detail::instantiate(environment, question.domain().loadout)) {
+  std::unordered_map<const module::Node*, std::deque<WrittenAlternative>> by_node;
+  for (const Placed& placed : detail::instantiate(environment, query.domain().loadout)) {
     const module::Node& node = *placed.node;
     if (node.op == Op::Prefer || node.op == Op::Require) preferences_.push_back(placed);
     if (node.op == Op::Primitive) by_node[&node].push_back({placed, &node});
@@ -48,15 +48,15 @@ void Wording::find_declarations(const Question& question) {
       if (child.op == Op::Method) by_node[&child].push_back({{&child, placed.scope}, &node});
     }
   }
-  for (const Alternative& way : program_.alternatives) {
-    std::deque<WrittenWay>& written = by_node.at(way.origin.node);
-    ways_.push_back(written.front());
+  for (const Alternative& alternative : program_.alternatives) {
+    std::deque<WrittenAlternative>& written = by_node.at(alternative.origin.node);
+    alternatives_.push_back(written.front());
     written.pop_front();
   }
 }
 
-Wording::Frame Wording::frame_of(const Placed& placed, const module::Node& owner, std::span<const TypeId> types,
-                                 const Word* arguments) const {
+ConditionExplainer::Frame ConditionExplainer::frame_of(const Placed& placed, const module::Node& owner,
+                                                       std::span<const TypeId> types, const Word* arguments) const {
   Frame frame{placed};
   for (const module::Node& child : owner.children) {
     const std::size_t at = frame.locals.size();
@@ -65,9 +65,10 @@ Wording::Frame Wording::frame_of(const Placed& placed, const module::Node& owner
   return frame;
 }
 
-Wording::Frame Wording::frame_at(std::uint32_t way, const module::Node* clause, const Word* locals) const {
-  const Alternative& bound = program_.alternatives[way];
-  Frame frame = frame_of(ways_[way].placed, *ways_[way].owner, bound.bindings, locals);
+ConditionExplainer::Frame ConditionExplainer::frame_at(std::uint32_t alternative, const module::Node* clause,
+                                                       const Word* locals) const {
+  const Alternative& bound = program_.alternatives[alternative];
+  Frame frame = frame_of(alternatives_[alternative].placed, *alternatives_[alternative].owner, bound.bindings, locals);
   std::size_t next_pick = frame.locals.size();
   const detail::Clause* next_let = bound.clauses.data();
   for (const module::Node* child = frame.placed.node->children.data(); child != clause; ++child) {
@@ -83,14 +84,15 @@ Wording::Frame Wording::frame_at(std::uint32_t way, const module::Node* clause, 
   return frame;
 }
 
-Condition Wording::failed_condition(std::uint32_t way, const detail::Clause& clause, const Word* locals,
-                                    PaperState& state) {
+Condition ConditionExplainer::failed_condition(std::uint32_t alternative, const detail::Clause& clause,
+                                               const Word* locals, PaperState& state) {
   state_ = &state;
-  const Alternative& bound = state.program().alternatives[way];
+  const Alternative& bound = state.program().alternatives[alternative];
   Condition condition;
   // The `when` of each skill around an added method comes before its own clauses.
   auto before = static_cast<std::size_t>(&clause - bound.clauses.data());
-  for (const detail::Scope* scope = ways_[way].placed.scope; bound.added && scope != nullptr; scope = scope->user) {
+  for (const detail::Scope* scope = alternatives_[alternative].placed.scope; bound.added && scope != nullptr;
+       scope = scope->user) {
     if (scope->when == nullptr || before-- != 0) continue;
     const Placed when{scope->when, scope};
     condition = {.keyword = "when", .position = when.origin().position()};
@@ -106,18 +108,18 @@ Condition Wording::failed_condition(std::uint32_t way, const detail::Clause& cla
     add(std::string(timer.info.name), {"", timer.type, state.read(timer, 0)}, condition.values);
   } else {
     condition.keyword = node.op == Op::While ? "while" : "pre";
-    narrow(node.children[0], frame_at(way, &node, locals), condition);
+    narrow(node.children[0], frame_at(alternative, &node, locals), condition);
   }
   return condition;
 }
 
-std::string Wording::form_of(std::uint32_t preference) const {
+std::string ConditionExplainer::form_of(std::uint32_t preference) const {
   const Placed& placed = preferences_[preference];
   const std::span<const TypeId> types = program_.preferences[preference].parameters;
   return text_of(placed.node->children[0], frame_of(placed, *placed.node, types, Words(types.size()).data()));
 }
 
-std::vector<Reading> Wording::values_of(std::uint32_t preference, const Word* arguments, PaperState& state) {
+std::vector<Reading> ConditionExplainer::values_of(std::uint32_t preference, const Word* arguments, PaperState& state) {
   state_ = &state;
   const Placed& placed = preferences_[preference];
   Frame frame = frame_of(placed, *placed.node, program_.preferences[preference].parameters, arguments);
@@ -126,7 +128,7 @@ std::vector<Reading> Wording::values_of(std::uint32_t preference, const Word* ar
   return values;
 }
 
-std::string Wording::cell_name(const Variable& variable, std::uint64_t cell) const {
+std::string ConditionExplainer::cell_name(const Variable& variable, std::uint64_t cell) const {
   Word words[limits::kTableIndices];
   detail::indices_of(variable, cell, words);
   std::vector<Value> index;
@@ -134,11 +136,11 @@ std::string Wording::cell_name(const Variable& variable, std::uint64_t cell) con
   return std::string(variable.info.name) + describe(index, library_);
 }
 
-std::string Wording::text_of(const module::Node& node, const Frame& frame) {
+std::string ConditionExplainer::text_of(const module::Node& node, const Frame& frame) {
   return expression_text(node, names_of(frame.locals));
 }
 
-Wording::Local Wording::evaluate(const module::Node& node, const Frame& frame) {
+ConditionExplainer::Local ConditionExplainer::evaluate(const module::Node& node, const Frame& frame) {
   detail::Binder binder(environment_, frame.placed);
   Words words;
   for (const Local& local : frame.locals) {
@@ -160,14 +162,14 @@ Wording::Local Wording::evaluate(const module::Node& node, const Frame& frame) {
 }
 
 // Null for what is not a const, a var or a def.
-const detail::ValueName* Wording::meaning_of(const module::Node& node, const Frame& frame) const {
+const detail::ValueName* ConditionExplainer::meaning_of(const module::Node& node, const Frame& frame) const {
   if (node.op != Op::Read && node.op != Op::Apply) return nullptr;
   const std::string name = std::string(node.scoped ? frame.placed.scope->prefix : "") + std::string(node.text);
   detail::ValueName* const* found = environment_.values.find(name);
   return found == nullptr ? nullptr : *found;
 }
 
-const module::Node& Wording::false_part(const module::Node& node, const Frame& frame) {
+const module::Node& ConditionExplainer::false_part(const module::Node& node, const Frame& frame) {
   if (node.op != Op::And) return node;
   for (const module::Node& child : node.children) {
     if (evaluate(child, frame).word == 0) return false_part(child, frame);
@@ -175,7 +177,7 @@ const module::Node& Wording::false_part(const module::Node& node, const Frame& f
   return node;
 }
 
-void Wording::narrow(const module::Node& node, Frame frame, Condition& condition) {
+void ConditionExplainer::narrow(const module::Node& node, Frame frame, Condition& condition) {
   condition.text = text_of(node, frame);
   const module::Node* part = &false_part(node, frame);
   if (part != &node) condition.part = text_of(*part, frame);
@@ -194,7 +196,7 @@ void Wording::narrow(const module::Node& node, Frame frame, Condition& condition
   read(*part, frame, condition.values);
 }
 
-void Wording::read(const module::Node& node, Frame& frame, std::vector<Reading>& values) {
+void ConditionExplainer::read(const module::Node& node, Frame& frame, std::vector<Reading>& values) {
   if (values.size() == kMostReadings || (module::shape_of(node.op).roles & module::kPattern) != 0) return;
   if (node.op == Op::Local) return add(std::string(frame.locals[node.number].name), frame.locals[node.number], values);
   if (node.op >= Op::Exists && node.op <= Op::Best) {
@@ -218,7 +220,7 @@ void Wording::read(const module::Node& node, Frame& frame, std::vector<Reading>&
 }
 
 // The first member that decides an `exists` or a `forall`, if one does.
-void Wording::read_witness(const module::Node& loop, Frame& frame, std::vector<Reading>& values) {
+void ConditionExplainer::read_witness(const module::Node& loop, Frame& frame, std::vector<Reading>& values) {
   const TypeId type = environment_.type_of(loop.children[0].children[0], frame.placed);
   frame.locals.push_back({loop.children[0].text, type});
   for (const Word member : detail::members_of(environment_.schema.types[type], start_.roster)) {
@@ -231,7 +233,7 @@ void Wording::read_witness(const module::Node& loop, Frame& frame, std::vector<R
   frame.locals.pop_back();
 }
 
-void Wording::add(std::string name, const Local& local, std::vector<Reading>& values) const {
+void ConditionExplainer::add(std::string name, const Local& local, std::vector<Reading>& values) const {
   if (values.size() < kMostReadings && std::ranges::find(values, name, &Reading::name) == values.end())
     values.push_back({std::move(name), value_of(start_, local.type, local.word)});
 }

@@ -1,4 +1,4 @@
-#include "tools/explain/question.hpp"
+#include "tools/explain/decision_query.hpp"
 
 #include <fmt/core.h>
 
@@ -23,26 +23,27 @@ std::vector<std::vector<Nameable>> nameables_of(const Program& program) {
   for (std::uint32_t task = 0; task < program.tasks.size(); ++task) {
     tasks.push_back({std::string(program.task_infos[task].name), program.tasks[task].alternatives});
   }
-  for (std::uint32_t way = 0; way < program.alternatives.size(); ++way) {
-    const MethodInfo* method = program.alternatives[way].method;
-    if (method != nullptr && method->name != tasks[program.alternatives[way].task].name) {
-      methods.push_back({std::string(method->name), {way, 1}});
+  for (std::uint32_t alternative = 0; alternative < program.alternatives.size(); ++alternative) {
+    const MethodInfo* method = program.alternatives[alternative].method;
+    if (method != nullptr && method->name != tasks[program.alternatives[alternative].task].name) {
+      methods.push_back({std::string(method->name), {alternative, 1}});
     }
   }
   std::vector<Nameable> by_skill;
   for (const InstanceInfo& instance : program.instances) {
     const std::string prefix = std::string(instance.name) + ".";
     for (const std::vector<Nameable>* kind : {&tasks, &methods}) {
-      for (const auto& [name, ways] : *kind) {
+      for (const auto& [name, alternatives] : *kind) {
         if (name.starts_with(prefix))
-          by_skill.push_back({std::string(instance.skill->name) + name.substr(instance.name.size()), ways});
+          by_skill.push_back({std::string(instance.skill->name) + name.substr(instance.name.size()), alternatives});
       }
     }
   }
   return {tasks, methods, by_skill};
 }
 
-std::vector<detail::AlternativeRange> ways_named(const data::Node& name, const Program& program, Library& library) {
+std::vector<detail::AlternativeRange> alternatives_named(const data::Node& name, const Program& program,
+                                                         Library& library) {
   std::vector<std::string_view> candidates;
   const auto kinds = nameables_of(program);
   for (const std::vector<Nameable>& kind : kinds) {
@@ -81,22 +82,22 @@ Words words_of(const Snapshot& snapshot, std::span<const TypeId> types, std::spa
   return words;
 }
 
-Question::Question(const State& from, const data::TaskCall& call)
+DecisionQuery::DecisionQuery(const State& from, const data::TaskCall& call)
     : state(detail::Access::data(from)),
       task(domain().task(call.task->handle)->index),
       arguments(words_of(state->view(), domain().program.tasks[task].parameters, call.arguments)) {}
 
-Wanted Wanted::read(const data::Call& call, const Question& question, Library& library) {
-  const Program& program = question.domain().program;
-  Wanted wanted{call.name.text(), ways_named(call.name, program, library)};
+WhyNotPattern WhyNotPattern::read(const data::Call& call, const DecisionQuery& query, Library& library) {
+  const Program& program = query.domain().program;
+  WhyNotPattern wanted{call.name.text(), alternatives_named(call.name, program, library)};
   if (call.arguments.empty()) return wanted;
 
-  const auto has_these_ways = [&](const detail::TaskBody& task) {
+  const auto has_these_alternatives = [&](const detail::TaskBody& task) {
     return wanted.ranges[0].count == 0
                ? task.alternatives.count == 0 && task.alternatives.first == wanted.ranges[0].first
                : task.alternatives.holds(wanted.ranges[0].first);
   };
-  const detail::TaskBody* task = std::ranges::find_if(program.tasks, has_these_ways);
+  const detail::TaskBody* task = std::ranges::find_if(program.tasks, has_these_alternatives);
   const std::span<const ParameterInfo> parameters = program.task_infos[task - program.tasks.data()].parameters;
   if (call.arguments.size() != parameters.size()) {
     call.name.fail(fmt::format("{}{} takes {}, but has {} here; leave them all out to match any", wanted.text,
@@ -111,7 +112,7 @@ Wanted Wanted::read(const data::Call& call, const Question& question, Library& l
       wanted.text += '_';
     } else {
       const Value value = reader.read(argument, *parameters[at].type);
-      wanted.arguments.emplace_back(word_of(question.state->view(), task->parameters[at], value));
+      wanted.arguments.emplace_back(word_of(query.state->view(), task->parameters[at], value));
       wanted.text += describe(value, library);
     }
   }
@@ -119,12 +120,13 @@ Wanted Wanted::read(const data::Call& call, const Question& question, Library& l
   return wanted;
 }
 
-bool Wanted::names(std::uint32_t way) const {
-  return std::ranges::any_of(ranges, [way](const detail::AlternativeRange& range) { return range.holds(way); });
+bool WhyNotPattern::names(std::uint32_t alternative) const {
+  return std::ranges::any_of(ranges,
+                             [alternative](const detail::AlternativeRange& range) { return range.holds(alternative); });
 }
 
-bool Wanted::matches(std::uint32_t way, const Word* bindings) const {
-  if (!names(way)) return false;
+bool WhyNotPattern::matches(std::uint32_t alternative, const Word* bindings) const {
+  if (!names(alternative)) return false;
   for (std::size_t at = 0; at < arguments.size(); ++at) {
     if (arguments[at].value_or(bindings[at]) != bindings[at]) return false;
   }

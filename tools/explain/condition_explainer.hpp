@@ -11,12 +11,13 @@ namespace dandori::tools::explain {
 
 // Linking folds constants and drops names. So this binds the character once more and keeps the names in reach, which
 // lets it evaluate any part of an expression by itself.
-class Wording {
+class ConditionExplainer {
  public:
-  Wording(const Question& question, const Library& library);
+  ConditionExplainer(const DecisionQuery& query, const Library& library);
 
-  // `locals` are the way's, as Evaluator::failed_clause has left them.
-  Condition failed_condition(std::uint32_t way, const detail::Clause& clause, const Word* locals, PaperState& state);
+  // `locals` are the alternative's, as Evaluator::failed_clause has left them.
+  Condition failed_condition(std::uint32_t alternative, const detail::Clause& clause, const Word* locals,
+                             PaperState& state);
   std::string form_of(std::uint32_t preference) const;
   std::vector<Reading> values_of(std::uint32_t preference, const Word* arguments, PaperState& state);
   std::string cell_name(const Variable& variable, std::uint64_t cell) const;
@@ -31,15 +32,15 @@ class Wording {
     detail::Placed placed;
     std::vector<Local> locals;
   };
-  struct WrittenWay {
+  struct WrittenAlternative {
     detail::Placed placed;
     const module::Node* owner = nullptr;  // has the parameters
   };
 
-  void find_declarations(const Question& question);
+  void find_declarations(const DecisionQuery& query);
   Frame frame_of(const detail::Placed& placed, const module::Node& owner, std::span<const TypeId> types,
                  const Word* arguments) const;
-  Frame frame_at(std::uint32_t way, const module::Node* clause, const Word* locals) const;
+  Frame frame_at(std::uint32_t alternative, const module::Node* clause, const Word* locals) const;
   static std::string text_of(const module::Node& node, const Frame& frame);
   Local evaluate(const module::Node& node, const Frame& frame);
   const detail::ValueName* meaning_of(const module::Node& node, const Frame& frame) const;
@@ -55,7 +56,7 @@ class Wording {
   detail::Escape escape_;
   Program program_{arena_};
   detail::Environment environment_;
-  std::vector<WrittenWay> ways_;
+  std::vector<WrittenAlternative> alternatives_;
   std::vector<detail::Placed> preferences_;
   PaperState* state_ = nullptr;
 };

@@ -8,22 +8,22 @@
 
 namespace dandori::tools::explain {
 
-struct Changes {
+struct DomainChanges {
   std::set<std::uint32_t> lifted;                         // requires that are left out
   std::optional<std::pair<std::uint32_t, float>> weight;  // of one preference
-  const Wanted* wanted = nullptr;                         // becomes a last `require`: that it starts at some time
+  const WhyNotPattern* wanted = nullptr;                  // becomes a last `require`: that it starts at some time
 
-  bool operator==(const Changes&) const = default;
+  bool operator==(const DomainChanges&) const = default;
 };
 
 // It keeps the original's numbers and its layout of the state. Each `when` and `weight` has the value that it has in
 // `start`, so a search may begin in the middle of a plan.
-class Variant {
+class DomainVariant {
  public:
   // `start` must outlive it, and stay as it is.
-  Variant(PaperState& start, const Changes& changes);
-  Variant(const Variant&) = delete;
-  Variant& operator=(const Variant&) = delete;
+  DomainVariant(PaperState& start, const DomainChanges& changes);
+  DomainVariant(const DomainVariant&) = delete;
+  DomainVariant& operator=(const DomainVariant&) = delete;
 
   const DomainData& domain() const { return *domain_; }
 
@@ -36,7 +36,7 @@ class Variant {
 
   static Value answer(void* user, std::uint64_t asker, std::span<const Value> arguments);
   detail::Term freeze(const Preference& original, const detail::Term& term);
-  void require(const Wanted& wanted);
+  void require(const WhyNotPattern& wanted);
 
   PaperState& start_;
   std::deque<Frozen> frozen_;

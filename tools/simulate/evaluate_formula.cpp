@@ -1,10 +1,10 @@
-// Evaluating formulas on a Stage. As in a domain, arithmetic saturates and a division by zero gives 0.
+// Evaluating formulas on a SimulatedWorld. As in a domain, arithmetic saturates and a division by zero gives 0.
 #include <fmt/core.h>
 
 #include <algorithm>
 
 #include "tools/common/messages.hpp"
-#include "tools/simulate/stage.hpp"
+#include "tools/simulate/simulated_world.hpp"
 
 namespace dandori::tools::simulate {
 namespace {
@@ -52,16 +52,16 @@ Value blank_value(const TypeInfo& type, Library& library) {
 }  // namespace
 
 // Nothing at `none`, and for an agent that is not there.
-std::optional<Stage::Cell> Stage::locate(const Formula& formula, const Frame& frame) const {
+std::optional<SimulatedWorld::Cell> SimulatedWorld::locate(const Formula& formula, const Frame& frame) const {
   Cell cell{*formula.variable};
   if (!cell.variable.shared) {
-    cell.owner = formula.owner ? formula.owner : frame.role;
+    cell.owner = formula.owner ? formula.owner : frame.agent_id;
     if (!formula.owning_object.empty())
-      cell.owner = cast_.find_role(name_of(evaluate(formula.owning_object[0], frame)));
+      cell.owner = scenario_agents_.find_id(name_of(evaluate(formula.owning_object[0], frame)));
     if (!cell.owner || !is_present(*cell.owner)) return std::nullopt;
-    if (!cast_.has_variable(*cell.owner, cell.variable.name)) {
-      formula.place.fail(
-          fmt::format("{} has no variable {}", quoted(cast_.roles()[*cell.owner].name), quoted(cell.variable.name)));
+    if (!scenario_agents_.has_variable(*cell.owner, cell.variable.name)) {
+      formula.place.fail(fmt::format("{} has no variable {}", quoted(scenario_agents_.all()[*cell.owner].name),
+                                     quoted(cell.variable.name)));
     }
   }
   for (const Formula& index : formula.operands) {
@@ -71,7 +71,7 @@ std::optional<Stage::Cell> Stage::locate(const Formula& formula, const Frame& fr
   return cell;
 }
 
-Value Stage::evaluate(const Formula& formula, const Frame& frame) const {
+Value SimulatedWorld::evaluate(const Formula& formula, const Frame& frame) const {
   const auto operand = [&](std::size_t at) { return evaluate(formula.operands[at], frame); };
   switch (formula.op) {
     case Formula::Op::Constant: return formula.constant;
@@ -83,7 +83,7 @@ Value Stage::evaluate(const Formula& formula, const Frame& frame) const {
     case Formula::Op::Variable: {
       const std::optional<Cell> cell = locate(formula, frame);
       const std::optional<Value> value = cell ? get(*cell) : std::nullopt;
-      return value ? *value : blank_value(*formula.type, cast_.library());
+      return value ? *value : blank_value(*formula.type, scenario_agents_.library());
     }
     case Formula::Op::Not: return !operand(0).as_bool();
     case Formula::Op::And: return operand(0).as_bool() && operand(1).as_bool();
@@ -98,13 +98,13 @@ Value Stage::evaluate(const Formula& formula, const Frame& frame) const {
   return combine(formula.op, formula.type->kind, number_of(left), number_of(right));
 }
 
-void Stage::execute(std::span<const Statement> statements, const Frame& frame) {
+void SimulatedWorld::execute(std::span<const Statement> statements, const Frame& frame) {
   for (const auto& [target, formula] : statements) {
     const std::optional<Cell> cell = locate(target, frame);
     if (!cell) continue;
     Value value = converted(evaluate(formula, frame), *target.type);
     if (target.type->name == "timer") value = std::max(value.as_float(), 0.0F);
-    if (const Code code = set(*cell, value, frame.role); code != Code::Ok) {
+    if (const Code code = set(*cell, value, frame.agent_id); code != Code::Ok) {
       target.place.fail(fmt::format("cannot set {}: {}", quoted(target.variable->name), dandori::describe(code)));
     }
   }

@@ -1,4 +1,4 @@
-#include "tools/simulate/stand_in.hpp"
+#include "tools/simulate/mock_host.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -26,8 +26,8 @@ void move_events(std::vector<RunEvent>& from, std::size_t first, std::vector<Run
 }  // namespace
 
 template <class Work, class Returned>
-Returned StandIn::guarded(Returned otherwise, const Work& work) {
-  if (stage_ == nullptr || error_) return otherwise;
+Returned MockHost::guarded(Returned otherwise, const Work& work) {
+  if (world_ == nullptr || error_) return otherwise;
   try {
     return work();
   } catch (...) {
@@ -36,29 +36,29 @@ Returned StandIn::guarded(Returned otherwise, const Work& work) {
   }
 }
 
-void StandIn::rethrow() const {
+void MockHost::rethrow() const {
   if (error_) std::rethrow_exception(error_);
 }
 
-StandIn::StandIn(project::Project& project) : project_(project) {
+MockHost::MockHost(project::Project& project) : project_(project) {
   const ActionBinding action{[](void* user, ActionCall& call) {
-                               auto& self = *static_cast<StandIn*>(user);
+                               auto& self = *static_cast<MockHost*>(user);
                                return self.guarded(Outcome::Failure, [&] { return self.start(call); });
                              },
                              [](void* user, ActionCall& call) {
-                               auto& self = *static_cast<StandIn*>(user);
+                               auto& self = *static_cast<MockHost*>(user);
                                call.memory -= call.memory >= kOneTick ? kOneTick : 0;
                                return self.guarded(Outcome::Failure, [&] { return self.go_on(call); });
                              },
                              [](void* user, ActionCall& call) {
-                               auto& self = *static_cast<StandIn*>(user);
+                               auto& self = *static_cast<MockHost*>(user);
                                self.guarded(Outcome::Aborted,
                                             [&] { return self.end(call, *self.rule_for(call), Outcome::Aborted); });
                              },
                              this};
   const auto answer = [](void* user, std::uint64_t asker, std::span<const Value> arguments) {
     const Def& def = *static_cast<Def*>(user);
-    return def.stand_in->guarded(Value(), [&] { return def.stand_in->give_answer(*def.info, asker, arguments); });
+    return def.host->guarded(Value(), [&] { return def.host->give_answer(*def.info, asker, arguments); });
   };
   Library& library = project.library();
   for (const ExternInfo& info : project.expect(library.externs())) {
@@ -67,10 +67,10 @@ StandIn::StandIn(project::Project& project) : project_(project) {
   }
 }
 
-void StandIn::listen(CrowdOptions& options) {
+void MockHost::listen(CrowdOptions& options) {
   options.user = this;
   options.on_event = [](void* user, const AgentEvent& event) {
-    auto& self = *static_cast<StandIn*>(user);
+    auto& self = *static_cast<MockHost*>(user);
     self.guarded(false, [&] {
       self.record(event);
       return true;
@@ -78,58 +78,59 @@ void StandIn::listen(CrowdOptions& options) {
   };
 }
 
-void StandIn::begin(const Scenario& scenario, Stage& stage, RunRecord& record) {
+void MockHost::begin(const Scenario& scenario, SimulatedWorld& world, RunRecord& record) {
   scenario_ = &scenario;
-  stage_ = &stage;
+  world_ = &world;
   record_ = &record;
-  performers_.assign(scenario.own_rules.size(), {scenario.rules.answers});
-  for (std::size_t role = 0; role < performers_.size(); ++role) add_answers(scenario.own_rules[role].answers, role);
+  mocks_.assign(scenario.own_rules.size(), {scenario.rules.answers});
+  for (std::size_t agent_id = 0; agent_id < mocks_.size(); ++agent_id)
+    add_answers(scenario.own_rules[agent_id].answers, agent_id);
 }
 
-const ActionRule* StandIn::rule_for(const ActionCall& call) const {
+const ActionRule* MockHost::rule_for(const ActionCall& call) const {
   for (const Rules* rules : {&scenario_->own_rules[call.agent_user], &scenario_->rules}) {
     if (const auto found = rules->actions.find(call.action->name); found != rules->actions.end()) return &found->second;
   }
   return nullptr;
 }
 
-Outcome StandIn::start(ActionCall& call) {
+Outcome MockHost::start(ActionCall& call) {
   const ActionRule* rule = rule_for(call);
   if (rule == nullptr) return Outcome::Success;
   const Frame frame{call.agent_user, call.arguments};
-  const double ticks = rule->ticks     ? stage_->evaluate(*rule->ticks, frame).as_int()
-                       : rule->seconds ? ticks_for(stage_->evaluate(*rule->seconds, frame).as_float(), scenario_->dt)
+  const double ticks = rule->ticks     ? world_->evaluate(*rule->ticks, frame).as_int()
+                       : rule->seconds ? ticks_for(world_->evaluate(*rule->seconds, frame).as_float(), scenario_->dt)
                                        : 0;
-  const std::size_t run = performers_[call.agent_user].runs[call.action->name]++;
+  const std::size_t run = mocks_[call.agent_user].runs[call.action->name]++;
   call.memory = static_cast<std::uint64_t>(std::clamp<double>(ticks, 0, kMostTicks)) * kOneTick +
                 static_cast<std::uint64_t>(rule->results[std::min(run, rule->results.size() - 1)]);
-  stage_->execute(rule->on_start, frame);
+  world_->execute(rule->on_start, frame);
   return go_on(call);
 }
 
-Outcome StandIn::go_on(ActionCall& call) {
+Outcome MockHost::go_on(ActionCall& call) {
   const ActionRule& rule = *rule_for(call);
-  if (rule.fails_if && stage_->evaluate(*rule.fails_if, {call.agent_user, call.arguments}).as_bool()) {
+  if (rule.fails_if && world_->evaluate(*rule.fails_if, {call.agent_user, call.arguments}).as_bool()) {
     return end(call, rule, Outcome::Failure);
   }
   const Outcome outcome = call.memory < kOneTick ? static_cast<Outcome>(call.memory) : Outcome::Running;
   return outcome == Outcome::Running ? outcome : end(call, rule, outcome);
 }
 
-Outcome StandIn::end(const ActionCall& call, const ActionRule& rule, Outcome outcome) {
+Outcome MockHost::end(const ActionCall& call, const ActionRule& rule, Outcome outcome) {
   const Frame frame{call.agent_user, call.arguments};
   const std::size_t first = record_->events.size();
-  if (outcome == Outcome::Success) stage_->execute(rule.on_success, frame);
-  stage_->execute(rule.on_end, frame);
+  if (outcome == Outcome::Success) world_->execute(rule.on_success, frame);
+  world_->execute(rule.on_end, frame);
   move_events(record_->events, first, after_end_);
   return outcome;
 }
 
-void StandIn::add_answers(const Answers& answers, std::optional<std::size_t> role) {
-  for (std::size_t at = 0; at < performers_.size(); ++at) {
-    if (role && role != at) continue;
+void MockHost::add_answers(const Answers& answers, std::optional<std::size_t> agent_id) {
+  for (std::size_t at = 0; at < mocks_.size(); ++at) {
+    if (agent_id && agent_id != at) continue;
     for (const auto& [def, rows] : answers) {
-      std::vector<AnswerRow>& all = performers_[at].answers[def];
+      std::vector<AnswerRow>& all = mocks_[at].answers[def];
       for (const AnswerRow& row : rows) {
         // An event that repeats would pile up its rows.
         std::erase_if(all, [&](const AnswerRow& old) {
@@ -145,17 +146,17 @@ void StandIn::add_answers(const Answers& answers, std::optional<std::size_t> rol
   }
 }
 
-Value StandIn::answer(const ExternInfo& def, std::size_t role, std::span<const Value> arguments) const {
-  const Answers& answers = performers_[role].answers;
-  const Frame frame{role, arguments};
+Value MockHost::answer(const ExternInfo& def, std::size_t agent_id, std::span<const Value> arguments) const {
+  const Answers& answers = mocks_[agent_id].answers;
+  const Frame frame{agent_id, arguments};
   if (const auto rows = answers.find(def.name); rows != answers.end()) {
     for (auto row = rows->second.rbegin(); row != rows->second.rend(); ++row) {
       const auto is_argument = [&](const Formula& key, Value argument) {
-        const Value value = stage_->evaluate(key, frame);
+        const Value value = world_->evaluate(key, frame);
         return argument.kind() == Kind::Float ? value.as_float() == argument.as_float() : value == argument;
       };
       if (!std::ranges::equal(row->arguments, arguments.first(row->arguments.size()), is_argument)) continue;
-      const Value value = stage_->evaluate(row->answer, frame);
+      const Value value = world_->evaluate(row->answer, frame);
       return def.result->kind == Kind::Float ? value.as_float() : value;
     }
   }
@@ -163,55 +164,55 @@ Value StandIn::answer(const ExternInfo& def, std::size_t role, std::span<const V
   return def.result->kind == Kind::Bool ? Value(0) : Value(false);
 }
 
-Value StandIn::give_answer(const ExternInfo& def, std::size_t role, std::span<const Value> arguments) {
-  const Value value = answer(def, role, arguments);
+Value MockHost::give_answer(const ExternInfo& def, std::size_t agent_id, std::span<const Value> arguments) {
+  const Value value = answer(def, agent_id, arguments);
   if (remembers_) {
     // The first stays: if a later one differs, the agent has to hear of it.
-    performers_[role].given.try_emplace(stage_->describe(def.name, arguments).text(),
-                                        Given{&def, {arguments.begin(), arguments.end()}, value});
+    mocks_[agent_id].given.try_emplace(world_->describe(def.name, arguments).text(),
+                                       Given{&def, {arguments.begin(), arguments.end()}, value});
   }
   return value;
 }
 
-void StandIn::refresh_answers() {
-  for (std::size_t role = 0; role < performers_.size(); ++role) {
-    if (!stage_->is_present(role)) continue;
-    std::erase_if(performers_[role].given,
-                  [&](const auto& entry) { return stage_->any_removed(entry.second.arguments); });
-    for (auto& [text, given] : performers_[role].given) {
-      const Value value = answer(*given.def, role, given.arguments);
+void MockHost::refresh_answers() {
+  for (std::size_t agent_id = 0; agent_id < mocks_.size(); ++agent_id) {
+    if (!world_->is_present(agent_id)) continue;
+    std::erase_if(mocks_[agent_id].given,
+                  [&](const auto& entry) { return world_->any_removed(entry.second.arguments); });
+    for (auto& [text, given] : mocks_[agent_id].given) {
+      const Value value = answer(*given.def, agent_id, given.arguments);
       if (std::exchange(given.answer, value) == value) continue;
-      stage_->crowd().notify(stage_->agent(role), given.def->name);
-      stage_->note(role, text + " is now " + stage_->describe(value).text);
+      world_->crowd().notify(world_->agent(agent_id), given.def->name);
+      world_->note(agent_id, text + " is now " + world_->describe(value).text);
     }
   }
 }
 
-void StandIn::record(const AgentEvent& event) {
-  RunEvent& added = stage_->add_event(static_cast<RunEvent::Kind>(event.kind), event.agent_user,
-                                      stage_->describe(event.name, event.arguments));
+void MockHost::record(const AgentEvent& event) {
+  RunEvent& added = world_->add_event(static_cast<RunEvent::Kind>(event.kind), event.agent_user,
+                                      world_->describe(event.name, event.arguments));
   added.outcome = event.outcome;
   added.utility = event.utility;
   added.forced = event.forced;
   added.reason = event.reason;
   added.status = event.status;
   added.score = event.score;
-  for (const Step& step : event.steps) added.steps.push_back(stage_->describe(step.task->name, step.arguments));
+  for (const Step& step : event.steps) added.steps.push_back(world_->describe(step.task->name, step.arguments));
   if (event.kind == EventKind::Plan || event.kind == EventKind::NoPlan) capture_if_wanted(event.agent, added);
   if (event.kind == EventKind::ActionEnd) move_events(after_end_, 0, record_->events);
 }
 
-void StandIn::capture_if_wanted(Agent agent, const RunEvent& event) {
-  if (capture_ == nullptr || event.tick > capture_->last_tick || !capture_->roles[*event.agent]) return;
+void MockHost::capture_if_wanted(Agent agent, const RunEvent& event) {
+  if (capture_ == nullptr || event.tick > capture_->last_tick || !capture_->agents[*event.agent]) return;
   const auto keep = [](void* user, std::span<const std::byte> bytes) {
-    auto& self = *static_cast<StandIn*>(user);
+    auto& self = *static_cast<MockHost*>(user);
     self.guarded(false, [&] {
       self.capture_->bytes.assign(reinterpret_cast<const char*>(bytes.data()), bytes.size());
       return true;
     });
   };
   const bool remembered = std::exchange(remembers_, false);
-  project_.expect(capture(stage_->crowd(), agent, {keep, this}));
+  project_.expect(capture(world_->crowd(), agent, {keep, this}));
   remembers_ = remembered;
   capture_->event = event;
 }

@@ -12,7 +12,7 @@
 
 namespace dandori::tools::project {
 
-class Places {
+class SourceLocator {
  public:
   // It is read when a place in it is first needed.
   void add_source(const std::filesystem::path& path);

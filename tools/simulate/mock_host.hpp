@@ -6,24 +6,24 @@
 #include <map>
 
 #include "tools/simulate/scenario.hpp"
-#include "tools/simulate/stage.hpp"
+#include "tools/simulate/simulated_world.hpp"
 
 namespace dandori::tools::simulate {
 
-class StandIn {
+class MockHost {
  public:
   // Binds every extern of the library, so link afterwards.
-  explicit StandIn(project::Project& project);
-  StandIn(const StandIn&) = delete;
-  StandIn& operator=(const StandIn&) = delete;
+  explicit MockHost(project::Project& project);
+  MockHost(const MockHost&) = delete;
+  MockHost& operator=(const MockHost&) = delete;
 
   // Sends a Crowd's events here.
   void listen(CrowdOptions& options);
   // These must outlive the ticks.
-  void begin(const Scenario& scenario, Stage& stage, RunRecord& record);
+  void begin(const Scenario& scenario, SimulatedWorld& world, RunRecord& record);
 
-  // Without a role, for all agents.
-  void add_answers(const Answers& answers, std::optional<std::size_t> role);
+  // Without an agent, for all agents.
+  void add_answers(const Answers& answers, std::optional<std::size_t> agent_id);
   // Tells each agent of the answers that are no longer what it was given.
   void refresh_answers();
   // Off while goal scores are inspected, so that looking at a run does not change it.
@@ -37,7 +37,7 @@ class StandIn {
 
  private:
   struct Def {
-    StandIn* stand_in;
+    MockHost* host;
     const ExternInfo* info;
   };
   struct Given {
@@ -45,7 +45,7 @@ class StandIn {
     std::vector<Value> arguments;
     Value answer;
   };
-  struct Performer {
+  struct AgentMocks {
     Answers answers;
     std::map<std::string, Given> given;
     std::map<std::string_view, std::size_t> runs;  // of each action so far
@@ -57,18 +57,18 @@ class StandIn {
   Outcome start(ActionCall& call);
   Outcome go_on(ActionCall& call);
   Outcome end(const ActionCall& call, const ActionRule& rule, Outcome outcome);
-  Value answer(const ExternInfo& def, std::size_t role, std::span<const Value> arguments) const;
-  Value give_answer(const ExternInfo& def, std::size_t role, std::span<const Value> arguments);
+  Value answer(const ExternInfo& def, std::size_t agent_id, std::span<const Value> arguments) const;
+  Value give_answer(const ExternInfo& def, std::size_t agent_id, std::span<const Value> arguments);
   void record(const AgentEvent& event);
   void capture_if_wanted(Agent agent, const RunEvent& event);
 
   std::deque<Def> defs_;
   const Scenario* scenario_ = nullptr;
-  Stage* stage_ = nullptr;
+  SimulatedWorld* world_ = nullptr;
   RunRecord* record_ = nullptr;
   RunCapture* capture_ = nullptr;
   project::Project& project_;
-  std::vector<Performer> performers_;
+  std::vector<AgentMocks> mocks_;
   bool remembers_ = true;
   // The changes that the end of an action made, which read better after the event that tells of that end.
   std::vector<RunEvent> after_end_;

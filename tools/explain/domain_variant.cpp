@@ -1,4 +1,4 @@
-#include "tools/explain/variant.hpp"
+#include "tools/explain/domain_variant.hpp"
 
 #include <new>
 
@@ -21,7 +21,7 @@ void make_own(detail::List<T>& list, detail::Arena& arena) {
 
 }  // namespace
 
-Variant::Variant(PaperState& start, const Changes& changes) : start_(start) {
+DomainVariant::DomainVariant(PaperState& start, const DomainChanges& changes) : start_(start) {
   const DomainData& original = *start.snapshot().domain;
   domain_ = detail::Shared<DomainData>::make(original.allocator, *original.schema);
   if (!domain_) throw std::bad_alloc();
@@ -46,7 +46,7 @@ Variant::Variant(PaperState& start, const Changes& changes) : start_(start) {
 }
 
 // With parameters, it becomes an extern def that is answered from the start state.
-Term Variant::freeze(const Preference& original, const Term& term) {
+Term DomainVariant::freeze(const Preference& original, const Term& term) {
   if (term.is_constant()) return term;
   const auto count = static_cast<std::uint32_t>(original.parameters.size());
   if (count == 0) return constant_term(term.type, start_.evaluator().value(term, Words(original.local_count).data()));
@@ -65,14 +65,14 @@ Term Variant::freeze(const Preference& original, const Term& term) {
           .origin = term.origin};
 }
 
-Value Variant::answer(void* user, std::uint64_t /*asker*/, std::span<const Value> arguments) {
+Value DomainVariant::answer(void* user, std::uint64_t /*asker*/, std::span<const Value> arguments) {
   const auto& [start, preference, term] = *static_cast<const Frozen*>(user);
   Words locals = words_of(start->snapshot(), preference->parameters, arguments);
   locals.resize(preference->local_count);
   return value_of(start->snapshot(), term->type, start->evaluator().value(*term, locals.data()));
 }
 
-void Variant::require(const Wanted& wanted) {
+void DomainVariant::require(const WhyNotPattern& wanted) {
   Program& program = domain_->program;
   const std::span<Term> arguments =
       domain_->arena.array<Term>(wanted.ranges[0].count == 0 ? 0 : wanted.arguments.size());

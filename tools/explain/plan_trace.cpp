@@ -3,7 +3,7 @@
 #include <set>
 
 #include "search/plan_data.hpp"
-#include "tools/explain/explain.hpp"
+#include "tools/explain/analyses.hpp"
 
 namespace dandori::tools::explain {
 namespace {
@@ -30,55 +30,54 @@ class ReadRecorder final : public detail::Memory {
   PaperState& state_;
 };
 
-class StoryTeller {
+class PlanTracer {
  public:
-  StoryTeller(Laboratory& laboratory, Log log)
-      : laboratory_(laboratory), rehearsal_(laboratory.question(), laboratory.question().domain(), log) {}
+  PlanTracer(WhatIfRunner& runner, Log log) : runner_(runner), stepper_(runner.query(), runner.query().domain(), log) {}
 
-  Story run() {
-    for (const Replay::Instance& instance : rehearsal_.replay().instances()) {
-      const bool is_new = story_.preferences.empty() || (&instance - 1)->preference != instance.preference;
-      std::string form = is_new ? laboratory_.wording().form_of(instance.preference) : story_.preferences.back().form;
-      story_.preferences.push_back({laboratory_.outcome_of(instance), std::move(form), instance.weight,
-                                    laboratory_.program().preferences[instance.preference].is_goal()});
-      story_.preferences.back().outcome.kept = true;
-      story_.preferences.back().outcome.penalty = 0;
+  PlanTrace run() {
+    for (const Replay::Instance& instance : stepper_.replay().instances()) {
+      const bool is_new = trace_.preferences.empty() || (&instance - 1)->preference != instance.preference;
+      std::string form = is_new ? runner_.conditions().form_of(instance.preference) : trace_.preferences.back().form;
+      trace_.preferences.push_back({runner_.outcome_of(instance), std::move(form), instance.weight,
+                                    runner_.program().preferences[instance.preference].is_goal()});
+      trace_.preferences.back().outcome.kept = true;
+      trace_.preferences.back().outcome.penalty = 0;
     }
     do {
       follow_task();
       follow_preferences();
-    } while (rehearsal_.advance());
-    story_.score = rehearsal_.replay().score();
-    for (const auto& [fault, origin] : rehearsal_.state().faults())
-      story_.warnings.push_back({detail::describe_fault(fault), origin.position()});
-    return std::move(story_);
+    } while (stepper_.advance());
+    trace_.score = stepper_.replay().score();
+    for (const auto& [fault, origin] : stepper_.state().faults())
+      trace_.warnings.push_back({detail::describe_fault(fault), origin.position()});
+    return std::move(trace_);
   }
 
  private:
   void follow_task() {
-    const Moment& moment = rehearsal_.moment();
-    if (moment.is == Moment::Is::Start) {
-      const Logged& task = rehearsal_.tasks()[moment.node];
-      PlanNode node = laboratory_.node_of(task.way, task.bindings);
+    const TracePoint& point = stepper_.point();
+    if (point.is == TracePoint::Is::Start) {
+      const LoggedTask& task = stepper_.tasks()[point.node];
+      PlanNode node = runner_.node_of(task.alternative, task.bindings);
       node.depth = task.depth;
-      node.cost = rehearsal_.replay().last_cost();
-      story_.nodes.push_back({node, moment.steps});
-    } else if (moment.steps > story_.steps.size()) {
-      story_.steps.push_back(moment.node);
-      story_.nodes[moment.node].changes = latest_changes();
+      node.cost = stepper_.replay().last_cost();
+      trace_.nodes.push_back({node, point.steps});
+    } else if (point.steps > trace_.steps.size()) {
+      trace_.steps.push_back(point.node);
+      trace_.nodes[point.node].changes = latest_changes();
     }
   }
 
   std::vector<Change> latest_changes() {
-    PaperState& state = rehearsal_.state();
+    PaperState& state = stepper_.state();
     std::vector<Change> changes;
     std::set<Cell> listed;
-    for (; told_writes_ < state.trail().size(); ++told_writes_) {
-      const auto& [variable, cell, before] = state.trail()[told_writes_];
+    for (; traced_writes_ < state.trail().size(); ++traced_writes_) {
+      const auto& [variable, cell, before] = state.trail()[traced_writes_];
       const Word after = state.read(*variable, cell);
       if (!listed.emplace(variable, cell).second || after == before) continue;
-      last_changes_[{variable, cell}] = story_.steps.size();
-      changes.push_back({laboratory_.wording().cell_name(*variable, cell),
+      last_changes_[{variable, cell}] = trace_.steps.size();
+      changes.push_back({runner_.conditions().cell_name(*variable, cell),
                          value_of(state.snapshot(), variable->type, before),
                          value_of(state.snapshot(), variable->type, after)});
     }
@@ -86,19 +85,19 @@ class StoryTeller {
   }
 
   void follow_preferences() {
-    const Moment& moment = rehearsal_.moment();
-    auto told = story_.preferences.begin();
-    for (const Replay::Instance& instance : rehearsal_.replay().instances()) {
-      PreferenceStory& preference = *told++;
-      if (instance.progression.phase == detail::kKept && !preference.met) preference.met = moment;
+    const TracePoint& point = stepper_.point();
+    auto traced = trace_.preferences.begin();
+    for (const Replay::Instance& instance : stepper_.replay().instances()) {
+      PreferenceTrace& preference = *traced++;
+      if (instance.progression.phase == detail::kKept && !preference.met) preference.met = point;
       if (instance.kept == preference.outcome.kept && instance.penalty == preference.outcome.penalty) continue;
-      Breach breach{moment, instance.penalty - preference.outcome.penalty};
+      Breach breach{point, instance.penalty - preference.outcome.penalty};
       if (preference.is_goal) breach.last_change = last_change_for(instance);
       // What never came to pass has no values to show.
-      if (moment.is != Moment::Is::End || preference.is_goal) {
+      if (point.is != TracePoint::Is::End || preference.is_goal) {
         // On a copy, so that what is only read for show adds no warning.
-        PaperState state(laboratory_.question().domain(), rehearsal_.state());
-        breach.values = laboratory_.wording().values_of(instance.preference, instance.arguments, state);
+        PaperState state(runner_.query().domain(), stepper_.state());
+        breach.values = runner_.conditions().values_of(instance.preference, instance.arguments, state);
       }
       preference.breaches.push_back(std::move(breach));
       preference.outcome.kept = instance.kept;
@@ -107,12 +106,11 @@ class StoryTeller {
   }
 
   std::size_t last_change_for(const Replay::Instance& instance) {
-    const Program& program = laboratory_.program();
+    const Program& program = runner_.program();
     const Preference& goal = program.preferences[instance.preference];
-    ReadRecorder reads(rehearsal_.state());
+    ReadRecorder reads(stepper_.state());
     Words def_locals(program.def_local_words);
-    Evaluator evaluator(laboratory_.question().domain(), rehearsal_.state().snapshot().roster, reads,
-                        def_locals.data());
+    Evaluator evaluator(runner_.query().domain(), stepper_.state().snapshot().roster, reads, def_locals.data());
     Words locals(instance.arguments, instance.arguments + goal.parameters.size());
     locals.resize(goal.local_count);
     for (const detail::Term* term : {&goal.second, &goal.plus, &goal.minus}) evaluator.value(*term, locals.data());
@@ -124,20 +122,20 @@ class StoryTeller {
     return last;
   }
 
-  Laboratory& laboratory_;
-  Rehearsal rehearsal_;
+  WhatIfRunner& runner_;
+  PlanStepper stepper_;
   std::map<Cell, std::size_t> last_changes_;
-  Story story_;
-  std::size_t told_writes_ = 0;
+  PlanTrace trace_;
+  std::size_t traced_writes_ = 0;
 };
 
 }  // namespace
 
-Story tell_story(Laboratory& laboratory, Log log) { return StoryTeller(laboratory, log).run(); }
+PlanTrace trace_plan(WhatIfRunner& runner, Log log) { return PlanTracer(runner, log).run(); }
 
-void read_start_state(Laboratory& laboratory, Explanation& explanation) {
-  PaperState& state = laboratory.start();
-  for (const Variable& variable : laboratory.program().variables) {
+void read_start_state(WhatIfRunner& runner, Explanation& explanation) {
+  PaperState& state = runner.start();
+  for (const Variable& variable : runner.program().variables) {
     std::set<std::uint64_t> cells;
     if (variable.axes.empty() || (variable.cells <= kMostCellsInFull && !variable.is_bool())) {
       std::vector<TypeId> types;
@@ -156,7 +154,7 @@ void read_start_state(Laboratory& laboratory, Explanation& explanation) {
       });
     }
     for (const std::uint64_t cell : cells) {
-      explanation.state.push_back({laboratory.wording().cell_name(variable, cell),
+      explanation.state.push_back({runner.conditions().cell_name(variable, cell),
                                    value_of(state.snapshot(), variable.type, state.read(variable, cell))});
     }
   }

@@ -1,4 +1,4 @@
-#include "tools/project/places.hpp"
+#include "tools/project/source_locator.hpp"
 
 #include <charconv>
 
@@ -27,10 +27,12 @@ std::uint32_t take_number(std::string_view& place) {
 
 }  // namespace
 
-void Places::add_source(const std::filesystem::path& path) { sources_.emplace(comparable(path.filename()), path); }
+void SourceLocator::add_source(const std::filesystem::path& path) {
+  sources_.emplace(comparable(path.filename()), path);
+}
 
 // A module keeps only the end of a source's path, so that it is the same wherever it is compiled.
-const TextFile* Places::find(std::string_view name) {
+const TextFile* SourceLocator::find(std::string_view name) {
   const auto [known, is_new] = files_.try_emplace(std::string(name));
   if (!is_new) return known->second.get();
   std::string_view tail = name;
@@ -50,7 +52,7 @@ const TextFile* Places::find(std::string_view name) {
   return known->second.get();
 }
 
-Diagnostic Places::at(const SourcePosition& position, Severity severity, std::string_view message) {
+Diagnostic SourceLocator::at(const SourcePosition& position, Severity severity, std::string_view message) {
   Diagnostic diagnostic = message_of(severity, std::string(message));
   if (position.file.empty()) return diagnostic;
   const TextFile* file = position.line == 0 ? nullptr : find(position.file);
@@ -61,7 +63,7 @@ Diagnostic Places::at(const SourcePosition& position, Severity severity, std::st
   return diagnostic;
 }
 
-Diagnostic Places::of(const Error& error) {
+Diagnostic SourceLocator::of(const Error& error) {
   std::string_view file = error.place();
   const std::uint32_t column = take_number(file);
   const std::uint32_t line = take_number(file);

@@ -23,9 +23,9 @@ using detail::Variable;
 using detail::Word;
 using Words = std::vector<Word>;
 
-struct Question {
+struct DecisionQuery {
   // The State must outlive it, and stay as it is.
-  Question(const State& from, const data::TaskCall& call);
+  DecisionQuery(const State& from, const data::TaskCall& call);
 
   const DomainData& domain() const { return *state->domain; }
 
@@ -38,12 +38,12 @@ struct Question {
 };
 
 // The pattern of --why-not.
-struct Wanted {
+struct WhyNotPattern {
   // Throws BadInput.
-  static Wanted read(const data::Call& call, const Question& question, Library& library);
+  static WhyNotPattern read(const data::Call& call, const DecisionQuery& query, Library& library);
 
-  bool names(std::uint32_t way) const;
-  bool matches(std::uint32_t way, const Word* bindings) const;
+  bool names(std::uint32_t alternative) const;
+  bool matches(std::uint32_t alternative, const Word* bindings) const;
 
   std::string text;
   std::vector<detail::AlternativeRange> ranges;

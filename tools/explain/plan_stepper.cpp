@@ -1,0 +1,64 @@
+#include "tools/explain/plan_stepper.hpp"
+
+namespace dandori::tools::explain {
+
+std::vector<LoggedTask> tasks_of(Log log, const Program& program) {
+  struct Open {
+    std::size_t task;
+    std::size_t children_left;
+    std::size_t last_child = LoggedTask::kNone;
+  };
+  std::vector<LoggedTask> tasks;
+  std::vector<Open> open;
+  for (std::size_t at = 0; at < log.size(); at += 1 + program.alternatives[log[at]].bindings.size()) {
+    while (!open.empty() && open.back().children_left == 0) open.pop_back();
+    tasks.push_back({log[at], log.data() + at + 1, static_cast<std::uint32_t>(open.size())});
+    if (!open.empty()) {
+      Open& parent = open.back();
+      tasks.back().parent = parent.task;
+      if (parent.last_child != LoggedTask::kNone) tasks[parent.last_child].next_sibling = tasks.size() - 1;
+      parent.last_child = tasks.size() - 1;
+      --parent.children_left;
+    }
+    open.push_back({tasks.size() - 1, program.alternatives[log[at]].subtasks.size()});
+  }
+  return tasks;
+}
+
+PlanStepper::PlanStepper(const DecisionQuery& query, const DomainData& domain, Log log)
+    : state_(domain, *query.state),
+      replay_(state_.evaluator(), arena_, history_for(query)),
+      tasks_(tasks_of(log, domain.program)) {}
+
+// A variant may have more preferences.
+const Word* PlanStepper::history_for(const DecisionQuery& query) {
+  if (query.history.empty()) return nullptr;
+  const std::span<Word> history = arena_.array<Word>(state_.program().history_words);
+  std::ranges::copy(query.history, history.begin());
+  return history.data();
+}
+
+std::size_t PlanStepper::about_to_start() const {
+  return next_ < tasks_.size() && tasks_[next_].parent == open_ ? next_ : LoggedTask::kNone;
+}
+
+bool PlanStepper::advance() {
+  if (point_.is == TracePoint::Is::End) return false;
+  if (about_to_start() != LoggedTask::kNone) {
+    open_ = next_++;
+    replay_.start(tasks_[open_].alternative, tasks_[open_].bindings);
+    point_ = {TracePoint::Is::Start, open_, point_.steps};
+  } else if (open_ != LoggedTask::kNone) {
+    const LoggedTask& task = tasks_[open_];
+    const bool is_step = state_.program().alternatives[task.alternative].method == nullptr;
+    if (is_step) replay_.apply(task.alternative);
+    replay_.finish(task.alternative, task.bindings);
+    point_ = {TracePoint::Is::Finish, std::exchange(open_, task.parent), point_.steps + (is_step ? 1 : 0)};
+  } else {
+    replay_.end();
+    point_ = {TracePoint::Is::End, 0, point_.steps};
+  }
+  return true;
+}
+
+}  // namespace dandori::tools::explain
