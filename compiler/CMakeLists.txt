@@ -10,3 +10,8 @@ target_include_directories(dandori_compiler PUBLIC $<BUILD_INTERFACE:${CMAKE_CUR
 target_link_libraries(dandori_compiler PUBLIC dandori_planner fmt::fmt
                       PRIVATE dandori_grammar $<BUILD_INTERFACE:dandori_planner_internals>
                               $<BUILD_INTERFACE:Utf8proc::Utf8proc>)
+
+# The private headers, for tools/ and the tests. They are not installed.
+add_library(dandori_compiler_internals INTERFACE)
+target_include_directories(dandori_compiler_internals INTERFACE src)
+target_link_libraries(dandori_compiler_internals INTERFACE dandori_compiler dandori_planner_internals)

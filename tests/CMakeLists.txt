@@ -3,10 +3,9 @@ find_package(Threads REQUIRED)
 include(GoogleTest)
 
 add_library(dandori_test_settings INTERFACE)
-target_include_directories(dandori_test_settings INTERFACE . ${PROJECT_SOURCE_DIR}/compiler/src)
+target_include_directories(dandori_test_settings INTERFACE .)
 target_compile_definitions(dandori_test_settings INTERFACE DANDORI_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-target_link_libraries(dandori_test_settings INTERFACE dandori::compiler
-                      dandori_planner_internals GTest::gtest Threads::Threads)
+target_link_libraries(dandori_test_settings INTERFACE dandori_compiler_internals GTest::gtest Threads::Threads)
 
 function(dandori_test_defaults target)
   dandori_target_defaults(${target})

@@ -2,7 +2,6 @@
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 include(EmbedFiles)
 find_package(nlohmann_json REQUIRED)
-find_package(Utf8proc REQUIRED)
 find_package(yaml-cpp REQUIRED)
 
 # The arguments after the name are those of target_link_libraries.
@@ -12,23 +11,23 @@ function(dandori_add_tool name)
   add_library(dandori::${name} ALIAS dandori_${name})
   dandori_target_defaults(dandori_${name})
   target_include_directories(dandori_${name} PUBLIC ${PROJECT_SOURCE_DIR})
-  target_link_libraries(dandori_${name} ${ARGN})
+  target_link_libraries(dandori_${name} ${ARGN} PRIVATE dandori_compiler_internals)
   if(NOT MSVC)
     # The time goes to the compiler, the planner and yaml-cpp, so higher levels only slow the build.
     target_compile_options(dandori_${name} PRIVATE $<$<CONFIG:Release>:-O1> $<$<CONFIG:Sanitize>:-O0>)
   endif()
 endfunction()
 
-dandori_add_tool(common PUBLIC dandori::compiler fmt::fmt PRIVATE Utf8proc::Utf8proc)
+dandori_add_tool(common PUBLIC dandori::compiler fmt::fmt)
 # yaml-cpp's target has a namespace from 0.8 on.
 dandori_add_tool(data PUBLIC dandori::common PRIVATE $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cpp>)
-dandori_add_tool(project PUBLIC dandori::data PRIVATE dandori_planner_internals)
+dandori_add_tool(project PUBLIC dandori::data)
 dandori_add_tool(codegen PUBLIC dandori::project)
-dandori_add_tool(explain PUBLIC dandori::project PRIVATE dandori_planner_internals)
+dandori_add_tool(explain PUBLIC dandori::project)
 dandori_add_tool(simulate PUBLIC dandori::project)
 dandori_add_tool(suite PUBLIC dandori::simulate)
-dandori_add_tool(report PUBLIC dandori::explain dandori::suite PRIVATE dandori_planner_internals)
-dandori_add_tool(lsp PUBLIC dandori::common PRIVATE dandori_planner_internals nlohmann_json::nlohmann_json)
+dandori_add_tool(report PUBLIC dandori::explain dandori::suite)
+dandori_add_tool(lsp PUBLIC dandori::common PRIVATE nlohmann_json::nlohmann_json)
 
 file(GLOB page_parts CONFIGURE_DEPENDS report/pages/*.css report/pages/*.js)
 dandori_embed_files(dandori_report ${page_parts})

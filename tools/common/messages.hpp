@@ -1,19 +1,12 @@
 // Checking names, and speaking of them in messages.
 #pragma once
 
-#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
 namespace dandori::tools {
-
-// In NFC, as the runtime wants all text. Nothing if it is not UTF-8.
-std::optional<std::string> normalised(std::string_view text);
-
-// Whether a source could declare this name.
-bool is_name(std::string_view text);
 
 // In single quotes, on one line, and shortened if it is long.
 std::string quoted(std::string_view text);

@@ -6,6 +6,7 @@
 
 #include "tools/common/errors.hpp"
 #include "tools/common/messages.hpp"
+#include "text/unicode.hpp"
 
 namespace dandori::tools::data {
 namespace {
@@ -32,9 +33,9 @@ struct Node::Children {
 };
 
 Node Node::of(const Snippet& snippet) {
-  const std::optional<std::string> clean = normalised(snippet.text);
-  if (!clean) tools::fail(fmt::format("the value of {} is not valid UTF-8", snippet.label));
-  return {std::make_shared<TextFile>(snippet.label, *clean), 0, clean->empty() ? Shape::Empty : Shape::Plain, *clean};
+  if (!compiler::is_utf8(snippet.text)) tools::fail(fmt::format("the value of {} is not valid UTF-8", snippet.label));
+  const std::string clean = compiler::normalise(snippet.text);
+  return {std::make_shared<TextFile>(snippet.label, clean), 0, clean.empty() ? Shape::Empty : Shape::Plain, clean};
 }
 
 void Node::set_children(std::vector<Node> items, std::vector<Entry> entries) {

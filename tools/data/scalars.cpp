@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "tools/common/messages.hpp"
+#include "text/names.hpp"
 
 namespace dandori::tools::data {
 namespace {
@@ -70,7 +71,7 @@ const std::string& read_string(const Node& node) {
 }
 
 const std::string& read_name(const Node& node) {
-  if (!is_name(node.scalar("a name"))) {
+  if (!compiler::is_name(node.scalar("a name"))) {
     node.fail(quoted(node.text()) +
               " cannot be a name: a name is a letter or '_', then letters, digits and '_', and no reserved word");
   }

@@ -16,6 +16,7 @@
 #include "tools/common/errors.hpp"
 #include "tools/common/messages.hpp"
 #include "tools/data/tidy_yaml.hpp"
+#include "text/unicode.hpp"
 
 namespace dandori::tools::data {
 namespace {
@@ -78,9 +79,8 @@ class Builder final : public YAML::EventHandler {
     const bool is_quoted = written.starts_with('"') || written.starts_with('\'');
     if (is_quoted && quoted_length(written) == std::string_view::npos) at(mark).fail("this quote is never closed");
     // Escapes can spell what the decoding of the file has not seen.
-    const std::optional<std::string> text = is_quoted ? normalised(value) : value;
-    if (!text) at(mark).fail("an escape in this text is not supported; write the character itself");
-    add({at(mark, tag == "?" ? Shape::Plain : Shape::Quoted, *text)}, anchor);
+    if (is_quoted && !compiler::is_utf8(value)) at(mark).fail("an escape in this text is not supported; write the character itself");
+    add({at(mark, tag == "?" ? Shape::Plain : Shape::Quoted, is_quoted ? compiler::normalise(value) : value)}, anchor);
   }
 
   void OnSequenceStart(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,

@@ -9,7 +9,7 @@
 #include "dandori/source_text.hpp"
 #include "module/format.hpp"
 #include "tools/common/errors.hpp"
-#include "tools/common/messages.hpp"
+#include "text/unicode.hpp"
 
 namespace dandori::tools::explain {
 namespace {
@@ -57,7 +57,7 @@ class CaptureDecoder {
       if (size > rest_.size()) file_.fail_malformed();
       // A game's strings need not be UTF-8, but all that is printed must be.
       std::string text(rest_.substr(0, size));
-      if (!normalised(text))
+      if (!compiler::is_utf8(text))
         std::ranges::replace_if(
             text, [](char byte) { return (byte & 0x80) != 0; }, '?');
       file_.texts.push_back(std::move(text));

@@ -4,7 +4,7 @@
 
 #include "dandori/source_text.hpp"
 #include "module/limits.hpp"
-#include "tools/common/messages.hpp"
+#include "text/unicode.hpp"
 
 namespace dandori::tools::lsp {
 namespace {
@@ -55,7 +55,7 @@ const std::vector<Document::Stop>& Document::stops_of(std::uint32_t line) const 
   const auto written = [&](std::size_t from, std::size_t to) {
     return std::string_view(text_).substr(from, to - from);
   };
-  const std::string composed = normalised(written(begin, end)).value_or("");
+  const std::string composed = compiler::normalise(written(begin, end));
   const bool is_composed = composed == written(begin, end);
   std::string_view rest = composed;
   stops_ = {{.byte = begin}};
@@ -63,7 +63,7 @@ const std::vector<Document::Stop>& Document::stops_of(std::uint32_t line) const 
     if (at < end && !starts_character(text_[at])) continue;
     const Stop last = stops_.back();
     const std::string_view cluster = written(last.byte, at);
-    const std::string part = is_composed ? std::string(cluster) : normalised(cluster).value_or("");
+    const std::string part = is_composed ? std::string(cluster) : compiler::normalise(cluster);
     if (!rest.starts_with(part) && cluster.size() < kLongestCluster && at < end) continue;
     rest.remove_prefix(std::min(part.size(), rest.size()));
     const auto units =

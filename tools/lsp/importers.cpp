@@ -4,9 +4,9 @@
 
 #include "dandori/analysis.hpp"
 #include "tools/common/files.hpp"
-#include "tools/common/messages.hpp"
 #include "tools/lsp/document.hpp"
 #include "tools/lsp/transport.hpp"
+#include "text/unicode.hpp"
 
 namespace dandori::tools::lsp {
 
@@ -17,7 +17,7 @@ std::set<std::string> quoted_source_names(std::string_view text) {
     if (text[end - kExtension] != '.') continue;
     const std::size_t begin = text.find_last_of("\"/\n", end - 1) + 1;
     const std::string_view name = text.substr(begin, end - begin);
-    if (has_extension(path_of_text(name), ".htn")) names.insert(normalised(name).value_or(""));
+    if (has_extension(path_of_text(name), ".htn")) names.insert(compiler::normalise(name));
   }
   return names;
 }
@@ -40,7 +40,7 @@ std::vector<std::string> importers_of(const std::string& key, const ImportedName
   std::set<std::string_view> seen = {key};
   for (std::size_t next = 0; next < found.size(); ++next) {
     const auto [first, end] =
-        by_name.equal_range(normalised(found[next].substr(found[next].rfind('/') + 1)).value_or(""));
+        by_name.equal_range(compiler::normalise(found[next].substr(found[next].rfind('/') + 1)));
     for (auto importer = first; importer != end; ++importer) {
       if (seen.insert(*importer->second).second) found.push_back(*importer->second);
     }

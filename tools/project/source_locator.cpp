@@ -4,14 +4,14 @@
 
 #include "module/limits.hpp"
 #include "tools/common/errors.hpp"
-#include "tools/common/messages.hpp"
+#include "text/unicode.hpp"
 
 namespace dandori::tools::project {
 namespace {
 
 std::string comparable(const std::filesystem::path& path) {
   const std::string text = path.lexically_normal().generic_string();
-  return normalised(text).value_or(text);
+  return compiler::is_utf8(text) ? compiler::normalise(text) : text;
 }
 
 // Takes ":12" off the end. 0 if there is none.

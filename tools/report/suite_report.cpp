@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "tools/common/messages.hpp"
 #include "tools/report/api.hpp"
+#include "text/unicode.hpp"
 
 namespace dandori::tools::report {
 namespace {
@@ -11,7 +11,7 @@ namespace {
 // XML has no way to write most control characters.
 std::string xml_text(std::string_view text) {
   std::string out;
-  const bool is_unicode = normalised(text).has_value();
+  const bool is_unicode = compiler::is_utf8(text);
   for (const char byte : text) {
     const auto code = static_cast<unsigned char>(byte);
     if (byte == '&' || byte == '<' || byte == '>' || byte == '"') {

@@ -9,6 +9,7 @@
 #include "tools/common/messages.hpp"
 #include "tools/data/lists.hpp"
 #include "tools/data/scalars.hpp"
+#include "text/names.hpp"
 
 namespace dandori::tools::simulate {
 namespace {
@@ -245,7 +246,7 @@ class FormulaParser {
     }
     // YAML has taken the quotes off a string that stands alone.
     if (hint_ != nullptr && hint_->kind == Kind::String && tokens_.size() == 2) return string(token, name);
-    if (!is_name(name.substr(0, name.find('.')))) token.fail_expected("a value");
+    if (!compiler::is_name(name.substr(0, name.find('.')))) token.fail_expected("a value");
 
     std::vector<std::string_view> names = scenario_agents_.variable_names();
     for (const ParameterInfo& parameter : scope_.parameters) names.push_back(parameter.name);

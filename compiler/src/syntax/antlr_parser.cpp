@@ -7,6 +7,7 @@
 
 #include "source_limits.hpp"
 #include "text/unicode.hpp"
+#include "text/names.hpp"
 
 namespace dandori::compiler::syntax {
 namespace {

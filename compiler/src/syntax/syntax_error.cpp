@@ -4,6 +4,7 @@
 
 #include "dandori/source_text.hpp"
 #include "syntax/keywords.hpp"
+#include "text/names.hpp"
 
 namespace dandori::compiler::syntax {
 namespace {

@@ -4,6 +4,7 @@
 
 #include "source_limits.hpp"
 #include "text/unicode.hpp"
+#include "text/names.hpp"
 
 namespace dandori::compiler::syntax {
 namespace {
@@ -249,12 +250,6 @@ TokenVerdict check_tokens(const Source& source, std::string_view folded, Tokens&
   }
   tokens.resize(kept);
   return ends_in_comment ? TokenVerdict::Stop : check_nesting(source, tokens, may_have_lost_braces, reporter);
-}
-
-bool is_reserved(std::string_view word) {
-  constexpr std::string_view kReserved[] = {"and",  "or",  "not",  "implies", "if",  "then",
-                                            "else", "for", "true", "false",   "none"};
-  return std::ranges::find(kReserved, word) != std::end(kReserved);
 }
 
 }  // namespace dandori::compiler::syntax

@@ -40,6 +40,4 @@ enum class TokenVerdict : std::uint8_t {
 TokenVerdict check_tokens(const Source& source, std::string_view folded, Tokens& tokens, std::vector<Range>& comments,
                           Reporter& reporter);
 
-bool is_reserved(std::string_view word);
-
 }  // namespace dandori::compiler::syntax

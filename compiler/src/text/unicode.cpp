@@ -22,11 +22,6 @@ utf8proc_category_t category_of(char32_t character) {
   return utf8proc_category(static_cast<utf8proc_int32_t>(character));
 }
 
-bool is_mark(char32_t character) {
-  const utf8proc_category_t category = category_of(character);
-  return category == UTF8PROC_CATEGORY_MN || category == UTF8PROC_CATEGORY_MC;
-}
-
 void compose(std::string& piece, std::vector<utf8proc_int32_t>& buffer, std::string& out) {
   constexpr auto kOptions = static_cast<utf8proc_option_t>(UTF8PROC_STABLE | UTF8PROC_COMPOSE);
   // No character decomposes into more characters than twice its bytes.
@@ -66,16 +61,28 @@ std::size_t count_characters(std::string_view text) {
       std::ranges::count_if(text, [](char byte) { return (static_cast<unsigned char>(byte) & 0xC0U) != 0x80U; }));
 }
 
-bool starts_name(char32_t character) {
-  const utf8proc_category_t category = category_of(character);
-  return (category >= UTF8PROC_CATEGORY_LU && category <= UTF8PROC_CATEGORY_LO) || category == UTF8PROC_CATEGORY_NL ||
-         character == U'_';
+bool is_utf8(std::string_view text) {
+  for (std::size_t at = 0; at < text.size();) {
+    const std::size_t start = at;
+    // A real U+FFFD takes three bytes, and a broken sequence is passed a byte at a time.
+    if (next_character(text, at) == kReplacement && at == start + 1) return false;
+  }
+  return true;
 }
 
-bool continues_name(char32_t character) {
+bool is_letter(char32_t character) {
   const utf8proc_category_t category = category_of(character);
-  return starts_name(character) || is_mark(character) || category == UTF8PROC_CATEGORY_ND ||
-         category == UTF8PROC_CATEGORY_PC || std::u32string_view(U"·・･\u200C\u200D").find(character) != kNowhere;
+  return (category >= UTF8PROC_CATEGORY_LU && category <= UTF8PROC_CATEGORY_LO) || category == UTF8PROC_CATEGORY_NL;
+}
+
+bool is_mark(char32_t character) {
+  const utf8proc_category_t category = category_of(character);
+  return category == UTF8PROC_CATEGORY_MN || category == UTF8PROC_CATEGORY_MC;
+}
+
+bool is_digit_or_connector(char32_t character) {
+  const utf8proc_category_t category = category_of(character);
+  return category == UTF8PROC_CATEGORY_ND || category == UTF8PROC_CATEGORY_PC;
 }
 
 bool is_space(char32_t character) {

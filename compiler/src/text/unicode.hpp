@@ -15,9 +15,12 @@ void append_character(std::string& text, char32_t character);
 std::u32string characters_of(std::string_view text);
 std::size_t count_characters(std::string_view text);
 
-// The characters of a name: letters and `_`, and after the first also digits, marks and joiners.
-bool starts_name(char32_t character);
-bool continues_name(char32_t character);
+bool is_utf8(std::string_view text);
+
+bool is_letter(char32_t character);
+// An accent or the like, which combines with the character before it.
+bool is_mark(char32_t character);
+bool is_digit_or_connector(char32_t character);
 bool is_space(char32_t character);
 
 // NFC. Text that is not UTF-8 has its broken sequences replaced.
