@@ -268,9 +268,9 @@ TEST_F(DataFiles, MistakesInArgumentsAreRefusedAtTheirPlace) {
 }
 
 TEST_F(DataFiles, ASourceAndAStateFileAgreeOnWhatANameIs) {
-  const std::pair<std::string, bool> names[] = {{"a\u200Cb", true}, {"a\u200Db", true}, {"l·l", true},  {"狼・王", true},
-                                                {"_1", true},       {"x\u0301", true},  {"\u200Ca", false}, {"1a", false},
-                                                {"a+b", false},     {"a☃", false},      {"none", false}};
+  const std::pair<std::string, bool> names[] = {
+      {"a\u200Cb", true}, {"a\u200Db", true}, {"l·l", true},  {"狼・王", true}, {"_1", true},   {"x\u0301", true},
+      {"\u200Ca", false}, {"1a", false},      {"a+b", false}, {"a☃", false},    {"none", false}};
   write("bare.htn", "type Thing\n");
   for (const auto& [name, is_name] : names) {
     write("declares.htn", "type Thing\nobject " + name + ": Thing\n");

@@ -4,10 +4,10 @@
 #include <map>
 #include <set>
 
-#include "tools/codegen/api.hpp"
-#include "tools/common/messages.hpp"
 #include "text/names.hpp"
 #include "text/unicode.hpp"
+#include "tools/codegen/api.hpp"
+#include "tools/common/messages.hpp"
 
 namespace dandori::tools::codegen {
 namespace {
@@ -38,7 +38,8 @@ std::string cpp_identifier(std::string_view name) {
   for (std::size_t at = 0, end = 0; at < name.size(); at = end) {
     for (end = at + 1; end < name.size() && (name[end] & 0xC0) == 0x80;) ++end;
     const std::string_view character = name.substr(at, end - at);
-    const bool fits = compiler::is_name(fmt::format("_{}", character)) && kJoiners.find(character) == std::string_view::npos;
+    const bool fits =
+        compiler::is_name(fmt::format("_{}", character)) && kJoiners.find(character) == std::string_view::npos;
     identifier += fits ? character : "_";
   }
   // `new` becomes `new_`, so `new_` has to become `new__`.
@@ -56,14 +57,15 @@ std::string global_cpp_identifier(std::string_view name) {
 std::string name_space_of(const HeaderOptions& options) {
   if (!options.name_space) {
     const std::string written = options.path.filename().string();
-const std::string file = compiler::is_utf8(written) ? compiler::normalise(written) : "";
+    const std::string file = compiler::is_utf8(written) ? compiler::normalise(written) : "";
     return global_cpp_identifier(file.substr(0, file.find('.')));
   }
   const std::string& name = *options.name_space;
   for (std::size_t start = 0, end = 0; end != std::string::npos; start = end + 2) {
     end = name.find("::", start);
     const std::string part = name.substr(start, end - start);
-    if (compiler::normalise(part) != cpp_identifier(part)) fail(fmt::format("{} cannot be a C++ namespace", quoted(name)));
+    if (compiler::normalise(part) != cpp_identifier(part))
+      fail(fmt::format("{} cannot be a C++ namespace", quoted(name)));
   }
   return name;
 }

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "format/expression_text.hpp"
+
 namespace dandori::tools {
 namespace {
 
@@ -23,28 +25,12 @@ std::string describe_thousandths(std::int64_t amount) {
   return text;
 }
 
-std::string describe_string(std::string_view text) {
-  std::string out = "\"";
-  for (const char byte : text) {
-    if (byte == '\n') {
-      out += "\\n";
-    } else if (static_cast<unsigned char>(byte) < 0x20) {
-      out += fmt::format("\\u{:04x}", int{byte});
-    } else {
-      if (byte == '"' || byte == '\\') out += '\\';
-      out += byte;
-    }
-  }
-  out += '"';
-  return out;
-}
-
 std::string describe(Value value, const Library& library) {
   switch (value.kind()) {
     case Kind::Bool: return value.as_bool() ? "true" : "false";
     case Kind::Int: return std::to_string(value.as_int());
     case Kind::Float: return fmt::format("{}", value.as_float());
-    case Kind::String: return describe_string(library.name(value));
+    case Kind::String: return compiler::string_literal(library.name(value));
     default: return value.is_none() ? "none" : std::string(library.name(value));
   }
 }

@@ -11,8 +11,6 @@ namespace dandori::tools {
 
 // Exact: 3500 is "3.5".
 std::string describe_thousandths(std::int64_t amount);
-// In double quotes, with escapes. It is also JSON.
-std::string describe_string(std::string_view text);
 
 std::string describe(Value value, const Library& library);
 // "(wolf, 3)", or nothing if there are none.

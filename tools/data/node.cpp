@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
+#include "text/unicode.hpp"
 #include "tools/common/errors.hpp"
 #include "tools/common/messages.hpp"
-#include "text/unicode.hpp"
 
 namespace dandori::tools::data {
 namespace {

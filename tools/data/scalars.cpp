@@ -5,8 +5,8 @@
 #include <charconv>
 #include <cmath>
 
-#include "tools/common/messages.hpp"
 #include "text/names.hpp"
+#include "tools/common/messages.hpp"
 
 namespace dandori::tools::data {
 namespace {

@@ -13,10 +13,10 @@
 #include <unordered_map>
 #include <utility>
 
+#include "text/unicode.hpp"
 #include "tools/common/errors.hpp"
 #include "tools/common/messages.hpp"
 #include "tools/data/tidy_yaml.hpp"
-#include "text/unicode.hpp"
 
 namespace dandori::tools::data {
 namespace {
@@ -79,7 +79,8 @@ class Builder final : public YAML::EventHandler {
     const bool is_quoted = written.starts_with('"') || written.starts_with('\'');
     if (is_quoted && quoted_length(written) == std::string_view::npos) at(mark).fail("this quote is never closed");
     // Escapes can spell what the decoding of the file has not seen.
-    if (is_quoted && !compiler::is_utf8(value)) at(mark).fail("an escape in this text is not supported; write the character itself");
+    if (is_quoted && !compiler::is_utf8(value))
+      at(mark).fail("an escape in this text is not supported; write the character itself");
     add({at(mark, tag == "?" ? Shape::Plain : Shape::Quoted, is_quoted ? compiler::normalise(value) : value)}, anchor);
   }
 

@@ -8,8 +8,8 @@
 
 #include "dandori/source_text.hpp"
 #include "module/format.hpp"
-#include "tools/common/errors.hpp"
 #include "text/unicode.hpp"
+#include "tools/common/errors.hpp"
 
 namespace dandori::tools::explain {
 namespace {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "format/expression_text.hpp"
 #include "tools/common/describe.hpp"
 #include "tools/common/messages.hpp"
 #include "tools/data/yaml.hpp"
@@ -87,7 +88,7 @@ std::string CapturedDecision::text_of(const CaptureFile::Field& field) const {
     case captures::Field::Bool: return describe(Value(bits != 0), library_);
     case captures::Field::Int: return describe(Value(detail::as_int(bits)), library_);
     case captures::Field::Float: return describe(Value(detail::as_float(bits)), library_);
-    case captures::Field::String: return describe_string(file_.texts[bits]);
+    case captures::Field::String: return compiler::string_literal(file_.texts[bits]);
     case captures::Field::Name: return file_.texts[bits];
     case captures::Field::Spawned:
       if (!spawned_names_.contains(bits)) file_.fail_malformed();
@@ -169,9 +170,10 @@ data::Node CapturedDecision::loadout_document() const {
   bool in_skill = false;
   std::map<std::string, std::string> weights;
   for (const Record& record : file_.records) {
-    const std::string name = describe_string(name_of(record));
+    const std::string name = compiler::string_literal(name_of(record));
     if (record.kind == captures::Record::Skill) {
-      text += fmt::format("\n- skill: {}\n  as: {}\n  with:", name, describe_string(text_of(record.fields[0])));
+      text +=
+          fmt::format("\n- skill: {}\n  as: {}\n  with:", name, compiler::string_literal(text_of(record.fields[0])));
       in_skill = true;
     } else if (record.kind == captures::Record::Argument) {
       if (!in_skill) file_.fail_malformed();

@@ -4,13 +4,13 @@
 #include <deque>
 
 #include "behavior/notes.hpp"
+#include "format/expression_text.hpp"
 #include "link/bind_program.hpp"
 #include "link/binder.hpp"
 #include "link/instantiate.hpp"
 #include "tools/common/describe.hpp"
 #include "tools/common/errors.hpp"
 #include "tools/common/messages.hpp"
-#include "tools/explain/expression_text.hpp"
 
 namespace dandori::tools::explain {
 namespace {
@@ -137,7 +137,7 @@ std::string ConditionExplainer::cell_name(const Variable& variable, std::uint64_
 }
 
 std::string ConditionExplainer::text_of(const module::Node& node, const Frame& frame) {
-  return expression_text(node, names_of(frame.locals));
+  return compiler::expression_text(node, names_of(frame.locals));
 }
 
 ConditionExplainer::Local ConditionExplainer::evaluate(const module::Node& node, const Frame& frame) {

@@ -3,10 +3,10 @@
 #include <algorithm>
 
 #include "dandori/analysis.hpp"
+#include "text/unicode.hpp"
 #include "tools/common/files.hpp"
 #include "tools/lsp/document.hpp"
 #include "tools/lsp/transport.hpp"
-#include "text/unicode.hpp"
 
 namespace dandori::tools::lsp {
 
@@ -39,8 +39,7 @@ std::vector<std::string> importers_of(const std::string& key, const ImportedName
   std::vector<std::string> found = {key};
   std::set<std::string_view> seen = {key};
   for (std::size_t next = 0; next < found.size(); ++next) {
-    const auto [first, end] =
-        by_name.equal_range(compiler::normalise(found[next].substr(found[next].rfind('/') + 1)));
+    const auto [first, end] = by_name.equal_range(compiler::normalise(found[next].substr(found[next].rfind('/') + 1)));
     for (auto importer = first; importer != end; ++importer) {
       if (seen.insert(*importer->second).second) found.push_back(*importer->second);
     }

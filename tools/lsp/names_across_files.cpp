@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
-#include "tools/lsp/transport.hpp"
 #include "text/names.hpp"
 #include "text/unicode.hpp"
+#include "tools/lsp/transport.hpp"
 
 namespace dandori::tools::lsp {
 namespace {
@@ -108,7 +108,8 @@ editor::Hover name_to_rename(Workspace& workspace, const std::string& key, edito
 std::vector<Span> spans_to_rename(Workspace& workspace, const std::string& key, editor::Position position,
                                   const std::string& new_name) {
   const editor::Meaning meaning = name_to_rename(workspace, key, position).meaning;
-  if (!compiler::is_name(compiler::normalise(new_name))) throw RequestError{fmt::format("`{}` cannot be a name", new_name)};
+  if (!compiler::is_name(compiler::normalise(new_name)))
+    throw RequestError{fmt::format("`{}` cannot be a name", new_name)};
   std::set<Span> spans;
   for (const Occurrence& occurrence : references_to(workspace, key, position)) spans.insert(occurrence.span);
   const std::map<std::string, std::string> texts = renamed_texts(workspace, spans, new_name);

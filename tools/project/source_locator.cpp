@@ -3,8 +3,8 @@
 #include <charconv>
 
 #include "module/limits.hpp"
-#include "tools/common/errors.hpp"
 #include "text/unicode.hpp"
+#include "tools/common/errors.hpp"
 
 namespace dandori::tools::project {
 namespace {

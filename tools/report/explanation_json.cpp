@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "format/expression_text.hpp"
 #include "tools/explain/phrases.hpp"
 #include "tools/report/api.hpp"
 #include "tools/report/json_writer.hpp"
@@ -52,7 +53,7 @@ class ExplanationWriter {
     json_.string("method_text", phrases_.method_call(node));
     std::string picks;
     for (std::size_t at = 0; at < node.picks.size(); ++at) {
-      picks += fmt::format("{}{}: {}", at > 0 ? ", " : "", describe_string(node.method->picks[at].name),
+      picks += fmt::format("{}{}: {}", at > 0 ? ", " : "", compiler::string_literal(node.method->picks[at].name),
                            json_value(node.picks[at], library_));
     }
     json_.raw("picks", "{" + picks + "}");

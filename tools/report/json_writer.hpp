@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 
+#include "format/expression_text.hpp"
 #include "tools/common/describe.hpp"
 
 namespace dandori::tools::report {
@@ -16,7 +17,7 @@ class JsonWriter {
     if (!key.empty()) text_.append("\"").append(key).append("\": ");
     text_ += json;
   }
-  void string(std::string_view key, std::string_view value) { raw(key, describe_string(value)); }
+  void string(std::string_view key, std::string_view value) { raw(key, compiler::string_literal(value)); }
   void count(std::string_view key, std::uint64_t value) { raw(key, std::to_string(value)); }
   void flag(std::string_view key, bool value) { raw(key, value ? "true" : "false"); }
   void thousandths(std::string_view key, std::int64_t value) { raw(key, describe_thousandths(value)); }

@@ -1,12 +1,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <bit>
 #include <utility>
 
+#include "format/expression_text.hpp"
 #include "module/decode.hpp"
 #include "module/exports.hpp"
-#include "tools/common/describe.hpp"
 #include "tools/common/errors.hpp"
 #include "tools/project/modules.hpp"
 #include "tools/report/api.hpp"
@@ -16,71 +15,28 @@ namespace {
 
 using module::Op;
 
-struct Spelling {
-  Op op;
-  std::string_view text;
-};
-
-constexpr Spelling kOperators[] = {{Op::And, "and"},      {Op::Or, "or"},       {Op::Implies, "implies"},
-                                   {Op::Equal, "=="},     {Op::NotEqual, "!="}, {Op::Less, "<"},
-                                   {Op::LessEqual, "<="}, {Op::Greater, ">"},   {Op::GreaterEqual, ">="},
-                                   {Op::Add, "+"},        {Op::Subtract, "-"},  {Op::Multiply, "*"},
-                                   {Op::Divide, "/"},     {Op::Remainder, "%"}};
-constexpr Spelling kWords[] = {{Op::False, "false"},  {Op::True, "true"}, {Op::None, "none"},
-                               {Op::Min, "min"},      {Op::Max, "max"},   {Op::Abs, "abs"},
-                               {Op::Clamp, "clamp"},  {Op::Sqrt, "sqrt"}, {Op::Floor, "floor"},
-                               {Op::Round, "round"},  {Op::Ramp, "ramp"}, {Op::Smoothstep, "smoothstep"},
-                               {Op::ToFloat, "float"}};
-
-std::string_view spelling_of(Op op, std::span<const Spelling> spellings) {
-  const auto found = std::ranges::find(spellings, op, &Spelling::op);
-  return found == spellings.end() ? "" : found->text;
-}
-
 // The children that have a text, between brackets. Nothing if none has.
 template <class Text>
-std::string in_brackets(const module::Node& node, std::string_view separator, const Text& text_of) {
+std::string in_brackets(const module::Node& node, const Text& text_of) {
   std::string text;
   for (const module::Node& child : node.children) {
     const std::string part = text_of(child);
-    if (!part.empty()) text.append(text.empty() ? "(" : separator).append(part);
+    if (!part.empty()) text.append(text.empty() ? "(" : ", ").append(part);
   }
   return text.empty() ? text : text + ")";
-}
-
-// A skill's default or argument.
-std::string constant_text(const module::Node& node) {
-  const auto operand = [&](std::size_t at) { return constant_text(node.children[at]); };
-  switch (node.op) {
-    case Op::Int: return std::to_string(std::bit_cast<std::int32_t>(node.number));
-    case Op::Float: return fmt::format("{}", std::bit_cast<float>(node.number));
-    case Op::String: return describe_string(node.text);
-    case Op::Member: return std::string(node.text);
-    case Op::Not: return "not " + operand(0);
-    case Op::Negate: return "-" + operand(0);
-    case Op::If: return fmt::format("(if {} then {} else {})", operand(0), operand(1), operand(2));
-    case Op::Read:
-    case Op::Apply: return std::string(node.text) + in_brackets(node, ", ", constant_text);
-    default: break;
-  }
-  if (const std::string_view symbol = spelling_of(node.op, kOperators); !symbol.empty()) {
-    return in_brackets(node, fmt::format(" {} ", symbol), constant_text);
-  }
-  const std::string_view word = spelling_of(node.op, kWords);
-  return word.empty() ? "..." : std::string(word) + in_brackets(node, ", ", constant_text);
 }
 
 std::string parameter_text(const module::Node& node) {
   if (node.op != Op::SkillParameter) return "";
   const module::Node* initial = node.find(Op::Initial);
   return fmt::format("{}: {}{}", node.text, module::type_name(node.children[0]),
-                     initial == nullptr ? "" : " = " + constant_text(initial->children[0]));
+                     initial == nullptr ? "" : " = " + compiler::constant_text(initial->children[0]));
 }
 
 std::string use_text(const module::Node& use) {
   const std::string_view skill = use.children[0].text;
-  const std::string arguments = in_brackets(use, ", ", [](const module::Node& node) {
-    return node.op == Op::Argument ? fmt::format("{} = {}", node.text, constant_text(node.children[0])) : "";
+  const std::string arguments = in_brackets(use, [](const module::Node& node) {
+    return node.op == Op::Argument ? fmt::format("{} = {}", node.text, compiler::constant_text(node.children[0])) : "";
   });
   return fmt::format("use {}{}{}", skill, arguments, use.text == skill ? "" : fmt::format(" as {}", use.text));
 }
@@ -153,12 +109,12 @@ class UnitPrinter {
   }
 
   void print_bundle(std::string_view section, const module::Node& bundle) {
-    line(section, std::string(bundle.text) + in_brackets(bundle, ", ", parameter_text));
+    line(section, std::string(bundle.text) + in_brackets(bundle, parameter_text));
     for (const module::Node& node : bundle.children) {
       if (node.op == Op::SkillParameter) continue;
       if (node.op == Op::Use) line(section, "  " + use_text(node));
       if (node.op == Op::StartingValue)
-        line(section, fmt::format("  set {} = {}", node.text, constant_text(node.children[0])));
+        line(section, fmt::format("  set {} = {}", node.text, compiler::constant_text(node.children[0])));
       if (node.op == Op::Extend) line(section, fmt::format("  extend {}", node.text));
       for (const module::Export& item : exports_of(node)) line(section, "  " + export_text(item));
     }

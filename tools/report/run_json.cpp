@@ -1,6 +1,7 @@
 
 #include <fmt/core.h>
 
+#include "format/expression_text.hpp"
 #include "tools/common/describe.hpp"
 #include "tools/report/api.hpp"
 #include "tools/report/plan_output.hpp"
@@ -13,7 +14,7 @@ std::string json_call(std::string_view key, const simulate::RunCall& call) {
   std::string arguments;
   for (const simulate::RunValue& argument : call.arguments)
     arguments.append(arguments.empty() ? "" : ", ").append(argument.json);
-  return fmt::format(R"("{}": {}, "args": [{}])", key, describe_string(call.name), arguments);
+  return fmt::format(R"("{}": {}, "args": [{}])", key, compiler::string_literal(call.name), arguments);
 }
 
 std::string json_search(const simulate::RunEvent& event) {
@@ -30,7 +31,7 @@ std::string json_search(const simulate::RunEvent& event) {
 
 std::string json_fields(const simulate::RunEvent& event) {
   using enum simulate::RunEvent::Kind;
-  if (event.kind == Fault || event.kind == Note) return R"("message": )" + describe_string(event.subject.name);
+  if (event.kind == Fault || event.kind == Note) return R"("message": )" + compiler::string_literal(event.subject.name);
   std::string call = json_call("name", event.subject);
   switch (event.kind) {
     case GoalStart: return call + fmt::format(R"(, "score": {}, "forced": {})", event.utility, event.forced);
@@ -51,7 +52,7 @@ Expected<void> print_run_json(const simulate::RunRecord& record, const std::vect
     const auto print = [&](std::uint64_t tick, std::string_view kind, std::optional<std::size_t> agent,
                            const std::string& fields) {
       out.print("{{\"tick\": {}, \"event\": \"{}\", \"agent\": {}, {}}}\n", tick, kind,
-                agent ? describe_string(record.agents[*agent]) : "null", fields);
+                agent ? compiler::string_literal(record.agents[*agent]) : "null", fields);
     };
     const auto on_event = [&](std::size_t at) {
       const simulate::RunEvent& event = record.events[at];
@@ -63,7 +64,7 @@ Expected<void> print_run_json(const simulate::RunRecord& record, const std::vect
       for (const simulate::GoalScore& goal : sample.goals) {
         goals +=
             fmt::format(R"({}{{"goal": {}, "score": {}, "running": {}, "resting": {}}})", goals.empty() ? "" : ", ",
-                        describe_string(goal.goal), goal.utility, goal.running, goal.resting);
+                        compiler::string_literal(goal.goal), goal.utility, goal.running, goal.resting);
       }
       print(sample.tick, "scores", sample.agent, R"("goals": [)" + goals + "]");
     });

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "tools/report/api.hpp"
 #include "text/unicode.hpp"
+#include "tools/report/api.hpp"
 
 namespace dandori::tools::report {
 namespace {

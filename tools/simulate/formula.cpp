@@ -5,11 +5,11 @@
 #include <algorithm>
 #include <cctype>
 
+#include "text/names.hpp"
 #include "tools/common/describe.hpp"
 #include "tools/common/messages.hpp"
 #include "tools/data/lists.hpp"
 #include "tools/data/scalars.hpp"
-#include "text/names.hpp"
 
 namespace dandori::tools::simulate {
 namespace {

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "format/expression_text.hpp"
 #include "tools/common/describe.hpp"
 
 namespace dandori::tools::simulate {
@@ -10,7 +11,7 @@ RunValue run_value(Value value, const Library& library) {
   const std::string exact = describe(value, library);
   if (value.kind() == Kind::Float) return {fmt::format("{:g}", value.as_float()), exact};
   if (value.kind() != Kind::Enum && value.kind() != Kind::Object) return {exact, exact};
-  return {exact, value.is_none() ? "null" : describe_string(exact)};
+  return {exact, value.is_none() ? "null" : compiler::string_literal(exact)};
 }
 
 std::string RunCall::text() const {

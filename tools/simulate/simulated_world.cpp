@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "format/expression_text.hpp"
 #include "tools/common/describe.hpp"
 #include "tools/common/messages.hpp"
 #include "tools/data/lists.hpp"
@@ -159,7 +160,7 @@ std::string_view SimulatedWorld::name_of(Value value) const {
 RunValue SimulatedWorld::describe(Value value) const {
   if (value.kind() != Kind::Object) return run_value(value, scenario_agents_.library());
   const std::string_view name = name_of(value);
-  return {std::string(name), name == "none" ? "null" : describe_string(name)};
+  return {std::string(name), name == "none" ? "null" : compiler::string_literal(name)};
 }
 
 RunCall SimulatedWorld::describe(std::string_view name, std::span<const Value> arguments) const {

@@ -4,8 +4,8 @@
 #include <tuple>
 
 #include "source_limits.hpp"
-#include "text/unicode.hpp"
 #include "text/names.hpp"
+#include "text/unicode.hpp"
 
 namespace dandori::compiler {
 namespace {

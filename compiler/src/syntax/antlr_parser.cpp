@@ -6,8 +6,8 @@
 #include <mutex>
 
 #include "source_limits.hpp"
-#include "text/unicode.hpp"
 #include "text/names.hpp"
+#include "text/unicode.hpp"
 
 namespace dandori::compiler::syntax {
 namespace {

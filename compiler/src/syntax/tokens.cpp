@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "source_limits.hpp"
-#include "text/unicode.hpp"
 #include "text/names.hpp"
+#include "text/unicode.hpp"
 
 namespace dandori::compiler::syntax {
 namespace {

@@ -1,5 +1,5 @@
-// What a name is. The lexer, the data files, renaming in an editor and the generated header all ask here, so a name that
-// one of them accepts is good in the others.
+// What a name is. The lexer, the data files, renaming in an editor and the generated header all ask here, so a name
+// that one of them accepts is good in the others.
 #pragma once
 
 #include <string_view>

@@ -1,13 +1,11 @@
-#include "tools/explain/expression_text.hpp"
+#include "format/expression_text.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <bit>
 
-#include "tools/common/describe.hpp"
-
-namespace dandori::tools::explain {
+namespace dandori::compiler {
 namespace {
 
 using module::Op;
@@ -77,26 +75,28 @@ constexpr Spelling kSpellings[] = {
 
 class ExpressionWriter {
  public:
-  explicit ExpressionWriter(std::vector<std::string_view> locals) : locals_(std::move(locals)) {}
+  ExpressionWriter(std::vector<std::string_view> locals, bool is_constant)
+      : locals_(std::move(locals)), is_constant_(is_constant) {}
 
   // In parentheses if it binds less tightly than `least`.
   void write(const module::Node& node, int least) {
     const Spelling* found = std::ranges::find(kSpellings, node.op, &Spelling::op);
     const Spelling spelling = found != std::end(kSpellings) ? *found : Spelling{node.op, node.text};
-    if (spelling.tightness < least) text += '(';
+    const bool is_prefix = node.op == Op::Not || node.op == Op::Negate;
+    const bool bracketed = is_constant_ ? spelling.tightness != kAtom && !is_prefix : spelling.tightness < least;
+    if (bracketed) text += '(';
     if (spelling.tightness == kAtom) {
       write_atom(node, spelling.text);
     } else {
-      write_operator(node, spelling);
+      write_operator(node, spelling, is_prefix);
     }
-    if (spelling.tightness < least) text += ')';
+    if (bracketed) text += ')';
   }
 
   std::string text;
 
  private:
-  void write_operator(const module::Node& node, const Spelling& spelling) {
-    const bool is_prefix = node.op == Op::Not || node.op == Op::Negate;
+  void write_operator(const module::Node& node, const Spelling& spelling, bool is_prefix) {
     const std::size_t groups_at = node.op == Op::Implies ? 1 : 0;
     for (std::size_t at = 0; at < node.children.size(); ++at) {
       if (node.op == Op::If) {
@@ -116,10 +116,10 @@ class ExpressionWriter {
       case Op::Int: text += std::to_string(static_cast<std::int32_t>(node.number)); return;
       case Op::Float: {
         const std::string number = fmt::format("{}", std::bit_cast<float>(node.number));
-        text += number.find_first_of(".e") == std::string::npos ? number + ".0" : number;
+        text += !is_constant_ && number.find_first_of(".e") == std::string::npos ? number + ".0" : number;
         return;
       }
-      case Op::String: text += describe_string(node.text); return;
+      case Op::String: text += string_literal(node.text); return;
       case Op::Local: text += node.number < locals_.size() ? locals_[node.number] : "?"; return;
       case Op::Member: text += name; return;
       case Op::Parameter:
@@ -139,14 +139,37 @@ class ExpressionWriter {
   }
 
   std::vector<std::string_view> locals_;
+  bool is_constant_;
 };
 
 }  // namespace
 
+std::string string_literal(std::string_view text) {
+  std::string out = "\"";
+  for (const char byte : text) {
+    if (byte == '\n') {
+      out += "\\n";
+    } else if (static_cast<unsigned char>(byte) < 0x20) {
+      out += fmt::format("\\u{:04x}", int{byte});
+    } else {
+      if (byte == '"' || byte == '\\') out += '\\';
+      out += byte;
+    }
+  }
+  out += '"';
+  return out;
+}
+
 std::string expression_text(const module::Node& node, std::vector<std::string_view> locals) {
-  ExpressionWriter writer(std::move(locals));
+  ExpressionWriter writer(std::move(locals), false);
   writer.write(node, kIf);
   return std::move(writer.text);
 }
 
-}  // namespace dandori::tools::explain
+std::string constant_text(const module::Node& node) {
+  ExpressionWriter writer({}, true);
+  writer.write(node, kIf);
+  return std::move(writer.text);
+}
+
+}  // namespace dandori::compiler
