@@ -26,7 +26,7 @@ dandori_add_tool(codegen PUBLIC dandori::project)
 dandori_add_tool(explain PUBLIC dandori::project)
 dandori_add_tool(simulate PUBLIC dandori::project)
 dandori_add_tool(suite PUBLIC dandori::simulate)
-dandori_add_tool(report PUBLIC dandori::explain dandori::suite)
+dandori_add_tool(report PUBLIC dandori::explain dandori::suite PRIVATE nlohmann_json::nlohmann_json)
 dandori_add_tool(lsp PUBLIC dandori::common PRIVATE nlohmann_json::nlohmann_json)
 
 file(GLOB page_parts CONFIGURE_DEPENDS report/pages/*.css report/pages/*.js)

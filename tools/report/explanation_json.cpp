@@ -1,235 +1,212 @@
-#include <fmt/core.h>
-
 #include <array>
 
-#include "format/expression_text.hpp"
 #include "tools/explain/phrases.hpp"
 #include "tools/report/api.hpp"
-#include "tools/report/json_writer.hpp"
-#include "tools/report/plan_output.hpp"
+#include "tools/report/json.hpp"
 
 namespace dandori::tools::report {
 namespace {
 
-class ExplanationWriter {
+// Each `add_` function adds its keys to an object that has others.
+class ExplanationJson {
  public:
-  ExplanationWriter(const explain::Explanation& explanation, const Library& library)
+  ExplanationJson(const explain::Explanation& explanation, const Library& library)
       : explanation_(explanation), phrases_(explanation, library), library_(library) {}
 
-  std::string run() {
-    json_.object("", [&] {
-      json_.string("status", dandori::describe(explanation_.status));
-      write_call(explanation_.task);
-      if (has_plan(explanation_.status)) {
-        write_trace(*explanation_.trace);
-      } else {
-        for (const char* key : {"fallback", "penalty", "cost"}) json_.raw(key, "null");
-        for (const char* key : {"steps", "preferences", "tree", "warnings"}) json_.raw(key, "[]");
-      }
-      if (explanation_.blocker) json_.object("blocker", [&] { write_no_plan(); });
-      if (explanation_.why_not) json_.object("why_not", [&] { write_why_not(*explanation_.why_not); });
-      write_readings("state", explanation_.state);
-      json_.flag("state_is_whole", explanation_.state_is_whole);
-      json_.strings("notes", explanation_.notes);
-      json_.object("stats", [&] {
-        json_.count("work", explanation_.work);
-        json_.raw("stopped_by", json_stop(explanation_.stop));
-      });
-    });
-    return json_.take() + "\n";
+  Json whole() const {
+    Json json = {{"status", dandori::describe(explanation_.status)}};
+    json.update(call(explanation_.task));
+    if (has_plan(explanation_.status)) {
+      add_trace(*explanation_.trace, json);
+    } else {
+      for (const char* key : {"fallback", "penalty", "cost"}) json[key] = nullptr;
+      for (const char* key : {"steps", "preferences", "tree", "warnings"}) json[key] = Json::array();
+    }
+    if (explanation_.blocker) json["blocker"] = no_plan(*explanation_.blocker);
+    if (explanation_.why_not) json["why_not"] = why_not(*explanation_.why_not);
+    json["state"] = readings(explanation_.state);
+    json["state_is_whole"] = explanation_.state_is_whole;
+    json["notes"] = explanation_.notes;
+    json["stats"] = {{"work", explanation_.work}, {"stopped_by", json_stop(explanation_.stop)}};
+    return json;
   }
 
  private:
-  void write_call(const PlanNode& node) {
-    json_.string("task", node.task->name);
-    json_.raw("args", json_array(node.arguments, library_));
-    json_.string("text", phrases_.call(node));
+  static Json weight(double number) { return decimal(explain::describe_weight(number)); }
+
+  Json call(const PlanNode& node) const {
+    return {{"task", node.task->name}, {"args", json_values(node.arguments, library_)}, {"text", phrases_.call(node)}};
   }
 
-  void write_method_call(const PlanNode& node) {
-    write_call(node);
-    if (node.method == nullptr) return;
-    json_.string("method", node.method->name);
-    json_.string("method_text", phrases_.method_call(node));
-    std::string picks;
-    for (std::size_t at = 0; at < node.picks.size(); ++at) {
-      picks += fmt::format("{}{}: {}", at > 0 ? ", " : "", compiler::string_literal(node.method->picks[at].name),
-                           json_value(node.picks[at], library_));
-    }
-    json_.raw("picks", "{" + picks + "}");
+  Json method_call(const PlanNode& node) const {
+    Json json = call(node);
+    if (node.method == nullptr) return json;
+    json["method"] = node.method->name;
+    json["method_text"] = phrases_.method_call(node);
+    json["picks"] = json_picks(node, library_);
+    return json;
   }
 
-  void write_score(const Score& score) {
-    json_.count("fallback", score.fallback);
-    json_.thousandths("penalty", score.penalty);
-    json_.thousandths("cost", score.cost);
-  }
-
-  void write_position(const SourcePosition& position) {
-    json_.string("file", position.file);
-    json_.count("line", position.line);
-    json_.count("column", position.column);
-  }
-
-  void write_readings(std::string_view key, const std::vector<explain::Reading>& readings) {
-    json_.objects(key, readings, [&](const explain::Reading& reading) {
-      json_.string("name", reading.name);
-      json_.raw("value", json_value(reading.value, library_));
+  Json readings(const std::vector<explain::Reading>& values) const {
+    return json_array(values, [&](const explain::Reading& reading) {
+      return Json{{"name", reading.name}, {"value", json_value(reading.value, library_)}};
     });
   }
 
-  void write_summary(const explain::Summary& summary) {
-    json_.string("reason", summary.headline);
-    json_.strings("details", summary.details);
+  static void add_summary(const explain::Summary& summary, Json& json) {
+    json["reason"] = summary.headline;
+    json["details"] = summary.details;
   }
 
-  void write_trace(const explain::PlanTrace& trace) {
-    write_score(trace.score);
-    json_.objects("steps", trace.steps, [&](std::size_t node) {
-      write_call(trace.nodes[node].node);
-      json_.objects("changes", trace.nodes[node].changes, [&](const explain::Change& change) {
-        json_.string("name", change.name);
-        json_.raw("from", json_value(change.before, library_));
-        json_.raw("to", json_value(change.after, library_));
-      });
-    });
-    json_.objects("preferences", trace.preferences,
-                  [&](const explain::PreferenceTrace& each) { write_preference(each); });
-    json_.objects("tree", trace.nodes, [&](const explain::TraceNode& node) { write_node(node); });
-    json_.objects("warnings", trace.warnings, [&](const Warning& warning) {
-      json_.string("message", warning.message);
-      write_position(warning.position);
-    });
+  void add_trace(const explain::PlanTrace& trace, Json& json) const {
+    json.update(json_score(trace.score));
+    json["steps"] = json_array(trace.steps, [&](std::size_t at) { return step(trace.nodes[at]); });
+    json["preferences"] =
+        json_array(trace.preferences, [&](const explain::PreferenceTrace& each) { return preference(each); });
+    json["tree"] = json_array(trace.nodes, [&](const explain::TraceNode& node) { return tree_node(node); });
+    json["warnings"] = json_array(trace.warnings, json_warning);
   }
 
-  void write_point(const explain::TracePoint& point) {
+  Json step(const explain::TraceNode& node) const {
+    Json json = call(node.node);
+    json["changes"] = json_array(node.changes, [&](const explain::Change& change) {
+      return Json{{"name", change.name},
+                  {"from", json_value(change.before, library_)},
+                  {"to", json_value(change.after, library_)}};
+    });
+    return json;
+  }
+
+  static Json trace_point(const explain::TracePoint& point) {
     constexpr std::array kNames = {"beginning", "start", "finish", "end"};
-    json_.string("at", kNames.at(static_cast<std::size_t>(point.is)));
-    json_.count("steps_before", point.steps);
+    Json json = {{"at", kNames.at(static_cast<std::size_t>(point.is))}, {"steps_before", point.steps}};
     if (point.is == explain::TracePoint::Is::Start || point.is == explain::TracePoint::Is::Finish)
-      json_.count("node", point.node);
+      json["node"] = point.node;
+    return json;
   }
 
-  void write_preference(const explain::PreferenceTrace& preference) {
-    const PreferenceOutcome& outcome = preference.outcome;
-    json_.string("name", outcome.preference->name);
-    json_.raw("args", json_array(outcome.arguments, library_));
-    json_.string("text", phrases_.name(outcome));
-    json_.thousandths("penalty", outcome.penalty);
-    json_.flag("kept", outcome.kept);
-    json_.flag("hard", outcome.preference->hard);
-    json_.string("form", preference.form);
-    json_.raw("weight", explain::describe_weight(preference.weight));
-    if (outcome.kept && preference.met) {
-      json_.object("met", [&] {
-        write_point(*preference.met);
-        json_.string("reason", "met " + phrases_.point(*preference.met));
-      });
+  Json preference(const explain::PreferenceTrace& trace) const {
+    const PreferenceOutcome& outcome = trace.outcome;
+    Json json = {{"name", outcome.preference->name},
+                 {"args", json_values(outcome.arguments, library_)},
+                 {"text", phrases_.name(outcome)},
+                 {"penalty", json_thousandths(outcome.penalty)},
+                 {"kept", outcome.kept},
+                 {"hard", outcome.preference->hard},
+                 {"form", trace.form},
+                 {"weight", weight(trace.weight)}};
+    if (outcome.kept && trace.met) {
+      json["met"] = trace_point(*trace.met);
+      json["met"]["reason"] = "met " + phrases_.point(*trace.met);
     }
-    json_.objects("breaches", preference.breaches, [&](const explain::Breach& breach) {
-      write_point(breach.point);
-      json_.thousandths("penalty", breach.penalty);
-      write_readings("values", breach.values);
-      if (breach.last_change > 0) json_.count("last_change", breach.last_change);
-      json_.string("reason", phrases_.breach(preference, breach));
+    json["breaches"] = json_array(trace.breaches, [&](const explain::Breach& breach) {
+      Json item = trace_point(breach.point);
+      item["penalty"] = json_thousandths(breach.penalty);
+      item["values"] = readings(breach.values);
+      if (breach.last_change > 0) item["last_change"] = breach.last_change;
+      item["reason"] = phrases_.breach(trace, breach);
+      return item;
     });
+    return json;
   }
 
-  void write_node(const explain::TraceNode& node) {
-    json_.count("depth", node.node.depth);
-    write_method_call(node.node);
-    json_.thousandths("cost", node.node.cost);
-    json_.count("steps_before", node.steps_before);
-    if (node.node.method == nullptr) return;
-    json_.count("fallback", node.node.method->fallback);
-    json_.flag("all_examined", node.all_examined);
-    json_.objects("alternatives", node.alternatives, [&](const explain::PassedOver& alternative) {
-      write_method_call(alternative.node);
-      if (alternative.refusal) {
-        json_.string("verdict", "cannot_start");
-        write_refusal(*alternative.refusal);
+  Json tree_node(const explain::TraceNode& node) const {
+    Json json = {{"depth", node.node.depth}};
+    json.update(method_call(node.node));
+    json["cost"] = json_thousandths(node.node.cost);
+    json["steps_before"] = node.steps_before;
+    if (node.node.method == nullptr) return json;
+    json["fallback"] = node.node.method->fallback;
+    json["all_examined"] = node.all_examined;
+    json["alternatives"] = json_array(node.alternatives, [&](const explain::PassedOver& other) {
+      Json item = method_call(other.node);
+      if (other.refusal) {
+        item["verdict"] = "cannot_start";
+        add_refusal(*other.refusal, item);
       } else {
-        write_rival(alternative.rival);
+        add_rival(other.rival, item);
       }
-      write_summary(phrases_.passed_over(alternative));
+      add_summary(phrases_.passed_over(other), item);
+      return item;
     });
+    return json;
   }
 
-  void write_refusal(const explain::Refusal& refusal) {
+  void add_refusal(const explain::Refusal& refusal, Json& json) const {
     constexpr std::array kNames = {"condition", "no_methods", "nothing_to_pick", "just_failed"};
-    json_.string("why", kNames.at(static_cast<std::size_t>(refusal.why)));
+    json["why"] = kNames.at(static_cast<std::size_t>(refusal.why));
     if (refusal.why != explain::Refusal::Why::Condition) return;
     const explain::Condition& condition = refusal.condition;
-    json_.object("condition", [&] {
-      json_.string("keyword", condition.keyword);
-      json_.string("text", condition.text);
-      write_readings("values", condition.values);
-      write_position(condition.position);
-    });
+    json["condition"] = {
+        {"keyword", condition.keyword}, {"text", condition.text}, {"values", readings(condition.values)}};
+    json["condition"].update(json_position(condition.position));
   }
 
-  void write_rival(const explain::Rival& rival) {
-    json_.string("verdict", explain::verdict_name(rival.verdict));
-    json_.flag("proven", rival.proven);
-    if (rival.verdict == explain::Verdict::Blocked) json_.object("blocker", [&] { write_blocker(rival.blocker); });
+  void add_rival(const explain::Rival& rival, Json& json) const {
+    json["verdict"] = explain::verdict_name(rival.verdict);
+    json["proven"] = rival.proven;
+    if (rival.verdict == explain::Verdict::Blocked) json["blocker"] = blocked(rival.blocker);
     if (!rival.has_plan()) return;
-    write_score(rival.score);
-    json_.count("step_count", rival.step_count);
-    json_.objects("steps", rival.steps, [&](const PlanNode& step) { write_call(step); });
-    json_.objects("differences", rival.differences, [&](const explain::Difference& difference) {
-      json_.string("name", difference.chosen.preference->name);
-      json_.raw("args", json_array(difference.chosen.arguments, library_));
-      json_.thousandths("penalty", difference.penalty);
-      json_.thousandths("chosen_penalty", difference.chosen.penalty);
+    json.update(json_score(rival.score));
+    json["step_count"] = rival.step_count;
+    json["steps"] = json_array(rival.steps, [&](const PlanNode& node) { return call(node); });
+    json["differences"] = json_array(rival.differences, [&](const explain::Difference& difference) {
+      return Json{{"name", difference.chosen.preference->name},
+                  {"args", json_values(difference.chosen.arguments, library_)},
+                  {"penalty", json_thousandths(difference.penalty)},
+                  {"chosen_penalty", json_thousandths(difference.chosen.penalty)}};
     });
   }
 
-  void write_blocker(const explain::Blocker& blocker) {
-    json_.array("requires", blocker.requirements,
-                [&](const explain::Requirement& each) { json_.string("", each.preference->name); });
-    json_.objects("dead_ends", blocker.dead_ends, [&](const explain::DeadEnd& dead_end) {
-      write_method_call(dead_end.refusal.node);
-      write_refusal(dead_end.refusal);
-      json_.count("steps_before", dead_end.steps_before);
+  Json blocked(const explain::Blocker& blocker) const {
+    Json json;
+    json["requires"] =
+        json_array(blocker.requirements, [](const explain::Requirement& each) { return each.preference->name; });
+    json["dead_ends"] = json_array(blocker.dead_ends, [&](const explain::DeadEnd& dead_end) {
+      Json item = method_call(dead_end.refusal.node);
+      add_refusal(dead_end.refusal, item);
+      item["steps_before"] = dead_end.steps_before;
+      return item;
     });
-    json_.flag("unreachable", blocker.unreachable);
-    json_.flag("complete", blocker.complete);
+    json["unreachable"] = blocker.unreachable;
+    json["complete"] = blocker.complete;
+    return json;
   }
 
-  void write_no_plan() {
-    write_blocker(*explanation_.blocker);
-    write_summary(phrases_.no_plan(*explanation_.blocker));
-    if (!explanation_.trace) return;
-    json_.object("nearest", [&] {
-      json_.array("without", explanation_.lifted, [&](const PreferenceInfo* each) { json_.string("", each->name); });
-      json_.string("reason", phrases_.nearest_plan());
-      write_trace(*explanation_.trace);
-    });
+  Json no_plan(const explain::Blocker& blocker) const {
+    Json json = blocked(blocker);
+    add_summary(phrases_.no_plan(blocker), json);
+    if (!explanation_.trace) return json;
+    Json& nearest = json["nearest"];
+    nearest["without"] = json_array(explanation_.lifted, [](const PreferenceInfo* each) { return each->name; });
+    nearest["reason"] = phrases_.nearest_plan();
+    add_trace(*explanation_.trace, nearest);
+    return json;
   }
 
-  void write_why_not(const explain::WhyNot& answer) {
-    json_.string("pattern", answer.pattern);
-    write_rival(answer.rival);
-    json_.objects("turns", answer.tipping_weights, [&](const explain::TippingWeight& tipping) {
-      json_.string("preference", tipping.preference->name);
-      json_.raw("weight_now", tipping.weight_now ? explain::describe_weight(*tipping.weight_now) : "null");
-      json_.raw("weight", explain::describe_weight(tipping.weight));
-      json_.raw("tie_at", explain::describe_weight(tipping.threshold));
+  Json why_not(const explain::WhyNot& answer) const {
+    Json json = {{"pattern", answer.pattern}};
+    add_rival(answer.rival, json);
+    json["turns"] = json_array(answer.tipping_weights, [](const explain::TippingWeight& tipping) {
+      return Json{{"preference", tipping.preference->name},
+                  {"weight_now", tipping.weight_now ? weight(*tipping.weight_now) : Json()},
+                  {"weight", weight(tipping.weight)},
+                  {"tie_at", weight(tipping.threshold)}};
     });
-    json_.flag("turns_complete", answer.tipping_weights_complete);
-    write_summary(phrases_.why_not(answer));
+    json["turns_complete"] = answer.tipping_weights_complete;
+    add_summary(phrases_.why_not(answer), json);
+    return json;
   }
 
   const explain::Explanation& explanation_;
   explain::Phrases phrases_;
   const Library& library_;
-  JsonWriter json_;
 };
 
 }  // namespace
 
 Expected<std::string> explanation_json(const explain::Explanation& explanation, const Library& library) {
-  return guarded([&] { return ExplanationWriter(explanation, library).run(); });
+  return guarded([&] { return json_text(ExplanationJson(explanation, library).whole(), 2) + "\n"; });
 }
 
 }  // namespace dandori::tools::report

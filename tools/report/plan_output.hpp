@@ -17,9 +17,4 @@ void print_section(std::string_view title, std::size_t count, TextSink& out,
                    const std::function<std::string(std::size_t)>& line_at);
 std::string tree_line(const PlanNode& node, const Library& library, const TextSink& out);
 
-std::string_view json_stop(project::Stop stop);
-std::string json_value(Value value, const Library& library);
-// ["wolf", 3, null]
-std::string json_array(std::span<const Value> values, const Library& library);
-
 }  // namespace dandori::tools::report

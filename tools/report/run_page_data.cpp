@@ -1,24 +1,32 @@
-// What run.js reads.
-#include <fmt/core.h>
-
-#include "tools/report/json_writer.hpp"
+// What pages/run.js reads.
+#include "tools/common/describe.hpp"
+#include "tools/report/json.hpp"
 #include "tools/report/run_output.hpp"
 
 namespace dandori::tools::report {
 namespace {
 
-void write_run_event(const simulate::RunEvent& event, JsonWriter& json) {
+Json page_event(const simulate::RunEvent& event, const Json& agent) {
   using enum simulate::RunEvent::Kind;
-  json.count("tick", event.tick);
-  json.string("event", simulate::event_name(event.kind));
-  json.string("subject", event.subject.text());
-  json.string("text", simulate::event_summary(event));
-  if (event.kind == GoalEnd || event.kind == ActionEnd) json.string("result", dandori::describe(event.outcome));
-  if (event.kind != Plan && event.kind != NoPlan) return;
-  json.string("reason", dandori::describe(event.reason));
-  json.string("why", simulate::why_planned(event.reason));
-  json.string("score", describe(event.score));
-  json.array("steps", event.steps, [&](const simulate::RunCall& step) { json.string("", step.text()); });
+  Json json = {{"agent", agent},
+               {"tick", event.tick},
+               {"event", simulate::event_name(event.kind)},
+               {"subject", event.subject.text()},
+               {"text", simulate::event_summary(event)}};
+  if (event.kind == GoalEnd || event.kind == ActionEnd) json["result"] = dandori::describe(event.outcome);
+  if (event.kind != Plan && event.kind != NoPlan) return json;
+  json["reason"] = dandori::describe(event.reason);
+  json["why"] = simulate::why_planned(event.reason);
+  json["score"] = describe(event.score);
+  json["steps"] = json_array(event.steps, [](const simulate::RunCall& step) { return step.text(); });
+  return json;
+}
+
+Json page_goal(const simulate::GoalScore& goal) {
+  Json json = {{"goal", goal.goal}, {"score", json_float(goal.utility)}};
+  if (goal.running) json["running"] = true;
+  if (goal.resting) json["resting"] = true;
+  return json;
 }
 
 }  // namespace
@@ -26,9 +34,9 @@ void write_run_event(const simulate::RunEvent& event, JsonWriter& json) {
 std::string run_page_data(const simulate::RunRecord& record, const std::vector<bool>& shown, std::string_view note) {
   // Agents are numbered among those that are shown.
   std::vector<std::string_view> agents;
-  std::vector<std::string> numbers;
+  std::vector<std::size_t> numbers;
   for (std::size_t agent = 0; agent < shown.size(); ++agent) {
-    numbers.push_back(std::to_string(agents.size()));
+    numbers.push_back(agents.size());
     if (shown[agent]) agents.emplace_back(record.agents[agent]);
   }
   std::vector<const simulate::RunEvent*> events;
@@ -37,28 +45,20 @@ std::string run_page_data(const simulate::RunRecord& record, const std::vector<b
       record, shown, [&](std::size_t at) { events.push_back(&record.events[at]); },
       [&](const simulate::ScoreSample& sample) { samples.push_back(&sample); });
 
-  JsonWriter json;
-  json.object("", [&] {
-    json.raw("dt", fmt::format("{}", record.dt));
-    json.count("ticks", record.ticks);
-    json.string("note", note);
-    json.strings("agents", agents);
-    json.objects("events", events, [&](const simulate::RunEvent* event) {
-      json.raw("agent", event->agent ? numbers[*event->agent] : "null");
-      write_run_event(*event, json);
-    });
-    json.objects("scores", samples, [&](const simulate::ScoreSample* sample) {
-      json.raw("agent", numbers[sample->agent]);
-      json.count("tick", sample->tick);
-      json.objects("goals", sample->goals, [&](const simulate::GoalScore& goal) {
-        json.string("goal", goal.goal);
-        json.raw("score", fmt::format("{}", goal.utility));
-        if (goal.running) json.flag("running", true);
-        if (goal.resting) json.flag("resting", true);
-      });
-    });
+  StringSink out;
+  out.write(
+      open_object({{"dt", json_float(record.dt)}, {"ticks", record.ticks}, {"note", note}, {"agents", agents}}, 2));
+  out.write(",\n\"events\": ");
+  print_json_array(events, "", ",\n", out, [&](const simulate::RunEvent* event) {
+    return page_event(*event, event->agent ? Json(numbers[*event->agent]) : Json());
   });
-  return json.take();
+  out.write(",\n\"scores\": ");
+  print_json_array(samples, "", ",\n", out, [&](const simulate::ScoreSample* sample) {
+    return Json{
+        {"agent", numbers[sample->agent]}, {"tick", sample->tick}, {"goals", json_array(sample->goals, page_goal)}};
+  });
+  out.write("}");
+  return std::move(out.text);
 }
 
 }  // namespace dandori::tools::report

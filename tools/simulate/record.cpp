@@ -2,16 +2,19 @@
 
 #include <fmt/core.h>
 
-#include "format/expression_text.hpp"
 #include "tools/common/describe.hpp"
 
 namespace dandori::tools::simulate {
 
 RunValue run_value(Value value, const Library& library) {
-  const std::string exact = describe(value, library);
-  if (value.kind() == Kind::Float) return {fmt::format("{:g}", value.as_float()), exact};
-  if (value.kind() != Kind::Enum && value.kind() != Kind::Object) return {exact, exact};
-  return {exact, value.is_none() ? "null" : compiler::string_literal(exact)};
+  const std::string text = describe(value, library);
+  switch (value.kind()) {
+    case Kind::Bool: return {text, RunValue::Type::Bool, text};
+    case Kind::Int: return {text, RunValue::Type::Number, text};
+    case Kind::Float: return {fmt::format("{:g}", value.as_float()), RunValue::Type::Number, text};
+    case Kind::String: return {text, RunValue::Type::Text, std::string(library.name(value))};
+    default: return value.is_none() ? RunValue{text} : RunValue{text, RunValue::Type::Text, text};
+  }
 }
 
 std::string RunCall::text() const {

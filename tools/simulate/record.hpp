@@ -13,8 +13,11 @@ namespace dandori::tools::simulate {
 constexpr std::uint64_t kMostTicks = 1'000'000'000;
 
 struct RunValue {
-  std::string text;  // for a person: a float has six digits
-  std::string json;
+  enum class Type : std::uint8_t { None, Bool, Number, Text };
+
+  std::string text;  // for a person: a float has six digits, and a string its quotes
+  Type type = Type::None;
+  std::string exact;  // for a script: all of a number's digits, or a name or a string as it is
 };
 
 // Of anything but a spawned object.

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "format/expression_text.hpp"
 #include "tools/common/describe.hpp"
 #include "tools/common/messages.hpp"
 #include "tools/data/lists.hpp"
@@ -159,8 +158,8 @@ std::string_view SimulatedWorld::name_of(Value value) const {
 
 RunValue SimulatedWorld::describe(Value value) const {
   if (value.kind() != Kind::Object) return run_value(value, scenario_agents_.library());
-  const std::string_view name = name_of(value);
-  return {std::string(name), name == "none" ? "null" : compiler::string_literal(name)};
+  const std::string name(name_of(value));
+  return name == "none" ? RunValue{name} : RunValue{name, RunValue::Type::Text, name};
 }
 
 RunCall SimulatedWorld::describe(std::string_view name, std::span<const Value> arguments) const {
