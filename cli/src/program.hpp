@@ -1,4 +1,5 @@
-// The whole program, from its arguments to its exit code.
+// The whole program, from its arguments to its exit code. It is apart from `main` so that tests can run commands in
+// their own process.
 #pragma once
 
 #include <string>

@@ -1,4 +1,5 @@
-// What the commands need from the operating system.
+// What the commands need from the operating system: terminals, Ctrl-C, and replacing a file safely. These affect the
+// whole process, so they belong to the program and not to a library.
 #pragma once
 
 #include <cstdio>

@@ -1,4 +1,5 @@
-// All that the compiler learns about its inputs, for `compile` and for tools that want more than the module.
+// The compiler's passes in order: load, declare, check, analyse and assemble. It keeps all that they learn, since an
+// editor wants the trees and the symbols and not only the module.
 #pragma once
 
 #include "check/symbols.hpp"

@@ -1,4 +1,5 @@
-// The limits on sources. docs/limits.md explains them.
+// The limits on sources. They bound the time, the memory and the stack that any input can take. docs/limits.md explains
+// them.
 #pragma once
 
 #include <cstddef>

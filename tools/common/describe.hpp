@@ -1,4 +1,5 @@
-// Values and declarations as a source would write them.
+// Values and declarations as a source would write them. Messages and reports all go through these, so that a thing
+// reads the same everywhere.
 #pragma once
 
 #include <cstdint>

@@ -1,4 +1,6 @@
-// Bad input ends a command by an exception, which carries what to tell the person.
+// How the tools report bad input among themselves: an exception that carries what to tell the person. A mistake is
+// usually found deep inside a reader, and nothing on the way up can mend it. Entry points turn it into a value; see
+// expected.hpp.
 #pragma once
 
 #include <string>

@@ -1,4 +1,5 @@
-// Checking names, and speaking of them in messages.
+// The recurring phrases of messages: quoted names, lists, counts and "did you mean". They keep a message short and on
+// one line, whatever the input was.
 #pragma once
 
 #include <span>

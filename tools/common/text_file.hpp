@@ -1,4 +1,5 @@
-// Decoded text with a name, which turns places in it into diagnostics.
+// A file's decoded text with its name. Whatever is read from it remembers only an offset, and this turns an offset into
+// a diagnostic with a line and a column.
 #pragma once
 
 #include <cstdint>

@@ -1,4 +1,5 @@
-// The two small forms that name a thing with its arguments: `fight(wolf)` and `health(wolf)=3`.
+// Parsing the two small forms that name a thing with its arguments: `fight(wolf)` and `health(wolf)=3`. They stand in
+// flags and in YAML scalars, so their parts are Nodes, which keep their places for errors.
 #pragma once
 
 #include <vector>

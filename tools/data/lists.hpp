@@ -1,4 +1,5 @@
-// Short forms that scenarios and suites share.
+// Short forms that scenarios and suites share, such as one item in place of a list, or a path in place of a map. YAML
+// splits `go(a, b)` at its comma inside brackets, and this is where that is mended or reported.
 #pragma once
 
 #include <string>

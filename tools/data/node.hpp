@@ -1,4 +1,5 @@
-// Data from a YAML file or an argument. Scalars stay text until a declared type says what they are.
+// The tree of a data file, or of a snippet: maps, lists and scalars, each with its place. Scalars stay text until a
+// declared type says what they are, so that `no` can be a name and `010` is ten.
 #pragma once
 
 #include <cstdint>

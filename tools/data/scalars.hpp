@@ -1,4 +1,5 @@
-// Scalars as the type that is expected, the same in any locale. Each throws BadInput.
+// Reading a scalar as the type that is expected. The rules are strict and the same in any locale, so that a file means
+// the same on every machine. Each throws BadInput.
 #pragma once
 
 #include <cstdint>

@@ -1,4 +1,5 @@
-// YAML as people save it, rewritten as the YAML that a parser takes.
+// YAML as people save it, with tabs and pasted blanks, rewritten as the YAML that a parser takes. It keeps the way back
+// to the original offsets, for errors.
 #pragma once
 
 #include <cstddef>

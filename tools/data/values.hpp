@@ -1,4 +1,5 @@
-// Scalars as values of a domain's types.
+// Reading scalars as values of a domain's types. An enum's member or an object is only a name until a Library says what
+// it stands for, which is why this is apart from scalars.hpp.
 #pragma once
 
 #include <map>

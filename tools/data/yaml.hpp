@@ -1,4 +1,5 @@
-// The one strict way in for YAML and JSON.
+// The one way in for YAML and JSON files, and the entry of this library. Every data file gets the same limits and the
+// same strictness here, and comes out as a tree of Nodes.
 #pragma once
 
 #include <cstddef>

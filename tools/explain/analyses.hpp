@@ -1,10 +1,12 @@
-// The parts of an explanation, and the whole.
+// The analyses that make up an explanation, and the function that runs them in order. Each asks the real search a "what
+// if" through a WhatIfRunner, so an explanation cannot disagree with the planner.
 #pragma once
 
 #include "tools/explain/what_if_runner.hpp"
 
 namespace dandori::tools::explain {
 
+// Which of the optional analyses to run.
 struct AnalysisOptions {
   const WhyNotPattern* why_not = nullptr;
   bool choices = true;  // why the other methods lost, which takes a search for each

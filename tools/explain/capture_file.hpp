@@ -1,4 +1,5 @@
-// A .htnc file's records, checked but not yet tied to a domain.
+// Decoding a capture, the .htnc file in which a game records one decision; see docs/capture-format.md. Its records are
+// checked here but not yet tied to a domain, which may have changed since.
 #pragma once
 
 #include <cstdint>

@@ -1,4 +1,5 @@
-// Conditions as they were written, with the values that they read.
+// Saying why a condition was false: its text as it was written, the part that failed, and the values that it read. The
+// search only knows that it failed.
 #pragma once
 
 #include <unordered_map>

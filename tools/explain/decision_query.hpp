@@ -1,4 +1,5 @@
-// A decision to explain, in the runtime's own terms.
+// What is to be explained: a task in a state, and perhaps a task or a method that was expected in its plan. Both are in
+// the runtime's own terms, as numbers and words, since the analyses work below its public API.
 #pragma once
 
 #include <optional>
@@ -37,7 +38,7 @@ struct DecisionQuery {
   std::uint64_t work_limit = std::numeric_limits<std::uint64_t>::max();  // that a game gave the decision itself
 };
 
-// The pattern of --why-not.
+// A task or a method that was expected in the plan, perhaps with arguments: `strike(_)`.
 struct WhyNotPattern {
   // Throws BadInput.
   static WhyNotPattern read(const data::Call& call, const DecisionQuery& query, Library& library);

@@ -1,4 +1,5 @@
-// The Domain with a few things changed, to ask "what if" of the real search.
+// A copy of the Domain with a few things changed: a `require` left out, another weight, or something that the plan must
+// have. The real search then answers "what if" on it.
 #pragma once
 
 #include <deque>

@@ -1,4 +1,5 @@
-// What `explain` has found out about one decision.
+// What has been found out about one decision, as plain data with no wording. The text, the JSON and the page are all
+// made from it, so they cannot differ in their facts.
 #pragma once
 
 #include <cstdint>
@@ -54,6 +55,7 @@ struct TracePoint {
   std::size_t steps = 0;  // finished by then
 };
 
+// A point at which a preference was broken, and what that cost.
 struct Breach {
   TracePoint point;
   std::int64_t penalty = 0;
@@ -61,6 +63,7 @@ struct Breach {
   std::size_t last_change = 0;  // of a goal: the number of the last step that changed what it reads, or 0
 };
 
+// How one preference fared along the plan.
 struct PreferenceTrace {
   PreferenceOutcome outcome;
   std::string form;
@@ -87,6 +90,7 @@ struct Blocker {
 // How another plan compares with the one that was chosen.
 enum class Verdict : std::uint8_t { Chosen, Fallback, Penalty, Cost, Order, Better, Blocked, Unknown };
 
+// A preference on which two plans have different penalties.
 struct Difference {
   PreferenceOutcome chosen;
   std::int64_t penalty = 0;  // in the other plan
@@ -124,12 +128,14 @@ struct PassedOver {
   Rival rival;
 };
 
+// What a step did to one variable or cell.
 struct Change {
   std::string name;
   Value before;
   Value after;
 };
 
+// A task of the plan, with its effects and with the methods that it did not take.
 struct TraceNode {
   PlanNode node;
   std::size_t steps_before = 0;
@@ -155,6 +161,7 @@ struct TippingWeight {
   double threshold = 0;
 };
 
+// The answer to "why is this not in the plan?".
 struct WhyNot {
   std::string pattern;
   Rival rival;

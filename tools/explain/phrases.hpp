@@ -6,6 +6,7 @@
 
 namespace dandori::tools::explain {
 
+// One finding: a sentence, and further lines that support it.
 struct Summary {
   std::string headline;
   std::vector<std::string> details;

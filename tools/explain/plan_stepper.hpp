@@ -1,4 +1,5 @@
-// Going through a whole plan from the query's state, one start or finish at a time.
+// Going through a whole plan from the query's state, one start or finish at a time, as a debugger would. An analysis
+// can stop at any point to read the state or to try another method there.
 #pragma once
 
 #include "tools/explain/explanation.hpp"

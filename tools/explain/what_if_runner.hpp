@@ -1,4 +1,6 @@
-// Real searches and replays for one query, within the limits that a person set.
+// Running the real search again under changed conditions, or from the middle of a plan. An explanation takes many such
+// searches, so this keeps their shared time limit, one Planner's memory, and the variants of the Domain that were last
+// used.
 #pragma once
 
 #include <chrono>
@@ -20,6 +22,7 @@ struct SearchStart {
   std::uint64_t work_limit = std::numeric_limits<std::uint64_t>::max();  // of each search from here
 };
 
+// What one search came to.
 struct SearchOutcome {
   Status status = Status::Limit;
   project::Stop stop = project::Stop::No;

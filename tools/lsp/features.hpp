@@ -1,4 +1,5 @@
-// The answers to an editor's questions about a document, in the protocol's JSON.
+// The answers to an editor's requests about a document, such as hover and rename. The compiler's Analysis finds them;
+// this puts them into the protocol's JSON, in the forms that the editor has said it takes.
 #pragma once
 
 #include <nlohmann/json.hpp>

@@ -1,4 +1,5 @@
-// Which sources on the disk may import a file. It goes by the file's name alone, so it may give too many.
+// Which sources on the disk may import a file. References and renaming have to look there, and compiling the whole
+// workspace to find out would be slow. It goes by the file's name alone, so it may give too many.
 #pragma once
 
 #include <filesystem>

@@ -1,4 +1,5 @@
-// References and renaming, in every file of the workspace that can see a name.
+// References and renaming, in every file of the workspace that can see a name. One compilation knows only the files
+// that it imports, so these put several together.
 #pragma once
 
 #include "tools/lsp/workspace.hpp"

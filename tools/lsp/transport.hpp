@@ -1,4 +1,5 @@
-// The framing of messages, the protocol's errors, and its names for files.
+// The parts of the Language Server Protocol that are not JSON: the headers around messages, the error codes, and URIs
+// as the names of files. With them here, the rest deals only in messages and paths.
 #pragma once
 
 #include <filesystem>

@@ -1,4 +1,5 @@
-// The documents that are open, the folders around them, and what the compiler says of them. Files go by their keys.
+// The documents that are open, the folders around them, and what the compiler says of them. Unsaved text stands in for
+// the disk, and an analysis is kept until a change could affect it. Files go by their keys (editor::file_key).
 #pragma once
 
 #include <functional>

@@ -1,4 +1,5 @@
-// Loadout files: skills with their arguments, and other weights for preferences.
+// A loadout file: skills with their arguments, and other weights for preferences. It gives a character more than its
+// `agent` declaration does, as a game would when it links one.
 #pragma once
 
 #include <deque>
@@ -40,6 +41,7 @@ class LoadoutFile {
   std::vector<WeightOverride> weights_;
 };
 
+// What is linked to one Domain: an `agent` declaration, a loadout, both or neither.
 struct Character {
   std::string agent;                          // none if empty
   std::shared_ptr<const LoadoutFile> extras;  // may be null

@@ -1,4 +1,5 @@
-// From the FILE arguments to modules.
+// From the files that a caller names to modules, which are all that the runtime takes. Sources, HDDL and compiled
+// modules differ only here.
 #pragma once
 
 #include <filesystem>

@@ -1,4 +1,5 @@
-// A Library that is filled from files, and whose errors and warnings come out as diagnostics.
+// A Project is a Library that is filled from files. The runtime's errors are terse codes for a game; here they come out
+// as diagnostics for a person, with source lines and suggestions.
 #pragma once
 
 #include <string>

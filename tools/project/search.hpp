@@ -1,4 +1,5 @@
-// One search, within the limits that a person set.
+// One search, within the limits that a person set. The runtime has no clock, so the search runs in slices, and between
+// them this looks at the time and asks the Monitor.
 #pragma once
 
 #include <cstdint>

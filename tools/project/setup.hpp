@@ -1,4 +1,5 @@
-// One character in its world, as the QUERY arguments describe it.
+// One character in its world: a linked Domain with its State. Objects have to be declared before linking and values set
+// after it, and this keeps that order for plans, explanations and suites.
 #pragma once
 
 #include <optional>

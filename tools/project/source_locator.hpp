@@ -1,4 +1,5 @@
-// The runtime knows a place only by file name, line and column. This finds the file again, to show the line.
+// Turning the runtime's errors and warnings into diagnostics. The runtime knows a place only by file name, line and
+// column, so this finds the file again, to show the line.
 #pragma once
 
 #include <filesystem>

@@ -1,4 +1,5 @@
-// Setting variables from a state file's `state`, or from `--set`.
+// Setting variables from a state file's `state`, or from an assignment. It writes through a VariableStore, so that the
+// same rules hold for one State and for a scenario's agents.
 #pragma once
 
 #include <functional>

@@ -1,4 +1,4 @@
-// The result of a search, for a person and for a script.
+// The parts of a plan's text that an explanation's text has too, so that `plan` and `explain` show a plan alike.
 #pragma once
 
 #include <functional>

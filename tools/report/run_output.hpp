@@ -1,4 +1,4 @@
-// The record of a run, for a person and for a script.
+// What the reports of a run share. Events and scores are recorded apart, and each report needs them in one order.
 #pragma once
 
 #include <functional>

@@ -1,4 +1,5 @@
-// The host's side of a run: it performs actions and answers `extern def`s as the scenario says, and records events.
+// What a game would do for its agents, done as the scenario says: it performs actions, answers `extern def`s and
+// listens to events. The agents cannot tell it from a game, so a run shows what they would really do.
 #pragma once
 
 #include <deque>

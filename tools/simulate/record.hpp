@@ -1,4 +1,5 @@
-// What happened in a run, as plain data that outlives the Library.
+// What happened in a run, as plain data that outlives the Library. Reports and tests read it afterwards, so the run
+// itself need not know who is looking.
 #pragma once
 
 #include <cstdint>

@@ -1,4 +1,5 @@
-// Playing a scenario.
+// One playing of a scenario. It puts the agents, the world and the mock host together, and at each tick applies the
+// events that are due and lets the agents act.
 #pragma once
 
 #include <functional>

@@ -1,4 +1,6 @@
-// A scenario's stand-in for the game, with its names and types checked. docs/scenarios.md describes the file.
+// A scenario file, with its names and types checked: how actions go, what `extern def`s answer, and what happens when.
+// It is read whole before the first tick, so that a mistake does not wait for its tick. docs/scenarios.md describes the
+// file.
 #pragma once
 
 #include <map>
@@ -11,6 +13,7 @@
 
 namespace dandori::tools::simulate {
 
+// How the mock host performs one `extern action`.
 struct ActionRule {
   std::optional<Formula> ticks;
   std::optional<Formula> seconds;

@@ -1,4 +1,5 @@
-// Who and what can appear in a run.
+// The agents of a scenario, with the objects that it may spawn. All are known and linked before the first tick, also
+// those that join later, so that formulas can be checked against them. An agent's id is its index here.
 #pragma once
 
 #include <optional>
@@ -14,7 +15,7 @@ namespace dandori::tools::simulate {
 struct ScenarioAgent {
   std::string name;
   project::Character character;
-  std::optional<data::Node> entry;  // under `agents`; none for the character of the command line
+  std::optional<data::Node> entry;  // under `agents`; none for the character of the SetupData
   bool joins_later = false;
   std::optional<Domain> domain;  // after ScenarioAgents::link
 };
@@ -22,7 +23,7 @@ struct ScenarioAgent {
 // Each call throws BadInput.
 class ScenarioAgents {
  public:
-  // Declares the objects, and reads the agents of the command line and of these scenario documents.
+  // Declares the objects, and reads the agents of the SetupData and of these scenario documents.
   ScenarioAgents(project::Project& project, const project::SetupData& setup, std::span<const data::Node> scenarios);
   // After the host's bindings are made.
   void link();

@@ -1,4 +1,5 @@
-// The world of a run and the agents in it, by the names that the scenario gave them.
+// The state of a run: a World and a Crowd, reached by the names that the scenario gave. All that a scenario changes
+// goes through it, so that the record has every change.
 #pragma once
 
 #include <optional>

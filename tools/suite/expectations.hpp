@@ -1,4 +1,5 @@
-// Comparing a plan or a run with what a test expects. Both calls throw BadInput.
+// Comparing a plan or a run with what a test has under `expect`. A difference is a Mismatch, which fails the test. A
+// mistake in `expect` itself throws BadInput, since such a test says nothing.
 #pragma once
 
 #include <string>

@@ -1,5 +1,5 @@
-// What a test says about steps and events. Names are checked when they are read, so a misspelt one cannot pass as
-// absent.
+// Patterns, with which a test speaks of steps and events without giving all their details, as in `hit(_, 3)`. Names are
+// checked when they are read, so a misspelt one cannot pass as absent.
 #pragma once
 
 #include <optional>

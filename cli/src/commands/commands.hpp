@@ -1,4 +1,5 @@
-// Each command's options and entry. A command throws BadInput for the exit code of that name.
+// Each command's flags, as a struct that program.cpp fills, and the function that runs it. A command checks its flags,
+// calls the libraries in tools/, prints, and chooses the exit code. It throws BadInput for the exit code of that name.
 #pragma once
 
 #include <cstdint>

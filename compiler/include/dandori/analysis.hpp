@@ -1,4 +1,6 @@
-// What an editor asks about a source and the files that it imports.
+// What an editor asks about a source and the files that it imports: problems, meanings, references and completions. The
+// answers come from the compiler itself, so they cannot disagree with it. They know no protocol; the language server
+// translates them.
 #pragma once
 
 #include <compare>

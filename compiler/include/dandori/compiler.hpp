@@ -1,4 +1,5 @@
-// Compiling .htn sources to modules. For tools: a game that ships modules does not link this.
+// Compiling .htn sources to modules, which are the checked, portable form that the runtime loads. This is for tools: a
+// game that ships modules does not link it.
 #pragma once
 
 #include <cstddef>

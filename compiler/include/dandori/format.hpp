@@ -1,4 +1,5 @@
-// The canonical layout of a source. docs/editors.md describes it.
+// The formatter. Every source has one canonical layout, so that a diff shows only what changed. docs/editors.md
+// describes it.
 #pragma once
 
 #include <optional>

@@ -1,4 +1,5 @@
-// Reading text files as people save them. Sources and the tools' data files go through the same steps.
+// Reading text files as people save them, in several encodings and with any line ends. Sources and the tools' data
+// files go through the same steps, so that a name is the same bytes in both.
 #pragma once
 
 #include <cstddef>

@@ -1,4 +1,5 @@
-// The strongly connected components of a graph.
+// The strongly connected components of a graph: the groups of vertices that can all reach each other. On the graph of
+// declarations, they show recursion and give an order in which each comes after those that it uses.
 #pragma once
 
 #include <cstdint>

@@ -1,4 +1,5 @@
-// The values that can be worked out while compiling. They serve warnings and limits; no module holds them.
+// Constant evaluation: the values that can be worked out while compiling. They serve only warnings and limits. No
+// module holds them, since an imported constant may change before the module is linked.
 #pragma once
 
 #include "analysis/dependencies.hpp"

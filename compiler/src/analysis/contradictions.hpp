@@ -1,4 +1,5 @@
-// Conditions that cannot hold together, such as `hp > 50 and hp < 20`.
+// Finding conditions that cannot hold together, such as `hp > 50 and hp < 20`. Such a method would silently never be
+// chosen, so it gets a warning.
 #pragma once
 
 #include <limits>

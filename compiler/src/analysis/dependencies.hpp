@@ -1,4 +1,5 @@
-// Which declaration uses which, and the recursion that the language forbids.
+// The graph of which declaration uses which. It finds the recursion that the language forbids, and gives the later
+// analyses an order in which to work.
 #pragma once
 
 #include "check/symbols.hpp"

@@ -1,4 +1,5 @@
 // The limits that no single declaration shows: defs and skills written out, tables, and combinations of members.
+// Checking them here gives the error its source line before a game ever links the module.
 #pragma once
 
 #include "analysis/constants.hpp"

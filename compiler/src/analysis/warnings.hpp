@@ -1,4 +1,5 @@
-// Warnings on what is legal but surely a mistake.
+// Warnings on what is legal but surely a mistake, such as a precondition that is never true. They run only on sources
+// without errors, so they can rely on every name and type.
 #pragma once
 
 #include "analysis/constants.hpp"

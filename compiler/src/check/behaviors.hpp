@@ -1,4 +1,5 @@
-// Checking behaviour trees and state machines.
+// The part of the type checker for behaviour trees and state machines, which say what an agent does for a goal. It
+// turns their syntax into a module's nodes.
 #pragma once
 
 #include "check/expressions.hpp"

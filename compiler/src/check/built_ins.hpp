@@ -1,4 +1,5 @@
-// The names that the checker knows by itself, for an editor to offer.
+// The names that the language has without any declaration: types, functions, preference forms and behaviour nodes. They
+// come from the checker's own tables, so an editor offers exactly what compiles.
 #pragma once
 
 #include <string_view>

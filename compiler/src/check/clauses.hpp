@@ -1,4 +1,5 @@
-// Checking the bodies of tasks, methods and goals.
+// The part of the type checker for clauses, which are the lines of a task, a method or a goal, such as `pre`, `effect`
+// and `do`. It knows which clause may stand where.
 #pragma once
 
 #include "check/expressions.hpp"

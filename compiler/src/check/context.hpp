@@ -1,4 +1,5 @@
-// Where the checking of one source stands: its scope and locals, and what it has taken from other files.
+// The type checker's place in one source: the present scope, the locals, and the names taken from other files. All
+// parts of the checker look names up through it, so each use is recorded once, for the editor and for the linker.
 #pragma once
 
 #include <set>

@@ -1,4 +1,5 @@
-// Checking a whole source.
+// The top of the type checker. It goes through a source's declarations, hands their parts to the other files of this
+// folder, and leaves the nodes that a module stores.
 #pragma once
 
 #include "check/symbols.hpp"

@@ -1,4 +1,5 @@
-// Checking expressions, patterns and statements, and turning them into a module's nodes.
+// The part of the type checker for expressions, patterns and statements. Checking and translating are one walk, since
+// the node that an expression becomes depends on what its names mean.
 #pragma once
 
 #include "check/context.hpp"

@@ -1,4 +1,5 @@
-// Checking preferences.
+// The part of the type checker for `prefer` and `require`. A preference is a form, such as `always(...)`, that speaks
+// of a whole plan and not of one state, so it has rules of its own.
 #pragma once
 
 #include "check/expressions.hpp"

@@ -1,4 +1,5 @@
-// What the files declare, whether they are sources or modules.
+// The symbol table: every name that the files declare, with its type, whether they are sources or modules. It is filled
+// before any body is checked, which is why declarations may come in any order.
 #pragma once
 
 #include <deque>

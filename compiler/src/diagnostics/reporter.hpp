@@ -1,4 +1,5 @@
-// Collecting errors and warnings with their places.
+// Collecting errors and warnings with their places. The passes report in any order and go on after an error, so this
+// sorts the messages, drops repeats and caps their number.
 #pragma once
 
 #include <fmt/core.h>

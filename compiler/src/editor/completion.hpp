@@ -1,4 +1,5 @@
-// The names and keywords that fit at a cursor.
+// Code completion: the names and keywords that fit at a cursor. cursor.hpp says what kind of thing is wanted there, and
+// this lists those that are in scope.
 #pragma once
 
 #include "editor/cursor.hpp"

@@ -1,4 +1,5 @@
-// What the syntax tree says about declarations.
+// The words that an editor shows for a declaration: its heading, its comment and its place in the outline. They come
+// from the syntax tree, so they read as the author wrote them.
 #pragma once
 
 #include "editor/located_text.hpp"

@@ -1,4 +1,5 @@
-// The names of a checked project: where each is declared, and where it is used.
+// The cross-reference of a checked project: where each name is declared, and where it is used. Going to a definition,
+// finding references and renaming are all look-ups in it.
 #pragma once
 
 #include <map>

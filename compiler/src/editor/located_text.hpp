@@ -1,4 +1,5 @@
-// A source's text, with the way from bytes to positions and back.
+// A source's text with a table of its lines. The syntax tree counts bytes and an editor counts lines and columns, and
+// this converts between them.
 #pragma once
 
 #include "dandori/analysis.hpp"

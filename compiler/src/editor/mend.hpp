@@ -1,4 +1,5 @@
-// Making a half-written source parse as far as it can, for all queries but the one for its problems.
+// Making a half-written source parse as far as it can. One open brace would otherwise hide the rest of the file from
+// hovers and completions. The problems that are shown still come from the text as it is.
 #pragma once
 
 #include <string>

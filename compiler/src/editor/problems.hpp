@@ -1,4 +1,5 @@
-// The compiler's and the linker's messages, with spans.
+// The compiler's and the linker's messages as an editor wants them: with a span to underline, and with an error in an
+// imported file also shown on the import.
 #pragma once
 
 #include "checked_project.hpp"

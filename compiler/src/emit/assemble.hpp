@@ -1,4 +1,5 @@
-// Putting checked files together as one module.
+// The last pass: choosing which checked files go into the module, and putting them together as its units. A file that
+// was reached twice is stored once.
 #pragma once
 
 #include <functional>

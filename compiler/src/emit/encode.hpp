@@ -1,4 +1,5 @@
-// Writing a module as a .htnb file.
+// Writing a module's tree as the bytes of a .htnb file; see docs/module-format.md. The runtime has only the decoder,
+// since a game never writes a module.
 #pragma once
 
 #include <cstddef>

@@ -1,4 +1,5 @@
-// Placing pieces on lines.
+// The formatter's second step: placing the pieces of pieces.hpp on lines. It decides what fits on one line, where a
+// long line breaks, and how far each is indented.
 #pragma once
 
 #include <span>

@@ -1,4 +1,5 @@
-// The output, line by line, so that the comments at the ends of neighbouring lines can be aligned.
+// The formatter's output. It is kept line by line until the end, so that the comments at the ends of neighbouring lines
+// can be aligned.
 #pragma once
 
 #include <string>

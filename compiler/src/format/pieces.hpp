@@ -1,4 +1,5 @@
-// A source as the pieces that the layout places: its tokens, without the separators that the layout writes itself.
+// The formatter's first step: a source as a list of pieces. A piece is a token with its comments and with what the
+// syntax tree says of it, so that the layout needs no tree. The separators that the layout writes itself are left out.
 #pragma once
 
 #include <string>

@@ -1,4 +1,5 @@
-// From a Model to the declarations of a module.
+// The last step for HDDL: from a Model to the declarations of a module. After it, the runtime treats a competition's
+// problem as it does any other module.
 #pragma once
 
 #include <array>

@@ -1,4 +1,5 @@
-// The S-expressions of an HDDL file.
+// The first step for HDDL, the planning competition's language: its text as S-expressions, which are words and lists in
+// parentheses. That is all the syntax that HDDL has, so it needs no grammar.
 #pragma once
 
 #include <optional>

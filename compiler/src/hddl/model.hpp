@@ -1,4 +1,5 @@
-// An HDDL domain and problem with their names resolved. The passes rewrite it, and a module is made from it.
+// An HDDL domain and problem with their names resolved to numbers. It stands between reading and emitting, so that the
+// passes (passes.hpp) can rewrite plain data and not syntax.
 #pragma once
 
 #include <compare>

@@ -1,4 +1,5 @@
-// Methods and the problem's network: their fields, their subtasks and the order of those.
+// Reading HDDL's task networks: the subtasks of a method or of the problem, with their ordering. The planner takes only
+// a total order, so this is where any other is refused.
 #pragma once
 
 #include "hddl/scope.hpp"

@@ -1,4 +1,6 @@
-// Rewriting a model so that the search fails early and chooses late. None of these changes which plans there are.
+// Rewriting a model so that the search fails early and chooses late. An HDDL method leaves its variables open and says
+// little in its precondition, so as written it would make the search try every combination. None of these passes
+// changes which plans there are.
 #pragma once
 
 #include "hddl/model.hpp"

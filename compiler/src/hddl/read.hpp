@@ -1,4 +1,5 @@
-// From the forms of a domain and a problem to a Model.
+// The second step for HDDL: from the forms of a domain and a problem to a Model. Mistakes and unsupported features are
+// reported here, while they still have their places.
 #pragma once
 
 #include "hddl/forms.hpp"

@@ -1,4 +1,5 @@
-// Resolving the names within one declaration: its variables, conditions and effects.
+// Resolving the names within one HDDL declaration: its variables, conditions and effects. Actions, methods and the
+// problem's goal share this.
 #pragma once
 
 #include <unordered_map>

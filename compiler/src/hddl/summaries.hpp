@@ -1,4 +1,5 @@
-// What holds of every decomposition of a task: what it may change, and what it needs when it starts.
+// What holds of every decomposition of an HDDL task: what it may change, and what it needs when it starts. With these,
+// a pass can move a condition earlier without losing a plan.
 #pragma once
 
 #include <set>

@@ -1,4 +1,5 @@
-// The files of one compilation.
+// The files of one compilation: the inputs and all that they import, sources and modules alike. Each pass adds what it
+// learns to a File, and the Project's arena holds all their trees.
 #pragma once
 
 #include <deque>

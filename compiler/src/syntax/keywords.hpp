@@ -1,4 +1,5 @@
-// The words that begin declarations and clauses.
+// The words that begin declarations and clauses, each with its node and an example. The tree builder, the syntax errors
+// and completion share this one table.
 #pragma once
 
 #include <span>

@@ -1,4 +1,5 @@
-// From text to a syntax tree. The tree refers to the source's text and lives in the arena.
+// From text to a syntax tree. After a syntax error it goes on, so that one run reports several and an editor still has
+// the rest. The tree refers to the source's text and lives in the arena.
 #pragma once
 
 #include "support/arena.hpp"

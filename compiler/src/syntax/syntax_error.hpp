@@ -1,4 +1,5 @@
-// Putting a parser's failure into words.
+// Putting a parser's failure into words. ANTLR would list the tokens that it expected, which tells a designer little,
+// so this guesses the mistake from the tokens around it and shows the right form.
 #pragma once
 
 #include "syntax/antlr_parser.hpp"

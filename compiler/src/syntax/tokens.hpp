@@ -1,4 +1,5 @@
-// Tokens, and the mistakes that show in them before parsing.
+// Tokens, and the mistakes that show in them before parsing, such as an open quote or a lost brace. The parser would
+// notice those only much later, far from their cause.
 #pragma once
 
 #include <string>

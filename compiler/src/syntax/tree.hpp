@@ -1,4 +1,5 @@
-// The syntax tree: a source as it was written, with its comments and ranges.
+// The syntax tree: a source as it was written, with its comments and ranges. The checker, the formatter and the
+// editor's queries all read it, and none of them sees ANTLR.
 #pragma once
 
 #include <span>

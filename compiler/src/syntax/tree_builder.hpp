@@ -1,4 +1,5 @@
-// Making the syntax tree from what the parser matched.
+// Making the syntax tree from what the parser matched. The grammar's rules are shaped for parsing, with operators in
+// flat rows; this gives them the nesting that the later passes want.
 #pragma once
 
 #include <optional>

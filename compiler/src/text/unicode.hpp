@@ -1,4 +1,5 @@
-// Walking over valid UTF-8.
+// Walking over UTF-8, the classes of its characters, and NFC. An accented letter can be typed in two ways that look the
+// same, so all text is put into the one form, NFC, before names are compared. The tools use these functions too.
 #pragma once
 
 #include <cstddef>
