@@ -2,7 +2,10 @@
 
 #include <cerrno>
 #include <csignal>
+#include <cstdlib>
+#include <exception>
 #include <ios>
+#include <new>
 #include <random>
 
 #include "tools/common/errors.hpp"
@@ -22,6 +25,9 @@ namespace fs = std::filesystem;
 volatile std::sig_atomic_t interrupt_seen = 0;
 
 void on_interrupt(int /*signal*/) { interrupt_seen = 1; }
+
+bool allocation_has_failed = false;
+int out_of_memory_exit = 0;
 
 bool reaches_disk(std::FILE* file) {
 #ifdef _WIN32
@@ -73,6 +79,19 @@ void use_binary_streams() {
   _setmode(_fileno(stdin), _O_BINARY);
   _setmode(_fileno(stdout), _O_BINARY);
 #endif
+}
+
+void exit_if_memory_is_fatal(int exit_code) {
+  out_of_memory_exit = exit_code;
+  std::set_new_handler([] {
+    allocation_has_failed = true;
+    throw std::bad_alloc();
+  });
+  static const std::terminate_handler usual = std::set_terminate([] {
+    if (!allocation_has_failed) usual();
+    std::fputs("dandori: error: out of memory\n", stderr);
+    std::_Exit(out_of_memory_exit);
+  });
 }
 
 InterruptGuard::InterruptGuard() {

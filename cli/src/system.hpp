@@ -13,6 +13,10 @@ bool is_terminal(std::FILE* stream);
 // From here on, standard input and output carry bytes as they are, and std::cin can tell whether more are waiting.
 void use_binary_streams();
 
+// Some libraries allocate in their destructors, where std::bad_alloc cannot be caught. From here on, that ends the
+// program with an error and this code, and not with an abort.
+void exit_if_memory_is_fatal(int exit_code);
+
 // While one exists, Ctrl-C sets a flag instead of ending the program.
 class InterruptGuard {
  public:

@@ -131,6 +131,18 @@ TEST_F(Commands, CtrlCPrintsTheBestPlanSoFar) {
   EXPECT_TRUE(contains(reader.str(), "\r\x1b[Kdandori: note: the search was interrupted"));
 }
 
+TEST(CommandsDeathTest, RunningOutOfMemoryInADestructorIsAnErrorToo) {
+  struct Allocates {
+    // What `operator new` does when the system refuses.
+    ~Allocates() { std::get_new_handler()(); }
+  };
+  const auto run_out = [] {
+    exit_if_memory_is_fatal(2);
+    const Allocates allocates;
+  };
+  EXPECT_EXIT(run_out(), ::testing::ExitedWithCode(2), "dandori: error: out of memory");
+}
+
 TEST_F(Commands, ColourIsOnlyForATerminalThatWantsIt) {
   const auto coloured = [](Terminal terminal) {
     return run("plan domains/goblin.htn --task fight", terminal).out.find('\x1b') != std::string::npos;

@@ -49,6 +49,9 @@ class [[nodiscard]] Expected {
   // Only of one that is false.
   const Failure& failure() const { return *failure_; }
 
+  // To pass it on without a copy, for which there may be no memory.
+  Failure take_failure() && { return std::move(*failure_); }
+
   // For a caller that would rather have the exception.
   T or_throw() && {
     if (failure_) failure_->raise();

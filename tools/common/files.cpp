@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <new>
 
 namespace dandori::tools {
 
@@ -26,6 +27,7 @@ std::vector<std::filesystem::path> files_under(const std::filesystem::path& fold
       files.push_back(entry->path());
     }
   }
+  if (error == std::errc::not_enough_memory) throw std::bad_alloc();
   std::sort(files.begin(), files.end());
   return files;
 }

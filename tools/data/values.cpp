@@ -4,6 +4,7 @@
 
 #include "tools/common/describe.hpp"
 #include "tools/common/errors.hpp"
+#include "tools/common/memory.hpp"
 #include "tools/common/messages.hpp"
 #include "tools/data/scalars.hpp"
 
@@ -11,7 +12,7 @@ namespace dandori::tools::data {
 namespace {
 
 Value value_of(const Result<Value>& result) {
-  if (!result) fail(std::string(result.error().message()));
+  if (!unless_out_of_memory(result)) fail(std::string(result.error().message()));
   return *result;
 }
 
@@ -82,7 +83,7 @@ std::string_view ValueReader::read_member_name(const Node& node, const TypeInfo&
 
   const std::string advice = suggestion(name, type.members);
   if (is_enum) node.fail(fmt::format("{} is not a member of {}{}", quoted(name), type.name, advice));
-  if (spawned != nullptr || library_.object(name))
+  if (spawned != nullptr || unless_out_of_memory(library_.object(name)))
     node.fail(fmt::format("the object {} is not of type {}", quoted(name), type.name));
   node.fail(fmt::format("there is no object {} of type {}{}", quoted(name), type.name,
                         type.members.empty() ? "; a state file declares objects under 'objects'" : advice));

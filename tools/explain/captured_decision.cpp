@@ -6,6 +6,7 @@
 
 #include "format/expression_text.hpp"
 #include "tools/common/describe.hpp"
+#include "tools/common/memory.hpp"
 #include "tools/common/messages.hpp"
 #include "tools/data/yaml.hpp"
 #include "tools/project/state_writer.hpp"
@@ -118,7 +119,8 @@ std::optional<Value> CapturedDecision::value_of(const CaptureFile::Field& field,
   const detail::Schema& schema = *detail::Access::data(setup_->domain)->schema;
   const auto id = static_cast<detail::TypeId>(&type - schema.type_infos.data());
   detail::Word word = 0;
-  if (!value || detail::to_word(schema, nullptr, id, *value, word) != Code::Ok) return std::nullopt;
+  if (!unless_out_of_memory(value) || detail::to_word(schema, nullptr, id, *value, word) != Code::Ok)
+    return std::nullopt;
   return detail::to_value(schema, nullptr, id, word);
 }
 
@@ -221,7 +223,8 @@ void CapturedDecision::set_state() {
       types.push_back({.type = variable->type});
     }
     const auto values = values_of(cell->fields, types);
-    if (!values || store.set(*variable, std::span(*values).first(values->size() - 1), values->back()) != Code::Ok)
+    if (!values || unless_out_of_memory(
+                       store.set(*variable, std::span(*values).first(values->size() - 1), values->back())) != Code::Ok)
       lost_.insert(name_of(*cell));
   }
 }

@@ -20,6 +20,12 @@ using module::Op;
 
 constexpr std::size_t kMostReadings = 12;
 
+// The linker leaves through longjmp at an error, so each call into it needs a place to land.
+template <class Step>
+void link_step(detail::Escape& escape, const Step& step) {
+  if (!escape.attempt(step)) fail(std::string(escape.error().message()));
+}
+
 bool has_event(const module::Node& node) {
   return node.op == Op::Starts || node.op == Op::Did || std::ranges::any_of(node.children, has_event);
 }
@@ -30,8 +36,7 @@ ConditionExplainer::ConditionExplainer(const DecisionQuery& query, const Library
     : library_(library),
       start_(query.state->view()),
       environment_(*query.domain().schema, program_, arena_, arena_, escape_) {
-  if (!escape_.attempt([&] { detail::bind_program(environment_, query.domain().loadout, {}); }))
-    fail(std::string(escape_.error().message()));
+  link_step(escape_, [&] { detail::bind_program(environment_, query.domain().loadout, {}); });
   find_declarations(query);
 }
 
@@ -40,7 +45,9 @@ void ConditionExplainer::find_declarations(const DecisionQuery& query) {
   Program unused(arena_);
   detail::Environment environment(environment_.schema, unused, arena_, arena_, escape_);
   std::unordered_map<const module::Node*, std::deque<WrittenAlternative>> by_node;
-  for (const Placed& placed : detail::instantiate(environment, query.domain().loadout)) {
+  std::span<const Placed> declarations;
+  link_step(escape_, [&] { declarations = detail::instantiate(environment, query.domain().loadout); });
+  for (const Placed& placed : declarations) {
     const module::Node& node = *placed.node;
     if (node.op == Op::Prefer || node.op == Op::Require) preferences_.push_back(placed);
     if (node.op == Op::Primitive) by_node[&node].push_back({placed, &node});
@@ -221,7 +228,8 @@ void ConditionExplainer::read(const module::Node& node, Frame& frame, std::vecto
 
 // The first member that decides an `exists` or a `forall`, if one does.
 void ConditionExplainer::read_witness(const module::Node& loop, Frame& frame, std::vector<Reading>& values) {
-  const TypeId type = environment_.type_of(loop.children[0].children[0], frame.placed);
+  TypeId type = 0;
+  link_step(escape_, [&] { type = environment_.type_of(loop.children[0].children[0], frame.placed); });
   frame.locals.push_back({loop.children[0].text, type});
   for (const Word member : detail::members_of(environment_.schema.types[type], start_.roster)) {
     frame.locals.back().word = member;

@@ -5,6 +5,7 @@
 #include <unordered_map>
 
 #include "link/environment.hpp"
+#include "throwing_arena.hpp"
 #include "tools/explain/explanation.hpp"
 #include "tools/explain/paper_state.hpp"
 
@@ -53,7 +54,7 @@ class ConditionExplainer {
 
   const Library& library_;
   Snapshot start_;
-  detail::Arena arena_;
+  compiler::ThrowingArena arena_;
   detail::Escape escape_;
   Program program_{arena_};
   detail::Environment environment_;

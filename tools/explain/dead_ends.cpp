@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <unordered_set>
 
+#include "throwing_arena.hpp"
 #include "tools/explain/analyses.hpp"
 
 namespace dandori::tools::explain {
@@ -308,7 +309,7 @@ class DeadEndFinder {
   const SearchStart& origin_;
   const WhyNotPattern* wanted_;
   std::vector<LoggedTask> excluded_ = tasks_of(runner_.query().excluded, program_);
-  detail::Arena arena_;
+  compiler::ThrowingArena arena_;
   PaperState state_;
   Words locals_;
   std::vector<bool> alternative_leads_;

@@ -6,6 +6,7 @@
 
 #include "tools/common/describe.hpp"
 #include "tools/common/errors.hpp"
+#include "tools/common/memory.hpp"
 #include "tools/common/messages.hpp"
 
 namespace dandori::tools::explain {
@@ -56,7 +57,7 @@ std::vector<detail::AlternativeRange> alternatives_named(const data::Node& name,
   }
   const std::string skill = name.text().substr(0, name.text().find('.'));
   const auto is_used = [&](const InstanceInfo& instance) { return instance.skill->name == skill; };
-  if (const auto skills = library.skills();
+  if (const auto skills = unless_out_of_memory(library.skills());
       skills && find_named(*skills, skill) != nullptr && std::ranges::none_of(program.instances, is_used)) {
     name.fail(fmt::format("this character does not have the skill {}; --agent or --loadout gives it", quoted(skill)));
   }

@@ -1,9 +1,9 @@
 #include "tools/explain/domain_variant.hpp"
 
-#include <new>
-
 #include "link/binder.hpp"
 #include "lower/lower.hpp"
+#include "throwing_arena.hpp"
+#include "tools/common/errors.hpp"
 
 namespace dandori::tools::explain {
 namespace {
@@ -23,8 +23,7 @@ void make_own(detail::List<T>& list, detail::Arena& arena) {
 
 DomainVariant::DomainVariant(PaperState& start, const DomainChanges& changes) : start_(start) {
   const DomainData& original = *start.snapshot().domain;
-  domain_ = detail::Shared<DomainData>::make(original.allocator, *original.schema);
-  if (!domain_) throw std::bad_alloc();
+  domain_ = detail::Shared<DomainData>::make(compiler::kThrowingAllocator, *original.schema);
   Program& program = domain_->program = original.program;
   make_own(program.externs, domain_->arena);
   make_own(program.patterns, domain_->arena);
@@ -41,8 +40,14 @@ DomainVariant::DomainVariant(PaperState& start, const DomainChanges& changes) : 
                             : freeze(written, written.weight);
   }
   if (changes.wanted != nullptr) require(*changes.wanted);
-  detail::Arena scratch;
-  domain_->code = detail::lower(*domain_->schema, program, domain_->arena, scratch);
+  compiler::ThrowingArena scratch;
+  // The original may be just within the limit on a Domain's size.
+  detail::Escape too_large;
+  domain_->arena.fail_through(&too_large);
+  const bool lowered =
+      too_large.attempt([&] { domain_->code = detail::lower(*domain_->schema, program, domain_->arena, scratch); });
+  domain_->arena.fail_through(nullptr);
+  if (!lowered) fail(std::string(too_large.error().message()));
 }
 
 // With parameters, it becomes an extern def that is answered from the start state.

@@ -1,6 +1,7 @@
 // A copy of a character's state and its world's, on which steps can be tried and taken back.
 #pragma once
 
+#include "throwing_arena.hpp"
 #include "tools/explain/decision_query.hpp"
 
 namespace dandori::tools::explain {
@@ -46,7 +47,7 @@ class PaperState final : public detail::Memory {
   PaperState(const DomainData& domain, const Snapshot& view, const detail::Store& own, const detail::Store& shared);
   void put(const Variable& variable, std::uint64_t cell, Word value);
 
-  detail::Arena arena_;
+  compiler::ThrowingArena arena_;
   detail::Store own_;
   detail::Store shared_;
   Snapshot snapshot_;

@@ -2,6 +2,7 @@
 // can stop at any point to read the state or to try another method there.
 #pragma once
 
+#include "throwing_arena.hpp"
 #include "tools/explain/explanation.hpp"
 #include "tools/explain/paper_state.hpp"
 
@@ -42,7 +43,7 @@ class PlanStepper {
  private:
   const Word* history_for(const DecisionQuery& query);
 
-  detail::Arena arena_;
+  compiler::ThrowingArena arena_;
   PaperState state_;
   Replay replay_;
   std::vector<LoggedTask> tasks_;

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include "throwing_arena.hpp"
 #include "tools/common/errors.hpp"
+#include "tools/common/memory.hpp"
 
 namespace dandori::tools::explain {
 namespace {
@@ -18,7 +20,7 @@ WhatIfRunner::WhatIfRunner(const DecisionQuery& query, const Library& library, c
       monitor_(monitor),
       conditions_(query, library),
       start_(query.domain(), *query.state),
-      planner_({.memory = static_cast<std::size_t>(options.megabytes << 20)}) {
+      planner_({.memory = static_cast<std::size_t>(options.megabytes << 20), .allocator = kRuntimeAllocator}) {
   if (detail::search_of(planner_) == nullptr) project::fail_for_memory(options);
 }
 
@@ -74,8 +76,9 @@ SearchOutcome WhatIfRunner::run(const DomainData& domain, const SearchStart& ori
   found.stop = project::run_slices(planner_, seconds, monitor_);
   found.work = search.progress().work;
   found.status = search.status();
+  if (found.status == Status::OutOfMemory) project::fail_for_memory(options_);
   if (has_plan(found.status)) {
-    detail::Arena scratch;
+    compiler::ThrowingArena scratch;
     const Log rest = search.log(scratch);
     found.log = origin.log;
     found.log.insert(found.log.end(), rest.begin(), rest.end());

@@ -6,6 +6,7 @@
 #include <chrono>
 #include <list>
 
+#include "throwing_arena.hpp"
 #include "tools/explain/condition_explainer.hpp"
 #include "tools/explain/domain_variant.hpp"
 #include "tools/explain/plan_stepper.hpp"
@@ -79,7 +80,7 @@ class WhatIfRunner {
   const DecisionQuery& query_;
   project::SearchOptions options_;
   Monitor& monitor_;
-  detail::Arena arena_;
+  compiler::ThrowingArena arena_;
   ConditionExplainer conditions_;
   PaperState start_;
   std::list<std::pair<DomainChanges, std::shared_ptr<const DomainVariant>>> variants_;  // the latest first

@@ -50,6 +50,8 @@ class Server {
       return error;
     } catch (const Json::exception& error) {
       return RequestError{error.what(), RequestError::Code::InvalidParameters};
+    } catch (const std::bad_alloc&) {
+      return RequestError{"out of memory", RequestError::Code::Internal};
     } catch (const std::exception& error) {
       return RequestError{error.what(), RequestError::Code::Internal};
     }

@@ -10,6 +10,7 @@
 namespace dandori::tools::project {
 
 Modules compile_files(const Sources& inputs, Monitor& monitor, CompileOptions options) {
+  if (inputs.files.empty()) fail("there is no file to load");
   options.import_folders.assign(inputs.import_folders.begin(), inputs.import_folders.end());
   std::vector<Input> sources;
   sources.reserve(inputs.files.size());
@@ -35,7 +36,8 @@ Modules compile_files(const Sources& inputs, Monitor& monitor, CompileOptions op
 }
 
 Modules load_files(const Sources& inputs, Monitor& monitor) {
-  if (!std::ranges::all_of(inputs.files, [](const std::string& file) { return has_extension(file, ".htnb"); })) {
+  if (inputs.files.empty() ||
+      !std::ranges::all_of(inputs.files, [](const std::string& file) { return has_extension(file, ".htnb"); })) {
     return compile_files(inputs, monitor);
   }
   Modules loaded;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "tools/common/memory.hpp"
 #include "tools/common/messages.hpp"
 #include "tools/data/scalars.hpp"
 
@@ -75,7 +76,7 @@ std::string Project::read_agent(const data::Node& name) {
 
 Domain Project::link(const Character& character) {
   if (character.extras) locator_.add(character.extras->file());
-  Result<Domain> linked = library_.link(character.loadout());
+  Result<Domain> linked = unless_out_of_memory(library_.link(character.loadout()));
   if (!linked) check_weights(character);
   Domain domain = expect(std::move(linked));
   for (const Warning& warning : domain.warnings()) warn(warning);
@@ -95,7 +96,7 @@ void Project::link_all() {
   ErrorList errors;
   for (const std::string_view agent : expect(library_.agents())) {
     errors.attempt([&] {
-      const Result<Domain> domain = library_.link({.agent = agent});
+      const Result<Domain> domain = unless_out_of_memory(library_.link({.agent = agent}));
       if (domain) {
         for (const Warning& warning : domain->warnings()) warn(warning);
       } else if (Diagnostic error = locator_.of(domain.error()); is_new(error)) {

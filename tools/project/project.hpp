@@ -8,6 +8,7 @@
 
 #include "dandori/library.hpp"
 #include "tools/common/errors.hpp"
+#include "tools/common/memory.hpp"
 #include "tools/project/loadout_file.hpp"
 #include "tools/project/modules.hpp"
 #include "tools/project/source_locator.hpp"
@@ -38,7 +39,10 @@ class Project {
 
   template <class T>
   T expect(Result<T> result) {
-    if (!result) throw BadInput({locator_.of(result.error())});
+    if (!result) {
+      unless_out_of_memory(result.error().code());
+      throw BadInput({locator_.of(result.error())});
+    }
     if constexpr (!std::is_void_v<T>) return *std::move(result);
   }
 
@@ -47,7 +51,7 @@ class Project {
   void check_weights(const Character& character);
 
   Monitor& monitor_;
-  Library library_;
+  Library library_{kRuntimeAllocator};
   SourceLocator locator_;
   std::vector<Input> modules_;
   std::vector<OutsidePreferences::Object> objects_;

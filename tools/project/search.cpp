@@ -6,6 +6,7 @@
 #include <limits>
 
 #include "tools/common/errors.hpp"
+#include "tools/common/memory.hpp"
 
 namespace dandori::tools::project {
 namespace {
@@ -41,7 +42,7 @@ Stop run_slices(Planner& planner, double most_seconds, Monitor& monitor) {
 SearchResult search(const State& state, const data::TaskCall& call, const SearchOptions& options, Monitor& monitor) {
   Query query{call.task->handle, call.arguments, options.first, true, options.seed};
   if (options.work) query.work_limit = *options.work;
-  Planner planner({.memory = static_cast<std::size_t>(options.megabytes << 20)});
+  Planner planner({.memory = static_cast<std::size_t>(options.megabytes << 20), .allocator = kRuntimeAllocator});
   const CancellableScope cancellable(monitor);
   planner.start(state, query);
   SearchResult result;

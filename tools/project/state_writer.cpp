@@ -6,6 +6,7 @@
 
 #include "tools/common/describe.hpp"
 #include "tools/common/errors.hpp"
+#include "tools/common/memory.hpp"
 #include "tools/common/messages.hpp"
 
 namespace dandori::tools::project {
@@ -116,7 +117,8 @@ void StateWriter::clear_part(const data::Node& place) {
   const auto rest = variable_->indices.subspan(index_.size());
   if (std::ranges::any_of(rest, [&](const TypeInfo* type) { return !reader_.has_members(*type); })) return;
   if (index_.empty()) {
-    if (const Code code = store_.reset(*variable_); code != Code::Ok) place.fail(std::string(dandori::describe(code)));
+    if (const Code code = unless_out_of_memory(store_.reset(*variable_)); code != Code::Ok)
+      place.fail(std::string(dandori::describe(code)));
     std::vector<Value> first_cell;
     for (const TypeInfo* type : rest) first_cell.push_back(reader_.members(*type)[0]);
     if (store_.get(*variable_, first_cell) == Value(false)) return;
@@ -147,7 +149,7 @@ void StateWriter::clear_cells(const data::Node& place) {
 }
 
 void StateWriter::set(const data::Node& place, Value value) {
-  if (const Code code = store_.set(*variable_, index_, value); code != Code::Ok) {
+  if (const Code code = unless_out_of_memory(store_.set(*variable_, index_, value)); code != Code::Ok) {
     place.fail(fmt::format("cannot set {}: {}", quoted(variable_->name), dandori::describe(code)));
   }
 }

@@ -60,10 +60,10 @@ class ExplanationJson {
 
   void add_trace(const explain::PlanTrace& trace, Json& json) const {
     json.update(json_score(trace.score));
-    json["steps"] = json_array(trace.steps, [&](std::size_t at) { return step(trace.nodes[at]); });
+    json["steps"] = json_array(trace.steps, [&](std::size_t at) { return packed(step(trace.nodes[at])); });
     json["preferences"] =
-        json_array(trace.preferences, [&](const explain::PreferenceTrace& each) { return preference(each); });
-    json["tree"] = json_array(trace.nodes, [&](const explain::TraceNode& node) { return tree_node(node); });
+        json_array(trace.preferences, [&](const explain::PreferenceTrace& each) { return packed(preference(each)); });
+    json["tree"] = json_array(trace.nodes, [&](const explain::TraceNode& node) { return packed(tree_node(node)); });
     json["warnings"] = json_array(trace.warnings, json_warning);
   }
 

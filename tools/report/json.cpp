@@ -7,6 +7,9 @@
 namespace dandori::tools::report {
 namespace {
 
+// Text to be printed as it is. JSON has no binary values of its own, so one cannot be mistaken for anything else.
+Json verbatim(std::string_view text) { return Json::binary({text.begin(), text.end()}); }
+
 // A file's name need not be UTF-8.
 std::string scalar_text(const Json& scalar) { return scalar.dump(-1, ' ', false, Json::error_handler_t::replace); }
 
@@ -28,8 +31,9 @@ void lay_out(const Json& json, int broken_levels, std::string& text) {
 
 }  // namespace
 
-// JSON has no binary values of its own, so one cannot be mistaken for anything else.
-Json decimal(std::string_view digits) { return Json::binary({digits.begin(), digits.end()}); }
+Json decimal(std::string_view digits) { return verbatim(digits); }
+
+Json packed(const Json& json) { return verbatim(json_text(json)); }
 
 Json json_float(float number) { return decimal(fmt::format("{}", number)); }
 

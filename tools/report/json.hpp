@@ -44,6 +44,9 @@ Json json_array(const Range& items, const Convert& convert) {
 // Down to the depth `broken_levels`, each item starts a line.
 std::string json_text(const Json& json, int broken_levels = 0);
 
+// The same value, held as its text on one line. That takes far less memory, for the items of a long array.
+Json packed(const Json& json);
+
 // Writes an array one item at a time, for one that may be too long to hold.
 template <class Range, class Convert>
 void print_json_array(const Range& items, std::string_view first_gap, std::string_view gap, TextSink& out,

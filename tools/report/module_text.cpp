@@ -6,6 +6,7 @@
 #include "format/expression_text.hpp"
 #include "module/decode.hpp"
 #include "module/exports.hpp"
+#include "throwing_arena.hpp"
 #include "tools/common/errors.hpp"
 #include "tools/project/modules.hpp"
 #include "tools/report/api.hpp"
@@ -130,7 +131,7 @@ class UnitPrinter {
 
 Expected<void> print_module(const Input& module, TextSink& out) {
   return guarded([&] {
-    detail::Arena arena;
+    compiler::ThrowingArena arena;
     const std::string label = module.path.string();
     const Result<module::Module> decoded = module::decode(project::bytes_of(module), arena, label);
     if (!decoded) throw BadInput({{.file = label, .message = std::string(decoded.error().message())}});

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <new>
 
 #include "dandori/capture.hpp"
 
@@ -189,6 +190,8 @@ void MockHost::refresh_answers() {
 }
 
 void MockHost::record(const AgentEvent& event) {
+  // A game carries on without that agent's turn. A simulation would then show what the scenario does not lead to.
+  if (event.kind == EventKind::Fault && event.name == dandori::describe(Code::OutOfMemory)) throw std::bad_alloc();
   RunEvent& added = world_->add_event(static_cast<RunEvent::Kind>(event.kind), event.agent_user,
                                       world_->describe(event.name, event.arguments));
   added.outcome = event.outcome;

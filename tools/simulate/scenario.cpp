@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "tools/common/memory.hpp"
 #include "tools/common/messages.hpp"
 #include "tools/data/lists.hpp"
 #include "tools/data/scalars.hpp"
@@ -94,7 +95,7 @@ void check_removable(const data::Node& name, const ScenarioAgents& scenario_agen
   std::vector<std::string_view> names = names_of(scenario_agents.all());
   for (const auto& [spawned, object] : scenario_agents.spawnable()) names.emplace_back(spawned);
   if (std::ranges::find(names, name.scalar("the name of an agent or a spawned object")) != names.end()) return;
-  if (scenario_agents.library().object(name.text()))
+  if (unless_out_of_memory(scenario_agents.library().object(name.text())))
     name.fail("a declared object cannot be removed; spawn it in an event instead");
   name.fail(
       fmt::format("there is no agent or spawned object {}{}", quoted(name.text()), suggestion(name.text(), names)));

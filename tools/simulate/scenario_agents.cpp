@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "tools/common/memory.hpp"
 #include "tools/common/messages.hpp"
 #include "tools/data/lists.hpp"
 #include "tools/data/scalars.hpp"
@@ -80,7 +81,7 @@ void ScenarioAgents::add_spawnable(const data::Node& spawn) {
                                  did_you_mean(type_name.text(), names_of(types))));
     }
     for (const data::Node& name : data::one_or_list(names)) {
-      if (library().object(data::read_name(name)))
+      if (unless_out_of_memory(library().object(data::read_name(name))))
         name.fail(fmt::format("the object {} is declared, so it exists from the start", quoted(name.text())));
       const TypeInfo* known = spawnable_.emplace(name.text(), data::SpawnedObject{type}).first->second.type;
       if (known != type) name.fail(fmt::format("another event gives {} the type {}", quoted(name.text()), known->name));

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "tools/common/describe.hpp"
+#include "tools/common/memory.hpp"
 #include "tools/common/messages.hpp"
 #include "tools/data/lists.hpp"
 
@@ -37,7 +38,7 @@ void SimulatedWorld::join(std::size_t agent_id, std::uint64_t seed) {
 void SimulatedWorld::spawn(const data::Node& name) {
   auto& [kept_name, object] = *spawned_.find(name.text());
   if (!object.value.is_none()) name.fail(fmt::format("{} exists already at tick {}", quoted(kept_name), record_.ticks));
-  const Result<Value> value = world_.spawn(object.type->name, spawned_names_.size() + 1);
+  const Result<Value> value = unless_out_of_memory(world_.spawn(object.type->name, spawned_names_.size() + 1));
   if (!value) name.fail(std::string(value.error().message()));
   object.value = *value;
   spawned_names_.emplace_back(*value, kept_name);
@@ -52,7 +53,7 @@ void SimulatedWorld::remove(const data::Node& name) {
   if (!is_agent && !is_object) return;
   note(agent_id, name.text() + " is removed");
   if (is_agent) crowd_.remove(agents_[*agent_id]);
-  if (is_object) world_.remove(std::exchange(object->second.value, Value()));
+  if (is_object) unless_out_of_memory(world_.remove(std::exchange(object->second.value, Value())));
 }
 
 void SimulatedWorld::force(std::size_t agent_id, const data::Node& goal, float seconds) {
@@ -70,7 +71,7 @@ void SimulatedWorld::force(std::size_t agent_id, const data::Node& goal, float s
   }
   const std::vector<Value> arguments =
       data::ValueReader(scenario_agents_.library(), &spawned_).read_arguments(call, info->parameters);
-  if (const Code code = crowd_.force(agent, info->name, arguments, seconds); code != Code::Ok) {
+  if (const Code code = unless_out_of_memory(crowd_.force(agent, info->name, arguments, seconds)); code != Code::Ok) {
     goal.fail(fmt::format("this goal cannot be forced: {}", dandori::describe(code)));
   }
 }
@@ -85,7 +86,7 @@ Code SimulatedWorld::set(const Cell& cell, Value value, std::optional<std::size_
   const Var<Value> handle = cell.variable.handle;
   const Code code =
       cell.owner ? crowd_.set(agents_[*cell.owner], handle, cell.index, value) : world_.set(handle, cell.index, value);
-  if (code != Code::Ok || !records_changes_ || !before || before == get(cell)) return code;
+  if (unless_out_of_memory(code) != Code::Ok || !records_changes_ || !before || before == get(cell)) return code;
   RunCall subject = describe(cell.variable.name, cell.index);
   if (cause && cell.owner && cause != cell.owner)
     subject.name.insert(0, scenario_agents_.all()[*cell.owner].name + ".");

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 
+#include "tools/common/memory.hpp"
 #include "tools/common/messages.hpp"
 #include "tools/data/lists.hpp"
 #include "tools/data/scalars.hpp"
@@ -48,7 +49,7 @@ std::vector<PatternReader::Signature> PatternReader::signatures(Subject subject)
     }
   };
   if (subject == Subject::Action) {
-    if (const auto externs = library_.externs())
+    if (const auto externs = unless_out_of_memory(library_.externs()))
       add(*externs, [](const ExternInfo& info) { return info.result == nullptr; });
   }
   for (const Domain& domain : domains_) {

@@ -7,6 +7,7 @@
 #include "source_limits.hpp"
 #include "syntax/parse.hpp"
 #include "text/unicode.hpp"
+#include "throwing_arena.hpp"
 
 namespace dandori {
 namespace compiler::format {
@@ -42,7 +43,7 @@ class Parsed {
   }
 
   Source source_;
-  detail::Arena arena_;
+  ThrowingArena arena_;
   Reporter reporter_;
   syntax::Tree tree_;
 };

@@ -8,6 +8,7 @@
 #include "hddl/read.hpp"
 #include "source_limits.hpp"
 #include "text/unicode.hpp"
+#include "throwing_arena.hpp"
 
 namespace dandori {
 namespace compiler::hddl {
@@ -85,7 +86,7 @@ class HddlCompiler {
     return encode({units}, strip);
   }
 
-  detail::Arena arena_;
+  ThrowingArena arena_;
   Reporter reporter_;
   std::list<Document> documents_;
   const Document* domain_ = nullptr;

@@ -6,8 +6,8 @@
 #include <filesystem>
 #include <vector>
 
-#include "support/arena.hpp"
 #include "syntax/tree.hpp"
+#include "throwing_arena.hpp"
 
 namespace dandori::compiler {
 
@@ -52,7 +52,7 @@ struct Project {
     return files.emplace_back(File{.source = {.file = std::move(label), .number = files.size()}});
   }
 
-  detail::Arena arena;
+  ThrowingArena arena;
   std::deque<File> files;  // each before those that it is the first to import
   std::vector<std::filesystem::path> files_read;
   // Something could not be read, so a name that seems unknown may well be declared.

@@ -4,6 +4,7 @@
 #include <HtnParser.h>
 
 #include <mutex>
+#include <new>
 
 #include "source_limits.hpp"
 #include "text/names.hpp"
@@ -104,11 +105,25 @@ class PhraseRecorder : public antlr4::tree::ParseTreeListener {
     arena_ = &arena;
     done_.clear();
     marks_.clear();
+    lacks_memory_ = false;
   }
+  bool lacks_memory() const { return lacks_memory_; }
   const Phrase& result() const { return done_.back(); }
 
   void enterEveryRule(antlr4::ParserRuleContext*) override { marks_.push_back(done_.size()); }
+  // ANTLR calls this from a destructor, where an exception would end the program.
   void exitEveryRule(antlr4::ParserRuleContext* context) override {
+    try {
+      if (!lacks_memory_) record(context);
+    } catch (const std::bad_alloc&) {
+      lacks_memory_ = true;
+    }
+  }
+  void visitTerminal(antlr4::tree::TerminalNode*) override {}
+  void visitErrorNode(antlr4::tree::ErrorNode*) override {}
+
+ private:
+  void record(antlr4::ParserRuleContext* context) {
     const std::span<const Phrase> parts = std::span(done_).subspan(marks_.back());
     marks_.pop_back();
     const std::size_t rule = context->getRuleIndex();
@@ -121,14 +136,12 @@ class PhraseRecorder : public antlr4::tree::ParseTreeListener {
     done_.resize(done_.size() - parts.size());
     done_.push_back(phrase);
   }
-  void visitTerminal(antlr4::tree::TerminalNode*) override {}
-  void visitErrorNode(antlr4::tree::ErrorNode*) override {}
 
- private:
   const std::vector<std::string>& rule_names_;
   detail::Arena* arena_ = nullptr;
   std::vector<Phrase> done_;
   std::vector<std::size_t> marks_;
+  bool lacks_memory_ = false;
 };
 
 }  // namespace
@@ -200,6 +213,7 @@ ParseOutcome AntlrParser::parse(StartRule rule, std::uint32_t first_token, detai
     } else {
       engine_->parser.outsidePreference();
     }
+    if (engine_->recorder.lacks_memory()) throw std::bad_alloc();
     outcome.phrase = engine_->recorder.result();
   } catch (ParseFailure& failure) {
     outcome.failure = std::move(failure);

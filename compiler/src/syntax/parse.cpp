@@ -6,6 +6,7 @@
 #include "syntax/keywords.hpp"
 #include "syntax/syntax_error.hpp"
 #include "syntax/tree_builder.hpp"
+#include "throwing_arena.hpp"
 
 namespace dandori::compiler::syntax {
 namespace {
@@ -33,7 +34,7 @@ class FileParser {
   Tree outside_preference(Op op) {
     tree_.is_usable = false;
     if (verdict_ == TokenVerdict::Stop) return std::move(tree_);
-    detail::Arena scratch;
+    ThrowingArena scratch;
     const ParseOutcome outcome = AntlrParser(tokens_).parse(StartRule::OutsidePreference, 0, scratch);
     if (outcome.failure) {
       report(*outcome.failure);
@@ -54,7 +55,7 @@ class FileParser {
         ++at;
         continue;
       }
-      detail::Arena scratch;
+      ThrowingArena scratch;
       const ParseOutcome outcome = parser.parse(StartRule::Declaration, at, scratch);
       if (!outcome.failure) {
         at = outcome.phrase.last + 1;
