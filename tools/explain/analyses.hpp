@@ -22,6 +22,8 @@ struct ChosenPlan {
 
 // In plan_trace.cpp.
 PlanTrace trace_plan(WhatIfRunner& runner, Log log);
+
+// In start_state.cpp.
 void read_start_state(WhatIfRunner& runner, Explanation& explanation);
 
 // In choices.cpp. Returns at how many choices a limit came before all alternatives were examined.

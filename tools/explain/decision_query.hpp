@@ -1,9 +1,8 @@
-// What is to be explained: a task in a state, and perhaps a task or a method that was expected in its plan. Both are in
-// the runtime's own terms, as numbers and words, since the analyses work below its public API.
+// What is to be explained: a task in a state, with what else a game's agent brought to the search. It is in the
+// runtime's own terms, as numbers and words, since the analyses work below its public API.
 #pragma once
 
-#include <optional>
-#include <string>
+#include <limits>
 #include <vector>
 
 #include "search/search.hpp"
@@ -36,19 +35,6 @@ struct DecisionQuery {
   Words history;                                                         // of an agent's pursuit, or empty
   Words excluded;                                                        // as in detail::Request
   std::uint64_t work_limit = std::numeric_limits<std::uint64_t>::max();  // that a game gave the decision itself
-};
-
-// A task or a method that was expected in the plan, perhaps with arguments: `strike(_)`.
-struct WhyNotPattern {
-  // Throws BadInput.
-  static WhyNotPattern read(const data::Call& call, const DecisionQuery& query, Library& library);
-
-  bool names(std::uint32_t alternative) const;
-  bool matches(std::uint32_t alternative, const Word* bindings) const;
-
-  std::string text;
-  std::vector<detail::AlternativeRange> ranges;
-  std::vector<std::optional<Word>> arguments;  // empty to match any
 };
 
 Word word_of(const Snapshot& snapshot, TypeId type, Value value);

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "tools/explain/paper_state.hpp"
+#include "tools/explain/why_not_pattern.hpp"
 
 namespace dandori::tools::explain {
 

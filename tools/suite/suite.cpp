@@ -4,7 +4,6 @@
 #include <chrono>
 #include <set>
 
-#include "tools/common/files.hpp"
 #include "tools/common/messages.hpp"
 #include "tools/data/lists.hpp"
 #include "tools/data/scalars.hpp"
@@ -153,27 +152,6 @@ project::Modules load_domain(const data::Node& suite, project::Sources inputs, M
   return project::load_files(inputs, monitor);
 }
 
-std::vector<std::string> suite_paths(const std::vector<std::string>& arguments) {
-  std::vector<std::string> paths;
-  for (const std::string& argument : arguments) {
-    std::error_code ignored;
-    if (has_extension(argument, ".htn") || has_extension(argument, ".htnb")) {
-      throw BadInput({{.file = argument, .message = "this is a domain; give a suite that names it under 'files'"}});
-    }
-    if (!std::filesystem::is_directory(argument, ignored)) {
-      paths.push_back(argument);
-      continue;
-    }
-    const std::size_t before = paths.size();
-    for (const std::filesystem::path& file : files_under(argument, {".yaml", ".yml", ".json"})) {
-      if (has_extension(file.stem(), ".test")) paths.push_back(file.string());
-    }
-    if (paths.size() == before)
-      fail(fmt::format("the folder {} has no suite: no name ends in .test.yaml", quoted(argument)));
-  }
-  return paths;
-}
-
 SuiteResult run_tests(const std::string& path, const project::Sources& inputs, std::string_view filter,
                       Monitor& monitor) {
   SuiteResult result{path};
@@ -202,10 +180,6 @@ SuiteResult run_tests(const std::string& path, const project::Sources& inputs, s
 }
 
 }  // namespace
-
-Expected<std::vector<std::string>> find_suites(const std::vector<std::string>& paths) {
-  return guarded([&] { return suite_paths(paths); });
-}
 
 Expected<SuiteResult> run_suite(const std::string& path, const std::vector<std::string>& import_folders,
                                 std::string_view filter, Monitor& monitor) {

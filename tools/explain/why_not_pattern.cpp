@@ -1,0 +1,118 @@
+#include "tools/explain/why_not_pattern.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "tools/common/describe.hpp"
+#include "tools/common/memory.hpp"
+#include "tools/common/messages.hpp"
+
+namespace dandori::tools::explain {
+namespace {
+
+struct Nameable {
+  std::string name;
+  detail::AlternativeRange alternatives;
+};
+
+// A task's name hides a method's, and both hide a skill's.
+std::vector<std::vector<Nameable>> nameables_of(const Program& program) {
+  std::vector<Nameable> tasks;
+  std::vector<Nameable> methods;
+  for (std::uint32_t task = 0; task < program.tasks.size(); ++task) {
+    tasks.push_back({std::string(program.task_infos[task].name), program.tasks[task].alternatives});
+  }
+  for (std::uint32_t alternative = 0; alternative < program.alternatives.size(); ++alternative) {
+    const MethodInfo* method = program.alternatives[alternative].method;
+    if (method != nullptr && method->name != tasks[program.alternatives[alternative].task].name) {
+      methods.push_back({std::string(method->name), {alternative, 1}});
+    }
+  }
+  std::vector<Nameable> by_skill;
+  for (const InstanceInfo& instance : program.instances) {
+    const std::string prefix = std::string(instance.name) + ".";
+    for (const std::vector<Nameable>* kind : {&tasks, &methods}) {
+      for (const auto& [name, alternatives] : *kind) {
+        if (name.starts_with(prefix))
+          by_skill.push_back({std::string(instance.skill->name) + name.substr(instance.name.size()), alternatives});
+      }
+    }
+  }
+  return {tasks, methods, by_skill};
+}
+
+std::vector<detail::AlternativeRange> alternatives_named(const data::Node& name, const Program& program,
+                                                         Library& library) {
+  std::vector<std::string_view> candidates;
+  const auto kinds = nameables_of(program);
+  for (const std::vector<Nameable>& kind : kinds) {
+    std::vector<detail::AlternativeRange> ranges;
+    for (const Nameable& nameable : kind) {
+      if (nameable.name == name.text()) ranges.push_back(nameable.alternatives);
+      candidates.emplace_back(nameable.name);
+    }
+    if (!ranges.empty()) return ranges;
+  }
+  const std::string skill = name.text().substr(0, name.text().find('.'));
+  const auto is_used = [&](const InstanceInfo& instance) { return instance.skill->name == skill; };
+  if (const auto skills = unless_out_of_memory(library.skills());
+      skills && find_named(*skills, skill) != nullptr && std::ranges::none_of(program.instances, is_used)) {
+    name.fail(fmt::format("this character does not have the skill {}; --agent or --loadout gives it", quoted(skill)));
+  }
+  const auto ends_so = [&](std::string_view candidate) { return candidate.ends_with("." + name.text()); };
+  const auto longer = std::ranges::find_if(candidates, ends_so);
+  name.fail(fmt::format("there is no task or method {}{}", quoted(name.text()),
+                        longer != candidates.end() ? fmt::format("; did you mean {}?", quoted(*longer))
+                                                   : suggestion(name.text(), candidates)));
+}
+
+}  // namespace
+
+WhyNotPattern WhyNotPattern::read(const data::Call& call, const DecisionQuery& query, Library& library) {
+  const Program& program = query.domain().program;
+  WhyNotPattern wanted{call.name.text(), alternatives_named(call.name, program, library)};
+  if (call.arguments.empty()) return wanted;
+
+  const auto has_these_alternatives = [&](const detail::TaskBody& task) {
+    return wanted.ranges[0].count == 0
+               ? task.alternatives.count == 0 && task.alternatives.first == wanted.ranges[0].first
+               : task.alternatives.holds(wanted.ranges[0].first);
+  };
+  const detail::TaskBody* task = std::ranges::find_if(program.tasks, has_these_alternatives);
+  const std::span<const ParameterInfo> parameters = program.task_infos[task - program.tasks.data()].parameters;
+  if (call.arguments.size() != parameters.size()) {
+    call.name.fail(fmt::format("{}{} takes {}, but has {} here; leave them all out to match any", wanted.text,
+                               describe(parameters), counted(parameters.size(), "argument"), call.arguments.size()));
+  }
+  data::ValueReader reader(library);
+  for (std::size_t at = 0; at < parameters.size(); ++at) {
+    const data::Node& argument = call.arguments[at];
+    wanted.text += at == 0 ? "(" : ", ";
+    if (argument.shape() == data::Node::Shape::Plain && argument.text() == "_") {
+      wanted.arguments.emplace_back();
+      wanted.text += '_';
+    } else {
+      const Value value = reader.read(argument, *parameters[at].type);
+      wanted.arguments.emplace_back(word_of(query.state->view(), task->parameters[at], value));
+      wanted.text += describe(value, library);
+    }
+  }
+  wanted.text += ')';
+  return wanted;
+}
+
+bool WhyNotPattern::names(std::uint32_t alternative) const {
+  return std::ranges::any_of(ranges,
+                             [alternative](const detail::AlternativeRange& range) { return range.holds(alternative); });
+}
+
+bool WhyNotPattern::matches(std::uint32_t alternative, const Word* bindings) const {
+  if (!names(alternative)) return false;
+  for (std::size_t at = 0; at < arguments.size(); ++at) {
+    if (arguments[at].value_or(bindings[at]) != bindings[at]) return false;
+  }
+  return true;
+}
+
+}  // namespace dandori::tools::explain

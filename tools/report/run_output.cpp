@@ -1,0 +1,22 @@
+#include "tools/report/run_output.hpp"
+
+namespace dandori::tools::report {
+
+void visit_record(const simulate::RunRecord& record, const std::vector<bool>& shown,
+                  const std::function<void(std::size_t event)>& on_event,
+                  const std::function<void(const simulate::ScoreSample&)>& on_scores) {
+  auto sample = record.scores.begin();
+  const auto scores_before = [&](std::uint64_t tick) {
+    for (; sample != record.scores.end() && sample->tick < tick; ++sample) {
+      if (shown[sample->agent]) on_scores(*sample);
+    }
+  };
+  for (std::size_t at = 0; at < record.events.size(); ++at) {
+    const simulate::RunEvent& event = record.events[at];
+    scores_before(event.tick);
+    if (!event.agent || shown[*event.agent]) on_event(at);
+  }
+  scores_before(record.ticks + 1);
+}
+
+}  // namespace dandori::tools::report
