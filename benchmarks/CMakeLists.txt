@@ -10,7 +10,7 @@ foreach(source ${sources})
   dandori_target_defaults(${name})
   target_include_directories(${name} PRIVATE . ${PROJECT_SOURCE_DIR}/tests ${PROJECT_SOURCE_DIR}/compiler/src)
   target_compile_definitions(${name} PRIVATE DANDORI_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-  target_link_libraries(${name} PRIVATE dandori_cli dandori_planner_internals benchmark::benchmark_main
+  target_link_libraries(${name} PRIVATE dandori_tools dandori_planner_internals benchmark::benchmark_main
                         Threads::Threads)
   add_dependencies(dandori_benchmarks ${name})
 endforeach()

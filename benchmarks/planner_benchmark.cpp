@@ -1,13 +1,12 @@
 // Planning through the public API, with the Domain linked and the Planner warm. Each row checks its result.
 #include <chrono>
 #include <numeric>
-#include <ostream>
 
-#include "data/values.hpp"
-#include "load/setup.hpp"
 #include "measure.hpp"
 #include "support/loaded.hpp"
 #include "support/random_rotation.hpp"
+#include "tools/data/values.hpp"
+#include "tools/project/api.hpp"
 
 namespace dandori::benchmarks {
 namespace {
@@ -21,18 +20,15 @@ std::string combat(std::string_view file) { return DANDORI_SOURCE_DIR "/domains/
 
 // A query as the command line would set it up.
 struct Problem {
-  Problem(const std::string& file, const std::string& task, const cli::SetupOptions& options = {})
-      : project(cli::load_files({{file}}, console), console),
-        setup(project, cli::SetupData::read(options)),
-        call(cli::ValueReader(project.library())
-                 .read_task(cli::parse_call(cli::Node::argument("task", task)), setup.domain)),
+  Problem(const std::string& file, const std::string& task, const tools::project::SetupRequest& request = {})
+      : character(tools::project::load_modules({{file}}, monitor).or_throw(), request, monitor),
+        call(tools::data::ValueReader(character.project.library())
+                 .read_task(tools::data::parse_call(tools::data::Node::of({"task", task})), character.setup.domain)),
         query{call.task->handle, call.arguments} {}
 
-  std::ostream nowhere{nullptr};
-  cli::Console console{nowhere, nowhere};
-  cli::Project project;
-  cli::Setup setup;
-  cli::TaskCall call;
+  tools::Monitor monitor;
+  tools::project::LoadedCharacter character;
+  tools::data::TaskCall call;
   Query query;
 };
 
@@ -97,7 +93,7 @@ struct Case {
   const char* state_file = nullptr;
 
   Problem problem() const {
-    cli::SetupOptions options;
+    tools::project::SetupRequest options;
     if (state_file != nullptr) options.states = {workload(state_file)};
     return {workload(std::string(name) + ".htn"), task, options};
   }
@@ -111,7 +107,7 @@ constexpr Case kCountdown = {"countdown", "nest(100137)", {0, 0, 100'137'000}};
 
 void optimal(benchmark::State& state, const Case& which) {
   Problem problem = which.problem();
-  solve(state, problem.setup.state, problem.query, which.score);
+  solve(state, problem.character.setup.state, problem.query, which.score);
 }
 BENCHMARK_CAPTURE(optimal, rotation_4, kRotation4);
 BENCHMARK_CAPTURE(optimal, rotation_7, kRotation7);
@@ -129,15 +125,18 @@ BENCHMARK(other_rotation)->ArgsProduct({{4, 7}, benchmark::CreateDenseRange(1, 9
 
 void countdown_step(benchmark::State& state) {
   Problem problem(workload("countdown.htn"), "nest(" + std::to_string(state.range(0)) + ")");
-  solve(state, problem.setup.state, problem.query, {0, 0, state.range(0) * 1000}, state.range(0) * 2);
+  solve(state, problem.character.setup.state, problem.query, {0, 0, state.range(0) * 1000}, state.range(0) * 2);
 }
 BENCHMARK(countdown_step)->Arg(100'137)->Arg(1'001'370);
 
 // In the middle of a fight, with a blow coming, so that there is something to weigh.
 void decision(benchmark::State& state, const char* agent, const std::vector<std::string>& assignments) {
-  Problem problem(combat("party.htn"), "act",
-                  {agent, {}, {combat("clips.yaml"), combat("skirmish.yaml")}, assignments});
-  solve(state, problem.setup.state, problem.query, replayed_score(problem.setup.state, problem.query));
+  tools::project::SetupRequest request = {
+      tools::Snippet{"agent", agent}, {}, {combat("clips.yaml"), combat("skirmish.yaml")}};
+  for (const std::string& assignment : assignments) request.assignments.push_back({"set", assignment});
+  Problem problem(combat("party.htn"), "act", request);
+  solve(state, problem.character.setup.state, problem.query,
+        replayed_score(problem.character.setup.state, problem.query));
 }
 BENCHMARK_CAPTURE(decision, grunt, "Grunt", {"incoming=0.6"});
 BENCHMARK_CAPTURE(decision, archer, "Archer", {"incoming=0.6", "distance=2"});
@@ -191,7 +190,7 @@ void slices(benchmark::State& state, const Case& which) {
   Planner planner(kRoomy);
   std::vector<double> micros;
   while (state.KeepRunning()) {
-    planner.start(problem.setup.state, problem.query);
+    planner.start(problem.character.setup.state, problem.query);
     bool ended = false;
     for (std::size_t slice = 0; !ended; ++slice) {
       const Clock::time_point before = Clock::now();

@@ -14,6 +14,10 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
 add_library(dandori_planner STATIC ${sources})
 add_library(dandori::planner ALIAS dandori_planner)
 dandori_runtime_defaults(dandori_planner)
+# One optimisation level, the build type's, for all of it. Uniting a folder's files only shortens the build.
+if(NOT DANDORI_UNITY AND NOT CMAKE_BUILD_TYPE STREQUAL Debug)
+  dandori_unite_folders(dandori_planner)
+endif()
 
 # For the compiler, the tools and the tests, which also see the module's tree.
 add_library(dandori_planner_internals INTERFACE)

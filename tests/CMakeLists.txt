@@ -52,6 +52,20 @@ endif()
 add_subdirectory(package)
 add_subdirectory(platforms)
 
+# So that a backtrace can name main.
+set_target_properties(agent_tests PROPERTIES ENABLE_EXPORTS ON)
+target_link_libraries(agent_tests PRIVATE ${CMAKE_DL_LIBS})
+
+# AddressSanitizer does not see reads of memory that was never written.
+find_program(DANDORI_VALGRIND valgrind)
+if(DANDORI_VALGRIND AND NOT sanitized)
+  foreach(agent Grunt Archer Healer Boss)
+    add_test(NAME valgrind.Links${agent}
+             COMMAND ${DANDORI_VALGRIND} --quiet --error-exitcode=9 $<TARGET_FILE:dandori> inspect
+                     ${PROJECT_SOURCE_DIR}/domains/combat/party.htn --agent ${agent})
+  endforeach()
+endif()
+
 target_link_libraries(arena_tests PRIVATE dandori_arena)
 target_link_libraries(fuzz_tests PRIVATE dandori_tools)
 target_link_libraries(tools_tests PRIVATE dandori_tools)

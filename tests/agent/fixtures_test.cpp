@@ -59,13 +59,30 @@ TEST(Format1, ASaveGoesOnWhereItWas) {
   EXPECT_EQ(game.get("wood"), "3");
 }
 
-// Its pursuit has the flag 256: the search that is under way began after the step that runs.
+// Its plan has the flag 256: the search that is under way began after the step that runs.
 TEST(Format1, ASaveGoesOnWithARepairPastTheRunningStep) {
   Game game(fixture("repair.htnb"), {{{"Wade", {5}}, {"Climb", {2}}}, {}, ""});
   game.running = {{{0, 1}, "Wade"}};
   game.tick = 3;
   EXPECT_EQ(game.restore(fixture("repair.htns")), "");
   EXPECT_EQ(game.run(8), "3 invalid[wade climb(Ford)] 5 Wade:success 5 +Climb(Ford) 7 Climb(Ford):success");
+}
+
+TEST(Format1, ASaveGoesOnWithEveryKindOfNodeRunning) {
+  Game game(fixture("every-node.htnb"),
+            {{{"Quick", {1}}, {"Slow", {6}}, {"Slip", {2, Outcome::Failure}}, {"Use", {9}}}, {}, ""});
+  for (const std::uint32_t serial : {2, 4, 11, 18, 20, 21, 25}) game.running[{0, serial}] = "Slow";
+  game.running.insert({{{0, 5}, "Use"}, {{0, 13}, "Use"}, {{0, 24}, "Slip"}});
+  game.tick = 5;
+  EXPECT_EQ(game.restore(fixture("every-node.htns")), "");
+  EXPECT_EQ(game.run(12),
+            "5 +Slow(third) 5 +Quick 6 Slow(hum):success 6 +Slow(hum) 6 Slow(timeout):success 6 +Slow(never) 6 +Quick "
+            "6 Slip:failure 6 +Slip 6 Slow(calm):success 6 +Slow(calm) 6 Quick:success 7 Slow(never):aborted 7 "
+            "+Slow(late) 7 Quick:success 8 Slow(select):success 8 Use(Saw):aborted 8 +Slow(raced) 8 Slip:failure 8 "
+            "Slow(drawn):success 8 +Slip 8 Slow(urge):success 9 Use(Axe):success 9 arguments[wield(Saw) tap] 9 "
+            "+Use(Saw) 10 Slip:failure 10 +Slow(last) 10 +Quick 10 Slow(rest):success 10 +Quick 11 Quick:success 11 "
+            "Slow(third):success 11 no_plan 11 +Slow(dark) 11 Quick:success 12 Slow(hum):success 12 Slow(calm):success "
+            "13 Slow(late):success 14 Slow(raced):success 16 Slow(last):success");
 }
 
 }  // namespace

@@ -63,7 +63,7 @@ class ChoiceExaminer {
     const LoggedTask& taken = stepper_.tasks()[index];
     const Alternative& method = program_.alternatives[alternative];
     const std::size_t arguments = choice.node.arguments.size();
-    Evaluator& evaluator = stepper_.state().evaluator();
+    Evaluator& evaluator = stepper_.pad().evaluator();
     std::copy_n(taken.bindings, arguments, locals_.begin());
 
     std::size_t tried = 0;
@@ -113,7 +113,7 @@ class ChoiceExaminer {
   // A method often leaves it to its first step to say which picks will do. That needs no search.
   const detail::Clause* first_step_failure(const Alternative& method) {
     if (method.subtasks.empty() || !program_.tasks[method.subtasks[0].task].primitive) return nullptr;
-    Evaluator& evaluator = stepper_.state().evaluator();
+    Evaluator& evaluator = stepper_.pad().evaluator();
     std::ranges::transform(method.subtasks[0].arguments, step_locals_.begin(),
                            [&](const detail::Term& argument) { return evaluator.value(argument, locals_.data()); });
     return evaluator.failed_clause(program_.alternatives[first_step_of(method)], step_locals_.data());
@@ -121,17 +121,16 @@ class ChoiceExaminer {
 
   Refusal refusal_of(std::uint32_t alternative, const Refused& refused) {
     ++refusals_;
-    return {
-        Refusal::Why::Condition, runner_.node_of(alternative, refused.locals.data()),
-        runner_.conditions().failed_condition(alternative, *refused.clause, refused.locals.data(), stepper_.state()),
-        refused.count};
+    return {Refusal::Why::Condition, runner_.node_of(alternative, refused.locals.data()),
+            runner_.conditions().failed_condition(alternative, *refused.clause, refused.locals.data(), stepper_.pad()),
+            refused.count};
   }
 
   // Just after the alternative has started, with `locals_`, in place of that task of the plan.
   SearchStart origin_in(std::size_t index, std::uint32_t alternative) {
     const std::vector<LoggedTask>& tasks = stepper_.tasks();
     const Alternative& method = program_.alternatives[alternative];
-    SearchStart origin{.state = &stepper_.state(),
+    SearchStart origin{.pad = &stepper_.pad(),
                        .history = history_after({detail::Form::Starts, alternative, locals_.data()}),
                        .log = Words(chosen_.log.data(), tasks[index].bindings - 1),
                        .steps = stepper_.point().steps,
@@ -142,7 +141,7 @@ class ChoiceExaminer {
     subtask_arguments_.assign(method.subtasks.size(), {});
     for (std::size_t at = 0; at < method.subtasks.size(); ++at) {
       for (const detail::Term& argument : method.subtasks[at].arguments)
-        subtask_arguments_[at].push_back(stepper_.state().evaluator().value(argument, locals_.data()));
+        subtask_arguments_[at].push_back(stepper_.pad().evaluator().value(argument, locals_.data()));
       origin.agenda.push_back({false, method.subtasks[at].task, subtask_arguments_[at].data()});
     }
     origin.agenda.push_back({true, alternative, tasks[index].bindings});
@@ -158,7 +157,7 @@ class ChoiceExaminer {
   Words history_after(const detail::Event& event) {
     Words history(program_.history_words);
     Words locals(program_.most_locals);
-    Evaluator& evaluator = stepper_.state().evaluator();
+    Evaluator& evaluator = stepper_.pad().evaluator();
     evaluator.set_event(event);
     for (const Replay::Instance& instance : stepper_.replay().instances()) {
       const Preference& preference = program_.preferences[instance.preference];

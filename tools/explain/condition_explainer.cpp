@@ -92,9 +92,9 @@ ConditionExplainer::Frame ConditionExplainer::frame_at(std::uint32_t alternative
 }
 
 Condition ConditionExplainer::failed_condition(std::uint32_t alternative, const detail::Clause& clause,
-                                               const Word* locals, PaperState& state) {
-  state_ = &state;
-  const Alternative& bound = state.program().alternatives[alternative];
+                                               const Word* locals, Scratchpad& pad) {
+  pad_ = &pad;
+  const Alternative& bound = pad.program().alternatives[alternative];
   Condition condition;
   // The `when` of each skill around an added method comes before its own clauses.
   auto before = static_cast<std::size_t>(&clause - bound.clauses.data());
@@ -109,10 +109,10 @@ Condition ConditionExplainer::failed_condition(std::uint32_t alternative, const 
   const module::Node& node = *clause.origin.node;
   condition.position = clause.origin.position();
   if (node.op == Op::Cooldown) {
-    const Variable& timer = state.program().variables[bound.cooldown_timer];
+    const Variable& timer = pad.program().variables[bound.cooldown_timer];
     condition.keyword = "cooldown";
     condition.text = std::string(timer.info.name) + " == 0";
-    add(std::string(timer.info.name), {"", timer.type, state.read(timer, 0)}, condition.values);
+    add(std::string(timer.info.name), {"", timer.type, pad.state().read(timer, 0)}, condition.values);
   } else {
     condition.keyword = node.op == Op::While ? "while" : "pre";
     narrow(node.children[0], frame_at(alternative, &node, locals), condition);
@@ -126,8 +126,8 @@ std::string ConditionExplainer::form_of(std::uint32_t preference) const {
   return text_of(placed.node->children[0], frame_of(placed, *placed.node, types, Words(types.size()).data()));
 }
 
-std::vector<Reading> ConditionExplainer::values_of(std::uint32_t preference, const Word* arguments, PaperState& state) {
-  state_ = &state;
+std::vector<Reading> ConditionExplainer::values_of(std::uint32_t preference, const Word* arguments, Scratchpad& pad) {
+  pad_ = &pad;
   const Placed& placed = preferences_[preference];
   Frame frame = frame_of(placed, *placed.node, program_.preferences[preference].parameters, arguments);
   std::vector<Reading> values;
@@ -164,7 +164,7 @@ ConditionExplainer::Local ConditionExplainer::evaluate(const module::Node& node,
   }
   words.resize(binder.slot_count());
   Words def_locals(program_.def_local_words);
-  Evaluator evaluator(*state_->snapshot().domain, start_.roster, *state_, def_locals.data());
+  Evaluator evaluator(*pad_->start().domain, start_.roster, pad_->state(), def_locals.data());
   return {"", term.type, evaluator.value(term, words.data())};
 }
 

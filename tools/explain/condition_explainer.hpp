@@ -7,7 +7,7 @@
 #include "link/environment.hpp"
 #include "throwing_arena.hpp"
 #include "tools/explain/explanation.hpp"
-#include "tools/explain/paper_state.hpp"
+#include "tools/explain/scratchpad.hpp"
 
 namespace dandori::tools::explain {
 
@@ -19,9 +19,9 @@ class ConditionExplainer {
 
   // `locals` are the alternative's, as Evaluator::failed_clause has left them.
   Condition failed_condition(std::uint32_t alternative, const detail::Clause& clause, const Word* locals,
-                             PaperState& state);
+                             Scratchpad& pad);
   std::string form_of(std::uint32_t preference) const;
-  std::vector<Reading> values_of(std::uint32_t preference, const Word* arguments, PaperState& state);
+  std::vector<Reading> values_of(std::uint32_t preference, const Word* arguments, Scratchpad& pad);
   std::string cell_name(const Variable& variable, std::uint64_t cell) const;
 
  private:
@@ -60,7 +60,7 @@ class ConditionExplainer {
   detail::Environment environment_;
   std::vector<WrittenAlternative> alternatives_;
   std::vector<detail::Placed> preferences_;
-  PaperState* state_ = nullptr;
+  Scratchpad* pad_ = nullptr;
 };
 
 }  // namespace dandori::tools::explain

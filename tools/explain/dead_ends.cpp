@@ -21,7 +21,7 @@ class DeadEndFinder {
         program_(runner.program()),
         origin_(origin),
         wanted_(wanted),
-        state_(runner.query().domain(), *origin.state),
+        pad_(origin.pad),
         locals_(program_.most_locals),
         alternative_leads_(program_.alternatives.size()),
         task_leads_(program_.tasks.size()) {}
@@ -136,7 +136,8 @@ class DeadEndFinder {
       ended.finished_seen |= place.seen;
     }
     if (place.agenda == kNothing || (!place.seen && !leads(place.agenda))) return;
-    if (!visited_.insert(detail::scramble(entries_[place.agenda].hash + (place.seen ? 1 : 0)) ^ state_.hash()).second)
+    if (!visited_.insert(detail::scramble(entries_[place.agenda].hash + (place.seen ? 1 : 0)) ^ pad_.state().hash())
+             .second)
       return;
     const auto attempt = static_cast<std::uint32_t>(attempts_.size());
     attempts_.push_back({place});
@@ -144,7 +145,7 @@ class DeadEndFinder {
 
     const detail::AlternativeRange alternatives = program_.tasks[entries_[place.agenda].task].alternatives;
     if (alternatives.count == 0) return failures_.push_back({attempt, kNothing, Refusal::Why::NoMethods});
-    choices_.push_back({{attempt}, state_.trail().size()});
+    choices_.push_back({{attempt}, pad_.state().trail().size()});
     turn_to(alternatives.first, choices_.back());
   }
 
@@ -166,7 +167,7 @@ class DeadEndFinder {
     const Alternative& next = program_.alternatives[alternative];
     choice.failure = {choice.failure.attempt, alternative};
     choice.started = false;
-    choice.picks = detail::Combinations(state_.evaluator().schema(), state_.snapshot().roster,
+    choice.picks = detail::Combinations(pad_.evaluator().schema(), pad_.start().roster,
                                         next.bindings.subspan(program_.tasks[next.task].parameters.size()));
   }
 
@@ -177,7 +178,7 @@ class DeadEndFinder {
     const Alternative& alternative = program_.alternatives[failure.alternative];
     const bool is_of_use =
         attempts_[failure.attempt].place.seen || alternative_leads_[failure.alternative] || leads(entry.next);
-    state_.undo_to(choice.trail_size);
+    pad_.state().undo_to(choice.trail_size);
     Word* picks = std::ranges::copy(arguments_of(entry), locals_.data()).out;
     if (!is_of_use || !choice.picks.next(picks)) {
       if (is_of_use && !choice.started) failures_.push_back(failure);
@@ -186,7 +187,7 @@ class DeadEndFinder {
       return choices_.pop_back();
     }
     ++failure.picks_tried;
-    const detail::Clause* failed = state_.evaluator().failed_clause(alternative, locals_.data());
+    const detail::Clause* failed = pad_.evaluator().failed_clause(alternative, locals_.data());
     if (failed == nullptr && !is_excluded(failure.alternative)) {
       choice.started = true;
       return start(failure.alternative, failure.attempt, entry.next);
@@ -215,11 +216,11 @@ class DeadEndFinder {
     for (auto subtask = alternative.subtasks.rbegin(); subtask != alternative.subtasks.rend(); ++subtask) {
       const std::span<Word> arguments = arena_.array<Word>(subtask->arguments.size());
       for (std::size_t at = 0; at < arguments.size(); ++at)
-        arguments[at] = state_.evaluator().value(subtask->arguments[at], locals_.data());
+        arguments[at] = pad_.evaluator().value(subtask->arguments[at], locals_.data());
       place.agenda = push({subtask->task, arguments.data(), place.agenda, id});
     }
     if (alternative.method == nullptr) {
-      state_.evaluator().apply(alternative, locals_.data());
+      pad_.evaluator().apply(alternative, locals_.data());
       place.last_step = id;
       ++place.steps;
     }
@@ -273,10 +274,10 @@ class DeadEndFinder {
     for (std::uint32_t step = place.last_step; step != kNothing;
          step = attempts_[starts_[step].attempt].place.last_step)
       steps.push_back(&starts_[step]);
-    state_.undo_to(0);
+    pad_.state().undo_to(0);
     for (std::size_t left = steps.size(); left-- > 0;) {
       bind(steps[left]->alternative, steps[left]->bindings);
-      state_.evaluator().apply(program_.alternatives[steps[left]->alternative], locals_.data());
+      pad_.evaluator().apply(program_.alternatives[steps[left]->alternative], locals_.data());
       if (left < kMostLastSteps)
         dead_end.last_steps.push_back(runner_.node_of(steps[left]->alternative, steps[left]->bindings));
     }
@@ -293,7 +294,7 @@ class DeadEndFinder {
     if (failure.clause != nullptr) {
       bind(failure.alternative, failure.bindings);
       refusal.condition =
-          runner_.conditions().failed_condition(failure.alternative, *failure.clause, locals_.data(), state_);
+          runner_.conditions().failed_condition(failure.alternative, *failure.clause, locals_.data(), pad_);
     }
     return dead_end;
   }
@@ -301,7 +302,7 @@ class DeadEndFinder {
   // With its lets.
   void bind(std::uint32_t alternative, const Word* bindings) {
     std::copy_n(bindings, program_.alternatives[alternative].bindings.size(), locals_.begin());
-    state_.evaluator().failed_clause(program_.alternatives[alternative], locals_.data());
+    pad_.evaluator().failed_clause(program_.alternatives[alternative], locals_.data());
   }
 
   WhatIfRunner& runner_;
@@ -310,7 +311,7 @@ class DeadEndFinder {
   const WhyNotPattern* wanted_;
   std::vector<LoggedTask> excluded_ = tasks_of(runner_.query().excluded, program_);
   compiler::ThrowingArena arena_;
-  PaperState state_;
+  Scratchpad pad_;
   Words locals_;
   std::vector<bool> alternative_leads_;
   std::vector<bool> task_leads_;

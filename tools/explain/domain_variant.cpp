@@ -21,8 +21,8 @@ void make_own(detail::List<T>& list, detail::Arena& arena) {
 
 }  // namespace
 
-DomainVariant::DomainVariant(PaperState& start, const DomainChanges& changes) : start_(start) {
-  const DomainData& original = *start.snapshot().domain;
+DomainVariant::DomainVariant(Scratchpad& start, const DomainChanges& changes) : start_(start) {
+  const DomainData& original = *start.start().domain;
   domain_ = detail::Shared<DomainData>::make(compiler::kThrowingAllocator, *original.schema);
   Program& program = domain_->program = original.program;
   make_own(program.externs, domain_->arena);
@@ -72,9 +72,9 @@ Term DomainVariant::freeze(const Preference& original, const Term& term) {
 
 Value DomainVariant::answer(void* user, std::uint64_t /*asker*/, std::span<const Value> arguments) {
   const auto& [start, preference, term] = *static_cast<const Frozen*>(user);
-  Words locals = words_of(start->snapshot(), preference->parameters, arguments);
+  Words locals = words_of(start->start(), preference->parameters, arguments);
   locals.resize(preference->local_count);
-  return value_of(start->snapshot(), term->type, start->evaluator().value(*term, locals.data()));
+  return value_of(start->start(), term->type, start->evaluator().value(*term, locals.data()));
 }
 
 void DomainVariant::require(const WhyNotPattern& wanted) {

@@ -5,7 +5,7 @@
 #include <deque>
 #include <set>
 
-#include "tools/explain/paper_state.hpp"
+#include "tools/explain/scratchpad.hpp"
 #include "tools/explain/why_not_pattern.hpp"
 
 namespace dandori::tools::explain {
@@ -23,7 +23,7 @@ struct DomainChanges {
 class DomainVariant {
  public:
   // `start` must outlive it, and stay as it is.
-  DomainVariant(PaperState& start, const DomainChanges& changes);
+  DomainVariant(Scratchpad& start, const DomainChanges& changes);
   DomainVariant(const DomainVariant&) = delete;
   DomainVariant& operator=(const DomainVariant&) = delete;
 
@@ -31,7 +31,7 @@ class DomainVariant {
 
  private:
   struct Frozen {
-    PaperState* start;
+    Scratchpad* start;
     const Preference* preference;
     const detail::Term* term;
   };
@@ -40,7 +40,7 @@ class DomainVariant {
   detail::Term freeze(const Preference& original, const detail::Term& term);
   void require(const WhyNotPattern& wanted);
 
-  PaperState& start_;
+  Scratchpad& start_;
   std::deque<Frozen> frozen_;
   detail::Shared<DomainData> domain_;
 };

@@ -26,14 +26,14 @@ std::vector<LoggedTask> tasks_of(Log log, const Program& program) {
 }
 
 PlanStepper::PlanStepper(const DecisionQuery& query, const DomainData& domain, Log log)
-    : state_(domain, *query.state),
-      replay_(state_.evaluator(), arena_, history_for(query)),
+    : pad_(domain, *query.state),
+      replay_(pad_.evaluator(), arena_, history_for(query)),
       tasks_(tasks_of(log, domain.program)) {}
 
 // A variant may have more preferences.
 const Word* PlanStepper::history_for(const DecisionQuery& query) {
   if (query.history.empty()) return nullptr;
-  const std::span<Word> history = arena_.array<Word>(state_.program().history_words);
+  const std::span<Word> history = arena_.array<Word>(pad_.program().history_words);
   std::ranges::copy(query.history, history.begin());
   return history.data();
 }
@@ -50,7 +50,7 @@ bool PlanStepper::advance() {
     point_ = {TracePoint::Is::Start, open_, point_.steps};
   } else if (open_ != LoggedTask::kNone) {
     const LoggedTask& task = tasks_[open_];
-    const bool is_step = state_.program().alternatives[task.alternative].method == nullptr;
+    const bool is_step = pad_.program().alternatives[task.alternative].method == nullptr;
     if (is_step) replay_.apply(task.alternative);
     replay_.finish(task.alternative, task.bindings);
     point_ = {TracePoint::Is::Finish, std::exchange(open_, task.parent), point_.steps + (is_step ? 1 : 0)};

@@ -4,7 +4,7 @@
 
 #include "throwing_arena.hpp"
 #include "tools/explain/explanation.hpp"
-#include "tools/explain/paper_state.hpp"
+#include "tools/explain/scratchpad.hpp"
 
 namespace dandori::tools::explain {
 
@@ -38,13 +38,13 @@ class PlanStepper {
   std::size_t about_to_start() const;
   const std::vector<LoggedTask>& tasks() const { return tasks_; }
   const Replay& replay() const { return replay_; }
-  PaperState& state() { return state_; }
+  Scratchpad& pad() { return pad_; }
 
  private:
   const Word* history_for(const DecisionQuery& query);
 
   compiler::ThrowingArena arena_;
-  PaperState state_;
+  Scratchpad pad_;
   Replay replay_;
   std::vector<LoggedTask> tasks_;
   TracePoint point_;

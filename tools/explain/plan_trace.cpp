@@ -12,19 +12,21 @@ using Cell = std::pair<const Variable*, std::uint64_t>;
 
 class ReadRecorder final : public detail::Memory {
  public:
-  explicit ReadRecorder(PaperState& state) : state_(state) {}
+  explicit ReadRecorder(Scratchpad& pad) : pad_(pad) {}
 
   Word read(const Variable& variable, std::uint64_t cell) override {
     cells.emplace_back(&variable, cell);
-    return state_.read(variable, cell);
+    return pad_.state().read(variable, cell);
   }
   void write(const Variable& /*variable*/, std::uint64_t /*cell*/, Word /*value*/) override {}
-  Word ask(std::uint32_t extern_index, const Word* arguments) override { return state_.ask(extern_index, arguments); }
+  Word ask(std::uint32_t extern_index, const Word* arguments) override {
+    return pad_.state().ask(extern_index, arguments);
+  }
 
   std::vector<Cell> cells;
 
  private:
-  PaperState& state_;
+  Scratchpad& pad_;
 };
 
 class PlanTracer {
@@ -45,7 +47,7 @@ class PlanTracer {
       follow_preferences();
     } while (stepper_.advance());
     trace_.score = stepper_.replay().score();
-    for (const auto& [fault, origin] : stepper_.state().faults())
+    for (const auto& [fault, origin] : stepper_.pad().state().faults())
       trace_.warnings.push_back({detail::describe_fault(fault), origin.position()});
     return std::move(trace_);
   }
@@ -66,17 +68,16 @@ class PlanTracer {
   }
 
   std::vector<Change> latest_changes() {
-    PaperState& state = stepper_.state();
+    Scratchpad& pad = stepper_.pad();
     std::vector<Change> changes;
     std::set<Cell> listed;
-    for (; traced_writes_ < state.trail().size(); ++traced_writes_) {
-      const auto& [variable, cell, before] = state.trail()[traced_writes_];
-      const Word after = state.read(*variable, cell);
+    for (; traced_writes_ < pad.state().trail().size(); ++traced_writes_) {
+      const auto& [variable, cell, before, hash] = pad.state().trail()[traced_writes_];
+      const Word after = pad.state().read(*variable, cell);
       if (!listed.emplace(variable, cell).second || after == before) continue;
       last_changes_[{variable, cell}] = trace_.steps.size();
-      changes.push_back({runner_.conditions().cell_name(*variable, cell),
-                         value_of(state.snapshot(), variable->type, before),
-                         value_of(state.snapshot(), variable->type, after)});
+      changes.push_back({runner_.conditions().cell_name(*variable, cell), value_of(pad.start(), variable->type, before),
+                         value_of(pad.start(), variable->type, after)});
     }
     return changes;
   }
@@ -92,9 +93,9 @@ class PlanTracer {
       if (preference.is_goal) breach.last_change = last_change_for(instance);
       // What never came to pass has no values to show.
       if (point.is != TracePoint::Is::End || preference.is_goal) {
-        // On a copy, so that what is only read for show adds no warning.
-        PaperState state(runner_.query().domain(), stepper_.state());
-        breach.values = runner_.conditions().values_of(instance.preference, instance.arguments, state);
+        // On a pad of its own, so that what is only read for show adds no warning.
+        Scratchpad pad(&stepper_.pad());
+        breach.values = runner_.conditions().values_of(instance.preference, instance.arguments, pad);
       }
       preference.breaches.push_back(std::move(breach));
       preference.outcome.kept = instance.kept;
@@ -105,9 +106,9 @@ class PlanTracer {
   std::size_t last_change_for(const Replay::Instance& instance) {
     const Program& program = runner_.program();
     const Preference& goal = program.preferences[instance.preference];
-    ReadRecorder reads(stepper_.state());
+    ReadRecorder reads(stepper_.pad());
     Words def_locals(program.def_local_words);
-    Evaluator evaluator(runner_.query().domain(), stepper_.state().snapshot().roster, reads, def_locals.data());
+    Evaluator evaluator(runner_.query().domain(), stepper_.pad().start().roster, reads, def_locals.data());
     Words locals(instance.arguments, instance.arguments + goal.parameters.size());
     locals.resize(goal.local_count);
     for (const detail::Term* term : {&goal.second, &goal.plus, &goal.minus}) evaluator.value(*term, locals.data());

@@ -12,28 +12,29 @@ constexpr std::uint64_t kMostCellsInFull = 32;  // a larger table shows only wha
 }  // namespace
 
 void read_start_state(WhatIfRunner& runner, Explanation& explanation) {
-  PaperState& state = runner.start();
+  Scratchpad& pad = runner.start();
   for (const Variable& variable : runner.program().variables) {
     std::set<std::uint64_t> cells;
     if (variable.axes.empty() || (variable.cells <= kMostCellsInFull && !variable.is_bool())) {
       std::vector<TypeId> types;
       for (const detail::Axis& axis : variable.axes) types.push_back(axis.type);
       Words index(types.size());
-      for (detail::Combinations all(state.evaluator().schema(), state.snapshot().roster, types);
-           all.next(index.data());)
+      for (detail::Combinations all(pad.evaluator().schema(), pad.start().roster, types); all.next(index.data());)
         cells.insert(variable.cell_at([&](std::size_t at) { return index[at]; }));
     } else {
-      state.store_of(variable).for_each_changed(variable, [&](std::uint64_t cell, Word /*value*/) {
-        if (explanation.state.size() + cells.size() < kMostStateCells) {
-          cells.insert(cell);
-        } else {
-          explanation.state_is_whole = false;
-        }
-      });
+      const detail::StateData& state = *runner.query().state;
+      (variable.info.shared ? state.world->store : state.store)
+          .for_each_changed(variable, [&](std::uint64_t cell, Word /*value*/) {
+            if (explanation.state.size() + cells.size() < kMostStateCells) {
+              cells.insert(cell);
+            } else {
+              explanation.state_is_whole = false;
+            }
+          });
     }
     for (const std::uint64_t cell : cells) {
       explanation.state.push_back({runner.conditions().cell_name(variable, cell),
-                                   value_of(state.snapshot(), variable.type, state.read(variable, cell))});
+                                   value_of(pad.start(), variable.type, pad.state().read(variable, cell))});
     }
   }
 }

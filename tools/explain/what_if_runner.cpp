@@ -24,7 +24,7 @@ WhatIfRunner::WhatIfRunner(const DecisionQuery& query, const Library& library, c
   if (detail::search_of(planner_) == nullptr) project::fail_for_memory(options);
 }
 
-SearchStart WhatIfRunner::beginning() const {
+SearchStart WhatIfRunner::beginning() {
   return {&start_, {{false, query_.task, query_.arguments.data()}}, query_.history};
 }
 
@@ -59,26 +59,27 @@ SearchOutcome WhatIfRunner::find(const DomainChanges& changes, const SearchStart
 }
 
 SearchOutcome WhatIfRunner::run(const DomainData& domain, const SearchStart& origin, bool first, double seconds) {
-  Snapshot snapshot = origin.state->snapshot();
+  Snapshot snapshot = origin.pad->start();
   snapshot.domain = &domain;
   Words history = origin.history;
   if (!history.empty()) history.resize(domain.program.history_words);
   detail::Search& search = *detail::search_of(planner_);
-  search.start(snapshot,
-               {.agenda = origin.agenda,
-                .history = history.empty() ? nullptr : history.data(),
-                .excluded = query_.excluded,
-                .first = first,
-                .seed = options_.seed,
-                .work_limit = std::min(origin.work_limit, options_.work.value_or(origin.work_limit))},
-               false);
+  const detail::Request request = {
+      .agenda = origin.agenda,
+      .history = history.empty() ? nullptr : history.data(),
+      .excluded = query_.excluded,
+      .first = first,
+      .seed = options_.seed,
+      .work_limit = std::min(origin.work_limit, options_.work.value_or(origin.work_limit))};
+  compiler::ThrowingArena scratch;
+  const auto start = [&](const Snapshot& written) { search.start(written, request, true); };
+  if (!origin.pad->state().with_snapshot(snapshot, scratch, start)) throw std::bad_alloc();
   SearchOutcome found;
   found.stop = project::run_slices(planner_, seconds, monitor_);
   found.work = search.progress().work;
   found.status = search.status();
   if (found.status == Status::OutOfMemory) project::fail_for_memory(options_);
   if (has_plan(found.status)) {
-    compiler::ThrowingArena scratch;
     const Log rest = search.log(scratch);
     found.log = origin.log;
     found.log.insert(found.log.end(), rest.begin(), rest.end());
@@ -120,7 +121,7 @@ bool WhatIfRunner::is_out_of_time() {
 
 std::span<const Value> WhatIfRunner::values_of(std::span<const TypeId> types, const Word* words) {
   const std::span<Value> values = arena_.array<Value>(types.size());
-  for (std::size_t at = 0; at < types.size(); ++at) values[at] = value_of(start_.snapshot(), types[at], words[at]);
+  for (std::size_t at = 0; at < types.size(); ++at) values[at] = value_of(start_.start(), types[at], words[at]);
   return values;
 }
 

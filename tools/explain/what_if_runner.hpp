@@ -15,7 +15,7 @@ namespace dandori::tools::explain {
 
 // Where a search begins: at the query's task, or in the middle of a plan.
 struct SearchStart {
-  const PaperState* state = nullptr;
+  Scratchpad* pad = nullptr;
   std::vector<detail::PendingTask> agenda;
   Words history;  // or empty
   Words log;      // of what has started before
@@ -47,8 +47,8 @@ class WhatIfRunner {
   const Program& program() const { return query_.domain().program; }
   const project::SearchOptions& options() const { return options_; }
   ConditionExplainer& conditions() { return conditions_; }
-  PaperState& start() { return start_; }
-  SearchStart beginning() const;
+  Scratchpad& start() { return start_; }
+  SearchStart beginning();
   std::shared_ptr<const DomainVariant> variant(const DomainChanges& changes);
 
   // The very search that `plan` or the game runs. All later ones share one more time limit.
@@ -82,7 +82,7 @@ class WhatIfRunner {
   Monitor& monitor_;
   compiler::ThrowingArena arena_;
   ConditionExplainer conditions_;
-  PaperState start_;
+  Scratchpad start_;
   std::list<std::pair<DomainChanges, std::shared_ptr<const DomainVariant>>> variants_;  // the latest first
   Planner planner_;
   std::chrono::steady_clock::time_point decided_at_;

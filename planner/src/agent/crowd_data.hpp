@@ -1,4 +1,5 @@
-// What stands behind the public Crowd.
+// What stands behind the public Crowd: its table of agents, the queue of those that wait for a search, and the host's
+// requests that wait until callbacks have returned.
 #pragma once
 
 #include "behavior/turn.hpp"

@@ -91,7 +91,7 @@ std::optional<Value> Crowd::load(Agent handle, std::uint32_t var, std::span<cons
                     index);
 }
 
-[[gnu::cold]] Code Crowd::clear(Agent handle, std::uint32_t var) {
+Code Crowd::clear(Agent handle, std::uint32_t var) {
   AgentState* agent = data_->find(handle);
   if (agent == nullptr) return Code::Stale;
   const Variable* variable = agent->domain().variable(var);

@@ -14,6 +14,7 @@ void CrowdData::request(AgentState& agent, AgentState::Request what) {
 }
 
 void CrowdData::serve_requests() {
+  DANDORI_ASSERT(is_busy);
   while (first_request != kNoIndex) {
     const std::uint32_t index = std::exchange(first_request, agents.slots[first_request].next_request);
     agents.slots[index].has_request = false;
@@ -38,6 +39,7 @@ void CrowdData::serve_requests() {
       AgentSlot& slot = agents.slots[index];
       // An abort may have asked again, and then it is still in the list.
       if (!slot.has_request) {
+        DANDORI_ASSERT(pending_search.agent != agent);
         AgentState::dispose(std::exchange(slot.agent, nullptr));
         slot.next_free = std::exchange(agents.first_free, index);
       }
@@ -46,7 +48,7 @@ void CrowdData::serve_requests() {
       if (const auto done = equip_now(*this, *agent, *domain); !done && options.on_event != nullptr) {
         AgentEvent event = fault;
         event.name = done.error().message();
-        options.on_event(options.user, event);
+        call_host(options.on_event, options.user, event);
       }
     }
     drop(domain);

@@ -46,7 +46,7 @@ class TickLoop {
   }
 
  private:
-  [[gnu::noinline]] void serve_queue() {
+  void serve_queue() {
     while (agents_.queue_head != kNoIndex && crowd_.budget != 0) {
       AgentState* agent = agents_.slots[agents_.queue_head].agent;
       if (agent != nullptr && agent->served_in == crowd_.tick) break;
@@ -106,7 +106,7 @@ class TickLoop {
     if (agent.served_in != crowd_.tick) give_turn(agent, false, was_polled);
   }
 
-  [[gnu::noinline]] void give_turn(AgentState& agent, bool is_served, bool was_polled) {
+  void give_turn(AgentState& agent, bool is_served, bool was_polled) {
     present_ = &agent;
     ++crowd_.stats.awake;
     crowd_.has_queue = agents_.queue_head != kNoIndex;
@@ -117,15 +117,17 @@ class TickLoop {
     if (crowd_.first_request != kNoIndex) crowd_.serve_requests();
   }
 
-  [[gnu::noinline, gnu::cold]] void recover() {
+  void recover() {
+    DANDORI_ASSERT(present_ != nullptr);
     AgentState& agent = *present_;
     ++crowd_.stats.faults;
     crowd_.halt(agent);
     if (crowd_.options.on_event != nullptr) {
-      crowd_.options.on_event(crowd_.options.user, {.kind = EventKind::Fault,
-                                                    .agent = agent.handle,
-                                                    .agent_user = agent.state->user,
-                                                    .name = describe(Code::OutOfMemory)});
+      call_host(crowd_.options.on_event, crowd_.options.user,
+                {.kind = EventKind::Fault,
+                 .agent = agent.handle,
+                 .agent_user = agent.state->user,
+                 .name = describe(Code::OutOfMemory)});
     }
     if (!is_serving_ && agent.has_running_timers) agent.run_timers_down(crowd_.dt);
     crowd_.serve_requests();
@@ -157,12 +159,14 @@ void AgentTable::enqueue(std::uint32_t index, bool at_head) {
 }
 
 std::uint32_t AgentTable::dequeue() {
+  DANDORI_ASSERT(queue_length != 0 && slots[queue_head].is_queued);
   slots[queue_head].is_queued = false;
   --queue_length;
   return std::exchange(queue_head, slots[queue_head].next_queued);
 }
 
 void CrowdData::act(float seconds, std::uint64_t work) {
+  DANDORI_ASSERT(!is_busy && !has_acted && is_duration(seconds));
   is_busy = has_acted = true;
   dt = seconds;
   budget = work;
@@ -181,7 +185,7 @@ void CrowdData::gather_news() {
   if (journal.latest() > before || journal.running_timers != 0) spread_news(before);
 }
 
-[[gnu::noinline]] void CrowdData::spread_news(Epoch before) {
+void CrowdData::spread_news(Epoch before) {
   const Journal& journal = *world->journal;
   const std::uint32_t count = world->schema->shared.size();
   DependencyMask changed = 0;
@@ -215,7 +219,7 @@ void CrowdData::gather_news() {
   }
 }
 
-[[gnu::noinline, gnu::cold]] bool CrowdData::apply_writes() {
+bool CrowdData::apply_writes() {
   const auto place = [](const SharedWrite& write) { return std::uint64_t{write.agent.index} << 32 | write.order; };
   if (!std::ranges::is_sorted(writes, {}, place)) sort_by(writes.span(), place);
   bool is_whole = true;

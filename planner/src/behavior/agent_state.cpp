@@ -14,7 +14,7 @@ std::size_t agent_bytes(const DomainData& domain) {
 
 }  // namespace
 
-[[gnu::cold]] AgentState* AgentState::make(StateData* state, Agent handle, std::uint64_t seed) {
+AgentState* AgentState::make(StateData* state, Agent handle, std::uint64_t seed) {
   if (state == nullptr) return nullptr;
   const DomainData& domain = *state->domain;
   void* memory = allocate(domain.allocator, agent_bytes(domain));
@@ -33,7 +33,7 @@ std::size_t agent_bytes(const DomainData& domain) {
   return nullptr;
 }
 
-[[gnu::cold]] void AgentState::dispose(AgentState* agent) {
+void AgentState::dispose(AgentState* agent) {
   if (agent == nullptr) return;
   StateData* state = agent->state;
   agent->notes.release(state->domain->allocator);
@@ -60,7 +60,7 @@ void AgentState::notice(DependencyMask dependencies, std::uint32_t writer) {
   }
 }
 
-[[gnu::cold]] bool AgentState::forget_removed() {
+bool AgentState::forget_removed() {
   DependencyMask changed = behaviors->has_spawned_indices ? behaviors->spawned_dependencies : 0;
   for (const std::uint32_t index : behaviors->holders) {
     const Variable& variable = domain().program.variables[index];
@@ -72,8 +72,7 @@ void AgentState::notice(DependencyMask dependencies, std::uint32_t writer) {
   return state->forget_removed();
 }
 
-[[gnu::cold]] bool is_cell_removed(const WorldData& world, const Variable& variable, std::uint64_t cell,
-                                   std::uint64_t since) {
+bool is_cell_removed(const WorldData& world, const Variable& variable, std::uint64_t cell, std::uint64_t since) {
   Word indices[limits::kTableIndices];
   indices_of(variable, cell, indices);
   for (std::size_t i = 0; i < variable.axes.size(); ++i) {

@@ -1,4 +1,5 @@
-// One agent's memory.
+// An AgentState is all that one agent remembers from tick to tick: its variables, the frames of its goals' trees, its
+// notes, and what will wake it.
 #pragma once
 
 #include "behavior/notes.hpp"
@@ -18,11 +19,14 @@ struct AgentState {
   static void dispose(AgentState* agent);
 
   Word* frames() { return reinterpret_cast<Word*>(this + 1); }
-  std::uint32_t offset_of(const Word* frame) { return static_cast<std::uint32_t>(frame - frames()); }
+  std::uint32_t offset_of(const Word* frame) {
+    DANDORI_ASSERT(frame >= frames() && frame < frames() + behaviors->frame_words);
+    return static_cast<std::uint32_t>(frame - frames());
+  }
   const DomainData& domain() const { return *state->domain; }
   void wake() { wake_at = 0; }
 
-  // Something was written. It is a change to every pursuit but those whose frames hold the offset `writer`.
+  // Something was written. It is a change to every PlanExecution but those whose frames hold the offset `writer`.
   void notice(DependencyMask dependencies, std::uint32_t writer = kNoIndex);
   // Values have moved without a change, as a running timer does.
   void notice_drift(DependencyMask dependencies) {

@@ -26,7 +26,7 @@ struct Turn::Candidate {
 struct Turn::Ballot {
   enum Mark : std::uint8_t { kStarted = 1, kTicked = 2, kDrains = 4 };
 
-  [[gnu::noinline]] void add(Candidate candidate) {
+  void add(Candidate candidate) {
     if (candidate.is_forced) candidate.rank = DBL_MAX;
     Candidate* place = candidates.extend(1);
     for (; place != candidates.begin(); --place) {
@@ -81,7 +81,7 @@ void Turn::run_goals(bool chooses) {
 }
 
 // That many of the first goals have had their tick, if they run. Unless it `chooses` first, one has just ended.
-[[gnu::noinline]] void Turn::choose_and_run(bool chooses, std::uint32_t ticked, bool last_has_started) {
+void Turn::choose_and_run(bool chooses, std::uint32_t ticked, bool last_has_started) {
   const auto goals = agent_.behaviors->goals;
   Ballot ballot = {arena_.array<std::uint8_t>(goals.size()), List<Candidate>(arena_)};
   for (std::uint32_t index = 0; index < ticked; ++index) ballot.marks[index] = Ballot::kTicked;
@@ -130,7 +130,8 @@ bool Turn::tick_goal(const GoalSlot& slot, bool drains) {
   return true;
 }
 
-[[gnu::noinline]] void Turn::end_goal(const GoalSlot& slot, Outcome outcome) {
+void Turn::end_goal(const GoalSlot& slot, Outcome outcome) {
+  DANDORI_ASSERT(slot.state() == GoalSlot::kRunning && !slot.body().runs());
   const Goal& goal = *slot.goal;
   const auto index = static_cast<std::uint32_t>(&goal - agent_.behaviors->goals.data());
   slot.state() = GoalSlot::kIdle;
@@ -153,6 +154,7 @@ GoalSlot Turn::open_slot(const Candidate& candidate, GoalSlot::State state) {
   if (slot.goal != nullptr && !slot.has(candidate.arguments)) abort_goal(std::exchange(slot, GoalSlot()));
   if (slot.goal == nullptr) {
     slot = slot_in(agent_, goal, GoalSlot::kIdle);
+    DANDORI_ASSERT(slot.goal != nullptr);
     for (std::size_t i = 0; i < goal.routine.kept.size(); ++i) {
       slot.locals()[i] = candidate.arguments[i];
       new (&slot.values()[i])
@@ -284,7 +286,7 @@ Turn::Found Turn::plan_ahead(const NodeInstance& instance) {
 }
 
 // 1 + the option, or 0.
-[[gnu::cold]] Word Turn::best_option(const NodeInstance& instance, bool& keeps_chosen) {
+Word Turn::best_option(const NodeInstance& instance, bool& keeps_chosen) {
   Word best = 0;
   double highest = 0;
   keeps_chosen = false;
@@ -308,7 +310,7 @@ Turn::Found Turn::plan_ahead(const NodeInstance& instance) {
 }
 
 // True if the option that runs has to make way, but is in an `uninterrupted`.
-[[gnu::cold]] bool Turn::choose_option(const NodeInstance& instance) {
+bool Turn::choose_option(const NodeInstance& instance) {
   Word& chosen = instance.frame[frames::kChosen];
   Word& challenger = instance.frame[frames::kChallenger];
   Word& half = instance.frame[frames::kHalf];
@@ -339,7 +341,7 @@ Turn::Found Turn::plan_ahead(const NodeInstance& instance) {
   return false;
 }
 
-[[gnu::cold]] Outcome Turn::utility(const NodeInstance& instance) {
+Outcome Turn::utility(const NodeInstance& instance) {
   Word& chosen = instance.frame[frames::kChosen];
   if (!instance.runs()) std::fill(instance.frame + 1, instance.frame + frames::kUtilityWords, 0);
   instance.frame[0] = 1;

@@ -1,4 +1,5 @@
-// What the agents of one Crowd share: the clock, the one search, and the writes that wait for the end of the tick.
+// What the agents of one Crowd share during a tick: the clock, the budget, the one search that can be under way, and
+// the writes to shared variables that wait for the end of the tick.
 #pragma once
 
 #include "behavior/agent_state.hpp"
@@ -12,7 +13,7 @@ struct PlanExecution;
 struct SharedWrite {
   Agent agent;
   std::uint32_t order = 0;          // among the writes of this tick
-  std::uint32_t writer = kNoIndex;  // an offset in the frame of the pursuit that wrote it
+  std::uint32_t writer = kNoIndex;  // an offset in the frame of the PlanExecution that wrote it
   std::uint32_t variable = 0;
   std::uint64_t cell = 0;
   Arith operation = Arith::Equal;  // which stands for `=`
@@ -25,7 +26,7 @@ struct PendingSearch {
   AgentState* agent = nullptr;
   std::uint32_t execution = 0;  // a frame offset
   std::uint64_t removals = 0;   // the World's, when it started
-  // What a save cannot tell from the pursuit: the History that it started with, and then the excluded steps.
+  // What a save cannot tell from the PlanExecution: the History that it started with, and then the excluded steps.
   Buffer<Word> request;
   std::uint32_t history_words = 0;
 };

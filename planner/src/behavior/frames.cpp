@@ -12,6 +12,7 @@ bool Children::next(NodeInstance& child) {
 }
 
 bool Children::next_place(NodeInstance& child) {
+  DANDORI_ASSERT(parent_.runs());
   const Behavior& node = *parent_.node;
   const Word* frame = parent_.frame;
   const std::uint32_t index = index_++;
@@ -46,7 +47,7 @@ bool Children::next_place(NodeInstance& child) {
       break;
     default:
       child = parent_.child(node.children[0]);
-      if (node.op == Op::Invoke) child.locals = parent_.frame + 1;
+      if (node.op == Op::Invoke) child.locals = parent_.frame + frames::kLocals;
       break;
   }
   return true;
@@ -91,6 +92,7 @@ bool set_plan(const PlanExecution& execution, std::span<const Word> log, std::ui
     }
   }
 
+  DANDORI_ASSERT(open.empty() && cursor <= log.size());
   Notes& notes = execution.agent.notes;
   const Allocator& allocator = execution.agent.domain().allocator;
   const std::size_t words = Note::kLog + log.size() + 2 * std::size_t{deepest};

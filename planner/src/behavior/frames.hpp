@@ -1,4 +1,7 @@
-// Reading an agent's frames: goals' slots, pursuits, and the nodes that run.
+// Views of an agent's frames, which are only words. program/frame_layout.hpp says how they are laid out.
+//
+// A NodeInstance is a node with its frame, a GoalSlot a goal with its arguments and tree, and a PlanExecution a `plan`
+// node that runs. None of them owns anything, so they are made whenever they are needed.
 #pragma once
 
 #include "behavior/agent_state.hpp"
@@ -15,6 +18,7 @@ struct NodeInstance {
 
   bool runs() const { return frame[0] != 0; }
   NodeInstance child(const Behavior& below, std::uint32_t offset = 0) const {
+    DANDORI_ASSERT(node->own_words + offset + below.words <= node->words);
     return {&below, frame + node->own_words + offset, locals, site + below.site};
   }
   // The body of an option or a state.
@@ -24,19 +28,26 @@ struct NodeInstance {
   }
   // The same in one half of a `utility` node's room.
   NodeInstance option(std::uint32_t index, Word half) const {
+    DANDORI_ASSERT(node->op == module::Op::Utility && half <= 1);
     return inside(index, half * ((node->words - node->own_words) / 2));
   }
 };
 
 inline Value* values_at(Word* words) { return reinterpret_cast<Value*>(words); }
 inline Word action_state(Outcome outcome) { return static_cast<Word>(outcome) + 1; }
+inline Outcome action_outcome(Word state) {
+  DANDORI_ASSERT(state != 0 && state <= action_state(Outcome::Aborted));
+  return static_cast<Outcome>(state - 1);
+}
 
 struct GoalSlot {
   enum State : Word { kIdle, kRunning, kPlanning };
 
   GoalSlot() = default;
   GoalSlot(AgentState& agent, const Goal& of, std::uint32_t number)
-      : goal(&of), words(agent.frames() + of.first_word + number * of.slot_words) {}
+      : goal(&of), words(agent.frames() + of.first_word + number * of.slot_words) {
+    DANDORI_ASSERT(number < of.slot_count);
+  }
 
   Word& state() const { return words[0]; }
   std::span<Value> values() const { return {values_at(words + frames::kSlotWords), goal->routine.kept.size()}; }
@@ -93,12 +104,17 @@ struct PlanExecution {
     kOrphaned = 64,      // its Log is only the step that was running when the rest stopped fitting the Domain
     kCommitting = 128,   // it has written to a shared variable in this tick
     kPastStep = 256,     // its latest search began after the step that runs
-    kAllFlags = 511,
+
   };
 
-  PlanExecution(AgentState& of, const NodeInstance& at) : instance(at), agent(of), program(of.domain().program) {}
+  PlanExecution(AgentState& of, const NodeInstance& at) : instance(at), agent(of), program(of.domain().program) {
+    DANDORI_ASSERT(at.node->is_plan());
+  }
 
-  Word& operator[](std::uint32_t field) const { return instance.frame[field]; }
+  Word& operator[](std::uint32_t field) const {
+    DANDORI_ASSERT(field < frames::kExecutionWords);
+    return instance.frame[field];
+  }
   Word& step_state() const { return instance.frame[0]; }
   bool is(Word flags) const { return (instance.frame[frames::kFlags] & flags) != 0; }
   void raise(Word flags) const { instance.frame[frames::kFlags] |= flags; }
@@ -120,12 +136,17 @@ struct PlanExecution {
   const Routine& routine() const { return program.behaviors.steps[instance.frame[frames::kStepAlternative]]; }
   // Its node is null if the step has no action.
   NodeInstance step() const {
+    DANDORI_ASSERT(routine().body == nullptr ||
+                   instance.node->own_words + routine().body->words <= instance.node->words);
     return {routine().body, instance.frame + instance.node->own_words, locals(), routine().first_site};
   }
 
   // Good until the agent's notes change.
   PlanCursor plan() const {
-    const std::span<Word> log = agent.notes.find(Note::Is::Plan, key()).log();
+    const Note note = agent.notes.find(Note::Is::Plan, key());
+    const std::span<Word> log = note.log();
+    DANDORI_ASSERT(instance.frame[frames::kCursor] <= log.size());
+    DANDORI_ASSERT(Note::kHeader + Note::kLog + log.size() + 2 * instance.frame[frames::kDepth] <= note.size());
     return {log,
             instance.frame[frames::kCursor],
             {reinterpret_cast<OpenMethod*>(log.data() + log.size()), instance.frame[frames::kDepth]}};
@@ -161,7 +182,7 @@ class Children {
 
 // Visits a node that runs and all that run under it, parents first.
 template <class Visit>
-[[gnu::noinline]] void for_each_running(AgentState& agent, const NodeInstance& instance, Visit&& visit) {
+void for_each_running(AgentState& agent, const NodeInstance& instance, Visit&& visit) {
   if (!instance.runs()) return;
   visit(instance);
   NodeInstance child;
@@ -183,7 +204,7 @@ inline std::uint32_t record_after(const Program& program, std::span<const Word> 
 std::uint32_t task_after(const Program& program, std::span<const Word> log, std::uint32_t record);
 // The first primitive from this record on, or the Log's size.
 std::uint32_t step_from(const Program& program, std::span<const Word> log, std::uint32_t record);
-// Gives a pursuit this Log, at this record. False, and nothing is changed, if there is no memory.
+// Gives a PlanExecution this Log, at this record. False, and nothing is changed, if there is no memory.
 bool set_plan(const PlanExecution& execution, std::span<const Word> log, std::uint32_t cursor, Arena& scratch);
 
 // Works out what the agent sleeps on.

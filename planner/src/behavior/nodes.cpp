@@ -37,7 +37,7 @@ Outcome Turn::drain(const NodeInstance& instance) {
   return outcome;
 }
 
-[[gnu::noinline]] Outcome Turn::at_once(const NodeInstance& instance) {
+Outcome Turn::at_once(const NodeInstance& instance) {
   const Behavior& node = *instance.node;
   if (node.op == Op::Check) return value(node.terms[0], instance.locals) != 0 ? Outcome::Success : Outcome::Failure;
   run(node.statements, instance.locals, agent_.offset_of(instance.frame));
@@ -45,14 +45,16 @@ Outcome Turn::drain(const NodeInstance& instance) {
 }
 
 inline Outcome Turn::call_start(const Action& action, Word* frame) {
+  DANDORI_ASSERT(pass_ == Pass::Full);
   frame[0] = action_state(Outcome::Running);
   frame[frames::kSerial] = call_.ticket.serial = ++agent_.serial;
   call_.action = action.info;
   call_.memory = 0;
-  return action.binding.start(action.binding.user, call_);
+  return call_host(action.binding.start, action.binding.user, call_);
 }
 
 inline Outcome Turn::start_action(const Behavior& node, Word* frame, Word* locals) {
+  DANDORI_ASSERT(frame[0] == 0);
   const Action& action = *node.action;
   const std::span<Value> values(values_at(frame + frames::kActionWords), node.terms.size());
   for (std::size_t i = 0; i < values.size(); ++i)
@@ -81,7 +83,7 @@ inline Outcome Turn::start_plain_actions(const Behavior*& child, Word* sequence)
   return Outcome::Success;
 }
 
-[[gnu::noinline]] Outcome Turn::act(const NodeInstance& instance) {
+Outcome Turn::act(const NodeInstance& instance) {
   const Behavior& node = *instance.node;
   if (!instance.runs()) return start_action(node, instance.frame, instance.locals);
   if (instance.frame[0] == action_state(Outcome::Running) && pass_ >= Pass::Drain && !was_polled_ &&
@@ -91,8 +93,8 @@ inline Outcome Turn::start_plain_actions(const Behavior*& child, Word* sequence)
 }
 
 // Running unless it has ended.
-[[gnu::noinline]] Outcome Turn::end_action(const Behavior& node, Word* frame) {
-  const auto outcome = static_cast<Outcome>(frame[0] - 1);
+Outcome Turn::end_action(const Behavior& node, Word* frame) {
+  const auto outcome = action_outcome(frame[0]);
   if (outcome == Outcome::Running) return outcome;
   frame[0] = 0;
   if (outcome == Outcome::Aborted) return Outcome::Failure;  // for an object's removal, and it has had its end
@@ -102,7 +104,7 @@ inline Outcome Turn::start_plain_actions(const Behavior*& child, Word* sequence)
   return outcome;
 }
 
-[[gnu::noinline]] Outcome Turn::in_order(const NodeInstance& instance, Outcome goes_on) {
+Outcome Turn::in_order(const NodeInstance& instance, Outcome goes_on) {
   const auto children = instance.node->children;
   Word* frame = instance.frame;
   if (frame[0] == 0) {
@@ -117,12 +119,12 @@ inline Outcome Turn::start_plain_actions(const Behavior*& child, Word* sequence)
   }
 }
 
-[[gnu::noinline, gnu::cold]] Outcome Turn::together(const NodeInstance& instance) {
+Outcome Turn::together(const NodeInstance& instance) {
   const auto children = instance.node->children;
   const bool is_race = instance.node->op == Op::Race;
-  Word* has_succeeded = instance.frame + 1;
+  Word* has_succeeded = instance.frame + frames::kHasSucceeded;
   if (!instance.runs()) {
-    std::fill_n(has_succeeded, instance.node->own_words - 1, 0);
+    std::fill_n(has_succeeded, is_race ? 0 : children.size(), 0);
     std::uint32_t offset = 0;
     for (const Behavior& child : children)
       instance.child(child, std::exchange(offset, offset + child.words)).frame[0] = 0;
@@ -145,7 +147,7 @@ inline Outcome Turn::start_plain_actions(const Behavior*& child, Word* sequence)
 }
 
 // The child starts at most once in a tick.
-[[gnu::noinline]] Outcome Turn::again(const NodeInstance& instance) {
+Outcome Turn::again(const NodeInstance& instance) {
   const Behavior& node = *instance.node;
   const Outcome goes_on = node.op == Op::Retry ? Outcome::Failure : Outcome::Success;
   const NodeInstance child = instance.child(node.children[0]);
@@ -171,14 +173,15 @@ bool Turn::open_decorator(const NodeInstance& instance) {
   if (node.op == Op::Wait || node.op == Op::Timeout) {
     store_pair(instance.frame + frames::kDeadline, after(number(node.terms[0], instance.locals)));
   } else if (node.op == Op::Invoke) {
-    for (std::size_t i = 0; i < node.terms.size(); ++i) instance.frame[1 + i] = value(node.terms[i], instance.locals);
+    for (std::size_t i = 0; i < node.terms.size(); ++i)
+      instance.frame[frames::kLocals + i] = value(node.terms[i], instance.locals);
   }
   if (!node.children.empty()) instance.frame[node.own_words] = 0;
   instance.frame[0] = 1;
   return true;
 }
 
-[[gnu::noinline]] Outcome Turn::decorate(const NodeInstance& instance) {
+Outcome Turn::decorate(const NodeInstance& instance) {
   const Behavior& node = *instance.node;
   if (!instance.runs() && !open_decorator(instance)) return Outcome::Failure;
   const auto is_late = [&] {
@@ -186,7 +189,7 @@ bool Turn::open_decorator(const NodeInstance& instance) {
   };
   if (node.op == Op::Wait) return is_late() ? Outcome::Success : Outcome::Running;
   NodeInstance child = instance.child(node.children[0]);
-  if (node.op == Op::Invoke) child.locals = instance.frame + 1;
+  if (node.op == Op::Invoke) child.locals = instance.frame + frames::kLocals;
   if (node.op == Op::Guard) guarded_ |= node.reads;
   if (node.op == Op::Guard ? pass_ != Pass::Settle && value(node.terms[0], instance.locals) == 0
                            : node.op == Op::Timeout && is_late()) {
@@ -206,11 +209,14 @@ bool Turn::open_decorator(const NodeInstance& instance) {
   return outcome == Outcome::Success ? Outcome::Failure : Outcome::Success;
 }
 
-[[gnu::noinline, gnu::cold]] Outcome Turn::at_random(const NodeInstance& instance) {
+Outcome Turn::at_random(const NodeInstance& instance) {
   const auto options = instance.node->children;
   Word& chosen = instance.frame[frames::kChosen];
-  Word* has_failed = &chosen + 1;
-  if (!instance.runs()) std::fill_n(&chosen, options.size() + 1, 0);
+  Word* has_failed = instance.frame + frames::kHasFailed;
+  if (!instance.runs()) {
+    chosen = 0;
+    std::fill_n(has_failed, options.size(), 0);
+  }
   instance.frame[0] = 1;
   while (true) {
     if (chosen == 0) {
@@ -233,7 +239,7 @@ bool Turn::open_decorator(const NodeInstance& instance) {
 }
 
 // The first that applies, in written order.
-[[gnu::cold]] const Transition* Turn::transition_of(const NodeInstance& instance) {
+const Transition* Turn::transition_of(const NodeInstance& instance) {
   const auto outcome = static_cast<Outcome>(instance.frame[frames::kStateOutcome]);
   for (const Transition& transition : instance.node->children[instance.frame[0] - 1].transitions) {
     if (transition.op == Op::On ? value(transition.condition, instance.locals) != 0
@@ -244,7 +250,7 @@ bool Turn::open_decorator(const NodeInstance& instance) {
   return nullptr;
 }
 
-[[gnu::noinline, gnu::cold]] Outcome Turn::machine(const NodeInstance& instance) {
+Outcome Turn::machine(const NodeInstance& instance) {
   Word& outcome = instance.frame[frames::kStateOutcome];
   constexpr auto kRuns = static_cast<Word>(Outcome::Running);
   const auto enter = [&](std::uint32_t state) {
@@ -281,12 +287,12 @@ void Turn::abort(const NodeInstance& instance) {
   if (!instance.runs()) return;
   if (instance.node->op == Op::ExternAction) {
     const Action& action = *instance.node->action;
-    auto outcome = static_cast<Outcome>(std::exchange(instance.frame[0], 0) - 1);
+    auto outcome = action_outcome(std::exchange(instance.frame[0], 0));
     if (outcome == Outcome::Aborted) return;
     if (outcome == Outcome::Running) {
       outcome = Outcome::Aborted;
       describe_action(call_, instance.frame, action);
-      if (action.binding.abort != nullptr) action.binding.abort(action.binding.user, call_);
+      if (action.binding.abort != nullptr) call_host(action.binding.abort, action.binding.user, call_);
     }
     const std::span<const Value> arguments(values_at(instance.frame + frames::kActionWords), action.parameters.size());
     if (is_heard()) report(EventKind::ActionEnd, action.info->name, arguments, outcome);

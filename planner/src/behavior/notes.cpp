@@ -24,6 +24,7 @@ Note Notes::add(const Allocator& allocator, Note::Is is, std::uint32_t key, Time
 }
 
 void Notes::erase(Note note) {
+  DANDORI_ASSERT(note.words_ >= words_.begin() && note.words_ + note.size() <= words_.end());
   const std::uint32_t size = note.size();
   std::copy(note.words_ + size, words_.end(), note.words_);
   words_.resize(words_.size() - size);
@@ -40,6 +41,7 @@ std::span<const TypeId> argument_types(const Program& program, Note::Is is, std:
 }
 
 void indices_of(const Variable& variable, std::uint64_t cell, Word* indices) {
+  DANDORI_ASSERT(cell < variable.cells);
   for (std::size_t i = variable.axes.size(); i-- > 0; cell /= variable.axes[i].count) {
     indices[i] = variable.axes[i].first + static_cast<Word>(cell % variable.axes[i].count);
   }

@@ -1,4 +1,5 @@
-// What an agent remembers besides its variables and frames: records of differing length, side by side in flat words.
+// A Note is something that an agent remembers that has no fixed size or no fixed place in a frame: a plan, a promise of
+// `expect`, a cooldown. An agent has few, so they lie side by side in flat words and are searched in a row.
 #pragma once
 
 #include "library/domain_data.hpp"
@@ -27,9 +28,9 @@ inline void store_pair(Word* words, std::uint64_t value) {
 class Note {
  public:
   enum class Is : std::uint8_t {
-    Plan,      // of the pursuit at frame offset `key`: its frame's end, the Log's size, the Log, and the open methods
-    Promise,   // what `expect` said in that pursuit: a variable, a cell, its value before and after, and the step
-    Excluded,  // the way `key` failed with these arguments
+    Plan,  // of the PlanExecution at frame offset `key`: its frame's end, the Log's size, the Log, and the open methods
+    Promise,   // what `expect` said in that PlanExecution: a variable, a cell, its value before and after, and the step
+    Excluded,  // the alternative `key` failed with these arguments
     DeadEnd,   // the task `key` had no plan: the earliest time to try again, and its arguments
     Rest,      // the goal `key` sits out with these arguments
     Pause,     // so does the site `key`
@@ -64,11 +65,17 @@ class Note {
   void set_dependencies(DependencyMask dependencies) const { store_pair(words_ + 5, dependencies); }
   Word* body() const { return words_ + kHeader; }
   std::span<Word> arguments() const { return {body() + (is() == Is::DeadEnd ? 2 : 0), words_ + size()}; }
-  std::span<Word> log() const { return {body() + kLog, body()[kLogSize]}; }
+  std::span<Word> log() const {
+    DANDORI_ASSERT(words_ != nullptr && is() == Is::Plan);
+    return {body() + kLog, body()[kLogSize]};
+  }
 
   // So that it is its own iterator.
   Note operator*() const { return *this; }
-  void operator++() { words_ += size(); }
+  void operator++() {
+    DANDORI_ASSERT(size() >= kHeader);
+    words_ += size();
+  }
   bool operator==(const Note&) const = default;
 
  private:

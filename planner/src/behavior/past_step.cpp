@@ -9,7 +9,7 @@ bool Turn::must_search_past_step(const PlanExecution& execution, std::uint32_t l
     return false;
   const PlanCursor plan = execution.plan();
   if (record_after(program_, plan.log, plan.cursor) == plan.log.size()) return false;
-  Draft memory(*this, arena_);
+  ScratchState memory(*this, arena_);
   if (const std::uint32_t timer = execution.alternative().cooldown_timer; timer != kNoIndex)
     memory.write(program_.variables[timer], 0, 0);
   Evaluator paper = evaluator(memory);
@@ -20,7 +20,7 @@ bool Turn::must_search_past_step(const PlanExecution& execution, std::uint32_t l
 
 // From the state and the History that the step will leave.
 void Turn::start_search_past_step(const PlanExecution& execution, Search& search, Request& request) {
-  Draft memory(*this, arena_);
+  ScratchState memory(*this, arena_);
   Evaluator paper = evaluator(memory);
   finish_on_paper(execution, memory, paper);
   assume_promises(execution, memory, execution[frames::kCursor]);
@@ -41,22 +41,8 @@ void Turn::start_search_past_step(const PlanExecution& execution, Search& search
     request.history = history;
   }
 
-  // Nothing may escape while the two Stores hold tables.
-  void* own_memory = arena_.allocate(Store::bytes_for(program_.layout));
-  void* shared_memory = arena_.allocate(Store::bytes_for(schema.layout));
-  Store own(program_.layout, own_memory, &agent_.state->store);
-  Store shared(schema.layout, shared_memory, &world_.store);
-  bool is_whole = true;
-  for (const Cells::Cell& cell : memory.cells.all())
-    is_whole &= (cell.variable->info.shared ? shared : own).write(schema, *cell.variable, cell.cell, cell.value);
-  if (is_whole) {
-    search.start(
-        {&domain_, own.words(), shared.words(), own.tables(), shared.tables(), world_.roster(), agent_.state->user},
-        request, true);
-  }
-  own.release(program_.layout, domain_.allocator);
-  shared.release(schema.layout, domain_.allocator);
-  if (!is_whole) run_out();
+  const auto start = [&](const Snapshot& after_step) { search.start(after_step, request, true); };
+  if (!memory.with_snapshot(agent_.state->view(), arena_, start)) run_out();
 }
 
 }  // namespace dandori::detail

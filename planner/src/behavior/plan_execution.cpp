@@ -37,7 +37,7 @@ void Turn::end(const PlanExecution& execution) {
   drop_search(execution);
   const std::uint32_t key = execution.key();
   agent_.notes.erase_if([&](Note note) { return note.is() <= Note::Is::Promise && note.key() == key; });
-  // To the next pursuit in this frame, they are somebody else's.
+  // To the next PlanExecution in this frame, they are somebody else's.
   for (SharedWrite& write : crowd_.writes.span().subspan(first_write_)) {
     if (write.writer - key < execution.instance.node->words) write.writer = kNoIndex;
   }
@@ -71,6 +71,7 @@ Outcome Turn::carry_out(PlanExecution& execution) {
 
 // Starts the methods that lead to the next step, and then that step.
 void Turn::start_step(PlanExecution& execution) {
+  DANDORI_ASSERT(execution.step_state() == PlanExecution::kBetween && !execution.needs_plan());
   const bool is_verified = std::exchange(execution.is_verified, false);
   // A `require` may need what was promised, just as a `pre` may.
   if (agent_.behaviors->has_require && !is_verified && needs_promise(execution)) return await_promise(execution);
@@ -139,6 +140,7 @@ void Turn::close_task(const PlanExecution& execution, const PlanCursor& plan, De
 
 // Running unless the step has ended.
 Outcome Turn::tick_step(PlanExecution& execution, bool was_ticked) {
+  DANDORI_ASSERT(execution.step_state() == PlanExecution::kActing);
   const DependencyMask watched = agent_.behaviors->while_reads[execution[frames::kStepAlternative]];
   guarded_ |= watched;
   if (watched != 0 && pass_ != Pass::Settle) {
@@ -170,6 +172,7 @@ Outcome Turn::tick_step(PlanExecution& execution, bool was_ticked) {
 }
 
 void Turn::succeed(const PlanExecution& execution) {
+  DANDORI_ASSERT(execution.step_state() == PlanExecution::kActing);
   execution.step_state() = PlanExecution::kFinishing;
   store_pair(&execution[frames::kStepDeadline], after(crowd_.options.expect_wait));
   scrub(execution.routine().kept, execution.locals());
@@ -189,6 +192,7 @@ void Turn::wait_for_commit(const PlanExecution& execution) {
 }
 
 void Turn::give_up_step(const PlanExecution& execution) {
+  DANDORI_ASSERT(execution.step_state() == PlanExecution::kActing);
   if (const NodeInstance step = execution.step(); step.node != nullptr) abort(step);
   execution.step_state() = PlanExecution::kBetween;
   agent_.notes.erase_if([&](Note note) {
@@ -230,8 +234,9 @@ bool Turn::needs_promise(const PlanExecution& execution) {
   return !recheck(execution, plan, step_state, false).can_go_on && recheck(execution, plan, step_state, true).works;
 }
 
-// For a pursuit that is Finishing or Awaiting. If it need not wait, it is Between afterwards.
+// For a PlanExecution that is Finishing or Awaiting. If it need not wait, it is Between afterwards.
 bool Turn::keeps_waiting(const PlanExecution& execution) {
+  DANDORI_ASSERT(execution.step_state() >= PlanExecution::kFinishing);
   if (execution.is(PlanExecution::kCommitting)) return true;
   const bool is_finishing = execution.step_state() == PlanExecution::kFinishing;
   // A step that promised nothing is done, whatever the next one may have to wait for.

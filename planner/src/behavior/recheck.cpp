@@ -5,7 +5,7 @@ namespace dandori::detail {
 
 Turn::Verdict Turn::recheck(const PlanExecution& execution, const PlanCursor& plan, Word step_state,
                             bool trusts_promises) {
-  Draft memory(*this, arena_);
+  ScratchState memory(*this, arena_);
   Evaluator paper = evaluator(memory);
   Replay replay(paper, arena_, execution.step_state() == PlanExecution::kPlanning ? nullptr : execution.history());
   if (trusts_promises && step_state != PlanExecution::kActing) assume_promises(execution, memory, kNoIndex);
@@ -47,7 +47,7 @@ Turn::Verdict Turn::recheck(const PlanExecution& execution, const PlanCursor& pl
 }
 
 // What is left of the step that runs, but for its `expect`. Returns its cost.
-std::int64_t Turn::finish_on_paper(const PlanExecution& execution, Draft& memory, Evaluator& paper) {
+std::int64_t Turn::finish_on_paper(const PlanExecution& execution, ScratchState& memory, Evaluator& paper) {
   const Alternative& alternative = execution.alternative();
   const std::int64_t cost = to_points(paper.amount(alternative.cost, execution.locals(), Fault::NegativeCost));
   if (const Time end = load_pair(&execution[frames::kStepDeadline]); end > crowd_.now) {
@@ -83,12 +83,12 @@ bool Turn::bind_subtasks(Evaluator& evaluator, std::span<Word> log, std::uint32_
 
 // As the step starts, since the game may do its part at any time from then on.
 void Turn::promise(const PlanExecution& execution) {
-  Draft before(*this, arena_);
+  ScratchState before(*this, arena_);
   assume_promises(execution, before, kNoIndex);
   evaluator(before).run(execution.alternative().effect, execution.locals());
-  Draft expected(before, arena_);
+  ScratchState expected(before, arena_);
   evaluator(expected).run(execution.alternative().expect, execution.locals());
-  for (const Cells::Cell& cell : expected.cells.all()) {
+  for (const WriteSet::Cell& cell : expected.writes()) {
     const Word present = read(*cell.variable, cell.cell);
     if (cell.value == before.read(*cell.variable, cell.cell)) continue;
     Word* body = add_note(Note::Is::Promise, execution.key(), kForever, Note::kPromiseWords).body();
@@ -106,7 +106,7 @@ bool Turn::is_owed(Note promise) {
   return read(program_.variables[body[Note::kVariable]], load_pair(body + Note::kCell)) == body[Note::kBefore];
 }
 
-void Turn::assume_promises(const PlanExecution& execution, Draft& memory, std::uint32_t only_of) {
+void Turn::assume_promises(const PlanExecution& execution, ScratchState& memory, std::uint32_t only_of) {
   for (const Note note : agent_.notes) {
     if (note.is() != Note::Is::Promise || note.key() != execution.key() || !is_owed(note)) continue;
     const Word* body = note.body();
@@ -126,8 +126,8 @@ void Turn::observe(const PlanExecution& execution, const Event& event, Dependenc
   if (named != 0 || (moved & behaviors.history_reads) != 0) add_to_history(execution, event, named, moved);
 }
 
-[[gnu::noinline]] void Turn::add_to_history(const PlanExecution& execution, const Event& event, std::uint64_t named,
-                                            DependencyMask moved) {
+void Turn::add_to_history(const PlanExecution& execution, const Event& event, std::uint64_t named,
+                          DependencyMask moved) {
   const Behaviors& behaviors = *agent_.behaviors;
   Evaluator live = evaluator(*this);
   Word* locals = spare_locals_;

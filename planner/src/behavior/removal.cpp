@@ -32,7 +32,7 @@ void Turn::forget_removed() {
   });
   for_each_running(agent_, [&](const NodeInstance& instance) {
     const Behavior& node = *instance.node;
-    if (node.op == Op::Invoke) scrub(agent_.behaviors->routines[node.index].kept, instance.frame + 1);
+    if (node.op == Op::Invoke) scrub(agent_.behaviors->routines[node.index].kept, instance.frame + frames::kLocals);
     if (node.is_plan()) forget_in_execution(PlanExecution(agent_, instance));
     if (node.op == Op::ExternAction) forget_in_action(instance);
   });

@@ -1,4 +1,4 @@
-// When a pursuit searches, and what it does with the result.
+// When a PlanExecution searches, and what it does with the result.
 #include "behavior/turn.hpp"
 
 namespace dandori::detail {
@@ -40,7 +40,7 @@ bool has_same_steps(const Program& program, const PlanCursor& one, const PlanCur
 
 }  // namespace
 
-// False if the pursuit fails.
+// False if the PlanExecution fails.
 bool Turn::think(PlanExecution& execution) {
   if (pass_ == Pass::Settle) return true;
   take_changes(execution);
@@ -184,6 +184,7 @@ Request Turn::request_for(const PlanExecution& execution, std::uint32_t level) {
     agenda.push({false, execution.task(), execution.arguments()});
   } else {
     const PlanCursor plan = execution.plan();
+    DANDORI_ASSERT(level <= plan.open.size());
     std::uint32_t record = level < plan.open.size() ? plan.open[level].record : plan.cursor;
     for (std::uint32_t depth = level; depth-- > 0;) {
       const OpenMethod& method = plan.open[depth];
@@ -211,6 +212,7 @@ Request Turn::request_for(const PlanExecution& execution, std::uint32_t level) {
 
 // True if the search sees just the present state.
 bool Turn::start_search(const PlanExecution& execution, Request& request) {
+  DANDORI_ASSERT(crowd_.pending_search.agent == nullptr);
   Search* search = search_of(crowd_.planner);
   if (search == nullptr) run_out();
   bool sees_present = false;

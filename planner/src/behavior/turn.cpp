@@ -30,7 +30,7 @@ void Turn::take(bool is_served, bool was_polled) {
   set_wake_conditions(agent_, wakes_again_ || agent_.requests != 0);
 }
 
-[[gnu::cold]] void Turn::halt(bool cleans_up) {
+void Turn::halt(bool cleans_up) {
   cleans_up_ = cleans_up;
   for_each_slot(agent_, [&](const GoalSlot& slot) { abort_goal(slot); });
   agent_.must_choose = true;
@@ -39,16 +39,16 @@ void Turn::take(bool is_served, bool was_polled) {
 
 void Turn::run_out() { escape_.fail(Code::OutOfMemory, {describe(Code::OutOfMemory)}); }
 
-[[gnu::noinline]] Word Turn::evaluate(const Term& term, Word* locals) { return evaluator(*this).value(term, locals); }
+Word Turn::evaluate(const Term& term, Word* locals) { return evaluator(*this).value(term, locals); }
 
 Word Turn::read(const Variable& variable, std::uint64_t cell) {
   const bool is_near = !variable.info.shared && variable.storage == Storage::Inline;
   return is_near ? variable.read(agent_.state->store.words(), cell) : read_far(variable, cell);
 }
 
-[[gnu::noinline]] Word Turn::read_far(const Variable& variable, std::uint64_t cell) const {
+Word Turn::read_far(const Variable& variable, std::uint64_t cell) const {
   if (!variable.info.shared) return agent_.state->store.read(variable, cell);
-  const Cells::Cell* written = shared_cells_.find(variable, cell);
+  const WriteSet::Cell* written = shared_cells_.find(variable, cell);
   return written != nullptr ? written->value : world_.store.read(variable, cell);
 }
 
@@ -103,7 +103,7 @@ void Turn::add_note(Note::Is is, std::uint32_t key, Time until, std::span<const 
   std::ranges::copy(arguments, add_note(is, key, until, arguments.size()).body());
 }
 
-[[gnu::cold]] std::span<const Value> Turn::values_of(std::span<const TypeId> types, const Word* words) {
+std::span<const Value> Turn::values_of(std::span<const TypeId> types, const Word* words) {
   const auto values = arena_.array<Value>(types.size());
   for (std::size_t i = 0; i < types.size(); ++i) {
     if (!world_.is_removed(types[i], words[i], agent_.removals))
@@ -112,7 +112,7 @@ void Turn::add_note(Note::Is is, std::uint32_t key, Time until, std::span<const 
   return values;
 }
 
-[[gnu::cold]] std::span<const Step> Turn::steps_of(std::span<const Word> log, std::uint32_t from) {
+std::span<const Step> Turn::steps_of(std::span<const Word> log, std::uint32_t from) {
   List<Step> steps(arena_);
   for (std::uint32_t record = from; record < log.size(); record = record_after(program_, log, record)) {
     const Alternative& alternative = program_.alternatives[log[record]];
@@ -122,10 +122,10 @@ void Turn::add_note(Note::Is is, std::uint32_t key, Time until, std::span<const 
   return steps.span();
 }
 
-[[gnu::cold]] void Turn::report(AgentEvent event) {
+void Turn::report(AgentEvent event) {
   event.agent = agent_.handle;
   event.agent_user = agent_.state->user;
-  crowd_.options.on_event(crowd_.options.user, event);
+  call_host(crowd_.options.on_event, crowd_.options.user, event);
   crowd_.reported = nullptr;
 }
 

@@ -1,9 +1,13 @@
-// One agent's turn within a tick.
+// A Turn is one agent's part of a tick: it takes in what has ended and changed, chooses goals, ticks their trees, and
+// plans.
+//
+// It lasts only for that turn. All that has to outlast it is in the AgentState. docs/agents.md gives the rules that it
+// follows.
 #pragma once
 
 #include "behavior/crowd_context.hpp"
-#include "behavior/draft.hpp"
 #include "behavior/frames.hpp"
+#include "replay/scratch_state.hpp"
 
 namespace dandori::detail {
 
@@ -23,8 +27,9 @@ inline void describe_action(ActionCall& call, Word* frame, const Action& action)
 }
 
 inline void poll_action(ActionCall& call, Word* frame, const Action& action) {
+  DANDORI_ASSERT(action_outcome(frame[0]) == Outcome::Running);
   describe_action(call, frame, action);
-  const Outcome outcome = action.binding.tick(action.binding.user, call);
+  const Outcome outcome = call_host(action.binding.tick, action.binding.user, call);
   take_answer(frame, call, outcome);
 }
 
@@ -97,7 +102,10 @@ class Turn final : public Memory {
   struct Ballot;
 
   // turn.cpp
-  Evaluator evaluator(Memory& memory) { return {domain_, world_.roster(), memory, def_locals_}; }
+  Evaluator evaluator(Memory& memory) {
+    DANDORI_ASSERT(def_locals_ != nullptr);
+    return {domain_, world_.roster(), memory, def_locals_};
+  }
   Word value(const Term& term, Word* locals) { return term.is_constant() ? term.value : evaluate(term, locals); }
   Word evaluate(const Term& term, Word* locals);
   double number(const Term& term, Word* locals) { return term.number(value(term, locals)); }
@@ -107,7 +115,7 @@ class Turn final : public Memory {
   void defer_write(const Variable& variable, std::uint64_t cell, Arith operation, Word value);
   Note add_note(Note::Is is, std::uint32_t key, Time until, std::size_t words);
   void add_note(Note::Is is, std::uint32_t key, Time until, std::span<const Word> arguments);
-  [[gnu::noinline]] Time after(double seconds) const { return time_after(crowd_.now, seconds); }
+  Time after(double seconds) const { return time_after(crowd_.now, seconds); }
   // A callback may have stopped the agent, or removed an object that it holds.
   bool is_interrupted() const { return agent_.requests != 0 || agent_.removals != world_.removals; }
   bool may_start() const { return pass_ == Pass::Full && !is_interrupted(); }
@@ -160,7 +168,7 @@ class Turn final : public Memory {
   bool is_dead_end(const Behavior& node, Word* locals);
   Found plan_ahead(const NodeInstance& instance);
 
-  // pursuit.cpp
+  // plan_execution.cpp
   Outcome execute_plan(const NodeInstance& instance, bool may_act);
   bool begin(const PlanExecution& execution);
   void end(const PlanExecution& execution);
@@ -198,10 +206,10 @@ class Turn final : public Memory {
 
   // recheck.cpp
   bool bind_subtasks(Evaluator& evaluator, std::span<Word> log, std::uint32_t record, Word* locals);
-  std::int64_t finish_on_paper(const PlanExecution& execution, Draft& memory, Evaluator& paper);
+  std::int64_t finish_on_paper(const PlanExecution& execution, ScratchState& memory, Evaluator& paper);
   void promise(const PlanExecution& execution);
   bool is_owed(Note promise);
-  void assume_promises(const PlanExecution& execution, Draft& memory, std::uint32_t only_of);
+  void assume_promises(const PlanExecution& execution, ScratchState& memory, std::uint32_t only_of);
   void observe(const PlanExecution& execution, const Event& event, DependencyMask moved);
   void add_to_history(const PlanExecution& execution, const Event& event, std::uint64_t named, DependencyMask moved);
   bool comes_first(std::span<const Word> one, std::span<const Word> other, Word seed);
@@ -223,7 +231,7 @@ class Turn final : public Memory {
   Arena& arena_;
   Escape& escape_;
   Word* def_locals_ = nullptr;
-  Word* spare_locals_ = nullptr;  // for a way or a preference
+  Word* spare_locals_ = nullptr;  // for an alternative or a preference
 
   Pass pass_ = Pass::Full;
   bool is_served_ = false;
@@ -235,10 +243,10 @@ class Turn final : public Memory {
   DependencyMask stale_ = 0;            // the AgentState's, when the turn began
   DependencyMask guarded_ = 0;          // what the `while`s that were tested read
   DependencyMask written_ = 0;          // by the statements that are running
-  std::uint32_t late_plan_ = kNoIndex;  // the key of the latest pursuit that had one
+  std::uint32_t late_plan_ = kNoIndex;  // the key of the latest PlanExecution that had one
   std::uint32_t writer_ = kNoIndex;
   std::uint32_t first_write_;
-  Cells shared_cells_;  // so that those statements see their own shared writes
+  WriteSet shared_cells_;  // so that those statements see their own shared writes
   ActionCall call_;
 };
 

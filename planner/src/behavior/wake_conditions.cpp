@@ -33,7 +33,7 @@ class WakeConditionFinder {
     if (object != 0 && std::exchange(last_held_, object) != object) add_held(object);
   }
 
-  [[gnu::noinline]] void add_held(Word object) {
+  void add_held(Word object) {
     if (agent_.held_count > AgentState::kMostHeld) return;
     for (std::uint32_t i = 0; i < agent_.held_count; ++i) {
       if (agent_.held[i] == object) return;
@@ -41,7 +41,7 @@ class WakeConditionFinder {
     if (agent_.held_count++ < AgentState::kMostHeld) agent_.held[agent_.held_count - 1] = object;
   }
 
-  [[gnu::noinline]] void hold(std::span<const TypeId> types, const Word* words) {
+  void hold(std::span<const TypeId> types, const Word* words) {
     for (const TypeId type : types) {
       if (type >= kFirstNamedType && schema_.types[type].kind == Kind::Object) hold(*words);
       ++words;
@@ -60,7 +60,7 @@ class WakeConditionFinder {
     const Behavior& node = *instance.node;
     switch (node.op) {
       case Op::ExternAction: return see_action(instance);
-      case Op::Invoke: return hold(agent_.behaviors->routines[node.index].kept, instance.frame + 1);
+      case Op::Invoke: return hold(agent_.behaviors->routines[node.index].kept, instance.frame + frames::kLocals);
       case Op::Wait:
       case Op::Timeout: return wake_by(load_pair(instance.frame + frames::kDeadline));
       case Op::Guard: agent_.interest |= node.reads; break;

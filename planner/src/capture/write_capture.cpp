@@ -184,7 +184,7 @@ Result<void> write_capture(const StateData& state, const Request& request, const
   std::span<const std::byte> bytes;
   if (!escape.attempt([&] { bytes = CaptureWriter(state, arena).run(request, search, decided); }))
     return escape.error();
-  if (sink.write != nullptr) sink.write(sink.user, bytes);
+  if (sink.write != nullptr) call_host(sink.write, sink.user, bytes);
   return {};
 }
 

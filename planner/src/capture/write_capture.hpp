@@ -1,4 +1,5 @@
-// The part of capturing that a State and an agent share.
+// A capture is one decision, recorded so that it can be explained away from the game: the state, the query, the host's
+// answers and the result. This is the part of writing one that a State and an agent share.
 #pragma once
 
 #include "dandori/save.hpp"

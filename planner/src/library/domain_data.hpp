@@ -1,4 +1,7 @@
-// What stands behind the public Domain and Library.
+// What stands behind the public Library and Domain.
+//
+// A Library holds the modules and the host's bindings. A Domain is one character, linked and lowered. It never changes,
+// so it serves any number of agents and threads.
 #pragma once
 
 #include "link/bind_program.hpp"

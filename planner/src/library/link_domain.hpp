@@ -1,4 +1,4 @@
-// The stages of linking, in their order.
+// Making a Domain: the passes of link/ and lower/, in their order.
 #pragma once
 
 #include "library/domain_data.hpp"

@@ -200,7 +200,7 @@ class BehaviorBinder {
     return bound;
   }
 
-  [[gnu::noinline]] void bind_operands(Binder& binder, const Node& written, Behavior& bound) {
+  void bind_operands(Binder& binder, const Node& written, Behavior& bound) {
     const auto one = [&](TypeId type) { bound.terms = {arena_.make(binder.typed(written.children[0], type)), 1}; };
     switch (written.op) {
       case Op::Invoke: return bind_invocation(binder, written, bound);
@@ -241,7 +241,7 @@ class BehaviorBinder {
     }
   }
 
-  [[gnu::noinline]] void connect_states(Binder& binder, const Node& machine, Behavior& bound) {
+  void connect_states(Binder& binder, const Node& machine, Behavior& bound) {
     if (machine.children.empty()) environment_.fail({&machine, scope_}, {"a machine needs a state"});
     NameMap<std::uint32_t> states(environment_.scratch);
     for (std::uint32_t i = 0; i < machine.children.size(); ++i) states.add(machine.children[i].text, i);

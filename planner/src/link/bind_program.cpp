@@ -4,6 +4,8 @@
 #include "link/bind_tasks.hpp"
 #include "link/binder.hpp"
 #include "link/instantiate.hpp"
+#include "link/lay_out_frames.hpp"
+#include "link/trace_dependencies.hpp"
 #include "program/values.hpp"
 
 namespace dandori::detail {

@@ -1,4 +1,6 @@
-// From a Schema and a loadout to a Program.
+// The second half of linking, which is done for each character: from the Schema and a loadout to a Program.
+//
+// To bind is to turn a module's Nodes, with their names, into the Program's structures, with numbers.
 #pragma once
 
 #include "link/bind_behaviors.hpp"

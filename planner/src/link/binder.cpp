@@ -102,7 +102,7 @@ Term Binder::bind_form(const Node& node) {
   return literal(node);
 }
 
-[[gnu::noinline]] Term Binder::literal(const Node& node) {
+Term Binder::literal(const Node& node) {
   switch (node.op) {
     case Op::False: return make(Form::Constant, kBoolType);
     case Op::True: return make(Form::Constant, kBoolType, {}, 1);
@@ -126,7 +126,7 @@ Term Binder::bind_form(const Node& node) {
   return make(Form::Constant, type, {}, *position);
 }
 
-[[gnu::noinline]] Term Binder::reference(const Node& node) {
+Term Binder::reference(const Node& node) {
   const std::string_view name = name_of(node);
   ValueName* const* found = environment_.values.find(name);
   if (found == nullptr) {
@@ -152,7 +152,7 @@ Term Binder::bind_form(const Node& node) {
   return make(Form::Variable, type, bind_arguments(node, {types, axes.size()}), value.index);
 }
 
-[[gnu::noinline]] Term Binder::retyped(const Node& node) {
+Term Binder::retyped(const Node& node) {
   Term term = bind(node.children[1]);
   const TypeId wanted = environment_.type_of(node.children[0], here_);
   for (const TypeId type : {term.type, wanted}) {
@@ -162,7 +162,7 @@ Term Binder::bind_form(const Node& node) {
   return term;
 }
 
-[[gnu::noinline]] Term Binder::loop(const Node& node) {
+Term Binder::loop(const Node& node) {
   const Term variable = enter_loop_variable(node.children[0]);
   const std::span<Term> operands = bind_all(node.children.subspan(1));
   locals_.pop();
@@ -186,7 +186,7 @@ Term Binder::bind_form(const Node& node) {
   return term;
 }
 
-[[gnu::noinline]] Term Binder::event(Form form, const Node& pattern) {
+Term Binder::event(Form form, const Node& pattern) {
   const bool skill_wide = pattern.op == Op::SkillPattern;
   const Node& named = skill_wide ? pattern.children[0] : pattern;
   if (named.op == Op::SkillPattern) fail({"a pattern names two skills"});
@@ -249,7 +249,7 @@ Statement Binder::statement(const Node& node) {
   return result;
 }
 
-[[gnu::noinline]] Statement Binder::assignment(const Node& node) {
+Statement Binder::assignment(const Node& node) {
   const Node* outer = std::exchange(here_.node, &node);
   Statement result{.op = node.op, .target = any(node.children[0]), .origin = here_.origin()};
   if (result.target.form != Form::Variable) fail({"only a var can be assigned to"});

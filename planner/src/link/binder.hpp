@@ -8,7 +8,7 @@ namespace dandori::detail {
 // Binds the expressions of one declaration, and keeps track of its locals.
 class Binder {
  public:
-  [[gnu::noinline]] Binder(Environment& environment, const Placed& declaration);
+  Binder(Environment& environment, const Placed& declaration);
 
   // Keeps the first slots for locals that are brought into scope by number.
   void reserve_slots(std::uint32_t count) { slot_count_ = count; }

@@ -41,8 +41,7 @@ Term Binder::comparison(const Node& node) {
 
 Term Binder::arithmetic(const Node& node) { return apply_number_operator(node.op, bind_all(node.children)); }
 
-// Apart from `arithmetic`, so that its temporaries are not on the stack while the operands are bound.
-[[gnu::noinline]] Term Binder::apply_number_operator(Op op, std::span<Term> operands) const {
+Term Binder::apply_number_operator(Op op, std::span<Term> operands) const {
   const TypeId type = unify(operands);
   numeric(operands[0]);
   switch (op) {
@@ -78,7 +77,7 @@ Term Binder::choice(const Node& node) {
   return chosen;
 }
 
-[[gnu::noinline]] Term Binder::make(Form form, TypeId type, std::span<const Term> operands, Word value) const {
+Term Binder::make(Form form, TypeId type, std::span<const Term> operands, Word value) const {
   return {.form = form, .type = type, .value = value, .operands = operands, .origin = here_.origin()};
 }
 

@@ -1,4 +1,4 @@
-// From a Library's modules to its Schema.
+// The first half of linking, which all characters share: from a Library's modules to its Schema.
 #pragma once
 
 #include "program/schema.hpp"

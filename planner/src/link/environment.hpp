@@ -1,4 +1,5 @@
-// The names that are in reach while one Domain is linked.
+// An Environment is the symbol table of one link: what each name stands for, and the scope that it is looked up in. It
+// also carries what every pass needs, such as the Program to fill and the way to report an error.
 #pragma once
 
 #include "program/program.hpp"

@@ -1,4 +1,5 @@
-// Expanding an agent and a loadout into the declarations of one Domain.
+// A skill is a template. Each `use` makes an instance of it, whose declarations get the instance's name as a prefix, as
+// in `club.swing`. This expands an agent and a loadout into the flat list of declarations that the later passes bind.
 #pragma once
 
 #include "link/environment.hpp"

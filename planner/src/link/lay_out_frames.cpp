@@ -1,4 +1,5 @@
-#include "link/bind_behaviors.hpp"
+#include "link/lay_out_frames.hpp"
+
 #include "program/task_finder.hpp"
 
 namespace dandori::detail {
@@ -134,7 +135,7 @@ class FrameLayout {
   }
 
   // Its own words and its shape. Expressions are left out of the shape, so tuning a number disturbs nothing that runs.
-  [[gnu::noinline]] void describe(Behavior& node) {
+  void describe(Behavior& node) {
     const auto count = static_cast<std::uint32_t>(node.terms.size());
     const auto children = static_cast<std::uint32_t>(node.children.size());
     std::span<const TypeId> types;
@@ -151,7 +152,7 @@ class FrameLayout {
         break;
       }
       case Op::Invoke:
-        node.own_words += behaviors_.routines[node.index].local_count;
+        node.own_words = frames::kLocals + behaviors_.routines[node.index].local_count;
         types = behaviors_.routines[node.index].kept;
         break;
       case Op::Plan:
@@ -167,12 +168,13 @@ class FrameLayout {
       case Op::Retry: node.own_words = frames::kLoopWords; break;
       case Op::Machine: node.own_words = frames::kMachineWords; break;
       case Op::Utility: node.own_words = frames::kUtilityWords; break;
-      case Op::Parallel: node.own_words += children; break;    // which have succeeded
-      case Op::Random: node.own_words += 1 + children; break;  // the chosen one, and which have failed
+      case Op::Parallel: node.own_words = frames::kHasSucceeded + children; break;
+      case Op::Random: node.own_words = frames::kHasFailed + children; break;
       case Op::MachineState: name = node.name; [[fallthrough]];
       case Op::Option: node.own_words = 0; break;
       default: break;
     }
+    // Saves store the shape, so neither this sum nor the hashes in it may change.
     node.shape = scramble(std::uint64_t{hash_text(name)} << 8 | static_cast<std::uint8_t>(node.op));
     for (const TypeId type : types) node.shape = scramble(node.shape + hash_text(environment_.schema.types[type].name));
     for (const Behavior& child : node.children) node.shape = scramble(node.shape + kGoldenRatio) ^ child.shape;

@@ -1,5 +1,5 @@
-// What has to change before an agent needs to look again.
-#include "link/bind_behaviors.hpp"
+#include "link/trace_dependencies.hpp"
+
 #include "program/task_finder.hpp"
 
 namespace dandori::detail {

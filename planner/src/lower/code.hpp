@@ -1,4 +1,7 @@
-// A Program's tasks and preferences as the search uses them, with what linking has worked out about each.
+// A Program's tasks and preferences after lowering: their code, and what is known about each before any search starts.
+//
+// A TaskCode has an AlternativeCode for each of its methods, or just one if it is primitive. A method's body is a row
+// of Calls. Each of the four carries bounds on all plans that can come of it, which is what the search prunes by.
 #pragma once
 
 #include "lower/instruction.hpp"
@@ -13,7 +16,10 @@ struct TaskCode;
 struct AlternativeCode;
 
 constexpr std::uint32_t kUnboundedSteps = 1U << 30;
-constexpr std::uint32_t add_steps(std::uint32_t a, std::uint32_t b) { return std::min(a + b, kUnboundedSteps); }
+constexpr std::uint32_t add_steps(std::uint32_t a, std::uint32_t b) {
+  DANDORI_ASSERT(a <= kUnboundedSteps && b <= kUnboundedSteps);
+  return std::min(a + b, kUnboundedSteps);
+}
 
 // DomainCode::relevance_words words, with a bit for each changeable variable that may be read and each preference that
 // may be affected. In a very large Domain several share a bit, which only makes the set larger.
@@ -25,7 +31,8 @@ inline bool has_bit(RelevanceSet relevant, std::uint32_t bit) { return (relevant
 struct TaskBounds {
   Score least;
   std::uint32_t most_steps = 0;
-  std::uint32_t most_change = 0;  // the most that they move any gauge; it adds up, and is unbounded, as steps are
+  std::uint32_t most_change =
+      0;  // the most that they move any numeric goal; it adds up, and is unbounded, as steps are
   RelevanceSet relevant = nullptr;
 };
 
@@ -46,7 +53,7 @@ struct Call {
   TaskBounds rest;                               // from here to the end of the body
 };
 
-// A preference that has to look when a way starts or finishes.
+// A preference that has to look when an alternative starts or finishes.
 struct PreferenceTrigger {
   static constexpr std::uint8_t kUnknown = 4;
   static constexpr std::uint8_t kAsQuiet = 5;
@@ -92,15 +99,15 @@ struct AlternativeCode {
   bool is_simple = false;  // it has no arguments and no code, and writes only to the first kCopiedWords words
   bool is_free = false;    // it has no score and nothing to prepare
   bool asks_host = false;
-  bool is_worth_bounding = false;  // a method with enough below it to be worth a PreferenceTracker::foresee
+  bool is_worth_bounding = false;  // a method with enough below it to be worth a PreferenceTracker::least_penalty
   bool is_step = false;            // a primitive that a Plan shows
 
   const Instruction* prepare = nullptr;  // works out `cost` and `arguments`
   Formula cost;                          // unless it is a constant
   std::span<const Slot> arguments;       // of all of the body's Calls
   const Call* body = nullptr;
-  const AlternativeCode* lone_step =
-      nullptr;  // if the body is that primitive alone, and `arguments` can go straight to the locals
+  // Set if the body is that primitive alone, and `arguments` can go straight to the locals.
+  const AlternativeCode* lone_step = nullptr;
 
   std::span<const Write> writes;  // a primitive's effect is these, and then the code
   const Instruction* effect = nullptr;
@@ -109,7 +116,7 @@ struct AlternativeCode {
   Score least;  // with its subtasks
   std::span<const PreferenceTrigger> at_start;
   std::span<const PreferenceTrigger> at_finish;
-  // The payer group of its first step, if that is known; DomainCode::achiever_groups stands for none.
+  // The achiever group of its first step, if that is known; DomainCode::achiever_groups stands for none.
   std::uint32_t first_achievers = kNoIndex;
   std::span<const FirstStepPenalty> first_step_penalties;  // of its first step, likewise
   RelevanceSet finish_relevance = nullptr;                 // of a method that has `at_finish`
@@ -124,7 +131,7 @@ struct Traits {
   bool weighted = false;  // by a cost or a fallback
   bool asks_host = false;
   bool shuffled = false;
-  bool simple = true;  // all of their ways are
+  bool simple = true;  // all of their alternatives are
 
   void include(const Traits& other) {
     recursive |= other.recursive;
@@ -165,7 +172,7 @@ struct PreferenceCode {
   Formula plus;
   Formula minus;
   std::uint32_t relevance_bit = 0;
-  // Only the primitives of one group can end its owing, so a step ends that of one group at most.
+  // The group of primitives that can end its owing, if it is a landmark; see search/step_count_bound.hpp.
   std::uint32_t achievers = kNoIndex;
   std::uint8_t at_quiet = PreferenceTrigger::kUnknown;  // as in a PreferenceTrigger
   bool asks_host = false;                               // other than in `when` and `weight`

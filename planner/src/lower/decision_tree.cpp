@@ -55,6 +55,7 @@ class TreeGrower {
     SearchPath& path = leaf.path;
     while (path.op != nullptr && --effort_ > 0) {
       const ScriptOp& op = *path.op++;
+      DANDORI_ASSERT(op.is < ScriptOp::Is::End);
       if (op.is == ScriptOp::Is::Call) {
         path.returns = after(path.returns, std::exchange(path.op, op.next));
       } else if (op.is == ScriptOp::Is::Write) {

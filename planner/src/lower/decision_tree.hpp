@@ -1,5 +1,8 @@
-// A simple task's whole search, worked out while linking for any state: tests of the first state, with plans at the
-// ends.
+// A decision tree is a simple task's whole search, done while linking for every state at once. Its forks are tests of
+// the state that a query starts in, and its leaves are plans.
+//
+// A task is simple if it and all below it have no parameters or picks, compare variables only with constants, and only
+// set them to constants or add constants.
 #pragma once
 
 #include "dandori/planner.hpp"

@@ -89,8 +89,8 @@ Emitter::Locals Emitter::locals(std::uint32_t total, Slot first, std::uint32_t c
   return slots;
 }
 
-Slot Emitter::add_slot(Word value, bool is_constant) {
-  is_constant_.push(is_constant);
+Slot Emitter::add_slot(Word value, bool never_changes) {
+  is_constant_.push(never_changes);
   initial_.push(value);
   return initial_.size() - 1;
 }
@@ -101,8 +101,9 @@ Slot Emitter::constant(Word value) {
   return entry->slot;
 }
 
-std::optional<Word> Emitter::constant_in(Slot slot) const {
-  return slot < is_constant_.size() && is_constant_[slot] ? std::optional(initial_[slot]) : std::nullopt;
+Word Emitter::constant_at(Slot slot) const {
+  DANDORI_ASSERT(is_constant(slot));
+  return initial_[slot];
 }
 
 Slot Emitter::temporary() {
@@ -117,7 +118,7 @@ std::optional<std::uint64_t> Emitter::fixed_cell(const Term& term, Locals locals
   const std::uint64_t cell = variable.cell_at([&](std::size_t i) {
     const Term& index = term.operands[i];
     if (index.is_constant()) return index.value;
-    return index.form == Form::Local ? constant_in(locals[index.value]).value_or(kNoIndex) : kNoIndex;
+    return index.form == Form::Local && is_constant(locals[index.value]) ? constant_at(locals[index.value]) : kNoIndex;
   });
   return cell == kNoCell ? std::nullopt : std::optional(cell);
 }
@@ -156,7 +157,7 @@ Slot Emitter::work_out(Slot target, const Term& term, Locals locals) {
   Label otherwise;
   Label done;
   if (const auto slot = slot_of(term, locals)) {
-    if (constant_in(*slot)) return *slot;
+    if (is_constant(*slot)) return *slot;
     emit({.opcode = Opcode::Move, .a = target, .b = *slot});
   } else if (term.form == Form::Variable) {
     target = read_into(target, term, locals);
@@ -186,13 +187,12 @@ Slot Emitter::work_out(Slot target, const Term& term, Locals locals) {
   return target;
 }
 
-[[gnu::noinline]] Slot Emitter::compute_into(Slot target, const Term& term, Locals locals) {
+Slot Emitter::compute_into(Slot target, const Term& term, Locals locals) {
   Slot slots[3] = {};
   for (std::size_t i = 0; i < term.operands.size(); ++i) slots[i] = value(term.operands[i], locals);
   // Adding saturates in fewer instructions.
-  const auto subtrahend = term.arith == Arith::SubtractInt ? constant_in(slots[1]) : std::nullopt;
-  const bool adds = subtrahend && *subtrahend != 1U << 31;
-  if (adds) slots[1] = constant(0 - *subtrahend);
+  const bool adds = term.arith == Arith::SubtractInt && is_constant(slots[1]) && constant_at(slots[1]) != 1U << 31;
+  if (adds) slots[1] = constant(0 - constant_at(slots[1]));
   const Arith arith = adds ? Arith::AddInt : term.arith;
   return emit_or_reuse({opcode_for(arith), arith, target, slots[0], slots[1], slots[2]}, kNoIndex,
                        {slots, term.operands.size()});
@@ -209,7 +209,7 @@ TableUse Emitter::table_use(const Term& cell, Locals locals, std::uint32_t left_
           indices.back(), variable.initial, variable.place,          variable.info.shared ? 1U : 0U};
 }
 
-[[gnu::noinline]] Slot Emitter::read_into(Slot target, const Term& term, Locals locals) {
+Slot Emitter::read_into(Slot target, const Term& term, Locals locals) {
   if (const auto bit = place_of(term, locals)) {
     emit({.opcode = Opcode::LoadBit, .a = target, .b = bit->slot, .c = static_cast<Word>(std::countr_zero(bit->mask))});
     return target;
@@ -225,7 +225,7 @@ TableUse Emitter::table_use(const Term& cell, Locals locals, std::uint32_t left_
                        term.value, {indices, use.indices.size()});
 }
 
-[[gnu::noinline]] void Emitter::ask_into(Slot target, const Term& term, Locals locals) {
+void Emitter::ask_into(Slot target, const Term& term, Locals locals) {
   const auto slots = scratch_.array<Slot>(term.operands.size());
   for (std::size_t i = 0; i < slots.size(); ++i) slots[i] = value(term.operands[i], locals);
   emit({.opcode = Opcode::Ask, .a = target, .b = term.value, .c = slot_lists_.size()});
@@ -241,7 +241,7 @@ std::uint32_t Emitter::begin_loop(TypeId type, Slot& member, Label& done) {
   return code_.size() - 1;
 }
 
-[[gnu::noinline]] void Emitter::total_into(Slot target, const Term& term, Locals locals) {
+void Emitter::total_into(Slot target, const Term& term, Locals locals) {
   Label done;
   emit({.opcode = Opcode::Move, .a = target, .b = constant(0)});
   const std::uint32_t again = begin_loop(term.over, locals[term.value], done);
@@ -251,7 +251,7 @@ std::uint32_t Emitter::begin_loop(TypeId type, Slot& member, Label& done) {
   land(done);
 }
 
-[[gnu::noinline]] void Emitter::best_into(Slot target, const Term& term, Locals locals) {
+void Emitter::best_into(Slot target, const Term& term, Locals locals) {
   Label done;
   Label take;
   Label skip;
@@ -301,7 +301,7 @@ void Emitter::jump_if(bool outcome, const Term& term, Locals locals, Label& targ
   temporaries_in_use_ = in_use;
 }
 
-[[gnu::noinline]] void Emitter::jump_if_compared(bool outcome, const Term& term, Locals locals, Label& target) {
+void Emitter::jump_if_compared(bool outcome, const Term& term, Locals locals, Label& target) {
   const Slot left = value(term.operands[0], locals);
   const Slot right = value(term.operands[1], locals);
   if (term.arith == Arith::Equal) {
@@ -317,7 +317,7 @@ void Emitter::jump_if(bool outcome, const Term& term, Locals locals, Label& targ
        target);
 }
 
-[[gnu::noinline]] void Emitter::jump_if_any(bool decisive, const Term& term, Locals locals, Label& target) {
+void Emitter::jump_if_any(bool decisive, const Term& term, Locals locals, Label& target) {
   Label done;
   const std::uint32_t again = term.is_loop() ? begin_loop(term.over, locals[term.value], done) : 0;
   for (const Term& operand : term.operands) jump_if(decisive, operand, locals, target);
@@ -325,7 +325,7 @@ void Emitter::jump_if(bool outcome, const Term& term, Locals locals, Label& targ
   land(done);
 }
 
-[[gnu::noinline]] void Emitter::jump_unless_event(const Term& term, Locals locals, Label& target) {
+void Emitter::jump_unless_event(const Term& term, Locals locals, Label& target) {
   const Slot event = term.form == Form::Starts ? map_.starting : map_.finishing;
   Label matched;
   for (const AlternativeRange& range : program_.patterns[term.value].ranges) {
@@ -364,7 +364,7 @@ void Emitter::statements(Statements body, Locals locals) {
   }
 }
 
-[[gnu::noinline]] void Emitter::assign(const Statement& statement, Locals locals) {
+void Emitter::assign(const Statement& statement, Locals locals) {
   const Variable& variable = program_.variables[statement.target.value];
   const Slot source = variable.type == kTimerType ? time(statement.value, locals) : value(statement.value, locals);
   if (const auto cell = fixed_cell(statement.target, locals)) return store(variable, *cell, source);
@@ -402,7 +402,7 @@ void Emitter::store(const Variable& variable, std::uint64_t cell, Slot source) {
 }
 
 // Until a Label lands, the jumps to it are chained through `d`.
-[[gnu::noinline]] void Emitter::jump(Instruction instruction, Label& target) {
+void Emitter::jump(Instruction instruction, Label& target) {
   if (target.last_jump == kNoIndex && !target.is_failure) ++open_labels_;
   instruction.d = std::exchange(target.last_jump, code_.size());
   emit(instruction);
@@ -416,11 +416,15 @@ void Emitter::land(Label& label) {
   }
 }
 
-void Emitter::jump_back(std::uint32_t target) { emit({.opcode = Opcode::Jump, .d = target - code_.size() - 1}); }
+void Emitter::jump_back(std::uint32_t target) {
+  DANDORI_ASSERT(target < code_.size());
+  emit({.opcode = Opcode::Jump, .d = target - code_.size() - 1});
+}
 
 const Instruction* Emitter::finish(Label failure) {
   temporaries_in_use_ = 0;
   if (code_.empty()) return nullptr;
+  DANDORI_ASSERT(open_labels_ == 0);
   emit({Opcode::Succeed});
   if (failure.last_jump != kNoIndex) {
     land(failure);

@@ -1,4 +1,5 @@
-// From Terms and Statements to Instructions.
+// The Emitter is the code generator: it turns Terms and Statements into Instructions, and gives out the Slots that they
+// use.
 #pragma once
 
 #include <optional>
@@ -38,7 +39,8 @@ class Emitter {
   // The first `count` are at consecutive Slots.
   Locals locals(std::uint32_t total, Slot first = 0, std::uint32_t count = 0);
   Slot constant(Word value);
-  std::optional<Word> constant_in(Slot slot) const;
+  bool is_constant(Slot slot) const { return slot < is_constant_.size() && is_constant_[slot]; }
+  Word constant_at(Slot slot) const;
   std::optional<Place> place_of(const Term& term, Locals locals);
   // Only if it is a whole word.
   std::optional<Slot> slot_of(const Term& term, Locals locals);
@@ -99,7 +101,7 @@ class Emitter {
   Slot emit_or_reuse(Instruction instruction, std::uint32_t table, std::span<const Slot> operands);
 
   void emit(const Instruction& instruction) { code_.push(instruction); }
-  Slot add_slot(Word value = 0, bool is_constant = false);
+  Slot add_slot(Word value = 0, bool never_changes = false);
   Slot temporary();
   void jump(Instruction instruction, Label& target);
   void land(Label& label);

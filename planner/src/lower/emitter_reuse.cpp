@@ -9,13 +9,13 @@ bool is_short(const Extent& extent, std::uint32_t most) { return extent.steps <=
 
 }  // namespace
 
-[[gnu::noinline]] Emitter::Locals Emitter::enter_def(const Term& call, Locals locals) {
+Emitter::Locals Emitter::enter_def(const Term& call, Locals locals) {
   const Locals own = this->locals(program_.defs[call.value].local_count);
   for (std::size_t i = 0; i < call.operands.size(); ++i) own[i] = value(call.operands[i], locals);
   return own;
 }
 
-[[gnu::noinline]] Slot Emitter::def_into(Slot target, const Term& call, Locals locals) {
+Slot Emitter::def_into(Slot target, const Term& call, Locals locals) {
   const Term& body = program_.defs[call.value].body;
   const Remembered* kept = remembered(call, locals);
   if (kept == nullptr) return work_out(target, body, enter_def(call, locals));
@@ -35,7 +35,7 @@ Word Emitter::changed_bit(const Variable& variable) const {
 bool Emitter::list_arguments(const Term& term, Locals locals, Word* slots, Word& mask) {
   for (const Term& operand : term.operands) {
     const Slot slot = *slots++ = slot_of(operand, locals).value_or(kNoSlot);
-    if (slot >= changed_bits_.size() && !constant_in(slot)) return false;
+    if (slot >= changed_bits_.size() && !is_constant(slot)) return false;
     if (slot < changed_bits_.size()) mask |= changed_bits_[slot];
   }
   return true;
@@ -55,7 +55,7 @@ bool Emitter::trace_reads(const Term& term, Word& mask) {
 }
 
 // Sibling methods and preferences tend to ask the same things of the first state. A def qualifies if it is dear enough.
-[[gnu::noinline]] Emitter::Remembered* Emitter::remembered(const Term& term, Locals locals) {
+Emitter::Remembered* Emitter::remembered(const Term& term, Locals locals) {
   if (term.form != Form::Def) return nullptr;
   Word key[limits::kParameters + 1] = {term.value};
   Word mask = 0;
@@ -153,12 +153,11 @@ void Emitter::begin_alternative(bool primitive) {
 
 // The instruction reads that table, or is arithmetic. Sound because a result is only kept where no jump can pass it by,
 // and is only used while nothing that it was made from has been written.
-[[gnu::noinline]] Slot Emitter::emit_or_reuse(Instruction instruction, std::uint32_t table,
-                                              std::span<const Slot> operands) {
+Slot Emitter::emit_or_reuse(Instruction instruction, std::uint32_t table, std::span<const Slot> operands) {
   const Slot first = map_.facts + 1;
   const auto is_steady = [&](Slot slot) {
     if (slot < map_.task_locals) return (changed_bits_[slot] & written_) == 0;
-    return slot < map_.preference_locals || slot - first < kReusableSlots || constant_in(slot);
+    return slot < map_.preference_locals || slot - first < kReusableSlots || is_constant(slot);
   };
   if (in_primitive_ && operands.size() <= 3 && std::ranges::all_of(operands, is_steady) &&
       (table == kNoIndex || (changed_bit(program_.variables[table]) & written_) == 0)) {

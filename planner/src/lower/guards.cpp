@@ -113,8 +113,8 @@ void GuardBuilder::split(const Term& term, Emitter::Locals locals, bool wanted) 
   }
 }
 
-// A subtask with one way must meet that way's preconditions. Those that nothing can change before it starts are as good
-// as the method's own.
+// A subtask with one alternative must meet that alternative's preconditions. Those that nothing can change before it
+// starts are as good as the method's own.
 void GuardBuilder::pull_up(const Subtask& subtask, Emitter::Locals locals, bool state_unchanged) {
   const AlternativeRange alternatives = program_.tasks[subtask.task].alternatives;
   if (alternatives.count != 1) return;
@@ -208,19 +208,20 @@ std::optional<Test> GuardBuilder::as_comparison(const Part& part) {
   const auto left = emitter_.slot_of(term.operands[0], part.locals);
   const auto right = emitter_.slot_of(term.operands[1], part.locals);
   if (!left || !right) return std::nullopt;
-  const bool swapped = !emitter_.constant_in(*right);
-  const auto limit = emitter_.constant_in(swapped ? *left : *right);
+  const bool swapped = !emitter_.is_constant(*right);
+  if (swapped && !emitter_.is_constant(*left)) return std::nullopt;
+  const Word limit = emitter_.constant_at(swapped ? *left : *right);
   const Slot slot = swapped ? *right : *left;
-  if (!limit) return std::nullopt;
-  if (term.arith == Arith::Equal) return range_test(slot, *limit, *limit + 1, part.wanted);
+
+  if (term.arith == Arith::Equal) return range_test(slot, limit, limit + 1, part.wanted);
 
   // From the sign bit upward and around, the words are the ints in order, or the negative floats and then the others in
   // order.
   const bool real = term.arith == Arith::LessFloat || term.arith == Arith::LessEqualFloat;
   const bool strict = term.arith == Arith::LessInt || term.arith == Arith::LessFloat;
   const bool below_includes_limit = strict == swapped;
-  if ((real && *limit >= kSignBit) || *limit == kSignBit - 1) return std::nullopt;
-  return range_test(slot, kSignBit, *limit + (below_includes_limit ? 1 : 0), part.wanted != swapped);
+  if ((real && limit >= kSignBit) || limit == kSignBit - 1) return std::nullopt;
+  return range_test(slot, kSignBit, limit + (below_includes_limit ? 1 : 0), part.wanted != swapped);
 }
 
 // A fact is tested before all code, so none may follow a question to the host, which would then not be asked.

@@ -1,4 +1,7 @@
-// From conditions to Guards, and from a method's picks to a join.
+// A Guard is a condition in the form that is quickest to refute: cheap Tests first, and code only for what is left.
+//
+// For a method with picks, this also plans the join, as a database would. In `pick a: Place, b: Place  pre safe(a) and
+// road(a, b)`, `safe(a)` is tested before any `b` is tried, and `b` is drawn from the true cells of `road`.
 #pragma once
 
 #include "lower/code.hpp"
@@ -49,7 +52,7 @@ class GuardBuilder {
   Footprint footprint_;
   List<Part> parts_;
   List<Test> tests_;
-  std::span<std::uint32_t> levels_;  // of the way's locals
+  std::span<std::uint32_t> levels_;  // of the alternative's locals
   Slot first_let_ = 0;
   Slot end_of_lets_ = 0;
 };

@@ -1,4 +1,9 @@
-// The code that the search runs. Nobody stores it, so it can change freely.
+// The search's instruction set, for a register machine whose registers are one array of words:
+//
+//   [ own state | shared state | the task's locals | a preference's locals | flags | constants and temporaries ]
+//
+// Most conditions need no instructions at all: a Test is one mask and one comparison on one word. opcodes.def lists the
+// instructions, and search/machine.cpp runs them.
 #pragma once
 
 #include "program/schema.hpp"
@@ -9,52 +14,10 @@ namespace dandori::detail {
 using Slot = std::uint32_t;
 constexpr Slot kNoSlot = ~Slot{0};
 
-// a, b and c are Slots unless it says otherwise. A jump skips d instructions.
 enum class Opcode : std::uint8_t {
-  Succeed,
-  Fail,
-  Jump,
-  JumpEqual,  // a against b
-  JumpNotEqual,
-  JumpLessInt,
-  JumpLessEqualInt,
-  JumpLessFloat,
-  JumpLessEqualFloat,
-  JumpInside,  // if a is among the numbers b .. b + c
-  JumpBitSet,  // b is a mask
-  JumpBitClear,
-  NextMember,  // a = the member of type c that the counter b is at; jumps if there is none
-  Move,        // a = b
-  AddInt,      // a = b + c
-  SubtractInt,
-  MinInt,
-  MaxInt,
-  AddFloat,
-  SubtractFloat,
-  MultiplyFloat,
-  DivideFloat,
-  MinFloat,
-  MaxFloat,
-  ToFloat,
-  Compute,   // a = arith(b, c, d)
-  RaiseBit,  // bit c of a |= b
-  LoadBit,   // a = bit c of b
-  // a = the cell of TableUse b. All but LoadCell are for one or two indices.
-  LoadInline,     // its cells begin at d
-  LoadInlineBit,  // at bit c of d, which is 0 unless they all fit in that word
-  LoadDense,      // not for bools
-  LoadWritten,    // dense, and plans write to it
-  LoadCell,
-  Ask,         // a = extern def b, with the Slots listed from c on
-  Store,       // these change the state, and can be undone: a = b
-  StoreBit,    // bit c of a = b
-  StoreDense,  // the cell of TableUse b = a; for the tables of LoadWritten
-  StoreCell,
-  RunDown,  // takes a off the c timers from b on
-  // A def's value in the first state is kept at b, with its search's number after it. It holds while no variable in the
-  // mask c has changed.
-  Recall,  // if it is there, a = that, and jump
-  Remember,
+#define DANDORI_OPCODE(name) name,
+#include "lower/opcodes.def"
+#undef DANDORI_OPCODE
 };
 
 struct Instruction {
@@ -129,7 +92,7 @@ struct MemoryMap {
   Slot shared = 0;
   Slot task_locals = 0;
   Slot preference_locals = 0;
-  Slot starting = 0;  // the way that starts at this point, or kNoIndex
+  Slot starting = 0;  // the alternative that starts at this point, or kNoIndex
   Slot finishing = 0;
   Slot changed = 0;        // a bit, of 31 that they share, for each variable that the plan so far may have changed
   Slot search_number = 0;  // the next Slot

@@ -1,4 +1,7 @@
-// From a Program to the code that the search runs.
+// Lowering makes the code that the search runs from a Program, and works out the bounds that it prunes by.
+//
+// Nothing that it makes is stored, so all of it may change for speed. The plain evaluator never sees it, and so can
+// check it.
 #pragma once
 
 #include "lower/code.hpp"

@@ -3,7 +3,7 @@
 namespace dandori::detail {
 namespace {
 
-// The cell of a gauge, or null.
+// The cell of a numeric goal, or null.
 const Term* numeric_goal_cell(const Program& program, const Preference& preference) {
   const auto stays = [&](const Term& index) {
     if (index.form != Form::Variable) return index.is_constant() || index.form == Form::Local;

@@ -9,7 +9,8 @@ namespace {
 
 enum class Truth : std::uint8_t { False, True, Unknown };
 
-// What a condition is at an event of that way, whatever the state and the arguments. Form::Constant is a quiet point.
+// What a condition is at an event of that alternative, whatever the state and the arguments. Form::Constant is a quiet
+// point.
 Truth truth_at(const Program& program, const Term& term, Form event, std::uint32_t alternative) {
   switch (term.form) {
     case Form::Constant: return term.value != 0 ? Truth::True : Truth::False;
@@ -149,7 +150,7 @@ class TriggerPlacer {
     }
   }
 
-  // Between the points that it watches, an automaton would only see the quiet letter that it saw last.
+  // Between the points that trigger it, an automaton would only see the quiet letter that it saw last.
   void place(const Preference& preference) {
     footprint_.clear();
     footprint_.add(preference);

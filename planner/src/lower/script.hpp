@@ -1,5 +1,8 @@
-// The tasks that have nothing to weigh, laid out once more as straight-line code for FirstPlanSearch. A method's
-// primitives are written into it, and only what a task really needs becomes a ScriptOp.
+// A script is a task that has nothing to weigh, laid out once more as straight-line code for FirstPlanSearch.
+//
+// A method's primitives are written into it, and only what a task really needs becomes a ScriptOp:
+//
+//   method shoot { pre ammo > 0  do aim, fire }     Try(ammo > 0)  Step(aim)  Write(ammo -= 1)  Step(fire)  Return
 #pragma once
 
 #include "lower/instruction.hpp"
@@ -21,8 +24,8 @@ struct ScriptOp {
     Return,
     End,
     Arguments,  // `count` of the method's words, from `first` on, become the locals
-    TryGuard,   // as Try, with all of the way's Guard and its picks; `next` fails if there is no sibling
-    Keep,       // works out the arguments of the way's body
+    TryGuard,   // as Try, with all of the alternative's Guard and its picks; `next` fails if there is no sibling
+    Keep,       // works out the arguments of the alternative's body
     Primitive,  // all of `alternative`
   };
 

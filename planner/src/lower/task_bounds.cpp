@@ -278,6 +278,7 @@ class TaskBoundsBuilder {
 }  // namespace
 
 void complete_body(std::span<Call> body, std::uint32_t first_id, const DomainCode& code, Arena& arena) {
+  DANDORI_ASSERT(body.back().is == Call::Is::Return || body.back().is == Call::Is::End);
   std::uint32_t words = 0;
   for (Call& call : body) {
     call.id = first_id++;

@@ -1,4 +1,6 @@
-// Working out what is true of all decompositions of each task, and laying out the methods' bodies.
+// Working out what is true of every decomposition of each task: its least score, its most steps, and what it can read
+// and affect. These are the TaskBounds of code.hpp. The methods' bodies are laid out here too, since each Call carries
+// some.
 #pragma once
 
 #include "lower/code.hpp"

@@ -1,4 +1,6 @@
-// Reasoning about Tests without a state. One with no mask always passes, or never does; any other can do both.
+// Reasoning about Tests without a state, so that a decision tree asks nothing that it could know already.
+//
+// A Test with no mask always passes, or never does. Any other can do both.
 #pragma once
 
 #include <optional>

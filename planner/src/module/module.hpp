@@ -1,4 +1,7 @@
-// A module in memory: one tree of nodes for each source file.
+// A module in memory. It is what the compiler writes and what a game ships: one tree of Nodes for each source file.
+//
+// The trees are symbolic, with names where a Domain has numbers, so that a module stays valid while the runtime and the
+// other modules change. ops.def lists the kinds of Node.
 #pragma once
 
 #include <array>

@@ -1,10 +1,16 @@
-// The language's operations on values. Constant folding, the search and the replay all use these.
+// Words, and the language's operations on them.
+//
+// Constant folding, the search and the plain evaluator all get their results from here, so that they cannot disagree.
+// No operation fails: a result that is out of range saturates, and a division by zero gives 0. Costs and penalties are
+// whole thousandths, called points, so that their sums do not depend on the order of adding.
 #pragma once
 
 #include <algorithm>
 #include <bit>
 #include <cstdint>
 #include <limits>
+
+#include "support/assert.hpp"
 
 namespace dandori::detail {
 
@@ -88,8 +94,8 @@ constexpr std::int64_t to_points(double amount) {
   return scaled < 1 ? 0 : scaled >= 0x1p63 ? kMostPoints : static_cast<std::int64_t>(scaled);
 }
 
-// Neither may be negative.
 constexpr std::int64_t add_points(std::int64_t a, std::int64_t b) {
+  DANDORI_ASSERT(a >= 0 && b >= 0);
   const auto sum = static_cast<std::int64_t>(static_cast<std::uint64_t>(a) + static_cast<std::uint64_t>(b));
   return sum < 0 ? kMostPoints : sum;
 }

@@ -1,4 +1,18 @@
-// Every trajectory form as one table-driven automaton with a counter.
+// A trajectory preference is one about the whole course of a plan, such as `always(C)` or `sometime_after(A, B)`. Each
+// form is a small automaton here, so the rest of the runtime needs to know none of them.
+//
+// A plan's trace is a row of points: one where a task starts, one where it finishes, and quiet ones in between. At each
+// point the automaton reads a Letter, which says which of the form's conditions hold, and moves to its next Phase:
+//
+//   sometime_after(A, B)     1 --A and not B--> 2 --B--> 1
+//
+// A phase is "owing" if the trace must not end in it. Here that is 2: A has held, and B has yet to.
+//
+// The search relies on three rules of every form:
+//
+// - Of two open phases, the higher is never the better one to be in.
+// - A form that can be owing has only the phases 1 and 2.
+// - It cannot tell two quiet points in the same state from three, so it needs no look while nothing changes.
 #pragma once
 
 #include <array>

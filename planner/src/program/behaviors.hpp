@@ -1,53 +1,15 @@
-// Behaviours and goals after linking. They are shared by all agents of a Domain, each of which has only a frame of
-// words.
+// Behaviour trees and goals after linking.
+//
+// All agents of a Domain share these, and nothing here changes as they run. What one agent has to remember about a node
+// is in its frame: see frame_layout.hpp.
 #pragma once
 
 #include "dandori/action.hpp"
+#include "program/dependency_mask.hpp"
+#include "program/frame_layout.hpp"
 #include "program/term.hpp"
 
 namespace dandori::detail {
-
-// A set of variables and extern defs. Several may share a bit, which costs a needless look and nothing else.
-using DependencyMask = std::uint64_t;
-constexpr std::uint32_t kDependencyBits = 63;
-constexpr DependencyMask kRosterDependency = DependencyMask{1} << kDependencyBits;  // which objects there are
-constexpr DependencyMask kAllDependencies = ~DependencyMask{0};
-
-// Extern defs are numbered after the variables.
-constexpr DependencyMask dependency_bit(std::size_t number) { return DependencyMask{1} << number % kDependencyBits; }
-
-// A node's frame starts with a word that is 0 unless it runs. Its own words follow, and then its children's frames,
-// which overlap unless they run together.
-namespace frames {
-constexpr std::uint32_t kValueWords = sizeof(Value) / sizeof(Word);
-// An action's first word is 1 + its Outcome, and its arguments are Values.
-enum Action : std::uint32_t { kSerial = 1, kHostMemory, kActionWords = kHostMemory + 2 };
-// `wait` and `timeout`.
-enum Timed : std::uint32_t { kDeadline = 1, kTimedWords = 3 };
-// `repeat` and `retry`.
-enum Loop : std::uint32_t { kTurnsLeft = 1, kLoopWords };
-// The first word is 1 + the state. The second is that state's Outcome.
-enum Machine : std::uint32_t { kStateOutcome = 1, kMachineWords };
-// 1 + an option, or 0. An option that is still planning has the other half of the children's room.
-enum Choice : std::uint32_t { kChosen = 1, kChallenger, kHalf, kUtilityWords };
-// Then come the task's arguments, those arguments as last seen, a History, and a step's locals and frame.
-enum PlanExecution : std::uint32_t {
-  kFlags = 1,
-  kReason,
-  kLevel,
-  kCursor,
-  kDepth,
-  kSeed,
-  kStepAlternative,
-  kCommitTick,
-  kChanged,
-  kNextThought = kChanged + 2,
-  kStepDeadline = kNextThought + 2,
-  kExecutionWords = kStepDeadline + 2,
-};
-// A goal's slot. Then come its arguments as Values, its locals, and its node's frame.
-enum Slot : std::uint32_t { kSlotWords = 1 };
-}  // namespace frames
 
 struct Action {
   const ExternInfo* info = nullptr;
@@ -127,7 +89,7 @@ enum class Concern : std::uint8_t {
 struct Behaviors {
   std::span<Action> actions;
   std::span<Routine> routines;
-  std::span<Routine> steps;  // by way
+  std::span<Routine> steps;  // by alternative
   std::span<Goal> goals;
   std::span<GoalInfo> goal_infos;
   std::span<PlannedTask> planned_tasks;  // by task, for those that some `plan` names
@@ -139,9 +101,10 @@ struct Behaviors {
   // The rest is only filled if there are goals.
   DependencyMask score_reads = 0;
   bool has_require = false;
-  std::span<DependencyMask> while_reads;       // by way
+  std::span<DependencyMask> while_reads;       // by alternative
   std::span<DependencyMask> preference_reads;  // by preference
-  // A bit for each preference, modulo 64: by way, those that name it, and then those that a quiet point can move.
+  // A bit for each preference, modulo 64: by alternative, those that name it, and then those that a quiet point can
+  // move.
   std::span<std::uint64_t> observers;
   std::uint64_t quiet_observers = 0;
   DependencyMask history_reads = 0;              // all of them if a trajectory counts steps

@@ -1,4 +1,5 @@
-// Which variables some terms and statements read and write.
+// The footprint of some terms and statements is the variables that they read and write, the extern defs that they ask,
+// and the `starts` and `did` that they test. Lowering uses it to tell what can affect what.
 #pragma once
 
 #include "program/program.hpp"
@@ -15,8 +16,8 @@ class Footprint {
   void add(const OptionalClause& clause);
   // What an assignment reads of its own target is left out: by itself, `uses += 1` makes `uses` matter to nothing.
   void add(Statements body);
-  // All that the planner evaluates of a way. The timers that its `duration` runs down are not listed: that is all of
-  // them.
+  // All that the planner evaluates of an alternative. The timers that its `duration` runs down are not listed: that is
+  // all of them.
   void add(const Alternative& alternative);
   // All but `when` and `weight`.
   void add(const Preference& preference);

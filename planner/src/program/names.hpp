@@ -1,4 +1,5 @@
-// The numbers that a Library gives to names. They never change, which keeps handles and values good across links.
+// The numbers that a Library gives to names. They never change, which keeps the host's handles and Values good from one
+// link to the next.
 #pragma once
 
 #include "support/list.hpp"

@@ -30,7 +30,9 @@ inline NumberOperator number_operator(module::Op op) {
       {Op::Ramp, Arith::Ramp, Arith::Ramp},
       {Op::Smoothstep, Arith::Smoothstep, Arith::Smoothstep},
   };
-  return *std::ranges::find(kAll, op, &NumberOperator::op);
+  const NumberOperator* found = std::ranges::find(kAll, op, &NumberOperator::op);
+  DANDORI_ASSERT(found != std::end(kAll));
+  return *found;
 }
 
 }  // namespace dandori::detail

@@ -1,4 +1,7 @@
-// One character's declarations, with its skills instantiated. The search's code is made from this, and the replay walks
+// A Program is one character's declarations after linking: skills instantiated, names turned into numbers, types
+// checked.
+//
+// It is still shaped like the source. The plain evaluator walks it as it is, and lower/ makes the search's code from
 // it.
 #pragma once
 
@@ -162,7 +165,7 @@ struct Program {
   Term distance;
   std::uint32_t distance_locals = 0;
   std::uint32_t history_words = 0;
-  std::uint32_t most_locals = 0;      // of any way or preference
+  std::uint32_t most_locals = 0;      // of any alternative or preference
   std::uint32_t def_local_words = 0;  // the most that the defs and extern defs in one expression have open at once
   Layout layout;                      // of the variables that are not shared
 };

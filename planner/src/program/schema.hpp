@@ -1,4 +1,6 @@
-// What all Domains of a Library have in common: the declarations in order, the types, the objects and shared variables.
+// A Schema is what all Domains of a Library have in common: the types, the objects and the shared variables.
+//
+// A World is made from the Schema alone, which is how characters with different skills can share one.
 #pragma once
 
 #include <array>

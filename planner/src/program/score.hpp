@@ -1,4 +1,7 @@
-// Adding and ordering Scores.
+// Adding and comparing Scores. A Score is compared by its fallback levels, then its penalty, then its cost.
+//
+// Every bound in the search relies on one rule: adding a worse Score never gives a better sum, even where parts
+// saturate.
 #pragma once
 
 #include "dandori/planner.hpp"
@@ -32,6 +35,7 @@ constexpr Score operator+(const Score& a, const Score& b) {
 }
 
 constexpr void add_penalty(Score& score, std::int64_t points) {
+  DANDORI_ASSERT(points >= 0);
   const std::uint64_t penalty = static_cast<std::uint64_t>(score.penalty) + static_cast<std::uint64_t>(points);
   score.penalty = static_cast<std::int64_t>(penalty);
   if (penalty >= static_cast<std::uint64_t>(kMostPoints)) [[unlikely]]
@@ -47,6 +51,7 @@ constexpr Score beyond(const Score& total, const Score& part) {
 
 // The best Score that is worse than this one.
 constexpr Score just_above(const Score& score) {
+  DANDORI_ASSERT(!is_never(score));
   return score.cost == kMostPoints ? Score{score.fallback, score.penalty + 1, 0}
                                    : Score{score.fallback, score.penalty, score.cost + 1};
 }

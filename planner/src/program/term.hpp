@@ -1,4 +1,5 @@
-// Expressions and statements after linking: names resolved, types checked, constants folded.
+// A Term is an expression after linking, as a tree: names resolved, types checked, constants folded. A Statement is the
+// same for a line of an `effect` or a `set`.
 #pragma once
 
 #include "module/module.hpp"
@@ -48,7 +49,10 @@ struct Term {
   bool is_constant() const { return form == Form::Constant; }
   bool is_loop() const { return form >= Form::Exists && form <= Form::Best; }
   // Of a word that this number gave.
-  double number(Word word) const { return type == kIntType ? as_int(word) : static_cast<double>(as_float(word)); }
+  double number(Word word) const {
+    DANDORI_ASSERT(type == kIntType || type == kFloatType);
+    return type == kIntType ? as_int(word) : static_cast<double>(as_float(word));
+  }
 };
 
 struct Statement {

@@ -24,13 +24,13 @@ Value to_value(const Schema& schema, Roster roster, TypeId type, Word word) {
   if (described.kind != Kind::Object || word == 0) return Access::value(described.kind, word);
   const Object& object = schema.objects[word];
   if (object.symbol != 0) return Access::value(Kind::Object, object.symbol);
+  DANDORI_ASSERT(roster != nullptr);
   return roster[word] == 0
              ? Value()
              : spawned_value(schema.types[object.type], word - schema.types[object.type].first_slot, roster[word]);
 }
 
-[[gnu::flatten]] void to_values(const Schema& schema, Roster roster, std::span<const TypeId> types, const Word* words,
-                                Value* values) {
+void to_values(const Schema& schema, Roster roster, std::span<const TypeId> types, const Word* words, Value* values) {
   for (const TypeId type : types) new (values++) Value(to_value(schema, roster, type, *words++));
 }
 

@@ -1,4 +1,7 @@
-// Converting between the host's Values and the search's Words.
+// Converting between the host's Values and the runtime's Words.
+//
+// A Value stands for a name, so it outlasts a link. A Word is a bare number that means something only with its type and
+// its Schema, such as an object's id, and so it can index a table.
 #pragma once
 
 #include "program/schema.hpp"
@@ -11,6 +14,7 @@ namespace dandori::detail {
 using Roster = const Word*;
 
 inline std::span<const Word> members_of(const Type& type, Roster roster) {
+  DANDORI_ASSERT(type.roster == 0 || (roster != nullptr && roster[type.roster] <= type.count));
   return type.roster == 0 ? type.members : std::span(roster + type.roster + 1, roster[type.roster]);
 }
 
@@ -35,6 +39,7 @@ constexpr std::uint32_t kSlotBits = 20;
 static_assert(limits::kObjects < 1U << kSlotBits);
 
 constexpr Value spawned_value(const Type& type, Word slot, Word generation) {
+  DANDORI_ASSERT(slot < type.capacity && generation != 0);
   return Access::value(Kind::Object, type.spawnable << kSlotBits | slot, generation);
 }
 

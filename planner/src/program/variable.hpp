@@ -1,4 +1,7 @@
 // Variables and tables, and where their values are kept.
+//
+// A variable without indices is a table with one cell. Small ones are "inline": they are packed into one row of words,
+// which each search copies. Large ones are in Tables of their own, which a search only reads.
 #pragma once
 
 #include <span>
@@ -72,9 +75,12 @@ struct Variable {
 
   // Of an inline variable.
   Word read(const Word* words, std::uint64_t cell) const {
+    DANDORI_ASSERT(storage == Storage::Inline && cell < cells);
     return is_bool() ? words[place + (bit + cell) / 32] >> ((bit + cell) % 32) & 1 : words[place + cell];
   }
   void write(Word* words, std::uint64_t cell, Word value) const {
+    DANDORI_ASSERT(storage == Storage::Inline && cell < cells);
+    DANDORI_ASSERT(!is_bool() || value <= 1);
     if (is_bool()) {
       Word& word = words[place + (bit + cell) / 32];
       const std::uint64_t shift = (bit + cell) % 32;

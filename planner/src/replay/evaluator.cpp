@@ -35,7 +35,7 @@ Word Evaluator::value(const Term& term, Word* locals) {
   }
 }
 
-[[gnu::noinline]] Word Evaluator::read_cell(const Term& term, Word* locals) {
+Word Evaluator::read_cell(const Term& term, Word* locals) {
   const Variable& variable = program_.variables[term.value];
   const std::uint64_t cell = variable.cell_at([&](std::size_t i) { return operand(term.operands[i], locals); });
   if (cell != kNoCell) return memory_.read(variable, cell);
@@ -43,7 +43,7 @@ Word Evaluator::value(const Term& term, Word* locals) {
   return variable.initial;
 }
 
-[[gnu::noinline]] Word Evaluator::decide(const Term& term, Word* locals) {
+Word Evaluator::decide(const Term& term, Word* locals) {
   if (term.form == Form::Not) return value(term.operands[0], locals) ^ 1;
   if (term.form == Form::If) return value(term.operands[holds(term.operands[0], locals) ? 1 : 2], locals);
   const Word decisive = term.form == Form::Or ? 1 : 0;
@@ -60,7 +60,7 @@ Word Evaluator::noted(Arith operation, Word a, Word b, Word c, const Origin& ori
   return result;
 }
 
-[[gnu::noinline]] Word Evaluator::compute_term(const Term& term, Word* locals) {
+Word Evaluator::compute_term(const Term& term, Word* locals) {
   const std::size_t count = term.operands.size();
   const Word a = operand(term.operands[0], locals);
   const Word b = count > 1 ? operand(term.operands[1], locals) : 0;
@@ -68,24 +68,25 @@ Word Evaluator::noted(Arith operation, Word a, Word b, Word c, const Origin& ori
   return noted(term.arith, a, b, count > 2 ? value(term.operands[2], locals) : 0, term.origin);
 }
 
-[[gnu::noinline]] Word Evaluator::call(const Term& term, Word* locals) {
+Word Evaluator::call(const Term& term, Word* locals) {
   const Def& def = program_.defs[term.value];
-  Word* own = std::exchange(def_locals_, def_locals_ + def.local_count);
+  Word* own = take_def_locals(def.local_count);
   for (std::size_t i = 0; i < term.operands.size(); ++i) own[i] = operand(term.operands[i], locals);
   const Word result = value(def.body, own);
   def_locals_ = own;
   return result;
 }
 
-[[gnu::noinline]] Word Evaluator::ask(const Term& term, Word* locals) {
-  Word* arguments = std::exchange(def_locals_, def_locals_ + term.operands.size());
+Word Evaluator::ask(const Term& term, Word* locals) {
+  Word* arguments = take_def_locals(term.operands.size());
   for (std::size_t i = 0; i < term.operands.size(); ++i) arguments[i] = value(term.operands[i], locals);
   def_locals_ = arguments;
   if (is_asked_at_none(schema_, program_.externs[term.value], arguments)) memory_.note(Fault::ReadAtNone, term.origin);
   return memory_.ask(term.value, arguments);
 }
 
-[[gnu::noinline]] Word Evaluator::loop(const Term& term, Word* locals) {
+Word Evaluator::loop(const Term& term, Word* locals) {
+  DANDORI_ASSERT(term.is_loop());
   Word result = term.form == Form::Forall ? 1 : 0;
   double highest = 0;
   for (const Word member : members_of(schema_.types[term.over], roster_)) {
@@ -105,7 +106,7 @@ Word Evaluator::noted(Arith operation, Word a, Word b, Word c, const Origin& ori
   return result;
 }
 
-[[gnu::noinline]] Word Evaluator::matches(const Term& term, Word* locals) {
+Word Evaluator::matches(const Term& term, Word* locals) {
   if (event_.form != term.form || !program_.patterns[term.value].matches(event_.alternative)) return 0;
   for (std::size_t i = 0; i < term.operands.size(); ++i) {
     const Term& wanted = term.operands[i];
@@ -114,7 +115,7 @@ Word Evaluator::noted(Arith operation, Word a, Word b, Word c, const Origin& ori
   return 1;
 }
 
-[[gnu::noinline]] std::uint64_t Evaluator::cell_of(const Term& term, Word* locals) {
+std::uint64_t Evaluator::cell_of(const Term& term, Word* locals) {
   return program_.variables[term.value].cell_at([&](std::size_t i) { return value(term.operands[i], locals); });
 }
 
@@ -139,7 +140,7 @@ void Evaluator::run(Statements statements, Word* locals) {
   }
 }
 
-[[gnu::noinline]] void Evaluator::assign(const Statement& statement, Word* locals) {
+void Evaluator::assign(const Statement& statement, Word* locals) {
   const Variable& variable = program_.variables[statement.target.value];
   const std::uint64_t cell = cell_of(statement.target, locals);
   if (cell == kNoCell) return memory_.note(Fault::WriteAtNone, statement.origin);
@@ -172,6 +173,7 @@ const Clause* Evaluator::failed_clause(const Alternative& alternative, Word* loc
 }
 
 void Evaluator::apply(const Alternative& alternative, Word* locals) {
+  DANDORI_ASSERT(alternative.method == nullptr);
   const auto cooldown = static_cast<float>(amount(alternative.cooldown, locals, Fault::NegativeTime));
   const auto duration = static_cast<float>(amount(alternative.duration, locals, Fault::NegativeTime));
   if (alternative.cooldown_timer != kNoIndex)

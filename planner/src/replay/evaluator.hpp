@@ -1,4 +1,7 @@
-// The plain, slow way to evaluate a Program's terms. The search has its own code.
+// The Evaluator is the plain way to work out a Program's terms: it walks their trees.
+//
+// It is slow beside the search's Machine, but it can read any Memory and say where a fault arose. So it serves all that
+// is not the search itself: running agents, a finished plan's details, and explanations.
 #pragma once
 
 #include "library/domain_data.hpp"
@@ -37,7 +40,12 @@ struct Event {
 class Evaluator {
  public:
   Evaluator(const DomainData& domain, Roster roster, Memory& memory, Word* def_locals)
-      : schema_(*domain.schema), program_(domain.program), roster_(roster), memory_(memory), def_locals_(def_locals) {}
+      : schema_(*domain.schema),
+        program_(domain.program),
+        roster_(roster),
+        memory_(memory),
+        def_locals_(def_locals),
+        first_def_local_(def_locals) {}
 
   const Schema& schema() const { return schema_; }
   const Program& program() const { return program_; }
@@ -54,12 +62,17 @@ class Evaluator {
   }
   void run(Statements statements, Word* locals);
 
-  // With the way's parameters and picks in `locals`, works out its lets. Returns the first clause that fails, or null.
+  // With the alternative's parameters and picks in `locals`, works out its lets. Returns the first clause that fails,
+  // or null.
   const Clause* failed_clause(const Alternative& alternative, Word* locals);
   // What the planner assumes of a primitive: its cooldown, its duration, `effect` and `expect`.
   void apply(const Alternative& alternative, Word* locals);
 
  private:
+  Word* take_def_locals(std::size_t count) {
+    DANDORI_ASSERT(def_locals_ + count <= first_def_local_ + program_.def_local_words);
+    return std::exchange(def_locals_, def_locals_ + count);
+  }
   Word operand(const Term& term, Word* locals);
   Word read_cell(const Term& term, Word* locals);
   Word decide(const Term& term, Word* locals);
@@ -77,6 +90,7 @@ class Evaluator {
   Roster roster_;
   Memory& memory_;
   Word* def_locals_;
+  const Word* first_def_local_;
   Event event_;
 };
 

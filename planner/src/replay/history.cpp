@@ -3,9 +3,11 @@
 namespace dandori::detail {
 
 std::uint32_t history_position(const Schema& schema, const Preference& preference, const Word* arguments) {
+  DANDORI_ASSERT(preference.is_trajectory());
   std::uint32_t position = 0;
   for (std::size_t i = 0; i < preference.parameters.size(); ++i) {
     const Type& type = schema.types[preference.parameters[i]];
+    DANDORI_ASSERT(type.holds(arguments[i]));
     position = position * type.count + (arguments[i] - type.first);
   }
   return preference.first_word + position;

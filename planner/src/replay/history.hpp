@@ -1,4 +1,6 @@
-// Following a trace point by point, for every preference.
+// Following a trajectory preference along a trace, point by point. program/automaton.hpp says what those are.
+//
+// An agent keeps the outcome as its History, so that a plan that is made again knows what has already happened.
 #pragma once
 
 #include "replay/evaluator.hpp"

@@ -1,4 +1,7 @@
-// Carrying a decomposition out on paper: whether it works, and what it scores.
+// A Replay carries a decomposition out with the plain Evaluator, and says whether it works and what it scores.
+//
+// The search keeps only what it needs to compare plans. Everything else about a plan comes from replaying it: its tree,
+// each preference's penalty, its warnings, and whether the rest of it still works after the world has changed.
 #pragma once
 
 #include "dandori/planner.hpp"
@@ -6,7 +9,7 @@
 
 namespace dandori::detail {
 
-// A decomposition as flat words: for each task, parents first, its way and then that way's bindings.
+// A decomposition as flat words: for each task, parents first, its alternative and then that alternative's bindings.
 using Log = std::span<const Word>;
 
 class Replay {
@@ -36,7 +39,8 @@ class Replay {
   // Ends the trace, which decides the goals and what is still open.
   void end();
 
-  // Starts, applies and finishes all of a Log's tasks, and calls `started(way, bindings, depth, failed clause)`.
+  // Starts, applies and finishes all of a Log's tasks, and calls `started(alternative, bindings, depth, failed
+  // clause)`.
   template <class Started>
   void run(Log log, Started&& started) {
     struct Open {
@@ -49,12 +53,14 @@ class Replay {
       started(alternative, record + 1, open.size(), start(*record, record + 1));
       if (alternative.method == nullptr) apply(*record);
       open.push({record, alternative.subtasks.size()});
+      DANDORI_ASSERT(record + alternative.bindings.size() < log.data() + log.size());
       record += 1 + alternative.bindings.size();
       while (!open.empty() && open.back().children_left-- == 0) {
         const Word* done = open.pop().record;
         finish(*done, done + 1);
       }
     }
+    DANDORI_ASSERT(open.empty());
   }
 
   // So far. A trajectory's penalty counts from the point at which it is broken.

@@ -7,7 +7,7 @@
 namespace dandori::detail {
 namespace {
 
-enum class Tag : std::uint8_t { None, Bool, Int, Float, String, Member, Declared, Spawned };
+using Tag = save_format::ValueTag;
 
 void put_fixed(std::byte* bytes, std::size_t value) {
   for (int i = 0; i < 4; ++i) bytes[i] = static_cast<std::byte>(value >> 8 * i);
@@ -36,12 +36,21 @@ void Writer::number(std::uint64_t value) {
   bytes_.push(static_cast<std::byte>(value));
 }
 
+void Writer::progress(const Progression& progression) {
+  const auto* found = std::ranges::find(save_format::kPhases, progression.phase, &save_format::PhaseNumber::phase);
+  DANDORI_ASSERT(found != std::end(save_format::kPhases));
+  number(found->number + progression.steps_owing * save_format::kProgressPerStep);
+}
+
 std::uint32_t Writer::open() {
   bytes_.extend(4);
   return bytes_.size();
 }
 
-void Writer::close(std::uint32_t block) { put_fixed(&bytes_[block - 4], bytes_.size() - block); }
+void Writer::close(std::uint32_t block) {
+  DANDORI_ASSERT(block >= 4 && block <= bytes_.size());
+  put_fixed(&bytes_[block - 4], bytes_.size() - block);
+}
 
 void Writer::value(const Value& value) {
   const Interner& symbols = schema_.names->symbols;
@@ -120,11 +129,13 @@ std::span<const std::byte> Writer::finish(std::string_view magic, std::uint32_t 
 
 Reader::Reader(std::span<const std::byte> save, const Schema& schema, Arena& arena, Escape& escape)
     : schema_(schema), escape_(escape), next_(save.data()), end_(save.data() + save.size()) {
-  if (save.size() < module::kHeaderSize || !std::ranges::equal(save.first(4), std::as_bytes(std::span(kSaveMagic))))
+  if (save.size() < module::kHeaderSize ||
+      !std::ranges::equal(save.first(4), std::as_bytes(std::span(save_format::kMagic))))
     escape.fail(Code::BadSave, {"this is not a Dandori save"});
   const std::uint32_t version = get_fixed(next_ + module::kVersionOffset);
-  if (version > kSaveVersion)
-    escape.fail(Code::NewerSave, {"the save has format {}, and this release reads up to {}", version, kSaveVersion});
+  if (version > save_format::kVersion)
+    escape.fail(Code::NewerSave,
+                {"the save has format {}, and this release reads up to {}", version, save_format::kVersion});
   if (const std::uint32_t size = get_fixed(next_ + module::kSizeOffset); size != save.size())
     escape.fail(Code::BadSave, {"the save has {} bytes, but should have {}", save.size(), size});
   require(version != 0 &&
@@ -164,6 +175,14 @@ std::uint32_t Reader::count() {
 }
 
 std::string_view Reader::text() { return texts_[number_to(static_cast<Word>(texts_.size() - 1))]; }
+
+Progression Reader::progress() {
+  const Word stored = raw();
+  const auto* found = std::ranges::find(save_format::kPhases, stored % save_format::kProgressPerStep,
+                                        &save_format::PhaseNumber::number);
+  require(found != std::end(save_format::kPhases));
+  return {found->phase, stored / save_format::kProgressPerStep};
+}
 
 const std::byte* Reader::open() {
   require(end_ - next_ >= 4);

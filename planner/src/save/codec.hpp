@@ -1,13 +1,14 @@
-// The pieces that a save is made of: numbers, texts, blocks, and values by name. docs/saves.md describes the format.
+// The pieces that a save is made of: numbers, texts, blocks, and values.
+//
+// Everything that a Domain knows by a number is stored by its name, so that a save still opens after the modules have
+// changed.
 #pragma once
 
 #include "agent/crowd_data.hpp"
 #include "dandori/save.hpp"
+#include "save/format.hpp"
 
 namespace dandori::detail {
-
-constexpr std::string_view kSaveMagic = "HTNS";
-constexpr std::uint32_t kSaveVersion = 1;
 
 // Equal for equal modules and objects.
 std::uint64_t fingerprint_of(const Schema& schema);
@@ -20,6 +21,12 @@ class Writer {
   void number(std::uint64_t value);
   void flag(bool value) { number(value ? 1 : 0); }
   void text(std::string_view text) { number(texts_.intern(text)); }
+  // As its position in one of the lists of format.hpp.
+  template <class T, std::size_t kCount>
+  void one_of(const T (&list)[kCount], std::type_identity_t<T> item) {
+    number(save_format::position_in(list, item));
+  }
+  void progress(const Progression& progression);
   // A reader can pass over a block.
   std::uint32_t open();
   void close(std::uint32_t block);
@@ -32,7 +39,8 @@ class Writer {
   void variables(std::span<const Variable> variables, const Store& store);
 
   // The header, the texts, and all that was written. A capture is laid out in the same way.
-  std::span<const std::byte> finish(std::string_view magic = kSaveMagic, std::uint32_t version = kSaveVersion);
+  std::span<const std::byte> finish(std::string_view magic = save_format::kMagic,
+                                    std::uint32_t version = save_format::kVersion);
 
  private:
   const Schema& schema_;
@@ -53,6 +61,11 @@ class Reader {
   // Of things that take at least a byte each.
   std::uint32_t count();
   std::string_view text();
+  template <class T, std::size_t kCount>
+  T one_of(const T (&list)[kCount]) {
+    return list[number_to(kCount - 1)];
+  }
+  Progression progress();
   // Reading stays within a block until `close`, which passes over the rest of it.
   const std::byte* open();
   void close(const std::byte* outer) { next_ = std::exchange(end_, outer); }

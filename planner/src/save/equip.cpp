@@ -54,15 +54,16 @@ void end_dropped(CrowdData& crowd, const Loading::Dropped& dropped) {
     }
     ActionCall call = {
         {agent->handle, saved.serial}, agent->state->user, action.info, saved.arguments, 0, saved.memory};
-    action.binding.abort(action.binding.user, call);
+    call_host(action.binding.abort, action.binding.user, call);
   }
   if (crowd.options.on_event == nullptr) return;
-  crowd.options.on_event(crowd.options.user, {.kind = EventKind::ActionEnd,
-                                              .agent = agent->handle,
-                                              .agent_user = agent->state->user,
-                                              .name = saved.name,
-                                              .arguments = saved.arguments,
-                                              .outcome = Outcome::Aborted});
+  call_host(crowd.options.on_event, crowd.options.user,
+            {.kind = EventKind::ActionEnd,
+             .agent = agent->handle,
+             .agent_user = agent->state->user,
+             .name = saved.name,
+             .arguments = saved.arguments,
+             .outcome = Outcome::Aborted});
 }
 
 // If something does not carry over, the first reading only finds that out. It is then aborted in the old Domain, which

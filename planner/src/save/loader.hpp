@@ -1,4 +1,5 @@
-// Reading a save into new data, which replaces the old only once all of it has been read.
+// Reading a save into new data, which replaces the old only once all of it has been read. What no longer fits the
+// modules is dropped, and reported as a Loss.
 #pragma once
 
 #include "save/saver.hpp"
@@ -15,7 +16,7 @@ struct SavedAction {
 };
 
 struct SavedStep {
-  std::uint32_t key = 0;  // its pursuit's frame offset in the agent that was saved
+  std::uint32_t key = 0;  // its PlanExecution's frame offset in the agent that was saved
   bool is_acting = false;
   std::uint32_t alternative = kNoIndex;  // unless it does not fit
   Word* locals = nullptr;
@@ -27,7 +28,7 @@ struct Loading {
   struct Dropped {
     std::size_t crowd = 0;
     Agent agent;
-    std::uint32_t key = kNoIndex;  // a goal's slot or a step's pursuit, in the agent that was saved
+    std::uint32_t key = kNoIndex;  // a goal's slot or a step's PlanExecution, in the agent that was saved
     const SavedAction* action = nullptr;
     const SavedStep* step = nullptr;
   };

@@ -1,6 +1,7 @@
 // Reading one agent. Each thing carries over if its names and its shape are still there.
 #include "program/task_finder.hpp"
 #include "save/loader.hpp"
+#include "save/node_state.hpp"
 
 namespace dandori::detail {
 namespace {
@@ -98,7 +99,7 @@ class AgentReader {
   void action() {
     SavedAction& saved = actions_.push({in_.text()});
     saved.serial = in_.raw();
-    saved.outcome = static_cast<Outcome>(in_.number_to(static_cast<Word>(Outcome::Aborted)));
+    saved.outcome = in_.one_of(save_format::kOutcomes);
     saved.memory = in_.number();
     saved.arguments = values(saved.is_whole);
   }
@@ -173,16 +174,10 @@ class AgentReader {
 
   bool node(const NodeInstance& instance) {
     const Behavior& node = *instance.node;
-    instance.frame[0] = in_.raw();
+    if (!read_node_state(in_, behaviors_, instance)) return false;
     if (!instance.runs()) return true;
     if (node.is_plan()) return execution(PlanExecution(agent_, instance));
     if (node.op == Op::ExternAction) return running_action(instance);
-    if (node.op == Op::Invoke) {
-      if (!in_.words(behaviors_.routines[node.index].kept, instance.frame + 1)) return false;
-    } else {
-      for (std::uint32_t i = 1; i < node.own_words; ++i) instance.frame[i] = in_.raw();
-    }
-    in_.require(is_sound(node, instance.frame));
     NodeInstance child;
     for (Children all(agent_, instance); all.next_place(child);) {
       if (!this->node(child)) return false;
@@ -190,28 +185,7 @@ class AgentReader {
     return true;
   }
 
-  static bool is_sound(const Behavior& node, const Word* frame) {
-    const std::size_t count = node.children.size();
-    switch (node.op) {
-      case Op::Check:
-      case Op::Set: return false;
-      case Op::Sequence:
-      case Op::Select: return frame[0] <= count;
-      case Op::Machine: return frame[0] <= count && frame[frames::kStateOutcome] < static_cast<Word>(Outcome::Aborted);
-      case Op::Random: return frame[frames::kChosen] <= count;
-      case Op::Utility: {
-        const auto plans = [](const Behavior& option) { return option.children[0].is_plan(); };
-        const Word challenger = frame[frames::kChallenger];
-        return frame[frames::kChosen] <= count &&
-               frame[frames::kHalf] <= (std::ranges::any_of(node.children, plans) ? 1U : 0U) &&
-               (challenger == 0 ||
-                (challenger <= count && challenger != frame[frames::kChosen] && plans(node.children[challenger - 1])));
-      }
-      default: return true;
-    }
-  }
-
-  [[gnu::noinline]] bool running_action(const NodeInstance& instance) {
+  bool running_action(const NodeInstance& instance) {
     const SavedAction* saved = std::ranges::find(actions_, in_.raw(), &SavedAction::serial);
     const Action& action = behaviors_.actions[instance.node->index];
     in_.require(saved != actions_.end() && saved->arguments.size() == action.parameters.size());
@@ -224,14 +198,22 @@ class AgentReader {
     return true;
   }
 
+  // Not inlined, so that its locals are not on the stack once for each level of a tree.
   [[gnu::noinline]] bool execution(const PlanExecution& execution) {
-    in_.require(execution.step_state() <= PlanExecution::kAwaiting);
     const std::uint32_t key = in_.raw();
-    execution[frames::kFlags] = in_.number_to(PlanExecution::kAllFlags);
-    execution[frames::kReason] = in_.number_to(static_cast<Word>(Reason::Reload));
-    for (const std::uint32_t field : {frames::kLevel, frames::kSeed, frames::kCommitTick}) execution[field] = in_.raw();
-    for (const std::uint32_t field : {frames::kChanged, frames::kNextThought, frames::kStepDeadline})
-      store_pair(&execution[field], in_.number());
+    execution[frames::kFlags] = 0;
+    const Word flags = in_.number_to((1U << std::size(save_format::kExecutionFlags)) - 1);
+    for (const PlanExecution::Flag flag : save_format::kExecutionFlags) {
+      if ((flags >> save_format::position_in(save_format::kExecutionFlags, flag) & 1) != 0) execution.raise(flag);
+    }
+    execution[frames::kReason] = static_cast<Word>(in_.one_of(save_format::kReasons));
+    const Word level = in_.raw();
+    execution.level() = level == save_format::kNoRepair ? kNoIndex : level;
+    execution[frames::kSeed] = in_.raw();
+    execution[frames::kCommitTick] = in_.raw();
+    store_pair(&execution[frames::kChanged], in_.number());
+    store_pair(&execution[frames::kNextThought], in_.number());
+    store_pair(&execution[frames::kStepDeadline], in_.number());
     if (!in_.words(execution.types(), execution.arguments()) ||
         !in_.words(execution.types(), execution.seen_arguments()))
       return false;
@@ -275,8 +257,7 @@ class AgentReader {
       while (preference != nullptr && in_.has_more()) {
         Word arguments[limits::kParameters];
         const bool fit = in_.words(preference->parameters, arguments);
-        const Word word = in_.raw();
-        in_.require(Progression::from(word).phase <= kBroken);
+        const Word word = in_.progress().word();
         if (fit && are_members(preference->parameters, arguments))
           words[history_position(schema_, *preference, arguments)] = word;
       }
@@ -414,8 +395,8 @@ class AgentReader {
   }
 
   void note() {
-    const auto is = static_cast<Note::Is>(in_.number_to(static_cast<Word>(Note::Is::Forced)));
-    in_.require(is > Note::Is::Promise);
+    const Note::Is is = in_.one_of(save_format::kNoteKinds);
+    in_.require(is != Note::Is::Plan && is != Note::Is::Promise);
     const Time until = in_.number();
     const std::byte* outer = in_.open();
     const std::string_view name = in_.text();

@@ -137,12 +137,14 @@ class Restorer {
 
   static SkillArgument read_argument(Reader& in) {
     const std::string_view name = in.text();
-    switch (in.number_to(3)) {
-      case 0: return {name, in.flag()};
-      case 1: return {name, as_int(in.raw())};
-      case 2: return {name, as_float(in.raw())};
-      default: return {name, in.text()};
+    using save_format::ArgumentTag;
+    switch (static_cast<ArgumentTag>(in.number_to(static_cast<Word>(ArgumentTag::Text)))) {
+      case ArgumentTag::Bool: return {name, in.flag()};
+      case ArgumentTag::Int: return {name, as_int(in.raw())};
+      case ArgumentTag::Float: return {name, as_float(in.raw())};
+      case ArgumentTag::Text: return {name, in.text()};
     }
+    unreachable();
   }
 
   // Null if it fails, and then `failure_` says why.
@@ -238,15 +240,17 @@ class Restorer {
     const std::byte* outer = in.open();
     SharedWrite write = {{in.raw(), in.raw()}, writes.size()};
     write.removals = in.number();
-    const Word operation = in.number_to(2);
+    using Operation = save_format::WriteOperation;
+    const auto operation = static_cast<Operation>(in.number_to(static_cast<Word>(Operation::Subtract)));
     // What is taken off a timer may be negative.
     if (variable != nullptr && in.cell(*variable, write.cell) &&
         in.word(variable->type == kTimerType ? kFloatType : variable->type, write.value)) {
       write.variable = world_->index_of(*variable);
       const Kind kind = variable->info.type->kind;
-      in.require(operation == 0 || kind == Kind::Int || kind == Kind::Float);
-      if (operation == 1) write.operation = kind == Kind::Int ? Arith::AddInt : Arith::AddFloat;
-      if (operation == 2) write.operation = kind == Kind::Int ? Arith::SubtractInt : Arith::SubtractFloat;
+      in.require(operation == Operation::Assign || kind == Kind::Int || kind == Kind::Float);
+      if (operation == Operation::Add) write.operation = kind == Kind::Int ? Arith::AddInt : Arith::AddFloat;
+      if (operation == Operation::Subtract)
+        write.operation = kind == Kind::Int ? Arith::SubtractInt : Arith::SubtractFloat;
       if (!writes.push(schema_.allocator, write)) in.run_out();
     }
     in.close(outer);
@@ -363,7 +367,7 @@ Result<void> check_library(Library& library, const WorldData& world) {
 
 void tell(const LossReport& report, const Loading& loading) {
   if (report.on_loss == nullptr) return;
-  for (const Loss& loss : loading.losses) report.on_loss(report.user, loss);
+  for (const Loss& loss : loading.losses) call_host(report.on_loss, report.user, loss);
 }
 
 }  // namespace

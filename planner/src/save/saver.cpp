@@ -1,5 +1,7 @@
 #include "save/saver.hpp"
 
+#include "save/node_state.hpp"
+
 namespace dandori {
 namespace detail {
 namespace {
@@ -24,6 +26,25 @@ void write_objects(Writer& out, const Schema& schema, Roster roster, const World
   out.close(block);
 }
 
+void write_argument(Writer& out, const SkillArgument& argument) {
+  using save_format::ArgumentTag;
+  const auto tag = [&](ArgumentTag which) { out.number(static_cast<std::uint8_t>(which)); };
+  out.text(argument.name);
+  if (const auto* flag = std::get_if<bool>(&argument.value)) {
+    tag(ArgumentTag::Bool);
+    out.flag(*flag);
+  } else if (const auto* whole = std::get_if<std::int32_t>(&argument.value)) {
+    tag(ArgumentTag::Int);
+    out.number(static_cast<Word>(*whole));
+  } else if (const auto* real = std::get_if<float>(&argument.value)) {
+    tag(ArgumentTag::Float);
+    out.number(float_word(*real));
+  } else {
+    tag(ArgumentTag::Text);
+    out.text(*std::get_if<std::string_view>(&argument.value));
+  }
+}
+
 void write_loadout(Writer& out, const Loadout& loadout) {
   out.text(loadout.agent);
   out.number(loadout.skills.size());
@@ -32,12 +53,7 @@ void write_loadout(Writer& out, const Loadout& loadout) {
     out.text(use.as);
     out.number(use.with.size());
     for (const SkillArgument& argument : use.with) {
-      out.text(argument.name);
-      out.number(argument.value.index());
-      if (const auto* flag = std::get_if<bool>(&argument.value)) out.flag(*flag);
-      if (const auto* whole = std::get_if<std::int32_t>(&argument.value)) out.number(static_cast<Word>(*whole));
-      if (const auto* real = std::get_if<float>(&argument.value)) out.number(float_word(*real));
-      if (const auto* text = std::get_if<std::string_view>(&argument.value)) out.text(*text);
+      write_argument(out, argument);
     }
   }
   out.number(loadout.weights.size());
@@ -86,7 +102,7 @@ class AgentWriter {
     if (instance.node->op != Op::ExternAction) return;
     out_.text(agent_.behaviors->actions[instance.node->index].info->name);
     out_.number(instance.frame[frames::kSerial]);
-    out_.number(instance.frame[0] - 1);
+    out_.one_of(save_format::kOutcomes, action_outcome(instance.frame[0]));
     out_.number(load_pair(instance.frame + frames::kHostMemory));
     values({values_at(instance.frame + frames::kActionWords), instance.node->terms.size()});
   }
@@ -114,15 +130,10 @@ class AgentWriter {
   }
 
   void node(const NodeInstance& instance) {
-    out_.number(instance.frame[0]);
+    write_node_state(out_, *agent_.behaviors, instance);
     if (!instance.runs()) return;
     if (instance.node->is_plan()) return execution(PlanExecution(agent_, instance));
     if (instance.node->op == Op::ExternAction) return out_.number(instance.frame[frames::kSerial]);
-    if (instance.node->op == Op::Invoke) {
-      out_.words(agent_.behaviors->routines[instance.node->index].kept, instance.frame + 1);
-    } else {
-      for (std::uint32_t i = 1; i < instance.node->own_words; ++i) out_.number(instance.frame[i]);
-    }
     NodeInstance child;
     for (Children all(agent_, instance); all.next_place(child);) node(child);
   }
@@ -133,13 +144,21 @@ class AgentWriter {
     return count;
   }
 
+  // Not inlined, so that its locals are not on the stack once for each level of a tree.
   [[gnu::noinline]] void execution(const PlanExecution& execution) {
     out_.number(execution.key());
-    for (const std::uint32_t field :
-         {frames::kFlags, frames::kReason, frames::kLevel, frames::kSeed, frames::kCommitTick})
-      out_.number(execution[field]);
-    for (const std::uint32_t field : {frames::kChanged, frames::kNextThought, frames::kStepDeadline})
-      out_.number(load_pair(&execution[field]));
+    Word flags = 0;
+    for (const PlanExecution::Flag flag : save_format::kExecutionFlags) {
+      if (execution.is(flag)) flags |= 1U << save_format::position_in(save_format::kExecutionFlags, flag);
+    }
+    out_.number(flags);
+    out_.one_of(save_format::kReasons, static_cast<Reason>(execution[frames::kReason]));
+    out_.number(execution.needs_plan() ? execution.level() : save_format::kNoRepair);
+    out_.number(execution[frames::kSeed]);
+    out_.number(execution[frames::kCommitTick]);
+    out_.number(load_pair(&execution[frames::kChanged]));
+    out_.number(load_pair(&execution[frames::kNextThought]));
+    out_.number(load_pair(&execution[frames::kStepDeadline]));
     out_.words(execution.types(), execution.arguments());
     out_.words(execution.types(), execution.seen_arguments());
     history(execution.history());
@@ -181,7 +200,7 @@ class AgentWriter {
         Word arguments[limits::kParameters];
         history_arguments(schema_, preference, position, arguments);
         out_.words(preference.parameters, arguments);
-        out_.number(own[position]);
+        out_.progress(Progression::from(own[position]));
       }
       out_.close(block);
     }
@@ -233,7 +252,7 @@ class AgentWriter {
   void note(Note kept) {
     const Note::Is is = kept.is();
     if (is == Note::Is::Plan || is == Note::Is::Promise) return;
-    out_.number(static_cast<std::uint8_t>(is));
+    out_.one_of(save_format::kNoteKinds, is);
     out_.number(kept.until());
     const std::uint32_t block = out_.open();
     if (is == Note::Is::Pause) {
@@ -300,7 +319,10 @@ void write_crowd(Writer& out, CrowdData& crowd, std::span<const DomainData* cons
     out.number(write.agent.generation);
     out.number(write.removals);
     const bool adds = write.operation == Arith::AddInt || write.operation == Arith::AddFloat;
-    out.number(write.operation == Arith::Equal ? 0 : adds ? 1 : 2);
+    using Operation = save_format::WriteOperation;
+    out.number(static_cast<std::uint8_t>(write.operation == Arith::Equal ? Operation::Assign
+                                         : adds                          ? Operation::Add
+                                                                         : Operation::Subtract));
     out.cell(variable, write.cell);
     out.word(variable.type, write.value);
     out.close(block);
@@ -362,7 +384,7 @@ Result<void> save(const World& world, std::span<Crowd* const> crowds, SaveSink s
   arena.fail_through(&escape);
   std::span<const std::byte> bytes;
   if (!escape.attempt([&] { bytes = write_save(data, crowds, arena, escape); })) return escape.error();
-  sink.write(sink.user, bytes);
+  detail::call_host(sink.write, sink.user, bytes);
   return {};
 }
 

@@ -1,4 +1,5 @@
-// Writing a World and its Crowds, or one agent, as a save.
+// Writing a World and its Crowds as a save. `reload` and `equip` use the same bytes to carry agents over to another
+// Domain.
 #pragma once
 
 #include "save/codec.hpp"
@@ -17,7 +18,8 @@ inline std::span<const Variable> own_variables(const DomainData& domain) {
   return domain.program.variables.span().subspan(domain.schema->shared.size());
 }
 
-// Methods without a name of their own share their task's, so a way is also known by how many namesakes come before it.
+// Methods without a name of their own share their task's, so an alternative is also known by how many namesakes come
+// before it.
 inline std::string_view method_name(const Program& program, std::uint32_t alternative) {
   const MethodInfo* method = program.alternatives[alternative].method;
   return method != nullptr ? method->name : "";

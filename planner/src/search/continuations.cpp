@@ -2,8 +2,8 @@
 
 namespace dandori::detail {
 
-[[gnu::cold]] Continuations::Continuations(const DomainData& domain, const PreferenceTracker& preferences,
-                                           const Machine& machine, Arena& arena)
+Continuations::Continuations(const DomainData& domain, const PreferenceTracker& preferences, const Machine& machine,
+                             Arena& arena)
     : code_(domain.code),
       preferences_(preferences),
       arena_(arena),
@@ -82,9 +82,11 @@ const RelevantState& Continuations::fill(RelevantState& relevance) {
   return relevance;
 }
 
-// A difference is a position and a word. The positions run through the state, the marks and then the Overlays.
+// A difference is a position and a word. The positions run through the state, the preference state and then the
+// Overlays.
 std::span<const Word> Continuations::key(std::span<const Word> head, const RelevantState& relevance, Machine& machine,
                                          std::uint32_t first_preference_word) {
+  DANDORI_ASSERT(relevance.filled);
   const std::size_t words = relevance.state.size() + preferences_.state_words() + machine.overlays().size();
   machine.fuel -= static_cast<std::int64_t>(words / 32);
   buffer_.clear();
@@ -109,6 +111,7 @@ std::span<const Word> Continuations::key(std::span<const Word> head, const Relev
 }
 
 void Continuations::load(std::span<const Word> differences, Machine& machine) const {
+  DANDORI_ASSERT(differences.size() % 2 == 0);
   const std::size_t preference_state = first_state_.size();
   const std::size_t overlays = preference_state + preferences_.state_words();
   machine.fuel -= static_cast<std::int64_t>((overlays / 8 + machine.overlays().size()) / 32);

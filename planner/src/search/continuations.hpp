@@ -1,4 +1,8 @@
-// Names for "what is left to do, in which state", so that a search can tell when it has been there before.
+// A Continuation is all that is left to do at some place in a search: the rest of a method's body, then the rest of its
+// caller's, and so on.
+//
+// Equal Continuations are the same object, with a number. That number and the state make a key, by which an engine can
+// tell that it has been here before. The key leaves out the variables that nothing in the Continuation reads.
 #pragma once
 
 #include "search/preference_tracker.hpp"
@@ -38,6 +42,7 @@ class Continuations {
   // `arguments` are those from this Call on. A Return is its parent.
   Continuation* at(const Call& call, const Word* arguments, Continuation* parent);
   Continuation* after(Continuation& continuation) {
+    DANDORI_ASSERT(continuation.call->is != Call::Is::End);
     if (continuation.next == nullptr)
       continuation.next =
           at(continuation.call[1], continuation.arguments() + continuation.call->argument_count, continuation.parent);
@@ -49,7 +54,7 @@ class Continuations {
     return continuation.relevance->filled ? *continuation.relevance : fill(*continuation.relevance);
   }
 
-  // The head, and then how the state differs from the first one in what is relevant, with the marks from
+  // The head, and then how the state differs from the first one in what is relevant, with the preference state from
   // `first_preference_word` on. Good until the next call.
   std::span<const Word> key(std::span<const Word> head, const RelevantState& relevance, Machine& machine,
                             std::uint32_t first_preference_word = 0);

@@ -1,4 +1,7 @@
-// Decompositions as the search keeps them, and the best one so far.
+// Decompositions as the search keeps them, and the incumbent, which is the best plan so far.
+//
+// A decomposition is a chain of Records that runs backward from its last task, so that branches share what they have in
+// common.
 #pragma once
 
 #include "lower/code.hpp"
@@ -6,7 +9,7 @@
 
 namespace dandori::detail {
 
-// One task of a decomposition, which lists parents first. The way's bindings follow it in memory.
+// One task of a decomposition, which lists parents first. The alternative's bindings follow it in memory.
 struct Record {
   const Record* previous;
   const AlternativeCode* alternative;
@@ -44,6 +47,9 @@ struct Incumbent {
   Score cutoff = kNever;  // depth-first search wants only what is better than this
 
   void take(const Solution* found, const Score& found_score, bool found_in_order) {
+    DANDORI_ASSERT(found != nullptr && !is_never(found_score));
+    // A search for the first plan lifts the cutoff, and then any score will do.
+    DANDORI_ASSERT(!better(score, found_score) || is_never(cutoff));
     *this = {found, found_score, found_in_order, found_in_order ? found_score : just_above(found_score)};
   }
 };

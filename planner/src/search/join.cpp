@@ -3,6 +3,7 @@
 namespace dandori::detail {
 
 Join* Join::begin(const AlternativeCode& alternative, Machine& machine) {
+  DANDORI_ASSERT(!alternative.picks.empty());
   auto* join = new (machine.stack.push<Join>(alternative.picks.size() * 2)) Join(alternative);
   join->cursors()[0] = 0;
   return join;
@@ -61,6 +62,7 @@ bool Join::draw(const JoinLevel& level, Word& cursor, Machine& machine) {
   Word& picked = machine.memory[level.slot];
   if (level.from == JoinLevel::From::Members) {
     const auto members = members_of(*level.type, snapshot.roster);
+    DANDORI_ASSERT(cursor <= members.size());
     if (cursor == members.size()) return false;
     picked = members[cursor++];
     return true;

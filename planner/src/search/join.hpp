@@ -1,4 +1,5 @@
-// Going through the alternatives of a method that has picks.
+// A Join goes through the objects that a method's picks can take, one combination at a time, and can pause in between.
+// lower/guards.hpp says how its levels were planned.
 #pragma once
 
 #include "search/machine.hpp"
@@ -10,7 +11,7 @@ class Join {
  public:
   enum class Result : std::uint8_t { Found, Exhausted, Paused };
 
-  // The way's own Guard has just passed.
+  // The alternative's own Guard has just passed.
   static Join* begin(const AlternativeCode& alternative, Machine& machine);
   // The state and the task's arguments must be as they were at `begin`. Found leaves the picks and lets in the locals.
   Result next(Machine& machine);

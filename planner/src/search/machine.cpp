@@ -7,11 +7,13 @@ namespace {
 
 // A position has 44 bits. The rest tells the tables apart, of which a link's memory allows fewer than 2^19.
 std::uint64_t overlay_key(const TableUse& use, std::uint64_t position) {
+  DANDORI_ASSERT(position >> 44 == 0 && use.place >> 19 == 0);
   return position << 20 | (use.place * 2 + use.shared);
 }
 
 // For one or two indices. False if one is none.
-[[gnu::always_inline]] inline bool find_short_cell(const TableUse& use, const Word* memory, std::uint32_t& cell) {
+inline bool find_short_cell(const TableUse& use, const Word* memory, std::uint32_t& cell) {
+  DANDORI_ASSERT(use.indices.size() == 1 || use.indices.size() == 2);
   cell = memory[use.inner.slot] - use.inner.first;
   if (cell >= use.inner.count) return false;
   if (use.indices.size() == 1) return true;
@@ -28,7 +30,7 @@ Word saturate_float(float result) {
   return std::bit_cast<Word>(result + 0.0F);
 }
 
-[[gnu::noinline]] Word compute_quietly(const Instruction& instruction, const Word* memory) {
+Word compute_quietly(const Instruction& instruction, const Word* memory) {
   Fault ignored = Fault::None;
   return compute(instruction.arith, memory[instruction.b], memory[instruction.c], memory[instruction.d], ignored);
 }
@@ -39,7 +41,7 @@ constexpr Word with_bit(Word word, std::uint32_t position, Word value) {
 
 }  // namespace
 
-[[gnu::cold]] Machine::Machine(const DomainData& domain, const Snapshot& snapshot, ExternAnswers& answers, Arena& arena)
+Machine::Machine(const DomainData& domain, const Snapshot& snapshot, ExternAnswers& answers, Arena& arena)
     : memory(arena.copy(domain.code.memory.initial).data()),
       locals(memory + domain.code.memory.task_locals),
       stack(arena),
@@ -74,8 +76,6 @@ void Machine::reset() {
   if (map_->prologue != nullptr) run(map_->prologue);
 }
 
-[[gnu::noinline]] void Machine::note_in_next_chunk(Word* where, Word before) { note(where, before); }
-
 bool Machine::passes_rest(const Guard& guard) {
   for (std::size_t i = 0; i != guard.others.size(); ++i) {
     if (!guard.others[i].passes(memory)) return false;
@@ -83,23 +83,23 @@ bool Machine::passes_rest(const Guard& guard) {
   return (changed_[0] & guard.code_after) == 0 || run(guard.code);
 }
 
-[[gnu::always_inline]] inline Overlay*& Machine::place_of_overlay(std::uint64_t key) const {
+inline Overlay*& Machine::place_of_overlay(std::uint64_t key) const {
   for (auto at = static_cast<std::size_t>(key * kGoldenRatio >> 36);; ++at) {
     Overlay*& place = places_[at & place_mask_];
     if (place == nullptr || place->key == key) return place;
   }
 }
 
-[[gnu::always_inline]] inline Overlay* Machine::find_overlay(std::uint64_t key) const {
+inline Overlay* Machine::find_overlay(std::uint64_t key) const {
   return newest_ == nullptr || newest_->key == key ? newest_ : place_of_overlay(key);
 }
 
-[[gnu::always_inline]] inline Word Machine::dense_word(const TableUse& use, std::uint32_t cell) const {
+inline Word Machine::dense_word(const TableUse& use, std::uint32_t cell) const {
   const Block* cells = tables_[use.shared][use.place].cells;
   return cells == nullptr ? use.initial : cells->words()[cell] ^ use.initial;
 }
 
-[[gnu::always_inline]] inline Word Machine::written_word(const TableUse& use, std::uint32_t cell) const {
+inline Word Machine::written_word(const TableUse& use, std::uint32_t cell) const {
   const Overlay* overlay = find_overlay(overlay_key(use, cell));
   return overlay != nullptr ? overlay->value : dense_word(use, cell);
 }
@@ -108,13 +108,13 @@ bool Machine::passes_rest(const Guard& guard) {
 #ifdef __GNUC__
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wpedantic"
-#define DANDORI_OPCODE(name) Opcode::name : name
+#define DANDORI_CASE(name) Opcode::name : name
 #else
-#define DANDORI_OPCODE(name) Opcode::name
+#define DANDORI_CASE(name) Opcode::name
 #endif
 
 bool Machine::run(const Instruction* code) {
-  Word* const m = memory;
+  const std::span<Word> m(memory, map_->initial.size());
   for (;; ++code) {
     const Instruction& at = *code;
     std::uint32_t cell = 0;
@@ -123,113 +123,77 @@ bool Machine::run(const Instruction* code) {
     };
     const auto give = [&](Word result) { m[at.a] = result; };
 #ifdef __GNUC__
-    static const void* const kCases[] = {&&Succeed,
-                                         &&Fail,
-                                         &&Jump,
-                                         &&JumpEqual,
-                                         &&JumpNotEqual,
-                                         &&JumpLessInt,
-                                         &&JumpLessEqualInt,
-                                         &&JumpLessFloat,
-                                         &&JumpLessEqualFloat,
-                                         &&JumpInside,
-                                         &&JumpBitSet,
-                                         &&JumpBitClear,
-                                         &&NextMember,
-                                         &&Move,
-                                         &&AddInt,
-                                         &&SubtractInt,
-                                         &&MinInt,
-                                         &&MaxInt,
-                                         &&AddFloat,
-                                         &&SubtractFloat,
-                                         &&MultiplyFloat,
-                                         &&DivideFloat,
-                                         &&MinFloat,
-                                         &&MaxFloat,
-                                         &&ToFloat,
-                                         &&Compute,
-                                         &&RaiseBit,
-                                         &&LoadBit,
-                                         &&LoadInline,
-                                         &&LoadInlineBit,
-                                         &&LoadDense,
-                                         &&LoadWritten,
-                                         &&LoadCell,
-                                         &&Ask,
-                                         &&Store,
-                                         &&StoreBit,
-                                         &&StoreDense,
-                                         &&StoreCell,
-                                         &&RunDown,
-                                         &&Recall,
-                                         &&Remember};
+    static const void* const kCases[] = {
+#define DANDORI_OPCODE(name) &&name,
+#include "lower/opcodes.def"
+#undef DANDORI_OPCODE
+    };
     goto* kCases[static_cast<std::size_t>(at.opcode)];
 #endif
     switch (at.opcode) {
-      case DANDORI_OPCODE(Succeed): return true;
-      case DANDORI_OPCODE(Fail): return false;
-      case DANDORI_OPCODE(Jump): jump_if(true); break;
-      case DANDORI_OPCODE(JumpEqual): jump_if(m[at.a] == m[at.b]); break;
-      case DANDORI_OPCODE(JumpNotEqual): jump_if(m[at.a] != m[at.b]); break;
-      case DANDORI_OPCODE(JumpLessInt): jump_if(as_int(m[at.a]) < as_int(m[at.b])); break;
-      case DANDORI_OPCODE(JumpLessEqualInt): jump_if(as_int(m[at.a]) <= as_int(m[at.b])); break;
-      case DANDORI_OPCODE(JumpLessFloat): jump_if(as_float(m[at.a]) < as_float(m[at.b])); break;
-      case DANDORI_OPCODE(JumpLessEqualFloat): jump_if(as_float(m[at.a]) <= as_float(m[at.b])); break;
-      case DANDORI_OPCODE(JumpInside): jump_if(m[at.a] - at.b <= at.c); break;
-      case DANDORI_OPCODE(JumpBitSet): jump_if((m[at.a] & at.b) != 0); break;
-      case DANDORI_OPCODE(JumpBitClear): jump_if((m[at.a] & at.b) == 0); break;
-      case DANDORI_OPCODE(NextMember): jump_if(!next_member(at)); break;
-      case DANDORI_OPCODE(Move): give(m[at.b]); break;
-      case DANDORI_OPCODE(AddInt): give(add_ints(m[at.b], m[at.c])); break;
-      case DANDORI_OPCODE(SubtractInt): give(saturate_int(std::int64_t{as_int(m[at.b])} - as_int(m[at.c]))); break;
-      case DANDORI_OPCODE(MinInt): give(static_cast<Word>(std::min(as_int(m[at.b]), as_int(m[at.c])))); break;
-      case DANDORI_OPCODE(MaxInt): give(static_cast<Word>(std::max(as_int(m[at.b]), as_int(m[at.c])))); break;
-      case DANDORI_OPCODE(AddFloat): give(saturate_float(as_float(m[at.b]) + as_float(m[at.c]))); break;
-      case DANDORI_OPCODE(SubtractFloat): give(saturate_float(as_float(m[at.b]) - as_float(m[at.c]))); break;
-      case DANDORI_OPCODE(MultiplyFloat): give(saturate_float(as_float(m[at.b]) * as_float(m[at.c]))); break;
-      case DANDORI_OPCODE(DivideFloat):
+      case DANDORI_CASE(Succeed): return true;
+      case DANDORI_CASE(Fail): return false;
+      case DANDORI_CASE(Jump): jump_if(true); break;
+      case DANDORI_CASE(JumpEqual): jump_if(m[at.a] == m[at.b]); break;
+      case DANDORI_CASE(JumpNotEqual): jump_if(m[at.a] != m[at.b]); break;
+      case DANDORI_CASE(JumpLessInt): jump_if(as_int(m[at.a]) < as_int(m[at.b])); break;
+      case DANDORI_CASE(JumpLessEqualInt): jump_if(as_int(m[at.a]) <= as_int(m[at.b])); break;
+      case DANDORI_CASE(JumpLessFloat): jump_if(as_float(m[at.a]) < as_float(m[at.b])); break;
+      case DANDORI_CASE(JumpLessEqualFloat): jump_if(as_float(m[at.a]) <= as_float(m[at.b])); break;
+      case DANDORI_CASE(JumpInside): jump_if(m[at.a] - at.b <= at.c); break;
+      case DANDORI_CASE(JumpBitSet): jump_if((m[at.a] & at.b) != 0); break;
+      case DANDORI_CASE(JumpBitClear): jump_if((m[at.a] & at.b) == 0); break;
+      case DANDORI_CASE(NextMember): jump_if(!next_member(at)); break;
+      case DANDORI_CASE(Move): give(m[at.b]); break;
+      case DANDORI_CASE(AddInt): give(add_ints(m[at.b], m[at.c])); break;
+      case DANDORI_CASE(SubtractInt): give(saturate_int(std::int64_t{as_int(m[at.b])} - as_int(m[at.c]))); break;
+      case DANDORI_CASE(MinInt): give(static_cast<Word>(std::min(as_int(m[at.b]), as_int(m[at.c])))); break;
+      case DANDORI_CASE(MaxInt): give(static_cast<Word>(std::max(as_int(m[at.b]), as_int(m[at.c])))); break;
+      case DANDORI_CASE(AddFloat): give(saturate_float(as_float(m[at.b]) + as_float(m[at.c]))); break;
+      case DANDORI_CASE(SubtractFloat): give(saturate_float(as_float(m[at.b]) - as_float(m[at.c]))); break;
+      case DANDORI_CASE(MultiplyFloat): give(saturate_float(as_float(m[at.b]) * as_float(m[at.c]))); break;
+      case DANDORI_CASE(DivideFloat):
         give(m[at.c] == 0 ? 0 : saturate_float(as_float(m[at.b]) / as_float(m[at.c])));
         break;
-      case DANDORI_OPCODE(MinFloat): give(std::bit_cast<Word>(std::min(as_float(m[at.b]), as_float(m[at.c])))); break;
-      case DANDORI_OPCODE(MaxFloat): give(std::bit_cast<Word>(std::max(as_float(m[at.b]), as_float(m[at.c])))); break;
-      case DANDORI_OPCODE(ToFloat): give(std::bit_cast<Word>(static_cast<float>(as_int(m[at.b])))); break;
-      case DANDORI_OPCODE(Compute): give(compute_quietly(at, m)); break;
-      case DANDORI_OPCODE(RaiseBit): m[at.a] |= m[at.b] << at.c; break;
-      case DANDORI_OPCODE(LoadBit): give(m[at.b] >> at.c & 1); break;
-      case DANDORI_OPCODE(LoadInline): {
+      case DANDORI_CASE(MinFloat): give(std::bit_cast<Word>(std::min(as_float(m[at.b]), as_float(m[at.c])))); break;
+      case DANDORI_CASE(MaxFloat): give(std::bit_cast<Word>(std::max(as_float(m[at.b]), as_float(m[at.c])))); break;
+      case DANDORI_CASE(ToFloat): give(std::bit_cast<Word>(static_cast<float>(as_int(m[at.b])))); break;
+      case DANDORI_CASE(Compute): give(compute_quietly(at, m.data())); break;
+      case DANDORI_CASE(RaiseBit): m[at.a] |= m[at.b] << at.c; break;
+      case DANDORI_CASE(LoadBit): give(m[at.b] >> at.c & 1); break;
+      case DANDORI_CASE(LoadInline): {
         const TableUse& use = table_uses_[at.b];
-        give(find_short_cell(use, m, cell) ? m[at.d + cell] : use.initial);
+        give(find_short_cell(use, m.data(), cell) ? m[at.d + cell] : use.initial);
         break;
       }
-      case DANDORI_OPCODE(LoadInlineBit): {
+      case DANDORI_CASE(LoadInlineBit): {
         const TableUse& use = table_uses_[at.b];
-        give(find_short_cell(use, m, cell) ? m[at.d + cell / 32] >> (at.c + cell) % 32 & 1 : use.initial);
+        give(find_short_cell(use, m.data(), cell) ? m[at.d + cell / 32] >> (at.c + cell) % 32 & 1 : use.initial);
         break;
       }
-      case DANDORI_OPCODE(LoadDense): {
+      case DANDORI_CASE(LoadDense): {
         const TableUse& use = table_uses_[at.b];
-        give(find_short_cell(use, m, cell) ? dense_word(use, cell) : use.initial);
+        give(find_short_cell(use, m.data(), cell) ? dense_word(use, cell) : use.initial);
         break;
       }
-      case DANDORI_OPCODE(LoadWritten): {
+      case DANDORI_CASE(LoadWritten): {
         const TableUse& use = table_uses_[at.b];
-        give(find_short_cell(use, m, cell) ? written_word(use, cell) : use.initial);
+        give(find_short_cell(use, m.data(), cell) ? written_word(use, cell) : use.initial);
         break;
       }
-      case DANDORI_OPCODE(LoadCell): give(load(table_uses_[at.b])); break;
-      case DANDORI_OPCODE(Ask): give(ask(at)); break;
-      case DANDORI_OPCODE(Store): set(m + at.a, m[at.b]); break;
-      case DANDORI_OPCODE(StoreBit): set(m + at.a, with_bit(m[at.a], at.c, m[at.b])); break;
-      case DANDORI_OPCODE(StoreDense): store_dense(table_uses_[at.b], m[at.a]); break;
-      case DANDORI_OPCODE(StoreCell): store(table_uses_[at.b], m[at.a]); break;
-      case DANDORI_OPCODE(RunDown): run_down_timers({m + at.b, at.c}, as_float(m[at.a])); break;
-      case DANDORI_OPCODE(Recall):
+      case DANDORI_CASE(LoadCell): give(load(table_uses_[at.b])); break;
+      case DANDORI_CASE(Ask): give(ask(at)); break;
+      case DANDORI_CASE(Store): set(&m[at.a], m[at.b]); break;
+      case DANDORI_CASE(StoreBit): set(&m[at.a], with_bit(m[at.a], at.c, m[at.b])); break;
+      case DANDORI_CASE(StoreDense): store_dense(table_uses_[at.b], m[at.a]); break;
+      case DANDORI_CASE(StoreCell): store(table_uses_[at.b], m[at.a]); break;
+      case DANDORI_CASE(RunDown): run_down_timers(m.subspan(at.b, at.c), as_float(m[at.a])); break;
+      case DANDORI_CASE(Recall):
         if ((changed_[0] & at.c) != 0 || m[at.b + 1] != changed_[1]) break;
         give(m[at.b]);
         jump_if(true);
         break;
-      case DANDORI_OPCODE(Remember):
+      case DANDORI_CASE(Remember):
         if ((changed_[0] & at.c) != 0) break;
         m[at.b] = m[at.a];
         m[at.b + 1] = changed_[1];
@@ -239,7 +203,7 @@ bool Machine::run(const Instruction* code) {
   }
 }
 
-#undef DANDORI_OPCODE
+#undef DANDORI_CASE
 #ifdef __GNUC__
 #pragma GCC diagnostic pop
 #endif
@@ -263,7 +227,7 @@ std::uint64_t Machine::cell_of(const TableUse& use) const {
   return cell;
 }
 
-[[gnu::noinline]] Word Machine::load(const TableUse& use) const {
+Word Machine::load(const TableUse& use) const {
   const Variable& variable = *use.variable;
   const std::uint64_t cell = cell_of(use);
   if (cell == kNoCell) return variable.initial;
@@ -276,16 +240,16 @@ std::uint64_t Machine::cell_of(const TableUse& use) const {
   return snapshot_->table_of(variable).read(variable, cell);
 }
 
-[[gnu::always_inline]] inline Word* Machine::overlay_of(const TableUse& use, std::uint64_t position) {
+inline Word* Machine::overlay_of(const TableUse& use, std::uint64_t position) {
   Overlay* overlay = find_overlay(overlay_key(use, position));
   return overlay != nullptr ? &overlay->value : add_overlay(use, position);
 }
 
-[[gnu::noinline]] void Machine::store_dense(const TableUse& use, Word value) {
+void Machine::store_dense(const TableUse& use, Word value) {
   if (std::uint32_t cell = 0; find_short_cell(use, memory, cell)) set(overlay_of(use, cell), value);
 }
 
-[[gnu::noinline]] void Machine::store(const TableUse& use, Word value) {
+void Machine::store(const TableUse& use, Word value) {
   const Variable& variable = *use.variable;
   std::uint64_t cell = cell_of(use);
   if (cell == kNoCell) return;
@@ -296,7 +260,8 @@ std::uint64_t Machine::cell_of(const TableUse& use) const {
   set(where, variable.is_bool() ? with_bit(*where, cell % 32, value) : value);
 }
 
-[[gnu::noinline]] Word* Machine::add_overlay(const TableUse& use, std::uint64_t position) {
+Word* Machine::add_overlay(const TableUse& use, std::uint64_t position) {
+  DANDORI_ASSERT(use.variable->written);
   const auto enter = [this](Overlay* overlay) {
     place_of_overlay(overlay->key) = places_[place_mask_ + ++overlay_count_] = overlay;
   };
@@ -314,7 +279,7 @@ std::uint64_t Machine::cell_of(const TableUse& use) const {
   return &newest_->value;
 }
 
-[[gnu::noinline]] Word Machine::ask(const Instruction& instruction) {
+Word Machine::ask(const Instruction& instruction) {
   Word arguments[limits::kParameters];
   const std::size_t count = domain_->program.externs[instruction.b].parameters.size();
   for (std::size_t i = 0; i < count; ++i) arguments[i] = memory[map_->slot_lists[instruction.c + i]];
@@ -322,7 +287,7 @@ std::uint64_t Machine::cell_of(const TableUse& use) const {
 }
 
 // The difference of two equal floats is never -0.
-[[gnu::noinline]] void Machine::run_down_timers(std::span<Word> timers, float seconds) {
+void Machine::run_down_timers(std::span<Word> timers, float seconds) {
   if (seconds <= 0) return;
   fuel -= static_cast<std::int64_t>(timers.size() / 32);
   for (Word& timer : timers) {

@@ -1,9 +1,12 @@
-// One state, changed in place with a trail to undo it, and the interpreter that works on it.
+// A Machine holds the state that a search is in, and interprets the code of lower/instruction.hpp on it.
+//
+// There is one state, changed in place. Each write leaves its old value on the trail, and backtracking undoes the
+// trail.
 #pragma once
 
 #include "search/stack.hpp"
 #include "state/extern_answers.hpp"
-#include "support/unreachable.hpp"
+#include "support/assert.hpp"
 
 namespace dandori::detail {
 
@@ -29,7 +32,7 @@ class Machine {
   // Takes the state from the Snapshot.
   void reset();
   // Only its inline words.
-  [[gnu::always_inline]] void load_words(const Word* own, const Word* shared) {
+  void load_words(const Word* own, const Word* shared) {
     const auto copy = [](const Word* from, Word* to) { std::memcpy(to, from, kCopiedWords * sizeof(Word)); };
     copy(own, memory);
     for (Slot at = kCopiedWords; at != state_words_; at += kCopiedWords) {
@@ -41,6 +44,7 @@ class Machine {
   bool passes_rest(const Guard& guard);
   bool passes(const Guard& guard) { return guard.first.passes(memory) && (!guard.has_more || passes_rest(guard)); }
   Word value(const Formula& formula) {
+    DANDORI_ASSERT(formula.slot < map_->initial.size());
     if (formula.code != nullptr) run(formula.code);
     return memory[formula.slot];
   }
@@ -53,14 +57,18 @@ class Machine {
 
   void set(Word* where, Word value) {
     const Word before = std::exchange(*where, value);
-    if (before != value) stack.has_room_for<Undo>() ? note(where, before) : note_in_next_chunk(where, before);
+    if (before != value) trail = new (stack.push<Undo>()) Undo{trail, where, before};
   }
   void apply_effect(const AlternativeCode& alternative) {
+    DANDORI_ASSERT(alternative.primitive);
     for (const Write& write : alternative.writes) set(memory + write.slot, write.applied_to(memory[write.slot]));
     if (alternative.effect != nullptr) run(alternative.effect);
   }
   void undo_to(const Undo* mark) {
-    for (; trail != mark; trail = trail->previous) *trail->where = trail->before;
+    for (; trail != mark; trail = trail->previous) {
+      DANDORI_ASSERT(trail != nullptr);
+      *trail->where = trail->before;
+    }
   }
 
   const Snapshot& snapshot() const { return *snapshot_; }
@@ -69,7 +77,7 @@ class Machine {
   std::span<Overlay* const> overlays() const { return {places_ + place_mask_ + 1, overlay_count_}; }
 
   Word* memory = nullptr;
-  Word* locals = nullptr;            // of the way at hand
+  Word* locals = nullptr;            // of the alternative at hand
   Word* preference_state = nullptr;  // how far each preference has come; see PreferenceTracker
   std::int64_t fuel = 0;             // work left before a pause
   const Undo* trail = nullptr;
@@ -78,9 +86,6 @@ class Machine {
  private:
   static constexpr std::size_t kFirstPlaces = 8;
 
-  void note(Word* where, Word before) { trail = new (stack.push<Undo>()) Undo{trail, where, before}; }
-  // Apart, so that nothing in `set` has to outlast a call.
-  void note_in_next_chunk(Word* where, Word before);
   Word dense_word(const TableUse& use, std::uint32_t cell) const;
   Word written_word(const TableUse& use, std::uint32_t cell) const;
   Word load(const TableUse& use) const;

@@ -12,7 +12,7 @@ Plan& Plan::operator=(Plan&& other) noexcept {
   return *this;
 }
 
-[[gnu::cold]] Plan::~Plan() {
+Plan::~Plan() {
   if (data_ != nullptr) detail::destroy(data_->allocator, data_);
 }
 
@@ -47,8 +47,7 @@ const Step* list_steps(PlanData& data, const Record* last, const Snapshot& snaps
   return step;
 }
 
-[[gnu::noinline, gnu::cold]] const Step* grow_and_list_steps(PlanData& data, const Record* last,
-                                                             const Snapshot& snapshot) {
+const Step* grow_and_list_steps(PlanData& data, const Record* last, const Snapshot& snapshot) {
   std::size_t steps = 1;
   std::size_t values = 0;
   for (const Record* record = last; record != nullptr; record = record->previous) {
@@ -60,8 +59,7 @@ const Step* list_steps(PlanData& data, const Record* last, const Snapshot& snaps
 }
 
 // False if there is no memory.
-[[gnu::noinline]] bool work_out_rest(PlanData& data, const Search& search, const Record*& last,
-                                     std::optional<Score>& score) {
+bool work_out_rest(PlanData& data, const Search& search, const Record*& last, std::optional<Score>& score) {
   Escape escape;
   data.arena.recycle();
   data.arena.fail_through(&escape);

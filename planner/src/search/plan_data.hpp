@@ -1,4 +1,4 @@
-// What stands behind the public Plan, and how a Search fills it.
+// What stands behind the public Plan, and how a Search that has ended fills it.
 #pragma once
 
 #include "search/search.hpp"
@@ -27,7 +27,7 @@ struct Reusable {
 };
 
 struct PlanData {
-  [[gnu::cold]] explicit PlanData(const Allocator& from) : allocator(from), arena(from) {}
+  explicit PlanData(const Allocator& from) : allocator(from), arena(from) {}
   PlanData(const PlanData&) = delete;
   PlanData& operator=(const PlanData&) = delete;
   ~PlanData() {

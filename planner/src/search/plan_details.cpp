@@ -1,5 +1,5 @@
 // The parts of a Plan that only a Replay can give.
-#include "replay/scratch_memory.hpp"
+#include "replay/scratch_state.hpp"
 #include "search/plan_data.hpp"
 
 namespace dandori::detail {
@@ -31,13 +31,15 @@ Score replay_plan(PlanData& data, const Search& search, const Record* last, bool
   };
 
   ExternAnswers answers(arena, &search.answers());
-  ScratchMemory memory(snapshot, answers, arena);
+  SnapshotMemory first_state(snapshot, answers);
+  ScratchState memory(first_state, arena);
   Evaluator evaluator(*snapshot.domain, snapshot.roster, memory, arena.uninitialized<Word>(program.def_local_words));
   Replay replay(evaluator, arena);
   List<PlanNode> tree(arena);
   List<std::uint32_t> shown_depths(arena);
   replay.run(log_words(last, arena),
-             [&](const Alternative& alternative, const Word* bindings, std::uint32_t depth, const Clause*) {
+             [&](const Alternative& alternative, const Word* bindings, std::uint32_t depth, const Clause* failed) {
+               DANDORI_ASSERT(failed == nullptr);
                if (!details) return;
                // A helper's children take its place.
                const bool helper = program.task_infos[alternative.task].helper;
@@ -51,6 +53,9 @@ Score replay_plan(PlanData& data, const Search& search, const Record* last, bool
                           values.subspan(arguments), depth, replay.last_cost()});
              });
   replay.end();
+  // The search and the Replay share no code for this, and have to agree.
+  DANDORI_ASSERT(replay.broken_require() == nullptr);
+  DANDORI_ASSERT(!search.score() || search.score()->penalty == kMostPoints || search.score() == replay.score());
   if (!details) return replay.score();
 
   List<PreferenceOutcome> outcomes(arena);

@@ -10,8 +10,7 @@ namespace {
 using Arguments = detail::Word[limits::kParameters];
 
 // Null if the query does not fit the Domain.
-[[gnu::always_inline]] inline const detail::TaskCode* read_query(const detail::StateData& state, const Query& query,
-                                                                 Arguments& arguments) {
+inline const detail::TaskCode* read_query(const detail::StateData& state, const Query& query, Arguments& arguments) {
   const detail::DomainData& domain = *state.domain;
   const detail::TaskCode* task = domain.task(query.task);
   if (task == nullptr || task->parameters.size() != query.arguments.size()) return nullptr;
@@ -37,7 +36,7 @@ void start_query(Search& search, const State& state, const Query& query, bool ho
 }
 
 // False if the Planner has no memory.
-[[gnu::noinline]] bool find_in_full(Planner& planner, const State& state, const Query& query) {
+bool find_in_full(Planner& planner, const State& state, const Query& query) {
   Search* search = detail::search_of(planner);
   if (search == nullptr) return false;
   start_query(*search, state, query, false);
@@ -73,15 +72,14 @@ struct StepSink {
 };
 
 // The usual query of a classic domain need not take the long way, which gives the same result.
-[[gnu::always_inline]] inline bool is_usual(const detail::StateData& state, const Query& query, const Plan& plan) {
+inline bool is_usual(const detail::StateData& state, const Query& query, const Plan& plan) {
   const detail::PlanData* data = Access::data(plan);
   return data != nullptr && data->domain.get() == state.domain.get() && data->tree.empty() && !query.details &&
          query.work_limit == detail::kNoWorkLimit && state.removals == state.world->removals &&
          !state.world->is_replaced;
 }
 
-[[gnu::always_inline]] inline bool find_by_tree(Search& search, const detail::StateData& state, const Query& query,
-                                                Plan& plan) {
+inline bool find_by_tree(Search& search, const detail::StateData& state, const Query& query, Plan& plan) {
   const detail::TaskCode* task = state.domain->task(query.task);
   if (task == nullptr || task->decisions == nullptr || !query.arguments.empty()) return false;
   const detail::Decision* end = search.decide_at_once(state, *task->decisions);
@@ -89,7 +87,7 @@ struct StepSink {
   return end != nullptr;
 }
 
-[[gnu::noinline]] bool find_first_plan(Search& search, const detail::StateData& state, const Query& query, Plan& plan) {
+bool find_first_plan(Search& search, const detail::StateData& state, const Query& query, Plan& plan) {
   Arguments arguments;
   const detail::TaskCode* task = read_query(state, query, arguments);
   if (task == nullptr) return false;

@@ -1,5 +1,7 @@
-// A Machine's marks hold two bits for each instance of a preference: its Phase, or 0 once it has been decided. The step
-// counters follow.
+// The preference state is how far each instance of a preference has come in the plan so far.
+//
+// An instance has two bits: its Phase, or 0 once it has been decided. So 32 of them can be looked at together, in a
+// pair of words. The counters of the forms that count steps follow.
 #pragma once
 
 #include <cstdint>

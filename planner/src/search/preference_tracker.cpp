@@ -11,7 +11,7 @@ PreferenceTracker::PreferenceTracker(const DomainData& domain, const Options& op
       ranges_(arena.array<Range>(domain.code.preferences.size())) {}
 
 // Its `when` holds, and its arguments are in the Machine.
-[[gnu::always_inline]] inline void PreferenceTracker::admit(const PreferenceCode& code, Machine& machine) {
+inline void PreferenceTracker::admit(const PreferenceCode& code, Machine& machine) {
   const double weight = machine.number(code.weight);
   if (weight <= 0) return;
   const Preference& preference = *code.source;
@@ -61,6 +61,7 @@ inline Progression PreferenceTracker::first_progression(const Instance& instance
 }
 
 bool PreferenceTracker::begin(Machine& machine, Score& spent) {
+  DANDORI_ASSERT(gathering_ == ranges_.size());
   const std::uint32_t count = instances_.size();
   state_words_ = phase_words_ = phase_words_for(count);
   machine.preference_state = arena_.uninitialized<Word>(phase_words_ + count);
@@ -131,6 +132,7 @@ bool PreferenceTracker::see(std::span<const PreferenceTrigger> triggers, const A
     const Range& range = ranges_[trigger.preference];
     for (std::uint32_t index = range.first; index < range.end; ++index) {
       if (index != range.first) --machine.fuel;
+      DANDORI_ASSERT(index < instances_.size());
       Word* word = machine.preference_state + index / kPhasesPerWord;
       const Phase phase = *word >> phase_shift(index) & 3;
       if (phase == kKept) continue;
@@ -230,8 +232,9 @@ bool PreferenceTracker::end(Machine& machine, Score& spent) const {
   return true;
 }
 
-// An instance that the tasks cannot affect will end as it is now. One that they can is only known if it is a gauge:
-// its amount falls by their drift at most, and its penalty never rises as that falls. Doubles hold these ints exactly.
+// An instance that the tasks cannot affect will end as it is now. One that they can is only known if it is a numeric
+// goal: its amount falls by their `most_change` at most, and its penalty never rises as that falls. Doubles hold these
+// ints exactly.
 std::int64_t PreferenceTracker::least_penalty(const TaskBounds& rest, Machine& machine) const {
   Score sure;
   for (std::uint32_t word = 0; word < phase_words_; word += 2) {

@@ -1,4 +1,8 @@
-// The preferences that are present in one query, and what they charge as a plan unfolds.
+// The PreferenceTracker follows the preferences as a search builds a plan, and charges their penalties.
+//
+// An instance is one preference with one combination of its parameters. Those whose `when` holds at the start are
+// present throughout the query. Their progress is the Machine's preference state, so backtracking undoes it with all
+// the rest.
 #pragma once
 
 #include "replay/history.hpp"
@@ -7,7 +11,7 @@
 
 namespace dandori::detail {
 
-// It keeps their progress in a Machine's marks. The calls that charge return false if a `require` is broken.
+// The calls that charge return false if a `require` is broken.
 class PreferenceTracker {
  public:
   struct Options {
@@ -20,10 +24,10 @@ class PreferenceTracker {
 
   // Evaluates `when` and `weight`, as far as the fuel goes. True when it has finished.
   bool gather(Machine& machine);
-  // Gives the Machine its marks, and sees the first point.
+  // Gives the Machine its preference state, and sees the first point.
   bool begin(Machine& machine, Score& spent);
 
-  // The way's arguments are in the Machine's locals.
+  // The alternative's arguments are in the Machine's locals.
   bool see_start(const AlternativeCode& alternative, Machine& machine, Score& spent) const {
     return alternative.at_start.empty() ||
            see(alternative.at_start, alternative, machine.map().starting, machine, spent);
@@ -33,7 +37,7 @@ class PreferenceTracker {
            see(alternative.at_finish, alternative, machine.map().finishing, machine, spent);
   }
 
-  // The marks of the instances that nothing in `relevant` affects, or null if there are none.
+  // The bits, in the preference state, of the instances that nothing in `relevant` affects, or null if there are none.
   const Word* unaffected(RelevanceSet relevant) const;
   // Decides those instances as if the trace ended here.
   bool settle(const Word* unaffected, Machine& machine, Score& spent) const {
@@ -43,7 +47,7 @@ class PreferenceTracker {
   // No more than the penalty that `end` will charge, if those tasks are all that is left.
   std::int64_t least_penalty(const TaskBounds& rest, Machine& machine) const;
 
-  // Adds what the `before` preferences are sure to charge if that way starts in this state.
+  // Adds what the `before` preferences are sure to charge if that alternative starts in this state.
   std::int64_t with_first_step_penalties(std::int64_t penalty, const AlternativeCode& alternative,
                                          const Machine& machine) const {
     for (const FirstStepPenalty& first_step : alternative.first_step_penalties) {
@@ -81,7 +85,7 @@ class PreferenceTracker {
     const Word* arguments;
     double weight;
     std::int64_t points;
-    std::uint32_t counter;  // its word among the marks, or 0
+    std::uint32_t counter;  // its word in the preference state, or 0
     bool hard;
     bool is_goal;
   };
@@ -90,8 +94,8 @@ class PreferenceTracker {
     std::uint32_t end = 0;
     std::int64_t points = 0;  // of the last of them
   };
-  // Of the instances in a pair of words of marks, the low bits of those that a verdict looks at in phase 1, and in
-  // phase 2. No form that can owe has a phase 3, so one bit tells the two apart.
+  // Of the instances in a pair of words of the preference state, the low bits of those that a verdict looks at in phase
+  // 1, and in phase 2. No form that can owe has a phase 3, so one bit tells the two apart.
   struct Liable {
     std::uint64_t in_first = 0;
     std::uint64_t in_second = 0;
@@ -113,7 +117,8 @@ class PreferenceTracker {
             Machine& machine, Score& spent) const;
   bool settle_some(const Word* unaffected, Machine& machine, Score& spent) const;
   bool decide(std::uint64_t open, std::uint32_t word, Machine& machine, Score& spent) const;
-  // For a pair of words of marks. The first comes with the caller's unit, and the others must not make that long.
+  // For a pair of words of the preference state. The first comes with the caller's unit, and the others must not make
+  // that long.
   static void count_work(std::uint32_t word, Machine& machine) {
     if (word != 0) machine.fuel -= kWorkPerPair;
   }

@@ -34,6 +34,7 @@ bool Search::advance(std::uint64_t work) {
 // nothing. All decisions are taken by the work count, so slicing cannot change them.
 template <class Run>
 auto Search::spend(Machine& machine, std::uint64_t limit, Run&& run) {
+  DANDORI_ASSERT(limit >= work_);
   const auto fuel = static_cast<std::int64_t>(std::min<std::uint64_t>(limit - work_, std::uint64_t{1} << 20));
   machine.fuel = fuel;
   const auto ended = run();
@@ -56,7 +57,7 @@ void Search::run_until(std::uint64_t limit) {
 }
 
 // Being short, it is done in one piece whatever the slice.
-[[gnu::cold]] void Search::search_first_plan() {
+void Search::search_first_plan() {
   machine_.reset();
   RecordSink sink{machine_.stack};
   FirstPlanResult result = FirstPlanResult::GaveUp;
@@ -94,7 +95,7 @@ void Search::begin_portfolio() {
 }
 
 // Any of a problem's best plans will do, so the one that is found here need only be beaten.
-[[gnu::cold]] void Search::run_portfolio(std::uint64_t limit) {
+void Search::run_portfolio(std::uint64_t limit) {
   const Portfolio::Result result = spend(machine_, limit, [&] { return portfolio_->run(machine_.fuel); });
   if (result == Portfolio::Result::Going) return;
   if (result == Portfolio::Result::Found) context_.best.take(portfolio_->solution(), portfolio_->score(), !first_);
@@ -144,7 +145,7 @@ void Search::take_turn(std::uint64_t limit) {
 // Depth-first search is the quickest where it works, and the TabledSearch ends where it does not. Each gets the share
 // that the query's shape suggests. A second TabledSearch ignores scores, so that endless free alternatives cannot hide
 // every plan.
-[[gnu::cold]] void Search::next_turn() {
+void Search::next_turn() {
   const bool has_room = context_.has_room_to_remember();
   const bool wants_any =
       has_room && context_.best.solution == nullptr &&
@@ -183,6 +184,7 @@ void Search::conclude() {
     return;
   }
   // Any of its Records may be on the Stack, which the next search overwrites.
+  DANDORI_ASSERT(best.solution != nullptr);
   earlier_solution_ = arena_.make(Solution{copy_chain(flattened(*best.solution, arena_), nullptr, arena_)});
   leaves_out_score_ = true;
   tracking_.soft &= !penalty_saturated;

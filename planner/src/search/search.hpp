@@ -1,4 +1,12 @@
-// One query from its start to its result: which engines run, whose turn it is, and when the answer is proven.
+// A Search is one query from its start to its result. It runs the engines, and knows when the answer is proven.
+//
+//   FirstPlanSearch   first, if there is nothing to weigh
+//   Portfolio         first, for an HDDL problem, to find any plan
+//   BranchAndBound    otherwise, and after those
+//   TabledSearch      in turns with BranchAndBound, once a recursive query has taken a while
+//
+// Work is counted in units, and an engine runs until its "fuel" of them is gone. Whose turn it is depends on that count
+// alone, never on time or on the size of a slice. So a search in slices gives the same plan as a whole one.
 #pragma once
 
 #include "lower/decision_tree.hpp"
@@ -15,7 +23,7 @@ constexpr std::uint64_t kNoWorkLimit = std::numeric_limits<std::uint64_t>::max()
 // A task that is still to do, or a method that has started and is still to finish.
 struct PendingTask {
   bool is_finish = false;
-  std::uint32_t index = 0;          // of the task, or of the method's way
+  std::uint32_t index = 0;          // of the task, or of the method's Alternative
   const Word* arguments = nullptr;  // the task's
 };
 
@@ -39,7 +47,7 @@ class Search {
   // `stop`.
   void start(const Snapshot& snapshot, const Request& request, bool hold);
   // The end of the task's decision tree that the State leads to, if that has a plan. It then counts as a search.
-  [[gnu::always_inline]] const Decision* decide_at_once(const StateData& state, const Decision& tree) {
+  const Decision* decide_at_once(const StateData& state, const Decision& tree) {
     if (idle_domain_ != state.domain.get()) return nullptr;
     const Decision& end = tree.end_for(state.store.words(), state.world->store.words());
     if (!end.has_plan) return nullptr;
@@ -49,6 +57,8 @@ class Search {
   }
   // The whole search, without its set-up, if the task has a script and asks the host nothing. Unless it finds a
   // plan, nothing has happened but to the Sink.
+  // Inlining it, with the search's loop, keeps the Sink in registers, which saves a classic query 7% of its
+  // instructions.
   template <class Sink>
   [[gnu::always_inline]] bool first_plan_at_once(const StateData& state, const TaskCode& task, const Word* arguments,
                                                  Sink& sink) {
@@ -89,7 +99,10 @@ class Search {
   }
   // True if a plan with that score is the best one, by the order in which it was found and by the root's bound.
   bool proves_best(const Score& score) const;
-  Log log(Arena& arena) const { return log_words(flattened(*solution(), arena), arena); }
+  Log log(Arena& arena) const {
+    DANDORI_ASSERT(solution() != nullptr);
+    return log_words(flattened(*solution(), arena), arena);
+  }
   const Snapshot& snapshot() const { return context_.snapshot; }
   const ExternAnswers& answers() const { return context_.answers; }
   Progress progress() const;
@@ -105,8 +118,7 @@ class Search {
   ~Search();
 
   template <class Sink>
-  [[gnu::noinline]] bool first_plan_with_machine(const StateData& state, const TaskCode& task, const Word* arguments,
-                                                 Sink& sink) {
+  bool first_plan_with_machine(const StateData& state, const TaskCode& task, const Word* arguments, Sink& sink) {
     context_.snapshot = state.view();
     clear_memory();
     machine_.reset();

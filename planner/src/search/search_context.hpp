@@ -1,4 +1,5 @@
-// What the parts of one search share, and the moves that they all make.
+// What the engines of one search share: the query, the preferences, the best plan so far, and the two moves that they
+// all make, which are to start a method and to take a step.
 #pragma once
 
 #include "search/continuations.hpp"
@@ -32,15 +33,15 @@ struct SearchContext {
   // The last quarter of the memory is kept for depth-first search's own path, and for its plans.
   bool has_room_to_remember() const { return arena->room() > arena->used() / 3; }
 
-  // A way's Guards have passed. These return false if a `require` is broken, or the step is excluded.
+  // An alternative's Guards have passed. These return false if a `require` is broken, or the step is excluded.
   // A method leaves its subtasks' arguments in `arguments`.
   bool start_method(const AlternativeCode& alternative, Word* arguments, Machine& machine, Score& spent) const {
+    DANDORI_ASSERT(!alternative.primitive);
     pay(alternative, machine, spent);
-    // As in `copy_words`, they are too few for vector code.
-    for (const volatile Slot& slot : alternative.arguments) *arguments++ = machine.memory[slot];
+    for (const Slot slot : alternative.arguments) *arguments++ = machine.memory[slot];
     return preferences->see_start(alternative, machine, spent);
   }
-  [[gnu::always_inline]] bool take_step(const AlternativeCode& alternative, Machine& machine, Score& spent) const {
+  bool take_step(const AlternativeCode& alternative, Machine& machine, Score& spent) const {
     if (!excluded.empty() && is_excluded(alternative, machine.locals)) return false;
     pay(alternative, machine, spent);
     if (!preferences->see_start(alternative, machine, spent)) return false;

@@ -3,21 +3,20 @@
 
 namespace dandori::detail {
 
-[[gnu::cold]] Search::Search(const Allocator& allocator, std::span<std::byte> memory)
-    : allocator_(allocator), arena_(memory) {
+Search::Search(const Allocator& allocator, std::span<std::byte> memory) : allocator_(allocator), arena_(memory) {
   arena_.fail_through(&escape_);
   context_.arena = &arena_;
 }
 
 Search::~Search() { stop(); }
 
-[[gnu::cold]] Search* Search::make(const PlannerOptions& options) {
+Search* Search::make(const PlannerOptions& options) {
   const std::size_t size = std::min(options.memory, std::numeric_limits<std::size_t>::max() / 2) & ~std::size_t{7};
   auto* memory = static_cast<std::byte*>(allocate(options.allocator, sizeof(Search) + size));
   return memory == nullptr ? nullptr : new (memory) Search(options.allocator, {memory + sizeof(Search), size});
 }
 
-[[gnu::cold]] void Search::dispose(Search* search) {
+void Search::dispose(Search* search) {
   if (search == nullptr) return;
   const Allocator allocator = search->allocator_;
   const std::size_t size = sizeof(Search) + search->arena_.used() + search->arena_.room();
@@ -76,7 +75,7 @@ void Search::clear_memory() {
 }
 
 // The Machine's constants and the first chunk of its Stack stay from one search to the next.
-[[gnu::cold]] void Search::prepare_for(const DomainData& domain) {
+void Search::prepare_for(const DomainData& domain) {
   domain_ = {};
   arena_.rewind(0);
   machine_ = Machine(domain, context_.snapshot, context_.answers, arena_);
@@ -85,7 +84,7 @@ void Search::clear_memory() {
 }
 
 // Large tables are not copied: their owner copies one when it next writes to it.
-[[gnu::cold]] void Search::hold_snapshot() {
+void Search::hold_snapshot() {
   Snapshot& snapshot = context_.snapshot;
   const Layout& own = snapshot.domain->program.layout;
   const Layout& shared = snapshot.domain->schema->layout;
@@ -106,11 +105,12 @@ void Search::clear_memory() {
   if (snapshot.roster != nullptr) *next = retain_block(Block::holding(snapshot.roster));
 }
 
-[[gnu::cold]] void Search::release_held() {
-  for (Block* block : std::exchange(held_, {})) drop_block(domain_->allocator, block);
+void Search::release_held() {
+  for (Block* block : std::exchange(held_, {})) drop_block(domain_->schema->allocator, block);
 }
 
 void Search::make_root(std::span<const PendingTask> agenda) {
+  DANDORI_ASSERT(!agenda.empty());
   const DomainCode& code = domain_->code;
   if (agenda.size() == 1 && !agenda[0].is_finish) {
     const TaskCode& task = code.tasks[agenda[0].index];

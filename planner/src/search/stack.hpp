@@ -1,4 +1,6 @@
-// Memory that backtracking gives back. Nothing on it ever moves.
+// The search's stack, for its choices, its trail and its Records. Backtracking gives its memory back.
+//
+// It grows by chunks, so nothing on it ever moves, and no C++ recursion follows the depth of a plan.
 #pragma once
 
 #include <algorithm>
@@ -16,19 +18,16 @@ class Stack {
   // With room for that many 32-bit words after it. The caller fills it in.
   template <class T>
   T* push(std::size_t words = 0) {
+    DANDORI_ASSERT(reinterpret_cast<std::uintptr_t>(top_) % alignof(T) == 0);
     const std::size_t size = sizeof(T) + (words + 1) / 2 * 8;
     if (size > static_cast<std::size_t>(limit_ - top_)) [[unlikely]]
       move_on(size);
     return reinterpret_cast<T*>(std::exchange(top_, top_ + size));
   }
 
-  template <class T>
-  bool has_room_for() const {
-    return sizeof(T) <= static_cast<std::size_t>(limit_ - top_);
-  }
-
   std::byte* top() const { return top_; }
   void pop_to(std::byte* top) {
+    DANDORI_ASSERT(top <= top_ || top > limit_);
     while (top > limit_ || top < reinterpret_cast<std::byte*>(chunk_ + 1)) [[unlikely]] enter(chunk_->previous);
     top_ = top;
   }
@@ -47,11 +46,12 @@ class Stack {
     return new (arena_->allocate(sizeof(Chunk) + size)) Chunk{previous, nullptr, size};
   }
   void enter(Chunk* chunk) {
+    DANDORI_ASSERT(chunk != nullptr);
     chunk_ = chunk;
     top_ = reinterpret_cast<std::byte*>(chunk + 1);
     limit_ = top_ + chunk->size;
   }
-  [[gnu::noinline]] void move_on(std::size_t size) {
+  void move_on(std::size_t size) {
     if (chunk_->next == nullptr || chunk_->next->size < size) {
       chunk_->next = make_chunk(chunk_, std::max(size, std::min<std::size_t>(chunk_->size * 2, 32768)));
     }
@@ -77,7 +77,7 @@ const std::uint32_t* words_after(const T* header) {
 
 // For the few words of some arguments, where a call to memcpy would cost more than the copy.
 inline void copy_words(const std::uint32_t* from, std::size_t count, std::uint32_t* to) {
-  for (const volatile std::uint32_t* word = from; word != from + count; ++word) *to++ = *word;
+  for (std::size_t i = 0; i < count; ++i) to[i] = from[i];
 }
 
 }  // namespace dandori::detail

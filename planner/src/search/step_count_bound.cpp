@@ -12,6 +12,7 @@ StepCountBound::StepCountBound(std::uint32_t groups, std::uint32_t instances, Ar
       ranked_(arena.uninitialized<std::int64_t>(groups)) {}
 
 void StepCountBound::add(std::uint32_t instance, std::uint32_t group, Phase owing, bool hard, std::int64_t points) {
+  DANDORI_ASSERT(group < groups_ && (owing == kFirstPhase || owing == kFirstPhase + 1));
   if (points == 0) return;
   landmarks_[instance] = {hard ? Shortfall::kRequired : points, group};
   if (!hard) soft_total_ = add_points(soft_total_, points);
@@ -49,7 +50,7 @@ Shortfall StepCountBound::sum_up(std::uint32_t steps, Machine& machine) const {
       for (; at != 0 && sum < ranked_[(at - 1) / 2]; at = (at - 1) / 2) ranked_[at] = ranked_[(at - 1) / 2];
     } else {
       const bool stays_out = steps == 0 || sum <= ranked_[0];
-      result.unpayable = add_points(result.unpayable, stays_out ? sum : ranked_[0]);
+      result.unachievable = add_points(result.unachievable, stays_out ? sum : ranked_[0]);
       if (stays_out) continue;
       for (std::uint32_t child = (at = 0) + 1; child < steps; child = 2 * at + 1) {
         child += child + 1 < steps && ranked_[child + 1] < ranked_[child] ? 1 : 0;
@@ -59,7 +60,7 @@ Shortfall StepCountBound::sum_up(std::uint32_t steps, Machine& machine) const {
     }
     ranked_[at] = sum;
   }
-  result.least_payable = steps == 0 ? 0 : ranked_[0];
+  result.least_achieved = steps == 0 ? 0 : ranked_[0];
   return result;
 }
 

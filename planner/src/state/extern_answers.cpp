@@ -14,11 +14,12 @@ Word ask_host(const DomainData& domain, Roster roster, std::uint64_t user, std::
   const Extern& asked = domain.program.externs[index];
   if (asked.binding.answer == nullptr || is_asked_at_none(schema, asked, arguments)) return asked.declared;
   alignas(Value) std::byte room[sizeof(Value) * limits::kParameters];
+  DANDORI_ASSERT(asked.parameters.size() <= limits::kParameters);
   auto* values = reinterpret_cast<Value*>(room);
   for (std::size_t i = 0; i < asked.parameters.size(); ++i) {
     new (values + i) Value(to_value(schema, roster, asked.parameters[i], arguments[i]));
   }
-  const Value answer = asked.binding.answer(asked.binding.user, user, {values, asked.parameters.size()});
+  const Value answer = call_host(asked.binding.answer, asked.binding.user, user, {values, asked.parameters.size()});
   Word word = 0;
   return to_word(schema, roster, asked.type, answer, word) == Code::Ok ? word : asked.declared;
 }

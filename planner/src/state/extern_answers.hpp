@@ -1,4 +1,5 @@
-// Asking the host about `extern def`s.
+// Asking the host about `extern def`s. A search asks each question once and keeps the answer, since an answer that
+// changed in mid-search would make its bounds wrong.
 #pragma once
 
 #include "state/state_data.hpp"

@@ -1,4 +1,7 @@
-// When each of a World's variables last changed, so that agents can sleep until one that they read does.
+// The Journal says when each of a World's variables last changed, and who changed it.
+//
+// A World does not know its agents, so it cannot wake them. Each Crowd looks here once in a tick, and wakes those that
+// read what has changed since its last look.
 #pragma once
 
 #include <atomic>

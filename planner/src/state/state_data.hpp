@@ -1,4 +1,6 @@
-// What stands behind the public World and State.
+// What stands behind the public World and State, and the Snapshot through which a search reads the two.
+//
+// A World has the shared variables and the objects that come and go. A State has one character's own variables.
 #pragma once
 
 #include "dandori/state.hpp"
@@ -41,6 +43,7 @@ struct WorldData {
   }
 
   std::uint32_t index_of(const Variable& variable) const {
+    DANDORI_ASSERT(variable.info.shared);
     return schema->shared_by_handle[variable.info.handle.id] - 1;
   }
 

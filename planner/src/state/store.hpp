@@ -1,4 +1,5 @@
-// The values of a World's variables, or of a State's.
+// A Store holds the values of a World's variables, or of a State's: one row of inline words, and a Table for each large
+// one.
 #pragma once
 
 #include "program/values.hpp"
@@ -53,7 +54,7 @@ class Store {
                       std::uint64_t since);
 
  private:
-  [[gnu::noinline]] Word read_table(const Variable& variable, std::uint64_t cell) const {
+  Word read_table(const Variable& variable, std::uint64_t cell) const {
     return tables_[variable.place].read(variable, cell);
   }
 

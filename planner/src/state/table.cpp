@@ -11,6 +11,7 @@ bool is_sole(const Block* block) { return block->references.load(std::memory_ord
 
 // The Block must have room.
 Word& hashed_word(Block& block, std::uint64_t key) {
+  DANDORI_ASSERT(is_sole(&block));
   auto* entry = const_cast<Word*>(find_entry(block, key));
   if (stored_key(entry) == 0) {
     entry[0] = static_cast<Word>(key + 1);
@@ -124,6 +125,7 @@ void BlockPool::release(const Allocator& allocator) {
 }
 
 bool Table::write(const Schema& schema, const Variable& variable, std::uint64_t cell, Word value, BlockPool& pool) {
+  DANDORI_ASSERT(cell < variable.cells && (!variable.is_bool() || value <= 1));
   const Word change = read(variable, cell) ^ value;
   if (change == 0) return true;
   const bool dense = variable.storage == Storage::Dense;
@@ -143,6 +145,7 @@ bool Table::write(const Schema& schema, const Variable& variable, std::uint64_t 
 
 std::uint32_t Table::next_true(const Schema& schema, const Variable& variable, std::uint32_t axis, std::uint64_t line,
                                std::uint32_t order) const {
+  DANDORI_ASSERT(variable.is_indexed());
   const Type& type = schema.types[variable.axes[axis].type];
   const std::size_t end = type.kind == Kind::Enum ? type.count : schema.objects.size();
   const auto bits = [&](bool upper) { return find_entry(*index, index_key(line, axis, upper, order))[2]; };

@@ -1,4 +1,7 @@
-// The cells of a large table, shared between States and searches until one of them writes.
+// A Table holds the cells of one large variable, and is copied on write.
+//
+// A search or a cloned State only takes a reference to its Block. Whoever writes while another still holds the Block
+// gets a copy. So starting a search costs the same whatever the tables' sizes, and the search still sees one moment.
 #pragma once
 
 #include <atomic>
@@ -49,8 +52,9 @@ constexpr std::uint32_t kEntryWords = 3;
 
 inline std::uint64_t stored_key(const Word* entry) { return entry[0] | std::uint64_t{entry[1]} << 32; }
 
-[[gnu::noinline]] inline const Word* find_entry(const Block& block, std::uint64_t key) {
+inline const Word* find_entry(const Block& block, std::uint64_t key) {
   const std::uint32_t mask = block.size / kEntryWords - 1;
+  DANDORI_ASSERT(block.used <= mask);
   for (auto at = static_cast<std::uint32_t>(scramble(key));; ++at) {
     const Word* entry = block.words() + std::size_t{at & mask} * kEntryWords;
     if (stored_key(entry) == key + 1 || stored_key(entry) == 0) return entry;
@@ -63,6 +67,7 @@ struct Table {
   Block* index = nullptr;  // if the variable is_indexed
 
   Word word(const Variable& variable, std::uint64_t position) const {
+    DANDORI_ASSERT(variable.storage != Storage::Inline && position < variable.word_count());
     const Word declared = variable.is_bool() ? 0U - variable.initial : variable.initial;
     if (cells == nullptr) return declared;
     return declared ^ (variable.storage == Storage::Dense ? cells->words()[position] : find_entry(*cells, position)[2]);

@@ -37,10 +37,12 @@ void update_rosters(WorldData& world, Word id, Word generation) {
     Word* place = std::ranges::lower_bound(&count + 1, end, schema.objects[id].order, {},
                                            [&](Word member) { return schema.objects[member].order; });
     if (generation != 0) {
+      DANDORI_ASSERT(count < schema.types[type].count && (place == end || *place != id));
       std::copy_backward(place, end, end + 1);
       *place = id;
       ++count;
     } else {
+      DANDORI_ASSERT(place != end && *place == id);
       std::copy(place + 1, end, place);
       --count;
     }
@@ -110,6 +112,7 @@ bool WorldData::write(const Variable& variable, std::uint64_t cell, Word value, 
 }
 
 bool WorldData::occupy(Word id, Word generation, std::uint64_t user) {
+  DANDORI_ASSERT(generation != 0 && roster()[id] == 0);
   if (!own_roster(*this)) return false;
   slots[id].user = user;
   slots[id].generation = generation;

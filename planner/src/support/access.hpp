@@ -1,4 +1,5 @@
-// The runtime's way into the private parts of its public classes.
+// The public classes hide their data behind a pointer, and make Access their one friend. The runtime gets at the data
+// here.
 #pragma once
 
 #include "dandori/value.hpp"

@@ -53,6 +53,7 @@ void Arena::shelve_later_blocks() {
 }
 
 void Arena::exhausted(Code code) {
+  DANDORI_ASSERT(escape_ != nullptr);
   if (escape_ == nullptr) std::abort();
   if (code == Code::OutOfMemory) escape_->fail(code, {describe(code)});
   escape_->fail(code, {"this needs more than the limit of {} MB of memory", limit_ >> 20});

@@ -1,4 +1,7 @@
-// Memory that is handed out in order and given back all at once.
+// An Arena hands memory out in order, and takes it back all at once.
+//
+// Nearly all of the runtime's data lives in one: a Domain's, a search's, a turn's. Nothing in an Arena has a
+// destructor, so an error can leave by `longjmp` without a leak, and an Arena that is used again allocates nothing.
 #pragma once
 
 #include <cstddef>
@@ -85,14 +88,21 @@ class Arena {
 
   // For an arena that grows: forgets all that it holds, and keeps the blocks for reuse.
   void recycle() {
+    DANDORI_ASSERT(fixed_start_ == nullptr);
     if (blocks_ == nullptr) return;
     if (blocks_->previous != nullptr) shelve_later_blocks();
     cursor_ = reinterpret_cast<std::byte*>(blocks_ + 1);
   }
 
   // For an arena in the caller's memory.
-  std::size_t used() const { return static_cast<std::size_t>(cursor_ - fixed_start_); }
-  void rewind(std::size_t used_before) { cursor_ = fixed_start_ + used_before; }
+  std::size_t used() const {
+    DANDORI_ASSERT(fixed_start_ != nullptr);
+    return static_cast<std::size_t>(cursor_ - fixed_start_);
+  }
+  void rewind(std::size_t used_before) {
+    DANDORI_ASSERT(used_before <= used());
+    cursor_ = fixed_start_ + used_before;
+  }
 
  private:
   struct Block {
@@ -103,6 +113,7 @@ class Arena {
   void* take(std::size_t size) {
     size = (size + 7) & ~std::size_t{7};
     if (size > room()) grow(size);
+    DANDORI_ASSERT(size <= room());
     void* memory = cursor_;
     cursor_ += size;
     return memory;

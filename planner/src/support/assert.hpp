@@ -15,6 +15,16 @@ constexpr bool kAssertionsAreOn = true;
 // Prints the condition with its place, and aborts.
 [[noreturn]] void assertion_failed(const char* condition, const char* file, int line);
 
+// A place that is never reached. Without assertions, the optimiser may count on that.
+[[noreturn]] inline void unreachable() {
+  if constexpr (kAssertionsAreOn) assertion_failed("unreachable", __FILE__, __LINE__);
+#ifdef _MSC_VER
+  __assume(false);
+#else
+  __builtin_unreachable();
+#endif
+}
+
 }  // namespace dandori::detail
 
 // The condition is compiled in every build, so that it cannot go stale, but only evaluated where assertions are on.

@@ -18,7 +18,10 @@ class Buffer {
   T* end() const { return items_ + size_; }
   std::uint32_t size() const { return size_; }
   bool empty() const { return size_ == 0; }
-  T& operator[](std::size_t index) const { return items_[index]; }
+  T& operator[](std::size_t index) const {
+    DANDORI_ASSERT(index < size_);
+    return items_[index];
+  }
   std::span<T> span() const { return {items_, size_}; }
 
   bool reserve(const Allocator& allocator, std::size_t count) { return count <= capacity_ || grow(allocator, count); }
@@ -28,14 +31,17 @@ class Buffer {
     return true;
   }
   // Within what is reserved. New items are for the caller to fill.
-  void resize(std::size_t count) { size_ = static_cast<std::uint32_t>(count); }
+  void resize(std::size_t count) {
+    DANDORI_ASSERT(count <= capacity_);
+    size_ = static_cast<std::uint32_t>(count);
+  }
   void release(const Allocator& allocator) {
     detail::release(allocator, items_, capacity_ * sizeof(T));
     *this = {};
   }
 
  private:
-  [[gnu::noinline]] bool grow(const Allocator& allocator, std::size_t count) {
+  bool grow(const Allocator& allocator, std::size_t count) {
     if (count > (std::size_t{1} << 30) / sizeof(T)) return false;
     count = std::max<std::size_t>(count, std::size_t{capacity_} * 2);
     auto* items = static_cast<T*>(allocate(allocator, count * sizeof(T)));

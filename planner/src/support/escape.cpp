@@ -3,6 +3,7 @@
 namespace dandori::detail {
 
 void Escape::fail(const Error& error) {
+  if constexpr (kAssertionsAreOn) DANDORI_ASSERT(is_open_since_last_host_call(latest_));
   error_ = error;
   std::longjmp(target_, 1);
 }

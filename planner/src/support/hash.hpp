@@ -1,4 +1,5 @@
-// Hashes that are the same on every platform.
+// Hashes that are the same on every platform. Shuffles, saves and their fingerprints depend on them, so they never
+// change.
 #pragma once
 
 #include <cstdint>

@@ -7,8 +7,7 @@ std::uint32_t* key_after(KeyEntry* entry, std::size_t entry_size) {
   return reinterpret_cast<std::uint32_t*>(reinterpret_cast<std::byte*>(entry) + entry_size);
 }
 
-[[gnu::always_inline]] inline KeyEntry* find_in_bucket(KeyEntry* entry, UntypedKeyTable::Key key, std::uint32_t hash,
-                                                       std::size_t entry_size) {
+inline KeyEntry* find_in_bucket(KeyEntry* entry, UntypedKeyTable::Key key, std::uint32_t hash, std::size_t entry_size) {
   for (; entry != nullptr; entry = entry->next) {
     if (entry->hash == hash && entry->length == key.size() &&
         same_words(key_after(entry, entry_size), key.data(), key.size())) {
@@ -27,6 +26,7 @@ KeyEntry* UntypedKeyTable::find_entry(Key key, std::size_t entry_size) const {
 }
 
 UntypedKeyTable::Place UntypedKeyTable::place_for(Key key, std::size_t entry_size) {
+  DANDORI_ASSERT(arena_ != nullptr);
   const std::uint32_t hash = hash_words(key);
   if (KeyEntry* entry = count_ == 0 ? nullptr : find_in_bucket(bucket_for(hash), key, hash, entry_size))
     return {entry, false};

@@ -46,6 +46,7 @@ class UntypedKeyTable {
   std::uint32_t bucket_count() const { return bucket_count_; }
   // The first segment has kFirstBuckets, and each later one as many as all before it.
   KeyEntry*& bucket(std::uint32_t index) const {
+    DANDORI_ASSERT(index <= mask_);
     const auto segment = static_cast<std::uint32_t>(std::bit_width(index / kFirstBuckets));
     return segments_[segment][segment == 0 ? index : index - (kFirstBuckets / 2 << segment)];
   }

@@ -3,6 +3,7 @@
 namespace dandori::detail {
 
 void UntypedList::grow(std::size_t more, std::size_t item_size) {
+  DANDORI_ASSERT(arena_ != nullptr);
   std::size_t capacity = std::max<std::size_t>(size_ + std::max<std::size_t>(size_, more), 4);
   // Sizes are 32 bits: asking for the impossible makes the arena refuse.
   if (capacity > std::numeric_limits<std::uint32_t>::max()) capacity = std::numeric_limits<std::size_t>::max();

@@ -1,4 +1,4 @@
-// A growing array in an Arena.
+// A growing array in an Arena: the runtime's std::vector, without a destructor.
 #pragma once
 
 #include <algorithm>
@@ -9,7 +9,7 @@
 
 namespace dandori::detail {
 
-// The part of a List that needs no type, so that a program has its code once.
+// The part of a List that needs no type, so that its code is compiled once.
 class UntypedList {
  public:
   UntypedList() = default;
@@ -17,7 +17,10 @@ class UntypedList {
 
   std::uint32_t size() const { return size_; }
   bool empty() const { return size_ == 0; }
-  void truncate(std::size_t count) { size_ = static_cast<std::uint32_t>(count); }
+  void truncate(std::size_t count) {
+    DANDORI_ASSERT(count <= size_);
+    size_ = static_cast<std::uint32_t>(count);
+  }
   void clear() { size_ = 0; }
 
  protected:
@@ -32,7 +35,7 @@ class UntypedList {
   void* add(std::size_t count, std::size_t item_size) {
     make_room(count, item_size);
     void* first = static_cast<std::byte*>(items_) + size_ * item_size;
-    truncate(size_ + count);
+    size_ += static_cast<std::uint32_t>(count);
     return first;
   }
 
@@ -54,12 +57,19 @@ class List : public UntypedList {
   T* data() const { return static_cast<T*>(items()); }
   T* begin() const { return data(); }
   T* end() const { return data() + size(); }
-  T& operator[](std::size_t index) const { return data()[index]; }
-  T& back() const { return end()[-1]; }
+  T& operator[](std::size_t index) const {
+    DANDORI_ASSERT(index < size());
+    return data()[index];
+  }
+  T& back() const {
+    DANDORI_ASSERT(!empty());
+    return end()[-1];
+  }
   std::span<T> span() const { return {data(), size()}; }
 
   T& push(const T& item) { return *new (add_one(item_size())) T(item); }
   T pop() {
+    DANDORI_ASSERT(!empty());
     truncate(size() - 1);
     return *end();
   }

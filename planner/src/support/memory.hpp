@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "dandori/result.hpp"
+#include "support/host_call.hpp"
 
 namespace dandori::detail {
 
@@ -15,13 +16,13 @@ inline bool is_custom(const Allocator& allocator) {
 
 // Null if there is no memory.
 inline void* allocate(const Allocator& allocator, std::size_t size) {
-  return is_custom(allocator) ? allocator.allocate(allocator.user, size) : std::malloc(size);
+  return is_custom(allocator) ? call_host(allocator.allocate, allocator.user, size) : std::malloc(size);
 }
 
 inline void release(const Allocator& allocator, void* memory, std::size_t size) {
   if (memory == nullptr) return;
   if (is_custom(allocator)) {
-    allocator.release(allocator.user, memory, size);
+    call_host(allocator.release, allocator.user, memory, size);
   } else {
     std::free(memory);
   }

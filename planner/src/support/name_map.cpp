@@ -9,6 +9,7 @@ void* UntypedNameMap::find_value(std::string_view name) const {
 }
 
 void* UntypedNameMap::add_value(std::string_view name, const void* value, std::size_t size) {
+  DANDORI_ASSERT(arena_ != nullptr);
   if (count_ >= slot_count_ / 2) grow();
   const std::uint32_t hash = hash_text(name);
   Slot& slot = slot_for(name, hash);
@@ -20,6 +21,7 @@ void* UntypedNameMap::add_value(std::string_view name, const void* value, std::s
 }
 
 UntypedNameMap::Slot& UntypedNameMap::slot_for(std::string_view name, std::uint32_t hash) const {
+  DANDORI_ASSERT(count_ < slot_count_);
   for (std::uint32_t at = hash;; ++at) {
     Slot& slot = slots_[at & (slot_count_ - 1)];
     if (slot.value == nullptr || (slot.hash == hash && slot.name == name)) return slot;

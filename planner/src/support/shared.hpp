@@ -1,4 +1,5 @@
-// Counted references to objects in the host's memory.
+// Counted references to objects in the host's memory. A std::shared_ptr could not report a lack of memory without an
+// exception.
 #pragma once
 
 #include <atomic>
@@ -23,6 +24,7 @@ T* retain(T* object) {
 
 template <class T>
 void drop(T* object) {
+  DANDORI_ASSERT(object == nullptr || object->references.load(std::memory_order_relaxed) != 0);
   if (object != nullptr && object->references.fetch_sub(1, std::memory_order_acq_rel) == 1) {
     destroy(object->allocator, const_cast<std::remove_const_t<T>*>(object));
   }
@@ -51,8 +53,11 @@ class Shared {
 
   explicit operator bool() const { return object_ != nullptr; }
   T* get() const { return object_; }
-  T* operator->() const { return object_; }
-  T& operator*() const { return *object_; }
+  T* operator->() const {
+    DANDORI_ASSERT(object_ != nullptr);
+    return object_;
+  }
+  T& operator*() const { return *operator->(); }
   // Hands the reference to the caller.
   T* detach() { return std::exchange(object_, nullptr); }
 

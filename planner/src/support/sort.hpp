@@ -1,4 +1,4 @@
-// Sorting with little code: each use of std::sort takes more than a kilobyte.
+// A sort that leaves equal items in the same order on every platform, which std::sort does not.
 #pragma once
 
 #include <span>

@@ -27,6 +27,7 @@ Text::Text(const SourcePosition& position) {
 }
 
 void Text::append(Pieces pieces) {
+  DANDORI_ASSERT(pieces.size() != 0);
   Piece::Digits digits;
   const Piece* piece = pieces.begin();
   std::string_view rest = piece->text(digits);

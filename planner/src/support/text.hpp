@@ -1,4 +1,4 @@
-// Building short messages without allocating.
+// Building an error's message in a fixed buffer, so that reporting a lack of memory needs none.
 #pragma once
 
 #include <concepts>

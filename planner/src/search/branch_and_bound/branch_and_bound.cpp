@@ -14,12 +14,12 @@ BranchAndBound::BranchAndBound(SearchContext& context, Machine& machine, bool an
   copy_words(context.root_arguments, call_->arguments_left, words_after(frame_));
 }
 
-[[gnu::always_inline]] inline void BranchAndBound::record(const AlternativeCode& alternative) {
+inline void BranchAndBound::record(const AlternativeCode& alternative) {
   last_ = push_record(alternative, machine_.locals, last_, machine_.stack);
   ++length_;
 }
 
-[[gnu::always_inline]] inline bool BranchAndBound::take_step(const AlternativeCode& alternative) {
+inline bool BranchAndBound::take_step(const AlternativeCode& alternative) {
   if (!machine_.passes(alternative.guard) || !context_.take_step(alternative, machine_, spent_)) return false;
   record(alternative);
   ++call_;
@@ -49,8 +49,8 @@ bool BranchAndBound::start_method(const AlternativeCode& alternative) {
 }
 
 // The first from there on that passes its own Guard and might lead to a better plan.
-[[gnu::always_inline]] inline const AlternativeCode* BranchAndBound::next_worth_trying(
-    const AlternativeCode* alternative, const Choice& choice) {
+inline const AlternativeCode* BranchAndBound::next_worth_trying(const AlternativeCode* alternative,
+                                                                const Choice& choice) {
   for (; alternative != choice.end; ++alternative) {
     if (!alternative->guard.first.passes(machine_.memory) || !is_promising(bound_of(*alternative, choice))) continue;
     if (!alternative->guard.has_more || machine_.passes_rest(alternative->guard)) break;
@@ -84,7 +84,7 @@ bool BranchAndBound::next_alternative(Choice& choice) {
   return false;
 }
 
-[[gnu::always_inline]] inline bool BranchAndBound::retry() {
+inline bool BranchAndBound::retry() {
   Choice& choice = *choice_;
   machine_.undo_to(choice.trail);
   machine_.stack.pop_to(choice.top);
@@ -100,7 +100,7 @@ bool BranchAndBound::next_alternative(Choice& choice) {
   return next_alternative(choice);
 }
 
-[[gnu::always_inline]] inline bool BranchAndBound::expand(const Call& call) {
+inline bool BranchAndBound::expand(const Call& call) {
   load_arguments(call);
   const TaskCode& task = *call.task;
   auto alternatives = context_.alternatives_of(task);

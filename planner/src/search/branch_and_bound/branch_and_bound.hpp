@@ -1,4 +1,8 @@
-// Depth-first search over an explicit stack: branch and bound, with a memo.
+// Depth-first branch and bound: the search's main engine.
+//
+// It tries alternatives in the language's order, keeps the best plan so far, and leaves out each branch whose lower
+// bound is no better. So of equally good plans it finds the first, which is how the language settles ties. This file
+// and its .cpp walk the tree, and pruning.cpp has the bounds.
 #pragma once
 
 #include "search/branch_and_bound/memo_table.hpp"
@@ -43,7 +47,7 @@ class BranchAndBound {
     const Record* last;
     std::byte* top;
     Score spent;
-    Score around;  // and the least of all that follows the task, and what is unpayable
+    Score around;  // and the least of all that follows the task, and what is unachievable
     Shortfall shortfall;
     Score bound;
     Score outer_floor;
@@ -64,7 +68,7 @@ class BranchAndBound {
     if (call.argument_count != 0)
       copy_words(words_after(frame_) + call.first_argument, call.argument_count, machine_.locals);
   }
-  // The tolls are of `before` preferences, which are never debts, so nothing counts twice.
+  // First-step penalties are of `before` preferences, which are never landmarks, so nothing counts twice.
   Score bound_of(const AlternativeCode& alternative, const Choice& choice) const {
     const std::int64_t penalty =
         context_.preferences->with_first_step_penalties(choice.shortfall.wasted_by(alternative), alternative, machine_);
@@ -78,7 +82,7 @@ class BranchAndBound {
     return false;
   }
 
-  // In descent_bounds.cpp.
+  // In pruning.cpp.
   bool open_choice(std::span<const AlternativeCode> alternatives);
   bool is_hopeless(const AlternativeCode& method);
   void close_choice(const Choice& choice);

@@ -53,8 +53,9 @@ Memo* MemoTable::find(const Continuation& continuation, Machine& machine, const 
 }
 
 // If there is none, the last of the Family makes room for it.
-[[gnu::noinline]] Memo* MemoTable::find_distant(Family& family, Memo*& last, const Word* phases) {
+Memo* MemoTable::find_distant(Family& family, Memo*& last, const Word* phases) {
   if (family.id == 0) family.id = distant_.size() + 1;
+  DANDORI_ASSERT(words_ <= kMostPhaseWords);
   Word key[1 + kMostPhaseWords] = {family.id};
   copy_words(phases, words_, key + 1);
   if (const Distant* found = distant_.find({key, 1 + words_})) return found->memo;

@@ -1,4 +1,8 @@
-// What depth-first search has learnt about the rest of any plan from a Continuation and state.
+// What depth-first search has learnt from earlier visits to the same Continuation and state: a transposition table.
+//
+// A Memo holds the least that was spent to get there, and a bound on the rest. Visits that differ only in their
+// preference state are "relatives", and form a Family. One relative's bound also holds for another, less the weights by
+// which they differ.
 #pragma once
 
 #include "search/search_context.hpp"

@@ -15,14 +15,14 @@ bool BranchAndBound::open_choice(std::span<const AlternativeCode> alternatives) 
   const StepCountBound& step_count_bound = context_.preferences->step_count_bound();
   const Shortfall shortfall = step_count_bound.count(add_steps(call_->rest.most_steps, frame_->most_steps), machine_);
   Score around = spent_ + call_[1].rest.least + frame_->least;
-  if (memo != nullptr || shortfall.unpayable != 0) {
+  if (memo != nullptr || shortfall.unachievable != 0) {
     Score to_go = least;
-    add_penalty(to_go, shortfall.unpayable);
+    add_penalty(to_go, shortfall.unachievable);
     if (step_count_bound.rules_out(shortfall)) to_go = kNever;
     if (memo != nullptr) to_go = memo->least_to_go = worst_of(memo->least_to_go, to_go);
     bound = spent_ + to_go;
     if (!is_promising(bound)) return false;
-    add_penalty(around, shortfall.unpayable);
+    add_penalty(around, shortfall.unachievable);
   }
 
   void* place = machine_.stack.push<Choice>();
@@ -48,7 +48,7 @@ bool BranchAndBound::open_choice(std::span<const AlternativeCode> alternatives) 
   return true;
 }
 
-// Only of a method that would end the plan, since its body is then all that is left. Nothing watches its start.
+// Only of a method that would end the plan, since its body is then all that is left. Its start triggers no preference.
 bool BranchAndBound::is_hopeless(const AlternativeCode& method) {
   const Call& next = call_->is_last ? *frame_->return_call : call_[1];
   if (next.is != Call::Is::End || spent_.fallback + method.least.fallback < context_.best.cutoff.fallback) return false;
@@ -99,6 +99,7 @@ Continuation* BranchAndBound::present_continuation(Continuations& continuations)
 // Every branch below has left its bound or its plan's score in the floor, so the floor bounds them all. If the best
 // plan lies below and meets the floor, its rest is the first of the best ways to go on from here.
 void BranchAndBound::close_choice(const Choice& choice) {
+  DANDORI_ASSERT(&choice == choice_);
   const Incumbent& best = context_.best;
   if (Memo* memo = choice.memo) {
     memo->least_to_go = worst_of(memo->least_to_go, beyond(floor_, choice.spent));
@@ -115,7 +116,11 @@ void BranchAndBound::close_choice(const Choice& choice) {
 
 // True if the search is over. A plan that meets the root's bound ends it: later ones could only tie, and would lose.
 bool BranchAndBound::reach_end() {
-  if (!context_.preferences->end(machine_, spent_) || !is_promising(spent_)) return false;
+  if (!context_.preferences->end(machine_, spent_)) return false;
+  // A lower bound that is above the score of a real plan could rule the best one out.
+  DANDORI_ASSERT(!better(spent_, context_.first_score + context_.root->rest.least));
+  DANDORI_ASSERT(choice_ == nullptr || !better(spent_, choice_->bound));
+  if (!is_promising(spent_)) return false;
   if (any_plan_ || choice_ == nullptr || !better(context_.first_score + context_.root->rest.least, spent_)) {
     live_solution_ = {last_, length_};
     context_.best.take(&live_solution_, spent_, true);
@@ -128,6 +133,7 @@ bool BranchAndBound::reach_end() {
 // The first few short plans stay where they are on the Stack, which no Choice then gives back. Otherwise it copies the
 // Records that differ from those of the plan that was kept last.
 void BranchAndBound::keep_plan(const Score& score, const Memo* rest) {
+  DANDORI_ASSERT(kept_intact_ <= kept_length_ && kept_intact_ <= length_);
   constexpr std::uint32_t kRecordsLeftInPlace = 24;
   Arena& arena = *context_.arena;
   if (length_ < kRecordsLeftInPlace - left_in_place_) {

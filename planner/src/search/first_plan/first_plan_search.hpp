@@ -1,5 +1,8 @@
-// The classic first-plan search, for a query with nothing to weigh. It keeps no scores and no keys, and cannot pause:
-// if its little fuel or room runs out, BranchAndBound starts over.
+// The classic HTN search, for a query with no preferences, costs, fallbacks or `shuffle`: the first plan is then the
+// best.
+//
+// It backtracks over a task's script, and keeps no scores and no keys. It cannot pause: if its little fuel or room runs
+// out, BranchAndBound starts over.
 #pragma once
 
 #include "search/join.hpp"
@@ -8,14 +11,16 @@ namespace dandori::detail {
 
 enum class FirstPlanResult : std::uint8_t { Found, NoPlan, GaveUp };
 
-// The Sink takes the decomposition: `step(cue)` and `step(way, arguments)`, false if it is full; `method(way,
-// bindings)`; and `mark()` and `rewind(mark)` for backtracking. With kSimple, the task must be simple (see Traits), and
-// the loop makes no calls at all.
+// The Sink takes the decomposition: `step(op)` and `step(alternative, arguments)`, false if it is full;
+// `method(alternative, bindings)`; and `mark()` and `rewind(mark)` for backtracking. With kSimple, the task must be
+// simple (see Traits), and the loop makes no calls at all.
 template <class Sink, bool kSimple>
 class FirstPlanSearch {
  public:
   // The Machine is in the first state, with the task's arguments in its locals.
+  // This and its loop are inlined for the sake of Search::first_plan_at_once.
   [[gnu::always_inline]] static FirstPlanResult run(const TaskCode& task, Machine& machine, Sink& sink) {
+    DANDORI_ASSERT(task.script != nullptr && (!kSimple || task.has_simple_script));
     alignas(8) std::byte room[kRoom];
     FirstPlanSearch search(machine, sink, room);
     const FirstPlanResult result = search.follow_script(task.script);
@@ -78,6 +83,7 @@ class FirstPlanSearch {
           if (!op++->test.passes(memory_)) break;
           continue;
         case ScriptOp::Is::Write:
+          DANDORI_ASSERT(op->write.slot < kCopiedWords);
           memory_[op->write.slot] = op->write.applied_to(memory_[op->write.slot]);
           if ((++op)->is != ScriptOp::Is::Step) continue;
           [[fallthrough]];
@@ -106,7 +112,7 @@ class FirstPlanSearch {
   }
 
   // Goes along a row of Trys. False if it comes to another kind of ScriptOp.
-  [[gnu::always_inline]] bool first_that_passes(const ScriptOp*& op) const {
+  bool first_that_passes(const ScriptOp*& op) const {
     while (!op->test.passes(memory_)) {
       op = op->next;
       if (op->is != ScriptOp::Is::Try) return false;
@@ -150,21 +156,21 @@ class FirstPlanSearch {
 
   // False if it has run out. Otherwise there is room for one Call's Frame and that task's Choice, after which the task
   // either starts a method, and checks again, or fails.
-  [[gnu::always_inline]] bool start(const ScriptOp& op) {
+  bool start(const ScriptOp& op) {
     sink_.method(*op.alternative, machine_.locals);
     std::int64_t& fuel = kSimple ? fuel_ : machine_.fuel;
     fuel -= op.work;
     return fuel >= 0 && top_ <= limit_;
   }
 
-  [[gnu::always_inline]] void push_frame(const ScriptOp* resume) {
+  void push_frame(const ScriptOp* resume) {
     auto* frame = new (take(sizeof(Frame))) Frame;
     frame->resume = resume;
     frame->caller = std::exchange(frame_, frame);
     if constexpr (!kSimple) frame->callers_words = words_;
   }
 
-  [[gnu::always_inline]] void leave_choice(const ScriptOp* next, Join* join, std::size_t argument_count) {
+  void leave_choice(const ScriptOp* next, Join* join, std::size_t argument_count) {
     auto* choice = new (take(sizeof(Choice))) Choice;
     std::memcpy(choice->state, memory_, sizeof(choice->state));
     choice->previous = std::exchange(choice_, choice);
@@ -180,7 +186,7 @@ class FirstPlanSearch {
     if (!gave_up_) copy_words(machine_.locals, argument_count, arguments);
   }
 
-  [[gnu::always_inline]] const ScriptOp* backtrack() {
+  const ScriptOp* backtrack() {
     Choice& choice = *std::exchange(choice_, choice_->previous);
     if constexpr (!kSimple) {
       machine_.undo_to(choice.trail);
@@ -194,7 +200,10 @@ class FirstPlanSearch {
     return choice.next;
   }
 
-  std::byte* take(std::size_t size) { return std::exchange(top_, top_ + size); }
+  std::byte* take(std::size_t size) {
+    DANDORI_ASSERT(top_ + size <= limit_ + sizeof(Choice) + sizeof(Frame));
+    return std::exchange(top_, top_ + size);
+  }
   Word* take_words(std::size_t count) {
     const std::size_t size = (count + 1) / 2 * 8;
     gave_up_ |= static_cast<std::ptrdiff_t>(size) > limit_ - top_;

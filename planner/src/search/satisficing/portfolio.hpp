@@ -1,4 +1,7 @@
-// Several Scouts in turn, since no one strategy suits all problems. Some begin again now and then, in another order.
+// A Portfolio runs several SatisficingSearches in turn, since no one strategy suits all problems.
+//
+// Each has a Lane, with its own share of the work and the memory. Those that shuffle begin again now and then, in
+// another order.
 #pragma once
 
 #include "search/satisficing/satisficing_search.hpp"

@@ -1,6 +1,8 @@
-// A search for any plan of a problem, where the order of the alternatives is free. Each call of a compound task is
-// solved once for each state that it starts in, so no recursion is endless and no failure is repeated. Alternatives are
-// drawn one at a time, from whichever task the strategy ranks first.
+// A satisficing search looks for any plan, however dear. It is for HDDL problems, which leave the order of alternatives
+// free.
+//
+// Each call of a compound task is solved once for each state that it starts in, so no recursion is endless and no
+// failure is repeated. Alternatives are drawn one at a time, from whichever task its Strategy ranks first.
 #pragma once
 
 #include "search/join.hpp"

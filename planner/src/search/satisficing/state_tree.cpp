@@ -53,6 +53,7 @@ bool StateTree::leads_to(const StateNode& node) {
 }
 
 void StateTree::move_to(StateNode& node) {
+  DANDORI_ASSERT(machine_.trail == nullptr);
   if (&node == current_) return;
   flips_.clear();
   add_path_to(node);

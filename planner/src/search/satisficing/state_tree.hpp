@@ -1,4 +1,7 @@
-// The states that a search has met, each as its change from an earlier one. Nothing here grows with a state's size.
+// The states that a SatisficingSearch has met, each as its change from an earlier one.
+//
+// An HDDL state can have millions of facts, of which a step changes a few. So nothing here grows with a state's size,
+// and the one Machine moves from state to state along the tree.
 #pragma once
 
 #include "search/machine.hpp"

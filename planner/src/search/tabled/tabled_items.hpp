@@ -1,4 +1,5 @@
-// What a TabledSearch is made of.
+// The graph that a TabledSearch builds: a TabledCall for each recursive call, the items within it, and the edges
+// between them.
 #pragma once
 
 #include "search/search_context.hpp"
@@ -22,14 +23,14 @@ struct TabledCall : KeyEntry {
   std::uint32_t times_open = 0;
 };
 
-// A Continuation within a Table, at a compound task or at the end. Its key is the two, and the state.
+// A Continuation within a TabledCall, at a compound task or at the end. Its key is the two, and the state.
 struct TabledItem : KeyEntry {
-  Score spent;  // since the Table's start
+  Score spent;  // since the TabledCall's start
   TabledCall* table = nullptr;
   Continuation* continuation = nullptr;
   TabledEdge* arrivals = nullptr;  // all that spend no more than `spent`
   const TabledEdge* first_arrival = nullptr;
-  TabledItem* next = nullptr;  // among some Table's waiters or answers
+  TabledItem* next = nullptr;  // among some TabledCall's waiters or answers
   // For TieBreaker.
   TabledEdge* departures = nullptr;
   std::uint32_t marked_for = 0;
@@ -38,7 +39,7 @@ struct TabledItem : KeyEntry {
   std::span<const Word> state() const { return std::span(words_after(this), length).subspan(2); }
 };
 
-// A method, or the answer to a call, and then the primitives up to the next Item.
+// A method, or the answer to a call, and then the primitives up to the next item.
 struct TabledEdge {
   TabledItem* from = nullptr;
   TabledItem* to = nullptr;

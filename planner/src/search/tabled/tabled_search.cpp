@@ -10,7 +10,7 @@ constexpr auto kComesLater = [](const auto& a, const auto& b) {
 
 }  // namespace
 
-[[gnu::cold]] TabledSearch::TabledSearch(SearchContext& context, Aim aim)
+TabledSearch::TabledSearch(SearchContext& context, Aim aim)
     : context_(context),
       arena_(*context.arena),
       aim_(aim),
@@ -53,8 +53,8 @@ bool TabledSearch::run() {
   return true;
 }
 
-// A bound never falls along an Edge, and so an Item is taken with the least that it can spend, and a Table is made by
-// the caller with the least outside. False when nothing is left that could matter.
+// A bound never falls along an edge, and so an item is taken with the least that it can spend, and a TabledCall is made
+// by the caller with the least outside. False when nothing is left that could matter.
 bool TabledSearch::take_next() {
   --machine_.fuel;
   const Incumbent& best = context_.best;
@@ -82,7 +82,8 @@ bool TabledSearch::take_next() {
   return true;
 }
 
-// A Table knows nothing of its callers' bounds but the least outside, so no caller's bound prunes what another needs.
+// A TabledCall knows nothing of its callers' bounds but the least outside, so no caller's bound prunes what another
+// needs.
 void TabledSearch::begin_call(TabledItem& waiter) {
   const Call& call = *waiter.continuation->call;
   Continuation& start = *continuations_.at(*call.task->alone, waiter.continuation->arguments(),
@@ -125,7 +126,7 @@ void TabledSearch::next_alternative() {
   alternatives_ = alternatives_.subspan(1);
 }
 
-[[gnu::noinline]] void TabledSearch::record(const AlternativeCode& alternative, TabledEdge& edge) {
+void TabledSearch::record(const AlternativeCode& alternative, TabledEdge& edge) {
   edge.last = push_record(alternative, machine_.locals, edge.last, machine_.stack);
 }
 
@@ -142,6 +143,7 @@ void TabledSearch::try_method(const AlternativeCode& alternative) {
 }
 
 void TabledSearch::resume(TabledItem& waiter, TabledItem& answer) {
+  DANDORI_ASSERT(waiter.continuation->call->tabled && answer.continuation->call->is == Call::Is::End);
   continuations_.load(answer.state(), machine_);
   machine_.stack.clear();
   machine_.trail = nullptr;
@@ -163,12 +165,11 @@ void TabledSearch::go_on(TabledEdge edge, Continuation* continuation, Score spen
   }
 }
 
-[[gnu::noinline]] Score TabledSearch::bound_of(const TabledCall& table, const Score& spent,
-                                               const Continuation& continuation) const {
+Score TabledSearch::bound_of(const TabledCall& table, const Score& spent, const Continuation& continuation) const {
   return aim_ == Aim::AnyPlan ? Score() : table.outside + spent + continuation.least;
 }
 
-// At the query's End nothing is relevant any more, so that settles every preference, and all plans meet in one Item.
+// At the query's End nothing is relevant any more, so that settles every preference, and all plans meet in one item.
 void TabledSearch::arrive(const TabledEdge& edge, Continuation& continuation, Score spent) {
   constexpr std::int64_t kWorkOfAnItem = 2;
   machine_.fuel -= kWorkOfAnItem;
@@ -180,6 +181,7 @@ void TabledSearch::arrive(const TabledEdge& edge, Continuation& continuation, Sc
   const Word head[] = {table.id, continuation.id};
   const auto [item, added] = items_.find_or_add(continuations_.key(head, relevance, machine_));
   // The same plans go on from each arrival, so a dearer one is in no best plan. Equal ones are kept for TieBreaker.
+  DANDORI_ASSERT(aim_ == Aim::AnyPlan || !item->closed || !better(spent, item->spent));
   const bool improves = added || (!item->closed && better(spent, item->spent));
   if (!improves && (spent != item->spent || aim_ == Aim::AnyPlan)) return;
 
@@ -206,8 +208,8 @@ void TabledSearch::enqueue(TabledItem& item) {
   std::push_heap(queue_.begin(), queue_.end(), kComesLater);
 }
 
-// First arrivals come from Items that were closed earlier, so following them back ends.
-[[gnu::cold]] void TabledSearch::offer_goal() {
+// First arrivals come from items that were closed earlier, so following them back ends.
+void TabledSearch::offer_goal() {
   if (!better(goal_->spent, context_.best.score)) return;
   edges_.clear();
   for (const TabledItem* item = goal_; item->first_arrival != nullptr || !callers_.empty(); --machine_.fuel) {
@@ -224,14 +226,14 @@ void TabledSearch::enqueue(TabledItem& item) {
   context_.best.take(solution_from(edges_.span()), goal_->spent, false);
 }
 
-[[gnu::cold]] bool TabledSearch::walk_on() {
+bool TabledSearch::walk_on() {
   --machine_.fuel;
   const TieBreaker::Result result = walk_->step();
   if (result == TieBreaker::Result::Arrived) context_.best.take(solution_from(walk_->edges()), goal_->spent, true);
   return result != TieBreaker::Result::Going;
 }
 
-[[gnu::cold]] const Solution* TabledSearch::solution_from(std::span<const TabledEdge* const> edges) {
+const Solution* TabledSearch::solution_from(std::span<const TabledEdge* const> edges) {
   Solution* solution = arena_.make(Solution());
   for (const TabledEdge* edge : edges) solution->last = copy_chain(edge->last, solution->last, arena_);
   return solution;

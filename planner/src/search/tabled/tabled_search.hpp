@@ -1,5 +1,8 @@
-// Best-first search for recursive queries. As in a chart parser, a recursive call is solved once for each state that it
-// starts in, and each of its end states resumes all who wait for it. So it ends where depth-first search would not.
+// Best-first search for recursive queries, with tabling, as in Prolog or a chart parser.
+//
+// A recursive call is solved once for each state that it starts in. Each state that it can end in is an answer, which
+// resumes every caller that waits for it. So it ends on left recursion and on cycles, where depth-first search would
+// not.
 #pragma once
 
 #include "search/join.hpp"
@@ -60,7 +63,7 @@ class TabledSearch {
   List<const TabledEdge*> edges_;
   List<const TabledItem*> callers_;
 
-  // The Item at hand, with its alternatives that are left, or the answers or waiters that it is yet to meet.
+  // The item at hand, with its alternatives that are left, or the answers or waiters that it is yet to meet.
   TabledItem* item_ = nullptr;
   std::span<const AlternativeCode> alternatives_;
   Join* join_ = nullptr;

@@ -15,7 +15,7 @@ void TieBreaker::enter(TabledCall& table, std::uint32_t first_accepted, TabledIt
   begin_marking();
 }
 
-// Marks the Items from which an accepted answer can be reached, and gives each its Edges that lead there.
+// Marks the items from which an accepted answer can be reached, and gives each its edges that lead there.
 void TieBreaker::begin_marking() {
   Visit& visit = visits_.back();
   visit.table->marked_for = visit.marking = ++markings_;
@@ -43,7 +43,7 @@ TieBreaker::Result TieBreaker::step() {
     }
     return Result::Going;
   }
-  // The first of the best plans repeats no Item within one call, and no answer within a nest of calls: what lies
+  // The first of the best plans repeats no item within one call, and no answer within a nest of calls: what lies
   // between the two is free, so leaving it out or repeating it would give a best plan that comes earlier.
   const Visit visit = visits_.back();
   if (visit.items_passed > visit.table->item_count || visit.table->times_open > visit.table->answer_count)
@@ -58,7 +58,10 @@ TieBreaker::Result TieBreaker::step() {
     returned_ = std::exchange(at_, visit.waiter);
     if (visits_.back().table->marked_for != visits_.back().marking) begin_marking();
   } else if (returned_ != nullptr) {
-    while (edge->answer != returned_) edge = edge->next_departure;
+    while (edge->answer != returned_) {
+      edge = edge->next_departure;
+      DANDORI_ASSERT(edge != nullptr);
+    }
     follow(*edge);
   } else if (edge->answer != nullptr) {
     const std::uint32_t first = accepted_.size();

@@ -1,4 +1,5 @@
-// Finding, among the equally good plans of a finished TabledSearch, the one that depth-first search would meet first.
+// A TabledSearch proves the best score, but meets equally good plans in an order of its own. The TieBreaker walks its
+// graph to find the one that depth-first search would meet first, which is the one that the language promises.
 #pragma once
 
 #include "search/tabled/tabled_items.hpp"

@@ -1,0 +1,54 @@
+// A frame is the words in which one agent keeps the state of one behaviour node.
+//
+// Its first word is 0 unless the node runs. The node's own words follow, and then its children's frames. Children that
+// never run together share their room, so an agent needs only as much as its widest moment:
+//
+//   sequence { wait(1)  Swing }     [ which child | wait: runs, deadline            ]
+//                                   [             | Swing: outcome, serial, memory  ]
+//
+// These are the offsets of each kind's own words. A save does not depend on them.
+#pragma once
+
+#include "dandori/value.hpp"
+#include "program/arithmetic.hpp"
+
+namespace dandori::detail {
+
+namespace frames {
+constexpr std::uint32_t kValueWords = sizeof(Value) / sizeof(Word);
+// An action's first word is 1 + its Outcome, and its arguments are Values.
+enum Action : std::uint32_t { kSerial = 1, kHostMemory, kActionWords = kHostMemory + 2 };
+// A behaviour that is called has its locals.
+enum Invoke : std::uint32_t { kLocals = 1 };
+// `parallel` has a flag for each child.
+enum Parallel : std::uint32_t { kHasSucceeded = 1 };
+// `wait` and `timeout`.
+enum Timed : std::uint32_t { kDeadline = 1, kTimedWords = 3 };
+// `repeat` and `retry`.
+enum Loop : std::uint32_t { kTurnsLeft = 1, kLoopWords };
+// The first word is 1 + the state. The second is that state's Outcome.
+enum Machine : std::uint32_t { kStateOutcome = 1, kMachineWords };
+// 1 + an option, or 0. An option that is still planning has the other half of the children's room.
+enum Choice : std::uint32_t { kChosen = 1, kChallenger, kHalf, kUtilityWords };
+// `random` has kChosen too, and then a flag for each option.
+enum Random : std::uint32_t { kHasFailed = kChosen + 1 };
+// Then come the task's arguments, those arguments as last seen, a History, and a step's locals and frame.
+enum PlanExecution : std::uint32_t {
+  kFlags = 1,
+  kReason,
+  kLevel,
+  kCursor,
+  kDepth,
+  kSeed,
+  kStepAlternative,
+  kCommitTick,
+  kChanged,
+  kNextThought = kChanged + 2,
+  kStepDeadline = kNextThought + 2,
+  kExecutionWords = kStepDeadline + 2,
+};
+// A goal's slot. Then come its arguments as Values, its locals, and its node's frame.
+enum Slot : std::uint32_t { kSlotWords = 1 };
+}  // namespace frames
+
+}  // namespace dandori::detail

@@ -1,0 +1,124 @@
+#include "save/node_state.hpp"
+
+namespace dandori::detail {
+namespace {
+
+using module::Op;
+using save_format::kOutcomes;
+using save_format::kStepStates;
+using save_format::position_in;
+
+// From 1: the child or the state that runs, an action's outcome, or how far a plan's step has come.
+Word position_of(const NodeInstance& instance) {
+  if (!instance.runs()) return 0;
+  const Word state = instance.frame[0];
+  switch (instance.node->op) {
+    case Op::Sequence:
+    case Op::Select:
+    case Op::Machine: return state;
+    case Op::ExternAction: return 1 + position_in(kOutcomes, action_outcome(state));
+    case Op::Plan: return 1 + position_in(kStepStates, static_cast<PlanExecution::StepState>(state));
+    default: return 1;
+  }
+}
+
+Word read_position(Reader& in, const Behavior& node) {
+  const auto up_to = [&](std::size_t most) { return in.number_to(static_cast<Word>(most)); };
+  switch (node.op) {
+    case Op::Check:
+    case Op::Set: return up_to(0);  // they end at once
+    case Op::Sequence:
+    case Op::Select:
+    case Op::Machine: return up_to(node.children.size());
+    case Op::ExternAction: {
+      const Word position = up_to(std::size(kOutcomes));
+      return position == 0 ? 0 : action_state(kOutcomes[position - 1]);
+    }
+    case Op::Plan: {
+      const Word position = up_to(std::size(kStepStates));
+      return position == 0 ? Word{0} : kStepStates[position - 1];
+    }
+    default: return up_to(1);
+  }
+}
+
+void read_utility(Reader& in, const NodeInstance& instance) {
+  const auto options = instance.node->children;
+  const auto plans = [](const Behavior& option) { return option.children[0].is_plan(); };
+  const Word chosen = instance.frame[frames::kChosen] = in.number_to(static_cast<Word>(options.size()));
+  const Word challenger = instance.frame[frames::kChallenger] = in.number_to(static_cast<Word>(options.size()));
+  in.require(challenger == 0 || (challenger != chosen && plans(options[challenger - 1])));
+  instance.frame[frames::kHalf] = in.number_to(std::ranges::any_of(options, plans) ? 1 : 0);
+}
+
+}  // namespace
+
+void write_node_state(Writer& out, const Behaviors& behaviors, const NodeInstance& instance) {
+  out.number(position_of(instance));
+  if (!instance.runs()) return;
+  const Behavior& node = *instance.node;
+  const Word* frame = instance.frame;
+  const auto flag_for_each_child = [&](std::uint32_t first) {
+    for (const Word flag : std::span(frame + first, node.children.size())) out.flag(flag != 0);
+  };
+  switch (node.op) {
+    case Op::Invoke: return out.words(behaviors.routines[node.index].kept, frame + frames::kLocals);
+    case Op::Wait:
+    case Op::Timeout: {
+      const Time deadline = load_pair(frame + frames::kDeadline);
+      out.number(deadline & 0xFFFFFFFF);
+      return out.number(deadline >> 32);
+    }
+    case Op::Forever:
+    case Op::Repeat:
+    case Op::Retry: return out.number(frame[frames::kTurnsLeft]);
+    case Op::Machine: return out.one_of(kOutcomes, static_cast<Outcome>(frame[frames::kStateOutcome]));
+    case Op::Parallel: return flag_for_each_child(frames::kHasSucceeded);
+    case Op::Random: out.number(frame[frames::kChosen]); return flag_for_each_child(frames::kHasFailed);
+    case Op::Utility:
+      out.number(frame[frames::kChosen]);
+      out.number(frame[frames::kChallenger]);
+      return out.number(frame[frames::kHalf]);
+    default:
+      // A node that has words of its own needs a case here and below, or a restore would lose them.
+      DANDORI_ASSERT(node.own_words == 1 || node.op == Op::ExternAction || node.is_plan());
+  }
+}
+
+bool read_node_state(Reader& in, const Behaviors& behaviors, const NodeInstance& instance) {
+  const Behavior& node = *instance.node;
+  Word* frame = instance.frame;
+  frame[0] = read_position(in, node);
+  if (!instance.runs()) return true;
+  const auto flag_for_each_child = [&](std::uint32_t first) {
+    for (Word& flag : std::span(frame + first, node.children.size())) flag = in.flag() ? 1 : 0;
+  };
+  switch (node.op) {
+    case Op::Invoke: return in.words(behaviors.routines[node.index].kept, frame + frames::kLocals);
+    case Op::Wait:
+    case Op::Timeout: {
+      const Time low = in.raw();
+      store_pair(frame + frames::kDeadline, low | Time{in.raw()} << 32);
+      break;
+    }
+    case Op::Forever:
+    case Op::Repeat:
+    case Op::Retry: frame[frames::kTurnsLeft] = in.raw(); break;
+    case Op::Machine: {
+      const Outcome outcome = in.one_of(kOutcomes);
+      in.require(outcome != Outcome::Aborted);
+      frame[frames::kStateOutcome] = static_cast<Word>(outcome);
+      break;
+    }
+    case Op::Parallel: flag_for_each_child(frames::kHasSucceeded); break;
+    case Op::Random:
+      frame[frames::kChosen] = in.number_to(static_cast<Word>(node.children.size()));
+      flag_for_each_child(frames::kHasFailed);
+      break;
+    case Op::Utility: read_utility(in, instance); break;
+    default: break;
+  }
+  return true;
+}
+
+}  // namespace dandori::detail
