@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "format/expression_text.hpp"
+#include "support/assert.hpp"
 
 namespace dandori::tools {
 namespace {
@@ -19,6 +20,7 @@ std::string bracketed(const std::string& text) { return text.empty() ? text : "(
 }  // namespace
 
 std::string describe_thousandths(std::int64_t amount) {
+  DANDORI_ASSERT(amount >= 0);
   if (amount % 1000 == 0) return std::to_string(amount / 1000);
   std::string text = fmt::format("{}.{:03}", amount / 1000, amount % 1000);
   while (text.ends_with('0')) text.pop_back();
@@ -46,6 +48,7 @@ std::string describe(std::span<const ParameterInfo> parameters) {
 }
 
 std::string describe(std::span<const ParameterInfo> names, std::span<const Value> values, const Library& library) {
+  DANDORI_ASSERT(values.size() <= names.size());
   return joined(values.size(),
                 [&](std::size_t at) { return fmt::format("{} = {}", names[at].name, describe(values[at], library)); });
 }

@@ -1,5 +1,7 @@
 #include "tools/common/expected.hpp"
 
+#include "support/assert.hpp"
+
 namespace dandori::tools {
 namespace {
 
@@ -13,6 +15,7 @@ Failure Failure::of_current_exception() noexcept {
     try {
       throw;
     } catch (BadInput& input) {
+      DANDORI_ASSERT(!input.diagnostics.empty());
       return Failure(std::move(input.diagnostics));
     } catch (const std::bad_alloc&) {
       return out_of_memory();

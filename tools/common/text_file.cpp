@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "dandori/source_text.hpp"
+#include "support/assert.hpp"
 #include "tools/common/errors.hpp"
 
 namespace dandori::tools {
@@ -38,6 +39,7 @@ std::string_view TextFile::line(std::uint32_t number) const {
 SourcePosition TextFile::position(std::size_t offset) const {
   offset = std::min(offset, text_.size() - (text_.ends_with('\n') ? 1 : 0));
   const auto next_line = std::ranges::upper_bound(line_starts_, offset);
+  DANDORI_ASSERT(next_line != line_starts_.begin());
   if (last_offset_ < next_line[-1] || last_offset_ > offset) {
     last_offset_ = next_line[-1];
     last_column_ = 1;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "support/assert.hpp"
 #include "text/unicode.hpp"
 #include "tools/common/errors.hpp"
 #include "tools/common/messages.hpp"
@@ -39,6 +40,7 @@ Node Node::of(const Snippet& snippet) {
 }
 
 void Node::set_children(std::vector<Node> items, std::vector<Entry> entries) {
+  DANDORI_ASSERT(shape_ == Shape::List ? entries.empty() : shape_ == Shape::Map && items.empty());
   children_ = std::make_shared<Children>(Children{std::move(items), std::move(entries)});
 }
 
@@ -55,6 +57,7 @@ const std::string& Node::scalar(std::string_view expected) const {
 std::span<const Node> Node::items(std::string_view expected) const {
   if (is_null()) return {};
   if (shape_ != Shape::List) fail_expected(expected);
+  DANDORI_ASSERT(children_ != nullptr);
   return children_->items;
 }
 
@@ -64,6 +67,7 @@ std::span<const Entry> Node::entries(std::string_view expected) const {
     const bool has_colon = shape_ == Shape::Plain && text_.find(':') != std::string::npos;
     fail_expected(expected, has_colon ? "a colon needs a space after it" : "");
   }
+  DANDORI_ASSERT(children_ != nullptr);
   return children_->entries;
 }
 

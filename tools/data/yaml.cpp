@@ -13,6 +13,7 @@
 #include <unordered_map>
 #include <utility>
 
+#include "support/assert.hpp"
 #include "text/unicode.hpp"
 #include "tools/common/errors.hpp"
 #include "tools/common/messages.hpp"
@@ -184,6 +185,7 @@ class Builder final : public YAML::EventHandler {
 
   void close() {
     settle_null(-1);
+    DANDORI_ASSERT(!open_.empty());
     Open closed = std::move(open_.back());
     open_.pop_back();
     if (closed.value.node.shape() == Shape::Map) {
@@ -195,6 +197,7 @@ class Builder final : public YAML::EventHandler {
   }
 
   std::vector<Entry> entries_of(const std::vector<Node>& children) const {
+    DANDORI_ASSERT(children.size() % 2 == 0);
     std::vector<Entry> entries;
     entries.reserve(children.size() / 2);
     std::unordered_map<std::string_view, const Node*> keys;

@@ -8,6 +8,7 @@
 #include "link/bind_program.hpp"
 #include "link/binder.hpp"
 #include "link/instantiate.hpp"
+#include "support/assert.hpp"
 #include "tools/common/describe.hpp"
 #include "tools/common/errors.hpp"
 #include "tools/common/messages.hpp"
@@ -55,8 +56,10 @@ void ConditionExplainer::find_declarations(const DecisionQuery& query) {
       if (child.op == Op::Method) by_node[&child].push_back({{&child, placed.scope}, &node});
     }
   }
+  DANDORI_ASSERT(preferences_.size() == program_.preferences.size());
   for (const Alternative& alternative : program_.alternatives) {
     std::deque<WrittenAlternative>& written = by_node.at(alternative.origin.node);
+    DANDORI_ASSERT(!written.empty());
     alternatives_.push_back(written.front());
     written.pop_front();
   }
@@ -163,6 +166,7 @@ ConditionExplainer::Local ConditionExplainer::evaluate(const module::Node& node,
     return {"", detail::kBoolType, 1};
   }
   words.resize(binder.slot_count());
+  DANDORI_ASSERT(pad_ != nullptr);
   Words def_locals(program_.def_local_words);
   Evaluator evaluator(*pad_->start().domain, start_.roster, pad_->state(), def_locals.data());
   return {"", term.type, evaluator.value(term, words.data())};

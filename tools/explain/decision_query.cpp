@@ -1,5 +1,6 @@
 #include "tools/explain/decision_query.hpp"
 
+#include "support/assert.hpp"
 #include "tools/common/errors.hpp"
 
 namespace dandori::tools::explain {
@@ -12,6 +13,7 @@ Word word_of(const Snapshot& snapshot, TypeId type, Value value) {
 }
 
 Words words_of(const Snapshot& snapshot, std::span<const TypeId> types, std::span<const Value> values) {
+  DANDORI_ASSERT(values.size() <= types.size());
   Words words;
   for (const Value value : values) words.push_back(word_of(snapshot, types[words.size()], value));
   return words;

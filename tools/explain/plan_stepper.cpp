@@ -1,5 +1,7 @@
 #include "tools/explain/plan_stepper.hpp"
 
+#include "support/assert.hpp"
+
 namespace dandori::tools::explain {
 
 std::vector<LoggedTask> tasks_of(Log log, const Program& program) {
@@ -13,6 +15,7 @@ std::vector<LoggedTask> tasks_of(Log log, const Program& program) {
   for (std::size_t at = 0; at < log.size(); at += 1 + program.alternatives[log[at]].bindings.size()) {
     while (!open.empty() && open.back().children_left == 0) open.pop_back();
     tasks.push_back({log[at], log.data() + at + 1, static_cast<std::uint32_t>(open.size())});
+    DANDORI_ASSERT(tasks.size() == 1 || !open.empty());
     if (!open.empty()) {
       Open& parent = open.back();
       tasks.back().parent = parent.task;
@@ -34,6 +37,7 @@ PlanStepper::PlanStepper(const DecisionQuery& query, const DomainData& domain, L
 const Word* PlanStepper::history_for(const DecisionQuery& query) {
   if (query.history.empty()) return nullptr;
   const std::span<Word> history = arena_.array<Word>(pad_.program().history_words);
+  DANDORI_ASSERT(query.history.size() <= history.size());
   std::ranges::copy(query.history, history.begin());
   return history.data();
 }

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "search/plan_data.hpp"
+#include "support/assert.hpp"
 #include "tools/explain/analyses.hpp"
 
 namespace dandori::tools::explain {
@@ -60,6 +61,7 @@ class PlanTracer {
       PlanNode node = runner_.node_of(task.alternative, task.bindings);
       node.depth = task.depth;
       node.cost = stepper_.replay().last_cost();
+      DANDORI_ASSERT(point.node == trace_.nodes.size());
       trace_.nodes.push_back({node, point.steps});
     } else if (point.steps > trace_.steps.size()) {
       trace_.steps.push_back(point.node);
@@ -84,6 +86,7 @@ class PlanTracer {
 
   void follow_preferences() {
     const TracePoint& point = stepper_.point();
+    DANDORI_ASSERT(trace_.preferences.size() == stepper_.replay().instances().size());
     auto traced = trace_.preferences.begin();
     for (const Replay::Instance& instance : stepper_.replay().instances()) {
       PreferenceTrace& preference = *traced++;

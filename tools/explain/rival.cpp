@@ -1,6 +1,7 @@
 // The best plan under a constraint, and what it loses on.
 #include <algorithm>
 
+#include "support/assert.hpp"
 #include "tools/explain/analyses.hpp"
 
 namespace dandori::tools::explain {
@@ -54,6 +55,7 @@ void compare(WhatIfRunner& runner, const ChosenPlan& chosen, const PlanEvaluatio
   if (rival.verdict == Verdict::Order) rival.tie = find_tie(runner, tasks_of(chosen.log, program), tasks);
   if (rival.verdict == Verdict::Fallback)
     rival.fallbacks = extra_fallbacks(program, tasks_of(chosen.log, program), tasks);
+  DANDORI_ASSERT(chosen.evaluation.instances.size() <= evaluation.instances.size());
   for (std::size_t at = 0; at < chosen.evaluation.instances.size(); ++at) {
     if (chosen.evaluation.instances[at].penalty != evaluation.instances[at].penalty)
       rival.differences.push_back(

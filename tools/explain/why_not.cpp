@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "support/assert.hpp"
 #include "tools/explain/analyses.hpp"
 
 namespace dandori::tools::explain {
@@ -111,6 +112,7 @@ std::optional<double> common_weight(const PlanEvaluation& evaluation, std::uint3
 void find_tipping_weights(WhatIfRunner& runner, const WhyNotPattern& wanted, const ChosenPlan& chosen, Log rival,
                           WhyNot& answer) {
   const PlanEvaluation evaluation = runner.evaluate({}, rival);
+  DANDORI_ASSERT(evaluation.instances.size() == chosen.evaluation.instances.size());
   std::set<std::uint32_t> differing;
   for (std::size_t at = 0; at < evaluation.instances.size(); ++at) {
     const Replay::Instance& ours = chosen.evaluation.instances[at];
@@ -146,6 +148,7 @@ WhyNot ask_why_not(WhatIfRunner& runner, const WhyNotPattern& wanted, const Chos
   answer.rival = find_rival(runner, {.wanted = &wanted}, runner.beginning(), chosen, kMostRivalSteps, log);
   const Verdict verdict = answer.rival.verdict;
   const bool weights_count = verdict == Verdict::Penalty || verdict == Verdict::Cost || verdict == Verdict::Order;
+  DANDORI_ASSERT(!weights_count || chosen != nullptr);
   if (weights_count && !runner.options().first) find_tipping_weights(runner, wanted, *chosen, log, answer);
   return answer;
 }

@@ -4,6 +4,7 @@
 
 #include "dandori/source_text.hpp"
 #include "module/limits.hpp"
+#include "support/assert.hpp"
 #include "text/unicode.hpp"
 
 namespace dandori::tools::lsp {
@@ -51,6 +52,7 @@ std::string_view Document::whole_line(std::size_t line) const {
 const std::vector<Document::Stop>& Document::stops_of(std::uint32_t line) const {
   if (line == line_of_stops_ && !stops_.empty()) return stops_;
   line_of_stops_ = line;
+  DANDORI_ASSERT(line < lines_.size());
   const auto [begin, end] = lines_[line];
   const auto written = [&](std::size_t from, std::size_t to) {
     return std::string_view(text_).substr(from, to - from);

@@ -5,6 +5,7 @@
 #include <chrono>
 #include <limits>
 
+#include "support/assert.hpp"
 #include "tools/common/errors.hpp"
 #include "tools/common/memory.hpp"
 
@@ -51,6 +52,7 @@ SearchResult search(const State& state, const data::TaskCall& call, const Search
   result.status = planner.take(result.plan);
   if (options.first && has_plan(result.status)) result.stop = Stop::First;
   if (result.status == Status::Optimal || result.status == Status::NoPlan) result.stop = Stop::No;
+  DANDORI_ASSERT(result.status != Status::Stale);
   if (result.status == Status::BadQuery) fail(fmt::format("the arguments do not fit the task '{}'", call.task->name));
   if (result.status == Status::OutOfMemory) fail_for_memory(options);
   return result;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "support/assert.hpp"
 #include "tools/common/describe.hpp"
 #include "tools/common/errors.hpp"
 #include "tools/common/memory.hpp"
@@ -149,6 +150,7 @@ void StateWriter::clear_cells(const data::Node& place) {
 }
 
 void StateWriter::set(const data::Node& place, Value value) {
+  DANDORI_ASSERT(index_.size() == variable_->indices.size());
   if (const Code code = unless_out_of_memory(store_.set(*variable_, index_, value)); code != Code::Ok) {
     place.fail(fmt::format("cannot set {}: {}", quoted(variable_->name), dandori::describe(code)));
   }

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "support/assert.hpp"
 #include "tools/common/describe.hpp"
 
 namespace dandori::tools::report {
@@ -88,6 +89,7 @@ std::string json_text(const Json& json, int broken_levels) {
 }
 
 std::string open_object(const Json& object, int broken_levels) {
+  DANDORI_ASSERT(object.is_object() && !object.empty());
   std::string text = json_text(object, broken_levels);
   text.pop_back();
   return text;

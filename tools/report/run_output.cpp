@@ -1,10 +1,13 @@
 #include "tools/report/run_output.hpp"
 
+#include "support/assert.hpp"
+
 namespace dandori::tools::report {
 
 void visit_record(const simulate::RunRecord& record, const std::vector<bool>& shown,
                   const std::function<void(std::size_t event)>& on_event,
                   const std::function<void(const simulate::ScoreSample&)>& on_scores) {
+  DANDORI_ASSERT(shown.size() == record.agents.size());
   auto sample = record.scores.begin();
   const auto scores_before = [&](std::uint64_t tick) {
     for (; sample != record.scores.end() && sample->tick < tick; ++sample) {
@@ -13,6 +16,7 @@ void visit_record(const simulate::RunRecord& record, const std::vector<bool>& sh
   };
   for (std::size_t at = 0; at < record.events.size(); ++at) {
     const simulate::RunEvent& event = record.events[at];
+    DANDORI_ASSERT(at == 0 || record.events[at - 1].tick <= event.tick);
     scores_before(event.tick);
     if (!event.agent || shown[*event.agent]) on_event(at);
   }

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "support/assert.hpp"
 #include "tools/common/messages.hpp"
 #include "tools/simulate/simulated_world.hpp"
 
@@ -53,6 +54,7 @@ Value blank_value(const TypeInfo& type, Library& library) {
 
 // Nothing at `none`, and for an agent that is not there.
 std::optional<SimulatedWorld::Cell> SimulatedWorld::locate(const Formula& formula, const Frame& frame) const {
+  DANDORI_ASSERT(formula.op == Formula::Op::Variable);
   Cell cell{*formula.variable};
   if (!cell.variable.shared) {
     cell.owner = formula.owner ? formula.owner : frame.agent_id;
@@ -76,6 +78,7 @@ Value SimulatedWorld::evaluate(const Formula& formula, const Frame& frame) const
   switch (formula.op) {
     case Formula::Op::Constant: return formula.constant;
     case Formula::Op::Parameter: {
+      DANDORI_ASSERT(formula.parameter < frame.arguments.size());
       const Value value = frame.arguments[formula.parameter];
       return value.kind() == Kind::Object && !world_.contains(value) ? Value() : value;
     }
@@ -91,6 +94,7 @@ Value SimulatedWorld::evaluate(const Formula& formula, const Frame& frame) const
     case Formula::Op::If: return converted(operand(operand(0).as_bool() ? 1 : 2), *formula.type);
     default: break;
   }
+  DANDORI_ASSERT(formula.operands.size() == 2);
   const Value left = operand(0);
   const Value right = operand(1);
   if (left.kind() != Kind::Int && left.kind() != Kind::Float)

@@ -5,6 +5,7 @@
 #include <new>
 
 #include "dandori/capture.hpp"
+#include "support/assert.hpp"
 
 namespace dandori::tools::simulate {
 namespace {
@@ -89,6 +90,7 @@ void MockHost::begin(const Scenario& scenario, SimulatedWorld& world, RunRecord&
 }
 
 const ActionRule* MockHost::rule_for(const ActionCall& call) const {
+  DANDORI_ASSERT(call.agent_user < scenario_->own_rules.size());
   for (const Rules* rules : {&scenario_->own_rules[call.agent_user], &scenario_->rules}) {
     if (const auto found = rules->actions.find(call.action->name); found != rules->actions.end()) return &found->second;
   }
@@ -103,6 +105,7 @@ Outcome MockHost::start(ActionCall& call) {
                        : rule->seconds ? ticks_for(world_->evaluate(*rule->seconds, frame).as_float(), scenario_->dt)
                                        : 0;
   const std::size_t run = mocks_[call.agent_user].runs[call.action->name]++;
+  DANDORI_ASSERT(!rule->results.empty());
   call.memory = static_cast<std::uint64_t>(std::clamp<double>(ticks, 0, kMostTicks)) * kOneTick +
                 static_cast<std::uint64_t>(rule->results[std::min(run, rule->results.size() - 1)]);
   world_->execute(rule->on_start, frame);
@@ -110,6 +113,7 @@ Outcome MockHost::start(ActionCall& call) {
 }
 
 Outcome MockHost::go_on(ActionCall& call) {
+  DANDORI_ASSERT(rule_for(call) != nullptr);
   const ActionRule& rule = *rule_for(call);
   if (rule.fails_if && world_->evaluate(*rule.fails_if, {call.agent_user, call.arguments}).as_bool()) {
     return end(call, rule, Outcome::Failure);

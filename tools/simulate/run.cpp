@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <chrono>
 
+#include "support/assert.hpp"
 #include "tools/common/messages.hpp"
 #include "tools/data/lists.hpp"
 #include "tools/project/search.hpp"
@@ -190,6 +191,7 @@ void Run::sample_scores() {
 }
 
 RunRecord& Run::play(Monitor& monitor, const std::function<void()>& after_tick) {
+  DANDORI_ASSERT(record_.ticks == 0);
   using Clock = std::chrono::steady_clock;
   const Clock::time_point start = Clock::now();
   // A tick cannot be cut short, so under a work limit, which may be huge, a request to cancel may have a long wait.

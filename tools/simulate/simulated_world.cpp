@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "support/assert.hpp"
 #include "tools/common/describe.hpp"
 #include "tools/common/memory.hpp"
 #include "tools/common/messages.hpp"
@@ -36,6 +37,7 @@ void SimulatedWorld::join(std::size_t agent_id, std::uint64_t seed) {
 }
 
 void SimulatedWorld::spawn(const data::Node& name) {
+  DANDORI_ASSERT(spawned_.contains(name.text()));
   auto& [kept_name, object] = *spawned_.find(name.text());
   if (!object.value.is_none()) name.fail(fmt::format("{} exists already at tick {}", quoted(kept_name), record_.ticks));
   const Result<Value> value = unless_out_of_memory(world_.spawn(object.type->name, spawned_names_.size() + 1));

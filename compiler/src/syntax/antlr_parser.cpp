@@ -7,6 +7,7 @@
 #include <new>
 
 #include "source_limits.hpp"
+#include "support/assert.hpp"
 #include "text/names.hpp"
 #include "text/unicode.hpp"
 
@@ -124,6 +125,7 @@ class PhraseRecorder : public antlr4::tree::ParseTreeListener {
 
  private:
   void record(antlr4::ParserRuleContext* context) {
+    DANDORI_ASSERT(!marks_.empty());
     const std::span<const Phrase> parts = std::span(done_).subspan(marks_.back());
     marks_.pop_back();
     const std::size_t rule = context->getRuleIndex();

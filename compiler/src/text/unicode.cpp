@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "dandori/source_text.hpp"
+#include "support/assert.hpp"
 
 namespace dandori::compiler {
 namespace {
@@ -36,6 +37,7 @@ void compose(std::string& piece, std::vector<utf8proc_int32_t>& buffer, std::str
 }  // namespace
 
 char32_t next_character(std::string_view text, std::size_t& at) {
+  DANDORI_ASSERT(at < text.size());
   if (is_ascii(text[at])) return static_cast<unsigned char>(text[at++]);
   utf8proc_int32_t character = 0;
   const utf8proc_ssize_t size = utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(text.data() + at),
