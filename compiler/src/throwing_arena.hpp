@@ -2,7 +2,8 @@
 //
 // The runtime's Arena either aborts or leaves through longjmp, which would skip the destructors of the strings and
 // vectors that this code is full of. The exception passes through the runtime's frames instead. That is as safe as the
-// longjmp that they are written for, and needs only their unwind tables.
+// longjmp that they are written for, and needs only their unwind tables. If it also passes an Escape's attempt, it has
+// to be caught outside all of them, since only a return or a jump closes one.
 #pragma once
 
 #include <new>

@@ -7,7 +7,7 @@ namespace {
 
 // Calls one of the host's three callbacks.
 template <auto Callback>
-auto call_host(void* user, ActionCall& call) {
+auto call_c_action(void* user, ActionCall& call) {
   const DandoriAction& action = static_cast<Binding*>(user)->action;
   DandoriActionCall given = {to_c(call.ticket.agent), call.ticket.serial,   call.dt,    call.agent_user,
                              to_c(call.action->name), to_c(call.arguments), call.memory};
@@ -72,9 +72,9 @@ DandoriCode dandori_library_bind_action(DandoriLibrary library, const char* name
   DANDORI_TRY(need(name, action));
   DANDORI_TRY(need(action->start));
   return with<LibraryObject>(library, [&](const auto& it) {
-    ActionBinding binding = {.start = call_host<&DandoriAction::start>, .user = it->keep({.action = *action})};
-    if (action->tick != nullptr) binding.tick = call_host<&DandoriAction::tick>;
-    if (action->abort != nullptr) binding.abort = call_host<&DandoriAction::abort>;
+    ActionBinding binding = {.start = call_c_action<&DandoriAction::start>, .user = it->keep({.action = *action})};
+    if (action->tick != nullptr) binding.tick = call_c_action<&DandoriAction::tick>;
+    if (action->abort != nullptr) binding.abort = call_c_action<&DandoriAction::abort>;
     return binding.user == nullptr ? code_of(Code::OutOfMemory) : code_of(it->library.bind_action(name, binding));
   });
 }

@@ -55,5 +55,30 @@ TEST_F(CraftedSaves, APauseInAGoalThatHasNothingToPauseIsRefused) {
   EXPECT_NE(restore_it(), "");
 }
 
+TEST(CraftedAgent, AnActionThatHasEndedIsNotPolledThoughItsAgentWasSavedAsleep) {
+  Game game("extern action Hum  agent A { goal g { score 1  cooldown 9  run Hum } }", {{{"Hum", kEndless}}});
+  game.run(1);
+  must(game.crowd->finish({game.agent, 1}, Outcome::Success));
+  game.running.clear();
+  detail::AgentState& agent = *detail::Access::data(*game.crowd)->find(game.agent);
+  agent.has_finished_action = false;
+  agent.wake_at = detail::kForever;
+  game.restore(game.save());
+  EXPECT_EQ(game.run(1), "1 Hum:success");
+}
+
+TEST(CraftedAgent, AHistoryThatNoTraceLeadsToIsRefused) {
+  Game game(R"(
+    extern action Hum
+    primitive hum { action Hum }
+    agent A { prefer quiet: never(did(hum))  goal g { score 1  run plan(hum) } })",
+            {{{"Hum", kEndless}}});
+  game.run(1);
+  detail::AgentState& agent = *detail::Access::data(*game.crowd)->find(game.agent);
+  const detail::GoalSlot slot(agent, agent.behaviors->goals[0], 0);
+  *detail::PlanExecution(agent, slot.body()).history() = detail::Progression{3}.word();
+  EXPECT_EQ(failure_of([&] { game.restore(game.save()); }), ": the save is damaged");
+}
+
 }  // namespace
 }  // namespace dandori::testing_agents

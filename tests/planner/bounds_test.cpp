@@ -23,7 +23,7 @@ class Bounds : public ::testing::Test {
   Plan plan_;
 };
 
-TEST_F(Bounds, EachInstanceOfAGaugeHasItsOwnCell) {
+TEST_F(Bounds, EachInstanceOfANumericGoalHasItsOwnCell) {
   EXPECT_EQ(best_of(R"(
     type Foe
     object orc, rat: Foe
@@ -36,7 +36,7 @@ TEST_F(Bounds, EachInstanceOfAGaugeHasItsOwnCell) {
             "feed hit hit");
 }
 
-TEST_F(Bounds, AFloatIsNoGauge) {
+TEST_F(Bounds, AFloatIsNoNumericGoal) {
   EXPECT_EQ(best_of(R"(
     var heat: float = 1
     primitive cool { effect { heat -= 0.5 } }
@@ -45,7 +45,7 @@ TEST_F(Bounds, AFloatIsNoGauge) {
             "cool wait");
 }
 
-TEST_F(Bounds, TheGapBetweenTwoVariablesIsNoGauge) {
+TEST_F(Bounds, TheGapBetweenTwoVariablesIsNoNumericGoal) {
   EXPECT_EQ(best_of(R"(
     var top: int = 9
     var height: int
@@ -77,7 +77,7 @@ TEST_F(Bounds, TheOnlyMethodThatAppliesKeepsItsLets) {
             "show(2)");
 }
 
-TEST_F(Bounds, ACallersStepsCanPayDebts) {
+TEST_F(Bounds, ACallersStepsCanAchieveLandmarks) {
   EXPECT_EQ(best_of(R"(
     compound turn { method a { do left }  method b { do right } }
     compound opening { do turn }
@@ -87,7 +87,7 @@ TEST_F(Bounds, ACallersStepsCanPayDebts) {
             "right wait");
 }
 
-TEST_F(Bounds, ADebtCanBePaidInAnyOfItsWays) {
+TEST_F(Bounds, ALandmarkCanBeAchievedInAnyOfItsWays) {
   for (const char* other_way : {"lit", "did(light)"}) {
     EXPECT_EQ(best_of(R"(
       var lit: bool
@@ -99,7 +99,7 @@ TEST_F(Bounds, ADebtCanBePaidInAnyOfItsWays) {
   }
 }
 
-TEST_F(Bounds, DebtsThatSaturateAreNoRequire) {
+TEST_F(Bounds, LandmarksThatSaturateAreNoRequire) {
   EXPECT_EQ(best_of(R"(
     compound main { method a { do left }  method b { do right }  method c { do wait } }
     prefer first weight 5e15: sometime(did(left))
@@ -108,7 +108,7 @@ TEST_F(Bounds, DebtsThatSaturateAreNoRequire) {
             "left");
 }
 
-TEST_F(Bounds, ABeforeWithParametersIsNoToll) {
+TEST_F(Bounds, ABeforeWithParametersIsNoFirstStepPenalty) {
   EXPECT_EQ(best_of(R"(
     type Foe
     object orc, rat: Foe

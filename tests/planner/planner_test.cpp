@@ -312,7 +312,7 @@ TEST_F(Planning, ConditionsThatDifferOnlyInTheirComparisonAreTestedApart) {
   EXPECT_EQ(loaded.steps_of(plan_), "show(3)");
 }
 
-// Left recursion leaves it to the Chart, which loads its states instead of stepping to them.
+// Left recursion leaves it to the TabledSearch, which loads its states instead of stepping to them.
 TEST_F(Planning, AConditionThatIsFalseAtFirstCanComeTrueInALeftRecursion) {
   const Loaded loaded(R"(
     enum Hand { Left, Right }

@@ -114,7 +114,7 @@ class RandomDomains : public ::testing::Test {
     }
   }
 
-  // Without details, a warm Planner may answer from a decision tree or a bare Sprint.
+  // Without details, a warm Planner may answer from a decision tree or a bare FirstPlanSearch.
   void check_without_details(const RandomDomain& model, const LoadedRandomDomain& loaded, const NaiveResult& naive) {
     if (!naive.complete) return;
     detail::search_of(planner_)->tuning() = {};

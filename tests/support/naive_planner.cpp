@@ -118,23 +118,23 @@ class Enumerator {
       return;
     }
     const ModelTask& task = domain_.tasks[index];
-    for (std::size_t way = 0; way < task.ways.size(); ++way) {
-      for (Locals& locals : alternatives(task, task.ways[way], arguments))
-        start(index, static_cast<int>(way), locals, then);
+    for (std::size_t alternative = 0; alternative < task.alternatives.size(); ++alternative) {
+      for (Locals& locals : alternatives(task, task.alternatives[alternative], arguments))
+        start(index, static_cast<int>(alternative), locals, then);
     }
   }
 
-  std::vector<Locals> alternatives(const ModelTask& task, const ModelWay& way, Locals locals) const {
+  std::vector<Locals> alternatives(const ModelTask& task, const ModelAlternative& alternative, Locals locals) const {
     const Moment& now = trace_.back();
     std::vector<Locals> all;
-    for (int combination = 0; combination < std::pow(kThings, way.picks); ++combination) {
-      for (int i = way.picks, rest = combination; i-- > 0; rest /= kThings)
+    for (int combination = 0; combination < std::pow(kThings, alternative.picks); ++combination) {
+      for (int i = alternative.picks, rest = combination; i-- > 0; rest /= kThings)
         locals[task.arity() + i] = 1 + rest % kThings;
-      if (way.let.value) locals[task.arity() + way.picks] = way.let.value(now, locals);
-      if (!way.pre.value || way.pre.value(now, locals) != 0) all.push_back(locals);
+      if (alternative.let.value) locals[task.arity() + alternative.picks] = alternative.let.value(now, locals);
+      if (!alternative.pre.value || alternative.pre.value(now, locals) != 0) all.push_back(locals);
     }
-    if (way.order_by.value)
-      std::ranges::stable_sort(all, {}, [&](Locals each) { return way.order_by.value(now, each); });
+    if (alternative.order_by.value)
+      std::ranges::stable_sort(all, {}, [&](Locals each) { return alternative.order_by.value(now, each); });
     return all;
   }
 
@@ -146,35 +146,36 @@ class Enumerator {
     trace_.resize(trace_.size() - 2);
   }
 
-  void start(int index, int way_index, Locals& locals, const Then& then) {
+  void start(int index, int alternative_index, Locals& locals, const Then& then) {
     const ModelTask& task = domain_.tasks[index];
-    const ModelWay& way = task.ways[way_index];
-    std::string line = way.name;
-    for (int i = 0; i < task.arity() + way.picks; ++i) line += " " + task.text_of(locals, i);
+    const ModelAlternative& alternative = task.alternatives[alternative_index];
+    std::string line = alternative.name;
+    for (int i = 0; i < task.arity() + alternative.picks; ++i) line += " " + task.text_of(locals, i);
     if (guide_ != nullptr && (tree_.size() == guide_->size() || (*guide_)[tree_.size()] != line)) return;
 
     const Moment before = trace_.back();
     const Score score = score_;
-    score_.fallback += way.fallback;
-    if (way.cost.value) add_thousandths(score_.cost, way.cost.value(before, locals));
-    std::vector<Locals> arguments(way.subtasks.size());
+    score_.fallback += alternative.fallback;
+    if (alternative.cost.value) add_thousandths(score_.cost, alternative.cost.value(before, locals));
+    std::vector<Locals> arguments(alternative.subtasks.size());
     for (std::size_t i = 0; i < arguments.size(); ++i) {
-      for (std::size_t j = 0; j < way.subtasks[i].arguments.size(); ++j)
-        arguments[i][j] = way.subtasks[i].arguments[j].value(before, locals);
+      for (std::size_t j = 0; j < alternative.subtasks[i].arguments.size(); ++j)
+        arguments[i][j] = alternative.subtasks[i].arguments[j].value(before, locals);
     }
     const std::function<void(std::size_t)> go_on = [&](std::size_t next) {
-      if (next < arguments.size()) return decompose(way.subtasks[next].task, arguments[next], [&] { go_on(next + 1); });
+      if (next < arguments.size())
+        return decompose(alternative.subtasks[next].task, arguments[next], [&] { go_on(next + 1); });
       Moment after{trace_.back().cells,
                    Moment::Is::Finish,
                    index,
-                   way_index,
+                   alternative_index,
                    locals,
                    trace_.back().step + (task.primitive ? 1 : 0)};
-      if (task.primitive) way.effect.apply(after, locals);
+      if (task.primitive) alternative.effect.apply(after, locals);
       add_points(after, then);
     };
     tree_.push_back(line);
-    add_points({before.cells, Moment::Is::Start, index, way_index, locals, before.step}, [&] { go_on(0); });
+    add_points({before.cells, Moment::Is::Start, index, alternative_index, locals, before.step}, [&] { go_on(0); });
     tree_.pop_back();
     score_ = score;
   }

@@ -44,11 +44,11 @@ Odds odds_for(Theme theme) {
     case Theme::Turns: return {.step_pre = 10, .method_pre = 0, .pick = 0, .fallback = 5, .hard = 50, .for_each = 60};
     case Theme::Echoes:
       return {.method_pre = 70, .pick = 5, .cost = 85, .duration = 35, .fallback = 3, .hard = 2, .when = 60};
-    case Theme::Gauges:
+    case Theme::NumericGoals:
       return {
           .step_pre = 5, .method_pre = 5, .pick = 5, .fallback = 2, .hard = 2, .for_each = 50, .when = 5, .expect = 60};
     case Theme::Fallbacks: return {.step_pre = 5, .pick = 0, .cost = 10};
-    case Theme::Tolls:
+    case Theme::FirstSteps:
       return {.step_pre = 5, .method_pre = 5, .pick = 5, .fallback = 2, .hard = 2, .for_each = 50, .when = 50};
     case Theme::Simple:
       return {.thing = 0, .method_pre = 60, .pick = 0, .let = 0, .cost = 0, .duration = 0, .fallback = 0};
@@ -64,8 +64,9 @@ class DomainMaker {
   RandomDomain make() {
     takes_turns_ = theme_ == Theme::Turns;
     terms_.repeats = theme_ == Theme::Echoes;
-    terms_.counts_freely = theme_ == Theme::Gauges || theme_ == Theme::Simple || (terms_.repeats && dice_.chance(30));
-    terms_.counts_level = theme_ == Theme::Gauges && dice_.chance(15);
+    terms_.counts_freely =
+        theme_ == Theme::NumericGoals || theme_ == Theme::Simple || (terms_.repeats && dice_.chance(30));
+    terms_.counts_level = theme_ == Theme::NumericGoals && dice_.chance(15);
     saturates_ = takes_turns_ && dice_.chance(15);
     if (theme_ == Theme::Any) choose_shape();
     in_rounds_ = takes_turns_ && dice_.chance(50);
@@ -139,23 +140,23 @@ class DomainMaker {
 
   void make_primitive(int index) {
     ModelTask& task = domain_.tasks[index];
-    ModelWay& way = task.ways.emplace_back(ModelWay{task.name});
+    ModelAlternative& alternative = task.alternatives.emplace_back(ModelAlternative{task.name});
     base_ += "primitive " + enter(task) + " {";
-    if (dice_.chance(odds_.step_pre)) way.pre = terms_.condition(1);
-    if (dice_.chance(odds_.cost)) way.cost = amount(false);
+    if (dice_.chance(odds_.step_pre)) alternative.pre = terms_.condition(1);
+    if (dice_.chance(odds_.cost)) alternative.cost = amount(false);
     const Expression duration = dice_.chance(odds_.duration) ? terms_.real() : Expression();
     const Expression cooldown = index == 0 && dice_.chance(odds_.duration) ? TermMaker::constant(1, "1") : Expression();
     const Effect effect = terms_.statements(1);
     const Effect expect = dice_.chance(odds_.expect) ? terms_.statements(0) : Effect{"", [](Moment&, Locals&) {}};
-    base_ += clause(dice_.chance(80) ? "pre" : "while", way.pre) + clause("cost", way.cost) +
+    base_ += clause(dice_.chance(80) ? "pre" : "while", alternative.pre) + clause("cost", alternative.cost) +
              clause("duration", duration) + clause("cooldown", cooldown) + " effect { " + effect.text + "} expect { " +
              expect.text + "} }\n";
     if (cooldown.value) {
-      way.pre.value = [pre = way.pre.value](const Moment& now, Locals& locals) {
+      alternative.pre.value = [pre = alternative.pre.value](const Moment& now, Locals& locals) {
         return now.cells[kCooldown] != 0 ? 0 : pre ? pre(now, locals) : 1;
       };
     }
-    way.effect.apply = [=](Moment& now, Locals& locals) {
+    alternative.effect.apply = [=](Moment& now, Locals& locals) {
       const double seconds = duration.value ? std::max(duration.value(now, locals), 0.0) : 0;
       if (cooldown.value) now.cells[kCooldown] = 1;
       for (const int timer : {kTimer, kCooldown}) now.cells[timer] = std::max(now.cells[timer] - seconds, 0.0);
@@ -178,34 +179,36 @@ class DomainMaker {
     std::string extension;
     for (int i = 0; i < count; ++i) {
       enter(task);
-      ModelWay way{(i < added ? "extra." : "") + task.name + ".m" + std::to_string(i)};
+      ModelAlternative alternative{(i < added ? "extra." : "") + task.name + ".m" + std::to_string(i)};
       (i < added ? extension : own) +=
-          "  method m" + std::to_string(i) + " {" + make_method(index, way, i < added) + " }\n";
-      task.ways.push_back(way);
+          "  method m" + std::to_string(i) + " {" + make_method(index, alternative, i < added) + " }\n";
+      task.alternatives.push_back(alternative);
     }
     base_ += "compound " + enter(task) + " {\n" + own + "}\n";
     if (added != 0) skill_ += "extend " + enter(task) + " {\n" + extension + "}\n";
   }
 
-  std::string make_method(int index, ModelWay& way, bool in_skill) {
+  std::string make_method(int index, ModelAlternative& alternative, bool in_skill) {
     const ModelTask& task = domain_.tasks[index];
     std::string text;
-    way.picks = !dice_.chance(odds_.pick) ? 0 : dice_.chance(75) ? 1 : 2;
-    for (int i = 0; i < way.picks; ++i) {
+    alternative.picks = !dice_.chance(odds_.pick) ? 0 : dice_.chance(75) ? 1 : 2;
+    for (int i = 0; i < alternative.picks; ++i) {
       terms_.things.push_back({"y" + std::to_string(i), task.arity() + i});
       text += " pick " + terms_.things.back().name + ": Thing;";
     }
     if (dice_.chance(odds_.let)) {
-      way.let = terms_.number(1);
-      terms_.numbers.push_back({"z", task.arity() + way.picks});
+      alternative.let = terms_.number(1);
+      terms_.numbers.push_back({"z", task.arity() + alternative.picks});
     }
-    if (dice_.chance(way.picks != 0 ? 70 : odds_.method_pre)) way.pre = terms_.condition(dice_.below(3));
-    if (way.picks != 0 && dice_.chance(30)) way.order_by = dice_.chance(80) ? terms_.number(1) : terms_.real();
-    if (dice_.chance(odds_.cost / 3)) way.cost = amount(in_skill);
-    if (dice_.chance(odds_.fallback)) way.fallback = dice_.chance(70) ? 1 : 2;
-    text += clause("let z =", way.let) + clause("pre", way.pre) + clause("order by", way.order_by) +
-            clause("cost", way.cost);
-    if (way.fallback != 0) text += " fallback " + std::to_string(way.fallback) + ";";
+    if (dice_.chance(alternative.picks != 0 ? 70 : odds_.method_pre))
+      alternative.pre = terms_.condition(dice_.below(3));
+    if (alternative.picks != 0 && dice_.chance(30))
+      alternative.order_by = dice_.chance(80) ? terms_.number(1) : terms_.real();
+    if (dice_.chance(odds_.cost / 3)) alternative.cost = amount(in_skill);
+    if (dice_.chance(odds_.fallback)) alternative.fallback = dice_.chance(70) ? 1 : 2;
+    text += clause("let z =", alternative.let) + clause("pre", alternative.pre) +
+            clause("order by", alternative.order_by) + clause("cost", alternative.cost);
+    if (alternative.fallback != 0) text += " fallback " + std::to_string(alternative.fallback) + ";";
 
     std::string body;
     bool goes_deeper = false;
@@ -218,11 +221,12 @@ class DomainMaker {
                        : dice_.below(index);
       if (recursive_ && dice_.chance(35)) callee = primitives_ + dice_.below(task_count() - primitives_);
       goes_deeper |= task.takes_depth && callee >= index;
-      way.subtasks.push_back(make_call(task, callee, callee >= index));
-      body += (body.empty() ? " do " : ", ") + domain_.tasks[callee].name + listed(way.subtasks.back().arguments);
+      alternative.subtasks.push_back(make_call(task, callee, callee >= index));
+      body +=
+          (body.empty() ? " do " : ", ") + domain_.tasks[callee].name + listed(alternative.subtasks.back().arguments);
     }
     if (!goes_deeper) return text + body;
-    way.pre.value = [pre = way.pre.value, slot = task.arity() - 1](const Moment& now, Locals& locals) {
+    alternative.pre.value = [pre = alternative.pre.value, slot = task.arity() - 1](const Moment& now, Locals& locals) {
       return locals[slot] <= 0 ? 0 : pre ? pre(now, locals) : 1;
     };
     return text + " pre depth > 0;" + body;
@@ -246,17 +250,20 @@ class DomainMaker {
   }
 
   Expression pattern(Moment::Is event) {
-    const int index = dice_.below(dice_.chance(theme_ == Theme::Gauges ? 0 : 65) ? primitives_ : task_count());
+    const int index = dice_.below(dice_.chance(theme_ == Theme::NumericGoals ? 0 : 65) ? primitives_ : task_count());
     const ModelTask& task = domain_.tasks[index];
-    int way =
-        task.primitive || task.ways.empty() || dice_.chance(50) ? -1 : dice_.below(static_cast<int>(task.ways.size()));
-    if (way >= 0 && task.ways[way].name.starts_with("extra.")) way = -1;
+    int alternative = task.primitive || task.alternatives.empty() || dice_.chance(50)
+                          ? -1
+                          : dice_.below(static_cast<int>(task.alternatives.size()));
+    if (alternative >= 0 && task.alternatives[alternative].name.starts_with("extra.")) alternative = -1;
     const auto events = std::exchange(terms_.event, nullptr);
     const Expression thing = task.takes_thing && dice_.chance(50) ? terms_.thing() : Expression();
     terms_.event = events;
-    return {(way < 0 ? task.name : task.ways[way].name) + (thing.value ? task.only(thing.text) : ""),
+    return {(alternative < 0 ? task.name : task.alternatives[alternative].name) +
+                (thing.value ? task.only(thing.text) : ""),
             [=, thing = thing.value](const Moment& now, Locals& locals) {
-              const bool named = now.is == event && now.task == index && (way < 0 || now.way == way);
+              const bool named =
+                  now.is == event && now.task == index && (alternative < 0 || now.alternative == alternative);
               return named && (!thing || thing(now, locals) == now.arguments[0]) ? 1.0 : 0.0;
             }};
   }
@@ -266,10 +273,10 @@ class DomainMaker {
     if (theme_ == Theme::Any) count = takes_turns_ ? 4 + dice_.below(7) : dice_.chance(15) ? 0 : 1 + dice_.below(6);
     if (theme_ == Theme::Turns) count = 2 + dice_.below(dice_.chance(70) ? 4 : 30);
     for (; count > 0; --count) {
-      const bool owes = (theme_ == Theme::Turns || theme_ == Theme::Gauges) && dice_.chance(50);
+      const bool owes = (theme_ == Theme::Turns || theme_ == Theme::NumericGoals) && dice_.chance(50);
       make_preference(owes ? "sometime" : kForms.at(dice_.below(kForms.size())));
     }
-    for (count = theme_ == Theme::Tolls ? 2 + dice_.below(4) : 0; count > 0; --count) make_preference("before");
+    for (count = theme_ == Theme::FirstSteps ? 2 + dice_.below(4) : 0; count > 0; --count) make_preference("before");
     for (count = terms_.counts_freely ? 1 + dice_.below(2) : 0; count > 0; --count) make_preference("at_end", true);
     if (theme_ != Theme::Echoes) return;
     // So that any wrong value shows in the score.
@@ -277,11 +284,11 @@ class DomainMaker {
     base_ += "prefer audit: minimize(" + domain_.preferences.back().second.text + ")\n";
   }
 
-  // A gauge is the amount of one int at the end, which the search has a bound for.
-  void make_preference(const std::string& form, bool is_gauge = false) {
+  // A numeric goal is the amount of one int at the end, which the search has a bound for.
+  void make_preference(const std::string& form, bool is_numeric_goal = false) {
     // Many requires would leave no plan.
     const bool hard =
-        !is_gauge && (theme_ != Theme::Turns || domain_.preferences.size() < 2) && dice_.chance(odds_.hard);
+        !is_numeric_goal && (theme_ != Theme::Turns || domain_.preferences.size() < 2) && dice_.chance(odds_.hard);
     const bool in_skill = dice_.chance(25);
     const std::string name = "w" + std::to_string(domain_.preferences.size());
     ModelPreference& made = domain_.preferences.emplace_back(
@@ -292,18 +299,18 @@ class DomainMaker {
     if (!made.hard && dice_.chance(70)) text += " weight " + (made.weight = amount(in_skill)).text;
     const bool is_trajectory = made.form != "before" && made.form != "at_end";
     (in_skill ? skill_ : base_) +=
-        text + ": " + (is_trajectory ? make_trajectory(made) : make_outcome(made, is_gauge)) + "\n";
+        text + ": " + (is_trajectory ? make_trajectory(made) : make_outcome(made, is_numeric_goal)) + "\n";
   }
 
-  std::string make_outcome(ModelPreference& made, bool is_gauge) {
-    made.is_amount = is_gauge || (!made.hard && dice_.chance(theme_ == Theme::Tolls ? 10 : 40));
-    made.second = is_gauge           ? terms_.counter()
+  std::string make_outcome(ModelPreference& made, bool is_numeric_goal) {
+    made.is_amount = is_numeric_goal || (!made.hard && dice_.chance(theme_ == Theme::FirstSteps ? 10 : 40));
+    made.second = is_numeric_goal    ? terms_.counter()
                   : !made.is_amount  ? terms_.condition(1)
                   : dice_.chance(80) ? terms_.number(1)
                                      : terms_.real();
     std::string text = made.second.text;
-    if (made.is_amount && dice_.chance(is_gauge ? 80 : 40)) {
-      const int mark = is_gauge ? 30 : 2;
+    if (made.is_amount && dice_.chance(is_numeric_goal ? 80 : 40)) {
+      const int mark = is_numeric_goal ? 30 : 2;
       const Expression top = dice_.chance(80) ? TermMaker::constant(mark, std::to_string(mark)) : terms_.number(0);
       text = "maximize(" + text + ", " + top.text + ")";
       made.second.value = [top = top.value, value = made.second.value](const Moment& now, Locals& locals) {

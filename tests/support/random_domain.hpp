@@ -20,7 +20,7 @@ struct Moment {
   Cells cells = {};
   enum class Is : std::uint8_t { Quiet, Start, Finish } is = Is::Quiet;
   int task = 0;
-  int way = 0;
+  int alternative = 0;
   Locals arguments = {};
   int step = 0;
 };
@@ -41,7 +41,7 @@ struct ModelCall {
 };
 
 // Its locals are the task's arguments, its picks (all things), and then its let.
-struct ModelWay {
+struct ModelAlternative {
   std::string name;  // as the runtime has it
   int picks = 0;
   Expression let;
@@ -60,7 +60,7 @@ struct ModelTask {
   bool takes_thing = false;
   bool takes_depth = false;
   int numbers = 0;
-  std::vector<ModelWay> ways;
+  std::vector<ModelAlternative> alternatives;
 
   int first_number() const { return takes_thing ? 1 : 0; }
   int arity() const { return first_number() + numbers + (takes_depth ? 1 : 0); }
@@ -100,12 +100,12 @@ struct RandomDomain {
 // A domain of any kind seldom comes near the edge of one of the search's rules, so the other themes each dwell on some.
 enum class Theme : std::uint8_t {
   Any,
-  Turns,      // the same choice several times over, under many preferences: debts and memos
-  Echoes,     // the same few terms before and after what changes them: facts, remembered defs and reuse
-  Gauges,     // counters that steps move by constants, and goals on them
-  Fallbacks,  // at every depth
-  Tolls,      // `before` with plain conditions
-  Simple,     // what a decision tree can hold
+  Turns,         // the same choice several times over, under many preferences: landmarks and memos
+  Echoes,        // the same few terms before and after what changes them: facts, remembered defs and reuse
+  NumericGoals,  // counters that steps move by constants, and goals on them
+  Fallbacks,     // at every depth
+  FirstSteps,    // `before` with plain conditions
+  Simple,        // what a decision tree can hold
 };
 constexpr int kThemes = 7;
 

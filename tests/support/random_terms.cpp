@@ -241,7 +241,7 @@ Expression TermMaker::echoed_atom() {
 
 Expression TermMaker::atom() {
   if (event && dice_.chance(event_percent)) return event();
-  if (theme_ == Theme::Tolls && dice_.chance(85)) return plain_atom();
+  if (theme_ == Theme::FirstSteps && dice_.chance(85)) return plain_atom();
   if (repeats_now(80)) return echoed_atom();
   const int kind = dice_.below(things.empty() ? 9 : 13);
   if (kind < 3) return cell("b" + std::to_string(kind), kFlags + kind);
@@ -325,7 +325,7 @@ Effect TermMaker::count() {
   const Expression index = thing();
   const Expression target = of_table ? table_cell("stock", kStock, index) : cell("n0", kCounters);
   // A bound is tight only where the steps go its way.
-  const bool rises = theme_ == Theme::Gauges && dice_.chance(85);
+  const bool rises = theme_ == Theme::NumericGoals && dice_.chance(85);
   const int fixed = rises ? 1 + dice_.below(3) : dice_.below(4) - 1;
   const Expression amount = is_simple || dice_.chance(rises ? 85 : 95) ? whole_number(fixed) : within(number(0), 2);
   const bool adds = rises || dice_.chance(50);
@@ -338,8 +338,9 @@ Effect TermMaker::count() {
 
 // Up to 2 it sets a flag, then a counter, the colour (5), `at`, a float (8) or a cell. 12 is `if`, and 13 is `for`.
 int TermMaker::kind_of_statement(int depth) {
-  if (theme_ == Theme::Simple || (theme_ == Theme::Tolls && dice_.chance(85))) return dice_.below(4);
-  if (theme_ == Theme::Gauges && dice_.chance(85)) return depth == 0 ? 6 : std::array{6, 12, 12, 13}.at(dice_.below(4));
+  if (theme_ == Theme::Simple || (theme_ == Theme::FirstSteps && dice_.chance(85))) return dice_.below(4);
+  if (theme_ == Theme::NumericGoals && dice_.chance(85))
+    return depth == 0 ? 6 : std::array{6, 12, 12, 13}.at(dice_.below(4));
   if (theme_ == Theme::Echoes && dice_.chance(85))
     return std::array{3, 3, 3, 4, 6, 8, 8, 9, 9, 10, 12, 12, 13, 13}.at(dice_.below(depth == 0 ? 10 : 14));
   return repeats_now(50) ? (dice_.chance(60) ? 9 : 3) : dice_.below(depth == 0 ? 12 : 14);

@@ -60,7 +60,7 @@ class TermMaker {
   int event_percent = 0;
   bool repeats = false;        // the same few terms come up again and again, as the search's shortcuts need
   bool counts_freely = false;  // with `+=` and `-=`, which only a finite domain can afford
-  bool counts_level = false;   // a float, which no gauge may be
+  bool counts_level = false;   // a float, which no numeric goal may be
 
  private:
   bool repeats_now(int percent) { return repeats && dice_.chance(percent); }

@@ -32,45 +32,45 @@ struct RandomPattern {
       const bool is_first = first.empty();
       for (const Point& point : trace) {
         const bool has_thing = model.tasks[point.task].takes_thing;
-        const std::array start = {point.task, point.way, has_thing ? static_cast<int>(point.arguments[0]) : 0};
+        const std::array start = {point.task, point.alternative, has_thing ? static_cast<int>(point.arguments[0]) : 0};
         if (point.is == Point::Is::Start && first.insert(start).second && !is_first) later.push_back(start);
       }
       return false;
     });
     std::mt19937_64 random(seed);
     task = static_cast<int>(random() % model.tasks.size());
-    way = static_cast<int>(random() % (model.tasks[task].ways.size() + 1)) - 1;
+    alternative = static_cast<int>(random() % (model.tasks[task].alternatives.size() + 1)) - 1;
     thing = model.tasks[task].takes_thing ? static_cast<int>(random() % (test_support::kThings + 1)) : 0;
     if (!later.empty() && random() % 5 != 0)
-      std::tie(task, way, thing) = std::tuple_cat(later[random() % later.size()]);
+      std::tie(task, alternative, thing) = std::tuple_cat(later[random() % later.size()]);
 
     const test_support::ModelTask& named = model.tasks[task];
-    text = way < 0 ? named.name : named.ways[way].name;
-    if (text == named.name) way = -1;
+    text = alternative < 0 ? named.name : named.alternatives[alternative].name;
+    if (text == named.name) alternative = -1;
     if (thing != 0) text += named.only(test_support::thing_name(thing));
   }
 
   bool operator()(const std::vector<Point>& trace) const {
     return std::ranges::any_of(trace, [&](const Point& point) {
-      return point.is == Point::Is::Start && point.task == task && (way < 0 || point.way == way) &&
-             (thing == 0 || point.arguments[0] == thing);
+      return point.is == Point::Is::Start && point.task == task &&
+             (alternative < 0 || point.alternative == alternative) && (thing == 0 || point.arguments[0] == thing);
     });
   }
 
   int task = 0;
-  int way = -1;
+  int alternative = -1;
   int thing = 0;
   std::string text;
 };
 
 // In the form of NaivePlan::tree.
-std::vector<std::string> started_ways(const RandomDomain& model, const std::vector<Point>& trace) {
+std::vector<std::string> started_alternatives(const RandomDomain& model, const std::vector<Point>& trace) {
   std::vector<std::string> lines;
   for (const Point& point : trace) {
     if (point.is != Point::Is::Start) continue;
     const test_support::ModelTask& task = model.tasks[point.task];
-    std::string& line = lines.emplace_back(task.ways[point.way].name);
-    for (int at = 0; at < task.arity() + task.ways[point.way].picks; ++at)
+    std::string& line = lines.emplace_back(task.alternatives[point.alternative].name);
+    for (int at = 0; at < task.arity() + task.alternatives[point.alternative].picks; ++at)
       line += " " + task.text_of(point.arguments, at);
   }
   return lines;
@@ -166,7 +166,7 @@ class RandomExplanations : public ::testing::Test {
         }
         SCOPED_TRACE("node " + std::to_string(at) + ", instead " + line);
         const TraceFilter starts_so = [&](const std::vector<Point>& trace) {
-          const std::vector<std::string> lines = started_ways(model_, trace);
+          const std::vector<std::string> lines = started_alternatives(model_, trace);
           return std::ranges::mismatch(start, lines).in1 == start.end();
         };
         if (alternative.refusal) {

@@ -18,18 +18,6 @@ std::string listed_set(const std::set<std::string>& names) {
   return listed(std::vector<std::string_view>(names.begin(), names.end()));
 }
 
-// The preference may have had another form in the game.
-bool can_come_to(const detail::Preference& preference, const detail::Progression& progression) {
-  const detail::Automaton& automaton = preference.automaton;
-  const bool may_owe = automaton.counted && progression.phase == automaton.owing;
-  if (!preference.is_trajectory() ||
-      progression.steps_owing > static_cast<std::uint32_t>(may_owe ? preference.steps : 0))
-    return false;
-  const auto leads_there = [&](const auto& row) { return std::ranges::count(row, progression.phase) > 0; };
-  return progression.phase == detail::kFirstPhase || progression.phase == detail::kBroken ||
-         std::ranges::any_of(automaton.next, leads_there);
-}
-
 }  // namespace
 
 CapturedDecision::CapturedDecision(const std::string& path, project::Project& project, project::SetupData extras)
@@ -241,7 +229,8 @@ void CapturedDecision::set_history() {
     const detail::Preference* preference =
         values ? &domain.program.preferences[info - setup_->domain.preferences().data()] : nullptr;
     const detail::Progression progression{static_cast<detail::Phase>(phase), static_cast<std::uint32_t>(owing)};
-    if (preference == nullptr || !can_come_to(*preference, progression) ||
+    // The preference may have had another form in the game.
+    if (preference == nullptr || !detail::can_come_to(*preference, progression) ||
         std::ranges::any_of(*values, &Value::is_none)) {
       lost_.insert(name_of(*record));
       continue;

@@ -32,7 +32,7 @@ struct DecisionQuery {
   const detail::StateData* state;
   std::uint32_t task = 0;
   Words arguments;
-  Words history;                                                         // of an agent's pursuit, or empty
+  Words history;                                                         // of an agent's running plan, or empty
   Words excluded;                                                        // as in detail::Request
   std::uint64_t work_limit = std::numeric_limits<std::uint64_t>::max();  // that a game gave the decision itself
 };

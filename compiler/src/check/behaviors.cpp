@@ -54,7 +54,7 @@ class BehaviorChecker {
                      block == nullptr ? "needs braces" : "takes no braces", built_in->example);
       return context_.make(Op::Sequence, written);
     }
-    if (built_in->op == Op::Plan) return pursuit(written, *built_in);
+    if (built_in->op == Op::Plan) return plan_node(written, *built_in);
     const bool is_endless = built_in->op == Op::Repeat && arguments_of(written).empty();
     const std::size_t count = built_in->argument.is_known() && !is_endless ? 1 : 0;
     Nodes parts;
@@ -94,7 +94,7 @@ class BehaviorChecker {
                              found ? expressions_.arguments(written, found.symbol) : Nodes());
   }
 
-  Node pursuit(const syntax::Node& written, const BuiltIn& built_in) {
+  Node plan_node(const syntax::Node& written, const BuiltIn& built_in) {
     if (expressions_.has_arguments(written, 1, built_in.example)) {
       const syntax::Node& task = written.children[0];
       if (task.kind == Kind::Reference) return expressions_.task_call(task, Op::Plan);

@@ -10,7 +10,7 @@ namespace dandori {
 // so that other plans can be judged too. It allocates.
 Result<Status> capture(Planner& planner, const State& state, const Query& query, Plan& plan, SaveSink sink);
 
-// The same for an agent, with what its pursuit has done so far and the steps that have just failed. While the host
+// The same for an agent, with what it has done of its task so far and the steps that have just failed. While the host
 // hears of that agent's Plan or NoPlan event, this records that decision. At any other time, the sink gets one record
 // for each `plan` node that runs, with the present state and the steps that are left; NotFound if there is none. It
 // changes nothing, and the sink must not call the Crowd.

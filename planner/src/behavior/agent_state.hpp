@@ -41,8 +41,8 @@ struct AgentState {
 
   // What it sleeps on. `set_wake_conditions` works these out at the end of each turn.
   Time wake_at = 0;
-  std::uint8_t polled_count = 0;
-  std::uint8_t held_count = 0;  // past kMostHeld, it counts as holding every object
+  std::uint8_t polled_count = 0;  // of its running actions, those whose `tick` is called while it sleeps
+  std::uint8_t held_count = 0;    // of the objects that it refers to; past kMostHeld, it counts as all
   bool has_running_timers = true;
   bool has_finished_action = false;
   bool must_choose = true;

@@ -157,7 +157,7 @@ struct TaskCode {
   std::span<const TypeId> parameters;
   const TaskInfo* info = nullptr;
   TaskBounds bounds;
-  const ScriptOp* script = nullptr;  // if a query for it has nothing to weigh or shuffle
+  const ScriptOp* script = nullptr;  // see script.hpp; null if a query for it has something to weigh
   const Decision* decisions = nullptr;
   const Call* alone = nullptr;           // the body of a query for this task
   const Call* alone_for_best = nullptr;  // the same, where the order of its methods only has to settle ties

@@ -8,10 +8,12 @@
 //
 // A phase is "owing" if the trace must not end in it. Here that is 2: A has held, and B has yet to.
 //
-// The search relies on three rules of every form:
+// The search relies on these rules of every form:
 //
+// - It has three open phases at most, since a search keeps a phase in two bits.
 // - Of two open phases, the higher is never the better one to be in.
-// - A form that can be owing has only the phases 1 and 2.
+// - A form that can be owing has only the phases 1 and 2. Only its first condition ends owing in phase 1, and only its
+//   second in phase 2.
 // - It cannot tell two quiet points in the same state from three, so it needs no look while nothing changes.
 #pragma once
 

@@ -16,7 +16,7 @@ namespace dandori::detail {
 
 namespace frames {
 constexpr std::uint32_t kValueWords = sizeof(Value) / sizeof(Word);
-// An action's first word is 1 + its Outcome, and its arguments are Values.
+// An action's first word is 1 + its Outcome, and its arguments are Values. The serial number is its Ticket's.
 enum Action : std::uint32_t { kSerial = 1, kHostMemory, kActionWords = kHostMemory + 2 };
 // A behaviour that is called has its locals.
 enum Invoke : std::uint32_t { kLocals = 1 };
@@ -28,7 +28,8 @@ enum Timed : std::uint32_t { kDeadline = 1, kTimedWords = 3 };
 enum Loop : std::uint32_t { kTurnsLeft = 1, kLoopWords };
 // The first word is 1 + the state. The second is that state's Outcome.
 enum Machine : std::uint32_t { kStateOutcome = 1, kMachineWords };
-// 1 + an option, or 0. An option that is still planning has the other half of the children's room.
+// `utility`. The first two are 1 + an option, or 0. The challenger takes over once it has found a plan, and meanwhile
+// has the other half of the children's room.
 enum Choice : std::uint32_t { kChosen = 1, kChallenger, kHalf, kUtilityWords };
 // `random` has kChosen too, and then a flag for each option.
 enum Random : std::uint32_t { kHasFailed = kChosen + 1 };

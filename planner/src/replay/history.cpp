@@ -13,6 +13,17 @@ std::uint32_t history_position(const Schema& schema, const Preference& preferenc
   return preference.first_word + position;
 }
 
+bool can_come_to(const Preference& preference, const Progression& progression) {
+  const Automaton& automaton = preference.automaton;
+  const bool may_owe = automaton.counted && progression.phase == automaton.owing;
+  if (!preference.is_trajectory() ||
+      progression.steps_owing > static_cast<std::uint32_t>(may_owe ? preference.steps : 0))
+    return false;
+  const auto leads_there = [&](const auto& row) { return std::ranges::count(row, progression.phase) > 0; };
+  return progression.phase == kFirstPhase || progression.phase == kBroken ||
+         std::ranges::any_of(automaton.next, leads_there);
+}
+
 void follow(Progression& progression, const Preference& preference, const Event& event, Evaluator& evaluator,
             Word* locals) {
   const auto see = [&](const Event& point) {

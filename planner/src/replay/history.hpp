@@ -27,6 +27,9 @@ struct Progression {
   }
 };
 
+// False if no trace leads there, as may be so in a save or a capture.
+bool can_come_to(const Preference& preference, const Progression& progression);
+
 std::uint32_t history_position(const Schema& schema, const Preference& preference, const Word* arguments);
 
 // Moves one combination, whose arguments are in `locals`, over the two points of an event, or over one quiet point.

@@ -132,13 +132,13 @@ Reader::Reader(std::span<const std::byte> save, const Schema& schema, Arena& are
   if (save.size() < module::kHeaderSize ||
       !std::ranges::equal(save.first(4), std::as_bytes(std::span(save_format::kMagic))))
     escape.fail(Code::BadSave, {"this is not a Dandori save"});
-  const std::uint32_t version = get_fixed(next_ + module::kVersionOffset);
-  if (version > save_format::kVersion)
+  version_ = get_fixed(next_ + module::kVersionOffset);
+  if (version_ > save_format::kVersion)
     escape.fail(Code::NewerSave,
-                {"the save has format {}, and this release reads up to {}", version, save_format::kVersion});
+                {"the save has format {}, and this release reads up to {}", version_, save_format::kVersion});
   if (const std::uint32_t size = get_fixed(next_ + module::kSizeOffset); size != save.size())
     escape.fail(Code::BadSave, {"the save has {} bytes, but should have {}", save.size(), size});
-  require(version != 0 &&
+  require(version_ != 0 &&
           get_fixed(next_ + module::kChecksumOffset) == module::checksum(save.subspan(module::kHeaderSize)));
   next_ += module::kHeaderSize;
   texts_ = arena.array<std::string_view>(std::size_t{count()} + 1);

@@ -54,6 +54,8 @@ class Reader {
  public:
   Reader(std::span<const std::byte> save, const Schema& schema, Arena& arena, Escape& escape);
 
+  // Of the save's format.
+  std::uint32_t version() const { return version_; }
   std::uint64_t number();
   Word number_to(Word most);
   Word raw() { return number_to(~Word{0}); }
@@ -102,6 +104,7 @@ class Reader {
   const std::byte* next_;
   const std::byte* end_;
   std::span<std::string_view> texts_;
+  std::uint32_t version_ = 0;
 };
 
 }  // namespace dandori::detail

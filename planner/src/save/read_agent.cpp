@@ -40,7 +40,7 @@ class AgentReader {
     each_in_block(&AgentReader::note);
     list_dropped();
     set_wake_conditions(agent_, false);
-    agent_.wake_at = wake_at;
+    agent_.wake_at = agent_.has_finished_action ? 0 : wake_at;
     if (loading_.is_same) return;
     agent_.must_choose = true;
     agent_.notice(kAllDependencies);
@@ -191,6 +191,7 @@ class AgentReader {
     in_.require(saved != actions_.end() && saved->arguments.size() == action.parameters.size());
     if (!saved->is_whole || !are_arguments_of(action, saved->arguments, schema_)) return false;
     instance.frame[0] = action_state(saved->outcome);
+    agent_.has_finished_action |= saved->outcome != Outcome::Running;
     instance.frame[frames::kSerial] = saved->serial;
     store_pair(instance.frame + frames::kHostMemory, saved->memory);
     std::uninitialized_copy(saved->arguments.begin(), saved->arguments.end(),
@@ -257,9 +258,12 @@ class AgentReader {
       while (preference != nullptr && in_.has_more()) {
         Word arguments[limits::kParameters];
         const bool fit = in_.words(preference->parameters, arguments);
-        const Word word = in_.progress().word();
+        Progression progression = in_.progress();
+        // The N of `within_steps` may have been lowered since, and then the next step breaks it.
+        progression.steps_owing = std::min(progression.steps_owing, static_cast<std::uint32_t>(preference->steps));
+        in_.require(can_come_to(*preference, progression));
         if (fit && are_members(preference->parameters, arguments))
-          words[history_position(schema_, *preference, arguments)] = word;
+          words[history_position(schema_, *preference, arguments)] = progression.word();
       }
       in_.close(outer);
     }

@@ -94,8 +94,8 @@ class PreferenceTracker {
     std::uint32_t end = 0;
     std::int64_t points = 0;  // of the last of them
   };
-  // Of the instances in a pair of words of the preference state, the low bits of those that a verdict looks at in phase
-  // 1, and in phase 2. No form that can owe has a phase 3, so one bit tells the two apart.
+  // Of the instances in a pair of words of the preference state, the low bits of those that could be charged if the
+  // trace ended in phase 1, and in phase 2. No form that can owe has a phase 3, so one bit tells the two apart.
   struct Liable {
     std::uint64_t in_first = 0;
     std::uint64_t in_second = 0;
@@ -140,7 +140,7 @@ class PreferenceTracker {
   bool has_soft_ = false;
   bool has_soft_trajectory_ = false;
   Liable* liable_ = nullptr;
-  std::int64_t* stakes_ = nullptr;  // by instance
+  std::int64_t* stakes_ = nullptr;  // by instance: the most that it can charge
   StepCountBound step_count_bound_;
 };
 

@@ -16,8 +16,8 @@ constexpr bool kAssertionsAreOn = true;
 [[noreturn]] void assertion_failed(const char* condition, const char* file, int line);
 
 // A place that is never reached. Without assertions, the optimiser may count on that.
-[[noreturn]] inline void unreachable() {
-  if constexpr (kAssertionsAreOn) assertion_failed("unreachable", __FILE__, __LINE__);
+[[noreturn]] inline void unreachable(const char* file = __builtin_FILE(), int line = __builtin_LINE()) {
+  if constexpr (kAssertionsAreOn) assertion_failed("unreachable", file, line);
 #ifdef _MSC_VER
   __assume(false);
 #else

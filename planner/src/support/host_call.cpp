@@ -2,7 +2,7 @@
 
 #include <utility>
 
-// This is the runtime's only global, so a release build leaves it out.
+// The runtime has no other global, and a release build has not even this.
 #ifndef NDEBUG
 
 namespace dandori::detail {

@@ -74,8 +74,8 @@ class BranchAndBound {
         context_.preferences->with_first_step_penalties(choice.shortfall.wasted_by(alternative), alternative, machine_);
     return choice.around + Score{alternative.least.fallback, penalty, alternative.least.cost};
   }
-  // `bound` is no worse than any plan in some branch. One that only ties loses too, since the plan in hand came
-  // earlier.
+  // True if `bound`, which is no worse than any plan in some branch, is below the score that a plan now has to beat.
+  // One that only ties loses too, since the plan in hand came earlier.
   bool is_promising(const Score& bound) {
     if (better(bound, context_.best.cutoff)) return true;
     if (better(bound, floor_)) floor_ = bound;
