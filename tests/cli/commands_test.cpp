@@ -77,6 +77,11 @@ TEST_F(Commands, JsonKeepsTheTypesOfArguments) {
   EXPECT_EQ(field(outcome, "preferences"), "[{name:never_p,args:[o],penalty:2,kept:false,hard:false}]");
 }
 
+TEST_F(Commands, JsonEscapesOnlyWhatItHasTo) {
+  write("d.htn", R"(primitive 見る(a: string, b: string) {}  compound t { do 見る("a\\b", "~ /") })");
+  EXPECT_TRUE(contains(run("plan d.htn --task t --json").out, R"({"task": "見る", "args": ["a\\b", "~ /"]})"));
+}
+
 TEST_F(Commands, APlanCarriesItsWarnings) {
   write("d.htn", "var n: int\nprimitive p { cost 1 / n }\n");
   const Outcome outcome = run("plan d.htn --task p --json");

@@ -49,6 +49,11 @@ INSTANTIATE_TEST_SUITE_P(Files, ExplainCases, ::testing::ValuesIn(sources_under(
 
 using Explaining = InScratchFolder;
 
+TEST_F(Explaining, ItsJsonKeepsTheTasksArgumentsOnOneLine) {
+  write("g.htn", "primitive p(a: int, b: int) {}");
+  EXPECT_TRUE(contains(run("explain g.htn --task 'p(1, 2)' --json").out, "\n\"args\": [1, 2],\n"));
+}
+
 TEST_F(Explaining, ItsJsonHasAllThatPlanHas) {
   const std::string query = " '" + (kDomains / "delivery.htn").string() + "' --state '" +
                             (kDomains / "delivery.yaml").string() +

@@ -16,6 +16,7 @@ class ExplanationJson {
   Json whole() const {
     Json json = {{"status", dandori::describe(explanation_.status)}};
     json.update(call(explanation_.task));
+    json["args"] = packed(json["args"]);
     if (has_plan(explanation_.status)) {
       add_trace(*explanation_.trace, json);
     } else {

@@ -1,5 +1,6 @@
 #include "tools/report/json.hpp"
 
+#include <algorithm>
 #include <array>
 
 #include "support/assert.hpp"
@@ -11,19 +12,38 @@ namespace {
 // Text to be printed as it is. JSON has no binary values of its own, so one cannot be mistaken for anything else.
 Json verbatim(std::string_view text) { return Json::binary({text.begin(), text.end()}); }
 
-// A file's name need not be UTF-8.
-std::string scalar_text(const Json& scalar) { return scalar.dump(-1, ' ', false, Json::error_handler_t::replace); }
+// The library sets up a serializer for each call, which takes far longer than writing a short value. So the commonest
+// values, which have only one spelling, do not go through it. A file's name need not be UTF-8.
+std::string dumped(const Json& scalar) { return scalar.dump(-1, ' ', false, Json::error_handler_t::replace); }
+
+void add_string(std::string_view string, std::string& text) {
+  const auto is_plain = [](char byte) { return byte >= ' ' && byte <= '~' && byte != '"' && byte != '\\'; };
+  if (std::ranges::all_of(string, is_plain)) {
+    text.append(1, '"').append(string).append(1, '"');
+  } else {
+    text += dumped(string);
+  }
+}
 
 void lay_out(const Json& json, int broken_levels, std::string& text) {
   if (json.is_binary()) {
     text.append(json.get_binary().begin(), json.get_binary().end());
+  } else if (json.is_string()) {
+    add_string(json.get_ref<const std::string&>(), text);
+  } else if (json.is_number_unsigned()) {
+    text += std::to_string(json.get<std::uint64_t>());
+  } else if (json.is_number_integer()) {
+    text += std::to_string(json.get<std::int64_t>());
   } else if (json.is_primitive()) {
-    text += scalar_text(json);
+    text += dumped(json);
   } else {
     text += json.is_object() ? '{' : '[';
     for (auto item = json.begin(); item != json.end(); ++item) {
       if (item != json.begin()) text += broken_levels > 0 ? ",\n" : ", ";
-      if (json.is_object()) text.append(scalar_text(item.key())).append(": ");
+      if (json.is_object()) {
+        add_string(item.key(), text);
+        text += ": ";
+      }
       lay_out(*item, broken_levels - 1, text);
     }
     text += json.is_object() ? '}' : ']';
@@ -86,6 +106,32 @@ std::string json_text(const Json& json, int broken_levels) {
   std::string text;
   lay_out(json, broken_levels, text);
   return text;
+}
+
+void ObjectLine::add(std::string_view key, const Json& value) {
+  add_key(key);
+  lay_out(value, 0, text_);
+}
+
+void ObjectLine::add_name(std::string_view key, std::string_view name) {
+  add_key(key);
+  add_string(name, text_);
+}
+
+void ObjectLine::add_values(std::string_view key, std::span<const Value> values, const Library& library) {
+  add_key(key);
+  text_ += '[';
+  for (const Value& value : values) {
+    if (&value != values.data()) text_ += ", ";
+    lay_out(json_value(value, library), 0, text_);
+  }
+  text_ += ']';
+}
+
+void ObjectLine::add_key(std::string_view key) {
+  if (text_.size() > 1) text_ += ", ";
+  add_string(key, text_);
+  text_ += ": ";
 }
 
 std::string open_object(const Json& object, int broken_levels) {

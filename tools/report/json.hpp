@@ -1,5 +1,4 @@
-// The pieces that the JSON reports share. Documents are nlohmann/json's, and it writes their strings, integers and
-// keys.
+// The pieces that the JSON reports share. Documents are nlohmann/json's, and it escapes their strings.
 //
 // Two things are beyond it. It holds a number as a double, which would print the float 0.1 as 0.10000000149011612 and
 // round a large exact score, so a `decimal` carries its own digits. And its layouts are all on one line or one line for
@@ -47,7 +46,23 @@ std::string json_text(const Json& json, int broken_levels = 0);
 // The same value, held as its text on one line. That takes far less memory, for the items of a long array.
 Json packed(const Json& json);
 
-// Writes an array one item at a time, for one that may be too long to hold.
+// An object that goes straight to text on one line. Building and freeing a Json for each item of a very long array
+// takes longer than all the rest of the work.
+class ObjectLine {
+ public:
+  void add(std::string_view key, const Json& value);
+  void add_name(std::string_view key, std::string_view name);
+  void add_values(std::string_view key, std::span<const Value> values, const Library& library);
+
+  friend std::string json_text(ObjectLine line) { return std::move(line.text_ += '}'); }
+
+ private:
+  void add_key(std::string_view key);
+
+  std::string text_ = "{";
+};
+
+// Writes an array one item at a time, for one that may be too long to hold. An item is a Json or an ObjectLine.
 template <class Range, class Convert>
 void print_json_array(const Range& items, std::string_view first_gap, std::string_view gap, TextSink& out,
                       const Convert& convert) {

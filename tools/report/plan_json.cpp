@@ -5,17 +5,24 @@
 namespace dandori::tools::report {
 namespace {
 
-Json json_node(const PlanNode& node, const Library& library) {
-  Json json = Json::object();
-  json["depth"] = node.depth;
-  json["task"] = node.task->name;
-  json["args"] = json_values(node.arguments, library);
-  json["cost"] = json_thousandths(node.cost);
-  if (node.method == nullptr) return json;
-  json["method"] = node.method->name;
-  json["fallback"] = node.method->fallback;
-  json["picks"] = json_picks(node, library);
-  return json;
+ObjectLine step_line(const Step& step, const Library& library) {
+  ObjectLine line;
+  line.add_name("task", step.task->name);
+  line.add_values("args", step.arguments, library);
+  return line;
+}
+
+ObjectLine node_line(const PlanNode& node, const Library& library) {
+  ObjectLine line;
+  line.add("depth", node.depth);
+  line.add_name("task", node.task->name);
+  line.add_values("args", node.arguments, library);
+  line.add("cost", json_thousandths(node.cost));
+  if (node.method == nullptr) return line;
+  line.add_name("method", node.method->name);
+  line.add("fallback", node.method->fallback);
+  line.add("picks", json_picks(node, library));
+  return line;
 }
 
 }  // namespace
@@ -31,9 +38,7 @@ Expected<void> print_plan_json(const project::SearchResult& result, const Librar
       out.print(",\n \"{}\": ", key);
       print_json_array(items, "\n  ", ",\n  ", out, convert);
     };
-    print_list("steps", plan.steps(), [&](const Step& step) {
-      return Json{{"task", step.task->name}, {"args", json_values(step.arguments, library)}};
-    });
+    print_list("steps", plan.steps(), [&](const Step& step) { return step_line(step, library); });
     print_list("preferences", plan.preferences(), [&](const PreferenceOutcome& outcome) {
       return Json{{"name", outcome.preference->name},
                   {"args", json_values(outcome.arguments, library)},
@@ -41,7 +46,7 @@ Expected<void> print_plan_json(const project::SearchResult& result, const Librar
                   {"kept", outcome.kept},
                   {"hard", outcome.preference->hard}};
     });
-    print_list("tree", plan.tree(), [&](const PlanNode& node) { return json_node(node, library); });
+    print_list("tree", plan.tree(), [&](const PlanNode& node) { return node_line(node, library); });
     print_list("warnings", plan.warnings(), json_warning);
     out.print(",\n \"stats\": {}}}\n", json_text({{"work", result.work}, {"stopped_by", json_stop(result.stop)}}));
   });
