@@ -34,6 +34,25 @@ double ramp(double x, double from, double to) {
 
 }  // namespace
 
+float run_down_slowly(float timer, float seconds) {
+  DANDORI_ASSERT(seconds > 0 && timer > seconds);
+  // The coarsest come first, since a long timer's float lies on a fine rate's beat by chance. The step's own rate is
+  // for any other frame rate.
+  const double own_rate = std::max(std::round(1.0 / seconds), 1.0);
+  for (const double rate : {1.0, 10.0, 60.0, 100.0, 300.0, 1000.0, 3000.0, 240.0, own_rate, 10000.0}) {
+    if (timer * rate >= kMostBeats) continue;
+    const std::int32_t taken = whole_beats(seconds, rate);
+    if (taken == 0) continue;
+    const std::int32_t had = whole_beats(timer, rate);
+    if (static_cast<float>(had / rate) == timer) return static_cast<float>((had - taken) / rate);
+  }
+  // Rounding up keeps many short steps from ending a long timer early. The last crumb is not worth another step.
+  const double left = double{timer} - seconds;
+  if (left <= std::min(seconds / 128.0, 1e-4)) return 0;
+  const auto nearest = static_cast<float>(left);
+  return nearest < left ? as_float(float_word(nearest) + 1) : nearest;
+}
+
 Word compute(Arith operation, Word a, Word b, Word c, Fault& fault) {
   const std::int64_t i = as_int(a);
   const std::int64_t j = as_int(b);

@@ -80,8 +80,35 @@ constexpr Word add_ints(Word a, Word b) {
 #endif
 }
 
-// What a timer shows after that many seconds.
-constexpr Word run_down(Word timer, float seconds) { return float_word(std::max(as_float(timer) - seconds, 0.0F)); }
+// How many 1/`rate` seconds a time is, or 0 if it is further from a whole number of them than two roundings explain.
+constexpr std::int32_t whole_beats(float seconds, double rate) {
+  const double beats = seconds * rate;
+  DANDORI_ASSERT(beats > 0 && beats < 0x1p30);
+  const auto whole = static_cast<std::int32_t>(beats + 0.5);  // NOLINT(bugprone-incorrect-roundings): it is positive
+  return std::max(beats - whole, whole - beats) <= beats * 0x1p-23 ? whole : 0;
+}
+
+// Up to here, each number of beats has a float of its own.
+constexpr double kMostBeats = 0x1p23;
+
+// The rest of `run_down`: for long timers, unusual rates and times that are not round.
+float run_down_slowly(float timer, float seconds);
+
+// What a timer shows after that many seconds. A float only comes near 0.2 or 1/60, so subtracting floats would leave
+// a crumb after five steps of 0.2. Round times are therefore counted in whole beats, and the result is the float
+// nearest to the true difference, from which the next step recovers its beats.
+constexpr Word run_down(Word timer, float seconds) {
+  constexpr double kRate = 6000;  // a multiple of 1,000 and of 240
+  const float left = as_float(timer);
+  if (left <= seconds) return 0;
+  if (seconds <= 0) return float_word(left - seconds);
+  if (left * kRate < kMostBeats) {
+    const std::int32_t had = whole_beats(left, kRate);
+    const std::int32_t taken = whole_beats(seconds, kRate);
+    if (had != 0 && taken != 0) return float_word(static_cast<float>((had - taken) * (1 / kRate)));
+  }
+  return float_word(run_down_slowly(left, seconds));
+}
 
 // Unused operands are ignored. `fault` is only written when there is one.
 Word compute(Arith operation, Word a, Word b, Word c, Fault& fault);
@@ -93,6 +120,9 @@ constexpr std::int64_t to_points(double amount) {
   const double scaled = amount * 1000 + 0.5;
   return scaled < 1 ? 0 : scaled >= 0x1p63 ? kMostPoints : static_cast<std::int64_t>(scaled);
 }
+
+// Whether a cost or a penalty is above 0 and would count as nothing all the same.
+constexpr bool rounds_to_nothing(double amount) { return amount > 0 && to_points(amount) == 0; }
 
 constexpr std::int64_t add_points(std::int64_t a, std::int64_t b) {
   DANDORI_ASSERT(a >= 0 && b >= 0);

@@ -286,12 +286,11 @@ Word Machine::ask(const Instruction& instruction) {
   return answers_->ask(*snapshot_, instruction.b, arguments);
 }
 
-// The difference of two equal floats is never -0.
 void Machine::run_down_timers(std::span<Word> timers, float seconds) {
   if (seconds <= 0) return;
   fuel -= static_cast<std::int64_t>(timers.size() / 32);
   for (Word& timer : timers) {
-    if (timer != 0) set(&timer, std::bit_cast<Word>(std::max(as_float(timer) - seconds, 0.0F)));
+    if (timer != 0) set(&timer, run_down(timer, seconds));
   }
 }
 
