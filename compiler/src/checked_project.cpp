@@ -1,5 +1,6 @@
 #include "checked_project.hpp"
 
+#include "analysis/lost_fractions.hpp"
 #include "analysis/sizes.hpp"
 #include "analysis/warnings.hpp"
 #include "check/declarations.hpp"
@@ -27,6 +28,8 @@ void CheckedProject::analyse() {
   if (reporter_.has_errors()) return;
   const Constants constants(symbols_, dependencies);
   check_sizes(symbols_, dependencies, constants, reporter_);
+  if (reporter_.has_errors()) return;
+  check_lost_fractions(symbols_, dependencies, constants, reporter_);
   if (reporter_.has_errors()) return;
   Warner warner(symbols_, dependencies, constants, !options_.separate, reporter_);
   for (const Definition& definition : dependencies.definitions) {

@@ -230,6 +230,7 @@ TEST_F(DataFiles, MistakesInALoadoutAreRefusedAtTheirPlace) {
       {hit + "- {skill: Hit, with: {range: Near}}", "3:11", "Hit"},
       {hit + "weights: {Hit.eagre: 2}", "3:11", "did you mean 'Hit.eager'?"},
       {hit + "weights: {Hit.eager: -2}", "3:22", "negative"},
+      {hit + "weights: {Hit.eager: 0.0004}", "3:11", "the least that counts is 0.001"},
   };
   for (const auto& [text, place, message] : refusals) {
     EXPECT_TRUE(refused(with_loadout(text), "l.yaml:" + place + ": error: ", message)) << text;

@@ -161,6 +161,30 @@ TEST_F(Linking, TwoInstancesOfOneSkillShareNothing) {
             claws + " " + claws + " " + claws);
 }
 
+TEST(TinyAmounts, AreRefusedWhereALoadoutMakesThem) {
+  Library library = library_of({test_support::module_of(R"(
+    var n: int
+    skill S(direct: float = 1, indirect: float = 1, care: float = 1) {
+      def half: float = indirect / 2
+      primitive p { cost direct }
+      compound q { let part = half / 2  cost part  do p }
+      prefer quiet weight care: never(did(p))
+      prefer few weight care / 10000: minimize(n)
+    })")});
+  const auto complaint = [&](SkillArgument argument, std::vector<WeightOverride> weights = {}) {
+    const SkillUse use = {"S", "s", {&argument, 1}};
+    const Result<Domain> domain = library.link({.skills = {&use, 1}, .weights = weights});
+    return domain ? std::string() : std::string(domain.error().message());
+  };
+  const std::string rounds = " rounds to 0; the least that counts is 0.001";
+  EXPECT_EQ(complaint({"direct", 0.0004F}), "with the arguments of 's', the cost of 's.p'" + rounds);
+  EXPECT_EQ(complaint({"indirect", 0.001F}), "with the arguments of 's', the cost of 's.q'" + rounds);
+  EXPECT_EQ(complaint({"care", 0.0004F}), "with the arguments of 's', the weight of 's.quiet'" + rounds);
+  EXPECT_EQ(complaint({"care", 1.0F}, {{"S.quiet", 0.0004F}}), "the weight of 'S.quiet'" + rounds);
+  EXPECT_EQ(complaint({"care", 0.0004F}, {{"s.quiet", 0.001F}}), "");
+  EXPECT_EQ(complaint({"direct", 0.0F}, {{"s.quiet", 0}, {"s.few", 0.0004F}}), "");
+}
+
 TEST_F(Linking, AHandleOutlastsALink) {
   Library library = library_of({base_, skill_});
   const Domain plain = must(library.link());

@@ -13,11 +13,6 @@ using Kind = Constant::Kind;
 
 Constant truth(bool value) { return {Kind::Bool, value ? 1U : 0U}; }
 
-Constant widened(Constant value) {
-  if (value.kind != Kind::Int) return value;
-  return {Kind::Float, detail::float_word(static_cast<float>(detail::as_int(value.word))), value.is_from_const};
-}
-
 Constant calculate(Op op, Constant a, Constant b, Constant c, Fault& fault) {
   if (op == Op::Negate) return calculate(Op::Subtract, {Kind::Int}, a, {}, fault);
   if (op == Op::Clamp) return calculate(Op::Min, calculate(Op::Max, a, b, {}, fault), c, {}, fault);
@@ -57,6 +52,11 @@ Constant fold(Op op, std::span<const Constant> operands, Fault& fault) {
 }
 
 }  // namespace
+
+Constant widened(Constant value) {
+  if (value.kind != Kind::Int) return value;
+  return {Kind::Float, detail::float_word(static_cast<float>(detail::as_int(value.word))), value.is_from_const};
+}
 
 Constants::Constants(const Symbols& symbols, const Dependencies& dependencies)
     : symbols_(symbols), values_(symbols.all().size()) {

@@ -21,6 +21,9 @@ struct Constant {
   double number() const { return kind == Kind::Float ? double{detail::as_float(word)} : detail::as_int(word); }
 };
 
+// An int as a float, and anything else as it is.
+Constant widened(Constant value);
+
 class Constants {
  public:
   Constants(const Symbols& symbols, const Dependencies& dependencies);

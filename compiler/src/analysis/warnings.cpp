@@ -65,11 +65,7 @@ Constant Warner::visit(const Node& node) {
     case Op::Throttle: check_amount(node.children[0], operands[0], "time"); break;
     case Op::Repeat:
     case Op::Retry: check_amount(node.children[0], operands[0], "count"); break;
-    case Op::Score:
-      if (operands[0].is_known() && !operands[0].is_from_const && operands[0].number() <= 0) {
-        warn(node.children[0], "this goal never runs, since its score is never above 0");
-      }
-      break;
+    case Op::Score: check_score(node.children[0], operands[0]); break;
     case Op::Apply: check_none(node, operands); break;
     case Op::TaskPattern:
     case Op::MethodPattern: check_pattern(node); break;
@@ -117,6 +113,14 @@ void Warner::check_preconditions(const Node& way) {
 
 void Warner::check_amount(const Node& amount, Constant value, std::string_view what) {
   if (value.is_number() && value.number() < 0) warn(amount, "a negative {} counts as 0", what);
+}
+
+void Warner::check_score(const Node& score, Constant value) {
+  // `score 0` is how to write a goal that only the host starts.
+  if ((score.op == Op::Int || score.op == Op::Float) && value.number() == 0) return;
+  if (value.is_known() && !value.is_from_const && value.number() <= 0) {
+    warn(score, "this goal never runs, since its score is never above 0; if it is only ever forced, write `score 0`");
+  }
 }
 
 void Warner::check_none(const Node& access, std::span<const Constant> operands) {

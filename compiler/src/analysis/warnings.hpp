@@ -35,6 +35,7 @@ class Warner {
   void check_condition(const Node& condition, Constant value);
   void check_preconditions(const Node& way);
   void check_amount(const Node& amount, Constant value, std::string_view what);
+  void check_score(const Node& score, Constant value);
   void check_none(const Node& access, std::span<const Constant> operands);
   void check_pattern(const Node& pattern);
   void check_states(const Node& machine);

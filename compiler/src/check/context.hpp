@@ -67,6 +67,9 @@ class Context {
   // skill that a dotted name begins with, if it does.
   void record(const syntax::Node& reference, const Symbol& symbol, const Symbol* start = nullptr);
   void record_local(const syntax::Node& reference, Place declared);
+  void record_int_quotient(const syntax::Node& written) {
+    file_.int_quotients[{written.place.line, written.place.column}] = &written;
+  }
   void need(const Symbol& symbol);
   void report_unknown(Space space, const syntax::Node& reference, std::span<const std::string_view> built_ins = {});
   // Whether a name that was found stands before a built-in one. A file that this one does not import cannot change

@@ -177,6 +177,7 @@ bool Expressions::has_arguments(const syntax::Node& call, std::size_t count, std
     operands[i] = operand.node;
     if (type.is_known() && operand.type != kInt) type = operand.type;
   }
+  if (written.op == Op::Divide && type == kInt) context_.record_int_quotient(written);
   return {context_.make(written.op, written, std::span(operands, written.children.size())), type};
 }
 

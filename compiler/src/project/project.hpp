@@ -4,6 +4,7 @@
 
 #include <deque>
 #include <filesystem>
+#include <map>
 #include <vector>
 
 #include "syntax/tree.hpp"
@@ -42,6 +43,8 @@ struct File {
   // A source has these once it is checked. Every node then has its position, also those that do not store one.
   std::span<const module::Node> declarations;
   std::vector<NameUse> uses;
+  // Each `/` of two ints as it was written, by its line and column. The nodes do not say what type they have.
+  std::map<std::pair<std::uint32_t, std::uint32_t>, const syntax::Node*> int_quotients;
 
   const File& original() const { return same_as == nullptr ? *this : same_as->original(); }
   Place place_of(const module::Node& node) const { return is_source ? Place{node.line, node.column} : Place(); }

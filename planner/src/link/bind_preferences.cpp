@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "link/binder.hpp"
+#include "link/check_amounts.hpp"
 
 namespace dandori::detail {
 namespace {
@@ -118,6 +119,10 @@ class WeightOverrider {
     if (!std::isfinite(entry.weight) || entry.weight < 0) {
       escape.fail(Code::WrongType, {"the weight of '{}' must be 0 or more", entry.preference}, entry.origin);
     }
+    if (!preference.has_amount && rounds_to_nothing(entry.weight)) {
+      escape.fail(Code::WrongType, {"the weight of '{}' rounds to 0; the least that counts is 0.001", entry.preference},
+                  entry.origin);
+    }
     preference.weight = constant_term(kFloatType, float_word(entry.weight));
   }
 
@@ -148,19 +153,20 @@ void bind_preferences(Environment& environment, std::span<const Placed> declarat
                       std::span<const WeightOverride> weights) {
   Program& program = environment.program;
   NameMap<std::uint32_t> by_name(environment.scratch);
-  List<const Source*> sources(environment.scratch);
+  List<Placed> written(environment.scratch);
   for (const Placed& placed : declarations) {
     if (placed.node->op != Op::Prefer && placed.node->op != Op::Require) continue;
     const std::string_view name = environment.full_name(placed);
-    sources.push(placed.scope->source);
+    written.push(placed);
     if (const std::uint32_t* earlier = by_name.add(name, program.preferences.size())) {
-      environment.fail_duplicate(placed, name, *sources[*earlier]);
+      environment.fail_duplicate(placed, name, *written[*earlier].scope->source);
     }
     const auto parameters = environment.parameters_of(placed, Op::Parameter);
     program.preferences.push(bind_preference(environment, placed, listed_parameters(environment, placed, parameters)));
     program.preference_infos.push({name, placed.node->op == Op::Require, parameters, placed.origin().position()});
   }
   WeightOverrider(environment, by_name).apply(weights);
+  for (std::uint32_t index = 0; index < written.size(); ++index) check_weight(environment, index, written[index]);
 }
 
 }  // namespace dandori::detail

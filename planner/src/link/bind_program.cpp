@@ -3,6 +3,7 @@
 #include "link/bind_preferences.hpp"
 #include "link/bind_tasks.hpp"
 #include "link/binder.hpp"
+#include "link/check_amounts.hpp"
 #include "link/instantiate.hpp"
 #include "link/lay_out_frames.hpp"
 #include "link/trace_dependencies.hpp"
@@ -158,8 +159,10 @@ void bind_program(Environment& environment, const Loadout& loadout, std::span<co
   set_starting_values(environment, declarations);
   bind_externs(environment, bindings);
   const auto written = declare_tasks(environment, declarations);
-  for (std::size_t alternative = 0; alternative < written.size(); ++alternative)
+  for (std::size_t alternative = 0; alternative < written.size(); ++alternative) {
     bind_alternative(environment, program.alternatives[alternative], written[alternative]);
+    check_cost(environment, program.alternatives[alternative], written[alternative]);
+  }
   bind_preferences(environment, declarations, loadout.weights);
   bind_problem(environment, declarations);
   bind_behaviors(environment, declarations, written, actions);

@@ -1,0 +1,13 @@
+// Errors on fractions that would be lost unnoticed: a quotient of two ints where its fraction is plainly wanted, as in
+// `hp / max_hp < 0.25`, and a cost or a weight so small that it rounds to 0.
+#pragma once
+
+#include "analysis/constants.hpp"
+
+namespace dandori::compiler {
+
+// The sources must be free of other errors.
+void check_lost_fractions(const Symbols& symbols, const Dependencies& dependencies, const Constants& constants,
+                          Reporter& reporter);
+
+}  // namespace dandori::compiler
