@@ -30,7 +30,10 @@ void tell_host(void* user, const AgentEvent& event) {
                               to_c(event.name),
                               to_c(event.arguments),
                               to_c(searched ? describe(event.reason) : std::string_view()),
-                              to_c(event.status, event.score, event.steps)};
+                              to_c(event.status, event.score, event.steps),
+                              to_c(event.promise.variable),
+                              to_c(event.promise.index),
+                              to_c(event.promise.value)};
   listener.on_event(listener.user, &given);
 }
 

@@ -1,4 +1,4 @@
-// Saves that have a good checksum, but that no game wrote. docs/saves.md gives the order of their parts.
+// Saves that have a good checksum, but that no game wrote. They are of format 1, whose parts docs/saves.md gives.
 #include "agent/game.hpp"
 #include "save/codec.hpp"
 
@@ -17,7 +17,7 @@ class CraftedSaves : public ::testing::Test {
     numbers({0});
   }
   std::string restore_it() {
-    const std::span<const std::byte> bytes = out_.finish();
+    const std::span<const std::byte> bytes = out_.finish(detail::save_format::kMagic, 1);
     return failure_of([&] { game_.restore({bytes.begin(), bytes.end()}); });
   }
 
@@ -31,7 +31,7 @@ TEST_F(CraftedSaves, CountersAtTheirLimitCanBeSavedAgainLater) {
   numbers({0, 1, detail::kLastTime, detail::kLastTime, 0, 0, 0});
   ASSERT_EQ(restore_it(), "");
   must(game_.world->remove(must(game_.world->spawn("Prey"))));
-  game_.run(1);
+  must(game_.crowd->tick(0));
   EXPECT_EQ(failure_of([&] { game_.restore(game_.save()); }), "");
 }
 

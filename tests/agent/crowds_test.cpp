@@ -78,7 +78,7 @@ TEST(Crowds, OfTwoAgentsThatClaimOneThingTheLoserFindsOut) {
                agent A { goal g { score 1  run plan(job) } })",
             {{{"Use", kEndless}, {"Wait", kEndless}}});
   must(game.crowd->set(game.add("A", 2), game.var("me"), 2));
-  EXPECT_EQ(game.run(5), "0 start[claim use] 0 start[claim use]@2 1 invalid[queue] 1 +Wait 1 +Use@2");
+  EXPECT_EQ(game.run(5), "0 start[claim use] 0 start[claim use]@2 1 +Use 1 invalid[queue]@2 1 +Wait@2");
 }
 
 TEST(Crowds, AWriteToOneCellWakesOnlyThoseWhoCanReadIt) {
@@ -219,12 +219,12 @@ TEST(Crowds, CallbacksThatRemoveAgentsAndObjectsDisturbNoOther) {
     for (const std::size_t thing : {1U, 3U}) must(game.world->remove(things[thing]));
     must(game.world->spawn("Thing", 77));
   };
-  EXPECT_EQ(game.run(1),
-            "2 Work(#0):success 2 +Next 2 Next:success 2 Work(gone):success@1 "
-            "2 Work(#2):aborted@2 2 Work(gone):aborted@3 "
-            "2 Work(#4):success@4 2 +Next@4 2 Next:success@4");
+  EXPECT_EQ(
+      game.run(1),
+      "2 Work(#0):success 2 +Next 2 Next:success 2 Work(gone):success@1 2 arguments[work(none)]@1 2 +Work(none)@1 "
+      "2 Work(#2):aborted@2 2 Work(gone):aborted@3 2 arguments[work(none)]@3 2 +Work(none)@3 "
+      "2 Work(#4):success@4 2 +Next@4 2 Next:success@4");
   EXPECT_EQ(game.get("busy"), "-3");
-  EXPECT_EQ(game.run(1), "3 arguments[work(none)]@1 3 +Work(none)@1 3 arguments[work(none)]@3 3 +Work(none)@3");
 }
 
 TEST(Crowds, StaleHandlesAndWrongTypesGiveErrors) {

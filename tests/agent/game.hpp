@@ -90,6 +90,16 @@ std::string failure_of(Body&& body) {
   return {};
 }
 
+// The ticks of a trace's entries that read just so, such as "+Walk(far)".
+inline std::vector<int> ticks_of(std::string_view entry, const std::string& trace) {
+  std::vector<int> ticks;
+  std::istringstream words(trace);
+  for (std::string before, word; words >> word; before = word) {
+    if (word == entry) ticks.push_back(std::stoi(before));
+  }
+  return ticks;
+}
+
 inline std::size_t count_of(std::string_view part, std::string_view text) {
   std::size_t count = 0;
   for (std::size_t at = text.find(part); at != std::string_view::npos; at = text.find(part, at + 1)) ++count;

@@ -79,7 +79,13 @@ TEST(Goals, CooldownAndRetryDelayApplyToOneCandidateThatEndedByItself) {
   game.set("a", 1);
   game.run(1);
   game.set("a", 0);
-  EXPECT_EQ(game.run(1), "2 <g");
+  EXPECT_EQ(game.run(50), "51 <g") << "its own score fell to 0";
+  Goals displaced("goal g { score 1  cooldown 5  run wait(9) }  goal urgent { score 2 * a  run wait(9) }");
+  displaced.run(1);
+  displaced.set("a", 1);
+  displaced.run(1);
+  displaced.set("a", 0);
+  EXPECT_EQ(displaced.run(1), "2 urgent>aborted 2 <g");
 }
 
 TEST(Goals, APlanDisplacesOnlyOnceThereIsOne) {

@@ -123,7 +123,7 @@ TEST(Plans, ItsOwnWritesAreNoChange) {
     Plans game(kind + R"( var z: bool  primitive mark { effect { z = true  target = well } }
                   compound job(s: Spot) { method a { pre z  do other }  method b { do mark, go(s) } })",
                "plan(job(target))");
-    EXPECT_EQ(game.run(9), std::string("0 start[mark go(gate)] ") + (kind.empty() ? "0" : "1") + " +Go(gate)");
+    EXPECT_EQ(game.run(9), "0 start[mark go(gate)] 0 +Go(gate)");
   }
 }
 
@@ -220,7 +220,9 @@ TEST(Plans, WaitsABoundedTimeForWhatWasExpected) {
   EXPECT_EQ(answered.run(4), "0 start[knock enter] 0 +Now 0 Now:success");
   answered.set("x", true);
   EXPECT_EQ(answered.run(9), "4 +Long");
-  EXPECT_EQ(Plans(kDoor).run(20), "0 start[knock enter] 0 +Now 0 Now:success 10 step_failed[other] 10 +Other");
+  EXPECT_EQ(Plans(kDoor).run(30),
+            "0 start[knock enter] 0 +Now 0 Now:success 10 unmet[knock enter] 10 +Now 10 Now:success 20 unmet[other] 20 "
+            "+Other");
 }
 
 TEST(Plans, GoesOnWhileOnlyALaterStepNeedsWhatWasExpected) {
@@ -293,7 +295,7 @@ TEST(Plans, ANewPlanIsCheckedAgainstTheCleanupOfTheStepThatItDisplaced) {
 TEST(Plans, AStepIsDoneEvenIfAnEarlierOnesPromiseIsNotKept) {
   Plans game(R"(primitive knock { expect { x = true } }  primitive enter { pre x }  require r: at_most_once(did(now))
                 compound job { method a { do knock, now, enter }  method b { do now }  method c { do other } })");
-  EXPECT_EQ(game.run(12), "0 start[knock now enter] 0 +Now 0 Now:success 10 step_failed[other] 10 +Other");
+  EXPECT_EQ(game.run(12), "0 start[knock now enter] 0 +Now 0 Now:success 10 unmet[other] 10 +Other");
 }
 
 TEST(Plans, ATimerThatRunsOutIsAChange) {

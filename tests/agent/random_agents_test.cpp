@@ -1,23 +1,10 @@
 // Seeded random agents in a world of random events.
-#include <cstdlib>
 
+#include "agent/dice.hpp"
 #include "agent/game.hpp"
 
 namespace dandori::testing_agents {
 namespace {
-
-class Dice {
- public:
-  explicit Dice(std::uint64_t seed) : state_(seed * 0x9E3779B97F4A7C15ULL + 1) {}
-  std::uint32_t below(std::size_t count) {
-    state_ = state_ * 6364136223846793005ULL + 1442695040888963407ULL;
-    return static_cast<std::uint32_t>((state_ >> 33) % count);
-  }
-  const char* one_of(std::initializer_list<const char*> all) { return all.begin()[below(all.size())]; }
-
- private:
-  std::uint64_t state_;
-};
 
 // Expands the marks in a pattern from left to right, so that the text is the same with every compiler.
 class AgentSource {
@@ -47,8 +34,8 @@ class AgentSource {
       primitive p3 { $P action $N }
       compound root { method m0 { $M do once, inner, $S, p3 }  method m1 { $M do $S, once, inner, guarded }
                       method m2 { do banned }  method m3 { $M do inner, guarded, p3 } }
-      skill Extra { var uses: int  primitive trick { $P action $N }  extend root { method m { $M do trick, inner } }  goal show { $G run $N } }
-      agent A { goal work { $G run plan(root) }  goal one { $G run $N }  goal two { $G run $N }
+      skill Extra when $C and $C { var uses: int  primitive trick { $P action $N }  extend root { method m { $M do trick, inner } }  goal show { $G run $N } }
+      agent A { goal work { $G run plan(root) }  goal one { $G run $N }  goal two { $G run $L }
                 goal chase(x: Thing) { score health(x) * $D  commit 0.5  uses Legs  run plan(side(x)) } }
     )");
   }
@@ -82,7 +69,10 @@ class AgentSource {
       case 'M': return dice_.one_of({"", "pre $C", "pre $C  cost $D", "cost $D", "fallback"});
       case 'P':
         return dice_.one_of({"effect { $W }", "pre $C  cleanup { $W }", "while $C  effect { $W }  cleanup { $W }",
-                             "cooldown $T  duration $T", "expect { $W }  cost $D"});
+                             "cooldown $T  duration $T", "expect { $W }  cost $D", "pre s < 2  effect { s += 1  $W }"});
+      case 'L':
+        return dice_.one_of(
+            {"$N", "$N", "uninterrupted { plan(inner) }", "timeout($T) { check($C) plan(side(target)) $N }"});
       case 'G':
         return dice_.one_of({"score $D", "score if $C then 4 else 1  uses Head",
                              "score n  commit 1  cooldown $T  uses Legs  blocks Head", "score if $C then $D else 0"});
@@ -202,12 +192,6 @@ class RandomPlay : public Game {
   std::map<std::uint64_t, bool> done_once_;
   int open_ = 0;
 };
-
-// DANDORI_SEEDS=5000 tries more.
-std::uint64_t seed_count(std::uint64_t usual) {
-  const char* wanted = std::getenv("DANDORI_SEEDS");
-  return wanted == nullptr ? usual : std::strtoull(wanted, nullptr, 10);
-}
 
 TEST(RandomAgents, EndEachStartOnceKeepEachRequireAndRepeatThemselves) {
   std::string all;

@@ -89,7 +89,8 @@ TEST(Saves, MakeAPlanThatNoLongerFitsAgainWithoutRestartingItsAction) {
 TEST(Saves, KeepTheHistoryOfAPlanThatNoLongerFitsWhenItsStepsObjectIsRemoved) {
   const std::string source = R"(type T capacity 1  extern action Once  extern action Use(t: T)
     primitive once { action Once }  primitive use(t: T) { action Use(t) }  require r: at_most_once(did(once))
-    compound job { method m { pick t: T  do once, use(t) }  method last { do once } }  agent A { goal g { score 1  run plan(job) } })";
+    compound job { method m { pick t: T  do once, use(t) }  method last { do once } }
+    agent A { goal g { score 1  cooldown 9  run plan(job) } })";
   Game game(source, {{{"Use", kEndless}}});
   const Value thing = must(game.world->spawn("T"));
   game.run(1);
@@ -270,8 +271,8 @@ TEST(Reloading, AndEquippingAreSafeInMidSearch) {
 TEST(Equipping, LetsABetterPlanTakeOverAndCleansUpAfterASkillThatIsTakenAway) {
   Smith smith;
   smith.equip({{"Rush"}});
-  EXPECT_EQ(smith.run(1), "2 Heat(#7):aborted 2 better[Rush.rush]");
-  EXPECT_EQ(smith.run(1), "3 +Hammer") << "once the cleanup's shared write has taken effect";
+  EXPECT_EQ(smith.run(1), "2 Heat(#7):aborted 2 better[Rush.rush] 2 +Hammer");
+  EXPECT_EQ(smith.run(1), "");
   smith.set("forge", true);
   smith.equip({});
   EXPECT_EQ(smith.run(1), "4 Hammer:aborted 4 reload[heat hammer] 4 +Heat(#7)");

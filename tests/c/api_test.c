@@ -24,7 +24,7 @@ typedef struct Bytes {
   size_t size;
 } Bytes;
 
-static Bytes hunter, hunter_later;
+static Bytes hunter, hunter_later, burglar;
 
 static void read_module(const char* folder, const char* name, Bytes* module) {
   char path[4096];
@@ -350,6 +350,27 @@ static void test_agents(Game* game) {
   CHECK(dandori_agent_set(game->crowd, 0, game->arrows, NULL, 0, integer(1)) == DANDORI_STALE);
 }
 
+static void count_unmet(void* user, const DandoriEvent* event) {
+  if (!is(event->reason, "unmet")) return;
+  CHECK(is(event->promise_variable, "open") && event->promise_index.count == 1);
+  CHECK(event->promise_value.kind == DANDORI_BOOL && event->promise_value.as.integer == 1);
+  ++*(int*)user;
+}
+
+static void test_unmet_promise(void) {
+  int unmet = 0;
+  Game game = {0};
+  OK(dandori_library_create(NULL, &game.library));
+  OK(dandori_library_add(game.library, burglar.data, burglar.size, "burglar"));
+  OK(dandori_library_link(game.library, &(DandoriLoadout){0}, &game.domain));
+  OK(dandori_world_create(game.library, &game.world));
+  OK(dandori_crowd_create(game.world, &(DandoriCrowdOptions){.on_event = count_unmet, .user = &unmet}, &game.crowd));
+  OK(dandori_crowd_add(game.crowd, game.domain, 0, 0, &game.agent));
+  tick(&game, 11);
+  CHECK(unmet == 1);
+  tear_down(&game);
+}
+
 static void test_steering(Game* game) {
   uint64_t entity = 0;
   OK(add_agent(game));
@@ -478,12 +499,14 @@ int main(int count, char** arguments) {
   CHECK(count == 2);
   read_module(arguments[1], "hunter", &hunter);
   read_module(arguments[1], "hunter_later", &hunter_later);
+  read_module(arguments[1], "burglar", &burglar);
   for (size_t at = 0; at < sizeof tests / sizeof *tests; ++at) {
     Game game = {.allowed = -1};
     OK(set_up(&game));
     tests[at](&game);
     tear_down(&game);
   }
+  test_unmet_promise();
   test_each_allocation_failing();
   return 0;
 }

@@ -327,6 +327,22 @@ TEST_F(Runs, CapturesTheLastDecisionUpToATick) {
   EXPECT_FALSE(std::filesystem::exists("none.htnc"));
 }
 
+TEST_F(Runs, AMissNamesItsPromise) {
+  write("d.htn", R"(enum 扉 { 表, 裏 }  var 開(扉): bool  primitive push { expect { 開(裏) = true } }
+                    primitive enter { pre 開(裏) }  compound job { do push, enter }  goal g { score 1  run plan(job) })");
+  EXPECT_TRUE(contains(play("{}", "--ticks 11").out, "(it expected 開(裏) = true in vain)"));
+  EXPECT_TRUE(contains(play("{}", "--ticks 11 --json").out,
+                       R"x("reason": "unmet", "status": "optimal", "promise": "開(裏) = true")x"));
+}
+
+TEST_F(Runs, ACaptureHasTheAgentsOwnSharedWrites) {
+  write("d.htn", R"(shared var lit: bool  primitive read { pre lit }
+                    goal g { score 1  run sequence { set { lit = true }  plan(read) } })");
+  EXPECT_EQ(play("{}", "--ticks 1 --capture a.htnc").exit, 0);
+  EXPECT_TRUE(
+      contains(canonical(*run("explain d.htn --capture a.htnc --json").json().find("state")), "{name:lit,value:true}"));
+}
+
 TEST(ExampleSuites, Pass) {
   const Outcome outcome = run("test '" + kDomains.string() + "'");
   EXPECT_EQ(outcome.exit, 0) << outcome.out;

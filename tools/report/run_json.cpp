@@ -33,6 +33,7 @@ void add_event_fields(const simulate::RunEvent& event, Json& line) {
   } else if (event.kind == Plan || event.kind == NoPlan) {
     line["reason"] = dandori::describe(event.reason);
     line["status"] = dandori::describe(event.status);
+    if (!event.promise.empty()) line["promise"] = event.promise;
   }
   if (event.kind != Plan) return;
   line["steps"] = json_array(event.steps, [](const simulate::RunCall& step) {

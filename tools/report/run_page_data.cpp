@@ -16,7 +16,7 @@ Json page_event(const simulate::RunEvent& event, const Json& agent) {
   if (event.kind == GoalEnd || event.kind == ActionEnd) json["result"] = dandori::describe(event.outcome);
   if (event.kind != Plan && event.kind != NoPlan) return json;
   json["reason"] = dandori::describe(event.reason);
-  json["why"] = simulate::why_planned(event.reason);
+  json["why"] = simulate::why_planned(event);
   json["score"] = describe(event.score);
   json["steps"] = json_array(event.steps, [](const simulate::RunCall& step) { return step.text(); });
   return json;

@@ -6,7 +6,7 @@ namespace dandori::tools::simulate {
 namespace {
 
 EventText text_of_plan(const RunEvent& event) {
-  const std::string_view why = why_planned(event.reason);
+  const std::string why = why_planned(event);
   if (event.kind == RunEvent::Kind::NoPlan) {
     return {"stuck",
             fmt::format("no plan for {}{}{}", event.subject.text(),
@@ -55,13 +55,15 @@ EventText text_of_event(const RunEvent& event) {
   }
 }
 
-std::string_view why_planned(Reason reason) {
-  switch (reason) {
+std::string why_planned(const RunEvent& event) {
+  switch (event.reason) {
     case Reason::Start: return "";
     case Reason::Arguments: return "its arguments changed";
     case Reason::StepFailed: return "a step failed";
     case Reason::Invalid: return "the rest no longer worked";
     case Reason::Better: return "it is better";
+    case Reason::Unmet:
+      return fmt::format("it expected {} in vain", event.promise.empty() ? "something" : event.promise);
     default: return "the domain changed";
   }
 }

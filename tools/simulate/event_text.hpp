@@ -21,6 +21,6 @@ EventText text_of_event(const RunEvent& event);
 std::string event_summary(const RunEvent& event);
 
 // "a step failed", or nothing for a first plan.
-std::string_view why_planned(Reason reason);
+std::string why_planned(const RunEvent& event);
 
 }  // namespace dandori::tools::simulate

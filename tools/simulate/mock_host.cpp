@@ -204,6 +204,9 @@ void MockHost::record(const AgentEvent& event) {
   added.reason = event.reason;
   added.status = event.status;
   added.score = event.score;
+  if (const PromiseView& promise = event.promise; !promise.variable.empty())
+    added.promise =
+        world_->describe(promise.variable, promise.index).text() + " = " + world_->describe(promise.value).text;
   for (const Step& step : event.steps) added.steps.push_back(world_->describe(step.task->name, step.arguments));
   if (event.kind == EventKind::Plan || event.kind == EventKind::NoPlan) capture_if_wanted(event.agent, added);
   if (event.kind == EventKind::ActionEnd) move_events(after_end_, 0, record_->events);

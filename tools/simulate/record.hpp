@@ -58,6 +58,7 @@ struct RunEvent {
   bool forced = false;                 // of GoalStart
   Reason reason = Reason::Start;       // of Plan and NoPlan
   Status status = Status::NoPlan;      // of Plan and NoPlan
+  std::string promise;                 // of Plan and NoPlan for Reason::Unmet, as "hp(wolf) = 10"
   std::vector<RunCall> steps;          // of Plan
   Score score;                         // of Plan
   RunValue before, after;              // of Set

@@ -129,7 +129,8 @@ EventPattern::EventPattern(const data::Node& node, PatternReader& reader,
   }
   if (const data::Node* why = node.find("reason")) {
     if (kind != Plan && kind != NoPlan) why->fail("only plan and no_plan have a reason");
-    reason = read_choice(*why, {Reason::Start, Reason::Arguments, Reason::StepFailed, Reason::Invalid, Reason::Better});
+    reason = read_choice(
+        *why, {Reason::Start, Reason::Arguments, Reason::StepFailed, Reason::Unmet, Reason::Invalid, Reason::Better});
   }
 }
 

@@ -24,12 +24,20 @@ enum class Reason : std::uint8_t {
   Invalid,     // a repair: the rest of the plan no longer worked
   Better,      // a better plan took over after a change
   Reload,      // the plan did not fit the Domain any more
+  Unmet,       // a repair: what a step expected did not come
 };
 
 // "goal_start", "step_failed", "aborted" and so on.
 std::string_view describe(EventKind kind);
 std::string_view describe(Reason reason);
 std::string_view describe(Outcome outcome);
+
+// One write of an `expect`.
+struct PromiseView {
+  std::string_view variable;  // empty if there is none
+  std::span<const Value> index;
+  Value value;
+};
 
 // Valid during the callback that gets it.
 struct AgentEvent {
@@ -45,11 +53,12 @@ struct AgentEvent {
   Status status = Status::NoPlan;      // of Plan and NoPlan
   std::span<const Step> steps;         // of Plan: all that is still to do
   Score score;                         // of Plan: of those steps
+  PromiseView promise;                 // of Plan and NoPlan for Reason::Unmet: what did not come
 };
 
 struct CrowdOptions {
   float think_interval = 0.25F;  // seconds from one search for a better plan to the next
-  float retry_delay = 1;         // seconds for which a failed step or goal is left out
+  float retry_delay = 1;         // seconds for which a step, goal or option is left out when it first fails
   float expect_wait = 1;         // seconds that a step waits for what `expect` promised
   // One search ends after this much work, with the best plan so far.
   std::uint64_t search_limit = 200'000;

@@ -301,6 +301,10 @@ typedef struct DandoriEvent {
   DandoriValues arguments;
   DandoriText reason; /* for a search: "start", "step_failed" and so on */
   DandoriPlan plan;   /* of a search */
+  /* For the reason "unmet": the write that `expect` promised, and that did not come. */
+  DandoriText promise_variable;
+  DandoriValues promise_index;
+  DandoriValue promise_value;
 } DandoriEvent;
 
 /* A number that is 0 takes its default. A time below 0 means no time at all. */

@@ -172,9 +172,8 @@ Code Crowd::force(Agent handle, std::string_view goal, std::span<const Value> ar
   }
   if (!agent->notes.reserve(data_->allocator, Note::kHeader + arguments.size())) return Code::OutOfMemory;
   release(handle);
-  const Note note = agent->notes.add(data_->allocator, Note::Is::Forced, index, detail::time_after(data_->now, seconds),
-                                     arguments.size());
-  std::copy_n(words, arguments.size(), note.body());
+  agent->notes.add(data_->allocator, Note::Is::Forced, index, detail::time_after(data_->clock.now(), seconds),
+                   {words, arguments.size()});
   agent->forced_at = data_->world->removals;
   return Code::Ok;
 }

@@ -56,12 +56,6 @@ struct CrowdData : CrowdContext {
   // Tells the agents what has changed in the World since the Crowd last looked.
   void gather_news();
   void spread_news(Epoch before);
-  // False if a write was lost for lack of memory.
-  bool commit() {
-    has_acted = false;
-    return writes.empty() || apply_writes();
-  }
-  bool apply_writes();
   // Done at once, unless callbacks are running.
   void request(AgentState& agent, AgentState::Request what);
   void serve_requests();
@@ -80,6 +74,8 @@ struct CrowdData : CrowdContext {
   }
   // Aborts all that the agent is doing.
   void halt(AgentState& agent);
+  // For an agent that has run out of memory.
+  void recover(AgentState& agent);
 
   AgentTable agents;
   std::uint32_t first_request = kNoIndex;
@@ -90,6 +86,10 @@ struct CrowdData : CrowdContext {
   Escape view_escape;
   Arena view_arena;
 };
+
+// In settle.cpp. False if a write was lost for lack of memory.
+bool settle_writes(std::span<Crowd* const> crowds);
+void run_shared_timers_down(WorldData& world, double seconds);
 
 // Why that Domain's agents cannot act in that World, if they cannot.
 Result<void> check_playable(const DomainData& domain, const WorldData& world);

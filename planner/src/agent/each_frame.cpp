@@ -13,26 +13,17 @@ using detail::WorldData;
 
 namespace {
 
-void notice_host_write(AgentState& agent, const Variable& variable) {
-  agent.notice(detail::dependency_bit(static_cast<std::size_t>(&variable - agent.domain().program.variables.data())));
+// `cell` is kNoCell if all have been written.
+void notice_host_write(AgentState& agent, const Variable& variable, std::uint64_t cell) {
+  const auto index = static_cast<std::uint32_t>(&variable - agent.domain().program.variables.data());
+  if (agent.notes.has(detail::Note::Is::Promise) && cell != detail::kNoCell) {
+    agent.notice_host_write(index, 1, cell);
+  } else {
+    agent.notice(detail::dependency_bit(index));
+  }
   agent.has_running_timers |= variable.type == detail::kTimerType;
   // What it holds may be out of date.
   if (variable.info.type->kind == Kind::Object) agent.wake();
-}
-
-void run_shared_timers_down(WorldData& world, float dt) {
-  world.journal->running_timers = 0;
-  for (std::uint32_t index = 0; index < world.schema->shared.size(); ++index) {
-    const Variable& variable = world.schema->shared[index];
-    if (variable.type != detail::kTimerType) continue;
-    Word* timers = world.store.words() + variable.place;
-    for (std::uint64_t cell = 0; cell < variable.cells; ++cell) {
-      if (timers[cell] == 0) continue;
-      timers[cell] = detail::after_tick(timers[cell], dt);
-      if (timers[cell] == 0) world.journal->mark(index, cell);
-      world.journal->running_timers |= detail::dependency_bit(index);
-    }
-  }
 }
 
 }  // namespace
@@ -40,15 +31,18 @@ void run_shared_timers_down(WorldData& world, float dt) {
 Result<TickStats> Crowd::act(float dt, std::uint64_t work) {
   if (data_->is_busy || data_->has_acted) return error_of(Code::Busy);
   if (!is_duration(dt)) return Error(Code::WrongType, "dt must be finite, and 0 or more");
+  if (!data_->clock.can_take(dt)) return Error(Code::TooLarge, "dt is too large: a Crowd's clock ends after 146 years");
   data_->act(dt, work);
   return data_->stats;
 }
 
 Result<TickStats> Crowd::tick(float dt, std::uint64_t work) {
-  if (data_->is_busy || data_->has_acted || !is_duration(dt)) return act(dt, work);
+  if (data_->is_busy || data_->has_acted || !data_->clock.can_take(dt)) return act(dt, work);
   data_->act(dt, work);
-  const bool is_whole = data_->commit();
-  if (data_->world->schema->layout.timer_words != 0) run_shared_timers_down(*data_->world, dt);
+  data_->has_acted = false;
+  Crowd* const self = this;
+  const bool is_whole = (data_->writes.empty() && data_->claims.empty()) || detail::settle_writes({&self, 1});
+  if (data_->world->schema->layout.timer_words != 0) run_shared_timers_down(*data_->world, data_->clock.seconds());
   if (!is_whole) return Error(Code::OutOfMemory, "out of memory: a write to a shared table was lost");
   return data_->stats;
 }
@@ -56,13 +50,14 @@ Result<TickStats> Crowd::tick(float dt, std::uint64_t work) {
 Code end_tick(World& world, std::span<Crowd* const> crowds, float dt) {
   WorldData& shared = *Access::data(world);
   if (!is_duration(dt)) return Code::WrongType;
+  if (!detail::Clock().can_take(dt)) return Code::TooLarge;
   for (Crowd* crowd : crowds) {
     if (Access::data(*crowd)->world != &shared) return Code::Stale;
     if (Access::data(*crowd)->is_busy) return Code::Busy;
   }
-  bool is_whole = true;
-  for (Crowd* crowd : crowds) is_whole &= Access::data(*crowd)->commit();
-  if (shared.journal != nullptr) run_shared_timers_down(shared, dt);
+  for (Crowd* crowd : crowds) Access::data(*crowd)->has_acted = false;
+  const bool is_whole = detail::settle_writes(crowds);
+  if (shared.journal != nullptr) run_shared_timers_down(shared, detail::meant_seconds(dt));
   return is_whole ? Code::Ok : Code::OutOfMemory;
 }
 
@@ -78,7 +73,7 @@ Code Crowd::store(Agent handle, std::uint32_t var, std::span<const Value> index,
   const Code code = locate_value(schema, data_->world->roster(), *variable, index, value, cell, word);
   if (code != Code::Ok || agent->state->store.read(*variable, cell) == word) return code;
   if (!agent->state->store.write(schema, *variable, cell, word)) return Code::OutOfMemory;
-  notice_host_write(*agent, *variable);
+  notice_host_write(*agent, *variable, cell);
   return Code::Ok;
 }
 
@@ -97,7 +92,7 @@ Code Crowd::clear(Agent handle, std::uint32_t var) {
   const Variable* variable = agent->domain().variable(var);
   if (variable == nullptr || variable->info.shared) return Code::NotFound;
   agent->state->store.reset(*data_->world->schema, *variable);
-  notice_host_write(*agent, *variable);
+  notice_host_write(*agent, *variable, detail::kNoCell);
   return Code::Ok;
 }
 

@@ -1,5 +1,7 @@
 // What a host can see of an agent, and the words for it.
 #include "agent/crowd_data.hpp"
+#include "behavior/ballot.hpp"
+#include "behavior/recheck.hpp"
 
 namespace dandori {
 namespace detail {
@@ -30,7 +32,7 @@ class Inspector {
     Word* locals = crowd_.view_arena.uninitialized<Word>(goal.routine.local_count);
     for (Combinations all(*crowd_.world->schema, crowd_.world->roster(), goal.routine.kept); all.next(locals);) {
       GoalView view = {.goal = &agent_.behaviors->goal_infos[index],
-                       .utility = static_cast<float>(turn_.score_of(goal, locals)),
+                       .utility = static_cast<float>(score_of(turn_, goal, locals)),
                        .forced = static_cast<bool>(agent_.notes.find(Note::Is::Forced, index, locals))};
       for (std::uint32_t number = 0; number < goal.slot_count; ++number) {
         const GoalSlot slot(agent_, goal, number);
@@ -38,7 +40,7 @@ class Inspector {
       }
       if (view.utility <= 0 && !view.running && !view.forced) continue;
       view.arguments = turn_.values_of(goal.routine.kept, locals);
-      view.resting = !view.running && turn_.is_resting(index, locals);
+      view.resting = !view.running && is_resting(turn_, index, locals);
       goals_.push(view);
       for (GoalView* place = &goals_.back(); place != goals_.begin() && place[-1].utility < view.utility; --place)
         std::swap(place[-1], place[0]);
@@ -65,7 +67,7 @@ class Inspector {
     view.done = view.steps.size() - turn_.steps_of(plan.log, plan.cursor).size();
     view.searching = execution.needs_plan() || execution.is(PlanExecution::kQueued);
     if (!execution.needs_plan()) {
-      if (const Turn::Verdict verdict = turn_.recheck(execution, plan, execution.step_state(), true); verdict.works)
+      if (const Verdict verdict = recheck(turn_, execution, plan, execution.step_state(), true); verdict.works)
         view.score = verdict.score;
     }
     plans_.push(view);
@@ -112,6 +114,7 @@ std::string_view describe(Reason reason) {
     case Reason::Invalid: return "invalid";
     case Reason::Better: return "better";
     case Reason::Reload: return "reload";
+    case Reason::Unmet: return "unmet";
   }
   return {};
 }

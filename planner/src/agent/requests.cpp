@@ -1,5 +1,6 @@
 // Stopping, removing and equipping, which wait while callbacks are running.
 #include "agent/crowd_data.hpp"
+#include "behavior/take_turn.hpp"
 
 namespace dandori::detail {
 
@@ -56,8 +57,22 @@ void CrowdData::serve_requests() {
 }
 
 void CrowdData::halt(AgentState& agent) {
-  if (!attempt(agent, [](Turn& turn) { turn.halt(true); })) Turn(*this, agent, arena, escape).halt(false);
+  if (!attempt(agent, [](Turn& turn) { halt_agent(turn, true); })) {
+    Turn turn(*this, agent, arena, escape);
+    halt_agent(turn, false);
+  }
   if (pending_search.agent == &agent) drop_pending_search();
+}
+
+void CrowdData::recover(AgentState& agent) {
+  ++stats.faults;
+  halt(agent);
+  if (options.on_event == nullptr) return;
+  call_host(options.on_event, options.user,
+            {.kind = EventKind::Fault,
+             .agent = agent.handle,
+             .agent_user = agent.state->user,
+             .name = describe(Code::OutOfMemory)});
 }
 
 }  // namespace dandori::detail

@@ -1,17 +1,20 @@
 // A Crowd's tick: whose turn it is, and who may sleep.
 #include "agent/crowd_data.hpp"
-#include "support/sort.hpp"
+#include "behavior/actions.hpp"
+#include "behavior/take_turn.hpp"
 
 namespace dandori::detail {
 namespace {
 
-bool is_news_to(AgentState& agent, const Journal::Entry& entry, Concern concern, Epoch seen) {
-  if (concern == Concern::None || !entry.any.is_news(seen, &agent)) return false;
-  if (concern == Concern::All || entry.all > seen || agent.held_count > AgentState::kMostHeld) return true;
-  for (const Word object : std::span(agent.held, agent.held_count)) {
-    if (entry.by_object[object & entry.mask].is_news(seen, &agent)) return true;
-  }
-  return false;
+// How many changes to a variable concern the agent, or more.
+std::uint64_t news_to(AgentState& agent, const Journal::Entry& entry, Concern concern, Epoch seen) {
+  const std::uint64_t all = concern == Concern::None ? 0 : entry.any.news(seen, &agent);
+  if (all != 0 && entry.all > seen) return Stamp::kUntold;
+  if (all == 0 || concern == Concern::All || agent.held_count > AgentState::kMostHeld) return all;
+  std::uint64_t count = 0;
+  for (const Word object : std::span(agent.held, agent.held_count))
+    count += entry.by_object[object & entry.mask].news(seen, &agent);
+  return count;
 }
 
 bool holds_any(const AgentState& agent, const Epoch* touched, Epoch seen) {
@@ -39,7 +42,7 @@ class TickLoop {
         agents_(crowd.agents),
         world_(*crowd.world),
         count_(agents_.slots.size()),
-        call_{.dt = crowd.dt} {}
+        call_{.dt = crowd.clock.dt()} {}
 
   void run() {
     while (!crowd_.escape.attempt([&] { go_on(); })) recover();
@@ -60,7 +63,7 @@ class TickLoop {
   void go_on() {
     if (is_serving_ && agents_.queue_head != kNoIndex) serve_queue();
     is_serving_ = false;
-    const Time now = crowd_.now;
+    const Time now = crowd_.clock.now();
     for (std::uint32_t index = next_; index < count_; ++index) {
       AgentState* agent = agents_.slots[index].agent;
       if (agent == nullptr) continue;
@@ -70,7 +73,7 @@ class TickLoop {
         agent = agents_.slots[index].agent;
         if (agent == nullptr) continue;
       }
-      if (agent->has_running_timers) agent->run_timers_down(crowd_.dt);
+      if (agent->has_running_timers) agent->run_timers_down(crowd_.clock.seconds());
     }
   }
 
@@ -111,25 +114,19 @@ class TickLoop {
     ++crowd_.stats.awake;
     crowd_.has_queue = agents_.queue_head != kNoIndex;
     Turn turn(crowd_, agent, crowd_.arena, crowd_.escape);
-    turn.take(is_served, was_polled);
+    turn.is_served = is_served;
+    turn.was_polled = was_polled;
+    take_turn(turn);
     const bool is_searching = crowd_.pending_search.agent == &agent;
-    if (is_searching || turn.wants_search()) agents_.enqueue(agent.handle.index, is_searching);
+    if (is_searching || turn.wants_search) agents_.enqueue(agent.handle.index, is_searching);
     if (crowd_.first_request != kNoIndex) crowd_.serve_requests();
   }
 
   void recover() {
     DANDORI_ASSERT(present_ != nullptr);
     AgentState& agent = *present_;
-    ++crowd_.stats.faults;
-    crowd_.halt(agent);
-    if (crowd_.options.on_event != nullptr) {
-      call_host(crowd_.options.on_event, crowd_.options.user,
-                {.kind = EventKind::Fault,
-                 .agent = agent.handle,
-                 .agent_user = agent.state->user,
-                 .name = describe(Code::OutOfMemory)});
-    }
-    if (!is_serving_ && agent.has_running_timers) agent.run_timers_down(crowd_.dt);
+    crowd_.recover(agent);
+    if (!is_serving_ && agent.has_running_timers) agent.run_timers_down(crowd_.clock.seconds());
     crowd_.serve_requests();
   }
 
@@ -166,15 +163,15 @@ std::uint32_t AgentTable::dequeue() {
 }
 
 void CrowdData::act(float seconds, std::uint64_t work) {
-  DANDORI_ASSERT(!is_busy && !has_acted && is_duration(seconds));
+  DANDORI_ASSERT(!is_busy && !has_acted && clock.can_take(seconds));
   is_busy = has_acted = true;
-  dt = seconds;
+  clock.begin_tick(seconds);
   budget = work;
   stats = {};
   ++tick;
   gather_news();
   TickLoop(*this).run();
-  now = std::min(now + (static_cast<Time>(std::min(static_cast<double>(seconds), 1e9) * 2e9) + 1) / 2, kLastTime);
+  clock.end_tick();
   stats.waiting = agents.queue_length;
   is_busy = false;
 }
@@ -192,7 +189,7 @@ void CrowdData::spread_news(Epoch before) {
   bool is_only_by_object = journal.roster_changed() <= before && journal.running_timers == 0;
   const Epoch* touched = journal.touched();
   for (std::uint32_t index = 0; index < count; ++index) {
-    if (journal.entry(index).any.latest > before) changed |= dependency_bit(index);
+    if (journal.entry(index).any.has_changed(before)) changed |= dependency_bit(index);
     is_only_by_object &= journal.entry(index).all <= before;
   }
   const DependencyMask roster = journal.roster_changed() > before ? kRosterDependency : 0;
@@ -205,7 +202,13 @@ void CrowdData::spread_news(Epoch before) {
     DependencyMask news = roster & behaviors.shared_reads;
     for (DependencyMask left = changed & behaviors.shared_reads; left != 0; left &= left - 1) {
       for (auto index = static_cast<std::uint32_t>(std::countr_zero(left)); index < count; index += kDependencyBits) {
-        if (is_news_to(agent, journal.entry(index), behaviors.concerns[index], before)) news |= dependency_bit(index);
+        const std::uint64_t changes = news_to(agent, journal.entry(index), behaviors.concerns[index], before);
+        if (changes == 0) continue;
+        if (agent.notes.has(Note::Is::Promise)) {
+          agent.notice_host_write(index, changes);
+        } else {
+          news |= dependency_bit(index);
+        }
       }
     }
     if (news != 0) agent.notice(news);
@@ -217,29 +220,6 @@ void CrowdData::spread_news(Epoch before) {
       agent.removals = agent.state->removals = world->removals;
     }
   }
-}
-
-bool CrowdData::apply_writes() {
-  const auto place = [](const SharedWrite& write) { return std::uint64_t{write.agent.index} << 32 | write.order; };
-  if (!std::ranges::is_sorted(writes, {}, place)) sort_by(writes.span(), place);
-  bool is_whole = true;
-  for (const SharedWrite& write : writes) {
-    const Variable& variable = world->schema->shared[write.variable];
-    Word value = write.value;
-    if (write.removals != world->removals) {
-      if (is_cell_removed(*world, variable, write.cell, write.removals)) continue;
-      if (world->is_removed(variable.type, value, write.removals)) value = 0;
-    }
-    const Word old = world->store.read(variable, write.cell);
-    Fault ignored = Fault::None;
-    if (write.operation != Arith::Equal) value = compute(write.operation, old, value, 0, ignored);
-    if (variable.type == kTimerType) value = run_down(value, 0);
-    AgentState* agent = agents.find(write.agent);
-    is_whole &= world->write(variable, write.cell, value, agent);
-    if (agent != nullptr && value != old) agent->notice(dependency_bit(write.variable), write.writer);
-  }
-  writes.resize(0);
-  return is_whole;
 }
 
 }  // namespace dandori::detail

@@ -8,8 +8,45 @@ namespace {
 // Room for a short plan and a few other notes, so that most agents never allocate again.
 constexpr std::size_t kFirstNoteWords = 64;
 
+std::size_t timers_offset(const DomainData& domain) {
+  return sizeof(AgentState) + (std::size_t{domain.program.behaviors.frame_words} + 1) / 2 * sizeof(double);
+}
+
 std::size_t agent_bytes(const DomainData& domain) {
-  return sizeof(AgentState) + std::size_t{domain.program.behaviors.frame_words} * sizeof(Word);
+  return timers_offset(domain) + std::size_t{domain.program.layout.timer_words} * sizeof(double);
+}
+
+// Whose doing a change is, as a running plan sees it.
+enum class Blame : std::uint8_t {
+  Others,
+  OwnAction,  // which need not be as the planner foresaw
+  Effect,
+};
+
+bool has_offset(Note plan, std::uint32_t offset) {
+  return offset >= plan.key() && offset < plan.body()[Note::kFrameEnd];
+}
+
+template <class BlameFor>
+void tell_notes(AgentState& agent, DependencyMask dependencies, BlameFor&& blame_for) {
+  agent.notice_drift(dependencies);
+  for (const Note note : agent.notes) {
+    const DependencyMask changed = note.dependencies() & dependencies;
+    if (changed == 0) continue;
+    const auto add_to = [changed](Word* mask) { store_pair(mask, load_pair(mask) | changed); };
+    if (note.is() == Note::Is::DeadEnd) {
+      note.set_until(std::min(note.until(), load_pair(note.body() + Note::kEarliest)));
+      agent.wake_at = std::min(agent.wake_at, note.until());
+    } else if (note.is() == Note::Is::Contest) {
+      add_to(note.body() + Note::kChangedSince);
+    } else if (const Blame blame = blame_for(note); blame != Blame::Effect) {
+      Word* frame = agent.frames() + note.key();
+      if (blame == Blame::Others) add_to(frame + frames::kChanged);
+      if (blame == Blame::OwnAction)
+        frame[frames::kStanding] = std::max(frame[frames::kStanding], static_cast<Word>(Standing::Unchecked));
+      agent.wake();
+    }
+  }
 }
 
 }  // namespace
@@ -28,6 +65,8 @@ AgentState* AgentState::make(StateData* state, Agent handle, std::uint64_t seed)
                                         .removals = state->world->removals,
                                         .random = scramble(seed + kGoldenRatio)};
   std::uninitialized_fill_n(agent->frames(), agent->behaviors->frame_words, 0);
+  agent->exact_timers = reinterpret_cast<double*>(static_cast<std::byte*>(memory) + timers_offset(domain));
+  std::uninitialized_fill_n(agent->exact_timers, domain.program.layout.timer_words, 0.0);
   if (!agent->behaviors->plans || agent->notes.reserve(domain.allocator, kFirstNoteWords)) return agent;
   dispose(agent);
   return nullptr;
@@ -42,22 +81,29 @@ void AgentState::dispose(AgentState* agent) {
 }
 
 void AgentState::notice(DependencyMask dependencies, std::uint32_t writer) {
-  notice_drift(dependencies);
-  for (const Note note : notes) {
-    if ((note.dependencies() & dependencies) == 0) continue;
-    if (note.is() == Note::Is::DeadEnd) {
-      note.set_until(std::min(note.until(), load_pair(note.body() + Note::kEarliest)));
-      wake_at = std::min(wake_at, note.until());
-    } else if (writer < note.key() || writer >= note.body()[Note::kFrameEnd]) {
-      Word* changed = frames() + note.key() + frames::kChanged;
-      store_pair(changed, load_pair(changed) | (note.dependencies() & dependencies));
-      wake();
-    } else if (writer != note.key()) {
-      // A step's action wrote it, which the planner did not foresee.
-      frames()[note.key() + frames::kFlags] |= PlanExecution::kUnchecked;
-      wake();
+  tell_notes(*this, dependencies, [&](Note plan) {
+    return writer == plan.key() ? Blame::Effect : has_offset(plan, writer) ? Blame::OwnAction : Blame::Others;
+  });
+}
+
+void AgentState::notice_host_write(std::uint32_t variable, std::uint64_t count, std::uint64_t cell) {
+  const auto may_be_answered = [&](Note note) {
+    const Word* body = note.body();
+    return note.is() == Note::Is::Promise && body[Note::kVariable] == variable && body[Note::kFate] == Note::kOpen &&
+           (cell == kNoCell || cell == load_pair(body + Note::kCell));
+  };
+  tell_notes(*this, dependency_bit(variable), [&](Note plan) {
+    Blame blame = Blame::Others;
+    bool is_counted = false;
+    for (const Note note : notes) {
+      if (!may_be_answered(note) || !has_offset(plan, note.key())) continue;
+      blame = Blame::OwnAction;
+      if (note.key() != plan.key() || std::exchange(is_counted, true)) continue;
+      Word& changes = note.body()[Note::kChanges];
+      changes = static_cast<Word>(std::min<std::uint64_t>(changes + count, kNoIndex));
     }
-  }
+    return blame;
+  });
 }
 
 bool AgentState::forget_removed() {
@@ -81,7 +127,7 @@ bool is_cell_removed(const WorldData& world, const Variable& variable, std::uint
   return false;
 }
 
-void AgentState::run_timers_down(float seconds) {
+void AgentState::run_timers_down(double seconds) {
   Word* timers = state->store.words();
   const std::span<const DependencyMask> dependencies = behaviors->timer_dependencies;
   const std::uint32_t count = domain().program.layout.timer_words;
@@ -90,7 +136,7 @@ void AgentState::run_timers_down(float seconds) {
   has_running_timers = false;
   for (std::uint32_t i = 0; i < count; ++i) {
     if (timers[i] == 0) continue;
-    timers[i] = after_tick(timers[i], seconds);
+    run_timer_down(timers[i], exact_timers[i], seconds);
     has_running_timers |= timers[i] != 0;
     if (!dependencies.empty()) (timers[i] == 0 ? ended : running) |= dependencies[i];
   }

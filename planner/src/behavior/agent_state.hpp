@@ -7,7 +7,7 @@
 
 namespace dandori::detail {
 
-// The frames of its goals follow it in memory.
+// The frames of its goals follow it in memory, and then its exact timers.
 struct AgentState {
   static constexpr std::uint32_t kMostPolled = 3;
   static constexpr std::uint32_t kMostHeld = 8;
@@ -36,7 +36,10 @@ struct AgentState {
   // Clears removed objects out of its variables. False if there is no memory.
   bool refresh() { return state->removals == state->world->removals || forget_removed(); }
   bool forget_removed();
-  void run_timers_down(float seconds);
+  void run_timers_down(double seconds);
+  // That many changes to a variable, or one to that cell. A plan that has been promised a write there puts them down to
+  // that for now, and `hear_answers` looks at the values.
+  void notice_host_write(std::uint32_t variable, std::uint64_t count, std::uint64_t cell = kNoCell);
   std::uint64_t draw() { return scramble(random += kGoldenRatio); }
 
   // What it sleeps on. `set_wake_conditions` works these out at the end of each turn.
@@ -47,6 +50,7 @@ struct AgentState {
   bool has_finished_action = false;
   bool must_choose = true;
   bool is_stopped = false;
+  bool has_deferred_writes = false;  // some of its Crowd's SharedWrites are its own
   std::uint8_t requests = 0;
   std::uint32_t polled[kMostPolled] = {};  // the frame offsets of running actions that have a `tick`
   Word held[kMostHeld] = {};
@@ -57,6 +61,7 @@ struct AgentState {
 
   const Behaviors* behaviors = nullptr;
   StateData* state = nullptr;
+  double* exact_timers = nullptr;  // by word of its State's timers
   Agent handle;
   std::uint64_t served_in = 0;  // the tick in which it last had its turn from the queue
   std::uint64_t removals = 0;   // the World's, when its frames and notes were last cleared of removed objects
@@ -67,11 +72,5 @@ struct AgentState {
 
 // True if one of the cell's indices is an object that was removed since then.
 bool is_cell_removed(const WorldData& world, const Variable& variable, std::uint64_t cell, std::uint64_t since);
-
-// What a timer shows after a tick. The last crumb of rounding is not worth another.
-constexpr Word after_tick(Word timer, float seconds) {
-  const Word left = run_down(timer, seconds);
-  return as_float(left) < seconds / 128 ? 0 : left;
-}
 
 }  // namespace dandori::detail

@@ -2,7 +2,7 @@
 // the writes to shared variables that wait for the end of the tick.
 #pragma once
 
-#include "behavior/agent_state.hpp"
+#include "behavior/shared_writes.hpp"
 #include "dandori/crowd.hpp"
 #include "search/search.hpp"
 
@@ -10,22 +10,13 @@ namespace dandori::detail {
 
 struct PlanExecution;
 
-struct SharedWrite {
-  Agent agent;
-  std::uint32_t order = 0;          // among the writes of this tick
-  std::uint32_t writer = kNoIndex;  // an offset in the frame of the PlanExecution that wrote it
-  std::uint32_t variable = 0;
-  std::uint64_t cell = 0;
-  Arith operation = Arith::Equal;  // which stands for `=`
-  Word value = 0;
-  std::uint64_t removals = 0;  // the World's, when it was written
-};
-
 // A search that has not ended. Its agent stays at the head of the queue.
 struct PendingSearch {
   AgentState* agent = nullptr;
   std::uint32_t execution = 0;  // a frame offset
   std::uint64_t removals = 0;   // the World's, when it started
+  bool is_outdated = false;     // something that it reads has changed since
+  bool is_past_step = false;    // it starts from the state that the running step will leave
   // What a save cannot tell from the PlanExecution: the History that it started with, and then the excluded steps.
   Buffer<Word> request;
   std::uint32_t history_words = 0;
@@ -44,6 +35,8 @@ struct CrowdContext {
   CrowdContext& operator=(const CrowdContext&) = delete;
   ~CrowdContext() {
     writes.release(allocator);
+    claims.release(allocator);
+    claim_words.release(allocator);
     pending_search.request.release(allocator);
   }
 
@@ -54,8 +47,7 @@ struct CrowdContext {
   WorldData* world;
   Allocator allocator;
   CrowdOptions options;
-  Time now = 0;
-  float dt = 0;
+  Clock clock;
   std::uint64_t tick = 0;  // counts from 1
   std::uint64_t budget = 0;
   TickStats stats;
@@ -67,6 +59,8 @@ struct CrowdContext {
   std::uint64_t found_work = 0;
   const PlanExecution* reported = nullptr;  // while the host hears of its Plan or NoPlan, for a capture
   Buffer<SharedWrite> writes;
+  Buffer<Claim> claims;
+  Buffer<Word> claim_words;
   Planner planner;
   Escape escape;
   Arena arena;  // for one turn

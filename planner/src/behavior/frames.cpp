@@ -32,7 +32,7 @@ bool Children::next_place(NodeInstance& child) {
   }
   if (index != 0) return false;
   if (node.is_plan()) {
-    if (frame[0] != PlanExecution::kActing) return false;
+    if (!is_acting(static_cast<StepState>(frame[0]))) return false;
     child = PlanExecution(agent_, parent_).step();
     return child.node != nullptr;
   }
@@ -56,6 +56,10 @@ bool Children::next_place(NodeInstance& child) {
 bool is_pinned(AgentState& agent, const NodeInstance& instance) {
   if (instance.node == nullptr || !instance.runs()) return false;
   if (instance.node->op == Op::Uninterrupted) return true;
+  // A challenger has not started.
+  if (const Word* frame = instance.frame; instance.node->op == Op::Utility)
+    return frame[frames::kChosen] != 0 &&
+           is_pinned(agent, instance.option(frame[frames::kChosen] - 1, frame[frames::kHalf]));
   NodeInstance child;
   for (Children all(agent, instance); all.next(child);) {
     if (is_pinned(agent, child)) return true;
@@ -100,7 +104,7 @@ bool set_plan(const PlanExecution& execution, std::span<const Word> log, std::ui
   const std::size_t old_words = old ? old.size() : 0;
   if (!notes.reserve(allocator, std::max(Note::kHeader + words, old_words) - old_words)) return false;
   if (old) notes.erase(notes.find(Note::Is::Plan, execution.key()));
-  const Note note = notes.add(allocator, Note::Is::Plan, execution.key(), kForever, words);
+  const Note note = notes.add_blank(allocator, Note::Is::Plan, execution.key(), kForever, words);
   note.set_dependencies(program.behaviors.planned_tasks[execution.task()].reads | execution.instance.node->reads);
   note.body()[Note::kFrameEnd] = execution.key() + execution.instance.node->words;
   note.body()[Note::kLogSize] = static_cast<Word>(log.size());

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "behavior/agent_state.hpp"
+#include "dandori/crowd.hpp"
 #include "program/score.hpp"
 
 namespace dandori::detail {
@@ -40,6 +41,14 @@ inline Outcome action_outcome(Word state) {
   return static_cast<Outcome>(state - 1);
 }
 
+// Of a goal or an option that runs.
+struct Marks {
+  static constexpr Word kWonNarrowly = 4;
+  static constexpr Word kHasActed = 8;   // a plan of its has taken a step
+  static constexpr Word kStranded = 16;  // of a goal: it starts nothing more, and ends with its `uninterrupted` actions
+};
+
+// Its first word has its State and its Marks.
 struct GoalSlot {
   enum State : Word { kIdle, kRunning, kPlanning };
 
@@ -49,7 +58,12 @@ struct GoalSlot {
     DANDORI_ASSERT(number < of.slot_count);
   }
 
-  Word& state() const { return words[0]; }
+  State state() const { return static_cast<State>(words[0] & 3); }
+  // That also takes its Marks off.
+  void set_state(State state) const { words[0] = state; }
+  bool is(Word mark) const { return (words[0] & mark) != 0; }
+  void raise(Word mark) const { words[0] |= mark; }
+  std::span<const Word> arguments() const { return {locals(), goal->routine.kept.size()}; }
   std::span<Value> values() const { return {values_at(words + frames::kSlotWords), goal->routine.kept.size()}; }
   Word* locals() const { return words + goal->locals_offset; }
   NodeInstance body() const {
@@ -62,6 +76,14 @@ struct GoalSlot {
   const Goal* goal = nullptr;
   Word* words = nullptr;
 };
+
+// Its `goal` is null if there is none.
+inline GoalSlot slot_in(AgentState& agent, const Goal& goal, GoalSlot::State state) {
+  for (std::uint32_t number = 0; number < goal.slot_count; ++number) {
+    if (const GoalSlot slot(agent, goal, number); slot.state() == state) return slot;
+  }
+  return {};
+}
 
 // Visits the slots that are not idle.
 template <class Visit>
@@ -86,25 +108,44 @@ struct PlanCursor {
   std::span<OpenMethod> open;
 };
 
-struct PlanExecution {
-  enum StepState : Word {
-    kPlanning = 1,  // it has no plan yet
-    kBetween,
-    kActing,
-    kFinishing,  // the step has succeeded, and waits for its shared writes or for what it expects
-    kAwaiting,   // the next step waits for what an earlier one expects
-  };
-  enum Flag : Word {
-    kUnchecked = 1,
-    kWantsBetter = 2,
-    kQueued = 4,         // it may search when its agent reaches the head of the queue
-    kChangedSince = 8,   // its search began
-    kRestarts = 16,      // its arguments have changed
-    kBrokeRequire = 32,  // history has broken a `require`
-    kOrphaned = 64,      // its Log is only the step that was running when the rest stopped fitting the Domain
-    kCommitting = 128,   // it has written to a shared variable in this tick
-    kPastStep = 256,     // its latest search began after the step that runs
+// How far the step at a plan's cursor has come.
+enum class StepState : Word {
+  Planning = 1,  // there is no plan yet
+  Between,       // it has not started
+  Claiming,      // it waits for the end of the tick: see claims.hpp
+  Acting,
+  Stopping,   // it starts nothing more, and waits for its `uninterrupted` actions to end
+  Finishing,  // it has succeeded, and waits for what it expects
+  Awaiting,   // it waits for what an earlier step expects
+};
+constexpr bool is_acting(StepState state) { return state == StepState::Acting || state == StepState::Stopping; }
+constexpr bool has_step(StepState state) { return is_acting(state) || state == StepState::Finishing; }
 
+// What is known of the rest of a plan. It only gets worse until the plan is checked or replaced.
+enum class Standing : Word {
+  Sound,
+  Unchecked,   // something that it reads has changed
+  Broken,      // it has to be made or repaired
+  Doomed,      // what has happened has broken a `require`
+  Superseded,  // its task's arguments have changed, so it starts over
+};
+
+struct PlanExecution {
+  enum Flag : Word {
+    kWantsBetter = 1,
+    kQueued = 2,          // it may search when its agent reaches the head of the queue
+    kHasLetOthersIn = 4,  // it has put a claim off for a tick, having just given back what it claims
+  };
+  // What lasts only while its node ticks.
+  struct Visit {
+    struct {
+      const Word* own_words = nullptr;  // as they were when the step began; null unless it may be a claim
+      std::uint32_t first_write = 0;    // how many writes the Crowd had then
+    } claim;
+    std::uint32_t adoptions = 0;
+    bool has_started_new_plan = false;
+    bool was_released = false;  // by an `uninterrupted` that held a change up
+    bool is_verified = false;   // nothing has happened since its plan was found
   };
 
   PlanExecution(AgentState& of, const NodeInstance& at) : instance(at), agent(of), program(of.domain().program) {
@@ -115,14 +156,31 @@ struct PlanExecution {
     DANDORI_ASSERT(field < frames::kExecutionWords);
     return instance.frame[field];
   }
-  Word& step_state() const { return instance.frame[0]; }
+  StepState step_state() const { return static_cast<StepState>(instance.frame[0]); }
+  void set_step_state(StepState state) const { instance.frame[0] = static_cast<Word>(state); }
+  bool is_acting() const { return detail::is_acting(step_state()); }
+  bool has_step() const { return detail::has_step(step_state()); }
+  bool is_waiting() const { return step_state() >= StepState::Finishing; }
+
+  Standing standing() const { return static_cast<Standing>(instance.frame[frames::kStanding]); }
+  void set_standing(Standing to) const { instance.frame[frames::kStanding] = static_cast<Word>(to); }
+  void worsen(Standing to) const { set_standing(std::max(standing(), to)); }
+  bool needs_plan() const { return standing() >= Standing::Broken; }
+  // Of one that is Broken: why, and how many open methods its next search keeps.
+  Reason reason() const { return static_cast<Reason>(instance.frame[frames::kReason]); }
+  void set_reason(Reason why) const { instance.frame[frames::kReason] = static_cast<Word>(why); }
+  Word& level() const { return instance.frame[frames::kLevel]; }
+  // The level that plans the innermost method's task again.
+  Word level_around_step() const { return std::max(instance.frame[frames::kDepth], Word{1}) - 1; }
+  // Its plan did not fit a new Domain, and its Log is at most the step that was running.
+  bool is_orphaned() const {
+    const std::span<const Word> log = plan().log;
+    return step_state() != StepState::Planning && (log.empty() || program.alternatives[log[0]].task != task());
+  }
+
   bool is(Word flags) const { return (instance.frame[frames::kFlags] & flags) != 0; }
   void raise(Word flags) const { instance.frame[frames::kFlags] |= flags; }
   void lower(Word flags) const { instance.frame[frames::kFlags] &= ~flags; }
-  // How many open methods the next search keeps; kNoIndex unless it needs a plan.
-  Word& level() const { return instance.frame[frames::kLevel]; }
-  bool needs_plan() const { return level() != kNoIndex; }
-  bool has_step() const { return step_state() == kActing || step_state() == kFinishing; }
 
   std::uint32_t task() const { return instance.node->index; }
   std::uint32_t key() const { return agent.offset_of(instance.frame); }
@@ -134,6 +192,9 @@ struct PlanExecution {
 
   const Alternative& alternative() const { return program.alternatives[instance.frame[frames::kStepAlternative]]; }
   const Routine& routine() const { return program.behaviors.steps[instance.frame[frames::kStepAlternative]]; }
+  const AlternativeReads& reads() const {
+    return program.behaviors.alternative_reads[instance.frame[frames::kStepAlternative]];
+  }
   // Its node is null if the step has no action.
   NodeInstance step() const {
     DANDORI_ASSERT(routine().body == nullptr ||
@@ -155,14 +216,7 @@ struct PlanExecution {
   NodeInstance instance;
   AgentState& agent;
   const Program& program;
-
-  // These last for one visit.
-  std::uint32_t adoptions = 0;
-  std::optional<Score> verdict;  // of the rest, if it has just been checked
-  bool may_act = true;
-  bool has_started_new_plan = false;
-  bool was_released = false;  // by an `uninterrupted` that held a change up
-  bool is_verified = false;   // nothing has happened since its plan was found
+  Visit visit;
 };
 
 // Steps through the children of a node that run.

@@ -2,7 +2,7 @@
 
 namespace dandori::detail {
 
-Note Notes::find(Note::Is is, std::uint32_t key, const Word* arguments) const {
+Note Notes::find_by_arguments(Note::Is is, std::uint32_t key, const Word* arguments) const {
   for (const Note note : *this) {
     if (note.is() != is || note.key() != key) continue;
     if (std::equal(note.arguments().begin(), note.arguments().end(), arguments)) return note;
@@ -10,7 +10,15 @@ Note Notes::find(Note::Is is, std::uint32_t key, const Word* arguments) const {
   return Note();
 }
 
-Note Notes::add(const Allocator& allocator, Note::Is is, std::uint32_t key, Time until, std::size_t body_words) {
+Note Notes::add(const Allocator& allocator, Note::Is is, std::uint32_t key, Time until,
+                std::span<const Word> arguments) {
+  const std::uint32_t fields = Note::field_words(is);
+  const Note note = add_blank(allocator, is, key, until, fields + arguments.size());
+  if (note) std::ranges::copy(arguments, std::fill_n(note.body(), fields, 0));
+  return note;
+}
+
+Note Notes::add_blank(const Allocator& allocator, Note::Is is, std::uint32_t key, Time until, std::size_t body_words) {
   const std::size_t size = Note::kHeader + body_words;
   if (!reserve(allocator, size)) return Note();
   const Note note = end();
@@ -20,6 +28,7 @@ Note Notes::add(const Allocator& allocator, Note::Is is, std::uint32_t key, Time
   note.words_[2] = key;
   note.set_until(until);
   note.set_dependencies(0);
+  kinds_ |= bit_of(is);
   return note;
 }
 
@@ -28,12 +37,17 @@ void Notes::erase(Note note) {
   const std::uint32_t size = note.size();
   std::copy(note.words_ + size, words_.end(), note.words_);
   words_.resize(words_.size() - size);
+  kinds_ = 0;
+  for (const Note left : *this) kinds_ |= bit_of(left.is());
 }
 
 std::span<const TypeId> argument_types(const Program& program, Note::Is is, std::uint32_t key) {
   switch (is) {
+    case Note::Is::StepFailures:
+    case Note::Is::Misses:
     case Note::Is::Excluded: return program.alternatives[key].bindings;
     case Note::Is::DeadEnd: return program.tasks[key].parameters;
+    case Note::Is::GoalFailures:
     case Note::Is::Rest:
     case Note::Is::Forced: return program.behaviors.goals[key].routine.kept;
     default: return {};

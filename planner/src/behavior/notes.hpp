@@ -2,21 +2,11 @@
 // `expect`, a cooldown. An agent has few, so they lie side by side in flat words and are searched in a row.
 #pragma once
 
+#include "behavior/clock.hpp"
 #include "library/domain_data.hpp"
 #include "support/buffer.hpp"
 
 namespace dandori::detail {
-
-// Nanoseconds on a Crowd's clock.
-using Time = std::uint64_t;
-constexpr Time kForever = ~Time{0};
-constexpr Time kLastTime = Time{1} << 62;
-
-// A millionth early, so that a whole number of ticks is not missed for the rounding of `dt`.
-inline Time time_after(Time now, double seconds) {
-  if (seconds <= 0) return now;
-  return seconds > 1e9 ? kForever : now + std::max(static_cast<Time>(seconds * (1e9 - 1e3)), Time{1});
-}
 
 inline std::uint64_t load_pair(const Word* words) { return words[0] | std::uint64_t{words[1]} << 32; }
 inline void store_pair(Word* words, std::uint64_t value) {
@@ -24,47 +14,89 @@ inline void store_pair(Word* words, std::uint64_t value) {
   words[1] = static_cast<Word>(value >> 32);
 }
 
-// Adding or erasing a note moves the others.
+// A header, the fields of its kind, and then its arguments. Adding or erasing a note moves the others.
 class Note {
  public:
   enum class Is : std::uint8_t {
-    Plan,  // of the PlanExecution at frame offset `key`: its frame's end, the Log's size, the Log, and the open methods
-    Promise,   // what `expect` said in that PlanExecution: a variable, a cell, its value before and after, and the step
-    Excluded,  // the alternative `key` failed with these arguments
-    DeadEnd,   // the task `key` had no plan: the earliest time to try again, and its arguments
-    Rest,      // the goal `key` sits out with these arguments
+    // Of the PlanExecution at the frame offset `key`.
+    Plan,     // its Log, and then the open methods
+    Promise,  // one cell of an `expect`
+    Contest,  // its plan has won closely: see rivals.hpp
+
+    Excluded,  // the step `key` is left out with these arguments
+    DeadEnd,   // the task `key` had no plan with these
+    Rest,      // the goal `key` sits out with these
     Pause,     // so does the site `key`
     Forced,    // the goal `key`, with these arguments
+    Spent,     // the skill `key` has spent the part of its `when` that is the argument: see skill_conditions.hpp
+    WonClaim,  // the tick of the last claim that it won on the variable `key`
+
+    // The records of failures.hpp.
+    StepFailures,
+    Misses,  // of a step whose `expect` did not come true
+    GoalFailures,
+    OptionFailures,
   };
-  enum Field : std::uint32_t {
-    kFrameEnd = 0,
-    kLogSize,
-    kLog,
-    kVariable = 0,
+  enum PlanField : std::uint32_t { kFrameEnd, kLogSize, kLog };
+  enum PromiseField : std::uint32_t {
+    kVariable,
     kCell,
     kBefore = kCell + 2,
     kAfter,
     kPromiser,
+    kFate,
+    kChanges,  // that its plan has put down to its promises since the agent's last turn
     kPromiseWords,
-    kEarliest = 0,
-    kDeadEndArguments = 2,
   };
+  enum Fate : Word {
+    kOpen,
+    kKept,  // a change has been put down to it
+    kUnmet,
+  };
+  // What has changed since the last win, a hash of the preferences that the winner broke, and hashes of the losers.
+  enum ContestField : std::uint32_t { kChangedSince, kBreaches = 2, kLoserCount, kLosers };
+  static constexpr std::uint32_t kMostLosers = 8;
+  enum DeadEndField : std::uint32_t { kEarliest };  // the time at which a change may lift it
+  enum FailureField : std::uint32_t {
+    kStreak,     // up to 2
+    kDoublings,  // of the retry delay
+    kGroup,
+    kPicker,  // of a step: the task of the outermost method above it that had a `pick`, or kNoIndex
+    kPicks,   // a hash of what that method had picked
+    kFailedAt,
+    kForgetAt = kFailedAt + 2,
+    kFailureWords = kForgetAt + 2,
+  };
+  static constexpr Word kMostDoublings = 3;
   static constexpr std::uint32_t kHeader = 7;
+
+  static constexpr bool is_failure_record(Is is) { return is >= Is::StepFailures; }
+  static constexpr std::uint32_t field_words(Is is) {
+    switch (is) {
+      case Is::Plan: return kLog;
+      case Is::Promise: return kPromiseWords;
+      case Is::Contest: return kLosers + kMostLosers;
+      case Is::DeadEnd:
+      case Is::WonClaim: return 2;
+      default: return is_failure_record(is) ? std::uint32_t{kFailureWords} : 0;
+    }
+  }
 
   explicit Note(Word* words = nullptr) : words_(words) {}
   explicit operator bool() const { return words_ != nullptr; }
 
   Is is() const { return static_cast<Is>(words_[0]); }
+  bool belongs_to_plan() const { return is() <= Is::Contest; }
   std::uint32_t size() const { return words_[1]; }
   std::uint32_t key() const { return words_[2]; }
   // It is dropped in the agent's first turn from then on.
   Time until() const { return load_pair(words_ + 3); }
   void set_until(Time time) const { store_pair(words_ + 3, time); }
-  // What is a change to a Plan or a DeadEnd.
+  // What is a change to a Plan, a Contest or a DeadEnd.
   DependencyMask dependencies() const { return load_pair(words_ + 5); }
   void set_dependencies(DependencyMask dependencies) const { store_pair(words_ + 5, dependencies); }
   Word* body() const { return words_ + kHeader; }
-  std::span<Word> arguments() const { return {body() + (is() == Is::DeadEnd ? 2 : 0), words_ + size()}; }
+  std::span<Word> arguments() const { return {body() + field_words(is()), words_ + size()}; }
   std::span<Word> log() const {
     DANDORI_ASSERT(words_ != nullptr && is() == Is::Plan);
     return {body() + kLog, body()[kLogSize]};
@@ -88,16 +120,22 @@ class Notes {
   Note begin() const { return Note(words_.begin()); }
   Note end() const { return Note(words_.end()); }
   bool empty() const { return words_.empty(); }
+  bool has(Note::Is is) const { return (kinds_ & bit_of(is)) != 0; }
 
   Note find(Note::Is is, std::uint32_t key) const {
+    if (!has(is)) return Note();
     for (const Note note : *this) {
       if (note.is() == is && note.key() == key) return note;
     }
     return Note();
   }
-  Note find(Note::Is is, std::uint32_t key, const Word* arguments) const;
-  // Null if there is no memory. The body is for the caller to fill.
-  Note add(const Allocator& allocator, Note::Is is, std::uint32_t key, Time until, std::size_t body_words);
+  Note find(Note::Is is, std::uint32_t key, const Word* arguments) const {
+    return has(is) ? find_by_arguments(is, key, arguments) : Note();
+  }
+  // Null if there is no memory. Its fields are 0.
+  Note add(const Allocator& allocator, Note::Is is, std::uint32_t key, Time until, std::span<const Word> arguments);
+  // The same, with a body for the caller to fill.
+  Note add_blank(const Allocator& allocator, Note::Is is, std::uint32_t key, Time until, std::size_t body_words);
   bool reserve(const Allocator& allocator, std::size_t more) { return words_.reserve(allocator, words_.size() + more); }
   void erase(Note note);
   template <class Test>
@@ -115,7 +153,11 @@ class Notes {
   void release(const Allocator& allocator) { words_.release(allocator); }
 
  private:
+  static std::uint32_t bit_of(Note::Is is) { return 1U << static_cast<unsigned>(is); }
+  Note find_by_arguments(Note::Is is, std::uint32_t key, const Word* arguments) const;
+
   Buffer<Word> words_;
+  std::uint32_t kinds_ = 0;  // those that it has, since most kinds are rare
 };
 
 // The types of a note's arguments.

@@ -1,275 +1,291 @@
-// Carrying a plan out, step by step.
-#include "behavior/turn.hpp"
+#include "behavior/plan_execution.hpp"
+
+#include "behavior/claims.hpp"
+#include "behavior/failures.hpp"
+#include "behavior/observe.hpp"
+#include "behavior/plan_ahead.hpp"
+#include "behavior/plan_search.hpp"
+#include "behavior/promises.hpp"
+#include "behavior/recheck.hpp"
+#include "behavior/removal.hpp"
+#include "behavior/replan.hpp"
+#include "behavior/trees.hpp"
 
 namespace dandori::detail {
+namespace {
 
-using module::Op;
-
-Outcome Turn::execute_plan(const NodeInstance& instance, bool may_act) {
-  PlanExecution execution(agent_, instance);
-  const bool was_running = instance.runs();
-  if (!was_running && !begin(execution)) return Outcome::Failure;
-  if (execution.is(PlanExecution::kCommitting) && execution[frames::kCommitTick] != static_cast<Word>(crowd_.tick))
-    execution.lower(PlanExecution::kCommitting);
-  execution.may_act = may_act;
-  const Outcome outcome = may_act ? carry_out(execution) : think(execution) ? Outcome::Running : Outcome::Failure;
-  if (outcome != Outcome::Running) end(execution);
-  if (outcome == Outcome::Success && was_running && execution.has_started_new_plan) late_plan_ = execution.key();
-  return outcome;
+// Finishes the task at the cursor, which has no subtasks, and each method that it is the last of.
+void close_task(Turn& turn, const PlanExecution& execution, const PlanCursor& plan, DependencyMask moved) {
+  observe(turn, execution, {Form::Did, plan.log[plan.cursor], plan.log.data() + plan.cursor + 1}, moved);
+  execution[frames::kCursor] = record_after(turn.program, plan.log, plan.cursor);
+  Word& depth = execution[frames::kDepth];
+  for (; depth != 0 && --plan.open[depth - 1].unfinished == 0; --depth) {
+    const Word* record = &plan.log[plan.open[depth - 1].record];
+    observe(turn, execution, {Form::Did, *record, record + 1}, 0);
+  }
 }
 
-// False if the task is known to have no plan.
-bool Turn::begin(const PlanExecution& execution) {
-  const auto terms = execution.instance.node->terms;
-  std::fill(&execution[1], execution.locals(), 0);
-  for (std::size_t i = 0; i < terms.size(); ++i)
-    execution.arguments()[i] = execution.seen_arguments()[i] = value(terms[i], execution.instance.locals);
-  if (agent_.notes.find(Note::Is::DeadEnd, execution.task(), execution.arguments())) return false;
-  if (!set_plan(execution, {}, 0, arena_)) run_out();
-  execution[frames::kSeed] = static_cast<Word>(agent_.draw());
-  execution.step_state() = PlanExecution::kPlanning;
+// True if the next step cannot start now, but the plan works once the game has done what `expect` promised.
+bool needs_promise(Turn& turn, const PlanExecution& execution) {
+  take_answers(turn, execution);
+  if (execution.needs_plan() || !turn.agent.notes.find(Note::Is::Promise, execution.key())) return false;
+  const PlanCursor plan = execution.plan();
+  const StepState state = execution.step_state();
+  if (state == StepState::Finishing && record_after(turn.program, plan.log, plan.cursor) == plan.log.size())
+    return false;
+  return !recheck(turn, execution, plan, state, false).can_go_on && recheck(turn, execution, plan, state, true).works;
+}
+
+void await_promise(Turn& turn, const PlanExecution& execution) {
+  store_pair(&execution[frames::kStepDeadline], turn.after(turn.crowd.options.expect_wait));
+  execution.set_step_state(StepState::Awaiting);
+}
+
+// The step has missed, which is no failure. The method that it was in is planned again.
+void take_miss(Turn& turn, const PlanExecution& execution) {
+  const std::uint32_t promiser = give_up_on_promises(turn, execution);
+  note_step_failure(turn, execution, promiser, Note::Is::Misses);
+  const auto around = static_cast<Word>(
+      std::ranges::count_if(execution.plan().open, [&](const OpenMethod& method) { return method.record < promiser; }));
+  execution.set_step_state(StepState::Between);
+  need_plan(turn, execution, std::max(around, 1U) - 1, Reason::Unmet);
+}
+
+// For a PlanExecution that is Finishing or Awaiting. If it need not wait, it is Between afterwards.
+bool keeps_waiting(Turn& turn, const PlanExecution& execution) {
+  const bool is_finishing = execution.step_state() == StepState::Finishing;
+  if (is_finishing) ++turn.steps_taken;
+  // A step that promised nothing is done, whatever the next one may have to wait for.
+  if (needs_promise(turn, execution) && (!is_finishing || is_owed_to(turn, execution, execution[frames::kCursor]))) {
+    if (turn.now() < load_pair(&execution[frames::kStepDeadline])) return true;
+    take_miss(turn, execution);
+    return false;
+  }
+  if (is_finishing) close_task(turn, execution, execution.plan(), kAllDependencies);
+  execution.set_step_state(StepState::Between);
+  // Timers need not stand where the planner took them to be.
+  if (turn.agent.behaviors->has_require && !turn.program.timers.empty()) execution.worsen(Standing::Unchecked);
+  if (execution.needs_plan()) need_plan(turn, execution, execution[frames::kDepth], execution.reason());
+  return false;
+}
+
+// The task at the cursor cannot start.
+void stumble(Turn& turn, const PlanExecution& execution, const Alternative& alternative) {
+  if (needs_promise(turn, execution)) return await_promise(turn, execution);
+  need_plan(turn, execution, alternative.method == nullptr ? execution.level_around_step() : execution[frames::kDepth],
+            Reason::Invalid);
+}
+
+// Starts the methods that lead to the next step, and then that step. False if that has to wait for the next tick.
+bool start_step(Turn& turn, PlanExecution& execution) {
+  DANDORI_ASSERT(execution.step_state() == StepState::Between && !execution.needs_plan());
+  const bool is_verified = std::exchange(execution.visit.is_verified, false);
+  // A `require` may need what was promised, just as a `pre` may.
+  if (turn.agent.behaviors->has_require && !is_verified && needs_promise(turn, execution)) {
+    await_promise(turn, execution);
+    return true;
+  }
+  Evaluator live = turn.evaluator(turn);
+  for (PlanCursor plan = execution.plan(); plan.cursor < plan.log.size(); plan = execution.plan()) {
+    const Word* record = &plan.log[plan.cursor];
+    const Alternative& alternative = turn.program.alternatives[*record];
+    Word* locals = alternative.method != nullptr ? turn.spare_locals : execution.locals();
+    std::copy_n(record + 1, alternative.bindings.size(), locals);
+    const bool needs_clauses = !is_verified || (alternative.method == nullptr && alternative.let_count != 0);
+    if (needs_clauses &&
+        (live.failed_clause(alternative, locals) != nullptr || !bind_subtasks(live, plan.log, plan.cursor, locals))) {
+      stumble(turn, execution, alternative);
+      return true;
+    }
+    if (alternative.method != nullptr) {
+      enter_method(turn, execution, plan);
+      continue;
+    }
+    execution[frames::kStepAlternative] = *record;
+    execution.visit.has_started_new_plan = execution.visit.adoptions != 0;
+    execution.visit.claim = {};
+    if (!execution.reads().claimed.empty()) return start_claiming_step(turn, execution);
+    begin_step(turn, execution);
+    return true;
+  }
   return true;
 }
 
-void Turn::end(const PlanExecution& execution) {
-  if (!execution.instance.runs()) return;
-  if (execution.step_state() == PlanExecution::kActing) give_up_step(execution);
-  drop_search(execution);
-  const std::uint32_t key = execution.key();
-  agent_.notes.erase_if([&](Note note) { return note.is() <= Note::Is::Promise && note.key() == key; });
-  // To the next PlanExecution in this frame, they are somebody else's.
-  for (SharedWrite& write : crowd_.writes.span().subspan(first_write_)) {
-    if (write.writer - key < execution.instance.node->words) write.writer = kNoIndex;
-  }
-  execution.step_state() = 0;
+bool breaks_while(Turn& turn, const PlanExecution& execution) {
+  const DependencyMask watched = execution.reads().in_while;
+  turn.guarded |= watched;
+  if (watched == 0 || turn.pass == Pass::Settle) return false;
+  return std::ranges::any_of(execution.alternative().clauses, [&](const Clause& clause) {
+    return clause.op == module::Op::While && turn.value(clause.term, execution.locals()) == 0;
+  });
 }
 
-Outcome Turn::carry_out(PlanExecution& execution) {
+// Running unless the step's action has ended.
+Outcome tick_step_action(Turn& turn, PlanExecution& execution, bool was_ticked) {
+  const NodeInstance step = execution.step();
+  if (step.node == nullptr) return Outcome::Success;
+  const bool is_stopping = execution.step_state() == StepState::Stopping;
+  const bool is_held_up = execution.standing() != Standing::Sound || execution.is(PlanExecution::kWantsBetter);
+  const bool drains = !is_stopping && is_held_up && turn.pass == Pass::Full && is_pinned(turn.agent, step);
+  if (drains && was_ticked) return Outcome::Running;
+  const bool was_polled = std::exchange(turn.was_polled, turn.was_polled || was_ticked);
+  const Outcome outcome = tick_node(turn, step, is_stopping ? Pass::WindDown : drains ? Pass::Drain : Pass::Full);
+  turn.was_polled = was_polled;
+  execution.visit.was_released = drains && outcome == Outcome::Running && !is_pinned(turn.agent, step);
+  if (!is_stopping || outcome == Outcome::Success) return outcome;
+  return outcome == Outcome::Running && wind_down(turn, step, turn.is_uninterrupted) ? outcome : Outcome::Aborted;
+}
+
+bool is_over(const PlanExecution& execution) {
+  return execution.step_state() == StepState::Between && execution[frames::kDepth] == 0 &&
+         execution[frames::kCursor] == execution.plan().log.size() && !execution.is_orphaned();
+}
+
+Outcome carry_out(Turn& turn, PlanExecution& execution) {
   bool has_ticked = false;  // the step that runs now
   while (true) {
-    if (execution.step_state() >= PlanExecution::kFinishing && keeps_waiting(execution)) {
-      take_changes(execution);
-      return Outcome::Running;
-    }
-    const bool is_over = execution.step_state() == PlanExecution::kBetween && !execution.is(PlanExecution::kOrphaned) &&
-                         execution[frames::kDepth] == 0 && execution[frames::kCursor] == execution.plan().log.size();
-    if (is_over && !execution.is(PlanExecution::kBrokeRequire)) return Outcome::Success;
-    if (!think(execution)) return Outcome::Failure;
-    if (execution.step_state() == PlanExecution::kActing) {
-      const Outcome outcome = tick_step(execution, std::exchange(has_ticked, true));
-      if (outcome == Outcome::Running && !std::exchange(execution.was_released, false)) return outcome;
+    if (execution.step_state() == StepState::Claiming) return Outcome::Running;
+    if (execution.is_waiting() && keeps_waiting(turn, execution)) {
+      take_changes(turn, execution);
+      if (!execution.needs_plan()) return Outcome::Running;
       continue;
     }
-    if (execution.needs_plan() || execution.is(PlanExecution::kCommitting)) return Outcome::Running;
-    if (!may_start()) return put_off();
+    if (is_over(execution) && execution.standing() != Standing::Doomed) return Outcome::Success;
+    if (!think(turn, execution)) return Outcome::Failure;
+    if (execution.is_acting()) {
+      const Outcome outcome = tick_step(turn, execution, std::exchange(has_ticked, true));
+      if (outcome == Outcome::Running && !std::exchange(execution.visit.was_released, false)) return outcome;
+      continue;
+    }
+    if (execution.needs_plan()) return Outcome::Running;
+    if (!turn.may_start()) return turn.put_off();
     // The `cleanup` of a step that has just been displaced, or a listener, may have changed something.
     if (load_pair(&execution[frames::kChanged]) != 0) continue;
-    start_step(execution);
+    if (!start_step(turn, execution)) return turn.put_off();
     has_ticked = false;
   }
 }
 
-// Starts the methods that lead to the next step, and then that step.
-void Turn::start_step(PlanExecution& execution) {
-  DANDORI_ASSERT(execution.step_state() == PlanExecution::kBetween && !execution.needs_plan());
-  const bool is_verified = std::exchange(execution.is_verified, false);
-  // A `require` may need what was promised, just as a `pre` may.
-  if (agent_.behaviors->has_require && !is_verified && needs_promise(execution)) return await_promise(execution);
-  Evaluator live = evaluator(*this);
-  for (PlanCursor plan = execution.plan(); plan.cursor < plan.log.size(); plan = execution.plan()) {
-    const Word* record = &plan.log[plan.cursor];
-    const Alternative& alternative = program_.alternatives[*record];
-    Word* locals = alternative.method != nullptr ? spare_locals_ : execution.locals();
-    std::copy_n(record + 1, alternative.bindings.size(), locals);
-    if (!is_verified || (alternative.method == nullptr && alternative.let_count != 0)) {
-      if (live.failed_clause(alternative, locals) != nullptr || !bind_subtasks(live, plan.log, plan.cursor, locals))
-        return stumble(execution, alternative);
-    }
-    if (alternative.method != nullptr) {
-      enter_method(execution, plan);
-      continue;
-    }
-    execution[frames::kStepAlternative] = *record;
-    observe(execution, {Form::Starts, *record, record + 1}, 0);
-    store_pair(&execution[frames::kStepDeadline],
-               after(program_.timers.empty() ? 0 : live.amount(alternative.duration, locals, Fault::NegativeTime)));
-    if (alternative.cooldown_timer != kNoIndex) {
-      const auto seconds = static_cast<float>(live.amount(alternative.cooldown, locals, Fault::NegativeTime));
-      write(program_.variables[alternative.cooldown_timer], 0, float_word(seconds));
-      announce_writes(execution.key());
-    }
-    if (!alternative.expect.empty()) promise(execution);
-    execution.step().frame[0] = 0;
-    execution.step_state() = PlanExecution::kActing;
-    execution.has_started_new_plan = execution.adoptions != 0;
-    return;
+}  // namespace
+
+Outcome tick_plan(Turn& turn, const NodeInstance& instance) {
+  PlanExecution execution(turn.agent, instance);
+  const bool was_running = instance.runs();
+  if (!was_running && !begin_plan(turn, execution)) return Outcome::Failure;
+  const Outcome outcome = !turn.plans_ahead        ? carry_out(turn, execution)
+                          : think(turn, execution) ? Outcome::Running
+                                                   : Outcome::Failure;
+  if (outcome == Outcome::Running) return outcome;
+  take_answers(turn, execution);
+  end_plan(turn, execution);
+  if (outcome == Outcome::Success && was_running && execution.visit.has_started_new_plan)
+    turn.late_plan = execution.key();
+  return outcome;
+}
+
+bool begin_plan(Turn& turn, const PlanExecution& execution) {
+  const auto terms = execution.instance.node->terms;
+  std::fill(&execution[1], execution.locals(), 0);
+  for (std::size_t i = 0; i < terms.size(); ++i)
+    execution.arguments()[i] = execution.seen_arguments()[i] = turn.value(terms[i], execution.instance.locals);
+  if (is_dead_end(turn, execution.task(), execution.arguments())) {
+    turn.lack = {execution.key(), execution.instance.node};
+    return false;
   }
+  forget_old_failures(turn, Note::Is::StepFailures, execution.task());
+  forget_old_failures(turn, Note::Is::Misses, execution.task());
+  if (!set_plan(execution, {}, 0, turn.arena)) turn.run_out();
+  execution[frames::kSeed] = static_cast<Word>(turn.agent.draw());
+  execution.set_standing(Standing::Broken);
+  execution.set_step_state(StepState::Planning);
+  return true;
 }
 
-// The task at the cursor cannot start.
-void Turn::stumble(const PlanExecution& execution, const Alternative& alternative) {
-  if (needs_promise(execution)) return await_promise(execution);
-  const Word depth = execution[frames::kDepth];
-  need_plan(execution, alternative.method == nullptr && depth != 0 ? depth - 1 : depth, Reason::Invalid);
+void end_plan(Turn& turn, const PlanExecution& execution) {
+  if (!execution.instance.runs()) return;
+  if (execution.is_acting()) give_up_step(turn, execution);
+  drop_search(turn, execution);
+  const std::uint32_t key = execution.key();
+  turn.agent.notes.erase_if([&](Note note) { return note.belongs_to_plan() && note.key() == key; });
+  execution.instance.frame[0] = 0;
 }
 
-void Turn::await_promise(const PlanExecution& execution) {
-  store_pair(&execution[frames::kStepDeadline], after(crowd_.options.expect_wait));
-  execution.step_state() = PlanExecution::kAwaiting;
-}
-
-void Turn::enter_method(const PlanExecution& execution, const PlanCursor& plan) {
+void enter_method(Turn& turn, const PlanExecution& execution, const PlanCursor& plan) {
   const Word* record = &plan.log[plan.cursor];
-  observe(execution, {Form::Starts, *record, record + 1}, 0);
-  const auto subtasks = static_cast<Word>(program_.alternatives[*record].subtasks.size());
-  if (subtasks == 0) return close_task(execution, plan, 0);
+  observe(turn, execution, {Form::Starts, *record, record + 1}, 0);
+  const auto subtasks = static_cast<Word>(turn.program.alternatives[*record].subtasks.size());
+  if (subtasks == 0) return close_task(turn, execution, plan, 0);
   plan.open.data()[execution[frames::kDepth]++] = {plan.cursor, subtasks};
-  execution[frames::kCursor] = record_after(program_, plan.log, plan.cursor);
+  execution[frames::kCursor] = record_after(turn.program, plan.log, plan.cursor);
 }
 
-// Finishes the task at the cursor, which has no subtasks, and each method that it is the last of.
-void Turn::close_task(const PlanExecution& execution, const PlanCursor& plan, DependencyMask moved) {
-  observe(execution, {Form::Did, plan.log[plan.cursor], plan.log.data() + plan.cursor + 1}, moved);
-  execution[frames::kCursor] = record_after(program_, plan.log, plan.cursor);
-  Word& depth = execution[frames::kDepth];
-  for (; depth != 0 && --plan.open[depth - 1].unfinished == 0; --depth) {
-    const Word* record = &plan.log[plan.open[depth - 1].record];
-    observe(execution, {Form::Did, *record, record + 1}, 0);
+void begin_step(Turn& turn, const PlanExecution& execution) {
+  const Alternative& alternative = execution.alternative();
+  Evaluator live = turn.evaluator(turn);
+  const auto seconds = [&](const OptionalClause& clause) {
+    return live.amount(clause, execution.locals(), Fault::NegativeTime);
+  };
+  observe(turn, execution, {Form::Starts, execution[frames::kStepAlternative], execution.locals()}, 0);
+  store_pair(&execution[frames::kStepDeadline],
+             turn.after(turn.program.timers.empty() ? 0 : seconds(alternative.duration)));
+  if (alternative.cooldown_timer != kNoIndex) {
+    turn.write(turn.program.variables[alternative.cooldown_timer], 0,
+               float_word(static_cast<float>(seconds(alternative.cooldown))));
+    turn.announce_writes(execution.key());
   }
+  if (!alternative.expect.empty()) make_promises(turn, execution);
+  execution.step().frame[0] = 0;
+  execution.set_step_state(StepState::Acting);
+  ++turn.steps_taken;
 }
 
-// Running unless the step has ended.
-Outcome Turn::tick_step(PlanExecution& execution, bool was_ticked) {
-  DANDORI_ASSERT(execution.step_state() == PlanExecution::kActing);
-  const DependencyMask watched = agent_.behaviors->while_reads[execution[frames::kStepAlternative]];
-  guarded_ |= watched;
-  if (watched != 0 && pass_ != Pass::Settle) {
-    for (const Clause& clause : execution.alternative().clauses) {
-      if (clause.op != Op::While || value(clause.term, execution.locals()) != 0) continue;
-      abort_step(execution, Reason::Invalid);
-      return Outcome::Aborted;
-    }
-  }
-  const NodeInstance step = execution.step();
-  Outcome outcome = Outcome::Success;
-  if (step.node != nullptr) {
-    const bool is_held_up =
-        execution.needs_plan() || execution.is(PlanExecution::kUnchecked | PlanExecution::kWantsBetter |
-                                               PlanExecution::kRestarts | PlanExecution::kBrokeRequire);
-    const bool drains = is_held_up && pass_ == Pass::Full && is_pinned(agent_, step);
-    if (drains && was_ticked) return Outcome::Running;
-    const bool was_polled = std::exchange(was_polled_, was_polled_ || was_ticked);
-    outcome = drains ? drain(step) : tick(step);
-    was_polled_ = was_polled;
-    execution.was_released = drains && outcome == Outcome::Running && !is_pinned(agent_, step);
-  }
-  if (outcome == Outcome::Success) succeed(execution);
-  if (outcome == Outcome::Failure) {
-    exclude(&execution.plan().log[execution[frames::kCursor]]);
-    abort_step(execution, Reason::StepFailed);
+Outcome tick_step(Turn& turn, PlanExecution& execution, bool was_ticked) {
+  DANDORI_ASSERT(execution.is_acting());
+  const Outcome outcome =
+      breaks_while(turn, execution) ? Outcome::Aborted : tick_step_action(turn, execution, was_ticked);
+  if (outcome == Outcome::Success) {
+    if (execution.visit.claim.own_words == nullptr || !enter_claim(turn, execution)) finish_step(turn, execution);
+  } else if (outcome == Outcome::Failure) {
+    note_step_failure(turn, execution, execution[frames::kCursor], Note::Is::StepFailures);
+    abort_step(turn, execution, Reason::StepFailed);
+  } else if (outcome == Outcome::Aborted) {
+    abort_step(turn, execution, Reason::Invalid);
   }
   return outcome;
 }
 
-void Turn::succeed(const PlanExecution& execution) {
-  DANDORI_ASSERT(execution.step_state() == PlanExecution::kActing);
-  execution.step_state() = PlanExecution::kFinishing;
-  store_pair(&execution[frames::kStepDeadline], after(crowd_.options.expect_wait));
-  scrub(execution.routine().kept, execution.locals());
-  run(execution.alternative().effect, execution.locals(), execution.key());
-  const PlanCursor plan = execution.plan();
-  if (record_after(program_, plan.log, plan.cursor) == plan.log.size()) return;
-  const auto writes = crowd_.writes.span().subspan(first_write_);
-  if (std::ranges::any_of(writes, [&](const SharedWrite& write) {
-        return write.writer - execution.key() < execution.instance.node->words;
-      }))
-    wait_for_commit(execution);
+void finish_step(Turn& turn, const PlanExecution& execution) {
+  execution.set_step_state(StepState::Finishing);
+  store_pair(&execution[frames::kStepDeadline], turn.after(turn.crowd.options.expect_wait));
+  forgive(turn, Note::Is::StepFailures, execution[frames::kStepAlternative], execution.locals());
+  scrub(turn, execution.routine().kept, execution.locals());
+  turn.run(execution.alternative().effect, execution.locals(), execution.key());
 }
 
-void Turn::wait_for_commit(const PlanExecution& execution) {
-  execution.raise(PlanExecution::kCommitting);
-  execution[frames::kCommitTick] = static_cast<Word>(crowd_.tick);
+void give_up_step(Turn& turn, const PlanExecution& execution) {
+  DANDORI_ASSERT(execution.is_acting());
+  if (const NodeInstance step = execution.step(); step.node != nullptr) abort_node(turn, step);
+  execution.set_step_state(StepState::Between);
+  withdraw_promises(turn, execution);
+  if (turn.cleans_up) clean_up(turn, execution[frames::kStepAlternative], execution.locals());
 }
 
-void Turn::give_up_step(const PlanExecution& execution) {
-  DANDORI_ASSERT(execution.step_state() == PlanExecution::kActing);
-  if (const NodeInstance step = execution.step(); step.node != nullptr) abort(step);
-  execution.step_state() = PlanExecution::kBetween;
-  agent_.notes.erase_if([&](Note note) {
-    return note.is() == Note::Is::Promise && note.key() == execution.key() &&
-           note.body()[Note::kPromiser] == execution[frames::kCursor];
-  });
-  if (!cleans_up_) return;
-  const std::uint32_t writes = crowd_.writes.size();
-  clean_up(execution[frames::kStepAlternative], execution.locals());
-  if (crowd_.writes.size() != writes) wait_for_commit(execution);
+void stop_step(Turn& turn, const PlanExecution& execution, bool is_uninterrupted) {
+  DANDORI_ASSERT(execution.needs_plan());
+  if (!wind_down(turn, execution.step(), is_uninterrupted)) return give_up_step(turn, execution);
+  execution.set_step_state(StepState::Stopping);
+}
+
+void abort_step(Turn& turn, const PlanExecution& execution, Reason reason) {
+  if (execution.is_acting()) give_up_step(turn, execution);
+  execution.set_step_state(StepState::Between);
+  need_plan(turn, execution, execution.level_around_step(), reason);
 }
 
 // The planner knows nothing of `cleanup`, so it is a change even to the step's own plan.
-void Turn::clean_up(std::uint32_t alternative, Word* locals) {
-  scrub(agent_.behaviors->steps[alternative].kept, locals);
-  run(program_.alternatives[alternative].cleanup, locals, kNoIndex);
-}
-
-void Turn::abort_step(const PlanExecution& execution, Reason reason) {
-  if (execution.step_state() == PlanExecution::kActing) give_up_step(execution);
-  execution.step_state() = PlanExecution::kBetween;
-  need_plan(execution, std::max(execution[frames::kDepth], 1U) - 1, reason);
-}
-
-void Turn::exclude(const Word* record) {
-  const Word alternative = *record;
-  const auto arguments = arena_.copy(std::span(record + 1, program_.alternatives[alternative].bindings.size()));
-  add_note(Note::Is::Excluded, alternative, after(crowd_.options.retry_delay), arguments);
-}
-
-// True if the next step cannot start now, but the plan works once the game has done what `expect` promised.
-bool Turn::needs_promise(const PlanExecution& execution) {
-  agent_.notes.erase_if([&](Note note) { return note.is() == Note::Is::Promise && !is_owed(note); });
-  if (execution.needs_plan() || !agent_.notes.find(Note::Is::Promise, execution.key())) return false;
-  const PlanCursor plan = execution.plan();
-  const Word step_state = execution.step_state();
-  if (step_state == PlanExecution::kFinishing && record_after(program_, plan.log, plan.cursor) == plan.log.size())
-    return false;
-  return !recheck(execution, plan, step_state, false).can_go_on && recheck(execution, plan, step_state, true).works;
-}
-
-// For a PlanExecution that is Finishing or Awaiting. If it need not wait, it is Between afterwards.
-bool Turn::keeps_waiting(const PlanExecution& execution) {
-  DANDORI_ASSERT(execution.step_state() >= PlanExecution::kFinishing);
-  if (execution.is(PlanExecution::kCommitting)) return true;
-  const bool is_finishing = execution.step_state() == PlanExecution::kFinishing;
-  // A step that promised nothing is done, whatever the next one may have to wait for.
-  bool may_wait = !is_finishing;
-  for (const Note note : agent_.notes) {
-    may_wait |= note.is() == Note::Is::Promise && note.key() == execution.key() &&
-                note.body()[Note::kPromiser] == execution[frames::kCursor] && is_owed(note);
-  }
-  if (!needs_promise(execution) || !may_wait) {
-    if (is_finishing) close_task(execution, execution.plan(), kAllDependencies);
-    execution.step_state() = PlanExecution::kBetween;
-    // Timers need not stand where the planner took them to be.
-    if (agent_.behaviors->has_require && !program_.timers.empty()) execution.raise(PlanExecution::kUnchecked);
-    if (execution.needs_plan()) {
-      drop_search(execution);
-      execution.level() = std::min(execution.level(), execution[frames::kDepth]);
-    }
-    return false;
-  }
-  if (crowd_.now < load_pair(&execution[frames::kStepDeadline])) return true;
-
-  Word promiser = 0;
-  agent_.notes.erase_if([&](Note note) {
-    if (note.is() != Note::Is::Promise || note.key() != execution.key()) return false;
-    promiser = std::max(promiser, note.body()[Note::kPromiser]);
-    return true;
-  });
-  exclude(&execution.plan().log[promiser]);
-  const auto around = static_cast<Word>(
-      std::ranges::count_if(execution.plan().open, [&](const OpenMethod& method) { return method.record < promiser; }));
-  execution.step_state() = PlanExecution::kBetween;
-  need_plan(execution, std::max(around, 1U) - 1, Reason::StepFailed);
-  return false;
+void clean_up(Turn& turn, std::uint32_t alternative, Word* locals) {
+  scrub(turn, turn.agent.behaviors->steps[alternative].kept, locals);
+  turn.run(turn.program.alternatives[alternative].cleanup, locals, kNoIndex);
 }
 
 }  // namespace dandori::detail

@@ -1,79 +1,58 @@
-// Clearing removed objects out of all that runs, before their slots can be taken for newcomers.
-#include "behavior/turn.hpp"
+#include "behavior/removal.hpp"
+
+#include "behavior/goals.hpp"
+#include "behavior/plan_execution.hpp"
+#include "behavior/replan.hpp"
+#include "behavior/trees.hpp"
 
 namespace dandori::detail {
+namespace {
 
 using module::Op;
 
-bool Turn::has_removed(std::span<const TypeId> types, const Word* words, std::uint64_t since) const {
-  return std::ranges::any_of(
-      types, [&](const TypeId& type) { return world_.is_removed(type, words[&type - types.data()], since); });
-}
-
-// True if any of them was a removed object, and is `none` now.
-bool Turn::scrub(std::span<const TypeId> types, Word* words) const {
-  bool found = false;
-  for (std::size_t i = 0; agent_.removals != world_.removals && i < types.size(); ++i) {
-    if (!world_.is_removed(types[i], words[i], agent_.removals)) continue;
-    words[i] = 0;
-    found = true;
-  }
-  return found;
-}
-
-void Turn::forget_removed() {
-  // An abort may remove more, which then waits for the next turn.
-  const std::uint64_t removals = world_.removals;
-  if (!agent_.refresh()) run_out();
-  for_each_slot(agent_, [&](const GoalSlot& slot) {
-    if (!has_removed(slot.goal->routine.kept, slot.locals(), agent_.removals)) return;
-    abort_goal(slot);
-    agent_.must_choose = true;
-  });
-  for_each_running(agent_, [&](const NodeInstance& instance) {
-    const Behavior& node = *instance.node;
-    if (node.op == Op::Invoke) scrub(agent_.behaviors->routines[node.index].kept, instance.frame + frames::kLocals);
-    if (node.is_plan()) forget_in_execution(PlanExecution(agent_, instance));
-    if (node.op == Op::ExternAction) forget_in_action(instance);
-  });
-  agent_.must_choose |= agent_.notes.erase_if([&](Note note) { return names_removed(note); });
-  agent_.removals = removals;
+void forget_in_goal(Turn& turn, const GoalSlot& slot) {
+  if (!scrub(turn, slot.goal->routine.kept, slot.locals())) return;
+  turn.agent.must_choose = true;
+  if (!wind_down(turn, slot.body(), false)) return abort_goal(turn, slot);
+  slot.raise(Marks::kStranded);
 }
 
 // The action is aborted, and its node fails.
-void Turn::forget_in_action(const NodeInstance& instance) {
-  const auto is_gone = [&](const Value& value) {
-    return value.kind() == Kind::Object && !value.is_none() && object_id(*domain_.schema, world_.roster(), value) == 0;
-  };
-  const std::span<const Value> arguments(values_at(instance.frame + frames::kActionWords), instance.node->terms.size());
-  if (instance.frame[0] != action_state(Outcome::Running) || std::ranges::none_of(arguments, is_gone)) return;
-  abort(instance);
+void forget_in_action(Turn& turn, const NodeInstance& instance) {
+  if (instance.frame[0] != action_state(Outcome::Running) || !has_removed_argument(turn, instance)) return;
+  abort_node(turn, instance);
   instance.frame[0] = action_state(Outcome::Aborted);
 }
 
-void Turn::forget_in_execution(const PlanExecution& execution) {
-  forget_in_history(execution);
-  scrub(execution.types(), execution.seen_arguments());
-  if (scrub(execution.types(), execution.arguments())) execution.raise(PlanExecution::kRestarts);
-  if (execution.step_state() == PlanExecution::kActing &&
-      has_removed(execution.routine().kept, execution.locals(), agent_.removals))
-    abort_step(execution, Reason::Invalid);
-  if (execution.step_state() == PlanExecution::kFinishing) scrub(execution.routine().kept, execution.locals());
+void forget_in_history(Turn& turn, const PlanExecution& execution) {
+  if (!turn.agent.behaviors->has_spawned_indices) return;
+  for (const Preference& preference : turn.program.preferences) {
+    if (!preference.is_trajectory()) continue;
+    const std::uint32_t count = history_size(*turn.domain.schema, preference);
+    for (std::uint32_t position = 0; position < count; ++position) {
+      Word& word = execution.history()[preference.first_word + position];
+      if (word == 0) continue;
+      history_arguments(*turn.domain.schema, preference, position, turn.spare_locals);
+      if (has_removed(turn, preference.parameters, turn.spare_locals, turn.agent.removals)) word = 0;
+    }
+  }
+}
 
-  // The method that chose the object has to choose again. An open one that passes it on was itself given it, or chose
-  // it.
+// The method that chose the object has to choose again. An open one that passes it on was itself given it, or chose it.
+void forget_in_log(Turn& turn, const PlanExecution& execution) {
   const PlanCursor plan = execution.plan();
   const std::uint32_t first_to_do =
-      execution.step_state() == PlanExecution::kFinishing ? record_after(program_, plan.log, plan.cursor) : plan.cursor;
-  List<OpenMethod> above(arena_);
+      execution.step_state() == StepState::Finishing ? record_after(turn.program, plan.log, plan.cursor) : plan.cursor;
+  List<OpenMethod> above(turn.arena);
   std::uint32_t level = kNoIndex;
-  for (std::uint32_t record = 0; record < plan.log.size(); record = record_after(program_, plan.log, record)) {
-    const Alternative& alternative = program_.alternatives[plan.log[record]];
+  for (std::uint32_t record = 0; record < plan.log.size(); record = record_after(turn.program, plan.log, record)) {
+    const Alternative& alternative = turn.program.alternatives[plan.log[record]];
     Word* bindings = plan.log.data() + record + 1;
-    const bool was_given = has_removed(program_.tasks[alternative.task].parameters, bindings, agent_.removals);
+    const bool was_given =
+        has_removed(turn, turn.program.tasks[alternative.task].parameters, bindings, turn.agent.removals);
     const std::uint32_t depth = above.size();
     const bool is_open = depth < plan.open.size() && plan.open[depth].record == record;
-    if (scrub(alternative.bindings, bindings) && (is_open || record >= first_to_do)) {
+    if (scrub(turn, alternative.bindings, bindings) && (is_open || record >= first_to_do)) {
       const auto open_above = static_cast<std::uint32_t>(
           std::ranges::count_if(above, [&](const OpenMethod& method) { return method.record < plan.cursor; }));
       const bool parent_chose = was_given && open_above == depth;
@@ -85,31 +64,69 @@ void Turn::forget_in_execution(const PlanExecution& execution) {
       if (!above.empty()) --above.back().unfinished;
     }
   }
-  if (level != kNoIndex) need_plan(execution, level, Reason::Invalid);
+  if (level != kNoIndex) need_plan(turn, execution, level, Reason::Invalid);
 }
 
-void Turn::forget_in_history(const PlanExecution& execution) {
-  if (!agent_.behaviors->has_spawned_indices) return;
-  for (const Preference& preference : program_.preferences) {
-    if (!preference.is_trajectory()) continue;
-    const std::uint32_t count = history_size(*domain_.schema, preference);
-    for (std::uint32_t position = 0; position < count; ++position) {
-      Word& word = execution.history()[preference.first_word + position];
-      if (word == 0) continue;
-      history_arguments(*domain_.schema, preference, position, spare_locals_);
-      if (has_removed(preference.parameters, spare_locals_, agent_.removals)) word = 0;
-    }
+void forget_in_execution(Turn& turn, const PlanExecution& execution, bool is_uninterrupted) {
+  forget_in_history(turn, execution);
+  scrub(turn, execution.types(), execution.seen_arguments());
+  if (scrub(turn, execution.types(), execution.arguments())) execution.worsen(Standing::Superseded);
+  if (execution.has_step() && scrub(turn, execution.routine().kept, execution.locals()) && execution.is_acting()) {
+    need_plan(turn, execution, execution.level_around_step(), Reason::Invalid);
+    stop_step(turn, execution, is_uninterrupted);
   }
+  forget_in_log(turn, execution);
 }
 
-bool Turn::names_removed(Note note) const {
+void forget_in_tree(Turn& turn, const NodeInstance& instance, bool is_uninterrupted) {
+  const Behavior& node = *instance.node;
+  if (node.op == Op::ExternAction) return forget_in_action(turn, instance);
+  if (node.op == Op::Invoke)
+    scrub(turn, turn.agent.behaviors->routines[node.index].kept, instance.frame + frames::kLocals);
+  if (node.is_plan()) forget_in_execution(turn, PlanExecution(turn.agent, instance), is_uninterrupted);
+  NodeInstance child;
+  for (Children all(turn.agent, instance); all.next(child);)
+    forget_in_tree(turn, child, is_uninterrupted || node.op == Op::Uninterrupted);
+}
+
+bool names_removed(const Turn& turn, Note note) {
   if (note.is() != Note::Is::Promise) {
-    return has_removed(argument_types(program_, note.is(), note.key()), note.arguments().data(),
-                       note.is() == Note::Is::Forced ? agent_.forced_at : agent_.removals);
+    return has_removed(turn, argument_types(turn.program, note.is(), note.key()), note.arguments().data(),
+                       note.is() == Note::Is::Forced ? turn.agent.forced_at : turn.agent.removals);
   }
-  const Variable& variable = program_.variables[note.body()[Note::kVariable]];
-  return is_cell_removed(world_, variable, load_pair(note.body() + Note::kCell), agent_.removals) ||
-         world_.is_removed(variable.type, note.body()[Note::kAfter], agent_.removals);
+  const Variable& variable = turn.program.variables[note.body()[Note::kVariable]];
+  return is_cell_removed(turn.world, variable, load_pair(note.body() + Note::kCell), turn.agent.removals) ||
+         turn.world.is_removed(variable.type, note.body()[Note::kAfter], turn.agent.removals);
+}
+
+}  // namespace
+
+bool has_removed(const Turn& turn, std::span<const TypeId> types, const Word* words, std::uint64_t since) {
+  return std::ranges::any_of(
+      types, [&](const TypeId& type) { return turn.world.is_removed(type, words[&type - types.data()], since); });
+}
+
+bool scrub(const Turn& turn, std::span<const TypeId> types, Word* words) {
+  bool found = false;
+  for (std::size_t i = 0; turn.agent.removals != turn.world.removals && i < types.size(); ++i) {
+    if (!turn.world.is_removed(types[i], words[i], turn.agent.removals)) continue;
+    words[i] = 0;
+    found = true;
+  }
+  return found;
+}
+
+void forget_removed(Turn& turn) {
+  AgentState& agent = turn.agent;
+  // An abort may remove more, which then waits for the next turn.
+  const std::uint64_t removals = turn.world.removals;
+  if (!agent.refresh()) turn.run_out();
+  for_each_slot(agent, [&](const GoalSlot& slot) { forget_in_goal(turn, slot); });
+  for_each_slot(agent, [&](const GoalSlot& slot) {
+    if (slot.body().runs()) forget_in_tree(turn, slot.body(), false);
+  });
+  agent.must_choose |= agent.notes.erase_if([&](Note note) { return names_removed(turn, note); });
+  agent.removals = removals;
 }
 
 }  // namespace dandori::detail

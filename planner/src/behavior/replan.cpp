@@ -1,142 +1,116 @@
-// When a PlanExecution searches, and what it does with the result.
-#include "behavior/turn.hpp"
+#include "behavior/replan.hpp"
+
+#include "behavior/left_out.hpp"
+#include "behavior/observe.hpp"
+#include "behavior/plan_execution.hpp"
+#include "behavior/plan_search.hpp"
+#include "behavior/promises.hpp"
+#include "behavior/recheck.hpp"
+#include "behavior/rivals.hpp"
+#include "behavior/skill_conditions.hpp"
 
 namespace dandori::detail {
 namespace {
 
 // So that steps that fail at once, with ever new arguments, cannot hold a tick up.
 constexpr std::uint32_t kMostAdoptions = 8;
-// What setting a search up counts for, so that a budget also bounds the number of searches.
-constexpr std::uint64_t kWorkToStart = 10;
-// A search that found nothing is not repeated for one think interval for each so much of its work, up to a limit.
-constexpr std::uint64_t kWorkForInterval = 1000;
-constexpr std::uint64_t kMostIntervals = 16;
-// Of one task whose arguments are numbers, of which there is no end.
-constexpr std::size_t kMostDeadEnds = 16;
 
-std::int64_t fallback_of(const Program& program, std::span<const Word> log) {
-  std::int64_t sum = 0;
-  for (std::uint32_t record = 0; record < log.size(); record = record_after(program, log, record))
-    sum += program.alternatives[log[record]].fallback;
-  return sum;
+AgentEvent search_event(Turn& turn, const PlanExecution& execution, EventKind kind, Reason reason, Status status) {
+  return {.kind = kind,
+          .name = turn.program.task_infos[execution.task()].name,
+          .arguments = turn.values_of(execution.types(), execution.arguments()),
+          .reason = reason,
+          .status = status,
+          .promise = reason == Reason::Unmet ? unmet_promise(turn, execution) : PromiseView()};
 }
 
-bool is_past_step(const PlanExecution& execution, std::uint32_t level) {
-  return execution.is(PlanExecution::kPastStep) && execution.step_state() == PlanExecution::kActing && level != 0 &&
-         level == execution[frames::kDepth];
+void report_search(Turn& turn, const PlanExecution& execution, const AgentEvent& event) {
+  turn.crowd.reported = &execution;
+  turn.report(event);
 }
 
-bool has_same_steps(const Program& program, const PlanCursor& one, const PlanCursor& other) {
-  std::uint32_t here = step_from(program, one.log, one.cursor);
-  std::uint32_t there = step_from(program, other.log, other.cursor);
-  while (here < one.log.size() && there < other.log.size() && one.log[here] == other.log[there]) {
-    const std::uint32_t next = record_after(program, one.log, here);
-    if (!std::equal(one.log.begin() + here, one.log.begin() + next, other.log.begin() + there)) return false;
-    there = step_from(program, other.log, there + (next - here));
-    here = step_from(program, one.log, next);
+// The running step goes on if the new plan begins with it.
+void replace_plan(Turn& turn, const PlanExecution& execution, const PlanCursor& plan) {
+  const bool keeps_step = state_in(execution, plan) == StepState::Acting;
+  const std::uint32_t first = step_from(turn.program, plan.log, plan.cursor);
+  if (execution.is_acting() && !keeps_step) give_up_step(turn, execution);
+  if (turn.agent.notes.has(Note::Is::Promise)) {
+    take_answers(turn, execution);
+    turn.agent.notes.erase_if([&](Note note) {
+      if (note.is() != Note::Is::Promise || note.key() != execution.key()) return false;
+      return std::exchange(note.body()[Note::kPromiser], first) != execution[frames::kCursor] || !keeps_step;
+    });
   }
-  return here == one.log.size() && there == other.log.size();
+  if (!set_plan(execution, plan.log, plan.cursor, turn.arena)) turn.run_out();
+  execution.set_standing(Standing::Sound);
+  execution.lower(PlanExecution::kQueued);
+  if (execution.step_state() == StepState::Planning) {
+    execution.set_step_state(StepState::Between);
+    observe(turn, execution, {Form::Wildcard}, kAllDependencies);
+  }
+  while (keeps_step && execution[frames::kCursor] != first) enter_method(turn, execution, execution.plan());
 }
 
-}  // namespace
+void adopt(Turn& turn, PlanExecution& execution, const SearchResult& result, Reason reason) {
+  const std::optional<Score>& found_score = turn.crowd.found_score;
+  store_pair(&execution[frames::kPlannedPenalty], found_score ? static_cast<std::uint64_t>(found_score->penalty) : 0);
+  execution.visit.is_verified = result.is_certain && !execution.is_acting();
+  ++execution.visit.adoptions;
+  if (!turn.is_heard()) return replace_plan(turn, execution, result.plan);
+  AgentEvent event = search_event(turn, execution, EventKind::Plan, reason, turn.crowd.found_status);
+  event.score = result.is_certain && found_score
+                    ? *found_score
+                    : recheck(turn, execution, result.plan, state_in(execution, result.plan), false).score;
+  replace_plan(turn, execution, result.plan);
+  event.steps = turn.steps_of(result.plan.log, result.plan.cursor);
+  report_search(turn, execution, event);
+  execution.visit.is_verified &= load_pair(&execution[frames::kChanged]) == 0;
+}
 
-// False if the PlanExecution fails.
-bool Turn::think(PlanExecution& execution) {
-  if (pass_ == Pass::Settle) return true;
-  take_changes(execution);
-  constexpr Word kReasons =
-      PlanExecution::kUnchecked | PlanExecution::kWantsBetter | PlanExecution::kRestarts | PlanExecution::kBrokeRequire;
-  const bool is_searching =
-      crowd_.pending_search.agent == &agent_ && crowd_.pending_search.execution == execution.key();
-  if (!execution.needs_plan() && !execution.is(kReasons) && !is_searching) return true;
-  if (execution.is(PlanExecution::kCommitting) || is_pinned(agent_, execution.instance)) {
-    execution.lower(PlanExecution::kQueued);
+void fail_to_plan(Turn& turn, const PlanExecution& execution, Status status) {
+  const bool is_doomed = execution.standing() == Standing::Doomed;
+  // With a history, the task may still have a plan when it is begun afresh.
+  const bool is_afresh = execution.step_state() == StepState::Planning || turn.program.history_words == 0;
+  if (is_afresh || turn.plans_ahead) add_dead_end(turn, execution);
+  if (execution.is_acting()) give_up_step(turn, execution);
+  if (turn.is_heard())
+    report_search(turn, execution, search_event(turn, execution, EventKind::NoPlan, execution.reason(), status));
+  if (!is_doomed || turn.plans_ahead)
+    turn.lack = {execution.key(), execution.instance.node, execution.reason() == Reason::StepFailed};
+}
+
+// Keeps one method less, or else lets more suspects in and starts over. False if there is nothing left to try.
+bool widen_repair(Turn& turn, const PlanExecution& execution) {
+  if (execution.level() != 0) {
+    --execution.level();
     return true;
   }
-  if (!may_start()) {
-    if (pass_ != Pass::Sweep || execution.needs_plan() || execution.is(kReasons & ~PlanExecution::kWantsBetter))
-      put_off();
-    return true;
-  }
-
-  if (execution.is(PlanExecution::kRestarts)) {
-    end(execution);
-    if (!begin(execution)) return false;
-    execution[frames::kReason] = static_cast<Word>(Reason::Arguments);
-  } else if (execution.is(PlanExecution::kBrokeRequire)) {
-    execution[frames::kReason] = static_cast<Word>(Reason::Invalid);
-    fail_to_plan(execution, Status::NoPlan);
-    return false;
-  }
-  if (execution.is(PlanExecution::kUnchecked) && !execution.needs_plan()) {
-    execution.lower(PlanExecution::kUnchecked);
-    execution.verdict = recheck(execution, execution.plan(), execution.step_state(), true).score;
-    if (is_never(*execution.verdict)) need_plan(execution, execution[frames::kDepth], Reason::Invalid);
-  }
-  if (execution.needs_plan()) return repair(execution);
-  if (is_searching ||
-      (execution.is(PlanExecution::kWantsBetter) && crowd_.now >= load_pair(&execution[frames::kNextThought])))
-    improve(execution);
-  execution.verdict.reset();
+  if (!raise_leniency(turn, execution)) return false;
+  execution.level() = execution[frames::kFirstLevel];
   return true;
 }
 
-void Turn::take_changes(const PlanExecution& execution) {
-  const Behavior& node = *execution.instance.node;
-  const DependencyMask changed = load_pair(&execution[frames::kChanged]);
-  store_pair(&execution[frames::kChanged], 0);
-  if (((changed | stale_ | agent_.stale) & node.reads) != 0) {
-    for (std::size_t i = 0; i < node.terms.size(); ++i) {
-      const Word now = value(node.terms[i], execution.instance.locals);
-      if (std::exchange(execution.seen_arguments()[i], now) != now && (changed & node.reads) != 0 &&
-          now != execution.arguments()[i]) {
-        execution.raise(PlanExecution::kRestarts);
-      }
-    }
-  }
-  if ((changed & agent_.behaviors->planned_tasks[node.index].reads) == 0) return;
-  execution.raise(PlanExecution::kUnchecked | PlanExecution::kWantsBetter | PlanExecution::kChangedSince);
-  if (execution.step_state() != PlanExecution::kPlanning) observe(execution, {}, changed);
-}
-
-void Turn::need_plan(const PlanExecution& execution, std::uint32_t level, Reason reason) {
-  drop_search(execution);
-  if (!execution.needs_plan() || reason == Reason::StepFailed) execution[frames::kReason] = static_cast<Word>(reason);
-  execution.level() = std::min(execution.level(), level);
-}
-
-void Turn::drop_search(const PlanExecution& execution) {
-  if (crowd_.pending_search.agent != &agent_ || crowd_.pending_search.execution != execution.key()) return;
-  crowd_.drop_pending_search();
-  execution.lower(PlanExecution::kQueued);
-}
-
 // False if no plan is left.
-bool Turn::repair(PlanExecution& execution) {
-  execution.verdict.reset();
-  const auto reason = static_cast<Reason>(execution[frames::kReason]);
+bool repair(Turn& turn, PlanExecution& execution) {
   // A plan that stops working in the tick in which it was made would most likely be made again.
-  if (execution.adoptions >= (reason == Reason::Invalid ? 1 : kMostAdoptions)) {
-    put_off();
+  if (execution.visit.adoptions >= (execution.reason() == Reason::Invalid ? 1 : kMostAdoptions)) {
+    turn.put_off();
     return true;
   }
   while (true) {
-    PlanCursor found;
-    bool is_certain = false;
-    const bool was_searching = crowd_.pending_search.agent == &agent_;
-    const Found result = seek(execution, execution.level(), found, is_certain);
-    if (result == Found::Later) return true;
-    if (result == Found::Nothing) {
-      if (execution.level() != 0) {
-        --execution.level();
-        continue;
-      }
-      fail_to_plan(execution, crowd_.found_status);
+    const bool was_searching = turn.crowd.pending_search.agent == &turn.agent;
+    const SearchResult result = seek_plan(turn, execution, execution.level());
+    if (result.found == Found::Later) return true;
+    const PlanCursor& plan = result.plan;
+    if (result.found == Found::Nothing || (!plan.log.empty() && !may_pass_suspects_over(turn, execution, plan.log))) {
+      if (widen_repair(turn, execution)) continue;
+      fail_to_plan(turn, execution, turn.crowd.found_status);
       return false;
     }
-    const Word step_state = begins_with_step(execution, found) ? PlanExecution::kActing : PlanExecution::kBetween;
-    if (is_certain || (!found.log.empty() && recheck(execution, found, step_state, false).works)) {
-      adopt(execution, found, reason, is_certain);
+    if (result.is_certain ||
+        (!plan.log.empty() && recheck(turn, execution, plan, state_in(execution, plan), false).works)) {
+      end_contest(turn, execution);
+      adopt(turn, execution, result, execution.reason());
       return true;
     }
     if (was_searching) {
@@ -144,237 +118,110 @@ bool Turn::repair(PlanExecution& execution) {
       continue;
     }
     // The search took the running step's cooldown to be over, which is only true of that step itself.
-    const bool was_acting = execution.step_state() == PlanExecution::kActing;
-    if (was_acting) give_up_step(execution);
-    if (was_acting && may_start() && !execution.is(PlanExecution::kCommitting)) continue;
-    put_off();
+    const bool was_acting = execution.is_acting();
+    if (was_acting) give_up_step(turn, execution);
+    if (was_acting && turn.may_start()) continue;
+    turn.put_off();
     return true;
   }
 }
 
-void Turn::improve(PlanExecution& execution) {
-  if (execution.adoptions >= kMostAdoptions) return;
-  PlanCursor found;
-  bool is_certain = false;
-  const Found result = seek(execution, 0, found, is_certain);
-  if (result == Found::Later) return;
+// `rest` is the running plan's Verdict, if it has just been checked.
+void improve(Turn& turn, PlanExecution& execution, const Verdict* rest) {
+  if (execution.visit.adoptions >= kMostAdoptions) return;
+  SearchResult result = seek_plan(turn, execution, 0);
+  if (result.found == Found::Later) return;
   execution.lower(PlanExecution::kQueued);
-  if (result == Found::Nothing) return;
-  if (found.log.empty()) return execution.raise(PlanExecution::kWantsBetter);
-  const PlanCursor running = execution.plan();
-  const std::int64_t theirs = fallback_of(program_, found.log);
-  const std::int64_t ours = fallback_of(program_, running.log);
-  if (theirs > ours || (theirs == ours && has_same_steps(program_, running, found))) return;
-
-  Score rival = recheck(execution, found,
-                        begins_with_step(execution, found) ? PlanExecution::kActing : PlanExecution::kBetween, false)
-                    .score;
-  if (is_never(rival)) return;
-  Score score =
-      execution.verdict ? *execution.verdict : recheck(execution, running, execution.step_state(), true).score;
-  rival.fallback = theirs;
-  if (!is_never(score)) score.fallback = ours;
-  if (better(rival, score) || (rival == score && comes_first(found.log, running.log, execution[frames::kSeed])))
-    adopt(execution, found, Reason::Better, false);
+  if (result.found == Found::Nothing) return;
+  if (result.plan.log.empty()) return execution.raise(PlanExecution::kWantsBetter);
+  if (takes_over(turn, execution, result.plan, rest))
+    adopt(turn, execution, {Found::Plan, result.plan}, Reason::Better);
 }
 
-Request Turn::request_for(const PlanExecution& execution, std::uint32_t level) {
-  List<PendingTask> agenda(arena_);
-  if (level == 0) {
-    agenda.push({false, execution.task(), execution.arguments()});
-  } else {
-    const PlanCursor plan = execution.plan();
-    DANDORI_ASSERT(level <= plan.open.size());
-    std::uint32_t record = level < plan.open.size() ? plan.open[level].record : plan.cursor;
-    for (std::uint32_t depth = level; depth-- > 0;) {
-      const OpenMethod& method = plan.open[depth];
-      for (Word left = method.unfinished - (depth + 1 == level ? 0 : 1); left != 0; --left) {
-        agenda.push({false, program_.alternatives[plan.log[record]].task, plan.log.data() + record + 1});
-        record = task_after(program_, plan.log, record);
-      }
-      agenda.push({true, plan.log[method.record], plan.log.data() + method.record + 1});
-    }
+// For a plan that is not Sound or wants a better one, in a pass that may search. False if it fails.
+bool reconsider(Turn& turn, PlanExecution& execution) {
+  if (execution.standing() == Standing::Superseded) {
+    end_plan(turn, execution);
+    if (!begin_plan(turn, execution)) return false;
+    execution.set_reason(Reason::Arguments);
+  } else if (execution.standing() == Standing::Doomed) {
+    execution.set_reason(Reason::Invalid);
+    fail_to_plan(turn, execution, Status::NoPlan);
+    return false;
   }
-  List<Word> excluded(arena_);
-  for (const Note note : agent_.notes) {
-    if (note.is() != Note::Is::Excluded) continue;
-    excluded.push(note.key());
-    excluded.append(note.arguments());
+  Verdict verdict;
+  if (execution.standing() == Standing::Unchecked) {
+    execution.set_standing(Standing::Sound);
+    verdict = recheck(turn, execution, execution.plan(), execution.step_state(), true);
+    if (!verdict.works) need_plan(turn, execution, execution[frames::kDepth], Reason::Invalid);
   }
-  const bool has_history = execution.step_state() != PlanExecution::kPlanning && program_.history_words != 0;
-  return {agenda.span().subspan(is_past_step(execution, level) ? 1 : 0),
-          has_history ? execution.history() : nullptr,
-          excluded.span(),
-          false,
-          execution[frames::kSeed],
-          crowd_.options.search_limit};
+  if (execution.needs_plan()) return repair(turn, execution);
+  const bool is_due =
+      execution.is(PlanExecution::kWantsBetter) && turn.now() >= load_pair(&execution[frames::kNextThought]);
+  if (is_due || is_searching(turn, execution)) improve(turn, execution, verdict.works ? &verdict : nullptr);
+  return true;
 }
 
-// True if the search sees just the present state.
-bool Turn::start_search(const PlanExecution& execution, Request& request) {
-  DANDORI_ASSERT(crowd_.pending_search.agent == nullptr);
-  Search* search = search_of(crowd_.planner);
-  if (search == nullptr) run_out();
-  bool sees_present = false;
-  if (execution.is(PlanExecution::kPastStep)) {
-    start_search_past_step(execution, *search, request);
-  } else {
-    // The step that runs may be the first of the new plan too, in spite of its cooldown.
-    const std::uint32_t timer =
-        execution.step_state() == PlanExecution::kActing ? execution.alternative().cooldown_timer : kNoIndex;
-    Word unused = 0;
-    Word& cooldown = timer == kNoIndex ? unused : agent_.state->store.words()[program_.variables[timer].place];
-    const Word left = std::exchange(cooldown, 0);
-    sees_present = left == 0;
-    search->start(agent_.state->view(), request, !sees_present || crowd_.budget < request.work_limit);
-    cooldown = left;
+// `changed` is by others than this plan.
+void watch_arguments(Turn& turn, const PlanExecution& execution, DependencyMask changed) {
+  const Behavior& node = *execution.instance.node;
+  for (std::size_t i = 0; i < node.terms.size(); ++i) {
+    const Word now = turn.value(node.terms[i], execution.instance.locals);
+    const bool has_moved = std::exchange(execution.seen_arguments()[i], now) != now && now != execution.arguments()[i];
+    if (has_moved && (changed & node.reads) != 0 && !turn.is_uninterrupted) execution.worsen(Standing::Superseded);
   }
-  crowd_.pending_search.removals = world_.removals;
-  if (!execution.needs_plan()) store_pair(&execution[frames::kNextThought], after(crowd_.options.think_interval));
-  execution.lower(PlanExecution::kChangedSince |
-                  (execution.needs_plan() && execution.level() != 0 ? 0U : PlanExecution::kWantsBetter));
-  return sees_present;
 }
 
-void Turn::keep_request(const Request& request) {
-  PendingSearch& pending_search = crowd_.pending_search;
-  pending_search.history_words = request.history == nullptr ? 0 : program_.history_words;
-  const std::size_t size = pending_search.history_words + request.excluded.size();
-  if (!pending_search.request.reserve(crowd_.allocator, size)) run_out();
-  pending_search.request.resize(size);
-  std::ranges::copy(request.excluded,
-                    std::copy_n(request.history, pending_search.history_words, pending_search.request.begin()));
+void drop_lapsed_method(Turn& turn, const PlanExecution& execution) {
+  const std::uint32_t depth = lapsed_method(turn, execution);
+  if (depth == kNoIndex) return;
+  need_plan(turn, execution, depth, Reason::Invalid);
+  if (execution.is_acting()) stop_step(turn, execution, turn.is_uninterrupted);
 }
 
-// The Log that is found starts with what is kept of the old one. It is empty if it named an object that has gone since.
-Turn::Found Turn::seek(const PlanExecution& execution, std::uint32_t level, PlanCursor& found, bool& is_certain) {
-  PendingSearch& pending_search = crowd_.pending_search;
-  const bool is_new = pending_search.agent != &agent_ || pending_search.execution != execution.key();
-  Request request;
-  if (is_new) {
-    const bool has_turn =
-        (is_served_ && execution.is(PlanExecution::kQueued)) || (!crowd_.has_queue && crowd_.budget != 0);
-    if (pending_search.agent != nullptr || !has_turn) {
-      execution.raise(PlanExecution::kQueued);
-      wants_search_ = true;
-      return Found::Later;
-    }
-    execution.lower(PlanExecution::kPastStep);
-    if (must_search_past_step(execution, level)) execution.raise(PlanExecution::kPastStep);
-    request = request_for(execution, level);
-    is_certain = start_search(execution, request);
-    pending_search.agent = &agent_;
-    pending_search.execution = execution.key();
-  }
-  Search& search = *search_of(crowd_.planner);
-  const std::uint64_t before = is_new ? 0 : search.progress().work;
-  const bool has_ended = crowd_.budget != 0 && search.advance(crowd_.budget);
-  const std::uint64_t work = search.progress().work - before + (is_new ? kWorkToStart : 0);
-  crowd_.stats.work += work;
-  if (crowd_.budget != kNoBudget) crowd_.budget -= std::min(crowd_.budget, work);
-  if (!has_ended) {
-    if (is_new) keep_request(request);
-    execution.raise(PlanExecution::kQueued);
-    has_searched_ = true;
-    return Found::Later;
-  }
+}  // namespace
 
-  ++crowd_.stats.searches;
-  crowd_.found_status = search.status();
-  crowd_.found_score = search.score();
-  crowd_.found_work = search.progress().work;
-  const Log fresh = has_plan(crowd_.found_status) ? search.log(arena_) : Log();
-  crowd_.drop_pending_search();
-  if (fresh.empty()) return Found::Nothing;
-  for (std::uint32_t record = 0; !is_new && record < fresh.size(); record = record_after(program_, fresh, record)) {
-    if (has_removed(program_.alternatives[fresh[record]].bindings, fresh.data() + record + 1, pending_search.removals))
-      return Found::Plan;
+bool think(Turn& turn, PlanExecution& execution) {
+  if (turn.pass == Pass::Settle) return true;
+  take_changes(turn, execution);
+  const bool is_sound = execution.standing() == Standing::Sound;
+  if (is_sound && !execution.is(PlanExecution::kWantsBetter) && !is_searching(turn, execution)) return true;
+  if (turn.is_uninterrupted && !execution.needs_plan()) {
+    drop_search(turn, execution);
+    execution.lower(PlanExecution::kWantsBetter | PlanExecution::kQueued);
   }
-  const PlanCursor old = level == 0 ? PlanCursor() : execution.plan();
-  found.cursor = level < old.open.size() ? old.open[level].record : old.cursor;
-  found.open = arena_.copy(old.open.first(level));
-  const std::uint32_t kept =
-      is_past_step(execution, level) ? record_after(program_, old.log, old.cursor) : found.cursor;
-  found.log = {arena_.uninitialized<Word>(kept + fresh.size()), kept + fresh.size()};
-  std::ranges::copy(fresh, std::copy_n(old.log.begin(), kept, found.log.begin()));
-  return Found::Plan;
+  if (execution.step_state() == StepState::Stopping || is_pinned(turn.agent, execution.instance)) {
+    execution.lower(PlanExecution::kQueued);
+    return true;
+  }
+  if (turn.may_start()) return reconsider(turn, execution);
+  if (turn.pass != Pass::Sweep || !is_sound) turn.put_off();
+  return true;
 }
 
-bool Turn::begins_with_step(const PlanExecution& execution, const PlanCursor& plan) const {
-  if (execution.step_state() != PlanExecution::kActing) return false;
-  const std::uint32_t first = step_from(program_, plan.log, plan.cursor);
-  return first < plan.log.size() && plan.log[first] == execution[frames::kStepAlternative] &&
-         std::equal(execution.locals(), execution.locals() + execution.alternative().bindings.size(),
-                    plan.log.data() + first + 1);
+void take_changes(Turn& turn, const PlanExecution& execution) {
+  const Behavior& node = *execution.instance.node;
+  const DependencyMask changed = load_pair(&execution[frames::kChanged]);
+  store_pair(&execution[frames::kChanged], 0);
+  if (((changed | turn.stale | turn.agent.stale) & node.reads) != 0) watch_arguments(turn, execution, changed);
+  if ((changed & turn.agent.behaviors->planned_tasks[node.index].reads) == 0) return;
+  execution.worsen(Standing::Unchecked);
+  execution.raise(PlanExecution::kWantsBetter);
+  // What has been given back goes to those who claim it in this tick.
+  if ((changed & turn.agent.behaviors->claim_reads) != 0) store_pair(&execution[frames::kNextThought], 0);
+  if (is_searching(turn, execution)) turn.crowd.pending_search.is_outdated = true;
+  if (execution.step_state() != StepState::Planning) observe(turn, execution, {}, changed);
+  if ((changed & turn.agent.behaviors->skill_reads) != 0) drop_lapsed_method(turn, execution);
 }
 
-void Turn::adopt(PlanExecution& execution, const PlanCursor& found, Reason reason, bool is_certain) {
-  const bool keeps_step = begins_with_step(execution, found);
-  const std::uint32_t first = step_from(program_, found.log, found.cursor);
-  const Status status = crowd_.found_status;
-  Score score;
-  if (is_heard()) {
-    score = is_certain && crowd_.found_score
-                ? *crowd_.found_score
-                : recheck(execution, found, keeps_step ? PlanExecution::kActing : PlanExecution::kBetween, false).score;
-  }
-  execution.is_verified = is_certain && execution.step_state() != PlanExecution::kActing;
-  if (execution.step_state() == PlanExecution::kActing && !keeps_step) give_up_step(execution);
-  agent_.notes.erase_if([&](Note note) {
-    if (note.is() != Note::Is::Promise || note.key() != execution.key()) return false;
-    Word& promiser = note.body()[Note::kPromiser];
-    return std::exchange(promiser, first) != execution[frames::kCursor] || !keeps_step;
-  });
-  if (!set_plan(execution, found.log, found.cursor, arena_)) run_out();
-  if (execution.step_state() == PlanExecution::kPlanning) {
-    execution.step_state() = PlanExecution::kBetween;
-    observe(execution, {Form::Wildcard}, kAllDependencies);
-  }
-  while (keeps_step && execution[frames::kCursor] != first) enter_method(execution, execution.plan());
-  execution.level() = kNoIndex;
-  execution.lower(PlanExecution::kQueued | PlanExecution::kOrphaned | PlanExecution::kUnchecked);
-  ++execution.adoptions;
-  if (!is_heard()) return;
-  crowd_.reported = &execution;
-  report({.kind = EventKind::Plan,
-          .name = program_.task_infos[execution.task()].name,
-          .arguments = values_of(execution.types(), execution.arguments()),
-          .reason = reason,
-          .status = status,
-          .steps = steps_of(found.log, found.cursor),
-          .score = score});
-  execution.is_verified &= load_pair(&execution[frames::kChanged]) == 0;
-}
-
-void Turn::fail_to_plan(const PlanExecution& execution, Status status) {
-  // With a history, the task may still have a plan when it is begun afresh.
-  if (execution.step_state() == PlanExecution::kPlanning || !execution.may_act) add_dead_end(execution);
-  if (execution.step_state() == PlanExecution::kActing) give_up_step(execution);
-  if (!is_heard()) return;
-  crowd_.reported = &execution;
-  report({.kind = EventKind::NoPlan,
-          .name = program_.task_infos[execution.task()].name,
-          .arguments = values_of(execution.types(), execution.arguments()),
-          .reason = static_cast<Reason>(execution[frames::kReason]),
-          .status = status});
-}
-
-void Turn::add_dead_end(const PlanExecution& execution) {
-  const auto types = execution.types();
-  const std::uint64_t intervals = std::min(crowd_.found_work / kWorkForInterval, kMostIntervals);
-  const Time earliest = after(static_cast<double>(intervals) * crowd_.options.think_interval);
-  Time until = execution.is(PlanExecution::kChangedSince) ? earliest : kForever;
-  std::size_t others = 0;
-  for (const Note note : agent_.notes) {
-    if (note.is() == Note::Is::Excluded) until = std::min(until, note.until());
-    if (note.is() == Note::Is::DeadEnd && note.key() == execution.task()) ++others;
-  }
-  if (others >= kMostDeadEnds && std::ranges::any_of(types, [](TypeId type) { return type < kFirstNamedType; }))
-    until = std::min(until, after(crowd_.options.retry_delay));
-  const Note note = add_note(Note::Is::DeadEnd, execution.task(), until, Note::kDeadEndArguments + types.size());
-  note.set_dependencies(agent_.behaviors->planned_tasks[execution.task()].reads);
-  store_pair(note.body() + Note::kEarliest, earliest);
-  std::copy_n(execution.arguments(), types.size(), note.arguments().begin());
+void need_plan(Turn& turn, const PlanExecution& execution, std::uint32_t level, Reason reason) {
+  drop_search(turn, execution);
+  const bool is_first = !execution.needs_plan();
+  if (is_first || reason == Reason::StepFailed) execution.set_reason(reason);
+  execution.level() = is_first ? level : std::min(execution.level(), level);
+  execution[frames::kFirstLevel] = is_first ? level : std::min(execution[frames::kFirstLevel], level);
+  execution[frames::kLeniency] = 0;
+  execution.worsen(Standing::Broken);
 }
 
 }  // namespace dandori::detail

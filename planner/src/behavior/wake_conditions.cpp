@@ -23,6 +23,7 @@ class WakeConditionFinder {
       for_each_running(agent_, slot.body(), [&](const NodeInstance& instance) { see(instance); });
     });
     for (const Note note : agent_.notes) see(note);
+    if (agent_.notes.has(Note::Is::Spent)) agent_.interest |= agent_.behaviors->skill_reads;
     if (holds_) hold_variables();
   }
 
@@ -67,7 +68,7 @@ class WakeConditionFinder {
       case Op::Machine: agent_.interest |= node.children[instance.frame[0] - 1].reads; break;
       case Op::Utility:
         for (const Behavior& option : node.children)
-          agent_.interest |= option.reads | (option.children[0].is_plan() ? option.children[0].reads : 0);
+          agent_.interest |= option.reads | option.children[0].first_plan_reads();
         break;
       case Op::Plan: return see(PlanExecution(agent_, instance));
       default: break;
@@ -94,17 +95,15 @@ class WakeConditionFinder {
     hold(execution.types(), execution.arguments());
     hold(execution.types(), execution.seen_arguments());
     agent_.interest |= execution.instance.node->reads;
-    if (load_pair(&execution[frames::kChanged]) != 0 || execution.is(PlanExecution::kCommitting)) agent_.wake();
+    if (load_pair(&execution[frames::kChanged]) != 0) agent_.wake();
     if (execution.has_step()) hold(execution.routine().kept, execution.locals());
-    if (execution.step_state() == PlanExecution::kActing)
-      agent_.interest |= agent_.behaviors->while_reads[execution[frames::kStepAlternative]];
-    if (execution.step_state() >= PlanExecution::kFinishing) {
-      wake_by(load_pair(&execution[frames::kStepDeadline]));
-    } else if (execution.is(PlanExecution::kUnchecked | PlanExecution::kWantsBetter) && !execution.needs_plan() &&
-               !is_pinned(agent_, execution.instance)) {
-      if (execution.is(PlanExecution::kUnchecked)) agent_.wake();
-      if (!execution.is(PlanExecution::kQueued)) wake_by(load_pair(&execution[frames::kNextThought]));
-    }
+    if (execution.is_acting()) agent_.interest |= execution.reads().in_while;
+    if (execution.is_waiting()) return wake_by(load_pair(&execution[frames::kStepDeadline]));
+    const bool is_unchecked = execution.standing() == Standing::Unchecked;
+    const bool has_doubts = is_unchecked || (execution.is(PlanExecution::kWantsBetter) && !execution.needs_plan());
+    if (!has_doubts || is_pinned(agent_, execution.instance)) return;
+    if (is_unchecked) agent_.wake();
+    if (!execution.is(PlanExecution::kQueued)) wake_by(load_pair(&execution[frames::kNextThought]));
   }
 
   void see(Note note) {

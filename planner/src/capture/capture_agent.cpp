@@ -1,4 +1,5 @@
 #include "agent/crowd_data.hpp"
+#include "behavior/plan_search.hpp"
 #include "capture/write_capture.hpp"
 #include "dandori/capture.hpp"
 
@@ -9,29 +10,33 @@ namespace {
 struct Asked {
   Request request;
   Decided decided;
-  std::uint32_t cooldown_timer = kNoIndex;  // of the step that runs
+  ScratchState* seen = nullptr;  // where the agent's own search sees other values than are stored
 };
 
-Asked asked_by(const PlanExecution& execution, Turn& turn, bool is_reported) {
-  const bool has_plan = !execution.needs_plan() && !execution.is(PlanExecution::kBrokeRequire);
+Asked asked_by(Turn& turn, const PlanExecution& execution, bool is_reported) {
+  const bool has_plan = !execution.needs_plan();
   const PlanCursor plan = has_plan ? execution.plan() : PlanCursor();
-  return {turn.request_for(execution, 0),
-          {has_plan || is_reported, has_plan, plan.log.subspan(plan.cursor)},
-          execution.step_state() == PlanExecution::kActing ? execution.alternative().cooldown_timer : kNoIndex};
+  auto* seen = new (turn.arena.allocate(sizeof(ScratchState))) ScratchState(turn, turn.arena);
+  for (const auto& [variable, cell, value] : turn.deferred_cells()) seen->write(*variable, cell, value);
+  // The running step may be taken again.
+  if (const std::uint32_t timer = execution.is_acting() ? execution.alternative().cooldown_timer : kNoIndex;
+      timer != kNoIndex)
+    seen->write(turn.program.variables[timer], 0, 0);
+  return {request_for(turn, execution, 0),
+          {has_plan || is_reported, has_plan, turn.arena.copy(plan.log.subspan(plan.cursor))},
+          seen};
 }
 
-// On a copy of the state, in which the running step may be taken again, as it may in the agent's own search.
-Result<void> capture_execution(const StateData& original, const Asked& asked, Search& search, SaveSink sink) {
-  StateData* state = StateData::make(*original.domain, *original.world, original.user, &original);
-  if (state == nullptr) return error_of(Code::OutOfMemory);
-  const State owner = Access::wrap<State>(state);
-  if (asked.cooldown_timer != kNoIndex)
-    state->store.words()[state->domain->program.variables[asked.cooldown_timer].place] = 0;
-  search.start(state->view(), asked.request, false);
-  search.advance(asked.request.work_limit);
-  const Result<void> written = write_capture(*state, asked.request, search, sink, &asked.decided);
-  search.stop();
-  return written;
+std::span<const Asked> all_asked(Turn& turn) {
+  List<Asked> all(turn.arena);
+  if (const PlanExecution* reported = turn.crowd.reported; reported != nullptr && &reported->agent == &turn.agent) {
+    all.push(asked_by(turn, *reported, true));
+    return all.span();
+  }
+  for_each_running(turn.agent, [&](const NodeInstance& instance) {
+    if (instance.node->is_plan()) all.push(asked_by(turn, PlanExecution(turn.agent, instance), false));
+  });
+  return all.span();
 }
 
 }  // namespace
@@ -42,31 +47,30 @@ Result<void> capture(Crowd& crowd, Agent handle, SaveSink sink) {
   CrowdData& data = *Access::data(crowd);
   AgentState* agent = data.find(handle);
   if (agent == nullptr) return error_of(Code::Stale);
-  List<Asked> executions(data.view_arena);
-  const auto gather = [&] {
-    Turn turn(data, *agent, data.view_arena, data.view_escape);
-    turn.prepare();
-    if (data.reported != nullptr && &data.reported->agent == agent) {
-      executions.push(asked_by(*data.reported, turn, true));
-      return;
-    }
-    for_each_slot(*agent, [&](const GoalSlot& slot) {
-      for_each_running(*agent, slot.body(), [&](const NodeInstance& instance) {
-        if (instance.node->is_plan()) executions.push(asked_by(PlanExecution(*agent, instance), turn, false));
-      });
-    });
-  };
-  if (!data.view_escape.attempt(gather)) return data.view_escape.error();
-  if (executions.empty()) return Error(Code::NotFound, "this agent is not carrying out a plan");
-
   // The Crowd's own may be in the middle of a search.
   Planner planner({data.options.search_memory, data.allocator});
   Search* search = search_of(planner);
   if (search == nullptr) return error_of(Code::OutOfMemory);
-  for (const Asked& asked : executions) {
-    if (Result<void> written = capture_execution(*agent->state, asked, *search, sink); !written) return written;
-  }
-  return {};
+  Escape escape;
+  Arena arena(data.allocator);
+  arena.fail_through(&escape);
+  Turn turn(data, *agent, arena, escape);
+  Result<void> written = Error(Code::NotFound, "this agent is not carrying out a plan");
+  const auto write_all = [&] {
+    turn.prepare();
+    for (const Asked& asked : all_asked(turn)) {
+      const auto write_one = [&](const Snapshot& snapshot) {
+        search->start(snapshot, asked.request, false);
+        search->advance(asked.request.work_limit);
+        written = write_capture(snapshot, *data.world, asked.request, *search, sink, &asked.decided);
+        search->stop();
+      };
+      if (!asked.seen->with_snapshot(agent->state->view(), arena, write_one)) turn.run_out();
+      if (!written) return;
+    }
+  };
+  if (!escape.attempt(write_all)) return escape.error();
+  return written;
 }
 
 }  // namespace dandori

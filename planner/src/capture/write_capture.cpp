@@ -15,9 +15,9 @@ constexpr std::uint64_t kMostQuestions = 4096;
 
 class CaptureWriter {
  public:
-  CaptureWriter(const StateData& state, Arena& arena)
-      : state_(state),
-        snapshot_(state.view()),
+  CaptureWriter(const Snapshot& state, const WorldData& world, Arena& arena)
+      : world_(world),
+        snapshot_(state),
         schema_(*state.domain->schema),
         program_(state.domain->program),
         arena_(arena),
@@ -25,7 +25,7 @@ class CaptureWriter {
 
   std::span<const std::byte> run(const Request& request, const Search& search, const Decided* decided) {
     write_objects();
-    write_loadout(state_.domain->loadout);
+    write_loadout(snapshot_.domain->loadout);
     const PendingTask& root = request.agenda[0];
     write_call(captures::Record::Task, root.index, root.arguments);
     const Status status = search.status();
@@ -85,7 +85,7 @@ class CaptureWriter {
       const Object& object = schema_.objects[id];
       if (object.symbol == 0 && snapshot_.roster[id] == 0) continue;
       write_row(captures::Record::Object, schema_.types[object.type].name, {&object.type, 1}, &id, 1);
-      field(Field::Count, object.symbol == 0 ? state_.world->slots[id].user : 0);
+      field(Field::Count, object.symbol == 0 ? world_.slots[id].user : 0);
     }
   }
 
@@ -118,7 +118,9 @@ class CaptureWriter {
       value(variable.type, word);
     };
     if (variable.axes.empty()) return write_cell(0, snapshot_.read(variable, 0));
-    (variable.info.shared ? state_.world->store : state_.store).for_each_changed(variable, write_cell);
+    const Store store = variable.info.shared ? Store(snapshot_.shared_words, snapshot_.shared_tables)
+                                             : Store(snapshot_.own_words, snapshot_.own_tables);
+    store.for_each_changed(variable, write_cell);
   }
 
   void write_answers(const ExternAnswers& given) {
@@ -166,7 +168,7 @@ class CaptureWriter {
     }
   }
 
-  const StateData& state_;
+  const WorldData& world_;
   Snapshot snapshot_;
   const Schema& schema_;
   const Program& program_;
@@ -176,13 +178,13 @@ class CaptureWriter {
 
 }  // namespace
 
-Result<void> write_capture(const StateData& state, const Request& request, const Search& search, SaveSink sink,
-                           const Decided* decided) {
+Result<void> write_capture(const Snapshot& state, const WorldData& world, const Request& request, const Search& search,
+                           SaveSink sink, const Decided* decided) {
   Escape escape;
   Arena arena(state.domain->allocator);
   arena.fail_through(&escape);
   std::span<const std::byte> bytes;
-  if (!escape.attempt([&] { bytes = CaptureWriter(state, arena).run(request, search, decided); }))
+  if (!escape.attempt([&] { bytes = CaptureWriter(state, world, arena).run(request, search, decided); }))
     return escape.error();
   if (sink.write != nullptr) call_host(sink.write, sink.user, bytes);
   return {};
@@ -202,9 +204,10 @@ Result<Status> capture(Planner& planner, const State& state, const Query& query,
     for (std::size_t i = 0; i < query.arguments.size(); ++i)
       to_word(*data.domain->schema, data.world->roster(), task.parameters[i], query.arguments[i], arguments[i]);
     const detail::PendingTask root = {false, task.index, arguments};
-    written = write_capture(
-        data, {.agenda = {&root, 1}, .first = query.first, .seed = query.seed, .work_limit = query.work_limit}, *search,
-        sink);
+    written =
+        write_capture(data.view(), *data.world,
+                      {.agenda = {&root, 1}, .first = query.first, .seed = query.seed, .work_limit = query.work_limit},
+                      *search, sink);
   }
   const Status status = planner.take(plan);
   if (!written) return written.error();

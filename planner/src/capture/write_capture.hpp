@@ -15,7 +15,7 @@ struct Decided {
 };
 
 // `search` has ended, and was given that state and that request, whose agenda is one task.
-Result<void> write_capture(const StateData& state, const Request& request, const Search& search, SaveSink sink,
-                           const Decided* decided = nullptr);
+Result<void> write_capture(const Snapshot& state, const WorldData& world, const Request& request, const Search& search,
+                           SaveSink sink, const Decided* decided = nullptr);
 
 }  // namespace dandori::detail

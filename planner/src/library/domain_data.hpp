@@ -44,6 +44,7 @@ struct LibraryData {
   Shared<Names> names;
   List<LoadedModule*> modules{arena};
   std::uint32_t first_module = 0;  // during a reload, those before it are on their way out
+  bool is_restoring = false;       // the loadouts that it links come from a save
   List<HostObject> objects{arena};
   List<ExternBinding> bindings{arena};
   List<NamedAction> actions{arena};

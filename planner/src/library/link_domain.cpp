@@ -45,6 +45,7 @@ Loadout copy_of(const Loadout& loadout, Arena& arena) {
 void link_domain(DomainData& domain, const LibraryData& library, const Loadout& loadout, Arena& scratch,
                  Escape& escape) {
   Environment environment(*domain.schema, domain.program, domain.arena, scratch, escape);
+  environment.refuses_lost_amounts = !library.is_restoring;
   bind_program(environment, loadout, library.bindings.span(), library.actions.span());
   domain.loadout = copy_of(loadout, domain.arena);
   domain.code = lower(*domain.schema, domain.program, domain.arena, scratch);

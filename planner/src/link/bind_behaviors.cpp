@@ -83,6 +83,10 @@ class BehaviorBinder {
     behaviors_.steps = arena_.array<Routine>(written.size());
     for (std::uint32_t index = 0; index < written.size(); ++index) {
       const Alternative& alternative = program.alternatives[index];
+      if (alternative.added && !behaviors_.goals.empty()) {
+        behaviors_.steps[index].skill =
+            keep_skill_conditions(written[index], [&](std::size_t i) { return alternative.clauses[i].term; });
+      }
       if (alternative.method != nullptr) continue;
       const auto kept = arena_.array<TypeId>(alternative.bindings.size() + alternative.let_count);
       std::ranges::copy(alternative.bindings, kept.begin());
@@ -113,6 +117,24 @@ class BehaviorBinder {
     return {environment_, placed};
   }
 
+  // `condition(i)` is the ith `when` around that declaration, from the inside. Returns the innermost instance with one.
+  template <class Condition>
+  std::uint32_t keep_skill_conditions(const Placed& placed, Condition&& condition) {
+    std::uint32_t innermost = kNoIndex;
+    std::uint32_t* link = &innermost;
+    std::size_t count = 0;
+    for (const Scope* scope = placed.scope; scope != nullptr; scope = scope->user) {
+      if (scope->when == nullptr) continue;
+      if (behaviors_.skills.empty())
+        behaviors_.skills = arena_.array<SkillCondition>(environment_.program.instances.size());
+      SkillCondition& skill = behaviors_.skills[scope->instance];
+      const Term whole = condition(count++);
+      if (skill.when.empty()) skill.when = whole.form == Form::And ? whole.operands : std::span(arena_.make(whole), 1);
+      *std::exchange(link, &skill.user) = scope->instance;
+    }
+    return innermost;
+  }
+
   Goal goal(const Placed& placed, const GoalInfo& info) {
     Goal goal = {.routine = {info.name, environment_.types_of(info.parameters)}};
     std::uint64_t combinations = 1;
@@ -130,6 +152,7 @@ class BehaviorBinder {
     List<Term> conditions(environment_.scratch);
     binder.add_skill_conditions(conditions);
     goal.when = binder.all_of(conditions.span());
+    goal.routine.skill = keep_skill_conditions(placed, [&](std::size_t i) { return conditions[i]; });
     goal.commit = goal.cooldown = constant_term(kIntType, 0);
     binder.enter_parameters(goal.routine.kept);
     const auto uses = arena_.array<Word>((tag_count_ + 31) / 32);

@@ -119,7 +119,7 @@ class WeightOverrider {
     if (!std::isfinite(entry.weight) || entry.weight < 0) {
       escape.fail(Code::WrongType, {"the weight of '{}' must be 0 or more", entry.preference}, entry.origin);
     }
-    if (!preference.has_amount && rounds_to_nothing(entry.weight)) {
+    if (environment_.refuses_lost_amounts && !preference.has_amount && rounds_to_nothing(entry.weight)) {
       escape.fail(Code::WrongType, {"the weight of '{}' rounds to 0; the least that counts is 0.001", entry.preference},
                   entry.origin);
     }
@@ -166,7 +166,8 @@ void bind_preferences(Environment& environment, std::span<const Placed> declarat
     program.preference_infos.push({name, placed.node->op == Op::Require, parameters, placed.origin().position()});
   }
   WeightOverrider(environment, by_name).apply(weights);
-  for (std::uint32_t index = 0; index < written.size(); ++index) check_weight(environment, index, written[index]);
+  for (std::uint32_t index = 0; environment.refuses_lost_amounts && index < written.size(); ++index)
+    check_weight(environment, index, written[index]);
 }
 
 }  // namespace dandori::detail

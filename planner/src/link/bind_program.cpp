@@ -4,6 +4,7 @@
 #include "link/bind_tasks.hpp"
 #include "link/binder.hpp"
 #include "link/check_amounts.hpp"
+#include "link/find_claims.hpp"
 #include "link/instantiate.hpp"
 #include "link/lay_out_frames.hpp"
 #include "link/trace_dependencies.hpp"
@@ -161,14 +162,17 @@ void bind_program(Environment& environment, const Loadout& loadout, std::span<co
   const auto written = declare_tasks(environment, declarations);
   for (std::size_t alternative = 0; alternative < written.size(); ++alternative) {
     bind_alternative(environment, program.alternatives[alternative], written[alternative]);
-    check_cost(environment, program.alternatives[alternative], written[alternative]);
+    if (environment.refuses_lost_amounts)
+      check_cost(environment, program.alternatives[alternative], written[alternative]);
   }
   bind_preferences(environment, declarations, loadout.weights);
   bind_problem(environment, declarations);
   bind_behaviors(environment, declarations, written, actions);
   sum_up(program, environment.arena);
   lay_out_frames(environment);
-  if (!program.behaviors.goals.empty()) trace_dependencies(environment);
+  if (program.behaviors.goals.empty()) return;
+  trace_dependencies(environment);
+  find_claims(environment);
 }
 
 }  // namespace dandori::detail

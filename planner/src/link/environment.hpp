@@ -78,6 +78,8 @@ struct Environment {
   Arena& arena;
   Arena& scratch;
   Escape& escape;
+  // A cost or a weight that rounds to 0. Not for a loadout that has linked before, since a save has to open whole.
+  bool refuses_lost_amounts = false;
   NameMap<ValueName*> values;
   NameMap<MethodName> methods;
   NameMap<List<std::string_view>> instances_of;  // the prefixes of a skill's instances

@@ -22,6 +22,7 @@ class FrameLayout {
   void run() {
     behaviors_.planned_tasks = environment_.arena.array<PlannedTask>(program_.tasks.size());
     for (Goal& goal : behaviors_.goals) place(goal);
+    behaviors_.turn_words = program_.def_local_words + most_locals_ + 1;
     is_reachable_ = false;
     for (std::size_t i = 0; i < routines_.size(); ++i) once(behaviors_.routines[i], routines_[i], 0);
     for (std::size_t i = 0; i < steps_.size(); ++i) {
@@ -56,13 +57,14 @@ class FrameLayout {
     measure(*goal.routine.body, 0);
     number_sites(goal.routine);
     const auto count = static_cast<std::uint32_t>(goal.routine.kept.size());
+    goal.possible_word = behaviors_.frame_words++;
     goal.first_word = behaviors_.frame_words;
     goal.locals_offset = frames::kSlotWords + count * frames::kValueWords;
     goal.body_offset = goal.locals_offset + goal.routine.local_count;
     goal.slot_words = goal.body_offset + body.words;
-    goal.slot_count = body.is_plan() && count != 0 ? 2 : 1;
+    goal.slot_count = body.first_plan != nullptr && count != 0 ? 2 : 1;
     behaviors_.frame_words += goal.slot_words * goal.slot_count;
-    behaviors_.most_goal_locals = std::max(behaviors_.most_goal_locals, goal.routine.local_count);
+    most_locals_ = std::max(most_locals_, goal.routine.local_count);
     limit(body, behaviors_.frame_words, limits::kFrameWords, "words of state");
   }
 
@@ -118,8 +120,9 @@ class FrameLayout {
       child_words = together ? child_words + part.words : std::max<std::uint64_t>(child_words, part.words);
       limit(node, total.nodes, limits::kBehaviorNodes, "nodes");
     }
-    if (node.op == Op::Utility &&
-        std::ranges::any_of(node.children, [](const Behavior& option) { return option.children[0].is_plan(); })) {
+    if (node.op == Op::Utility && std::ranges::any_of(node.children, [](const Behavior& option) {
+          return option.children[0].first_plan != nullptr;
+        })) {
       child_words *= 2;
     }
     std::uint32_t plain = 0;
@@ -127,11 +130,32 @@ class FrameLayout {
       Behavior& child = node.children[i];
       child.plain_actions = plain = child.action != nullptr && child.terms.empty() ? plain + 1 : 0;
     }
+    node.first_plan = first_plan_of(node);
+    node.is_endless =
+        node.op == Op::Forever || node.op == Op::Machine || std::ranges::any_of(node.children, &Behavior::is_endless);
     describe(node);
     limit(node, node.own_words + child_words, limits::kFrameWords, "words of state");
     limit(node, total.depth + 1, limits::kBehaviorDepth, "levels");
     node.words = node.own_words + static_cast<std::uint32_t>(child_words);
     return {total.depth + 1, total.nodes + 1, node.words, ValueName::Progress::Bound};
+  }
+
+  static const Behavior* first_plan_of(const Behavior& node) {
+    switch (node.op) {
+      case Op::Plan: return &node;
+      case Op::Sequence:
+      case Op::Forever:
+      case Op::Repeat:
+      case Op::Guard:
+      case Op::Timeout:
+      case Op::Throttle:
+      case Op::Uninterrupted:
+      case Op::Invoke: {
+        const auto acts = [](const Behavior& child) { return child.op != Op::Check; };
+        return std::ranges::any_of(node.children, acts) ? node.first_to_act().first_plan : nullptr;
+      }
+      default: return nullptr;
+    }
   }
 
   // Its own words and its shape. Expressions are left out of the shape, so tuning a number disturbs nothing that runs.
@@ -189,6 +213,7 @@ class FrameLayout {
   std::span<Measure> steps_;
   std::span<Measure> planned_;
   std::uint32_t sites_ = 0;
+  std::uint32_t most_locals_ = program_.most_locals;
   bool is_reachable_ = true;
 };
 

@@ -27,7 +27,7 @@ class DependencyTracer {
   void run() {
     behaviors_.concerns = arena_.array<Concern>(schema_.shared.size());
     behaviors_.observers = arena_.array<std::uint64_t>(program_.alternatives.size());
-    behaviors_.while_reads = arena_.array<DependencyMask>(program_.alternatives.size());
+    behaviors_.alternative_reads = arena_.array<AlternativeReads>(program_.alternatives.size());
     behaviors_.preference_reads = arena_.array<DependencyMask>(program_.preferences.size());
     do {
       grew_ = false;
@@ -171,11 +171,12 @@ class DependencyTracer {
     for (const Clause& clause : alternative.clauses) {
       reads_ = 0;
       if (!trace(clause.term, held) && clause.op == Op::Let && clause.slot < 64) held |= Locals{1} << clause.slot;
-      if (clause.op == Op::While) behaviors_.while_reads[index] |= reads_;
+      if (clause.op == Op::While) behaviors_.alternative_reads[index].in_while |= reads_;
       clause_reads |= reads_;
     }
     reads_ = clause_reads;
     run_over(alternative.bindings.subspan(count));
+    behaviors_.alternative_reads[index].in_clauses = reads_;
     for (const Subtask& subtask : alternative.subtasks) pass_arguments(subtask.arguments, tasks_[subtask.task], held);
     for (const Term* term :
          {alternative.order_by, alternative.cost.term, alternative.duration.term, alternative.cooldown.term}) {
@@ -187,13 +188,19 @@ class DependencyTracer {
   }
 
   void pass() {
+    reads_ = 0;
+    for (const SkillCondition& skill : behaviors_.skills) {
+      for (const Term& part : skill.when) trace(part, 0);
+    }
+    behaviors_.skill_reads = reads_;
     for (Goal& goal : behaviors_.goals) {
       reads_ = 0;
       run_over(goal.routine.kept);
       for (const Term* term : {&goal.when, &goal.score, &goal.commit}) trace(*term, 0);
       // Whether a candidate is known to have no plan depends on its task's arguments.
-      if (goal.routine.body->is_plan()) {
-        for (const Term& argument : goal.routine.body->terms) trace(argument, 0);
+      for (const Behavior* node = goal.routine.body; node->first_plan != nullptr; node = &node->first_to_act()) {
+        for (const Term& argument : node->terms) trace(argument, 0);
+        if (node->is_plan()) break;
       }
       behaviors_.score_reads |= reads_;
     }

@@ -11,6 +11,8 @@
 
 namespace dandori::detail {
 
+constexpr std::uint32_t kNoIndex = ~std::uint32_t{0};
+
 struct Action {
   const ExternInfo* info = nullptr;
   std::span<const TypeId> parameters;
@@ -43,8 +45,24 @@ struct Behavior {
   std::string_view name;     // of a state
   Origin origin;
 
-  // An option or a goal with such a node displaces another only once it has a plan.
+  // The `plan` that it comes to before it does anything, and that it fails with; or null.
+  const Behavior* first_plan = nullptr;
+  bool is_endless = false;  // it has a `repeat` without a count, or a `machine`
+
   bool is_plan() const { return op == module::Op::Plan; }
+  // It may stand before or around the `set`s with which a step's action begins.
+  bool opens_in_claim() const {
+    using enum module::Op;
+    return op == Set || op == Check || op == Sequence || op == Invoke || op == Uninterrupted;
+  }
+  // The next node on the way to its `first_plan`.
+  const Behavior& first_to_act() const {
+    return *std::ranges::find_if(children, [](const Behavior& child) { return child.op != module::Op::Check; });
+  }
+  // What the arguments of its `first_plan` depend on.
+  DependencyMask first_plan_reads() const {
+    return first_plan == nullptr ? 0 : reads | (is_plan() ? 0 : first_to_act().first_plan_reads());
+  }
 };
 
 // A node with its locals: a `behavior`, a primitive's `action`, or a goal's `run`.
@@ -52,8 +70,15 @@ struct Routine {
   std::string_view name;
   std::span<const TypeId> kept;  // the locals that last: parameters, then lets
   std::uint32_t local_count = 0;
-  Behavior* body = nullptr;      // null for a method, and for a primitive without an action
-  std::uint32_t first_site = 0;  // of a goal or a primitive
+  Behavior* body = nullptr;        // null for a method, and for a primitive without an action
+  std::uint32_t first_site = 0;    // of a goal or a primitive
+  std::uint32_t skill = kNoIndex;  // of a goal, or of a method that a skill adds: the innermost with a `when`
+};
+
+// Of a skill instance that has a `when`.
+struct SkillCondition {
+  std::span<const Term> when;     // the parts of its `and`
+  std::uint32_t user = kNoIndex;  // the next such instance among those that use it
 };
 
 struct Goal {
@@ -65,7 +90,8 @@ struct Goal {
   std::span<const Word> uses;  // bit sets of tags, all of one length
   std::span<const Word> blocks;
   bool alone = true;
-  // It has a second slot if one candidate may plan while another runs.
+  std::uint32_t possible_word = 0;  // it has a bit for each candidate that was possible at the last choice
+                                    // It has a second slot if one candidate may plan while another runs.
   std::uint32_t first_word = 0;
   std::uint32_t locals_offset = 0;  // in a slot
   std::uint32_t body_offset = 0;
@@ -77,6 +103,14 @@ struct Goal {
 struct PlannedTask {
   DependencyMask reads = 0;  // the preferences' too
   std::uint32_t local_count = 0;
+};
+
+// What one method's or step's clauses read.
+struct AlternativeReads {
+  DependencyMask in_while = 0;
+  DependencyMask in_clauses = 0;           // all that decides whether it is possible
+  std::span<const std::uint32_t> claimed;  // the shared variables among those that it may write as it starts
+  bool claims_first = false;               // it does so before any action of the game's, so it is sure to be a claim
 };
 
 // Which writes to a shared variable concern an agent.
@@ -94,14 +128,17 @@ struct Behaviors {
   std::span<GoalInfo> goal_infos;
   std::span<PlannedTask> planned_tasks;  // by task, for those that some `plan` names
   std::uint32_t frame_words = 0;
-  std::uint32_t most_goal_locals = 0;
+  std::uint32_t turn_words = 0;  // for the locals of defs, and of any one goal, alternative or preference
   bool plans = false;
   const ExternInfo* unbound = nullptr;  // an action that a goal can reach
 
   // The rest is only filled if there are goals.
   DependencyMask score_reads = 0;
   bool has_require = false;
-  std::span<DependencyMask> while_reads;       // by alternative
+  std::span<SkillCondition> skills;  // by instance
+  DependencyMask skill_reads = 0;
+  DependencyMask claim_reads = 0;  // of the steps that claim first
+  std::span<AlternativeReads> alternative_reads;
   std::span<DependencyMask> preference_reads;  // by preference
   // A bit for each preference, modulo 64: by alternative, those that name it, and then those that a quiet point can
   // move.

@@ -29,21 +29,25 @@ enum Loop : std::uint32_t { kTurnsLeft = 1, kLoopWords };
 // The first word is 1 + the state. The second is that state's Outcome.
 enum Machine : std::uint32_t { kStateOutcome = 1, kMachineWords };
 // `utility`. The first two are 1 + an option, or 0. The challenger takes over once it has found a plan, and meanwhile
-// has the other half of the children's room.
-enum Choice : std::uint32_t { kChosen = 1, kChallenger, kHalf, kUtilityWords };
+// has the other half of the children's room. Then come the chosen one's Marks, and a bit for each option that was
+// possible at the last choice.
+enum Choice : std::uint32_t { kChosen = 1, kChallenger, kHalf, kOptionMarks, kPossible, kUtilityWords };
 // `random` has kChosen too, and then a flag for each option.
 enum Random : std::uint32_t { kHasFailed = kChosen + 1 };
 // Then come the task's arguments, those arguments as last seen, a History, and a step's locals and frame.
 enum PlanExecution : std::uint32_t {
-  kFlags = 1,
+  kStanding = 1,
+  kFlags,
   kReason,
   kLevel,
+  kFirstLevel,  // at which the repair began
+  kLeniency,    // see left_out.hpp
   kCursor,
   kDepth,
   kSeed,
   kStepAlternative,
-  kCommitTick,
-  kChanged,
+  kPlannedPenalty,  // what the search gave for the plan
+  kChanged = kPlannedPenalty + 2,
   kNextThought = kChanged + 2,
   kStepDeadline = kNextThought + 2,
   kExecutionWords = kStepDeadline + 2,

@@ -12,8 +12,6 @@
 
 namespace dandori::detail {
 
-constexpr std::uint32_t kNoIndex = ~std::uint32_t{0};
-
 // How much an expression asks of evaluation, with its defs written out.
 struct Extent {
   std::uint32_t depth = 0;

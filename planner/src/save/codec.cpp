@@ -111,6 +111,25 @@ void Writer::variables(std::span<const Variable> variables, const Store& store) 
   }
 }
 
+void Writer::marks(Word marks) {
+  for (const Word mark : save_format::kMarks) flag((marks & mark) != 0);
+}
+
+void Writer::exact_timers(std::span<const Variable> variables, const double* left) {
+  const std::uint32_t all = open();
+  for (const Variable& variable : variables) {
+    for (std::uint64_t at = 0; variable.type == kTimerType && at < variable.cells; ++at) {
+      if (left[variable.place + at] == 0) continue;
+      text(variable.info.name);
+      number(std::bit_cast<std::uint64_t>(left[variable.place + at]));
+      const std::uint32_t block = open();
+      cell(variable, at);
+      close(block);
+    }
+  }
+  close(all);
+}
+
 std::span<const std::byte> Writer::finish(std::string_view magic, std::uint32_t version) {
   const std::span<const std::byte> body = std::exchange(bytes_, List<std::byte>(arena_)).span();
   bytes_.append(std::as_bytes(std::span(magic)));
@@ -175,6 +194,13 @@ std::uint32_t Reader::count() {
 }
 
 std::string_view Reader::text() { return texts_[number_to(static_cast<Word>(texts_.size() - 1))]; }
+
+Word Reader::marks() {
+  if (version_ == 1) return save_format::kFormat1Marks;
+  Word marks = 0;
+  for (const Word mark : save_format::kMarks) marks |= flag() ? mark : 0;
+  return marks;
+}
 
 Progression Reader::progress() {
   const Word stored = raw();

@@ -27,6 +27,7 @@ class Writer {
     number(save_format::position_in(list, item));
   }
   void progress(const Progression& progression);
+  void marks(Word marks);
   // A reader can pass over a block.
   std::uint32_t open();
   void close(std::uint32_t block);
@@ -37,6 +38,8 @@ class Writer {
   void words(std::span<const TypeId> types, const Word* words);
   void cell(const Variable& variable, std::uint64_t cell);
   void variables(std::span<const Variable> variables, const Store& store);
+  // What is really left of the timers among them, by word.
+  void exact_timers(std::span<const Variable> variables, const double* left);
 
   // The header, the texts, and all that was written. A capture is laid out in the same way.
   std::span<const std::byte> finish(std::string_view magic = save_format::kMagic,
@@ -68,6 +71,7 @@ class Reader {
     return list[number_to(kCount - 1)];
   }
   Progression progress();
+  Word marks();
   // Reading stays within a block until `close`, which passes over the rest of it.
   const std::byte* open();
   void close(const std::byte* outer) { next_ = std::exchange(end_, outer); }
@@ -90,6 +94,22 @@ class Reader {
         lose(variable == nullptr ? Loss::What::Variable : Loss::What::Value, name);
       close(outer);
     }
+  }
+
+  template <class Find>
+  void exact_timers(double* left, Find&& find) {
+    if (version_ == 1) return;
+    const std::byte* all = open();
+    while (has_more()) {
+      const Variable* variable = find(text());
+      const auto seconds = std::bit_cast<double>(number());
+      require(seconds >= 0 && seconds <= std::numeric_limits<float>::max());
+      const std::byte* outer = open();
+      if (std::uint64_t at = 0; variable != nullptr && variable->type == kTimerType && cell(*variable, at))
+        left[variable->place + at] = seconds;
+      close(outer);
+    }
+    close(all);
   }
 
   [[noreturn]] void run_out() const { escape_.fail(error_of(Code::OutOfMemory)); }

@@ -1,4 +1,7 @@
 // Moving one agent to another Domain, and ending what does not carry over.
+#include "behavior/goals.hpp"
+#include "behavior/plan_execution.hpp"
+#include "behavior/replan.hpp"
 #include "save/loader.hpp"
 
 namespace dandori::detail {
@@ -28,13 +31,16 @@ void abort_dropped(CrowdData& crowd, const Loading::Dropped& dropped) {
   if (agent == nullptr || dropped.key == kNoIndex) return;
   in_a_turn(crowd, *agent, [&](Turn& turn) {
     for_each_slot(*agent, [&](const GoalSlot& slot) {
-      if (agent->offset_of(slot.words) == dropped.key) turn.abort_goal(slot);
+      if (agent->offset_of(slot.words) == dropped.key) abort_goal(turn, slot);
     });
     for_each_running(*agent, [&](const NodeInstance& instance) {
       if (!instance.node->is_plan() || agent->offset_of(instance.frame) != dropped.key) return;
       const PlanExecution execution(*agent, instance);
-      turn.abort_step(execution, Reason::Reload);
-      execution.raise(PlanExecution::kOrphaned);
+      abort_step(turn, execution, Reason::Reload);
+      // It is read again as an orphan.
+      agent->notes.erase_if([&](Note note) { return note.is() == Note::Is::Promise && note.key() == dropped.key; });
+      if (!set_plan(execution, {}, 0, turn.arena)) turn.run_out();
+      need_plan(turn, execution, 0, Reason::Reload);
     });
   });
   agent->must_choose = true;
@@ -44,7 +50,7 @@ void end_dropped(CrowdData& crowd, const Loading::Dropped& dropped) {
   AgentState* agent = crowd.agents.find(dropped.agent);
   if (agent == nullptr) return;
   if (dropped.step != nullptr && dropped.step->alternative != kNoIndex)
-    in_a_turn(crowd, *agent, [&](Turn& turn) { turn.clean_up(dropped.step->alternative, dropped.step->locals); });
+    in_a_turn(crowd, *agent, [&](Turn& turn) { clean_up(turn, dropped.step->alternative, dropped.step->locals); });
   if (dropped.action == nullptr) return;
   const SavedAction& saved = *dropped.action;
   for (const Action& action : agent->behaviors->actions) {
@@ -87,6 +93,7 @@ Result<void> equip_now(CrowdData& crowd, AgentState& agent, const DomainData& do
     if (crowd.pending_search.agent == &agent) crowd.drop_pending_search();
     moved->requests = agent.requests;
     moved->served_in = agent.served_in;
+    moved->has_deferred_writes = agent.has_deferred_writes;
     crowd.agents.slots[agent.handle.index].agent = moved;
     AgentState::dispose(&agent);
     return {};

@@ -11,7 +11,7 @@
 namespace dandori::detail::save_format {
 
 constexpr std::string_view kMagic = "HTNS";
-constexpr std::uint32_t kVersion = 1;
+constexpr std::uint32_t kVersion = 2;
 
 // What follows is that kind of value.
 enum class ValueTag : std::uint8_t {
@@ -33,25 +33,44 @@ enum class WriteOperation : std::uint8_t { Assign = 0, Add = 1, Subtract = 2 };
 
 constexpr Outcome kOutcomes[] = {Outcome::Running, Outcome::Success, Outcome::Failure, Outcome::Aborted};
 
-constexpr Reason kReasons[] = {Reason::Start,   Reason::Arguments, Reason::StepFailed,
-                               Reason::Invalid, Reason::Better,    Reason::Reload};
+constexpr Reason kReasons[] = {Reason::Start,  Reason::Arguments, Reason::StepFailed, Reason::Invalid,
+                               Reason::Better, Reason::Reload,    Reason::Unmet};
 
-constexpr PlanExecution::StepState kStepStates[] = {PlanExecution::kPlanning, PlanExecution::kBetween,
-                                                    PlanExecution::kActing, PlanExecution::kFinishing,
-                                                    PlanExecution::kAwaiting};
+// A claim lasts only within a tick, so a step that is Claiming is stored as Between, and claims again.
+constexpr StepState kStepStates[] = {StepState::Planning,  StepState::Between,  StepState::Acting,
+                                     StepState::Finishing, StepState::Awaiting, StepState::Stopping};
 
-// These are stored together, as one bit for each position.
-constexpr PlanExecution::Flag kExecutionFlags[] = {
-    PlanExecution::kUnchecked,    PlanExecution::kWantsBetter, PlanExecution::kQueued,
-    PlanExecution::kChangedSince, PlanExecution::kRestarts,    PlanExecution::kBrokeRequire,
-    PlanExecution::kOrphaned,     PlanExecution::kCommitting,  PlanExecution::kPastStep};
+constexpr Standing kStandings[] = {Standing::Sound, Standing::Unchecked, Standing::Broken, Standing::Doomed,
+                                   Standing::Superseded};
 
+constexpr Note::Fate kFates[] = {Note::kOpen, Note::kKept, Note::kUnmet};
+
+// These are stored as one flag each.
+constexpr PlanExecution::Flag kExecutionFlags[] = {PlanExecution::kWantsBetter, PlanExecution::kQueued,
+                                                   PlanExecution::kHasLetOthersIn};
+constexpr Word kMarks[] = {Marks::kWonNarrowly, Marks::kHasActed, Marks::kStranded};
+// What a goal or an option of format 1 is taken to have.
+constexpr Word kFormat1Marks = Marks::kHasActed;
+
+// A plan's state in format 1.
+enum class Format1Flag : std::uint16_t {
+  Unchecked = 1,
+  WantsBetter = 2,
+  Queued = 4,
+  ChangedSince = 8,
+  Restarts = 16,
+  BrokeRequire = 32,
+  Orphaned = 64,
+  PastStep = 256,
+};
 // In place of a level, where a plan needs no repair.
-constexpr Word kNoRepair = 0xFFFFFFFF;
+constexpr Word kFormat1NoRepair = 0xFFFFFFFF;
 
 // The first two are stored with their plan, and never under their own number.
-constexpr Note::Is kNoteKinds[] = {Note::Is::Plan, Note::Is::Promise, Note::Is::Excluded, Note::Is::DeadEnd,
-                                   Note::Is::Rest, Note::Is::Pause,   Note::Is::Forced};
+constexpr Note::Is kNoteKinds[] = {
+    Note::Is::Plan,           Note::Is::Promise, Note::Is::Excluded,     Note::Is::DeadEnd, Note::Is::Rest,
+    Note::Is::Pause,          Note::Is::Forced,  Note::Is::StepFailures, Note::Is::Misses,  Note::Is::GoalFailures,
+    Note::Is::OptionFailures, Note::Is::Spent,   Note::Is::WonClaim};
 
 // A trajectory's progress is its phase's number, plus kProgressPerStep for each step that it has been owing.
 struct PhaseNumber {

@@ -43,6 +43,8 @@ struct Loading {
     std::uint64_t removals = 0;
     std::span<const Word> history;
     Log excluded;
+    bool is_outdated = false;
+    bool is_past_step = false;
   };
 
   explicit Loading(const Allocator& allocator)

@@ -17,7 +17,10 @@ Word position_of(const NodeInstance& instance) {
     case Op::Select:
     case Op::Machine: return state;
     case Op::ExternAction: return 1 + position_in(kOutcomes, action_outcome(state));
-    case Op::Plan: return 1 + position_in(kStepStates, static_cast<PlanExecution::StepState>(state));
+    case Op::Plan: {
+      const auto step_state = static_cast<StepState>(state);
+      return 1 + position_in(kStepStates, step_state == StepState::Claiming ? StepState::Between : step_state);
+    }
     default: return 1;
   }
 }
@@ -36,7 +39,7 @@ Word read_position(Reader& in, const Behavior& node) {
     }
     case Op::Plan: {
       const Word position = up_to(std::size(kStepStates));
-      return position == 0 ? Word{0} : kStepStates[position - 1];
+      return position == 0 ? 0 : static_cast<Word>(kStepStates[position - 1]);
     }
     default: return up_to(1);
   }
@@ -44,11 +47,13 @@ Word read_position(Reader& in, const Behavior& node) {
 
 void read_utility(Reader& in, const NodeInstance& instance) {
   const auto options = instance.node->children;
-  const auto plans = [](const Behavior& option) { return option.children[0].is_plan(); };
+  const auto plans = [](const Behavior& option) { return option.children[0].first_plan != nullptr; };
   const Word chosen = instance.frame[frames::kChosen] = in.number_to(static_cast<Word>(options.size()));
   const Word challenger = instance.frame[frames::kChallenger] = in.number_to(static_cast<Word>(options.size()));
   in.require(challenger == 0 || (challenger != chosen && plans(options[challenger - 1])));
   instance.frame[frames::kHalf] = in.number_to(std::ranges::any_of(options, plans) ? 1 : 0);
+  instance.frame[frames::kOptionMarks] = in.marks();
+  instance.frame[frames::kPossible] = in.version() == 1 ? 0 : in.raw();
 }
 
 }  // namespace
@@ -78,7 +83,9 @@ void write_node_state(Writer& out, const Behaviors& behaviors, const NodeInstanc
     case Op::Utility:
       out.number(frame[frames::kChosen]);
       out.number(frame[frames::kChallenger]);
-      return out.number(frame[frames::kHalf]);
+      out.number(frame[frames::kHalf]);
+      out.marks(frame[frames::kOptionMarks]);
+      return out.number(frame[frames::kPossible]);
     default:
       // A node that has words of its own needs a case here and below, or a restore would lose them.
       DANDORI_ASSERT(node.own_words == 1 || node.op == Op::ExternAction || node.is_plan());

@@ -2,6 +2,8 @@
 #include "program/task_finder.hpp"
 #include "save/loader.hpp"
 #include "save/node_state.hpp"
+#include "save/note_state.hpp"
+#include "save/plan_state.hpp"
 
 namespace dandori::detail {
 namespace {
@@ -34,10 +36,12 @@ class AgentReader {
     agent_.must_choose = in_.flag();
     agent_.has_finished_action = in_.flag();
     variables(agent_.state->store);
+    in_.exact_timers(agent_.exact_timers, [&](std::string_view name) { return own_variable_named(name); });
     each_in_block(&AgentReader::action);
     each_in_block(&AgentReader::step);
     each_in_block(&AgentReader::goal);
     each_in_block(&AgentReader::note);
+    if (in_.version() != 1) possible_candidates();
     list_dropped();
     set_wake_conditions(agent_, false);
     agent_.wake_at = agent_.has_finished_action ? 0 : wake_at;
@@ -55,10 +59,7 @@ class AgentReader {
   }
 
   void variables(Store& store) {
-    const auto find = [&](std::string_view name) {
-      const Variable* variable = variable_named(name);
-      return variable != nullptr && !variable->info.shared ? variable : nullptr;
-    };
+    const auto find = [&](std::string_view name) { return own_variable_named(name); };
     in_.variables(store, find, [&](Loss::What what, std::string_view name) { loading_.lose(what, name); });
   }
 
@@ -67,15 +68,17 @@ class AgentReader {
     return index == nullptr ? nullptr : &program_.variables[*index];
   }
 
-  std::uint32_t goal_named(std::string_view name) const {
-    const auto found = std::ranges::find(behaviors_.goal_infos, name, &GoalInfo::name);
-    return found == behaviors_.goal_infos.end() ? kNoIndex
-                                                : static_cast<std::uint32_t>(found - behaviors_.goal_infos.begin());
+  const Variable* own_variable_named(std::string_view name) const {
+    const Variable* variable = variable_named(name);
+    return variable != nullptr && !variable->info.shared ? variable : nullptr;
   }
 
-  std::uint32_t primitive_named(std::string_view name) const {
-    const std::uint32_t* task = program_.task_ids.find(name);
-    return task != nullptr && program_.tasks[*task].primitive ? program_.tasks[*task].alternatives.first : kNoIndex;
+  // With other modules, every candidate is new.
+  void possible_candidates() {
+    const std::byte* outer = in_.open();
+    for (const Goal& goal : loading_.is_same ? behaviors_.goals : std::span<Goal>())
+      agent_.frames()[goal.possible_word] = in_.raw();
+    in_.close(outer);
   }
 
   // `none` stands for what is no longer declared, and then they are not `whole`.
@@ -90,8 +93,8 @@ class AgentReader {
     return all;
   }
 
-  Note add_note(Note::Is is, std::uint32_t key, Time until, std::size_t words) {
-    const Note note = agent_.notes.add(schema_.allocator, is, key, until, words);
+  Note add_plan_note(Note::Is is, const PlanExecution& execution) {
+    const Note note = agent_.notes.add(schema_.allocator, is, execution.key(), kForever, {});
     if (!note) in_.run_out();
     return note;
   }
@@ -107,7 +110,7 @@ class AgentReader {
   void step() {
     SavedStep& saved = steps_.push({in_.raw()});
     saved.is_acting = in_.flag();
-    const std::uint32_t alternative = primitive_named(in_.text());
+    const std::uint32_t alternative = primitive_named(program_, in_.text());
     const Routine routine = alternative == kNoIndex ? Routine() : behaviors_.steps[alternative];
     saved.locals = arena_.array<Word>(routine.local_count).data();
     if (in_.words(routine.kept, saved.locals)) saved.alternative = alternative;
@@ -135,7 +138,7 @@ class AgentReader {
     kept_steps_.truncate(kept);
     const std::uint32_t first = agent_.offset_of(instance.frame);
     agent_.notes.erase_if(
-        [&](Note note) { return note.is() <= Note::Is::Promise && note.key() - first < instance.node->words; });
+        [&](Note note) { return note.belongs_to_plan() && note.key() - first < instance.node->words; });
     std::fill_n(instance.frame, instance.node->words, 0);
     in_.require(!loading_.is_same);
     return false;
@@ -145,7 +148,7 @@ class AgentReader {
     const std::string_view name = in_.text();
     const std::uint32_t key = in_.raw();
     const std::byte* outer = in_.open();
-    const std::uint32_t index = goal_named(name);
+    const std::uint32_t index = goal_named(program_, name);
     if (index == kNoIndex || !goal(behaviors_.goals[index])) {
       loading_.lose(Loss::What::Goal, name);
       loading_.dropped.push({loading_.crowd, agent_.handle, key});
@@ -156,19 +159,21 @@ class AgentReader {
   bool goal(const Goal& goal) {
     if (in_.number() != goal.routine.body->shape) return false;
     const GoalSlot::State state = in_.flag() ? GoalSlot::kPlanning : GoalSlot::kRunning;
-    const Word first = GoalSlot(agent_, goal, 0).state();
+    const Word marks = in_.marks();
+    const GoalSlot::State first = GoalSlot(agent_, goal, 0).state();
     const std::uint32_t number = first == GoalSlot::kIdle ? 0 : 1;
     if (number >= goal.slot_count) return false;
     const GoalSlot slot(agent_, goal, number);
     in_.require(first != state && slot.state() == GoalSlot::kIdle &&
-                (state == GoalSlot::kRunning || goal.routine.body->is_plan()));
+                (state == GoalSlot::kRunning || goal.routine.body->first_plan != nullptr));
     if (!in_.words(goal.routine.kept, slot.locals())) return false;
     bool are_whole = true;
     const auto arguments = values(are_whole);
     in_.require(arguments.size() == slot.values().size());
     std::ranges::uninitialized_copy(arguments, slot.values());
     if (!whole_tree(slot.body())) return false;
-    slot.state() = state;
+    slot.set_state(state);
+    slot.raise(marks);
     return true;
   }
 
@@ -202,19 +207,7 @@ class AgentReader {
   // Not inlined, so that its locals are not on the stack once for each level of a tree.
   [[gnu::noinline]] bool execution(const PlanExecution& execution) {
     const std::uint32_t key = in_.raw();
-    execution[frames::kFlags] = 0;
-    const Word flags = in_.number_to((1U << std::size(save_format::kExecutionFlags)) - 1);
-    for (const PlanExecution::Flag flag : save_format::kExecutionFlags) {
-      if ((flags >> save_format::position_in(save_format::kExecutionFlags, flag) & 1) != 0) execution.raise(flag);
-    }
-    execution[frames::kReason] = static_cast<Word>(in_.one_of(save_format::kReasons));
-    const Word level = in_.raw();
-    execution.level() = level == save_format::kNoRepair ? kNoIndex : level;
-    execution[frames::kSeed] = in_.raw();
-    execution[frames::kCommitTick] = in_.raw();
-    store_pair(&execution[frames::kChanged], in_.number());
-    store_pair(&execution[frames::kNextThought], in_.number());
-    store_pair(&execution[frames::kStepDeadline], in_.number());
+    const PlanFacts facts = read_plan_state(in_, execution);
     if (!in_.words(execution.types(), execution.arguments()) ||
         !in_.words(execution.types(), execution.seen_arguments()))
       return false;
@@ -222,22 +215,38 @@ class AgentReader {
 
     const bool had_step = execution.has_step();
     const std::byte* outer = in_.open();
-    if (had_step && !running_step(execution, key)) execution.step_state() = PlanExecution::kBetween;
+    if (had_step && !running_step(execution, key)) execution.set_step_state(StepState::Between);
     in_.close(outer);
 
     outer = in_.open();
-    if (execution.step_state() == PlanExecution::kPlanning) {
-      execution.level() = 0;
+    if (execution.step_state() == StepState::Planning) {
+      execution.level() = execution[frames::kFirstLevel] = 0;
       set(execution, {}, 0);
-    } else if (execution.is(PlanExecution::kOrphaned) || had_step != execution.has_step() || !plan(execution)) {
-      orphan(execution);
+    } else if (facts.is_orphaned || had_step != execution.has_step() || !plan(execution)) {
+      if (!facts.is_orphaned) loading_.lose(Loss::What::Plan, program_.task_infos[execution.task()].name);
+      orphan(execution, facts.is_orphaned);
     }
     in_.close(outer);
 
     outer = in_.open();
-    if (in_.has_more() && loading_.is_same) search(execution);
+    if (in_.has_more() && loading_.is_same) search(execution, facts);
     in_.close(outer);
+    if (in_.version() != 1) contest(execution);
     return true;
+  }
+
+  // It has hashes of one Program's numbers.
+  void contest(const PlanExecution& execution) {
+    const std::byte* outer = in_.open();
+    if (in_.has_more() && loading_.is_same) {
+      const Note note = add_plan_note(Note::Is::Contest, execution);
+      note.set_dependencies(behaviors_.planned_tasks[execution.task()].reads);
+      store_pair(note.body() + Note::kChangedSince, in_.number());
+      note.body()[Note::kBreaches] = in_.raw();
+      note.body()[Note::kLoserCount] = in_.number_to(Note::kMostLosers);
+      for (Word& lost : std::span(note.body() + Note::kLosers, note.body()[Note::kLoserCount])) lost = in_.raw();
+    }
+    in_.close(outer);
   }
 
   void history(Word* words) {
@@ -287,7 +296,7 @@ class AgentReader {
     if (std::ranges::find(tasks, program_.alternatives[saved->alternative].task) == tasks.end()) return false;
     execution[frames::kStepAlternative] = saved->alternative;
     std::copy_n(saved->locals, execution.routine().kept.size(), execution.locals());
-    if (execution.step_state() != PlanExecution::kActing) return true;
+    if (!execution.is_acting()) return true;
     const NodeInstance running = execution.step();
     if (in_.number() != (running.node == nullptr ? 0 : running.node->shape)) return false;
     if (running.node != nullptr && !whole_tree(running)) return false;
@@ -300,20 +309,18 @@ class AgentReader {
   }
 
   // The step goes on, and the plan is made again.
-  void orphan(const PlanExecution& execution) {
-    if (!execution.is(PlanExecution::kOrphaned))
-      loading_.lose(Loss::What::Plan, program_.task_infos[execution.task()].name);
+  void orphan(const PlanExecution& execution, bool was_orphaned) {
     List<Word> log(arena_);
     if (execution.has_step()) {
       log.push(execution[frames::kStepAlternative]);
       log.append({execution.locals(), execution.alternative().bindings.size()});
     } else {
-      execution.step_state() = PlanExecution::kBetween;
+      execution.set_step_state(StepState::Between);
     }
     set(execution, log.span(), 0);
-    execution.raise(PlanExecution::kOrphaned);
-    execution.level() = 0;
-    execution[frames::kReason] = static_cast<Word>(Reason::Reload);
+    execution.level() = execution[frames::kFirstLevel] = 0;
+    if (!was_orphaned || !execution.needs_plan()) execution.set_reason(Reason::Reload);
+    execution.worsen(Standing::Broken);
   }
 
   // Also lists where each record starts, and then the end.
@@ -357,7 +364,8 @@ class AgentReader {
     const std::uint32_t cursor = starts[done];
     in_.require(!execution.has_step() || (cursor < log.size() && log[cursor] == execution[frames::kStepAlternative]));
     set(execution, log.span(), cursor);
-    if (execution.needs_plan()) execution.level() = std::min(execution.level(), execution[frames::kDepth]);
+    for (const std::uint32_t level : {frames::kLevel, frames::kFirstLevel})
+      execution[level] = std::min(execution[level], execution[frames::kDepth]);
     while (in_.has_more()) {
       const Variable* variable = variable_named(in_.text());
       const std::byte* outer = in_.open();
@@ -369,16 +377,24 @@ class AgentReader {
         store_pair(body + Note::kCell, cell);
         body[Note::kPromiser] = starts[in_.number_to(starts.size() - 2)];
         in_.require(program_.alternatives[log[body[Note::kPromiser]]].method == nullptr);
-        std::ranges::copy(body, add_note(Note::Is::Promise, execution.key(), kForever, Note::kPromiseWords).body());
+        const Note note = add_plan_note(Note::Is::Promise, execution);
+        if (in_.version() != 1) {
+          body[Note::kFate] = in_.one_of(save_format::kFates);
+          body[Note::kChanges] = in_.raw();
+          note.set_until(in_.number());
+        }
+        std::ranges::copy(body, note.body());
       }
       in_.close(outer);
     }
     return true;
   }
 
-  void search(const PlanExecution& execution) {
+  void search(const PlanExecution& execution, const PlanFacts& facts) {
     in_.require(loading_.searches.empty() || loading_.searches.back().crowd != loading_.crowd);
     Loading::Search& saved = loading_.searches.push({loading_.crowd, &agent_, execution.instance});
+    saved.is_outdated = facts.is_search_outdated;
+    saved.is_past_step = facts.is_search_past_step;
     saved.work = in_.number();
     saved.removals = in_.number();
     saved.world = WorldData::make(*agent_.domain().schema);
@@ -398,49 +414,7 @@ class AgentReader {
     saved.excluded = excluded.span();
   }
 
-  void note() {
-    const Note::Is is = in_.one_of(save_format::kNoteKinds);
-    in_.require(is != Note::Is::Plan && is != Note::Is::Promise);
-    const Time until = in_.number();
-    const std::byte* outer = in_.open();
-    const std::string_view name = in_.text();
-    if (is == Note::Is::Pause) {
-      pause(name, until);
-    } else if (is != Note::Is::DeadEnd || loading_.is_same) {
-      const std::uint32_t* task = program_.task_ids.find(name);
-      const std::uint32_t key = is == Note::Is::Excluded  ? primitive_named(name)
-                                : is != Note::Is::DeadEnd ? goal_named(name)
-                                : task != nullptr         ? *task
-                                                          : kNoIndex;
-      if (!note(is, key, until) && is == Note::Is::Forced) loading_.lose(Loss::What::Goal, name);
-    }
-    in_.close(outer);
-  }
-
-  bool note(Note::Is is, std::uint32_t key, Time until) {
-    if (key == kNoIndex) return false;
-    const auto types = argument_types(program_, is, key);
-    Word arguments[limits::kParameters];
-    if (!in_.words(types, arguments)) return false;
-    const bool is_dead_end = is == Note::Is::DeadEnd;
-    const Note added = add_note(is, key, until, types.size() + (is_dead_end ? 2 : 0));
-    std::copy_n(arguments, types.size(), added.arguments().begin());
-    if (!is_dead_end) return true;
-    store_pair(added.body() + Note::kEarliest, in_.number());
-    added.set_dependencies(behaviors_.planned_tasks[key].reads);
-    return true;
-  }
-
-  void pause(std::string_view name, Time until) {
-    const bool is_goal = in_.flag();
-    const std::uint32_t index = is_goal ? goal_named(name) : primitive_named(name);
-    if (index == kNoIndex) return;
-    const Routine& owner = is_goal ? behaviors_.goals[index].routine : behaviors_.steps[index];
-    if (owner.body == nullptr || in_.number() != owner.body->shape) return;
-    const Word site = in_.raw();
-    in_.require(site < owner.body->sites);
-    add_note(Note::Is::Pause, owner.first_site + site, until, 0);
-  }
+  void note() { read_note(in_, loading_, agent_); }
 
   Reader& in_;
   Loading& loading_;

@@ -1,4 +1,5 @@
 // Restoring a save, and reloading, which is saving and restoring with other modules in between.
+#include "behavior/plan_search.hpp"
 #include "save/loader.hpp"
 
 namespace dandori {
@@ -44,7 +45,7 @@ class Restorer {
       std::swap(crowd.agents, restored_[i].agents);
       std::swap(crowd.writes, restored_[i].writes);
       std::swap(crowd.pending_search.request, restored_[i].request);
-      crowd.now = restored_[i].now;
+      crowd.clock = restored_[i].clock;
       crowd.tick = restored_[i].tick;
       WorldData::drop(std::exchange(crowd.world, world_->retain()));
       crowd.seen = world_->journal->look();
@@ -60,7 +61,7 @@ class Restorer {
     AgentTable agents;
     Buffer<SharedWrite> writes;
     Buffer<Word> request;
-    Time now = 0;
+    Clock clock;
     std::uint64_t tick = 0;
   };
 
@@ -77,6 +78,9 @@ class Restorer {
       if (world_->journal == nullptr) in.run_out();
       world_->journal->running_timers = running_timers;
     }
+    // Without a Crowd, no timer runs.
+    in.exact_timers(crowds_.empty() ? nullptr : world_->journal->exact_timers,
+                    [&](std::string_view name) { return crowds_.empty() ? nullptr : shared_named(schema_, name); });
     for (std::uint32_t left = in.count(); left != 0; --left) link(read_loadout(in));
     if (const Word count = in.raw(); count != crowds_.size())
       loading.escape.fail(Code::WrongType, {"the save has {} Crowds, but {} are given", count, crowds_.size()});
@@ -149,7 +153,9 @@ class Restorer {
 
   // Null if it fails, and then `failure_` says why.
   const DomainData* try_link(const Loadout& loadout) {
+    Access::data(library_)->is_restoring = true;
     const Result<Domain> linked = library_.link(loadout);
+    Access::data(library_)->is_restoring = false;
     schema_.names->arena.fail_through(&loading.escape);
     if (linked) return retain(Access::data(*linked));
     failure_ = linked.error();
@@ -195,9 +201,11 @@ class Restorer {
 
   void read_crowd(Reader& in, RestoredCrowd& restored) {
     AgentTable& agents = restored.agents;
-    restored.now = in.number();
+    const Time now = in.number();
+    const double fraction = in.version() == 1 ? 0 : std::bit_cast<double>(in.number());
     restored.tick = in.number();
-    in.require(restored.now <= kLastTime);
+    in.require(now <= kLastTime && fraction >= -0.5 && fraction <= 0.5);
+    restored.clock.set(now, fraction);
     const std::uint32_t count = in.count();
     std::uint32_t free = 0;
     for (std::uint32_t index = 0; index < count; ++index) {
@@ -228,6 +236,9 @@ class Restorer {
     }
     for (std::uint32_t left = in.count(); left != 0; --left) agents.enqueue(slot_number(), false);
     for (std::uint32_t left = in.count(); left != 0; --left) read_write(in, restored.writes);
+    for (const SharedWrite& write : restored.writes) {
+      if (AgentState* writer = agents.find(write.agent)) writer->has_deferred_writes = true;
+    }
 
     if (loading.searches.empty() || loading.searches.back().crowd != loading.crowd) return;
     const Loading::Search& search = loading.searches.back();
@@ -261,10 +272,12 @@ class Restorer {
     CrowdData& crowd = *Access::data(*crowds_[saved.crowd]);
     crowd.attempt(*saved.agent, [&](Turn& turn) {
       const PlanExecution execution(*saved.agent, saved.execution);
-      Request request = turn.request_for(execution, execution.needs_plan() ? execution.level() : 0);
+      crowd.pending_search.is_outdated = saved.is_outdated;
+      crowd.pending_search.is_past_step = saved.is_past_step;
+      Request request = request_for(turn, execution, execution.needs_plan() ? execution.level() : 0);
       request.history = saved.history.empty() ? nullptr : saved.history.data();
       request.excluded = saved.excluded;
-      turn.keep_request(request);
+      keep_request(turn, request);
       Search& search = *search_of(crowd.planner);
       search.start(saved.state->view(), request, true);
       if (saved.work != 0) search.advance(saved.work);

@@ -1,6 +1,8 @@
 #include "save/saver.hpp"
 
 #include "save/node_state.hpp"
+#include "save/note_state.hpp"
+#include "save/plan_state.hpp"
 
 namespace dandori {
 namespace detail {
@@ -75,6 +77,7 @@ class AgentWriter {
     }
     for (const bool flag : {agent_.is_stopped, agent_.must_choose, agent_.has_finished_action}) out_.flag(flag);
     out_.variables(own_variables(agent_.domain()), agent_.state->store);
+    out_.exact_timers(own_variables(agent_.domain()), agent_.exact_timers);
 
     // What has to be ended even if its goal does not fit any more stands apart.
     std::uint32_t block = out_.open();
@@ -88,7 +91,12 @@ class AgentWriter {
     for_each_slot(agent_, [&](const GoalSlot& slot) { goal(slot); });
     out_.close(block);
     block = out_.open();
-    for (const Note kept : agent_.notes) note(kept);
+    for (const Note kept : agent_.notes) {
+      if (!kept.belongs_to_plan()) write_note(out_, program_, kept);
+    }
+    out_.close(block);
+    block = out_.open();
+    for (const Goal& each : agent_.behaviors->goals) out_.number(agent_.frames()[each.possible_word]);
     out_.close(block);
   }
 
@@ -112,7 +120,7 @@ class AgentWriter {
     const PlanExecution execution(agent_, instance);
     if (!execution.has_step()) return;
     out_.number(execution.key());
-    out_.flag(execution.step_state() == PlanExecution::kActing);
+    out_.flag(execution.is_acting());
     out_.text(execution.routine().name);
     out_.words(execution.routine().kept, execution.locals());
   }
@@ -123,6 +131,7 @@ class AgentWriter {
     const std::uint32_t block = out_.open();
     out_.number(slot.goal->routine.body->shape);
     out_.flag(slot.state() == GoalSlot::kPlanning);
+    out_.marks(slot.words[0]);
     out_.words(slot.goal->routine.kept, slot.locals());
     values(slot.values());
     node(slot.body());
@@ -147,24 +156,17 @@ class AgentWriter {
   // Not inlined, so that its locals are not on the stack once for each level of a tree.
   [[gnu::noinline]] void execution(const PlanExecution& execution) {
     out_.number(execution.key());
-    Word flags = 0;
-    for (const PlanExecution::Flag flag : save_format::kExecutionFlags) {
-      if (execution.is(flag)) flags |= 1U << save_format::position_in(save_format::kExecutionFlags, flag);
-    }
-    out_.number(flags);
-    out_.one_of(save_format::kReasons, static_cast<Reason>(execution[frames::kReason]));
-    out_.number(execution.needs_plan() ? execution.level() : save_format::kNoRepair);
-    out_.number(execution[frames::kSeed]);
-    out_.number(execution[frames::kCommitTick]);
-    out_.number(load_pair(&execution[frames::kChanged]));
-    out_.number(load_pair(&execution[frames::kNextThought]));
-    out_.number(load_pair(&execution[frames::kStepDeadline]));
+    const PendingSearch& search = crowd_.pending_search;
+    const bool is_searching = search.agent == &agent_ && search.execution == execution.key();
+    write_plan_state(
+        out_, execution,
+        {execution.is_orphaned(), is_searching && search.is_outdated, is_searching && search.is_past_step});
     out_.words(execution.types(), execution.arguments());
     out_.words(execution.types(), execution.seen_arguments());
     history(execution.history());
 
     std::uint32_t block = out_.open();
-    if (execution.step_state() == PlanExecution::kActing) {
+    if (execution.is_acting()) {
       const NodeInstance running = execution.step();
       out_.number(running.node == nullptr ? 0 : running.node->shape);
       if (running.node != nullptr) node(running);
@@ -181,7 +183,17 @@ class AgentWriter {
     out_.close(block);
 
     block = out_.open();
-    if (crowd_.pending_search.agent == &agent_ && crowd_.pending_search.execution == execution.key()) pending_search();
+    if (is_searching) pending_search();
+    out_.close(block);
+
+    block = out_.open();
+    if (const Note contest = agent_.notes.find(Note::Is::Contest, execution.key())) {
+      out_.number(load_pair(contest.body() + Note::kChangedSince));
+      out_.number(contest.body()[Note::kBreaches]);
+      out_.number(contest.body()[Note::kLoserCount]);
+      for (const Word lost : std::span(contest.body() + Note::kLosers, contest.body()[Note::kLoserCount]))
+        out_.number(lost);
+    }
     out_.close(block);
   }
 
@@ -231,6 +243,9 @@ class AgentWriter {
     out_.word(variable.type, body[Note::kBefore]);
     out_.word(variable.type, body[Note::kAfter]);
     out_.number(ordinal_of(records, body[Note::kPromiser]));
+    out_.one_of(save_format::kFates, static_cast<Note::Fate>(body[Note::kFate]));
+    out_.number(body[Note::kChanges]);
+    out_.number(kept.until());
     out_.close(block);
   }
 
@@ -249,36 +264,6 @@ class AgentWriter {
     log(pending_search.request.span().subspan(pending_search.history_words));
   }
 
-  void note(Note kept) {
-    const Note::Is is = kept.is();
-    if (is == Note::Is::Plan || is == Note::Is::Promise) return;
-    out_.one_of(save_format::kNoteKinds, is);
-    out_.number(kept.until());
-    const std::uint32_t block = out_.open();
-    if (is == Note::Is::Pause) {
-      site(kept.key());
-    } else {
-      out_.text(is == Note::Is::Excluded  ? agent_.behaviors->steps[kept.key()].name
-                : is == Note::Is::DeadEnd ? program_.task_infos[kept.key()].name
-                                          : agent_.behaviors->goal_infos[kept.key()].name);
-      out_.words(argument_types(program_, is, kept.key()), kept.arguments().data());
-      if (is == Note::Is::DeadEnd) out_.number(load_pair(kept.body() + Note::kEarliest));
-    }
-    out_.close(block);
-  }
-
-  void site(std::uint32_t number) {
-    const auto write_if_owner = [&](const Routine& routine, bool is_goal) {
-      if (routine.body == nullptr || number - routine.first_site >= routine.body->sites) return;
-      out_.text(routine.name);
-      out_.flag(is_goal);
-      out_.number(routine.body->shape);
-      out_.number(number - routine.first_site);
-    };
-    for (const Goal& owner : agent_.behaviors->goals) write_if_owner(owner.routine, true);
-    for (const Routine& owner : agent_.behaviors->steps) write_if_owner(owner, false);
-  }
-
   Writer& out_;
   CrowdData& crowd_;
   AgentState& agent_;
@@ -293,7 +278,8 @@ void write_agent_state(Writer& out, CrowdData& crowd, AgentState& agent, Escape&
 
 void write_crowd(Writer& out, CrowdData& crowd, std::span<const DomainData* const> domains, Escape& escape) {
   const AgentTable& agents = crowd.agents;
-  out.number(crowd.now);
+  out.number(crowd.clock.now());
+  out.number(std::bit_cast<std::uint64_t>(crowd.clock.fraction()));
   out.number(crowd.tick);
   out.number(agents.slots.size());
   for (const AgentSlot& slot : agents.slots) {
@@ -339,6 +325,8 @@ std::span<const std::byte> write_save(WorldData& world, std::span<Crowd* const> 
   out.number(world.journal == nullptr ? 0 : world.journal->running_timers);
   write_objects(out, schema, world.roster(), &world);
   out.variables(schema.shared.span(), world.store);
+  out.exact_timers(world.journal == nullptr ? std::span<Variable>() : schema.shared.span(),
+                   world.journal == nullptr ? nullptr : world.journal->exact_timers);
 
   List<const DomainData*> domains(arena);
   for (Crowd* crowd : crowds) {

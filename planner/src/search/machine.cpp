@@ -124,6 +124,7 @@ bool Machine::run(const Instruction* code) {
     const auto give = [&](Word result) { m[at.a] = result; };
 #ifdef __GNUC__
     static const void* const kCases[] = {
+// NOLINTNEXTLINE(bugprone-macro-parentheses): a label cannot have them
 #define DANDORI_OPCODE(name) &&name,
 #include "lower/opcodes.def"
 #undef DANDORI_OPCODE

@@ -14,18 +14,38 @@ namespace dandori::detail {
 // Counts up whenever a Crowd looks, so a change is news to a Crowd if it is later than that Crowd's last look.
 using Epoch = std::uint64_t;
 
-// An agent's own writes are no news to it.
-struct Stamp {
-  Epoch latest = 0;
-  Epoch others = 0;              // the latest change by anyone but `writer`
-  const void* writer = nullptr;  // null for the host
-
-  void mark(Epoch now, const void* by) {
-    if (by != writer) others = latest;
-    latest = now;
-    writer = by;
+// When some cells last changed. An agent's own writes are no news to it, and the host's are counted, since they may be
+// just what it was promised.
+class Stamp {
+ public:
+  // `agent` is null for the host.
+  void mark(Epoch now, const void* agent) {
+    if (agent != nullptr) {
+      if (agent != agent_) by_other_agents_ = by_agent_;
+      by_agent_ = now;
+      agent_ = agent;
+    } else if (by_host_ == now) {
+      ++host_changes_;
+    } else {
+      earlier_by_host_ = std::exchange(by_host_, now);
+      host_changes_ = 1;
+    }
   }
-  bool is_news(Epoch seen, const void* reader) const { return latest > seen && (writer != reader || others > seen); }
+  bool has_changed(Epoch seen) const { return by_host_ > seen || by_agent_ > seen; }
+  // How many changes are news to that agent, or kUntold if not all are the host's or they cannot be counted.
+  std::uint64_t news(Epoch seen, const void* reader) const {
+    if (by_agent_ > seen && (agent_ != reader || by_other_agents_ > seen)) return kUntold;
+    return by_host_ <= seen ? 0 : earlier_by_host_ > seen ? kUntold : host_changes_;
+  }
+  static constexpr std::uint64_t kUntold = std::uint64_t{1} << 32;
+
+ private:
+  Epoch by_agent_ = 0;
+  const void* agent_ = nullptr;
+  Epoch by_other_agents_ = 0;
+  Epoch by_host_ = 0;
+  std::uint64_t host_changes_ = 0;  // in that epoch
+  Epoch earlier_by_host_ = 0;
 };
 
 class Journal {
@@ -59,6 +79,7 @@ class Journal {
   void mark_roster() { roster_changed_ = now(); }
 
   DependencyMask running_timers = 0;  // those that the last tick ran down
+  double* exact_timers = nullptr;     // by word of the World's timers
 
  private:
   Epoch now() { return latest_ = epoch_.load(std::memory_order_relaxed); }

@@ -1,0 +1,101 @@
+// The end of a tick: what agents have done to shared variables takes effect, as if they had taken turns.
+#include <tuple>
+
+#include "agent/crowd_data.hpp"
+#include "behavior/claims.hpp"
+#include "support/sort.hpp"
+
+namespace dandori::detail {
+namespace {
+
+// False if a write was lost for lack of memory.
+bool apply_writes(CrowdData& crowd) {
+  WorldData& world = *crowd.world;
+  const auto place = [](const SharedWrite& write) { return std::uint64_t{write.agent.index} << 32 | write.order; };
+  if (!std::ranges::is_sorted(crowd.writes, {}, place)) sort_by(crowd.writes.span(), place);
+  bool is_whole = true;
+  for (const SharedWrite& write : crowd.writes) {
+    const Variable& variable = world.schema->shared[write.variable];
+    AgentState* agent = crowd.agents.find(write.agent);
+    if (const std::optional<Word> value = write.applied_to(world.store.read(variable, write.cell), world))
+      is_whole &= world.write(variable, write.cell, *value, agent);
+    if (agent == nullptr) continue;
+    agent->has_deferred_writes = false;
+    // It has known of the write since it made it, but what it holds goes by the World.
+    if (variable.axes.empty() && variable.info.type->kind == Kind::Object) agent->wake();
+  }
+  crowd.writes.resize(0);
+  return is_whole;
+}
+
+// Each Crowd's claims are sorted so that the next is at its end.
+CrowdData* with_next_claim(std::span<Crowd* const> crowds) {
+  CrowdData* next = nullptr;
+  const auto wait_of = [](const CrowdData& crowd) { return crowd.claims.span().back().time_since_win; };
+  for (Crowd* crowd : crowds) {
+    CrowdData& data = *Access::data(*crowd);
+    if (!data.claims.empty() && (next == nullptr || wait_of(data) > wait_of(*next))) next = &data;
+  }
+  return next;
+}
+
+bool settle_next_claim(CrowdData& crowd) {
+  const Claim claim = crowd.claims.span().back();
+  crowd.claims.resize(crowd.claims.size() - 1);
+  AgentState* agent = crowd.find(claim.agent);
+  if (agent == nullptr) return true;
+  if (!crowd.attempt(*agent, [&](Turn& turn) { settle_claim(turn, claim); })) crowd.recover(*agent);
+  crowd.serve_requests();
+  return apply_writes(crowd);
+}
+
+bool settle_claims(std::span<Crowd* const> crowds) {
+  for (Crowd* crowd : crowds) {
+    CrowdData& data = *Access::data(*crowd);
+    data.is_busy = true;
+    sort_by(data.claims.span(), [](const Claim& claim) {
+      return std::tuple(claim.time_since_win, ~claim.agent.index, ~claim.execution, claim.own_words);
+    });
+  }
+  bool is_whole = true;
+  while (CrowdData* next = with_next_claim(crowds)) is_whole &= settle_next_claim(*next);
+  for (Crowd* crowd : crowds) {
+    CrowdData& data = *Access::data(*crowd);
+    data.claim_words.resize(0);
+    data.serve_requests();
+    data.is_busy = false;
+  }
+  return is_whole;
+}
+
+}  // namespace
+
+// Plain writes come first, so that a claim sees all that has been given back.
+bool settle_writes(std::span<Crowd* const> crowds) {
+  bool is_whole = true;
+  bool has_claims = false;
+  for (Crowd* crowd : crowds) {
+    CrowdData& data = *Access::data(*crowd);
+    is_whole &= apply_writes(data);
+    has_claims |= !data.claims.empty();
+  }
+  return (!has_claims || settle_claims(crowds)) && is_whole;
+}
+
+void run_shared_timers_down(WorldData& world, double seconds) {
+  Journal& journal = *world.journal;
+  journal.running_timers = 0;
+  for (std::uint32_t index = 0; index < world.schema->shared.size(); ++index) {
+    const Variable& variable = world.schema->shared[index];
+    if (variable.type != kTimerType) continue;
+    Word* timers = world.store.words() + variable.place;
+    for (std::uint64_t cell = 0; cell < variable.cells; ++cell) {
+      if (timers[cell] == 0) continue;
+      run_timer_down(timers[cell], journal.exact_timers[variable.place + cell], seconds);
+      if (timers[cell] == 0) journal.mark(index, cell);
+      journal.running_timers |= dependency_bit(index);
+    }
+  }
+}
+
+}  // namespace dandori::detail

@@ -1,0 +1,218 @@
+#include "behavior/ballot.hpp"
+
+#include <cfloat>
+
+#include "behavior/failures.hpp"
+#include "behavior/narrow.hpp"
+#include "behavior/plan_ahead.hpp"
+#include "behavior/trees.hpp"
+
+namespace dandori::detail {
+namespace {
+
+bool conflict(const Goal& one, const Goal& other) {
+  for (std::size_t i = 0; i < one.uses.size(); ++i) {
+    if (((one.uses[i] & (other.uses[i] | other.blocks[i])) | (other.uses[i] & one.blocks[i])) != 0) return true;
+  }
+  return one.alone || other.alone;
+}
+
+// Candidates that share a bit may be taken to have been possible when they were not.
+Word candidate_bit(const Goal& goal, const Word* arguments) {
+  Word number = 0;
+  for (const Word argument : std::span(arguments, goal.routine.kept.size())) number = number * 7 + argument;
+  return Word{1} << number % 32;
+}
+
+void add_candidate(Ballot& ballot, Candidate candidate) {
+  if (candidate.is_forced) candidate.rank = DBL_MAX;
+  Candidate* place = ballot.candidates.extend(1);
+  for (; place != ballot.candidates.begin(); --place) {
+    if (place[-1].rank > candidate.rank || (place[-1].rank == candidate.rank && (place[-1].runs || !candidate.runs)))
+      break;
+    new (place) Candidate(place[-1]);
+  }
+  new (place) Candidate(candidate);
+}
+
+// The best candidate of a goal that does not run, among those that may start.  It `has_defender` if one runs and would
+// go on. Notes which are possible.
+void nominate_best(Turn& turn, Ballot& ballot, std::uint32_t index, const GoalSlot& running, bool has_defender) {
+  const Goal& goal = turn.agent.behaviors->goals[index];
+  const auto types = goal.routine.kept;
+  Word* locals = turn.arena.uninitialized<Word>(goal.routine.local_count + types.size());
+  Word* best = locals + goal.routine.local_count;
+  double highest = 0;
+  Time best_place = 0;  // among those that have failed twice, which come last
+  Word possible = 0;
+  Combinations all(*turn.domain.schema, turn.world.roster(), types);
+  for (bool has_more = types.empty() || all.next(locals); has_more; has_more = !types.empty() && all.next(locals)) {
+    const double utility = turn.number(goal.score, locals);
+    if (utility <= 0) continue;
+    const bool is_rival = (utility > highest || best_place != 0) && (running.goal == nullptr || !running.has(locals));
+    if (is_rival && is_resting(turn, index, locals)) continue;
+    possible |= candidate_bit(goal, locals);
+    if (!is_rival) continue;
+    const Note failure = turn.agent.notes.find(Note::Is::GoalFailures, index, locals);
+    if (failure && has_defender) continue;
+    const Time place = failure && has_failed_twice(failure) ? failed_at(failure) + 1 : 0;
+    if (highest > 0 && (place > best_place || (place == best_place && utility <= highest))) continue;
+    highest = utility;
+    best_place = place;
+    std::copy_n(locals, types.size(), best);
+  }
+  const Word was_possible = std::exchange(turn.agent.frames()[goal.possible_word], possible);
+  if (highest == 0) return;
+  const Word news = candidate_bit(goal, best) & ~was_possible;
+  turn.agent.frames()[goal.possible_word] &= ~news;
+  add_candidate(ballot, {.goal = &goal, .arguments = best, .utility = highest, .rank = highest, .is_new = news != 0});
+}
+
+// False if it is known to have no plan.
+bool nominate_forced(Turn& turn, Ballot& ballot, const Goal& goal, Note forced) {
+  Word* locals = turn.arena.uninitialized<Word>(goal.routine.local_count);
+  std::ranges::copy(forced.arguments(), locals);
+  if (leads_to_dead_end(turn, *goal.routine.body, locals)) return false;
+  add_candidate(ballot,
+                {.goal = &goal, .arguments = locals, .utility = score_of(turn, goal, locals), .is_forced = true});
+  return true;
+}
+
+// A goal's candidates all conflict, so only the one that runs and the best of the others can matter.
+void nominate(Turn& turn, Ballot& ballot, std::uint32_t index) {
+  AgentState& agent = turn.agent;
+  const Goal& goal = agent.behaviors->goals[index];
+  const GoalSlot running = slot_in(agent, goal, GoalSlot::kRunning);
+  bool has_defender = false;
+  if (running.goal == nullptr) {
+    if (agent.notes.has(Note::Is::GoalFailures)) time_goal_failures(turn, index, false);
+  } else if (!running.is(Marks::kStranded)) {
+    // Its skill has not lapsed, so if the `when` is false, it has been spent. A goal that has an end may go on to it.
+    const double utility = goal.routine.body->is_endless ? score_of(turn, goal, running.locals())
+                                                         : turn.number(goal.score, running.locals());
+    const bool is_forced = static_cast<bool>(agent.notes.find(Note::Is::Forced, index, running.locals()));
+    has_defender = utility > 0 || is_forced;
+    if (has_defender) {
+      const double rank = utility + turn.number(goal.commit, running.locals());
+      add_candidate(ballot, {&goal, running.locals(), utility, rank, true, is_forced});
+    }
+    if (is_forced || goal.routine.kept.empty()) return;
+  }
+  if ((ballot.marks[index] & Ballot::kStarted) != 0) {
+    // It may start again in the next tick.
+    agent.must_choose |= running.goal == nullptr;
+    turn.wakes_again |= running.goal == nullptr;
+    return;
+  }
+  if (turn.value(goal.when, turn.spare_locals) == 0) {
+    agent.frames()[goal.possible_word] = 0;
+    return;
+  }
+  const Note forced = agent.notes.find(Note::Is::Forced, index);
+  if (!forced || !nominate_forced(turn, ballot, goal, forced))
+    nominate_best(turn, ballot, index, running, has_defender);
+}
+
+// For one that would displace those of `below` that run and conflict with it. True if there are any.
+bool measure_lead(AgentState& agent, Candidate& candidate, std::span<const Candidate> below) {
+  bool displaces = false;
+  for (const Candidate& other : below) {
+    if (!other.runs || !conflict(*candidate.goal, *other.goal)) continue;
+    displaces = true;
+    if (candidate.is_new || !is_narrow(candidate.rank, other.rank)) continue;
+    candidate.wins_narrowly = true;
+    if (slot_in(agent, *other.goal, GoalSlot::kRunning).is(Marks::kWonNarrowly)) candidate.is = Candidate::Is::HeldOff;
+  }
+  return displaces;
+}
+
+Found plan_for(Turn& turn, Ballot& ballot, const Candidate& candidate) {
+  if (ballot.failed_plans >= Ballot::kMostFailedPlans) {
+    turn.put_off();
+    return Found::Later;
+  }
+  const GoalSlot slot = slot_for(turn, candidate);
+  slot.set_state(GoalSlot::kPlanning);
+  const Found found = plan_ahead(turn, slot.body());
+  if (found == Found::Nothing) {
+    slot.set_state(GoalSlot::kIdle);
+    ++ballot.failed_plans;
+  }
+  return found;
+}
+
+// False if a candidate turned out to have no plan, so that the choice has to be made again.
+bool weigh_candidates(Turn& turn, Ballot& ballot) {
+  using Is = Candidate::Is;
+  const auto all = ballot.candidates.span();
+  for (std::size_t i = 0; i < all.size(); ++i) {
+    Candidate& candidate = all[i];
+    const auto rules_out = [&](const Candidate& above) {
+      return above.is_chosen() && (above.is != Is::Planning || !candidate.runs) &&
+             conflict(*candidate.goal, *above.goal);
+    };
+    if (std::ranges::any_of(all.first(i), rules_out)) continue;
+    candidate.is = Is::Taken;
+    if (candidate.runs) continue;
+    const bool displaces = measure_lead(turn.agent, candidate, all.subspan(i + 1));
+    if (candidate.is == Is::HeldOff) continue;
+    if (displaces && candidate.goal->routine.body->first_plan != nullptr) {
+      const Found found = plan_for(turn, ballot, candidate);
+      if (found == Found::Nothing) return false;
+      if (found == Found::Later) candidate.is = Is::Planning;
+    }
+    for_each_slot(turn.agent, [&](const GoalSlot& slot) {
+      if (candidate.is == Is::Taken && slot.state() == GoalSlot::kRunning && conflict(*candidate.goal, *slot.goal) &&
+          is_pinned(turn.agent, slot.body()))
+        candidate.is = Is::Waiting;
+    });
+    turn.agent.must_choose |= candidate.is != Is::Taken;
+  }
+  return true;
+}
+
+}  // namespace
+
+void hold_ballot(Turn& turn, Ballot& ballot) {
+  do {
+    ballot.candidates.clear();
+    for (std::uint32_t goal = 0; goal < ballot.marks.size(); ++goal) nominate(turn, ballot, goal);
+  } while (!weigh_candidates(turn, ballot));
+  for (const Candidate& candidate : ballot.candidates) {
+    if (candidate.is_new && !candidate.is_chosen()) note_as_possible(turn.agent, candidate);
+  }
+}
+
+GoalSlot slot_for(Turn& turn, const Candidate& candidate) {
+  const Goal& goal = *candidate.goal;
+  if (const GoalSlot planning = slot_in(turn.agent, goal, GoalSlot::kPlanning); planning.goal != nullptr) {
+    if (planning.has(candidate.arguments)) return planning;
+    abort_node(turn, planning.body());
+    planning.set_state(GoalSlot::kIdle);
+  }
+  const GoalSlot slot = slot_in(turn.agent, goal, GoalSlot::kIdle);
+  DANDORI_ASSERT(slot.goal != nullptr);
+  for (std::size_t i = 0; i < goal.routine.kept.size(); ++i) {
+    slot.locals()[i] = candidate.arguments[i];
+    new (&slot.values()[i])
+        Value(to_value(*turn.domain.schema, turn.world.roster(), goal.routine.kept[i], candidate.arguments[i]));
+  }
+  return slot;
+}
+
+void note_as_possible(AgentState& agent, const Candidate& candidate) {
+  agent.frames()[candidate.goal->possible_word] |= candidate_bit(*candidate.goal, candidate.arguments);
+}
+
+double score_of(Turn& turn, const Goal& goal, Word* locals) {
+  return turn.value(goal.when, turn.spare_locals) != 0 ? turn.number(goal.score, locals) : 0;
+}
+
+bool is_resting(Turn& turn, std::uint32_t goal, Word* locals) {
+  const Notes& notes = turn.agent.notes;
+  return notes.find(Note::Is::Rest, goal, locals) ||
+         (notes.has(Note::Is::DeadEnd) &&
+          leads_to_dead_end(turn, *turn.agent.behaviors->goals[goal].routine.body, locals));
+}
+
+}  // namespace dandori::detail

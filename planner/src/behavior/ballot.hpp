@@ -1,0 +1,53 @@
+// A Ballot is one choice among goals: which candidates there are, in what order, and which of them may run together.
+#pragma once
+
+#include "behavior/turn.hpp"
+
+namespace dandori::detail {
+
+// A goal with its arguments.
+struct Candidate {
+  enum class Is : std::uint8_t {
+    Passed,
+    HeldOff,  // it would win only narrowly, against a narrow winner
+    Taken,
+    Planning,  // it displaces nothing yet, but nothing that it would displace may start
+    Waiting,   // the same, for an `uninterrupted` to end
+  };
+  bool is_chosen() const { return is >= Is::Taken; }
+
+  const Goal* goal = nullptr;
+  const Word* arguments = nullptr;
+  double utility = 0;
+  double rank = 0;  // with `commit`
+  bool runs = false;
+  bool is_forced = false;
+  bool is_new = false;  // it has only just become possible
+  bool wins_narrowly = false;
+  Is is = Is::Passed;
+};
+
+struct Ballot {
+  // What has happened to a goal in this turn.
+  enum Mark : std::uint8_t { kStarted = 1, kTicked = 2, kDrains = 4 };
+  // So that a goal with many candidates that have no plan cannot hold a tick up.
+  static constexpr std::uint32_t kMostFailedPlans = 8;
+
+  std::span<std::uint8_t> marks;  // by goal
+  List<Candidate> candidates;     // the best first
+  std::uint32_t failed_plans = 0;
+};
+
+// Fills in the candidates, and what becomes of each. It starts and aborts no goal, but may have one plan ahead.
+void hold_ballot(Turn& turn, Ballot& ballot);
+// The slot in which it has planned ahead, or else an idle one with its arguments.
+GoalSlot slot_for(Turn& turn, const Candidate& candidate);
+// From now on it is no longer new.
+void note_as_possible(AgentState& agent, const Candidate& candidate);
+
+// Its score, or 0 if its skill's `when` is false.
+double score_of(Turn& turn, const Goal& goal, Word* locals);
+// It sits out, or has no plan.
+bool is_resting(Turn& turn, std::uint32_t goal, Word* locals);
+
+}  // namespace dandori::detail

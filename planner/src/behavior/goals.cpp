@@ -1,0 +1,186 @@
+#include "behavior/goals.hpp"
+
+#include "behavior/ballot.hpp"
+#include "behavior/failures.hpp"
+#include "behavior/plan_ahead.hpp"
+#include "behavior/skill_conditions.hpp"
+#include "behavior/trees.hpp"
+
+namespace dandori::detail {
+namespace {
+
+// What one tick of a goal has come to.
+enum class GoalTick : std::uint8_t {
+  GoesOn,
+  MakesWay,   // it has ended, or can now be displaced
+  HadNoPlan,  // and so has done nothing at all
+};
+
+std::uint32_t index_of(const Turn& turn, const Goal& goal) {
+  return static_cast<std::uint32_t>(&goal - turn.agent.behaviors->goals.data());
+}
+
+void rest(Turn& turn, const GoalSlot& slot, Time until) {
+  if (until > turn.now()) turn.add_note(Note::Is::Rest, index_of(turn, *slot.goal), until, slot.arguments());
+}
+
+// It was not displaced: its own score has fallen to 0.
+void end_by_itself(Turn& turn, const GoalSlot& slot) {
+  abort_goal(turn, slot);
+  rest(turn, slot, turn.after(turn.number(slot.goal->cooldown, slot.locals())));
+}
+
+GoalTick end_goal(Turn& turn, const GoalSlot& slot, Outcome outcome) {
+  DANDORI_ASSERT(slot.state() == GoalSlot::kRunning && !slot.body().runs());
+  const std::uint32_t index = index_of(turn, *slot.goal);
+  const Attempt attempt = {Note::Is::GoalFailures, index, slot.arguments(), slot.body(), slot.is(Marks::kHasActed)};
+  slot.set_state(GoalSlot::kIdle);
+  if (const Note forced = turn.agent.notes.find(Note::Is::Forced, index, slot.locals())) turn.agent.notes.erase(forced);
+  if (turn.is_heard()) turn.report(EventKind::GoalEnd, slot.goal->routine.name, slot.values(), outcome);
+  rest(turn, slot, end_attempt(turn, attempt, outcome, turn.number(slot.goal->cooldown, slot.locals())));
+  const bool did_nothing = outcome == Outcome::Failure && !attempt.has_acted && lacks_plan(turn, attempt.body);
+  turn.lack = {};
+  return did_nothing ? GoalTick::HadNoPlan : GoalTick::MakesWay;
+}
+
+// A goal whose skill has lapsed starts nothing more. True if it has ended for that, or for a removed object.
+bool ends_stranded(Turn& turn, const GoalSlot& slot, bool tests_skill) {
+  if (tests_skill && has_lapsed(turn, slot.goal->routine.skill)) slot.raise(Marks::kStranded);
+  if (!slot.is(Marks::kStranded) || wind_down(turn, slot.body(), false)) return false;
+  end_by_itself(turn, slot);
+  return true;
+}
+
+// For one that has to make way once its `uninterrupted` has ended.
+GoalTick drain_goal(Turn& turn, const GoalSlot& slot) {
+  const bool is_stranded = slot.is(Marks::kStranded);
+  slot.raise(Marks::kHasActed);
+  const Outcome outcome = tick_node(turn, slot.body(), is_stranded ? Pass::WindDown : Pass::Drain);
+  if (outcome != Outcome::Running) return end_goal(turn, slot, outcome);
+  const bool makes_way = is_stranded ? ends_stranded(turn, slot, false) : !is_pinned(turn.agent, slot.body());
+  return makes_way ? GoalTick::MakesWay : GoalTick::GoesOn;
+}
+
+inline GoalTick tick_goal(Turn& turn, const GoalSlot& slot, bool drains) {
+  // Another goal may have made its skill's `when` false since they were chosen.
+  if ((turn.agent.stale & turn.agent.behaviors->skill_reads) != 0 && turn.pass != Pass::Settle &&
+      ends_stranded(turn, slot, true))
+    return GoalTick::MakesWay;
+  if (drains || slot.is(Marks::kStranded)) return drain_goal(turn, slot);
+  const std::uint32_t steps_taken = turn.steps_taken;
+  const Outcome outcome = tick_node(turn, slot.body());
+  if (turn.steps_taken != steps_taken) slot.raise(Marks::kHasActed);
+  return outcome == Outcome::Running ? GoalTick::GoesOn : end_goal(turn, slot, outcome);
+}
+
+GoalTick start_goal(Turn& turn, const Candidate& candidate) {
+  const GoalSlot slot = slot_for(turn, candidate);
+  if (slot.state() == GoalSlot::kPlanning) stop_planning_ahead(turn, slot.body());
+  slot.set_state(GoalSlot::kRunning);
+  if (turn.agent.notes.has(Note::Is::GoalFailures)) time_goal_failures(turn, index_of(turn, *slot.goal), true);
+  if (candidate.wins_narrowly) slot.raise(Marks::kWonNarrowly);
+  if (candidate.is_new) note_as_possible(turn.agent, candidate);
+  if (turn.is_heard()) {
+    turn.report({.kind = EventKind::GoalStart,
+                 .name = candidate.goal->routine.name,
+                 .arguments = slot.values(),
+                 .utility = static_cast<float>(candidate.utility),
+                 .forced = candidate.is_forced});
+  }
+  return tick_goal(turn, slot, false);
+}
+
+// Aborts a goal that the Ballot has not chosen, or has it drain.
+void make_way(Turn& turn, Ballot& ballot, const GoalSlot& slot) {
+  const Candidate* own = std::ranges::find_if(ballot.candidates, [&](const Candidate& candidate) {
+    return candidate.goal == slot.goal && slot.has(candidate.arguments);
+  });
+  const bool is_candidate = own != ballot.candidates.end();
+  if (is_candidate && own->is_chosen()) return;
+  if (slot.state() == GoalSlot::kPlanning) return abort_goal(turn, slot);
+  if (is_pinned(turn.agent, slot.body())) {
+    ballot.marks[index_of(turn, *slot.goal)] |= Ballot::kDrains;
+    turn.agent.must_choose = true;
+    return;
+  }
+  if (!is_candidate) return end_by_itself(turn, slot);
+  abort_goal(turn, slot);
+  // What it has held off may fit beside the winner.
+  if (std::ranges::count(ballot.candidates, Candidate::Is::HeldOff, &Candidate::is) != 0)
+    turn.agent.must_choose = turn.wakes_again = true;
+}
+
+void choose_goals(Turn& turn, Ballot& ballot) {
+  if (!turn.agent.behaviors->skills.empty()) {
+    for_each_slot(turn.agent, [&](const GoalSlot& slot) {
+      if (slot.state() == GoalSlot::kRunning) ends_stranded(turn, slot, true);
+    });
+  }
+  hold_ballot(turn, ballot);
+  for_each_slot(turn.agent, [&](const GoalSlot& slot) { make_way(turn, ballot, slot); });
+}
+
+// True if one of them has made way, or could not start.
+bool start_chosen(Turn& turn, Ballot& ballot) {
+  for (const Candidate& candidate : ballot.candidates) {
+    if (candidate.is != Candidate::Is::Taken || candidate.runs) continue;
+    if (!turn.may_start()) return true;
+    std::uint8_t& marks = ballot.marks[index_of(turn, *candidate.goal)];
+    marks = Ballot::kStarted | Ballot::kTicked;
+    const GoalTick result = start_goal(turn, candidate);
+    if (result == GoalTick::HadNoPlan && ++ballot.failed_plans < Ballot::kMostFailedPlans) marks = Ballot::kTicked;
+    if (result != GoalTick::GoesOn) return true;
+  }
+  return false;
+}
+
+// That many of the first goals have had their tick, if they run. Unless it `chooses` first, one has just ended.
+void choose_and_run(Turn& turn, bool chooses, std::uint32_t ticked, bool last_has_started) {
+  Ballot ballot = {turn.arena.array<std::uint8_t>(turn.agent.behaviors->goals.size()), List<Candidate>(turn.arena)};
+  for (std::uint32_t index = 0; index < ticked; ++index) ballot.marks[index] = Ballot::kTicked;
+  if (last_has_started) ballot.marks[ticked - 1] |= Ballot::kStarted;
+  bool has_ended = !chooses;
+  do {
+    ballot.candidates.clear();
+    if (chooses && turn.may_start()) {
+      choose_goals(turn, ballot);
+    } else if (chooses) {
+      turn.agent.must_choose = true;
+      turn.put_off();
+    }
+    chooses = std::exchange(has_ended, false);
+    for_each_slot(turn.agent, [&](const GoalSlot& slot) {
+      std::uint8_t& marks = ballot.marks[index_of(turn, *slot.goal)];
+      if (slot.state() != GoalSlot::kRunning || (marks & Ballot::kTicked) != 0) return;
+      marks |= Ballot::kTicked;
+      chooses |= tick_goal(turn, slot, (marks & Ballot::kDrains) != 0) != GoalTick::GoesOn;
+      if (slot.state() == GoalSlot::kIdle && turn.had_late_plan(slot.body())) marks |= Ballot::kStarted;
+    });
+    chooses = chooses || start_chosen(turn, ballot);
+  } while (chooses);
+}
+
+}  // namespace
+
+void run_goals(Turn& turn, bool chooses) {
+  if (chooses) return choose_and_run(turn, true, 0, false);
+  for (const Goal& goal : turn.agent.behaviors->goals) {
+    const GoalSlot slot = slot_in(turn.agent, goal, GoalSlot::kRunning);
+    if (slot.goal == nullptr || tick_goal(turn, slot, false) == GoalTick::GoesOn) continue;
+    if (turn.pass == Pass::Settle) {
+      turn.agent.must_choose = true;
+      continue;
+    }
+    return choose_and_run(turn, false, index_of(turn, goal) + 1, turn.had_late_plan(slot.body()));
+  }
+}
+
+void abort_goal(Turn& turn, const GoalSlot& slot) {
+  abort_node(turn, slot.body());
+  const bool was_running = slot.state() == GoalSlot::kRunning;
+  slot.set_state(GoalSlot::kIdle);
+  if (was_running && turn.is_heard())
+    turn.report(EventKind::GoalEnd, slot.goal->routine.name, slot.values(), Outcome::Aborted);
+}
+
+}  // namespace dandori::detail

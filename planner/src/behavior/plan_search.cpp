@@ -1,0 +1,205 @@
+#include "behavior/plan_search.hpp"
+
+#include "behavior/left_out.hpp"
+#include "behavior/promises.hpp"
+#include "behavior/recheck.hpp"
+#include "behavior/removal.hpp"
+
+namespace dandori::detail {
+namespace {
+
+// What setting a search up counts for, so that a budget also bounds the number of searches.
+constexpr std::uint64_t kWorkToStart = 10;
+
+bool keeps_all_methods(const PlanExecution& execution, std::uint32_t level) {
+  return execution.step_state() == StepState::Acting && level != 0 && level == execution[frames::kDepth];
+}
+
+bool is_past_step(const Turn& turn, const PlanExecution& execution, std::uint32_t level) {
+  return turn.crowd.pending_search.is_past_step && keeps_all_methods(execution, level);
+}
+
+// A running step that could not start again cannot be part of the search. Its `pre` may have turned false since it
+// started, or a `require` may forbid a second start.
+bool must_search_past_step(Turn& turn, const PlanExecution& execution, std::uint32_t level) {
+  if (!keeps_all_methods(execution, level)) return false;
+  const PlanCursor plan = execution.plan();
+  if (record_after(turn.program, plan.log, plan.cursor) == plan.log.size()) return false;
+  ScratchState memory(turn, turn.arena);
+  if (const std::uint32_t timer = execution.alternative().cooldown_timer; timer != kNoIndex)
+    memory.write(turn.program.variables[timer], 0, 0);
+  Evaluator paper = turn.evaluator(memory);
+  Replay replay(paper, turn.arena, execution.history());
+  return replay.start(execution[frames::kStepAlternative], execution.locals()) != nullptr ||
+         replay.broken_require() != nullptr;
+}
+
+// Gives `memory` the state, and the Request the History, that the running step will leave.
+void pass_step(Turn& turn, const PlanExecution& execution, ScratchState& memory, Request& request) {
+  Evaluator paper = turn.evaluator(memory);
+  finish_on_paper(turn, execution, memory, paper);
+  assume_promises(turn, execution, memory, execution[frames::kCursor]);
+  if (request.history == nullptr) return;
+  const Schema& schema = *turn.domain.schema;
+  Word* history = turn.arena.copy(std::span(request.history, turn.program.history_words)).data();
+  const Event did = {Form::Did, execution[frames::kStepAlternative], execution.locals()};
+  for (const Preference& preference : turn.program.preferences) {
+    if (!preference.is_trajectory()) continue;
+    for (Combinations all(schema, turn.world.roster(), preference.parameters); all.next(turn.spare_locals);) {
+      Word& word = history[history_position(schema, preference, turn.spare_locals)];
+      Progression progression = Progression::from(word);
+      follow(progression, preference, did, paper, turn.spare_locals);
+      word = progression.word();
+    }
+  }
+  request.history = history;
+}
+
+// For a search that starts from other values than are stored. `cooldown` is a timer to take as over, or kNoIndex.
+void start_on_paper(Turn& turn, const PlanExecution& execution, Search& search, Request& request,
+                    std::uint32_t cooldown) {
+  ScratchState memory(turn, turn.arena);
+  for (const auto& [variable, cell, value] : turn.deferred_cells()) memory.write(*variable, cell, value);
+  if (turn.crowd.pending_search.is_past_step) {
+    pass_step(turn, execution, memory, request);
+  } else if (cooldown != kNoIndex) {
+    memory.write(turn.program.variables[cooldown], 0, 0);
+  }
+  const auto start = [&](const Snapshot& snapshot) { search.start(snapshot, request, true); };
+  if (!memory.with_snapshot(turn.agent.state->view(), turn.arena, start)) turn.run_out();
+}
+
+// True if the search sees just the present state.
+bool start_search(Turn& turn, const PlanExecution& execution, Request& request) {
+  PendingSearch& pending = turn.crowd.pending_search;
+  DANDORI_ASSERT(pending.agent == nullptr);
+  Search* search = search_of(turn.crowd.planner);
+  if (search == nullptr) turn.run_out();
+  // The step that runs may be the first of the new plan too, in spite of its cooldown.
+  std::uint32_t cooldown = execution.is_acting() ? execution.alternative().cooldown_timer : kNoIndex;
+  if (cooldown != kNoIndex && turn.read(turn.program.variables[cooldown], 0) == 0) cooldown = kNoIndex;
+  const bool sees_present = !pending.is_past_step && cooldown == kNoIndex;
+  if (sees_present && turn.deferred_cells().empty()) {
+    search->start(turn.agent.state->view(), request, turn.crowd.budget < request.work_limit);
+  } else {
+    start_on_paper(turn, execution, *search, request, cooldown);
+  }
+  pending.agent = &turn.agent;
+  pending.execution = execution.key();
+  pending.removals = turn.world.removals;
+  pending.is_outdated = false;
+  if (!execution.needs_plan())
+    store_pair(&execution[frames::kNextThought], turn.after(turn.crowd.options.think_interval));
+  if (!execution.needs_plan() || execution.level() == 0) execution.lower(PlanExecution::kWantsBetter);
+  return sees_present;
+}
+
+// True if it has ended.
+bool advance_search(CrowdContext& crowd, Search& search, bool is_new) {
+  const std::uint64_t before = is_new ? 0 : search.progress().work;
+  const bool has_ended = crowd.budget != 0 && search.advance(crowd.budget);
+  const std::uint64_t work = search.progress().work - before + (is_new ? kWorkToStart : 0);
+  crowd.stats.work += work;
+  if (crowd.budget != kNoBudget) crowd.budget -= std::min(crowd.budget, work);
+  if (!has_ended) return false;
+  ++crowd.stats.searches;
+  crowd.found_status = search.status();
+  crowd.found_score = search.score();
+  crowd.found_work = search.progress().work;
+  return true;
+}
+
+bool has_removed_binding(const Turn& turn, Log log, std::uint32_t record) {
+  return has_removed(turn, turn.program.alternatives[log[record]].bindings, log.data() + record + 1,
+                     turn.crowd.pending_search.removals);
+}
+
+// What the search has found, after what it kept.
+PlanCursor splice(Turn& turn, const PlanExecution& execution, std::uint32_t level, Log fresh) {
+  const PlanCursor old = level == 0 ? PlanCursor() : execution.plan();
+  const std::uint32_t cursor = level < old.open.size() ? old.open[level].record : old.cursor;
+  const std::uint32_t kept =
+      is_past_step(turn, execution, level) ? record_after(turn.program, old.log, cursor) : cursor;
+  const std::span<Word> log(turn.arena.uninitialized<Word>(kept + fresh.size()), kept + fresh.size());
+  std::ranges::copy(fresh, std::copy_n(old.log.begin(), kept, log.begin()));
+  return {log, cursor, turn.arena.copy(old.open.first(level))};
+}
+
+}  // namespace
+
+SearchResult seek_plan(Turn& turn, const PlanExecution& execution, std::uint32_t level) {
+  CrowdContext& crowd = turn.crowd;
+  const bool is_new = !is_searching(turn, execution);
+  bool is_certain = false;
+  Request request;
+  if (is_new) {
+    const bool has_turn =
+        (turn.is_served && execution.is(PlanExecution::kQueued)) || (!crowd.has_queue && crowd.budget != 0);
+    if (crowd.pending_search.agent != nullptr || !has_turn) {
+      execution.raise(PlanExecution::kQueued);
+      turn.wants_search = true;
+      return {};
+    }
+    crowd.pending_search.is_past_step = must_search_past_step(turn, execution, level);
+    request = request_for(turn, execution, level);
+    is_certain = start_search(turn, execution, request);
+  }
+  Search& search = *search_of(crowd.planner);
+  if (!advance_search(crowd, search, is_new)) {
+    if (is_new) keep_request(turn, request);
+    execution.raise(PlanExecution::kQueued);
+    turn.has_searched = true;
+    return {};
+  }
+  const Log fresh = has_plan(crowd.found_status) ? search.log(turn.arena) : Log();
+  crowd.drop_pending_search();
+  if (fresh.empty()) return {Found::Nothing};
+  for (std::uint32_t record = 0; !is_new && record < fresh.size(); record = record_after(turn.program, fresh, record)) {
+    if (has_removed_binding(turn, fresh, record)) return {Found::Plan};
+  }
+  return {Found::Plan, splice(turn, execution, level, fresh), is_certain};
+}
+
+void drop_search(Turn& turn, const PlanExecution& execution) {
+  if (!is_searching(turn, execution)) return;
+  turn.crowd.drop_pending_search();
+  execution.lower(PlanExecution::kQueued);
+}
+
+Request request_for(Turn& turn, const PlanExecution& execution, std::uint32_t level) {
+  const Program& program = turn.program;
+  List<PendingTask> agenda(turn.arena);
+  if (level == 0) {
+    agenda.push({false, execution.task(), execution.arguments()});
+  } else {
+    const PlanCursor plan = execution.plan();
+    DANDORI_ASSERT(level <= plan.open.size());
+    std::uint32_t record = level < plan.open.size() ? plan.open[level].record : plan.cursor;
+    for (std::uint32_t depth = level; depth-- > 0;) {
+      const OpenMethod& method = plan.open[depth];
+      for (Word left = method.unfinished - (depth + 1 == level ? 0 : 1); left != 0; --left) {
+        agenda.push({false, program.alternatives[plan.log[record]].task, plan.log.data() + record + 1});
+        record = task_after(program, plan.log, record);
+      }
+      agenda.push({true, plan.log[method.record], plan.log.data() + method.record + 1});
+    }
+  }
+  const bool has_history = execution.step_state() != StepState::Planning && program.history_words != 0;
+  return {agenda.span().subspan(is_past_step(turn, execution, level) ? 1 : 0),
+          has_history ? execution.history() : nullptr,
+          steps_left_out(turn, execution),
+          false,
+          execution[frames::kSeed],
+          turn.crowd.options.search_limit};
+}
+
+void keep_request(Turn& turn, const Request& request) {
+  PendingSearch& pending = turn.crowd.pending_search;
+  pending.history_words = request.history == nullptr ? 0 : turn.program.history_words;
+  const std::size_t size = pending.history_words + request.excluded.size();
+  if (!pending.request.reserve(turn.crowd.allocator, size)) turn.run_out();
+  pending.request.resize(size);
+  std::ranges::copy(request.excluded, std::copy_n(request.history, pending.history_words, pending.request.begin()));
+}
+
+}  // namespace dandori::detail

@@ -1,0 +1,161 @@
+#include "behavior/promises.hpp"
+
+#include "behavior/failures.hpp"
+#include "behavior/skill_conditions.hpp"
+
+namespace dandori::detail {
+namespace {
+
+bool is_promise_of(const PlanExecution& execution, Note note) {
+  return note.is() == Note::Is::Promise && note.key() == execution.key();
+}
+
+bool is_answered(Turn& turn, const PlanExecution& execution, Note note) {
+  return is_promise_of(execution, note) && note.body()[Note::kFate] != Note::kUnmet && !is_owed(turn, note);
+}
+
+// Marks as kept those of that promise's plan and variable that have their value. Returns how many.
+std::uint32_t take_kept(Turn& turn, Note promise) {
+  const Word variable = promise.body()[Note::kVariable];
+  std::uint32_t count = 0;
+  for (const Note note : turn.agent.notes) {
+    Word* body = note.body();
+    if (note.is() != Note::Is::Promise || note.key() != promise.key() || body[Note::kVariable] != variable) continue;
+    if (body[Note::kFate] != Note::kOpen ||
+        turn.read(turn.program.variables[variable], load_pair(body + Note::kCell)) != body[Note::kAfter])
+      continue;
+    body[Note::kFate] = Note::kKept;
+    ++count;
+  }
+  return count;
+}
+
+// Of the promises of its plan and variable. Each count is then 0.
+std::uint64_t take_changes_counted(Turn& turn, Note promise) {
+  std::uint64_t count = 0;
+  for (const Note note : turn.agent.notes) {
+    if (note.is() == Note::Is::Promise && note.key() == promise.key() &&
+        note.body()[Note::kVariable] == promise.body()[Note::kVariable])
+      count += std::exchange(note.body()[Note::kChanges], 0);
+  }
+  return count;
+}
+
+// A step that has been given all that it expected has ended its run of misses.
+void forgive_misses(Turn& turn, const PlanExecution& execution) {
+  List<std::uint32_t> satisfied(turn.arena);
+  for (const Note note : turn.agent.notes) {
+    if (is_answered(turn, execution, note) && !is_owed_to(turn, execution, note.body()[Note::kPromiser]))
+      satisfied.push(note.body()[Note::kPromiser]);
+  }
+  for (const std::uint32_t record : satisfied) {
+    const Word* step = &execution.plan().log[record];
+    forgive(turn, Note::Is::Misses, *step, step + 1);
+  }
+}
+
+}  // namespace
+
+void make_promises(Turn& turn, const PlanExecution& execution) {
+  ScratchState before(turn, turn.arena);
+  assume_promises(turn, execution, before, kNoIndex);
+  turn.evaluator(before).run(execution.alternative().effect, execution.locals());
+  ScratchState expected(before, turn.arena);
+  turn.evaluator(expected).run(execution.alternative().expect, execution.locals());
+  for (const WriteSet::Cell& cell : expected.writes()) {
+    const Word present = turn.read(*cell.variable, cell.cell);
+    if (cell.value == before.read(*cell.variable, cell.cell)) continue;
+    Word* body = turn.add_note(Note::Is::Promise, execution.key(), kForever).body();
+    body[Note::kVariable] = static_cast<Word>(cell.variable - turn.program.variables.data());
+    store_pair(body + Note::kCell, cell.cell);
+    body[Note::kBefore] = present;
+    body[Note::kAfter] = cell.value;
+    body[Note::kPromiser] = execution[frames::kCursor];
+  }
+}
+
+bool is_owed(Turn& turn, Note promise) {
+  const Word* body = promise.body();
+  return body[Note::kFate] != Note::kUnmet &&
+         turn.read(turn.program.variables[body[Note::kVariable]], load_pair(body + Note::kCell)) == body[Note::kBefore];
+}
+
+void assume_promises(Turn& turn, const PlanExecution& execution, ScratchState& memory, std::uint32_t only_of) {
+  if (!turn.agent.notes.has(Note::Is::Promise)) return;
+  for (const Note note : turn.agent.notes) {
+    if (!is_promise_of(execution, note) || !is_owed(turn, note)) continue;
+    const Word* body = note.body();
+    if (only_of == kNoIndex || only_of == body[Note::kPromiser])
+      memory.write(turn.program.variables[body[Note::kVariable]], load_pair(body + Note::kCell), body[Note::kAfter]);
+  }
+}
+
+bool is_owed_to(Turn& turn, const PlanExecution& execution, std::uint32_t record) {
+  for (const Note note : turn.agent.notes) {
+    if (is_promise_of(execution, note) && note.body()[Note::kPromiser] == record && is_owed(turn, note)) return true;
+  }
+  return false;
+}
+
+void hear_answers(Turn& turn) {
+  for (const Note note : turn.agent.notes) {
+    if (note.is() != Note::Is::Promise || note.body()[Note::kChanges] == 0) continue;
+    if (take_changes_counted(turn, note) > take_kept(turn, note))
+      turn.agent.notice(dependency_bit(note.body()[Note::kVariable]));
+  }
+}
+
+void take_answers(Turn& turn, const PlanExecution& execution) {
+  Notes& notes = turn.agent.notes;
+  if (!notes.has(Note::Is::Promise)) return;
+  if (notes.has(Note::Is::Misses)) forgive_misses(turn, execution);
+  if (turn.agent.behaviors->skill_reads != 0) note_promised_spending(turn);
+  hear_answers(turn);
+  notes.erase_if([&](Note note) {
+    if (!is_answered(turn, execution, note)) return false;
+    // News of a write to the World in this very tick only comes with the next.
+    const bool awaits_news =
+        note.body()[Note::kFate] == Note::kOpen && turn.program.variables[note.body()[Note::kVariable]].info.shared;
+    if (awaits_news) note.set_until(std::min(note.until(), turn.now() + 1));
+    return !awaits_news;
+  });
+}
+
+void withdraw_promises(Turn& turn, const PlanExecution& execution) {
+  if (!turn.agent.notes.has(Note::Is::Promise)) return;
+  hear_answers(turn);
+  turn.agent.notes.erase_if([&](Note note) {
+    return is_promise_of(execution, note) && note.body()[Note::kPromiser] == execution[frames::kCursor];
+  });
+}
+
+std::uint32_t give_up_on_promises(Turn& turn, const PlanExecution& execution) {
+  Note latest;
+  for (const Note note : turn.agent.notes) {
+    if (is_promise_of(execution, note) && is_owed(turn, note) &&
+        (!latest || note.body()[Note::kPromiser] > latest.body()[Note::kPromiser]))
+      latest = note;
+  }
+  DANDORI_ASSERT(latest);
+  latest.body()[Note::kFate] = Note::kUnmet;
+  const std::uint32_t promiser = latest.body()[Note::kPromiser];
+  turn.agent.notes.erase_if(
+      [&](Note note) { return is_promise_of(execution, note) && note.body()[Note::kFate] != Note::kUnmet; });
+  return promiser;
+}
+
+PromiseView unmet_promise(Turn& turn, const PlanExecution& execution) {
+  for (const Note note : turn.agent.notes) {
+    if (!is_promise_of(execution, note) || note.body()[Note::kFate] != Note::kUnmet) continue;
+    const Variable& variable = turn.program.variables[note.body()[Note::kVariable]];
+    Word indices[limits::kTableIndices];
+    TypeId types[limits::kTableIndices];
+    indices_of(variable, load_pair(note.body() + Note::kCell), indices);
+    std::ranges::transform(variable.axes, types, &Axis::type);
+    return {variable.info.name, turn.values_of({types, variable.axes.size()}, indices),
+            turn.values_of({&variable.type, 1}, note.body() + Note::kAfter)[0]};
+  }
+  return {};
+}
+
+}  // namespace dandori::detail

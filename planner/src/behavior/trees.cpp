@@ -1,0 +1,356 @@
+#include "behavior/trees.hpp"
+
+#include "behavior/actions.hpp"
+#include "behavior/options.hpp"
+#include "behavior/plan_execution.hpp"
+
+namespace dandori::detail {
+namespace {
+
+using module::Op;
+
+Outcome at_once(Turn& turn, const NodeInstance& instance) {
+  const Behavior& node = *instance.node;
+  if (node.op == Op::Check)
+    return turn.value(node.terms[0], instance.locals) != 0 ? Outcome::Success : Outcome::Failure;
+  turn.run(node.statements, instance.locals, turn.agent.offset_of(instance.frame));
+  return Outcome::Success;
+}
+
+// Running unless it has ended.
+Outcome end_action(Turn& turn, const Behavior& node, Word* frame) {
+  const auto outcome = action_outcome(frame[0]);
+  if (outcome == Outcome::Running) return outcome;
+  frame[0] = 0;
+  if (outcome == Outcome::Aborted) return Outcome::Failure;  // for an object's removal, and it has had its end
+  if (turn.is_heard())
+    turn.report(EventKind::ActionEnd, node.action->info->name,
+                {values_at(frame + frames::kActionWords), node.terms.size()}, outcome);
+  return outcome;
+}
+
+inline Outcome call_start(Turn& turn, const Action& action, Word* frame) {
+  DANDORI_ASSERT(turn.pass == Pass::Full);
+  frame[0] = action_state(Outcome::Running);
+  frame[frames::kSerial] = turn.call.ticket.serial = ++turn.agent.serial;
+  turn.call.action = action.info;
+  turn.call.memory = 0;
+  return call_host(action.binding.start, action.binding.user, turn.call);
+}
+
+inline Outcome start_action(Turn& turn, const Behavior& node, Word* frame, Word* locals) {
+  DANDORI_ASSERT(frame[0] == 0);
+  const Action& action = *node.action;
+  const std::span<Value> values(values_at(frame + frames::kActionWords), node.terms.size());
+  for (std::size_t i = 0; i < values.size(); ++i)
+    new (&values[i]) Value(
+        to_value(*turn.domain.schema, turn.world.roster(), action.parameters[i], turn.value(node.terms[i], locals)));
+  if (turn.is_heard()) turn.report(EventKind::ActionStart, action.info->name, values, Outcome::Running);
+  turn.call.arguments = values;
+  take_answer(frame, turn.call, call_start(turn, action, frame));
+  return end_action(turn, node, frame);
+}
+
+// Starts a sequence's children from this one on, for as long as they are actions without arguments that succeed at
+// once. Leaves `child` at the last that it started. It is only for when nobody listens to events.
+inline Outcome start_plain_actions(Turn& turn, const Behavior*& child, Word* sequence) {
+  Word* frame = sequence + 1;
+  turn.call.arguments = {};
+  for (const Behavior* last = child + child->plain_actions - 1;; ++child, ++sequence[0]) {
+    const Outcome outcome = call_start(turn, *child->action, frame);
+    if (outcome != Outcome::Success || frame[0] != action_state(Outcome::Running)) [[unlikely]] {
+      take_answer(frame, turn.call, outcome);
+      return end_action(turn, *child, frame);
+    }
+    if (child == last || turn.is_interrupted()) break;
+  }
+  frame[0] = 0;
+  return Outcome::Success;
+}
+
+Outcome tick_action(Turn& turn, const NodeInstance& instance) {
+  const Behavior& node = *instance.node;
+  if (!instance.runs()) return start_action(turn, node, instance.frame, instance.locals);
+  if (instance.frame[0] == action_state(Outcome::Running) && turn.pass >= Pass::WindDown && !turn.was_polled &&
+      node.action->binding.tick != nullptr)
+    poll_action(turn.call, instance.frame, *node.action);
+  return end_action(turn, node, instance.frame);
+}
+
+Outcome in_order(Turn& turn, const NodeInstance& instance, Outcome goes_on) {
+  const auto children = instance.node->children;
+  Word* frame = instance.frame;
+  if (frame[0] == 0) {
+    if (children.empty()) return goes_on;
+    frame[0] = 1;
+    frame[1] = 0;
+  }
+  for (const Behavior* child = &children[frame[0] - 1];; ++frame[0]) {
+    const bool are_plain = child->plain_actions != 0 && frame[1] == 0 && turn.may_start() && !turn.is_heard();
+    const Outcome outcome =
+        are_plain ? start_plain_actions(turn, child, frame) : tick_node(turn, instance.child(*child));
+    if (outcome != goes_on || ++child == children.data() + children.size()) return outcome;
+  }
+}
+
+Outcome tick_sequence(Turn& turn, const NodeInstance& instance) {
+  const Behavior& node = *instance.node;
+  const Outcome outcome = in_order(turn, instance, Outcome::Success);
+  // A later child may call the same behaviour as the first, and so fail at the same `plan` node.
+  if (outcome == Outcome::Failure && node.first_plan != nullptr &&
+      &node.children[instance.frame[0] - 1] != &node.first_to_act())
+    turn.lack.node = nullptr;
+  return outcome;
+}
+
+Outcome together(Turn& turn, const NodeInstance& instance) {
+  const auto children = instance.node->children;
+  const bool is_race = instance.node->op == Op::Race;
+  Word* has_succeeded = instance.frame + frames::kHasSucceeded;
+  if (!instance.runs()) {
+    std::fill_n(has_succeeded, is_race ? 0 : children.size(), 0);
+    std::uint32_t offset = 0;
+    for (const Behavior& child : children)
+      instance.child(child, std::exchange(offset, offset + child.words)).frame[0] = 0;
+    instance.frame[0] = 1;
+  }
+  Outcome all = Outcome::Success;
+  for (std::uint32_t i = 0, offset = 0; i < children.size(); offset += children[i++].words) {
+    if (!is_race && has_succeeded[i] != 0) continue;
+    const Outcome outcome = tick_node(turn, instance.child(children[i], offset));
+    if (outcome == Outcome::Running) {
+      all = outcome;
+    } else if (is_race || outcome == Outcome::Failure) {
+      abort_node(turn, instance);
+      return outcome;
+    } else {
+      has_succeeded[i] = 1;
+    }
+  }
+  return all;
+}
+
+// The child starts at most once in a tick.
+Outcome again(Turn& turn, const NodeInstance& instance) {
+  const Behavior& node = *instance.node;
+  const Outcome goes_on = node.op == Op::Retry ? Outcome::Failure : Outcome::Success;
+  const NodeInstance child = instance.child(node.children[0]);
+  Word& turns_left = instance.frame[frames::kTurnsLeft];
+  if (!instance.runs()) {
+    turns_left = node.op == Op::Forever ? 1 : turn.value(node.terms[0], instance.locals);
+    if (as_int(turns_left) <= 0) return goes_on;
+    child.frame[0] = 0;
+    instance.frame[0] = 1;
+  }
+  while (true) {
+    const bool starts = !child.runs();
+    const Outcome outcome = tick_node(turn, child);
+    if (outcome != goes_on || (node.op != Op::Forever && --turns_left == 0)) return outcome;
+    if (starts || turn.had_late_plan(child)) return turn.put_off();
+  }
+}
+
+Outcome tick_uninterrupted(Turn& turn, const NodeInstance& child) {
+  const Pass outer = turn.pass;
+  if (turn.pass == Pass::Drain) turn.pass = Pass::Full;
+  const bool was_uninterrupted = std::exchange(turn.is_uninterrupted, !turn.plans_ahead);
+  const Outcome outcome = tick_node(turn, child);
+  turn.is_uninterrupted = was_uninterrupted;
+  turn.pass = outer;
+  return outcome;
+}
+
+// False if it fails at once.
+bool open_decorator(Turn& turn, const NodeInstance& instance) {
+  const Behavior& node = *instance.node;
+  if (node.op == Op::Throttle && turn.agent.notes.find(Note::Is::Pause, instance.site)) return false;
+  if (node.op == Op::Wait || node.op == Op::Timeout) {
+    store_pair(instance.frame + frames::kDeadline, turn.after(turn.number(node.terms[0], instance.locals)));
+  } else if (node.op == Op::Invoke) {
+    for (std::size_t i = 0; i < node.terms.size(); ++i)
+      instance.frame[frames::kLocals + i] = turn.value(node.terms[i], instance.locals);
+  }
+  if (!node.children.empty()) instance.frame[node.own_words] = 0;
+  instance.frame[0] = 1;
+  return true;
+}
+
+Outcome decorate(Turn& turn, const NodeInstance& instance) {
+  const Behavior& node = *instance.node;
+  if (!instance.runs() && !open_decorator(turn, instance)) return Outcome::Failure;
+  const auto is_late = [&] {
+    return turn.pass != Pass::Settle && turn.now() >= load_pair(instance.frame + frames::kDeadline);
+  };
+  if (node.op == Op::Wait) return is_late() ? Outcome::Success : Outcome::Running;
+  NodeInstance child = instance.child(node.children[0]);
+  if (node.op == Op::Invoke) child.locals = instance.frame + frames::kLocals;
+  if (node.op == Op::Guard) turn.guarded |= node.reads;
+  if (node.op == Op::Guard ? turn.pass != Pass::Settle && turn.value(node.terms[0], instance.locals) == 0
+                           : node.op == Op::Timeout && is_late()) {
+    abort_node(turn, child);
+    return Outcome::Failure;
+  }
+  const Outcome outcome = node.op == Op::Uninterrupted ? tick_uninterrupted(turn, child) : tick_node(turn, child);
+  if (outcome == Outcome::Running) return outcome;
+  if (node.op == Op::Throttle && outcome == Outcome::Success) {
+    const Time until = turn.after(turn.number(node.terms[0], instance.locals));
+    if (until > turn.now()) turn.add_note(Note::Is::Pause, instance.site, until);
+  }
+  if (node.op != Op::Invert) return outcome;
+  return outcome == Outcome::Success ? Outcome::Failure : Outcome::Success;
+}
+
+Outcome at_random(Turn& turn, const NodeInstance& instance) {
+  const auto options = instance.node->children;
+  Word& chosen = instance.frame[frames::kChosen];
+  Word* has_failed = instance.frame + frames::kHasFailed;
+  if (!instance.runs()) {
+    chosen = 0;
+    std::fill_n(has_failed, options.size(), 0);
+  }
+  instance.frame[0] = 1;
+  while (true) {
+    if (chosen == 0) {
+      if (!turn.may_start()) return turn.put_off();
+      // Each option replaces the one before with its share of the weights so far.
+      double total = 0;
+      for (Word i = 0; i < options.size(); ++i) {
+        const double weight = has_failed[i] != 0 ? 0 : turn.number(options[i].terms[0], instance.locals);
+        if (weight <= 0) continue;
+        total += weight;
+        if (chosen == 0 || static_cast<double>(turn.agent.draw() >> 11) * 0x1p-53 * total < weight) chosen = i + 1;
+      }
+      if (chosen == 0) return Outcome::Failure;
+      instance.inside(chosen - 1).frame[0] = 0;
+    }
+    const Outcome outcome = tick_node(turn, instance.inside(chosen - 1));
+    if (outcome != Outcome::Failure) return outcome;
+    has_failed[std::exchange(chosen, 0) - 1] = 1;
+  }
+}
+
+// The first that applies, in written order.
+const Transition* transition_of(Turn& turn, const NodeInstance& instance) {
+  const auto outcome = static_cast<Outcome>(instance.frame[frames::kStateOutcome]);
+  for (const Transition& transition : instance.node->children[instance.frame[0] - 1].transitions) {
+    if (transition.op == Op::On ? turn.value(transition.condition, instance.locals) != 0
+                                : outcome == (transition.op == Op::OnSuccess ? Outcome::Success : Outcome::Failure)) {
+      return &transition;
+    }
+  }
+  return nullptr;
+}
+
+Outcome tick_machine(Turn& turn, const NodeInstance& instance) {
+  Word& outcome = instance.frame[frames::kStateOutcome];
+  constexpr auto kRuns = static_cast<Word>(Outcome::Running);
+  const auto enter = [&](std::uint32_t state) {
+    instance.inside(state).frame[0] = 0;
+    outcome = kRuns;
+    instance.frame[0] = state + 1;
+  };
+  if (!instance.runs()) enter(0);
+  bool has_changed = false;
+  bool has_ticked = false;
+  while (true) {
+    const NodeInstance body = instance.inside(instance.frame[0] - 1);
+    const Transition* next = turn.may_start() && !has_changed ? transition_of(turn, instance) : nullptr;
+    if (next != nullptr && !is_pinned(turn.agent, body)) {
+      abort_node(turn, body);
+      enter(next->target);
+      has_changed = true;
+      has_ticked = false;
+    } else if (outcome == kRuns && !std::exchange(has_ticked, true)) {
+      outcome = static_cast<Word>(tick_node(turn, body, next != nullptr ? Pass::Drain : Pass::Full));
+      if (outcome == kRuns && next == nullptr) break;
+    } else {
+      break;
+    }
+  }
+  const auto transitions = instance.node->children[instance.frame[0] - 1].transitions;
+  if ((has_changed || !turn.may_start()) && transition_of(turn, instance) != nullptr) return turn.put_off();
+  // A state that has ended waits for its conditions, if it has any.
+  if (std::ranges::find(transitions, Op::On, &Transition::op) != transitions.end()) return Outcome::Running;
+  return static_cast<Outcome>(outcome);
+}
+
+}  // namespace
+
+Outcome tick_node(Turn& turn, const NodeInstance& instance) {
+  if (!instance.runs() && !turn.may_start() && (turn.pass != Pass::Claim || !instance.node->opens_in_claim()))
+    return turn.put_off();
+  Outcome outcome = Outcome::Running;
+  switch (instance.node->op) {
+    case Op::ExternAction: return tick_action(turn, instance);
+    case Op::Check:
+    case Op::Set: return at_once(turn, instance);
+    case Op::Sequence: outcome = tick_sequence(turn, instance); break;
+    case Op::Select: outcome = in_order(turn, instance, Outcome::Failure); break;
+    case Op::Parallel:
+    case Op::Race: outcome = together(turn, instance); break;
+    case Op::Forever:
+    case Op::Repeat:
+    case Op::Retry: outcome = again(turn, instance); break;
+    case Op::Random: outcome = at_random(turn, instance); break;
+    case Op::Utility: outcome = tick_utility(turn, instance); break;
+    case Op::Machine: outcome = tick_machine(turn, instance); break;
+    case Op::Plan: return tick_plan(turn, instance);
+    default: outcome = decorate(turn, instance); break;
+  }
+  if (outcome != Outcome::Running) instance.frame[0] = 0;
+  return outcome;
+}
+
+Outcome tick_node(Turn& turn, const NodeInstance& instance, Pass furthest) {
+  const Pass outer = std::exchange(turn.pass, std::min(turn.pass, furthest));
+  const Outcome outcome = tick_node(turn, instance);
+  turn.pass = outer;
+  return outcome;
+}
+
+void abort_node(Turn& turn, const NodeInstance& instance) {
+  if (!instance.runs()) return;
+  if (instance.node->op == Op::ExternAction) {
+    const Action& action = *instance.node->action;
+    auto outcome = action_outcome(std::exchange(instance.frame[0], 0));
+    if (outcome == Outcome::Aborted) return;
+    if (outcome == Outcome::Running) {
+      outcome = Outcome::Aborted;
+      describe_action(turn.call, instance.frame, action);
+      if (action.binding.abort != nullptr) call_host(action.binding.abort, action.binding.user, turn.call);
+    }
+    const std::span<const Value> arguments(values_at(instance.frame + frames::kActionWords), action.parameters.size());
+    if (turn.is_heard()) turn.report(EventKind::ActionEnd, action.info->name, arguments, outcome);
+  } else if (instance.node->is_plan()) {
+    end_plan(turn, PlanExecution(turn.agent, instance));
+  } else {
+    NodeInstance child;
+    for (Children all(turn.agent, instance); all.next(child);) abort_node(turn, child);
+    instance.frame[0] = 0;
+  }
+}
+
+bool wind_down(Turn& turn, const NodeInstance& instance, bool is_uninterrupted) {
+  if (instance.node == nullptr || !instance.runs()) return false;
+  if (instance.node->op == Op::ExternAction) {
+    if (is_uninterrupted && !has_removed_argument(turn, instance)) return true;
+    abort_node(turn, instance);
+    return false;
+  }
+  bool goes_on = false;
+  NodeInstance child;
+  for (Children all(turn.agent, instance); all.next(child);)
+    goes_on |= wind_down(turn, child, is_uninterrupted || instance.node->op == Op::Uninterrupted);
+  return goes_on;
+}
+
+bool has_removed_argument(const Turn& turn, const NodeInstance& action) {
+  const auto is_gone = [&](const Value& value) {
+    return value.kind() == Kind::Object && !value.is_none() &&
+           object_id(*turn.domain.schema, turn.world.roster(), value) == 0;
+  };
+  return std::ranges::any_of(std::span(values_at(action.frame + frames::kActionWords), action.node->terms.size()),
+                             is_gone);
+}
+
+}  // namespace dandori::detail

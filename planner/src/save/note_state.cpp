@@ -1,0 +1,172 @@
+#include "save/note_state.hpp"
+
+namespace dandori::detail {
+namespace {
+
+// What a note's key is the number of.
+enum class Subject : std::uint8_t { Step, Task, Goal, Site, Skill, Variable };
+
+Subject subject_of(Note::Is is) {
+  switch (is) {
+    case Note::Is::Excluded:
+    case Note::Is::StepFailures:
+    case Note::Is::Misses: return Subject::Step;
+    case Note::Is::DeadEnd: return Subject::Task;
+    case Note::Is::Rest:
+    case Note::Is::Forced:
+    case Note::Is::GoalFailures: return Subject::Goal;
+    case Note::Is::Pause:
+    case Note::Is::OptionFailures: return Subject::Site;
+    case Note::Is::Spent: return Subject::Skill;
+    case Note::Is::WonClaim: return Subject::Variable;
+    default: unreachable();
+  }
+}
+
+void write_site(Writer& out, const Behaviors& behaviors, std::uint32_t site) {
+  const auto write_if_owner = [&](const Routine& routine, bool is_goal) {
+    if (routine.body == nullptr || site - routine.first_site >= routine.body->sites) return;
+    out.text(routine.name);
+    out.flag(is_goal);
+    out.number(routine.body->shape);
+    out.number(site - routine.first_site);
+  };
+  for (const Goal& owner : behaviors.goals) write_if_owner(owner.routine, true);
+  for (const Routine& owner : behaviors.steps) write_if_owner(owner, false);
+}
+
+std::uint32_t read_site(Reader& in, const Program& program, std::string_view name) {
+  const bool is_goal = in.flag();
+  const std::uint32_t index = is_goal ? goal_named(program, name) : primitive_named(program, name);
+  if (index == kNoIndex) return kNoIndex;
+  const Routine& owner = is_goal ? program.behaviors.goals[index].routine : program.behaviors.steps[index];
+  if (owner.body == nullptr || in.number() != owner.body->shape) return kNoIndex;
+  const Word site = in.raw();
+  in.require(site < owner.body->sites);
+  return owner.first_site + site;
+}
+
+void write_key(Writer& out, const Program& program, Note note) {
+  const std::uint32_t key = note.key();
+  switch (subject_of(note.is())) {
+    case Subject::Step: return out.text(program.behaviors.steps[key].name);
+    case Subject::Task: return out.text(program.task_infos[key].name);
+    case Subject::Goal: return out.text(program.behaviors.goal_infos[key].name);
+    case Subject::Site: return write_site(out, program.behaviors, key);
+    case Subject::Skill: return out.text(program.instances[key].name);
+    case Subject::Variable: return out.text(program.variables[key].info.name);
+  }
+}
+
+std::uint32_t read_key(Reader& in, const Program& program, Note::Is is, std::string_view name) {
+  switch (subject_of(is)) {
+    case Subject::Step: return primitive_named(program, name);
+    case Subject::Task: return task_named(program, name);
+    case Subject::Goal: return goal_named(program, name);
+    case Subject::Site: return read_site(in, program, name);
+    case Subject::Skill: {
+      const auto index = static_cast<std::uint32_t>(std::ranges::find(program.instances, name, &InstanceInfo::name) -
+                                                    program.instances.begin());
+      return index < program.behaviors.skills.size() ? index : kNoIndex;
+    }
+    case Subject::Variable: {
+      const std::uint32_t* index = program.variable_ids.find(name);
+      return index == nullptr ? kNoIndex : *index;
+    }
+  }
+  unreachable();
+}
+
+void write_failures(Writer& out, const Program& program, Note note) {
+  const Word* body = note.body();
+  out.number(body[Note::kStreak]);
+  out.number(body[Note::kDoublings]);
+  out.number(load_pair(body + Note::kFailedAt));
+  out.number(load_pair(body + Note::kForgetAt));
+  if (subject_of(note.is()) != Subject::Step) return;
+  out.number(body[Note::kPicks]);
+  for (const Word task : {body[Note::kGroup], body[Note::kPicker]})
+    out.text(task == kNoIndex ? std::string_view() : program.task_infos[task].name);
+}
+
+// False if it does not fit.
+bool read_failures(Reader& in, const Program& program, Note note) {
+  Word* body = note.body();
+  body[Note::kStreak] = in.number_to(2);
+  body[Note::kDoublings] = in.number_to(Note::kMostDoublings);
+  store_pair(body + Note::kFailedAt, std::min(in.number(), kLastTime));
+  store_pair(body + Note::kForgetAt, in.number());
+  body[Note::kGroup] = note.key();
+  if (subject_of(note.is()) != Subject::Step) return true;
+  body[Note::kPicks] = in.raw();
+  body[Note::kGroup] = task_named(program, in.text());
+  body[Note::kPicker] = task_named(program, in.text());
+  return body[Note::kGroup] != kNoIndex;
+}
+
+bool has_typed_arguments(Note::Is is) { return subject_of(is) <= Subject::Goal; }
+
+// False if it does not fit.
+bool read_rest_of_note(Reader& in, AgentState& agent, Note::Is is, std::uint32_t key, Time until) {
+  const Program& program = agent.domain().program;
+  const auto types = argument_types(program, is, key);
+  Word arguments[limits::kParameters];
+  if (has_typed_arguments(is) && !in.words(types, arguments)) return false;
+  if (is == Note::Is::Spent && (arguments[0] = in.raw()) >= program.behaviors.skills[key].when.size()) return false;
+  const Note note =
+      agent.notes.add(agent.domain().allocator, is, key, until, {arguments, is == Note::Is::Spent ? 1 : types.size()});
+  if (!note) in.run_out();
+  if (is == Note::Is::DeadEnd || is == Note::Is::WonClaim) store_pair(note.body(), in.number());
+  if (is == Note::Is::DeadEnd) note.set_dependencies(program.behaviors.planned_tasks[key].reads);
+  if (!Note::is_failure_record(is) || read_failures(in, program, note)) return true;
+  agent.notes.erase(note);
+  return false;
+}
+
+}  // namespace
+
+void write_note(Writer& out, const Program& program, Note note) {
+  const Note::Is is = note.is();
+  out.one_of(save_format::kNoteKinds, is);
+  out.number(note.until());
+  const std::uint32_t block = out.open();
+  write_key(out, program, note);
+  if (has_typed_arguments(is)) out.words(argument_types(program, is, note.key()), note.arguments().data());
+  if (is == Note::Is::Spent) out.number(note.arguments()[0]);
+  if (is == Note::Is::DeadEnd || is == Note::Is::WonClaim) out.number(load_pair(note.body()));
+  if (Note::is_failure_record(is)) write_failures(out, program, note);
+  out.close(block);
+}
+
+void read_note(Reader& in, Loading& loading, AgentState& agent) {
+  const Note::Is is = in.one_of(save_format::kNoteKinds);
+  in.require(is != Note::Is::Plan && is != Note::Is::Promise);
+  const Time until = in.number();
+  const std::byte* outer = in.open();
+  const std::string_view name = in.text();
+  // Other modules may have a plan.
+  if (is != Note::Is::DeadEnd || loading.is_same) {
+    const std::uint32_t key = read_key(in, agent.domain().program, is, name);
+    const bool fits = key != kNoIndex && read_rest_of_note(in, agent, is, key, until);
+    if (!fits && is == Note::Is::Forced) loading.lose(Loss::What::Goal, name);
+  }
+  in.close(outer);
+}
+
+std::uint32_t goal_named(const Program& program, std::string_view name) {
+  const auto infos = program.behaviors.goal_infos;
+  const auto found = std::ranges::find(infos, name, &GoalInfo::name);
+  return found == infos.end() ? kNoIndex : static_cast<std::uint32_t>(found - infos.begin());
+}
+
+std::uint32_t task_named(const Program& program, std::string_view name) {
+  const std::uint32_t* task = program.task_ids.find(name);
+  return task == nullptr ? kNoIndex : *task;
+}
+
+std::uint32_t primitive_named(const Program& program, std::string_view name) {
+  const std::uint32_t task = task_named(program, name);
+  return task != kNoIndex && program.tasks[task].primitive ? program.tasks[task].alternatives.first : kNoIndex;
+}
+
+}  // namespace dandori::detail
