@@ -71,3 +71,24 @@ tests:
         - action_end: Strike(Cross, player, 12)
         - action_end: Strike(Uppercut, player, 24)
       at_end: health(player) == 52
+
+  - name: the boss finishes its combo when a harder single blow has recovered
+    agent: Boss
+    state: {self: chief, distance: 2, health: {chief: 150, player: 1000}, Enraged.slam.hit.cooldown: 0.8}
+    ticks: 40
+    scenario:
+      events: [{tick: 1, every: 2, do: health(player) -= 1}]
+    expect:
+      events:
+        - {action_start: "Strike(Uppercut, player, 24)", tick: 11}
+        - {action_start: "Strike(Smash, player, 35)", tick: 22}
+
+  - name: a grunt whose blows all miss swings again without a pause
+    agent: Grunt
+    state: {distance: 1}
+    ticks: 200
+    scenario:
+      actions: {Strike: {seconds: 0.8}}
+    expect:
+      events: [{action_start: Strike, tick: 192}]
+      never: [{action_start: Circle}]
