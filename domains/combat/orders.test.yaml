@@ -73,3 +73,20 @@ tests:
         - action_start: Signal(gob, Attack)
         - action_start: Signal(nob, Attack)
         - action_start: Signal(snik, Attack)
+
+  - name: the captain finishes a round of slow signals while the fight goes on
+    agent: Captain
+    ticks: 1200
+    scenario:
+      actions: {Signal: {seconds: 0.6}}
+      events:
+        - {tick: 0, every: 4, do: health(gob) -= 1}
+        - {tick: 2, every: 4, do: health(gob) += 1}
+    expect:
+      events:
+        - action_end: Signal(gob, Attack)
+        - action_end: Signal(nob, Attack)
+        - action_end: Signal(snik, Attack)
+      never:
+        - {plan: _, reason: better}
+        - {action_end: Signal, result: aborted}

@@ -64,7 +64,6 @@ TEST(Arena, AFightEndsAndKeepsToTheRules) {
   for (const std::uint64_t seed : {1, 2}) {
     Game game(kSource, seed);
     Bot bot(seed);
-    int ticks_of_two = 0;
     while (!game.is_over() && game.ticks() < 3000) {
       const std::vector<Body> before(game.party().begin(), game.party().end());
       game.tick(bot.decide(game));
@@ -79,9 +78,7 @@ TEST(Arena, AFightEndsAndKeepsToTheRules) {
                   1);
         attackers += game.order(body) == "Attack" ? 1 : 0;
       }
-      // A round of orders takes a tick for each.
-      ticks_of_two = attackers > 1 ? ticks_of_two + 1 : 0;
-      ASSERT_LE(ticks_of_two, 3);
+      ASSERT_LE(attackers, 1) << "at tick " << game.ticks();
     }
     EXPECT_TRUE(game.is_over());
     EXPECT_TRUE(logged(game, "hits you"));
