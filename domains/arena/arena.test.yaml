@@ -28,3 +28,12 @@ tests:
         - {action_start: MoveTo, tick: [13, 14]}
         - {action_start: Search, tick: 20}
         - {goal_start: Sentry.patrol, tick: [90, 100]}
+
+  - name: a dead sentry neither walks nor shouts
+    scenario:
+      events:
+        - {tick: 5, do: health(gob) = 0}
+        - {tick: 10, answers: {sees: {player: true}}}
+    expect:
+      events: [{action_end: Wander, result: aborted, tick: 5}]
+      never: [{action_start: _, tick: [5, 120]}]
