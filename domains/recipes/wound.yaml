@@ -1,0 +1,2 @@
+events:
+  - {tick: 2, set: {health: 40}}
