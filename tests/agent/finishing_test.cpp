@@ -61,6 +61,15 @@ TEST(Rivals, NorDoesOneThatOnlyItsOwnStepsHaveMadeLookBetter) {
   EXPECT_EQ(ticks_of("Hit(40):success", trace), (Ticks{12, 24}));
 }
 
+TEST(Rivals, NorDoesOneThatOnlyPicksAnEarlierObject) {
+  Game game(kCombo + R"(enum Side { left, right }  var free(Side): bool  primitive go(s: Side) { action Block }
+                        compound act { pick s: Side  pre s == right or free(s)  do go(s), go(s) })",
+            kSlowHits);
+  game.run(3);
+  game.set("free", true, {must(game.library.member("Side", "left"))});
+  EXPECT_EQ(game.run(1), "");
+}
+
 TEST(Rivals, ABetterEndingKeepsWhatIsDone) {
   Game game(kCombo + R"(var fresh: bool  compound ending { method big { pre fresh  do hit(40) }  method none_at_all {} }
                         compound act { do hit(5), hit(10), ending })",

@@ -27,6 +27,10 @@ bool has_same_steps(const Program& program, Log one, std::uint32_t here, Log oth
   return here == one.size() && there == other.size();
 }
 
+bool has_done_a_step(const PlanExecution& execution) {
+  return step_from(execution.program, execution.plan().log, 0) < execution[frames::kCursor];
+}
+
 // Of numbers of which the lower is better.
 Lead lead_of(double one, double other) {
   return one >= other ? Lead::None : is_narrow(one, other) ? Lead::Close : Lead::Clear;
@@ -40,9 +44,11 @@ double order_key(Turn& turn, const Word* record) {
   return turn.number(*alternative.order_by, turn.spare_locals);
 }
 
-// A lead if depth-first search would try `one` first, at the first choice where the two differ.
-Lead lead_in_order(Turn& turn, Log one, Log other, Word seed) {
+// A lead if depth-first search would try `one` before the running plan, at the first choice where the two differ.
+Lead lead_in_order(Turn& turn, const PlanExecution& execution, Log one) {
   const Program& program = turn.program;
+  const Log other = execution.plan().log;
+  const Word seed = execution[frames::kSeed];
   const auto close_if = [](bool is_first) { return is_first ? Lead::Close : Lead::None; };
   const auto [here, there] = std::ranges::mismatch(one, other);
   if (here == one.end() || there == other.end()) return Lead::None;
@@ -61,6 +67,8 @@ Lead lead_in_order(Turn& turn, Log one, Log other, Word seed) {
     const double ours = order_key(turn, &one[record]);
     if (const double theirs = order_key(turn, &other[record]); ours != theirs) return lead_of(ours, theirs);
   }
+  // An author orders methods on purpose, but hardly objects, so that is no reason to throw work away.
+  if (has_done_a_step(execution)) return Lead::None;
   const Schema& schema = *turn.domain.schema;
   const Type& type = schema.types[alternative.bindings[slot]];
   return close_if(schema.order_of(type, *here) < schema.order_of(type, *there));
@@ -68,8 +76,7 @@ Lead lead_in_order(Turn& turn, Log one, Log other, Word seed) {
 
 // For plans of one fallback level.
 Lead lead_over(Turn& turn, const PlanExecution& execution, Log rival, const Score& score, const Score& bar) {
-  if (score.penalty == bar.penalty && score.cost == bar.cost)
-    return lead_in_order(turn, rival, execution.plan().log, execution[frames::kSeed]);
+  if (score.penalty == bar.penalty && score.cost == bar.cost) return lead_in_order(turn, execution, rival);
   const auto [ours, theirs] =
       score.penalty != bar.penalty ? std::pair(score.penalty, bar.penalty) : std::pair(score.cost, bar.cost);
   return ours > theirs ? Lead::None
@@ -215,13 +222,13 @@ bool takes_over(Turn& turn, const PlanExecution& execution, PlanCursor& rival, c
   Verdict theirs = recheck(turn, execution, rival, state_in(execution, rival), false);
   if (!theirs.works) return false;
   const Verdict rest = checked != nullptr ? *checked : recheck(turn, execution, running, execution.step_state(), true);
-  const bool has_done_a_step = step_from(program, running.log, 0) < running.cursor;
-  if (has_done_a_step) spare_what_is_done(turn, execution, rival, theirs);
+  const bool is_under_way = has_done_a_step(execution);
+  if (is_under_way) spare_what_is_done(turn, execution, rival, theirs);
 
   const bool is_outclassed = !rest.works || levels < fallback_left(program, running);
   Lead lead =
       is_outclassed || levels_saved > 0 ? Lead::Clear : lead_over(turn, execution, rival.log, theirs.score, rest.score);
-  if (lead != Lead::None && !is_outclassed && has_done_a_step && rival.cursor == 0)
+  if (lead != Lead::None && !is_outclassed && is_under_way && rival.cursor == 0)
     lead = std::min(lead, lead_over_fresh_start(turn, execution, rival.log, theirs, rest, levels_saved > 0));
   if (lead == Lead::Clear) end_contest(turn, execution);
   if (lead != Lead::Close) return lead == Lead::Clear;
