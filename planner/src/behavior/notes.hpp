@@ -50,7 +50,7 @@ class Note {
   };
   enum Fate : Word {
     kOpen,
-    kKept,  // a change has been put down to it
+    kAnswered,  // a change has been put down to it
     kUnmet,
   };
   // What has changed since the last win, a hash of the preferences that the winner broke, and hashes of the losers.

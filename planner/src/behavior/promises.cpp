@@ -24,7 +24,7 @@ std::uint32_t take_kept(Turn& turn, Note promise) {
     if (body[Note::kFate] != Note::kOpen ||
         turn.read(turn.program.variables[variable], load_pair(body + Note::kCell)) != body[Note::kAfter])
       continue;
-    body[Note::kFate] = Note::kKept;
+    body[Note::kFate] = Note::kAnswered;
     ++count;
   }
   return count;

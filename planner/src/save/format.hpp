@@ -43,7 +43,7 @@ constexpr StepState kStepStates[] = {StepState::Planning,  StepState::Between,  
 constexpr Standing kStandings[] = {Standing::Sound, Standing::Unchecked, Standing::Broken, Standing::Doomed,
                                    Standing::Superseded};
 
-constexpr Note::Fate kFates[] = {Note::kOpen, Note::kKept, Note::kUnmet};
+constexpr Note::Fate kFates[] = {Note::kOpen, Note::kAnswered, Note::kUnmet};
 
 // These are stored as one flag each.
 constexpr PlanExecution::Flag kExecutionFlags[] = {PlanExecution::kWantsBetter, PlanExecution::kQueued,
