@@ -1,6 +1,7 @@
 // Writes the plans and the agents' events for each module, which must be the same on every platform.
 // usage: transcript OUTPUT MODULE...
 #include <fstream>
+#include <iostream>
 #include <sstream>
 
 #include "fuzz/game.hpp"
@@ -14,8 +15,10 @@ int main(int count, char** arguments) {
     read << std::ifstream(path, std::ios::binary).rdbuf();
     const std::string module = read.str();
     std::string transcript;
-    if (dandori::fuzz::exercise(std::as_bytes(std::span(module)), &transcript, kEffort) != dandori::fuzz::Depth::Used)
+    if (dandori::fuzz::exercise(std::as_bytes(std::span(module)), &transcript, kEffort) != dandori::fuzz::Depth::Used) {
+      std::cerr << path << " could not be linked and run\n";
       return 1;
+    }
     out << path << '\n' << transcript;
   }
   return out.flush() ? 0 : 1;

@@ -25,9 +25,10 @@ class Stamp {
       by_agent_ = now;
       agent_ = agent;
     } else if (by_host_ == now) {
-      ++host_changes_;
+      host_changes_ = std::min(host_changes_ + 1U, kMost);
     } else {
-      earlier_by_host_ = std::exchange(by_host_, now);
+      host_gap_ = std::min<Epoch>(now - by_host_, kMost);
+      by_host_ = now;
       host_changes_ = 1;
     }
   }
@@ -35,17 +36,21 @@ class Stamp {
   // How many changes are news to that agent, or kUntold if not all are the host's or they cannot be counted.
   std::uint64_t news(Epoch seen, const void* reader) const {
     if (by_agent_ > seen && (agent_ != reader || by_other_agents_ > seen)) return kUntold;
-    return by_host_ <= seen ? 0 : earlier_by_host_ > seen ? kUntold : host_changes_;
+    if (by_host_ <= seen) return 0;
+    return by_host_ > seen + host_gap_ || host_changes_ == kMost ? kUntold : host_changes_;
   }
   static constexpr std::uint64_t kUntold = std::uint64_t{1} << 32;
 
  private:
+  static constexpr unsigned kMost = 255;
+
   Epoch by_agent_ = 0;
   const void* agent_ = nullptr;
   Epoch by_other_agents_ = 0;
-  Epoch by_host_ = 0;
-  std::uint64_t host_changes_ = 0;  // in that epoch
-  Epoch earlier_by_host_ = 0;
+  // Packed, since a table has a Stamp for each object.
+  Epoch by_host_ : 48 = 0;
+  Epoch host_changes_ : 8 = 0;  // in that epoch
+  Epoch host_gap_ : 8 = 0;      // at least so many epochs lie between that one and the host's change before
 };
 
 class Journal {
