@@ -30,8 +30,7 @@ Outcome end_action(Turn& turn, const Behavior& node, Word* frame) {
 }
 
 inline Outcome call_start(Turn& turn, const Action& action, Word* frame) {
-  DANDORI_ASSERT(turn.pass == Pass::Full);
-  frame[0] = action_state(Outcome::Running);
+  DANDORI_ASSERT(turn.pass == Pass::Full && frame[0] == action_state(Outcome::Running));
   frame[frames::kSerial] = turn.call.ticket.serial = ++turn.agent.serial;
   turn.call.action = action.info;
   turn.call.memory = 0;
@@ -47,6 +46,7 @@ inline Outcome start_action(Turn& turn, const Behavior& node, Word* frame, Word*
         to_value(*turn.domain.schema, turn.world.roster(), action.parameters[i], turn.value(node.terms[i], locals)));
   if (turn.is_heard()) turn.report(EventKind::ActionStart, action.info->name, values, Outcome::Running);
   turn.call.arguments = values;
+  frame[0] = action_state(Outcome::Running);
   take_answer(frame, turn.call, call_start(turn, action, frame));
   return end_action(turn, node, frame);
 }
@@ -56,6 +56,7 @@ inline Outcome start_action(Turn& turn, const Behavior& node, Word* frame, Word*
 inline Outcome start_plain_actions(Turn& turn, const Behavior*& child, Word* sequence) {
   Word* frame = sequence + 1;
   turn.call.arguments = {};
+  frame[0] = action_state(Outcome::Running);
   for (const Behavior* last = child + child->plain_actions - 1;; ++child, ++sequence[0]) {
     const Outcome outcome = call_start(turn, *child->action, frame);
     if (outcome != Outcome::Success || frame[0] != action_state(Outcome::Running)) [[unlikely]] {
