@@ -100,9 +100,9 @@ void Warner::check_condition(const Node& condition, Constant value) {
   }
 }
 
-void Warner::check_preconditions(const Node& way) {
+void Warner::check_preconditions(const Node& alternative) {
   Assumptions together(constants_, here_.scope);
-  for (const Node& clause : way.children) {
+  for (const Node& clause : alternative.children) {
     if ((clause.op != Op::Pre && clause.op != Op::While) || together.assume(clause.children[0])) continue;
     if (Assumptions(constants_, here_.scope).assume(clause.children[0])) {
       warn(clause.children[0], "together with the conditions before it, this one is always false");

@@ -33,7 +33,7 @@ class Warner {
   Constant inspect(const Node& node, std::span<const Constant> operands);
   void check_arithmetic(const Node& node, std::span<const Constant> operands, detail::Fault fault);
   void check_condition(const Node& condition, Constant value);
-  void check_preconditions(const Node& way);
+  void check_preconditions(const Node& alternative);
   void check_amount(const Node& amount, Constant value, std::string_view what);
   void check_score(const Node& score, Constant value);
   void check_none(const Node& access, std::span<const Constant> operands);

@@ -52,7 +52,7 @@ struct StepSink {
   const Search& search;
   std::size_t values_used = 0;
 
-  void method(const detail::AlternativeCode& /*way*/, const detail::Word* /*bindings*/) const {}
+  void method(const detail::AlternativeCode& /*alternative*/, const detail::Word* /*bindings*/) const {}
   bool step(const detail::ScriptOp& op) {
     if (next == end) return false;
     *next++ = {op.task, {}};
