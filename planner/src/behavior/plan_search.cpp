@@ -129,7 +129,7 @@ PlanCursor splice(Turn& turn, const PlanExecution& execution, std::uint32_t leve
 
 SearchResult seek_plan(Turn& turn, const PlanExecution& execution, std::uint32_t level) {
   CrowdContext& crowd = turn.crowd;
-  const bool is_new = !is_searching(turn, execution);
+  const bool is_new = !is_searching(turn.crowd, execution);
   bool is_certain = false;
   Request request;
   if (is_new) {
@@ -161,7 +161,7 @@ SearchResult seek_plan(Turn& turn, const PlanExecution& execution, std::uint32_t
 }
 
 void drop_search(Turn& turn, const PlanExecution& execution) {
-  if (!is_searching(turn, execution)) return;
+  if (!is_searching(turn.crowd, execution)) return;
   turn.crowd.drop_pending_search();
   execution.lower(PlanExecution::kQueued);
 }

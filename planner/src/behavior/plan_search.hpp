@@ -14,8 +14,8 @@ struct SearchResult {
 
 // Starts or goes on with the search that keeps that many of the open methods.
 SearchResult seek_plan(Turn& turn, const PlanExecution& execution, std::uint32_t level);
-inline bool is_searching(const Turn& turn, const PlanExecution& execution) {
-  return turn.crowd.pending_search.agent == &turn.agent && turn.crowd.pending_search.execution == execution.key();
+inline bool is_searching(const CrowdContext& crowd, const PlanExecution& execution) {
+  return crowd.pending_search.agent == &execution.agent && crowd.pending_search.execution == execution.key();
 }
 void drop_search(Turn& turn, const PlanExecution& execution);
 

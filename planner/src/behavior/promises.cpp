@@ -14,31 +14,23 @@ bool is_answered(Turn& turn, const PlanExecution& execution, Note note) {
   return is_promise_of(execution, note) && note.body()[Note::kFate] != Note::kUnmet && !is_owed(turn, note);
 }
 
-// Marks as kept those of that promise's plan and variable that have their value. Returns how many.
-std::uint32_t take_kept(Turn& turn, Note promise) {
+// Goes through the promises of that one's plan and variable: marks those that have their value, and takes the changes
+// that were put down to them. False if there were more changes than that.
+bool explain_changes(Turn& turn, Note promise) {
   const Word variable = promise.body()[Note::kVariable];
-  std::uint32_t count = 0;
+  std::uint64_t changes = 0;
+  std::uint64_t kept = 0;
   for (const Note note : turn.agent.notes) {
     Word* body = note.body();
     if (note.is() != Note::Is::Promise || note.key() != promise.key() || body[Note::kVariable] != variable) continue;
+    changes += std::exchange(body[Note::kChanges], 0);
     if (body[Note::kFate] != Note::kOpen ||
         turn.read(turn.program.variables[variable], load_pair(body + Note::kCell)) != body[Note::kAfter])
       continue;
     body[Note::kFate] = Note::kAnswered;
-    ++count;
+    ++kept;
   }
-  return count;
-}
-
-// Of the promises of its plan and variable. Each count is then 0.
-std::uint64_t take_changes_counted(Turn& turn, Note promise) {
-  std::uint64_t count = 0;
-  for (const Note note : turn.agent.notes) {
-    if (note.is() == Note::Is::Promise && note.key() == promise.key() &&
-        note.body()[Note::kVariable] == promise.body()[Note::kVariable])
-      count += std::exchange(note.body()[Note::kChanges], 0);
-  }
-  return count;
+  return changes <= kept;
 }
 
 // A step that has been given all that it expected has ended its run of misses.
@@ -100,8 +92,7 @@ bool is_owed_to(Turn& turn, const PlanExecution& execution, std::uint32_t record
 void hear_answers(Turn& turn) {
   for (const Note note : turn.agent.notes) {
     if (note.is() != Note::Is::Promise || note.body()[Note::kChanges] == 0) continue;
-    if (take_changes_counted(turn, note) > take_kept(turn, note))
-      turn.agent.notice(dependency_bit(note.body()[Note::kVariable]));
+    if (!explain_changes(turn, note)) turn.agent.notice(dependency_bit(note.body()[Note::kVariable]));
   }
 }
 

@@ -158,7 +158,7 @@ bool reconsider(Turn& turn, PlanExecution& execution) {
   if (execution.needs_plan()) return repair(turn, execution);
   const bool is_due =
       execution.is(PlanExecution::kWantsBetter) && turn.now() >= load_pair(&execution[frames::kNextThought]);
-  if (is_due || is_searching(turn, execution)) improve(turn, execution, verdict.works ? &verdict : nullptr);
+  if (is_due || is_searching(turn.crowd, execution)) improve(turn, execution, verdict.works ? &verdict : nullptr);
   return true;
 }
 
@@ -185,7 +185,7 @@ bool think(Turn& turn, PlanExecution& execution) {
   if (turn.pass == Pass::Settle) return true;
   take_changes(turn, execution);
   const bool is_sound = execution.standing() == Standing::Sound;
-  if (is_sound && !execution.is(PlanExecution::kWantsBetter) && !is_searching(turn, execution)) return true;
+  if (is_sound && !execution.is(PlanExecution::kWantsBetter) && !is_searching(turn.crowd, execution)) return true;
   if (turn.is_uninterrupted && !execution.needs_plan()) {
     drop_search(turn, execution);
     execution.lower(PlanExecution::kWantsBetter | PlanExecution::kQueued);
@@ -209,7 +209,7 @@ void take_changes(Turn& turn, const PlanExecution& execution) {
   execution.raise(PlanExecution::kWantsBetter);
   // What has been given back goes to those who claim it in this tick.
   if ((changed & turn.agent.behaviors->claim_reads) != 0) store_pair(&execution[frames::kNextThought], 0);
-  if (is_searching(turn, execution)) turn.crowd.pending_search.is_outdated = true;
+  if (is_searching(turn.crowd, execution)) turn.crowd.pending_search.is_outdated = true;
   if (execution.step_state() != StepState::Planning) observe(turn, execution, {}, changed);
   if ((changed & turn.agent.behaviors->skill_reads) != 0) drop_lapsed_method(turn, execution);
 }

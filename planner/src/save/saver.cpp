@@ -1,5 +1,6 @@
 #include "save/saver.hpp"
 
+#include "behavior/plan_search.hpp"
 #include "save/node_state.hpp"
 #include "save/note_state.hpp"
 #include "save/plan_state.hpp"
@@ -157,10 +158,9 @@ class AgentWriter {
   [[gnu::noinline]] void execution(const PlanExecution& execution) {
     out_.number(execution.key());
     const PendingSearch& search = crowd_.pending_search;
-    const bool is_searching = search.agent == &agent_ && search.execution == execution.key();
-    write_plan_state(
-        out_, execution,
-        {execution.is_orphaned(), is_searching && search.is_outdated, is_searching && search.is_past_step});
+    const bool searches = is_searching(crowd_, execution);
+    write_plan_state(out_, execution,
+                     {execution.is_orphaned(), searches && search.is_outdated, searches && search.is_past_step});
     out_.words(execution.types(), execution.arguments());
     out_.words(execution.types(), execution.seen_arguments());
     history(execution.history());
@@ -183,7 +183,7 @@ class AgentWriter {
     out_.close(block);
 
     block = out_.open();
-    if (is_searching) pending_search();
+    if (searches) pending_search();
     out_.close(block);
 
     block = out_.open();
