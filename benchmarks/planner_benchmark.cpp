@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "measure.hpp"
+#include "support/games.hpp"
 #include "support/loaded.hpp"
 #include "support/random_rotation.hpp"
 #include "tools/data/values.hpp"
@@ -122,6 +123,23 @@ void other_rotation(benchmark::State& state) {
   solve(state, loaded.state, query, replayed_score(loaded.state, query));
 }
 BENCHMARK(other_rotation)->ArgsProduct({{4, 7}, benchmark::CreateDenseRange(1, 9, 1)});
+
+// Quality against work, in a game's memory. The arguments are the domain and the work.
+void game(benchmark::State& state) {
+  const char* name = test_support::kGames.at(static_cast<std::size_t>(state.range(0)));
+  const test_support::GameDomain domain(name);
+  const Query query = domain.query(static_cast<std::uint64_t>(state.range(1)));
+  Planner planner;
+  Plan plan;
+  Status status = Status::Limit;
+  measure(state, 1, [&] { status = planner.find(domain.state(), query, plan); });
+  state.counters["bytes"] = static_cast<double>(planner.progress().memory);
+  state.SetLabel(std::string(name) + ": " + std::to_string(domain.way(status, plan.score())) + "% of the way");
+  if (planner.lower_bound() > domain.optimum() || (has_plan(status) && plan.score() < domain.optimum()))
+    state.SkipWithError("the score or the bound is wrong");
+}
+BENCHMARK(game)->ArgsProduct({benchmark::CreateDenseRange(0, test_support::kGames.size() - 1, 1),
+                              {20'000, 50'000, 200'000, 1'000'000}});
 
 void countdown_step(benchmark::State& state) {
   Problem problem(workload("countdown.htn"), "nest(" + std::to_string(state.range(0)) + ")");

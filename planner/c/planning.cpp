@@ -103,6 +103,15 @@ DandoriCode dandori_planner_take(DandoriPlanner planner, DandoriPlan* plan) {
   return with_planner(planner, [&](PlannerObject& it) { return give_plan(it.planner.take(it.plan), it.plan, plan); });
 }
 
+DandoriCode dandori_planner_lower_bound(DandoriPlanner planner, DandoriScore* bound) {
+  DANDORI_TRY(need(bound));
+  return with_planner(planner, [&](PlannerObject& it) -> DandoriCode {
+    const Score least = it.planner.lower_bound();
+    *bound = {least.fallback, least.penalty, least.cost};
+    return DANDORI_OK;
+  });
+}
+
 DandoriCode dandori_plan_step(const DandoriPlan* plan, size_t index, DandoriStep* step) {
   DANDORI_TRY(need(plan, step));
   if (index >= plan->step_count) return fail(Code::NotFound, {"the plan has no such step"});

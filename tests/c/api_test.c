@@ -204,6 +204,9 @@ static void test_planning(Game* game) {
   for (int32_t ended = 0; !ended;) OK(dandori_planner_advance(game->planner, 1, &ended));
   OK(dandori_planner_take(game->planner, &plan));
   CHECK(is_plan(&plan, "stalk", 8000));
+  DandoriScore bound;
+  OK(dandori_planner_lower_bound(game->planner, &bound));
+  CHECK(bound.fallback == plan.fallback && bound.penalty == plan.penalty && bound.cost == plan.cost);
 }
 
 static void test_loadout(Game* game) {

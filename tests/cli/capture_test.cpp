@@ -193,6 +193,19 @@ TEST_F(Captures, ADamagedFileIsRefused) {
   EXPECT_TRUE(refused(explain(read("camp.htnb")), "bad.htnc: error", "a module, not a capture"));
 }
 
+TEST_F(Captures, ASearchThatWasCutShortIsRepeatedInTheGamesMemory) {
+  const std::string source = read(kDomains / "../benchmarks/workloads/games/knapsack-40.htn");
+  write("knapsack.htn", source);
+  const test_support::Loaded loaded(source);
+  Planner planner({.memory = 50'000});
+  Plan plan;
+  std::string bytes;
+  must(capture(planner, loaded.state, {.task = loaded.task("main"), .work_limit = 50'000}, plan, sink_into(bytes)));
+  write("knapsack.htnc", bytes);
+  EXPECT_TRUE(contains(run("explain knapsack.htn --capture knapsack.htnc --work-limit 50000").out,
+                       "the game came to the same result"));
+}
+
 TEST_F(Captures, RandomDecisionsAreReproduced) {
   Planner planner;
   Plan plan;

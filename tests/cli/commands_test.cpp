@@ -110,6 +110,16 @@ TEST_F(Commands, ALimitGivesTheBestPlanSoFar) {
   }
 }
 
+TEST_F(Commands, APlanThatIsNotProvenComesWithALowerBound) {
+  write("rotation.htn", read(kDomains / "../benchmarks/workloads/games/rotation-20.htn"));
+  for (const std::string command : {"plan", "explain"}) {
+    const std::string line = command + " rotation.htn --task main --work-limit 20000";
+    EXPECT_EQ(field(run(line + " --json"), "lower_bound"), "{fallback:0,penalty:3560,cost:0}");
+    EXPECT_TRUE(contains(run(line).out, "\nIt is proven that no better plan has a penalty under 3560.\n"));
+    EXPECT_EQ(field(run(command + " rotation.htn --task turn --json"), "lower_bound"), "null");
+  }
+}
+
 TEST_F(Commands, ALimitBeforeAnyPlanIsExitCode3) {
   for (const std::string limit : {"--work-limit", "--memory-limit"}) {
     const Outcome outcome = run(fmt::format("plan endless.htn --task walk(100000000) --json {} 1", limit));

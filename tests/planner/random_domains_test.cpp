@@ -5,7 +5,7 @@
 #include <cstdlib>
 #include <iostream>
 
-#include "search/search.hpp"
+#include "search/plan_data.hpp"
 #include "support/naive_planner.hpp"
 #include "support/scratch_folder.hpp"
 
@@ -32,7 +32,16 @@ const detail::Tuning kTunings[] = {
      .depth_first_turn = 1,
      .tabled_turn = 2,
      .breadth_after = 0},
+    {.first_plan_work = 1,
+     .memo_after = 0,
+     .tabled_after = 20,
+     .heuristics_after = 0,
+     .proof_horizon = 0,
+     .heuristic_turn = 5,
+     .first_dive_work = 20},
+    {.first_plan_work = 1, .heuristics_after = 0, .proof_horizon = 0, .heuristic_turn = 400, .first_dive_work = 200},
 };
+constexpr std::size_t kFirstWithHeuristics = 4;
 
 std::uint64_t setting(const char* name, std::uint64_t usual) {
   const char* text = std::getenv(name);
@@ -44,6 +53,8 @@ struct Tally {
   int bounded = 0;
   int without_plan = 0;
   int cut_short = 0;
+  int heuristic = 0;  // plans at a work limit that the heuristics found
+  int bounds_above_zero = 0;
 };
 
 class RandomDomains : public ::testing::Test {
@@ -80,6 +91,9 @@ class RandomDomains : public ::testing::Test {
       }
       const Score score = status == Status::Optimal ? plan_.score() : detail::kNever;
       if (status == Status::Optimal && planner_.progress().best) {
+        EXPECT_EQ(planner_.lower_bound(), score);
+      }
+      if (status == Status::Optimal && planner_.progress().best) {
         EXPECT_EQ(*planner_.progress().best, score);
       }
       EXPECT_EQ(score, agreed.value_or(score));
@@ -96,6 +110,34 @@ class RandomDomains : public ::testing::Test {
        : agreed == detail::kNever ? tally_.without_plan
        : exact                    ? tally_.exact
                                   : tally_.bounded);
+  }
+
+  // Wherever a search is stopped, its plan is a real one, and its bound is no higher than the best plan.
+  void check_cut_short(const RandomDomain& model, const LoadedRandomDomain& loaded, const NaiveResult& naive) {
+    for (std::size_t tuning = 2; tuning < std::size(kTunings); ++tuning) {
+      SCOPED_TRACE("tuning " + std::to_string(tuning));
+      detail::Search& search = *detail::search_of(planner_);
+      search.tuning() = kTunings[tuning];
+      Query query = loaded.query();
+      query.work_limit = 3000;
+      planner_.start(loaded.state, query);
+      std::optional<Score> seen;
+      for (bool ended = false; !ended;) {
+        ended = planner_.advance(1 + planner_.progress().work / 4);
+        const Score bound = planner_.lower_bound();
+        ASSERT_LE(bound, naive.best ? naive.best->score : detail::kNever);
+        tally_.bounds_above_zero += !ended && bound != Score() ? 1 : 0;
+        if (search.solution() == nullptr || !search.incumbent().is_heuristic || seen == search.incumbent().score)
+          continue;
+        seen = search.incumbent().score;
+        ASSERT_GE(tuning, kFirstWithHeuristics);
+        ASSERT_TRUE(has_plan(detail::fill_plan(plan_, search, {})));
+        check_is_real(model, loaded, plan_);
+        EXPECT_EQ(plan_.score(), planner_.progress().best.value_or(plan_.score()));
+        ++tally_.heuristic;
+      }
+      static_cast<void>(planner_.take(plan_));
+    }
   }
 
   void check_first(const RandomDomain& model, const LoadedRandomDomain& loaded, const NaiveResult& naive) {
@@ -144,6 +186,7 @@ class RandomDomains : public ::testing::Test {
       if (state != 0) loaded.set_cells(model.cells = random_cells(seed * states + state));
       const NaiveResult naive = plan_naively(model);
       check_best(model, loaded, naive);
+      check_cut_short(model, loaded, naive);
       check_first(model, loaded, naive);
       check_without_details(model, loaded, naive);
       ASSERT_FALSE(HasFailure()) << model.text();
@@ -152,7 +195,8 @@ class RandomDomains : public ::testing::Test {
 
   void print_tally() const {
     std::cout << tally_.exact << " with the same plan, " << tally_.without_plan << " without a plan, " << tally_.bounded
-              << " beyond the enumerator, " << tally_.cut_short << " cut short\n";
+              << " beyond the enumerator, " << tally_.cut_short << " cut short, " << tally_.heuristic
+              << " plans of the heuristics, " << tally_.bounds_above_zero << " bounds\n";
   }
 
   Planner planner_{{.memory = 64 << 20}};
@@ -166,6 +210,8 @@ TEST_F(RandomDomains, TheSearchAgreesWithTheNaiveEnumerator) {
   for (std::uint64_t seed = first; seed < first + count && !HasFailure(); ++seed) check_domain(seed, Theme::Any, 1);
   print_tally();
   EXPECT_GE(tally_.exact, count * 4 / 10);
+  EXPECT_GE(tally_.heuristic, count / 4);
+  EXPECT_GE(tally_.bounds_above_zero, count);
   EXPECT_LE(tally_.cut_short, count / 20);
 }
 
@@ -186,7 +232,7 @@ TEST_F(RandomDomains, SlicingChangesNothing) {
     Query query = loaded.query();
     query.first = seed % 5 == 0;
     query.work_limit = seed % 3 == 0 ? 5 + seed % 60 : 20'000;
-    detail::search_of(planner_)->tuning() = kTunings[seed % 4];
+    detail::search_of(planner_)->tuning() = kTunings[seed % 7 % std::size(kTunings)];
     const Status whole = planner_.find(loaded.state, query, plan_);
     const auto tree = tree_of(plan_, loaded);
     const std::uint64_t work = planner_.progress().work;

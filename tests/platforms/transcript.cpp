@@ -6,6 +6,25 @@
 
 #include "fuzz/game.hpp"
 
+namespace {
+
+// Long enough for the heuristics to have their turns, and to run out of memory.
+void search_at_length(std::span<const std::byte> module, std::ostream& out) {
+  dandori::Library library;
+  if (!library.add(module)) return;
+  const auto domain = library.link({});
+  auto world = dandori::World::create(library);
+  if (!domain || !world || !domain->task("main")) return;
+  const auto state = dandori::State::create(*domain, *world);
+  dandori::Planner planner({.memory = 1 << 20});
+  dandori::Plan plan;
+  out << "search " << describe(planner.find(*state, {.task = *domain->task("main"), .work_limit = 300'000}, plan));
+  for (const dandori::Step& step : plan.steps()) out << ' ' << step.task->name;
+  out << ' ' << plan.score().penalty << ' ' << plan.score().cost << ' ' << planner.progress().work << '\n';
+}
+
+}  // namespace
+
 int main(int count, char** arguments) {
   constexpr std::size_t kEffort = 20;
   if (count < 3) return 2;
@@ -20,6 +39,7 @@ int main(int count, char** arguments) {
       return 1;
     }
     out << path << '\n' << transcript;
+    search_at_length(std::as_bytes(std::span(module)), out);
   }
   return out.flush() ? 0 : 1;
 }

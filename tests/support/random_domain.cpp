@@ -52,6 +52,30 @@ Odds odds_for(Theme theme) {
       return {.step_pre = 5, .method_pre = 5, .pick = 5, .fallback = 2, .hard = 2, .for_each = 50, .when = 50};
     case Theme::Simple:
       return {.thing = 0, .method_pre = 60, .pick = 0, .let = 0, .cost = 0, .duration = 0, .fallback = 0};
+    case Theme::Resources:
+      return {.thing = 10,
+              .step_pre = 30,
+              .method_pre = 5,
+              .pick = 0,
+              .let = 2,
+              .cost = 60,
+              .duration = 3,
+              .fallback = 6,
+              .hard = 10,
+              .for_each = 5,
+              .when = 5,
+              .expect = 10};
+    case Theme::Errands:
+      return {.thing = 90,
+              .step_pre = 15,
+              .method_pre = 10,
+              .pick = 60,
+              .let = 5,
+              .duration = 3,
+              .fallback = 3,
+              .hard = 15,
+              .for_each = 80,
+              .when = 10};
     default: return {};
   }
 }
@@ -62,7 +86,8 @@ class DomainMaker {
       : dice_(seed * 0x2545F4914F6CDD1DULL), theme_(theme), odds_(odds_for(theme)) {}
 
   RandomDomain make() {
-    takes_turns_ = theme_ == Theme::Turns;
+    takes_turns_ = theme_ == Theme::Turns || (theme_ == Theme::Resources && dice_.chance(60));
+    recursive_ = (theme_ == Theme::Resources || theme_ == Theme::Errands) && !takes_turns_ && dice_.chance(60);
     terms_.repeats = theme_ == Theme::Echoes;
     terms_.counts_freely =
         theme_ == Theme::NumericGoals || theme_ == Theme::Simple || (terms_.repeats && dice_.chance(30));
@@ -134,7 +159,9 @@ class DomainMaker {
     if (saturates_ && dice_.chance(40)) return TermMaker::constant(static_cast<double>(5e15F), "5e15");
     if (in_skill && dice_.chance(30)) return TermMaker::constant(2, "bonus");
     const int whole = 1 + dice_.below(3);
-    if (dice_.chance(theme_ == Theme::Echoes ? 10 : 70)) return TermMaker::constant(whole, std::to_string(whole));
+    if (theme_ == Theme::Resources && dice_.chance(12)) return terms_.of_resource(1);
+    if (dice_.chance(theme_ == Theme::Echoes ? 10 : theme_ == Theme::Resources ? 98 : 70))
+      return TermMaker::constant(whole, std::to_string(whole));
     return dice_.chance(70) ? terms_.number(1) : terms_.real();
   }
 
@@ -219,7 +246,10 @@ class DomainMaker {
       int callee = dice_.chance((takes_turns_ && index != primitives_) || theme_ == Theme::Fallbacks ? 95 : 25)
                        ? index - 1
                        : dice_.below(index);
-      if (recursive_ && dice_.chance(35)) callee = primitives_ + dice_.below(task_count() - primitives_);
+      if (recursive_ && theme_ != Theme::Any) {
+        if (left == 1 && dice_.chance(60)) callee = index;
+      } else if (recursive_ && dice_.chance(35))
+        callee = primitives_ + dice_.below(task_count() - primitives_);
       goes_deeper |= task.takes_depth && callee >= index;
       alternative.subtasks.push_back(make_call(task, callee, callee >= index));
       body +=
@@ -278,6 +308,11 @@ class DomainMaker {
     }
     for (count = theme_ == Theme::FirstSteps ? 2 + dice_.below(4) : 0; count > 0; --count) make_preference("before");
     for (count = terms_.counts_freely ? 1 + dice_.below(2) : 0; count > 0; --count) make_preference("at_end", true);
+    for (count = theme_ == Theme::Resources ? dice_.below(3)
+                 : theme_ == Theme::Errands ? 1 + dice_.below(2)
+                                            : 0;
+         count > 0; --count)
+      make_preference("at_end", dice_.chance(theme_ == Theme::Resources ? 90 : 50));
     if (theme_ != Theme::Echoes) return;
     // So that any wrong value shows in the score.
     domain_.preferences.push_back({.name = "audit", .form = "at_end", .second = checksum(), .is_amount = true});
@@ -310,7 +345,7 @@ class DomainMaker {
                                      : terms_.real();
     std::string text = made.second.text;
     if (made.is_amount && dice_.chance(is_numeric_goal ? 80 : 40)) {
-      const int mark = is_numeric_goal ? 30 : 2;
+      const int mark = !is_numeric_goal ? 2 : theme_ == Theme::NumericGoals || dice_.chance(50) ? 30 : 6;
       const Expression top = dice_.chance(80) ? TermMaker::constant(mark, std::to_string(mark)) : terms_.number(0);
       text = "maximize(" + text + ", " + top.text + ")";
       made.second.value = [top = top.value, value = made.second.value](const Moment& now, Locals& locals) {

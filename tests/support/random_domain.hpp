@@ -106,8 +106,10 @@ enum class Theme : std::uint8_t {
   Fallbacks,     // at every depth
   FirstSteps,    // `before` with plain conditions
   Simple,        // what a decision tree can hold
+  Resources,     // a counter that is mostly spent, and one that only goals read: dominance and banked score
+  Errands,       // loops over picks, with goals by thing: the heuristics, and counting writes
 };
-constexpr int kThemes = 7;
+constexpr int kThemes = 9;
 
 RandomDomain random_domain(std::uint64_t seed, Theme theme = Theme::Any);
 // Another first state, which suits any domain.

@@ -182,7 +182,32 @@ Expression TermMaker::int_cell() {
   return dice_.chance(50) ? cell("n0", kCounters) : table_cell("stock", kStock, thing());
 }
 
-Expression TermMaker::counter() { return counts_level ? cell("level", kLevel) : int_cell(); }
+Expression TermMaker::counter() {
+  if (theme_ == Theme::Resources) return dice_.chance(85) ? cell("n0", kCounters) : of_resource(1);
+  if (theme_ == Theme::Errands) return table_cell("stock", kStock, thing());
+  return counts_level ? cell("level", kLevel) : int_cell();
+}
+
+Expression TermMaker::of_resource(int depth) {
+  if (depth == 0 || dice_.chance(45)) return cell("n1", kCounters + 1);
+  const Expression inner = of_resource(depth - 1);
+  const int value = dice_.below(6) - 2;
+  const Expression other = dice_.chance(12) ? of_resource(0) : constant(value, "(" + std::to_string(value) + ")");
+  const auto [left, right] = dice_.chance(60) ? std::pair(inner, other) : std::pair(other, inner);
+  switch (dice_.below(7)) {
+    case 0: return infix(left, "-", right, [](double a, double b) { return a - b; });
+    case 1: return infix(left, "*", right, [](double a, double b) { return a * b; });
+    case 2:
+      return binary("floor(" + left.text + " / " + right.text + ")", left, right,
+                    [](double a, double b) { return b == 0 ? 0 : std::trunc(a / b); });
+    case 3:
+      return binary("min(" + left.text + ", " + right.text + ")", left, right,
+                    [](double a, double b) { return std::min(a, b); });
+    case 4: return binary("abs(" + inner.text + ")", inner, inner, [](double a, double) { return std::abs(a); });
+    case 5: return two_more(inner);
+    default: return infix(left, "+", right, [](double a, double b) { return a + b; });
+  }
+}
 
 Expression TermMaker::echo() {
   const Expression subject = int_cell();
@@ -242,6 +267,15 @@ Expression TermMaker::echoed_atom() {
 Expression TermMaker::atom() {
   if (event && dice_.chance(event_percent)) return event();
   if (theme_ == Theme::FirstSteps && dice_.chance(85)) return plain_atom();
+  if (theme_ == Theme::Resources && dice_.chance(97)) {
+    const int flag = dice_.below(3);
+    if (dice_.chance(35)) return cell("b" + std::to_string(flag), kFlags + flag);
+    const Expression number = of_resource(2);
+    const Expression limit = whole_number(1 + dice_.below(3));
+    return dice_.chance(60) ? infix(number, ">=", limit, [](double a, double b) { return truth(a >= b); })
+                            : comparison(number, limit, 6);
+  }
+  if (theme_ == Theme::Errands && dice_.chance(50)) return table_cell("has", kHas, thing());
   if (repeats_now(80)) return echoed_atom();
   const int kind = dice_.below(things.empty() ? 9 : 13);
   if (kind < 3) return cell("b" + std::to_string(kind), kFlags + kind);
@@ -336,9 +370,26 @@ Effect TermMaker::count() {
           assignment("", of_table ? kStock : kCounters, of_table ? &index : nullptr, result).apply};
 }
 
+// `n0` only accumulates, and `n1` mostly goes up or down by a constant.
+Effect TermMaker::use_resource() {
+  const auto plus = [](const Expression& a, const Expression& b) {
+    return infix(a, "+", b, [](double x, double y) { return x + y; });
+  };
+  const int value = dice_.below(5) - 1;
+  if (dice_.chance(50)) {
+    const Expression gain = dice_.chance(94) ? constant(value, "(" + std::to_string(value) + ")") : of_resource(0);
+    return {"n0 += " + gain.text + "; ", assignment("", kCounters, nullptr, plus(cell("n0", kCounters), gain)).apply};
+  }
+  const Expression from = of_resource(dice_.chance(85) ? 0 : 1);
+  return assignment("n1", kCounters + 1, nullptr,
+                    within(plus(from, constant(value - 1, "(" + std::to_string(value - 1) + ")")), 6));
+}
+
 // Up to 2 it sets a flag, then a counter, the colour (5), `at`, a float (8) or a cell. 12 is `if`, and 13 is `for`.
 int TermMaker::kind_of_statement(int depth) {
   if (theme_ == Theme::Simple || (theme_ == Theme::FirstSteps && dice_.chance(85))) return dice_.below(4);
+  if (theme_ == Theme::Resources) return dice_.below(depth != 0 && dice_.chance(15) ? 14 : 3);
+  if (theme_ == Theme::Errands && dice_.chance(80)) return 9 + dice_.below(depth == 0 ? 3 : 4);
   if (theme_ == Theme::NumericGoals && dice_.chance(85))
     return depth == 0 ? 6 : std::array{6, 12, 12, 13}.at(dice_.below(4));
   if (theme_ == Theme::Echoes && dice_.chance(85))
@@ -348,6 +399,7 @@ int TermMaker::kind_of_statement(int depth) {
 
 Effect TermMaker::statement(int depth) {
   if (counts_freely && dice_.chance(depth == 0 ? 70 : 45)) return count();
+  if (theme_ == Theme::Resources && dice_.chance(80)) return use_resource();
   const int kind = kind_of_statement(depth);
   const int flag = dice_.below(2);
   const Expression fixed = constant(flag, flag != 0 ? "true" : "false");
@@ -397,7 +449,8 @@ Effect TermMaker::statement(int depth) {
 Effect TermMaker::statements(int depth) {
   std::string text;
   std::vector<Effect> all;
-  for (int left = dice_.below(theme_ == Theme::Echoes && depth != 0 ? 5 : 3); left > 0; --left)
+  for (int left = dice_.below((theme_ == Theme::Echoes || theme_ == Theme::Resources) && depth != 0 ? 5 : 3); left > 0;
+       --left)
     text += all.emplace_back(statement(depth)).text;
   return {text, [all](Moment& now, Locals& locals) {
             for (const Effect& each : all) each.apply(now, locals);

@@ -47,6 +47,8 @@ class TermMaker {
   Expression thing();
   Expression number(int depth);
   Expression counter();
+  // A number that depends on `n1`, and most often rises or falls with it.
+  Expression of_resource(int depth);
   Expression real();
   Expression condition(int depth);
   Expression event_or_flag();
@@ -74,6 +76,7 @@ class TermMaker {
   Effect statement(int depth);
   int kind_of_statement(int depth);
   Effect count();
+  Effect use_resource();
   Local enter_loop();
 
   Dice& dice_;

@@ -30,6 +30,7 @@ Explanation explain_decision(WhatIfRunner& runner, const AnalysisOptions& option
                                    runner.values_of(program.tasks[query.task].parameters, query.arguments.data())},
                           .status = found.status,
                           .stop = found.stop,
+                          .lower_bound = found.lower_bound,
                           .work = found.work,
                           .first = runner.options().first};
   read_start_state(runner, explanation);

@@ -22,7 +22,7 @@ constexpr std::pair<RecordKind, std::string_view> kShapes[] = {
     {RecordKind::Object, "vc"}, {RecordKind::Agent, ""},    {RecordKind::Skill, "n"},     {RecordKind::Argument, "v"},
     {RecordKind::Weight, "f"},  {RecordKind::Task, "*"},    {RecordKind::Search, "cbc"},  {RecordKind::Cell, "*v"},
     {RecordKind::Extern, ""},   {RecordKind::Answer, "*v"}, {RecordKind::History, "*cc"}, {RecordKind::Excluded, "*"},
-    {RecordKind::Result, "b"},  {RecordKind::Step, "*"}};
+    {RecordKind::Result, "b"},  {RecordKind::Step, "*"},    {RecordKind::Memory, "c"}};
 
 bool fits_letter(FieldKind kind, char letter) {
   switch (letter) {

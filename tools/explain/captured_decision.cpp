@@ -45,6 +45,7 @@ CapturedDecision::CapturedDecision(const std::string& path, project::Project& pr
     file_.fail(fmt::format("this is a decision on {}, which these files do not have", quoted(call_text(task))));
   query_.emplace(setup_->state, *call);
   query_->work_limit = one(captures::Record::Search).fields[2].number;
+  for (const Record* memory : all(captures::Record::Memory)) query_->memory = memory->fields[0].number;
   set_history();
   set_excluded();
 }

@@ -35,6 +35,7 @@ struct DecisionQuery {
   Words history;                                                         // of an agent's running plan, or empty
   Words excluded;                                                        // as in detail::Request
   std::uint64_t work_limit = std::numeric_limits<std::uint64_t>::max();  // that a game gave the decision itself
+  std::optional<std::uint64_t> memory;  // likewise, in bytes, if the search was cut short
 };
 
 Word word_of(const Snapshot& snapshot, TypeId type, Value value);

@@ -175,6 +175,7 @@ struct Explanation {
   PlanNode task;
   Status status = Status::NoPlan;
   project::Stop stop = project::Stop::No;
+  Score lower_bound;
   std::uint64_t work = 0;
   bool first = false;  // the query asked for any plan, not for the best
   std::vector<Reading> state;

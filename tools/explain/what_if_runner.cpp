@@ -43,14 +43,21 @@ std::shared_ptr<const DomainVariant> WhatIfRunner::variant(const DomainChanges& 
 SearchOutcome WhatIfRunner::decide() {
   SearchStart origin = beginning();
   origin.work_limit = query_.work_limit;
-  SearchOutcome found = run(query_.domain(), origin, options_.first, project::seconds_allowed(options_));
+  // Where a search has come to when it is cut short depends on its memory too.
+  std::optional<Planner> games;
+  if (query_.memory && *query_.memory < options_.megabytes << 20) {
+    games.emplace(PlannerOptions{static_cast<std::size_t>(*query_.memory), kRuntimeAllocator});
+    if (detail::search_of(*games) == nullptr) project::fail_for_memory(options_);
+  }
+  SearchOutcome found =
+      run(games ? *games : planner_, query_.domain(), origin, options_.first, project::seconds_allowed(options_));
   decided_at_ = std::chrono::steady_clock::now();
   return found;
 }
 
 SearchOutcome WhatIfRunner::find(const DomainChanges& changes, const SearchStart& origin, bool first) {
   if (is_out_of_time()) return {.stop = stop_};
-  SearchOutcome found = run(variant(changes)->domain(), origin, first, seconds_left());
+  SearchOutcome found = run(planner_, variant(changes)->domain(), origin, first, seconds_left());
   spend(found.work + found.log.size() + origin.agenda.size());
   const bool by_own_limit =
       found.stop == project::Stop::Work && origin.work_limit < options_.work.value_or(~std::uint64_t{0});
@@ -58,12 +65,13 @@ SearchOutcome WhatIfRunner::find(const DomainChanges& changes, const SearchStart
   return found;
 }
 
-SearchOutcome WhatIfRunner::run(const DomainData& domain, const SearchStart& origin, bool first, double seconds) {
+SearchOutcome WhatIfRunner::run(Planner& planner, const DomainData& domain, const SearchStart& origin, bool first,
+                                double seconds) {
   Snapshot snapshot = origin.pad->start();
   snapshot.domain = &domain;
   Words history = origin.history;
   if (!history.empty()) history.resize(domain.program.history_words);
-  detail::Search& search = *detail::search_of(planner_);
+  detail::Search& search = *detail::search_of(planner);
   const detail::Request request = {
       .agenda = origin.agenda,
       .history = history.empty() ? nullptr : history.data(),
@@ -75,9 +83,10 @@ SearchOutcome WhatIfRunner::run(const DomainData& domain, const SearchStart& ori
   const auto start = [&](const Snapshot& written) { search.start(written, request, true); };
   if (!origin.pad->state().with_snapshot(snapshot, scratch, start)) throw std::bad_alloc();
   SearchOutcome found;
-  found.stop = project::run_slices(planner_, seconds, monitor_);
+  found.stop = project::run_slices(planner, seconds, monitor_);
   found.work = search.progress().work;
   found.status = search.status();
+  found.lower_bound = search.lower_bound();
   if (found.status == Status::OutOfMemory) project::fail_for_memory(options_);
   if (has_plan(found.status)) {
     const Log rest = search.log(scratch);

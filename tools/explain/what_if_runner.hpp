@@ -29,6 +29,7 @@ struct SearchOutcome {
   project::Stop stop = project::Stop::No;
   std::uint64_t work = 0;
   Words log;  // from the query's task on
+  Score lower_bound;
 };
 
 // What a whole plan comes to.
@@ -74,7 +75,7 @@ class WhatIfRunner {
 
  private:
   SearchOutcome find(const DomainChanges& changes, const SearchStart& origin, bool first);
-  SearchOutcome run(const DomainData& domain, const SearchStart& origin, bool first, double seconds);
+  SearchOutcome run(Planner& planner, const DomainData& domain, const SearchStart& origin, bool first, double seconds);
   double seconds_left() const;
 
   const DecisionQuery& query_;

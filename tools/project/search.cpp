@@ -49,6 +49,7 @@ SearchResult search(const State& state, const data::TaskCall& call, const Search
   SearchResult result;
   result.stop = run_slices(planner, seconds_allowed(options), monitor);
   result.work = planner.progress().work;
+  result.lower_bound = planner.lower_bound();
   result.status = planner.take(result.plan);
   if (options.first && has_plan(result.status)) result.stop = Stop::First;
   if (result.status == Status::Optimal || result.status == Status::NoPlan) result.stop = Stop::No;

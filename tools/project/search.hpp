@@ -20,6 +20,7 @@ struct SearchResult {
   Stop stop = Stop::No;
   Plan plan;  // with its details
   std::uint64_t work = 0;
+  Score lower_bound;
 };
 
 // Tells the Monitor of its progress, and ends when that cancels. Throws BadInput if it cannot have its memory.

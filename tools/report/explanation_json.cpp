@@ -28,6 +28,7 @@ class ExplanationJson {
     json["state"] = readings(explanation_.state);
     json["state_is_whole"] = explanation_.state_is_whole;
     json["notes"] = explanation_.notes;
+    json["lower_bound"] = packed(json_lower_bound(explanation_.status, explanation_.lower_bound));
     json["stats"] = {{"work", explanation_.work}, {"stopped_by", json_stop(explanation_.stop)}};
     return json;
   }

@@ -53,6 +53,8 @@ class ExplanationPrinter {
     const explain::PlanTrace& trace = *explanation_.trace;
     out_.print("{}: {}, {}\n", out_.styled(Style::Heading, title), counted(trace.steps.size(), "step"),
                describe(trace.score));
+    if (explanation_.status == Status::Feasible)
+      out_.print("{}\n", describe_lower_bound(explanation_.lower_bound, trace.score));
     print_steps(trace);
     if (explanation_.why_not) return;
     print_section("Decomposition", trace.nodes.size(), out_,

@@ -92,6 +92,10 @@ Json json_score(const Score& score) {
           {"cost", json_thousandths(score.cost)}};
 }
 
+Json json_lower_bound(Status status, const Score& bound) {
+  return status == Status::Feasible || status == Status::Limit ? json_score(bound) : Json();
+}
+
 Json json_position(const SourcePosition& position) {
   return {{"file", position.file}, {"line", position.line}, {"column", position.column}};
 }

@@ -31,6 +31,8 @@ Json json_stop(project::Stop stop);
 Json json_warning(const Warning& warning);
 // These give objects, to be merged into another with `update`.
 Json json_score(const Score& score);
+// Null if the search has ended with a proof.
+Json json_lower_bound(Status status, const Score& bound);
 Json json_position(const SourcePosition& position);
 
 template <class Range, class Convert>

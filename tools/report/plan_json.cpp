@@ -48,6 +48,7 @@ Expected<void> print_plan_json(const project::SearchResult& result, const Librar
     });
     print_list("tree", plan.tree(), [&](const PlanNode& node) { return node_line(node, library); });
     print_list("warnings", plan.warnings(), json_warning);
+    out.print(",\n \"lower_bound\": {}", json_text(json_lower_bound(result.status, result.lower_bound)));
     out.print(",\n \"stats\": {}}}\n", json_text({{"work", result.work}, {"stopped_by", json_stop(result.stop)}}));
   });
 }

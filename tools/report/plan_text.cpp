@@ -98,6 +98,18 @@ std::string describe_status(Status status, const std::string& task) {
   }
 }
 
+std::string describe_lower_bound(const Score& bound, const Score& score) {
+  if (bound == score)
+    return "No plan has a better score, but an equal one may come earlier in the order of the methods.";
+  // The later parts of a bound say nothing of a plan that is worse in an earlier one.
+  if (bound.fallback < score.fallback)
+    return fmt::format("It is proven that no plan has a fallback under {}.", bound.fallback);
+  if (bound.penalty < score.penalty)
+    return fmt::format("It is proven that no better plan has a penalty under {}.", describe_thousandths(bound.penalty));
+  return fmt::format("It is proven that a better plan could only be cheaper, and that none costs under {}.",
+                     describe_thousandths(bound.cost));
+}
+
 Expected<void> print_plan(const project::SearchResult& result, const data::TaskCall& call, const Library& library,
                           TextSink& out) {
   return guarded([&] {
@@ -106,6 +118,8 @@ Expected<void> print_plan(const project::SearchResult& result, const data::TaskC
     if (!has_plan(result.status)) return out.print("{}\n", out.styled(Style::Bad, title));
     out.print("{}: {}, {}\n", out.styled(Style::Heading, title), counted(result.plan.steps().size(), "step"),
               describe(result.plan.score()));
+    if (result.status == Status::Feasible)
+      out.print("{}\n", describe_lower_bound(result.lower_bound, result.plan.score()));
     PlanPrinter printer(result.plan, library, out);
     printer.print_steps();
     printer.print_tree();

@@ -216,6 +216,13 @@ typedef struct DandoriPlan {
   size_t preference_count;
 } DandoriPlan;
 
+/* Lower is better, in this order. */
+typedef struct DandoriScore {
+  int64_t fallback;
+  int64_t penalty;
+  int64_t cost;
+} DandoriScore;
+
 typedef struct DandoriStep {
   DandoriText name;
   DandoriTask task;
@@ -251,6 +258,8 @@ DANDORI_API DandoriCode dandori_planner_find(DandoriPlanner planner, DandoriStat
 DANDORI_API DandoriCode dandori_planner_start(DandoriPlanner planner, DandoriState state, const DandoriQuery* query);
 DANDORI_API DandoriCode dandori_planner_advance(DandoriPlanner planner, uint64_t work, int32_t* ended);
 DANDORI_API DandoriCode dandori_planner_take(DandoriPlanner planner, DandoriPlan* plan);
+/* Of the running search, or else the last one: it is proven that no plan has a better score. */
+DANDORI_API DandoriCode dandori_planner_lower_bound(DandoriPlanner planner, DandoriScore* bound);
 DANDORI_API DandoriCode dandori_plan_step(const DandoriPlan* plan, size_t index, DandoriStep* step);
 DANDORI_API DandoriCode dandori_plan_node(const DandoriPlan* plan, size_t index, DandoriNode* node);
 DANDORI_API DandoriCode dandori_plan_preference(const DandoriPlan* plan, size_t index, DandoriPreference* preference);

@@ -133,6 +133,9 @@ class Planner {
 
   // Of the running search, or else the last one.
   Progress progress() const;
+  // Of that search too: it is proven that no plan has a better score. Beside the score of a Feasible plan, it says how
+  // much could be left to gain. It takes time in proportion to the search's depth.
+  Score lower_bound() const;
 
  private:
   friend struct detail::Access;

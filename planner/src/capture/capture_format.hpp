@@ -25,6 +25,7 @@ enum class Record : std::uint8_t {
   Excluded = 23,
   Result = 2,
   Step = 4,
+  Memory = 6,
 };
 
 // What the number of a field stands for.

@@ -34,6 +34,10 @@ class CaptureWriter {
     field(Field::Count, request.seed);
     field(Field::Bool, request.first ? 1 : 0);
     field(Field::Count, cut_short ? std::min(search.progress().work, request.work_limit) : request.work_limit);
+    if (cut_short) {
+      begin(captures::Record::Memory, "", 1);
+      field(Field::Count, search.capacity());
+    }
     for (const Variable& variable : program_.variables) write_variable(variable);
     write_answers(search.answers());
     if (request.history != nullptr) write_history(request.history);

@@ -31,8 +31,9 @@ inline bool has_bit(RelevanceSet relevant, std::uint32_t bit) { return (relevant
 struct TaskBounds {
   Score least;
   std::uint32_t most_steps = 0;
-  std::uint32_t most_change =
-      0;  // the most that they move any numeric goal; it adds up, and is unbounded, as steps are
+  // These two add up, and are unbounded, as steps are.
+  std::uint32_t most_change = 0;  // by which they move any numeric goal
+  std::uint32_t most_writes = 0;  // to the tables of cellwise goals
   RelevanceSet relevant = nullptr;
 };
 
@@ -41,8 +42,9 @@ struct Call {
   enum class Is : std::uint8_t { Primitive, Compound, Finish, Return, End };
 
   Is is = Is::End;
-  bool is_last = false;  // a Return follows
-  bool tabled = false;   // it may lead back to its own method, with more to do afterwards
+  bool is_last = false;        // a Return follows
+  bool is_next_round = false;  // the method's last subtask, which leads back to the method's own task
+  bool tabled = false;         // it may lead back to its own method, with more to do afterwards
   std::uint32_t id = 0;
   // Among the words that the method works out when it starts. A Finish has its own task's arguments.
   std::uint32_t first_argument = 0;
@@ -62,7 +64,10 @@ struct PreferenceTrigger {
   // Letters, where linking can tell. For `before`, whether the pattern matches.
   std::uint8_t at_event = kUnknown;
   std::uint8_t at_quiet = kUnknown;
-  enum class Is : std::uint8_t { Before, Automaton, Known } is = Is::Automaton;
+  enum class Is : std::uint8_t { Narrow, Before, Automaton, Known } is = Is::Automaton;
+  // If Narrow: an instance need only look if that parameter of its own equals that argument of the task.
+  std::uint8_t parameter = 0;
+  std::uint8_t argument = 0;
   // If Known: all that it does to each open phase, with no counter to keep.
   std::array<std::uint8_t, 4> next = {};
 };
@@ -95,6 +100,7 @@ struct AlternativeCode {
   std::span<const JoinLevel> picks;
   Formula order_by;
   bool has_lets = false;
+  bool has_next_round = false;  // see Call
   bool primitive = false;
   bool is_simple = false;  // it has no arguments and no code, and writes only to the first kCopiedWords words
   bool is_free = false;    // it has no score and nothing to prepare
@@ -149,6 +155,8 @@ struct TaskCode {
   bool branches = false;  // there may be more than one alternative
   bool has_picks = false;
   bool in_cycle = false;
+  bool has_rounds = false;  // a method of it has a next round
+  bool is_route = false;    // and no other recursion lies below it
   bool has_simple_script = false;
   bool looks_ahead = false;    // its Guards often leave one method
   bool may_have_none = false;  // the first Tests of its methods could all fail
@@ -171,6 +179,7 @@ struct PreferenceCode {
   Guard second;
   Formula plus;
   Formula minus;
+  Formula unmet_parts;  // of a `require` with `at_end`: how far it is from holding, or 0
   std::uint32_t relevance_bit = 0;
   // The group of primitives that can end its owing, if it is a landmark; see search/step_count_bound.hpp.
   std::uint32_t achievers = kNoIndex;
@@ -184,6 +193,27 @@ struct PreferenceCode {
 struct Fluent {
   const Variable* variable = nullptr;
   std::uint32_t relevance_bit = 0;
+  bool is_read_by_tasks = false;  // and not only by preferences, or to work out its own new value
+};
+
+constexpr std::uint32_t kMostMonotoneVariables = 4;
+
+// A Fluent of which more, or less, is never worse; see monotone_variables.hpp.
+struct MonotoneVariable {
+  std::uint32_t variable = 0;
+  Slot slot = 0;
+  std::uint32_t relevance_bit = 0;
+  bool is_float = false;
+  bool more_is_better = false;
+  bool is_accumulator = false;  // only preferences read it; otherwise it is a resource
+  bool can_be_banked = false;   // only the `banked_goals` read it
+
+  // Its value as an int that is higher where the value is better.
+  std::int32_t goodness(const Word* memory) const {
+    const std::int32_t bits = as_int(memory[slot]);
+    const std::int32_t ordered = is_float && bits < 0 ? bits ^ std::numeric_limits<std::int32_t>::max() : bits;
+    return more_is_better ? ordered : ~ordered;
+  }
 };
 
 struct DomainCode {
@@ -191,8 +221,11 @@ struct DomainCode {
   std::span<TaskCode> tasks;
   std::span<AlternativeCode> alternatives;
   std::span<PreferenceCode> preferences;
-  std::span<const Fluent> fluents;
+  std::span<Fluent> fluents;
+  std::span<const MonotoneVariable> monotone;     // the accumulators come first
   std::span<const std::uint32_t> relevance_bits;  // by variable; kNoIndex unless it is a Fluent
+  std::span<const std::uint32_t> banked_goals;    // see search/branch_and_bound/banked_score.hpp
+  std::span<const std::uint32_t> cellwise_goals;  // see cellwise_goals.hpp
   RelevanceSet nothing_relevant = nullptr;
   std::uint32_t relevance_words = 0;
   std::uint32_t call_count = 0;

@@ -73,6 +73,9 @@ class Emitter {
   const Instruction* finish(Label failure);
   const Instruction* finish() { return finish(Label()); }
   Formula formula(const Term& term, Locals locals);
+  // Counts the parts of a condition that fail, and how far each comparison of ints is off. Nothing if it asks the host,
+  // since the parts that guard a question must be tested before it.
+  Formula unmet_parts(const Term& condition, Locals locals);
 
  private:
   struct Constant : KeyEntry {
@@ -99,6 +102,9 @@ class Emitter {
   Remembered* remembered(const Term& term, Locals locals);
   void test_in_prologue(const Term& term, Locals locals, bool wanted, Word bit);
   Slot emit_or_reuse(Instruction instruction, std::uint32_t table, std::span<const Slot> operands);
+
+  // In emitter_unmet_parts.cpp.
+  void count_unmet(Slot count, const Term& term, Locals locals, bool wanted);
 
   void emit(const Instruction& instruction) { code_.push(instruction); }
   Slot add_slot(Word value = 0, bool never_changes = false);

@@ -2,6 +2,7 @@
 
 #include "lower/decision_tree.hpp"
 #include "lower/guards.hpp"
+#include "lower/monotone_variables.hpp"
 #include "lower/preference_triggers.hpp"
 #include "lower/task_bounds.hpp"
 
@@ -34,6 +35,7 @@ class Lowering {
       code_.distance = emitter_.formula(program_.distance, emitter_.locals(program_.distance_locals));
     code_.memory = emitter_.finish_map();
     work_out_task_bounds(program_, own_relevance, code_, arena_, scratch_);
+    find_monotone_variables(program_, code_, arena_, scratch_);
     // A script knows nothing of preferences, and shows every primitive as a step.
     if (!code_.preferences.empty() || std::ranges::any_of(program_.task_infos, &TaskInfo::helper)) return code_;
     write_scripts(code_, arena_, scratch_);
@@ -50,6 +52,8 @@ class Lowering {
     code.weight = emitter_.formula(preference.weight, locals);
     code.first = guards_.condition(preference.first, locals);
     code.second = guards_.condition(preference.second, locals);
+    if (preference.hard && preference.is_goal() && !preference.has_amount)
+      code.unmet_parts = emitter_.unmet_parts(preference.second, locals);
     if (preference.has_amount) {
       code.plus = emitter_.formula(preference.plus, locals);
       code.minus = emitter_.formula(preference.minus, locals);

@@ -71,13 +71,16 @@ class TriggerPlacer {
     find_writers();
     number_bits();
     const auto relevance = scratch_.array<RelevanceSet>(alternatives_.size());
+    const auto is_read = scratch_.array<bool>(writers_.size());
     for (std::uint32_t alternative = 0; alternative < alternatives_.size(); ++alternative) {
       relevance[alternative] = alternatives_[alternative].relevant = scratch_.array<Word>(code_.relevance_words).data();
       footprint_.clear();
       footprint_.add(program_.alternatives[alternative]);
       add_reads(alternative);
+      for (const std::uint32_t variable : footprint_.reads()) is_read[variable] = true;
       code_.alternatives[alternative].asks_host = !footprint_.externs().empty();
     }
+    for (Fluent& fluent : code_.fluents) fluent.is_read_by_tasks = is_read[fluent.variable - program_.variables.data()];
     for (current_ = 0; current_ < program_.preferences.size(); ++current_) place(program_.preferences[current_]);
     for (std::uint32_t alternative = 0; alternative < alternatives_.size(); ++alternative) {
       code_.alternatives[alternative].at_start = arena_.copy(alternatives_[alternative].at_start);
@@ -192,10 +195,35 @@ class TriggerPlacer {
       if (!counts && added.at_quiet != PreferenceTrigger::kUnknown && (!named || added.at_event == added.at_quiet))
         return;
       classify(added, preference);
+      if (named) narrow(added, preference, event, alternative);
       (event == Form::Starts ? facts.at_start : facts.at_finish).push(added);
     }
     add_bit(alternative, code_.preferences[current_].relevance_bit);
     add_reads(alternative);
+  }
+
+  // In `never(did(move(_, c)))`, a `move` is a quiet point to all the instances but one.
+  void narrow(PreferenceTrigger& trigger, const Preference& preference, Form event, std::uint32_t alternative) const {
+    if (preference.parameters.empty() || preference.automaton.counted ||
+        (!preference.is_before() && trigger.at_quiet == PreferenceTrigger::kUnknown))
+      return;
+    const auto matches = [&](const Term* term) {
+      return term->form == event && program_.patterns[term->value].matches(alternative);
+    };
+    const std::span<const Term> arguments = (*std::ranges::find_if(footprint_.events(), matches))->operands;
+    for (std::size_t i = 0; i < arguments.size(); ++i) {
+      const auto passes_it_too = [&](const Term* term) {
+        return !matches(term) || (i < term->operands.size() && term->operands[i].form == Form::Local &&
+                                  term->operands[i].value == arguments[i].value);
+      };
+      if (arguments[i].value >= preference.parameters.size() ||
+          !std::ranges::all_of(footprint_.events(), passes_it_too))
+        continue;
+      trigger.is = PreferenceTrigger::Is::Narrow;
+      trigger.parameter = static_cast<std::uint8_t>(arguments[i].value);
+      trigger.argument = static_cast<std::uint8_t>(i);
+      return;
+    }
   }
 
   void list_first_step_penalties(AlternativeCode& step) {

@@ -1,5 +1,6 @@
 #include "lower/task_bounds.hpp"
 
+#include "lower/cellwise_goals.hpp"
 #include "lower/numeric_goals.hpp"
 
 namespace dandori::detail {
@@ -33,6 +34,7 @@ class TaskBoundsBuilder {
       : program_(program),
         own_relevance_(own_relevance),
         own_changes_(find_numeric_goals(program, code, scratch)),
+        own_writes_(find_cellwise_goals(program, code, arena, scratch)),
         preferences_ask_host_(std::ranges::any_of(code.preferences, &PreferenceCode::asks_host)),
         code_(code),
         arena_(arena),
@@ -48,7 +50,10 @@ class TaskBoundsBuilder {
     for (AlternativeCode& alternative : code_.alternatives) {
       if (!alternative.primitive) lay_out_body(alternative);
     }
-    for (TaskCode& task : code_.tasks) task.alone_for_best = with_fallbacks_last(task);
+    for (TaskCode& task : code_.tasks) {
+      if (task.in_cycle) note_rounds(task);
+      task.alone_for_best = with_fallbacks_last(task);
+    }
   }
 
  private:
@@ -115,7 +120,8 @@ class TaskBoundsBuilder {
       code_.tasks[task].traits = traits;
       code_.tasks[task].in_cycle = cycle;
       code_.tasks[task].looks_ahead |= cycle && !code_.tasks[task].has_picks;
-      code_.tasks[task].bounds = {{}, cycle ? kUnboundedSteps : 0, cycle ? kUnboundedSteps : 0, relevant};
+      const std::uint32_t most = cycle ? kUnboundedSteps : 0;
+      code_.tasks[task].bounds = {{}, most, most, most, relevant};
     }
     // Falling from the top, the bounds settle on the scores of the cheapest ways out of the recursion, but only then
     // are they bounds. Rising from 0, every round gives bounds, though weak ones: a recursion's `fallback` never shows.
@@ -173,15 +179,18 @@ class TaskBoundsBuilder {
       Score sum = alternative.own;
       std::uint32_t steps = alternative.primitive ? 1 : 0;
       std::uint32_t most_change = own_changes_[alternative.index];
+      std::uint32_t most_writes = own_writes_[alternative.index];
       for (const Subtask& subtask : program_.alternatives[alternative.index].subtasks) {
         const TaskBounds& part = code_.tasks[subtask.task].bounds;
         sum = capped(sum + part.least);
         steps = add_steps(steps, part.most_steps);
         most_change = add_steps(most_change, part.most_change);
+        most_writes = add_steps(most_writes, part.most_writes);
       }
       least = best_of(least, code_.alternatives[alternative.index].least = sum);
       task.bounds.most_steps = std::max(task.bounds.most_steps, steps);
       task.bounds.most_change = std::max(task.bounds.most_change, most_change);
+      task.bounds.most_writes = std::max(task.bounds.most_writes, most_writes);
     }
     return std::exchange(task.bounds.least, least) != least;
   }
@@ -243,7 +252,9 @@ class TaskBoundsBuilder {
     for (std::size_t i = 0; i < written.subtasks.size(); ++i) {
       const std::uint32_t task = written.subtasks[i].task;
       body[i] = call_of(code_.tasks[task]);
-      body[i].tabled = nodes_[task].component == nodes_[written.task].component && i + 2 != body.size();
+      const bool recurs = nodes_[task].component == nodes_[written.task].component;
+      body[i].tabled = recurs && i + 2 != body.size();
+      alternative.has_next_round = body[i].is_next_round = recurs && i + 1 == written.subtasks.size();
     }
     if (watched) body[body.size() - 2] = finish_of(code_.tasks[written.task], alternative);
     body.back().is = Call::Is::Return;
@@ -257,6 +268,14 @@ class TaskBoundsBuilder {
                                     !alternative.task->traits.recursive && is_silent(*alternative.task);
   }
 
+  static void note_rounds(TaskCode& task) {
+    task.is_route = task.has_rounds = std::ranges::any_of(task.alternatives, &AlternativeCode::has_next_round);
+    for (const AlternativeCode& method : task.alternatives) {
+      for (const Call* call = method.body; call->is != Call::Is::Return; ++call)
+        task.is_route &= call->is != Call::Is::Compound || call->is_next_round || !call->task->traits.recursive;
+    }
+  }
+
   const Call* completed(std::span<Call> body) {
     complete_body(body, code_.call_count, code_, arena_);
     code_.call_count += static_cast<std::uint32_t>(body.size());
@@ -266,6 +285,7 @@ class TaskBoundsBuilder {
   const Program& program_;
   std::span<const RelevanceSet> own_relevance_;
   std::span<const std::uint32_t> own_changes_;
+  std::span<const std::uint32_t> own_writes_;
   bool preferences_ask_host_;
   DomainCode& code_;
   Arena& arena_;
@@ -295,7 +315,7 @@ void complete_body(std::span<Call> body, std::uint32_t first_id, const DomainCod
     call.is_last = body[i + 1].is == Call::Is::Return;
     call.arguments_left = words - call.first_argument;
     call.rest = {capped(own.least + later.least), add_steps(own.most_steps, later.most_steps),
-                 add_steps(own.most_change, later.most_change),
+                 add_steps(own.most_change, later.most_change), add_steps(own.most_writes, later.most_writes),
                  united(own.relevant, later.relevant, code.relevance_words, arena)};
   }
 }

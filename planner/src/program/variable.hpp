@@ -55,6 +55,8 @@ struct Variable {
   bool is_bool() const { return type == kBoolType; }
   // Bools are packed 32 to a word.
   std::uint64_t word_count() const { return is_bool() ? (cells + 31) / 32 : cells; }
+  // Of an inline variable: its own bits in each of its words.
+  Word mask() const { return is_bool() && cells < 32 ? ((1U << cells) - 1) << bit : ~Word{0}; }
   // A large bool table that starts empty can list its true rows along any axis. An index holds orders of 20 bits.
   bool is_indexed() const {
     const auto fits = [](const Axis& axis) { return axis.count < 1U << 20; };

@@ -7,9 +7,13 @@ Continuations::Continuations(const DomainData& domain, const PreferenceTracker& 
     : code_(domain.code),
       preferences_(preferences),
       arena_(arena),
+      compared_(code_.monotone),
       continuations_(arena),
       relevances_(arena),
       buffer_(arena) {
+  // Soft trajectories make for many relatives in the memo already, and resources would crowd them out.
+  while (preferences.has_soft_trajectory() && !compared_.empty() && !compared_.back().is_accumulator)
+    compared_ = compared_.first(compared_.size() - 1);
   const MemoryMap& map = machine.map();
   Word* words = arena.uninitialized<Word>(map.task_locals);
   std::copy_n(machine.snapshot().shared_words, map.task_locals - map.shared,
@@ -30,7 +34,14 @@ Continuation* Continuations::at(const Call& call, const Word* arguments, Continu
     continuation->call = &call;
     continuation->parent = parent;
     continuation->id = continuations_.size();
-    continuation->least = parent == nullptr ? call.rest.least : call.rest.least + parent->least;
+    continuation->least = call.rest.least;
+    continuation->most_change = call.rest.most_change;
+    continuation->most_writes = call.rest.most_writes;
+    if (parent != nullptr) {
+      continuation->least = call.rest.least + parent->least;
+      continuation->most_change = add_steps(call.rest.most_change, parent->most_change);
+      continuation->most_writes = add_steps(call.rest.most_writes, parent->most_writes);
+    }
     continuation->relevance = relevance_of(call.rest.relevant, parent == nullptr ? nullptr : parent->relevance);
   }
   return continuation;
@@ -63,17 +74,19 @@ RelevantState* Continuations::relevance_of(RelevanceSet relevant, RelevantState*
 // affect. The other preferences are settled before a key is made.
 const RelevantState& Continuations::fill(RelevantState& relevance) {
   std::size_t count = 0;
-  for (const auto& [variable, bit] : code_.fluents) {
-    if (variable->storage != Storage::Inline || !has_bit(relevance.relevant(), bit)) continue;
-    const bool shares_word = variable->is_bool() && variable->cells < 32;
-    const Word mask = shares_word ? ((1U << variable->cells) - 1) << variable->bit : ~Word{0};
+  for (const Fluent& fluent : code_.fluents) {
+    const Variable* variable = fluent.variable;
+    if (variable->storage != Storage::Inline || !has_bit(relevance.relevant(), fluent.relevance_bit)) continue;
     for (Word& word : masks_.subspan(code_.memory.words_of(*variable) + variable->place, variable->word_count())) {
       count += word == 0 ? 1 : 0;
-      word |= mask;
+      word |= variable->mask();
     }
   }
   auto* bits = arena_.uninitialized<RelevantState::Bits>(count);
   relevance.state = {bits, count};
+  for (const MonotoneVariable& variable : compared_) {
+    if (std::exchange(masks_[variable.slot], 0) != 0) bits[count - ++relevance.compared] = {variable.slot, ~Word{0}};
+  }
   for (Slot slot = 0; slot < masks_.size(); ++slot) {
     if (masks_[slot] != 0) *bits++ = {slot, std::exchange(masks_[slot], 0)};
   }
@@ -85,7 +98,7 @@ const RelevantState& Continuations::fill(RelevantState& relevance) {
 // A difference is a position and a word. The positions run through the state, the preference state and then the
 // Overlays.
 std::span<const Word> Continuations::key(std::span<const Word> head, const RelevantState& relevance, Machine& machine,
-                                         std::uint32_t first_preference_word) {
+                                         std::uint32_t first_preference_word, bool with_compared) {
   DANDORI_ASSERT(relevance.filled);
   const std::size_t words = relevance.state.size() + preferences_.state_words() + machine.overlays().size();
   machine.fuel -= static_cast<std::int64_t>(words / 32);
@@ -100,7 +113,9 @@ std::span<const Word> Continuations::key(std::span<const Word> head, const Relev
   };
   const Word* now = machine.memory;
   const Word* first = first_state_.data();
-  for (const auto [slot, mask] : relevance.state) add(slot, (now[slot] ^ first[slot]) & mask);
+  for (const auto [slot, mask] :
+       relevance.state.first(relevance.state.size() - (with_compared ? 0 : relevance.compared)))
+    add(slot, (now[slot] ^ first[slot]) & mask);
   auto position = static_cast<std::uint32_t>(first_state_.size()) + first_preference_word;
   for (const Word mark : std::span(machine.preference_state, preferences_.state_words()).subspan(first_preference_word))
     add(position++, mark);

@@ -15,7 +15,8 @@ struct RelevantState : KeyEntry {
     Slot slot;
     Word mask;
   };
-  std::span<const Bits> state;
+  std::span<const Bits> state;  // the compared variables come last
+  std::uint32_t compared = 0;
   const Word* unaffected = nullptr;  // see PreferenceTracker
   bool filled = false;
 
@@ -29,6 +30,9 @@ struct Continuation : KeyEntry {
   Continuation* next = nullptr;  // once it is known
   RelevantState* relevance = nullptr;
   Score least;
+  // As in TaskBounds.
+  std::uint32_t most_change = 0;
+  std::uint32_t most_writes = 0;
   std::uint32_t id = 0;
 
   const Word* arguments() const { return words_after(this) + 2; }
@@ -55,9 +59,20 @@ class Continuations {
   }
 
   // The head, and then how the state differs from the first one in what is relevant, with the preference state from
-  // `first_preference_word` on. Good until the next call.
+  // `first_preference_word` on. The compared variables can be left out. Good until the next call.
   std::span<const Word> key(std::span<const Word> head, const RelevantState& relevance, Machine& machine,
-                            std::uint32_t first_preference_word = 0);
+                            std::uint32_t first_preference_word = 0, bool with_compared = true);
+  // The variables in which states are compared, and not only told apart.
+  std::span<const MonotoneVariable> compared() const { return compared_; }
+  // Of each of those, or 0 if it does not matter.
+  void take_goodness(const RelevantState& relevance, const Machine& machine, Word* goodness,
+                     bool is_banked = false) const {
+    for (const MonotoneVariable& variable : compared_) {
+      const bool matters =
+          has_bit(relevance.relevant(), variable.relevance_bit) && !(is_banked && variable.can_be_banked);
+      *goodness++ = matters ? static_cast<Word>(variable.goodness(machine.memory)) : 0;
+    }
+  }
   // Puts the Machine, without a trail, in the state that the end of such a key describes.
   void load(std::span<const Word> differences, Machine& machine) const;
 
@@ -68,6 +83,7 @@ class Continuations {
   const DomainCode& code_;
   const PreferenceTracker& preferences_;
   Arena& arena_;
+  std::span<const MonotoneVariable> compared_;
   std::span<const Word> first_state_;
   std::span<Word> masks_;
   KeyTable<Continuation> continuations_;

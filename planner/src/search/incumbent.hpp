@@ -43,14 +43,15 @@ std::span<const Word> log_words(const Record* last, Arena& arena);
 struct Incumbent {
   const Solution* solution = nullptr;
   Score score = kNever;
-  bool in_order = false;  // no plan that depth-first search meets earlier is as good
-  Score cutoff = kNever;  // depth-first search wants only what is better than this
+  bool in_order = false;      // no plan that depth-first search meets earlier is as good
+  bool is_heuristic = false;  // so it yields to an equal plan from the exact search
+  Score cutoff = kNever;      // depth-first search wants only what is better than this
 
   void take(const Solution* found, const Score& found_score, bool found_in_order) {
     DANDORI_ASSERT(found != nullptr && !is_never(found_score));
     // A search for the first plan lifts the cutoff, and then any score will do.
     DANDORI_ASSERT(!better(score, found_score) || is_never(cutoff));
-    *this = {found, found_score, found_in_order, found_in_order ? found_score : just_above(found_score)};
+    *this = {found, found_score, found_in_order, false, found_in_order ? found_score : just_above(found_score)};
   }
 };
 

@@ -6,30 +6,63 @@ Join* Join::begin(const AlternativeCode& alternative, Machine& machine) {
   DANDORI_ASSERT(!alternative.picks.empty());
   auto* join = new (machine.stack.push<Join>(alternative.picks.size() * 2)) Join(alternative);
   join->cursors()[0] = 0;
+  if (alternative.order_by.exists()) join->ranking_ = new (machine.stack.push<Ranking>()) Ranking();
+  return join;
+}
+
+Join* Join::begin_hastily(const AlternativeCode& alternative, Machine& machine) {
+  Join* join = begin(alternative, machine);
+  join->is_hasty_ = true;
   return join;
 }
 
 Join::Result Join::next(Machine& machine) {
-  if (!alternative_->order_by.exists()) {
-    if (!locals_intact_) restore(values(), depth_, machine);
-    const Result result = next_in_member_order(machine);
-    locals_intact_ = result == Result::Paused;
-    return result;
+  if (ranking_ != nullptr) return next_by_rank(machine);
+  if (!locals_intact_) restore(values(), depth_, machine);
+  const Result result = next_in_member_order(machine);
+  locals_intact_ = result == Result::Paused;
+  return result;
+}
+
+Join::Result Join::next_by_rank(Machine& machine) {
+  const std::size_t count = alternative_->picks.size();
+  for (;;) {
+    if (ranking_->wants() == Ranking::Wants::Offers) {
+      const Result result = next_in_member_order(machine);
+      if (result == Result::Paused) return result;
+      if (result == Result::Found)
+        ranking_->offer(machine.number(alternative_->order_by), {values(), count}, machine.stack);
+      constexpr std::uint64_t kMostInHaste = 1024;
+      if (result == Result::Exhausted ||
+          (is_hasty_ && ranking_->offers() >= kMostInHaste && ranking_->wants() == Ranking::Wants::Offers))
+        ranking_->end_offers();
+    } else if (ranking_->wants() == Ranking::Wants::Trimming) {
+      if (machine.fuel <= 0) return Result::Paused;
+      --machine.fuel;
+      ranking_->trim();
+    } else if (const Word* picks = ranking_->take()) {
+      restore(picks, count, machine);
+      return Result::Found;
+    } else if (ranking_->wants() == Ranking::Wants::Taking || is_hasty_) {
+      return Result::Exhausted;
+    } else {
+      restore(values(), 0, machine);
+      cursors()[0] = 0;
+    }
   }
-  while (!collected_) {
-    const Result result = next_in_member_order(machine);
-    if (result == Result::Paused) return result;
-    collected_ = result == Result::Exhausted;
-    if (collected_) break;
-    auto* option = new (machine.stack.push<Option>(alternative_->picks.size()))
-        Option{nullptr, nullptr, machine.number(alternative_->order_by), option_count_++};
-    copy_words(values(), alternative_->picks.size(), words_after(option));
-    options_ = merge(options_, option);
+}
+
+double Join::share_done(double within, const Machine& machine) {
+  if (ranking_ != nullptr) return ranking_->share_taken();
+  for (std::uint32_t depth = depth_ + 1; depth-- > 0;) {
+    const JoinLevel& level = alternative_->picks[depth];
+    if (level.from == JoinLevel::From::Value || cursors()[depth] == 0) continue;
+    // The cursor of an Index counts all objects.
+    const auto members = static_cast<double>(members_of(*level.type, machine.snapshot().roster).size());
+    const double drawn = cursors()[depth] - (level.from == JoinLevel::From::Line ? level.type->first : 0);
+    within = (drawn - 1 + within) / std::max({members, drawn, 1.0});
   }
-  if (options_ == nullptr) return Result::Exhausted;
-  restore(words_after(options_), alternative_->picks.size(), machine);
-  options_ = merge(options_->left, options_->right);
-  return Result::Found;
+  return within;
 }
 
 Join::Result Join::next_in_member_order(Machine& machine) {
@@ -88,6 +121,19 @@ bool Join::draw(const JoinLevel& level, Word& cursor, Machine& machine) {
   return false;
 }
 
+bool Join::can_draw(const JoinLevel& level, Word member, Machine& machine) {
+  if (level.from == JoinLevel::From::Value && machine.value(level.source) != member) return false;
+  machine.memory[level.slot] = member;
+  if (level.from == JoinLevel::From::Members || level.from == JoinLevel::From::Value) return true;
+  if (level.source.code != nullptr) machine.run(level.source.code);
+  const Variable& variable = *level.line.variable;
+  const std::uint64_t cell = variable.cell_at(
+      [&](std::size_t axis) { return axis == level.axis ? member : machine.memory[level.line.indices[axis].slot]; });
+  if (cell == kNoCell) return false;
+  return (level.from == JoinLevel::From::Line ? variable.read(machine.memory + level.line.words, cell)
+                                              : machine.snapshot().table_of(variable).read(variable, cell)) != 0;
+}
+
 bool Join::scan(const JoinLevel& level, Word& cursor, Machine& machine) {
   const std::uint64_t line = machine.cell_of(level.line);
   if (line == kNoCell) return false;
@@ -113,19 +159,6 @@ bool Join::scan(const JoinLevel& level, Word& cursor, Machine& machine) {
   machine.memory[level.slot] = at;
   cursor = at + 1;
   return at < end;
-}
-
-Join::Option* Join::merge(Option* a, Option* b) {
-  Option* root = nullptr;
-  Option** link = &root;
-  while (a != nullptr && b != nullptr) {
-    if (b->key < a->key || (b->key == a->key && b->serial < a->serial)) std::swap(a, b);
-    *link = a;
-    link = &a->left;
-    a = std::exchange(a->right, a->left);
-  }
-  *link = a != nullptr ? a : b;
-  return root;
 }
 
 }  // namespace dandori::detail

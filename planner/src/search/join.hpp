@@ -2,7 +2,7 @@
 // lower/guards.hpp says how its levels were planned.
 #pragma once
 
-#include "search/machine.hpp"
+#include "search/ranking.hpp"
 
 namespace dandori::detail {
 
@@ -13,33 +13,33 @@ class Join {
 
   // The alternative's own Guard has just passed.
   static Join* begin(const AlternativeCode& alternative, Machine& machine);
+  // For a heuristic, which cannot wait for `order by` to rank a great many. It looks at the first thousand or so.
+  static Join* begin_hastily(const AlternativeCode& alternative, Machine& machine);
   // The state and the task's arguments must be as they were at `begin`. Found leaves the picks and lets in the locals.
   Result next(Machine& machine);
+  // A guess at how much of it is done, if `within` of what lies below the latest combination is.
+  double share_done(double within, const Machine& machine);
+
+  // Puts a level's next candidate in its Slot, without testing its Guard. The cursor begins at 0.
+  static bool draw(const JoinLevel& level, Word& cursor, Machine& machine);
+  // The same for one member of its type, if that is among the candidates.
+  static bool can_draw(const JoinLevel& level, Word member, Machine& machine);
 
  private:
-  // An alternative that waits for its turn by `order by`, in a skew heap. Its picks follow it.
-  struct Option {
-    Option* left;
-    Option* right;
-    double key;
-    std::uint64_t serial;
-  };
-
   explicit Join(const AlternativeCode& alternative) : alternative_(&alternative) {}
   Word* cursors() { return words_after(this); }
   Word* values() { return cursors() + alternative_->picks.size(); }
   Result next_in_member_order(Machine& machine);
+  Result next_by_rank(Machine& machine);
   void restore(const Word* picks, std::size_t count, Machine& machine) const;
-  static bool draw(const JoinLevel& level, Word& cursor, Machine& machine);
+
   static bool scan(const JoinLevel& level, Word& cursor, Machine& machine);
-  static Option* merge(Option* a, Option* b);
 
   const AlternativeCode* alternative_;
-  Option* options_ = nullptr;
-  std::uint64_t option_count_ = 0;
+  Ranking* ranking_ = nullptr;  // with `order by`
   std::uint32_t depth_ = 0;
   bool locals_intact_ = true;
-  bool collected_ = false;
+  bool is_hasty_ = false;
 };
 
 }  // namespace dandori::detail

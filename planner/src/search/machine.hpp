@@ -22,7 +22,16 @@ struct Overlay {
   Word value = 0;
   Word original = 0;
   std::uint32_t relevance_bit = 0;
+
+  static const Overlay& holding(const Word* value) {
+    return *reinterpret_cast<const Overlay*>(reinterpret_cast<const std::byte*>(value) - offsetof(Overlay, value));
+  }
 };
+
+// The index of the word in the array that begins at `first`. It is larger than any index if the word is elsewhere.
+inline std::size_t words_between(const Word* first, const Word* word) {
+  return (reinterpret_cast<std::uintptr_t>(word) - reinterpret_cast<std::uintptr_t>(first)) / sizeof(Word);
+}
 
 class Machine {
  public:

@@ -146,6 +146,8 @@ Status Planner::take(Plan& plan) {
   return status;
 }
 
+Score Planner::lower_bound() const { return data_ == nullptr ? Score() : data_->lower_bound(); }
+
 Progress Planner::progress() const { return data_ == nullptr ? Progress() : data_->progress(); }
 
 }  // namespace dandori

@@ -122,11 +122,44 @@ bool PreferenceTracker::charge_if_unmet(const Instance& instance, Machine& machi
   return true;
 }
 
+// The instances of one parameter are in the order of its type's members, which is mostly that of their ids.
+PreferenceTracker::Range PreferenceTracker::narrowed(Range range, const PreferenceTrigger& trigger,
+                                                     const List<Instance>& all, Machine& machine) {
+  if (range.first == range.end) return range;
+  const Word wanted = machine.locals[trigger.argument];
+  const auto value_at = [&](std::uint32_t index) { return all[index].arguments[trigger.parameter]; };
+  const std::uint32_t count = range.end - range.first;
+  const Word guess = wanted - value_at(range.first);
+  machine.fuel -= 1;
+  if (all[range.first].code->source->parameters.size() == 1 && guess < count && value_at(range.first + guess) == wanted)
+    return {range.first + guess, range.first + guess + 1};
+  machine.fuel -= count / 16;
+  while (range.first != range.end && value_at(range.first) != wanted) ++range.first;
+  while (range.first != range.end && value_at(range.end - 1) != wanted) --range.end;
+  return range;
+}
+
+bool PreferenceTracker::see_narrowly(const PreferenceTrigger& trigger, const AlternativeCode& alternative, Slot event,
+                                     Machine& machine, Score& spent) const {
+  const bool is_before = domain_.program.preferences[trigger.preference].is_before();
+  const Range range = narrowed(ranges_[trigger.preference], trigger, is_before ? befores_ : instances_, machine);
+  if (is_before) return see_before(range, trigger, alternative, event, machine, spent);
+  for (std::uint32_t index = range.first; index < range.end; ++index) {
+    if (index != range.first) --machine.fuel;
+    if (is_open(index, machine) && !step(index, trigger, alternative, event, machine, spent)) return false;
+  }
+  return true;
+}
+
 bool PreferenceTracker::see(std::span<const PreferenceTrigger> triggers, const AlternativeCode& alternative, Slot event,
                             Machine& machine, Score& spent) const {
   for (const PreferenceTrigger& trigger : triggers) {
-    if (trigger.is == PreferenceTrigger::Is::Before) {
-      if (!see_before(trigger, alternative, event, machine, spent)) return false;
+    if (trigger.is <= PreferenceTrigger::Is::Before) {
+      if (trigger.is == PreferenceTrigger::Is::Narrow) [[unlikely]] {
+        if (!see_narrowly(trigger, alternative, event, machine, spent)) return false;
+      } else if (!see_before(ranges_[trigger.preference], trigger, alternative, event, machine, spent)) {
+        return false;
+      }
       continue;
     }
     const Range& range = ranges_[trigger.preference];
@@ -147,9 +180,9 @@ bool PreferenceTracker::see(std::span<const PreferenceTrigger> triggers, const A
   return true;
 }
 
-inline bool PreferenceTracker::see_before(const PreferenceTrigger& trigger, const AlternativeCode& alternative,
-                                          Slot event, Machine& machine, Score& spent) const {
-  const Range& range = ranges_[trigger.preference];
+inline bool PreferenceTracker::see_before(const Range& range, const PreferenceTrigger& trigger,
+                                          const AlternativeCode& alternative, Slot event, Machine& machine,
+                                          Score& spent) const {
   for (std::uint32_t index = range.first; index < range.end; ++index) {
     const Instance& instance = befores_[index];
     if (index != range.first) --machine.fuel;
@@ -239,7 +272,7 @@ std::int64_t PreferenceTracker::least_penalty(const TaskBounds& rest, Machine& m
   Score sure;
   for (std::uint32_t word = 0; word < phase_words_; word += 2) {
     count_work(word, machine);
-    for (auto due = liable_[word / 2].among(pair_at(machine.preference_state + word)); due != 0; due &= due - 1) {
+    for (auto due = liable_in(word, machine); due != 0; due &= due - 1) {
       const Instance& instance = first_of(due, word);
       const PreferenceCode& code = *instance.code;
       if (!has_bit(rest.relevant, code.relevance_bit)) {

@@ -20,6 +20,21 @@ class PreferenceTracker {
     const Word* history = nullptr;
   };
 
+  struct Instance {
+    const PreferenceCode* code;
+    const Word* arguments;
+    double weight;
+    std::int64_t points;
+    std::uint32_t counter;  // its word in the preference state, or 0
+    bool hard;
+    bool is_goal;
+  };
+  struct Range {
+    std::uint32_t first = 0;
+    std::uint32_t end = 0;
+    std::int64_t points = 0;  // of the last of them
+  };
+
   PreferenceTracker(const DomainData& domain, const Options& options, Arena& arena);
 
   // Evaluates `when` and `weight`, as far as the fuel goes. True when it has finished.
@@ -79,21 +94,30 @@ class PreferenceTracker {
   std::uint32_t state_words() const { return state_words_; }
   bool has_soft() const { return has_soft_; }
 
+  // For the heuristics, which work out for themselves which instances have to look.
+  std::span<const Instance> instances() const { return instances_.span(); }
+  const Range& range_of(std::uint32_t preference) const { return ranges_[preference]; }
+  // The low bits of the instances in a pair of words that could be charged if the trace ended here.
+  std::uint64_t liable_in(std::uint32_t word, const Machine& machine) const {
+    return liable_[word / 2].among(pair_at(machine.preference_state + word));
+  }
+  bool is_open(std::uint32_t index, const Machine& machine) const {
+    return (machine.preference_state[index / kPhasesPerWord] >> phase_shift(index) & 3) != kKept;
+  }
+  // The step has changed what that trajectory reads. The trajectory names no task, and counts no steps.
+  bool see_change(std::uint32_t index, const AlternativeCode& alternative, Machine& machine, Score& spent) const {
+    return !is_open(index, machine) ||
+           step(index, {.at_event = PreferenceTrigger::kAsQuiet}, alternative, machine.map().finishing, machine, spent);
+  }
+  const Instance& first_of(std::uint64_t due, std::uint32_t word) const {
+    return instances_[word * kPhasesPerWord + static_cast<std::uint32_t>(std::countr_zero(due)) / 2];
+  }
+  bool see(std::span<const PreferenceTrigger> triggers, const AlternativeCode& alternative, Slot event,
+           Machine& machine, Score& spent) const;
+  static void enter(const Instance& instance, Machine& machine);
+  static bool charge_if_unmet(const Instance& instance, Machine& machine, Score& spent);
+
  private:
-  struct Instance {
-    const PreferenceCode* code;
-    const Word* arguments;
-    double weight;
-    std::int64_t points;
-    std::uint32_t counter;  // its word in the preference state, or 0
-    bool hard;
-    bool is_goal;
-  };
-  struct Range {
-    std::uint32_t first = 0;
-    std::uint32_t end = 0;
-    std::int64_t points = 0;  // of the last of them
-  };
   // Of the instances in a pair of words of the preference state, the low bits of those that could be charged if the
   // trace ended in phase 1, and in phase 2. No form that can owe has a phase 3, so one bit tells the two apart.
   struct Liable {
@@ -106,13 +130,11 @@ class PreferenceTracker {
   bool next_combination(std::span<const TypeId> parameters, Machine& machine);
   void admit(const PreferenceCode& code, Machine& machine);
   Progression first_progression(const Instance& instance, Machine& machine) const;
-  const Instance& first_of(std::uint64_t due, std::uint32_t word) const {
-    return instances_[word * kPhasesPerWord + static_cast<std::uint32_t>(std::countr_zero(due)) / 2];
-  }
-  bool see(std::span<const PreferenceTrigger> triggers, const AlternativeCode& alternative, Slot event,
-           Machine& machine, Score& spent) const;
-  bool see_before(const PreferenceTrigger& trigger, const AlternativeCode& alternative, Slot event, Machine& machine,
-                  Score& spent) const;
+  static Range narrowed(Range range, const PreferenceTrigger& trigger, const List<Instance>& all, Machine& machine);
+  bool see_narrowly(const PreferenceTrigger& trigger, const AlternativeCode& alternative, Slot event, Machine& machine,
+                    Score& spent) const;
+  bool see_before(const Range& range, const PreferenceTrigger& trigger, const AlternativeCode& alternative, Slot event,
+                  Machine& machine, Score& spent) const;
   bool step(std::uint32_t index, const PreferenceTrigger& trigger, const AlternativeCode& alternative, Slot event,
             Machine& machine, Score& spent) const;
   bool settle_some(const Word* unaffected, Machine& machine, Score& spent) const;
@@ -122,9 +144,7 @@ class PreferenceTracker {
   static void count_work(std::uint32_t word, Machine& machine) {
     if (word != 0) machine.fuel -= kWorkPerPair;
   }
-  static void enter(const Instance& instance, Machine& machine);
   static Letter letter(const Instance& instance, Machine& machine);
-  static bool charge_if_unmet(const Instance& instance, Machine& machine, Score& spent);
   static bool charge(const Instance& instance, Score& spent);
 
   const DomainData& domain_;

@@ -1,5 +1,11 @@
 #include "search/search.hpp"
 
+#include "search/branch_and_bound/branch_and_bound.hpp"
+#include "search/heuristics/heuristics.hpp"
+
+#include "search/satisficing/portfolio.hpp"
+#include "search/tabled/tabled_search.hpp"
+
 namespace dandori::detail {
 
 namespace {
@@ -30,18 +36,6 @@ bool Search::advance(std::uint64_t work) {
   return mode_ == Mode::Ended;
 }
 
-// An engine pauses at the first of its own check points where the work has reached the limit, and pausing costs
-// nothing. All decisions are taken by the work count, so slicing cannot change them.
-template <class Run>
-auto Search::spend(Machine& machine, std::uint64_t limit, Run&& run) {
-  DANDORI_ASSERT(limit >= work_);
-  const auto fuel = static_cast<std::int64_t>(std::min<std::uint64_t>(limit - work_, std::uint64_t{1} << 20));
-  machine.fuel = fuel;
-  const auto ended = run();
-  work_ += static_cast<std::uint64_t>(fuel - machine.fuel);
-  return ended;
-}
-
 void Search::run_until(std::uint64_t limit) {
   while (work_ < limit && mode_ != Mode::Ended) {
     if (mode_ == Mode::FirstPlan) {
@@ -50,8 +44,12 @@ void Search::run_until(std::uint64_t limit) {
       if (spend(machine_, limit, [&] { return context_.preferences->gather(machine_); })) begin_portfolio();
     } else if (mode_ == Mode::Portfolio) {
       run_portfolio(limit);
-    } else {
+    } else if (mode_ == Mode::Heuristics) {
+      run_heuristics(limit);
+    } else if (work_ >= std::min(turn_end_, heuristics_due_) || engine_ != Engine::BranchAndBound || chasing_since_) {
       take_turn(limit);
+    } else {
+      run_depth_first(limit);
     }
   }
 }
@@ -67,7 +65,7 @@ void Search::search_first_plan() {
     return true;
   });
   if (result == FirstPlanResult::GaveUp) return begin_gathering_preferences();
-  if (result == FirstPlanResult::Found) context_.best.solution = arena_.make(Solution{sink.last});
+  if (result == FirstPlanResult::Found) context_.best = {arena_.make(Solution{sink.last})};
   is_proven_ = true;
   mode_ = Mode::Ended;
 }
@@ -77,7 +75,10 @@ void Search::begin_gathering_preferences() {
   was_first_plan_search_ = false;
   context_.best = {};
   context_.made_continuations = nullptr;
+  context_.first_preference_state = nullptr;
   tabled_for_best_ = tabled_for_any_ = nullptr;
+  branch_and_bound_ = nullptr;
+  heuristics_ = nullptr;
   chasing_since_.reset();
   chase_work_ = 0;
   machine_.reset();
@@ -111,66 +112,16 @@ void Search::begin_optimizing() {
   branch_and_bound_ = new (arena_.uninitialized<BranchAndBound>(1)) BranchAndBound(context_, machine_, first_);
   engine_ = Engine::BranchAndBound;
   turn_end_ = std::numeric_limits<std::uint64_t>::max();
+  const bool wants_heuristics = !first_ && !leaves_out_score_ && !domain_->program.is_problem();
+  heuristics_due_ = wants_heuristics ? work_ + context_.tuning.heuristics_after / 2 : kNoWorkLimit;
+  share_done_ = -1;
   if (!traits_.recursive) return;
-  context_.first_preference_state =
-      arena_.copy(std::span(machine_.preference_state, context_.preferences->state_words())).data();
   turn_end_ = work_ + static_cast<std::uint64_t>(context_.tuning.tabled_after);
 }
 
-void Search::take_turn(std::uint64_t limit) {
-  if (work_ >= turn_end_) next_turn();
-  if (gives_up_on_order()) return conclude();
-  limit = std::min(limit, turn_end_);
-  if (engine_ == Engine::BranchAndBound) {
-    if (spend(machine_, limit, [&] { return branch_and_bound_->run(); })) conclude();
-    return;
-  }
-  const bool for_best = engine_ == Engine::TabledForBest;
-  TabledSearch*& tabled = for_best ? tabled_for_best_ : tabled_for_any_;
-  if (tabled == nullptr) {
-    tabled = new (arena_.uninitialized<TabledSearch>(1))
-        TabledSearch(context_, for_best ? TabledSearch::Aim::BestPlan : TabledSearch::Aim::AnyPlan);
-  }
-  const bool ended = spend(tabled->machine(), limit, [&] { return tabled->run(); });
-  if (ended && (for_best || context_.best.solution == nullptr)) return conclude();
-  if (!chasing_since_ && work_ >= turn_end_ && tabled->has_proven_score()) chasing_since_ = work_;
-  if (ended && first_) {
-    // Depth-first search may still meet its own first plan, whatever that scores.
-    context_.best.cutoff = kNever;
-    chasing_since_ = work_;
-  }
-  if (ended || tabled->is_out_of_room()) turn_end_ = work_;
-}
-
-// Depth-first search is the quickest where it works, and the TabledSearch ends where it does not. Each gets the share
-// that the query's shape suggests. A second TabledSearch ignores scores, so that endless free alternatives cannot hide
-// every plan.
-void Search::next_turn() {
-  const bool has_room = context_.has_room_to_remember();
-  const bool wants_any =
-      has_room && context_.best.solution == nullptr &&
-      (first_ || (work_ >= context_.tuning.breadth_after && (traits_.weighted || context_.preferences->has_soft())));
-  if (engine_ == Engine::BranchAndBound && has_room && !first_) {
-    engine_ = Engine::TabledForBest;
-  } else {
-    engine_ = engine_ != Engine::TabledForAny && wants_any ? Engine::TabledForAny : Engine::BranchAndBound;
-  }
-  std::int64_t shares = 1;
-  if (engine_ == Engine::BranchAndBound && !traits_.left_recursive && !branch_and_bound_->has_choices()) shares = 32;
-  if (engine_ != Engine::BranchAndBound && traits_.left_recursive) shares = 8;
-  turn_end_ =
-      work_ + static_cast<std::uint64_t>(shares * (engine_ == Engine::BranchAndBound ? context_.tuning.depth_first_turn
-                                                                                     : context_.tuning.tabled_turn));
-  chase_work_ = chasing_since_ ? work_ - *chasing_since_ : 0;
-}
-
-// The score is proven, but endless alternatives are as good, so the TabledSearch cannot finish. Depth-first search then
-// either meets a best plan or dives for ever, and nothing can tell which. After this long it is taken to be diving.
-bool Search::gives_up_on_order() const {
-  if (!chasing_since_) return false;
-  if (first_) return chase_work_ > context_.tuning.tie_chase / 32;
-  return chase_work_ > context_.tuning.tie_chase &&
-         (traits_.left_recursive || branch_and_bound_->depth() > context_.tuning.tie_chase / 2);
+void Search::run_depth_first(std::uint64_t limit) {
+  if (spend(machine_, std::min({limit, turn_end_, heuristics_due_}), [&] { return branch_and_bound_->run(); }))
+    conclude();
 }
 
 // If the best score is saturated, so is that of every rival, and what comes after that part has to decide.
@@ -193,6 +144,8 @@ void Search::conclude() {
 }
 
 void Search::run_out_of_room() {
+  arena_.end_at(capacity_);
+  if (spender_ != nullptr) work_ += static_cast<std::uint64_t>(given_fuel_ - std::exchange(spender_, nullptr)->fuel);
   const Score& score = context_.best.score;
   is_proven_ = chasing_since_.has_value() && (first_ || (score.penalty != kMostPoints && score.cost != kMostPoints));
   out_of_room_ = !is_proven_;
@@ -209,11 +162,27 @@ bool Search::proves_best(const Score& score) const {
   return first_ && (was_first_plan_search_ || context_.best.in_order) && score == context_.root->rest.least;
 }
 
+// By the bounds that are quick to look up.
+Score Search::least_possible() const {
+  Score least = context_.first_score + context_.root->rest.least;
+  if (heuristics_ != nullptr) least = worst_of(least, heuristics_->least_possible());
+  return tabled_for_best_ == nullptr ? least : worst_of(least, tabled_for_best_->least_left());
+}
+
+Score Search::lower_bound() const {
+  if (solved_at_once_ || work_ == 0) return {};
+  if (first_ || leaves_out_score_ || was_first_plan_search_ || branch_and_bound_ == nullptr)
+    return context_.root->rest.least;
+  if (is_proven_) return solution() == nullptr ? context_.root->rest.least : context_.best.score;
+  return best_of(context_.best.score, worst_of(least_possible(), branch_and_bound_->least_left()));
+}
+
 Progress Search::progress() const {
   if (solved_at_once_)
     return {static_cast<std::uint64_t>(context_.tuning.first_plan_work - machine_.fuel), arena_.used(), false, Score()};
   const std::size_t unused = mode_ == Mode::Portfolio ? portfolio_->unused_memory() : 0;
-  return {work_, arena_.used() - unused, out_of_room_, solution() == nullptr ? std::nullopt : score()};
+  const std::size_t borrowed = heuristics_ == nullptr ? 0 : heuristics_->memory_in_use();
+  return {work_, arena_.used() - unused + borrowed, out_of_room_, solution() == nullptr ? std::nullopt : score()};
 }
 
 }  // namespace dandori::detail

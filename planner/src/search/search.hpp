@@ -4,6 +4,7 @@
 //   Portfolio         first, for an HDDL problem, to find any plan
 //   BranchAndBound    otherwise, and after those
 //   TabledSearch      in turns with BranchAndBound, once a recursive query has taken a while
+//   Heuristics        in turns with those two, the "exact search", once that looks like taking long
 //
 // Work is counted in units, and an engine runs until its "fuel" of them is gone. Whose turn it is depends on that count
 // alone, never on time or on the size of a slice. So a search in slices gives the same plan as a whole one.
@@ -11,12 +12,16 @@
 
 #include "lower/decision_tree.hpp"
 #include "replay/replay.hpp"
-#include "search/branch_and_bound/branch_and_bound.hpp"
+
 #include "search/first_plan/first_plan_search.hpp"
-#include "search/satisficing/portfolio.hpp"
-#include "search/tabled/tabled_search.hpp"
+#include "search/search_context.hpp"
 
 namespace dandori::detail {
+
+class BranchAndBound;
+class Heuristics;
+class Portfolio;
+class TabledSearch;
 
 constexpr std::uint64_t kNoWorkLimit = std::numeric_limits<std::uint64_t>::max();
 
@@ -103,15 +108,19 @@ class Search {
     DANDORI_ASSERT(solution() != nullptr);
     return log_words(flattened(*solution(), arena), arena);
   }
+  const Incumbent& incumbent() const { return context_.best; }
   const Snapshot& snapshot() const { return context_.snapshot; }
   const ExternAnswers& answers() const { return context_.answers; }
   Progress progress() const;
+  // No plan is better. It holds even after `stop`.
+  Score lower_bound() const;
 
+  std::size_t capacity() const { return capacity_; }
   Tuning& tuning() { return context_.tuning; }
   bool wants_details = false;  // kept for the Planner, from `start` to `take`
 
  private:
-  enum class Mode : std::uint8_t { Idle, FirstPlan, Preferences, Portfolio, Optimizing, Ended };
+  enum class Mode : std::uint8_t { Idle, FirstPlan, Preferences, Portfolio, Optimizing, Heuristics, Ended };
   enum class Engine : std::uint8_t { BranchAndBound, TabledForBest, TabledForAny };
 
   Search(const Allocator& allocator, std::span<std::byte> memory);
@@ -144,13 +153,25 @@ class Search {
   void begin_portfolio();
   void run_portfolio(std::uint64_t limit);
   void begin_optimizing();
-  void take_turn(std::uint64_t limit);
-  void next_turn();
-  bool gives_up_on_order() const;
+
+  void run_depth_first(std::uint64_t limit);
   void conclude();
   void run_out_of_room();
+  Score least_possible() const;
+
+  // In search_turns.cpp.
+  void take_turn(std::uint64_t limit);
+  void next_turn();
+  void recall_first_preference_state();
+  void begin_heuristic_turn();
+  bool is_exact_search_near_its_end();
+
+  std::int64_t shares_of(Engine engine) const;
+  void run_heuristics(std::uint64_t limit);
+  bool gives_up_on_order() const;
 
   Allocator allocator_;
+  std::size_t capacity_;
   Arena arena_;
   Escape escape_;
   Shared<const DomainData> domain_;          // that the Machine is prepared for
@@ -158,6 +179,9 @@ class Search {
   std::size_t prepared_size_ = 0;
   SearchContext context_;
   Machine machine_;
+  Word* held_words_ = nullptr;
+  Table* held_tables_ = nullptr;
+  Block** held_blocks_ = nullptr;
   std::span<Block*> held_;
 
   Mode mode_ = Mode::Idle;
@@ -171,6 +195,8 @@ class Search {
   Traits traits_;
   std::uint64_t work_ = 0;
   std::uint64_t work_limit_ = 0;
+  const Machine* spender_ = nullptr;  // so that its work counts even if it runs out of room
+  std::int64_t given_fuel_ = 0;
   const Solution* earlier_solution_ = nullptr;  // from before a saturated score made it begin again
 
   PreferenceTracker::Options tracking_;
@@ -181,9 +207,28 @@ class Search {
   TabledSearch* tabled_for_best_ = nullptr;
   TabledSearch* tabled_for_any_ = nullptr;
   Portfolio* portfolio_ = nullptr;
+  Heuristics* heuristics_ = nullptr;
+  std::uint64_t heuristics_due_ = 0;            // the work at which their next turn begins
+  std::uint64_t heuristics_until_ = 0;          // and at which the present one ends
+  double share_done_ = 0;                       // by BranchAndBound, when they were last put off
+  Escape heuristics_escape_;                    // not in the Arena, whose use would then differ by platform
   std::optional<std::uint64_t> chasing_since_;  // when only the order among equal plans was left to settle
   std::uint64_t chase_work_ = 0;                // since then, as of the start of this turn
 };
+
+// An engine pauses at the first of its own check points where the work has reached the limit, and pausing costs
+// nothing. All decisions are taken by the work count, so slicing cannot change them.
+template <class Run>
+auto Search::spend(Machine& machine, std::uint64_t limit, Run&& run) {
+  DANDORI_ASSERT(limit >= work_);
+  const auto fuel = static_cast<std::int64_t>(std::min<std::uint64_t>(limit - work_, std::uint64_t{1} << 20));
+  machine.fuel = given_fuel_ = fuel;
+  spender_ = &machine;
+  const auto ended = run();
+  spender_ = nullptr;
+  work_ += static_cast<std::uint64_t>(fuel - machine.fuel);
+  return ended;
+}
 
 // A Planner takes its memory at its first search. Null if the allocator refuses.
 Search* search_of(Planner& planner);

@@ -15,9 +15,13 @@ struct Tuning {
   std::int64_t tabled_after = 2000;     // a recursive query has depth-first search alone for this long
   std::int64_t depth_first_turn = 256;  // the shortest turn of each engine
   std::int64_t tabled_turn = 256;
-  std::uint64_t breadth_after = 30'000;  // without any plan, before one engine looks for any at all
-  std::uint64_t tie_chase = 1'000'000;   // see Search::gives_up_on_order
-  std::int64_t portfolio_turn = 4096;    // the shortest turn of each SatisficingSearch
+  std::uint64_t breadth_after = 30'000;   // without any plan, before one engine looks for any at all
+  std::uint64_t tie_chase = 1'000'000;    // see Search::gives_up_on_order
+  std::int64_t portfolio_turn = 4096;     // the shortest turn of each SatisficingSearch
+  std::uint64_t heuristics_after = 4000;  // the exact search is alone for at least this long
+  std::uint64_t proof_horizon = 200'000;  // and for up to this long, while it looks set to finish
+  std::uint64_t heuristic_turn = 2048;
+  std::int64_t first_dive_work = 60'000;  // that local search may take for a first plan of its own
 };
 
 struct SearchContext {
@@ -42,11 +46,15 @@ struct SearchContext {
     return preferences->see_start(alternative, machine, spent);
   }
   bool take_step(const AlternativeCode& alternative, Machine& machine, Score& spent) const {
+    return begin_step(alternative, machine, spent) && preferences->see_finish(alternative, machine, spent);
+  }
+  // All of it but the preferences' look at its finish.
+  bool begin_step(const AlternativeCode& alternative, Machine& machine, Score& spent) const {
     if (!excluded.empty() && is_excluded(alternative, machine.locals)) return false;
     pay(alternative, machine, spent);
     if (!preferences->see_start(alternative, machine, spent)) return false;
     machine.apply_effect(alternative);
-    return preferences->see_finish(alternative, machine, spent);
+    return true;
   }
 
   Snapshot snapshot;
@@ -57,6 +65,7 @@ struct SearchContext {
   const AlternativeCode** shuffled = nullptr;
   const Call* root = nullptr;
   const Word* root_arguments = nullptr;
+  bool is_recursive = false;
   std::span<const Word> excluded;  // as a Log of primitives
 
   // Only while scores or preferences count.

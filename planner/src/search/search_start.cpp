@@ -3,7 +3,8 @@
 
 namespace dandori::detail {
 
-Search::Search(const Allocator& allocator, std::span<std::byte> memory) : allocator_(allocator), arena_(memory) {
+Search::Search(const Allocator& allocator, std::span<std::byte> memory)
+    : allocator_(allocator), capacity_(memory.size()), arena_(memory) {
   arena_.fail_through(&escape_);
   context_.arena = &arena_;
 }
@@ -19,7 +20,7 @@ Search* Search::make(const PlannerOptions& options) {
 void Search::dispose(Search* search) {
   if (search == nullptr) return;
   const Allocator allocator = search->allocator_;
-  const std::size_t size = sizeof(Search) + search->arena_.used() + search->arena_.room();
+  const std::size_t size = sizeof(Search) + search->capacity_;
   search->~Search();
   release(allocator, search, size);
 }
@@ -29,6 +30,7 @@ void Search::refuse(Status status) {
   refusal_ = status;
   context_.best.solution = earlier_solution_ = nullptr;
   work_ = 0;
+  heuristics_ = nullptr;
   out_of_room_ = solved_at_once_ = false;
 }
 
@@ -79,6 +81,12 @@ void Search::prepare_for(const DomainData& domain) {
   domain_ = {};
   arena_.rewind(0);
   machine_ = Machine(domain, context_.snapshot, context_.answers, arena_);
+  // Whether or not a search needs it, so that what memory is left cannot depend on that.
+  const Layout& own = domain.program.layout;
+  const Layout& shared = domain.schema->layout;
+  held_words_ = arena_.uninitialized<Word>(own.word_count() + shared.word_count());
+  held_tables_ = arena_.uninitialized<Table>(own.table_count + shared.table_count);
+  held_blocks_ = arena_.uninitialized<Block*>(2 * std::size_t{own.table_count + shared.table_count} + 1);
   prepared_size_ = arena_.used();
   domain_ = Shared<const DomainData>(&domain);
 }
@@ -88,21 +96,22 @@ void Search::hold_snapshot() {
   Snapshot& snapshot = context_.snapshot;
   const Layout& own = snapshot.domain->program.layout;
   const Layout& shared = snapshot.domain->schema->layout;
-  snapshot.own_words = arena_.copy(std::span(snapshot.own_words, own.word_count())).data();
-  snapshot.shared_words = arena_.copy(std::span(snapshot.shared_words, shared.word_count())).data();
-  snapshot.own_tables = arena_.copy(std::span(snapshot.own_tables, own.table_count)).data();
-  snapshot.shared_tables = arena_.copy(std::span(snapshot.shared_tables, shared.table_count)).data();
+  std::copy_n(snapshot.shared_words, shared.word_count(),
+              std::copy_n(snapshot.own_words, own.word_count(), held_words_));
+  std::uninitialized_copy_n(snapshot.shared_tables, shared.table_count,
+                            std::uninitialized_copy_n(snapshot.own_tables, own.table_count, held_tables_));
+  snapshot.own_words = held_words_;
+  snapshot.shared_words = held_words_ + own.word_count();
+  snapshot.own_tables = held_tables_;
+  snapshot.shared_tables = held_tables_ + own.table_count;
 
-  held_ = arena_.array<Block*>(2 * std::size_t{own.table_count + shared.table_count} + 1);
-  Block** next = held_.data();
-  for (const auto tables :
-       {std::span(snapshot.own_tables, own.table_count), std::span(snapshot.shared_tables, shared.table_count)}) {
-    for (const Table& table : tables) {
-      *next++ = retain_block(table.cells);
-      *next++ = retain_block(table.index);
-    }
+  Block** next = held_blocks_;
+  for (const Table& table : std::span(held_tables_, own.table_count + shared.table_count)) {
+    *next++ = retain_block(table.cells);
+    *next++ = retain_block(table.index);
   }
-  if (snapshot.roster != nullptr) *next = retain_block(Block::holding(snapshot.roster));
+  if (snapshot.roster != nullptr) *next++ = retain_block(Block::holding(snapshot.roster));
+  held_ = {held_blocks_, next};
 }
 
 void Search::release_held() {

@@ -31,6 +31,7 @@ class Stack {
     while (top > limit_ || top < reinterpret_cast<std::byte*>(chunk_ + 1)) [[unlikely]] enter(chunk_->previous);
     top_ = top;
   }
+  std::size_t room() const { return arena_->room(); }
   void clear() { enter(first_); }
   // For when the Arena has been rewound to just after the first chunk.
   void forget_growth() { first_->next = nullptr; }

@@ -104,6 +104,17 @@ class Arena {
     cursor_ = fixed_start_ + used_before;
   }
 
+  // Between those offsets. They are the borrower's for as long as `used` stays below them.
+  std::span<std::byte> unused_part(std::size_t start, std::size_t end) const {
+    DANDORI_ASSERT(used() <= start && start <= end && end <= used() + room());
+    return {fixed_start_ + start, fixed_start_ + end};
+  }
+  // For while the borrower is at work, and to undo that.
+  void end_at(std::size_t size) {
+    DANDORI_ASSERT(used() <= size);
+    end_ = fixed_start_ + size;
+  }
+
  private:
   struct Block {
     Block* previous;

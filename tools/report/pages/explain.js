@@ -26,6 +26,10 @@ function addSummary() {
   }[data.status];
   const figures = data.penalty === null ? [] :
       [['steps', steps.length], ['fallback', data.fallback], ['penalty', data.penalty], ['cost', data.cost]];
+  if (data.lower_bound && figures.length > 0) {
+    const part = ['fallback', 'penalty'].find(key => data.lower_bound[key] < data[key]) ?? 'cost';
+    figures.push([`lower bound on the ${part}`, data.lower_bound[part]]);
+  }
   addHeader(data.text, [el('span.pill.' + tone, status)], figures);
   if (data.blocker) {
     const shown = data.blocker.nearest ? [data.blocker.nearest.reason + ' is shown below.'] : [];

@@ -10,7 +10,8 @@ BranchAndBound::BranchAndBound(SearchContext& context, Machine& machine, bool an
       any_plan_(any_plan),
       spent_(context.first_score),
       memos_(context),
-      unnamed_frames_(*context.arena) {
+      unnamed_frames_(*context.arena),
+      charges_(*context.arena) {
   copy_words(context.root_arguments, call_->arguments_left, words_after(frame_));
 }
 

@@ -19,6 +19,10 @@ class BranchAndBound {
   // Goes as far as the Machine's fuel. True when the search has ended, with its plan, if any, in the SearchContext.
   bool run();
 
+  // In progress.cpp. A guess at the share of the tree that it has searched or cut, as if all branches were alike.
+  double share_done() const;
+  // No plan that it has yet to look at is better.
+  Score least_left() const;
   bool has_choices() const { return choice_ != nullptr; }
   std::uint32_t depth() const { return length_; }
 
@@ -53,6 +57,7 @@ class BranchAndBound {
     Score outer_floor;
     Continuation* continuation;
     Memo* memo;
+    std::int64_t banked;  // the penalty that the Memo counts as spent already
     const Solution* best_before;
     std::uint32_t length;
   };
@@ -86,7 +91,7 @@ class BranchAndBound {
   bool open_choice(std::span<const AlternativeCode> alternatives);
   bool is_hopeless(const AlternativeCode& method);
   void close_choice(const Choice& choice);
-  Memo* consult_memo();
+  Memo* consult_memo(std::int64_t& banked);
   Continuation* present_continuation(Continuations& continuations);
   bool reach_end();
   void keep_plan(const Score& score, const Memo* rest);
@@ -110,6 +115,7 @@ class BranchAndBound {
   std::uint32_t unremembered_turns_ = 0;
   MemoTable memos_;
   List<Frame*> unnamed_frames_;
+  List<std::int64_t> charges_;
   // The first `kept_intact_` Records of the present chain are in the kept one too.
   const Record* kept_last_ = nullptr;
   std::uint32_t kept_length_ = 0;

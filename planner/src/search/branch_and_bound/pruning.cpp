@@ -1,5 +1,7 @@
 // How depth-first search cuts branches, what it remembers of them, and how it keeps a plan.
+#include "search/branch_and_bound/banked_score.hpp"
 #include "search/branch_and_bound/branch_and_bound.hpp"
+#include "search/branch_and_bound/write_count_bound.hpp"
 
 namespace dandori::detail {
 
@@ -8,21 +10,26 @@ bool BranchAndBound::open_choice(std::span<const AlternativeCode> alternatives) 
   Score bound = spent_ + least;
   if (!is_promising(bound)) return false;
   Memo* memo = nullptr;
+  std::int64_t banked = 0;
   if (++choices_opened_ > context_.tuning.memo_after && context_.has_room_to_remember()) {
-    memo = consult_memo();
+    memo = consult_memo(banked);
     if (memo == nullptr) return false;
   }
   const StepCountBound& step_count_bound = context_.preferences->step_count_bound();
   const Shortfall shortfall = step_count_bound.count(add_steps(call_->rest.most_steps, frame_->most_steps), machine_);
   Score around = spent_ + call_[1].rest.least + frame_->least;
   if (memo != nullptr || shortfall.unachievable != 0) {
+    std::int64_t sure = shortfall.unachievable;
+    if (const DomainCode& code = context_.snapshot.domain->code; memo != nullptr && !code.cellwise_goals.empty())
+      sure = add_points(sure, unreachable_penalty(*frame_->latest, code, *context_.preferences, machine_, charges_));
     Score to_go = least;
-    add_penalty(to_go, shortfall.unachievable);
+    add_penalty(to_go, sure);
     if (step_count_bound.rules_out(shortfall)) to_go = kNever;
     if (memo != nullptr) to_go = memo->least_to_go = worst_of(memo->least_to_go, to_go);
     bound = spent_ + to_go;
+    add_penalty(bound, banked);
     if (!is_promising(bound)) return false;
-    add_penalty(around, shortfall.unachievable);
+    add_penalty(around, add_points(sure, banked));
   }
 
   void* place = machine_.stack.push<Choice>();
@@ -42,6 +49,7 @@ bool BranchAndBound::open_choice(std::span<const AlternativeCode> alternatives) 
                                floor_,
                                frame_->latest,
                                memo,
+                               banked,
                                context_.best.solution,
                                length_};
   floor_ = kNever;
@@ -57,15 +65,20 @@ bool BranchAndBound::is_hopeless(const AlternativeCode& method) {
 }
 
 // Null if the branch is dealt with.
-Memo* BranchAndBound::consult_memo() {
+Memo* BranchAndBound::consult_memo(std::int64_t& banked) {
   Continuations& continuations = context_.continuations(machine_);
   const Continuation& continuation = *present_continuation(continuations);
   if (!context_.preferences->settle(continuations.relevance(continuation).unaffected, machine_, spent_)) return nullptr;
+  const DomainCode& code = context_.snapshot.domain->code;
+  const auto sure =
+      code.banked_goals.empty() ? std::nullopt : banked_penalty(continuation, code, *context_.preferences, machine_);
+  Score spent = spent_;
+  add_penalty(spent, banked = sure.value_or(0));
   Score bound;
-  Memo* memo = memos_.find(continuation, machine_, spent_, bound);
-  if (memo != nullptr) bound = spent_ + memo->least_to_go;
+  Memo* memo = memos_.find(continuation, machine_, spent, sure.has_value(), bound);
+  if (memo != nullptr) bound = spent + memo->least_to_go;
   // Whatever follows from here follows from an earlier visit too, no worse and sooner. This also ends cycles.
-  if (memo == nullptr || !better(bound, context_.best.cutoff) || !better(spent_, memo->least_spent)) {
+  if (memo == nullptr || !better(bound, context_.best.cutoff) || !better(spent, memo->least_spent)) {
     floor_ = best_of(floor_, bound);
     return nullptr;
   }
@@ -73,7 +86,7 @@ Memo* BranchAndBound::consult_memo() {
     keep_plan(bound, memo);
     return nullptr;
   }
-  memo->least_spent = spent_;
+  memo->least_spent = spent;
   return memo;
 }
 
@@ -102,7 +115,12 @@ void BranchAndBound::close_choice(const Choice& choice) {
   DANDORI_ASSERT(&choice == choice_);
   const Incumbent& best = context_.best;
   if (Memo* memo = choice.memo) {
-    memo->least_to_go = worst_of(memo->least_to_go, beyond(floor_, choice.spent));
+    Score spent = choice.spent;
+    add_penalty(spent, choice.banked);
+    // A branch that was cut for its fallback levels has not counted what is banked.
+    Score to_go = beyond(floor_, spent);
+    if (to_go.penalty < 0) to_go = {to_go.fallback};
+    memo->least_to_go = worst_of(memo->least_to_go, to_go);
     const bool saturated =
         best.score.penalty == kMostPoints || (best.score.cost == kMostPoints && context_.first_score.cost == 0);
     if (best.solution != choice.best_before && best.in_order && floor_ == best.score && !saturated) {

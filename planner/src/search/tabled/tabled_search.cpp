@@ -18,6 +18,7 @@ TabledSearch::TabledSearch(SearchContext& context, Aim aim)
       continuations_(context.continuations(machine_)),
       tables_(arena_),
       items_(arena_),
+      champions_(continuations_, arena_),
       queue_(arena_),
       edges_(arena_),
       callers_(arena_) {
@@ -60,6 +61,7 @@ bool TabledSearch::take_next() {
   const Incumbent& best = context_.best;
   if (aim_ == Aim::BestPlan) has_proven_score_ |= queue_.empty() || !better(queue_[0].bound, best.score);
   if (queue_.empty() || (has_proven_score_ && (takes_any_tie() || better(best.score, queue_[0].bound)))) return false;
+  least_left_ = queue_[0].bound;
   std::pop_heap(queue_.begin(), queue_.end(), kComesLater);
   item_ = queue_.pop().item;
   if (std::exchange(item_->closed, true) || item_ == goal_) return true;
@@ -72,6 +74,7 @@ bool TabledSearch::take_next() {
     return true;
   }
   continuations_.load(item_->state(), machine_);
+  if (is_dominated(*item_->table, *item_->continuation, item_->spent)) return true;
   machine_.stack.clear();
   machine_.trail = nullptr;
   if (call.tabled) {
@@ -178,6 +181,7 @@ void TabledSearch::arrive(const TabledEdge& edge, Continuation& continuation, Sc
   if (!context_.preferences->settle(relevance.unaffected, machine_, spent)) return;
   // No plan through here beats the bound. One that only ties is kept, since it may come first in order.
   if (better(context_.best.score, bound_of(table, spent, continuation))) return;
+  if (is_dominated(table, continuation, spent)) return;
   const Word head[] = {table.id, continuation.id};
   const auto [item, added] = items_.find_or_add(continuations_.key(head, relevance, machine_));
   // The same plans go on from each arrival, so a dearer one is in no best plan. Equal ones are kept for TieBreaker.
@@ -203,6 +207,12 @@ void TabledSearch::arrive(const TabledEdge& edge, Continuation& continuation, Sc
   }
 }
 
+inline bool TabledSearch::is_dominated(const TabledCall& table, const Continuation& continuation, const Score& spent) {
+  if (continuation.relevance->compared == 0 || aim_ == Aim::AnyPlan) return false;
+  const Word head[] = {table.id, continuation.id};
+  return champions_.dominate(head, *continuation.relevance, spent, machine_);
+}
+
 void TabledSearch::enqueue(TabledItem& item) {
   queue_.push({bound_of(*item.table, item.spent, *item.continuation), queued_count_++, &item});
   std::push_heap(queue_.begin(), queue_.end(), kComesLater);
@@ -210,7 +220,8 @@ void TabledSearch::enqueue(TabledItem& item) {
 
 // First arrivals come from items that were closed earlier, so following them back ends.
 void TabledSearch::offer_goal() {
-  if (!better(goal_->spent, context_.best.score)) return;
+  const Incumbent& best = context_.best;
+  if (!better(goal_->spent, best.is_heuristic ? best.cutoff : best.score)) return;
   edges_.clear();
   for (const TabledItem* item = goal_; item->first_arrival != nullptr || !callers_.empty(); --machine_.fuel) {
     const TabledEdge* edge = item->first_arrival;

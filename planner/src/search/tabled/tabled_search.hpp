@@ -6,6 +6,7 @@
 #pragma once
 
 #include "search/join.hpp"
+#include "search/tabled/champions.hpp"
 #include "search/tabled/tie_breaker.hpp"
 
 namespace dandori::detail {
@@ -21,6 +22,8 @@ class TabledSearch {
   bool run();
   // That no plan scores better than the SearchContext's. Which of the equal ones comes first may still be open.
   bool has_proven_score() const { return has_proven_score_; }
+  // No plan is better than both this and the SearchContext's. Only for the best plan.
+  const Score& least_left() const { return least_left_; }
   bool is_out_of_room() const { return is_out_of_room_; }
 
  private:
@@ -32,6 +35,7 @@ class TabledSearch {
 
   bool takes_any_tie() const { return context_.best.in_order || context_.snapshot.domain->program.is_problem(); }
   bool take_next();
+  bool is_dominated(const TabledCall& table, const Continuation& continuation, const Score& spent);
   void begin_call(TabledItem& waiter);
   void next_alternative();
   void try_method(const AlternativeCode& alternative);
@@ -52,7 +56,9 @@ class TabledSearch {
   Continuations& continuations_;
   KeyTable<TabledCall> tables_;
   KeyTable<TabledItem> items_;
+  Champions champions_;
   List<Queued> queue_;
+  Score least_left_;
   std::uint64_t queued_count_ = 0;
   TabledCall query_;
   TabledItem query_start_;

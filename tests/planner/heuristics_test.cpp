@@ -1,0 +1,142 @@
+// What a search gives when it is cut short.
+#include <gtest/gtest.h>
+
+#include "search/search.hpp"
+#include "support/loaded.hpp"
+
+namespace dandori {
+namespace {
+
+using namespace test_support;
+
+// "object c0, c1, c2: Cell"
+std::string objects(const std::string& prefix, int count, const std::string& type) {
+  std::string text = "type " + type + "\nobject " + prefix + "0";
+  for (int i = 1; i < count; ++i) text += ", " + prefix + std::to_string(i);
+  return text + ": " + type + "\n";
+}
+
+class CutShort : public ::testing::Test {
+ protected:
+  Status find(const Loaded& loaded, std::uint64_t work) {
+    return planner_.find(loaded.state, {.task = loaded.task("main"), .details = true, .work_limit = work}, plan_);
+  }
+
+  Planner planner_;
+  Plan plan_;
+};
+
+// Depth-first search would first try all else that the last of the 30 choices could be.
+TEST_F(CutShort, AnEarlyChoiceWhoseWorthShowsOnlyAtTheEndIsPutRight) {
+  const Loaded loaded(objects("c", 30, "Chore") + R"(
+    var key: bool
+    var done(Chore): bool
+    var noise: int
+    primitive take_key { cost 1  effect { key = true } }
+    primitive work(c: Chore) { pre not done(c)  cost 1  effect { done(c) = true  noise = noise * 3 % 1009 + 1 } }
+    primitive open { pre key and noise >= 0 }
+    primitive smash { cost 100 }
+    compound prepare { method hurry {}  method careful { do take_key } }
+    compound chores { method more { pick c: Chore  do work(c), chores }  method stop { pre forall(c: Chore, done(c)) } }
+    compound enter { method quietly { do open }  method loudly { do smash } }
+    compound main { do prepare, chores, enter })");
+  EXPECT_EQ(find(loaded, 100'000), Status::Feasible);
+  EXPECT_EQ(plan_.score().cost, 31'000);
+}
+
+// As written, each `go` would pass through nearly every place.
+TEST_F(CutShort, RoutesWithinAPlanAreShort) {
+  Loaded loaded(objects("p", 40, "Place") + R"(
+    var at: Place = p0
+    var road(Place, Place): bool
+    var seen(Place): bool
+    primitive walk(to: Place) { cost 1  effect { at = to  seen(to) = not seen(to) } }
+    compound go(goal: Place) {
+      method there { pre at == goal }
+      method on { pick next: Place  pre at != goal and road(at, next)  do walk(next), go(goal) }
+    }
+    compound main { do go(p39), go(p20), go(p38), go(p19) }
+    require unread: at_end(seen(p0) or not seen(p0) or forall(p: Place, seen(p))))");
+  for (int from = 0; from < 40; ++from) {
+    for (const int step : {1, 19, 21, 39})
+      loaded.set("road",
+                 {loaded.object("p" + std::to_string(from)), loaded.object("p" + std::to_string((from + step) % 40))},
+                 true);
+  }
+  EXPECT_TRUE(has_plan(find(loaded, 40'000)));
+  EXPECT_EQ(plan_.score().cost, 5'000);
+}
+
+TEST_F(CutShort, ItWorksTowardsEachPartOfARequire) {
+  const Loaded loaded(objects("l", 20, "Lamp") + R"(
+    var lit(Lamp): bool
+    var oil: int
+    primitive flip(l: Lamp) { cost 1  effect { lit(l) = not lit(l) } }
+    primitive fill { cost 1  effect { oil += 1 } }
+    compound main { method stop {}  method one { pick l: Lamp  do flip(l), main }  method more { do fill, main } }
+    def ready: bool = forall(l: Lamp, lit(l)) and not oil < 5
+    require night: at_end(ready))");
+  EXPECT_EQ(find(loaded, 100'000), Status::Feasible);
+  EXPECT_EQ(plan_.score().cost, 25'000);
+}
+
+TEST_F(CutShort, TheLowerBoundCountsWhatTheStepsCannotClose) {
+  std::string turns = "turn";
+  for (int i = 1; i < 30; ++i) turns += ", turn";
+  const Loaded loaded(R"(
+    var damage: int
+    var mix: int
+    primitive jab { cost 1  effect { damage += 1  mix = (mix * 7 + 1) % 100003 } }
+    primitive smash { pre mix % 3 != 1  cost 2  effect { damage += 5  mix = (mix * 11 + 2) % 100003 } }
+    compound turn { method a { do jab }  method b { do smash } }
+    prefer hurt: maximize(damage, 200)
+    compound main { do )" +
+                      turns + " }");
+  EXPECT_EQ(find(loaded, 20'000), Status::Feasible);
+  EXPECT_EQ(planner_.lower_bound(), (Score{0, 50'000, 30'000}));
+  EXPECT_LT(plan_.score().penalty, 110'000);
+}
+
+class OrderBy : public CutShort {
+ protected:
+  // Many pairs tie, and only those whose second cell is `wanted` have a plan.
+  static Loaded pairs(int count, const std::string& wanted) {
+    Loaded loaded(objects("c", count, "Cell") + R"(
+      var height(Cell): int
+      var at: Cell
+      primitive jump(a: Cell, b: Cell) { effect { at = b } }
+      primitive land(a: Cell) { pre at != none and )" +
+                  wanted + R"( }
+      compound main {
+        pick a: Cell, b: Cell
+        let drop = height(a) - height(b)
+        order by drop
+        do jump(a, b), land(a)
+      })");
+    for (int i = 0; i < count; ++i) loaded.set("height", {loaded.object("c" + std::to_string(i))}, i * 7 % 50);
+    return loaded;
+  }
+};
+
+TEST_F(OrderBy, ManyPicksFitInAGamesMemory) {
+  const Loaded loaded = pairs(400, "true");
+  EXPECT_EQ(find(loaded, 200'000), Status::Optimal);
+  EXPECT_EQ(loaded.steps_of(plan_), "jump(c0,c7) land(c0)");
+}
+
+TEST_F(OrderBy, LaterBatchesKeepTheOrder) {
+  for (int drop = -49; drop <= 49; drop += 7) {
+    const Loaded loaded = pairs(60, "height(a) - height(at) >= " + std::to_string(drop) + " and a != c0");
+    ASSERT_EQ(find(loaded, UINT64_MAX), Status::Optimal);
+    const std::string expected = loaded.steps_of(plan_);
+    Planner small({.memory = 30'000});
+    ASSERT_EQ(small.find(loaded.state, {loaded.task("main")}, plan_), Status::Optimal);
+    EXPECT_EQ(loaded.steps_of(plan_), expected);
+    if (drop == 49) {
+      EXPECT_GT(small.progress().work, 2 * planner_.progress().work);
+    }
+  }
+}
+
+}  // namespace
+}  // namespace dandori
