@@ -100,7 +100,11 @@ class Search {
   // The plan's score, unless the search left a part of it out; a Replay then gives it.
   std::optional<Score> score() const {
     if (was_first_plan_search_) return Score();
-    return leaves_out_score_ || context_.best.solution == nullptr ? std::nullopt : std::optional(context_.best.score);
+    // A saturated penalty has dropped the cost.
+    const Incumbent& best = context_.best;
+    return leaves_out_score_ || best.solution == nullptr || best.score.penalty == kMostPoints
+               ? std::nullopt
+               : std::optional(best.score);
   }
   // True if a plan with that score is the best one, by the order in which it was found and by the root's bound.
   bool proves_best(const Score& score) const;

@@ -60,7 +60,8 @@ inline Dive::Result Dive::step() {
     next_ = Next::Advance;
     return walker_.begin() ? Result::Going : Result::Failed;
   }
-  if (work_ > limits_.work) return Result::Failed;
+  // Not in the middle of a choice, since where that pauses depends on the slices.
+  if (next_ != Next::Choose && work_ > limits_.work) return Result::Failed;
   if (next_ == Next::GoBack) {
     if (!go_back()) return Result::Failed;
   } else if (next_ == Next::Advance) {
@@ -224,6 +225,7 @@ Dive::Outcome Dive::vary(Choice& choice, const Hint& hint) {
 // Each of those that look equally good is as likely as any other.
 Dive::Outcome Dive::look_for_best(Choice& choice) {
   const auto look_at = [&](const AlternativeCode& method, std::span<const Word> picks) {
+    ++choice.tries;
     if (!walker_.choose(method, path_.size() - 1)) return;
     const Outlook outlook = walker_.outlook.measure_change(machine_, choice.trail);
     const Merit merit = {outlook.unmet, walker_.at.least() + Score{0, outlook.penalty, 0}};
@@ -233,7 +235,8 @@ Dive::Outcome Dive::look_for_best(Choice& choice) {
     best_method_ = &method;
     std::ranges::copy(picks, best_picks_.begin());
   };
-  if (expansion_.step(walker_, look_at)) return Outcome::Paused;
+  constexpr std::uint32_t kMostLookedAt = 512;
+  if (choice.tries < kMostLookedAt && expansion_.step(walker_, look_at)) return Outcome::Paused;
   choice.stage = Stage::Varied;
   const bool has_one = best_method_ != nullptr && bind_picks(*best_method_, best_picks_.data(), machine_);
   return has_one ? take(*best_method_, choice, choice.hint + 1) : Outcome::GaveUp;
@@ -275,16 +278,24 @@ bool Dive::begin_as_written(Choice& choice) {
   return is_new_state(choice);
 }
 
-// Deepening has to pass through a state again, but only by its shortest way.
+// Deepening has to pass through a state again, but only by its shortest way. It is given up where the states are too
+// many, as they are if the rounds are errands that can be run in any order.
 bool Dive::is_new_state(const Choice& choice) {
   const std::uint64_t hash = scramble(
       hash_with(choice.hash + choice.at.call->task->index, {choice.at.arguments(), choice.at.call->argument_count}));
-  const std::uint32_t most_rounds = path_[choice.first_round].most_rounds;
+  Choice& first = path_[choice.first_round];
   Visit& visit = visits_[hash % kVisits];
-  if (visit.hash == hash && (most_rounds == kNoIndex || visit.round < choice.round ||
-                             (visit.round == choice.round && visit.most_rounds == most_rounds)))
-    return false;
-  visit = {hash, choice.round, most_rounds};
+  if (visit.hash == hash) {
+    const bool is_same_pass = visit.most_rounds == first.most_rounds;
+    const bool is_deepening = first.most_rounds != kNoIndex;
+    if (is_deepening ? visit.round < choice.round || (visit.round == choice.round && is_same_pass) : is_same_pass)
+      return false;
+  }
+  if (first.most_rounds != kNoIndex && ++first.visits > kVisits / 2) {
+    first.most_rounds = kNoIndex;
+    first.met_most_rounds = false;
+  }
+  visit = {hash, choice.round, first.most_rounds};
   return true;
 }
 
@@ -315,7 +326,7 @@ Dive::Outcome Dive::choose_as_written(Choice& choice) {
   if (!std::exchange(choice.met_most_rounds, false)) return Outcome::Exhausted;
   constexpr std::uint32_t kRoundsAddedSingly = 8;
   choice.most_rounds += choice.most_rounds < kRoundsAddedSingly ? 1 : choice.most_rounds;
-  choice.tries = 0;
+  choice.tries = choice.visits = 0;
   return Outcome::Paused;
 }
 

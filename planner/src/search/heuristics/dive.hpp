@@ -77,7 +77,9 @@ class Dive {
     // Of a round that is chosen as written.
     std::uint32_t first_round = kNoIndex;  // the Choice at which that began
     std::uint32_t round = 0;
-    std::uint32_t most_rounds = kNoIndex;  // kept in the first
+    // Kept in the first, for each pass of deepening.
+    std::uint32_t most_rounds = kNoIndex;
+    std::uint32_t visits = 0;
     bool met_most_rounds = false;
     std::uint64_t hash = 0;
   };
