@@ -115,7 +115,7 @@ TEST_F(Commands, APlanThatIsNotProvenComesWithALowerBound) {
   for (const std::string command : {"plan", "explain"}) {
     const std::string line = command + " rotation.htn --task main --work-limit 20000";
     EXPECT_EQ(field(run(line + " --json"), "lower_bound"), "{fallback:0,penalty:3560,cost:0}");
-    EXPECT_TRUE(contains(run(line).out, "\nIt is proven that no better plan has a penalty under 3560.\n"));
+    EXPECT_TRUE(contains(run(line).out, "\nA better plan would have a penalty from 3560 to "));
     EXPECT_EQ(field(run(command + " rotation.htn --task turn --json"), "lower_bound"), "null");
   }
 }

@@ -101,13 +101,14 @@ std::string describe_status(Status status, const std::string& task) {
 std::string describe_lower_bound(const Score& bound, const Score& score) {
   if (bound == score)
     return "No plan has a better score, but an equal one may come earlier in the order of the methods.";
-  // The later parts of a bound say nothing of a plan that is worse in an earlier one.
+  // The later parts of a bound say nothing of a plan that is better in an earlier one.
   if (bound.fallback < score.fallback)
-    return fmt::format("It is proven that no plan has a fallback under {}.", bound.fallback);
+    return fmt::format("A better plan would have a fallback from {} to {}.", bound.fallback, score.fallback);
   if (bound.penalty < score.penalty)
-    return fmt::format("It is proven that no better plan has a penalty under {}.", describe_thousandths(bound.penalty));
-  return fmt::format("It is proven that a better plan could only be cheaper, and that none costs under {}.",
-                     describe_thousandths(bound.cost));
+    return fmt::format("A better plan would have a penalty from {} to {}.", describe_thousandths(bound.penalty),
+                       describe_thousandths(score.penalty));
+  return fmt::format("A better plan could only be cheaper, with a cost from {} to {}.",
+                     describe_thousandths(bound.cost), describe_thousandths(score.cost));
 }
 
 Expected<void> print_plan(const project::SearchResult& result, const data::TaskCall& call, const Library& library,

@@ -1,7 +1,7 @@
 // Whose turn it is in a search that takes a while, and for how long.
 #include "search/branch_and_bound/branch_and_bound.hpp"
 #include "search/heuristics/heuristics.hpp"
-#include "search/heuristics/schedule.hpp"
+
 #include "search/search.hpp"
 #include "search/tabled/tabled_search.hpp"
 
@@ -61,16 +61,16 @@ void Search::next_turn() {
   chase_work_ = chasing_since_ ? work_ - *chasing_since_ : 0;
 }
 
-// In a long search, how far the TabledSearch's bound has risen towards the best score shows whether it will get there.
+// In a long search, the TabledSearch is the better bet if its bound rises in the part of the score that is at stake.
 std::int64_t Search::shares_of(Engine engine) const {
   const bool is_depth_first = engine == Engine::BranchAndBound;
   if (traits_.left_recursive) return is_depth_first ? 1 : 8;
   if (!branch_and_bound_->has_choices()) return is_depth_first ? 32 : 1;
-  if (heuristics_ == nullptr || tabled_for_best_ == nullptr || context_.best.solution == nullptr || chasing_since_)
-    return 1;
+  if (heuristics_ == nullptr || tabled_for_best_ == nullptr || chasing_since_) return 1;
   const Score& bound = tabled_for_best_->least_left();
-  const Score& best = context_.best.score;
-  const bool is_rising = best.penalty == 0 ? bound.cost >= best.cost / 3 : bound.penalty >= best.penalty / 3;
+  const Score first = context_.first_score + context_.root->rest.least;
+  const bool is_rising =
+      bound.penalty != first.penalty || (bound.cost != first.cost && context_.best.score.penalty <= first.penalty);
   return is_rising != is_depth_first ? 3 : 1;
 }
 
@@ -107,8 +107,7 @@ void Search::run_heuristics(std::uint64_t limit) {
   if (goes_on && work_ < heuristics_until_) return;
   mode_ = Mode::Optimizing;
   heuristics_->end_turn();
-  heuristics_due_ = work_ + exact_turn(heuristics_->work(), heuristics_->work_at_success(),
-                                       context_.best.solution != nullptr, context_.tuning);
+  heuristics_due_ = work_ + exact_turn(heuristics_->record(), context_);
 }
 
 // The score is proven, but endless alternatives are as good, so the TabledSearch cannot finish. Depth-first search then

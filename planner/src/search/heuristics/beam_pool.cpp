@@ -15,7 +15,7 @@ BeamEntries::BeamEntries(std::uint32_t width, std::uint32_t most_picks, Arena& a
     : arena_(arena),
       width_(width),
       most_picks_(most_picks),
-      sightings_(arena.array<Sighting>(128 + std::size_t{width} * 8)) {}
+      sightings_(arena.array<Sighting>(512 + std::size_t{width} * 8)) {}
 
 BeamEntry* BeamEntries::make() {
   void* place = unused_ != nullptr ? std::exchange(unused_, unused_->next)

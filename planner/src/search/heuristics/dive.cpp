@@ -154,7 +154,9 @@ inline Dive::Outcome Dive::take(const AlternativeCode& method, Choice& choice, s
   next_hint_ = next_hint;
   next_ = walker_.choose(method, path_.size() - 1) ? Next::Advance : Next::GoBack;
   choice.made = walker_.chosen;
-  failed_ = walker_.at.frame->tag;
+  // If the very next steps fail, a loop may have ended too soon.
+  const bool ends_loop = method.task->has_rounds && !method.has_next_round;
+  failed_ = ends_loop ? path_.size() - 1 : walker_.at.frame->tag;
   return Outcome::Chosen;
 }
 

@@ -42,7 +42,7 @@ bool Heuristics::run(std::int64_t& fuel) {
   context_.arena->end_at((beam_memory_.arena != nullptr ? beam_memory_ : local_memory_).start);
   const bool goes_on = is_beams_turn_ ? run_beam(fuel) : run_local(fuel);
   context_.arena->end_at(capacity_);
-  work_ += static_cast<std::uint64_t>(given - fuel);
+  record_.work += static_cast<std::uint64_t>(given - fuel);
 
   return goes_on;
 }

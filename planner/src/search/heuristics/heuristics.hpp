@@ -9,6 +9,7 @@
 
 #include "search/heuristics/beam_search.hpp"
 #include "search/heuristics/local_search.hpp"
+#include "search/heuristics/schedule.hpp"
 
 namespace dandori::detail {
 
@@ -23,11 +24,10 @@ class Heuristics {
   bool run(std::int64_t& fuel);
   // Success is noted only here, since how often `run` is called depends on the slices.
   void end_turn() {
-    if (std::exchange(successes_, keeper_.successes()) != keeper_.successes()) work_at_success_ = work_;
+    if (std::exchange(successes_, keeper_.successes()) != keeper_.successes()) record_.work_at_success = record_.work;
   }
 
-  std::uint64_t work() const { return work_; }
-  std::uint64_t work_at_success() const { return work_at_success_; }
+  const TrackRecord& record() const { return record_; }
   // A lower bound for the whole query, which the first state shows.
   const Score& least_possible() const { return least_possible_; }
   std::size_t memory_in_use() const;
@@ -51,8 +51,7 @@ class Heuristics {
   std::size_t capacity_;
   Score least_possible_;
   bool is_beams_turn_ = false;
-  std::uint64_t work_ = 0;
-  std::uint64_t work_at_success_ = 0;
+  TrackRecord record_;
   std::uint64_t successes_ = 0;
 
   Loan beam_memory_;

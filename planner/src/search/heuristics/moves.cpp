@@ -16,7 +16,7 @@ bool is_leaf(const Hint& hint) {
 bool Moves::make(List<Hint>& hints, std::uint32_t at) {
   const Hint hint = hints[at];
   if (hint.is != Hint::Is::Choice) return false;
-  // In a loop, 5 moves in 20 are changes, 4 put a round in, 2 leave one out, and the rest reorder.
+  // In a loop, 5 moves in 20 are changes, 4 put a round in, 3 leave some out, and the rest reorder.
   const std::uint32_t roll = dice_.below(20);
   if (roll < 5) return change(hints[at]);
   if (hint.method->task->has_rounds && roll < 9) {
@@ -25,12 +25,13 @@ bool Moves::make(List<Hint>& hints, std::uint32_t at) {
     hints[at].is = Hint::Is::NewRound;
     return true;
   }
-  if (hint.method->has_next_round && roll < 11) {
-    hints.truncate(std::copy(hints.begin() + end_of_block(hints.span(), at), hints.end(), hints.begin() + at) -
-                   hints.begin());
+  find_peers(hints.span(), at);
+  if (hint.method->has_next_round && roll < 12) {
+    // A detour is several rounds in a row.
+    const std::uint32_t end = peers_[dice_.one_in(2) ? 0 : dice_.below(1 + dice_.below(peers_.size()))].end;
+    hints.truncate(std::copy(hints.begin() + end, hints.end(), hints.begin() + at) - hints.begin());
     return true;
   }
-  find_peers(hints.span(), at);
   if (peers_.size() < 2) return change(hints[at]);
   reorder(hints.span());
   return true;

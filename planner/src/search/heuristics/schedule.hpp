@@ -17,14 +17,25 @@ inline bool may_finish_soon(double share, std::uint64_t work, const Tuning& tuni
   return share >= used * used * used;
 }
 
-// The work that the exact search does after a turn of theirs, by their work in all, and until their last success. Its
-// share rises quickly to a half, and then slowly: the next success may well take ten times as long as the last.
-inline std::uint64_t exact_turn(std::uint64_t work, std::uint64_t work_at_success, bool has_plan,
-                                const Tuning& tuning) {
+struct TrackRecord {
+  std::uint64_t work = 0;  // of the heuristics
+  std::uint64_t work_at_success = 0;
+};
+
+// The work that the exact search does after a turn of theirs. Its share rises quickly to a half, and then slowly: their
+// next success may well take ten times as long as the last.
+inline std::uint64_t exact_turn(const TrackRecord& record, const SearchContext& context) {
   constexpr std::uint64_t kEven = 16;
-  const std::uint64_t quarters = 4 * work / (work_at_success + tuning.heuristics_after + 1);
-  const std::uint64_t most = has_plan ? 8 * kEven : work < tuning.proof_horizon ? kEven / 2 : 2 * kEven;
-  const std::uint64_t share = std::clamp(std::min(quarters, kEven + quarters / 8), kEven / 8, most);
+  const Tuning& tuning = context.tuning;
+  const bool is_early = record.work < tuning.proof_horizon;
+  const bool has_plan = context.best.solution != nullptr;
+  // Nothing tells how near its end a TabledSearch is, so that always keeps a fair share within a game's budget.
+  const std::uint64_t least = has_plan && !context.best.is_heuristic ? kEven
+                              : context.is_recursive && is_early     ? kEven / 2
+                                                                     : kEven / 4;
+  const std::uint64_t most = has_plan ? 8 * kEven : is_early ? kEven : 2 * kEven;
+  const std::uint64_t quarters = 4 * record.work / (record.work_at_success + tuning.heuristics_after + 1);
+  const std::uint64_t share = std::clamp(std::min(quarters, kEven + quarters / 8), least, most);
   return std::max<std::uint64_t>(tuning.heuristic_turn * share / kEven, 1);
 }
 
