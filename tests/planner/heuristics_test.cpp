@@ -97,6 +97,65 @@ TEST_F(CutShort, TheLowerBoundCountsWhatTheStepsCannotClose) {
   EXPECT_LT(plan_.score().penalty, 110'000);
 }
 
+// The heuristics reach the best score long before the TabledSearch does.
+TEST_F(CutShort, APlanOfTheHeuristicsSettlesNoTie) {
+  const Loaded loaded(R"(
+    var x: int
+    var n: int
+    primitive a { pre n < 10  effect { x = x * 2  n += 1 } }
+    primitive b { pre n < 10  effect { x = x * 2 + 1  n += 1 } }
+    compound step { method a { do a }  method b { do b } }
+    compound loop { method stop {}  method more { do loop, step } }
+    primitive end { pre n == 10 }
+    compound main { do loop, end }
+    prefer big: maximize(x, 896))");
+  detail::search_of(planner_)->tuning() = {.tie_chase = 100, .heuristics_after = 0, .proof_horizon = 0};
+  EXPECT_EQ(find(loaded, UINT64_MAX), Status::Optimal);
+  EXPECT_EQ(loaded.steps_of(plan_), "b b b a a a a a a a end");
+}
+
+TEST_F(CutShort, TheHostIsAskedOfAGoalOnlyWhereAPlanEnds) {
+  Library library = library_of({module_of(objects("c", 8, "Choice") + R"(
+    var x: int = 1
+    var size(Choice): int
+    extern def approves(n: int): bool
+    primitive start { effect { for c: Choice { x = (x * 75 + 74) % 65537  size(c) = x % 1000 } } }
+    primitive take(c: Choice) { cost 1 + x % 97 / 90  effect { x = (x * 31 + size(c)) % 1000003 } }
+    primitive rest { effect { x = 0 } }
+    compound step { pick c: Choice  do take(c) }
+    compound main { do start, step, step, step, step, step, step, step, step, step, step, rest }
+    prefer seen: at_end(approves(x)))")});
+  int questions = 0;
+  const auto count = [](void* user, std::uint64_t, std::span<const Value>) {
+    return Value(++*static_cast<int*>(user) > 0);
+  };
+  must(library.bind("approves", {count, &questions}));
+  EXPECT_TRUE(has_plan(find(Loaded(std::move(library)), 100'000)));
+  EXPECT_EQ(questions, 1);
+}
+
+// Few of the pairs will do, so a slice often ends in the middle of looking for one.
+TEST_F(CutShort, SlicesChangeNothingAmongManyPicks) {
+  const Loaded loaded(objects("c", 41, "Choice") + R"(
+    var x: int = 1
+    var size(Choice): int
+    primitive start { effect { for c: Choice { x = (x * 75 + 74) % 65537  size(c) = x % 1000 } } }
+    primitive take(a: Choice, b: Choice) { cost size(a) + x % 97  effect { x = (x * 31 + size(b)) % 1009 } }
+    compound step {
+      method pair { pick a: Choice, b: Choice  pre (size(a) * 7 + size(b) + x) % 601 == 0  do take(a, b) }
+      method skip { cost 2000 }
+    }
+    compound seven { do step, step, step, step, step, step, step }
+    compound main { do start, seven, seven })");
+  ASSERT_EQ(find(loaded, 200'000), Status::Feasible);
+  const std::string whole = loaded.steps_of(plan_);
+  planner_.start(loaded.state, {.task = loaded.task("main"), .work_limit = 200'000});
+  while (!planner_.advance(100)) {
+  }
+  EXPECT_EQ(planner_.take(plan_), Status::Feasible);
+  EXPECT_EQ(loaded.steps_of(plan_), whole);
+}
+
 class OrderBy : public CutShort {
  protected:
   // Many pairs tie, and only those whose second cell is `wanted` have a plan.

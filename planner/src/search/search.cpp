@@ -2,7 +2,6 @@
 
 #include "search/branch_and_bound/branch_and_bound.hpp"
 #include "search/heuristics/heuristics.hpp"
-
 #include "search/satisficing/portfolio.hpp"
 #include "search/tabled/tabled_search.hpp"
 
@@ -144,7 +143,6 @@ void Search::conclude() {
 }
 
 void Search::run_out_of_room() {
-  arena_.end_at(capacity_);
   if (spender_ != nullptr) work_ += static_cast<std::uint64_t>(given_fuel_ - std::exchange(spender_, nullptr)->fuel);
   const Score& score = context_.best.score;
   is_proven_ = chasing_since_.has_value() && (first_ || (score.penalty != kMostPoints && score.cost != kMostPoints));

@@ -33,7 +33,9 @@ void Search::take_turn(std::uint64_t limit) {
   }
   const bool ended = spend(tabled->machine(), limit, [&] { return tabled->run(); });
   if (ended && (for_best || context_.best.solution == nullptr)) return conclude();
-  if (!chasing_since_ && work_ >= turn_end_ && tabled->has_proven_score()) chasing_since_ = work_;
+  // A plan of the heuristics must not cut short the exact search's way to one of its own.
+  if (!chasing_since_ && work_ >= turn_end_ && tabled->has_proven_score() && !context_.best.is_heuristic)
+    chasing_since_ = work_;
   if (ended && first_) {
     // Depth-first search may still meet its own first plan, whatever that scores.
     context_.best.cutoff = kNever;
@@ -93,7 +95,9 @@ void Search::begin_heuristic_turn() {
   }
   // Once the score is proven, only the exact search can say which plan comes first.
   heuristics_due_ = kNoWorkLimit;
-  if (chasing_since_ || !better(least_possible(), context_.best.score)) return;
+  if (!better(least_possible(), context_.best.score) ||
+      (tabled_for_best_ != nullptr && tabled_for_best_->has_proven_score()))
+    return;
   heuristics_due_ = heuristics_until_ = work_ + context_.tuning.heuristic_turn;
   if (heuristics_->begin_turn()) mode_ = Mode::Heuristics;
 }

@@ -11,6 +11,7 @@
 #include <span>
 #include <string_view>
 #include <type_traits>
+#include <utility>
 
 #include "support/escape.hpp"
 
@@ -36,7 +37,8 @@ class Arena {
   Arena& operator=(const Arena&) = delete;
   ~Arena();
 
-  void fail_through(Escape* escape) { escape_ = escape; }
+  // It gives the one before.
+  Escape* fail_through(Escape* escape) { return std::exchange(escape_, escape); }
 
   void* allocate(std::size_t size) {
 #ifdef DANDORI_FUZZING

@@ -7,7 +7,6 @@ MemoTable::MemoTable(SearchContext& context)
       phase_words_(context.preferences->has_soft_trajectory() && context.preferences->phase_words() <= kMostPhaseWords
                        ? context.preferences->phase_words()
                        : 0),
-
       families_(*context.arena),
       distant_(*context.arena) {}
 

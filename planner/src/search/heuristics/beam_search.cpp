@@ -161,7 +161,8 @@ bool BeamSearch::walk(const AlternativeCode& first, Place*& place) {
 // The entry for the beginning at hand, if it is good enough to keep.
 BeamEntry* BeamSearch::arrive(Place* place) {
   machine().fuel -= 2;
-  const Outlook outlook = walker_.outlook.measure_change(machine(), nullptr);
+  Outlook outlook = walker_.outlook.measure_change(machine(), nullptr);
+  if (place == nullptr) outlook = walker_.outlook.with_host(outlook, machine());
   const Score score = walker_.at.least() + Score{0, outlook.penalty, 0};
   const BeamRank rank = {score.fallback, score.penalty, outlook.unmet, score.cost, resources_used()};
   if (place == nullptr) {

@@ -122,7 +122,7 @@ bool Dive::go_back() {
 }
 
 Dive::Result Dive::reach_end() {
-  const Outlook outlook = walker_.outlook.measure(machine_);
+  const Outlook outlook = walker_.outlook.with_host(walker_.outlook.measure(machine_), machine_);
   merit_ = {outlook.unmet, walker_.at.spent + Score{0, outlook.penalty, 0}};
   if (merit_.unmet <= limits_.worst.unmet) return merit_ <= limits_.worst ? Result::Arrived : Result::Failed;
   // It is the last method that has ended the plan too soon.

@@ -5,9 +5,8 @@
 // 1. the hinted method with the hinted picks;
 // 2. that method with the nearest picks that will do;
 // 3. in a loop, the Hint of the next round;
-// 4. the methods as they are written. A route, which is a loop with more to do afterwards, is then searched by
-// iterative
-//    deepening, since the first way that plain depth-first search finds is apt to pass through every place there is.
+// 4. the methods as they are written. A route with more to do afterwards is then searched by iterative deepening, since
+//    the first way that plain depth-first search finds is apt to pass through every place there is.
 //
 // A Hint may instead ask for a change, which is how local search makes its moves.
 //
@@ -16,7 +15,6 @@
 #pragma once
 
 #include "search/heuristics/dice.hpp"
-
 #include "search/heuristics/expansion.hpp"
 #include "search/heuristics/hints.hpp"
 #include "search/heuristics/state_hash.hpp"

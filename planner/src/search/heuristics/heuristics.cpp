@@ -5,7 +5,7 @@ namespace dandori::detail {
 Heuristics::Heuristics(SearchContext& context, Escape& escape)
     : context_(context), escape_(escape), capacity_(context.arena->used() + context.arena->room()) {}
 
-// With a margin for what the heuristics have it keep: their plan, and the host's answers.
+// With a margin for their plan, which it keeps.
 bool Heuristics::is_clear_of_exact_search(std::size_t start) const {
   return context_.arena->used() + capacity_ / 64 <= start;
 }
@@ -40,7 +40,10 @@ bool Heuristics::begin_turn() {
 bool Heuristics::run(std::int64_t& fuel) {
   const std::int64_t given = fuel;
   context_.arena->end_at((beam_memory_.arena != nullptr ? beam_memory_ : local_memory_).start);
+  // If they fill the exact search's memory up to their own, with the host's answers, that only ends their turn.
+  Escape* const outer = context_.arena->fail_through(&escape_);
   const bool goes_on = is_beams_turn_ ? run_beam(fuel) : run_local(fuel);
+  context_.arena->fail_through(outer);
   context_.arena->end_at(capacity_);
   record_.work += static_cast<std::uint64_t>(given - fuel);
 
@@ -65,7 +68,8 @@ bool Heuristics::run_beam(std::int64_t& fuel) {
   });
   if (beam_ != nullptr) fuel = beam_->machine().fuel;
   if (had_room && !has_beam_ended_) return true;
-  width_ = had_room && beam_->has_dropped_any() ? 2 * width_ : 0;
+  if (had_room || is_clear_of_exact_search(beam_memory_.start))
+    width_ = had_room && beam_->has_dropped_any() ? 2 * width_ : 0;
   beam_memory_ = {};
   return false;
 }

@@ -87,7 +87,7 @@ std::uint32_t Moves::choose_order() {
     case 0: std::swap_ranges(order_.begin(), order_.begin() + swapped, order_.end() - swapped); return swapped;
     case 1: std::rotate(order_.begin(), order_.begin() + run, order_.end()); return 0;
     case 2: std::rotate(order_.begin(), order_.end() - run, order_.end()); return run;
-    default: std::reverse(order_.begin(), order_.end()); return run;
+    default: std::reverse(order_.begin(), order_.end()); return swapped;
   }
 }
 

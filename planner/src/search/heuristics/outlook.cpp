@@ -18,13 +18,14 @@ OutlookMeter::OutlookMeter(const DomainData& domain, const PreferenceTracker& pr
       most_(kMostPoints / static_cast<std::int64_t>(2 * preferences.instances().size() + 2)),
       listed_goals_(arena),
       unlisted_goals_(arena),
+      host_goals_(arena),
       trajectories_(arena.array<std::uint64_t>(preferences.phase_words() / 2)),
       measured_(arena.array<Outlook>(preferences.instances().size())) {
   for (std::uint32_t at = 0; at < measured_.size(); ++at) {
     const PreferenceTracker::Instance& instance = preferences.instances()[at];
     const auto preference = static_cast<std::uint32_t>(instance.code - domain.code.preferences.data());
     if (instance.is_goal) {
-      (index_.lists(preference) ? listed_goals_ : unlisted_goals_).push(at);
+      (index_.lists(preference) ? listed_goals_ : instance.code->asks_host ? host_goals_ : unlisted_goals_).push(at);
     } else {
       trajectories_[at / (2 * kPhasesPerWord)] |= std::uint64_t{1} << at % (2 * kPhasesPerWord) * 2;
     }
@@ -51,6 +52,12 @@ Outlook OutlookMeter::with_unlisted(Outlook sum, Machine& machine) const {
       add_to(sum, instance.hard ? Outlook{.unmet = 1} : Outlook{.penalty = std::min(instance.points, most_)});
     }
   }
+  return sum;
+}
+
+Outlook OutlookMeter::with_host(Outlook sum, Machine& machine) const {
+  for (const std::uint32_t goal : host_goals_) add_to(sum, of_goal(goal, machine));
+  machine.fuel -= host_goals_.size() / kGoalsPerUnit;
   return sum;
 }
 

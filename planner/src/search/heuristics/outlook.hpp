@@ -21,6 +21,8 @@ class OutlookMeter {
   Outlook measure(Machine& machine);
   // The same, and quicker, if the last `measure` was when the trail was at `mark`.
   Outlook measure_change(Machine& machine, const Undo* mark);
+  // What those two leave out, since the host should not be asked about states in which no plan ends.
+  Outlook with_host(Outlook sum, Machine& machine) const;
   const ReadIndex& index() const { return index_; }
 
  private:
@@ -32,6 +34,7 @@ class OutlookMeter {
   std::int64_t most_;  // from one instance, so that their sum cannot overflow
   List<std::uint32_t> listed_goals_;
   List<std::uint32_t> unlisted_goals_;
+  List<std::uint32_t> host_goals_;
   std::span<std::uint64_t> trajectories_;  // their low bits, by pair of words of the preference state
   std::span<Outlook> measured_;            // by instance
   Outlook measured_sum_;                   // of the listed goals

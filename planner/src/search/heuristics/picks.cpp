@@ -6,17 +6,21 @@ namespace dandori::detail {
 namespace {
 
 constexpr std::int64_t kDrawsPerUnit = 2;
+constexpr std::uint32_t kMostDraws = 512;  // at one go, since the search cannot pause in here
 
 bool bind_level(const JoinLevel& level, Word pick, Machine& machine) {
   return Join::can_draw(level, pick, machine) && machine.passes(level.guard);
 }
 
-// Each that would do, but for `left_out`, is as likely as any other.
+// Each that would do, but for `left_out`, is as likely as any other. Of a great many members it looks at one stretch.
 bool bind_level_by_chance(const JoinLevel& level, Word left_out, Machine& machine, Dice& dice) {
   Word chosen = 0;
   std::uint32_t count = 0;
   std::int64_t draws = 0;
-  for (Word cursor = 0; Join::draw(level, cursor, machine); ++draws) {
+  const std::size_t members =
+      level.from == JoinLevel::From::Members ? members_of(*level.type, machine.snapshot().roster).size() : 0;
+  Word cursor = members > kMostDraws ? dice.below(members - kMostDraws + 1) : 0;
+  for (; draws < kMostDraws && Join::draw(level, cursor, machine); ++draws) {
     const Word pick = machine.memory[level.slot];
     if (pick != left_out && machine.passes(level.guard) && dice.one_in(++count)) chosen = pick;
   }
@@ -40,8 +44,6 @@ class NearestPicks {
   }
 
  private:
-  static constexpr std::int64_t kMostDraws = 1024;
-
   void visit(std::size_t depth, std::size_t changes) {
     if (depth == method_.picks.size()) {
       if (changes < enough_) return;
