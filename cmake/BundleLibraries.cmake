@@ -20,7 +20,7 @@ endforeach()
 
 if(NOT CPACK_GENERATOR STREQUAL DEB)
   file(GET_RUNTIME_DEPENDENCIES EXECUTABLES ${root}/${CPACK_DANDORI_PROGRAM} RESOLVED_DEPENDENCIES_VAR libraries
-       PRE_INCLUDE_REGEXES "antlr|fmt|utf8proc|yaml" PRE_EXCLUDE_REGEXES ".")
+       PRE_INCLUDE_REGEXES "antlr|csv|fmt|utf8proc|yaml" PRE_EXCLUDE_REGEXES ".")
   foreach(library ${libraries})
     cmake_path(GET library FILENAME name)
     file(REAL_PATH ${library} library)

@@ -1,12 +1,12 @@
 # dandori_add_module(<target> <source.htn>... [NAME <name>] [NAMESPACE <namespace>] [OUTPUT <file.htnb>]
-#                    [IMPORT_FOLDERS <folder>...] [EMBED] [SEPARATE] [STRIP])
+#                    [IMPORT_FOLDERS <folder>...] [STATE <file>...] [LOADOUT <file>...] [EMBED] [SEPARATE] [STRIP])
 #
-# Compiles the sources before the target, and again when they, their imports or the compiler change. The target can
-# then include "<name>.htn.hpp". docs/embedding.md has the details.
+# Compiles the sources before the target, and again when they, their imports, the data or the compiler change. The
+# target can then include "<name>.htn.hpp". docs/embedding.md has the details.
 cmake_policy(VERSION 3.21)
 
 function(dandori_add_module target)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "EMBED;SEPARATE;STRIP" "NAME;NAMESPACE;OUTPUT" "IMPORT_FOLDERS")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "EMBED;SEPARATE;STRIP" "NAME;NAMESPACE;OUTPUT" "IMPORT_FOLDERS;STATE;LOADOUT")
   if(NOT TARGET ${target} OR NOT arg_UNPARSED_ARGUMENTS OR arg_KEYWORDS_MISSING_VALUES)
     message(FATAL_ERROR "dandori_add_module takes a target, then .htn files, then options with their values.")
   endif()
@@ -46,6 +46,15 @@ function(dandori_add_module target)
     cmake_path(ABSOLUTE_PATH import_folder NORMALIZE)
     list(APPEND options -I ${import_folder})
   endforeach()
+  set(data_files)
+  foreach(kind STATE LOADOUT)
+    string(TOLOWER --${kind} flag)
+    foreach(data_file IN LISTS arg_${kind})
+      cmake_path(ABSOLUTE_PATH data_file NORMALIZE)
+      list(APPEND options ${flag} ${data_file})
+      list(APPEND data_files ${data_file})
+    endforeach()
+  endforeach()
   foreach(flag EMBED SEPARATE STRIP)
     if(arg_${flag})
       string(TOLOWER --${flag} flag)
@@ -69,7 +78,7 @@ function(dandori_add_module target)
     BYPRODUCTS ${header}
     COMMAND ${CMAKE_COMMAND} -E make_directory ${folder}
     COMMAND ${program} compile ${sources} -o ${module} --header ${header} --depfile ${depfile} ${options}
-    DEPENDS ${sources} ${program}
+    DEPENDS ${sources} ${data_files} ${program}
     DEPFILE ${depfile}
     COMMENT "Compiling the module ${arg_NAME}"
     VERBATIM)

@@ -1,5 +1,6 @@
 # Each folder is one library, dandori::NAME. A library uses only those above it in this file, which .ci/lint checks.
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
+include(Csv)
 include(EmbedFiles)
 find_package(nlohmann_json REQUIRED)
 find_package(yaml-cpp REQUIRED)
@@ -20,7 +21,8 @@ endfunction()
 
 dandori_add_tool(common PUBLIC dandori::compiler fmt::fmt)
 # yaml-cpp's target has a namespace from 0.8 on.
-dandori_add_tool(data PUBLIC dandori::common PRIVATE $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cpp>)
+dandori_add_tool(data PUBLIC dandori::common PRIVATE $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cpp>
+                 nlohmann_json::nlohmann_json dandori_libcsv)
 dandori_add_tool(project PUBLIC dandori::data)
 dandori_add_tool(codegen PUBLIC dandori::project)
 dandori_add_tool(explain PUBLIC dandori::project)

@@ -72,9 +72,10 @@ void add_query(CLI::App& command, SetupOptions& setup, project::SearchOptions& s
       ->type_name("SECONDS");
   add_count(command, "--work-limit", 0, kAnyNumber, "N", "Stop after this much work, at the same place on any machine",
             [&search](std::uint64_t work) { search.work = work; });
-  add_count(command, "--memory-limit", 1, kMostMegabytes, "MB",
-            fmt::format("Stop when the search needs more memory (default {})", search.megabytes),
-            [&search](std::uint64_t megabytes) { search.megabytes = megabytes; });
+  add_count(
+      command, "--memory-limit", 1, kMostMegabytes, "MB",
+      fmt::format("Stop when the search needs more memory (default {})", project::SearchOptions::kDefaultMegabytes),
+      [&search](std::uint64_t megabytes) { search.megabytes = megabytes; });
 }
 
 class Program {
@@ -144,6 +145,8 @@ class Program {
                                           run_compile);
     add_inputs(command, options.inputs);
     command.add_option("-o,--output", options.output, "The module to write")->type_name("OUT.htnb")->required();
+    add_repeated(command, "--state", options.data.states, "F.yaml", "Bake in these objects and starting values");
+    add_repeated(command, "--loadout", options.data.loadouts, "F.yaml", "Bake in this loadout, under its file's name");
     command.add_flag("--separate", options.separate, "Leave out what the files import");
     command.add_flag("--strip", options.strip, "Leave out source positions");
     command.add_option("--depfile", options.depfile, "Also write the files that were read, as a Make rule")
@@ -220,7 +223,8 @@ class Program {
     command.get_option("--seed")->description("The seed for `shuffle` and `random` (default 0)");
     command.get_option("--work-limit")->description("End each search after this much work (default: as in a game)");
     command.get_option("--memory-limit")
-        ->description(fmt::format("For each search, and for the run's record (default {})", options.search.megabytes));
+        ->description(fmt::format("For each search (default: as in a game), and for the run's record (default {})",
+                                  project::SearchOptions::kDefaultMegabytes));
     add_repeated(command, "--only", options.only, "NAME", "Show only this one of the scenario's agents");
     command.add_flag("--scores", options.scores, "Also show the goals' scores whenever they change");
     CLI::Option* json = command.add_flag("--json", options.json, "Print one JSON object for each event");

@@ -120,6 +120,18 @@ DandoriCode dandori_library_link(DandoriLibrary library, const DandoriLoadout* l
   });
 }
 
+DandoriCode dandori_library_link_baked(DandoriLibrary library, const char* agent, const char* loadout,
+                                       DandoriDomain* domain) {
+  DANDORI_TRY(clear(domain));
+  DANDORI_TRY(need(loadout));
+  return with<LibraryObject>(library, [&](const Ref<LibraryObject>& it) {
+    const Result<Loadout> baked = it->library.loadout(loadout);
+    if (!baked) return code_of(baked);
+    const Result<Domain> linked = it->library.link({agent == nullptr ? "" : agent, baked->skills, baked->weights});
+    return linked ? publish(make<DomainObject>(it->allocator, it, *linked), domain) : code_of(linked);
+  });
+}
+
 DandoriCode dandori_library_string(DandoriLibrary library, const char* text, DandoriValue* value) {
   DANDORI_TRY(need(text, value));
   return with<LibraryObject>(library, [&](const auto& it) { return give(it->library.string(text), value); });

@@ -220,6 +220,13 @@ static void test_loadout(Game* game) {
   CHECK(plans(game, state, "snare.lay", 0));
   OK(dandori_destroy(domain));
   OK(dandori_destroy(state));
+
+  CHECK(dandori_library_link_baked(game->library, NULL, "fisher", &domain) == DANDORI_NOT_FOUND);
+  OK(dandori_library_link_baked(game->library, "Hunter", "trapper", &domain));
+  OK(dandori_state_create(domain, game->world, 7, &state));
+  CHECK(plans(game, state, "snare.lay", 0));
+  OK(dandori_destroy(domain));
+  OK(dandori_destroy(state));
 }
 
 static void test_details(Game* game) {

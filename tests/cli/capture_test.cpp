@@ -12,13 +12,6 @@ using test_support::must;
 
 const std::filesystem::path kCaptureFixture = std::filesystem::path(DANDORI_SOURCE_DIR) / "tests/fixtures/capture-1";
 
-SaveSink sink_into(std::string& bytes) {
-  const auto keep = [](void* user, std::span<const std::byte> written) {
-    static_cast<std::string*>(user)->assign(reinterpret_cast<const char*>(written.data()), written.size());
-  };
-  return {keep, &bytes};
-}
-
 // A hunter, a declared wolf, and two enemies that came later. The last of them is out of sight.
 struct Camp {
   Camp() : loaded(library(), {"Hunter", kSkills, kWeights}) {

@@ -120,6 +120,23 @@ TEST_F(Commands, APlanThatIsNotProvenComesWithALowerBound) {
   }
 }
 
+TEST_F(Commands, RunAndTestSearchInAGamesMemory) {
+  write("deep.htn", R"(
+    primitive step { cost 1 }
+    compound walk(n: int) { method end { pre n == 0 }  method on { pre n > 0  do step, walk(n - 1), step } }
+    agent Walker { goal go { score 1  run plan(walk(50000)) } })");
+  const std::string line = "run deep.htn --agent Walker --ticks 1 --work-limit 1000000 --json";
+  EXPECT_FALSE(contains(run(line).out, "optimal"));
+  EXPECT_TRUE(contains(run(line + " --memory-limit 64").out, "optimal"));
+  write("deep.test.yaml", R"(
+    files: [deep.htn]
+    task: walk(50000)
+    tests:
+      - {name: as in a game, expect: {status: limit}}
+      - {name: with more, memory_limit: 64, expect: {status: optimal}})");
+  EXPECT_EQ(run("test deep.test.yaml").exit, 0);
+}
+
 TEST_F(Commands, ALimitBeforeAnyPlanIsExitCode3) {
   for (const std::string limit : {"--work-limit", "--memory-limit"}) {
     const Outcome outcome = run(fmt::format("plan endless.htn --task walk(100000000) --json {} 1", limit));

@@ -1,6 +1,6 @@
 // State files, loadouts and --set: as forgiving about how a file was saved as they are strict about what it says.
 #include "cli/harness.hpp"
-#include "tools/data/yaml.hpp"
+#include "tools/data/data_file.hpp"
 
 namespace dandori::cli::testing {
 namespace {
@@ -65,9 +65,6 @@ std::vector<std::string> ways_to_save(std::string_view clean) {
           replaced(text, "\n", "\r"),
           replaced(text, "\n", " \t\n\n"),
           replaced(text, ": ", ":\t"),
-          replaced(replaced(text, "\n    ", "\n\t\t"), "\n  ", "\n\t"),
-          replaced(text, " ", "\u00A0"),
-          replaced(text, "  ", "\u3000"),
           replaced(text, "é", "e\u0301"),
           text.substr(0, text.size() - 1),
           "---\n# A comment\n" + text + "...\n",
@@ -112,6 +109,46 @@ TEST_F(DataFiles, ALoadoutIsTheSameHoweverItWasSaved) {
   std::vector<std::string> files = ways_to_save(kCleanLoadout);
   files.emplace_back(R"({"skills": [{"skill": "Hit", "as": "café", "with": {"range": "Far", "damage": 12}}]})");
   for (const std::string& text : files) EXPECT_EQ(with_loadout(text).steps(), "café.hit(12, Far, ha)") << text;
+}
+
+TEST_F(DataFiles, TextStaysAsItWasWritten) {
+  const std::pair<std::string, std::string> texts[] = {
+      {"山田　太郎", "山田　太郎"},
+      {"&name \"山田　太郎\"", "山田　太郎"},
+      {"赤　#1", "赤　#1"},
+      {"ก\u200Bข", "ก\u200Bข"},
+      {"a\u00A0b\tc", "a\u00A0b\tc"},
+      {"|-\n    　こんにちは\n    さようなら", "　こんにちは\nさようなら"},
+      {">-\n    a　b\n    c", "a　b c"},
+      {"'" + std::string(99, '[') + "'", std::string(99, '[')}};
+  for (const auto& [written, meant] : texts) {
+    EXPECT_EQ(with_state("state:\n  café: " + written + "\n").steps(), "show(1, 1, false, Near, null, " + meant + ")");
+  }
+}
+
+TEST_F(DataFiles, JsonMayHaveCommentsTabsAndSurrogatePairs) {
+  const auto with_json = [](std::string_view text) {
+    write("s.json", text);
+    return plan("--state s.json --task values");
+  };
+  EXPECT_EQ(with_json("// exported\n{\"state\":/* a: \"b\" */{\n\t\"hp\":7//,\n,\"target\": null, \"café\": "
+                      "\"\\ud83d\\ude00 //?\"}}")
+                .steps(),
+            "show(7, 1, false, Near, null, 😀 //?)");
+  EXPECT_EQ(with_json(" \n").steps(), "show(1, 1, false, Near, null, )");
+  const Refusal refusals[] = {
+      {"{\"state\": {\n  /* c */ \"hpp\": 3}}", "2:11", "did you mean 'hp'?"},
+      {"{\"state\": {\"café\": \"\\\"\", \"hp\": true}}", "1:32", "a whole number"},
+      {"{\"state\": {\"hp\": 1, \"hp\": 2}}", "1:21", "repeated"},
+      {"{\"state\": {\"hp\": 1,}}", "1:20", "not valid JSON: unexpected '}'"},
+      {"{\"state\": {\"café\": \"\\ud83d\"}}", "1:20", "surrogate"},
+      {"{\"state\": {\"speed\": 1e999}}", "1:21", "overflow"},
+      {"state: {hp: 1}", "1:1", "not valid JSON"},
+      {std::string(100'000, '['), "1:65", "limit of 64 levels"},
+  };
+  for (const auto& [text, place, message] : refusals) {
+    EXPECT_TRUE(refused(with_json(text), "s.json:" + place + ": error: ", message)) << text.substr(0, 80);
+  }
 }
 
 TEST_F(DataFiles, PathsMayHoldSpacesAndJapanese) {
@@ -181,6 +218,17 @@ TEST_F(DataFiles, MistakesInAStateAreRefusedAtTheirPlace) {
       {"state: {hp: 2}\n---\nstate: {hp: 3}", "3:1", "second document"},
       {"state: &a {health: *a}", "1:20", "alias"},
       {",", "1:1", "cannot stand here"},
+      {"state:\n\thp: 3", "2:1", "indented with a tab"},
+      {"state:\n  hp: 3\n  \tspeed: 2", "3:3", "indented with a tab"},
+      {"objects:\n  Enemy:\n\t- wolf", "3:1", "indented with a tab"},
+      {"state:\n\u3000hp: 3", "2:1", "indented with a full-width space"},
+      {"state:\n  hp: 3\n  \u3000speed: 2", "3:3", "indented with a full-width space"},
+      {"state:\n\u00A0\u00A0hp: 3", "2:1", "indented with a no-break space"},
+      {"state:\n  hp:\u30003", "2:3", "a full-width space"},
+      {"state:\n  hp: 3\u00A0", "2:7", "a no-break space"},
+      {"state: {café: Who goes there?}", "1:29", "needs quotes"},
+      {"state: {café: \"a\\_b\"}", "1:15", "write \\u00A0"},
+      {"state: {café: \"\\ud83d\\ude00\"}", "1:22", "write the character itself"},
       {"```yaml\nstate: {hp: 2}\n```", "1:1", "Markdown"},
       {"[1]", "1:1", "found a list"},
       {"objects:\n  Enemi: [wolf]", "2:3", "did you mean 'Enemy'?"},

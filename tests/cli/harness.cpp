@@ -6,7 +6,7 @@
 #include <sstream>
 
 #include "program.hpp"
-#include "tools/data/yaml.hpp"
+#include "tools/data/data_file.hpp"
 
 namespace dandori::cli::testing {
 namespace {
@@ -35,7 +35,7 @@ Outcome run(std::string_view command_line, Terminal terminal) {
   return {static_cast<int>(exit), out.str(), err.str()};
 }
 
-data::Node Outcome::json() const { return parse(out); }
+data::Node Outcome::json() const { return data::parse_json(std::make_shared<TextFile>("output", out)); }
 
 std::string Outcome::steps() const {
   if (exit != 0) return fmt::format("exit {}: {}", exit, err);

@@ -8,6 +8,7 @@
 #include <string_view>
 
 #include "console.hpp"
+#include "dandori/save.hpp"
 #include "tools/data/node.hpp"
 
 namespace dandori::cli::testing {
@@ -33,6 +34,13 @@ data::Node parse(const std::string& text);
 
 std::string read(const std::filesystem::path& path);
 void write(const std::filesystem::path& path, std::string_view contents);
+
+inline SaveSink sink_into(std::string& bytes) {
+  const auto keep = [](void* user, std::span<const std::byte> written) {
+    static_cast<std::string*>(user)->assign(reinterpret_cast<const char*>(written.data()), written.size());
+  };
+  return {keep, &bytes};
+}
 
 ::testing::AssertionResult contains(std::string_view text, std::string_view part);
 // Exit code 2, no result, and a message with that start and that part.

@@ -81,6 +81,7 @@ TEST_F(Modules, EveryKindOfNodeCanBeWrittenAndRead) {
   EXPECT_EQ(messages_of(compilation), "");
   EXPECT_TRUE(links(compilation, "Goblin"));
   std::set<Op> ops = {Op::As, Op::Rows, Op::Helper, Op::Problem};  // only HDDL gives these
+  ops.insert({Op::Cells, Op::Loadout, Op::Reweigh});               // and only baking these
   for (const module::Unit& unit : units_of(compilation)) collect_ops(unit.declarations, ops);
   for (int number = 0; number < 256; ++number) {
     const auto op = static_cast<Op>(number);

@@ -1,7 +1,7 @@
 // Any text is read as a state file, a loadout or a scenario, or gives an error.
 #include "dandori/source_text.hpp"
 #include "fuzz/fuzz.hpp"
-#include "tools/data/yaml.hpp"
+#include "tools/data/data_file.hpp"
 #include "tools/simulate/run.hpp"
 
 namespace dandori::fuzz {
@@ -75,7 +75,10 @@ Depth run_yaml(std::string_view input) {
     std::vector<Diagnostic> diagnostics;
     const auto text = decode_text(input, "data.yaml", diagnostics);
     if (!text) throw tools::BadInput(diagnostics);
-    const tools::data::Node document = tools::data::parse_yaml(std::make_shared<tools::TextFile>("data.yaml", *text));
+    const auto parse = text->starts_with("//")     ? tools::data::parse_json
+                       : text->starts_with("sep=") ? tools::data::parse_sheet
+                                                   : tools::data::parse_yaml;
+    const tools::data::Node document = parse(std::make_shared<tools::TextFile>("data.yaml", *text));
     depth = Depth::Read;
     tools::project::Project project(data_domain(), monitor);
     // A scenario's `loadout` may name a file, which the input is not to choose.

@@ -4,7 +4,7 @@
 #include <filesystem>
 
 #include "tools/common/messages.hpp"
-#include "tools/data/yaml.hpp"
+#include "tools/data/data_file.hpp"
 
 namespace dandori::tools::data {
 namespace {
@@ -58,7 +58,9 @@ std::string read_path(const Node& node) {
   return path.string();
 }
 
-Node map_or_file(const Node& node) { return node.is_scalar() && !node.is_null() ? read_yaml(read_path(node)) : node; }
+Node map_or_file(const Node& node) {
+  return node.is_scalar() && !node.is_null() ? read_data_file(read_path(node)) : node;
+}
 
 Node map_of(const Node& node, std::vector<Entry> entries) {
   Node map(node.file(), node.offset(), Node::Shape::Map);

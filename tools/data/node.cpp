@@ -26,6 +26,14 @@ std::string lookalike_advice(std::string_view line) {
   return "";
 }
 
+// YAML takes these for letters, so they end up in the text beside them.
+std::string blank_advice(std::string_view text) {
+  if (text.find("\u3000") != std::string_view::npos)
+    return " (this has a full-width space in it, which is not a blank here)";
+  return text.find("\u00A0") != std::string_view::npos ? " (this has a no-break space in it, which is not a blank here)"
+                                                       : "";
+}
+
 }  // namespace
 
 struct Node::Children {
@@ -37,6 +45,12 @@ Node Node::of(const Snippet& snippet) {
   if (!compiler::is_utf8(snippet.text)) tools::fail(fmt::format("the value of {} is not valid UTF-8", snippet.label));
   const std::string clean = compiler::normalise(snippet.text);
   return {std::make_shared<TextFile>(snippet.label, clean), 0, clean.empty() ? Shape::Empty : Shape::Plain, clean};
+}
+
+Node Node::cell(std::shared_ptr<const TextFile> file, std::size_t offset, std::string text, char separator) {
+  Node node(std::move(file), offset, Shape::Quoted, std::move(text));
+  node.separator_ = separator;
+  return node;
 }
 
 void Node::set_children(std::vector<Node> items, std::vector<Entry> entries) {
@@ -92,8 +106,9 @@ std::string Node::origin() const {
 }
 
 void Node::fail(std::string message) const {
-  Diagnostic error = file_->error(offset_, text_.size() + (shape_ == Shape::Quoted ? 2 : 0), std::move(message));
-  error.message += lookalike_advice(error.source_line);
+  Diagnostic error =
+      file_->error(offset_, text_.size() + (shape_ == Shape::Quoted && !is_cell() ? 2 : 0), std::move(message));
+  error.message += lookalike_advice(is_cell() ? text_ : error.source_line) + blank_advice(text_);
   throw BadInput({std::move(error)});
 }
 

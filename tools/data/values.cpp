@@ -7,6 +7,7 @@
 #include "tools/common/memory.hpp"
 #include "tools/common/messages.hpp"
 #include "tools/data/scalars.hpp"
+#include "tools/data/sheet.hpp"
 
 namespace dandori::tools::data {
 namespace {
@@ -30,13 +31,13 @@ bool is_a(const TypeInfo& type, const TypeInfo& wanted) {
 
 Value ValueReader::read(const Node& node, const TypeInfo& type) {
   switch (type.kind) {
-    case Kind::Bool: return read_bool(node);
-    case Kind::Int: return read_int(node);
-    case Kind::Float: return read_float(node);
+    case Kind::Bool: return read_bool(trimmed_cell(node));
+    case Kind::Int: return read_int(number_cell(node));
+    case Kind::Float: return read_float(number_cell(node));
     case Kind::String: return value_of(library_.string(read_string(node)));
     default: break;
   }
-  const std::string_view name = read_member_name(node, type);
+  const std::string_view name = read_member_name(trimmed_cell(node), type);
   const Value value = member(type, name);
   if (value.is_none() && name != "none") node.fail(quoted(name) + " does not exist at this point of the run");
   return value;

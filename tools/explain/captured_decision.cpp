@@ -8,7 +8,7 @@
 #include "tools/common/describe.hpp"
 #include "tools/common/memory.hpp"
 #include "tools/common/messages.hpp"
-#include "tools/data/yaml.hpp"
+#include "tools/data/data_file.hpp"
 #include "tools/project/state_writer.hpp"
 
 namespace dandori::tools::explain {
@@ -202,6 +202,10 @@ Value CapturedDecision::answer(void* user, std::uint64_t /*asker*/, std::span<co
 
 void CapturedDecision::set_state() {
   const project::VariableStore store = project::VariableStore::of(setup_->state, setup_->world);
+  // A capture has the cells that differ from the declared values, and not from those that a module starts them with.
+  for (const detail::Variable& known : detail::Access::data(setup_->domain)->program.variables) {
+    if (!known.axes.empty() && !known.starting_cells.empty()) unless_out_of_memory(store.reset(known.info));
+  }
   const VariableInfo* variable = nullptr;
   for (const Record* cell : all(captures::Record::Cell)) {
     if (variable == nullptr || variable->name != name_of(*cell))

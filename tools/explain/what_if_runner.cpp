@@ -20,7 +20,7 @@ WhatIfRunner::WhatIfRunner(const DecisionQuery& query, const Library& library, c
       monitor_(monitor),
       conditions_(query, library),
       start_(query.domain(), *query.state),
-      planner_({.memory = static_cast<std::size_t>(options.megabytes << 20), .allocator = kRuntimeAllocator}) {
+      planner_({.memory = options.bytes(), .allocator = kRuntimeAllocator}) {
   if (detail::search_of(planner_) == nullptr) project::fail_for_memory(options);
 }
 
@@ -45,7 +45,7 @@ SearchOutcome WhatIfRunner::decide() {
   origin.work_limit = query_.work_limit;
   // Where a search has come to when it is cut short depends on its memory too.
   std::optional<Planner> games;
-  if (query_.memory && *query_.memory < options_.megabytes << 20) {
+  if (query_.memory && *query_.memory < options_.bytes()) {
     games.emplace(PlannerOptions{static_cast<std::size_t>(*query_.memory), kRuntimeAllocator});
     if (detail::search_of(*games) == nullptr) project::fail_for_memory(options_);
   }

@@ -23,6 +23,10 @@ Expected<Modules> load_modules(const Sources& sources, Monitor& monitor) {
   return guarded([&] { return load_files(sources, monitor); });
 }
 
+Expected<void> bake(Modules& into, const Modules& whole, const BakeRequest& request, Monitor& monitor) {
+  return guarded([&] { bake_into(into, whole, request, monitor); });
+}
+
 Expected<std::unique_ptr<Project>> link_all(const Modules& modules, Monitor& monitor) {
   return guarded([&] {
     auto project = std::make_unique<Project>(modules, monitor);

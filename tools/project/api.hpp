@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "tools/common/expected.hpp"
+#include "tools/project/bake.hpp"
 #include "tools/project/search.hpp"
 #include "tools/project/setup.hpp"
 
@@ -18,6 +19,9 @@ namespace dandori::tools::project {
 Expected<Modules> compile_modules(const Sources& sources, const CompileOptions& options, Monitor& monitor);
 // The same, but files that are all modules already stay apart, as they would in a game.
 Expected<Modules> load_modules(const Sources& sources, Monitor& monitor);
+
+// Adds data files to the one module of `into`. `whole` is the same with all that it imports.
+Expected<void> bake(Modules& into, const Modules& whole, const BakeRequest& request, Monitor& monitor);
 
 // Links the top level and every agent, for their errors and warnings.
 Expected<std::unique_ptr<Project>> link_all(const Modules& modules, Monitor& monitor);

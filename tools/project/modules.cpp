@@ -6,6 +6,7 @@
 #include "module/limits.hpp"
 #include "tools/common/errors.hpp"
 #include "tools/common/files.hpp"
+#include "tools/data/data_file.hpp"
 
 namespace dandori::tools::project {
 
@@ -15,7 +16,7 @@ Modules compile_files(const Sources& inputs, Monitor& monitor, CompileOptions op
   std::vector<Input> sources;
   sources.reserve(inputs.files.size());
   for (const std::string& file : inputs.files) {
-    if (has_extension(file, ".yaml") || has_extension(file, ".yml") || has_extension(file, ".json")) {
+    if (data::has_data_extension(file)) {
       throw BadInput(
           {{.file = file, .message = "this is a data file; write --state, --loadout or --scenario before it"}});
     }

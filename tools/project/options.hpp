@@ -27,12 +27,15 @@ struct SetupRequest {
 
 struct SearchOptions {
   static constexpr double kDefaultSeconds = 10;
+  static constexpr std::uint64_t kDefaultMegabytes = 1024;
 
   bool first = false;
   std::uint64_t seed = 0;
   std::optional<double> seconds;
   std::optional<std::uint64_t> work;
-  std::uint64_t megabytes = 1024;
+  std::optional<std::uint64_t> megabytes;
+
+  std::size_t bytes() const { return static_cast<std::size_t>(megabytes.value_or(kDefaultMegabytes) << 20); }
 };
 
 }  // namespace dandori::tools::project

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "tools/common/describe.hpp"
 #include "tools/common/memory.hpp"
 #include "tools/common/messages.hpp"
 #include "tools/data/scalars.hpp"
@@ -19,6 +20,7 @@ Project::Project(Modules modules, Monitor& monitor) : monitor_(monitor), modules
 void Project::declare_objects(const data::Node& objects) {
   locator_.add(objects.file());
   const std::span<const data::Entry> lists = objects.entries("types with their objects, as in Enemy: [wolf, boar]");
+  if (lists.size() == 1 && lists[0].key.is_cell()) return declare_rows(lists[0]);
   std::vector<std::string_view> types;
   for (const TypeInfo& type : expect(library_.types())) {
     if (type.kind == Kind::Object) types.push_back(type.name);
@@ -40,6 +42,34 @@ void Project::declare_objects(const data::Node& objects) {
       if (!is_new) continue;
       declare_object(type.text(), name, node.origin());
     }
+  }
+}
+
+// A sheet's rows may be an enum's members, or objects that are known already.
+void Project::declare_rows(const data::Entry& column) {
+  const auto& [heading, names] = column;
+  const std::span<const TypeInfo> types = expect(library_.types());
+  const TypeInfo* type = find_named(types, heading.text());
+  if (type == nullptr) {
+    const std::string advice = did_you_mean(heading.text(), names_of(types));
+    heading.fail(fmt::format(
+        "there is no type {}{}", quoted(heading.text()),
+        advice.empty() ? "; the first column is headed by a type's name, and a title above that has to start with #"
+                       : advice));
+  }
+  data::ValueReader reader(library_);
+  std::unordered_set<std::string_view> listed_here;
+  std::vector<const data::Node*> unknown;
+  for (const data::Node& name : names.items("")) {
+    if (name.text().empty()) continue;
+    const bool is_known = type->kind == Kind::Enum || unless_out_of_memory(library_.object(name.text()));
+    if (!listed_here.insert(is_known ? reader.read_member_name(name, *type) : data::read_name(name)).second)
+      name.fail(fmt::format("{} has a row already", quoted(name.text())));
+    if (!is_known) unknown.push_back(&name);
+  }
+  for (const data::Node* name : unknown) {
+    object_types_.emplace(name->text(), heading.text());
+    declare_object(heading.text(), name->text(), name->origin());
   }
 }
 

@@ -34,6 +34,8 @@ class Project {
   void link_all();
 
   Library& library() { return library_; }
+  // Those that were declared here.
+  const std::vector<OutsidePreferences::Object>& objects() const { return objects_; }
   SourceLocator& locator() { return locator_; }
   void warn(const Warning& warning);
 
@@ -47,6 +49,7 @@ class Project {
   }
 
  private:
+  void declare_rows(const data::Entry& column);
   bool is_new(const Diagnostic& diagnostic);
   void check_weights(const Character& character);
 

@@ -23,7 +23,8 @@ double seconds_allowed(const SearchOptions& options) {
 }
 
 void fail_for_memory(const SearchOptions& options) {
-  fail(fmt::format("the system refused the memory for the search; try a --memory-limit below {}", options.megabytes));
+  fail(fmt::format("the system refused the memory for the search; try a --memory-limit below {}",
+                   options.bytes() >> 20));
 }
 
 Stop run_slices(Planner& planner, double most_seconds, Monitor& monitor) {
@@ -43,7 +44,7 @@ Stop run_slices(Planner& planner, double most_seconds, Monitor& monitor) {
 SearchResult search(const State& state, const data::TaskCall& call, const SearchOptions& options, Monitor& monitor) {
   Query query{call.task->handle, call.arguments, options.first, true, options.seed};
   if (options.work) query.work_limit = *options.work;
-  Planner planner({.memory = static_cast<std::size_t>(options.megabytes << 20), .allocator = kRuntimeAllocator});
+  Planner planner({.memory = options.bytes(), .allocator = kRuntimeAllocator});
   const CancellableScope cancellable(monitor);
   planner.start(state, query);
   SearchResult result;
@@ -64,7 +65,8 @@ std::string describe_stop(Stop stop, const SearchOptions& options) {
     case Stop::Time:
       return fmt::format("the time limit of {:g} s was reached (--time-limit)", seconds_allowed(options));
     case Stop::Work: return fmt::format("the work limit of {} was reached (--work-limit)", options.work.value_or(0));
-    case Stop::Memory: return fmt::format("the memory limit of {} MB was reached (--memory-limit)", options.megabytes);
+    case Stop::Memory:
+      return fmt::format("the memory limit of {} MB was reached (--memory-limit)", options.bytes() >> 20);
     case Stop::Interrupt: return "the search was interrupted";
     default: return "";
   }

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "tools/common/errors.hpp"
-#include "tools/data/yaml.hpp"
+#include "tools/data/data_file.hpp"
 #include "tools/project/state_writer.hpp"
 
 namespace dandori::tools::project {
@@ -35,9 +35,9 @@ Character prepare(Project& project, const SetupData& data) {
 SetupData SetupData::read(const SetupRequest& request) {
   SetupData data;
   if (request.agent) data.agent = data::Node::of(*request.agent);
-  if (request.loadout) data.loadout = data::read_yaml(*request.loadout);
+  if (request.loadout) data.loadout = data::read_data_file(*request.loadout);
   for (const std::string& path : request.states)
-    data.states.emplace_back(data::read_yaml(path)).allow_keys({"objects", "state"});
+    data.states.emplace_back(data::read_data_file(path)).allow_keys({"objects", "state"});
   for (const Snippet& text : request.assignments) data.assignments.push_back(data::Node::of(text));
   add_preferences(false, request.preferences, data);
   add_preferences(true, request.requirements, data);

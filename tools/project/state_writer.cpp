@@ -37,15 +37,19 @@ StateWriter::StateWriter(Library& library, const Domain& domain, VariableStore s
 
 void StateWriter::write(const data::Node& values) {
   ErrorList errors;
-  for (const data::Entry& entry : values.entries("variables with their values, as in {hp: 30}")) {
-    errors.attempt([&] {
-      variable_ = &find(entry.key);
-      index_.clear();
-      cells_cleared_ = 0;
-      write_part(entry.value);
-    });
-  }
+  for (const data::Entry& entry : values.entries("variables with their values, as in {hp: 30}"))
+    errors.attempt([&] { write(entry); });
   errors.throw_if_any();
+}
+
+void StateWriter::write(const data::Entry& entry) {
+  variable_ = &find(entry.key);
+  if (entry.key.is_cell() && variable_->indices.size() != 1)
+    entry.key.fail(
+        fmt::format("a column has to be a table with one index, which {} is not", quoted(describe(*variable_))));
+  index_.clear();
+  cells_cleared_ = 0;
+  write_part(entry.value);
 }
 
 void StateWriter::write(const data::Assignment& assignment) {
@@ -71,6 +75,7 @@ const VariableInfo& StateWriter::find(const data::Node& name) const {
   }
   const auto inner = std::ranges::find_if(names, [&](std::string_view full) { return full.starts_with(text + "."); });
   if (inner != names.end()) advice = fmt::format("; write the full name, as in {}", quoted(*inner));
+  if (advice.empty() && name.is_cell()) advice = "; the heading of a column of remarks starts with #";
   name.fail(fmt::format("there is no variable {}{}", quoted(text), advice));
 }
 

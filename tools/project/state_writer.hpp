@@ -22,7 +22,7 @@ struct VariableStore {
   static VariableStore of(State& state, World& world);
 };
 
-// Both calls throw BadInput.
+// Each call throws BadInput.
 class StateWriter {
  public:
   StateWriter(Library& library, const Domain& domain, VariableStore store,
@@ -30,6 +30,7 @@ class StateWriter {
 
   // A map sets the cells that it names. A list of rows replaces a bool table, or the part under the keys above it.
   void write(const data::Node& values);
+  void write(const data::Entry& entry);
   void write(const data::Assignment& assignment);
 
  private:

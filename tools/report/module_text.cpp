@@ -77,6 +77,12 @@ class UnitPrinter {
     for (const module::Node& node : unit_.declarations) {
       if (node.op == Op::Agent) print_bundle("Agents", node);
     }
+    for (const module::Node& node : unit_.declarations) {
+      if (node.op == Op::Loadout) print_bundle("Loadouts", node);
+    }
+    for (const module::Node& node : unit_.declarations) {
+      if (node.op == Op::Cells && !node.children.empty()) line("Starting values", node.text);
+    }
   }
 
  private:
@@ -116,6 +122,8 @@ class UnitPrinter {
       if (node.op == Op::Use) line(section, "  " + use_text(node));
       if (node.op == Op::StartingValue)
         line(section, fmt::format("  set {} = {}", node.text, compiler::constant_text(node.children[0])));
+      if (node.op == Op::Reweigh)
+        line(section, fmt::format("  weight {} = {}", node.text, compiler::constant_text(node.children[0])));
       if (node.op == Op::Extend) line(section, fmt::format("  extend {}", node.text));
       for (const module::Export& item : exports_of(node)) line(section, "  " + export_text(item));
     }

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "tools/common/messages.hpp"
-#include "tools/data/yaml.hpp"
+#include "tools/data/data_file.hpp"
 #include "tools/simulate/run.hpp"
 
 namespace dandori::tools::simulate {
@@ -28,7 +28,7 @@ Expected<Simulation> simulate(const Request& request, Monitor& monitor) {
   return guarded([&] {
     project::Project project(project::load_files(request.sources, monitor), monitor);
     std::vector<data::Node> scenarios;
-    std::ranges::transform(request.scenarios, std::back_inserter(scenarios), data::read_yaml);
+    std::ranges::transform(request.scenarios, std::back_inserter(scenarios), data::read_data_file);
     RunCapture capture;
     Run run(project, project::SetupData::read(request.setup), std::move(scenarios), request.options);
     std::vector<bool> shown(run.scenario_agents().all().size(), request.only.empty());

@@ -56,7 +56,7 @@ Run::Run(project::Project& project, project::SetupData setup, std::vector<data::
 CrowdOptions Run::crowd_options() {
   CrowdOptions options = scenario_.options;
   options.search_limit = options_.search.work.value_or(options.search_limit);
-  options.search_memory = static_cast<std::size_t>(options_.search.megabytes << 20);
+  if (options_.search.megabytes) options.search_memory = options_.search.bytes();
   host_.listen(options);
   return options;
 }
@@ -210,7 +210,7 @@ RunRecord& Run::play(Monitor& monitor, const std::function<void()>& after_tick) 
     } else if (std::chrono::duration<double>(Clock::now() - start).count() >=
                project::seconds_allowed(options_.search)) {
       record_.end = RunRecord::End::Time;
-    } else if ((record_.events.size() + record_.scores.size()) * kBytesPerEntry > options_.search.megabytes << 20) {
+    } else if ((record_.events.size() + record_.scores.size()) * kBytesPerEntry > options_.search.bytes()) {
       record_.end = RunRecord::End::Memory;
     }
   }

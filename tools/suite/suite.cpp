@@ -5,9 +5,9 @@
 #include <set>
 
 #include "tools/common/messages.hpp"
+#include "tools/data/data_file.hpp"
 #include "tools/data/lists.hpp"
 #include "tools/data/scalars.hpp"
-#include "tools/data/yaml.hpp"
 #include "tools/suite/api.hpp"
 #include "tools/suite/expectations.hpp"
 
@@ -35,7 +35,9 @@ class TestCase {
     const project::Setup character(project, setup());
     const data::TaskCall call =
         data::ValueReader(project.library()).read_task(data::parse_call(*find("task")), character.domain);
-    const project::SearchResult found = project::search(character.state, call, search_options(), monitor);
+    project::SearchOptions options = search_options();
+    options.megabytes = options.megabytes.value_or(PlannerOptions().memory >> 20);
+    const project::SearchResult found = project::search(character.state, call, options, monitor);
     result.mismatches = check_plan(*expect, found, project.library(), character.domain);
     interrupted = found.stop == project::Stop::Interrupt;
   }
@@ -90,7 +92,7 @@ class TestCase {
     for (const data::Node* level : {&suite_, &test_}) {
       if (const data::Node* files = level->find("state_files")) {
         for (const data::Node& file : data::one_or_list(*files))
-          data.states.emplace_back(data::read_yaml(data::read_path(file))).allow_keys({"objects", "state"});
+          data.states.emplace_back(data::read_data_file(data::read_path(file))).allow_keys({"objects", "state"});
       }
       if (level == &suite_ || !is_run()) data.states.push_back(*level);
     }
@@ -117,9 +119,12 @@ class TestCase {
 
   project::SearchOptions search_options() const {
     constexpr std::uint64_t kAny = std::numeric_limits<std::uint64_t>::max();
+    constexpr std::uint64_t kMostMegabytes = 1 << 16;
     project::SearchOptions options;
     if (const data::Node* seed = find("seed")) options.seed = data::read_count(*seed, 0, kAny);
     if (const data::Node* work = find("work_limit")) options.work = data::read_count(*work, 0, kAny);
+    if (const data::Node* memory = find("memory_limit"))
+      options.megabytes = data::read_count(*memory, 1, kMostMegabytes);
     return options;
   }
 
@@ -129,7 +134,7 @@ class TestCase {
 
 std::span<const data::Node> read_tests(const data::Node& suite) {
   suite.allow_keys({"files", "tests", "task", "ticks", "scenario", "agent", "loadout", "state_files", "objects",
-                    "state", "prefer", "require", "seed", "work_limit"});
+                    "state", "prefer", "require", "seed", "work_limit", "memory_limit"});
   const data::Node* list = suite.find("tests");
   const std::span<const data::Node> tests =
       list == nullptr ? std::span<const data::Node>() : list->items("a list of tests");
@@ -137,7 +142,7 @@ std::span<const data::Node> read_tests(const data::Node& suite) {
   std::set<std::string_view> names;
   for (const data::Node& test : tests) {
     test.allow_keys({"name", "expect", "task", "ticks", "scenario", "agent", "loadout", "state_files", "objects",
-                     "state", "prefer", "require", "seed", "work_limit"});
+                     "state", "prefer", "require", "seed", "work_limit", "memory_limit"});
     const data::Node* name = test.find("name");
     if (name == nullptr) test.fail("this test needs the key 'name'");
     if (!names.insert(name->scalar("the name of the test")).second) name->fail("another test has this name");
@@ -156,7 +161,7 @@ SuiteResult run_tests(const std::string& path, const project::Sources& inputs, s
                       Monitor& monitor) {
   SuiteResult result{path};
   try {
-    const data::Node suite = data::read_yaml(path);
+    const data::Node suite = data::read_data_file(path);
     const std::span<const data::Node> tests = read_tests(suite);
     const project::Modules modules = load_domain(suite, inputs, monitor);
     for (const data::Node& test : tests) {

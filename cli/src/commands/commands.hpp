@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "console.hpp"
+#include "tools/project/bake.hpp"
 #include "tools/project/options.hpp"
 
 namespace dandori::cli {
@@ -44,6 +45,7 @@ Exit run_check(const CheckCommand& command, Console& console);
 
 struct CompileCommand {
   project::Sources inputs;
+  project::BakeRequest data;
   std::string output;
   std::optional<std::string> depfile;
   std::optional<std::string> header;

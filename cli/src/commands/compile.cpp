@@ -45,19 +45,24 @@ void write_header(const std::string& path, const std::string& text) {
 }  // namespace
 
 Exit run_compile(const CompileCommand& command, Console& console) {
-  const project::Modules compiled =
+  project::Modules compiled =
       project::compile_modules(command.inputs, {.separate = command.separate, .strip = command.strip}, console)
           .or_throw();
+  // The names and the data need linking, which needs the imports too. The compiler's warnings have been shown.
+  Monitor quiet;
+  const bool links = !command.separate || command.header || !command.data.empty();
+  std::optional<project::Modules> with_imports;
+  if (command.separate && links) with_imports = project::compile_modules(command.inputs, {}, quiet).or_throw();
+  project::Modules& whole = with_imports ? *with_imports : compiled;
+  if (!command.data.empty()) {
+    if (with_imports) project::bake(compiled, whole, command.data, quiet).or_throw();
+    project::bake(whole, whole, command.data, quiet).or_throw();
+  }
   const std::string& module = *compiled.modules.front().contents;
   check_outputs(command, compiled.files_read);
 
-  if (!command.separate || command.header) {
-    // The names come from linking, which needs the imports too. The compiler's warnings have been shown.
-    Monitor quiet;
-    const auto linked =
-        project::link_all(command.separate ? project::compile_modules(command.inputs, {}, quiet).or_throw() : compiled,
-                          console)
-            .or_throw();
+  if (links) {
+    const auto linked = project::link_all(whole, console).or_throw();
     if (const auto& header = command.header) {
       const auto bytes = command.embed ? std::optional<std::string_view>(module) : std::nullopt;
       write_header(*header, codegen::cpp_header(*linked, {*header, command.name_space, bytes}).or_throw());

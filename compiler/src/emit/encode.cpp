@@ -1,5 +1,6 @@
 #include "emit/encode.hpp"
 
+#include <algorithm>
 #include <unordered_map>
 
 #include "module/format.hpp"
@@ -61,8 +62,11 @@ class UnitEncoder {
     if (!strip && !unit.path.empty()) out.section(Section::Positions, positions_);
   }
 
+  std::uint32_t version() const { return version_; }
+
  private:
   void write_node(const Node& node) {
+    version_ = std::max(version_, module::version_of(node.op));
     const module::OpShape shape = module::shape_of(node.op);
     nodes_.byte(static_cast<std::size_t>(node.op));
     if (shape.has_position) write_position(node);
@@ -101,16 +105,22 @@ class UnitEncoder {
   std::unordered_map<std::string_view, std::size_t> string_indices_;
   std::uint32_t line_ = 0;
   std::uint32_t column_ = 0;
+  std::uint32_t version_ = 1;
 };
 
 }  // namespace
 
 std::vector<std::byte> encode(const module::Module& module, bool strip) {
   Writer sections;
-  for (const module::Unit& unit : module.units) UnitEncoder().write(unit, strip, sections);
+  std::uint32_t version = 1;
+  for (const module::Unit& unit : module.units) {
+    UnitEncoder encoder;
+    encoder.write(unit, strip, sections);
+    version = std::max(version, encoder.version());
+  }
   Writer file;
   file.raw(std::as_bytes(std::span(module::kMagic)));
-  file.fixed32(module::kFormatVersion);
+  file.fixed32(version);
   file.fixed32(module::kHeaderSize + sections.bytes().size());
   file.fixed32(module::checksum(sections.bytes()));
   file.raw(sections.bytes());

@@ -127,6 +127,10 @@ DANDORI_API DandoriCode dandori_library_bind_def(DandoriLibrary library, const c
 DANDORI_API DandoriCode dandori_library_link(DandoriLibrary library, const DandoriLoadout* loadout,
                                              DandoriDomain* domain);
 
+/* Links a loadout that is baked into a module, after the agent's own skills. `agent` may be null. */
+DANDORI_API DandoriCode dandori_library_link_baked(DandoriLibrary library, const char* agent, const char* loadout,
+                                                   DandoriDomain* domain);
+
 DANDORI_API DandoriCode dandori_library_string(DandoriLibrary library, const char* text, DandoriValue* value);
 DANDORI_API DandoriCode dandori_library_member(DandoriLibrary library, const char* enum_type, const char* name,
                                                DandoriValue* value);

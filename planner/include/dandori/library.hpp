@@ -131,6 +131,9 @@ class Library {
   Result<std::span<const ExternInfo>> externs();
   Result<std::span<const SkillInfo>> skills();
   Result<std::span<const std::string_view>> agents();
+  // Those that are baked into the modules. One names no agent, so set that before you link it, if you want one.
+  Result<std::span<const std::string_view>> loadouts();
+  Result<Loadout> loadout(std::string_view name);
 
  private:
   friend struct detail::Access;

@@ -164,6 +164,17 @@ Result<std::span<const TypeInfo>> Library::types() {
   return all ? all->subspan(detail::kFirstNamedType) : all;
 }
 
+Result<Loadout> Library::loadout(std::string_view name) {
+  const auto schema = detail::current_schema(*this);
+  if (!schema) return schema.error();
+  const Loadout* found = (*schema)->loadouts.find(name);
+  if (found == nullptr) return detail::error_of(Code::NotFound, {"no module has a loadout '{}'", name});
+  return *found;
+}
+
+Result<std::span<const std::string_view>> Library::loadouts() {
+  return listed<std::string_view>(*this, &Schema::loadout_names);
+}
 Result<std::span<const ExternInfo>> Library::externs() { return listed<ExternInfo>(*this, &Schema::extern_infos); }
 Result<std::span<const SkillInfo>> Library::skills() { return listed<SkillInfo>(*this, &Schema::skill_infos); }
 Result<std::span<const std::string_view>> Library::agents() { return listed<std::string_view>(*this, &Schema::agents); }

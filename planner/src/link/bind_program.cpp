@@ -1,5 +1,6 @@
 #include "link/bind_program.hpp"
 
+#include "link/bind_baked.hpp"
 #include "link/bind_preferences.hpp"
 #include "link/bind_tasks.hpp"
 #include "link/binder.hpp"
@@ -158,6 +159,7 @@ void bind_program(Environment& environment, const Loadout& loadout, std::span<co
   declare_values(environment, declarations);
   complete_values(environment, declarations);
   set_starting_values(environment, declarations);
+  bind_starting_cells(environment, declarations, program.variables.span(), false);
   bind_externs(environment, bindings);
   const auto written = declare_tasks(environment, declarations);
   for (std::size_t alternative = 0; alternative < written.size(); ++alternative) {

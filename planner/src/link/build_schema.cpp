@@ -1,5 +1,6 @@
 #include "link/build_schema.hpp"
 
+#include "link/bind_baked.hpp"
 #include "link/binder.hpp"
 #include "link/sources.hpp"
 #include "support/sort.hpp"
@@ -246,6 +247,12 @@ class SchemaBuilder {
         schema_.shared.push(bind_variable(environment_, placed, node.text));
       } else if (node.op == Op::Skill || node.op == Op::Agent) {
         declare_skill(placed);
+      } else if (node.op == Op::Cells) {
+        schema_.has_starting_cells = true;
+      } else if (node.op == Op::Loadout) {
+        if (schema_.loadouts.add(node.text, read_loadout(environment_, placed)) != nullptr)
+          environment_.fail(placed, {"two loadouts are called '{}'", node.text});
+        schema_.loadout_names.push(node.text);
       } else if (node.op == Op::ExternDef || node.op == Op::ExternAction) {
         const TypeInfo* result = node.op == Op::ExternAction
                                      ? nullptr
@@ -253,6 +260,7 @@ class SchemaBuilder {
         schema_.extern_infos.push({node.text, environment_.parameters_of(placed, Op::Parameter), result});
       }
     }
+    bind_starting_cells(environment_, top_.span(), schema_.shared.span(), true);
     schema_.layout = lay_out(schema_.shared.span(), true, arena_);
     schema_.shared_by_handle = arena_.array<std::uint32_t>(schema_.names->variables.size());
     for (std::uint32_t i = 0; i < schema_.shared.size(); ++i)

@@ -1,6 +1,6 @@
 #include "link/instantiate.hpp"
 
-#include <cmath>
+#include "link/bind_baked.hpp"
 
 namespace dandori::detail {
 namespace {
@@ -142,18 +142,8 @@ class Instantiator {
 
   Word word_of(const SkillArgument& argument, TypeId id, const SkillUse& use) const {
     const Type& type = schema_.types[id];
-    const auto* whole = std::get_if<std::int32_t>(&argument.value);
-    const auto* real = std::get_if<float>(&argument.value);
-    const auto* text = std::get_if<std::string_view>(&argument.value);
-    if (const auto* flag = std::get_if<bool>(&argument.value); flag != nullptr && id == kBoolType) return *flag ? 1 : 0;
-    if (whole != nullptr && id == kIntType) return static_cast<Word>(*whole);
-    if (whole != nullptr && id == kFloatType) return float_word(static_cast<float>(*whole));
-    if (real != nullptr && id == kFloatType && std::isfinite(*real)) return float_word(*real);
-    if (text != nullptr && id == kStringType) return schema_.names->symbols.intern(*text);
-    if (text != nullptr && id >= kFirstNamedType) {
-      if (type.kind == Kind::Object && *text == "none") return 0;
-      const Word* member = (type.kind == Kind::Enum ? type.by_name : schema_.object_ids).find(*text);
-      if (member != nullptr && type.holds(*member)) return *member;
+    if (const std::optional<Word> word = word_of_literal(schema_, argument.value, id)) return *word;
+    if (const auto* text = std::get_if<std::string_view>(&argument.value); text != nullptr && id >= kFirstNamedType) {
       environment_.escape.fail(
           Code::WrongType,
           {"'{}' is not a member of {}, as '{}' of '{}' must be", *text, type.name, argument.name, use.skill},

@@ -9,7 +9,8 @@
 namespace dandori::module {
 
 constexpr std::string_view kMagic = "HTNB";
-constexpr std::uint32_t kFormatVersion = 1;
+// The latest. A module has the lowest that its nodes allow, so that older games can load it.
+constexpr std::uint32_t kFormatVersion = 2;
 
 // The header is the magic and three 32-bit numbers. The checksum covers all that follows the header.
 constexpr std::size_t kVersionOffset = 4;

@@ -54,6 +54,7 @@ enum Role : Roles {
   kInner = 1U << 26,
   kNeed = 1U << 27,
   kRows = 1U << 28,
+  kLoadoutEntry = 1U << 29,
 };
 
 struct OpShape {
@@ -67,6 +68,8 @@ struct OpShape {
 };
 
 OpShape shape_of(Op op);
+// Of the format that first had it.
+constexpr std::uint32_t version_of(Op op) { return op >= Op::Cells && op <= Op::Reweigh ? 2 : 1; }
 
 struct Node {
   Op op = Op::None;

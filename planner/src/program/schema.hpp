@@ -111,6 +111,9 @@ struct Schema : Counted {
   List<SkillInfo> skill_infos{arena};
   List<std::string_view> agents{arena};
   List<ExternInfo> extern_infos{arena};
+  NameMap<Loadout> loadouts{arena};  // baked
+  List<std::string_view> loadout_names{arena};
+  bool has_starting_cells = false;
 };
 
 }  // namespace dandori::detail

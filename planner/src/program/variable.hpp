@@ -37,15 +37,21 @@ enum class Storage : std::uint8_t {
 
 constexpr std::uint64_t kNoCell = ~std::uint64_t{0};
 
+struct StartingCell {
+  std::uint64_t cell = 0;
+  Word value = 0;
+};
+
 struct Variable {
   VariableInfo info;
   TypeId type = 0;
   std::span<const Axis> axes;
   std::uint64_t cells = 1;
   Word initial = 0;
-  std::span<const std::uint64_t> true_cells;  // in a new State or World
-  bool written = false;                       // by the effect or expect of some task
-  bool names_spawned = false;                 // an index or the value can be an object that comes and goes
+  std::span<const std::uint64_t> true_cells;     // in a new State or World
+  std::span<const StartingCell> starting_cells;  // likewise, from baked data; by rising cell
+  bool written = false;                          // by the effect or expect of some task
+  bool names_spawned = false;                    // an index or the value can be an object that comes and goes
 
   Storage storage = Storage::Inline;
   std::uint32_t place = 0;  // its first word, or its Table's number
@@ -61,6 +67,11 @@ struct Variable {
   bool is_indexed() const {
     const auto fits = [](const Axis& axis) { return axis.count < 1U << 20; };
     return storage != Storage::Inline && is_bool() && initial == 0 && std::ranges::all_of(axes, fits);
+  }
+
+  Word starting_value(std::uint64_t cell) const {
+    const auto found = std::ranges::lower_bound(starting_cells, cell, {}, &StartingCell::cell);
+    return found != starting_cells.end() && found->cell == cell ? found->value : initial;
   }
 
   // The position of a cell, last index fastest. kNoCell if an index is none.

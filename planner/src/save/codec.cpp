@@ -105,7 +105,13 @@ void Writer::variables(std::span<const Variable> variables, const Store& store) 
     if (variable.axes.empty()) {
       write(0, store.read(variable, 0));
     } else {
-      store.for_each_changed(variable, write);
+      // Baked values are left out as declared ones are, so that a module with new ones takes effect.
+      store.for_each_changed(variable, [&](std::uint64_t at, Word held) {
+        if (held != variable.starting_value(at)) write(at, held);
+      });
+      for (const auto& [at, baked] : variable.starting_cells) {
+        if (baked != variable.initial && store.read(variable, at) == variable.initial) write(at, variable.initial);
+      }
     }
     close(block);
   }

@@ -54,7 +54,7 @@ Result<State> State::create(const Domain& domain, World& world, std::uint64_t us
   }
   const detail::DomainData& linked = *Access::data(domain);
   StateData* data = StateData::make(linked, *Access::data(world), user);
-  if (data != nullptr && !data->store.write_rows(*linked.schema, linked.program.variables.span(), false)) {
+  if (data != nullptr && !data->store.write_starting_cells(*linked.schema, linked.program.variables.span(), false)) {
     StateData::dispose(std::exchange(data, nullptr));
   }
   return wrapped(data);

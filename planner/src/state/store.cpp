@@ -29,10 +29,13 @@ void Store::reset(const Schema& schema, const Variable& variable) {
   }
 }
 
-bool Store::write_rows(const Schema& schema, std::span<const Variable> variables, bool shared) {
+bool Store::write_starting_cells(const Schema& schema, std::span<const Variable> variables, bool shared) {
   for (const Variable& variable : variables) {
     for (const std::uint64_t cell : variable.true_cells) {
       if (variable.info.shared == shared && !write(schema, variable, cell, 1)) return false;
+    }
+    for (const auto& [cell, value] : variable.starting_cells) {
+      if (variable.info.shared == shared && !write(schema, variable, cell, value)) return false;
     }
   }
   return true;

@@ -33,8 +33,8 @@ class Store {
     return true;
   }
   void reset(const Schema& schema, const Variable& variable);
-  // Sets the `true_cells` of those variables that are shared, or of those that are not.
-  bool write_rows(const Schema& schema, std::span<const Variable> variables, bool shared);
+  // Sets the `true_cells` and `starting_cells` of those variables that are shared, or of those that are not.
+  bool write_starting_cells(const Schema& schema, std::span<const Variable> variables, bool shared);
 
   // Visits each cell that does not have its declared value. `visit` may write to that cell.
   template <class Visit>

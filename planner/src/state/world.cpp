@@ -70,7 +70,7 @@ WorldData* WorldData::make(Schema& schema) {
   auto* memory = static_cast<std::byte*>(detail::allocate(schema.allocator, bytes_for(schema)));
   if (memory == nullptr) return nullptr;
   auto* data = new (memory) WorldData(schema, memory + store_offset(schema));
-  if (!data->store.write_rows(schema, schema.shared.span(), true)) {
+  if (!data->store.write_starting_cells(schema, schema.shared.span(), true)) {
     drop(data);
     return nullptr;
   }

@@ -1,0 +1,124 @@
+#include "link/bind_baked.hpp"
+
+#include <cmath>
+
+#include "support/sort.hpp"
+
+namespace dandori::detail {
+namespace {
+
+using module::Node;
+using module::Op;
+
+decltype(SkillArgument::value) literal_of(const Node& node, const Placed& where, const Environment& environment) {
+  switch (node.op) {
+    case Op::False:
+    case Op::True: return node.op == Op::True;
+    case Op::Int: return as_int(node.number);
+    case Op::Float: return as_float(node.number);
+    case Op::String: return node.text;
+    default: environment.fail(where, {"the baked data of '{}' has an expression in it", where.node->text});
+  }
+}
+
+struct Setting {
+  StartingCell cell;
+  std::uint32_t serial;
+};
+
+void add_settings(const Environment& environment, const Placed& placed, const Variable& variable,
+                  List<Setting>& settings) {
+  const auto require = [&](bool holds) {
+    if (!holds) {
+      environment.fail(placed, {"the values that {} has for '{}' do not fit it; compile that module again",
+                                placed.scope->source->title, variable.info.name});
+    }
+  };
+  const auto word_at = [&](const Node& node, TypeId type) {
+    const std::optional<Word> word = word_of_literal(environment.schema, literal_of(node, placed, environment), type);
+    require(word.has_value());
+    return word.value_or(0);
+  };
+  const std::size_t width = variable.axes.size() + 1;
+  const std::span<const Node> nodes = placed.node->children;
+  require(nodes.size() % width == 0);
+  if (nodes.empty()) settings.clear();
+  for (std::size_t first = 0; first < nodes.size(); first += width) {
+    const std::uint64_t cell =
+        variable.cell_at([&](std::size_t i) { return word_at(nodes[first + i], variable.axes[i].type); });
+    require(cell != kNoCell);
+    const Node& value = nodes[first + width - 1];
+    const Word word =
+        variable.type == kTimerType ? run_down(word_at(value, kFloatType), 0) : word_at(value, variable.type);
+    settings.push({{cell, word}, settings.size()});
+  }
+}
+
+// The last for each cell counts.
+std::span<const StartingCell> in_order(std::span<Setting> settings, Arena& arena) {
+  sort_by(settings, [](const Setting& setting) { return std::pair(setting.cell.cell, setting.serial); });
+  List<StartingCell> cells(arena);
+  cells.reserve(settings.size());
+  for (const Setting& setting : settings) {
+    if (!cells.empty() && cells.back().cell == setting.cell.cell) cells.pop();
+    cells.push(setting.cell);
+  }
+  return cells.span();
+}
+
+}  // namespace
+
+void bind_starting_cells(Environment& environment, std::span<const Placed> declarations, std::span<Variable> variables,
+                         bool shared) {
+  if (!environment.schema.has_starting_cells) return;
+  NameMap<std::uint32_t> ids(environment.scratch);
+  for (std::uint32_t id = 0; id < variables.size(); ++id) ids.add(variables[id].info.name, id);
+  const auto settings = environment.scratch.array(variables.size(), List<Setting>(environment.scratch));
+  for (const Placed& placed : declarations) {
+    if (placed.node->op != Op::Cells) continue;
+    const std::uint32_t* id = ids.find(placed.node->text);
+    if (id == nullptr && !shared && !placed.node->scoped) environment.fail_missing(placed, "var", placed.node->text);
+    if (id != nullptr && variables[*id].info.shared == shared)
+      add_settings(environment, placed, variables[*id], settings[*id]);
+  }
+  for (std::uint32_t id = 0; id < variables.size(); ++id) {
+    if (!settings[id].empty()) variables[id].starting_cells = in_order(settings[id].span(), environment.arena);
+  }
+}
+
+Loadout read_loadout(Environment& environment, const Placed& declaration) {
+  List<SkillUse> skills(environment.arena);
+  List<WeightOverride> weights(environment.arena);
+  const std::string_view origin = environment.arena.join({"the loadout '", declaration.node->text, "'"});
+  for (const Node& entry : declaration.node->children) {
+    if (entry.op == Op::Reweigh) {
+      const auto weight = literal_of(entry.children[0], declaration, environment);
+      if (!std::holds_alternative<float>(weight)) environment.fail(declaration, {"a weight of {} is no float", origin});
+      weights.push({entry.text, *std::get_if<float>(&weight), origin});
+      continue;
+    }
+    List<SkillArgument> arguments(environment.arena);
+    for (const Node& argument : entry.children.subspan(1))
+      arguments.push({argument.text, literal_of(argument.children[0], declaration, environment)});
+    skills.push({entry.children[0].text, entry.text, arguments.span(), origin});
+  }
+  return {.skills = skills.span(), .weights = weights.span()};
+}
+
+std::optional<Word> word_of_literal(const Schema& schema, const decltype(SkillArgument::value)& value, TypeId type) {
+  const auto* whole = std::get_if<std::int32_t>(&value);
+  const auto* real = std::get_if<float>(&value);
+  const auto* text = std::get_if<std::string_view>(&value);
+  if (const auto* flag = std::get_if<bool>(&value); flag != nullptr && type == kBoolType) return *flag ? 1 : 0;
+  if (whole != nullptr && type == kIntType) return static_cast<Word>(*whole);
+  if (whole != nullptr && type == kFloatType) return float_word(static_cast<float>(*whole));
+  if (real != nullptr && type == kFloatType && std::isfinite(*real)) return float_word(*real);
+  if (text != nullptr && type == kStringType) return schema.names->symbols.intern(*text);
+  if (text == nullptr || type < kFirstNamedType) return std::nullopt;
+  const Type& named = schema.types[type];
+  if (named.kind == Kind::Object && *text == "none") return 0;
+  const Word* member = (named.kind == Kind::Enum ? named.by_name : schema.object_ids).find(*text);
+  return member != nullptr && named.holds(*member) ? std::optional(*member) : std::nullopt;
+}
+
+}  // namespace dandori::detail

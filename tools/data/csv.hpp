@@ -1,0 +1,15 @@
+// The cells of a CSV or TSV file. This is the only part that sees libcsv.
+#pragma once
+
+#include <vector>
+
+#include "tools/data/node.hpp"
+
+namespace dandori::tools::data {
+
+using Row = std::vector<Node>;
+
+// Every cell is Quoted, with its text just as it is. Throws BadInput.
+std::vector<Row> read_rows(const std::shared_ptr<const TextFile>& file);
+
+}  // namespace dandori::tools::data

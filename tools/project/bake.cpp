@@ -1,0 +1,187 @@
+#include "tools/project/bake.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <bit>
+
+#include <map>
+
+#include "emit/encode.hpp"
+#include "module/decode.hpp"
+#include "module/limits.hpp"
+#include "text/unicode.hpp"
+#include "throwing_arena.hpp"
+#include "tools/common/messages.hpp"
+#include "tools/data/data_file.hpp"
+#include "tools/project/setup.hpp"
+#include "tools/project/state_writer.hpp"
+
+namespace dandori::tools::project {
+namespace {
+
+using module::Node;
+using module::Op;
+
+class Baker {
+ public:
+  Baker(const Modules& whole, Monitor& monitor) : project_(whole, monitor) {}
+
+  std::span<const Node> bake(const BakeRequest& request) {
+    const std::vector<data::Node> files = SetupData::read({.states = request.states}).states;
+    for (const data::Node& file : files) {
+      if (const data::Node* objects = file.find("objects")) project_.declare_objects(*objects);
+    }
+    for (const auto& [type, name] : project_.objects())
+      declarations_.push_back(parent(Op::Object, name, {{.op = Op::NamedType, .text = type}}));
+    characters_.emplace_back();
+    for (const std::string_view agent : project_.expect(library().agents()))
+      characters_.push_back({std::string(agent)});
+    const std::size_t bare = characters_.size();
+    for (const std::string& path : request.loadouts) add_loadout(path, bare);
+
+    ErrorList errors;
+    for (const data::Node& file : files) {
+      const data::Node* values = file.find("state");
+      if (values == nullptr) continue;
+      for (const data::Entry& entry : values->entries("variables with their values, as in {hp: 30}"))
+        errors.attempt([&] { owner_of(entry.key.text()).writer.write(entry); });
+    }
+    errors.throw_if_any();
+    for (const auto& [name, written] : written_) add_cells(name, written);
+    return declarations_;
+  }
+
+  // The module's own units stay as they are.
+  std::string added_to(const Input& module, std::span<const Node> declarations) {
+    const module::Module decoded = project_.expect(module::decode(bytes_of(module), arena_, module.path.string()));
+    std::vector<module::Unit> units(decoded.units.begin(), decoded.units.end());
+    units.push_back({.name = arena_.join({units.front().name, " (baked data)"}), .declarations = declarations});
+    const std::vector<std::byte> bytes = compiler::encode({units}, false);
+    if (bytes.size() > limits::kModuleBytes)
+      fail(fmt::format("with its data, the module would be over the limit of {} MB", limits::kModuleBytes >> 20));
+    return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
+  }
+
+ private:
+  // What the files have done to one variable.
+  struct Written {
+    bool is_optional = false;  // only some characters have it
+    bool was_cleared = false;
+    std::vector<Node> cells;
+  };
+  // A character to try values out on.
+  struct Trial {
+    Trial(Baker& baker, const Domain& linked)
+        : domain(linked),
+          world(baker.project_.expect(World::create(baker.library()))),
+          state(baker.project_.expect(State::create(domain, world))),
+          writer(baker.library(), domain, baker.recording(VariableStore::of(state, world), !baker.trials_.empty())) {}
+
+    Domain domain;
+    World world;
+    State state;
+    StateWriter writer;
+  };
+
+  Library& library() { return project_.library(); }
+
+  Node parent(Op op, std::string_view text, const std::vector<Node>& children) {
+    return {.op = op, .text = arena_.join({text}), .children = arena_.copy(children)};
+  }
+
+  Node literal(bool value) { return {.op = value ? Op::True : Op::False}; }
+  Node literal(std::int32_t value) { return {.op = Op::Int, .number = static_cast<std::uint32_t>(value)}; }
+  Node literal(float value) { return {.op = Op::Float, .number = std::bit_cast<std::uint32_t>(value)}; }
+  Node literal(std::string_view text) { return {.op = Op::String, .text = arena_.join({text})}; }
+  Node literal(Value value) {
+    switch (value.kind()) {
+      case Kind::Bool: return literal(value.as_bool());
+      case Kind::Int: return literal(value.as_int());
+      case Kind::Float: return literal(value.as_float());
+      default: return literal(value.is_none() ? std::string_view("none") : library().name(value));
+    }
+  }
+
+  // Its weights may be for the preferences of an agent, so it has to suit only one of the first `bare` characters.
+  void add_loadout(const std::string& path, std::size_t bare) {
+    const std::string name = compiler::normalise(std::filesystem::path(path).stem().string());
+    const auto is_namesake = [&](const Node& node) { return node.op == Op::Loadout && node.text == name; };
+    if (std::ranges::any_of(declarations_, is_namesake) || library().loadout(name))
+      throw BadInput({{.file = path, .message = fmt::format("there is a loadout called {} already", quoted(name))}});
+    const auto file =
+        std::make_shared<LoadoutFile>(data::read_data_file(path), library(), project_.expect(library().skills()));
+    const auto suits = [&](const Character& base) {
+      return static_cast<bool>(library().link(Character{base.agent, file}.loadout()));
+    };
+    const auto bases = std::span(characters_).first(bare);
+    const auto base = std::ranges::find_if(bases, suits);
+    const Character character = {base == bases.end() ? "" : base->agent, file};
+    project_.link(character);
+    characters_.push_back(character);
+
+    std::vector<Node> entries;
+    for (const SkillUse& use : file->skills()) {
+      std::vector<Node> parts = {{.op = Op::Label, .text = use.skill}};
+      for (const SkillArgument& argument : use.with)
+        parts.push_back(parent(Op::Argument, argument.name,
+                               {std::visit([this](auto value) { return literal(value); }, argument.value)}));
+      entries.push_back(parent(Op::Use, use.as, parts));
+    }
+    for (const WeightOverride& weight : file->weights())
+      entries.push_back(parent(Op::Reweigh, weight.preference, {literal(weight.weight)}));
+    declarations_.push_back(parent(Op::Loadout, name, entries));
+  }
+
+  // The first character that has the variable. If none does, the top level is to say so.
+  Trial& owner_of(const std::string& variable) {
+    for (std::size_t at = 0; at < characters_.size(); ++at) {
+      if (at == trials_.size()) trials_.push_back(std::make_unique<Trial>(*this, project_.link(characters_[at])));
+      if (trials_[at]->domain.var<Value>(variable)) return *trials_[at];
+    }
+    return *trials_.front();
+  }
+
+  VariableStore recording(const VariableStore& store, bool is_optional) {
+    const auto record_of = [this, is_optional](const VariableInfo& variable) -> Written& {
+      return written_.try_emplace(std::string(variable.name), Written{is_optional}).first->second;
+    };
+    const auto set = [this, store, record_of](const VariableInfo& variable, std::span<const Value> index, Value value) {
+      std::vector<Node>& cells = record_of(variable).cells;
+      for (const Value member : index) cells.push_back(literal(member));
+      cells.push_back(literal(value));
+      return store.set(variable, index, value);
+    };
+    const auto reset = [store, record_of](const VariableInfo& variable) {
+      record_of(variable).was_cleared = true;
+      record_of(variable).cells.clear();
+      return store.reset(variable);
+    };
+    return {set, store.get, reset};
+  }
+
+  void add_cells(std::string_view name, const Written& written) {
+    const Node empty = {.op = Op::Cells, .scoped = written.is_optional, .text = name};
+    if (written.was_cleared) declarations_.push_back(empty);
+    if (!written.cells.empty()) declarations_.emplace_back(empty).children = written.cells;
+  }
+
+  Project project_;
+  compiler::ThrowingArena arena_;
+  std::vector<Character> characters_;  // the top level, each agent, and then each loadout
+  std::vector<std::unique_ptr<Trial>> trials_;
+  std::map<std::string, Written> written_;
+  std::vector<Node> declarations_;
+};
+
+}  // namespace
+
+void bake_into(Modules& into, const Modules& whole, const BakeRequest& request, Monitor& monitor) {
+  Baker baker(whole, monitor);
+  Input& module = into.modules.front();
+  module.contents = baker.added_to(module, baker.bake(request));
+  for (const auto* paths : {&request.states, &request.loadouts})
+    into.files_read.insert(into.files_read.end(), paths->begin(), paths->end());
+}
+
+}  // namespace dandori::tools::project
