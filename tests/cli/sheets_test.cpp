@@ -39,6 +39,7 @@ TEST_F(Sheets, MeanTheSameHoweverTheyWereSaved) {
       {"S.CSV", "\xEF\xBB\xBF" + clean},
       {"s.csv",
        "Enemy;hp;speed;flies;cry;likes\r\n;;;;;\r\n狼;20;0,5;TRUE;\"a, \"\"b\"\"\";Far\r\nbat;;;;;\r\n;;;;;\r\n"},
+      {"s.csv", "Enemy, hp, speed, flies, cry, likes\n狼, 20, 0.5, true, \"a, \"\"b\"\"\", Far\nbat, , , , ,\n"},
       {"s.csv", "sep=;\nEnemy;hp;speed;flies;cry;likes\n狼;20;0,5;TRUE;\"a, \"\"b\"\"\";Far\nbat"},
       {"s.tsv", "Enemy\thp\tspeed\tflies\tcry\tlikes\n狼\t20\t0,5\tTrue\t\"a, \"\"b\"\"\"\tRange.Far\nbat\n"},
       {"s.csv",
@@ -89,6 +90,7 @@ TEST_F(Sheets, MistakesAreRefusedAtTheirPlace) {
       {"Enemy,cry\nwolf,\"open\nbat,1\n", "2:6", "never closed"},
       {"Enemy,cry\nwolf,say \"no\"\n", "2:6", "doubled"},
       {"Enemy,hp\nbig wolf,1\n", "2:1", "cannot be a name"},
+      {"Enemy,hp\nwolf,1\n合計,1\n", "3:1", "a row of totals"},
       {"Enemy,hp\nhero,\n", "2:1", "not of type Enemy"},
       {"Range,reach\nMid,\n", "2:1", "not a member of Range"},
   };

@@ -40,7 +40,10 @@ std::vector<Row> read_rows(const std::shared_ptr<const TextFile>& file) {
   csv_init(&parser, CSV_STRICT | CSV_STRICT_FINI);
   const std::unique_ptr<csv_parser, void (*)(csv_parser*)> owner(&parser, csv_free);
   csv_set_delim(&parser, static_cast<unsigned char>(separator));
-  csv_set_space_func(&parser, [](unsigned char) { return 0; });
+  // Spaces belong to their cell, unless the first line shows that they are only there to be easy to read.
+  const bool is_padded = first != std::string_view::npos && text.substr(first + 1).starts_with(' ');
+  csv_set_space_func(
+      &parser, is_padded ? +[](unsigned char byte) { return byte == ' ' ? 1 : 0; } : +[](unsigned char) { return 0; });
   csv_set_blk_size(&parser, text.size() + 1);
 
   std::vector<Row> rows(1);

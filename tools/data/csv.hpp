@@ -9,7 +9,7 @@ namespace dandori::tools::data {
 
 using Row = std::vector<Node>;
 
-// Every cell is Quoted, with its text just as it is. Throws BadInput.
+// Every cell is Quoted. Throws BadInput.
 std::vector<Row> read_rows(const std::shared_ptr<const TextFile>& file);
 
 }  // namespace dandori::tools::data

@@ -27,10 +27,9 @@ class YamlReader final : public YAML::EventHandler {
  public:
   explicit YamlReader(const std::shared_ptr<const TextFile>& file) : file_(file) {}
 
-  // Of the file's first `size` bytes.
-  void read(std::size_t size) {
-    // Without the end of a line, the parser takes an open bracket for the start of a key.
-    std::istringstream stream(std::string(file_->text().substr(0, size)) + (size < file_->text().size() ? "\n" : ""));
+  // The text is the file's, as far as it goes.
+  void read(const std::string& text) {
+    std::istringstream stream(text);
     YAML::Parser parser(stream);
     while (parser.HandleNextDocument(*this)) {
     }
@@ -168,18 +167,23 @@ void check_characters(const std::shared_ptr<const TextFile>& file) {
 }
 
 // The parser reads ahead to a bracket's end before it reports the start, which would make the refusal of deep nesting
-// slow. So it first gets the file up to where the brackets seem too deep. They may be text, and then it only misses the
-// rest.
+// slow. So it first gets the file up to where the brackets seem too deep. They may be text, and then this finds
+// nothing.
 void check_depth(const std::shared_ptr<const TextFile>& file) {
   const std::string_view text = file->text();
+  std::string closers;
   std::size_t end = 0;
-  for (std::size_t depth = 0; depth <= kDataDepth; ++end) {
+  for (; closers.size() <= kDataDepth; ++end) {
     end = text.find_first_of("[]{}", end);
     if (end == std::string_view::npos) return;
-    depth = text[end] == '[' || text[end] == '{' ? depth + 1 : std::max<std::size_t>(depth, 1) - 1;
+    if (text[end] == '[' || text[end] == '{') {
+      closers.insert(0, 1, text[end] == '[' ? ']' : '}');
+    } else {
+      closers.erase(0, 1);
+    }
   }
   try {
-    YamlReader(file).read(end);
+    YamlReader(file).read(std::string(text.substr(0, end)) + closers);
   } catch (const YAML::Exception&) {
     return;
   }
@@ -192,7 +196,7 @@ Node parse_yaml(const std::shared_ptr<const TextFile>& file) {
   check_depth(file);
   YamlReader reader(file);
   try {
-    reader.read(file->text().size());
+    reader.read(std::string(file->text()));
   } catch (const YAML::Exception& error) {
     reader.fail_syntax(error);
   }

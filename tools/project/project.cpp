@@ -10,6 +10,16 @@
 #include "tools/data/scalars.hpp"
 
 namespace dandori::tools::project {
+namespace {
+
+// What spreadsheets call one, in some languages.
+bool is_total(std::string_view name) {
+  constexpr std::string_view kNames[] = {"Total",    "TOTAL",  "total", "Totals", "Sum",  "SUM",  "Summe", "Gesamt",
+                                         "Ergebnis", "Totale", "合計",  "総計",   "集計", "小計", "合计",  "합계"};
+  return std::ranges::find(kNames, name) != std::end(kNames);
+}
+
+}  // namespace
 
 Project::Project(Modules modules, Monitor& monitor) : monitor_(monitor), modules_(std::move(modules.modules)) {
   for (const std::filesystem::path& path : modules.files_read) locator_.add_source(path);
@@ -65,6 +75,8 @@ void Project::declare_rows(const data::Entry& column) {
     const bool is_known = type->kind == Kind::Enum || unless_out_of_memory(library_.object(name.text()));
     if (!listed_here.insert(is_known ? reader.read_member_name(name, *type) : data::read_name(name)).second)
       name.fail(fmt::format("{} has a row already", quoted(name.text())));
+    if (!is_known && is_total(name.text()))
+      name.fail("this looks like a row of totals; start it with #, or declare the object first if it is one");
     if (!is_known) unknown.push_back(&name);
   }
   for (const data::Node* name : unknown) {
