@@ -295,11 +295,24 @@ TEST_F(Runs, TheJunitReportTellsFailuresFromErrors) {
   EXPECT_EQ(test(tests, "--junit out.xml").exit, 2);
   const std::string report = read("out.xml");
   EXPECT_TRUE(contains(report, R"(<testsuite name="a.test.yaml" tests="3" failures="1" errors="1">)"));
-  EXPECT_TRUE(contains(report, R"(<testcase name="a&#60;b" classname="a.test.yaml")"));
+  EXPECT_TRUE(contains(report, R"(<testcase name="a&#60;b" classname="a")"));
   EXPECT_TRUE(contains(report, R"(<error message="there is no task 'rounds')"));
   EXPECT_TRUE(contains(report, R"(<failure message="expected cost 1">)"));
   EXPECT_EQ(test(tests, "--filter a<b").exit, 0);
   EXPECT_TRUE(refused(test(tests, "--junit a.test.yaml"), "dandori: ", "would overwrite"));
+}
+
+TEST_F(Runs, TheJunitReportHasOnlyWhatXmlAllows) {
+  const std::string_view tests = R"(- {name: "山\x01\uFFFE\uFFFF\t\n]]>&\"", task: round, expect: {cost: 0}})";
+  ASSERT_EQ(test(tests, "--junit out.xml").exit, 0);
+  EXPECT_TRUE(contains(read("out.xml"), "<testcase name=\"山\uFFFD\uFFFD\uFFFD&#9;&#10;]]&#62;&#38;&#34;\" "));
+}
+
+TEST_F(Runs, AJunitClassNameHasNoDots) {
+  std::filesystem::create_directory("v1.2");
+  write("v1.2/yaml.yaml.test.yaml", "not a suite");
+  EXPECT_EQ(run("test ./v1.2 --junit out.xml").exit, 2);
+  EXPECT_TRUE(contains(read("out.xml"), R"( classname="v1_2/yaml_yaml" )"));
 }
 
 TEST_F(Runs, AGoalThatGivesWayForOneTickIsShownToEnd) {
