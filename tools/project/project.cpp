@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "agents/agent_linker.hpp"
 #include "tools/common/memory.hpp"
 #include "tools/common/messages.hpp"
 #include "tools/data/scalars.hpp"
@@ -92,11 +93,11 @@ void Project::check_weights(const Character& character) {
 }
 
 void Project::link_all() {
-  link();
+  compiler::AgentLinker linker(library_, link());
   ErrorList errors;
   for (const std::string_view agent : expect(library_.agents())) {
     errors.attempt([&] {
-      const Result<Domain> domain = unless_out_of_memory(library_.link({.agent = agent}));
+      const Result<compiler::LinkedAgent> domain = unless_out_of_memory(linker.link(agent));
       if (domain) {
         for (const Warning& warning : domain->warnings()) warn(warning);
       } else if (Diagnostic error = locator_.of(domain.error()); is_new(error)) {

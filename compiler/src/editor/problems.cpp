@@ -4,7 +4,7 @@
 #include <cstdio>
 #include <set>
 
-#include "dandori/library.hpp"
+#include "agents/agent_linker.hpp"
 #include "text/unicode.hpp"
 
 namespace dandori::editor {
@@ -22,18 +22,19 @@ class Linking {
     Library library;
     if (const auto added = library.add(module); !added) {
       add_error(added.error(), start);
-    } else if (link(library, {}, start)) {
+    } else if (const Result<Domain> top_level = library.link(); report(top_level, start)) {
+      compiler::AgentLinker linker(library, *top_level);
       for (const compiler::syntax::Node& node : root.tree.declarations) {
         if (node.op == module::Op::Agent)
-          link(library, node.text, index_.find_source(start.file)->text.span_of(node.place));
+          report(linker.link(node.text), index_.find_source(start.file)->text.span_of(node.place));
       }
     }
     return std::move(problems_);
   }
 
  private:
-  bool link(Library& library, std::string_view agent, const Span& cause) {
-    const Result<Domain> domain = library.link({.agent = agent});
+  template <class Linked>
+  bool report(const Result<Linked>& domain, const Span& cause) {
     if (!domain) {
       add_error(domain.error(), cause);
       return false;

@@ -49,7 +49,7 @@ void link_domain(DomainData& domain, const LibraryData& library, const Loadout& 
   bind_program(environment, loadout, library.bindings.span(), library.actions.span());
   domain.loadout = copy_of(loadout, domain.arena);
   domain.code = lower(*domain.schema, domain.program, domain.arena, scratch);
-  resolve_handles(domain);
+  if (!library.is_checking) resolve_handles(domain);
   add_link_warnings(domain, !loadout.agent.empty() || !loadout.skills.empty(), scratch);
 }
 

@@ -11,7 +11,6 @@ void warn(DomainData& domain, const Origin& origin, Pieces message) {
     return earlier.position.line == position.line && earlier.position.column == position.column &&
            earlier.position.file == position.file && (position.line != 0 || earlier.message == text.view());
   };
-  constexpr std::uint32_t kMostWarnings = 100;
   if (domain.warnings.size() == kMostWarnings || std::ranges::any_of(domain.warnings, same)) return;
   domain.warnings.push({domain.arena.join({text.view()}), position});
 }

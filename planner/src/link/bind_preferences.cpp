@@ -45,10 +45,10 @@ void reserve_history(Environment& environment, const Placed& placed, Preference&
   std::uint32_t words = 1;
   for (const TypeId type : preference.parameters) words *= environment.schema.types[type].count;
   preference.first_word = std::exchange(environment.program.history_words, environment.program.history_words + words);
-  if (environment.program.history_words > limits::kCombinations * 16) {
-    environment.fail(
-        placed, {"all preferences together have more combinations than the limit of {}", limits::kCombinations * 16},
-        Code::TooLarge);
+  if (environment.program.history_words > limits::kHistoryWords) {
+    environment.fail(placed,
+                     {"all preferences together have more combinations than the limit of {}", limits::kHistoryWords},
+                     Code::TooLarge);
   }
 }
 

@@ -19,7 +19,8 @@ constexpr std::uint64_t kTableCells = std::uint64_t{1} << 44;
 constexpr std::uint64_t kTimerCells = std::uint64_t{1} << 20;
 constexpr std::uint32_t kObjects = 1'000'000;  // capacities included
 constexpr std::uint32_t kTypeDepth = 64;
-constexpr std::uint64_t kCombinations = 1'000'000;  // of the parameters of one preference or goal
+constexpr std::uint64_t kCombinations = 1'000'000;           // of the parameters of one preference or goal
+constexpr std::uint64_t kHistoryWords = kCombinations * 16;  // of all trajectory preferences together
 constexpr std::uint32_t kTypesWithCapacity = 4095;
 // Of one node with its behaviours written out.
 constexpr std::uint32_t kBehaviorDepth = 600;

@@ -86,6 +86,9 @@ class Arena {
   // Bytes left before it has to grow.
   std::size_t room() const { return static_cast<std::size_t>(end_ - cursor_); }
 
+  // For an arena that grows: the bytes that count towards its limit.
+  std::size_t held() const { return total_; }
+
   // For an arena that grows: forgets all that it holds, and keeps the blocks for reuse.
   void recycle() {
     DANDORI_ASSERT(fixed_start_ == nullptr);
