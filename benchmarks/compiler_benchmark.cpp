@@ -1,10 +1,12 @@
-// Compiling projects of growing size. The bytes per second should stay level.
+// Compiling and checking projects of growing size. The bytes per second should stay level.
 #include <benchmark/benchmark.h>
 #include <fmt/core.h>
 
 #include <string>
 
 #include "dandori/compiler.hpp"
+#include "tools/codegen/api.hpp"
+#include "tools/project/api.hpp"
 
 namespace {
 
@@ -74,6 +76,23 @@ void skills_in_a_file_each(benchmark::State& state) {
   run(state, inputs);
 }
 
+// What `compile --header` does after compiling. The top level grows with the number of agents.
+void agents_and_header(benchmark::State& state) {
+  namespace tools = dandori::tools;
+  std::string text(kBase);
+  for (std::int64_t i = 0; i < state.range(0); ++i)
+    text += skill(i) + fmt::format("var v{0}: int\nprimitive p{0} {{ effect {{ v{0} += 1 }} }}\n", i);
+  const dandori::Compilation compilation = dandori::compile({{"project.htn", text}});
+  const std::string module(reinterpret_cast<const char*>(compilation.module.data()), compilation.module.size());
+  tools::Monitor quiet;
+  while (state.KeepRunning()) {
+    const auto project = tools::project::link_all({.modules = {{"project.htnb", module}}}, quiet);
+    if (!project || !tools::codegen::cpp_header(**project, {"project.hpp"})) return state.SkipWithError("it failed");
+  }
+  state.SetBytesProcessed(state.iterations() * static_cast<std::int64_t>(text.size()));
+}
+
+BENCHMARK(agents_and_header)->RangeMultiplier(10)->Range(100, 10'000)->Unit(benchmark::kMillisecond);
 BENCHMARK(skills_in_one_file)->RangeMultiplier(10)->Range(100, 10'000)->Unit(benchmark::kMillisecond);
 BENCHMARK(skills_in_a_file_each)->RangeMultiplier(10)->Range(100, 10'000)->Unit(benchmark::kMillisecond);
 

@@ -49,6 +49,7 @@ string(REGEX MATCH "^(Sanitize|Fuzz)$" sanitized "${CMAKE_BUILD_TYPE}")
 if(DANDORI_BUILD_C_API)
   add_subdirectory(c)
 endif()
+add_subdirectory(header)
 add_subdirectory(package)
 add_subdirectory(platforms)
 

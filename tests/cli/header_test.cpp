@@ -16,6 +16,7 @@ TEST_F(Header, GivesEachNameItsOwnIdentifier) {
   EXPECT_EQ(vars::new__.text, "new_");
   EXPECT_EQ(vars::linux_.text, "linux");
   EXPECT_EQ(vars::club.text, "club");
+  EXPECT_EQ(vars::club__.text, "club");
   EXPECT_EQ(vars::club_::uses.text, "club.uses");
   EXPECT_EQ(vars::Tank::this_::uses.text, "Tank.this.uses");
   EXPECT_EQ(awkward::enums::class_::NULL_.text, "NULL");
