@@ -14,25 +14,38 @@ export const repository = path.resolve(__dirname, "../../..");
 export const program = process.env.DANDORI ?? path.join(repository, "build/bin/dandori");
 
 const fullCapabilities: lsp.ClientCapabilities = {
-  textDocument: { hover: { contentFormat: ["markdown"] }, documentSymbol: { hierarchicalDocumentSymbolSupport: true } },
+  textDocument: {
+    hover: { contentFormat: ["markdown"] },
+    documentSymbol: { hierarchicalDocumentSymbolSupport: true },
+    publishDiagnostics: { relatedInformation: true, versionSupport: true },
+  },
 };
 
 export type Files = Record<string, string | Buffer>;
 
+// How the editor has come to its folder.
+type Way = "directly" | "link" | "link without a root";
+
 export class Editor {
-  readonly folder = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "dandori 段取り#")));
+  private readonly scratch = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "dandori 段取り#")));
+  readonly folder = path.join(this.scratch, "work");
   readonly server = spawn(program, ["lsp", "-I", path.join(this.folder, "shared")], { stdio: ["pipe", "pipe", "inherit"] });
   readonly connection = lsp.createProtocolConnection(this.server.stdout, this.server.stdin);
   readonly registered: string[] = [];
+  offered: lsp.ServerCapabilities = {};
+  private takesVersions = false;
   private readonly ended = once(this.server, "exit");
   private readonly documents = new Map<string, TextDocument>();
   private readonly published = new Map<string, lsp.PublishDiagnosticsParams>();
   private readonly events = new EventEmitter();
 
   // The test fails unless the server ends cleanly after it.
-  static async start(test: TestContext, files: Files, capabilities = fullCapabilities): Promise<Editor> {
+  static async start(test: TestContext, files: Files, capabilities = fullCapabilities, way: Way = "directly"): Promise<Editor> {
     const editor = new Editor();
     test.after(() => editor.stop());
+    fs.mkdirSync(way === "directly" ? editor.folder : path.join(editor.scratch, "real"));
+    if (way !== "directly") fs.symlinkSync("real", editor.folder);
+    editor.takesVersions = capabilities.textDocument?.publishDiagnostics?.versionSupport ?? false;
     for (const [name, text] of Object.entries(files)) editor.write(name, text);
     const { connection } = editor;
     connection.onNotification(lsp.PublishDiagnosticsNotification.type, (params) => {
@@ -44,13 +57,15 @@ export class Editor {
     });
     void editor.ended.then(() => connection.dispose());
     connection.listen();
-    await connection.sendRequest(lsp.InitializeRequest.type, { processId: null, rootUri: editor.uri(""), capabilities });
+    const rootUri = way === "link without a root" ? null : editor.uri("");
+    const answer = await connection.sendRequest(lsp.InitializeRequest.type, { processId: null, rootUri, capabilities });
+    editor.offered = answer.capabilities;
     await connection.sendNotification(lsp.InitializedNotification.type, {});
     return editor;
   }
 
   private async stop(): Promise<void> {
-    fs.rmSync(this.folder, { recursive: true });
+    fs.rmSync(this.scratch, { recursive: true });
     await this.connection.sendRequest(lsp.ShutdownRequest.type);
     await this.connection.sendNotification(lsp.ExitNotification.type);
     assert.deepEqual(await this.ended, [0, null]);
@@ -99,7 +114,8 @@ export class Editor {
     const signal = AbortSignal.timeout(60_000);
     for (;;) {
       const last = this.published.get(this.uri(name));
-      const isCurrent = last !== undefined && last.version === this.documents.get(name)?.version;
+      const version = this.takesVersions ? this.documents.get(name)?.version : undefined;
+      const isCurrent = last !== undefined && last.version === version;
       if (isCurrent && (count ?? last.diagnostics.length) === last.diagnostics.length) return last.diagnostics;
       await once(this.events, "published", { signal }).catch(() => assert.fail(`still ${JSON.stringify(last)}`));
     }

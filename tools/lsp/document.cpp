@@ -23,13 +23,18 @@ std::optional<std::string> read_source_as_written(const std::filesystem::path& p
   std::vector<Diagnostic> ignored;
   if (!std::filesystem::is_regular_file(path, error)) return std::nullopt;
   const std::optional<std::string> bytes = read_file(path, limits::kModuleBytes, ignored);
-  return bytes ? decode_as_written(*bytes, {}, ignored) : std::nullopt;
+  return bytes ? decode_to_utf8(*bytes, {}, ignored) : std::nullopt;
 }
 
-Document::Document(std::string text) : text_(std::move(text)) {
+Document::Document(std::string text, Origin origin) : text_(std::move(text)), origin_(origin) {
+  std::uint32_t number = 0;
   for (std::size_t begin = 0; begin <= text_.size();) {
-    const std::size_t end = std::min(text_.find_first_of("\r\n", begin), text_.size());
-    lines_.push_back({begin, end});
+    std::size_t end = std::min(text_.find_first_of("\r\n", begin), text_.size());
+    lines_.push_back({begin, end, number++});
+    if (origin == Origin::Disk && text_.compare(end, 3, "\r\r\n") == 0) {
+      ++end;
+      ++number;
+    }
     begin = end + (text_.compare(end, 2, "\r\n") == 0 ? 2 : 1);
   }
 }
@@ -53,7 +58,8 @@ const std::vector<Document::Stop>& Document::stops_of(std::uint32_t line) const 
   if (line == line_of_stops_ && !stops_.empty()) return stops_;
   line_of_stops_ = line;
   DANDORI_ASSERT(line < lines_.size());
-  const auto [begin, end] = lines_[line];
+  const std::size_t begin = lines_[line].begin;
+  const std::size_t end = lines_[line].end;
   const auto written = [&](std::size_t from, std::size_t to) {
     return std::string_view(text_).substr(from, to - from);
   };
@@ -85,15 +91,16 @@ std::pair<std::uint32_t, Document::Stop> Document::stop_at(editor::Position posi
 
 Point Document::point_of(editor::Position position) const {
   const auto [line, stop] = stop_at(position);
-  return {line, stop.units};
+  return {lines_[line].number, stop.units};
 }
 
 std::size_t Document::offset_of(editor::Position position) const { return stop_at(position).second.byte; }
 
 editor::Position Document::position_of(Point point) const {
-  const auto line = static_cast<std::uint32_t>(std::min<std::size_t>(point.line, lines_.size() - 1));
+  const auto line =
+      static_cast<std::uint32_t>(std::ranges::upper_bound(lines_, point.line, {}, &Line::number) - lines_.begin() - 1);
   const std::vector<Stop>& stops = stops_of(line);
-  if (point.line > line) return {line + 1, stops.back().column};
+  if (point.line > lines_[line].number) return {line + 1, stops.back().column};
   return {line + 1, std::ranges::upper_bound(stops, point.character, {}, &Stop::units)[-1].column};
 }
 

@@ -11,24 +11,26 @@
 namespace dandori::tools::lsp {
 namespace {
 
-// The protocol's SymbolKind and CompletionItemKind.
+// The protocol's SymbolKind and CompletionItemKind, each with a stand-in from its first version.
 struct Icons {
   int symbol;
   int completion;
+  int older_symbol = symbol;
+  int older_completion = completion;
 };
 
 Icons icons_of(editor::Category category) {
   using editor::Category;
   switch (category) {
-    case Category::Keyword: return {20, 14};
-    case Category::Type: return {23, 22};
+    case Category::Keyword: return {20, 14, 7, 14};
+    case Category::Type: return {23, 22, 5, 7};
     case Category::Enum: return {10, 13};
     case Category::Member:
     case Category::State:
-    case Category::Tag: return {22, 20};
+    case Category::Tag: return {22, 20, 14, 12};
     case Category::Object:
-    case Category::Instance: return {19, 12};
-    case Category::Constant: return {14, 21};
+    case Category::Instance: return {19, 12, 8, 12};
+    case Category::Constant: return {14, 21, 14, 12};
     case Category::Variable:
     case Category::Local: return {13, 6};
     case Category::Function:
@@ -36,7 +38,7 @@ Icons icons_of(editor::Category category) {
     case Category::Behavior: return {12, 3};
     case Category::Method: return {6, 2};
     case Category::Skill: return {5, 7};
-    case Category::Goal: return {24, 23};
+    case Category::Goal: return {24, 23, 12, 3};
     case Category::Preference: break;
   }
   return {7, 10};
@@ -62,36 +64,28 @@ std::string as_markdown(const editor::Meaning& meaning) {
 
 }  // namespace
 
-Json part_of(const Json& whole, const char* pointer) {
-  const Json::json_pointer path(pointer);
-  return whole.contains(path) ? whole.at(path) : Json();
-}
-
 std::string key_of_document(const Json& parameters) {
   return editor::file_key(path_of_uri(parameters.at("textDocument").at("uri").get<std::string>()));
 }
 
-Json Features::capabilities() {
-  return Json::parse(R"({
+Json Features::capabilities() const {
+  Json offered = Json::parse(R"({
     "positionEncoding": "utf-16",
-    "textDocumentSync": {"openClose": true, "change": 1, "save": true},
+    "textDocumentSync": {"openClose": true, "change": 1},
     "definitionProvider": true,
     "referencesProvider": true,
     "documentHighlightProvider": true,
-    "renameProvider": {"prepareProvider": true},
+    "renameProvider": true,
     "hoverProvider": true,
     "completionProvider": {"triggerCharacters": ["."]},
     "documentSymbolProvider": true,
-    "documentFormattingProvider": true,
-    "workspace": {"workspaceFolders": {"supported": true, "changeNotifications": true}}
+    "documentFormattingProvider": true
   })");
-}
-
-void Features::adapt_to(const Json& client_capabilities) {
-  const Json formats = part_of(client_capabilities, "/textDocument/hover/contentFormat");
-  takes_markdown_ = std::find(formats.begin(), formats.end(), "markdown") != formats.end();
-  takes_nested_symbols_ =
-      part_of(client_capabilities, "/textDocument/documentSymbol/hierarchicalDocumentSymbolSupport") == true;
+  if (client_.reports_saves) offered["textDocumentSync"]["save"] = true;
+  if (client_.prepares_renames) offered["renameProvider"] = {{"prepareProvider", true}};
+  if (client_.has_workspace_folders)
+    offered["workspace"]["workspaceFolders"] = {{"supported", true}, {"changeNotifications", true}};
+  return offered;
 }
 
 std::optional<Json> Features::answer(std::string_view method, const Json& parameters) {
@@ -114,7 +108,7 @@ std::optional<Json> Features::answer(std::string_view method, const Json& parame
   const Feature* feature = std::ranges::find(kFeatures, method, &Feature::method);
   if (feature == std::end(kFeatures)) return std::nullopt;
   const DocumentRequest request{key_of_document(parameters), parameters};
-  // Not every editor says when a file changes on the disk.
+  // Any file may have become an importer, and only those that were compiled are watched.
   if (feature->reads_other_files || !workspace_.open_documents().contains(request.key)) workspace_.forget_disk();
   if (!workspace_.analysis_of(request.key).has_source(request.key)) return std::optional<Json>(std::in_place);
   return (this->*feature->answer)(request);
@@ -148,7 +142,12 @@ Json Features::diagnostics(const std::string& key) {
                                          {"source", "dandori"},
                                          {"message", problem.message}});
     for (const editor::Problem& note : problem.notes) {
-      entry["relatedInformation"].push_back({{"location", location_of(note.span)}, {"message", note.message}});
+      if (client_.takes_related_information) {
+        entry["relatedInformation"].push_back({{"location", location_of(note.span)}, {"message", note.message}});
+      } else {
+        entry["message"].get_ref<std::string&>() +=
+            fmt::format("\n{}: {}", workspace_.place_in_words(note.span), note.message);
+      }
     }
   }
   return list;
@@ -198,19 +197,26 @@ Json Features::hover(const DocumentRequest& request) {
   const auto found = workspace_.analysis_of(request.key).hover(request.key, position_of(request));
   if (!found) return nullptr;
   const editor::Meaning& meaning = found->meaning;
-  const std::string text = takes_markdown_ ? as_markdown(meaning)
-                                           : fmt::format("{}\n{}{}{}", meaning.heading, meaning.what,
-                                                         meaning.comment.empty() ? "" : "\n\n", meaning.comment);
-  return {{"range", range_of(found->span)},
-          {"contents", {{"kind", takes_markdown_ ? "markdown" : "plaintext"}, {"value", text}}}};
+  const std::string text = client_.prefers_markdown
+                               ? as_markdown(meaning)
+                               : fmt::format("{}\n{}{}{}", meaning.heading, meaning.what,
+                                             meaning.comment.empty() ? "" : "\n\n", meaning.comment);
+  // The first version of the protocol has plain text only as a block of code.
+  const Json contents = {
+      {client_.takes_markup ? "kind" : "language", client_.prefers_markdown ? "markdown" : "plaintext"},
+      {"value", text}};
+  return {{"range", range_of(found->span)}, {"contents", contents}};
 }
 
 Json Features::completion(const DocumentRequest& request) {
   Json items = Json::array();
   for (const editor::Meaning& meaning :
        workspace_.analysis_of(request.key).completions(request.key, position_of(request))) {
-    Json& item = items.emplace_back(
-        Json{{"label", meaning.name}, {"kind", icons_of(meaning.category).completion}, {"detail", meaning.heading}});
+    const Icons icons = icons_of(meaning.category);
+    Json& item =
+        items.emplace_back(Json{{"label", meaning.name},
+                                {"kind", client_.completion_kinds.choose(icons.completion, icons.older_completion)},
+                                {"detail", meaning.heading}});
     if (!meaning.comment.empty()) item["documentation"] = meaning.comment;
   }
   return items;
@@ -218,8 +224,10 @@ Json Features::completion(const DocumentRequest& request) {
 
 void Features::add_symbols(const std::vector<editor::OutlineItem>& items, std::string_view container, Json& symbols) {
   for (const editor::OutlineItem& item : items) {
-    Json& symbol = symbols.emplace_back(Json{{"name", item.name}, {"kind", icons_of(item.category).symbol}});
-    if (takes_nested_symbols_) {
+    const Icons icons = icons_of(item.category);
+    Json& symbol = symbols.emplace_back(
+        Json{{"name", item.name}, {"kind", client_.symbol_kinds.choose(icons.symbol, icons.older_symbol)}});
+    if (client_.takes_nested_symbols) {
       symbol.update({{"detail", item.detail},
                      {"range", range_of(item.whole)},
                      {"selectionRange", range_of(item.name_span)},
@@ -227,7 +235,7 @@ void Features::add_symbols(const std::vector<editor::OutlineItem>& items, std::s
     } else {
       symbol.update({{"location", location_of(item.whole)}, {"containerName", container}});
     }
-    add_symbols(item.children, item.name, takes_nested_symbols_ ? symbol["children"] : symbols);
+    add_symbols(item.children, item.name, client_.takes_nested_symbols ? symbol["children"] : symbols);
   }
 }
 
@@ -256,8 +264,8 @@ Json Features::formatting(const DocumentRequest& request) {
     --new_end;
   std::string replacement;
   for (std::size_t line = first; line < new_end; ++line) replacement += after.whole_line(line);
-  const Json range =
-      json_of({static_cast<std::uint32_t>(first), 0}, before.point_of({static_cast<std::uint32_t>(old_end + 1), 1}));
+  const Json range = json_of(before.point_of({static_cast<std::uint32_t>(first + 1), 1}),
+                             before.point_of({static_cast<std::uint32_t>(old_end + 1), 1}));
   return Json::array({{{"range", range}, {"newText", std::move(replacement)}}});
 }
 

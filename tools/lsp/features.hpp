@@ -2,24 +2,18 @@
 // this puts them into the protocol's JSON, in the forms that the editor has said it takes.
 #pragma once
 
-#include <nlohmann/json.hpp>
-
+#include "tools/lsp/client.hpp"
 #include "tools/lsp/workspace.hpp"
 
 namespace dandori::tools::lsp {
 
-using Json = nlohmann::json;
-
-// What a JSON pointer leads to, or null.
-Json part_of(const Json& whole, const char* pointer);
 std::string key_of_document(const Json& parameters);
 
 class Features {
  public:
-  explicit Features(Workspace& workspace) : workspace_(workspace) {}
+  Features(Workspace& workspace, const Client& client) : workspace_(workspace), client_(client) {}
 
-  static Json capabilities();
-  void adapt_to(const Json& client_capabilities);
+  Json capabilities() const;
 
   // Nothing if the method is not one of these.
   std::optional<Json> answer(std::string_view method, const Json& parameters);
@@ -47,8 +41,7 @@ class Features {
   void add_symbols(const std::vector<editor::OutlineItem>& items, std::string_view container, Json& symbols);
 
   Workspace& workspace_;
-  bool takes_markdown_ = false;
-  bool takes_nested_symbols_ = false;
+  const Client& client_;
 };
 
 }  // namespace dandori::tools::lsp

@@ -15,10 +15,6 @@ using editor::Analysis;
 using editor::Occurrence;
 using editor::Span;
 
-std::string place_in_words(const Span& span) {
-  return fmt::format("{}:{}", std::string_view(span.file).substr(span.file.rfind('/') + 1), span.begin.line);
-}
-
 std::map<std::string, std::string> renamed_texts(Workspace& workspace, const std::set<Span>& spans,
                                                  const std::string& new_name) {
   std::map<std::string, std::string> texts;
@@ -31,7 +27,7 @@ std::map<std::string, std::string> renamed_texts(Workspace& workspace, const std
       text.append(document.text(), copied, document.offset_of(span->begin) - copied).append(new_name);
       copied = document.offset_of(span->end);
     }
-    texts.emplace(file, Document(text.append(document.text(), copied)).for_compiler());
+    texts.emplace(file, Document(text.append(document.text(), copied), document.origin()).for_compiler());
   }
   return texts;
 }
@@ -46,15 +42,15 @@ std::vector<std::size_t> bindings_of(const Analysis& analysis) {
   return bindings;
 }
 
-void check_renaming(const Analysis& before, const Analysis& after, const std::string& new_name) {
+void check_renaming(Workspace& workspace, const Analysis& before, const Analysis& after, const std::string& new_name) {
   const std::vector<editor::Problem> earlier = before.errors();
   const std::vector<editor::Problem> later = after.errors();
   std::multiset<std::pair<std::string_view, std::uint32_t>> lines;
   for (const editor::Problem& error : earlier) lines.emplace(error.span.file, error.span.begin.line);
   for (const editor::Problem& error : later) {
     if (!lines.extract({error.span.file, error.span.begin.line}).empty()) continue;
-    throw RequestError{fmt::format("the name `{}` would give an error at {}: {}", new_name, place_in_words(error.span),
-                                   error.message)};
+    throw RequestError{fmt::format("the name `{}` would give an error at {}: {}", new_name,
+                                   workspace.place_in_words(error.span), error.message)};
   }
   const std::vector<std::size_t> old_bindings = bindings_of(before);
   const std::vector<std::size_t> new_bindings = bindings_of(after);
@@ -62,8 +58,8 @@ void check_renaming(const Analysis& before, const Analysis& after, const std::st
   const auto same =
       static_cast<std::size_t>(std::ranges::mismatch(old_bindings, new_bindings).in1 - old_bindings.begin());
   const Span& changed = before.occurrences()[std::min(same, old_bindings.size() - 1)].span;
-  throw RequestError{
-      fmt::format("the name `{}` is taken, so renaming would change what {} means", new_name, place_in_words(changed))};
+  throw RequestError{fmt::format("the name `{}` is taken, so renaming would change what {} means", new_name,
+                                 workspace.place_in_words(changed))};
 }
 
 }  // namespace
@@ -113,18 +109,18 @@ std::vector<Span> spans_to_rename(Workspace& workspace, const std::string& key, 
   std::set<Span> spans;
   for (const Occurrence& occurrence : references_to(workspace, key, position)) spans.insert(occurrence.span);
   const std::map<std::string, std::string> texts = renamed_texts(workspace, spans, new_name);
-  workspace.for_each_project(
-      meaning.declaration.value_or(Span()).file, key, [&](const std::string& root, const Analysis& before) {
-        if (const std::optional<Span> hidden = before.unresolved(meaning.name)) {
-          throw RequestError{
-              fmt::format("an error hides what `{}` means at {}; fix it first", meaning.name, place_in_words(*hidden))};
-        }
-        std::vector<Input> edits;
-        for (const auto& [file, text] : texts) {
-          if (before.has_source(file)) edits.push_back({path_of_text(file), text});
-        }
-        check_renaming(before, *workspace.analyse(root, std::move(edits)), new_name);
-      });
+  workspace.for_each_project(meaning.declaration.value_or(Span()).file, key,
+                             [&](const std::string& root, const Analysis& before) {
+                               if (const std::optional<Span> hidden = before.unresolved(meaning.name)) {
+                                 throw RequestError{fmt::format("an error hides what `{}` means at {}; fix it first",
+                                                                meaning.name, workspace.place_in_words(*hidden))};
+                               }
+                               std::vector<Input> edits;
+                               for (const auto& [file, text] : texts) {
+                                 if (before.has_source(file)) edits.push_back({path_of_text(file), text});
+                               }
+                               check_renaming(workspace, before, *workspace.analyse(root, std::move(edits)), new_name);
+                             });
   return {spans.begin(), spans.end()};
 }
 

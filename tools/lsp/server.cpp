@@ -22,6 +22,7 @@ class Server {
     while (!has_exited_ && !monitor_.is_cancelled()) {
       std::optional<std::string> body = read_message(input);
       if (!body) break;
+      is_stale_ |= workspace_.notice_changes_on_disk();
       receive(*body);
       // While keystrokes are waiting, the text's problems would be out of date before they were shown.
       if (lifecycle_ == Lifecycle::Running && input.rdbuf()->in_avail() <= 0) publish_diagnostics();
@@ -97,25 +98,22 @@ class Server {
     throw RequestError{fmt::format("there is no method `{}`", method), RequestError::Code::UnknownMethod};
   }
 
-  static std::filesystem::path folder_of(const Json& folder) {
-    return path_of_uri(folder.at("uri").get<std::string>());
-  }
+  static std::string uri_in(const Json& holder) { return holder.at("uri").get<std::string>(); }
 
   Json initialize(const Json& parameters) {
     const Json folders = part_of(parameters, "/workspaceFolders");
     const Json root = part_of(parameters, "/rootUri");
-    for (const Json& folder : folders) workspace_.add_folder(folder_of(folder));
-    if (folders.empty() && root.is_string()) workspace_.add_folder(path_of_uri(root.get<std::string>()));
-    features_.adapt_to(part_of(parameters, "/capabilities"));
-    can_watch_ = part_of(parameters, "/capabilities/workspace/didChangeWatchedFiles/dynamicRegistration") == true;
+    for (const Json& folder : folders) workspace_.add_folder(uri_in(folder));
+    if (folders.empty() && root.is_string()) workspace_.add_folder(root.get<std::string>());
+    client_ = Client(part_of(parameters, "/capabilities"));
     lifecycle_ = Lifecycle::Running;
-    return {{"capabilities", Features::capabilities()}, {"serverInfo", {{"name", "dandori"}}}};
+    return {{"capabilities", features_.capabilities()}, {"serverInfo", {{"name", "dandori"}}}};
   }
 
   void take_notice(const std::string& method, Json& parameters) {
     if (method == "exit") has_exited_ = true;
     if (lifecycle_ != Lifecycle::Running) return;
-    if (method == "initialized" && can_watch_) {
+    if (method == "initialized" && client_.watches_files) {
       send(Json::parse(R"({"id": "watch", "method": "client/registerCapability", "params": {"registrations": [
         {"id": "watch", "method": "workspace/didChangeWatchedFiles",
          "registerOptions": {"watchers": [{"globPattern": "**/*.{htn,htnb}"}]}}]}})"));
@@ -127,15 +125,15 @@ class Server {
       if (change.contains("range")) throw RequestError{"a change has to carry the whole text"};
       set_text(parameters, change);
     } else if (method == "textDocument/didClose") {
-      workspace_.close(key_of_document(parameters));
+      workspace_.close(uri_in(parameters.at("textDocument")));
       published_.erase(key_of_document(parameters));
       notify("textDocument/publishDiagnostics",
              {{"uri", parameters["textDocument"]["uri"]}, {"diagnostics", Json::array()}});
     } else if (method == "textDocument/didSave" || method == "workspace/didChangeWatchedFiles") {
       workspace_.forget_disk();
     } else if (method == "workspace/didChangeWorkspaceFolders") {
-      for (const Json& folder : parameters.at("event").at("removed")) workspace_.remove_folder(folder_of(folder));
-      for (const Json& folder : parameters.at("event").at("added")) workspace_.add_folder(folder_of(folder));
+      for (const Json& folder : parameters.at("event").at("removed")) workspace_.remove_folder(uri_in(folder));
+      for (const Json& folder : parameters.at("event").at("added")) workspace_.add_folder(uri_in(folder));
     } else {
       return;
     }
@@ -144,9 +142,8 @@ class Server {
 
   void set_text(const Json& parameters, const Json& holder) {
     const Json& document = parameters.at("textDocument");
-    workspace_.set_text(key_of_document(parameters),
-                        {document.at("uri").get<std::string>(), document.at("version").get<std::int64_t>(),
-                         Document(holder.at("text").get<std::string>())});
+    workspace_.set_text(key_of_document(parameters), {uri_in(document), document.at("version").get<std::int64_t>(),
+                                                      Document(holder.at("text").get<std::string>())});
   }
 
   void publish_diagnostics() {
@@ -155,8 +152,9 @@ class Server {
       const auto publish = [&] {
         const auto& [key, open] = entry;
         Json parameters = {{"uri", open.uri}, {"version", open.version}, {"diagnostics", features_.diagnostics(key)}};
-        if (std::exchange(published_[key], parameters) != parameters)
-          notify("textDocument/publishDiagnostics", std::move(parameters));
+        if (std::exchange(published_[key], parameters) == parameters) return;
+        if (!client_.takes_diagnostic_versions) parameters.erase("version");
+        notify("textDocument/publishDiagnostics", std::move(parameters));
       };
       if (const auto failure = failure_of(publish))
         monitor_.on_diagnostic({.file = entry.first, .message = failure->message});
@@ -166,11 +164,11 @@ class Server {
   TextSink& output_;
   Monitor& monitor_;
   Workspace workspace_;
-  Features features_{workspace_};
+  Client client_;
+  Features features_{workspace_, client_};
   std::map<std::string, Json> published_;
   Lifecycle lifecycle_ = Lifecycle::New;
   bool has_exited_ = false;
-  bool can_watch_ = false;
   bool is_stale_ = false;
 };
 

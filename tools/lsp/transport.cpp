@@ -103,9 +103,11 @@ std::filesystem::path path_of_uri(std::string_view uri) {
   return path_of_text(path);
 }
 
+std::string path_in_uri(std::string_view path) { return percent_encoded(path, "/-._~"); }
+
 std::string uri_of_key(std::string_view key) {
   const std::string_view start = key.starts_with("//") ? "file:" : key.starts_with('/') ? "file://" : "file:///";
-  return std::string(start) + percent_encoded(key, "/-._~");
+  return std::string(start) + path_in_uri(key);
 }
 
 }  // namespace dandori::tools::lsp

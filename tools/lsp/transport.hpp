@@ -37,6 +37,7 @@ void replace_lone_surrogates(std::string& json);
 std::filesystem::path path_of_text(std::string_view utf8);
 // A document that is not a file gets a path in the current folder that no file is likely to have.
 std::filesystem::path path_of_uri(std::string_view uri);
+std::string path_in_uri(std::string_view path);
 std::string uri_of_key(std::string_view key);
 
 }  // namespace dandori::tools::lsp

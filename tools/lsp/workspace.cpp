@@ -1,5 +1,7 @@
 #include "tools/lsp/workspace.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "tools/common/files.hpp"
@@ -29,24 +31,28 @@ void add_sources_in(const fs::path& folder, std::set<fs::path>& files) {
 
 }  // namespace
 
-void Workspace::add_folder(const fs::path& folder) {
-  folders_.insert(folder);
+void Workspace::add_folder(std::string_view uri) {
+  folders_.insert(path_of_uri(uri));
+  uris_.add_workspace_folder(uri);
   forget_disk();
 }
 
-void Workspace::remove_folder(const fs::path& folder) {
-  folders_.erase(folder);
+void Workspace::remove_folder(std::string_view uri) {
+  folders_.erase(path_of_uri(uri));
+  uris_.remove_workspace_folder(uri);
   forget_disk();
 }
 
 void Workspace::set_text(const std::string& key, Open open) {
+  if (!open_.contains(key)) uris_.add_document(open.uri);
   if (open_.insert_or_assign(key, std::move(open)).second) return forget_disk();
   std::erase_if(analyses_,
                 [&](const auto& entry) { return entry.second->has_source(key) || !entry.second->errors().empty(); });
 }
 
-void Workspace::close(const std::string& key) {
-  open_.erase(key);
+// Not by key, which changes if a link on the way has gone.
+void Workspace::close(std::string_view uri) {
+  std::erase_if(open_, [&](const auto& entry) { return entry.second.uri == uri; });
   forget_disk();
 }
 
@@ -56,21 +62,42 @@ void Workspace::forget_disk() {
   analyses_.clear();
 }
 
+bool Workspace::notice_changes_on_disk() {
+  if (!watch_.take_change()) return false;
+  forget_disk();
+  return true;
+}
+
 const Document& Workspace::document(const std::string& key) {
   if (const auto open = open_.find(key); open != open_.end()) return open->second.document;
   if (const auto closed = closed_.find(key); closed != closed_.end()) return closed->second;
-  return closed_.emplace(key, read_source_as_written(path_of_text(key)).value_or("")).first->second;
+  return closed_.try_emplace(key, read_source_as_written(path_of_text(key)).value_or(""), Document::Origin::Disk)
+      .first->second;
 }
 
 std::string Workspace::uri_of(const std::string& key) const {
   const auto open = open_.find(key);
-  return open != open_.end() ? open->second.uri : uri_of_key(key);
+  return open != open_.end() ? open->second.uri : uris_.uri_of(key);
 }
 
-std::unique_ptr<editor::Analysis> Workspace::analyse(const std::string& root, std::vector<Input> edits) const {
+std::string Workspace::place_in_words(const editor::Span& span) {
+  return fmt::format("{}:{}", std::string_view(span.file).substr(span.file.rfind('/') + 1),
+                     document(span.file).point_of(span.begin).line + 1);
+}
+
+std::unique_ptr<editor::Analysis> Workspace::analyse(const std::string& root, std::vector<Input> edits) {
   for (const auto& [key, open] : open_) edits.push_back({path_of_text(key), open.document.for_compiler()});
-  return std::make_unique<editor::Analysis>(
+  const DiskWatch::Time start = DiskWatch::Time::clock::now();
+  auto analysis = std::make_unique<editor::Analysis>(
       path_of_text(root), CompileOptions{.import_folders = import_folders_, .unsaved = std::move(edits)});
+  std::set<fs::path> paths(analysis->import_paths().begin(), analysis->import_paths().end());
+  paths.insert(path_of_text(root));
+  for (const fs::path& path : paths) {
+    const std::string key = editor::file_key(path);
+    uris_.add_path(key, path);
+    if (!open_.contains(key)) watch_.add(path, start);
+  }
+  return analysis;
 }
 
 const editor::Analysis& Workspace::analysis_of(const std::string& key) {
@@ -95,6 +122,9 @@ std::vector<std::string> Workspace::importers(const std::string& key) {
     std::set<fs::path> neighbourhoods(import_folders_.begin(), import_folders_.end());
     for (const auto& [open, unused] : open_) neighbourhoods.insert(path_of_text(open).parent_path());
     for (const fs::path& folder : neighbourhoods) add_sources_in(folder, files);
+    for (const fs::path& file : files) {
+      if (std::error_code ignored; fs::is_symlink(file, ignored)) uris_.add_path(editor::file_key(file), file);
+    }
     imports_on_disk_ = read_imported_names({files.begin(), files.end()});
   }
   for (const auto& [open, state] : open_) (*imports_on_disk_)[open] = quoted_source_names(state.document.text());

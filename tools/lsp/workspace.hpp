@@ -6,6 +6,8 @@
 #include <map>
 #include <memory>
 
+#include "tools/lsp/client_uris.hpp"
+#include "tools/lsp/disk_watch.hpp"
 #include "tools/lsp/document.hpp"
 #include "tools/lsp/importers.hpp"
 
@@ -22,21 +24,25 @@ class Workspace {
   explicit Workspace(const std::vector<std::string>& import_folders)
       : import_folders_(import_folders.begin(), import_folders.end()) {}
 
-  void add_folder(const std::filesystem::path& folder);
-  void remove_folder(const std::filesystem::path& folder);
+  void add_folder(std::string_view uri);
+  void remove_folder(std::string_view uri);
   void set_text(const std::string& key, Open open);
-  void close(const std::string& key);
+  void close(std::string_view uri);
   void forget_disk();
+  // Does that if a file that an answer rests on may have changed, and says whether it did.
+  bool notice_changes_on_disk();
 
   const std::map<std::string, Open>& open_documents() const { return open_; }
   // Empty if the file is not open and cannot be read.
   const Document& document(const std::string& key);
   std::string uri_of(const std::string& key) const;
+  // "base.htn:3", with the line that the editor shows.
+  std::string place_in_words(const editor::Span& span);
 
   // That of the file and its imports. But if it has names that only a file which imports it supplies, that file's.
   const editor::Analysis& analysis_of(const std::string& key);
   // `edits` stand in for the texts of their files.
-  std::unique_ptr<editor::Analysis> analyse(const std::string& root, std::vector<Input> edits = {}) const;
+  std::unique_ptr<editor::Analysis> analyse(const std::string& root, std::vector<Input> edits = {});
   // Analyses that together cover `user` and every file that can see `declarer`.
   void for_each_project(const std::string& declarer, const std::string& user,
                         const std::function<void(const std::string& root, const editor::Analysis&)>& visit);
@@ -46,6 +52,8 @@ class Workspace {
 
   std::vector<std::filesystem::path> import_folders_;
   std::set<std::filesystem::path> folders_;
+  ClientUris uris_;
+  DiskWatch watch_;
   std::map<std::string, Open> open_;
   std::map<std::string, Document> closed_;
   std::optional<ImportedNames> imports_on_disk_;

@@ -100,6 +100,8 @@ class Analysis {
   bool has_source(const std::string& file) const;
   // Something could not be read, so that unknown names are not reported.
   bool has_gaps() const;
+  // Wherever an import was looked for, whether or not it was there. They may have symbolic links in them.
+  const std::vector<std::filesystem::path>& import_paths() const;
 
   // Those in the file, and on each of its imports the first error behind it. They are the compiler's, and then the
   // linker's for the top level and for the agents of the root.

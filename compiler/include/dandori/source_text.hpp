@@ -25,6 +25,9 @@ std::optional<std::string> decode_text(std::string_view bytes, const std::string
 // The same without NFC, for tools that write the text back or count positions in it.
 std::optional<std::string> decode_as_written(std::string_view bytes, const std::string& file,
                                              std::vector<Diagnostic>& diagnostics);
+// The same with the line ends as they are.
+std::optional<std::string> decode_to_utf8(std::string_view bytes, const std::string& file,
+                                          std::vector<Diagnostic>& diagnostics);
 
 // The columns that valid UTF-8 takes on a terminal.
 std::size_t display_width(std::string_view text);

@@ -57,6 +57,11 @@ bool Analysis::has_source(const std::string& file) const {
 
 bool Analysis::has_gaps() const { return data_->checked.project().has_gaps; }
 
+const std::vector<std::filesystem::path>& Analysis::import_paths() const {
+  // A file that is too broken to have a tree has imports only once it is mended.
+  return (data_->repaired != nullptr ? *data_->repaired : data_->checked).project().import_paths;
+}
+
 std::vector<Problem> Analysis::problems(const std::string& file) const {
   std::optional<std::vector<Problem>>& all = data_->problems;
   if (!all) {

@@ -173,6 +173,7 @@ class Loader {
     const fs::path written = path_of(import.text);
     for (std::size_t i = 0; i <= import_folders_.size(); ++i) {
       const fs::path path = as_stored(i == 0 ? folder : import_folders_[i - 1], written);
+      project_.import_paths.push_back(path);
       std::error_code ignored;
       if (!fs::is_regular_file(path, ignored) && !stand_ins_.contains(key_of(path))) continue;
       const fs::path relative = written.is_absolute() ? written.filename()

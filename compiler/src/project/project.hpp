@@ -58,6 +58,7 @@ struct Project {
   ThrowingArena arena;
   std::deque<File> files;  // each before those that it is the first to import
   std::vector<std::filesystem::path> files_read;
+  std::vector<std::filesystem::path> import_paths;  // wherever an import was looked for
   // Something could not be read, so a name that seems unknown may well be declared.
   bool has_gaps = false;
 };

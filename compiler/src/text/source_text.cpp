@@ -105,8 +105,8 @@ std::optional<std::string> read_file(const std::filesystem::path& path, std::siz
   return bytes;
 }
 
-std::optional<std::string> decode_as_written(std::string_view bytes, const std::string& file,
-                                             std::vector<Diagnostic>& diagnostics) {
+std::optional<std::string> decode_to_utf8(std::string_view bytes, const std::string& file,
+                                          std::vector<Diagnostic>& diagnostics) {
   std::string converted;
   if (bytes.starts_with("\xFF\xFE\0\0"sv) || bytes.starts_with("\0\0\xFE\xFF"sv)) {
     diagnostics.push_back(error_after("", file, "the file is in UTF-32; save it as UTF-8"));
@@ -127,7 +127,13 @@ std::optional<std::string> decode_as_written(std::string_view bytes, const std::
                              : "this is not valid UTF-8 (is it Shift-JIS or Windows-1252?); save the file as UTF-8"));
     return std::nullopt;
   }
-  return with_plain_line_ends(bytes);
+  return std::string(bytes);
+}
+
+std::optional<std::string> decode_as_written(std::string_view bytes, const std::string& file,
+                                             std::vector<Diagnostic>& diagnostics) {
+  const std::optional<std::string> text = decode_to_utf8(bytes, file, diagnostics);
+  return text ? std::optional(with_plain_line_ends(*text)) : std::nullopt;
 }
 
 std::optional<std::string> decode_text(std::string_view bytes, const std::string& file,
