@@ -137,6 +137,17 @@ TEST(AgentLinker, LeavesOutWhatAnAgentHasNothingToDoWith) {
   EXPECT_EQ(must(library.link({.agent = "A"})).variables().size(), 4U);
 }
 
+TEST(AgentLinker, FindsAWarningFarAboveAnExtendedTask) {
+  const Findings found = findings_of_agents(library_of_text(R"(
+    compound day { method busy { do work }  method lazy {} }
+    compound work { do chore }
+    compound chore { do job }
+    compound job {}
+    agent A { extend job { method dig { cost 1 } } })"));
+  ASSERT_EQ(found.size(), 1U);
+  EXPECT_NE(found.begin()->find("'day.lazy' does nothing"), std::string::npos);
+}
+
 TEST(AgentLinker, FindsAClashWithAModuleThatTheAgentNeverSaw) {
   for (const std::string declaration : {"var x: int", "primitive x {}", "prefer x: at_end(true)",
                                         "behavior x { wait(1) }", "goal x { score 1  run wait(1) }"}) {
