@@ -254,7 +254,26 @@ TEST_F(Commands, TheDepfileListsAllThatWasRead) {
   write("50%.htn", "");
   write("half.htn", "import \"50%.htn\"");
   ASSERT_EQ(run("compile half.htn -o half.htnb --depfile half.d").exit, 0);
-  EXPECT_EQ(read("half.d"), "half.htnb: half.htn 50%.htn\n50\\%.htn:\n");
+  EXPECT_EQ(read("half.d"), "half.htnb: half.htn 50%.htn\n");
+}
+
+TEST_F(Commands, APathThatADepfileCannotHoldIsRefusedByName) {
+  write("top.htn", "import \"base.htn\"");
+  const auto compile = [](const std::string& folder, const std::string& output) {
+    write(folder + "/base.htn", "");
+    return run("compile top.htn -I '" + folder + "' -o '" + output + "' --header top.hpp --depfile top.d");
+  };
+  for (const char character : std::string_view(":;|\\*?\"<>^`=")) {
+    const std::string folder = {'a', character, 'b'};
+    EXPECT_TRUE(
+        refused(compile(folder, "top.htnb"), folder + "/base.htn: error: ", std::string{'\'', character, '\''}));
+  }
+  EXPECT_TRUE(refused(compile("a\tb", "top.htnb"), "a", "a control character"));
+  EXPECT_TRUE(refused(compile("~lib", "top.htnb"), "~lib/base.htn: error: ", "'~'"));
+  for (const std::string output : {"50%.htnb", "a=b.htnb", "top(1)"})
+    EXPECT_TRUE(refused(compile("lib", output), output + ": error: ", "Make would misread"));
+  for (const char* output : {"top.htnb", "top.hpp", "top.d"}) EXPECT_FALSE(std::filesystem::exists(output)) << output;
+  EXPECT_EQ(run("compile top.htn -I a:b -o 50%.htnb").exit, 0);
 }
 
 TEST_F(Commands, StripLeavesASmallerModuleWithTheSamePlan) {

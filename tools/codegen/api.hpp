@@ -21,7 +21,8 @@ struct HeaderOptions {
 // The text of a header with the project's names.
 Expected<std::string> cpp_header(project::Project& project, const HeaderOptions& options);
 
-// Says, as Make rules, that the output is made from the inputs.
+// Says, as Make rules, that the output is made from the inputs. Fails on a path that Make, Ninja or CMake would
+// misread.
 Expected<std::string> make_rules(const std::string& output, const std::vector<std::filesystem::path>& inputs);
 
 }  // namespace dandori::tools::codegen

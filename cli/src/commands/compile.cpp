@@ -50,6 +50,7 @@ Exit run_compile(const CompileCommand& command, Console& console) {
           .or_throw();
   const std::string& module = *compiled.modules.front().contents;
   check_outputs(command, compiled.files_read);
+  const std::string rules = command.depfile ? codegen::make_rules(command.output, compiled.files_read).or_throw() : "";
 
   if (!command.separate || command.header) {
     // The names come from linking, which needs the imports too. The compiler's warnings have been shown.
@@ -65,8 +66,7 @@ Exit run_compile(const CompileCommand& command, Console& console) {
   }
 
   // The module goes last, so that any failure leaves the earlier one.
-  if (command.depfile)
-    replace_file(*command.depfile, codegen::make_rules(command.output, compiled.files_read).or_throw());
+  if (command.depfile) replace_file(*command.depfile, rules);
   replace_file(command.output, module);
   return Exit::Done;
 }
