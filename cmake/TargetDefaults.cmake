@@ -13,17 +13,30 @@ function(dandori_unite_folders target)
   target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
 endfunction()
 
+# These come after a game's own flags, and undo its fast math. A fused multiply-add would give other plans on other
+# processors. SHELL keeps CMake from dropping a flag that the game has too.
+function(dandori_exact_floats target)
+  if(NOT MSVC)
+    # Clang warns if -fno-fast-math overrides -ffp-contract=fast, and may turn contraction back on.
+    target_compile_options(${target} PRIVATE "SHELL:-ffp-contract=off -fno-fast-math -ffp-contract=off")
+  elseif(CMAKE_CXX_COMPILER_ID STREQUAL Clang)
+    target_compile_options(${target} PRIVATE "SHELL:/clang:-ffp-contract=off /clang:-fno-fast-math /clang:-ffp-contract=off")
+  else()
+    target_compile_options(${target} PRIVATE "SHELL:/fp:precise")
+  endif()
+endfunction()
+
 # The language level, warnings and floating-point rules for code that we write.
 function(dandori_target_defaults target)
   target_compile_features(${target} PUBLIC cxx_std_20)
   set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF)
+  dandori_exact_floats(${target})
   if(MSVC)
     # Not for GCC's attributes, which are only hints (5030), nor for setjmp, which never skips a destructor (4611, 4324).
     target_compile_options(${target} PRIVATE /W4 /wd5030 /wd4611 /wd4324 /utf-8
                            $<$<BOOL:${DANDORI_WARNINGS_AS_ERRORS}>:/WX>)
   else()
-    # A fused multiply-add would give other plans on other processors.
-    target_compile_options(${target} PRIVATE -ffp-contract=off -Wall -Wextra -Wpedantic -Wshadow
+    target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow
                            -Wno-missing-field-initializers $<$<BOOL:${DANDORI_WARNINGS_AS_ERRORS}>:-Werror>)
   endif()
   if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION MATCHES "^12\\.")

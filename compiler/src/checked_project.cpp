@@ -6,6 +6,7 @@
 #include "check/declarations.hpp"
 #include "dandori/source_text.hpp"
 #include "emit/assemble.hpp"
+#include "support/float_mode.hpp"
 #include "syntax/parse.hpp"
 #include "text/unicode.hpp"
 
@@ -77,10 +78,12 @@ Compilation CheckedProject::finish() {
 }  // namespace compiler
 
 Compilation compile(const std::vector<Input>& inputs, const CompileOptions& options) {
+  const detail::StandardFloatMode mode;
   return compiler::CheckedProject(inputs, options).finish();
 }
 
 Compilation compile_preferences(const std::vector<Input>& modules, const OutsidePreferences& outside) {
+  const detail::StandardFloatMode mode;
   return compiler::CheckedProject(modules, {}, &outside).finish();
 }
 

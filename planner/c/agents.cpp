@@ -38,6 +38,7 @@ void tell_host(void* user, const AgentEvent& event) {
 }
 
 CrowdOptions options_of(const DandoriCrowdOptions& from, EventListener& listener) {
+  const detail::StandardFloatMode mode;  // in which a tiny interval is not 0
   CrowdOptions options;
   const auto take = [](auto given, auto& option) {
     if (given != 0) option = std::max<decltype(given)>(given, 0);

@@ -1,4 +1,5 @@
 /* Uses the shared library from C99. The argument is the folder of the compiled modules. */
+#include <fenv.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -54,7 +55,7 @@ typedef struct Game {
   DandoriVar arrows, target;
   DandoriValue deer;
   DandoriQuery hunt;
-  int hidden, capturing;
+  int hidden, capturing, asked_rounding_down;
   DandoriCode nested_search;
   uint32_t serial;
   char log[512];
@@ -84,6 +85,11 @@ static int logged(Game* game, const char* wanted) {
   return same;
 }
 
+static int rounds_down(void) {
+  const volatile float one = 1;
+  return one / 3 < 0x1.555556p-2F;
+}
+
 static void visible(void* user, uint64_t asker, const DandoriValue* arguments, size_t count, DandoriValue* answer) {
   Game* game = user;
   uint64_t entity = 0;
@@ -92,6 +98,7 @@ static void visible(void* user, uint64_t asker, const DandoriValue* arguments, s
   if (game->capturing && arguments[0].as.integer != game->deer.as.integer) return; /* it asks about all prey */
   OK(dandori_world_user(game->world, arguments[0], &entity));
   CHECK(entity == 42);
+  game->asked_rounding_down = rounds_down();
   if (game->crowd == 0) game->nested_search = dandori_planner_find(game->planner, game->state, &game->hunt, &plan);
   *answer = (DandoriValue){.kind = DANDORI_BOOL, .as.integer = !game->hidden};
 }
@@ -298,6 +305,18 @@ static void test_bad_handles(Game* game) {
   OK(dandori_destroy(others_world));
 }
 
+static void test_rounding_mode(Game* game) {
+  DandoriVar weight;
+  DandoriValue value;
+  OK(dandori_domain_var(game->domain, "weight", &weight));
+  CHECK(fesetround(FE_DOWNWARD) == 0);
+  CHECK(plans(game, game->state, "shoot", 1000) && game->asked_rounding_down && rounds_down());
+  OK(dandori_set(game->world, weight, &game->deer, 1, integer(16777219)));
+  OK(dandori_get(game->world, weight, &game->deer, 1, &value));
+  CHECK(value.as.real == 16777220.0F);
+  CHECK(fesetround(FE_TONEAREST) == 0);
+}
+
 static void test_bad_values(Game* game) {
   DandoriValue value;
   DandoriVar var;
@@ -496,9 +515,10 @@ static void test_each_allocation_failing(void) {
 }
 
 int main(int count, char** arguments) {
-  void (*const tests[])(Game*) = {test_planning, test_loadout,          test_bad_handles, test_bad_values,
-                                  test_agents,   test_steering,         test_names,       test_saves,
-                                  test_captures, test_reload_and_equip, test_details,     test_declarations};
+  void (*const tests[])(Game*) = {test_planning,     test_loadout,          test_bad_handles, test_bad_values,
+                                  test_agents,       test_steering,         test_names,       test_saves,
+                                  test_captures,     test_reload_and_equip, test_details,     test_declarations,
+                                  test_rounding_mode};
   CHECK(count == 2);
   read_module(arguments[1], "hunter", &hunter);
   read_module(arguments[1], "hunter_later", &hunter_later);

@@ -168,7 +168,10 @@ bool Game::add_character(const Loadout& loadout) {
 Value Game::any_value(const TypeInfo& type) {
   if (type.kind == Kind::Bool) return random_.one_in(2);
   if (type.kind == Kind::Int) return static_cast<int>(random_.below(6)) - 1;
-  if (type.kind == Kind::Float) return static_cast<float>(random_.below(12)) / 3;
+  // Worked out beforehand, so that they are the same in every floating-point mode.
+  static constexpr float kThirds[] = {0, 1.F / 3, 2.F / 3, 1, 4.F / 3,  5.F / 3,
+                                      2, 7.F / 3, 8.F / 3, 3, 10.F / 3, 11.F / 3};
+  if (type.kind == Kind::Float) return kThirds[random_.below(std::size(kThirds))];
   if (type.kind == Kind::String) return or_none(library_.string("text"));
   if (type.kind == Kind::Object && random_.one_in(4) && world().spawned() != 0) return any_spawned();
   if (type.members.empty()) return {};

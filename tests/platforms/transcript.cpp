@@ -5,6 +5,7 @@
 #include <sstream>
 
 #include "fuzz/game.hpp"
+#include "support/odd_float_mode.hpp"
 
 namespace {
 
@@ -37,6 +38,15 @@ int main(int count, char** arguments) {
     if (dandori::fuzz::exercise(std::as_bytes(std::span(module)), &transcript, kEffort) != dandori::fuzz::Depth::Used) {
       std::cerr << path << " could not be linked and run\n";
       return 1;
+    }
+    {
+      const dandori::test_support::OddFloatMode mode({.rounding = FE_UPWARD, .flushes = true});
+      std::string again;
+      dandori::fuzz::exercise(std::as_bytes(std::span(module)), &again, kEffort);
+      if (again != transcript) {
+        std::cerr << path << " runs differently in another floating-point mode\n";
+        return 1;
+      }
     }
     out << path << '\n' << transcript;
     search_at_length(std::as_bytes(std::span(module)), out);

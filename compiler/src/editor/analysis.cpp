@@ -6,6 +6,7 @@
 #include "editor/describe.hpp"
 #include "editor/mend.hpp"
 #include "editor/problems.hpp"
+#include "support/float_mode.hpp"
 #include "syntax/antlr_parser.hpp"
 
 namespace dandori::editor {
@@ -46,8 +47,10 @@ struct Analysis::Data {
   std::optional<std::vector<Problem>> problems;
 };
 
-Analysis::Analysis(const std::filesystem::path& root, const CompileOptions& options)
-    : data_(std::make_unique<Data>(root, options)) {}
+Analysis::Analysis(const std::filesystem::path& root, const CompileOptions& options) {
+  const detail::StandardFloatMode mode;
+  data_ = std::make_unique<Data>(root, options);
+}
 
 Analysis::~Analysis() = default;
 

@@ -7,6 +7,7 @@
 #include "hddl/passes.hpp"
 #include "hddl/read.hpp"
 #include "source_limits.hpp"
+#include "support/float_mode.hpp"
 #include "text/unicode.hpp"
 #include "throwing_arena.hpp"
 
@@ -99,6 +100,7 @@ class HddlCompiler {
 }  // namespace compiler::hddl
 
 Compilation compile_hddl(const std::vector<Input>& inputs, const CompileOptions& options) {
+  const detail::StandardFloatMode mode;
   return compiler::hddl::HddlCompiler().run(inputs, options.strip);
 }
 

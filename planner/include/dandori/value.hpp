@@ -10,7 +10,18 @@ namespace dandori {
 
 namespace detail {
 struct Access;
+
+// Rounds with integers, so that the game's rounding mode and compiler flags have nothing left to decide.
+constexpr float nearest_float(std::int32_t value) {
+  const auto bits = static_cast<std::uint32_t>(value);
+  const std::uint32_t size = value < 0 ? 0U - bits : bits;
+  const int excess = 8 - std::countl_zero(size);
+  if (excess <= 0) return static_cast<float>(value);
+  const std::uint32_t below_half = (1U << (excess - 1)) - 1;
+  const std::int64_t rounded = (size + below_half + (size >> excess & 1U)) >> excess << excess;  // a tie goes to even
+  return static_cast<float>(value < 0 ? -rounded : rounded);
 }
+}  // namespace detail
 
 enum class Kind : std::uint8_t { Bool, Int, Float, String, Enum, Object };
 
@@ -30,7 +41,7 @@ class Value {
   constexpr bool as_bool() const { return bits_ != 0; }
   constexpr std::int32_t as_int() const { return static_cast<std::int32_t>(bits_); }
   constexpr float as_float() const {
-    return kind_ == Kind::Int ? static_cast<float>(as_int()) : std::bit_cast<float>(bits_);
+    return kind_ == Kind::Int ? detail::nearest_float(as_int()) : std::bit_cast<float>(bits_);
   }
   // T is bool, int, float or Value.
   template <class T>

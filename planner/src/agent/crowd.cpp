@@ -73,6 +73,7 @@ Result<void> detail::check_playable(const DomainData& domain, const WorldData& w
 }
 
 Result<Crowd> Crowd::create(World& world, const CrowdOptions& options) {
+  const detail::StandardFloatMode mode;
   if (!is_duration(options.think_interval) || !is_duration(options.retry_delay) || !is_duration(options.expect_wait))
     return Error(Code::WrongType, "a Crowd's intervals must be finite, and 0 or more");
   WorldData& shared = *Access::data(world);
@@ -157,6 +158,8 @@ Code Crowd::notify(std::string_view extern_def) {
 }
 
 Code Crowd::force(Agent handle, std::string_view goal, std::span<const Value> arguments, float seconds) {
+  const detail::StandardFloatMode mode;
+  seconds = detail::StandardFloatMode::after_switch(seconds);
   AgentState* agent = data_->find(handle);
   if (agent == nullptr) return Code::Stale;
   const auto infos = agent->behaviors->goal_infos;
@@ -205,6 +208,7 @@ Code Crowd::resume(Agent handle) {
 }
 
 Result<void> Crowd::equip(Agent handle, const Domain& domain) {
+  const detail::StandardFloatMode mode;
   AgentState* agent = data_->find(handle);
   if (agent == nullptr) return error_of(Code::Stale);
   const detail::DomainData& linked = *Access::data(domain);

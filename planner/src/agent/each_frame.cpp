@@ -29,6 +29,8 @@ void notice_host_write(AgentState& agent, const Variable& variable, std::uint64_
 }  // namespace
 
 Result<TickStats> Crowd::act(float dt, std::uint64_t work) {
+  const detail::StandardFloatMode mode;
+  dt = detail::StandardFloatMode::after_switch(dt);
   if (data_->is_busy || data_->has_acted) return error_of(Code::Busy);
   if (!is_duration(dt)) return Error(Code::WrongType, "dt must be finite, and 0 or more");
   if (!data_->clock.can_take(dt)) return Error(Code::TooLarge, "dt is too large: a Crowd's clock ends after 146 years");
@@ -37,6 +39,8 @@ Result<TickStats> Crowd::act(float dt, std::uint64_t work) {
 }
 
 Result<TickStats> Crowd::tick(float dt, std::uint64_t work) {
+  const detail::StandardFloatMode mode;
+  dt = detail::StandardFloatMode::after_switch(dt);
   if (data_->is_busy || data_->has_acted || !data_->clock.can_take(dt)) return act(dt, work);
   data_->act(dt, work);
   data_->has_acted = false;
@@ -48,6 +52,8 @@ Result<TickStats> Crowd::tick(float dt, std::uint64_t work) {
 }
 
 Code end_tick(World& world, std::span<Crowd* const> crowds, float dt) {
+  const detail::StandardFloatMode mode;
+  dt = detail::StandardFloatMode::after_switch(dt);
   WorldData& shared = *Access::data(world);
   if (!is_duration(dt)) return Code::WrongType;
   if (!detail::Clock().can_take(dt)) return Code::TooLarge;

@@ -85,6 +85,7 @@ class Inspector {
 }  // namespace detail
 
 Result<AgentView> Crowd::inspect(Agent handle) {
+  const detail::StandardFloatMode mode;
   detail::AgentState* agent = data_->find(handle);
   if (agent == nullptr) return detail::error_of(Code::Stale);
   AgentView view;

@@ -9,6 +9,7 @@ void CrowdData::request(AgentState& agent, AgentState::Request what) {
   AgentSlot& slot = agents.slots[agent.handle.index];
   if (!std::exchange(slot.has_request, true)) slot.next_request = std::exchange(first_request, agent.handle.index);
   if (is_busy) return;
+  const StandardFloatMode mode;
   is_busy = true;
   serve_requests();
   is_busy = false;

@@ -44,6 +44,7 @@ std::span<const Asked> all_asked(Turn& turn) {
 
 Result<void> capture(Crowd& crowd, Agent handle, SaveSink sink) {
   using namespace detail;
+  const StandardFloatMode mode;
   CrowdData& data = *Access::data(crowd);
   AgentState* agent = data.find(handle);
   if (agent == nullptr) return error_of(Code::Stale);

@@ -197,6 +197,7 @@ Result<void> write_capture(const Snapshot& state, const WorldData& world, const 
 }  // namespace detail
 
 Result<Status> capture(Planner& planner, const State& state, const Query& query, Plan& plan, SaveSink sink) {
+  const detail::StandardFloatMode mode;
   planner.start(state, query);
   planner.advance(query.work_limit);
   const detail::Search* search = detail::Access::data(planner);

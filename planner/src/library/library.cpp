@@ -19,6 +19,7 @@ Error out_of_memory() { return detail::error_of(Code::OutOfMemory); }
 
 // Runs `body`, whose arenas and own failures all end in the returned error.
 Result<void> guarded(std::initializer_list<Arena*> arenas, const void* body, void (*run)(const void*, Escape&)) {
+  const detail::StandardFloatMode mode;
   Escape escape;
   for (Arena* arena : arenas) arena->fail_through(&escape);
   const bool succeeded = escape.attempt([&] { run(body, escape); });

@@ -1,7 +1,5 @@
 #include "link/bind_preferences.hpp"
 
-#include <cmath>
-
 #include "link/binder.hpp"
 #include "link/check_amounts.hpp"
 
@@ -116,7 +114,7 @@ class WeightOverrider {
     Preference& preference = environment_.program.preferences[*index];
     if (preference.hard)
       escape.fail(Code::Link, {"'{}' is a require, which has no weight", entry.preference}, entry.origin);
-    if (!std::isfinite(entry.weight) || entry.weight < 0) {
+    if (!is_finite(entry.weight) || entry.weight < 0) {
       escape.fail(Code::WrongType, {"the weight of '{}' must be 0 or more", entry.preference}, entry.origin);
     }
     if (environment_.refuses_lost_amounts && !preference.has_amount && rounds_to_nothing(entry.weight)) {

@@ -1,7 +1,5 @@
 #include "link/instantiate.hpp"
 
-#include <cmath>
-
 namespace dandori::detail {
 namespace {
 
@@ -148,7 +146,7 @@ class Instantiator {
     if (const auto* flag = std::get_if<bool>(&argument.value); flag != nullptr && id == kBoolType) return *flag ? 1 : 0;
     if (whole != nullptr && id == kIntType) return static_cast<Word>(*whole);
     if (whole != nullptr && id == kFloatType) return float_word(static_cast<float>(*whole));
-    if (real != nullptr && id == kFloatType && std::isfinite(*real)) return float_word(*real);
+    if (real != nullptr && id == kFloatType && is_finite(*real)) return float_word(*real);
     if (text != nullptr && id == kStringType) return schema_.names->symbols.intern(*text);
     if (text != nullptr && id >= kFirstNamedType) {
       if (type.kind == Kind::Object && *text == "none") return 0;

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <bit>
-#include <cmath>
 
 #include "module/format.hpp"
 #include "module/limits.hpp"
+#include "support/float_bits.hpp"
 #include "support/list.hpp"
 
 namespace dandori::module {
@@ -146,7 +146,7 @@ class Decoder {
       case Operand::Count: node.number = number(); break;
       case Operand::Real:
         node.number = fixed32(take(4));
-        require(std::isfinite(std::bit_cast<float>(node.number)), "a float that is not finite");
+        require(detail::is_finite(std::bit_cast<float>(node.number)), "a float that is not finite");
         break;
     }
   }

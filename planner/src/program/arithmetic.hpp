@@ -11,6 +11,8 @@
 #include <limits>
 
 #include "support/assert.hpp"
+#include "support/float_bits.hpp"
+#include "support/float_mode.hpp"
 
 namespace dandori::detail {
 

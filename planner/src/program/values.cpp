@@ -1,7 +1,5 @@
 #include "program/values.hpp"
 
-#include <cmath>
-
 // So that a Value outlasts a Schema, an enum member is the symbols of its name and its enum, and a declared object is
 // its name's symbol with generation 0. A spawned object is its type's number, its slot in that type and its generation.
 
@@ -50,8 +48,10 @@ Code to_word(const Schema& schema, Roster roster, TypeId type, const Value& valu
   if (value.kind() != wanted.kind && (value.kind() != Kind::Int || wanted.kind != Kind::Float)) return Code::WrongType;
   word = Access::bits(value);
   if (wanted.kind == Kind::Float) {
-    if (!std::isfinite(value.as_float())) return Code::WrongType;
-    word = float_word(type == kTimerType ? std::max(value.as_float(), 0.0F) : value.as_float());
+    // By its bits, since `set` runs in the host's floating-point mode.
+    const float real = value.as_float();
+    if (!is_finite(real)) return Code::WrongType;
+    word = is_zero(real) || (type == kTimerType && has_minus_sign(real)) ? 0 : std::bit_cast<Word>(real);
   } else if (wanted.kind == Kind::Enum) {
     const auto symbol_at = [&](Word position) { return wanted.member_symbols[position]; };
     const auto found = std::ranges::lower_bound(wanted.by_symbol, word, {}, symbol_at);

@@ -1,7 +1,5 @@
 #include "save/codec.hpp"
 
-#include <cmath>
-
 #include "module/format.hpp"
 
 namespace dandori::detail {
@@ -225,7 +223,7 @@ std::optional<Value> Reader::saved_value(Word& slot) {
   if (tag == Tag::Int) return Value(as_int(raw()));
   if (tag == Tag::Float) {
     const float real = as_float(raw());
-    require(std::isfinite(real));
+    require(is_finite(real));
     return Value(real);
   }
   const std::string_view name = text();

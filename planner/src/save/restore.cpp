@@ -424,6 +424,7 @@ using detail::Access;
 
 Result<void> restore(Library& library, std::span<const std::byte> save, World& world, std::span<Crowd* const> crowds,
                      LossReport report) {
+  const detail::StandardFloatMode mode;
   if (auto checked = detail::check_library(library, *Access::data(world)); !checked) return checked;
   if (auto checked = check_crowds(*Access::data(world), crowds, true); !checked) return checked;
   const auto schema = detail::current_schema(library);
@@ -439,6 +440,7 @@ Result<void> restore(Library& library, std::span<const std::byte> save, World& w
 
 Result<void> reload(Library& library, std::span<const ModuleFile> modules, World& world, std::span<Crowd* const> crowds,
                     LossReport report) {
+  const detail::StandardFloatMode mode;
   detail::WorldData& old = *Access::data(world);
   if (auto checked = detail::check_library(library, old); !checked) return checked;
   if (auto checked = check_crowds(old, crowds, true); !checked) return checked;

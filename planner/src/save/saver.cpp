@@ -364,6 +364,7 @@ Result<void> check_crowds(const WorldData& world, std::span<Crowd* const> crowds
 }  // namespace detail
 
 Result<void> save(const World& world, std::span<Crowd* const> crowds, SaveSink sink) {
+  const detail::StandardFloatMode mode;
   detail::WorldData& data = *detail::Access::data(world);
   if (sink.write == nullptr) return Error(Code::WrongType, "the SaveSink has no `write`");
   if (auto checked = check_crowds(data, crowds, false); !checked) return checked;

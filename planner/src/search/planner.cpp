@@ -125,18 +125,24 @@ Status Planner::find(const State& state, const Query& query, Plan& plan) {
        (data.domain->code.preferences.empty() && find_first_plan(*data_, data, query, plan)))) {
     return Status::Optimal;
   }
+  const detail::StandardFloatMode mode;
   lacks_memory_ = !find_in_full(*this, state, query);
   return take(plan);
 }
 
 void Planner::start(const State& state, const Query& query) {
+  const detail::StandardFloatMode mode;
   lacks_memory_ = detail::search_of(*this) == nullptr;
   if (!lacks_memory_) start_query(*data_, state, query, true);
 }
 
-bool Planner::advance(std::uint64_t work) { return data_ == nullptr || data_->advance(work); }
+bool Planner::advance(std::uint64_t work) {
+  const detail::StandardFloatMode mode;
+  return data_ == nullptr || data_->advance(work);
+}
 
 Status Planner::take(Plan& plan) {
+  const detail::StandardFloatMode mode;
   if (data_ == nullptr) {
     plan = Plan();
     return std::exchange(lacks_memory_, false) ? Status::OutOfMemory : Status::BadQuery;
@@ -146,7 +152,10 @@ Status Planner::take(Plan& plan) {
   return status;
 }
 
-Score Planner::lower_bound() const { return data_ == nullptr ? Score() : data_->lower_bound(); }
+Score Planner::lower_bound() const {
+  const detail::StandardFloatMode mode;
+  return data_ == nullptr ? Score() : data_->lower_bound();
+}
 
 Progress Planner::progress() const { return data_ == nullptr ? Progress() : data_->progress(); }
 

@@ -132,6 +132,7 @@ class Search {
 
   template <class Sink>
   bool first_plan_with_machine(const StateData& state, const TaskCode& task, const Word* arguments, Sink& sink) {
+    const StandardFloatMode mode;
     context_.snapshot = state.view();
     clear_memory();
     machine_.reset();

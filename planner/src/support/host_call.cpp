@@ -2,7 +2,6 @@
 
 #include <utility>
 
-// The runtime has no other global, and a release build has not even this.
 #ifndef NDEBUG
 
 namespace dandori::detail {

@@ -7,6 +7,7 @@
 #include <type_traits>
 
 #include "support/assert.hpp"
+#include "support/float_mode.hpp"
 
 namespace dandori::detail {
 
@@ -32,10 +33,20 @@ class HostCall {
   const OpenAttempt* hidden_;
 };
 
+// Keeping it out of line saves each caller a second copy of the call.
+template <class Answer, class... Parameters>
+[[gnu::noinline]] Answer call_in_host_mode(Answer (*callback)(Parameters...),
+                                           std::type_identity_t<Parameters>... arguments) {
+  const HostFloatMode mode;
+  return callback(arguments...);
+}
+
 template <class Answer, class... Parameters>
 Answer call_host(Answer (*callback)(Parameters...), std::type_identity_t<Parameters>... arguments) {
   DANDORI_ASSERT(callback != nullptr);
   const HostCall call;
+  if (StandardFloatMode::has_ever_switched()) [[unlikely]]
+    return call_in_host_mode(callback, arguments...);
   return callback(arguments...);
 }
 
