@@ -14,6 +14,19 @@ dandori_package_test(example)
 find_program(DANDORI_MAKE make)
 if(DANDORI_MAKE)
   dandori_package_test(shared_output)
+  list(APPEND depfile_readers make cmake_make)
+endif()
+find_program(DANDORI_NINJA ninja)
+if(DANDORI_NINJA)
+  list(APPEND depfile_readers ninja cmake_ninja)
+endif()
+foreach(reader ${depfile_readers})
+  add_test(NAME package.depfiles.${reader}
+           COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/depfiles ${reader} $<TARGET_FILE:dandori> ${CMAKE_COMMAND})
+endforeach()
+# It looks for x86-64's instructions.
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64 AND CMAKE_SYSTEM_NAME STREQUAL Linux)
+  dandori_package_test(float_flags)
 endif()
 
 # A program outside would need the sanitizers' flags too.
@@ -21,14 +34,18 @@ if(DANDORI_INSTALL AND TARGET dandori_c AND CMAKE_SYSTEM_NAME STREQUAL Linux AND
   dandori_package_test(installed)
   dandori_package_test(fetched)
   dandori_package_test(archive)
+  dandori_package_test(other_releases)
   # Its dependencies come from dpkg, which knows only the system's libraries.
   find_program(DANDORI_DPKG_SHLIBDEPS dpkg-shlibdeps)
   if(DANDORI_DPKG_SHLIBDEPS AND Antlr_LIBRARY MATCHES "^/usr/lib/")
     dandori_package_test(deb)
+    dandori_package_test(lintian)
+    set_tests_properties(package.lintian PROPERTIES SKIP_RETURN_CODE 77)
   endif()
 endif()
 
-# Only so that the warnings and clang-tidy see it.
-add_library(package_tool OBJECT consumer/tool.cpp)
+# Only so that the warnings and clang-tidy see them.
+add_library(package_tool OBJECT consumer/fast_math.cpp consumer/tool.cpp)
+dandori_add_module(package_tool consumer/fading.htn EMBED)
 dandori_target_defaults(package_tool)
 target_link_libraries(package_tool PRIVATE dandori::compiler)
