@@ -18,5 +18,3 @@ execute_process(COMMAND gzip -9n ${docs}/changelog ${docs}/NEWS ${manual} COMMAN
 if(CPACK_DANDORI_HAS_C_API)
   configure_file(${CMAKE_CURRENT_LIST_DIR}/lintian-overrides ${root}/share/lintian/overrides/dandori COPYONLY)
 endif()
-# Whatever the umask was.
-execute_process(COMMAND chmod -R u=rwX,go=rX ${CPACK_TEMPORARY_DIRECTORY} COMMAND_ERROR_IS_FATAL ANY)
