@@ -60,6 +60,7 @@ Exit run_compile(const CompileCommand& command, Console& console) {
   }
   const std::string& module = *compiled.modules.front().contents;
   check_outputs(command, compiled.files_read);
+  const std::string rules = command.depfile ? codegen::make_rules(command.output, compiled.files_read).or_throw() : "";
 
   if (links) {
     const auto linked = project::link_all(whole, console).or_throw();
@@ -70,8 +71,7 @@ Exit run_compile(const CompileCommand& command, Console& console) {
   }
 
   // The module goes last, so that any failure leaves the earlier one.
-  if (command.depfile)
-    replace_file(*command.depfile, codegen::make_rules(command.output, compiled.files_read).or_throw());
+  if (command.depfile) replace_file(*command.depfile, rules);
   replace_file(command.output, module);
   return Exit::Done;
 }

@@ -1,7 +1,5 @@
 #include "link/bind_baked.hpp"
 
-#include <cmath>
-
 #include "support/sort.hpp"
 
 namespace dandori::detail {
@@ -112,7 +110,7 @@ std::optional<Word> word_of_literal(const Schema& schema, const decltype(SkillAr
   if (const auto* flag = std::get_if<bool>(&value); flag != nullptr && type == kBoolType) return *flag ? 1 : 0;
   if (whole != nullptr && type == kIntType) return static_cast<Word>(*whole);
   if (whole != nullptr && type == kFloatType) return float_word(static_cast<float>(*whole));
-  if (real != nullptr && type == kFloatType && std::isfinite(*real)) return float_word(*real);
+  if (real != nullptr && type == kFloatType && is_finite(*real)) return float_word(*real);
   if (text != nullptr && type == kStringType) return schema.names->symbols.intern(*text);
   if (text == nullptr || type < kFirstNamedType) return std::nullopt;
   const Type& named = schema.types[type];
