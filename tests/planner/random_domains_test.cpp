@@ -225,6 +225,9 @@ TEST_F(RandomDomains, TheSearchAgreesWithTheNaiveEnumeratorOnEachTheme) {
   EXPECT_LE(tally_.cut_short, count / 20);
 }
 
+// All bounds saturate within a recursive call, so they no longer say which item has spent the least.
+TEST_F(RandomDomains, TheSearchAgreesWhereCostsSaturateInARecursion) { check_domain(30658, Theme::Any, 1); }
+
 TEST_F(RandomDomains, SlicingChangesNothing) {
   for (std::uint64_t seed = 1000; seed < 1000 + setting("DANDORI_RANDOM_DOMAINS", 400) / 4; ++seed) {
     const RandomDomain model = random_domain(seed, static_cast<Theme>(seed / 4 % 2 * (seed % kThemes)));

@@ -14,6 +14,8 @@ constexpr Score kNever = {std::int64_t{1} << 62, 0, 0};
 
 constexpr bool is_never(const Score& score) { return score.fallback >= kNever.fallback; }
 
+constexpr bool is_saturated(const Score& score) { return score.penalty == kMostPoints || score.cost == kMostPoints; }
+
 constexpr bool better(const Score& a, const Score& b) {
   return a.fallback != b.fallback ? a.fallback < b.fallback
          : a.penalty != b.penalty ? a.penalty < b.penalty

@@ -1,14 +1,19 @@
 #include "search/tabled/tabled_search.hpp"
 
 namespace dandori::detail {
-namespace {
 
-// Equal bounds take their turns in order, so an endless run of free alternatives starves none of its equals.
-constexpr auto kComesLater = [](const auto& a, const auto& b) {
-  return a.bound == b.bound ? a.serial > b.serial : better(b.bound, a.bound);
+// Equal bounds take their turns in order, so an endless run of free alternatives starves none of its equals. Saturated
+// ones only seem equal, and within a TabledCall the one that has spent less still has to come first.
+struct TabledSearch::ComesLater {
+  const List<Score>& inner_bounds;
+
+  bool operator()(const Queued& a, const Queued& b) const {
+    if (a.bound != b.bound) return better(b.bound, a.bound);
+    if (is_saturated(a.bound) && inner_bounds[a.serial] != inner_bounds[b.serial]) [[unlikely]]
+      return better(inner_bounds[b.serial], inner_bounds[a.serial]);
+    return a.serial > b.serial;
+  }
 };
-
-}  // namespace
 
 TabledSearch::TabledSearch(SearchContext& context, Aim aim)
     : context_(context),
@@ -20,6 +25,7 @@ TabledSearch::TabledSearch(SearchContext& context, Aim aim)
       items_(arena_),
       champions_(continuations_, arena_),
       queue_(arena_),
+      inner_bounds_(arena_),
       edges_(arena_),
       callers_(arena_) {
   machine_.reset();
@@ -62,7 +68,7 @@ bool TabledSearch::take_next() {
   if (aim_ == Aim::BestPlan) has_proven_score_ |= queue_.empty() || !better(queue_[0].bound, best.score);
   if (queue_.empty() || (has_proven_score_ && (takes_any_tie() || better(best.score, queue_[0].bound)))) return false;
   least_left_ = queue_[0].bound;
-  std::pop_heap(queue_.begin(), queue_.end(), kComesLater);
+  std::pop_heap(queue_.begin(), queue_.end(), ComesLater{inner_bounds_});
   item_ = queue_.pop().item;
   if (std::exchange(item_->closed, true) || item_ == goal_) return true;
 
@@ -214,8 +220,10 @@ inline bool TabledSearch::is_dominated(const TabledCall& table, const Continuati
 }
 
 void TabledSearch::enqueue(TabledItem& item) {
-  queue_.push({bound_of(*item.table, item.spent, *item.continuation), queued_count_++, &item});
-  std::push_heap(queue_.begin(), queue_.end(), kComesLater);
+  const Score bound = bound_of(*item.table, item.spent, *item.continuation);
+  queue_.push({bound, is_saturated(bound) ? inner_bounds_.size() : queued_count_++, &item});
+  if (is_saturated(bound)) inner_bounds_.push(item.spent + item.continuation->least);
+  std::push_heap(queue_.begin(), queue_.end(), ComesLater{inner_bounds_});
 }
 
 // First arrivals come from items that were closed earlier, so following them back ends.

@@ -33,6 +33,8 @@ class TabledSearch {
     TabledItem* item;
   };
 
+  struct ComesLater;
+
   bool takes_any_tie() const { return context_.best.in_order || context_.snapshot.domain->program.is_problem(); }
   bool take_next();
   bool is_dominated(const TabledCall& table, const Continuation& continuation, const Score& spent);
@@ -66,6 +68,7 @@ class TabledSearch {
   bool has_proven_score_ = false;
   bool is_out_of_room_ = false;
   TieBreaker* walk_ = nullptr;
+  List<Score> inner_bounds_;  // by serial, of the Queued whose bounds are saturated
   List<const TabledEdge*> edges_;
   List<const TabledItem*> callers_;
 
