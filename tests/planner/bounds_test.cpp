@@ -36,6 +36,49 @@ TEST_F(Bounds, EachInstanceOfANumericGoalHasItsOwnCell) {
             "feed hit hit");
 }
 
+// Each time, the visit with more is met first, and more seems better by the precondition.
+TEST_F(Bounds, MoreIsNotBetterIfItRaisesACostOrAnotherVariable) {
+  const std::string common = R"(
+    var load: int
+    var noise: int
+    primitive pack(n: int) { effect { load = n } }
+    compound start { method heavy { do pack(5) }  method light { do pack(1) } }
+    compound go { method a { do walk }  method b { do walk, wait } }
+    compound main { do start, go }
+  )";
+  EXPECT_EQ(best_of(common + "primitive walk { pre load >= 1  cost load }"), "pack(1) walk");
+  EXPECT_EQ(
+      best_of(common + "primitive walk { pre load >= 1  effect { noise += load } }  prefer quiet: minimize(noise)"),
+      "pack(1) walk");
+  EXPECT_EQ(
+      best_of(common + "primitive walk { pre load >= 1  effect { load = 9 - load } }  prefer full: maximize(load, 9)"),
+      "pack(1) walk");
+}
+
+TEST_F(Bounds, AForLoopMayWriteEveryCell) {
+  EXPECT_EQ(best_of(R"(
+    type Foe
+    object orc, rat, elf: Foe
+    var health(Foe): int = 5
+    primitive hit(f: Foe) { effect { health(f) = 0 } }
+    primitive blast { effect { for f: Foe { health(f) = 0 } } }
+    compound attack { method one { do hit(orc) }  method all { do blast } }
+    prefer hurt(f: Foe): minimize(health(f))
+    compound main { do attack })"),
+            "blast");
+}
+
+TEST_F(Bounds, AnInstanceThatAStepDoesNotNameStillSeesWhatItWrites) {
+  EXPECT_EQ(best_of(R"(
+    type Foe
+    object orc, rat: Foe
+    var scared: bool
+    primitive roar(f: Foe) { cost 1  effect { scared = true } }
+    compound main { method once { do roar(orc) }  method twice { do roar(orc), roar(rat) } }
+    prefer driven_off(f: Foe): sometime(did(roar(f)) or scared))"),
+            "roar(orc)");
+}
+
 TEST_F(Bounds, AFloatIsNoNumericGoal) {
   EXPECT_EQ(best_of(R"(
     var heat: float = 1

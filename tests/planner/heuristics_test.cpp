@@ -97,6 +97,22 @@ TEST_F(CutShort, TheLowerBoundCountsWhatTheStepsCannotClose) {
   EXPECT_LT(plan_.score().penalty, 110'000);
 }
 
+// The heuristics work out for themselves which preferences a step concerns.
+TEST_F(CutShort, APreferenceOverAWholeRowOfATableSeesEachOfItsCells) {
+  const Loaded loaded(objects("g", 8, "Guard") + objects("p", 12, "Post") + R"(
+    var at(Guard, Post): bool
+    var mix: int = 1
+    primitive send(g: Guard, p: Post) { pre not at(g, p)  cost mix % 10  effect { at(g, p) = true  mix = (mix * 75 + count(q: Post, at(g, q)) + 74) % 65537 } }
+    compound order { pick g: Guard, p: Post  do send(g, p) }
+    compound six { do order, order, order, order, order, order }
+    compound main { do six, six }
+    prefer single(g: Guard) weight 3: always(count(p: Post, at(g, p)) < 2))");
+  EXPECT_EQ(find(loaded, 100'000), Status::Feasible);
+  EXPECT_TRUE(detail::search_of(planner_)->incumbent().is_heuristic);
+  EXPECT_EQ(planner_.progress().best, plan_.score());
+  EXPECT_EQ(plan_.score().penalty, 3'000);
+}
+
 // The heuristics reach the best score long before the TabledSearch does.
 TEST_F(CutShort, APlanOfTheHeuristicsSettlesNoTie) {
   const Loaded loaded(R"(

@@ -159,7 +159,7 @@ class DomainMaker {
     if (saturates_ && dice_.chance(40)) return TermMaker::constant(static_cast<double>(5e15F), "5e15");
     if (in_skill && dice_.chance(30)) return TermMaker::constant(2, "bonus");
     const int whole = 1 + dice_.below(3);
-    if (theme_ == Theme::Resources && dice_.chance(12)) return terms_.of_resource(1);
+    if (theme_ == Theme::Resources && dice_.chance(20)) return terms_.of_resource(1);
     if (dice_.chance(theme_ == Theme::Echoes ? 10 : theme_ == Theme::Resources ? 98 : 70))
       return TermMaker::constant(whole, std::to_string(whole));
     return dice_.chance(70) ? terms_.number(1) : terms_.real();
@@ -301,6 +301,8 @@ class DomainMaker {
   void make_preferences() {
     int count = dice_.below(3);
     if (theme_ == Theme::Any) count = takes_turns_ ? 4 + dice_.below(7) : dice_.chance(15) ? 0 : 1 + dice_.below(6);
+    if (theme_ == Theme::Resources)
+      count = dice_.chance(25) ? 1 : 0;  // under a soft trajectory, resources are not compared
     if (theme_ == Theme::Turns) count = 2 + dice_.below(dice_.chance(70) ? 4 : 30);
     for (; count > 0; --count) {
       const bool owes = (theme_ == Theme::Turns || theme_ == Theme::NumericGoals) && dice_.chance(50);

@@ -377,7 +377,7 @@ Effect TermMaker::use_resource() {
   };
   const int value = dice_.below(5) - 1;
   if (dice_.chance(50)) {
-    const Expression gain = dice_.chance(94) ? constant(value, "(" + std::to_string(value) + ")") : of_resource(0);
+    const Expression gain = dice_.chance(85) ? constant(value, "(" + std::to_string(value) + ")") : of_resource(0);
     return {"n0 += " + gain.text + "; ", assignment("", kCounters, nullptr, plus(cell("n0", kCounters), gain)).apply};
   }
   const Expression from = of_resource(dice_.chance(85) ? 0 : 1);
