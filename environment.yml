@@ -11,6 +11,7 @@ dependencies:
   - antlr 4.13.1
   - antlr-cpp-runtime 4.13.1
   - cli11
+  - fast_float
   - fmt
   - libutf8proc
   - yaml-cpp

@@ -1,11 +1,11 @@
 #include "cli/harness.hpp"
 
-#include <charconv>
 #include <fstream>
 #include <random>
 #include <sstream>
 
 #include "program.hpp"
+#include "text/numbers.hpp"
 #include "tools/data/yaml.hpp"
 
 namespace dandori::cli::testing {
@@ -63,11 +63,8 @@ std::string canonical(const data::Node& node) {
     }
     return "{" + text + "}";
   }
-  double number = 0;
-  const char* end = node.text().data() + node.text().size();
-  const bool is_number =
-      node.shape() == data::Node::Shape::Plain && std::from_chars(node.text().data(), end, number).ptr == end;
-  return is_number ? fmt::format("{}", number) : node.text();
+  const std::optional<double> number = compiler::nearest_real<double>(node.text());
+  return number && node.shape() == data::Node::Shape::Plain ? fmt::format("{}", *number) : node.text();
 }
 
 data::Node parse(const std::string& text) { return data::parse_yaml(std::make_shared<TextFile>("text", text)); }

@@ -6,6 +6,7 @@
 #include <cctype>
 
 #include "text/names.hpp"
+#include "text/numbers.hpp"
 #include "tools/common/describe.hpp"
 #include "tools/common/messages.hpp"
 #include "tools/data/lists.hpp"
@@ -347,6 +348,10 @@ class FormulaParser {
 }  // namespace
 
 Formula read_formula(const data::Node& node, const TypeInfo& type, const FormulaScope& scope) {
+  // A number alone is data, which a program may have written as 20.0.
+  if (type.kind == Kind::Int && compiler::nearest_real<double>(node.text())) {
+    return constant(node, kIntType, data::read_int(node));
+  }
   return FormulaParser(node, scope).whole(type);
 }
 

@@ -3,6 +3,9 @@
 
 #include <bit>
 #include <charconv>
+#include <cmath>
+
+#include "text/numbers.hpp"
 
 namespace dandori::compiler {
 namespace {
@@ -122,17 +125,18 @@ bool Expressions::has_arguments(const syntax::Node& call, std::size_t count, std
     return {node, {Type::Kind::String}};
   }
   const std::string text = (minus != nullptr ? "-" : "") + std::string(written.text);
-  const char* end = text.data() + text.size();
   if (written.op == Op::Int) {
     std::int32_t whole = 0;
-    if (std::from_chars(text.data(), end, whole).ec != std::errc()) {
+    if (std::from_chars(text.data(), text.data() + text.size(), whole).ec != std::errc()) {
       context_.error(written, "`{:.40}` is out of range: an `int` goes from -2147483648 to 2147483647", text);
     }
     node.number = static_cast<std::uint32_t>(whole);
     return {node, kInt};
   }
-  float real = 0;
-  if (std::from_chars(text.data(), end, real).ec != std::errc()) {
+  float real = nearest_real<float>(text).value_or(0);
+  // Whoever types a tiny number into a source means it to be more than 0.
+  if (std::isinf(real) || (real == 0 && text.find_first_of("123456789") < text.find_first_of("eE"))) {
+    real = 0;
     context_.error(written, "`{:.40}` is out of range: the size of a `float` is 0, or from 1.4e-45 to 3.4e38", text);
   }
   node.number = std::bit_cast<std::uint32_t>(real);
