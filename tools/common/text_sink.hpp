@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <utility>
 
 namespace dandori::tools {
 
@@ -24,7 +25,7 @@ class TextSink {
 
   template <class... Arguments>
   void print(fmt::format_string<Arguments...> format, Arguments&&... arguments) {
-    write(fmt::vformat(format, fmt::make_format_args(arguments...)));
+    write(fmt::format(format, std::forward<Arguments>(arguments)...));
   }
 };
 

@@ -64,7 +64,7 @@ class SizeChecker {
  private:
   template <class... Arguments>
   void error(const Node& at, fmt::format_string<Arguments...> format, Arguments&&... arguments) {
-    reporter_.report(Severity::Error, here_.file->source, here_.file->place_of(at), format,
+    reporter_.report(Severity::Error, here_.file->source, here_.file->place_of(at), pattern_of(format),
                      fmt::make_format_args(arguments...));
   }
 

@@ -25,7 +25,7 @@ class Warner {
 
   template <class... Arguments>
   void warn(const Node& at, fmt::format_string<Arguments...> format, Arguments&&... arguments) {
-    reporter_.report(Severity::Warning, here_.file->source, here_.file->place_of(at), format,
+    reporter_.report(Severity::Warning, here_.file->source, here_.file->place_of(at), pattern_of(format),
                      fmt::make_format_args(arguments...));
   }
 

@@ -46,7 +46,7 @@ class Context {
 
   template <class... Arguments>
   void error(const syntax::Node& at, fmt::format_string<Arguments...> format, Arguments&&... arguments) {
-    reporter_.report(Severity::Error, file_.source, at.place, format, fmt::make_format_args(arguments...));
+    reporter_.report(Severity::Error, file_.source, at.place, pattern_of(format), fmt::make_format_args(arguments...));
   }
   void note_declaration(const Symbol& symbol);
   // False once no more will be shown, so that working out a suggestion would be wasted.

@@ -36,20 +36,30 @@ struct Source {
   std::string_view line(std::uint32_t line_number) const;
 };
 
+// The text of a checked format. fmt 9 has only the conversion, which fmt 12 deprecates.
+template <class Format>
+fmt::string_view pattern_of(const Format& format) {
+#if FMT_VERSION >= 100000
+  return format.get();
+#else
+  return format;
+#endif
+}
+
 class Reporter {
  public:
   template <class... Arguments>
   void error(const Source& source, Place place, fmt::format_string<Arguments...> format, Arguments&&... arguments) {
-    report(Severity::Error, source, place, format, fmt::make_format_args(arguments...));
+    report(Severity::Error, source, place, pattern_of(format), fmt::make_format_args(arguments...));
   }
   template <class... Arguments>
   void warning(const Source& source, Place place, fmt::format_string<Arguments...> format, Arguments&&... arguments) {
-    report(Severity::Warning, source, place, format, fmt::make_format_args(arguments...));
+    report(Severity::Warning, source, place, pattern_of(format), fmt::make_format_args(arguments...));
   }
   // Belongs to the error before it.
   template <class... Arguments>
   void note(const Source& source, Place place, fmt::format_string<Arguments...> format, Arguments&&... arguments) {
-    report(Severity::Note, source, place, format, fmt::make_format_args(arguments...));
+    report(Severity::Note, source, place, pattern_of(format), fmt::make_format_args(arguments...));
   }
   void report(Severity severity, const Source& source, Place place, fmt::string_view format,
               fmt::format_args arguments);

@@ -35,7 +35,7 @@ struct Mistake {
 
 template <class... Arguments>
 [[noreturn]] void fail(const Form& form, fmt::format_string<Arguments...> format, Arguments&&... arguments) {
-  throw Mistake{form.place(), fmt::vformat(format, fmt::make_format_args(arguments...))};
+  throw Mistake{form.place(), fmt::format(format, std::forward<Arguments>(arguments)...)};
 }
 
 // The one list that a file consists of. It points into the text and the arena. Throws a Mistake.
