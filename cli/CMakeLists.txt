@@ -18,3 +18,7 @@ add_executable(dandori main.cpp)
 add_executable(dandori::dandori ALIAS dandori)
 dandori_target_defaults(dandori)
 target_link_libraries(dandori PRIVATE dandori_cli)
+if(WIN32)
+  # The manifest makes UTF-8 the code page of arguments, paths and the environment.
+  target_sources(dandori PRIVATE $<IF:$<BOOL:${MINGW}>,dandori.rc,dandori.manifest>)
+endif()

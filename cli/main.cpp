@@ -2,6 +2,7 @@
 
 int main(int argc, char** argv) {
   dandori::cli::exit_if_memory_is_fatal(static_cast<int>(dandori::cli::Exit::BadInput));
+  dandori::cli::use_utf8_console();
   dandori::cli::Console console = dandori::cli::Console::standard();
   return static_cast<int>(dandori::cli::run_program({argv + 1, argv + argc}, console));
 }

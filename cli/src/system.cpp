@@ -11,8 +11,10 @@
 #include "tools/common/errors.hpp"
 
 #ifdef _WIN32
+#define NOMINMAX 1
 #include <fcntl.h>
 #include <io.h>
+#include <windows.h>
 #else
 #include <unistd.h>
 #endif
@@ -65,9 +67,20 @@ std::error_code write_and_rename(const fs::path& path, const fs::file_status& ea
 
 }  // namespace
 
+void use_utf8_console() {
+#ifdef _WIN32
+  // The console outlives the program, so it gets its code page back.
+  static const UINT code_page = GetConsoleOutputCP();
+  if (SetConsoleOutputCP(CP_UTF8) != 0) std::atexit([] { SetConsoleOutputCP(code_page); });
+#endif
+}
+
 bool is_terminal(std::FILE* stream) {
 #ifdef _WIN32
-  return _isatty(_fileno(stream)) != 0;
+  // A Windows console shows escape sequences as text until it is asked not to.
+  const auto handle = reinterpret_cast<HANDLE>(_get_osfhandle(_fileno(stream)));
+  DWORD mode = 0;
+  return GetConsoleMode(handle, &mode) != 0 && SetConsoleMode(handle, mode | ENABLE_VIRTUAL_TERMINAL_PROCESSING) != 0;
 #else
   return isatty(fileno(stream)) != 0;
 #endif
@@ -97,6 +110,11 @@ void exit_if_memory_is_fatal(int exit_code) {
 InterruptGuard::InterruptGuard() {
   interrupt_seen = 0;
   previous_ = std::signal(SIGINT, on_interrupt);
+  // A shell starts a background job so, to keep it clear of a Ctrl-C that is meant for another.
+  if (previous_ == SIG_IGN) {
+    std::signal(SIGINT, SIG_IGN);
+    interrupt_seen = 0;
+  }
 }
 
 // One Ctrl-C can arrive twice, through a wrapper such as `timeout`. The second must not cut off the answer to the

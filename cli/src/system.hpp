@@ -8,6 +8,11 @@
 
 namespace dandori::cli {
 
+// Until the program ends, a Windows console takes what is printed as UTF-8. For arguments and paths, dandori.manifest
+// does the same.
+void use_utf8_console();
+
+// Whether it leads to a terminal that understands escape sequences.
 bool is_terminal(std::FILE* stream);
 
 // From here on, standard input and output carry bytes as they are, and std::cin can tell whether more are waiting.
@@ -17,7 +22,7 @@ void use_binary_streams();
 // program with an error and this code, and not with an abort.
 void exit_if_memory_is_fatal(int exit_code);
 
-// While one exists, Ctrl-C sets a flag instead of ending the program.
+// While one exists, Ctrl-C sets a flag instead of ending the program, unless the program was told to ignore it.
 class InterruptGuard {
  public:
   InterruptGuard();

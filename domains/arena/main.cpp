@@ -33,7 +33,9 @@ class Terminal {
     raw.c_cc[VMIN] = raw.c_cc[VTIME] = 0;
     raw.c_cc[VSUSP] = _POSIX_VDISABLE;
     tcsetattr(STDIN_FILENO, TCSANOW, &raw);
-    for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGQUIT}) std::signal(signal, [](int) { must_quit = 1; });
+    for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGQUIT}) {
+      if (std::signal(signal, SIG_IGN) != SIG_IGN) std::signal(signal, [](int) { must_quit = 1; });
+    }
     std::cout << "\x1b[?1049h\x1b[?25l\x1b[?7l";
   }
   Terminal(const Terminal&) = delete;

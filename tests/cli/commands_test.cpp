@@ -146,6 +146,16 @@ TEST_F(Commands, CtrlCPrintsTheBestPlanSoFar) {
   EXPECT_TRUE(contains(reader.str(), "\r\x1b[Kdandori: note: the search was interrupted"));
 }
 
+TEST(InterruptGuard, LeavesAnIgnoredCtrlCIgnored) {
+  const auto handler = std::signal(SIGINT, SIG_IGN);
+  {
+    const InterruptGuard guard;
+    std::raise(SIGINT);
+    EXPECT_FALSE(guard.interrupted());
+  }
+  EXPECT_EQ(std::signal(SIGINT, handler), SIG_IGN);
+}
+
 TEST(CommandsDeathTest, RunningOutOfMemoryInADestructorIsAnErrorToo) {
   struct Allocates {
     // What `operator new` does when the system refuses.
