@@ -72,6 +72,12 @@ void use_utf8_console() {
   // The console outlives the program, so it gets its code page back.
   static const UINT code_page = GetConsoleOutputCP();
   if (SetConsoleOutputCP(CP_UTF8) != 0) std::atexit([] { SetConsoleOutputCP(code_page); });
+  // The C library may convert text on its way to a console, and without a buffer sends a character's bytes one by one.
+  for (std::FILE* stream : {stdout, stderr}) {
+    if (_isatty(_fileno(stream)) == 0) continue;
+    _setmode(_fileno(stream), _O_BINARY);
+    std::setvbuf(stream, nullptr, _IOFBF, BUFSIZ);
+  }
 #endif
 }
 
@@ -103,6 +109,7 @@ void exit_if_memory_is_fatal(int exit_code) {
   static const std::terminate_handler usual = std::set_terminate([] {
     if (!allocation_has_failed) usual();
     std::fputs("dandori: error: out of memory\n", stderr);
+    std::fflush(stderr);
     std::_Exit(out_of_memory_exit);
   });
 }

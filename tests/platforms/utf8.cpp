@@ -11,10 +11,13 @@ int main(int argc, char** argv) {
     std::cerr << "utf8: the argument did not arrive as UTF-8\n";
     return 1;
   }
+  // The library of MinGW's g++ 12.2 makes a path from a string as if that were Latin-1.
+#if !defined(_GLIBCXX_RELEASE) || _GLIBCXX_RELEASE > 12
   std::filesystem::create_directory(u8"戦う");
   dandori::cli::replace_file(std::filesystem::path(argv[1]) / "計画", "text");
   if (!std::filesystem::remove(u8"戦う/計画")) {
     std::cerr << "utf8: the file was written under another name\n";
     return 1;
   }
+#endif
 }
