@@ -81,6 +81,37 @@ TEST_F(Baking, AGameLinksALoadoutByItsName) {
   EXPECT_TRUE(contains(run("inspect d.htnb").out, "weight club.gentle = 3"));
 }
 
+TEST_F(Baking, AnAgentHasItsValuesWhenItIsAddedEquippedOrRestored) {
+  ASSERT_EQ(run("compile d.htn -o d.htnb --state b.csv").exit, 0);
+  test_support::Loaded loaded(test_support::library_of({bytes_of("d.htnb")}));
+  Crowd crowd = must(Crowd::create(loaded.world));
+  Crowd* const crowds[] = {&crowd};
+  const Agent agent = must(crowd.add(loaded.domain));
+  const Value far = must(loaded.library.member("Range", "Far"));
+  const auto reach = [&] { return crowd.get(agent, loaded.var("reach"), {&far, 1}); };
+  EXPECT_EQ(reach(), Value(2.5F));
+  must(crowd.equip(agent, must(loaded.library.link({.agent = "Brute"}))));
+  EXPECT_EQ(reach(), Value(2.5F));
+  std::string saved;
+  must(save(loaded.world, crowds, sink_into(saved)));
+  must(restore(loaded.library, std::as_bytes(std::span(saved)), loaded.world, crowds));
+  EXPECT_EQ(reach(), Value(2.5F));
+}
+
+TEST_F(Baking, AListOfRowsClearsTheCellsOfLaterObjectsToo) {
+  write("rows.yaml", "objects: {Enemy: [wolf]}\nstate: {sees: [[wolf, wolf]]}");
+  write("later.yaml", "objects: {Enemy: [wolf, rat]}\nstate: {target: rat}");
+  ASSERT_EQ(run("compile d.htn -o d.htnb --state rows.yaml").exit, 0);
+  EXPECT_EQ(run("plan d.htnb --state later.yaml --json --task act").steps(),
+            "show(1, , rat, 0, 0), row(rat, 9, false)");
+}
+
+TEST_F(Baking, AVariableHasToBeTheSameInAllCharactersThatHaveIt) {
+  write("two.htn", "agent X { var mood: int }  agent Y { var mood: bool }");
+  write("mood.yaml", "state: {mood: 1}");
+  EXPECT_TRUE(refused(run("compile two.htn -o two.htnb --state mood.yaml"), "mood.yaml:1:9: error: ", "'mood: bool'"));
+}
+
 TEST_F(Baking, OnlyAModuleWithValuesOrLoadoutsNeedsTheLaterFormat) {
   write("objects.yaml", "objects: {Enemy: [wolf]}");
   ASSERT_EQ(run("compile d.htn -o objects.htnb --state objects.yaml").exit, 0);

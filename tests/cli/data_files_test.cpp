@@ -144,6 +144,7 @@ TEST_F(DataFiles, JsonMayHaveCommentsTabsAndSurrogatePairs) {
       {"{\"state\": {\"café\": \"\\ud83d\"}}", "1:20", "surrogate"},
       {"{\"state\": {\"speed\": 1e999}}", "1:21", "overflow"},
       {"state: {hp: 1}", "1:1", "not valid JSON"},
+      {"/* open\n{}", "2:3", "not valid JSON"},
       {std::string(100'000, '['), "1:65", "limit of 64 levels"},
   };
   for (const auto& [text, place, message] : refusals) {
@@ -218,6 +219,9 @@ TEST_F(DataFiles, MistakesInAStateAreRefusedAtTheirPlace) {
       {"state: {hp: 2}\n---\nstate: {hp: 3}", "3:1", "second document"},
       {"state: &a {health: *a}", "1:20", "alias"},
       {",", "1:1", "cannot stand here"},
+      {"state:\n  café: &a # why\n    \"open\n  hp: 3", "3:5", "never closed"},
+      {"state:\n  café: !やあ", "2:9", "needs quotes"},
+      {"state:\n  hp: 3\n\t\n  speed: 2", "3:1", "delete the tab"},
       {"state:\n\thp: 3", "2:1", "indented with a tab"},
       {"state:\n  hp: 3\n  \tspeed: 2", "3:3", "indented with a tab"},
       {"objects:\n  Enemy:\n\t- wolf", "3:1", "indented with a tab"},
@@ -237,7 +241,7 @@ TEST_F(DataFiles, MistakesInAStateAreRefusedAtTheirPlace) {
       {"objects:\n  Enemy: [hero]", "2:11", "hero"},
       {"state:\n  hp: 3\n  # \x83\x53\x83\x75", "3:5", "save the file as UTF-8"},
       {"state:\n  hp: 3\0\n  armed: true"s, "2:8", "zero byte"},
-      {"state: " + std::string(100'000, '['), "1:72", "limit of 64 levels"},
+      {"state: " + std::string(100'000, '['), "1:71", "limit of 64 levels"},
   };
   for (const auto& [text, place, message] : refusals) {
     EXPECT_TRUE(refused(with_state(text), "s.yaml:" + place + ": error: ", message)) << text.substr(0, 80);

@@ -30,8 +30,12 @@ std::vector<Row> read_rows(const std::shared_ptr<const TextFile>& file) {
   // own.
   const std::string_view text = file->text();
   std::size_t first = 0;
-  while (text.substr(first).starts_with('#') || text.substr(first).starts_with("\"#"))
-    first = std::min(text.find('\n', first), text.size() - 1) + 1;
+  const auto is_title = [](std::string_view line) {
+    return (line.starts_with('#') && line.substr(0, 2).find_first_of(",;\t") != 1) || line.starts_with("\"#") ||
+           line.starts_with('\n');
+  };
+  while (is_title(text.substr(first))) first = std::min(text.find('\n', first), text.size() - 1) + 1;
+  if (text.find_first_of(",;\t", first) == std::string_view::npos) first = 0;
   first = text.find_first_of(",;\t", first);
   const char separator = first == std::string_view::npos ? ',' : text[first];
   std::size_t start = text.starts_with("sep=") ? std::min(text.find('\n'), text.size()) : 0;
@@ -60,7 +64,11 @@ std::vector<Row> read_rows(const std::shared_ptr<const TextFile>& file) {
                     : "a cell that has a quote in it has to start and end with one, and have those between doubled");
     }
     if (events.cell) {
-      const Node& cell = rows.back().emplace_back(Node::cell(file, start, std::string(*events.cell), separator));
+      const Node& cell =
+          rows.back().emplace_back(Node::cell(file, start, std::string(*events.cell), separator == ';' ? ',' : '.'));
+      if (separator == '\t' && cell.text().find('\t') != std::string::npos &&
+          cell.text().find('\n') != std::string::npos)
+        cell.fail("this quote takes in the cells after it, up to the next quote; if that is not meant, take both out");
       if (++cells > kDataValues) cell.fail(fmt::format("the file is over the limit of {} values", kDataValues));
     }
     if (events.ends_row) rows.emplace_back();

@@ -9,7 +9,8 @@ namespace dandori::tools::data {
 
 using Row = std::vector<Node>;
 
-// Every cell is Quoted. Throws BadInput.
+// Every cell is Quoted. Its decimal mark goes by the separator: Excel takes `;` where that is the comma. Throws
+// BadInput.
 std::vector<Row> read_rows(const std::shared_ptr<const TextFile>& file);
 
 }  // namespace dandori::tools::data

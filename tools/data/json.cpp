@@ -17,7 +17,8 @@ class JsonReader final : public Json::json_sax_t {
   explicit JsonReader(const std::shared_ptr<const TextFile>& file) : file_(file), text_(file->text()) {}
 
   Node read() {
-    if (next_token() != text_.size()) Json::sax_parse(text_, this, Json::input_format_t::json, true, true);
+    if (text_.find_first_not_of(" \t\n") != std::string_view::npos)
+      Json::sax_parse(text_, this, Json::input_format_t::json, true, true);
     return tree_.root().value_or(Node(file_, 0, Shape::Empty));
   }
 

@@ -47,9 +47,9 @@ Node Node::of(const Snippet& snippet) {
   return {std::make_shared<TextFile>(snippet.label, clean), 0, clean.empty() ? Shape::Empty : Shape::Plain, clean};
 }
 
-Node Node::cell(std::shared_ptr<const TextFile> file, std::size_t offset, std::string text, char separator) {
+Node Node::cell(std::shared_ptr<const TextFile> file, std::size_t offset, std::string text, char decimal_mark) {
   Node node(std::move(file), offset, Shape::Quoted, std::move(text));
-  node.separator_ = separator;
+  node.decimal_mark_ = decimal_mark;
   return node;
 }
 

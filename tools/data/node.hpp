@@ -27,14 +27,14 @@ class Node {
       : file_(std::move(file)), text_(std::move(text)), offset_(static_cast<std::uint32_t>(offset)), shape_(shape) {}
   // The whole snippet as one scalar, in NFC.
   static Node of(const Snippet& snippet);
-  // Of a spreadsheet whose cells are separated by that character.
-  static Node cell(std::shared_ptr<const TextFile> file, std::size_t offset, std::string text, char separator);
+  // Of a spreadsheet with that decimal mark, which is '?' if it seems to have both.
+  static Node cell(std::shared_ptr<const TextFile> file, std::size_t offset, std::string text, char decimal_mark);
   void set_children(std::vector<Node> items, std::vector<Entry> entries);
 
   Shape shape() const { return shape_; }
   bool is_scalar() const { return shape_ == Shape::Plain || shape_ == Shape::Quoted; }
-  bool is_cell() const { return separator_ != 0; }
-  char separator() const { return separator_; }
+  bool is_cell() const { return decimal_mark_ != 0; }
+  char decimal_mark() const { return decimal_mark_; }
   // Nothing at all, `~` or `null`.
   bool is_null() const;
   const std::string& text() const { return text_; }
@@ -62,7 +62,7 @@ class Node {
   std::string text_;
   std::uint32_t offset_;
   Shape shape_;
-  char separator_ = 0;
+  char decimal_mark_ = 0;
 };
 
 struct Entry {

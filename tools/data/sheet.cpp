@@ -25,7 +25,22 @@ std::string_view trimmed(std::string_view text) {
 }
 
 bool is_blank(const Node& cell) { return trimmed(cell.text()).empty(); }
-bool is_remark(const Node& cell) { return trimmed(cell.text()).starts_with('#'); }
+// As #REF! and #N/A are, in any language.
+bool is_error_value(const Node& cell) {
+  const std::string_view text = trimmed(cell.text());
+  const bool is_shouted =
+      std::ranges::none_of(text, [](char letter) { return letter == ' ' || (letter >= 'a' && letter <= 'z'); });
+  return text.starts_with('#') && is_shouted &&
+         (text.ends_with('!') || text.ends_with('?') || text.starts_with("#N/") || text == "#NV");
+}
+bool is_remark(const Node& cell) { return trimmed(cell.text()).starts_with('#') && !is_error_value(cell); }
+
+// A first column may number the rows, under a bare #.
+bool is_header(const Row& row) {
+  const auto first = std::ranges::find_if_not(row, is_blank);
+  return first != row.end() &&
+         (!is_remark(*first) || (trimmed(first->text()) == "#" && !std::all_of(first + 1, row.end(), is_blank)));
+}
 
 // As in 1,500.
 bool may_group_digits(std::string_view number, char mark) {
@@ -35,18 +50,30 @@ bool may_group_digits(std::string_view number, char mark) {
          number.find_first_not_of("0123456789", at + 1) == std::string_view::npos;
 }
 
+bool shows_decimal_mark(const Node& cell, char mark) {
+  const std::string_view text = trimmed(cell.text());
+  const std::size_t at = text.find_first_not_of("+-0123456789");
+  return at != 0 && at < text.size() && at + 1 != text.size() && text[at] == mark &&
+         text.find_first_not_of("0123456789", at + 1) == std::string_view::npos && !may_group_digits(text, mark);
+}
+
 class SheetReader {
  public:
   explicit SheetReader(const std::shared_ptr<const TextFile>& file) : rows_(read_rows(file)) {
-    std::erase_if(rows_, [](const Row& row) {
-      const auto first = std::ranges::find_if_not(row, is_blank);
-      return first == row.end() || is_remark(*first);
-    });
+    rows_.erase(rows_.begin(), std::ranges::find_if(rows_, is_header));
   }
 
   std::optional<Node> read() {
     if (rows_.empty()) return std::nullopt;
-    names_column_ = static_cast<std::size_t>(std::ranges::find_if_not(rows_[0], is_blank) - rows_[0].begin());
+    const auto names =
+        std::ranges::find_if(rows_[0], [](const Node& cell) { return !is_blank(cell) && !is_remark(cell); });
+    if (names == rows_[0].end()) rows_[0][0].fail("no column is headed by a type's name");
+    names_column_ = static_cast<std::size_t>(names - rows_[0].begin());
+    const auto is_passed_over = [this](const Row& row) {
+      return row.size() <= names_column_ || std::ranges::all_of(row, is_blank) || is_remark_row(row);
+    };
+    rows_.erase(std::remove_if(rows_.begin() + 1, rows_.end(), is_passed_over), rows_.end());
+    for (const Node& heading : rows_[0]) refuse_error_value(heading);
     const Node type = trimmed_cell(rows_[0][names_column_]);
     for (const Row& row : body()) check_cells(row);
     open(type, Shape::Map);
@@ -69,6 +96,28 @@ class SheetReader {
   std::span<const Row> body() const { return std::span(rows_).subspan(1); }
   void open(const Node& place, Shape shape) { tree_.open(Node(place.file(), place.offset(), shape)); }
 
+  bool is_remark_row(const Row& row) const {
+    const auto first = std::ranges::find_if_not(row, is_blank);
+    const auto column = static_cast<std::size_t>(first - row.begin());
+    const bool has_name = names_column_ < row.size() && !is_blank(row[names_column_]);
+    return is_remark(has_name ? row[names_column_] : *first) && column <= names_column_;
+  }
+
+  static void refuse_error_value(const Node& cell) {
+    if (is_error_value(cell)) cell.fail("this is a spreadsheet's error value; mend its formula");
+  }
+
+  // The sheet's numbers may show another than its separator suggests.
+  char decimal_mark() const {
+    const auto shows = [this](char mark) {
+      return std::ranges::any_of(body(), [mark](const Row& row) {
+        return std::ranges::any_of(row, [mark](const Node& cell) { return shows_decimal_mark(cell, mark); });
+      });
+    };
+    const bool has_comma = rows_[0][0].decimal_mark() == ',' || shows(',');
+    return !has_comma ? '.' : shows('.') ? '?' : ',';
+  }
+
   void check_cells(const Row& row) const {
     const Row& header = rows_[0];
     for (std::size_t column = 0; column < row.size(); ++column) {
@@ -79,14 +128,16 @@ class SheetReader {
                         "title above it has to start with #",
                         header[0].file()->position(header[0].offset()).line));
       }
-      if (is_blank(row[names_column_]) && !is_remark(header[column]))
-        row[column].fail("this row has a value, but no name");
+      if (is_remark(header[column])) continue;
+      refuse_error_value(row[column]);
+      if (is_blank(row[names_column_])) row[column].fail("this row has a value, but no name");
     }
   }
 
   // An empty cell sets nothing.
   void add_tables() {
     const Row& header = rows_[0];
+    const char mark = decimal_mark();
     std::vector<std::vector<const Row*>> filled(header.size());
     for (const Row& row : body()) {
       for (std::size_t column = names_column_ + 1; column < row.size(); ++column) {
@@ -99,7 +150,8 @@ class SheetReader {
       open(header[column], Shape::Map);
       for (const Row* row : filled[column]) {
         tree_.add({trimmed_cell((*row)[names_column_])});
-        tree_.add({(*row)[column]});
+        const Node& cell = (*row)[column];
+        tree_.add({Node::cell(cell.file(), cell.offset(), cell.text(), mark)});
       }
       tree_.close();
     }
@@ -117,24 +169,23 @@ Node parse_sheet(const std::shared_ptr<const TextFile>& file) {
 }
 
 Node trimmed_cell(const Node& node) {
-  return node.is_cell() ? Node::cell(node.file(), node.offset(), std::string(trimmed(node.text())), node.separator())
+  return node.is_cell() ? Node::cell(node.file(), node.offset(), std::string(trimmed(node.text())), node.decimal_mark())
                         : node;
 }
 
-// Excel separates by `;` just where the comma is the decimal mark.
-Node number_cell(const Node& node) {
+Node number_cell(const Node& node, bool is_whole) {
   if (!node.is_cell()) return node;
   std::string number(trimmed(node.text()));
-  const char doubtful = node.separator() == ';' ? '.' : ',';
-  if (may_group_digits(number, doubtful)) {
+  for (const char mark : {'.', ','}) {
+    if ((mark == node.decimal_mark() && !is_whole) || !may_group_digits(number, mark)) continue;
     std::string whole = number;
-    std::erase(whole, doubtful);
+    std::erase(whole, mark);
     node.fail(fmt::format("{} could be {} or a fraction; write {} or {}0", quoted(std::as_const(number)), whole, whole,
                           number));
   }
   if (std::ranges::count(number, ',') == 1 && number.find('.') == std::string::npos)
     std::ranges::replace(number, ',', '.');
-  return Node::cell(node.file(), node.offset(), std::move(number), node.separator());
+  return Node::cell(node.file(), node.offset(), std::move(number), node.decimal_mark());
 }
 
 }  // namespace dandori::tools::data

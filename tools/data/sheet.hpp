@@ -8,6 +8,6 @@ namespace dandori::tools::data {
 // Without the blanks around it. Any other Node stays as it is.
 Node trimmed_cell(const Node& node);
 // Also with a decimal point in place of a decimal comma. Throws BadInput where either could be meant to group digits.
-Node number_cell(const Node& node);
+Node number_cell(const Node& node, bool is_whole);
 
 }  // namespace dandori::tools::data

@@ -32,8 +32,8 @@ bool is_a(const TypeInfo& type, const TypeInfo& wanted) {
 Value ValueReader::read(const Node& node, const TypeInfo& type) {
   switch (type.kind) {
     case Kind::Bool: return read_bool(trimmed_cell(node));
-    case Kind::Int: return read_int(number_cell(node));
-    case Kind::Float: return read_float(number_cell(node));
+    case Kind::Int: return read_int(number_cell(node, true));
+    case Kind::Float: return read_float(number_cell(node, false));
     case Kind::String: return value_of(library_.string(read_string(node)));
     default: break;
   }

@@ -64,8 +64,7 @@ class YamlReader final : public YAML::EventHandler {
     const bool is_quoted = written.starts_with('"') || written.starts_with('\'');
     if (is_quoted && quoted_length(written) == std::string_view::npos) at(mark).fail("this quote is never closed");
     // Escapes can spell what the decoding of the file has not seen.
-    if (is_quoted && !compiler::is_utf8(value))
-      at(mark).fail("the escapes \\_ and \\N are not supported; write \\u00A0 or \\u0085");
+    if (!compiler::is_utf8(value)) at(mark).fail("the escapes \\_ and \\N are not supported; write \\u00A0 or \\u0085");
     if (tag == "?") check_indentation(at(mark));
     add(at(mark, tag == "?" ? Shape::Plain : Shape::Quoted, is_quoted ? compiler::normalise(value) : value), anchor);
   }
@@ -94,6 +93,10 @@ class YamlReader final : public YAML::EventHandler {
     while (text.starts_with('&') || text.starts_with('!')) {
       skip(text.find_first_of(" \t\n"));
       skip(text.find_first_not_of(" \t\n"));
+      while (text.starts_with('#')) {
+        skip(text.find('\n'));
+        skip(text.find_first_not_of(" \t\n"));
+      }
     }
     return text;
   }
@@ -101,6 +104,10 @@ class YamlReader final : public YAML::EventHandler {
   void begin_value(const YAML::Mark& mark, const std::string& tag) {
     settle_null(mark.pos);
     last_offset_ = at(mark).offset();
+    // The parser takes the `!` of `!やあ` for a whole tag.
+    const std::string_view written = file_->text().substr(std::min(last_offset_, file_->text().size()), 2);
+    if (written.size() == 2 && written[0] == '!' && static_cast<unsigned char>(written[1]) >= 0x80)
+      at(mark).fail("text that starts with '!' needs quotes");
     if (tag != "?" && tag != "!" && !tag.starts_with("tag:yaml.org,2002:")) {
       at(mark).fail(fmt::format("the tag {} means nothing here", quoted(tag)));
     }

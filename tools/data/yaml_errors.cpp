@@ -21,9 +21,12 @@ std::string_view false_blank(std::string_view text) {
 // Only if the line that starts there is indented with one.
 void refuse_false_blank(const std::shared_ptr<const TextFile>& file, std::size_t line) {
   const std::size_t at = std::min(file->text().find_first_not_of(' ', line), file->text().size());
-  if (const std::string_view blank = false_blank(file->text().substr(at)); !blank.empty())
-    Node(file, at, Node::Shape::Empty)
-        .fail(fmt::format("this line is indented with {}; YAML takes only plain spaces", blank));
+  const std::string_view rest = file->text().substr(at, file->text().find('\n', at) - at);
+  const std::string_view blank = false_blank(rest);
+  if (blank.empty()) return;
+  const Node place(file, at, Node::Shape::Empty);
+  if (rest.find_first_not_of(" \t") == kNone) place.fail("this empty line has a tab on it; delete the tab");
+  place.fail(fmt::format("this line is indented with {}; YAML takes only plain spaces", blank));
 }
 
 std::size_t start_of_line(std::string_view text, std::size_t offset) { return text.substr(0, offset).rfind('\n') + 1; }

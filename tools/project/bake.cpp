@@ -7,11 +7,13 @@
 
 #include <map>
 
+#include "agents/agent_linker.hpp"
 #include "emit/encode.hpp"
 #include "module/decode.hpp"
 #include "module/limits.hpp"
 #include "text/unicode.hpp"
 #include "throwing_arena.hpp"
+#include "tools/common/describe.hpp"
 #include "tools/common/messages.hpp"
 #include "tools/data/data_file.hpp"
 #include "tools/project/setup.hpp"
@@ -40,12 +42,13 @@ class Baker {
     const std::size_t bare = characters_.size();
     for (const std::string& path : request.loadouts) add_loadout(path, bare);
 
+    find_owners(bare);
     ErrorList errors;
     for (const data::Node& file : files) {
       const data::Node* values = file.find("state");
       if (values == nullptr) continue;
       for (const data::Entry& entry : values->entries("variables with their values, as in {hp: 30}"))
-        errors.attempt([&] { owner_of(entry.key.text()).writer.write(entry); });
+        errors.attempt([&] { writer_for(entry.key).write(entry); });
     }
     errors.throw_if_any();
     for (const auto& [name, written] : written_) add_cells(name, written);
@@ -70,18 +73,11 @@ class Baker {
     bool was_cleared = false;
     std::vector<Node> cells;
   };
-  // A character to try values out on.
-  struct Trial {
-    Trial(Baker& baker, const Domain& linked)
-        : domain(linked),
-          world(baker.project_.expect(World::create(baker.library()))),
-          state(baker.project_.expect(State::create(domain, world))),
-          writer(baker.library(), domain, baker.recording(VariableStore::of(state, world), !baker.trials_.empty())) {}
-
-    Domain domain;
-    World world;
-    State state;
-    StateWriter writer;
+  // The first character that has a variable.
+  struct Owner {
+    std::size_t character = 0;
+    std::string declaration;
+    std::string other_declaration;  // if another character has it with other types
   };
 
   Library& library() { return project_.library(); }
@@ -133,31 +129,58 @@ class Baker {
     declarations_.push_back(parent(Op::Loadout, name, entries));
   }
 
-  // The first character that has the variable. If none does, the top level is to say so.
-  Trial& owner_of(const std::string& variable) {
-    for (std::size_t at = 0; at < characters_.size(); ++at) {
-      if (at == trials_.size()) trials_.push_back(std::make_unique<Trial>(*this, project_.link(characters_[at])));
-      if (trials_[at]->domain.var<Value>(variable)) return *trials_[at];
-    }
-    return *trials_.front();
+  void find_owners(std::size_t bare) {
+    const Domain top_level = project_.link();
+    compiler::AgentLinker linker(library(), top_level);
+    const auto add = [&](std::size_t character, std::span<const VariableInfo> variables) {
+      for (const VariableInfo& variable : variables) {
+        const std::string declaration = describe(variable);
+        Owner& owner = owners_.try_emplace(std::string(variable.name), Owner{character, declaration}).first->second;
+        if (owner.declaration != declaration) owner.other_declaration = declaration;
+      }
+    };
+    add(0, top_level.variables());
+    for (std::size_t at = 1; at < bare; ++at) add(at, project_.expect(linker.link(characters_[at].agent)).variables());
+    for (std::size_t at = bare; at < characters_.size(); ++at) add(at, project_.link(characters_[at]).variables());
   }
 
-  VariableStore recording(const VariableStore& store, bool is_optional) {
+  // If no character has the variable, the top level's is to say so.
+  StateWriter& writer_for(const data::Node& name) {
+    const auto found = owners_.find(name.text());
+    const Owner owner = found == owners_.end() ? Owner() : found->second;
+    if (!owner.other_declaration.empty()) {
+      name.fail(fmt::format("one character has {} and another {}, so no value can be baked for both",
+                            quoted(owner.declaration), quoted(owner.other_declaration)));
+    }
+    if (owner.character == 0) {
+      if (!top_writer_) top_writer_.emplace(library(), project_.link(), recorder(false));
+      return *top_writer_;
+    }
+    if (std::exchange(latest_owner_, owner.character) != owner.character)
+      latest_writer_.emplace(library(), project_.link(characters_[owner.character]), recorder(true));
+    return *latest_writer_;
+  }
+
+  // It knows no values, but that a table is false just after a reset. So a list under an index sets each of its cells.
+  VariableStore recorder(bool is_optional) {
     const auto record_of = [this, is_optional](const VariableInfo& variable) -> Written& {
       return written_.try_emplace(std::string(variable.name), Written{is_optional}).first->second;
     };
-    const auto set = [this, store, record_of](const VariableInfo& variable, std::span<const Value> index, Value value) {
+    const auto set = [this, record_of](const VariableInfo& variable, std::span<const Value> index, Value value) {
       std::vector<Node>& cells = record_of(variable).cells;
       for (const Value member : index) cells.push_back(literal(member));
       cells.push_back(literal(value));
-      return store.set(variable, index, value);
+      return Code::Ok;
     };
-    const auto reset = [store, record_of](const VariableInfo& variable) {
-      record_of(variable).was_cleared = true;
+    const auto get = [this](const VariableInfo&, std::span<const Value>) {
+      return std::exchange(was_just_reset_, false) ? std::optional(Value(false)) : std::nullopt;
+    };
+    const auto reset = [this, record_of](const VariableInfo& variable) {
+      was_just_reset_ = record_of(variable).was_cleared = true;
       record_of(variable).cells.clear();
-      return store.reset(variable);
+      return Code::Ok;
     };
-    return {set, store.get, reset};
+    return {set, get, reset};
   }
 
   void add_cells(std::string_view name, const Written& written) {
@@ -169,7 +192,11 @@ class Baker {
   Project project_;
   compiler::ThrowingArena arena_;
   std::vector<Character> characters_;  // the top level, each agent, and then each loadout
-  std::vector<std::unique_ptr<Trial>> trials_;
+  std::map<std::string, Owner> owners_;
+  std::optional<StateWriter> top_writer_;
+  std::optional<StateWriter> latest_writer_;
+  std::size_t latest_owner_ = 0;
+  bool was_just_reset_ = false;
   std::map<std::string, Written> written_;
   std::vector<Node> declarations_;
 };

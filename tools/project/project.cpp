@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
 #include "agents/agent_linker.hpp"
 #include "tools/common/describe.hpp"
@@ -15,8 +16,10 @@ namespace {
 
 // What spreadsheets call one, in some languages.
 bool is_total(std::string_view name) {
-  constexpr std::string_view kNames[] = {"Total",    "TOTAL",  "total", "Totals", "Sum",  "SUM",  "Summe", "Gesamt",
-                                         "Ergebnis", "Totale", "合計",  "総計",   "集計", "小計", "合计",  "합계"};
+  constexpr std::string_view kNames[] = {
+      "Total",    "TOTAL",  "total",          "Totals",    "Sum",     "SUM",        "Summe",        "Gesamt",
+      "Ergebnis", "Totale", "Gesamtergebnis", "Insgesamt", "Average", "Mittelwert", "Durchschnitt", "計",
+      "平均",     "合計",   "総計",           "集計",      "小計",    "合计",       "합계"};
   return std::ranges::find(kNames, name) != std::end(kNames);
 }
 
@@ -33,8 +36,12 @@ void Project::declare_objects(const data::Node& objects) {
   const std::span<const data::Entry> lists = objects.entries("types with their objects, as in Enemy: [wolf, boar]");
   if (lists.size() == 1 && lists[0].key.is_cell()) return declare_rows(lists[0]);
   std::vector<std::string_view> types;
+  // A module may have them already, since the same file may be baked into it.
+  std::set<std::pair<std::string, std::string>> present;
   for (const TypeInfo& type : expect(library_.types())) {
     if (type.kind == Kind::Object) types.push_back(type.name);
+    if (type.kind != Kind::Object || objects.find(type.name) == nullptr) continue;
+    for (const std::string_view member : type.members) present.emplace(type.name, member);
   }
   for (const auto& [type, names] : lists) {
     if (std::ranges::find(types, type.text()) != types.end()) continue;
@@ -50,7 +57,7 @@ void Project::declare_objects(const data::Node& objects) {
       if (known->second != type.text()) {
         node.fail(fmt::format("an earlier file gave {} the type {}", quoted(name), known->second));
       }
-      if (!is_new) continue;
+      if (!is_new || present.contains({type.text(), name})) continue;
       declare_object(type.text(), name, node.origin());
     }
   }
@@ -76,8 +83,9 @@ void Project::declare_rows(const data::Entry& column) {
     const bool is_known = type->kind == Kind::Enum || unless_out_of_memory(library_.object(name.text()));
     if (!listed_here.insert(is_known ? reader.read_member_name(name, *type) : data::read_name(name)).second)
       name.fail(fmt::format("{} has a row already", quoted(name.text())));
-    if (!is_known && is_total(name.text()))
-      name.fail("this looks like a row of totals; start it with #, or declare the object first if it is one");
+    if (!is_known && (is_total(name.text()) || name.text() == heading.text()))
+      name.fail(
+          "this looks like a row of totals or headings; start it with #, or declare the object first if it is one");
     if (!is_known) unknown.push_back(&name);
   }
   for (const data::Node* name : unknown) {

@@ -39,7 +39,8 @@ std::string use_text(const module::Node& use) {
   const std::string arguments = in_brackets(use, [](const module::Node& node) {
     return node.op == Op::Argument ? fmt::format("{} = {}", node.text, compiler::constant_text(node.children[0])) : "";
   });
-  return fmt::format("use {}{}{}", skill, arguments, use.text == skill ? "" : fmt::format(" as {}", use.text));
+  return fmt::format("use {}{}{}", skill, arguments,
+                     use.text == skill || use.text.empty() ? "" : fmt::format(" as {}", use.text));
 }
 
 // "var(Actor): int" gives "var health(Actor): int".

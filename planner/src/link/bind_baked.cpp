@@ -24,8 +24,17 @@ struct Setting {
   std::uint32_t serial;
 };
 
-void add_settings(const Environment& environment, const Placed& placed, const Variable& variable,
-                  List<Setting>& settings) {
+// For all declared members of the axes that are left.
+void add_false_cells(const Schema& schema, std::span<const Axis> axes, std::uint64_t outer, List<Setting>& settings) {
+  if (axes.empty()) {
+    settings.push({{outer, 0}, settings.size()});
+    return;
+  }
+  for (const Word member : schema.types[axes[0].type].members)
+    add_false_cells(schema, axes.subspan(1), outer * axes[0].count + (member - axes[0].first), settings);
+}
+
+void add_settings(const Environment& environment, const Placed& placed, Variable& variable, List<Setting>& settings) {
   const auto require = [&](bool holds) {
     if (!holds) {
       environment.fail(placed, {"the values that {} has for '{}' do not fit it; compile that module again",
@@ -40,7 +49,12 @@ void add_settings(const Environment& environment, const Placed& placed, const Va
   const std::size_t width = variable.axes.size() + 1;
   const std::span<const Node> nodes = placed.node->children;
   require(nodes.size() % width == 0);
-  if (nodes.empty()) settings.clear();
+  if (nodes.empty()) {
+    require(variable.is_bool());
+    settings.clear();
+    variable.true_cells = {};
+    if (variable.initial != 0) add_false_cells(environment.schema, variable.axes, 0, settings);
+  }
   for (std::size_t first = 0; first < nodes.size(); first += width) {
     const std::uint64_t cell =
         variable.cell_at([&](std::size_t i) { return word_at(nodes[first + i], variable.axes[i].type); });

@@ -290,7 +290,12 @@ bool Reader::cell(const Variable& variable, std::uint64_t& cell) {
 }
 
 bool Reader::cells(const Variable& variable, Store& store) {
-  if (!variable.true_cells.empty()) store.reset(schema_, variable);
+  if (!variable.true_cells.empty()) {
+    store.reset(schema_, variable);
+    for (const auto& [at, baked] : variable.starting_cells) {
+      if (!store.write(schema_, variable, at, baked)) run_out();
+    }
+  }
   bool is_whole = true;
   while (has_more()) {
     std::uint64_t at = 0;

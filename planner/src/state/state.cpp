@@ -23,10 +23,13 @@ Result<State> wrapped(StateData* data) {
 StateData* StateData::make(const DomainData& domain, WorldData& world, std::uint64_t user, const StateData* original) {
   auto* memory = static_cast<StateData*>(allocate(domain.allocator, bytes_for(domain)));
   if (memory == nullptr) return nullptr;
-  return new (memory)
-      StateData{Store(domain.program.layout, memory + 1, original == nullptr ? nullptr : &original->store),
-                Shared<const DomainData>(&domain), world.retain(), user,
-                original == nullptr ? world.removals : original->removals};
+  auto* state =
+      new (memory) StateData{Store(domain.program.layout, memory + 1, original == nullptr ? nullptr : &original->store),
+                             Shared<const DomainData>(&domain), world.retain(), user,
+                             original == nullptr ? world.removals : original->removals};
+  if (original == nullptr && !state->store.write_starting_cells(*domain.schema, domain.program.variables.span(), false))
+    dispose(std::exchange(state, nullptr));
+  return state;
 }
 
 void StateData::dispose(StateData* state) {
@@ -52,12 +55,7 @@ Result<State> State::create(const Domain& domain, World& world, std::uint64_t us
   if (Access::data(domain)->schema.get() != Access::data(world)->schema.get()) {
     return Error(Code::Stale, "the Domain and the World were made from different modules or objects");
   }
-  const detail::DomainData& linked = *Access::data(domain);
-  StateData* data = StateData::make(linked, *Access::data(world), user);
-  if (data != nullptr && !data->store.write_starting_cells(*linked.schema, linked.program.variables.span(), false)) {
-    StateData::dispose(std::exchange(data, nullptr));
-  }
-  return wrapped(data);
+  return wrapped(StateData::make(*Access::data(domain), *Access::data(world), user));
 }
 
 State::State(StateData* data)

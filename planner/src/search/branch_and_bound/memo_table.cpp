@@ -10,9 +10,11 @@ MemoTable::MemoTable(SearchContext& context)
       families_(*context.arena),
       distant_(*context.arena) {}
 
-inline bool MemoTable::has_marks(const Memo& memo) const {
-  const Word* marks = words_after(&memo);
-  return marks[0] == marks_[0] && same_words(marks + 1, marks_.data() + 1, mark_count_ - 1);
+inline bool MemoTable::is_as_well_off(const Word* marks) const {
+  for (std::uint32_t i = phase_words_; i != mark_count_; ++i) {
+    if (as_int(marks[i]) < as_int(marks_[i])) return false;
+  }
+  return true;
 }
 
 // Every plan that goes on from this visit also goes on from a relative whose variables are as good. From there it
@@ -22,14 +24,11 @@ inline std::optional<Score> MemoTable::bound_from(const Memo& relative, const Sc
   const Score& known = relative.least_to_go;
   if (better(known, wanted) || known.penalty == kMostPoints) return std::nullopt;
   const Word* marks = words_after(&relative);
-  for (std::uint32_t i = phase_words_; i != mark_count_; ++i) {
-    if (as_int(marks[i]) < as_int(marks_[i])) return std::nullopt;
-  }
-  if (phase_words_ == 0) return known;
+  if (phase_words_ == 0) return is_as_well_off(marks) ? std::optional(known) : std::nullopt;
   const bool level_decides = known.fallback > wanted.fallback || wanted.penalty < 0;
   const std::int64_t slack = level_decides ? kMostPoints - 1 : known.penalty - wanted.penalty;
   const std::int64_t advantage = context_.preferences->advantage(marks_.data(), marks, slack);
-  if (advantage > slack) return std::nullopt;
+  if (advantage > slack || !is_as_well_off(marks)) return std::nullopt;
   return advantage > known.penalty ? Score{known.fallback}
                                    : Score{known.fallback, known.penalty - advantage, known.cost};
 }
@@ -47,10 +46,12 @@ Memo* MemoTable::find(const Continuation& continuation, Machine& machine, const 
   continuations.take_goodness(*continuation.relevance, machine, marks_.data() + phase_words_, is_banked);
   const Score wanted = beyond(context_.best.cutoff, spent);
   std::uint32_t left = context_.tuning.relatives;
+  const Word first_mark = marks_[0];
   machine.fuel -= phase_words_ == 0 ? 3 : 2;
   for (Memo** link = &family.first; *link != nullptr; link = &(*link)->next) {
     Memo* memo = *link;
-    if (has_marks(*memo)) return memo;
+    if (words_after(memo)[0] == first_mark && same_words(words_after(memo) + 1, marks_.data() + 1, mark_count_ - 1))
+      return memo;
     if (const auto to_go = bound_from(*memo, wanted); to_go && !better(bound = spent + *to_go, context_.best.cutoff)) {
       *link = memo->next;
       memo->next = std::exchange(family.first, memo);

@@ -40,7 +40,7 @@ class MemoTable {
   static constexpr std::uint32_t kMostPhaseWords = 8;
   static constexpr std::uint32_t kMostMarks = kMostPhaseWords + kMostMonotoneVariables;
 
-  bool has_marks(const Memo& memo) const;
+  bool is_as_well_off(const Word* marks) const;
   std::optional<Score> bound_from(const Memo& relative, const Score& wanted) const;
   Memo* find_distant(Family& family, Memo*& last);
   Memo* add(Family& family);
