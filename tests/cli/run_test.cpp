@@ -205,7 +205,7 @@ TEST_F(Runs, AMistakeInAScenarioIsFoundBeforeTheFirstTick) {
       {"action: {}", "1:1", "did you mean 'actions'?"},
       {"dt: 0", "1:5", "longer than 0"},
       {"actions: {Wlak: {}}", "1:11", "did you mean 'Walk'?"},
-      {"actions: {Walk: {ticks: 1.5}}", "1:25", "int"},
+      {"actions: {Walk: {ticks: 1.5}}", "1:25", "whole number"},
       {"actions: {Walk: {ticks: -1}}", "1:25", "negative"},
       {"actions: {Walk: {ticks: 1, seconds: 1}}", "1:37", "not both"},
       {"actions: {Walk: {result: fail}}", "1:26", "success, failure or running"},

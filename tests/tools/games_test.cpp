@@ -16,18 +16,30 @@ std::vector<const TaskInfo*> tasks_of(const Plan& plan) {
 
 class Games : public ::testing::TestWithParam<const char*> {};
 
-TEST_P(Games, ComeMostOfTheWayToTheBestPlanWithATrueBound) {
+TEST_P(Games, ComeAtLeastHalfWayToTheBestPlanWithATrueBound) {
   const GameDomain game(GetParam());
   Query query = game.query(200'000);
   query.details = true;  // so that the score is a replay's
   Planner planner;
   Plan plan;
   const Status status = planner.find(game.state(), query, plan);
-  EXPECT_GE(game.way(status, plan.score()), 60);
+  EXPECT_GE(game.way(status, plan.score()), 50);
   EXPECT_EQ(planner.progress().best, plan.score());
   EXPECT_GE(plan.score(), game.optimum());
   EXPECT_LE(planner.lower_bound(), game.optimum());
   EXPECT_FALSE(planner.progress().out_of_room);
+}
+
+TEST(AllGames, ComeNineTenthsOfTheWayOnAverage) {
+  std::int64_t sum = 0;
+  for (const char* name : kGames) {
+    const GameDomain game(name);
+    Planner planner;
+    Plan plan;
+    const Status status = planner.find(game.state(), game.query(200'000), plan);
+    sum += game.way(status, plan.score());
+  }
+  EXPECT_GE(sum, 90 * std::ssize(kGames));
 }
 
 // In so little memory, the heuristics lose theirs or run out of it.
