@@ -123,7 +123,8 @@ TEST_F(Commands, APlanThatIsNotProvenComesWithALowerBound) {
 TEST_F(Commands, RunAndTestSearchInAGamesMemory) {
   write("deep.htn", R"(
     primitive step { cost 1 }
-    compound walk(n: int) { method end { pre n == 0 }  method on { pre n > 0  do step, walk(n - 1), step } }
+    compound pause { method briefly {} }
+    compound walk(n: int) { method end { pre n == 0  do step }  method on { pre n > 0  do pause, walk(n - 1), pause } }
     agent Walker { goal go { score 1  run plan(walk(50000)) } })");
   const std::string line = "run deep.htn --agent Walker --ticks 1 --work-limit 1000000 --json";
   EXPECT_FALSE(contains(run(line).out, "optimal"));
