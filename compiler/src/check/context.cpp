@@ -7,8 +7,9 @@
 namespace dandori::compiler {
 namespace {
 
-constexpr std::string_view kSpaceWords[] = {"type",       "name", "task",   "action or behavior", "skill", "goal",
-                                            "preference", "tag",  "method", "instance",           "member"};
+constexpr std::string_view kSpaceWords[] = {"type",   "name",       "task",  "action or behavior", "skill",
+                                            "goal",   "preference", "tag",   "resource",           "event",
+                                            "method", "instance",   "member"};
 
 // A suggestion compares a name with all others, so in a huge project only the first errors get one.
 constexpr std::size_t kSuggestionBudget = 500'000;

@@ -33,8 +33,22 @@ constexpr Type kBool = {Type::Kind::Bool};
 constexpr Type kInt = {Type::Kind::Int};
 constexpr Type kFloat = {Type::Kind::Float};
 
-// The first eight are module::Namespace's.
-enum class Space : std::uint8_t { Type, Value, Task, Behavior, Skill, Goal, Preference, Tag, Method, Instance, Member };
+// The first ten are module::Namespace's.
+enum class Space : std::uint8_t {
+  Type,
+  Value,
+  Task,
+  Behavior,
+  Skill,
+  Goal,
+  Preference,
+  Tag,
+  Resource,
+  Event,
+  Method,
+  Instance,
+  Member
+};
 
 class Scope {
  public:

@@ -65,8 +65,8 @@ class UnitEncoder {
   std::uint32_t version() const { return version_; }
 
  private:
-  void write_node(const Node& node) {
-    version_ = std::max(version_, module::version_of(node.op));
+  void write_node(const Node& node, module::Op parent = module::Op::None) {
+    version_ = std::max(version_, module::version_of(node.op, parent));
     const module::OpShape shape = module::shape_of(node.op);
     nodes_.byte(static_cast<std::size_t>(node.op));
     if (shape.has_position) write_position(node);
@@ -79,7 +79,7 @@ class UnitEncoder {
       case Operand::Real: nodes_.fixed32(node.number); break;
     }
     if (shape.rest != module::kNone) nodes_.number(node.children.size() - shape.first_count());
-    for (const Node& child : node.children) write_node(child);
+    for (const Node& child : node.children) write_node(child, node.op);
   }
 
   void write_position(const Node& node) {

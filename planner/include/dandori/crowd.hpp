@@ -14,7 +14,19 @@ namespace detail {
 struct CrowdData;
 }
 
-enum class EventKind : std::uint8_t { GoalStart, GoalEnd, Plan, NoPlan, ActionStart, ActionEnd, Fault };
+enum class EventKind : std::uint8_t {
+  GoalStart,
+  GoalEnd,
+  Plan,
+  NoPlan,
+  ActionStart,
+  ActionEnd,
+  Fault,
+  Received,  // one of the domain's events has arrived
+  Dropped,   // one was lost to a full mailbox
+  Hold,      // the agent has been granted a resource
+  Release,
+};
 
 // Why there was a search.
 enum class Reason : std::uint8_t {
@@ -44,7 +56,7 @@ struct AgentEvent {
   EventKind kind = EventKind::Fault;
   Agent agent;
   std::uint64_t agent_user = 0;
-  std::string_view name;  // of the goal, the action or the planned task; a Fault's message
+  std::string_view name;  // of the goal, action, planned task, event or resource; a Fault's message
   std::span<const Value> arguments;
   Outcome outcome = Outcome::Running;  // of GoalEnd and ActionEnd
   float utility = 0;                   // of GoalStart: the goal's score
@@ -65,6 +77,7 @@ struct CrowdOptions {
   std::size_t search_memory = std::size_t{4} << 20;
   void (*on_event)(void* user, const AgentEvent& event) = nullptr;
   void* user = nullptr;
+  std::uint32_t mailbox_size = 256;  // events that one agent can have waiting
 };
 
 struct AgentOptions {
@@ -97,11 +110,17 @@ struct ActionView {
   Ticket ticket;
 };
 
+struct HoldView {
+  const ResourceInfo* resource = nullptr;
+  std::span<const Value> arguments;
+};
+
 struct AgentView {
   std::span<const GoalView> goals;  // highest score first
   std::span<const PlanView> plans;
   std::span<const ActionView> actions;
   bool stopped = false;
+  std::span<const HoldView> holds;
 };
 
 struct TickStats {
@@ -160,9 +179,36 @@ class Crowd {
   Code reset(Agent agent, Var<T> var) {
     return clear(agent, var.id);
   }
+  template <class T>
+  Code set_list(Agent agent, Var<T> var, std::span<const Value> items) {
+    return store_list(agent, var.id, items);
+  }
+  template <class T>
+  std::optional<int> size(Agent agent, Var<T> var) const {
+    return load_size(agent, var.id);
+  }
   // Says that an `extern def` has new answers, for one agent or for all. Until then it need not be asked again.
   Code notify(Agent agent, std::string_view extern_def);
   Code notify(std::string_view extern_def);
+
+  // Sends one of the domain's events, which arrives in the next tick that begins: to one agent, to those of this Crowd
+  // whose `self` is that object, or to all of this Crowd. An agent that does not listen for it never notices.
+  Code send(Agent agent, std::string_view event, std::span<const Value> payload = {});
+  Code send_to(Value object, std::string_view event, std::span<const Value> payload = {});
+  Code broadcast(std::string_view event, std::span<const Value> payload = {});
+  // The same with a name from the generated header: `crowd.send(agent, events::Hit, wolf, 12)`.
+  template <class... Parameters>
+  Code send(Agent agent, EventName<Parameters...> event, std::type_identity_t<Parameters>... payload) {
+    return send(agent, event.text, event.pack(payload...));
+  }
+  template <class... Parameters>
+  Code send_to(Value object, EventName<Parameters...> event, std::type_identity_t<Parameters>... payload) {
+    return send_to(object, event.text, event.pack(payload...));
+  }
+  template <class... Parameters>
+  Code broadcast(EventName<Parameters...> event, std::type_identity_t<Parameters>... payload) {
+    return broadcast(event.text, event.pack(payload...));
+  }
 
   // Ends a running action with Success or Failure, in its agent's next turn. Stale if it has ended already.
   Code finish(Ticket ticket, Outcome outcome);
@@ -187,6 +233,8 @@ class Crowd {
   Code store(Agent agent, std::uint32_t var, std::span<const Value> index, Value value);
   std::optional<Value> load(Agent agent, std::uint32_t var, std::span<const Value> index) const;
   Code clear(Agent agent, std::uint32_t var);
+  Code store_list(Agent agent, std::uint32_t var, std::span<const Value> items);
+  std::optional<int> load_size(Agent agent, std::uint32_t var) const;
   detail::CrowdData* data_;
 };
 

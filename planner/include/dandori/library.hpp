@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string_view>
 #include <type_traits>
@@ -22,9 +23,12 @@ struct LibraryData;
 }  // namespace detail
 
 // Text is a string, an enum member, an object or "none", by the parameter's type.
+using SkillValue = std::variant<bool, std::int32_t, float, std::string_view>;
+
 struct SkillArgument {
   std::string_view name;
-  std::variant<bool, std::int32_t, float, std::string_view> value;
+  SkillValue value = {};
+  std::optional<std::span<const SkillValue>> items = {};  // in place of `value`, for a list
 };
 
 struct SkillUse {
@@ -129,6 +133,8 @@ class Library {
   // These stay valid until the next `add` or `declare`.
   Result<std::span<const TypeInfo>> types();
   Result<std::span<const ExternInfo>> externs();
+  Result<std::span<const EventInfo>> events();
+  Result<std::span<const ResourceInfo>> resources();
   Result<std::span<const SkillInfo>> skills();
   Result<std::span<const std::string_view>> agents();
   // Those that are baked into the modules. One names no agent, so set that before you link it, if you want one.

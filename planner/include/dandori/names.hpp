@@ -32,6 +32,16 @@ struct Name {
   }
 };
 
+// It does not turn into a plain name, so that `send` cannot be given a payload of the wrong kind unnoticed.
+template <class... Parameters>
+struct EventName : private Name<void, Parameters...> {
+  constexpr explicit EventName(std::string_view name) : Name<void, Parameters...>{name} {}
+
+  using Name<void, Parameters...>::text;
+  using Name<void, Parameters...>::pack;
+  using Name<void, Parameters...>::unpack;
+};
+
 struct MemberName {
   std::string_view enum_type;
   std::string_view text;

@@ -1,6 +1,7 @@
 // What a Library or a Domain declares, for editors, debug views and data loaders.
 #pragma once
 
+#include <cstdint>
 #include <span>
 #include <string_view>
 
@@ -19,14 +20,25 @@ struct ParameterInfo {
   std::string_view name;
   const TypeInfo* type = nullptr;
   bool optional = false;  // a skill's parameter that has a default
+  bool is_list = false;   // a skill's parameter, whose items have that type
 };
 
 struct VariableInfo {
+  enum class Role : std::uint8_t {
+    Plain,
+    List,      // `type` is that of its items, and its one index is an int
+    ListSize,  // "route.size"
+    Holders,   // "forge.holders": how many agents hold a resource
+    Held,      // "forge.held": whether this one does
+  };
+
   std::string_view name;
   Var<Value> handle;
   const TypeInfo* type = nullptr;
   std::span<const TypeInfo* const> indices;  // empty unless it is a table
   bool shared = false;                       // then it lives in the World
+  Role role = Role::Plain;
+  std::uint32_t capacity = 0;  // of a list
 };
 
 // An `extern def`, or, with no result, an `extern action`.
@@ -34,6 +46,17 @@ struct ExternInfo {
   std::string_view name;
   std::span<const ParameterInfo> parameters;
   const TypeInfo* result = nullptr;
+};
+
+struct EventInfo {
+  std::string_view name;
+  std::span<const ParameterInfo> parameters;
+};
+
+struct ResourceInfo {
+  std::string_view name;
+  std::span<const ParameterInfo> parameters;
+  int capacity = 1;
 };
 
 struct SkillInfo {
@@ -46,7 +69,7 @@ struct SkillInfo {
 struct InstanceInfo {
   std::string_view name;  // "Tank.bash"
   const SkillInfo* skill = nullptr;
-  std::span<const Value> arguments;
+  std::span<const Value> arguments;  // `none` for a list, and for one that is no constant
 };
 
 struct MethodInfo {
@@ -65,7 +88,7 @@ struct TaskInfo {
   std::span<const ParameterInfo> parameters;
   std::span<const MethodInfo> methods;  // in the order in which they are tried
   SourcePosition position;
-  bool helper = false;  // the HDDL reader made it, and a Plan does not show it
+  bool helper = false;  // it stands for a `for` or an `if` in a `do`, or the HDDL reader made it; no Plan shows it
 };
 
 struct PreferenceInfo {

@@ -80,10 +80,20 @@ class World {
   Optional<T> get(Var<T> var, std::span<const Value> index = {}) const {
     return detail::typed<T>(load(var.id, index));
   }
-  // Sets every cell of a table back to its declared value.
+  // Sets a variable, all of a table or a list back to what the source declares.
   template <class T>
   Code reset(Var<T> var) {
     return clear(var.id);
+  }
+  // Replaces a list's items. TooLarge if they are more than its capacity.
+  template <class T>
+  Code set_list(Var<T> var, std::span<const Value> items) {
+    return store_list(var.id, items);
+  }
+  // Empty if it is no list. `get` with an int for its index gives each item.
+  template <class T>
+  std::optional<int> size(Var<T> var) const {
+    return load_size(var.id);
   }
 
  private:
@@ -92,6 +102,8 @@ class World {
   Code store(std::uint32_t var, std::span<const Value> index, Value value);
   std::optional<Value> load(std::uint32_t var, std::span<const Value> index) const;
   Code clear(std::uint32_t var);
+  Code store_list(std::uint32_t var, std::span<const Value> items);
+  std::optional<int> load_size(std::uint32_t var) const;
   detail::WorldData* data_;
 };
 
@@ -124,6 +136,14 @@ class State {
   Code reset(Var<T> var) {
     return clear(var.id);
   }
+  template <class T>
+  Code set_list(Var<T> var, std::span<const Value> items) {
+    return store_list(var.id, items);
+  }
+  template <class T>
+  std::optional<int> size(Var<T> var) const {
+    return load_size(var.id);
+  }
 
  private:
   friend struct detail::Access;
@@ -144,6 +164,8 @@ class State {
   Code store(std::uint32_t var, std::span<const Value> index, Value value);
   std::optional<Value> load(std::uint32_t var, std::span<const Value> index) const;
   Code clear(std::uint32_t var);
+  Code store_list(std::uint32_t var, std::span<const Value> items);
+  std::optional<int> load_size(std::uint32_t var) const;
   detail::StateData* data_;
   std::uint32_t* words_;
   const detail::QuickSlot* bool_slots_;

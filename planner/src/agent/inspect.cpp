@@ -103,6 +103,10 @@ std::string_view describe(EventKind kind) {
     case EventKind::ActionStart: return "action_start";
     case EventKind::ActionEnd: return "action_end";
     case EventKind::Fault: return "fault";
+    case EventKind::Received: return "received";
+    case EventKind::Dropped: return "dropped";
+    case EventKind::Hold: return "hold";
+    case EventKind::Release: return "release";
   }
   return {};
 }

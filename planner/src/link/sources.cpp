@@ -41,7 +41,7 @@ class DeclarationGatherer {
     std::string_view signature;
     const Source* source = nullptr;
   };
-  static constexpr std::size_t kNamespaces = static_cast<std::size_t>(module::Namespace::Tag) + 1;
+  static constexpr std::size_t kNamespaces = static_cast<std::size_t>(module::Namespace::Event) + 1;
 
   Entry* entry_for(const LoadedModule& module, const module::Unit& unit, std::span<Entry* const> siblings) {
     const std::string_view body(reinterpret_cast<const char*>(unit.body.data()), unit.body.size());

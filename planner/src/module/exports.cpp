@@ -30,6 +30,8 @@ constexpr ExportKind kKinds[] = {
     {Op::Prefer, "preference", Namespace::Preference, false},
     {Op::Require, "preference", Namespace::Preference, false},
     {Op::Tag, "tag", Namespace::Tag, false},
+    {Op::Resource, "resource", Namespace::Resource, false},
+    {Op::Event, "event", Namespace::Event, false},
 };
 
 std::string_view signature_of(const Node& node, const ExportKind& kind, detail::Arena& arena) {
@@ -39,14 +41,16 @@ std::string_view signature_of(const Node& node, const ExportKind& kind, detail::
   bool any = false;
   for (const Node& child : node.children.subspan(kind.typed ? 1 : 0)) {
     const bool is_index = kind.typed && shape_of(child.op).roles == kType;
-    if (!is_index && child.op != Op::Parameter) continue;
+    if (!is_index && shape_of(child.op).roles != kParameter) continue;
     add(std::exchange(any, true) ? ", " : "(");
     add(type_name(is_index ? child : child.children[0]));
   }
   if (any) add(")");
   if (kind.typed) {
-    add(": ");
+    const bool is_list = node.children[0].op == Op::ListType;
+    add(is_list ? ": list<" : ": ");
     add(type_name(node.children[0]));
+    if (is_list) add(">");
   }
   return {text.data(), text.size()};
 }
@@ -86,6 +90,7 @@ std::string_view type_name(const Node& type) {
     case Op::FloatType: return "float";
     case Op::StringType: return "string";
     case Op::TimerType: return "timer";
+    case Op::ListType: return type_name(type.children[0]);
     default: return type.text;
   }
 }

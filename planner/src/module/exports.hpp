@@ -7,7 +7,7 @@
 
 namespace dandori::module {
 
-enum class Namespace : std::uint8_t { Type, Value, Task, Behavior, Skill, Goal, Preference, Tag };
+enum class Namespace : std::uint8_t { Type, Value, Task, Behavior, Skill, Goal, Preference, Tag, Resource, Event };
 
 struct Export {
   Namespace space = Namespace::Value;
@@ -23,6 +23,7 @@ void collect_exports(const Node& declaration, detail::Arena& arena, detail::List
 // The namespace of the thing that has this signature.
 Namespace namespace_of(std::string_view signature);
 
+// Of a list, that of its items.
 std::string_view type_name(const Node& type);
 
 }  // namespace dandori::module

@@ -15,6 +15,10 @@ constexpr std::uint32_t kExpansion = 100'000;              // operations in one 
 constexpr std::uint64_t kEvaluationSteps = 1'000'000'000;  // in one expression or effect, with its loops multiplied out
 constexpr std::uint32_t kParameters = 64;                  // of one declaration, and picks of one method
 constexpr std::uint32_t kTableIndices = 8;
+constexpr std::uint32_t kListItems = 1024;
+constexpr std::uint32_t kDefaultListCapacity = 16;
+// What an expression, a statement, a `pick` or a goal sees of a range whose ends are not constant.
+constexpr std::uint32_t kRangeItems = 4096;
 constexpr std::uint64_t kTableCells = std::uint64_t{1} << 44;
 constexpr std::uint64_t kTimerCells = std::uint64_t{1} << 20;
 constexpr std::uint32_t kObjects = 1'000'000;  // capacities included

@@ -22,39 +22,44 @@ enum class Op : std::uint8_t {
 enum class Operand : std::uint8_t { Nothing, Text, Name, Integer, Count, Real };
 
 // The places where a node may stand, as a set of bits.
-using Roles = std::uint32_t;
+using Roles = std::uint64_t;
 enum Role : Roles {
   kNone = 0,
-  kType = 1U << 0,
-  kExpr = 1U << 1,
-  kPattern = 1U << 2,
-  kWildcard = 1U << 3,
-  kStatement = 1U << 4,
-  kBlock = 1U << 5,
-  kParameter = 1U << 6,
-  kInitial = 1U << 7,
-  kCapacity = 1U << 8,
-  kLabel = 1U << 9,
-  kStepClause = 1U << 10,
-  kMethodClause = 1U << 11,
-  kGoalClause = 1U << 12,
-  kMethod = 1U << 13,
-  kShuffle = 1U << 14,
-  kWhen = 1U << 15,
-  kWeight = 1U << 16,
-  kSkillParameter = 1U << 17,
-  kArgument = 1U << 18,
-  kForm = 1U << 19,
-  kAmount = 1U << 20,
-  kBehavior = 1U << 21,
-  kOption = 1U << 22,
-  kState = 1U << 23,
-  kTransition = 1U << 24,
-  kTop = 1U << 25,
-  kInner = 1U << 26,
-  kNeed = 1U << 27,
-  kRows = 1U << 28,
-  kLoadoutEntry = 1U << 29,
+  kType = 1ULL << 0,
+  kExpr = 1ULL << 1,
+  kPattern = 1ULL << 2,
+  kWildcard = 1ULL << 3,
+  kStatement = 1ULL << 4,
+  kBlock = 1ULL << 5,
+  kParameter = 1ULL << 6,
+  kInitial = 1ULL << 7,
+  kCapacity = 1ULL << 8,
+  kLabel = 1ULL << 9,
+  kStepClause = 1ULL << 10,
+  kMethodClause = 1ULL << 11,
+  kGoalClause = 1ULL << 12,
+  kMethod = 1ULL << 13,
+  kShuffle = 1ULL << 14,
+  kWhen = 1ULL << 15,
+  kWeight = 1ULL << 16,
+  kSkillParameter = 1ULL << 17,
+  kArgument = 1ULL << 18,
+  kForm = 1ULL << 19,
+  kAmount = 1ULL << 20,
+  kBehavior = 1ULL << 21,
+  kOption = 1ULL << 22,
+  kState = 1ULL << 23,
+  kTransition = 1ULL << 24,
+  kTop = 1ULL << 25,
+  kInner = 1ULL << 26,
+  kNeed = 1ULL << 27,
+  kRows = 1ULL << 28,
+  kLoadoutEntry = 1ULL << 29,
+  kRange = 1ULL << 30,
+  kEntry = 1ULL << 31,  // of a `do`
+  kTableEntry = 1ULL << 32,
+  kTrigger = 1ULL << 33,
+  kClause = kStepClause | kMethodClause | kGoalClause,
 };
 
 struct OpShape {
@@ -68,8 +73,16 @@ struct OpShape {
 };
 
 OpShape shape_of(Op op);
-// Of the format that first had it.
-constexpr std::uint32_t version_of(Op op) { return op >= Op::Cells && op <= Op::Reweigh ? 2 : 1; }
+// Of the format in which that kind could first stand under that parent, which is None for the top level.
+constexpr std::uint32_t version_of(Op op, Op parent) {
+  switch (op) {
+    case Op::While:
+    case Op::Cleanup: return parent == Op::Primitive ? 1 : 2;
+    case Op::Let: return parent == Op::Primitive || parent == Op::Method ? 1 : 2;
+    case Op::When: return parent == Op::Use ? 2 : 1;
+    default: return op < Op::Cells || op == Op::Needs || op == Op::Need ? 1 : 2;
+  }
+}
 
 struct Node {
   Op op = Op::None;

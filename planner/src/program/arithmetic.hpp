@@ -58,6 +58,8 @@ enum class Fault : std::uint8_t {
   NegativeRoot,
   ReadAtNone,
   WriteAtNone,
+  ListFull,
+  RangeTooLong,
   NegativeCost,
   NegativeWeight,
   NegativeTime,

@@ -19,6 +19,12 @@ struct Action {
   ActionBinding binding;
 };
 
+// A `hold` clause. Each argument is a constant, a binding or a let, so it stays the same while its owner runs.
+struct Hold {
+  std::uint32_t resource = 0;
+  std::span<const Term> arguments;
+};
+
 struct Transition {
   module::Op op = module::Op::On;
   Term condition;

@@ -41,7 +41,9 @@ struct Subtask {
 };
 
 struct Clause {
-  module::Op op = module::Op::Pre;  // Let, Pre or While
+  // All but Let are conditions. A Hold is `available(...)`. A PickItem says that a pick is among its source's items,
+  // which a search that has just taken it from there need not test.
+  module::Op op = module::Op::Pre;  // Let, Pre, While, Hold or PickItem
   Term term;
   std::uint32_t slot = 0;  // of a let
   Origin origin;
@@ -62,19 +64,30 @@ struct Alternative {
   std::uint32_t let_count = 0;
   std::uint32_t local_count = 0;
   std::span<const Clause> clauses;  // a skill's `when` and a cooldown's test are among them
+  std::span<const Hold> holds;
   OptionalClause cost;
   Origin origin;
 
+  // Empty, or one for each pick: its Source, or null if it takes all members of its type. A Source may read the
+  // parameters, and the picks and lets that were written before it.
+  std::span<const Term* const> sources;
+  // It is a method with a `while`. Those clauses have to hold again before each step under it, however far down, with
+  // the bindings and lets that it started with.
+  bool is_watched = false;
   const Term* order_by = nullptr;
   std::uint32_t fallback = 0;
   std::span<const Subtask> subtasks;
 
   OptionalClause duration;
-  OptionalClause cooldown;
+  OptionalClause cooldown;  // the longest, if it is drawn
+  const Term* drawn_cooldown = nullptr;
   std::uint32_t cooldown_timer = kNoIndex;
   Statements effect;
   Statements expect;
   Statements cleanup;
+
+  // A running agent has to keep this method's locals for as long as it is open.
+  bool is_scoped() const { return method != nullptr && (is_watched || !holds.empty() || !cleanup.empty()); }
 };
 
 struct AlternativeRange {
@@ -88,7 +101,7 @@ struct TaskBody {
   std::span<const TypeId> parameters;
   AlternativeRange alternatives;
   bool primitive = false;
-  bool shuffled = false;
+  bool shuffled = false;  // its methods, and the picks that `order by` leaves equal
 };
 
 struct Pattern {
@@ -159,6 +172,8 @@ struct Program {
   NameMap<std::uint32_t> variable_ids;
   NameMap<std::uint32_t> task_ids;
   std::span<const std::uint32_t> timers;  // the variables of that type
+  std::span<std::uint32_t> held;          // by resource: the bool table of the cells that this agent holds
+  std::uint32_t self = kNoIndex;          // the top-level variable of that name, if it holds an object
   std::uint32_t problem = kNoIndex;       // the task of a Problem node, which leaves the order of the search free
   Term distance;
   std::uint32_t distance_locals = 0;

@@ -70,6 +70,12 @@ struct Object {
   std::uint32_t order = 0;  // members of a type are tried by rising order
 };
 
+// To a search, a resource is two tables: how many agents hold each of its cells, and whether this one does.
+struct Resource {
+  std::span<const TypeId> parameters;
+  std::uint32_t holders = 0;  // an index into `shared`
+};
+
 struct Schema : Counted {
   Schema(const Allocator& from, Names& all_names) : Counted(from), names(&all_names) {}
   Schema(const Schema&) = delete;
@@ -111,6 +117,12 @@ struct Schema : Counted {
   List<SkillInfo> skill_infos{arena};
   List<std::string_view> agents{arena};
   List<ExternInfo> extern_infos{arena};
+  List<Resource> resources{arena};
+  List<ResourceInfo> resource_infos{arena};
+  NameMap<std::uint32_t> resource_ids{arena};
+  List<std::span<const TypeId>> payloads{arena};  // by event
+  List<EventInfo> event_infos{arena};
+  NameMap<std::uint32_t> event_ids{arena};
   NameMap<Loadout> loadouts{arena};  // baked
   List<std::string_view> loadout_names{arena};
   bool has_starting_cells = false;

@@ -26,7 +26,9 @@ enum class Form : std::uint8_t {
   And,
   Or,
   If,
-  Exists,  // these five run the local in slot `value` over the members of `over`
+  // These five run the local in slot `value` over the members of `over`. If that is kIntType, they run it over the
+  // items of a Source instead, which is their last operand.
+  Exists,
   Forall,
   Count,
   Sum,
@@ -34,6 +36,12 @@ enum class Form : std::uint8_t {
   Starts,  // `value` is the pattern, and the operands are its arguments, if it has any
   Did,
   Wildcard,
+  // The SOURCE of `x in SOURCE`, which has no value of its own. Its operands are `first`, `last` and `item`. The first
+  // two are worked out once. A counter in the slot `value` then runs from the one to the other, and `item` gives each
+  // item from that counter. Only the first `over` items count.
+  Source,
+  Next,  // the member of the object type `over` that follows its operand: the first after `none`, `none` after the last
+  Draw,  // random(a, b), which no search ever meets
 };
 
 struct Term {
@@ -48,6 +56,8 @@ struct Term {
 
   bool is_constant() const { return form == Form::Constant; }
   bool is_loop() const { return form >= Form::Exists && form <= Form::Best; }
+  // Of a loop: null if it runs over a type.
+  const Term* source() const { return over == kIntType ? &operands.back() : nullptr; }
   // Of a word that this number gave.
   double number(Word word) const {
     DANDORI_ASSERT(type == kIntType || type == kFloatType);
@@ -56,13 +66,27 @@ struct Term {
 };
 
 struct Statement {
-  // Assign, AddAssign, SubtractAssign, Branch or For. The `value` of `+=` and `-=` is the whole sum or difference.
+  // What a `push`, `remove` or `clear` means. Several agents may make one in the same tick, so a running agent cannot
+  // go by the cells that it writes.
+  struct ListEdit {
+    module::Op op = module::Op::Push;
+    std::uint32_t variable = 0;
+    Term item;
+  };
+
+  // Assign, AddAssign, SubtractAssign: `target` is a Variable. The `value` of `+=` and `-=` is the whole sum.
+  // Let: `target` is a Local. Several may write to the same slot.
+  // Branch: `value` is the condition.
+  // For: `target` is a Local. It runs over `value` if that is a Source, and else over its own type.
+  // Send: the operands of `value` are the payload, and its `value` is the event. `target` is whom it goes to, or a
+  //   Wildcard for all. No search ever meets one.
   module::Op op = module::Op::Assign;
-  Term target;  // the variable that is written, or the local of a `for`
-  Term value;   // or a branch's condition
+  Term target;
+  Term value;
   std::span<const Statement> body;
   std::span<const Statement> otherwise;
   Origin origin;
+  const ListEdit* edit = nullptr;  // then this is a Branch that is always taken, whose body does the same
 };
 
 using Statements = std::span<const Statement>;

@@ -1,6 +1,9 @@
 // Variables and tables, and where their values are kept.
 //
-// A variable without indices is a table with one cell. Small ones are "inline": they are packed into one row of words,
+// A variable without indices is a table with one cell. A list is a table indexed by the ints below its capacity, and
+// the next variable is its size.
+//
+// Small ones are "inline": they are packed into one row of words,
 // which each search copies. Large ones are in Tables of their own, which a search only reads.
 #pragma once
 
@@ -49,7 +52,8 @@ struct Variable {
   std::uint64_t cells = 1;
   Word initial = 0;
   std::span<const std::uint64_t> true_cells;     // in a new State or World
-  std::span<const StartingCell> starting_cells;  // likewise, from baked data; by rising cell
+  std::span<const StartingCell> starting_cells;  // likewise, from the source and baked data; by rising cell
+  std::span<const StartingCell> source_cells;    // those from the source alone
   bool written = false;                          // by the effect or expect of some task
   bool names_spawned = false;                    // an index or the value can be an object that comes and goes
 
@@ -59,6 +63,11 @@ struct Variable {
 
   bool can_change() const { return written || type == kTimerType; }
   bool is_bool() const { return type == kBoolType; }
+  bool is_list() const { return info.role == VariableInfo::Role::List; }
+  const Variable& list_size() const {
+    DANDORI_ASSERT(is_list());
+    return this[1];
+  }
   // Bools are packed 32 to a word.
   std::uint64_t word_count() const { return is_bool() ? (cells + 31) / 32 : cells; }
   // Of an inline variable: its own bits in each of its words.
@@ -66,7 +75,7 @@ struct Variable {
   // A large bool table that starts empty can list its true rows along any axis. An index holds orders of 20 bits.
   bool is_indexed() const {
     const auto fits = [](const Axis& axis) { return axis.count < 1U << 20; };
-    return storage != Storage::Inline && is_bool() && initial == 0 && std::ranges::all_of(axes, fits);
+    return storage != Storage::Inline && is_bool() && !is_list() && initial == 0 && std::ranges::all_of(axes, fits);
   }
 
   Word starting_value(std::uint64_t cell) const {

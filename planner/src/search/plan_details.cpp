@@ -11,6 +11,8 @@ std::string_view describe_fault(Fault fault) {
     case Fault::NegativeRoot: return "the square root of a negative number gave 0";
     case Fault::ReadAtNone: return "a read at none gave the declared value";
     case Fault::WriteAtNone: return "a write at none did nothing";
+    case Fault::ListFull: return "a push to a full list did nothing";
+    case Fault::RangeTooLong: return "only the first 4096 numbers of a range counted";
     case Fault::NegativeCost: return "a negative cost counted as 0";
     case Fault::NegativeWeight: return "a negative weight counted as 0";
     case Fault::NegativeTime: return "a negative time counted as 0";

@@ -29,7 +29,7 @@ constexpr std::uint64_t kNoWorkLimit = std::numeric_limits<std::uint64_t>::max()
 struct PendingTask {
   bool is_finish = false;
   std::uint32_t index = 0;          // of the task, or of the method's Alternative
-  const Word* arguments = nullptr;  // the task's
+  const Word* arguments = nullptr;  // the task's; for the finish of a method that `is_watched`, its bindings and lets
 };
 
 // It is only read during the call that takes it.
