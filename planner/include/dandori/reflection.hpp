@@ -38,7 +38,7 @@ struct VariableInfo {
   std::span<const TypeInfo* const> indices;  // empty unless it is a table
   bool shared = false;                       // then it lives in the World
   Role role = Role::Plain;
-  std::uint32_t capacity = 0;  // of a list
+  std::uint32_t capacity = 0;  // of a list and its size
 };
 
 // An `extern def`, or, with no result, an `extern action`.

@@ -76,7 +76,8 @@ Code Crowd::store(Agent handle, std::uint32_t var, std::span<const Value> index,
   const detail::Schema& schema = *data_->world->schema;
   std::uint64_t cell = 0;
   Word word = 0;
-  const Code code = locate_value(schema, data_->world->roster(), *variable, index, value, cell, word);
+  const Code code =
+      locate_value(agent->state->store, schema, data_->world->roster(), *variable, index, value, cell, word);
   if (code != Code::Ok || agent->state->store.read(*variable, cell) == word) return code;
   if (!agent->state->store.write(schema, *variable, cell, word)) return Code::OutOfMemory;
   notice_host_write(*agent, *variable, cell);

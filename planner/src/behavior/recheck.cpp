@@ -68,10 +68,7 @@ Verdict begin_afresh(Turn& turn, const PlanExecution& execution, std::span<Word>
   Replay replay(paper, turn.arena, execution.history());
   replay.run(log, [&](const Alternative& alternative, const Word* bindings, std::size_t, const Clause* failed) {
     // The lets after a precondition that failed have no value yet.
-    for (const Clause& clause : alternative.clauses) {
-      if (failed != nullptr && &clause > failed && clause.op == module::Op::Let)
-        replay.locals()[clause.slot] = paper.value(clause.term, replay.locals());
-    }
+    if (failed != nullptr) paper.work_out_lets(alternative, replay.locals());
     for_each_argument(turn.program, log, static_cast<std::uint32_t>(bindings - 1 - log.data()),
                       [&](const Term& term, TypeId type, Word& planned) {
                         if (type == kIntType || type == kFloatType) planned = paper.value(term, replay.locals());

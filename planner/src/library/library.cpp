@@ -177,6 +177,10 @@ Result<std::span<const std::string_view>> Library::loadouts() {
   return listed<std::string_view>(*this, &Schema::loadout_names);
 }
 Result<std::span<const ExternInfo>> Library::externs() { return listed<ExternInfo>(*this, &Schema::extern_infos); }
+Result<std::span<const EventInfo>> Library::events() { return listed<EventInfo>(*this, &Schema::event_infos); }
+Result<std::span<const ResourceInfo>> Library::resources() {
+  return listed<ResourceInfo>(*this, &Schema::resource_infos);
+}
 Result<std::span<const SkillInfo>> Library::skills() { return listed<SkillInfo>(*this, &Schema::skill_infos); }
 Result<std::span<const std::string_view>> Library::agents() { return listed<std::string_view>(*this, &Schema::agents); }
 

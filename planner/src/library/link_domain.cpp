@@ -18,7 +18,8 @@ void resolve_handles(DomainData& domain) {
     const bool plain = !variable.info.shared && variable.axes.empty();
     domain.variable_infos[index] = variable.info;
     if (plain && variable.is_bool()) domain.bool_slots[variable.info.handle.id] = {variable.place, 1U << variable.bit};
-    if (plain && variable.type == kIntType) domain.int_slots[variable.info.handle.id] = {variable.place, ~Word{0}};
+    if (plain && variable.type == kIntType && variable.info.role == VariableInfo::Role::Plain)
+      domain.int_slots[variable.info.handle.id] = {variable.place, ~Word{0}};
     domain.variables_by_handle[variable.info.handle.id] = &variable;
   }
   domain.tasks_by_handle = domain.arena.array<const TaskCode*>(names.tasks.size());
@@ -26,12 +27,19 @@ void resolve_handles(DomainData& domain) {
 }
 
 Loadout copy_of(const Loadout& loadout, Arena& arena) {
+  const auto keep_text = [&](SkillValue& value) {
+    if (auto* text = std::get_if<std::string_view>(&value)) *text = arena.join({*text});
+  };
   const auto skills = arena.copy(loadout.skills);
   for (SkillUse& use : skills) {
     const auto with = arena.copy(use.with);
     for (SkillArgument& argument : with) {
       argument.name = arena.join({argument.name});
-      if (auto* text = std::get_if<std::string_view>(&argument.value)) *text = arena.join({*text});
+      keep_text(argument.value);
+      if (!argument.items) continue;
+      const auto items = arena.copy(*argument.items);
+      std::ranges::for_each(items, keep_text);
+      argument.items = items;
     }
     use = {arena.join({use.skill}), arena.join({use.as}), with};
   }

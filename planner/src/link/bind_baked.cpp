@@ -8,7 +8,7 @@ namespace {
 using module::Node;
 using module::Op;
 
-decltype(SkillArgument::value) literal_of(const Node& node, const Placed& where, const Environment& environment) {
+SkillValue literal_of(const Node& node, const Placed& where, const Environment& environment) {
   switch (node.op) {
     case Op::False:
     case Op::True: return node.op == Op::True;
@@ -46,8 +46,16 @@ void add_settings(const Environment& environment, const Placed& placed, Variable
     require(word.has_value());
     return word.value_or(0);
   };
-  const std::size_t width = variable.axes.size() + 1;
   const std::span<const Node> nodes = placed.node->children;
+  if (variable.is_list()) {
+    require(nodes.size() <= variable.cells);
+    settings.clear();
+    for (const Node& item : nodes) settings.push({{settings.size(), word_at(item, variable.type)}, settings.size()});
+    variable.list_size().starting_cells = {environment.arena.make(StartingCell{0, settings.size()}), 1};
+    return;
+  }
+  require(variable.info.role == VariableInfo::Role::Plain);
+  const std::size_t width = variable.axes.size() + 1;
   require(nodes.size() % width == 0);
   if (nodes.empty()) {
     require(variable.is_bool());
@@ -86,6 +94,10 @@ void bind_starting_cells(Environment& environment, std::span<const Placed> decla
   NameMap<std::uint32_t> ids(environment.scratch);
   for (std::uint32_t id = 0; id < variables.size(); ++id) ids.add(variables[id].info.name, id);
   const auto settings = environment.scratch.array(variables.size(), List<Setting>(environment.scratch));
+  for (std::uint32_t id = 0; id < variables.size(); ++id) {
+    if (variables[id].info.shared != shared) continue;
+    for (const StartingCell& cell : variables[id].source_cells) settings[id].push({cell, settings[id].size()});
+  }
   for (const Placed& placed : declarations) {
     if (placed.node->op != Op::Cells) continue;
     const std::uint32_t* id = ids.find(placed.node->text);
@@ -94,7 +106,8 @@ void bind_starting_cells(Environment& environment, std::span<const Placed> decla
       add_settings(environment, placed, variables[*id], settings[*id]);
   }
   for (std::uint32_t id = 0; id < variables.size(); ++id) {
-    if (!settings[id].empty()) variables[id].starting_cells = in_order(settings[id].span(), environment.arena);
+    if (variables[id].info.shared == shared && variables[id].info.role != VariableInfo::Role::ListSize)
+      variables[id].starting_cells = in_order(settings[id].span(), environment.arena);
   }
 }
 
@@ -110,14 +123,22 @@ Loadout read_loadout(Environment& environment, const Placed& declaration) {
       continue;
     }
     List<SkillArgument> arguments(environment.arena);
-    for (const Node& argument : entry.children.subspan(1))
-      arguments.push({argument.text, literal_of(argument.children[0], declaration, environment)});
+    for (const Node& argument : entry.children.subspan(1)) {
+      const Node& value = argument.children[0];
+      if (value.op != Op::ListOf) {
+        arguments.push({argument.text, literal_of(value, declaration, environment)});
+        continue;
+      }
+      List<SkillValue> items(environment.arena);
+      for (const Node& item : value.children) items.push(literal_of(item, declaration, environment));
+      arguments.push({argument.text, {}, items.span()});
+    }
     skills.push({entry.children[0].text, entry.text, arguments.span(), origin});
   }
   return {.skills = skills.span(), .weights = weights.span()};
 }
 
-std::optional<Word> word_of_literal(const Schema& schema, const decltype(SkillArgument::value)& value, TypeId type) {
+std::optional<Word> word_of_literal(const Schema& schema, const SkillValue& value, TypeId type) {
   const auto* whole = std::get_if<std::int32_t>(&value);
   const auto* real = std::get_if<float>(&value);
   const auto* text = std::get_if<std::string_view>(&value);

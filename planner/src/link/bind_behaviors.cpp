@@ -1,5 +1,6 @@
 #include "link/bind_behaviors.hpp"
 
+#include "link/bind_goals.hpp"
 #include "link/binder.hpp"
 
 namespace dandori::detail {
@@ -56,6 +57,8 @@ class BehaviorBinder {
   void bind_declarations(std::span<const Placed> declarations) {
     List<Goal> goals(arena_);
     List<GoalInfo> infos(arena_);
+    List<Handler> handlers(arena_);
+    behaviors_.listens = arena_.array<bool>(environment_.schema.payloads.size());
     NameMap<const Source*> goal_names(environment_.scratch);
     Routine* routine = behaviors_.routines.data();
     for (const Placed& placed : declarations) {
@@ -64,10 +67,10 @@ class BehaviorBinder {
         binder.enter_parameters(routine->kept);
         *routine->body = block(binder, *placed.node, placed.node->children);
         routine++->local_count = binder.slot_count();
+      } else if (placed.node->op == Op::Handler) {
+        handlers.push(bind_handler(environment_, placed));
       } else if (placed.node->op == Op::Goal) {
-        const GoalInfo& info =
-            infos.push({environment_.full_name(placed), environment_.parameters_of(placed, Op::Parameter),
-                        placed.origin().position()});
+        const GoalInfo& info = infos.push(describe_goal(environment_, placed));
         if (const Source* const* earlier = goal_names.add(info.name, placed.scope->source)) {
           environment_.fail_duplicate(placed, info.name, **earlier);
         }
@@ -76,25 +79,26 @@ class BehaviorBinder {
     }
     behaviors_.goals = goals.span();
     behaviors_.goal_infos = infos.span();
+    behaviors_.handlers = handlers.span();
   }
 
   void bind_steps(std::span<const Placed> written) {
     const Program& program = environment_.program;
-    behaviors_.steps = arena_.array<Routine>(written.size());
+    behaviors_.steps = arena_.array<Routine>(program.alternatives.size());
     for (std::uint32_t index = 0; index < written.size(); ++index) {
       const Alternative& alternative = program.alternatives[index];
       if (alternative.added && !behaviors_.goals.empty()) {
         behaviors_.steps[index].skill =
             keep_skill_conditions(written[index], [&](std::size_t i) { return alternative.clauses[i].term; });
       }
-      if (alternative.method != nullptr) continue;
+      if (alternative.method != nullptr && !alternative.is_scoped()) continue;
       const auto kept = arena_.array<TypeId>(alternative.bindings.size() + alternative.let_count);
       std::ranges::copy(alternative.bindings, kept.begin());
       for (const Clause& clause : alternative.clauses) {
         if (clause.op == Op::Let) kept[clause.slot] = clause.term.type;
       }
-      Routine& step =
-          behaviors_.steps[index] = {program.task_infos[alternative.task].name, kept, alternative.local_count};
+      Routine& step = behaviors_.steps[index];
+      step = {program.task_infos[alternative.task].name, kept, alternative.local_count, nullptr, 0, step.skill};
       const Node* action = written[index].node->find(Op::Action);
       if (action == nullptr) continue;
       const auto lets_before = std::ranges::count(written[index].node->children.data(), action, Op::Let, &Node::op);
@@ -124,7 +128,7 @@ class BehaviorBinder {
     std::uint32_t* link = &innermost;
     std::size_t count = 0;
     for (const Scope* scope = placed.scope; scope != nullptr; scope = scope->user) {
-      if (scope->when == nullptr) continue;
+      if (!scope->has_condition()) continue;
       if (behaviors_.skills.empty())
         behaviors_.skills = arena_.array<SkillCondition>(environment_.program.instances.size());
       SkillCondition& skill = behaviors_.skills[scope->instance];
@@ -136,31 +140,17 @@ class BehaviorBinder {
   }
 
   Goal goal(const Placed& placed, const GoalInfo& info) {
-    Goal goal = {.routine = {info.name, environment_.types_of(info.parameters)}};
-    std::uint64_t combinations = 1;
-    for (const TypeId type : goal.routine.kept) {
-      if (type < kFirstNamedType) environment_.fail(placed, {"a goal's parameter must be an enum or an object"});
-      combinations *= std::max(environment_.schema.types[type].count, 1U);
-      if (combinations <= limits::kCombinations) continue;
-      environment_.fail(placed, {"'{}' has more combinations than the limit of {}", info.name, limits::kCombinations},
-                        Code::TooLarge);
-    }
-    if (placed.node->find(Op::Score) == nullptr || placed.node->find(Op::Action) == nullptr) {
-      environment_.fail(placed, {"the goal '{}' needs a score and a node to run", info.name});
-    }
     Binder binder = open(placed);
     List<Term> conditions(environment_.scratch);
     binder.add_skill_conditions(conditions);
+    GoalBinder clauses(environment_, binder, placed, info);
+    Goal& goal = clauses.goal();
     goal.when = binder.all_of(conditions.span());
     goal.routine.skill = keep_skill_conditions(placed, [&](std::size_t i) { return conditions[i]; });
-    goal.commit = goal.cooldown = constant_term(kIntType, 0);
-    binder.enter_parameters(goal.routine.kept);
     const auto uses = arena_.array<Word>((tag_count_ + 31) / 32);
     const auto blocks = arena_.array<Word>(uses.size());
     for (const Node& clause : placed.node->children) {
-      if (clause.op == Op::Score) goal.score = binder.number(clause.children[0]);
-      if (clause.op == Op::Commit) goal.commit = binder.number(clause.children[0]);
-      if (clause.op == Op::Cooldown) goal.cooldown = binder.number(clause.children[0]);
+      clauses.bind(clause);
       if (clause.op == Op::Action) goal.routine.body = arena_.make(node(binder, clause.children[0]));
       if (clause.op != Op::Uses && clause.op != Op::Blocks) continue;
       for (const Node& label : clause.children) {
@@ -172,11 +162,13 @@ class BehaviorBinder {
     }
     goal.uses = uses;
     goal.blocks = blocks;
-    goal.routine.local_count = binder.slot_count();
-    return goal;
+    return clauses.finish();
   }
 
-  static bool is_node(const Node& written) { return written.op >= Op::Invoke && written.op <= Op::MachineState; }
+  static bool is_node(const Node& written) {
+    const Op op = written.op;
+    return (op >= Op::Invoke && op <= Op::MachineState) || op == Op::ForEach || op == Op::Resume || op == Op::Send;
+  }
 
   // Those of `written` that are nodes, options or states.
   std::span<Behavior> nodes(Binder& binder, std::span<const Node> written) {
@@ -201,8 +193,14 @@ class BehaviorBinder {
 
   Behavior node(Binder& binder, const Node& written) {
     Behavior bound = {.op = written.op, .name = written.text, .origin = {&written, scope_->source->unit}};
+    const std::uint32_t outer_locals = binder.locals_in_scope();
+    const std::uint32_t earlier_draws = binder.draws();
+    binder.set_live(written.op != Op::Guard && written.op != Op::Plan);
     bind_operands(binder, written, bound);
+    binder.set_live(false);
+    bound.draws = binder.draws() != earlier_draws;
     switch (written.op) {
+      case Op::Send:
       case Op::Invoke:
       case Op::Check:
       case Op::Set:
@@ -215,11 +213,16 @@ class BehaviorBinder {
       case Op::Parallel:
       case Op::Race:
       case Op::Machine:
-        if (!written.children.empty()) bound.children = nodes(binder, written.children);
+        if (!written.children.empty()) {
+          const bool was_in_random = std::exchange(is_in_random_, written.op == Op::Random);
+          bound.children = nodes(binder, written.children);
+          is_in_random_ = was_in_random;
+        }
         if (written.op == Op::Machine) connect_states(binder, written, bound);
         break;
       default: bound.children = {arena_.make(block(binder, written, written.children)), 1}; break;
     }
+    binder.keep_locals(outer_locals);
     return bound;
   }
 
@@ -235,13 +238,28 @@ class BehaviorBinder {
       case Op::Repeat:
       case Op::Retry: return one(kIntType);
       case Op::Set: bound.statements = binder.statements(written.children); break;
+      case Op::Send:
+        bound.op = Op::Set;
+        bound.statements = binder.statements({&written, 1});
+        break;
+      case Op::ForEach: {
+        Term source;
+        const Term variable = binder.enter_loop_variable(written.children[0], source);
+        bound.terms = source.form == Form::Source ? binder.pair(variable, source) : binder.single(variable);
+        break;
+      }
+      case Op::Resume: bound.terms = binder.locals_read_by(written.children); break;
       case Op::Plan:
         bound.index = binder.task_named(written);
         bound.terms = binder.arguments(written, environment_.program.tasks[bound.index].parameters);
         break;
       case Op::Option: {
         const auto terms = arena_.array<Term>(3);
-        for (std::size_t i = 0; i < terms.size(); ++i) terms[i] = binder.number(written.children[i]);
+        for (std::size_t i = 0; i < terms.size(); ++i) {
+          // A score and a `commit` are watched, but a weight and a cooldown are not.
+          binder.set_live(i == 2 || is_in_random_);
+          terms[i] = binder.number(written.children[i]);
+        }
         bound.terms = terms;
         break;
       }
@@ -274,7 +292,15 @@ class BehaviorBinder {
         if (is_node(part)) continue;
         const std::uint32_t* target = states.find(part.text);
         if (target == nullptr) environment_.fail_missing({&part, scope_}, "state", part.text);
-        transitions.push({part.op, part.op == Op::On ? binder.typed(part.children[0], kBoolType) : Term(), *target});
+        Transition& transition = transitions.push(
+            {part.op, part.op == Op::On ? binder.typed(part.children[0], kBoolType) : Term(), *target});
+        if (part.op != Op::OnEvent) continue;
+        bound.listens = true;
+        const std::uint32_t outer_locals = binder.locals_in_scope();
+        transition.payload = binder.slot_count();
+        transition.event = enter_payload(environment_, binder, {part.children.data(), scope_}, transition.payload);
+        transition.condition = binder.typed(part.children[1], kBoolType);
+        binder.keep_locals(outer_locals);
       }
       bound.children[i].transitions = transitions.span();
     }
@@ -287,6 +313,7 @@ class BehaviorBinder {
   NameMap<std::uint32_t> tags_;
   std::uint32_t tag_count_ = 0;
   std::uint32_t depth_ = 0;
+  bool is_in_random_ = false;  // the options in hand have weights
   const Scope* scope_ = nullptr;
 };
 

@@ -3,6 +3,7 @@
 #include "link/bind_baked.hpp"
 #include "link/bind_preferences.hpp"
 #include "link/bind_tasks.hpp"
+#include "link/bind_variables.hpp"
 #include "link/binder.hpp"
 #include "link/check_amounts.hpp"
 #include "link/find_claims.hpp"
@@ -18,15 +19,37 @@ using module::Node;
 using module::Op;
 using Is = ValueName::Is;
 
-void declare_variable(Environment& environment, const Placed& placed, std::string_view name, std::uint32_t index) {
-  const TypeId type = environment.program.variables[index].type;
-  environment.declare_value(name, {.is = Is::Variable, .declaration = placed, .index = index, .type = type});
-  environment.program.variable_ids.add(name, index);
+// Gives how many variables it takes.
+std::uint32_t declare_variable(Environment& environment, const Placed& placed, std::uint32_t index) {
+  Program& program = environment.program;
+  const Variable& variable = program.variables[index];
+  BoundList* list = variable.is_list() ? environment.make_list(variable.type, index) : nullptr;
+  environment.declare_value(
+      variable.info.name,
+      {.is = Is::Variable, .declaration = placed, .index = index, .type = variable.type, .list = list});
+  program.variable_ids.add(variable.info.name, index);
+  if (list == nullptr) return 1;
+  program.variable_ids.add(variable.list_size().info.name, index + 1);
+  return 2;
 }
 
 void add_variable(Environment& environment, const Placed& placed, std::string_view name) {
-  environment.program.variables.push(bind_variable(environment, placed, name));
-  declare_variable(environment, placed, name, environment.program.variables.size() - 1);
+  Program& program = environment.program;
+  const std::uint32_t index = program.variables.size();
+  bind_variable(environment, placed, name, program.variables);
+  declare_variable(environment, placed, index);
+  const Variable& variable = program.variables[index];
+  if (name == "self" && variable.axes.empty() && variable.info.type->kind == Kind::Object) program.self = index;
+}
+
+void declare_resource(Environment& environment, const Placed& placed, std::uint32_t holders) {
+  Program& program = environment.program;
+  const std::uint32_t resource = environment.resource_named(placed);
+  environment.holders[resource] = holders;
+  program.held[resource] = program.variables.size();
+  program.variables.push(bind_resource_table(environment, placed, VariableInfo::Role::Held));
+  for (const std::uint32_t index : {holders, program.held[resource]})
+    program.variable_ids.add(program.variables[index].info.name, index);
 }
 
 void declare_def(Environment& environment, const Placed& placed) {
@@ -54,11 +77,17 @@ void declare_values(Environment& environment, std::span<const Placed> declaratio
     if (placed.node->op == Op::Const) environment.declare_const(placed, placed);
   }
   environment.program.variables.append(environment.schema.shared.span());
+  if (const std::uint32_t count = environment.schema.resources.size(); count != 0) {
+    environment.holders = environment.scratch.array<std::uint32_t>(count, kNoIndex);
+    environment.program.held = environment.arena.array<std::uint32_t>(count, kNoIndex);
+  }
   std::uint32_t shared = 0;
   for (const Placed& placed : declarations) {
     const Node& node = *placed.node;
     if (node.op == Op::SharedVariable) {
-      declare_variable(environment, placed, node.text, shared++);
+      shared += declare_variable(environment, placed, shared);
+    } else if (node.op == Op::Resource) {
+      declare_resource(environment, placed, shared++);
     } else if (node.op == Op::Variable) {
       add_variable(environment, placed, environment.full_name(placed));
     } else if (const Node* cooldown = node.op == Op::Primitive ? node.find(Op::Cooldown) : nullptr) {
@@ -87,7 +116,8 @@ void complete_values(Environment& environment, std::span<const Placed> declarati
     const auto arguments = environment.arena.array<Value>(parameters.size());
     for (std::size_t i = 0; i < parameters.size(); ++i) {
       const ValueName& value = value_named(environment, {instance.name, ".", parameters[i].name});
-      arguments[i] = to_value(environment.schema, nullptr, value.type, value.word);
+      if (value.is == Is::Const && value.list == nullptr)
+        arguments[i] = to_value(environment.schema, nullptr, value.type, value.word);
     }
     instance.arguments = arguments;
   }
@@ -100,12 +130,12 @@ void set_starting_values(Environment& environment, std::span<const Placed> decla
     ValueName* const* found = environment.values.find(name);
     if (found == nullptr) environment.fail_missing(placed, "var", name);
     const Placed& declaration = (*found)->declaration;
-    if (declaration.node->op != Op::Variable || !environment.program.variables[(*found)->index].axes.empty()) {
+    if (declaration.node->op != Op::Variable ||
+        ((*found)->list == nullptr && !environment.program.variables[(*found)->index].axes.empty())) {
       environment.fail(placed, {"{} sets '{}', which in {} is not one value that each agent has for itself",
                                 placed.scope->source->title, name, declaration.scope->source->title});
     }
-    Variable& variable = environment.program.variables[(*found)->index];
-    variable.initial = bind_initial(environment, placed, placed.node->children[0], variable.type);
+    bind_starting_value(environment, placed, placed.node->children[0], environment.program.variables[(*found)->index]);
   }
 }
 
@@ -162,8 +192,8 @@ void bind_program(Environment& environment, const Loadout& loadout, std::span<co
   bind_starting_cells(environment, declarations, program.variables.span(), false);
   bind_externs(environment, bindings);
   const auto written = declare_tasks(environment, declarations);
-  for (std::size_t alternative = 0; alternative < written.size(); ++alternative) {
-    bind_alternative(environment, program.alternatives[alternative], written[alternative]);
+  for (std::uint32_t alternative = 0; alternative < written.size(); ++alternative) {
+    bind_alternative(environment, alternative, written[alternative]);
     if (environment.refuses_lost_amounts)
       check_cost(environment, program.alternatives[alternative], written[alternative]);
   }

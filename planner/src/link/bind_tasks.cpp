@@ -1,5 +1,6 @@
 #include "link/bind_tasks.hpp"
 
+#include "link/bind_do.hpp"
 #include "link/binder.hpp"
 
 namespace dandori::detail {
@@ -113,15 +114,19 @@ class AlternativeBinder {
         binder_(environment, written),
         bindings_(environment.arena),
         clauses_(environment.arena),
-        subtasks_(environment.arena) {}
+        subtasks_(environment.arena),
+        holds_(environment.arena) {}
 
   void run() {
     const auto parameters = environment_.program.tasks[alternative_.task].parameters;
     const auto picks = environment_.parameters_of(written_, Op::Pick);
     const auto children = written_.node->children;
     alternative_.origin = written_.origin();
-    alternative_.let_count = static_cast<std::uint32_t>(std::ranges::count(children, Op::Let, &Node::op));
     next_let_ = static_cast<std::uint32_t>(parameters.size() + picks.size());
+    const LetCount lets = count_lets(children);
+    alternative_.let_count = lets.written + lets.for_holds;
+    next_hold_let_ = next_let_ + lets.written;
+    pick_count_ = picks.size();
     binder_.reserve_slots(next_let_ + alternative_.let_count);
     if (alternative_.added) add_skill_conditions();
     binder_.enter_parameters(parameters);
@@ -130,6 +135,8 @@ class AlternativeBinder {
     alternative_.bindings = bindings_.span();
     alternative_.clauses = clauses_.span();
     alternative_.subtasks = subtasks_.span();
+    alternative_.holds = holds_.span();
+    alternative_.sources = sources_;
     alternative_.local_count = binder_.slot_count();
     if (alternative_.method != nullptr) describe(*alternative_.method, picks);
   }
@@ -154,28 +161,65 @@ class AlternativeBinder {
         clauses_.push({Op::Let, binder_.any(clause.children[0]), next_let_, alternative_.origin});
         binder_.enter_local(clauses_.back().term.type, next_let_++);
         break;
-      case Op::Pre:
-      case Op::While: clauses_.push({clause.op, binder_.typed(clause.children[0], kBoolType), 0, origin}); break;
+      case Op::PickItem: return bind_pick_from_source(clause, origin);
+      case Op::Hold: return bind_hold(clause, origin);
+      case Op::While: alternative_.is_watched = alternative_.method != nullptr; [[fallthrough]];
+      case Op::Pre: clauses_.push({clause.op, binder_.typed(clause.children[0], kBoolType), 0, origin}); break;
       case Op::Cost: alternative_.cost = {number(), origin}; break;
       case Op::OrderBy: alternative_.order_by = number(); break;
       case Op::Duration: alternative_.duration = {seconds(), origin}; break;
       case Op::Cooldown:
-        alternative_.cooldown = {seconds(), origin};
+        alternative_.cooldown = {
+            clause.children[0].op == Op::Draw ? bind_drawn_cooldown(clause.children[0]) : seconds(), origin};
         add_cooldown_test(origin);
         break;
       case Op::Effect: alternative_.effect = planned(binder_.statements(clause.children)); break;
       case Op::Expect: alternative_.expect = planned(binder_.statements(clause.children)); break;
-      case Op::Cleanup: alternative_.cleanup = binder_.statements(clause.children); break;
+      case Op::Cleanup: alternative_.cleanup = binder_.live_statements(clause.children); break;
       case Op::Fallback:
         alternative_.fallback = std::min<std::uint32_t>(clause.number, std::numeric_limits<int>::max());
         break;
-      case Op::Subtask: {
-        const std::uint32_t task = binder_.task_named(clause);
-        subtasks_.push({task, binder_.arguments(clause, environment_.program.tasks[task].parameters)});
+      case Op::Subtask: subtasks_.push(bind_subtask(environment_, binder_, clause)); break;
+      case Op::DoFor:
+      case Op::DoIf:
+        subtasks_.push(bind_helper(environment_, binder_, {&clause, written_.scope}, *alternative_.method));
         break;
-      }
       default: break;
     }
+  }
+
+  void bind_pick_from_source(const Node& clause, const Origin& origin) {
+    const Term* source = environment_.arena.make(binder_.source(clause));
+    if (source->over > limits::kCombinations) {
+      environment_.fail({&clause, written_.scope},
+                        {"this range has more numbers than the limit of {}", limits::kCombinations}, Code::TooLarge);
+    }
+    if (sources_.empty()) sources_ = environment_.arena.array<const Term*>(pick_count_);
+    const std::uint32_t slot = bindings_.size();
+    sources_[slot - environment_.program.tasks[alternative_.task].parameters.size()] = source;
+    bindings_.push(source->type);
+    binder_.enter_local(source->type, slot);
+    const Term is_among = binder_.is_among(*source, binder_.make(Form::Local, source->type, {}, slot));
+    clauses_.push({Op::PickItem, binder_.checked(is_among), 0, origin});
+  }
+
+  void bind_hold(const Node& clause, const Origin& origin) {
+    const Hold& hold = holds_.push(binder_.hold(clause, [&](const Term& argument) {
+      clauses_.push({Op::Let, argument, next_hold_let_, origin});
+      return next_hold_let_++;
+    }));
+    clauses_.push({Op::Hold, binder_.available(clause, hold.arguments), 0, origin});
+  }
+
+  // Gives the longest that it can be.
+  const Term* bind_drawn_cooldown(const Node& draw) {
+    const Term low = binder_.typed(draw.children[0], kFloatType);
+    const Term longest =
+        binder_.computed(Arith::MaxFloat, kFloatType, low, binder_.typed(draw.children[1], kFloatType));
+    binder_.set_live(true);
+    alternative_.drawn_cooldown = environment_.arena.make(binder_.number(draw));
+    binder_.set_live(false);
+    return environment_.arena.make(longest);
   }
 
   void add_cooldown_test(const Origin& origin) {
@@ -214,7 +258,11 @@ class AlternativeBinder {
   List<TypeId> bindings_;
   List<Clause> clauses_;
   List<Subtask> subtasks_;
+  List<Hold> holds_;
+  std::span<const Term*> sources_;
+  std::size_t pick_count_ = 0;
   std::uint32_t next_let_ = 0;
+  std::uint32_t next_hold_let_ = 0;
 };
 
 }  // namespace
@@ -223,8 +271,10 @@ std::span<const Placed> declare_tasks(Environment& environment, std::span<const 
   return TaskDeclarer(environment).run(declarations);
 }
 
-void bind_alternative(Environment& environment, Alternative& alternative, const Placed& written) {
+void bind_alternative(Environment& environment, std::uint32_t index, const Placed& written) {
+  Alternative alternative = environment.program.alternatives[index];
   AlternativeBinder(environment, alternative, written).run();
+  environment.program.alternatives[index] = alternative;
 }
 
 }  // namespace dandori::detail

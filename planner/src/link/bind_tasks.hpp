@@ -9,6 +9,7 @@ namespace dandori::detail {
 // Alternative is written.
 std::span<const Placed> declare_tasks(Environment& environment, std::span<const Placed> declarations);
 
-void bind_alternative(Environment& environment, Alternative& alternative, const Placed& written);
+// It may add helper tasks, with their alternatives.
+void bind_alternative(Environment& environment, std::uint32_t index, const Placed& written);
 
 }  // namespace dandori::detail

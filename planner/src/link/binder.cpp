@@ -15,7 +15,11 @@ void Binder::enter_parameters(std::span<const TypeId> types) {
 
 Word Binder::constant(const Node& node, TypeId type) {
   const Term term = convert(bind(node), type);
-  if (!term.is_constant()) fail({"expected a constant expression"});
+  if (!term.is_constant()) {
+    fail({"a constant is needed here{}", here_.scope->instance == kNoIndex
+                                             ? ""
+                                             : ", so the skill's arguments that it reads have to be constants too"});
+  }
   return term.value;
 }
 
@@ -29,16 +33,27 @@ void Binder::add_skill_conditions(List<Term>& conditions) {
   const Placed here = here_;
   const List<Local> locals = std::exchange(locals_, List<Local>(environment_.scratch));
   for (const Scope* scope = here.scope; scope != nullptr; scope = scope->user) {
-    if (scope->when == nullptr) continue;
-    here_ = {scope->when, scope};
-    Term condition = typed(scope->when->children[0], kBoolType);
-    conditions.push(condition);
+    if (!scope->has_condition()) continue;
+    Term parts[2];
+    std::size_t count = 0;
+    for (const Placed& when : {scope->use_when, Placed{scope->when, scope}}) {
+      if (when.node == nullptr) continue;
+      here_ = when;
+      parts[count++] = typed(when.node->children[0], kBoolType);
+    }
+    conditions.push(count == 1 ? parts[0] : all_of(parts));
   }
   here_ = here;
   locals_ = locals;
 }
 
-Term Binder::all_of(std::span<const Term> conditions) { return joined(Form::And, environment_.arena.copy(conditions)); }
+// It is one flat `and`, since a skill's condition is followed part by part.
+Term Binder::all_of(std::span<const Term> conditions) {
+  List<Term> parts(environment_.arena);
+  for (const Term& condition : conditions)
+    parts.append(condition.form == Form::And ? condition.operands : std::span(&condition, 1));
+  return joined(Form::And, parts.span());
+}
 
 std::uint32_t Binder::task_named(const Node& reference) {
   const std::string_view name = name_of(reference);
@@ -54,17 +69,76 @@ void Binder::complete(Environment& environment, ValueName& name) {
   }
   name.progress = ValueName::Progress::Binding;
   if (name.is == ValueName::Is::Const) {
-    const Node& holder = *name.expression.node;
-    name.word = Binder(environment, name.expression).constant(holder.children.back(), name.type);
+    Binder(environment, name.expression).complete_const(name);
   } else if (name.is == ValueName::Is::Def) {
     Binder binder(environment, name.declaration);
+    binder.enter_parameters(environment.program.defs[name.index].parameters);
+    // Binding may add defs, which moves this one.
+    const Term body = binder.typed(name.declaration.node->children[1], name.type);
     Def& def = environment.program.defs[name.index];
-    binder.enter_parameters(def.parameters);
-    def.body = binder.typed(name.declaration.node->children[1], name.type);
-    def.local_count = binder.slot_count();
-    def.extent = binder.extent_of(def.body);
+    def = {def.parameters, body, binder.slot_count(), binder.extent_of(body)};
   }
   name.progress = ValueName::Progress::Bound;
+}
+
+// A skill's argument that turns out to be no constant becomes a def.
+void Binder::complete_const(ValueName& name) {
+  const Node& value = name.expression.node->children.back();
+  const bool may_change = name.expression.node->op == Op::LiveArgument || name.expression.node->op == Op::Argument;
+  if (name.list != nullptr) {
+    BoundList bound = list(value, name.type);
+    if (!may_change && (bound.is_variable() || !std::ranges::all_of(bound.items, &Term::is_constant)))
+      fail({"a constant list is needed here"});
+    if (!bound.is_variable()) {
+      // Each item stands where the list is read, and has no locals there.
+      const auto items = environment_.arena.copy(bound.items);
+      for (Term& item : items) {
+        if (!item.is_constant()) item = make(Form::Def, name.type, {}, add_def({}, checked(item), slot_count_));
+      }
+      bound = {name.type, kNoIndex, items, name.list->def};
+    }
+    *name.list = bound;
+  } else if (!may_change) {
+    name.word = constant(value, name.type);
+  } else if (const Term term = typed(value, name.type); term.is_constant()) {
+    name.word = term.value;
+  } else {
+    name.is = ValueName::Is::Def;
+    name.index = add_def({}, term, slot_count_);
+  }
+}
+
+std::uint32_t Binder::add_def(std::span<const TypeId> parameters, const Term& body, std::uint32_t local_count) {
+  environment_.program.defs.push({parameters, body, local_count, extent_of(body)});
+  return environment_.program.defs.size() - 1;
+}
+
+std::span<const Term> Binder::locals_read_by(std::span<const Node> nodes) const {
+  const auto is_read = environment_.scratch.array<bool>(locals_.size());
+  List<const Node*> open(environment_.scratch);
+  for (const Node& node : nodes) open.push(&node);
+  while (!open.empty()) {
+    const Node& node = *open.pop();
+    if (node.op == Op::Local && node.number < is_read.size()) is_read[node.number] = true;
+    for (const Node& child : node.children) open.push(&child);
+  }
+  List<Term> locals(environment_.arena);
+  for (std::size_t i = 0; i < is_read.size(); ++i) {
+    if (is_read[i]) locals.push(make(Form::Local, locals_[i].type, {}, locals_[i].slot));
+  }
+  return locals.span();
+}
+
+Binder Binder::passing_on(std::span<const Term> locals) const {
+  Binder inner(environment_, here_);
+  for (const Local& local : locals_) {
+    const auto place = std::ranges::find(locals, local.slot, &Term::value) - locals.begin();
+    // Any other is never read.
+    inner.enter_local(local.type,
+                      static_cast<std::size_t>(place) < locals.size() ? static_cast<std::uint32_t>(place) : kNoIndex);
+  }
+  inner.reserve_slots(static_cast<std::uint32_t>(locals.size()));
+  return inner;
 }
 
 Term Binder::bind(const Node& node) {
@@ -90,6 +164,12 @@ Term Binder::bind_form(const Node& node) {
     case Op::Implies: return logic(node);
     case Op::If: return choice(node);
     case Op::As: return retyped(node);
+    case Op::Size:
+    case Op::At:
+    case Op::Contains: return list_function(node);
+    case Op::Available:
+    case Op::Holders: return resource_function(node);
+    case Op::Draw: return draw(node);
     case Op::Starts:
     case Op::Did:
       if (!events_allowed_) fail({"starts and did can only stand in a trajectory preference"});
@@ -135,6 +215,7 @@ Term Binder::reference(const Node& node) {
     return make(Form::Constant, environment_.schema.objects[*object].type, {}, *object);
   }
   ValueName& value = **found;
+  if (value.list != nullptr) fail({"{} takes '{}' for one value, but it is a list", here_.scope->source->title, name});
   complete(environment_, value);
   const Program& program = environment_.program;
   switch (value.is) {
@@ -163,11 +244,14 @@ Term Binder::retyped(const Node& node) {
 }
 
 Term Binder::loop(const Node& node) {
-  const Term variable = enter_loop_variable(node.children[0]);
-  const std::span<Term> operands = bind_all(node.children.subspan(1));
+  Term items;
+  const Term variable = enter_loop_variable(node.children[0], items);
+  const bool has_source = items.form == Form::Source;
+  const auto operands = environment_.arena.array<Term>(node.children.size() - (has_source ? 0 : 1), items);
+  for (std::size_t i = 1; i < node.children.size(); ++i) operands[i - 1] = bind(node.children[i]);
   locals_.pop();
   Term term = make(Form::Sum, kBoolType, operands, variable.value);
-  term.over = variable.type;
+  term.over = has_source ? kIntType : variable.type;
   if (node.op == Op::Sum) {
     term.type = numeric(operands[0]).type;
     return term;
@@ -178,10 +262,10 @@ Term Binder::loop(const Node& node) {
     term.form = Form::Count;
     term.type = kIntType;
   } else if (node.op == Op::Best) {
-    if (environment_.schema.types[term.over].kind != Kind::Object) fail_type("an object type", term.over);
+    if (environment_.schema.types[variable.type].kind != Kind::Object) fail_type("an object type", variable.type);
     numeric(operands[1]);
     term.form = Form::Best;
-    term.type = term.over;
+    term.type = variable.type;
   }
   return term;
 }
@@ -227,7 +311,9 @@ Term Binder::event(Form form, const Node& pattern) {
 Statements Binder::statements(std::span<const Node> nodes) {
   const auto bound = environment_.arena.array<Statement>(nodes.size());
   ++environment_.depth;
+  const std::uint32_t outer_locals = locals_.size();
   for (std::size_t i = 0; i < nodes.size(); ++i) bound[i] = statement(nodes[i]);
+  locals_.truncate(outer_locals);
   if (--environment_.depth == 0 && steps_of(bound) > limits::kEvaluationSteps) {
     fail({"these loops could take more than the limit of {} steps", limits::kEvaluationSteps}, Code::TooLarge);
   }
@@ -235,18 +321,33 @@ Statements Binder::statements(std::span<const Node> nodes) {
 }
 
 Statement Binder::statement(const Node& node) {
-  if (node.op != Op::Branch && node.op != Op::For) return assignment(node);
-  Statement result{.op = node.op, .origin = here_.origin()};
-  if (node.op == Op::Branch) {
-    result.value = typed(node.children[0], kBoolType);
-    result.body = statements(node.children[1].children);
-    result.otherwise = statements(node.children[2].children);
-  } else {
-    result.target = enter_loop_variable(node.children[0]);
-    result.body = statements(node.children.subspan(1));
-    locals_.pop();
+  switch (node.op) {
+    case Op::For: return for_loop(node);
+    case Op::Push:
+    case Op::Remove:
+    case Op::Clear: return list_edit(node);
+    case Op::Send: return send(node);
+    case Op::Branch: {
+      const Term condition = typed(node.children[0], kBoolType);
+      const Statements body = statements(node.children[1].children);
+      return branch(condition, body, statements(node.children[2].children));
+    }
+    case Op::Let: {
+      const Term value = any(node.children[0]);
+      const Term local = new_local(value.type);
+      enter_local(local.type, local.value);
+      return let(local, value);
+    }
+    default: return assignment(node);
   }
-  return result;
+}
+
+Statement Binder::branch(const Term& condition, Statements body, Statements otherwise) const {
+  return {Op::Branch, {}, condition, body, otherwise, here_.origin()};
+}
+
+Statements Binder::block_of(std::initializer_list<Statement> statements) const {
+  return environment_.arena.copy(std::span(statements.begin(), statements.size()));
 }
 
 Statement Binder::assignment(const Node& node) {
@@ -283,10 +384,12 @@ std::span<Term> Binder::bind_arguments(const Node& call, std::span<const TypeId>
   return terms;
 }
 
-Term Binder::enter_loop_variable(const Node& parameter) {
-  const TypeId type = environment_.finite_type_of(parameter.children[0], here_);
-  enter_local(type, slot_count_++);
-  return make(Form::Local, type, {}, locals_.back().slot);
+Term Binder::enter_loop_variable(const Node& parameter, Term& items) {
+  if (parameter.op == Op::Item) items = source(parameter);
+  const Term variable =
+      new_local(parameter.op == Op::Item ? items.type : environment_.finite_type_of(parameter.children[0], here_));
+  enter_local(variable.type, variable.value);
+  return variable;
 }
 
 std::string_view Binder::name_of(const Node& reference) const {
@@ -321,83 +424,23 @@ Extent Binder::extent_of(const Term& term) const {
   }
   if (term.form == Form::Def) total.def_local_words += environment_.program.defs[term.value].local_count;
   if (term.form == Form::Extern) total.def_local_words += static_cast<std::uint32_t>(term.operands.size());
-  if (term.is_loop()) total.steps *= environment_.schema.types[term.over].count;
+  if (term.is_loop())
+    total.steps *= term.source() != nullptr ? term.source()->over : environment_.schema.types[term.over].count;
   return {total.depth + 1, total.size + 1, std::min(total.steps, limits::kEvaluationSteps) + 1, total.def_local_words};
 }
 
 std::uint64_t Binder::steps_of(Statements body) const {
   std::uint64_t total = 0;
   for (const Statement& statement : body) {
-    const std::uint64_t turns = statement.op == Op::For ? environment_.schema.types[statement.target.type].count : 1;
-    total += extent_of(statement.target).steps + extent_of(statement.value).steps +
-             turns * (1 + steps_of(statement.body)) + steps_of(statement.otherwise);
+    const std::uint64_t turns = statement.op != Op::For ? 1
+                                : statement.value.form == Form::Source
+                                    ? statement.value.over
+                                    : environment_.schema.types[statement.target.type].count;
+    total += extent_of(statement.target).steps +
+             turns * (extent_of(statement.value).steps + 1 + steps_of(statement.body)) + steps_of(statement.otherwise);
     total = std::min(total, limits::kEvaluationSteps + 1);
   }
   return total;
-}
-
-namespace {
-
-std::span<const std::uint64_t> cells_of(Environment& environment, const Placed& declaration, const Variable& variable,
-                                        const Node& rows) {
-  const std::size_t width = variable.axes.size();
-  const auto require = [&](bool holds) {
-    if (!holds) environment.fail(declaration, {"the rows of '{}' do not fit it", variable.info.name});
-  };
-  require(variable.is_bool() && width != 0 && rows.children.size() % width == 0);
-  const auto cells = environment.arena.array<std::uint64_t>(rows.children.size() / width);
-  for (std::size_t row = 0; row < cells.size(); ++row) {
-    cells[row] = variable.cell_at([&](std::size_t axis) {
-      const Word* object = environment.schema.object_ids.find(rows.children[row * width + axis].text);
-      require(object != nullptr && variable.info.indices[axis]->kind == Kind::Object);
-      return *object;
-    });
-    require(cells[row] != kNoCell);
-  }
-  return cells;
-}
-
-}  // namespace
-
-Word bind_initial(Environment& environment, const Placed& declaration, const Node& value, TypeId type) {
-  Binder binder(environment, declaration);
-  return type == kTimerType ? run_down(binder.constant(value, kFloatType), 0) : binder.constant(value, type);
-}
-
-Variable bind_variable(Environment& environment, const Placed& declaration, std::string_view name) {
-  const Schema& schema = environment.schema;
-  const Node& node = *declaration.node;
-  Variable variable;
-  variable.type = node.op == Op::Cooldown ? kTimerType : environment.type_of(node.children[0], declaration);
-  variable.names_spawned = schema.types[variable.type].roster != 0;
-  List<Axis> axes(environment.arena);
-  List<const TypeInfo*> indices(environment.arena);
-  const std::uint64_t most_cells = variable.type == kTimerType ? limits::kTimerCells : limits::kTableCells;
-  for (const Node& child : node.children.subspan(1)) {
-    if (child.op == Op::Initial || child.op == Op::Rows) continue;
-    const TypeId id = environment.finite_type_of(child, declaration);
-    const Type& type = schema.types[id];
-    if (axes.size() == limits::kTableIndices || (type.count != 0 && variable.cells > most_cells / type.count)) {
-      environment.fail(
-          declaration,
-          {"the table '{}' is past the limit of {} indices or {} cells", name, limits::kTableIndices, most_cells},
-          Code::TooLarge);
-    }
-    axes.push({id, type.first, type.count});
-    indices.push(&schema.type_infos[id]);
-    variable.cells *= type.count;
-    variable.names_spawned |= type.roster != 0;
-  }
-  variable.axes = axes.span();
-  variable.info = {name,
-                   {schema.names->variables.intern(name)},
-                   &schema.type_infos[variable.type],
-                   indices.span(),
-                   node.op == Op::SharedVariable};
-  if (const Node* initial = node.find(Op::Initial))
-    variable.initial = bind_initial(environment, declaration, initial->children[0], variable.type);
-  if (const Node* rows = node.find(Op::Rows)) variable.true_cells = cells_of(environment, declaration, variable, *rows);
-  return variable;
 }
 
 }  // namespace dandori::detail

@@ -1,6 +1,7 @@
 #include "link/build_schema.hpp"
 
 #include "link/bind_baked.hpp"
+#include "link/bind_variables.hpp"
 #include "link/binder.hpp"
 #include "link/sources.hpp"
 #include "support/sort.hpp"
@@ -27,7 +28,8 @@ class SchemaBuilder {
     for (const Declaration& declaration : schema_.declarations) {
       const Placed& placed = top_.push({declaration.node, scratch_.make(Scope{declaration.source})});
       // The empty name has the number 0, which stands for no name at all.
-      if (placed.node->op >= Op::Enum && placed.node->op <= Op::Tag && placed.node->text.empty()) {
+      const Op op = placed.node->op;
+      if (placed.node->text.empty() && ((op >= Op::Enum && op <= Op::Tag) || op == Op::Resource || op == Op::Event)) {
         environment_.fail(placed, {"a declaration has no name"});
       }
     }
@@ -244,7 +246,13 @@ class SchemaBuilder {
     for (const Placed& placed : top_) {
       const Node& node = *placed.node;
       if (node.op == Op::SharedVariable) {
-        schema_.shared.push(bind_variable(environment_, placed, node.text));
+        bind_variable(environment_, placed, node.text, schema_.shared);
+      } else if (node.op == Op::Resource) {
+        declare_resource(placed);
+      } else if (node.op == Op::Event) {
+        schema_.event_ids.add(node.text, schema_.payloads.size());
+        schema_.event_infos.push({node.text, environment_.parameters_of(placed, Op::Parameter)});
+        schema_.payloads.push(environment_.types_of(schema_.event_infos.back().parameters));
       } else if (node.op == Op::Skill || node.op == Op::Agent) {
         declare_skill(placed);
       } else if (node.op == Op::Cells) {
@@ -265,6 +273,19 @@ class SchemaBuilder {
     schema_.shared_by_handle = arena_.array<std::uint32_t>(schema_.names->variables.size());
     for (std::uint32_t i = 0; i < schema_.shared.size(); ++i)
       schema_.shared_by_handle[schema_.shared[i].info.handle.id] = i + 1;
+  }
+
+  void declare_resource(const Placed& placed) {
+    const Node& node = *placed.node;
+    const Node* written = node.find(Op::Capacity);
+    const int capacity =
+        written == nullptr ? 1 : as_int(Binder(environment_, placed).constant(written->children[0], kIntType));
+    if (capacity < 1) environment_.fail(placed, {"the capacity of '{}' has to be 1 or more", node.text});
+    const auto parameters = environment_.parameters_of(placed, Op::Parameter);
+    schema_.resource_ids.add(node.text, schema_.resources.size());
+    schema_.resource_infos.push({node.text, parameters, capacity});
+    schema_.resources.push({environment_.types_of(parameters), schema_.shared.size()});
+    schema_.shared.push(bind_resource_table(environment_, placed, VariableInfo::Role::Holders));
   }
 
   void declare_skill(const Placed& placed) {

@@ -43,18 +43,33 @@ TypeId Environment::finite_type_of(const Node& type, const Placed& where) const 
   return id;
 }
 
+std::uint32_t Environment::resource_named(const Placed& reference) const {
+  const std::uint32_t* id = schema.resource_ids.find(reference.node->text);
+  if (id == nullptr) fail_missing(reference, "resource", reference.node->text);
+  return *id;
+}
+
+std::uint32_t Environment::event_named(const Placed& reference) const {
+  const std::uint32_t* id = schema.event_ids.find(reference.node->text);
+  if (id == nullptr) fail_missing(reference, "event", reference.node->text);
+  return *id;
+}
+
 std::span<const ParameterInfo> Environment::parameters_of(const Placed& declaration, Op op) const {
   const auto children = declaration.node->children;
-  const auto count = static_cast<std::size_t>(std::ranges::count(children, op, &Node::op));
+  const Op with_source = op == Op::Pick ? Op::PickItem : op == Op::Parameter ? Op::Item : op;
+  const auto is_one = [&](const Node& child) { return child.op == op || child.op == with_source; };
+  const auto count = static_cast<std::size_t>(std::ranges::count_if(children, is_one));
   if (count > limits::kParameters) {
     fail(declaration, {"more parameters or picks than the limit of {}", limits::kParameters}, Code::TooLarge);
   }
   const auto parameters = arena.array<ParameterInfo>(count);
   auto next = parameters.begin();
   for (const Node& child : children) {
-    if (child.op != op) continue;
-    const TypeId type = value_type_of(child.children[0], declaration);
-    *next++ = {child.text, &schema.type_infos[type], child.find(Op::Initial) != nullptr};
+    if (!is_one(child)) continue;
+    const bool is_list = op == Op::SkillParameter && child.children[0].op == Op::ListType;
+    const TypeId type = value_type_of((is_list ? child.children[0] : child).children[0], declaration);
+    *next++ = {child.text, &schema.type_infos[type], child.find(Op::Initial) != nullptr, is_list};
   }
   return parameters;
 }
@@ -84,10 +99,18 @@ ValueName& Environment::declare_value(std::string_view name, const ValueName& va
 }
 
 ValueName& Environment::declare_const(const Placed& declaration, const Placed& expression) {
+  const Node& written = declaration.node->children[0];
+  const bool is_list = written.op == Op::ListType;
+  const TypeId type = value_type_of(is_list ? written.children[0] : written, declaration);
   return declare_value(full_name(declaration), {.is = ValueName::Is::Const,
                                                 .declaration = declaration,
                                                 .expression = expression,
-                                                .type = value_type_of(declaration.node->children[0], declaration)});
+                                                .type = type,
+                                                .list = is_list ? make_list(type) : nullptr});
+}
+
+BoundList* Environment::make_list(TypeId type, std::uint32_t variable) const {
+  return scratch.make(BoundList{type, variable, {}, scratch.make(std::uint32_t{kNoIndex})});
 }
 
 }  // namespace dandori::detail

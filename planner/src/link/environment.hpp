@@ -6,6 +6,16 @@
 
 namespace dandori::detail {
 
+struct Scope;
+
+// A declaration, and the scope in which its names are looked up.
+struct Placed {
+  const module::Node* node = nullptr;
+  const Scope* scope = nullptr;
+
+  Origin origin() const;
+};
+
 // The top level of a source file, an agent, or one instance of a skill.
 struct Scope {
   const Source* source = nullptr;
@@ -13,14 +23,22 @@ struct Scope {
   const Scope* user = nullptr;         // the instance that uses this one
   const module::Node* when = nullptr;  // the skill's
   std::uint32_t instance = kNoIndex;
+  Placed use_when;  // that of the `use`
+
+  bool has_condition() const { return when != nullptr || use_when.node != nullptr; }
 };
 
-// A declaration, and the scope in which its names are looked up.
-struct Placed {
-  const module::Node* node = nullptr;
-  const Scope* scope = nullptr;
+inline Origin Placed::origin() const { return {node, scope->source->unit}; }
 
-  Origin origin() const { return {node, scope->source->unit}; }
+// A list is no value. It is a var, or some terms.
+struct BoundList {
+  bool is_variable() const { return variable != kNoIndex; }
+
+  TypeId type = kNoneType;  // of its items
+  std::uint32_t variable = kNoIndex;
+  std::span<const Term> items;
+  // Made when first needed. For a var it gives its index, or -1 past the end; else it gives the item.
+  std::uint32_t* def = nullptr;
 };
 
 // Consts and defs may be written in any order, so each is bound when it is first needed.
@@ -35,6 +53,7 @@ struct ValueName {
   std::uint32_t index = 0;  // among the Program's variables, defs or externs
   TypeId type = 0;
   Word word = 0;  // of a const
+  BoundList* list = nullptr;
 };
 
 struct MethodName {
@@ -51,7 +70,8 @@ struct Environment {
         escape(failure_exit),
         values(temporary),
         methods(temporary),
-        instances_of(temporary) {}
+        instances_of(temporary),
+        helper_counts(temporary) {}
 
   [[noreturn]] void fail(const Placed& where, Pieces message, Code code = Code::Link) const;
   // Says that the module needs something that the others do not give it.
@@ -64,7 +84,9 @@ struct Environment {
   TypeId value_type_of(const module::Node& type, const Placed& where) const;
   // For a type whose members can be listed.
   TypeId finite_type_of(const module::Node& type, const Placed& where) const;
-  // The children with this op, as names with types.
+  std::uint32_t resource_named(const Placed& reference) const;
+  std::uint32_t event_named(const Placed& reference) const;
+  // The children with this op, as names with types. Those with a source count too.
   std::span<const ParameterInfo> parameters_of(const Placed& declaration, module::Op op) const;
   std::span<const TypeId> types_of(std::span<const ParameterInfo> parameters) const;
 
@@ -72,6 +94,7 @@ struct Environment {
   std::string_view full_name(const Placed& declaration) const;
   ValueName& declare_value(std::string_view name, const ValueName& value);
   ValueName& declare_const(const Placed& declaration, const Placed& expression);
+  BoundList* make_list(TypeId type, std::uint32_t variable = kNoIndex) const;
 
   const Schema& schema;
   Program& program;
@@ -81,8 +104,10 @@ struct Environment {
   // A cost or a weight that rounds to 0. Not for a loadout that has linked before, since a save has to open whole.
   bool refuses_lost_amounts = false;
   NameMap<ValueName*> values;
+  std::span<std::uint32_t> holders;  // by resource: its shared table among the Program's variables, once it is declared
   NameMap<MethodName> methods;
   NameMap<List<std::string_view>> instances_of;  // the prefixes of a skill's instances
+  NameMap<std::uint32_t> helper_counts;          // by method
   std::uint32_t depth = 0;                       // of the binder's recursion, through consts and defs too
 };
 

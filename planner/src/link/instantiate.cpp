@@ -51,7 +51,8 @@ class Instantiator {
   }
 
   // Null if the name is taken.
-  const Scope* open_instance(const Schema::Skill& skill, std::string_view name, const Scope* user) {
+  const Scope* open_instance(const Schema::Skill& skill, std::string_view name, const Scope* user,
+                             const Node* when = nullptr) {
     const std::string_view prefix = environment_.arena.join({user == nullptr ? "" : user->prefix, name, "."});
     if (instance_names_.add(prefix, true) != nullptr) return nullptr;
     const Node& node = *skill.declaration.node;
@@ -64,7 +65,7 @@ class Instantiator {
     environment_.instances_of.add(node.text, List<std::string_view>(environment_.scratch));
     environment_.instances_of.find(node.text)->push(prefix);
     return environment_.scratch.make(
-        Scope{skill.declaration.source, prefix, user, node.find(Op::When), instances.size() - 1});
+        Scope{skill.declaration.source, prefix, user, node.find(Op::When), instances.size() - 1, {when, user}});
   }
 
   void use_from_source(const Placed& use, std::uint32_t depth) {
@@ -75,13 +76,13 @@ class Instantiator {
       environment_.fail(use, {"the skill '{}' uses itself, or is nested deeper than the limit of {}", skill_name,
                               limits::kSkillDepth});
     }
-    const Scope* scope = open_instance(*skill, use.node->text, use.scope);
+    const Scope* scope = open_instance(*skill, use.node->text, use.scope, use.node->find(Op::When));
     if (scope == nullptr) environment_.fail(use, {"two skill instances are called '{}'", use.node->text});
 
     const auto arguments = use.node->children.subspan(1);
     const std::string_view home = scope->source->title;
     for (const Node& argument : arguments) {
-      if (find_parameter(*skill, argument.text) != nullptr) continue;
+      if (argument.op == Op::When || find_parameter(*skill, argument.text) != nullptr) continue;
       environment_.fail(use, {"{} passes '{}' to '{}', which has no such parameter in {}", use.scope->source->title,
                               argument.text, skill_name, home});
     }
@@ -131,7 +132,7 @@ class Instantiator {
       ValueName& value = environment_.declare_const({&parameter, scope}, {parameter.find(Op::Initial), scope});
       const auto argument = std::ranges::find(use.with, parameter.text, &SkillArgument::name);
       if (argument != use.with.end()) {
-        value.word = word_of(*argument, value.type, use);
+        take_argument(value, *argument, use);
         value.progress = ValueName::Progress::Bound;
       } else if (value.expression.node == nullptr) {
         escape.fail(Code::Link, {"the skill '{}' needs a value for '{}'", use.skill, parameter.text}, use.origin);
@@ -140,10 +141,34 @@ class Instantiator {
     place_members(*skill->declaration.node, *scope, 1);
   }
 
-  Word word_of(const SkillArgument& argument, TypeId id, const SkillUse& use) const {
+  void take_argument(ValueName& value, const SkillArgument& argument, const SkillUse& use) const {
+    if ((value.list != nullptr) != argument.items.has_value()) {
+      environment_.escape.fail(
+          Code::WrongType,
+          {"'{}' of '{}' must {}be a list", argument.name, use.skill, value.list != nullptr ? "" : "not "}, use.origin);
+    }
+    if (!argument.items) {
+      value.word = word_of(argument.value, argument, value.type, use);
+      return;
+    }
+    if (argument.items->size() > limits::kListItems) {
+      environment_.escape.fail(
+          Code::TooLarge,
+          {"'{}' of '{}' has more items than the limit of {}", argument.name, use.skill, limits::kListItems},
+          use.origin);
+    }
+    List<Term> items(environment_.arena);
+    for (const SkillValue& item : *argument.items)
+      items.push({.type = value.type,
+                  .value = word_of(item, argument, value.type, use),
+                  .origin = value.declaration.origin()});
+    value.list->items = items.span();
+  }
+
+  Word word_of(const SkillValue& given, const SkillArgument& argument, TypeId id, const SkillUse& use) const {
     const Type& type = schema_.types[id];
-    if (const std::optional<Word> word = word_of_literal(schema_, argument.value, id)) return *word;
-    if (const auto* text = std::get_if<std::string_view>(&argument.value); text != nullptr && id >= kFirstNamedType) {
+    if (const std::optional<Word> word = word_of_literal(schema_, given, id)) return *word;
+    if (const auto* text = std::get_if<std::string_view>(&given); text != nullptr && id >= kFirstNamedType) {
       environment_.escape.fail(
           Code::WrongType,
           {"'{}' is not a member of {}, as '{}' of '{}' must be", *text, type.name, argument.name, use.skill},

@@ -22,6 +22,7 @@ class FrameLayout {
   void run() {
     behaviors_.planned_tasks = environment_.arena.array<PlannedTask>(program_.tasks.size());
     for (Goal& goal : behaviors_.goals) place(goal);
+    for (const Handler& handler : behaviors_.handlers) most_locals_ = std::max(most_locals_, handler.local_count);
     behaviors_.turn_words = program_.def_local_words + most_locals_ + 1;
     is_reachable_ = false;
     for (std::size_t i = 0; i < routines_.size(); ++i) once(behaviors_.routines[i], routines_[i], 0);
@@ -56,13 +57,14 @@ class FrameLayout {
     const Behavior& body = *goal.routine.body;
     measure(*goal.routine.body, 0);
     number_sites(goal.routine);
-    const auto count = static_cast<std::uint32_t>(goal.routine.kept.size());
+    behaviors_.has_holds |= !goal.holds.empty();
+    const auto count = static_cast<std::uint32_t>(goal.parameters.size());
     goal.possible_word = behaviors_.frame_words++;
     goal.first_word = behaviors_.frame_words;
     goal.locals_offset = frames::kSlotWords + count * frames::kValueWords;
     goal.body_offset = goal.locals_offset + goal.routine.local_count;
     goal.slot_words = goal.body_offset + body.words;
-    goal.slot_count = body.first_plan != nullptr && count != 0 ? 2 : 1;
+    goal.slot_count = body.first_plan != nullptr && (count != 0 || goal.is_event()) ? 2 : 1;
     behaviors_.frame_words += goal.slot_words * goal.slot_count;
     most_locals_ = std::max(most_locals_, goal.routine.local_count);
     limit(body, behaviors_.frame_words, limits::kFrameWords, "words of state");
@@ -90,6 +92,7 @@ class FrameLayout {
     Measure most = {.words = 1, .progress = ValueName::Progress::Bound};
     std::uint32_t local_count = 0;
     for (const std::uint32_t task : finder_.tasks_under(node.index)) {
+      if (is_reachable_ && !environment_.holders.empty()) note_holds(program_.tasks[task].alternatives);
       if (!program_.tasks[task].primitive) continue;
       const std::uint32_t alternative = program_.tasks[task].alternatives.first;
       local_count = std::max(local_count, behaviors_.steps[alternative].local_count);
@@ -103,12 +106,17 @@ class FrameLayout {
     return planned_[node.index] = most;
   }
 
+  void note_holds(const AlternativeRange& alternatives) {
+    for (const Alternative& alternative : program_.alternatives.span().subspan(alternatives.first, alternatives.count))
+      behaviors_.has_holds |= !alternative.holds.empty();
+  }
+
   Measure measure(Behavior& node, std::uint32_t above) {
     limit(node, above, limits::kBehaviorDepth, "levels");
     const bool together = node.op == Op::Parallel || node.op == Op::Race;
     Measure total = node.is_plan() ? planned_task(node, above) : Measure();
     std::uint64_t child_words = total.words;
-    node.sites = node.op == Op::Throttle || node.op == Op::Option ? 1 : 0;
+    node.sites = node.op == Op::Throttle || node.op == Op::Option || node.op == Op::Resume ? 1 : 0;
     for (Behavior& child : node.children) {
       const bool invoked = node.op == Op::Invoke;
       const Measure part =
@@ -140,7 +148,9 @@ class FrameLayout {
     return {total.depth + 1, total.nodes + 1, node.words, ValueName::Progress::Bound};
   }
 
+  // What leads to it is worked out ahead, and again when it starts. So none of that may draw.
   static const Behavior* first_plan_of(const Behavior& node) {
+    if (node.draws) return nullptr;
     switch (node.op) {
       case Op::Plan: return &node;
       case Op::Sequence:
@@ -151,8 +161,9 @@ class FrameLayout {
       case Op::Throttle:
       case Op::Uninterrupted:
       case Op::Invoke: {
-        const auto acts = [](const Behavior& child) { return child.op != Op::Check; };
-        return std::ranges::any_of(node.children, acts) ? node.first_to_act().first_plan : nullptr;
+        const auto first = std::ranges::find_if(
+            node.children, [](const Behavior& child) { return child.op != Op::Check || child.draws; });
+        return first == node.children.end() ? nullptr : first->first_plan;
       }
       default: return nullptr;
     }
@@ -190,7 +201,12 @@ class FrameLayout {
       case Op::Forever:
       case Op::Repeat:
       case Op::Retry: node.own_words = frames::kLoopWords; break;
-      case Op::Machine: node.own_words = frames::kMachineWords; break;
+      case Op::ForEach:
+        node.own_words = frames::kItems + (count == 2 && !node.terms[1].is_range() ? node.terms[1].over : 0);
+        types = {&node.terms[0].type, 1};
+        name = count == 1 ? "type" : node.terms[1].is_range() ? "range" : "list";
+        break;
+      case Op::Machine: node.own_words = frames::kMachineWords + (node.listens ? frames::kMostSignals : 0); break;
       case Op::Utility: node.own_words = frames::kUtilityWords; break;
       case Op::Parallel: node.own_words = frames::kHasSucceeded + children; break;
       case Op::Random: node.own_words = frames::kHasFailed + children; break;

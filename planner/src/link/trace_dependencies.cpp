@@ -82,10 +82,10 @@ class DependencyTracer {
       for (const Term& operand : term.operands) loose |= trace(operand, held);
       if (term.form == Form::Extern) reads_ |= dependency_bit(program_.variables.size() + term.value);
       if (term.form == Form::Starts || term.form == Form::Did) observe(program_.patterns[term.value]);
-      if (term.is_loop()) run_over({&term.over, 1});
+      if (term.is_loop() || term.form == Form::Next) run_over({&term.over, 1});
       if (term.form == Form::Local) loose = term.value >= 64 || (held >> term.value & 1) == 0;
       if (term.is_constant() && is_object(term.type) && term.value != 0) loose = !hold_constant(term.value);
-      loose |= term.form == Form::Extern || term.form == Form::Best;
+      loose |= term.form == Form::Extern || term.form == Form::Best || term.form == Form::Next;
     }
     return loose && is_object(term.type);
   }
@@ -154,7 +154,9 @@ class DependencyTracer {
     } else {
       for (const Term& term : node.terms) trace(term, held);
     }
-    for (const Transition& transition : node.transitions) trace(transition.condition, held);
+    for (const Transition& transition : node.transitions) {
+      if (transition.op == Op::On) trace(transition.condition, held);
+    }
     node.reads = reads_;
     if (node.op == Op::Invoke) return;
     for (Behavior& child : node.children) {
@@ -187,6 +189,16 @@ class DependencyTracer {
     tasks_[alternative.task].reads |= reads_;
   }
 
+  void trace_clauses(Goal& goal) {
+    trace(goal.watched, 0);
+    goal.watched_reads = reads_;
+    trace(goal.available, 0);
+    trace(goal.lets, 0);
+    for (const Term* source : goal.sources) {
+      if (source != nullptr) trace(*source, 0);
+    }
+  }
+
   void pass() {
     reads_ = 0;
     for (const SkillCondition& skill : behaviors_.skills) {
@@ -195,7 +207,8 @@ class DependencyTracer {
     behaviors_.skill_reads = reads_;
     for (Goal& goal : behaviors_.goals) {
       reads_ = 0;
-      run_over(goal.routine.kept);
+      if (!goal.is_plain) trace_clauses(goal);
+      if (!goal.is_event()) run_over(goal.parameters);
       for (const Term* term : {&goal.when, &goal.score, &goal.commit}) trace(*term, 0);
       // Whether a candidate is known to have no plan depends on its task's arguments.
       for (const Behavior* node = goal.routine.body; node->first_plan != nullptr; node = &node->first_to_act()) {
@@ -247,6 +260,7 @@ class DependencyTracer {
       const Variable& variable = program_.variables[index];
       if (variable.axes.empty() && is_object(variable.type)) holders.push(index);
       if (variable.names_spawned) behaviors_.spawned_dependencies |= dependency_bit(index);
+      if (variable.info.role == VariableInfo::Role::Holders) behaviors_.claim_reads |= dependency_bit(index);
       if (variable.info.shared) continue;
       behaviors_.has_spawned_indices |= variable.names_spawned && !variable.axes.empty();
       if (variable.type == kTimerType)

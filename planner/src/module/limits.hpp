@@ -30,6 +30,7 @@ constexpr std::uint32_t kTypesWithCapacity = 4095;
 constexpr std::uint32_t kBehaviorDepth = 600;
 constexpr std::uint32_t kBehaviorNodes = 1'000'000;
 constexpr std::uint32_t kFrameWords = 1U << 26;  // of one agent
+constexpr std::uint32_t kDoDepth = 32;           // of `for` and `if` in one `do`
 constexpr std::uint32_t kSkillDepth = 64;
 constexpr std::uint32_t kSkillInstances = 10'000;  // in one Domain
 

@@ -19,7 +19,7 @@ struct Action {
   ActionBinding binding;
 };
 
-// A `hold` clause. Each argument is a constant, a binding or a let, so it stays the same while its owner runs.
+// A `hold` clause. Each argument is a binding or a let, so it stays the same while its owner runs.
 struct Hold {
   std::uint32_t resource = 0;
   std::span<const Term> arguments;
@@ -29,6 +29,8 @@ struct Transition {
   module::Op op = module::Op::On;
   Term condition;
   std::uint32_t target = 0;
+  std::uint32_t event = kNoIndex;    // of an OnEvent
+  std::uint32_t payload = kNoIndex;  // the first of the locals that take it
 };
 
 struct Behavior {
@@ -37,11 +39,12 @@ struct Behavior {
   std::uint32_t index = 0;      // of the action, the routine or the task
   std::uint32_t own_words = 0;  // before its children's frames
   std::uint32_t words = 0;
-  // Each `cooldown` node and option, with behaviours written out, has a number under which it rests.
+  // Each `cooldown`, `resume` and option, with behaviours written out, has a number for the notes about it.
   std::uint32_t site = 0;  // its first, counted from its parent's
   std::uint32_t sites = 0;
   const Action* action = nullptr;
   std::uint32_t plain_actions = 0;  // in a sequence: how many actions without arguments stand in a row from here
+  // A ForEach has its variable, and then its Source if it has one. A Resume has the locals from outside that it reads.
   std::span<const Term> terms;
   std::span<Behavior> children;  // of an Invoke: the routine's body
   Statements statements;
@@ -54,6 +57,8 @@ struct Behavior {
   // The `plan` that it comes to before it does anything, and that it fails with; or null.
   const Behavior* first_plan = nullptr;
   bool is_endless = false;  // it has a `repeat` without a count, or a `machine`
+  bool draws = false;       // its own terms have a `random`, so they may be worked out only once
+  bool listens = false;     // it is a machine with an `on` for an event
 
   bool is_plan() const { return op == module::Op::Plan; }
   // It may stand before or around the `set`s with which a step's action begins.
@@ -88,11 +93,28 @@ struct SkillCondition {
 };
 
 struct Goal {
+  bool is_event() const { return event != kNoIndex; }
+  // What tells one candidate's cooldown and failures from another's. For all events they are the same.
+  std::span<const TypeId> identity() const { return is_event() ? std::span<const TypeId>() : parameters; }
+
   Routine routine;
-  Term when;  // its skill's
+  std::span<const TypeId> parameters;  // or its event's payload
+  Term when;                           // its skill's
   Term score;
   Term commit;
   Term cooldown;
+  bool is_plain = true;                  // it has none of the following
+  std::span<const Term* const> sources;  // as an Alternative's, by parameter
+  Statements lets;
+  Term watched;  // all of its `while`s
+  DependencyMask watched_reads = 0;
+  std::span<const Hold> holds;
+  Term available;  // all of those
+  Statements cleanup;
+  std::uint32_t event = kNoIndex;
+  Term keep;
+  bool restarts = false;
+
   std::span<const Word> uses;  // bit sets of tags, all of one length
   std::span<const Word> blocks;
   bool alone = true;
@@ -103,6 +125,14 @@ struct Goal {
   std::uint32_t body_offset = 0;
   std::uint32_t slot_words = 0;
   std::uint32_t slot_count = 1;
+};
+
+// `on E(...) { ... }`. Its first locals are the payload.
+struct Handler {
+  std::uint32_t event = 0;
+  Term when;  // its skill's
+  Statements statements;
+  std::uint32_t local_count = 0;
 };
 
 // What a `plan` of one task can reach.
@@ -132,10 +162,13 @@ struct Behaviors {
   std::span<Routine> steps;  // by alternative
   std::span<Goal> goals;
   std::span<GoalInfo> goal_infos;
+  std::span<Handler> handlers;
+  std::span<bool> listens;               // by event
   std::span<PlannedTask> planned_tasks;  // by task, for those that some `plan` names
   std::uint32_t frame_words = 0;
   std::uint32_t turn_words = 0;  // for the locals of defs, and of any one goal, alternative or preference
   bool plans = false;
+  bool has_holds = false;               // in a goal, or under a `plan`
   const ExternInfo* unbound = nullptr;  // an action that a goal can reach
 
   // The rest is only filled if there are goals.
@@ -143,7 +176,7 @@ struct Behaviors {
   bool has_require = false;
   std::span<SkillCondition> skills;  // by instance
   DependencyMask skill_reads = 0;
-  DependencyMask claim_reads = 0;  // of the steps that claim first
+  DependencyMask claim_reads = 0;  // of the steps that claim first, and of resources
   std::span<AlternativeReads> alternative_reads;
   std::span<DependencyMask> preference_reads;  // by preference
   // A bit for each preference, modulo 64: by alternative, those that name it, and then those that a quiet point can

@@ -26,8 +26,12 @@ enum Parallel : std::uint32_t { kHasSucceeded = 1 };
 enum Timed : std::uint32_t { kDeadline = 1, kTimedWords = 3 };
 // `repeat` and `retry`.
 enum Loop : std::uint32_t { kTurnsLeft = 1, kLoopWords };
-// The first word is 1 + the state. The second is that state's Outcome.
-enum Machine : std::uint32_t { kStateOutcome = 1, kMachineWords };
+// `for`. Its position is a number, an index into the items, or a member. Over a list, it has a copy of the items.
+enum ForEach : std::uint32_t { kPosition = 1, kLastPosition, kItems };
+// The first word is 1 + the state. The second is that state's Outcome. One that listens has the transitions that events
+// have set off and that are still to be taken, each as 1 + its place in the state that the one before leads to.
+enum Machine : std::uint32_t { kStateOutcome = 1, kMachineWords, kSignals = kMachineWords };
+constexpr std::uint32_t kMostSignals = 4;
 // `utility`. The first two are 1 + an option, or 0. The challenger takes over once it has found a plan, and meanwhile
 // has the other half of the children's room. Then come the chosen one's Marks, and a bit for each option that was
 // possible at the last choice.

@@ -58,6 +58,8 @@ struct Term {
   bool is_loop() const { return form >= Form::Exists && form <= Form::Best; }
   // Of a loop: null if it runs over a type.
   const Term* source() const { return over == kIntType ? &operands.back() : nullptr; }
+  // Of a Source.
+  bool is_range() const { return operands[2].form == Form::Local && operands[2].value == value; }
   // Of a word that this number gave.
   double number(Word word) const {
     DANDORI_ASSERT(type == kIntType || type == kFloatType);

@@ -16,6 +16,13 @@ bool Combinations::next(Word* values) {
   return rest == 0;
 }
 
+Word next_member(const Schema& schema, Roster roster, TypeId type, Word after) {
+  const auto members = members_of(schema.types[type], roster);
+  const auto order = [&](Word object) { return schema.objects[object].order; };
+  const auto next = std::ranges::upper_bound(members, order(after), {}, order);
+  return next == members.end() ? 0 : *next;
+}
+
 Value to_value(const Schema& schema, Roster roster, TypeId type, Word word) {
   const Type& described = schema.types[type];
   if (described.kind == Kind::Enum) return Access::value(Kind::Enum, described.member_symbols[word], described.symbol);

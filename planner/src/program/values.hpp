@@ -18,6 +18,9 @@ inline std::span<const Word> members_of(const Type& type, Roster roster) {
   return type.roster == 0 ? type.members : std::span(roster + type.roster + 1, roster[type.roster]);
 }
 
+// The member of an object type that follows that object: the first after `none`, and `none` after the last.
+Word next_member(const Schema& schema, Roster roster, TypeId type, Word after);
+
 // Steps through the combinations of members of some types, the last one fastest.
 class Combinations {
  public:

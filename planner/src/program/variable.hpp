@@ -8,6 +8,7 @@
 #pragma once
 
 #include <span>
+#include <utility>
 
 #include "dandori/reflection.hpp"
 #include "program/arithmetic.hpp"
@@ -68,6 +69,7 @@ struct Variable {
     DANDORI_ASSERT(is_list());
     return this[1];
   }
+  Variable& list_size() { return const_cast<Variable&>(std::as_const(*this).list_size()); }
   // Bools are packed 32 to a word.
   std::uint64_t word_count() const { return is_bool() ? (cells + 31) / 32 : cells; }
   // Of an inline variable: its own bits in each of its words.

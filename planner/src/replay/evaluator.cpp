@@ -31,6 +31,8 @@ Word Evaluator::value(const Term& term, Word* locals) {
     case Form::Starts:
     case Form::Did: return matches(term, locals);
     case Form::Wildcard: return 0;
+    case Form::Next: return next_member(schema_, roster_, term.over, value(operands[0], locals));
+    case Form::Draw: return draw(term, locals);
     default: return loop(term, locals);
   }
 }
@@ -85,25 +87,55 @@ Word Evaluator::ask(const Term& term, Word* locals) {
   return memory_.ask(term.value, arguments);
 }
 
+// False once the result is settled.
+inline bool Evaluator::take_into_loop(const Term& term, Word* locals, Word member, Word& result, double& highest) {
+  locals[term.value] = member;
+  const Word found = value(term.operands[0], locals);
+  if (term.form == Form::Exists || term.form == Form::Forall) return std::exchange(result, found) == found;
+  if (term.form != Form::Best) {
+    result = noted(term.type == kIntType ? Arith::AddInt : Arith::AddFloat, result, found, 0, term.origin);
+  } else if (found != 0 && member != 0) {
+    const double score = term.operands[1].number(value(term.operands[1], locals));
+    if (result != 0 && score <= highest) return true;
+    highest = score;
+    result = member;
+  }
+  return true;
+}
+
 Word Evaluator::loop(const Term& term, Word* locals) {
   DANDORI_ASSERT(term.is_loop());
   Word result = term.form == Form::Forall ? 1 : 0;
   double highest = 0;
+  if (const Term* source = term.source()) {
+    for_each_item(*source, locals, [&](Word item) { return take_into_loop(term, locals, item, result, highest); });
+    return result;
+  }
   for (const Word member : members_of(schema_.types[term.over], roster_)) {
-    locals[term.value] = member;
-    const Word found = value(term.operands[0], locals);
-    if (term.form == Form::Exists || term.form == Form::Forall) {
-      if (found != result) return found;
-    } else if (term.form != Form::Best) {
-      result = noted(term.type == kIntType ? Arith::AddInt : Arith::AddFloat, result, found, 0, term.origin);
-    } else if (found != 0) {
-      const double score = term.operands[1].number(value(term.operands[1], locals));
-      if (result != 0 && score <= highest) continue;
-      highest = score;
-      result = member;
-    }
+    if (!take_into_loop(term, locals, member, result, highest)) break;
   }
   return result;
+}
+
+// The counter's first value, and how many there are.
+std::pair<Word, Word> Evaluator::bounds_of(const Term& source, Word* locals) {
+  DANDORI_ASSERT(source.form == Form::Source);
+  const Word first = value(source.operands[0], locals);
+  const std::int64_t count = std::int64_t{as_int(value(source.operands[1], locals))} - as_int(first) + 1;
+  if (count > source.over) memory_.note(Fault::RangeTooLong, source.origin);
+  return {first, static_cast<Word>(std::clamp<std::int64_t>(count, 0, source.over))};
+}
+
+Word Evaluator::draw(const Term& term, Word* locals) {
+  const double one = term.number(value(term.operands[0], locals));
+  const double other = term.number(value(term.operands[1], locals));
+  const double low = std::min(one, other);
+  const double width = std::max(one, other) - low;
+  const std::uint64_t bits = memory_.draw();
+  if (term.type == kFloatType)
+    return float_word(static_cast<float>(low + width * (static_cast<double>(bits >> 11) * 0x1p-53)));
+  return static_cast<Word>(static_cast<std::int64_t>(low) +
+                           static_cast<std::int64_t>(bits % (static_cast<std::uint64_t>(width) + 1)));
 }
 
 Word Evaluator::matches(const Term& term, Word* locals) {
@@ -127,17 +159,46 @@ double Evaluator::amount(const Term& term, Word* locals, Fault if_negative, cons
 
 void Evaluator::run(Statements statements, Word* locals) {
   for (const Statement& statement : statements) {
-    if (statement.op == Op::Branch) {
-      run(holds(statement.value, locals) ? statement.body : statement.otherwise, locals);
-    } else if (statement.op == Op::For) {
-      for (const Word member : members_of(schema_.types[statement.target.type], roster_)) {
-        locals[statement.target.value] = member;
-        run(statement.body, locals);
-      }
-    } else {
+    if (statement.op <= Op::SubtractAssign) {
       assign(statement, locals);
+    } else if (statement.op == Op::Branch && statement.edit == nullptr) {
+      run(holds(statement.value, locals) ? statement.body : statement.otherwise, locals);
+    } else {
+      run_other(statement, locals);
     }
   }
+}
+
+void Evaluator::run_other(const Statement& statement, Word* locals) {
+  if (statement.op == Op::Send) return send(statement, locals);
+  if (statement.op == Op::Let) {
+    locals[statement.target.value] = value(statement.value, locals);
+    return;
+  }
+  if (const Statement::ListEdit* edit = statement.edit) {
+    const Variable& list = program_.variables[edit->variable];
+    const Word item = value(edit->item, locals);
+    if (edit->op == Op::Push && memory_.read(list.list_size(), 0) == list.cells)
+      memory_.note(Fault::ListFull, statement.origin);
+    return memory_.edit_list(list, edit->op, item);
+  }
+  const auto run_body = [&](Word item) {
+    locals[statement.target.value] = item;
+    run(statement.body, locals);
+    return true;
+  };
+  if (statement.value.form == Form::Source) return for_each_item(statement.value, locals, run_body);
+  for (const Word member : members_of(schema_.types[statement.target.type], roster_)) run_body(member);
+}
+
+// Not inlined, so that its payload is not on the stack once for each level of statements.
+[[gnu::noinline]] void Evaluator::send(const Statement& statement, Word* locals) {
+  Word payload[limits::kParameters];
+  for (std::size_t i = 0; i < statement.value.operands.size(); ++i)
+    payload[i] = value(statement.value.operands[i], locals);
+  const bool is_for_all = statement.target.form == Form::Wildcard;
+  memory_.send(statement.value.value, payload,
+               is_for_all ? std::nullopt : std::optional(value(statement.target, locals)));
 }
 
 void Evaluator::assign(const Statement& statement, Word* locals) {
@@ -168,6 +229,19 @@ const Clause* Evaluator::failed_clause(const Alternative& alternative, Word* loc
     } else if (result == 0) {
       return &clause;
     }
+  }
+  return nullptr;
+}
+
+void Evaluator::work_out_lets(const Alternative& alternative, Word* locals) {
+  for (const Clause& clause : alternative.clauses) {
+    if (clause.op == Op::Let) locals[clause.slot] = value(clause.term, locals);
+  }
+}
+
+const Clause* Evaluator::failed_while(const Alternative& alternative, Word* locals) {
+  for (const Clause& clause : alternative.clauses) {
+    if (clause.op == Op::While && !holds(clause.term, locals)) return &clause;
   }
   return nullptr;
 }

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "library/domain_data.hpp"
+#include "program/list_edit.hpp"
 #include "program/values.hpp"
 
 namespace dandori::detail {
@@ -20,6 +21,11 @@ class Memory {
   }
   virtual Word ask(std::uint32_t extern_index, const Word* arguments) = 0;
   virtual void note(Fault /*fault*/, const Origin& /*origin*/) {}
+  // A `push`, a `remove` or a `clear`.
+  virtual void edit_list(const Variable& list, module::Op edit, Word item) { apply_list_edit(*this, list, edit, item); }
+  // These two are only called for what an agent runs. An event without `to` goes to all.
+  virtual std::uint64_t draw() { return 0; }
+  virtual void send(std::uint32_t /*event*/, const Word* /*payload*/, std::optional<Word> /*to*/) {}
 
  protected:
   Memory() = default;
@@ -61,10 +67,23 @@ class Evaluator {
     return clause.term == nullptr ? 0 : amount(*clause.term, locals, if_negative, clause.origin);
   }
   void run(Statements statements, Word* locals);
+  // Calls `visit(item)` for each item of a Source, until that gives false.
+  template <class Visit>
+  void for_each_item(const Term& source, Word* locals, Visit&& visit) {
+    const auto [first, count] = bounds_of(source, locals);
+    for (Word i = 0; i < count; ++i) {
+      locals[source.value] = first + i;
+      if (!visit(value(source.operands[2], locals))) return;
+    }
+  }
 
   // With the alternative's parameters and picks in `locals`, works out its lets. Returns the first clause that fails,
   // or null.
   const Clause* failed_clause(const Alternative& alternative, Word* locals);
+  // The same, but it works out all the lets and tests nothing.
+  void work_out_lets(const Alternative& alternative, Word* locals);
+  // The first `while` that fails with the locals that the alternative started with, or null.
+  const Clause* failed_while(const Alternative& alternative, Word* locals);
   // What the planner assumes of a primitive: its cooldown, its duration, `effect` and `expect`.
   void apply(const Alternative& alternative, Word* locals);
 
@@ -81,6 +100,11 @@ class Evaluator {
   Word ask(const Term& term, Word* locals);
   Word loop(const Term& term, Word* locals);
   Word matches(const Term& term, Word* locals);
+  std::pair<Word, Word> bounds_of(const Term& source, Word* locals);
+  bool take_into_loop(const Term& term, Word* locals, Word member, Word& result, double& highest);
+  Word draw(const Term& term, Word* locals);
+  void run_other(const Statement& statement, Word* locals);
+  void send(const Statement& statement, Word* locals);
   std::uint64_t cell_of(const Term& term, Word* locals);
   void assign(const Statement& statement, Word* locals);
   Word noted(Arith operation, Word a, Word b, Word c, const Origin& origin);

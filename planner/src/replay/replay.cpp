@@ -7,7 +7,8 @@ Replay::Replay(Evaluator& evaluator, Arena& arena, const Word* history)
       arena_(arena),
       locals_(arena.uninitialized<Word>(evaluator.program().most_locals)),
       preference_locals_(arena.uninitialized<Word>(evaluator.program().most_locals)),
-      instances_(arena) {
+      instances_(arena),
+      watched_(arena) {
   const Program& program = evaluator.program();
   Word* locals = preference_locals_;
   for (std::uint32_t index = 0; index < program.preferences.size(); ++index) {
@@ -24,11 +25,23 @@ Replay::Replay(Evaluator& evaluator, Arena& arena, const Word* history)
   see({});
 }
 
+void Replay::reopen(std::uint32_t alternative, const Word* locals) {
+  const Alternative& method = evaluator_.program().alternatives[alternative];
+  DANDORI_ASSERT(method.is_watched);
+  Word* own = arena_.uninitialized<Word>(method.local_count);
+  std::copy_n(locals, method.bindings.size() + method.let_count, own);
+  watched_.push({&method, own});
+}
+
 const Clause* Replay::start(std::uint32_t alternative, const Word* bindings) {
   const Alternative& started = evaluator_.program().alternatives[alternative];
   std::copy_n(bindings, started.bindings.size(), locals_);
   std::fill_n(locals_ + started.bindings.size(), started.let_count, 0);
   const Clause* failed = evaluator_.failed_clause(started, locals_);
+  for (const Watched& above : watched_) {
+    if (failed == nullptr && started.method == nullptr) failed = evaluator_.failed_while(*above.method, above.locals);
+  }
+  if (started.is_watched) reopen(alternative, locals_);
   last_cost_ = to_points(evaluator_.amount(started.cost, locals_, Fault::NegativeCost));
   score_.cost = add_points(score_.cost, last_cost_);
   score_.fallback += started.fallback;
@@ -41,7 +54,10 @@ const Clause* Replay::start(std::uint32_t alternative, const Word* bindings) {
   return failed;
 }
 
-void Replay::finish(std::uint32_t alternative, const Word* bindings) { see({Form::Did, alternative, bindings}); }
+void Replay::finish(std::uint32_t alternative, const Word* bindings) {
+  if (!watched_.empty() && watched_.back().method == &evaluator_.program().alternatives[alternative]) watched_.pop();
+  see({Form::Did, alternative, bindings});
+}
 
 void Replay::end() {
   for (Instance& instance : instances_) {

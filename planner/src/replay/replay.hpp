@@ -27,7 +27,10 @@ class Replay {
   // Takes `when` and `weight` from the present state, and sees its point. `history` may be null.
   Replay(Evaluator& evaluator, Arena& arena, const Word* history = nullptr);
 
-  // Starts a task, and returns the first precondition that fails, or null. It goes on either way.
+  // For a method that `is_watched` and has started already, with its bindings and lets. The outermost comes first.
+  void reopen(std::uint32_t alternative, const Word* locals);
+  // Starts a task, and returns the first precondition that fails, or null. For a step, that may be the `while` of a
+  // method above it. It goes on either way.
   const Clause* start(std::uint32_t alternative, const Word* bindings);
   // The locals of the task that started last: its bindings, then its lets.
   Word* locals() const { return locals_; }
@@ -70,6 +73,11 @@ class Replay {
   std::span<const Instance> instances() const { return instances_.span(); }
 
  private:
+  struct Watched {
+    const Alternative* method;
+    Word* locals;
+  };
+
   void see(const Event& event);
   void charge_if_unmet(Instance& instance, const Preference& preference);
   void charge(Instance& instance, double amount);
@@ -80,6 +88,7 @@ class Replay {
   Word* locals_;
   Word* preference_locals_;
   List<Instance> instances_;
+  List<Watched> watched_;  // the open methods that have a `while`
   Score score_;
   std::int64_t last_cost_ = 0;
   const Instance* broken_require_ = nullptr;

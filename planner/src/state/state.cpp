@@ -109,8 +109,21 @@ std::optional<Value> State::load(std::uint32_t var, std::span<const Value> index
 Code State::clear(std::uint32_t var) {
   const Variable* variable = data_->domain->variable(var);
   if (variable == nullptr || variable->info.shared) return Code::NotFound;
-  data_->store.reset(*data_->domain->schema, *variable);
-  return Code::Ok;
+  if (variable->info.role == VariableInfo::Role::ListSize) return Code::WrongType;
+  return data_->store.start_over(*data_->domain->schema, *variable) ? Code::Ok : Code::OutOfMemory;
+}
+
+Code State::store_list(std::uint32_t var, std::span<const Value> items) {
+  const Variable* variable = data_->domain->variable(var);
+  if (variable == nullptr || variable->info.shared) return Code::NotFound;
+  if (!data_->refresh()) return Code::OutOfMemory;
+  return detail::store_list(data_->store, *data_->domain->schema, data_->world->roster(), *variable, items);
+}
+
+std::optional<int> State::load_size(std::uint32_t var) const {
+  const Variable* variable = data_->domain->variable(var);
+  if (variable == nullptr || !data_->refresh()) return std::nullopt;
+  return detail::load_size(variable->info.shared ? data_->world->store : data_->store, variable);
 }
 
 }  // namespace dandori

@@ -32,7 +32,11 @@ class Store {
     variable.write(words_, cell, value);
     return true;
   }
+  // Gives each cell the declared value.
   void reset(const Schema& schema, const Variable& variable);
+  // The same, but for the cells that the source writes out. A list gets its declared size too.
+  bool start_over(const Schema& schema, const Variable& variable);
+  bool write_list(const Schema& schema, const Variable& list, std::span<const Word> items);
   // Sets the `true_cells` and `starting_cells` of those variables that are shared, or of those that are not.
   bool write_starting_cells(const Schema& schema, std::span<const Variable> variables, bool shared);
 
@@ -49,7 +53,7 @@ class Store {
     tables_[variable.place].for_each_changed_word(variable, [&](std::uint64_t word) { visit_run(word * run, run); });
   }
 
-  // Forgets each object whose entry in `removed_at` is later than `since`.
+  // Forgets each object whose entry in `removed_at` is later than `since`. It leaves a list.
   bool forget_removed(const Schema& schema, const Variable& variable, const std::uint64_t* removed_at,
                       std::uint64_t since);
 
@@ -68,13 +72,19 @@ Code locate(const Schema& schema, Roster roster, const Variable& variable, std::
             std::uint64_t& cell);
 
 // The same for a cell that is to be written, with the word for `value`.
-Code locate_value(const Schema& schema, Roster roster, const Variable& variable, std::span<const Value> index,
-                  const Value& value, std::uint64_t& cell, Word& word);
+Code locate_value(const Store& store, const Schema& schema, Roster roster, const Variable& variable,
+                  std::span<const Value> index, const Value& value, std::uint64_t& cell, Word& word);
 
 // The host's `set` and `get`, with their checks.
 Code store_value(Store& store, const Schema& schema, Roster roster, const Variable& variable,
                  std::span<const Value> index, const Value& value);
 std::optional<Value> load_value(const Store& store, const Schema& schema, Roster roster, const Variable& variable,
                                 std::span<const Value> index);
+Code store_list(Store& store, const Schema& schema, Roster roster, const Variable& list, std::span<const Value> items);
+// True if it is a list that has just those.
+bool has_items(const Store& store, const Schema& schema, Roster roster, const Variable& list,
+               std::span<const Value> items);
+// Of a list, which may be null.
+std::optional<int> load_size(const Store& store, const Variable* list);
 
 }  // namespace dandori::detail

@@ -49,12 +49,25 @@ void update_rosters(WorldData& world, Word id, Word generation) {
   }
 }
 
+// Without agents, a host may say how many hold a resource, to see what would be planned.
+bool is_kept_by_crowds(const WorldData& world, const Variable& variable) {
+  return variable.info.role == VariableInfo::Role::Holders && world.crowds != 0;
+}
+
+void mark_whole(WorldData& world, const Variable& variable) {
+  if (world.journal == nullptr) return;
+  world.journal->mark_all(world.index_of(variable));
+  if (variable.is_list()) world.journal->mark_all(world.index_of(variable.list_size()));
+}
+
 bool forget(WorldData& world, const Variable& variable, Word id) {
   const Schema& schema = *world.schema;
   // Whoever reads a cell at the object holds it or runs over its type, and learns of the removal that way.
   if (world.journal != nullptr && schema.types[variable.type].roster != 0 && schema.types[variable.type].holds(id)) {
     world.store.for_each_changed(variable, [&](std::uint64_t cell, Word value) {
-      if (value == id) world.journal->mark(world.index_of(variable), cell);
+      if (value != id) return;
+      world.journal->mark(world.index_of(variable), cell);
+      if (variable.is_list()) mark_whole(world, variable);
     });
   }
   if (variable.axes.size() != 1 || schema.types[variable.type].roster != 0) {
@@ -197,9 +210,10 @@ std::size_t World::spawned(std::span<Value> objects) const {
 Code World::store(std::uint32_t var, std::span<const Value> index, Value value) {
   const Variable* variable = data_->variable(var);
   if (variable == nullptr) return Code::NotFound;
+  if (is_kept_by_crowds(*data_, *variable)) return Code::WrongType;
   std::uint64_t cell = 0;
   Word word = 0;
-  const Code code = locate_value(*data_->schema, data_->roster(), *variable, index, value, cell, word);
+  const Code code = locate_value(data_->store, *data_->schema, data_->roster(), *variable, index, value, cell, word);
   return code != Code::Ok || data_->write(*variable, cell, word) ? code : Code::OutOfMemory;
 }
 
@@ -212,9 +226,23 @@ std::optional<Value> World::load(std::uint32_t var, std::span<const Value> index
 Code World::clear(std::uint32_t var) {
   const Variable* variable = data_->variable(var);
   if (variable == nullptr) return Code::NotFound;
-  data_->store.reset(*data_->schema, *variable);
-  if (data_->journal != nullptr) data_->journal->mark_all(data_->index_of(*variable));
-  return Code::Ok;
+  if (is_kept_by_crowds(*data_, *variable) || variable->info.role == VariableInfo::Role::ListSize)
+    return Code::WrongType;
+  mark_whole(*data_, *variable);
+  return data_->store.start_over(*data_->schema, *variable) ? Code::Ok : Code::OutOfMemory;
+}
+
+Code World::store_list(std::uint32_t var, std::span<const Value> items) {
+  const Variable* variable = data_->variable(var);
+  if (variable == nullptr) return Code::NotFound;
+  if (has_items(data_->store, *data_->schema, data_->roster(), *variable, items)) return Code::Ok;
+  const Code code = detail::store_list(data_->store, *data_->schema, data_->roster(), *variable, items);
+  if (code == Code::Ok) mark_whole(*data_, *variable);
+  return code;
+}
+
+std::optional<int> World::load_size(std::uint32_t var) const {
+  return detail::load_size(data_->store, data_->variable(var));
 }
 
 }  // namespace dandori

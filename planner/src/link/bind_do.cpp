@@ -1,0 +1,265 @@
+#include "link/bind_do.hpp"
+
+namespace dandori::detail {
+namespace {
+
+using module::Node;
+using module::Op;
+
+constexpr Term int_constant(Word value) { return constant_term(kIntType, value); }
+
+// Makes the helper tasks of one `for` or `if`.
+class HelperMaker {
+ public:
+  HelperMaker(Environment& environment, const Binder& outer, const Placed& entry, const MethodInfo& method,
+              std::uint32_t depth)
+      : environment_(environment),
+        program_(environment.program),
+        arena_(environment.arena),
+        outer_(outer),
+        entry_(entry),
+        method_(method),
+        depth_(depth),
+        passed_(outer.locals_read_by(entry.node->children)) {}
+
+  Subtask run() {
+    if (depth_ > limits::kDoDepth || passed_.size() + 2 > limits::kParameters) {
+      environment_.fail(entry_,
+                        {"a `for` or an `if` in a `do` may be {} deep, and read {} locals", limits::kDoDepth,
+                         limits::kParameters - 2},
+                        Code::TooLarge);
+    }
+    return {entry_.node->op == Op::DoIf ? make_choice() : make_loop(), passed_};
+  }
+
+ private:
+  // One of a helper's methods, while it is being made.
+  struct Method {
+    Binder binder;
+    List<Clause> clauses;
+    List<Subtask> subtasks;
+  };
+
+  // Its parameters are those that are passed on, and then these.
+  std::uint32_t declare(std::initializer_list<TypeId> own, std::uint32_t method_count) {
+    const std::uint32_t task = program_.tasks.size();
+    // Saves know a task by its name, so the number only counts those of this method.
+    std::uint32_t* count = environment_.helper_counts.find(method_.name);
+    if (count == nullptr) environment_.helper_counts.add(method_.name, 1);
+    const Text text(
+        {"{}/{}{}", method_.name, entry_.node->op == Op::DoIf ? "if" : "for", count == nullptr ? 1 : ++*count});
+    const std::string_view name = arena_.join({text.view()});
+    program_.task_ids.add(name, task);
+    List<ParameterInfo> parameters(arena_);
+    for (const Term& local : passed_) parameters.push({"_", &environment_.schema.type_infos[local.type]});
+    for (const TypeId type : own) parameters.push({"_", &environment_.schema.type_infos[type]});
+    const SourcePosition position = entry_.origin().position();
+    const auto methods =
+        arena_.array<MethodInfo>(method_count, {.name = name, .instance = method_.instance, .position = position});
+    const auto types = environment_.types_of(parameters.span());
+    program_.tasks.push({types, {program_.alternatives.size(), method_count}});
+    program_.task_infos.push(
+        {name, {environment_.schema.names->tasks.intern(name)}, false, parameters.span(), methods, position, true});
+    for (MethodInfo& info : methods)
+      program_.alternatives.push({.task = task, .method = &info, .bindings = types, .origin = entry_.origin()});
+    return task;
+  }
+
+  Method open(std::uint32_t task, std::uint32_t let_count = 0) const {
+    Method method = {outer_.passing_on(passed_), List<Clause>(arena_), List<Subtask>(arena_)};
+    method.binder.reserve_slots(static_cast<std::uint32_t>(program_.tasks[task].parameters.size()) + let_count);
+    return method;
+  }
+
+  // The local that is that many after those that are passed on.
+  Term own_local(std::uint32_t number, TypeId type) const {
+    return outer_.make(Form::Local, type, {}, static_cast<Word>(passed_.size()) + number);
+  }
+
+  void require(Method& method, const Term& condition) const {
+    method.clauses.push({Op::Pre, method.binder.checked(condition), 0, entry_.origin()});
+  }
+
+  void call(Method& method, std::uint32_t task, std::initializer_list<Term> own) const {
+    List<Term> arguments(arena_);
+    for (const Term& local : passed_) arguments.push(outer_.make(Form::Local, local.type, {}, arguments.size()));
+    for (const Term& argument : own) arguments.push(method.binder.checked(argument));
+    method.subtasks.push({task, arguments.span()});
+  }
+
+  void add_entries(Method& method, std::span<const Node> entries) const {
+    for (const Node& entry : entries) {
+      method.subtasks.push(
+          entry.op == Op::Subtask
+              ? bind_subtask(environment_, method.binder, entry)
+              : HelperMaker(environment_, method.binder, {&entry, entry_.scope}, method_, depth_ + 1).run());
+    }
+  }
+
+  void close(const Method& method, std::uint32_t task, std::uint32_t number) {
+    Alternative& alternative = program_.alternatives[program_.tasks[task].alternatives.first + number];
+    alternative.clauses = method.clauses.span();
+    alternative.subtasks = method.subtasks.span();
+    alternative.let_count = static_cast<std::uint32_t>(std::ranges::count(method.clauses, Op::Let, &Clause::op));
+    alternative.local_count = method.binder.slot_count();
+    const auto names = arena_.array<std::string_view>(method.subtasks.size());
+    for (std::size_t i = 0; i < names.size(); ++i) names[i] = program_.task_infos[method.subtasks[i].task].name;
+    alternative.method->subtasks = names;
+  }
+
+  // The second method of a task, which does nothing where the condition of the first fails.
+  void close_otherwise(std::uint32_t task, const Term& condition) {
+    Method otherwise = open(task);
+    require(otherwise, outer_.negated(condition));
+    close(otherwise, task, 1);
+  }
+
+  std::span<const Node> body() const { return entry_.node->children.subspan(1); }
+
+  std::uint32_t make_choice() {
+    const std::uint32_t task = declare({}, 2);
+    const std::size_t before_else = std::min<std::size_t>(entry_.node->number, body().size());
+    for (const std::uint32_t number : {0U, 1U}) {
+      Method method = open(task);
+      const Term condition = method.binder.typed(entry_.node->children[0], kBoolType);
+      require(method, number == 0 ? condition : outer_.negated(condition));
+      add_entries(method, number == 0 ? body().first(before_else) : body().subspan(before_else));
+      close(method, task, number);
+    }
+    return task;
+  }
+
+  std::uint32_t make_loop() {
+    const Node& variable = entry_.node->children[0];
+    if (variable.op == Op::Item && variable.children[1].op != Op::Range) return make_list_loop(variable);
+    const std::uint32_t task = declare({}, 1);
+    Method start = open(task);
+    if (variable.op == Op::Item) {
+      const Term range = start.binder.source(variable);
+      const Term gap = outer_.computed(Arith::SubtractInt, kIntType, range.operands[1], range.operands[0]);
+      call(start, make_counted_rounds(kIntType),
+           {range.operands[0], outer_.computed(Arith::AddInt, kIntType, gap, int_constant(1))});
+    } else if (const TypeId type = environment_.finite_type_of(variable.children[0], entry_);
+               environment_.schema.types[type].kind == Kind::Enum) {
+      call(start, make_counted_rounds(type), {int_constant(0), int_constant(environment_.schema.types[type].count)});
+    } else {
+      call(start, make_object_rounds(type), {int_constant(0)});
+    }
+    close(start, task, 0);
+    return task;
+  }
+
+  // An enum's member is its position.
+  std::uint32_t make_counted_rounds(TypeId type) {
+    const std::uint32_t task = declare({kIntType, kIntType}, 2);
+    const Term counter = own_local(0, kIntType);
+    const Term left = own_local(1, kIntType);
+    const Term has_more = outer_.computed(Arith::LessInt, kBoolType, int_constant(0), left);
+    Method round = open(task);
+    require(round, has_more);
+    round.binder.enter_local(type, counter.value);
+    add_entries(round, body());
+    call(round, task,
+         {outer_.computed(Arith::AddInt, kIntType, counter, int_constant(1)),
+          outer_.computed(Arith::SubtractInt, kIntType, left, int_constant(1))});
+    close(round, task, 0);
+    close_otherwise(task, has_more);
+    return task;
+  }
+
+  // Its parameter is the id of the object before. As an int it outlasts that object, so a removal loses no place. A
+  // save may bring one from other modules, which is why it is kept within the ids.
+  std::uint32_t make_object_rounds(TypeId type) {
+    const std::uint32_t task = declare({kIntType}, 2);
+    const Term raised = outer_.computed(Arith::MaxInt, kIntType, own_local(0, kIntType), int_constant(0));
+    const auto last_id = static_cast<Word>(environment_.schema.objects.size() - 1);
+    Term next = outer_.make(Form::Next, type,
+                            outer_.single(outer_.computed(Arith::MinInt, kIntType, raised, int_constant(last_id))));
+    next.over = type;
+    const Term object = own_local(1, type);
+    Method round = open(task, 1);
+    round.clauses.push({Op::Let, next, object.value, entry_.origin()});
+    require(round, is_something(object));
+    round.binder.enter_local(type, object.value);
+    add_entries(round, body());
+    call(round, task, {own_local(1, kIntType)});
+    close(round, task, 0);
+    close_otherwise(task, is_something(next));
+    return task;
+  }
+
+  Term is_something(const Term& object) const {
+    return outer_.negated(outer_.computed(Arith::Equal, kBoolType, object, constant_term(object.type, 0)));
+  }
+
+  // Its parameters are the item, and whether the list reaches that far. An object that has been removed is passed over.
+  std::uint32_t make_round(TypeId type, bool is_certain) {
+    const bool can_go = environment_.schema.types[type].roster != 0;
+    const std::uint32_t task = declare({type, kBoolType}, is_certain && !can_go ? 1 : 2);
+    const Term item = own_local(0, type);
+    Method round = open(task);
+    const Term parts[] = {is_certain ? constant_term(kBoolType, 1) : own_local(1, kBoolType),
+                          can_go ? is_something(item) : constant_term(kBoolType, 1)};
+    const Term is_there = round.binder.all_of(parts);
+    require(round, is_there);
+    round.binder.enter_local(type, item.value);
+    add_entries(round, body());
+    close(round, task, 0);
+    if (!is_there.is_constant()) close_otherwise(task, is_there);
+    return task;
+  }
+
+  // A var gets a method for up to 0, 1, 2, 4, 8... items, so that a plan grows with its size and not its capacity.
+  std::uint32_t make_list_loop(const Node& variable) {
+    const TypeId type = environment_.value_type_of(variable.children[0], entry_);
+    Method fixed = {outer_.passing_on(passed_), List<Clause>(arena_), List<Subtask>(arena_)};
+    const BoundList list = fixed.binder.list(variable.children[1], type);
+    const auto capacity = static_cast<Word>(list.is_variable() ? program_.variables[list.variable].cells : 0);
+    const std::uint32_t count = list.is_variable() ? 2 + static_cast<std::uint32_t>(std::bit_width(capacity - 1)) : 1;
+    const std::uint32_t task = declare({}, count);
+    const std::uint32_t round = make_round(type, !list.is_variable());
+    const Term size = outer_.size_of(list);
+    const auto reaches = [&](Word index) {
+      return outer_.computed(Arith::LessInt, kBoolType, int_constant(index), size);
+    };
+    const auto add_rounds = [&](Method& method, std::size_t most) {
+      for (Word i = 0; i < most; ++i) call(method, round, {method.binder.item_at(list, int_constant(i)), reaches(i)});
+    };
+    if (!list.is_variable()) {
+      add_rounds(fixed, list.items.size());
+      close(fixed, task, 0);
+      return task;
+    }
+    for (std::uint32_t number = 0; number < count; ++number) {
+      const Word most = (Word{1} << number) / 2;
+      Method method = open(task);
+      if (number != 0) require(method, reaches(most / 2));
+      require(method, outer_.negated(reaches(most)));
+      add_rounds(method, std::min(most, capacity));
+      close(method, task, number);
+    }
+    return task;
+  }
+
+  Environment& environment_;
+  Program& program_;
+  Arena& arena_;
+  const Binder& outer_;
+  Placed entry_;
+  const MethodInfo& method_;
+  std::uint32_t depth_;
+  std::span<const Term> passed_;
+};
+
+}  // namespace
+
+Subtask bind_subtask(Environment& environment, Binder& binder, const Node& call) {
+  const std::uint32_t task = binder.task_named(call);
+  return {task, binder.arguments(call, environment.program.tasks[task].parameters)};
+}
+
+Subtask bind_helper(Environment& environment, Binder& binder, const Placed& entry, const MethodInfo& method) {
+  return HelperMaker(environment, binder, entry, method, 1).run();
+}
+
+}  // namespace dandori::detail

@@ -1,0 +1,237 @@
+// The Binder's lists and sources.
+//
+// Nothing after the linker has a list as a value. A list var is a table with an int for its index, a list of terms is a
+// tree of `if`s over the index, and a source is a counter with a term that gives each item.
+#include "link/binder.hpp"
+
+namespace dandori::detail {
+
+using module::Node;
+using module::Op;
+
+namespace {
+
+constexpr TypeId kOneInt[] = {kIntType};
+
+constexpr Term int_term(std::int64_t value) { return constant_term(kIntType, static_cast<Word>(value)); }
+
+}  // namespace
+
+BoundList Binder::list(const Node& node) {
+  if (node.op == Op::ListOf) {
+    if (node.children.size() > limits::kListItems)
+      fail({"a list has more items than the limit of {}", limits::kListItems}, Code::TooLarge);
+    const std::span<Term> items = bind_all(node.children);
+    return {items.empty() ? kNoneType : unify(items), kNoIndex, items};
+  }
+  if (node.op != Op::Read) fail({"expected a list"});
+  const std::string_view name = name_of(node);
+  ValueName* const* found = environment_.values.find(name);
+  if (found == nullptr) environment_.fail_missing(here_, "list", name);
+  ValueName& value = **found;
+  if (value.list == nullptr) fail({"{} takes '{}' for a list, but it is none", here_.scope->source->title, name});
+  // One list may be given by another's name, and so on.
+  if (++environment_.depth > limits::kDepth)
+    fail({"lists are passed on more than {} times", limits::kDepth}, Code::TooLarge);
+  complete(environment_, value);
+  --environment_.depth;
+  return *value.list;
+}
+
+BoundList Binder::list(const Node& node, TypeId type) {
+  BoundList bound = list(node);
+  if (bound.type == type) return bound;
+  if (bound.is_variable()) {
+    if (!environment_.schema.fits(bound.type, type)) fail_type(environment_.schema.types[type].name, bound.type);
+    return bound;
+  }
+  const auto items = environment_.arena.copy(bound.items);
+  for (Term& item : items) item = convert(item, type);
+  return {type, kNoIndex, items};
+}
+
+Term Binder::size_of(const BoundList& list) const {
+  return list.is_variable() ? make(Form::Variable, kIntType, {}, list.variable + 1)
+                            : make(Form::Constant, kIntType, {}, static_cast<Word>(list.items.size()));
+}
+
+Term Binder::if_else(const Term& condition, const Term& then, const Term& otherwise) const {
+  if (condition.is_constant()) return condition.value != 0 ? then : otherwise;
+  const Term operands[] = {condition, then, otherwise};
+  return make(Form::If, then.type, environment_.arena.copy(std::span<const Term>(operands)));
+}
+
+// These items begin at the index `first`.
+Term Binder::item_among(std::span<const Term> items, Word first, TypeId type, const Term& index) const {
+  if (items.size() <= 1) {
+    Term item = items.empty() ? make(Form::Constant, type) : items[0];
+    item.type = type;
+    return item;
+  }
+  const auto half = static_cast<Word>(items.size() / 2);
+  return if_else(computed(Arith::LessInt, kBoolType, index, int_term(first + half)),
+                 item_among(items.first(half), first, type, index),
+                 item_among(items.subspan(half), first + half, type, index));
+}
+
+Term Binder::item_at(const BoundList& list, const Term& index) {
+  if (list.is_variable()) return make(Form::Variable, list.type, single(index), list.variable);
+  if (index.is_constant() && index.value < list.items.size())
+    return item_among(list.items.subspan(index.value, 1), 0, list.type, index);
+  return list.def == nullptr ? item_among(list.items, 0, list.type, index) : checked_item_at(list, index);
+}
+
+// The index goes through a def, so that it is worked out once.
+Term Binder::checked_item_at(const BoundList& list, const Term& index) {
+  if (list.def == nullptr) fail({"only a list that has a name can be indexed"});
+  const auto at = [&](const Term& place) {
+    const Term is_below = computed(Arith::LessInt, kBoolType, place, size_of(list));
+    if (list.is_variable()) return if_else(is_below, place, int_term(-1));
+    Term outside = make(Form::Constant, list.type);
+    outside.fault = Fault::ReadAtNone;
+    const Term inside = if_else(is_below, item_among(list.items, 0, list.type, place), outside);
+    return if_else(computed(Arith::LessInt, kBoolType, place, int_term(0)), outside, inside);
+  };
+  if (!list.is_variable() && index.is_constant()) return at(index);
+  if (*list.def == kNoIndex) *list.def = add_def(kOneInt, at(make(Form::Local, kIntType)), 1);
+  const Term call = make(Form::Def, list.is_variable() ? kIntType : list.type, single(index), *list.def);
+  return list.is_variable() ? item_at(list, call) : call;
+}
+
+Term Binder::list_function(const Node& node) {
+  BoundList bound = list(node.children[0]);
+  if (node.op == Op::Size) return size_of(bound);
+  const Term operand = bind(node.children[1]);
+  if (node.op == Op::At) return checked_item_at(bound, convert(operand, kIntType));
+  if (!bound.is_variable() && bound.items.empty()) return make(Form::Constant, kBoolType);
+  // It runs over the one value too, so that the value is worked out once.
+  const Term counter = new_local(kIntType);
+  const Term wanted = new_local(operand.type);
+  const Term once = source_over(counter, int_term(0), int_term(0), operand, 1);
+  Term term = make(Form::Exists, kBoolType, pair(is_among(list_source(bound), wanted), once), wanted.value);
+  term.over = kIntType;
+  return term;
+}
+
+Term Binder::source_over(const Term& counter, const Term& first, const Term& last, const Term& item,
+                         std::uint32_t most) const {
+  const Term operands[] = {first, last, item};
+  Term term = make(Form::Source, item.type, environment_.arena.copy(std::span<const Term>(operands)), counter.value);
+  term.over = most;
+  return term;
+}
+
+Term Binder::list_source(const BoundList& list) {
+  const Term counter = new_local(kIntType);
+  const std::uint64_t most =
+      list.is_variable() ? environment_.program.variables[list.variable].cells : list.items.size();
+  return source_over(counter, int_term(0), computed(Arith::SubtractInt, kIntType, size_of(list), int_term(1)),
+                     item_at(list, counter), static_cast<std::uint32_t>(most));
+}
+
+Term Binder::source(const Node& item) {
+  const TypeId type = environment_.value_type_of(item.children[0], here_);
+  const Node& written = item.children[1];
+  if (written.op != Op::Range) {
+    Term items = list_source(list(written, type));
+    items.type = type;
+    return checked(items);
+  }
+  if (type != kIntType) fail_type(environment_.schema.types[type].name, kIntType);
+  const Node* outer = std::exchange(here_.node, &written);
+  const Term first = typed(written.children[0], kIntType);
+  const Term last = typed(written.children[1], kIntType);
+  const std::int64_t count = first.is_constant() && last.is_constant()
+                                 ? std::int64_t{as_int(last.value)} - as_int(first.value) + 1
+                                 : limits::kRangeItems;
+  const Term counter = new_local(kIntType);
+  const Term items = source_over(counter, first, last, counter,
+                                 static_cast<std::uint32_t>(std::clamp<std::int64_t>(count, 0, kNoIndex)));
+  here_.node = outer;
+  return items;
+}
+
+Term Binder::is_among(const Term& source, const Term& value) {
+  if (source.is_range()) {
+    const Term parts[] = {computed(Arith::LessEqualInt, kBoolType, source.operands[0], value),
+                          computed(Arith::LessEqualInt, kBoolType, value, source.operands[1])};
+    return all_of(parts);
+  }
+  const Term item = new_local(source.type);
+  const auto sides = environment_.arena.copy(pair(item, value));
+  unify(sides);
+  Term term = make(Form::Exists, kBoolType, pair(computed(Arith::Equal, kBoolType, sides), source), item.value);
+  term.over = kIntType;
+  return term;
+}
+
+Statement Binder::for_loop(const Node& node) {
+  Statement loop = {.op = Op::For, .origin = here_.origin()};
+  List<Statement> whole(environment_.arena);
+  const Node& variable = node.children[0];
+  if (variable.op == Op::Item && variable.children[1].op != Op::Range) {
+    // The body may change what the items read, so they are worked out first.
+    const TypeId type = environment_.value_type_of(variable.children[0], here_);
+    BoundList bound = list(variable.children[1], type);
+    if (!std::ranges::all_of(bound.items, &Term::is_constant)) {
+      const auto items = environment_.arena.copy(bound.items);
+      for (Term& item : items) item = whole.push(let(new_local(type), checked(item))).target;
+      bound = {type, kNoIndex, items};
+    }
+    loop.value = checked(list_source(bound));
+    loop.target = new_local(type);
+    enter_local(type, loop.target.value);
+  } else {
+    loop.target = enter_loop_variable(variable, loop.value);
+  }
+  loop.body = statements(node.children.subspan(1));
+  locals_.pop();
+  if (whole.empty()) return loop;
+  whole.push(loop);
+  return branch(constant_term(kBoolType, 1), whole.span());
+}
+
+Statement Binder::list_edit(const Node& node) {
+  const Node* outer = std::exchange(here_.node, &node);
+  const BoundList bound = list(node.children[0]);
+  if (!bound.is_variable()) fail({"only a list that is a var can be changed"});
+  const auto* edit = environment_.arena.make(Statement::ListEdit{
+      node.op, bound.variable, node.op == Op::Clear ? Term() : typed(node.children[1], bound.type)});
+  Statement result = branch(constant_term(kBoolType, 1), edit_by_cells(bound, *edit));
+  result.edit = edit;
+  here_.node = outer;
+  return result;
+}
+
+// The cells past the end are kept at their declared value, so that equal lists are equal states.
+Statements Binder::edit_by_cells(const BoundList& list, const Statement::ListEdit& edit) {
+  const auto assign = [&](const Term& target, const Term& value) {
+    return Statement{Op::Assign, target, value, {}, {}, here_.origin()};
+  };
+  const Term size = size_of(list);
+  const auto resize = [&](int change) {
+    return assign(size, computed(Arith::AddInt, kIntType, size, int_term(change)));
+  };
+  const Term blank = make(Form::Constant, list.type);
+  const Term wanted = new_local(list.type);
+  if (edit.op == Op::Push) {
+    const auto capacity = static_cast<std::int64_t>(environment_.program.variables[list.variable].cells);
+    return block_of({let(wanted, edit.item), branch(computed(Arith::LessInt, kBoolType, size, int_term(capacity)),
+                                                    block_of({assign(item_at(list, size), wanted), resize(1)}))});
+  }
+  const Term items = list_source(list);
+  const Term index = make(Form::Local, kIntType, {}, items.value);
+  const auto for_each = [&](const Statement& body) {
+    return Statement{Op::For, new_local(list.type), items, block_of({body}), {}, here_.origin()};
+  };
+  const Term item = item_at(list, index);
+  if (edit.op == Op::Clear) return block_of({for_each(assign(item, blank)), assign(size, int_term(0))});
+  const Term is_found = new_local(kBoolType);
+  const Term earlier = item_at(list, computed(Arith::SubtractInt, kIntType, index, int_term(1)));
+  return block_of({let(wanted, edit.item), let(is_found, constant_term(kBoolType, 0)),
+                   for_each(branch(is_found, block_of({assign(earlier, item)}),
+                                   block_of({let(is_found, computed(Arith::Equal, kBoolType, item, wanted))}))),
+                   branch(is_found, block_of({resize(-1), assign(item_at(list, size), blank)}))});
+}
+
+}  // namespace dandori::detail
