@@ -7,6 +7,8 @@ grammar Htn;
 
 file : (declaration | ';')* EOF ;
 outsidePreference : preference ';'? EOF ;
+outsideExpression : expression EOF ;
+outsideStatements : (local | assignment | branch | loop | ';')* EOF ;
 
 // Declarations
 
@@ -16,72 +18,92 @@ declaration
   | 'type' name (':' type)? capacity?
   | 'object' label (',' label)* ':' type
   | 'const' name ':' type initial
-  | 'shared'? 'var' name indices? ':' type initial?
+  | 'shared'? 'var' name indices? ':' type (capacity initial? | initial capacity?)?
   | 'def' name parameters? ':' type initial
   | 'extern' ('def' name parameters? ':' type initial? | 'action' name parameters?)
-  | ('primitive' | 'compound' | 'extend' | 'goal') name parameters? clauses
+  | ('primitive' | 'compound' | 'extend') name parameters? clauses
+  | 'goal' name parameters? trigger? clauses
   | ('prefer' | 'require') preference
   | ('skill' | 'agent') name parameters? condition? members
-  | 'use' name arguments? ('as' label)?
+  | 'use' name arguments? ('as' label)? condition?
   | 'set' name initial
   | 'behavior' name parameters? nodes
   | 'tag' label (',' label)*
+  | 'resource' name parameters? capacity?
+  | 'event' name parameters?
+  | trigger statements
   ;
 
 preference : name parameters? condition? weight? ':' expression ;
 members : '{' (declaration | ';')* '}' ;
 labels : '{' (label (',' label)* ','?)? '}' ;
-indices : OPEN (index (',' index)* ','?)? CLOSE ;
-parameters : OPEN (parameter (',' parameter)* ','?)? CLOSE ;
-parameter : name ':' type initial? ;
-binding : name ':' type ;
-initial : '=' expression ;
+indices : '(' (index (',' index)* ','?)? ')' ;
+parameters : '(' (parameter (',' parameter)* ','?)? ')' ;
+parameter : name (':' type initial? | 'in' source) ;
+binding : name (':' type | 'in' source) ;
+source : expression ('..' expression)? ;
+initial : '=' (expression | entries) ;
+entries : '{' (entry (',' entry)* ','?)? '}' ;
+entry : expression ':' (expression | entries) ;
+trigger : 'on' reference ;
 capacity : 'capacity' expression ;
 condition : 'when' expression ;
 weight : 'weight' expression ;
 fileName : STRING ;
 label : name ;
 index : name ;
-type : name ;
+type : name ('<' itemType '>')? ;
+itemType : name ;
 
 // The bodies of tasks, methods and goals
 
 clauses : '{' (clause | ';')* '}' ;
 
 clause
-  : ('pre' | 'while' | 'cost' | 'duration' | 'cooldown' | 'score' | 'commit') expression
+  : ('pre' | 'while' | 'cost' | 'duration' | 'cooldown' | 'score' | 'commit' | 'keep') expression
   | 'order' 'by' expression
   | 'let' name '=' expression
   | 'pick' binding (',' binding)*
   | 'fallback' level?
-  | 'do' reference (',' reference)*
+  | 'do' subtask (',' subtask)*
+  | 'hold' reference (',' reference)*
   | ('effect' | 'expect' | 'cleanup') statements
   | ('action' | 'run') node
   | ('uses' | 'blocks') label (',' label)*
   | 'method' name clauses
   | 'shuffle'
+  | 'restart'
   ;
 
 level : INT ;
 
-statements : '{' (assignment | branch | loop | ';')* '}' ;
-assignment : reference ('=' | '+=' | '-=') expression ;
+subtask : reference | subtaskLoop | subtaskBranch ;
+subtasks : '{' (subtask (',' subtask)* ','?)? '}' ;
+subtaskLoop : 'for' binding subtasks ;
+subtaskBranch : 'if' expression subtasks ('else' 'if' expression subtasks)* ('else' subtasks)? ;
+
+statements : '{' (local | assignment | branch | loop | ';')* '}' ;
+local : 'let' name '=' expression ;
+// Without a change, it is a call such as `push(l, x)`.
+assignment : name ('.' name)* (arguments change? | change) ;
+change : subscript* ('=' | '+=' | '-=') expression ;
 branch : 'if' expression statements ('else' 'if' expression statements)* ('else' statements)? ;
 loop : 'for' binding statements ;
 
 // Behaviours
 
 node
-  : 'set' (OPEN CLOSE)? statements
-  | 'machine' (OPEN CLOSE)? states
+  : 'set' ('(' ')')? statements
+  | 'machine' ('(' ')')? states
   | ('set' | 'machine') ('.' name)* arguments?
   | ordinaryName ('.' name)* arguments? nodes?
+  | 'for' binding nodes
   ;
 
 nodes : '{' (node | ';')* '}' ;
 states : '{' (machineState | ';')* '}' ;
 machineState : 'state' name '{' (transition | node | ';')* '}' ;
-transition : 'on' expression '->' label ;
+transition : 'on' expression condition? '->' label ;
 
 // Expressions, loosest first
 
@@ -93,13 +115,15 @@ negation : NOT* comparison ;
 comparison : sum ((EQUAL | NOT_EQUAL | '<' | '<=' | '>' | '>=') sum)? ;
 sum : product (('+' | '-') product)* ;
 product : signedValue (('*' | '/' | '%') signedValue)* ;
-signedValue : '-'* (literal | reference | group) ;
-group : OPEN expression CLOSE ;
+signedValue : '-'* (literal | (reference | items) subscript* | group) ;
+items : '[' (expression (',' expression)* ','?)? ']' ;
+subscript : '[' expression (',' expression)* ']' ;
+group : '(' expression ')' ;
 literal : INT | FLOAT | STRING | 'true' | 'false' | 'none' ;
 
 // Built-in functions, patterns and the forms of a preference are references too: their names are not keywords.
 reference : name ('.' name)* arguments? ;
-arguments : OPEN (argument (',' argument)* ','?)? CLOSE ;
+arguments : '(' (argument (',' argument)* ','?)? ')' ;
 argument : binding | namedArgument | expression ;
 namedArgument : name '=' expression ;
 
@@ -108,10 +132,10 @@ name : ordinaryName | 'set' | 'machine' ;
 
 ordinaryName
   : NAME | 'action' | 'agent' | 'as' | 'behavior' | 'blocks' | 'by' | 'capacity' | 'cleanup' | 'commit' | 'compound'
-  | 'const' | 'cooldown' | 'cost' | 'def' | 'do' | 'duration' | 'effect' | 'enum' | 'expect' | 'extend' | 'extern'
-  | 'fallback' | 'goal' | 'import' | 'let' | 'method' | 'object' | 'on' | 'order' | 'pick' | 'pre' | 'prefer'
-  | 'primitive' | 'require' | 'run' | 'score' | 'shared' | 'shuffle' | 'skill' | 'state' | 'tag' | 'type' | 'use'
-  | 'uses' | 'var' | 'weight' | 'when' | 'while'
+  | 'const' | 'cooldown' | 'cost' | 'def' | 'do' | 'duration' | 'effect' | 'enum' | 'event' | 'expect' | 'extend'
+  | 'extern' | 'fallback' | 'goal' | 'hold' | 'import' | 'in' | 'keep' | 'let' | 'method' | 'object' | 'on' | 'order'
+  | 'pick' | 'pre' | 'prefer' | 'primitive' | 'require' | 'resource' | 'restart' | 'run' | 'score' | 'shared'
+  | 'shuffle' | 'skill' | 'state' | 'tag' | 'type' | 'use' | 'uses' | 'var' | 'weight' | 'when' | 'while'
   ;
 
 // Tokens. The lexer sees one ASCII character for each character of the source (compiler/src/syntax/tokens.hpp): `_`
@@ -124,8 +148,6 @@ OR : 'or' | '||' | '|' ;
 NOT : 'not' | '!' ;
 EQUAL : '==' | '===' ;
 NOT_EQUAL : '!=' | '!==' | '<>' | '~=' ;
-OPEN : '(' | '[' ;
-CLOSE : ')' | ']' ;
 
 NAME : Letter (Letter | Digit)* ;
 INT : Digit+ ;
@@ -136,9 +158,9 @@ SPACE : [ \n]+ -> skip ;
 
 // Mistakes
 HASH_COMMENT : '#' ~[\n]* -> channel(HIDDEN) ;
-BAD_NUMBER : '.'? Digit (Letter | Digit | '.')* ;
+BAD_NUMBER : '.'? Digit ('.'? (Letter | Digit))* ;
 BAD_STRING : '"' (~["\\\n] | '\\' ~[\n])* | '\'' ~['"\n]* ['"]? ;
-STRAY : '*=' | '/=' | '%=' | '++' | ':=' | '=>' | '::' | . ;
+STRAY : '*=' | '/=' | '%=' | '++' | ':=' | '=>' | '::' | '...' | '..<' | '..=' | . ;
 
 fragment Letter : [a-zA-Z_] ;
 fragment Digit : [0-9] ;

@@ -110,7 +110,12 @@ Result<Domain> AgentLinker::link_slice(const module::Node& agent) {
   detail::List<ExternInfo> externs(arena);
   for (const std::uint32_t index : slicer_.slice_of(agent)) {
     const module::Node& node = *declarations.push(schema_.declarations[index]).node;
-    if (node.op == module::Op::SharedVariable) shared.push(*shared_.at(node.text));
+    if (node.op == module::Op::SharedVariable) {
+      const detail::Variable* variable = shared_.at(node.text);
+      shared.push(variable[0]);
+      if (node.children[0].op == module::Op::ListType) shared.push(variable[1]);  // its size
+    }
+    if (node.op == module::Op::Resource) shared.push(*shared_.at(arena.join({node.text, ".holders"})));
     if (node.op != module::Op::ExternAction) continue;
     for (auto [info, end] = externs_.equal_range(node.text); info != end; ++info) externs.push(*info->second);
   }

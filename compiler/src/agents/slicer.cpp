@@ -35,6 +35,8 @@ Wanted when_wanted(Op op) {
     case Op::Skill:
     case Op::Behavior:
     case Op::Goal:
+    case Op::Resource:
+    case Op::Event:
     case Op::Tag: return Wanted::IfNamed;
     default: return Wanted::Always;
   }
@@ -81,7 +83,19 @@ void Slicer::gather(const module::Node& node, Entry& entry) {
     case Op::Use: entry.changes.push_back(&name_of(node.children[0].text)); break;
     case Op::Assign:
     case Op::AddAssign:
-    case Op::SubtractAssign: entry.events.push_back(&name_of(node.children[0].text)); break;
+    case Op::SubtractAssign:
+    case Op::Push:
+    case Op::Remove:
+    case Op::Clear: {
+      const module::Node& target = node.children[0];
+      entry.events.push_back(&name_of(target.op == Op::At ? target.children[0].text : target.text));
+      break;
+    }
+    case Op::Hold: entry.events.push_back(&name_of(node.text)); break;
+    // The skill may write to a list var under its parameter's name.
+    case Op::LiveArgument:
+      if (node.children[0].op == Op::Read) entry.events.push_back(&name_of(node.children[0].text));
+      break;
     case Op::Primitive: entry.events.push_back(&any_step_); break;
     case Op::Duration: entry.events.push_back(&time_); break;
     case Op::WithinSteps:

@@ -20,6 +20,8 @@ std::optional<Space> space_declared_by(Op op) {
     case Op::Skill:
     case Op::Agent: return Space::Skill;
     case Op::Goal: return Space::Goal;
+    case Op::Resource: return Space::Resource;
+    case Op::Event: return Space::Event;
     case Op::Prefer:
     case Op::Require: return Space::Preference;
     default: return op >= Op::Object && op <= Op::ExternDef ? std::optional(Space::Value) : std::nullopt;

@@ -103,7 +103,9 @@ class FractionChecker {
   }
 
   [[gnu::noinline]] Facts inspect(const Node& node, std::span<const Facts> operands) {
-    if (node.op == Op::Parameter || node.op == Op::Pick) locals_.emplace_back();
+    if (node.op == Op::Parameter || node.op == Op::Pick || node.op == Op::Item || node.op == Op::PickItem)
+      locals_.emplace_back();
+    if (node.op == Op::Trigger) locals_.resize(locals_.size() + node.children.size());
     if (node.op == Op::Let) locals_.push_back(operands[0]);
     // The parameters of a def or a preference stand after its body, but there no local is a let.
     if (node.op == Op::Local) return node.number < locals_.size() ? locals_[node.number] : Facts();

@@ -50,8 +50,14 @@ class SizeChecker {
     const Node& node = *definition.node;
     if (node.op == Op::Skill || node.op == Op::Agent) return check_instances();
     if (node.op == Op::Variable || node.op == Op::SharedVariable) {
+      if (node.children[0].op == Op::ListType) check_list(node);
       const bool is_timer = node.children[0].op == Op::TimerType;
       check_combinations(is_timer ? limits::kTimerCells : limits::kTableCells, "cells");
+    } else if (node.op == Op::Resource) {
+      check_combinations(limits::kTableCells, "combinations of its parameters");
+      const Node* capacity = node.find(Op::Capacity);
+      if (capacity != nullptr && whole_number(capacity->children[0]).value_or(1) < 1)
+        error(capacity->children[0], "a resource's capacity is 1 or more");
     } else if (node.op == Op::Prefer || node.op == Op::Require || node.op == Op::Goal) {
       check_combinations(limits::kCombinations, "combinations of its parameters");
     }
@@ -84,9 +90,45 @@ class SizeChecker {
     return type == nullptr ? 1 : static_cast<double>(std::max<std::uint64_t>(members_[type->id], 1));
   }
 
+  std::optional<double> whole_number(const Node& node) const {
+    const Constant value = constants_.of(node, here_.scope);
+    return value.kind == Constant::Kind::Int ? std::optional(value.number()) : std::nullopt;
+  }
+
+  // How many values a Parameter or an Item takes, or 1 if only the linker can tell.
+  double values_of(const Node& variable) const {
+    if (variable.op == Op::Parameter) return members_of(symbols_.top().find(Space::Type, variable.children[0].text));
+    const Node& source = variable.children[1];
+    if (source.op == Op::ListOf) return std::max(static_cast<double>(source.children.size()), 1.0);
+    if (source.op != Op::Range) return 1;
+    const std::optional<double> first = whole_number(source.children[0]);
+    const std::optional<double> last = whole_number(source.children[1]);
+    return first && last ? std::max(*last - *first + 1, 1.0) : 1;
+  }
+
+  void check_list(const Node& variable) {
+    const Node* written = variable.children[0].find(Op::Capacity);
+    const std::optional<double> capacity =
+        written == nullptr ? limits::kDefaultListCapacity : whole_number(written->children[0]);
+    if (!capacity) return;
+    if (written != nullptr && (*capacity < 1 || *capacity > limits::kListItems)) {
+      return error(written->children[0], "a list's capacity is from 1 to {}", limits::kListItems);
+    }
+    const Node* initial = variable.find(Op::Initial);
+    if (initial == nullptr) return;
+    const std::size_t items = initial->children[0].children.size();
+    if (static_cast<double>(items) > *capacity) {
+      error(initial->children[0], "`{}` has room for {}, but is given {}; write `capacity {}` after its type",
+            variable.text, counted(static_cast<std::size_t>(*capacity), "item"), items, items);
+    }
+  }
+
   void check_combinations(std::uint64_t limit, std::string_view what) {
     double product = 1;
     for (const Parameter& parameter : here_.symbol->parameters) product *= members_of(parameter.type.symbol);
+    for (const Node& part : here_.node->children) {
+      if (part.op == Op::Item) product *= values_of(part);
+    }
     if (product > static_cast<double>(limit))
       error(*here_.node, "`{}` has more {} than the limit of {}", here_.node->text, what, limit);
   }
@@ -128,7 +170,7 @@ class SizeChecker {
     for (const Node& child : node.children) total.add(measure(child, level + 1, is_operand || is_expression));
     if (!is_work) return total;
     if (node.op == Op::For || (node.op >= Op::Exists && node.op <= Op::Best)) {
-      total.steps *= members_of(symbols_.top().find(Space::Type, node.children[0].children[0].text));
+      total.steps *= values_of(node.children[0]);
     }
     total = {total.size + 1, total.depth + 1, total.steps + 1, total.is_refused};
     if (!total.is_refused && !is_operand) total.is_refused = refuses(node, total, level, is_expression);

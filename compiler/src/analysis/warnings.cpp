@@ -38,6 +38,7 @@ Constant Warner::visit(const Node& node) {
     case Op::While:
     case Op::When:
     case Op::Branch:
+    case Op::DoIf:
     case Op::If:
     case Op::Guard:
     case Op::On:
@@ -53,6 +54,7 @@ Constant Warner::visit(const Node& node) {
     case Op::Exists:
     case Op::CountOf:
     case Op::Best:
+    case Op::OnEvent:
     case Op::WithinSteps: check_condition(node.children[1], operands[1]); break;
     case Op::Primitive:
     case Op::Method: check_preconditions(node); break;
@@ -60,6 +62,7 @@ Constant Warner::visit(const Node& node) {
     case Op::Weight: check_amount(node.children[0], operands[0], "weight"); break;
     case Op::Duration:
     case Op::Cooldown:
+    case Op::Keep:
     case Op::Wait:
     case Op::Timeout:
     case Op::Throttle: check_amount(node.children[0], operands[0], "time"); break;

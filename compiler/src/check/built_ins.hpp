@@ -1,5 +1,5 @@
-// The names that the language has without any declaration: types, functions, preference forms and behaviour nodes. They
-// come from the checker's own tables, so an editor offers exactly what compiles.
+// The names that the language has without any declaration: types, functions, preference forms, nodes and statements.
+// They come from the checker's own tables, so an editor offers exactly what compiles.
 #pragma once
 
 #include <string_view>
@@ -8,6 +8,7 @@
 namespace dandori::compiler {
 
 constexpr std::string_view kBuiltInTypes[] = {"bool", "int", "float", "string", "timer"};
+constexpr std::string_view kSendExample = "send(Event(arguments), to = a)";
 
 struct BuiltInName {
   std::string_view name;
@@ -17,6 +18,7 @@ struct BuiltInName {
 std::vector<BuiltInName> built_in_functions();
 std::vector<BuiltInName> built_in_forms();
 std::vector<BuiltInName> built_in_nodes();
+std::vector<BuiltInName> built_in_statements();
 
 template <class Table>
 std::vector<BuiltInName> names_in_table(const Table& table) {

@@ -27,7 +27,7 @@ std::string_view advice_on_misplaced(const syntax::Node& clause, Roles here) {
   if (clause.op == Op::Action && here == module::kGoalClause) return "; write `run`";
   if (clause.op == Op::Action && here == module::kStepClause) return "; write `action`";
   if (clause.op == Op::Pre && here == module::kGoalClause) return "; write `score if C then ... else 0`";
-  if (clause.op == Op::While && here == module::kMethodClause) return "; write `pre`";
+
   if ((clause.op == Op::Subtask || clause.op == Op::Method) && here == module::kStepClause) {
     return "; a task with subtasks is `compound`";
   }
@@ -48,6 +48,9 @@ class ClauseChecker {
         context_.error(clause, "`{}` belongs in {}, not in {}{}", clause.keyword, home_of(roles_of(clause)),
                        home_of(here), advice_on_misplaced(clause, here));
         if (clause.op != Op::Let && clause.op != Op::Pick) continue;
+      } else if ((clause.op == Op::Keep || clause.op == Op::Restart) && parent.find(Kind::Trigger) == nullptr) {
+        context_.error(clause, "`{}` is about a goal's events, so it stands only in `goal {} on Event {{ ... }}`",
+                       clause.keyword, parent.text);
       } else if (was_seen(clause.op) && !may_repeat(clause.op)) {
         context_.error(clause, "`{}` may appear only once here{}", clause.keyword,
                        clause.op == Op::Subtask ? "; list the subtasks with commas" : "");
@@ -55,9 +58,10 @@ class ClauseChecker {
         context_.error(clause, "`{}` must come before `do`, which is a method's last clause", clause.keyword);
       }
       seen.set(static_cast<std::size_t>(clause.op));
-      add_clause(clause, out);
+      add_clause(clause, here, out);
     }
-    if (std::ranges::count(out, Op::Pick, &Node::op) > limits::kParameters) {
+    if (std::ranges::count(out, Op::Pick, &Node::op) + std::ranges::count(out, Op::PickItem, &Node::op) >
+        limits::kParameters) {
       context_.error(parent, "this method picks more names than the limit of {}", limits::kParameters);
     }
     context_.keep_locals(outer_locals);
@@ -90,12 +94,14 @@ class ClauseChecker {
   }
 
  private:
-  static bool may_repeat(Op op) { return op == Op::Pre || op == Op::While || op == Op::Let || op == Op::Pick; }
+  static bool may_repeat(Op op) {
+    return op == Op::Pre || op == Op::While || op == Op::Let || op == Op::Pick || op == Op::Hold;
+  }
 
   // So that the uses of a misplaced name give no further errors.
   void add_locals_of(const syntax::Node& clause) {
     Nodes ignored;
-    if (clause.op == Op::Let || clause.op == Op::Pick) add_clause(clause, ignored);
+    if (clause.op == Op::Let || clause.op == Op::Pick) add_clause(clause, module::kMethodClause, ignored);
   }
 
   Node method(const syntax::Node& written, std::string_view name) {
@@ -104,23 +110,52 @@ class ClauseChecker {
     return context_.make(Op::Method, written, clauses, name);
   }
 
-  void add_clause(const syntax::Node& clause, Nodes& out) {
-    if (clause.op != Op::Pick && clause.op != Op::Subtask) return out.push_back(single(clause));
+  void add_clause(const syntax::Node& clause, Roles here, Nodes& out) {
+    if (clause.op == Op::Subtask) return add_subtasks(clause, out);
+    if (clause.op != Op::Pick && clause.op != Op::Hold) return out.push_back(single(clause, here));
     for (const syntax::Node& entry : clause.children) {
-      out.push_back(clause.op == Op::Pick ? context_.bind(entry, Op::Pick, TypeUse::Members, "picked").node
-                                          : expressions_.task_call(entry, Op::Subtask));
+      out.push_back(clause.op == Op::Pick ? expressions_.bind(entry, Op::Pick, TypeUse::Members, "picked").node
+                                          : expressions_.resource(entry, Op::Hold));
     }
   }
 
-  Node single(const syntax::Node& clause) {
+  void add_subtasks(const syntax::Node& parent, Nodes& out) {
+    for (const syntax::Node& entry : parent.children) {
+      out.push_back(entry.kind == Kind::Reference ? expressions_.task_call(entry, Op::Subtask)
+                    : entry.op == Op::DoFor       ? subtask_loop(entry)
+                                                  : subtask_branch(entry));
+    }
+  }
+
+  Node subtask_loop(const syntax::Node& written) {
+    Nodes parts = {expressions_.bind(written.children[0], Op::Parameter, TypeUse::Members, "a loop's variable").node};
+    add_subtasks(written.children[1], parts);
+    context_.keep_locals(context_.locals().size() - 1);
+    return context_.make(Op::DoFor, written, parts);
+  }
+
+  Node subtask_branch(const syntax::Node& written) {
+    Nodes parts = {expressions_.typed(written.children[0], kBool, "`if`")};
+    for (const syntax::Node& block : written.children.subspan(1)) add_subtasks(block, parts);
+    Node node = context_.make(Op::DoIf, written, parts);
+    node.number = static_cast<std::uint32_t>(written.children[1].children.size());
+    return node;
+  }
+
+  Node single(const syntax::Node& clause, Roles here) {
     const std::string role = in_quotes(clause.op == Op::OrderBy ? "order by" : clause.keyword);
     const auto with = [&](const Node& child) { return context_.make(clause.op, clause, {child}, clause.text); };
     switch (clause.op) {
       case Op::Pre:
       case Op::While: return with(expressions_.typed(clause.children[0], kBool, role));
       case Op::Effect:
-      case Op::Expect:
-      case Op::Cleanup: return context_.make(clause.op, clause, expressions_.statements(clause.children[0]));
+      case Op::Expect: return context_.make(clause.op, clause, expressions_.statements(clause.children[0]));
+      case Op::Cleanup:
+        return context_.make(clause.op, clause, expressions_.allowing(kRandomAndSend).statements(clause.children[0]));
+      case Op::Cooldown:
+        return with(here == module::kStepClause ? expressions_.step_cooldown(clause.children[0])
+                                                : expressions_.allowing(kRandom).number(clause.children[0], role).node);
+      case Op::Restart: return context_.make(clause.op, clause);
       case Op::Action: return with(check_behavior_node(clause.children[0], context_));
       case Op::Fallback: return fallback(clause);
       case Op::Uses:

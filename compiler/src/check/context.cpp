@@ -27,6 +27,11 @@ constexpr Habit kHabits[] = {
     {Space::Type, "long", "write `int`"},
     {Space::Type, "boolean", "write `bool`"},
     {Space::Type, "str", "write `string`"},
+    {Space::Type, "list", "write the type of its items too, as in `list<int>`"},
+    {Space::Value, "len", "write `size(l)`"},
+    {Space::Value, "length", "write `size(l)`"},
+    {Space::Value, "rand", "write `random(a, b)`"},
+
     {Space::Value, "null", "write `none`"},
     {Space::Value, "nil", "write `none`"},
     {Space::Value, "nullptr", "write `none`"},
@@ -43,6 +48,11 @@ constexpr Habit kHabits[] = {
     {Space::Behavior, "fallback", "write `select`"},
     {Space::Behavior, "loop", "write `repeat`"},
     {Space::Behavior, "sleep", "write `wait`"},
+    {Space::Behavior, "emit", "write `send`"},
+    {Space::Behavior, "push", "it is a statement, so write `set { push(l, x) }`"},
+    {Space::Behavior, "remove", "it is a statement, so write `set { remove(l, x) }`"},
+    {Space::Behavior, "clear", "it is a statement, so write `set { clear(l) }`"},
+    {Space::Behavior, "hold", "it is a clause of a goal, a method or a primitive task"},
     {Space::Behavior, "weight", "it stands only directly in `random { ... }`"},
     {Space::Behavior, "score", "it stands only directly in `utility { ... }`"},
 };
@@ -56,6 +66,14 @@ std::string_view advice_on_misuse(Space wanted, Space found) {
   if (wanted == Space::Value && (found == Space::Task || found == Space::Method)) {
     return "; a preference can test it with `did(...)` or `starts(...)`";
   }
+  if (wanted == Space::Resource && found == Space::Value) return "; declare one with `resource name`";
+  if (wanted == Space::Resource && found == Space::Tag) return "; a goal takes a tag with `uses`";
+  if (wanted == Space::Value && found == Space::Resource) return "; test it with `available(...)` or `holders(...)`";
+  if (wanted == Space::Value && found == Space::Event)
+    return "; react to it with a goal, a handler or a transition that has `on` and its name";
+  if (wanted == Space::Behavior && found == Space::Event) return "; to send it, write `send(...)` around it";
+  if (wanted == Space::Task && found == Space::Event) return "; a primitive task sends it with `action send(...)`";
+  if (wanted == Space::Event && found == Space::Value) return "; declare one with `event Name`";
   return "";
 }
 
@@ -69,8 +87,9 @@ std::string did_you_mean(std::string_view name, std::span<const std::string_view
 std::string heading_of(const Symbol& symbol) {
   std::string text(symbol.name);
   for (const Parameter& parameter : symbol.parameters) {
-    text += fmt::format("{}{}{}{}", &parameter == symbol.parameters.data() ? "(" : ", ", parameter.name,
-                        parameter.name.empty() ? "" : ": ", parameter.type.name());
+    text += fmt::format("{}{}{}{}{}{}", &parameter == symbol.parameters.data() ? "(" : ", ", parameter.name,
+                        parameter.name.empty() ? "" : ": ", parameter.is_list ? "list<" : "", parameter.type.name(),
+                        parameter.is_list ? ">" : "");
   }
   return symbol.parameters.empty() ? text : text + ")";
 }
@@ -91,9 +110,10 @@ Node Context::make_use(Op op, const syntax::Node& reference, Found found, std::s
 }
 
 Found Context::find(Space space, std::string_view path) const {
-  // Types, skills and tags belong to the top level. One that is declared further in has been reported.
+  // Types, skills, resources and events belong to the top level. One that is declared further in has been reported.
   if (const Symbol* inner = scope_ == nullptr ? nullptr : scope_->find_path(space, path)) {
-    const bool is_misplaced = space == Space::Type || space == Space::Skill;
+    const bool is_misplaced =
+        space == Space::Type || space == Space::Skill || space == Space::Resource || space == Space::Event;
     return is_misplaced ? Found{symbols_.top().find(space, path)} : Found{inner, !file_.is_outside};
   }
   return {symbols_.top().find(space, path)};
@@ -176,16 +196,23 @@ void Context::report_unknown(Space space, const syntax::Node& reference, std::sp
     }
   }
   for (const Space other : {Space::Value, Space::Task, Space::Behavior, Space::Type, Space::Skill, Space::Method,
-                            Space::Goal, Space::Tag}) {
+                            Space::Goal, Space::Tag, Space::Resource, Space::Event}) {
     if (const Found found = find(other, path)) {
       return error(reference, "`{}` is {}, but {} {} is needed here{}", path, found.symbol->what(),
-                   space == Space::Behavior ? "an" : "a", space == Space::Value ? "value" : word_for(space),
-                   advice_on_misuse(space, other));
+                   space == Space::Behavior || space == Space::Event ? "an" : "a",
+                   space == Space::Value ? "value" : word_for(space), advice_on_misuse(space, other));
     }
   }
   const bool is_affordable = reporter_.error_count() * symbols_.all().size() < kSuggestionBudget;
   error(reference, "unknown {} `{:.300}`{}", word_for(space), path,
         is_affordable ? advice_on_unknown(space, path, built_ins) : "");
+}
+
+bool Context::resembles(Space space, std::string_view path) const {
+  if (reporter_.error_count() * symbols_.all().size() >= kSuggestionBudget || symbols_.may_be_hidden(path))
+    return false;
+  const std::vector<std::string> names = names_like(space, path);
+  return nearest_name(path, std::vector<std::string_view>(names.begin(), names.end())).has_value();
 }
 
 std::string Context::advice_on_unknown(Space space, std::string_view path,
@@ -252,7 +279,28 @@ std::vector<std::string> Context::names_like(Space space, std::string_view path)
   return names;
 }
 
+Typed Context::type_or_list(const syntax::Node& written, TypeUse use) {
+  if (written.children.empty() || written.text != "list") return type(written, use);
+  const Typed item = type(written.children[0], TypeUse::Value);
+  return {make(Op::ListType, written, {item.node}), item.type};
+}
+
+Node Context::make_type(Type type, const syntax::Node& at) {
+  if (type.symbol == nullptr) return make(built_in_type(type.name()), at);
+  need(*type.symbol);
+  return make(Op::NamedType, at, {}, type.name());
+}
+
 Typed Context::type(const syntax::Node& written, TypeUse use) {
+  if (!written.children.empty()) {
+    if (written.text == "list") {
+      error(written,
+            "only a const, a var or a skill's parameter can be a list; elsewhere, use the name of one of those");
+    } else {
+      error(written, "only `list` takes a type in angle brackets; write `list<{}>`", written.children[0].text);
+    }
+    return {make(Op::None, written), Type()};
+  }
   const Op built_in = built_in_type(written.text);
   Typed result = {make(built_in, written), type_of_built_in(built_in)};
   if (built_in == Op::None || hides_built_in(find(Space::Type, written.text))) {
@@ -273,6 +321,12 @@ Typed Context::type(const syntax::Node& written, TypeUse use) {
 }
 
 Typed Context::bind(const syntax::Node& parameter, Op op, TypeUse use, std::string_view what) {
+  if (parameter.is_item()) {
+    error(parameter, "only a goal's parameter can take its values from a list or a range; write `{}: Type`",
+          parameter.text);
+    add_local(parameter, Type(), what);
+    return {make(Op::None, parameter), Type()};
+  }
   const Typed written = type(parameter.children[0], use);
   if (parameter.children.size() > 1) error(parameter.children[1], "only a skill's parameter can have a default value");
   add_local(parameter, written.type, what);
@@ -291,7 +345,8 @@ void Context::add_local(const syntax::Node& named, Type type, std::string_view w
     }
   }
   const std::size_t hidden = std::exchange(local_numbers_[named.text], locals_.size() + 1);
-  locals_.push_back({named.text, what, type, named.place, hidden});
+  locals_.push_back(
+      {named.text, what, type, named.place, hidden, named.op == Op::Let ? named.children.data() : nullptr});
 }
 
 const Local* Context::find_local(std::string_view name) const {

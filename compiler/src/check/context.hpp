@@ -28,7 +28,8 @@ struct Local {
   std::string_view what;  // "a parameter"
   Type type;
   Place place;
-  std::size_t hidden = 0;  // 1 + the index of the local that it hides
+  std::size_t hidden = 0;               // 1 + the index of the local that it hides
+  const syntax::Node* value = nullptr;  // of a `let`, as written
 };
 
 enum class TypeUse : std::uint8_t { Value, Variable, Members, Object };
@@ -72,11 +73,17 @@ class Context {
   }
   void need(const Symbol& symbol);
   void report_unknown(Space space, const syntax::Node& reference, std::span<const std::string_view> built_ins = {});
+  // Whether this may be a misspelling of a name in that space.
+  bool resembles(Space space, std::string_view path) const;
   // Whether a name that was found stands before a built-in one. A file that this one does not import cannot change
   // what it means.
   bool hides_built_in(Found found) const;
 
   Typed type(const syntax::Node& written, TypeUse use);
+  // For what may be a list too. The result's type is then that of the items.
+  Typed type_or_list(const syntax::Node& written, TypeUse use);
+  // The node for a type that the source does not spell out here.
+  Node make_type(Type type, const syntax::Node& at);
   // Checks a `name: Type` and brings the name into scope.
   Typed bind(const syntax::Node& parameter, Op op, TypeUse use, std::string_view what);
   void add_local(const syntax::Node& named, Type type, std::string_view what);

@@ -6,6 +6,7 @@
 #include "check/behaviors.hpp"
 #include "check/clauses.hpp"
 #include "check/preferences.hpp"
+#include "check/table_entries.hpp"
 #include "source_limits.hpp"
 
 namespace dandori::compiler {
@@ -54,19 +55,23 @@ class DeclarationChecker {
     switch (written.op) {
       case Op::Enum: return members(written);
       case Op::ObjectType: return object_type(written);
-      case Op::Const:
       case Op::Variable:
-      case Op::SharedVariable:
+      case Op::SharedVariable: return variable(written);
+      case Op::Const:
       case Op::Def:
       case Op::ExternDef: return value(written);
       case Op::Skill:
       case Op::Agent: return skill(written);
       case Op::Use: return use(written);
       case Op::StartingValue: return starting_value(written);
+      case Op::Resource: return resource(written);
+      case Op::Event: return parameters(written, TypeUse::Value);
+      case Op::Handler: return handler(written);
+      case Op::Goal: return goal(written);
       default: break;
     }
     const bool is_preference = written.op == Op::Prefer || written.op == Op::Require;
-    Nodes parts = parameters(written, is_preference || written.op == Op::Goal ? TypeUse::Members : TypeUse::Value);
+    Nodes parts = parameters(written, is_preference ? TypeUse::Members : TypeUse::Value);
     if (written.op == Op::Extend) check_extended_task(written);
     if (is_preference) {
       check_preference(written, context_, parts);
@@ -87,6 +92,46 @@ class DeclarationChecker {
     return nodes;
   }
 
+  Nodes goal(const syntax::Node& written) {
+    Nodes parts;
+    for (const syntax::Node& child : written.children) {
+      if (child.kind == Kind::Parameter)
+        parts.push_back(expressions_.bind(child, Op::Parameter, TypeUse::Members, "a parameter").node);
+      if (child.kind != Kind::Trigger) continue;
+      if (!parts.empty()) {
+        context_.error(child,
+                       "a goal on an event has no parameters of its own; its candidates are the events that arrive");
+      }
+      parts.push_back(expressions_.trigger(child.children[0]));
+    }
+    check_clauses(written, context_, parts);
+    return parts;
+  }
+
+  Nodes handler(const syntax::Node& written) {
+    const Node trigger = expressions_.trigger(written.children[0].children[0]);
+    Nodes parts = expressions_.allowing(kRandomAndSend).statements(written.children[1]);
+    parts.insert(parts.begin(), trigger);
+    return parts;
+  }
+
+  Nodes resource(const syntax::Node& written) {
+    Nodes parts = parameters(written, TypeUse::Members);
+    if (parts.size() > limits::kTableIndices) {
+      context_.error(written, "the resource `{}` has more parameters than the limit of {}", written.text,
+                     limits::kTableIndices);
+    }
+    add_capacity(written, parts);
+    return parts;
+  }
+
+  void add_capacity(const syntax::Node& written, Nodes& out) {
+    if (const syntax::Node* capacity = written.find_clause(Op::Capacity)) {
+      const Node count = expressions_.constant(capacity->children[0], kInt, "`capacity`");
+      out.push_back(context_.make(Op::Capacity, *capacity, {count}));
+    }
+  }
+
   Nodes members(const syntax::Node& written) {
     if (written.children.empty()) context_.error(written, "the enum `{}` needs at least one member", written.text);
     Nodes labels;
@@ -99,36 +144,68 @@ class DeclarationChecker {
     Nodes parts;
     if (const syntax::Node* parent = written.find(Kind::Type))
       parts.push_back(context_.type(*parent, TypeUse::Object).node);
-    if (const syntax::Node* capacity = written.find_clause(Op::Capacity)) {
-      const Node count = expressions_.constant(capacity->children[0], kInt, "`capacity`");
-      parts.push_back(context_.make(Op::Capacity, *capacity, {count}));
-    }
+    add_capacity(written, parts);
     return parts;
   }
 
   Nodes value(const syntax::Node& written) {
-    const bool is_variable = written.op == Op::Variable || written.op == Op::SharedVariable;
     Nodes parts = parameters(written, TypeUse::Value);
-    for (const syntax::Node& child : written.children) {
-      if (child.kind == Kind::Index) parts.push_back(context_.type(child, TypeUse::Members).node);
+    const syntax::Node& declared = *written.find(Kind::Type);
+    const Typed type = written.op == Op::Const ? context_.type_or_list(declared, TypeUse::Value)
+                                               : context_.type(declared, TypeUse::Value);
+    parts.insert(parts.begin(), type.node);
+    const syntax::Node* initial = written.find_clause(Op::Initial);
+    if (initial == nullptr || (!declared.children.empty() && type.node.op != Op::ListType)) return parts;
+    if (written.op == Op::ExternDef) {
+      parts.push_back(initial_value(written, *initial, type, "value"));
+    } else if (written.op == Op::Const) {
+      parts.push_back(initial_value(written, *initial, type, "value").children[0]);
+    } else {
+      const std::string role = fmt::format("the value of `{}`", written.text);
+      parts.insert(parts.begin() + 1, expressions_.typed(initial->children[0], type.type, role));
     }
-    if (is_variable && parts.size() > limits::kTableIndices) {
+    return parts;
+  }
+
+  Nodes variable(const syntax::Node& written) {
+    Nodes parts(1);
+    std::vector<Type> indices;
+    for (const syntax::Node& child : written.children) {
+      if (child.kind != Kind::Index) continue;
+      const Typed index = context_.type(child, TypeUse::Members);
+      parts.push_back(index.node);
+      indices.push_back(index.type);
+    }
+    if (indices.size() > limits::kTableIndices) {
       context_.error(written, "the table `{}` has more indices than the limit of {}", written.text,
                      limits::kTableIndices);
     }
-    const Typed type = context_.type(*written.find(Kind::Type), is_variable ? TypeUse::Variable : TypeUse::Value);
-    parts.insert(parts.begin(), type.node);
+    const syntax::Node& declared = *written.find(Kind::Type);
+    const Typed type = context_.type_or_list(declared, TypeUse::Variable);
+    parts[0] = type.node;
+    if (type.node.op == Op::ListType) {
+      if (!indices.empty()) context_.error(declared, "a table's cells cannot be lists; give the table a further index");
+      Nodes details = {type.node.children[0]};
+      add_capacity(written, details);
+      parts[0] = context_.make(Op::ListType, declared, details);
+    } else if (!declared.children.empty()) {
+      return parts;
+    } else if (const syntax::Node* capacity = written.find_clause(Op::Capacity)) {
+      context_.error(*capacity, "a var has a `capacity` only if it is a list, as in `list<{}>`", declared.text);
+    }
     const syntax::Node* initial = written.find_clause(Op::Initial);
     if (initial == nullptr) return parts;
-    const std::string role = fmt::format("the value of `{}`", written.text);
-    const Node node = written.op == Op::Def ? expressions_.typed(initial->children[0], type.type, role)
-                                            : expressions_.constant(initial->children[0], type.type, role);
-    if (written.op == Op::Def || written.op == Op::Const) {
-      parts.insert(parts.begin() + 1, node);
-    } else {
-      parts.push_back(context_.make(Op::Initial, *initial, {node}));
-    }
+    const bool has_entries = initial->children[0].kind == Kind::Block && !indices.empty();
+    parts.push_back(has_entries ? check_table_entries(initial->children[0], written.text, indices, type.type, context_)
+                                : initial_value(written, *initial, type, "value"));
     return parts;
+  }
+
+  Node initial_value(const syntax::Node& owner, const syntax::Node& initial, const Typed& type, std::string_view what) {
+    const std::string role = fmt::format("the {} of `{}`", what, owner.text);
+    const bool is_list = type.node.op == Op::ListType;
+    return context_.make(Op::Initial, initial,
+                         {expressions_.declared_value(initial.children[0], type.type, is_list, role)});
   }
 
   Nodes starting_value(const syntax::Node& written) {
@@ -147,7 +224,9 @@ class DeclarationChecker {
     }
     const std::string role = fmt::format("the value of `{}`", written.text);
     const Type type = variable == nullptr ? Type() : variable->type;
-    return {expressions_.constant(written.find_clause(Op::Initial)->children[0], type, role)};
+    const syntax::Node& given = written.find_clause(Op::Initial)->children[0];
+    if (variable == nullptr && (given.kind == Kind::Block || given.op == Op::ListOf)) return {};
+    return {expressions_.declared_value(given, type, variable != nullptr && variable->is_list, role)};
   }
 
   void check_extended_task(const syntax::Node& written) {
@@ -190,7 +269,7 @@ class DeclarationChecker {
       } else if (child.kind == Kind::Parameter) {
         parts.push_back(skill_parameter(child));
       } else {
-        parts.push_back(context_.make(Op::When, child, {expressions_.typed(child.children[0], kBool, "`when`")}));
+        parts.push_back(condition(child));
       }
     }
     context_.enter(nullptr);
@@ -199,14 +278,19 @@ class DeclarationChecker {
     return parts;
   }
 
+  Node condition(const syntax::Node& when) {
+    return context_.make(Op::When, when, {expressions_.typed(when.children[0], kBool, "`when`")});
+  }
+
   Node skill_parameter(const syntax::Node& written) {
-    const Typed type = context_.type(written.children[0], TypeUse::Value);
-    Nodes parts = {type.node};
-    if (const syntax::Node* initial = written.find_clause(Op::Initial)) {
-      const std::string role = fmt::format("the default of `{}`", written.text);
-      parts.push_back(
-          context_.make(Op::Initial, *initial, {expressions_.constant(initial->children[0], type.type, role)}));
+    if (written.is_item()) {
+      context_.error(written, "a skill's parameter needs a type; for a list, write `{}: list<Type>`", written.text);
+      return context_.make(Op::None, written);
     }
+    const Typed type = context_.type_or_list(written.children[0], TypeUse::Value);
+    Nodes parts = {type.node};
+    if (const syntax::Node* initial = written.find_clause(Op::Initial))
+      parts.push_back(initial_value(written, *initial, type, "default"));
     return context_.make(Op::SkillParameter, written, parts, written.text);
   }
 
@@ -221,7 +305,7 @@ class DeclarationChecker {
     bool is_in_order = true;
     bool has_named = false;
     for (const syntax::Node& argument : written.children) {
-      if (argument.kind == Kind::Label) continue;
+      if (argument.kind == Kind::Label || argument.kind == Kind::Clause) continue;
       const bool is_named = argument.kind == Kind::NamedArgument;
       has_named |= is_named;
       const Parameter* parameter = parameter_for(argument, *skill, parts.size() - 1, has_named);
@@ -233,8 +317,7 @@ class DeclarationChecker {
       const Symbol& declared = *skill->members->find(Space::Value, parameter->name);
       is_named ? context_.record(argument, declared) : context_.need(declared);
       const std::string role = fmt::format("`{}` of `{}`", parameter->name, skill->name);
-      const Node node = expressions_.constant(is_named ? argument.children[0] : argument, parameter->type, role);
-      parts.push_back(context_.make(Op::Argument, argument, {node}, parameter->name));
+      parts.push_back(expressions_.skill_argument(argument, *parameter, role));
     }
     for (std::size_t i = 0; i < is_given.size() && is_in_order; ++i) {
       if (is_given[i] || skill->parameters[i].has_default) continue;
@@ -242,6 +325,7 @@ class DeclarationChecker {
                      heading_of(*skill));
       break;
     }
+    if (const syntax::Node* when = written.find_clause(Op::When)) parts.push_back(condition(*when));
     return parts;
   }
 

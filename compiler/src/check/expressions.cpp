@@ -1,4 +1,4 @@
-// Literals, operators and statements.
+// The part of Expressions that deals with literals and operators.
 #include "check/expressions.hpp"
 
 #include <bit>
@@ -11,14 +11,6 @@ namespace dandori::compiler {
 namespace {
 
 using syntax::Kind;
-
-// The narrowest type that both fit, if there is one.
-std::optional<Type> common_type(Type a, Type b) {
-  if (!a.is_known() || !b.is_known()) return Type();
-  if (a.fits(b)) return b;
-  while (!b.fits(a) && a.kind == Type::Kind::Object && a.symbol->target != nullptr) a = a.symbol->target->type;
-  return b.fits(a) ? std::optional(a) : std::nullopt;
-}
 
 std::string_view advice_on_mismatch(Type found, Type wanted) {
   if (found == kFloat && wanted == kInt) return "; make it whole with `round(...)` or `floor(...)`";
@@ -37,6 +29,13 @@ std::span<const syntax::Node> arguments_of(const syntax::Node& reference) {
   return children.first(children.size() - (!children.empty() && children.back().kind == Kind::Block ? 1 : 0));
 }
 
+std::optional<Type> common_type(Type a, Type b) {
+  if (!a.is_known() || !b.is_known()) return Type();
+  if (a.fits(b)) return b;
+  while (!b.fits(a) && a.kind == Type::Kind::Object && a.symbol->target != nullptr) a = a.symbol->target->type;
+  return b.fits(a) ? std::optional(a) : std::nullopt;
+}
+
 std::string in_quotes(std::string_view text) { return fmt::format("`{}`", text); }
 
 Typed Expressions::any(const syntax::Node& written, Type hint) {
@@ -45,6 +44,8 @@ Typed Expressions::any(const syntax::Node& written, Type hint) {
   if (node.kind == Kind::Reference) return reference(node, hint);
   if (node.kind != Kind::Operator) return misplaced(node);
   if (node.op == Op::If) return choice(node, hint);
+  if (node.op == Op::At) return item(node, hint);
+  if (node.op == Op::ListOf) return list_as_value(node);
   if (node.op >= Op::Not && node.op <= Op::Implies) return logic(node);
   if (node.op >= Op::Equal && node.op <= Op::GreaterEqual) return comparison(node);
   const syntax::Node& operand = node.children[0];
@@ -56,6 +57,12 @@ Typed Expressions::any(const syntax::Node& written, Type hint) {
   if (written.kind == Kind::NamedArgument) {
     context_.error(written, "only `use` takes arguments by name; leave out `{} =`, or write `==` to compare",
                    written.text);
+  } else if (written.kind == Kind::Block) {
+    context_.error(written, "only a table's cells are written in braces; a single value needs none");
+  } else if (written.is_item()) {
+    context_.error(written, "`in` gives a name to each item of a loop, and is no test; write {}",
+                   written.children[0].op == Op::Range ? fmt::format("`a <= {0} and {0} <= b`", written.text)
+                                                       : fmt::format("`contains(list, {})`", written.text));
   } else {
     context_.error(written, "a value is needed here, without a type; write only `{}`", written.text);
   }
@@ -75,10 +82,21 @@ Typed Expressions::number(const syntax::Node& written, std::string_view role) {
 }
 
 Node Expressions::constant(const syntax::Node& written, Type wanted, std::string_view role) {
+  return declared_value(written, wanted, false, role);
+}
+
+Node Expressions::declared_value(const syntax::Node& written, Type wanted, bool is_list, std::string_view role) {
   constant_role_ = role;
-  const Node node = typed(written, wanted, role);
+  const Node node = is_list ? list_of(written, wanted, role) : typed(written, wanted, role);
   constant_role_ = {};
   return node;
+}
+
+Node Expressions::skill_argument(const syntax::Node& written, const Parameter& parameter, std::string_view role) {
+  has_read_changing_value_ = false;
+  const syntax::Node& given = written.kind == Kind::NamedArgument ? written.children[0] : written;
+  const Node node = parameter.is_list ? list_of(given, parameter.type, role) : typed(given, parameter.type, role);
+  return context_.make(has_read_changing_value_ ? Op::LiveArgument : Op::Argument, written, {node}, parameter.name);
 }
 
 Node Expressions::over_time(const syntax::Node& written, std::string_view role) {
@@ -103,6 +121,7 @@ Node Expressions::over_time(const syntax::Node& written, std::string_view role) 
 }
 
 bool Expressions::allows_changing_value(const syntax::Node& reference, std::string_view what) {
+  has_read_changing_value_ = true;
   if (constant_role_.empty()) return true;
   context_.error(reference, "{} needs a constant expression, but `{}` is {}", constant_role_, reference.text, what);
   return false;
@@ -155,6 +174,9 @@ bool Expressions::has_arguments(const syntax::Node& call, std::size_t count, std
   const std::size_t first = is_shared_member(written.children[0].ungrouped()) ? 1 : 0;
   sides[first] = any(written.children[first]);
   sides[1 - first] = any(written.children[1 - first], sides[first].type);
+  for (std::size_t i = 0; i < 2; ++i) {
+    if (sides[i].type == kInt && sides[1 - i].type == kFloat) check_whole_draw(written.children[i], sides[1 - i]);
+  }
   return {context_.make(written.op, written, {sides[0].node, sides[1].node}),
           compared(written, sides[0].type, sides[1].type)};
 }
@@ -198,50 +220,6 @@ bool Expressions::has_arguments(const syntax::Node& call, std::size_t count, std
   context_.error(written, "both results of an `if` need one type, but these are `{}` and `{}`", first.name(),
                  second.name());
   return {};
-}
-
-Nodes Expressions::statements(const syntax::Node& block) {
-  Nodes nodes;
-  for (const syntax::Node& child : block.children) nodes.push_back(statement(child));
-  return nodes;
-}
-
-Node Expressions::statement(const syntax::Node& written) {
-  if (written.op != Op::Branch && written.op != Op::For) return assignment(written);
-  Nodes parts;
-  if (written.op == Op::Branch) {
-    parts.push_back(typed(written.children[0], kBool, "`if`"));
-    for (const syntax::Node& block : written.children.subspan(1)) {
-      parts.push_back(context_.make(Op::Block, block, statements(block)));
-    }
-    parts.resize(3, context_.make(Op::Block, written));
-  } else {
-    const Node variable = context_.bind(written.children[0], Op::Parameter, TypeUse::Members, "a loop's variable").node;
-    parts = statements(written.children[1]);
-    parts.insert(parts.begin(), variable);
-    context_.keep_locals(context_.locals().size() - 1);
-  }
-  return context_.make(written.op, written, parts);
-}
-
-[[gnu::noinline]] Node Expressions::assignment(const syntax::Node& written) {
-  const syntax::Node& name = written.children[0];
-  Typed target = any(name);
-  if (target.type.is_known()) {
-    const bool is_named = target.node.op == Op::Read || target.node.op == Op::Apply;
-    const Symbol* symbol = is_named ? context_.find(Space::Value, name.text).symbol : nullptr;
-    const std::string_view what = symbol != nullptr              ? symbol->what()
-                                  : target.node.op == Op::Local  ? context_.locals()[target.node.number].what
-                                  : target.node.op == Op::Member ? "an enum's member"
-                                                                 : "a function";
-    if (symbol == nullptr || !symbol->is_variable()) {
-      context_.error(name, "`{}` is {}, and only a var can be assigned to", name.text, what);
-    } else if (written.op != Op::Assign && !expect_number(name, target.type, in_quotes(written.keyword))) {
-      target.type = Type();
-    }
-  }
-  return context_.make(written.op, written,
-                       {target.node, typed(written.children[1], target.type, in_quotes(name.text))});
 }
 
 }  // namespace dandori::compiler

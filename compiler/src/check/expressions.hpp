@@ -6,10 +6,22 @@
 
 namespace dandori::compiler {
 
+// What only a running agent can do, and so only some places allow.
+struct Allowed {
+  bool random = false;
+  bool send = false;
+};
+
+constexpr Allowed kRandom = {.random = true};
+constexpr Allowed kRandomAndSend = {.random = true, .send = true};
+
 // After an error the result is a stand-in of unknown type. `role` names the place in a message: "`pre`".
 class Expressions {
  public:
-  explicit Expressions(Context& context) : context_(context) {}
+  explicit Expressions(Context& context, Allowed allowed = {}) : context_(context), allowed_(allowed) {}
+
+  // A checker for a place within this one's: `allowing(kRandom).number(...)`.
+  Expressions allowing(Allowed allowed) const { return Expressions(context_, allowed); }
 
   // `hint` only settles which enum a bare member belongs to.
   Typed any(const syntax::Node& written, Type hint = {});
@@ -24,6 +36,21 @@ class Expressions {
   // A task with its arguments, as in `do` and `plan`.
   Node task_call(const syntax::Node& reference, Op op);
   Nodes statements(const syntax::Node& block);
+  // A step's `cooldown`, which may be one `random(a, b)` as a whole.
+  Node step_cooldown(const syntax::Node& written);
+  // The value of a const, a var or a default, or with `is_list` a list of such values.
+  Node declared_value(const syntax::Node& written, Type wanted, bool is_list, std::string_view role);
+  // An Argument, or a LiveArgument if it is no constant expression.
+  Node skill_argument(const syntax::Node& written, const Parameter& parameter, std::string_view role);
+  // Checks a `name: Type` or a `name in SOURCE`, and brings the name into scope. `op` is Parameter or Pick.
+  Typed bind(const syntax::Node& parameter, Op op, TypeUse use, std::string_view what);
+
+  // A resource with its arguments, as in `hold`.
+  Node resource(const syntax::Node& reference, Op op);
+  // The `E(names)` after `on`. It brings the names into scope.
+  Node trigger(const syntax::Node& reference);
+  Node send(const syntax::Node& call);
+
   // Whether this call means a function or a form of the language, and nothing that the domain declares.
   bool is_built_in(const syntax::Node& reference) const;
   // Reports a wrong number of arguments. `example` shows the right form.
@@ -56,16 +83,40 @@ class Expressions {
   Node nested(Op op, const syntax::Node& at, std::span<const Node> operands) const;
   Node skill_pattern(const syntax::Node& written, const Symbol& skill, const Symbol& named);
 
+  bool means_later_built_in(const syntax::Node& call, const Function& function) const;
+  Typed draw(const syntax::Node& written);
+  void check_whole_draw(const syntax::Node& written, const Typed& other);
+
+  // A list's type is that of its items.
+  const Symbol* named_list(const syntax::Node& written) const;
+  Typed list(const syntax::Node& written, Type hint, std::string_view role);
+  Node list_of(const syntax::Node& written, Type wanted, std::string_view role);
+  Typed written_list(const syntax::Node& written, Type hint);
+  Typed list_as_value(const syntax::Node& written);
+  Typed item(const syntax::Node& written, Type hint);
+  Typed contains(const syntax::Node& written);
+  Typed source(const syntax::Node& written);
+
   Node statement(const syntax::Node& written);
+  Node loop_statement(const syntax::Node& written);
   Node assignment(const syntax::Node& written);
+  Typed target(const syntax::Node& written);
+  Node call_statement(const syntax::Node& call);
+  Typed list_variable(const syntax::Node& written, std::string_view role);
 
   Context& context_;
+  Allowed allowed_;
   std::string_view constant_role_;  // not empty while only constants may be read
   bool allows_events_ = false;
+  bool has_read_changing_value_ = false;
+  std::vector<std::string_view> looped_lists_;  // of the `for` statements around this place
 };
 
 // A reference's children, without the Block that a behaviour node may end with.
 std::span<const syntax::Node> arguments_of(const syntax::Node& reference);
+
+// The narrowest type that both fit, if there is one.
+std::optional<Type> common_type(Type a, Type b);
 
 // "`pre`".
 std::string in_quotes(std::string_view text);

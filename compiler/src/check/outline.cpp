@@ -12,9 +12,9 @@ class Outliner {
   explicit Outliner(detail::Arena& arena) : arena_(arena) {}
 
   void add(const syntax::Node& declaration, std::vector<Node>& out) {
-    if (declaration.op == Op::Import) return;
+    if (declaration.op == Op::Import || declaration.op == Op::Handler) return;
     std::vector<Node> parts;
-    if (const syntax::Node* type = declaration.find(Kind::Type)) parts.push_back(make(Op::NamedType, *type));
+    if (const syntax::Node* type = declaration.find(Kind::Type)) parts.push_back(type_of(*type));
     if (declaration.op == Op::Use) {
       const syntax::Node* name = declaration.find(Kind::Label);
       parts.push_back(make(Op::Label, declaration));
@@ -38,9 +38,16 @@ class Outliner {
       out.push_back(make(part.op, part));
     }
     if (part.kind != Kind::Parameter) return;
-    std::vector<Node> details = {make(Op::NamedType, part.children[0])};
+    // The type of an item is not known until its source is checked.
+    std::vector<Node> details = {part.is_item() ? Node{.op = Op::NamedType} : type_of(part.children[0])};
     if (part.children.size() > 1) details.push_back(make(Op::Initial, part.children[1]));
     out.push_back(make(parent == Op::Skill || parent == Op::Agent ? Op::SkillParameter : Op::Parameter, part, details));
+  }
+
+  Node type_of(const syntax::Node& written) {
+    if (written.children.empty()) return make(Op::NamedType, written);
+    const Node item = make(Op::NamedType, written.children[0]);
+    return make(Op::ListType, written, {&item, 1});
   }
 
   Node make(Op op, const syntax::Node& named, std::span<const Node> children = {}) {

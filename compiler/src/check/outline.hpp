@@ -7,8 +7,8 @@
 
 namespace dandori::compiler {
 
-// Every type is a NamedType, since a declared type may have a built-in one's name. A misplaced declaration is kept,
-// so that its uses give no further errors.
+// Every type is a NamedType or a list of one, since a declared type may have a built-in one's name. A misplaced
+// declaration is kept, so that its uses give no further errors.
 std::span<const module::Node> outline(std::span<const syntax::Node> declarations, detail::Arena& arena);
 
 }  // namespace dandori::compiler

@@ -35,6 +35,11 @@ std::span<const Expressions::Function> Expressions::functions() {
       {"best", Op::Best, 3, {}, "best(x: Type, condition, number)"},
       {"starts", Op::Starts, 1, kBool, "starts(task)"},
       {"did", Op::Did, 1, kBool, "did(task)"},
+      {"size", Op::Size, 1, kInt, "size(list)"},
+      {"contains", Op::Contains, 2, kBool, "contains(list, x)"},
+      {"random", Op::Draw, 2, {}, "random(a, b)"},
+      {"available", Op::Available, 1, kBool, "available(resource)"},
+      {"holders", Op::Holders, 1, kInt, "holders(resource)"},
   };
   return kFunctions;
 }
@@ -43,7 +48,24 @@ std::span<const Expressions::Function> Expressions::functions() {
 bool Expressions::is_built_in(const syntax::Node& reference) const {
   const Found found = context_.find(Space::Value, reference.text);
   if (reference.children.empty()) return !found && context_.find_local(reference.text) == nullptr;
-  return !found || found.symbol->parameters.empty() || !context_.hides_built_in(found);
+  if (!found || found.symbol->parameters.empty()) return true;
+  const auto function = std::ranges::find(functions(), reference.text, &Function::name);
+  if (function != functions().end() && function->op >= Op::Size) return means_later_built_in(reference, *function);
+  return !context_.hides_built_in(found);
+}
+
+// A source from before these functions may call a table or a def of that name, even from a file that it does not
+// import. So the built-in is meant only where the declared one could not be.
+bool Expressions::means_later_built_in(const syntax::Node& call, const Function& function) const {
+  const syntax::Node& first = call.children[0].ungrouped();
+  if (function.op == Op::Draw) {
+    return call.children.size() == 2 && context_.find(Space::Value, call.text).symbol->parameters.size() != 2;
+  }
+  if (function.op == Op::Size || function.op == Op::Contains)
+    return first.op == Op::ListOf || named_list(first) != nullptr;
+  return first.kind == Kind::Reference && context_.find(Space::Resource, first.text) &&
+         !context_.find(Space::Value, first.text) && context_.find_local(first.text) == nullptr &&
+         context_.symbols().members_named(first.text).empty();
 }
 
 [[gnu::noinline]] Typed Expressions::reference(const syntax::Node& written, Type hint) {
@@ -79,6 +101,7 @@ bool Expressions::is_built_in(const syntax::Node& reference) const {
 [[gnu::noinline]] Typed Expressions::value(const syntax::Node& written, Found found) {
   const Symbol& symbol = *found.symbol;
   context_.record(written, symbol);
+  if (symbol.is_list) return list_as_value(written);
   const bool is_constant = symbol.op() == Op::Const || symbol.op() == Op::SkillParameter || symbol.op() == Op::Object;
   if (!is_constant && !allows_changing_value(written, symbol.what())) return failed(written);
   const Nodes operands = arguments(written, &symbol);
@@ -136,6 +159,14 @@ bool Expressions::is_shared_member(const syntax::Node& written) const {
   }
   if (function.op >= Op::Exists && function.op <= Op::Best) return loop(written, function);
   const std::string role = in_quotes(written.text);
+  if (function.op == Op::Draw) return draw(written);
+  if (function.op == Op::Contains) return contains(written);
+  if (function.op == Op::Size)
+    return {context_.make(Op::Size, written, {list(written.children[0], {}, role).node}), kInt};
+  if (function.op == Op::Available || function.op == Op::Holders) {
+    if (!allows_changing_value(written, "about a resource")) return failed(written);
+    return {resource(written.children[0].ungrouped(), function.op), function.result};
+  }
   Nodes operands;
   Type type = kInt;
   for (const syntax::Node& argument : written.children) {
@@ -155,7 +186,9 @@ Node Expressions::nested(Op op, const syntax::Node& at, std::span<const Node> op
 }
 
 [[gnu::noinline]] Typed Expressions::loop(const syntax::Node& written, const Function& function) {
-  if (!allows_changing_value(written, "a loop over members, which a state file can add to")) return failed(written);
+  if (!allows_changing_value(
+          written, written.children[0].is_item() ? "a loop" : "a loop over members, which a state file can add to"))
+    return failed(written);
   if (written.children[0].kind != Kind::Parameter) {
     context_.error(written.children[0], "`{}` begins with a name and its type; the form is `{}`", written.text,
                    function.example);
@@ -163,8 +196,8 @@ Node Expressions::nested(Op op, const syntax::Node& at, std::span<const Node> op
   }
   const bool is_best = function.op == Op::Best;
   const std::string role = in_quotes(written.text);
-  const Typed variable = context_.bind(written.children[0], Op::Parameter, is_best ? TypeUse::Object : TypeUse::Members,
-                                       "a loop's variable");
+  const Typed variable =
+      bind(written.children[0], Op::Parameter, is_best ? TypeUse::Object : TypeUse::Members, "a loop's variable");
   Nodes parts = {variable.node};
   Type type = is_best ? variable.type : function.result;
   if (function.op != Op::Sum) parts.push_back(typed(written.children[1], kBool, role));

@@ -82,6 +82,8 @@ std::string_view Symbol::what() const {
     case Op::Prefer:
     case Op::Require: return "a preference";
     case Op::Tag: return "a tag";
+    case Op::Resource: return "a resource";
+    case Op::Event: return "an event";
     default: return "a var";
   }
 }

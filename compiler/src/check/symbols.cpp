@@ -167,7 +167,8 @@ void Symbols::complete(Symbol& symbol) {
   }
   if (symbol.space == Space::Member) symbol.type = symbol.owner->type;
   if (symbol.space == Space::Value) {
-    symbol.type = type_of(*symbol.file, parts[0]);
+    symbol.is_list = parts[0].op == Op::ListType;
+    symbol.type = type_of(*symbol.file, symbol.is_list ? parts[0].children[0] : parts[0]);
     parts = parts.subspan(1);
   } else if (symbol.space == Space::Instance) {
     const Symbol* skill = top_.find(Space::Skill, parts[0].text);
@@ -179,7 +180,9 @@ void Symbols::complete(Symbol& symbol) {
     if (module::shape_of(part.op).roles == module::kType)
       symbol.parameters.push_back({{}, type_of(*symbol.file, part)});
     if (part.op != Op::Parameter && part.op != Op::SkillParameter) continue;
-    symbol.parameters.push_back({part.text, type_of(*symbol.file, part.children[0]), part.children.size() > 1});
+    const bool is_list = part.op == Op::SkillParameter && part.children[0].op == Op::ListType;
+    const Type type = type_of(*symbol.file, is_list ? part.children[0].children[0] : part.children[0]);
+    symbol.parameters.push_back({part.text, type, part.children.size() > 1, is_list});
   }
 }
 

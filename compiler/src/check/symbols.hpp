@@ -75,6 +75,7 @@ struct Parameter {
   std::string_view name;  // empty for a table's index
   Type type;
   bool has_default = false;
+  bool is_list = false;  // of items of that type
 };
 
 struct Symbol {
@@ -89,6 +90,7 @@ struct Symbol {
   const Symbol* target = nullptr;  // a type's parent, an instance's skill or a method's task
   std::uint32_t id = 0;            // its index among all symbols
   Type type;                       // of a value, or the one that a type declares
+  bool is_list = false;            // then `type` is that of its items
   std::vector<Parameter> parameters;
   std::unique_ptr<Scope> members;  // of a skill, an agent or an enum
 

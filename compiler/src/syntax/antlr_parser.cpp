@@ -88,7 +88,7 @@ class StopAtFirstError : public antlr4::DefaultErrorStrategy {
     if (const antlr4::misc::IntervalSet expected = parser.getExpectedTokens(); expected.size() == 1) {
       const auto type = static_cast<std::size_t>(expected.getMinElement());
       const std::string quoted(parser.getVocabulary().getLiteralName(type));
-      failure.expected = type == HtnLexer::CLOSE ? ")" : quoted.empty() ? "" : quoted.substr(1, quoted.size() - 2);
+      failure.expected = quoted.empty() ? "" : quoted.substr(1, quoted.size() - 2);
     }
     for (antlr4::tree::ParseTree* open = parser.getContext(); open != nullptr; open = open->parent) {
       const auto* context = static_cast<antlr4::ParserRuleContext*>(open);
@@ -131,8 +131,9 @@ class PhraseRecorder : public antlr4::tree::ParseTreeListener {
     const std::size_t rule = context->getRuleIndex();
     if (context->stop == nullptr || rule == HtnParser::RuleOrdinaryName) return;
     Phrase phrase{rule_names_[rule], index_of(context->start), index_of(context->stop)};
-    const bool may_pass_on =
-        (rule >= HtnParser::RuleExpression && rule <= HtnParser::RuleSignedValue) || rule == HtnParser::RuleArgument;
+    const bool may_pass_on = (rule >= HtnParser::RuleExpression && rule <= HtnParser::RuleSignedValue) ||
+                             rule == HtnParser::RuleArgument || rule == HtnParser::RuleSource ||
+                             rule == HtnParser::RuleSubtask;
     if (may_pass_on && parts.size() == 1 && parts[0].first == phrase.first) return;
     phrase.parts = arena_->copy(parts);
     done_.resize(done_.size() - parts.size());
@@ -165,6 +166,17 @@ Tokens scan(std::string_view text, std::string_view folded) {
     const std::size_t first = next->getStartIndex();
     const std::size_t end = std::min(next->getStopIndex() + 1, folded.size());
     const Range range{byte_of(first), byte_of(end)};
+    // The lexer cannot take `1.` as one bad number, since it would do the same with the start of `1..3`.
+    if (end == first + 1 && folded[first] == '.' && !tokens.empty() && tokens.back().range.end == range.begin &&
+        tokens.back().token_class == TokenClass::Number) {
+      Token& number = tokens.back();
+      number.range.end = range.end;
+      number.text = text.substr(number.range.begin, range.end - number.range.begin);
+      ++number.place.length;
+      number.type = HtnLexer::BAD_NUMBER;
+      number.token_class = TokenClass::BadNumber;
+      continue;
+    }
     tokens.push_back({.text = text.substr(range.begin, range.end - range.begin),
                       .range = range,
                       .place = {static_cast<std::uint32_t>(next->getLine()),
@@ -210,10 +222,11 @@ ParseOutcome AntlrParser::parse(StartRule rule, std::uint32_t first_token, detai
   engine_->recorder.restart(arena);
   ParseOutcome outcome;
   try {
-    if (rule == StartRule::Declaration) {
-      engine_->parser.declaration();
-    } else {
-      engine_->parser.outsidePreference();
+    switch (rule) {
+      case StartRule::Declaration: engine_->parser.declaration(); break;
+      case StartRule::OutsidePreference: engine_->parser.outsidePreference(); break;
+      case StartRule::OutsideExpression: engine_->parser.outsideExpression(); break;
+      case StartRule::OutsideStatements: engine_->parser.outsideStatements(); break;
     }
     if (engine_->recorder.lacks_memory()) throw std::bad_alloc();
     outcome.phrase = engine_->recorder.result();

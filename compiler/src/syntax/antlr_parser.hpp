@@ -36,7 +36,7 @@ struct ParseOutcome {
 // With comments, and an End token last.
 Tokens scan(std::string_view text, std::string_view folded);
 
-enum class StartRule : std::uint8_t { Declaration, OutsidePreference };
+enum class StartRule : std::uint8_t { Declaration, OutsidePreference, OutsideExpression, OutsideStatements };
 
 // Parsing one declaration at a time bounds ANTLR's memory, which is hundreds of bytes for each token. Its parsers
 // share their caches, so one of these exists at a time, and other threads wait.

@@ -27,6 +27,9 @@ constexpr Keyword kDeclarations[] = {
     {"goal", Op::Goal, "goal name(x: Type) { score E  run Node }"},
     {"tag", Op::Tag, "tag A, B"},
     {"set", Op::StartingValue, "set name = value"},
+    {"resource", Op::Resource, "resource name(x: Type) capacity 2"},
+    {"event", Op::Event, "event Name(x: Type)"},
+    {"on", Op::Handler, "on Event(x) { statements }"},
 };
 
 constexpr Keyword kClauses[] = {
@@ -51,6 +54,9 @@ constexpr Keyword kClauses[] = {
     {"uses", Op::Uses, "uses TagA, TagB"},
     {"blocks", Op::Blocks, "blocks TagA, TagB"},
     {"run", Op::Action, "run Name(arguments)"},
+    {"hold", Op::Hold, "hold resource(arguments)"},
+    {"keep", Op::Keep, "keep 5"},
+    {"restart", Op::Restart, "restart"},
 };
 
 }  // namespace

@@ -31,14 +31,15 @@ class FileParser {
     return std::move(tree_);
   }
 
-  Tree outside_preference(Op op) {
+  // All of the text as one node. `op` is that of a preference.
+  Tree outside(StartRule rule, Op op = Op::None) {
     tree_.is_usable = false;
     if (verdict_ == TokenVerdict::Stop) return std::move(tree_);
     ThrowingArena scratch;
-    const ParseOutcome outcome = AntlrParser(tokens_).parse(StartRule::OutsidePreference, 0, scratch);
+    const ParseOutcome outcome = AntlrParser(tokens_).parse(rule, 0, scratch);
     if (outcome.failure) {
       report(*outcome.failure);
-    } else if (const std::optional<Node> node = builder_.outside_preference(outcome.phrase, op)) {
+    } else if (const std::optional<Node> node = builder_.outside(outcome.phrase, op)) {
       tree_.declarations = {arena_.make(*node), 1};
       tree_.is_usable = true;
     }
@@ -144,7 +145,15 @@ Tree parse_file(const Source& source, detail::Arena& arena, Reporter& reporter) 
 }
 
 Tree parse_outside_preference(const Source& source, Op op, detail::Arena& arena, Reporter& reporter) {
-  return FileParser(source, arena, reporter).outside_preference(op);
+  return FileParser(source, arena, reporter).outside(StartRule::OutsidePreference, op);
+}
+
+Tree parse_outside_expression(const Source& source, detail::Arena& arena, Reporter& reporter) {
+  return FileParser(source, arena, reporter).outside(StartRule::OutsideExpression);
+}
+
+Tree parse_outside_statements(const Source& source, detail::Arena& arena, Reporter& reporter) {
+  return FileParser(source, arena, reporter).outside(StartRule::OutsideStatements);
 }
 
 }  // namespace dandori::compiler::syntax

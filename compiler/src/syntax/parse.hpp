@@ -12,4 +12,10 @@ Tree parse_file(const Source& source, detail::Arena& arena, Reporter& reporter);
 // A preference without its first word, for which `op` stands.
 Tree parse_outside_preference(const Source& source, Op op, detail::Arena& arena, Reporter& reporter);
 
+// If the tree is usable, its one declaration is the expression.
+Tree parse_outside_expression(const Source& source, detail::Arena& arena, Reporter& reporter);
+
+// A row of statements without braces. If the tree is usable, its one declaration is a Block of them.
+Tree parse_outside_statements(const Source& source, detail::Arena& arena, Reporter& reporter);
+
 }  // namespace dandori::compiler::syntax

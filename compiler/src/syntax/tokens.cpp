@@ -15,8 +15,8 @@ struct Habit {
 };
 
 // The lexer takes these for the right token.
-constexpr Habit kHabits[] = {{"&&", "and"}, {"&", "and"}, {"||", "or"}, {"|", "or"}, {"!", "not"}, {"===", "=="},
-                             {"!==", "!="}, {"<>", "!="}, {"~=", "!="}, {"[", "("},  {"]", ")"}};
+constexpr Habit kHabits[] = {{"&&", "and"}, {"&", "and"},  {"||", "or"}, {"|", "or"}, {"!", "not"},
+                             {"===", "=="}, {"!==", "!="}, {"<>", "!="}, {"~=", "!="}};
 
 constexpr Habit kStrays[] = {
     {"*=", "write `x = x * y`"},
@@ -26,6 +26,9 @@ constexpr Habit kStrays[] = {
     {":=", "write `=`"},
     {"=>", "write `implies` in a condition, `>=` to compare, or `->` in a transition"},
     {"::", "write `.`"},
+    {"...", "a range is `a..b`"},
+    {"..=", "write `a..b`, which has both ends"},
+    {"..<", "write `a..b - 1`, since a range has both ends"},
     {"?", "write `if C then A else B`"},
     {"^", "there is no power or exclusive-or operator; write `x * x`, or `a != b`"},
     {"≤", "write `<=`"},
@@ -108,7 +111,8 @@ class TokenChecker {
     const std::string_view right = habit == std::end(kHabits) ? folded : habit->right;
     if (token.text == right) return;
     // One message for a pair of brackets.
-    const bool closes_reported_pair = (right == ")" || right == "}") && last_error_line_ == token.place.line;
+    const bool closes_reported_pair =
+        (right == ")" || right == "]" || right == "}") && last_error_line_ == token.place.line;
     if (!closes_reported_pair && token.text == folded) {
       error(token, "write `{}` instead of `{}`", right, token.text);
     } else if (!closes_reported_pair) {
@@ -185,14 +189,14 @@ const Token& likeliest_unclosed_brace(const Tokens& tokens) {
   return flush_suspect != nullptr ? *flush_suspect : *open.back().brace;
 }
 
-// Counts what makes the parser recurse: braces, parentheses, and an `if` up to its `else` or its block.
+// Counts what makes the parser recurse: braces, brackets of both kinds, and an `if` up to its `else` or its block.
 TokenVerdict check_nesting(const Source& source, Tokens& tokens, bool may_have_lost_braces, Reporter& reporter) {
   std::string open;
   std::uint8_t braces = 0;
   bool has_spare_brace = false;
   const auto close_all = [&](std::string_view kinds) { open.erase(open.find_last_not_of(kinds) + 1); };
   for (Token& token : tokens) {
-    const std::string_view text = token.text;
+    const std::string_view text = token.text == "[" ? "(" : token.text == "]" ? ")" : token.text;
     if (text == "{" || text == "}") close_all("(i");
     if (text == ")") close_all("i");
     if ((text == ")" && open.ends_with('(')) || (text == "else" && open.ends_with('i'))) open.pop_back();

@@ -14,21 +14,25 @@ namespace dandori::compiler::syntax {
 using module::Op;
 
 enum class Kind : std::uint8_t {
-  Declaration,    // op; the text is its name (an import's path); the children are its parts in written order
-  Clause,         // op; also `= value`, `when`, `weight` and `capacity`; the text names a let or a method
-  Parameter,      // `name: Type` wherever it stands; a Type and perhaps an Initial clause
-  Type,           // a type's name
-  Index,          // a type's name, as the index of a table
-  Label,          // any other bare name
-  Literal,        // op; the text is a number as written, or a string's value
-  Reference,      // a dotted name with its arguments; as a behaviour node it may end with a Block
+  Declaration,  // op; the text is its name (an import's path); the children are its parts in written order
+  Clause,       // op; also `= value`, `when`, `weight` and `capacity`; the text names a let or a method
+  Parameter,  // `name: Type` wherever it stands; a Type and perhaps an Initial clause. With Op::Item, `name in SOURCE`
+  Type,       // a type's name; `list<T>` has a Type for T
+  Index,      // a type's name, as the index of a table
+  Label,      // any other bare name
+  Literal,    // op; the text is a number as written, or a string's value
+  Reference,  // a dotted name with its arguments; as a behaviour node it may end with a Block
   NamedArgument,  // the text is the name
   Group,          // parentheses
-  Operator,       // op; `if` too; `and` and `or` have any number of operands
+  Operator,       // op; `if`, `a..b`, `[a, b]` and `l[i]` too; `and` and `or` have any number of operands
   Statement,      // op; a Branch has one or two Blocks, and `else if` is a Block with one Branch
-  Block,          // statements, behaviour nodes or states in braces
+  Call,           // a Reference that stands as a statement
+  Control,        // op; `for` as a node, and `for` and `if` in a `do`, with the children of those statements
+  Block,          // statements, behaviour nodes, states, subtasks or a table's entries in braces
+  Entry,          // a key, and a value or a Block of entries
+  Trigger,        // `on` and a Reference, in a goal or a handler
   State,          // the text is its name
-  Transition,     // a condition and a Label
+  Transition,     // a condition or an event, perhaps a When clause, and a Label
 };
 
 struct Node {
@@ -54,6 +58,7 @@ struct Node {
     }
     return nullptr;
   }
+  bool is_item() const { return kind == Kind::Parameter && op == Op::Item; }
   const Node& ungrouped() const { return kind == Kind::Group ? children[0].ungrouped() : *this; }
 };
 

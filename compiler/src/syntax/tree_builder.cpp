@@ -19,6 +19,7 @@ enum class Build : std::uint8_t {
   Declaration,
   Clause,
   Reference,
+  Assignment,
   Literal,
   Operators,
   Prefixes,
@@ -52,7 +53,16 @@ const Shape& shape_of(const Phrase& phrase) {
       {"label", {Build::Parts, Kind::Label}},
       {"index", {Build::Parts, Kind::Index}},
       {"type", {Build::Parts, Kind::Type}},
+      {"itemType", {Build::Parts, Kind::Type}},
       {"statements", {Build::Parts, Kind::Block}},
+      {"outsideStatements", {Build::Parts, Kind::Block}},
+      {"subtasks", {Build::Parts, Kind::Block}},
+      {"entries", {Build::Parts, Kind::Block, Op::Entries}},
+      {"entry", {Build::Parts, Kind::Entry}},
+      {"trigger", {Build::Parts, Kind::Trigger}},
+      {"items", {Build::Parts, Kind::Operator, Op::ListOf}},
+      {"local", {Build::Parts, Kind::Statement, Op::Let}},
+      {"subtaskLoop", {Build::Parts, Kind::Control, Op::DoFor}},
       {"nodes", {Build::Parts, Kind::Block}},
       {"states", {Build::Parts, Kind::Block}},
       {"loop", {Build::Parts, Kind::Statement, Op::For}},
@@ -65,7 +75,8 @@ const Shape& shape_of(const Phrase& phrase) {
       {"literal", {Build::Literal}},
       {"level", {Build::Literal}},
       {"fileName", {Build::Literal}},
-      {"assignment", {Build::Operators}},
+      {"assignment", {Build::Assignment}},
+      {"source", {Build::Operators}},
       {"implication", {Build::Operators}},
       {"disjunction", {Build::Operators}},
       {"conjunction", {Build::Operators}},
@@ -74,19 +85,20 @@ const Shape& shape_of(const Phrase& phrase) {
       {"product", {Build::Operators}},
       {"negation", {Build::Prefixes}},
       {"signedValue", {Build::Prefixes}},
-      {"expression", {Build::Choices}},
-      {"branch", {Build::Choices}},
+      {"expression", {Build::Choices, Kind::Operator, Op::If}},
+      {"branch", {Build::Choices, Kind::Statement, Op::Branch}},
+      {"subtaskBranch", {Build::Choices, Kind::Control, Op::DoIf}},
   };
   return shapes.at(phrase.rule);
 }
 
 Op binary_op(std::string_view symbol) {
   constexpr std::pair<std::string_view, Op> kOperators[] = {
-      {"and", Op::And},          {"or", Op::Or},       {"implies", Op::Implies}, {"==", Op::Equal},
-      {"!=", Op::NotEqual},      {"<", Op::Less},      {"<=", Op::LessEqual},    {">", Op::Greater},
-      {">=", Op::GreaterEqual},  {"+", Op::Add},       {"-", Op::Subtract},      {"*", Op::Multiply},
-      {"/", Op::Divide},         {"%", Op::Remainder}, {"=", Op::Assign},        {"+=", Op::AddAssign},
-      {"-=", Op::SubtractAssign}};
+      {"and", Op::And},           {"or", Op::Or},       {"implies", Op::Implies}, {"==", Op::Equal},
+      {"!=", Op::NotEqual},       {"<", Op::Less},      {"<=", Op::LessEqual},    {">", Op::Greater},
+      {">=", Op::GreaterEqual},   {"+", Op::Add},       {"-", Op::Subtract},      {"*", Op::Multiply},
+      {"/", Op::Divide},          {"%", Op::Remainder}, {"=", Op::Assign},        {"+=", Op::AddAssign},
+      {"-=", Op::SubtractAssign}, {"..", Op::Range}};
   return std::ranges::find(kOperators, symbol, &std::pair<std::string_view, Op>::first)->second;
 }
 
@@ -121,10 +133,14 @@ std::optional<Node> TreeBuilder::declaration(const Phrase& phrase) {
   return std::nullopt;
 }
 
-std::optional<Node> TreeBuilder::outside_preference(const Phrase& phrase, Op op) {
-  Node node = start(Kind::Declaration, phrase);
-  node.op = op;
-  build_parts(phrase, node);
+std::optional<Node> TreeBuilder::outside(const Phrase& phrase, Op op) {
+  if (phrase.rule == "outsidePreference") {
+    Node node = start(Kind::Declaration, phrase);
+    node.op = op;
+    build_parts(phrase, node);
+  } else {
+    build(phrase.rule == "outsideExpression" ? phrase.parts[0] : phrase);
+  }
   if (is_past_limit_) return std::nullopt;
   return stack_.back();
 }
@@ -141,6 +157,7 @@ void TreeBuilder::build(const Phrase& phrase) {
   const Shape& shape = shape_of(phrase);
   switch (shape.build) {
     case Build::Reference: return build_reference(phrase);
+    case Build::Assignment: return build_assignment(phrase);
     case Build::Literal: return build_literal(phrase);
     case Build::Operators: return build_operators(phrase);
     case Build::Prefixes: return build_prefixes(phrase);
@@ -150,6 +167,7 @@ void TreeBuilder::build(const Phrase& phrase) {
   const bool is_clause = shape.build == Build::Clause;
   Node node = start(is_clause ? Kind::Clause : shape.kind, phrase);
   node.op = is_clause ? find_keyword(clause_keywords(), node.keyword)->op : shape.op;
+  if (node.kind == Kind::Parameter && tokens_[phrase.first + 1].text == "in") node.op = Op::Item;
   build_parts(phrase, node);
 }
 
@@ -177,6 +195,11 @@ void TreeBuilder::gather(const Phrase& phrase, Node& parent) {
 
 void TreeBuilder::build_reference(const Phrase& phrase) {
   Node node = start(Kind::Reference, phrase);
+  if (node.keyword == "for") {
+    node.kind = Kind::Control;
+    node.op = Op::ForEach;
+    return build_parts(phrase, node);
+  }
   node.text = node.keyword;
   std::uint32_t last = phrase.first;
   while (last < phrase.last && tokens_[last + 1].text == ".") last += 2;
@@ -188,6 +211,30 @@ void TreeBuilder::build_reference(const Phrase& phrase) {
     if (end.line == node.place.line) node.place.length = end.column + end.length - node.place.column;
   }
   build_parts(phrase, node);
+}
+
+void TreeBuilder::build_assignment(const Phrase& phrase) {
+  const Phrase& change = phrase.parts.back();
+  if (change.rule != "change") {
+    build_reference(phrase);
+    return finish(start(Kind::Call, phrase), stack_.size() - 1);
+  }
+  const std::span<const Phrase> target = phrase.parts.first(phrase.parts.size() - 1);
+  build_reference({phrase.rule, phrase.first, target.back().last, target});
+  for (const Phrase& subscript : change.parts.first(change.parts.size() - 1)) add_subscript(subscript);
+  build(change.parts.back());
+  const std::uint32_t symbol = change.parts.back().first - 1;
+  join(Kind::Statement, symbol, 2, binary_op(tokens_[symbol].text));
+}
+
+// To the node on top of the stack.
+void TreeBuilder::add_subscript(const Phrase& phrase) {
+  Node node = start(Kind::Operator, phrase);
+  node.op = Op::At;
+  node.range.begin = stack_.back().range.begin;
+  const std::size_t mark = stack_.size() - 1;
+  gather(phrase, node);
+  finish(node, mark);
 }
 
 void TreeBuilder::build_literal(const Phrase& phrase) {
@@ -232,38 +279,38 @@ void TreeBuilder::build_operators(const Phrase& phrase) {
   const Op first_op = binary_op(tokens_[operator_before(1)].text);
   const bool is_flat = first_op == Op::And || first_op == Op::Or;
   const bool groups_left = !is_flat && first_op != Op::Implies;
-  const Kind kind = phrase.rule == "assignment" ? Kind::Statement : Kind::Operator;
+
   build(operands[0]);
   if (!is_flat && !is_within_chain_limit(phrase, operands.size() - 1)) return;
   for (std::size_t i = 1; i < operands.size(); ++i) {
     build(operands[i]);
-    if (groups_left) join(kind, operator_before(i), 2, binary_op(tokens_[operator_before(i)].text));
+    if (groups_left) join(Kind::Operator, operator_before(i), 2, binary_op(tokens_[operator_before(i)].text));
   }
-  if (is_flat) join(kind, operator_before(1), operands.size(), first_op);
+  if (is_flat) join(Kind::Operator, operator_before(1), operands.size(), first_op);
   if (first_op != Op::Implies) return;
-  for (std::size_t i = operands.size() - 1; i > 0; --i) join(kind, operator_before(i), 2, first_op);
+  for (std::size_t i = operands.size() - 1; i > 0; --i) join(Kind::Operator, operator_before(i), 2, first_op);
 }
 
 void TreeBuilder::build_prefixes(const Phrase& phrase) {
   const Phrase& operand = phrase.parts[0];
   build(operand);
+  for (const Phrase& subscript : phrase.parts.subspan(1)) add_subscript(subscript);
   if (!is_within_chain_limit(phrase, operand.first - phrase.first)) return;
   for (std::uint32_t at = operand.first; at-- > phrase.first;) {
     join(Kind::Operator, at, 1, phrase.rule == "negation" ? Op::Not : Op::Negate);
   }
 }
 
-// A row of `if`s, as values or as statements: pairs of a condition and a result, then what stands after `else`.
+// A row of `if`s, as values, statements or subtasks: pairs of a condition and a result, then what stands after `else`.
 void TreeBuilder::build_choices(const Phrase& phrase) {
-  const bool is_statement = phrase.rule == "branch";
+  const Shape& shape = shape_of(phrase);
   const std::size_t choices = phrase.parts.size() / 2;
   if (!is_within_chain_limit(phrase, choices)) return build(phrase.parts[0]);
   for (const Phrase& part : phrase.parts) build(part);
   for (std::size_t i = choices; i-- > 0;) {
     const std::size_t operands = i + 1 == choices && phrase.parts.size() % 2 == 0 ? 2 : 3;
-    join(is_statement ? Kind::Statement : Kind::Operator, phrase.parts[2 * i].first - 1, operands,
-         is_statement ? Op::Branch : Op::If);
-    if (is_statement && i > 0) {
+    join(shape.kind, phrase.parts[2 * i].first - 1, operands, shape.op);
+    if (shape.kind != Kind::Operator && i > 0) {
       finish({.kind = Kind::Block, .place = stack_.back().place, .range = stack_.back().range}, stack_.size() - 1);
     }
   }

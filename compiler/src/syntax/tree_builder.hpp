@@ -21,7 +21,7 @@ class TreeBuilder {
 
   // Nothing if it is spoiled or past a limit.
   std::optional<Node> declaration(const Phrase& phrase);
-  std::optional<Node> outside_preference(const Phrase& phrase, Op op);
+  std::optional<Node> outside(const Phrase& phrase, Op op);
 
  private:
   Node start(Kind kind, const Phrase& phrase) const;
@@ -29,6 +29,8 @@ class TreeBuilder {
   void build(const Phrase& phrase);
   void build_parts(const Phrase& phrase, Node node);
   void build_reference(const Phrase& phrase);
+  void build_assignment(const Phrase& phrase);
+  void add_subscript(const Phrase& phrase);
   void build_literal(const Phrase& phrase);
   void build_operators(const Phrase& phrase);
   void build_prefixes(const Phrase& phrase);
