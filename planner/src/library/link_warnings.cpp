@@ -33,9 +33,9 @@ bool is_free_and_idle(const Alternative& alternative, const AlternativeCode& cod
          std::ranges::all_of(alternative.clauses, is_open);
 }
 
-// In a recursive task, such a method is how the recursion ends.
+// In a recursive task, such a method is how the recursion ends. Nobody has written those of a helper.
 void warn_of_task(DomainData& domain, const TaskCode& task, std::span<const bool> rewarded) {
-  if (task.info->primitive || task.in_cycle) return;
+  if (task.info->primitive || task.info->helper || task.in_cycle) return;
   const auto source_of = [&](const AlternativeCode& code) -> const Alternative& {
     return domain.program.alternatives[code.index];
   };

@@ -80,7 +80,7 @@ struct FirstStepPenalty {
 
 // One name of a `pick`, and the conditions that can be tested once it is bound.
 struct JoinLevel {
-  enum class From : std::uint8_t { Members, Value, Index, Line };
+  enum class From : std::uint8_t { Members, Value, Index, Line, Items };
 
   From from = From::Members;
   Slot slot = 0;
@@ -89,6 +89,13 @@ struct JoinLevel {
   TableUse line;   // its index at `axis` is the axis' first value
   std::uint32_t axis = 0;
   std::uint32_t stride = 0;  // of a Line: the cells from one value of the axis to the next
+  const SourceCode* items = nullptr;
+  Guard guard;
+};
+
+// A method's `while`; see watches.hpp.
+struct WatchCode {
+  std::span<const std::uint32_t> locals;  // of the method, which the Guard reads from MemoryMap::preference_locals on
   Guard guard;
 };
 
@@ -98,7 +105,7 @@ struct AlternativeCode {
   std::uint32_t index = 0;
   std::uint32_t binding_count = 0;
   std::span<const JoinLevel> picks;
-  Formula order_by;
+  Formula order_by;  // a constant for shuffled picks that have none
   bool has_lets = false;
   bool has_next_round = false;  // see Call
   bool primitive = false;
@@ -158,10 +165,12 @@ struct TaskCode {
   bool has_rounds = false;  // a method of it has a next round
   bool is_route = false;    // and no other recursion lies below it
   bool has_simple_script = false;
-  bool looks_ahead = false;    // its Guards often leave one method
-  bool may_have_none = false;  // the first Tests of its methods could all fail
+  bool looks_ahead = false;     // its Guards often leave one method
+  bool may_have_none = false;   // the first Tests of its methods could all fail
+  bool may_be_watched = false;  // a method with a `while` lies above it
   Traits traits;
   std::uint32_t shuffle = kNoIndex;  // its number among the shuffled tasks
+  std::uint32_t argument_count = 0;  // one for each parameter, and before those perhaps the set of watches
   std::span<const TypeId> parameters;
   const TaskInfo* info = nullptr;
   TaskBounds bounds;
@@ -169,6 +178,8 @@ struct TaskCode {
   const Decision* decisions = nullptr;
   const Call* alone = nullptr;           // the body of a query for this task
   const Call* alone_for_best = nullptr;  // the same, where the order of its methods only has to settle ties
+
+  bool takes_watches() const { return argument_count != parameters.size(); }
 };
 
 struct PreferenceCode {
@@ -221,6 +232,7 @@ struct DomainCode {
   std::span<TaskCode> tasks;
   std::span<AlternativeCode> alternatives;
   std::span<PreferenceCode> preferences;
+  std::span<WatchCode> watches;  // by alternative; empty if no method has a `while`
   std::span<Fluent> fluents;
   std::span<const MonotoneVariable> monotone;     // the accumulators come first
   std::span<const std::uint32_t> relevance_bits;  // by variable; kNoIndex unless it is a Fluent

@@ -44,6 +44,7 @@ Emitter::Emitter(const Schema& schema, const Program& program, Arena& arena, Are
       is_constant_(scratch),
       constants_(scratch),
       temporaries_(scratch),
+      let_slots_(scratch),
       table_uses_(scratch),
       slot_lists_(scratch),
       code_(scratch),
@@ -54,7 +55,9 @@ Emitter::Emitter(const Schema& schema, const Program& program, Arena& arena, Are
       rechecked_(scratch),
       reusable_(scratch) {
   map_.shared = program.layout.word_count();
-  map_.task_locals = map_.shared + schema.layout.word_count();
+  map_.arguments = map_.shared + schema.layout.word_count();
+  const bool has_watches = std::ranges::any_of(program.alternatives, &Alternative::is_watched);
+  map_.task_locals = map_.arguments + (has_watches ? 1 : 0);
   map_.preference_locals = map_.task_locals + program.most_locals;
   map_.starting = map_.preference_locals + program.most_locals;
   map_.finishing = map_.starting + 1;
@@ -65,7 +68,9 @@ Emitter::Emitter(const Schema& schema, const Program& program, Arena& arena, Are
   map_.facts = map_.search_number + 1;
   initial_.resize(map_.facts + 1 + kReusableSlots);
   is_constant_.resize(initial_.size());
-  changed_bits_ = scratch.array<Word>(map_.task_locals);
+  // A query is under no watch.
+  if (has_watches) prologue_.push({.opcode = Opcode::Move, .a = map_.arguments, .b = constant(0)});
+  changed_bits_ = scratch.array<Word>(map_.state_words());
   for (const Variable& variable : program.variables) {
     if (variable.type == kTimerType) timer_bits_ |= changed_bit(variable);
     if (variable.storage != Storage::Inline || variable.is_bool()) continue;
@@ -171,6 +176,8 @@ Slot Emitter::work_out(Slot target, const Term& term, Locals locals) {
     total_into(target, term, locals);
   } else if (term.form == Form::Best) {
     best_into(target, term, locals);
+  } else if (term.form == Form::Next) {
+    emit({.opcode = Opcode::MemberAfter, .a = target, .b = value(term.operands[0], locals), .c = term.over});
   } else if (term.form == Form::If) {
     jump_if(false, term.operands[0], locals, otherwise);
     value_into(target, term.operands[1], locals);
@@ -178,6 +185,7 @@ Slot Emitter::work_out(Slot target, const Term& term, Locals locals) {
     land(otherwise);
     value_into(target, term.operands[2], locals);
   } else {
+    DANDORI_ASSERT(term.type == kBoolType);
     emit({.opcode = Opcode::Move, .a = target, .b = constant(0)});
     jump_if(false, term, locals, done);
     emit({.opcode = Opcode::Move, .a = target, .b = constant(1)});
@@ -232,43 +240,10 @@ void Emitter::ask_into(Slot target, const Term& term, Locals locals) {
   slot_lists_.append(slots);
 }
 
-// Returns the instruction to jump back to.
-std::uint32_t Emitter::begin_loop(TypeId type, Slot& member, Label& done) {
-  member = temporary();
-  const Slot counter = temporary();
-  emit({.opcode = Opcode::Move, .a = counter, .b = constant(0)});
-  jump({.opcode = Opcode::NextMember, .a = member, .b = counter, .c = type}, done);
-  return code_.size() - 1;
-}
-
-void Emitter::total_into(Slot target, const Term& term, Locals locals) {
-  Label done;
-  emit({.opcode = Opcode::Move, .a = target, .b = constant(0)});
-  const std::uint32_t again = begin_loop(term.over, locals[term.value], done);
-  const Slot part = value(term.operands[0], locals);
-  emit({term.type == kIntType ? Opcode::AddInt : Opcode::AddFloat, Arith::AddFloat, target, target, part});
-  jump_back(again);
-  land(done);
-}
-
-void Emitter::best_into(Slot target, const Term& term, Locals locals) {
-  Label done;
-  Label take;
-  Label skip;
-  const Slot highest = temporary();
-  emit({.opcode = Opcode::Move, .a = target, .b = constant(0)});
-  const std::uint32_t again = begin_loop(term.over, locals[term.value], done);
-  jump_if(false, term.operands[0], locals, skip);
-  const Slot score = value(term.operands[1], locals);
-  const Opcode at_most = term.operands[1].type == kIntType ? Opcode::JumpLessEqualInt : Opcode::JumpLessEqualFloat;
-  jump({.opcode = Opcode::JumpEqual, .a = target, .b = constant(0)}, take);
-  jump({.opcode = at_most, .a = score, .b = highest}, skip);
-  land(take);
-  emit({.opcode = Opcode::Move, .a = highest, .b = score});
-  emit({.opcode = Opcode::Move, .a = target, .b = locals[term.value]});
-  land(skip);
-  jump_back(again);
-  land(done);
+Slot Emitter::add_watch(Slot set, std::uint32_t method) {
+  const Slot target = temporary();
+  emit({.opcode = Opcode::AddWatch, .a = target, .b = set, .c = method});
+  return target;
 }
 
 void Emitter::jump_if(bool outcome, const Term& term, Locals locals, Label& target) {
@@ -318,10 +293,14 @@ void Emitter::jump_if_compared(bool outcome, const Term& term, Locals locals, La
 }
 
 void Emitter::jump_if_any(bool decisive, const Term& term, Locals locals, Label& target) {
+  if (!term.is_loop()) {
+    for (const Term& operand : term.operands) jump_if(decisive, operand, locals, target);
+    return;
+  }
   Label done;
-  const std::uint32_t again = term.is_loop() ? begin_loop(term.over, locals[term.value], done) : 0;
-  for (const Term& operand : term.operands) jump_if(decisive, operand, locals, target);
-  if (term.is_loop()) jump_back(again);
+  const std::uint32_t again = begin_loop(term, locals, done);
+  jump_if(decisive, term.operands[0], locals, target);
+  jump_back(again);
   land(done);
 }
 
@@ -341,21 +320,45 @@ void Emitter::jump_unless_event(const Term& term, Locals locals, Label& target) 
 }
 
 void Emitter::statements(Statements body, Locals locals) {
+  let_slots_.clear();
+  place_lets(body);
+  block(body, locals);
+}
+
+// A let may be written in several places, so it has one Slot throughout. That is a temporary, from which nothing is
+// ever reused or remembered.
+void Emitter::place_lets(Statements body) {
+  for (const Statement& statement : body) {
+    if (const std::uint32_t local = statement.target.value; statement.op == Op::Let) {
+      if (local >= let_slots_.size()) let_slots_.resize(local + 1, kNoSlot);
+      if (let_slots_[local] == kNoSlot) let_slots_[local] = temporary();
+    }
+    place_lets(statement.body);
+    place_lets(statement.otherwise);
+  }
+}
+
+void Emitter::block(Statements body, Locals locals) {
   for (const Statement& statement : body) {
     const std::uint32_t in_use = temporaries_in_use_;
     Label otherwise;
     Label done;
     if (statement.op == Op::Branch) {
       jump_if(false, statement.value, locals, otherwise);
-      statements(statement.body, locals);
+      block(statement.body, locals);
       if (!statement.otherwise.empty()) jump({Opcode::Jump}, done);
       land(otherwise);
-      statements(statement.otherwise, locals);
+      block(statement.otherwise, locals);
     } else if (statement.op == Op::For) {
       written_ = ~Word{0};  // a later turn sees all that the body writes
-      const std::uint32_t again = begin_loop(statement.target.type, locals[statement.target.value], done);
-      statements(statement.body, locals);
+      const Term* source = statement.value.form == Form::Source ? &statement.value : nullptr;
+      const std::uint32_t again = begin_loop(statement.target.type, source, statement.target.value, locals, done);
+      block(statement.body, locals);
       jump_back(again);
+    } else if (statement.op == Op::Let) {
+      const Slot result = value(statement.value, locals);  // which may read the let's old value
+      locals[statement.target.value] = let_slots_[statement.target.value];
+      emit({.opcode = Opcode::Move, .a = locals[statement.target.value], .b = result});
     } else {
       assign(statement, locals);
     }
@@ -365,6 +368,7 @@ void Emitter::statements(Statements body, Locals locals) {
 }
 
 void Emitter::assign(const Statement& statement, Locals locals) {
+  DANDORI_ASSERT(statement.op != Op::Send && statement.target.form == Form::Variable);
   const Variable& variable = program_.variables[statement.target.value];
   const Slot source = variable.type == kTimerType ? time(statement.value, locals) : value(statement.value, locals);
   if (const auto cell = fixed_cell(statement.target, locals)) return store(variable, *cell, source);

@@ -64,6 +64,12 @@ class Emitter {
   void value_into(Slot target, const Term& term, Locals locals);
   void jump_if(bool outcome, const Term& term, Locals locals, Label& target);
   void statements(Statements body, Locals locals);
+  // Only at the start of a piece.
+  void jump_unless_watches_hold(Label& target) {
+    jump({.opcode = Opcode::JumpUnlessWatchesHold, .a = map_.arguments}, target);
+  }
+  // The set, with the watch of the method that is starting.
+  Slot add_watch(Slot set, std::uint32_t method);
   // The index at `left_out` is the first value of its axis.
   TableUse table_use(const Term& cell, Locals locals, std::uint32_t left_out = kNoIndex);
   void store_time(const Variable& timer, const Term& seconds, Locals locals) { store(timer, 0, time(seconds, locals)); }
@@ -73,6 +79,7 @@ class Emitter {
   const Instruction* finish(Label failure);
   const Instruction* finish() { return finish(Label()); }
   Formula formula(const Term& term, Locals locals);
+  SourceCode source_code(const Term& source, Locals locals, Slot pick);
   // Counts the parts of a condition that fail, and how far each comparison of ints is off. Nothing if it asks the host,
   // since the parts that guard a question must be tested before it.
   Formula unmet_parts(const Term& condition, Locals locals);
@@ -103,6 +110,15 @@ class Emitter {
   void test_in_prologue(const Term& term, Locals locals, bool wanted, Word bit);
   Slot emit_or_reuse(Instruction instruction, std::uint32_t table, std::span<const Slot> operands);
 
+  // In emitter_loops.cpp. The first two give the loop's local a Slot, and return the instruction to jump back to.
+  std::uint32_t begin_loop(const Term& loop, Locals locals, Label& done);
+  std::uint32_t begin_loop(TypeId type, const Term* source, std::uint32_t local, Locals locals, Label& done);
+  void total_into(Slot target, const Term& term, Locals locals);
+  void best_into(Slot target, const Term& term, Locals locals);
+  static bool is_range(const Term& source) {
+    return source.operands[2].form == Form::Local && source.operands[2].value == source.value;
+  }
+
   // In emitter_unmet_parts.cpp.
   void count_unmet(Slot count, const Term& term, Locals locals, bool wanted);
 
@@ -112,19 +128,19 @@ class Emitter {
   void jump(Instruction instruction, Label& target);
   void land(Label& label);
   void jump_back(std::uint32_t target);
-  std::uint32_t begin_loop(TypeId type, Slot& member, Label& done);
+
   // These return `target`, or else a Slot that nothing in the way overwrites.
   Slot work_out(Slot target, const Term& term, Locals locals);
   Slot compute_into(Slot target, const Term& term, Locals locals);
   Slot read_into(Slot target, const Term& term, Locals locals);
   void ask_into(Slot target, const Term& term, Locals locals);
-  void total_into(Slot target, const Term& term, Locals locals);
-  void best_into(Slot target, const Term& term, Locals locals);
   void jump_if_compared(bool outcome, const Term& term, Locals locals, Label& target);
   void jump_if_any(bool decisive, const Term& term, Locals locals, Label& target);
   void jump_unless_event(const Term& term, Locals locals, Label& target);
   Slot time(const Term& seconds, Locals locals);
   void store(const Variable& variable, std::uint64_t cell, Slot source);
+  void place_lets(Statements body);
+  void block(Statements body, Locals locals);
   void assign(const Statement& statement, Locals locals);
   std::optional<std::uint64_t> fixed_cell(const Term& term, Locals locals);
 
@@ -138,6 +154,7 @@ class Emitter {
   KeyTable<Constant> constants_;
   List<Slot> temporaries_;
   std::uint32_t temporaries_in_use_ = 0;
+  List<Slot> let_slots_;  // by local, for the statements at hand
   List<TableUse> table_uses_;
   List<Slot> slot_lists_;
   List<Instruction> code_;

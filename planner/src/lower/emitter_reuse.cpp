@@ -72,8 +72,8 @@ Emitter::Remembered* Emitter::remembered(const Term& term, Locals locals) {
 
 // Skills' conditions come back in each of their methods and preferences. What qualifies is a cell or a short def that
 // asks the host nothing, by itself or against a constant. That cannot fail or have any effect, so it does no harm to
-// test one that the search never comes to. A Domain without preferences has no prologue, which a FirstPlanSearch would
-// skip.
+// test one that the search never comes to. A Domain without preferences has no facts, since a FirstPlanSearch may skip
+// the prologue.
 const Emitter::Fact* Emitter::fact(const Term& term, Locals locals, bool wanted) {
   if (program_.preferences.empty()) return nullptr;
   const Term* subject = &term;
@@ -156,7 +156,7 @@ void Emitter::begin_alternative(bool primitive) {
 Slot Emitter::emit_or_reuse(Instruction instruction, std::uint32_t table, std::span<const Slot> operands) {
   const Slot first = map_.facts + 1;
   const auto is_steady = [&](Slot slot) {
-    if (slot < map_.task_locals) return (changed_bits_[slot] & written_) == 0;
+    if (slot < map_.state_words()) return (changed_bits_[slot] & written_) == 0;
     return slot < map_.preference_locals || slot - first < kReusableSlots || is_constant(slot);
   };
   if (in_primitive_ && operands.size() <= 3 && std::ranges::all_of(operands, is_steady) &&

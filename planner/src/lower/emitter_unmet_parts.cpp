@@ -23,7 +23,7 @@ void Emitter::count_unmet(Slot count, const Term& term, Locals locals, bool want
   } else if (term.form == (wanted ? Form::And : Form::Or)) {
     for (const Term& part : term.operands) count_unmet(count, part, locals, wanted);
   } else if (term.form == (wanted ? Form::Forall : Form::Exists)) {
-    const std::uint32_t again = begin_loop(term.over, locals[term.value], done);
+    const std::uint32_t again = begin_loop(term, locals, done);
     count_unmet(count, term.operands[0], locals, wanted);
     jump_back(again);
   } else {

@@ -35,14 +35,24 @@ GuardBuilder::GuardBuilder(const Schema& schema, const Program& program, Emitter
       levels_(scratch.array<std::uint32_t>(program.most_locals)) {}
 
 Guard GuardBuilder::condition(const Term& term, Emitter::Locals locals) {
-  split_whole(term, locals);
+  begin_without_picks();
+  split(term, locals, true);
   return guard_at(0);
 }
 
 Guard GuardBuilder::first_state_condition(const Term& term, Emitter::Locals locals) {
-  split_whole(term, locals);
+  begin_without_picks();
+  split(term, locals, true);
   find_facts();
   return guard_at(0, true);
+}
+
+Guard GuardBuilder::watch(const Alternative& method, Emitter::Locals locals) {
+  begin_without_picks();
+  for (const Clause& clause : method.clauses) {
+    if (clause.op == module::Op::While) split(clause.term, locals, true);
+  }
+  return guard_at(0);
 }
 
 void GuardBuilder::preconditions(const Alternative& alternative, Emitter::Locals locals, AlternativeCode& code) {
@@ -57,12 +67,15 @@ void GuardBuilder::preconditions(const Alternative& alternative, Emitter::Locals
     if (clause.op == module::Op::Let) {
       levels_[clause.slot] = level_of(clause.term, locals);
       parts_.push({&clause.term, locals, true, base + clause.slot, levels_[clause.slot]});
-    } else {
+    } else if (clause.op != module::Op::PickItem) {
       split(clause.term, locals, true);
     }
   }
   const std::uint32_t own_parts = parts_.size();
-  for (std::size_t i = 0; i < alternative.subtasks.size(); ++i) pull_up(alternative.subtasks[i], locals, i == 0);
+  // Shuffled picks are told apart by their places among all that the method's own clauses allow.
+  const bool shuffles_picks = !picks.empty() && program_.tasks[alternative.task].shuffled;
+  for (std::size_t i = 0; i < alternative.subtasks.size() && !shuffles_picks; ++i)
+    pull_up(alternative.subtasks[i], locals, i == 0);
   // Outside a join, testing something twice only pays if it is cheap.
   for (Part& part : parts_.span().subspan(own_parts)) {
     if (picks.empty() && !as_test(part)) part.level = kNoIndex;
@@ -74,10 +87,14 @@ void GuardBuilder::preconditions(const Alternative& alternative, Emitter::Locals
     parts_.push({.term = alternative.cost.term, .locals = locals, .result = &code.cost});
   }
   if (!code.primitive && alternative.fallback == 0) find_facts();  // the others are less often reached
-  code.guard = guard_at(0);
+  code.guard = guard_at(0, false, code.primitive && code.task->may_be_watched);
   for (std::uint32_t i = 0; i < picks.size(); ++i) {
     JoinLevel& level = picks[i];
     level = {.slot = base + parameters + i, .type = &schema_.types[alternative.bindings[parameters + i]]};
+    if (!alternative.sources.empty() && alternative.sources[i] != nullptr) {
+      level.from = JoinLevel::From::Items;
+      level.items = arena_.make(emitter_.source_code(*alternative.sources[i], locals, level.slot));
+    }
     for (const auto draw : {&GuardBuilder::draw_from_value, &GuardBuilder::draw_from_index}) {
       for (Part& part : parts_) {
         const bool usable = part.level == i + 1 && part.wanted && part.let == kNoSlot;
@@ -90,10 +107,9 @@ void GuardBuilder::preconditions(const Alternative& alternative, Emitter::Locals
   code.picks = picks;
 }
 
-void GuardBuilder::split_whole(const Term& term, Emitter::Locals locals) {
+void GuardBuilder::begin_without_picks() {
   parts_.clear();
   first_let_ = end_of_lets_ = emitter_.map().task_locals;
-  split(term, locals, true);
 }
 
 void GuardBuilder::split(const Term& term, Emitter::Locals locals, bool wanted) {
@@ -235,9 +251,10 @@ void GuardBuilder::find_facts() {
   }
 }
 
-Guard GuardBuilder::guard_at(std::uint32_t level, bool in_first_state) {
+Guard GuardBuilder::guard_at(std::uint32_t level, bool in_first_state, bool tests_watches) {
   Emitter::Label failure{.is_failure = true};
-  Word code_after = 0;
+  Word code_after = tests_watches ? kAlwaysChanged : 0;
+  if (tests_watches) emitter_.jump_unless_watches_hold(failure);
   tests_.clear();
   for (const Part& part : parts_) {
     if (part.level != level) continue;

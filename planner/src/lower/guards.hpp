@@ -17,6 +17,8 @@ class GuardBuilder {
   Guard condition(const Term& term, Emitter::Locals locals);
   // For one that is only ever tested there.
   Guard first_state_condition(const Term& term, Emitter::Locals locals);
+  // All of a method's `while` clauses.
+  Guard watch(const Alternative& method, Emitter::Locals locals);
   // Fills `guard` and `picks`. Each let and each part of a precondition goes to the first level that binds all it
   // needs.
   void preconditions(const Alternative& alternative, Emitter::Locals locals, AlternativeCode& code);
@@ -33,7 +35,7 @@ class GuardBuilder {
     Formula* result = nullptr;
   };
 
-  void split_whole(const Term& term, Emitter::Locals locals);
+  void begin_without_picks();
   void split(const Term& term, Emitter::Locals locals, bool wanted);
   void pull_up(const Subtask& subtask, Emitter::Locals locals, bool state_unchanged);
   bool is_settled_by(const Term& term, Emitter::Locals locals, std::uint32_t first_loop_local) const;
@@ -43,7 +45,7 @@ class GuardBuilder {
   std::optional<Test> as_test(const Part& part);
   std::optional<Test> as_comparison(const Part& part);
   void find_facts();
-  Guard guard_at(std::uint32_t level, bool in_first_state = false);
+  Guard guard_at(std::uint32_t level, bool in_first_state = false, bool tests_watches = false);
 
   const Schema& schema_;
   const Program& program_;

@@ -1,6 +1,6 @@
 // The search's instruction set, for a register machine whose registers are one array of words:
 //
-//   [ own state | shared state | the task's locals | a preference's locals | flags | constants and temporaries ]
+//   [ own state | shared state | watches | the task's locals | a preference's locals | flags | constants, temporaries ]
 //
 // Most conditions need no instructions at all: a Test is one mask and one comparison on one word. opcodes.def lists the
 // instructions, and search/machine.cpp runs them.
@@ -78,6 +78,20 @@ struct Formula {
   bool exists() const { return slot != kNoSlot; }
 };
 
+// How many items a Source has that counts from `first` to `last`.
+constexpr Word count_items(Word first, Word last, std::uint32_t most) {
+  return static_cast<Word>(std::clamp<std::int64_t>(std::int64_t{as_int(last)} - as_int(first) + 1, 0, most));
+}
+
+// The Source of a pick.
+struct SourceCode {
+  Formula first;
+  Formula last;
+  Formula item;  // with the counter in the pick's own Slot
+  std::uint32_t most = 0;
+  bool is_range = false;  // the items are the counter's values
+};
+
 // Sets some bits of a word to constants, or, keeping them all, adds a constant to an int.
 struct Write {
   Slot slot = 0;
@@ -90,9 +104,11 @@ struct Write {
 // The state's words come first, then those of the World.
 struct MemoryMap {
   Slot shared = 0;
+  // Where a Call's arguments go, just after the state. In a Domain with watches, their set comes before the locals.
+  Slot arguments = 0;
   Slot task_locals = 0;
-  Slot preference_locals = 0;
-  Slot starting = 0;  // the alternative that starts at this point, or kNoIndex
+  Slot preference_locals = 0;  // or those of a watch
+  Slot starting = 0;           // the alternative that starts at this point, or kNoIndex
   Slot finishing = 0;
   Slot changed = 0;        // a bit, of 31 that they share, for each variable that the plan so far may have changed
   Slot search_number = 0;  // the next Slot
@@ -105,6 +121,7 @@ struct MemoryMap {
   std::span<const TableUse> table_uses;
   std::span<const Slot> slot_lists;
 
+  Slot state_words() const { return arguments; }
   Slot words_of(const Variable& variable) const { return variable.info.shared ? shared : 0; }
 };
 

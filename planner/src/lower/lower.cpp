@@ -5,6 +5,7 @@
 #include "lower/monotone_variables.hpp"
 #include "lower/preference_triggers.hpp"
 #include "lower/task_bounds.hpp"
+#include "lower/watches.hpp"
 
 namespace dandori::detail {
 namespace {
@@ -26,6 +27,7 @@ class Lowering {
     code_.preferences = arena_.array<PreferenceCode>(program_.preferences.size());
     for (std::uint32_t i = 0; i < code_.preferences.size(); ++i)
       lower_preference(program_.preferences[i], code_.preferences[i]);
+    find_watches(program_, code_, arena_, scratch_);
     const auto own_relevance = place_triggers(program_, code_, arena_, scratch_);
     for (std::uint32_t i = 0; i < code_.alternatives.size(); ++i) lower_alternative(i);
     for (AlternativeCode& alternative : code_.alternatives) finish_alternative(alternative);
@@ -36,8 +38,12 @@ class Lowering {
     code_.memory = emitter_.finish_map();
     work_out_task_bounds(program_, own_relevance, code_, arena_, scratch_);
     find_monotone_variables(program_, code_, arena_, scratch_);
-    // A script knows nothing of preferences, and shows every primitive as a step.
-    if (!code_.preferences.empty() || std::ranges::any_of(program_.task_infos, &TaskInfo::helper)) return code_;
+    // A script knows nothing of preferences, and shows every primitive as a step. A problem with helpers is the
+    // Portfolio's.
+    const auto bars_scripts = [this](const TaskInfo& task) {
+      return task.helper && (task.primitive || program_.is_problem());
+    };
+    if (!code_.preferences.empty() || std::ranges::any_of(program_.task_infos, bars_scripts)) return code_;
     write_scripts(code_, arena_, scratch_);
     grow_decision_trees(code_, arena_, scratch_);
     return code_;
@@ -75,14 +81,25 @@ class Lowering {
                                         code.binding_count + alternative.let_count);
     emitter_.begin_alternative(code.primitive);
     guards_.preconditions(alternative, locals, code);
-    if (alternative.order_by != nullptr && !code.picks.empty())
+    if (alternative.order_by != nullptr && !code.picks.empty()) {
       code.order_by = emitter_.formula(*alternative.order_by, locals);
+    } else if (program_.tasks[alternative.task].shuffled && !code.picks.empty()) {
+      code.order_by = {nullptr, emitter_.constant(0), true};
+    }
     lower_start(alternative, locals, code);
     if (code.primitive) {
       lower_effect(alternative, locals, code);
     } else {
       code.name_hash = hash_text(alternative.method->name);
     }
+    if (alternative.is_watched) lower_watch(alternative, code_.watches[index]);
+  }
+
+  void lower_watch(const Alternative& method, WatchCode& watch) {
+    const auto locals = emitter_.locals(method.local_count);
+    Slot next = emitter_.map().preference_locals;
+    for (const std::uint32_t local : watch.locals) locals[local] = next++;
+    watch.guard = guards_.watch(method, locals);
   }
 
   void lower_start(const Alternative& alternative, Emitter::Locals locals, AlternativeCode& code) {
@@ -91,12 +108,17 @@ class Lowering {
     } else if (cost != nullptr && !code.cost.exists()) {
       code.cost = {nullptr, emitter_.value(*cost, locals), cost->type == kIntType};
     }
+    Slot watches = code.task->may_be_watched ? emitter_.map().arguments : emitter_.constant(0);
+    if (alternative.is_watched && !alternative.subtasks.empty()) watches = emitter_.add_watch(watches, code.index);
     slots_.clear();
     for (const Subtask& subtask : alternative.subtasks) {
+      if (code_.tasks[subtask.task].takes_watches()) slots_.push(watches);
       for (const Term& argument : subtask.arguments) slots_.push(emitter_.value(argument, locals));
     }
-    if (!code.primitive && !code.at_finish.empty())
-      slots_.append(locals.first(program_.tasks[alternative.task].parameters.size()));
+    if (!code.primitive && !code.at_finish.empty()) {
+      if (code.task->takes_watches()) slots_.push(emitter_.constant(0));
+      slots_.append(locals.first(code.task->parameters.size()));
+    }
     code.arguments = arena_.copy(slots_);
     code.prepare = emitter_.finish();
     code.is_free = code.prepare == nullptr && !code.cost.exists() && code.own == Score();
@@ -175,7 +197,7 @@ class Lowering {
     task.may_have_none = std::ranges::all_of(
         task.alternatives, [](const AlternativeCode& alternative) { return alternative.guard.first.mask != 0; });
     if (body.shuffled) task.shuffle = code_.shuffle_count++;
-    task.parameters = body.parameters;
+
     task.info = &program_.task_infos[index];
   }
 

@@ -25,6 +25,9 @@ class HarmFinder {
   void add(const Alternative& alternative) {
     for (const Clause& clause : alternative.clauses)
       add(clause.term, clause.op == module::Op::Let ? kAnyChangeHarms : kLessHarms);
+    for (const Term* source : alternative.sources) {
+      if (source != nullptr) add(*source, kAnyChangeHarms);
+    }
     for (const Subtask& subtask : alternative.subtasks) add_all(subtask.arguments, kAnyChangeHarms);
     if (alternative.cost.term != nullptr) add(*alternative.cost.term, kMoreHarms);
     for (const Term* term : {alternative.order_by, alternative.duration.term, alternative.cooldown.term}) {

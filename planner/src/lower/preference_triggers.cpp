@@ -80,6 +80,7 @@ class TriggerPlacer {
       for (const std::uint32_t variable : footprint_.reads()) is_read[variable] = true;
       code_.alternatives[alternative].asks_host = !footprint_.externs().empty();
     }
+    if (!code_.watches.empty()) add_watches();
     for (Fluent& fluent : code_.fluents) fluent.is_read_by_tasks = is_read[fluent.variable - program_.variables.data()];
     for (current_ = 0; current_ < program_.preferences.size(); ++current_) place(program_.preferences[current_]);
     for (std::uint32_t alternative = 0; alternative < alternatives_.size(); ++alternative) {
@@ -144,6 +145,26 @@ class TriggerPlacer {
 
   void add_reads(std::uint32_t alternative) {
     for (const std::uint32_t variable : footprint_.reads()) add_bit(alternative, code_.relevance_bits[variable]);
+  }
+
+  // A step that can be under some watch counts as reading what any of them reads.
+  void add_watches() {
+    footprint_.clear();
+    for (const Alternative& method : program_.alternatives) {
+      for (const Clause& clause : method.clauses) {
+        if (method.is_watched && clause.op == module::Op::While) footprint_.add(clause.term);
+      }
+    }
+    const auto read = scratch_.array<Word>(code_.relevance_words);
+    for (const std::uint32_t variable : footprint_.reads()) {
+      if (const std::uint32_t bit = code_.relevance_bits[variable]; bit != kNoIndex) read[bit / 32] |= 1U << bit % 32;
+    }
+    for (std::uint32_t index = 0; index < alternatives_.size(); ++index) {
+      const Alternative& step = program_.alternatives[index];
+      if (step.method != nullptr || !code_.tasks[step.task].may_be_watched) continue;
+      for (std::size_t i = 0; i < read.size(); ++i) alternatives_[index].relevant[i] |= read[i];
+      code_.alternatives[index].asks_host |= !footprint_.externs().empty();
+    }
   }
 
   template <class Visit>

@@ -240,15 +240,15 @@ class TaskBoundsBuilder {
   bool can_pass_in_place(const AlternativeCode& method) const {
     Slot written = 0;
     for (const Slot slot : method.arguments) {
-      if (slot - code_.memory.task_locals < written++ || !method.at_start.empty()) return false;
+      if (slot - code_.memory.arguments < written++ || !method.at_start.empty()) return false;
     }
     return true;
   }
 
   void lay_out_body(AlternativeCode& alternative) {
     const Alternative& written = program_.alternatives[alternative.index];
-    const bool watched = !alternative.at_finish.empty();
-    const auto body = arena_.array<Call>(written.subtasks.size() + (watched ? 2 : 1));
+    const bool has_finish = !alternative.at_finish.empty();
+    const auto body = arena_.array<Call>(written.subtasks.size() + (has_finish ? 2 : 1));
     for (std::size_t i = 0; i < written.subtasks.size(); ++i) {
       const std::uint32_t task = written.subtasks[i].task;
       body[i] = call_of(code_.tasks[task]);
@@ -256,7 +256,7 @@ class TaskBoundsBuilder {
       body[i].tabled = recurs && i + 2 != body.size();
       alternative.has_next_round = body[i].is_next_round = recurs && i + 1 == written.subtasks.size();
     }
-    if (watched) body[body.size() - 2] = finish_of(code_.tasks[written.task], alternative);
+    if (has_finish) body[body.size() - 2] = finish_of(code_.tasks[written.task], alternative);
     body.back().is = Call::Is::Return;
     alternative.body = completed(body);
     const AlternativeCode* first_step = body[0].is == Call::Is::Primitive ? body[0].alternative : nullptr;
@@ -270,6 +270,7 @@ class TaskBoundsBuilder {
 
   static void note_rounds(TaskCode& task) {
     task.is_route = task.has_rounds = std::ranges::any_of(task.alternatives, &AlternativeCode::has_next_round);
+    task.is_route &= !task.info->helper;  // the length of a `for` is not for the search to choose
     for (const AlternativeCode& method : task.alternatives) {
       for (const Call* call = method.body; call->is != Call::Is::Return; ++call)
         task.is_route &= call->is != Call::Is::Compound || call->is_next_round || !call->task->traits.recursive;
@@ -303,7 +304,7 @@ void complete_body(std::span<Call> body, std::uint32_t first_id, const DomainCod
   for (Call& call : body) {
     call.id = first_id++;
     call.first_argument = words;
-    call.argument_count = call.task == nullptr ? 0 : static_cast<std::uint32_t>(call.task->parameters.size());
+    call.argument_count = call.task == nullptr ? 0 : call.task->argument_count;
     words += call.argument_count;
   }
   body.back().rest = {.relevant = code.nothing_relevant};

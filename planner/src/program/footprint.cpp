@@ -41,7 +41,7 @@ void Footprint::add_write(std::uint32_t variable) {
 
 void Footprint::add(Statements body) {
   for (const Statement& statement : body) {
-    const bool assigns = statement.target.form == Form::Variable;
+    const bool assigns = statement.target.form == Form::Variable && statement.op != module::Op::Send;
     if (assigns) add_write(statement.target.value);
     add(statement.target, assigns ? statement.target.value : kNoIndex);
     add(statement.value, assigns ? statement.target.value : kNoIndex);
@@ -52,6 +52,9 @@ void Footprint::add(Statements body) {
 
 void Footprint::add(const Alternative& alternative) {
   for (const Clause& clause : alternative.clauses) add(clause.term);
+  for (const Term* source : alternative.sources) {
+    if (source != nullptr) add(*source);
+  }
   for (const Subtask& subtask : alternative.subtasks) {
     for (const Term& argument : subtask.arguments) add(argument);
   }

@@ -15,11 +15,11 @@ Continuations::Continuations(const DomainData& domain, const PreferenceTracker& 
   while (preferences.has_soft_trajectory() && !compared_.empty() && !compared_.back().is_accumulator)
     compared_ = compared_.first(compared_.size() - 1);
   const MemoryMap& map = machine.map();
-  Word* words = arena.uninitialized<Word>(map.task_locals);
-  std::copy_n(machine.snapshot().shared_words, map.task_locals - map.shared,
+  Word* words = arena.uninitialized<Word>(map.state_words());
+  std::copy_n(machine.snapshot().shared_words, map.state_words() - map.shared,
               std::copy_n(machine.snapshot().own_words, map.shared, words));
-  first_state_ = {words, map.task_locals};
-  masks_ = arena.array<Word>(map.task_locals);
+  first_state_ = {words, map.state_words()};
+  masks_ = arena.array<Word>(map.state_words());
 }
 
 Continuation* Continuations::at(const Call& call, const Word* arguments, Continuation* parent) {

@@ -4,9 +4,13 @@ namespace dandori::detail {
 
 Join* Join::begin(const AlternativeCode& alternative, Machine& machine) {
   DANDORI_ASSERT(!alternative.picks.empty());
-  auto* join = new (machine.stack.push<Join>(alternative.picks.size() * 2)) Join(alternative);
-  join->cursors()[0] = 0;
-  if (alternative.order_by.exists()) join->ranking_ = new (machine.stack.push<Ranking>()) Ranking();
+  auto* join = new (machine.stack.push<Join>(alternative.picks.size() * 4)) Join(alternative);
+  join->cursors()[0].at = 0;
+  if (alternative.order_by.exists()) {
+    const bool is_shuffled = alternative.task->shuffle != kNoIndex;
+    join->ranking_ =
+        new (machine.stack.push<Ranking>()) Ranking(is_shuffled ? shuffle_rank(alternative, machine.seed()) | 1 : 0);
+  }
   return join;
 }
 
@@ -47,7 +51,7 @@ Join::Result Join::next_by_rank(Machine& machine) {
       return Result::Exhausted;
     } else {
       restore(values(), 0, machine);
-      cursors()[0] = 0;
+      cursors()[0].at = 0;
     }
   }
 }
@@ -56,10 +60,15 @@ double Join::share_done(double within, const Machine& machine) {
   if (ranking_ != nullptr) return ranking_->share_taken();
   for (std::uint32_t depth = depth_ + 1; depth-- > 0;) {
     const JoinLevel& level = alternative_->picks[depth];
-    if (level.from == JoinLevel::From::Value || cursors()[depth] == 0) continue;
+    const Cursor& cursor = cursors()[depth];
+    if (level.from == JoinLevel::From::Value || cursor.at == 0) continue;
+    if (level.from == JoinLevel::From::Items) {
+      within = (cursor.at - 1 + within) / cursor.count;
+      continue;
+    }
     // The cursor of an Index counts all objects.
     const auto members = static_cast<double>(members_of(*level.type, machine.snapshot().roster).size());
-    const double drawn = cursors()[depth] - (level.from == JoinLevel::From::Line ? level.type->first : 0);
+    const double drawn = cursor.at - (level.from == JoinLevel::From::Line ? level.type->first : 0);
     within = (drawn - 1 + within) / std::max({members, drawn, 1.0});
   }
   return within;
@@ -75,7 +84,7 @@ Join::Result Join::next_in_member_order(Machine& machine) {
     } else if (machine.passes(level.guard)) {
       values()[depth_] = machine.memory[level.slot];
       if (depth_ + 1 == alternative_->picks.size()) return Result::Found;
-      cursors()[++depth_] = 0;
+      cursors()[++depth_].at = 0;
     }
   }
   return Result::Paused;
@@ -90,7 +99,8 @@ void Join::restore(const Word* picks, std::size_t count, Machine& machine) const
   }
 }
 
-bool Join::draw(const JoinLevel& level, Word& cursor, Machine& machine) {
+bool Join::draw(const JoinLevel& level, Cursor& place, Machine& machine) {
+  Word& cursor = place.at;
   const Snapshot& snapshot = machine.snapshot();
   Word& picked = machine.memory[level.slot];
   if (level.from == JoinLevel::From::Members) {
@@ -107,6 +117,7 @@ bool Join::draw(const JoinLevel& level, Word& cursor, Machine& machine) {
   }
   if (level.source.code != nullptr) machine.run(level.source.code);
   if (level.from == JoinLevel::From::Line) return scan(level, cursor, machine);
+  if (level.from == JoinLevel::From::Items) return draw_item(level, place, machine);
   const Schema& schema = *snapshot.domain->schema;
   const Variable& variable = *level.line.variable;
   const std::uint64_t line = machine.cell_of(level.line);
@@ -125,6 +136,7 @@ bool Join::can_draw(const JoinLevel& level, Word member, Machine& machine) {
   if (level.from == JoinLevel::From::Value && machine.value(level.source) != member) return false;
   machine.memory[level.slot] = member;
   if (level.from == JoinLevel::From::Members || level.from == JoinLevel::From::Value) return true;
+  if (level.from == JoinLevel::From::Items) return has_item(level, member, machine);
   if (level.source.code != nullptr) machine.run(level.source.code);
   const Variable& variable = *level.line.variable;
   const std::uint64_t cell = variable.cell_at(
@@ -132,6 +144,29 @@ bool Join::can_draw(const JoinLevel& level, Word member, Machine& machine) {
   if (cell == kNoCell) return false;
   return (level.from == JoinLevel::From::Line ? variable.read(machine.memory + level.line.words, cell)
                                               : machine.snapshot().table_of(variable).read(variable, cell)) != 0;
+}
+
+Join::Cursor Join::open_items(const SourceCode& items, Machine& machine) {
+  const Word first = machine.value(items.first);
+  return {0, first, count_items(first, machine.value(items.last), items.most)};
+}
+
+bool Join::draw_item(const JoinLevel& level, Cursor& cursor, Machine& machine) {
+  if (cursor.at == 0) cursor = open_items(*level.items, machine);
+  if (cursor.at == cursor.count) return false;
+  Word& picked = machine.memory[level.slot];
+  picked = cursor.first + cursor.at++;
+  picked = machine.value(level.items->item);
+  return true;
+}
+
+bool Join::has_item(const JoinLevel& level, Word item, Machine& machine) {
+  Cursor cursor = open_items(*level.items, machine);
+  if (level.items->is_range) return item - cursor.first < cursor.count;
+  bool found = false;
+  while (!found && draw_item(level, cursor, machine)) found = machine.memory[level.slot] == item;
+  machine.fuel -= cursor.at / 4;
+  return found;
 }
 
 bool Join::scan(const JoinLevel& level, Word& cursor, Machine& machine) {

@@ -1,4 +1,4 @@
-// A Join goes through the objects that a method's picks can take, one combination at a time, and can pause in between.
+// A Join goes through the values that a method's picks can take, one combination at a time, and can pause in between.
 // lower/guards.hpp says how its levels were planned.
 #pragma once
 
@@ -11,6 +11,14 @@ class Join {
  public:
   enum class Result : std::uint8_t { Found, Exhausted, Paused };
 
+  // How far one level has come. It begins with `at` as 0.
+  struct Cursor {
+    Word at;
+    // Of Items, so that their Source is worked out only once.
+    Word first;
+    Word count;
+  };
+
   // The alternative's own Guard has just passed.
   static Join* begin(const AlternativeCode& alternative, Machine& machine);
   // For a heuristic, which cannot wait for `order by` to rank a great many. It looks at the first thousand or so.
@@ -20,19 +28,23 @@ class Join {
   // A guess at how much of it is done, if `within` of what lies below the latest combination is.
   double share_done(double within, const Machine& machine);
 
-  // Puts a level's next candidate in its Slot, without testing its Guard. The cursor begins at 0.
-  static bool draw(const JoinLevel& level, Word& cursor, Machine& machine);
-  // The same for one member of its type, if that is among the candidates.
+  // Puts a level's next candidate in its Slot, without testing its Guard.
+  static bool draw(const JoinLevel& level, Cursor& cursor, Machine& machine);
+  // Before the first candidate of a level of Items.
+  static Cursor open_items(const SourceCode& items, Machine& machine);
+  // The same for one value of its type, if that is among the candidates.
   static bool can_draw(const JoinLevel& level, Word member, Machine& machine);
 
  private:
   explicit Join(const AlternativeCode& alternative) : alternative_(&alternative) {}
-  Word* cursors() { return words_after(this); }
-  Word* values() { return cursors() + alternative_->picks.size(); }
+  Cursor* cursors() { return reinterpret_cast<Cursor*>(this + 1); }
+  Word* values() { return words_after(this) + 3 * alternative_->picks.size(); }
   Result next_in_member_order(Machine& machine);
   Result next_by_rank(Machine& machine);
   void restore(const Word* picks, std::size_t count, Machine& machine) const;
 
+  static bool draw_item(const JoinLevel& level, Cursor& cursor, Machine& machine);
+  static bool has_item(const JoinLevel& level, Word item, Machine& machine);
   static bool scan(const JoinLevel& level, Word& cursor, Machine& machine);
 
   const AlternativeCode* alternative_;

@@ -41,15 +41,18 @@ constexpr Word with_bit(Word word, std::uint32_t position, Word value) {
 
 }  // namespace
 
-Machine::Machine(const DomainData& domain, const Snapshot& snapshot, ExternAnswers& answers, Arena& arena)
+Machine::Machine(const DomainData& domain, const Snapshot& snapshot, ExternAnswers& answers, QueryMemory& query,
+                 Arena& arena)
     : memory(arena.copy(domain.code.memory.initial).data()),
+      arguments(memory + domain.code.memory.arguments),
       locals(memory + domain.code.memory.task_locals),
       stack(arena),
-      state_words_(domain.code.memory.task_locals),
+      state_words_(domain.code.memory.state_words()),
       snapshot_(&snapshot),
       map_(&domain.code.memory),
       domain_(&domain),
       answers_(&answers),
+      query_(&query),
       arena_(&arena),
       table_uses_(map_->table_uses.data()),
       changed_(memory + map_->changed),
@@ -145,6 +148,11 @@ bool Machine::run(const Instruction* code) {
       case DANDORI_CASE(JumpBitSet): jump_if((m[at.a] & at.b) != 0); break;
       case DANDORI_CASE(JumpBitClear): jump_if((m[at.a] & at.b) == 0); break;
       case DANDORI_CASE(NextMember): jump_if(!next_member(at)); break;
+      case DANDORI_CASE(CountItems): give(count_items(m[at.b], m[at.c], at.d)); break;
+      case DANDORI_CASE(NextCount): jump_if(!next_count(at)); break;
+      case DANDORI_CASE(MemberAfter): give(member_after(at)); break;
+      case DANDORI_CASE(AddWatch): give(add_watch(at)); break;
+      case DANDORI_CASE(JumpUnlessWatchesHold): jump_if(!watches_hold(m[at.a])); break;
       case DANDORI_CASE(Move): give(m[at.b]); break;
       case DANDORI_CASE(AddInt): give(add_ints(m[at.b], m[at.c])); break;
       case DANDORI_CASE(SubtractInt): give(saturate_int(std::int64_t{as_int(m[at.b])} - as_int(m[at.c]))); break;
@@ -218,6 +226,40 @@ bool Machine::next_member(const Instruction& instruction) {
   return true;
 }
 
+bool Machine::next_count(const Instruction& instruction) {
+  if (memory[instruction.c] == 0) return false;
+  --memory[instruction.c];
+  memory[instruction.a] = memory[instruction.b]++;
+  --fuel;
+  return true;
+}
+
+Word Machine::member_after(const Instruction& instruction) const {
+  const Schema& schema = *domain_->schema;
+  const auto members = members_of(schema.types[instruction.c], snapshot_->roster);
+  const auto order_of = [&](Word id) { return schema.objects[id].order; };
+  const Word last = memory[instruction.b];
+  const auto next = last == 0 ? members.begin() : std::ranges::upper_bound(members, order_of(last), {}, order_of);
+  return next == members.end() ? 0 : *next;
+}
+
+Word Machine::add_watch(const Instruction& instruction) {
+  --fuel;
+  return query_->watch_sets().add(memory[instruction.b], instruction.c, domain_->code.watches[instruction.c], locals);
+}
+
+// The first watch comes with the step's own unit of work.
+bool Machine::watches_hold(Word set) {
+  if (set == kNoWatches) return true;
+  for (const WatchSets::Set* part = query_->watch_sets().find(set); part != nullptr; part = part->rest) {
+    const std::span<const Word> values = part->watch->values();
+    copy_words(values.data(), values.size(), memory + map_->preference_locals);
+    if (!passes(domain_->code.watches[part->watch->method()].guard)) return false;
+    if (part->rest != nullptr) --fuel;
+  }
+  return true;
+}
+
 std::uint64_t Machine::cell_of(const TableUse& use) const {
   std::uint64_t cell = 0;
   for (const TableUse::Index& index : use.indices) {
@@ -281,10 +323,10 @@ Word* Machine::add_overlay(const TableUse& use, std::uint64_t position) {
 }
 
 Word Machine::ask(const Instruction& instruction) {
-  Word arguments[limits::kParameters];
+  Word asked[limits::kParameters];
   const std::size_t count = domain_->program.externs[instruction.b].parameters.size();
-  for (std::size_t i = 0; i < count; ++i) arguments[i] = memory[map_->slot_lists[instruction.c + i]];
-  return answers_->ask(*snapshot_, instruction.b, arguments);
+  for (std::size_t i = 0; i < count; ++i) asked[i] = memory[map_->slot_lists[instruction.c + i]];
+  return answers_->ask(*snapshot_, instruction.b, asked);
 }
 
 void Machine::run_down_timers(std::span<Word> timers, float seconds) {

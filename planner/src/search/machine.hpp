@@ -5,6 +5,7 @@
 #pragma once
 
 #include "search/stack.hpp"
+#include "search/watch_sets.hpp"
 #include "state/extern_answers.hpp"
 #include "support/assert.hpp"
 
@@ -37,7 +38,7 @@ class Machine {
  public:
   Machine() = default;
   // Good for any number of searches of that Domain.
-  Machine(const DomainData& domain, const Snapshot& snapshot, ExternAnswers& answers, Arena& arena);
+  Machine(const DomainData& domain, const Snapshot& snapshot, ExternAnswers& answers, QueryMemory& query, Arena& arena);
   // Takes the state from the Snapshot.
   void reset();
   // Only its inline words.
@@ -82,10 +83,12 @@ class Machine {
 
   const Snapshot& snapshot() const { return *snapshot_; }
   const MemoryMap& map() const { return *map_; }
+  std::uint64_t seed() const { return query_->seed; }
   // In the order of their first writes.
   std::span<Overlay* const> overlays() const { return {places_ + place_mask_ + 1, overlay_count_}; }
 
   Word* memory = nullptr;
+  Word* arguments = nullptr;         // where those of a Call go; see MemoryMap
   Word* locals = nullptr;            // of the alternative at hand
   Word* preference_state = nullptr;  // how far each preference has come; see PreferenceTracker
   std::int64_t fuel = 0;             // work left before a pause
@@ -106,6 +109,10 @@ class Machine {
   Word* add_overlay(const TableUse& use, std::uint64_t position);
   Word ask(const Instruction& instruction);
   bool next_member(const Instruction& instruction);
+  bool next_count(const Instruction& instruction);
+  Word member_after(const Instruction& instruction) const;
+  Word add_watch(const Instruction& instruction);
+  bool watches_hold(Word set);
   void run_down_timers(std::span<Word> timers, float seconds);
 
   Slot state_words_ = 0;
@@ -113,6 +120,7 @@ class Machine {
   const MemoryMap* map_ = nullptr;
   const DomainData* domain_ = nullptr;
   ExternAnswers* answers_ = nullptr;
+  QueryMemory* query_ = nullptr;
   Arena* arena_ = nullptr;
   const TableUse* table_uses_ = nullptr;
   const Table* tables_[2] = {};  // by TableUse::shared

@@ -59,7 +59,7 @@ void Search::search_first_plan() {
   RecordSink sink{machine_.stack};
   FirstPlanResult result = FirstPlanResult::GaveUp;
   spend(machine_, std::min(work_limit_, static_cast<std::uint64_t>(context_.tuning.first_plan_work)), [&] {
-    copy_words(context_.root_arguments, context_.root->argument_count, machine_.locals);
+    copy_words(context_.root_arguments, context_.root->argument_count, machine_.arguments);
     result = FirstPlanSearch<RecordSink, false>::run(*context_.root->task, machine_, sink);
     return true;
   });

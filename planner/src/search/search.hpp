@@ -148,6 +148,7 @@ class Search {
   void prepare_for(const DomainData& domain);
   void hold_snapshot();
   void release_held();
+  std::span<const Word> watches_over(std::span<const PendingTask> agenda);
   void make_root(std::span<const PendingTask> agenda);
 
   void run_until(std::uint64_t limit);

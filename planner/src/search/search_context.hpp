@@ -24,7 +24,7 @@ struct Tuning {
   std::int64_t first_dive_work = 60'000;  // that local search may take for a first plan of its own
 };
 
-struct SearchContext {
+struct SearchContext : QueryMemory {
   // The methods in the order in which they are tried.
   std::span<const AlternativeCode> alternatives_of(const TaskCode& task) {
     return task.shuffle == kNoIndex ? task.alternatives : shuffle(task);
@@ -59,9 +59,7 @@ struct SearchContext {
 
   Snapshot snapshot;
   ExternAnswers answers;
-  Arena* arena = nullptr;
   Tuning tuning;
-  std::uint64_t seed = 0;
   const AlternativeCode** shuffled = nullptr;
   const Call* root = nullptr;
   const Word* root_arguments = nullptr;

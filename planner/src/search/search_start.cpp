@@ -74,13 +74,14 @@ void Search::set_up(const Request& request, bool hold) {
 void Search::clear_memory() {
   arena_.rewind(prepared_size_);
   machine_.stack.forget_growth();
+  context_.made_watch_sets = nullptr;
 }
 
 // The Machine's constants and the first chunk of its Stack stay from one search to the next.
 void Search::prepare_for(const DomainData& domain) {
   domain_ = {};
   arena_.rewind(0);
-  machine_ = Machine(domain, context_.snapshot, context_.answers, arena_);
+  machine_ = Machine(domain, context_.snapshot, context_.answers, context_, arena_);
   // Whether or not a search needs it, so that what memory is left cannot depend on that.
   const Layout& own = domain.program.layout;
   const Layout& shared = domain.schema->layout;
@@ -118,13 +119,30 @@ void Search::release_held() {
   for (Block* block : std::exchange(held_, {})) drop_block(domain_->schema->allocator, block);
 }
 
+// For each task, those of the methods that finish after it.
+std::span<const Word> Search::watches_over(std::span<const PendingTask> agenda) {
+  const auto sets = arena_.array<Word>(agenda.size(), kNoWatches);
+  Word set = kNoWatches;
+  for (std::size_t i = agenda.size(); i-- > 0;) {
+    const PendingTask& pending = agenda[i];
+    if (!pending.is_finish) {
+      DANDORI_ASSERT(set == kNoWatches || domain_->code.tasks[pending.index].may_be_watched);
+      sets[i] = set;
+    } else if (domain_->program.alternatives[pending.index].is_watched) {
+      set = context_.watch_sets().add(set, pending.index, domain_->code.watches[pending.index], pending.arguments);
+    }
+  }
+  return sets;
+}
+
 void Search::make_root(std::span<const PendingTask> agenda) {
   DANDORI_ASSERT(!agenda.empty());
   const DomainCode& code = domain_->code;
   if (agenda.size() == 1 && !agenda[0].is_finish) {
     const TaskCode& task = code.tasks[agenda[0].index];
-    Word* arguments = arena_.uninitialized<Word>(task.parameters.size());
-    copy_words(agenda[0].arguments, task.parameters.size(), arguments);
+    Word* arguments = arena_.uninitialized<Word>(task.argument_count);
+    if (task.takes_watches()) arguments[0] = kNoWatches;
+    copy_words(agenda[0].arguments, task.parameters.size(), arguments + (task.argument_count - task.parameters.size()));
     context_.root = first_ ? task.alone : task.alone_for_best;
     context_.root_arguments = arguments;
     traits_ = task.traits;
@@ -133,11 +151,13 @@ void Search::make_root(std::span<const PendingTask> agenda) {
   List<Call> body(arena_);
   List<Word> arguments(arena_);
   traits_ = {};
+  const std::span<const Word> watches = code.watches.empty() ? std::span<const Word>() : watches_over(agenda);
   for (const PendingTask& pending : agenda) {
     const TaskCode& task =
         code.tasks[pending.is_finish ? domain_->program.alternatives[pending.index].task : pending.index];
     if (pending.is_finish && code.alternatives[pending.index].finish_relevance == nullptr) continue;
     body.push(pending.is_finish ? finish_of(task, code.alternatives[pending.index]) : call_of(task));
+    if (task.takes_watches()) arguments.push(watches[&pending - agenda.data()]);
     arguments.append({pending.arguments, task.parameters.size()});
     if (!pending.is_finish) traits_.include(task.traits);
   }

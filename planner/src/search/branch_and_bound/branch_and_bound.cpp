@@ -31,7 +31,7 @@ bool BranchAndBound::start_method(const AlternativeCode& alternative) {
   record(alternative);
   if (alternative.lone_step != nullptr) {
     // Such a method needs no Frame.
-    if (!context_.start_method(alternative, machine_.locals, machine_, spent_)) return false;
+    if (!context_.start_method(alternative, machine_.arguments, machine_, spent_)) return false;
     next_step_ = alternative.lone_step;
     return true;
   }

@@ -71,7 +71,7 @@ class BranchAndBound {
   void record(const AlternativeCode& alternative);
   void load_arguments(const Call& call) const {
     if (call.argument_count != 0)
-      copy_words(words_after(frame_) + call.first_argument, call.argument_count, machine_.locals);
+      copy_words(words_after(frame_) + call.first_argument, call.argument_count, machine_.arguments);
   }
   // First-step penalties are of `before` preferences, which are never landmarks, so nothing counts twice.
   Score bound_of(const AlternativeCode& alternative, const Choice& choice) const {

@@ -124,7 +124,7 @@ class FirstPlanSearch {
   const ScriptOp* follow(const ScriptOp& op) {
     if (op.is == ScriptOp::Is::TryGuard) return try_guarded(op);
     if (op.is == ScriptOp::Is::Arguments) {
-      copy_words(words_ + op.words.first, op.words.count, machine_.locals);
+      copy_words(words_ + op.words.first, op.words.count, machine_.arguments);
     } else if (op.is == ScriptOp::Is::Keep) {
       Word* words = take_words(op.alternative->arguments.size());
       if (gave_up_) return nullptr;
@@ -149,7 +149,7 @@ class FirstPlanSearch {
       gave_up_ = result == Join::Result::Paused;
       if (result != Join::Result::Found) return op.next;
     }
-    leave_choice(join != nullptr ? &op : op.next, join, alternative.task->parameters.size());
+    leave_choice(join != nullptr ? &op : op.next, join, alternative.task->argument_count);
     gave_up_ |= !start(op);
     return &op + 1;
   }
@@ -183,7 +183,7 @@ class FirstPlanSearch {
     Word* arguments = take_words(argument_count);
     choice->arguments = arguments;
     choice->argument_count = argument_count;
-    if (!gave_up_) copy_words(machine_.locals, argument_count, arguments);
+    if (!gave_up_) copy_words(machine_.arguments, argument_count, arguments);
   }
 
   const ScriptOp* backtrack() {
@@ -191,7 +191,7 @@ class FirstPlanSearch {
     if constexpr (!kSimple) {
       machine_.undo_to(choice.trail);
       join_ = choice.join;
-      copy_words(choice.arguments, choice.argument_count, machine_.locals);
+      copy_words(choice.arguments, choice.argument_count, machine_.arguments);
     }
     std::memcpy(memory_, choice.state, sizeof(choice.state));
     sink_.rewind(choice.mark);

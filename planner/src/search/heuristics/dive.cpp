@@ -140,7 +140,7 @@ inline const Hint* Dive::find_hint(Choice& choice) const {
       break;
     // The way to another goal is no help.
     if (!is_on_route(choice) || call.is_next_round || choice.stage != Stage::Fresh ||
-        same_words(hint.bindings, choice.at.arguments(), call.argument_count))
+        same_words(hint.bindings, machine_.locals, call.task->parameters.size()))
       return &hint;
     while (choice.hint < hints_.size() && hints_[choice.hint].is_beside(hint))
       choice.hint = end_of_block(hints_, choice.hint);

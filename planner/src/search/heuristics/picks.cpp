@@ -13,13 +13,14 @@ bool bind_level(const JoinLevel& level, Word pick, Machine& machine) {
 }
 
 // Each that would do, but for `left_out`, is as likely as any other. Of a great many members it looks at one stretch.
-bool bind_level_by_chance(const JoinLevel& level, Word left_out, Machine& machine, Dice& dice) {
+bool bind_level_by_chance(const JoinLevel& level, std::optional<Word> left_out, Machine& machine, Dice& dice) {
   Word chosen = 0;
   std::uint32_t count = 0;
   std::int64_t draws = 0;
+  Join::Cursor cursor = level.from == JoinLevel::From::Items ? Join::open_items(*level.items, machine) : Join::Cursor();
   const std::size_t members =
-      level.from == JoinLevel::From::Members ? members_of(*level.type, machine.snapshot().roster).size() : 0;
-  Word cursor = members > kMostDraws ? dice.below(members - kMostDraws + 1) : 0;
+      level.from == JoinLevel::From::Members ? members_of(*level.type, machine.snapshot().roster).size() : cursor.count;
+  if (members > kMostDraws) cursor.at = dice.below(members - kMostDraws + 1);
   for (; draws < kMostDraws && Join::draw(level, cursor, machine); ++draws) {
     const Word pick = machine.memory[level.slot];
     if (pick != left_out && machine.passes(level.guard) && dice.one_in(++count)) chosen = pick;
@@ -54,8 +55,8 @@ class NearestPicks {
     const JoinLevel& level = method_.picks[depth];
     ++draws_;
     if (bind_level(level, wanted_[depth], machine_)) visit(depth + 1, changes);
-    for (Word cursor = 0; changes + 1 < changes_to_beat_ && changes_to_beat_ > enough_ && ++draws_ < kMostDraws &&
-                          Join::draw(level, cursor, machine_);) {
+    for (Join::Cursor cursor = {}; changes + 1 < changes_to_beat_ && changes_to_beat_ > enough_ &&
+                                   ++draws_ < kMostDraws && Join::draw(level, cursor, machine_);) {
       if (machine_.memory[level.slot] != wanted_[depth] && machine_.passes(level.guard)) visit(depth + 1, changes + 1);
     }
   }
@@ -98,7 +99,7 @@ bool bind_one_other_pick(const AlternativeCode& method, const Word* picks, Machi
 
 bool bind_random_picks(const AlternativeCode& method, Machine& machine, Dice& dice) {
   return machine.passes(method.guard) && std::ranges::all_of(method.picks, [&](const JoinLevel& level) {
-           return bind_level_by_chance(level, kNoIndex, machine, dice);
+           return bind_level_by_chance(level, std::nullopt, machine, dice);
          });
 }
 

@@ -91,7 +91,7 @@ class ReadFinder {
 }  // namespace
 
 ReadIndex::ReadIndex(const DomainData& domain, const PreferenceTracker& preferences, bool goals, Arena& arena)
-    : readers_(arena.array(domain.code.memory.task_locals, List<Reader>(arena))),
+    : readers_(arena.array(domain.code.memory.state_words(), List<Reader>(arena))),
       is_listed_(arena.array<bool>(domain.code.preferences.size())),
       visited_in_(arena.array<std::uint64_t>(preferences.instances().size())) {
   ReadFinder finder(domain, arena);

@@ -22,7 +22,7 @@ StateHash::StateHash(Walker& walker, bool with_preferences, Arena& arena)
       mask |= variable.mask();
   }
   if (!with_preferences) return;
-  for (Slot slot = 0; slot < code.memory.task_locals; ++slot) {
+  for (Slot slot = 0; slot < code.memory.state_words(); ++slot) {
     for (const ReadIndex::Reader& reader : goals.readers_of(slot)) masks_[slot] |= reader.mask;
   }
   for (const MonotoneVariable& monotone : code.monotone) {

@@ -4,7 +4,7 @@ namespace dandori::detail {
 
 Walker::Walker(SearchContext& search, Arena& arena)
     : context(search),
-      machine(*search.snapshot.domain, search.snapshot, search.answers, arena),
+      machine(*search.snapshot.domain, search.snapshot, search.answers, search, arena),
       outlook(*search.snapshot.domain, *search.preferences, arena),
       arena_(arena),
       trajectories_(*search.snapshot.domain, *search.preferences, false, arena) {

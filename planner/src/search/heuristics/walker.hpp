@@ -39,7 +39,7 @@ class Walker {
   bool begin();
   // The method's Guards have passed.
   bool choose(const AlternativeCode& method, std::uint32_t tag);
-  void load_arguments() { copy_words(at.arguments(), at.call->argument_count, machine.locals); }
+  void load_arguments() { copy_words(at.arguments(), at.call->argument_count, machine.arguments); }
 
   // A copy of all that plans can change, which `restore` puts back without a trail.
   const Word* save(Arena& arena);

@@ -12,9 +12,10 @@ class Portfolio {
  public:
   enum class Result : std::uint8_t { Going, Found, NoPlan, OutOfRoom };
 
-  // Preferences and the host's answers are left to the other engines.
+  // Preferences, watches and the host's answers are left to the other engines.
   static bool suits(const DomainData& domain) {
-    return domain.program.is_problem() && domain.code.preferences.empty() && domain.program.externs.empty();
+    return domain.program.is_problem() && domain.code.preferences.empty() && domain.code.watches.empty() &&
+           domain.program.externs.empty();
   }
 
   // It takes all of the SearchContext's free memory.

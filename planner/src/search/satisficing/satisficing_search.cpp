@@ -20,7 +20,7 @@ SatisficingSearch::SatisficingSearch(SearchContext& context, const Strategy& str
     : context_(context),
       arena_(arena),
       strategy_(strategy),
-      machine_(*context.snapshot.domain, context.snapshot, context.answers, arena),
+      machine_(*context.snapshot.domain, context.snapshot, context.answers, context, arena),
       states_(machine_, arena),
       items_(arena),
       queue_(arena),
@@ -60,7 +60,7 @@ void SatisficingSearch::next_alternative() {
     return;
   }
   const AlternativeCode& alternative = alternatives[item.alternative];
-  copy_words(item.arguments(), item.call->argument_count, machine_.locals);
+  copy_words(item.arguments(), item.call->argument_count, machine_.arguments);
   if (item.join == nullptr) {
     --machine_.fuel;
     const bool applies = machine_.passes(alternative.guard);
@@ -113,7 +113,7 @@ void SatisficingSearch::record(const AlternativeCode& alternative, Arrival& arri
 void SatisficingSearch::go_on(Calls& calls, const Call* call, const Word* arguments, Arrival arrival) {
   for (; call->is == Call::Is::Primitive; arguments += call++->argument_count) {
     --machine_.fuel;
-    copy_words(arguments, call->argument_count, machine_.locals);
+    copy_words(arguments, call->argument_count, machine_.arguments);
     if (!machine_.passes(call->alternative->guard) || !context_.take_step(*call->alternative, machine_, arrival.spent))
       break;
     record(*call->alternative, arrival);
@@ -128,7 +128,7 @@ void SatisficingSearch::arrive(Calls& calls, const Call& call, const Word* argum
   std::uint32_t first_alternative = 0;
   const bool is_answer = ends_body(call);
   if (!is_answer) {
-    copy_words(arguments, call.argument_count, machine_.locals);
+    copy_words(arguments, call.argument_count, machine_.arguments);
     const std::span<const AlternativeCode> alternatives = call.task->alternatives;
     for (; first_alternative < alternatives.size() && !machine_.passes(alternatives[first_alternative].guard);
          ++first_alternative)

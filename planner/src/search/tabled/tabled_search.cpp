@@ -19,7 +19,7 @@ TabledSearch::TabledSearch(SearchContext& context, Aim aim)
     : context_(context),
       arena_(*context.arena),
       aim_(aim),
-      machine_(*context.snapshot.domain, context.snapshot, context.answers, arena_),
+      machine_(*context.snapshot.domain, context.snapshot, context.answers, context, arena_),
       continuations_(context.continuations(machine_)),
       tables_(arena_),
       items_(arena_),
@@ -117,7 +117,7 @@ void TabledSearch::begin_call(TabledItem& waiter) {
 
 void TabledSearch::next_alternative() {
   const AlternativeCode& alternative = alternatives_.front();
-  copy_words(item_->continuation->arguments(), item_->continuation->call->argument_count, machine_.locals);
+  copy_words(item_->continuation->arguments(), item_->continuation->call->argument_count, machine_.arguments);
   if (join_ == nullptr) {
     --machine_.fuel;
     const bool applies = machine_.passes(alternative.guard);
@@ -164,7 +164,7 @@ void TabledSearch::go_on(TabledEdge edge, Continuation* continuation, Score spen
     --machine_.fuel;
     const Call& call = *continuation->call;
     if (call.is == Call::Is::Compound || call.is == Call::Is::End) return arrive(edge, *continuation, spent);
-    copy_words(continuation->arguments(), call.argument_count, machine_.locals);
+    copy_words(continuation->arguments(), call.argument_count, machine_.arguments);
     if (call.is == Call::Is::Finish) {
       if (!context_.preferences->see_finish(*call.alternative, machine_, spent)) return;
     } else {
