@@ -48,6 +48,13 @@ std::uint64_t setting(const char* name, std::uint64_t usual) {
   return text == nullptr ? usual : std::strtoull(text, nullptr, 10);
 }
 
+// A third are of any kind. With these two, each pair of the others comes up as often as any.
+Theme theme_for_extras(std::uint64_t seed) {
+  const std::uint64_t number = seed / (kExtras - 1) % (kThemes + 3);
+  return number < kThemes ? static_cast<Theme>(number) : Theme::Any;
+}
+Extras extras_for(std::uint64_t seed) { return static_cast<Extras>(1 + seed % (kExtras - 1)); }
+
 struct Tally {
   int exact = 0;  // the whole decomposition was compared
   int bounded = 0;
@@ -170,7 +177,8 @@ class RandomDomains : public ::testing::Test {
       steps += (steps.empty() ? "" : " ") + line;
     }
     for (int round = 0; round < (model.preferences.empty() ? 2 : 1); ++round) {
-      EXPECT_EQ(planner_.find(loaded.state, {loaded.root, loaded.arguments}, plan_),
+      EXPECT_EQ(planner_.find(loaded.state,
+                              {.task = loaded.root, .arguments = loaded.arguments, .seed = model.query_seed}, plan_),
                 naive.best ? Status::Optimal : Status::NoPlan);
       EXPECT_EQ(loaded.steps_of(plan_), steps);
       EXPECT_EQ(plan_.score(), naive.best ? naive.best->score : Score());
@@ -178,9 +186,10 @@ class RandomDomains : public ::testing::Test {
   }
 
   // One Planner and one Domain serve all the states, so that what a search leaves behind would show.
-  void check_domain(std::uint64_t seed, Theme theme, int states) {
-    RandomDomain model = random_domain(seed, theme);
-    SCOPED_TRACE("seed " + std::to_string(seed) + ", theme " + std::to_string(static_cast<int>(theme)));
+  void check_domain(std::uint64_t seed, Theme theme, int states, Extras extras = Extras::None) {
+    RandomDomain model = random_domain(seed, theme, extras);
+    SCOPED_TRACE("seed " + std::to_string(seed) + ", theme " + std::to_string(static_cast<int>(theme)) + ", extras " +
+                 std::to_string(static_cast<int>(extras)));
     LoadedRandomDomain loaded(model);
     for (int state = 0; state < states; ++state) {
       if (state != 0) loaded.set_cells(model.cells = random_cells(seed * states + state));
@@ -225,12 +234,24 @@ TEST_F(RandomDomains, TheSearchAgreesWithTheNaiveEnumeratorOnEachTheme) {
   EXPECT_LE(tally_.cut_short, count / 20);
 }
 
+TEST_F(RandomDomains, TheSearchAgreesWithTheNaiveEnumeratorOnTheExtras) {
+  const std::uint64_t first = setting("DANDORI_FIRST_SEED", 1);
+  const std::uint64_t count = setting("DANDORI_RANDOM_DOMAINS", 400);
+  for (std::uint64_t seed = first; seed < first + count && !HasFailure(); ++seed)
+    check_domain(seed, theme_for_extras(seed), 2, extras_for(seed));
+  print_tally();
+  EXPECT_GE(tally_.exact, count * 8 / 10);
+  EXPECT_GE(tally_.heuristic, count / 2);
+  EXPECT_LE(tally_.cut_short, count / 10);
+}
+
 // All bounds saturate within a recursive call, so they no longer say which item has spent the least.
 TEST_F(RandomDomains, TheSearchAgreesWhereCostsSaturateInARecursion) { check_domain(30658, Theme::Any, 1); }
 
 TEST_F(RandomDomains, SlicingChangesNothing) {
   for (std::uint64_t seed = 1000; seed < 1000 + setting("DANDORI_RANDOM_DOMAINS", 400) / 4; ++seed) {
-    const RandomDomain model = random_domain(seed, static_cast<Theme>(seed / 4 % 2 * (seed % kThemes)));
+    const RandomDomain model = random_domain(seed, static_cast<Theme>(seed / 4 % 2 * (seed % kThemes)),
+                                             seed / 8 % 2 == 0 ? Extras::None : extras_for(seed));
     LoadedRandomDomain loaded(model);
     Query query = loaded.query();
     query.first = seed % 5 == 0;
@@ -257,7 +278,7 @@ TEST_F(RandomDomains, SlicingChangesNothing) {
 TEST_F(RandomDomains, SeparateAndWholeCompilationGiveTheSamePlans) {
   const ScratchFolder folder;
   for (std::uint64_t seed = 2000; seed < 2060; ++seed) {
-    const RandomDomain model = random_domain(seed);
+    const RandomDomain model = random_domain(seed, Theme::Any, static_cast<Extras>(seed % kExtras));
     std::vector<Bytes> modules;
     for (const Input& file : model.files) {
       modules.push_back(must(compile({{folder.write(file)}}, {.separate = true, .strip = seed % 2 == 0})));

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 namespace dandori::test_support {
 namespace {
@@ -83,9 +84,39 @@ bool add_penalties(const RandomDomain& domain, const Trace& trace, NaivePlan& pl
   return true;
 }
 
+// The orders that a seed gives are the same everywhere, so they are written out again here.
+constexpr std::uint64_t kMultiplier = 0x9E3779B97F4A7C15ULL;
+
+std::uint64_t mixed(std::uint64_t value) {
+  for (const int shift : {32, 29}) value = (value ^ value >> shift) * kMultiplier;
+  return value ^ value >> 32;
+}
+
+std::uint64_t lot_of_method(const std::string& name, std::uint64_t seed) {
+  std::uint64_t hash = name.size();
+  for (const char letter : name) hash = (hash + static_cast<unsigned char>(letter)) * kMultiplier;
+  return mixed(mixed(seed + kMultiplier) + (mixed(hash) & 0xFFFFFFFF));
+}
+
+std::vector<Locals> shuffled(const std::vector<Locals>& all, std::uint64_t lot) {
+  std::multimap<std::uint64_t, Locals> by_lot;
+  for (std::size_t i = 0; i < all.size(); ++i) by_lot.emplace(mixed((lot | 1) + i * kMultiplier) >> 32, all[i]);
+  std::vector<Locals> result;
+  for (const auto& entry : by_lot) result.push_back(entry.second);
+  return result;
+}
+
+std::string text_of_pick(Sort sort, double value) {
+  const int whole = static_cast<int>(value);
+  if (sort == Sort::Colour) return std::array{"Red", "Green", "Blue"}.at(whole);
+  if (sort == Sort::Flag) return whole != 0 ? "true" : "false";
+  return sort == Sort::Thing ? thing_name(value) : std::to_string(whole);
+}
+
 class Enumerator {
  public:
   using Then = std::function<void()>;
+  using Watch = std::pair<const Expression*, Locals>;
 
   Enumerator(const RandomDomain& domain, const std::vector<std::string>* guide,
              std::function<bool(const Trace&)> wanted)
@@ -118,24 +149,73 @@ class Enumerator {
       return;
     }
     const ModelTask& task = domain_.tasks[index];
-    for (std::size_t alternative = 0; alternative < task.alternatives.size(); ++alternative) {
-      for (Locals& locals : alternatives(task, task.alternatives[alternative], arguments))
-        start(index, static_cast<int>(alternative), locals, then);
+    for (auto [watched, locals] : task.primitive ? watches_ : std::vector<Watch>()) {
+      if (watched->value(trace_.back(), locals) == 0) return;
+    }
+    std::vector<int> order(task.alternatives.size());
+    std::iota(order.begin(), order.end(), 0);
+    if (task.shuffled)
+      std::ranges::stable_sort(
+          order, {}, [&](int each) { return lot_of_method(task.alternatives[each].name, domain_.query_seed); });
+    for (const int alternative : order) {
+      for (Locals& locals : alternatives(task, task.alternatives[alternative], arguments)) {
+        // An item that a list has twice need be followed only once.
+        if (start(index, alternative, locals, then) && guide_ != nullptr) return;
+      }
     }
   }
 
-  std::vector<Locals> alternatives(const ModelTask& task, const ModelAlternative& alternative, Locals locals) const {
-    const Moment& now = trace_.back();
+  std::vector<Locals> alternatives(const ModelTask& task, const ModelAlternative& alternative,
+                                   const Locals& locals) const {
     std::vector<Locals> all;
-    for (int combination = 0; combination < std::pow(kThings, alternative.picks); ++combination) {
-      for (int i = alternative.picks, rest = combination; i-- > 0; rest /= kThings)
-        locals[task.arity() + i] = 1 + rest % kThings;
-      if (alternative.let.value) locals[task.arity() + alternative.picks] = alternative.let.value(now, locals);
-      if (!alternative.pre.value || alternative.pre.value(now, locals) != 0) all.push_back(locals);
-    }
+    add_combinations(task, alternative, 0, locals, all);
+    if (task.shuffled) all = shuffled(all, lot_of_method(alternative.name, domain_.query_seed));
     if (alternative.order_by.value)
-      std::ranges::stable_sort(all, {}, [&](Locals each) { return alternative.order_by.value(now, each); });
+      std::ranges::stable_sort(all, {}, [&](Locals each) { return alternative.order_by.value(trace_.back(), each); });
     return all;
+  }
+
+  void add_combinations(const ModelTask& task, const ModelAlternative& alternative, int pick, Locals locals,
+                        std::vector<Locals>& all) const {
+    const Moment& now = trace_.back();
+    if (pick == alternative.picks) {
+      if (alternative.let.value) locals[task.arity() + pick] = alternative.let.value(now, locals);
+      if (!alternative.pre.value || alternative.pre.value(now, locals) != 0) all.push_back(locals);
+      return;
+    }
+    if (pick == alternative.picks_before_early_let) locals[kEarlyLetSlot] = alternative.early_let.value(now, locals);
+    for (const double item : alternative.sources[pick].items(now, locals)) {
+      locals[task.arity() + pick] = item;
+      add_combinations(task, alternative, pick + 1, locals, all);
+    }
+  }
+
+  // The arguments of a block's own calls are worked out as it begins. A `for` or an `if` is no point of the trace.
+  void run_block(const std::vector<ModelCall>& entries, Locals locals, const Then& then) {
+    std::vector<Locals> arguments(entries.size());
+    for (std::size_t i = 0; i < entries.size(); ++i) {
+      for (std::size_t j = 0; j < entries[i].arguments.size(); ++j)
+        arguments[i][j] = entries[i].arguments[j].value(trace_.back(), locals);
+    }
+    const std::function<void(std::size_t)> go_on = [&](std::size_t next) {
+      if (next == entries.size()) return then();
+      const ModelCall& entry = entries[next];
+      const Then rest = [&] { go_on(next + 1); };
+      if (entry.condition.value) {
+        run_block(entry.condition.value(trace_.back(), locals) != 0 ? entry.body : entry.otherwise, locals, rest);
+      } else if (entry.source.items) {
+        run_rounds(entry, entry.source.items(trace_.back(), locals), locals, rest);
+      } else {
+        decompose(entry.task, arguments[next], rest);
+      }
+    };
+    go_on(0);
+  }
+
+  void run_rounds(const ModelCall& loop, std::span<const double> items, Locals locals, const Then& then) {
+    if (items.empty()) return then();
+    locals[loop.slot] = items[0];
+    run_block(loop.body, locals, [&] { run_rounds(loop, items.subspan(1), locals, then); });
   }
 
   void add_points(Moment event, const Then& then) {
@@ -146,25 +226,22 @@ class Enumerator {
     trace_.resize(trace_.size() - 2);
   }
 
-  void start(int index, int alternative_index, Locals& locals, const Then& then) {
+  // False if it is not the task that the guide has next.
+  bool start(int index, int alternative_index, Locals& locals, const Then& then) {
     const ModelTask& task = domain_.tasks[index];
     const ModelAlternative& alternative = task.alternatives[alternative_index];
     std::string line = alternative.name;
-    for (int i = 0; i < task.arity() + alternative.picks; ++i) line += " " + task.text_of(locals, i);
-    if (guide_ != nullptr && (tree_.size() == guide_->size() || (*guide_)[tree_.size()] != line)) return;
+    for (int i = 0; i < task.arity(); ++i) line += " " + task.text_of(locals, i);
+    for (int i = 0; i < alternative.picks; ++i)
+      line += " " + text_of_pick(alternative.sources[i].sort, locals[task.arity() + i]);
+    if (guide_ != nullptr && (tree_.size() == guide_->size() || (*guide_)[tree_.size()] != line)) return false;
 
     const Moment before = trace_.back();
     const Score score = score_;
     score_.fallback += alternative.fallback;
     if (alternative.cost.value) add_thousandths(score_.cost, alternative.cost.value(before, locals));
-    std::vector<Locals> arguments(alternative.subtasks.size());
-    for (std::size_t i = 0; i < arguments.size(); ++i) {
-      for (std::size_t j = 0; j < alternative.subtasks[i].arguments.size(); ++j)
-        arguments[i][j] = alternative.subtasks[i].arguments[j].value(before, locals);
-    }
-    const std::function<void(std::size_t)> go_on = [&](std::size_t next) {
-      if (next < arguments.size())
-        return decompose(alternative.subtasks[next].task, arguments[next], [&] { go_on(next + 1); });
+    const bool is_watched = static_cast<bool>(alternative.watched.value);
+    const Then finish = [&] {
       Moment after{trace_.back().cells,
                    Moment::Is::Finish,
                    index,
@@ -172,12 +249,18 @@ class Enumerator {
                    locals,
                    trace_.back().step + (task.primitive ? 1 : 0)};
       if (task.primitive) alternative.effect.apply(after, locals);
+      if (is_watched) watches_.pop_back();
       add_points(after, then);
+      if (is_watched) watches_.emplace_back(&alternative.watched, locals);
     };
     tree_.push_back(line);
-    add_points({before.cells, Moment::Is::Start, index, alternative_index, locals, before.step}, [&] { go_on(0); });
+    if (is_watched) watches_.emplace_back(&alternative.watched, locals);
+    add_points({before.cells, Moment::Is::Start, index, alternative_index, locals, before.step},
+               [&] { run_block(alternative.subtasks, locals, finish); });
+    if (is_watched) watches_.pop_back();
     tree_.pop_back();
     score_ = score;
+    return true;
   }
 
   const RandomDomain& domain_;
@@ -185,6 +268,7 @@ class Enumerator {
   std::function<bool(const Trace&)> wanted_;
   Trace trace_;
   std::vector<std::string> tree_;
+  std::vector<Watch> watches_;  // of the open methods
   Score score_;
   int visits_ = 0;
   NaiveResult result_;

@@ -1,5 +1,6 @@
 #include "support/random_domain.hpp"
 
+#include "support/random_expressions.hpp"
 #include "support/random_terms.hpp"
 
 namespace dandori::test_support {
@@ -80,10 +81,33 @@ Odds odds_for(Theme theme) {
   }
 }
 
+// In percent.
+struct ExtraOdds {
+  int term = 0;   // for each expression and statement
+  int pick = 0;   // from a source
+  int entry = 0;  // a `for` or an `if` in `do`
+  int watch = 0;
+  int other = 0;  // each of `hold`, `shuffle`, and the like
+};
+
+ExtraOdds odds_for(Extras extras, Theme theme) {
+  ExtraOdds odds =
+      std::array<ExtraOdds, kExtras>{{{}, {10, 12, 15, 15, 12}, {28, 35, 4, 4, 15}, {5, 5, 45, 8, 6}, {4, 8, 8, 55, 6}}}
+          .at(static_cast<int>(extras));
+  if (theme == Theme::Simple) odds.term = odds.pick = odds.other = 0;
+  return odds;
+}
+
 class DomainMaker {
  public:
-  DomainMaker(std::uint64_t seed, Theme theme)
-      : dice_(seed * 0x2545F4914F6CDD1DULL), theme_(theme), odds_(odds_for(theme)) {}
+  DomainMaker(std::uint64_t seed, Theme theme, Extras extras)
+      : dice_(seed * 0x2545F4914F6CDD1DULL),
+        theme_(theme),
+        odds_(odds_for(theme)),
+        extra_odds_(odds_for(extras, theme)) {
+    domain_.has_extras = terms_.has_extras = extras != Extras::None;
+    terms_.extra_percent = extra_odds_.term;
+  }
 
   RandomDomain make() {
     takes_turns_ = theme_ == Theme::Turns || (theme_ == Theme::Resources && dice_.chance(60));
@@ -104,17 +128,41 @@ class DomainMaker {
                                !primitive && recursive_ && domain_.is_finite});
     }
     if (theme_ == Theme::Any && !takes_turns_ && dice_.chance(35)) widen_tasks();
+    const std::string use = make_use();
+    if (domain_.has_extras) vary_tasks();
     for (int i = 0; i < task_count(); ++i) i < primitives_ ? make_primitive(i) : make_compound(i);
     if (theme_ != Theme::Simple) make_preferences();
     make_query();
-    domain_.files = {{"base.htn", base_},
-                     {"skill.htn", "import \"base.htn\"\nskill Extra(bonus: int) {\n" + skill_ + "}\n"},
-                     {"hero.htn", "import \"skill.htn\"\nagent Hero { use Extra(2) as extra }\n"}};
+    domain_.files = {
+        {"base.htn", base_},
+        {"skill.htn", "import \"base.htn\"\nskill Extra(bonus: int" +
+                          std::string(domain_.has_extras ? ", stops: list<Thing>" : "") + ") {\n" + skill_ + "}\n"},
+        {"hero.htn", "import \"skill.htn\"\nagent Hero { " + use + " }\n"}};
     return domain_;
   }
 
  private:
   int task_count() const { return static_cast<int>(domain_.tasks.size()); }
+
+  // The dice are left alone without Extras, so that each seed keeps its domain.
+  bool takes(int percent) { return percent != 0 && dice_.chance(percent); }
+
+  std::string make_use() {
+    if (!domain_.has_extras) return "use Extra(2) as extra";
+    if (takes(4 * extra_odds_.other)) bonus_ = terms_.number(1);
+    stops_ = terms_.list_of(Sort::Thing, false);
+    std::string text =
+        "use Extra(" + bonus_.text + "," + std::exchange(stops_.text, " in stops").substr(3) + ") as extra";
+    if (takes(2 * extra_odds_.other)) text += " when " + (skill_condition_ = terms_.condition(1)).text;
+    return text;
+  }
+
+  void vary_tasks() {
+    for (ModelTask& task : domain_.tasks) {
+      if (task.numbers == 0 && theme_ != Theme::Simple && dice_.chance(35)) task.numbers = 1;
+      task.shuffled = !task.primitive && takes(2 * extra_odds_.other);
+    }
+  }
 
   void choose_shape() {
     const int shape = dice_.below(10);
@@ -139,7 +187,10 @@ class DomainMaker {
   }
 
   // Brings the task's parameters into scope, and returns its heading.
-  std::string enter(const ModelTask& task) {
+  std::string enter(const ModelTask& task, bool in_skill = false) {
+    terms_.skill_list = in_skill ? stops_ : ModelSource();
+    terms_.flags.clear();
+    terms_.colours.clear();
     terms_.things.clear();
     terms_.numbers.clear();
     std::vector<Expression> parameters;
@@ -157,7 +208,7 @@ class DomainMaker {
 
   Expression amount(bool in_skill) {
     if (saturates_ && dice_.chance(40)) return TermMaker::constant(static_cast<double>(5e15F), "5e15");
-    if (in_skill && dice_.chance(30)) return TermMaker::constant(2, "bonus");
+    if (in_skill && dice_.chance(30)) return {"bonus", bonus_.value};
     const int whole = 1 + dice_.below(3);
     if (theme_ == Theme::Resources && dice_.chance(20)) return terms_.of_resource(1);
     if (dice_.chance(theme_ == Theme::Echoes ? 10 : theme_ == Theme::Resources ? 98 : 70))
@@ -172,12 +223,14 @@ class DomainMaker {
     if (dice_.chance(odds_.step_pre)) alternative.pre = terms_.condition(1);
     if (dice_.chance(odds_.cost)) alternative.cost = amount(false);
     const Expression duration = dice_.chance(odds_.duration) ? terms_.real() : Expression();
-    const Expression cooldown = index == 0 && dice_.chance(odds_.duration) ? TermMaker::constant(1, "1") : Expression();
-    const Effect effect = terms_.statements(1);
+    const Expression cooldown =
+        index == 0 && dice_.chance(odds_.duration + extra_odds_.other) ? make_cooldown() : Expression();
+    const Effect effect = terms_.statements(takes(extra_odds_.term) ? 2 : 1);
     const Effect expect = dice_.chance(odds_.expect) ? terms_.statements(0) : Effect{"", [](Moment&, Locals&) {}};
     base_ += clause(dice_.chance(80) ? "pre" : "while", alternative.pre) + clause("cost", alternative.cost) +
              clause("duration", duration) + clause("cooldown", cooldown) + " effect { " + effect.text + "} expect { " +
-             expect.text + "} }\n";
+             expect.text + "}";
+    base_ += make_holds(alternative) + " }\n";
     if (cooldown.value) {
       alternative.pre.value = [pre = alternative.pre.value](const Moment& now, Locals& locals) {
         return now.cells[kCooldown] != 0 ? 0 : pre ? pre(now, locals) : 1;
@@ -185,11 +238,29 @@ class DomainMaker {
     }
     alternative.effect.apply = [=](Moment& now, Locals& locals) {
       const double seconds = duration.value ? std::max(duration.value(now, locals), 0.0) : 0;
-      if (cooldown.value) now.cells[kCooldown] = 1;
+      if (cooldown.value) now.cells[kCooldown] = std::max(cooldown.value(now, locals), 0.0);
       for (const int timer : {kTimer, kCooldown}) now.cells[timer] = std::max(now.cells[timer] - seconds, 0.0);
       effect.apply(now, locals);
       expect.apply(now, locals);
     };
+  }
+
+  Expression make_cooldown() {
+    if (!takes(5 * extra_odds_.other)) return whole_number(1);
+    const Expression one = terms_.real();
+    const Expression other = dice_.chance(50) ? whole_number(1) : terms_.real();
+    return binary("random(" + one.text + ", " + other.text + ")", one, other,
+                  [](double a, double b) { return std::max(a, b); });
+  }
+
+  std::string make_holds(ModelAlternative& alternative) {
+    std::string text;
+    while (takes(extra_odds_.other)) {
+      const Expression held = terms_.resource();
+      alternative.pre = both(alternative.pre, held);
+      text += clause("hold", held);
+    }
+    return text;
   }
 
   void make_compound(int index) {
@@ -205,25 +276,112 @@ class DomainMaker {
     std::string own;
     std::string extension;
     for (int i = 0; i < count; ++i) {
-      enter(task);
+      enter(task, i < added);
       ModelAlternative alternative{(i < added ? "extra." : "") + task.name + ".m" + std::to_string(i)};
       (i < added ? extension : own) +=
           "  method m" + std::to_string(i) + " {" + make_method(index, alternative, i < added) + " }\n";
       task.alternatives.push_back(alternative);
     }
-    base_ += "compound " + enter(task) + " {\n" + own + "}\n";
+    base_ += "compound " + enter(task) + (task.shuffled ? " {\n  shuffle\n" : " {\n") + own + "}\n";
     if (added != 0) skill_ += "extend " + enter(task) + " {\n" + extension + "}\n";
+  }
+
+  std::string make_picks(const ModelTask& task, ModelAlternative& alternative) {
+    const bool has_sources = takes(extra_odds_.pick) || (task.shuffled && dice_.chance(40));
+    alternative.picks = !has_sources && !dice_.chance(odds_.pick) ? 0 : dice_.chance(75) ? 1 : 2;
+    alternative.picks_before_early_let = has_sources && dice_.chance(30) ? dice_.below(alternative.picks) : -1;
+    std::string text;
+    for (int i = 0; i < alternative.picks; ++i) {
+      if (i == alternative.picks_before_early_let) {
+        text += clause("let v =", alternative.early_let = terms_.number(1));
+        terms_.numbers.push_back({"v", kEarlyLetSlot});
+      }
+      const ModelSource& source =
+          alternative.sources.emplace_back(has_sources && dice_.chance(85) ? terms_.source() : terms_.all_things());
+      const std::string name = "y" + std::to_string(i);
+      terms_.scope_of(source.sort).push_back({name, task.arity() + i});
+      text += " pick " + name + source.text + ";";
+    }
+    return text;
+  }
+
+  // One that compares the let with what it was made from holds at the start, and only the method's steps can break it.
+  std::string make_watches(ModelAlternative& alternative) {
+    std::string text;
+    for (int percent = extra_odds_.watch; takes(percent); percent /= 3) {
+      Expression watched = terms_.condition(dice_.below(2));
+      if (alternative.let.value && dice_.chance(70)) {
+        watched = infix(alternative.let, "==", TermMaker::local(terms_.numbers.back()),
+                        [](double a, double b) { return truth(a == b); });
+      } else if (theme_ != Theme::Simple && dice_.chance(50)) {
+        watched = infix(watched, "or", terms_.condition(0), [](double a, double b) { return truth(a + b != 0); });
+      }
+      text += clause("while", watched);
+      alternative.watched = both(alternative.watched, watched);
+    }
+    alternative.pre = both(alternative.pre, alternative.watched);
+    return text;
+  }
+
+  // Of a method of that task, within `depth` blocks.
+  std::string make_entries(int index, int count, int depth, std::vector<ModelCall>& entries, bool& goes_deeper) {
+    const ModelTask& task = domain_.tasks[index];
+    std::string text;
+    for (int left = count; left > 0; --left) {
+      if (left != count) text += ", ";
+      if (kRoundSlots + depth < kStatementLetSlots && takes(extra_odds_.entry / (1 + depth))) {
+        text += make_block(index, depth, entries.emplace_back(), goes_deeper);
+        continue;
+      }
+      int callee = dice_.chance((takes_turns_ && index != primitives_) || theme_ == Theme::Fallbacks ? 95 : 25)
+                       ? index - 1
+                       : dice_.below(index);
+      if (recursive_ && theme_ != Theme::Any) {
+        if (left == 1 && dice_.chance(60 / (1 + 2 * depth))) callee = index;
+      } else if (recursive_ && dice_.chance(35 / (1 + depth)))
+        callee = primitives_ + dice_.below(task_count() - primitives_);
+      goes_deeper |= task.takes_depth && callee >= index;
+      entries.push_back(make_call(task, callee, callee >= index));
+      text += domain_.tasks[callee].name + listed(entries.back().arguments);
+    }
+    return text;
+  }
+
+  std::string make_block(int index, int depth, ModelCall& entry, bool& goes_deeper) {
+    const auto block = [&](std::vector<ModelCall>& entries) {
+      const int count = dice_.chance(5) ? 0 : dice_.chance(65) ? 1 : 2;
+      return " { " + make_entries(index, count, depth + 1, entries, goes_deeper) + " }";
+    };
+    if (dice_.chance(theme_ == Theme::Simple ? 90 : 40)) {
+      entry.condition = terms_.condition(1);
+      const std::string text = "if " + entry.condition.text + block(entry.body);
+      if (dice_.chance(40)) return text;
+      if (kRoundSlots + depth + 1 == kStatementLetSlots || dice_.chance(75))
+        return text + " else" + block(entry.otherwise);
+      const std::string more = make_block(index, depth + 1, entry.otherwise.emplace_back(), goes_deeper);
+      return text + (more.starts_with("if") ? " else " + more : " else { " + more + " }");
+    }
+    entry.source = dice_.chance(20) ? terms_.all_things() : terms_.source();
+    entry.slot = kRoundSlots + depth;
+    // Where things can be removed, none is what a removed one leaves, and has no round.
+    if (entry.source.sort == Sort::Thing && terms_.has_spare_things()) {
+      entry.source.items = [items = entry.source.items](const Moment& now, Locals& locals) {
+        std::vector<double> all = items(now, locals);
+        std::erase(all, 0);
+        return all;
+      };
+    }
+    const std::string name = "r" + std::to_string(depth);
+    terms_.scope_of(entry.source.sort).push_back({name, entry.slot});
+    const std::string text = "for " + name + entry.source.text + block(entry.body);
+    terms_.scope_of(entry.source.sort).pop_back();
+    return text;
   }
 
   std::string make_method(int index, ModelAlternative& alternative, bool in_skill) {
     const ModelTask& task = domain_.tasks[index];
-    std::string text;
-    alternative.picks = !dice_.chance(odds_.pick) ? 0 : dice_.chance(75) ? 1 : 2;
-    for (int i = 0; i < alternative.picks; ++i) {
-      terms_.things.push_back({"y" + std::to_string(i), task.arity() + i});
-      text += " pick " + terms_.things.back().name + ": Thing;";
-    }
-    if (dice_.chance(odds_.let)) {
+    std::string text = make_picks(task, alternative);
+    if (dice_.chance(odds_.let + extra_odds_.watch / 2)) {
       alternative.let = terms_.number(1);
       terms_.numbers.push_back({"z", task.arity() + alternative.picks});
     }
@@ -237,24 +395,16 @@ class DomainMaker {
             clause("order by", alternative.order_by) + clause("cost", alternative.cost);
     if (alternative.fallback != 0) text += " fallback " + std::to_string(alternative.fallback) + ";";
 
-    std::string body;
+    text += make_holds(alternative);
+    text += make_watches(alternative);
+    if (in_skill) alternative.pre = both(alternative.pre, skill_condition_);
+
     bool goes_deeper = false;
     int subtasks = dice_.chance(10) ? 0 : 1 + dice_.below(3);
     if (takes_turns_ && dice_.chance(90)) subtasks = index == primitives_ ? 1 : in_rounds_ ? 2 : 4;
     if (theme_ == Theme::Fallbacks) subtasks = dice_.chance(80) ? 1 : 2;
-    for (int left = subtasks; left > 0; --left) {
-      int callee = dice_.chance((takes_turns_ && index != primitives_) || theme_ == Theme::Fallbacks ? 95 : 25)
-                       ? index - 1
-                       : dice_.below(index);
-      if (recursive_ && theme_ != Theme::Any) {
-        if (left == 1 && dice_.chance(60)) callee = index;
-      } else if (recursive_ && dice_.chance(35))
-        callee = primitives_ + dice_.below(task_count() - primitives_);
-      goes_deeper |= task.takes_depth && callee >= index;
-      alternative.subtasks.push_back(make_call(task, callee, callee >= index));
-      body +=
-          (body.empty() ? " do " : ", ") + domain_.tasks[callee].name + listed(alternative.subtasks.back().arguments);
-    }
+    const std::string body =
+        (subtasks == 0 ? "" : " do ") + make_entries(index, subtasks, 0, alternative.subtasks, goes_deeper);
     if (!goes_deeper) return text + body;
     alternative.pre.value = [pre = alternative.pre.value, slot = task.arity() - 1](const Moment& now, Locals& locals) {
       return locals[slot] <= 0 ? 0 : pre ? pre(now, locals) : 1;
@@ -265,10 +415,14 @@ class DomainMaker {
   ModelCall make_call(const ModelTask& caller, int callee, bool deeper) {
     ModelCall call{callee};
     if (domain_.tasks[callee].takes_thing) call.arguments.push_back(terms_.thing());
-    // Not a `let`, which could grow with each call.
+    // Not a `let` as it is, which could grow with each call.
     const auto in_scope = terms_.numbers;
-    terms_.numbers.resize(caller.numbers);
-    for (int i = 0; i < domain_.tasks[callee].numbers; ++i) call.arguments.push_back(terms_.number(0));
+    if (!domain_.has_extras) terms_.numbers.resize(caller.numbers);
+    for (int i = 0; i < domain_.tasks[callee].numbers; ++i) {
+      const bool takes_newest = domain_.has_extras && !in_scope.empty() && dice_.chance(60);
+      const Expression number = takes_newest ? TermMaker::local(in_scope.back()) : terms_.number(0);
+      call.arguments.push_back(domain_.has_extras ? within(number, 3) : number);
+    }
     terms_.numbers = in_scope;
     if (domain_.tasks[callee].takes_depth) {
       call.arguments.push_back(
@@ -330,9 +484,10 @@ class DomainMaker {
     const std::string name = "w" + std::to_string(domain_.preferences.size());
     ModelPreference& made = domain_.preferences.emplace_back(
         ModelPreference{(in_skill ? "extra." : "") + name, form, hard, dice_.chance(hard ? 20 : odds_.for_each)});
-    enter({.takes_thing = made.for_each_thing});
+    enter({.takes_thing = made.for_each_thing}, in_skill);
     std::string text = (made.hard ? "require " : "prefer ") + name + (made.for_each_thing ? "(x: Thing)" : "");
     if (dice_.chance(odds_.when)) text += " when " + (made.when = terms_.condition(1)).text;
+    if (in_skill) made.when = both(made.when, skill_condition_);
     if (!made.hard && dice_.chance(70)) text += " weight " + (made.weight = amount(in_skill)).text;
     const bool is_trajectory = made.form != "before" && made.form != "at_end";
     (in_skill ? skill_ : base_) +=
@@ -387,12 +542,17 @@ class DomainMaker {
     for (int i = 0; i < root.numbers; ++i) domain_.root_arguments[root.first_number() + i] = dice_.below(4);
     if (root.takes_depth) domain_.root_arguments[root.arity() - 1] = 1 + dice_.below(3);
     domain_.cells = random_cells(static_cast<std::uint64_t>(dice_.below(1 << 30)));
+    if (domain_.has_extras) domain_.query_seed = dice_.below(1000);
   }
 
   Dice dice_;
   Theme theme_;
   Odds odds_;
+  ExtraOdds extra_odds_;
   TermMaker terms_{dice_, theme_};
+  Expression bonus_ = whole_number(2);  // the skill's arguments, and its `when`
+  ModelSource stops_;
+  Expression skill_condition_;
   RandomDomain domain_;
   std::string base_;
   std::string skill_;
@@ -434,12 +594,14 @@ std::string RandomDomain::text() const {
   for (const Input& file : files) all += file.contents.value_or("");
   all += "// " + tasks[root].name;
   for (int i = 0; i < tasks[root].arity(); ++i) all += " " + tasks[root].text_of(root_arguments, i);
-  all += " from";
+  all += " with the seed " + std::to_string(query_seed) + " from";
   for (const double value : cells) all += " " + std::to_string(value).substr(0, 3);
   return all;
 }
 
-RandomDomain random_domain(std::uint64_t seed, Theme theme) { return DomainMaker(seed, theme).make(); }
+RandomDomain random_domain(std::uint64_t seed, Theme theme, Extras extras) {
+  return DomainMaker(seed, theme, extras).make();
+}
 
 Cells random_cells(std::uint64_t seed) {
   Dice dice(seed);
@@ -454,11 +616,26 @@ Cells random_cells(std::uint64_t seed) {
     for (int other = 1; other <= kThings; ++other)
       cells[kLink + thing * (kThings + 1) + other] = dice.chance(60) ? 1 : 0;
   }
+  for (const ListVar& list : kListVars) {
+    const int size = dice.below(kMostItems + 1);
+    cells[list.first] = size;
+    for (int i = 1; i <= size; ++i)
+      cells[list.first + i] =
+          list.sort == Sort::Thing ? 1 + dice.below(kThings) : dice.below(list.sort == Sort::Flag ? 2 : 3);
+  }
+  for (const int at : {0, 2, 3, 4}) {
+    const int holders = dice.below(at == 0 ? 2 : 3);
+    cells[kHolders + at] = holders;
+    cells[kHeld + at] = holders != 0 && dice.chance(50) ? 1 : 0;
+  }
   return cells;
 }
 
 LoadedRandomDomain::LoadedRandomDomain(const RandomDomain& model, const std::vector<Bytes>& modules)
-    : Loaded(with_host(modules, this), {.agent = "Hero"}), root(task(model.tasks[model.root].name)) {
+    : Loaded(with_host(modules, this), {.agent = "Hero"}),
+      root(task(model.tasks[model.root].name)),
+      query_seed(model.query_seed),
+      has_extras_(model.has_extras) {
   set_cells(model.cells);
   const ModelTask& asked = model.tasks[model.root];
   for (int i = 0; i < asked.arity(); ++i) {
@@ -467,8 +644,28 @@ LoadedRandomDomain::LoadedRandomDomain(const RandomDomain& model, const std::vec
   }
 }
 
+void LoadedRandomDomain::set_extras(const Cells& cells) {
+  for (const ListVar& list : kListVars) {
+    std::vector<Value> items;
+    for (int i = 0; i < cells[list.first]; ++i) {
+      const double item = cells[list.first + 1 + i];
+      items.push_back(list.sort == Sort::Thing  ? thing(item)
+                      : list.sort == Sort::Flag ? Value(item != 0)
+                                                : whole(item));
+    }
+    const Code code = state.set_list(var(list.name), items);
+    must(code == Code::NotFound ? world.set_list(var(list.name), items) : code);
+  }
+  set("forge.holders", {}, whole(cells[kHolders]));
+  set("forge.held", {}, cells[kHeld] != 0);
+  for (int i = 1; i <= kThings; ++i) {
+    set("turn.holders", {thing(i)}, whole(cells[kHolders + 1 + i]));
+    set("turn.held", {thing(i)}, cells[kHeld + 1 + i] != 0);
+  }
+}
+
 void LoadedRandomDomain::set_cells(const Cells& cells) {
-  const auto thing = [this](double which) { return which == 0 ? Value() : object(thing_name(which)); };
+  if (has_extras_) set_extras(cells);
   for (int i = 0; i < 3; ++i) set("b" + std::to_string(i), {}, cells[kFlags + i] != 0);
   for (int i = 0; i < 2; ++i) set("n" + std::to_string(i), {}, whole(cells[kCounters + i]));
   set("level", {}, static_cast<float>(cells[kLevel]));

@@ -12,8 +12,18 @@ namespace dandori::test_support {
 // Every value is a double here. The things are 1 to kThings, and 0 is none.
 constexpr int kThings = 3;
 constexpr int kMostNumbers = 16;  // among a task's parameters
-using Locals = std::array<double, kMostNumbers + 7>;
-using Cells = std::array<double, 40>;
+// After a task's arguments, and a method's picks and last let, the locals have these places.
+enum LocalSlot : int {
+  kEarlyLetSlot = kMostNumbers + 5,
+  kRoundSlots = kEarlyLetSlot + 1,  // of `for` in `do`
+  kStatementLetSlots = kRoundSlots + 2,
+  kLoopSlots = kStatementLetSlots + 3,
+  kLocalSlots = kLoopSlots + 2,
+};
+using Locals = std::array<double, kLocalSlots>;
+using Cells = std::array<double, 56>;
+
+std::string thing_name(double thing);
 
 // A point of a trace.
 struct Moment {
@@ -35,17 +45,38 @@ struct Effect {
   std::function<void(Moment&, Locals&)> apply;
 };
 
+enum class Sort : std::uint8_t { Number, Thing, Flag, Colour };
+
+// What a name runs over.
+struct ModelSource {
+  std::string text;  // which follows the name: ": Thing", or " in 1..3"
+  Sort sort = Sort::Thing;
+  std::function<std::vector<double>(const Moment&, Locals&)> items;
+  int most = 0;   // items, as the compiler counts them
+  int list = -1;  // its place among the list vars, if it is one
+};
+
+// An entry of `do`: a call, or else an `if` with a condition, or a `for` with a source.
 struct ModelCall {
   int task = 0;
   std::vector<Expression> arguments;
+  Expression condition;
+  ModelSource source;
+  int slot = 0;
+  std::vector<ModelCall> body;
+  std::vector<ModelCall> otherwise;
 };
 
-// Its locals are the task's arguments, its picks (all things), and then its let.
+// Its locals are the task's arguments, its picks, and then its let.
 struct ModelAlternative {
   std::string name;  // as the runtime has it
   int picks = 0;
+  std::vector<ModelSource> sources;  // by pick
+  Expression early_let;
+  int picks_before_early_let = 0;
   Expression let;
-  Expression pre;
+  Expression pre;      // with all else that has to hold at its start
+  Expression watched;  // a method's `while`s
   Expression order_by;
   Expression cost;
   int fallback = 0;
@@ -61,10 +92,11 @@ struct ModelTask {
   bool takes_depth = false;
   int numbers = 0;
   std::vector<ModelAlternative> alternatives;
+  bool shuffled = false;
 
   int first_number() const { return takes_thing ? 1 : 0; }
   int arity() const { return first_number() + numbers + (takes_depth ? 1 : 0); }
-  // Of an argument or a pick.
+  // Of an argument, or a pick of a thing.
   std::string text_of(const Locals& locals, int slot) const;
   // The arguments of a pattern that only tests the thing.
   std::string only(const std::string& thing) const;
@@ -92,6 +124,8 @@ struct RandomDomain {
   int root = 0;
   Locals root_arguments = {};
   Cells cells = {};
+  bool has_extras = false;
+  std::uint64_t query_seed = 0;
 
   // For a failure's message.
   std::string text() const;
@@ -111,7 +145,17 @@ enum class Theme : std::uint8_t {
 };
 constexpr int kThemes = 9;
 
-RandomDomain random_domain(std::uint64_t seed, Theme theme = Theme::Any);
+// The further parts of the language, which go with any Theme. Each but None has some of them all.
+enum class Extras : std::uint8_t {
+  None,
+  Mixed,
+  Lists,    // in expressions, statements and picks, with ranges, `let`, resources and written tables
+  Loops,    // `for` and `if` in `do`
+  Watches,  // a method's `while`
+};
+constexpr int kExtras = 5;
+
+RandomDomain random_domain(std::uint64_t seed, Theme theme = Theme::Any, Extras extras = Extras::None);
 // Another first state, which suits any domain.
 Cells random_cells(std::uint64_t seed);
 
@@ -120,11 +164,18 @@ struct LoadedRandomDomain : Loaded {
   LoadedRandomDomain(const RandomDomain& model, const std::vector<Bytes>& modules);
   explicit LoadedRandomDomain(const RandomDomain& model) : LoadedRandomDomain(model, {must(compile(model.files))}) {}
 
-  Query query() const { return {.task = root, .arguments = arguments, .details = true}; }
+  Query query() const { return {.task = root, .arguments = arguments, .details = true, .seed = query_seed}; }
   void set_cells(const Cells& cells);
 
   Task root;
   std::vector<Value> arguments;
+  std::uint64_t query_seed;
+
+ private:
+  Value thing(double which) { return which == 0 ? Value() : object(thing_name(which)); }
+  void set_extras(const Cells& cells);
+
+  bool has_extras_;
 };
 
 }  // namespace dandori::test_support

@@ -2,41 +2,20 @@
 
 #include <cmath>
 
+#include "support/random_expressions.hpp"
+
 namespace dandori::test_support {
 namespace {
 
-constexpr int kFirstLoopSlot = Locals().size() - 2;
 constexpr std::array<const char*, 3> kColours = {"Red", "Green", "Blue"};
 
-Expression cell(std::string name, int position) {
-  return {std::move(name), [position](const Moment& now, Locals&) { return now.cells[position]; }};
-}
-
-Expression table_cell(const std::string& name, int first, const Expression& index) {
-  return {name + "(" + index.text + ")", [first, index = index.value](const Moment& now, Locals& locals) {
-            return now.cells[first + static_cast<int>(index(now, locals))];
+Effect one_after_another(const std::vector<Effect>& all) {
+  std::string text;
+  for (const Effect& each : all) text += each.text;
+  return {text, [all](Moment& now, Locals& locals) {
+            for (const Effect& each : all) each.apply(now, locals);
           }};
 }
-
-Expression binary(std::string text, const Expression& left, const Expression& right,
-                  double (*operation)(double, double)) {
-  return {std::move(text), [a = left.value, b = right.value, operation](const Moment& now, Locals& locals) {
-            return operation(a(now, locals), b(now, locals));
-          }};
-}
-
-Expression infix(const Expression& left, const char* sign, const Expression& right,
-                 double (*operation)(double, double)) {
-  return binary("(" + left.text + " " + sign + " " + right.text + ")", left, right, operation);
-}
-
-double truth(bool value) { return value ? 1 : 0; }
-
-Expression negation(const Expression& operand) {
-  return binary("(not " + operand.text + ")", operand, operand, [](double a, double) { return 1 - a; });
-}
-
-Expression whole_number(int value) { return TermMaker::constant(value, std::to_string(value)); }
 
 Expression stocked(const Expression& subject, const Expression& least) {
   return {"stocked(" + subject.text + ", " + least.text + ")",
@@ -57,14 +36,6 @@ Effect assignment(const std::string& name, int first, const Expression* index, c
           [first, at, value = value.value](Moment& now, Locals& locals) {
             const int offset = at ? static_cast<int>(at(now, locals)) : 0;
             if (!at || offset != 0) now.cells[first + offset] = value(now, locals);
-          }};
-}
-
-// Keeps the number of states finite.
-Expression within(const Expression& number, int highest) {
-  return {"clamp(" + number.text + ", 0, " + std::to_string(highest) + ")",
-          [value = number.value, highest](const Moment& now, Locals& locals) {
-            return std::clamp<double>(value(now, locals), 0, highest);
           }};
 }
 
@@ -97,7 +68,7 @@ Expression checksum() {
 std::string TermMaker::declarations() {
   const std::array<int, 5> capacities = {0, 0, 40, 300, 9000};
   const int capacity = capacities.at(dice_.below(5));
-  most_loops_ = capacity < 1000 ? 2 : 1;
+  most_things_ = kThings + capacity;
   const auto shared = [this] { return std::string(dice_.chance(30) ? "shared var " : "var "); };
   std::string text = "enum Colour { Red, Green, Blue }\ntype Thing\ntype Tool: Thing\ntype Spare: Thing capacity " +
                      std::to_string(capacity) + "\nobject o1: Thing\nobject o2: Tool\nobject o3: Thing\n";
@@ -106,6 +77,7 @@ std::string TermMaker::declarations() {
         "fuse: timer", "has(Thing): bool", "stock(Thing): int", "link(Thing, Thing): bool"}) {
     text += shared() + variable + "\n";
   }
+  if (has_extras) text += extra_declarations();
   return text +
          "extern def seen(t: Thing): bool\ndef stocked(t: Thing, least: int): bool = has(t) and stock(t) >= least\n"
          "def ready(t: Thing): bool = stocked(t, 1) or fuse > 0\n"
@@ -121,6 +93,7 @@ Expression TermMaker::local(const Local& named) {
 }
 
 Expression TermMaker::thing() {
+  if (takes_extra()) return extra_thing();
   if (repeats_now(75)) return dice_.chance(40) ? cell("at", kAt) : constant(1, thing_name(1));
   if (!things.empty() && dice_.chance(75)) return local(things[dice_.below(static_cast<int>(things.size()))]);
   if (dice_.chance(45)) return cell("at", kAt);
@@ -128,18 +101,22 @@ Expression TermMaker::thing() {
     const int which = 1 + dice_.below(kThings);
     return constant(which, thing_name(which));
   }
-  const Local member = enter_loop();
+  return best_of(all_things());
+}
+
+Expression TermMaker::best_of(const ModelSource& source) {
+  const Local member = enter_loop(source);
   const Expression fits = condition(0);
   const Expression score = number(0);
-  things.pop_back();
-  --loops_open_;
-  return {"best(" + member.name + ": Thing, " + fits.text + ", " + score.text + ")",
-          [slot = member.slot, fits = fits.value, score = score.value](const Moment& now, Locals& locals) {
+  leave_loop(source);
+  return {"best(" + member.name + source.text + ", " + fits.text + ", " + score.text + ")",
+          [slot = member.slot, items = source.items, fits = fits.value, score = score.value](const Moment& now,
+                                                                                             Locals& locals) {
             double best = 0;
             double highest = -1e9;
-            for (int each = 1; each <= kThings; ++each) {
+            for (const double each : items(now, locals)) {
               locals[slot] = each;
-              if (fits(now, locals) == 0 || score(now, locals) <= highest) continue;
+              if (each == 0 || fits(now, locals) == 0 || score(now, locals) <= highest) continue;
               highest = score(now, locals);
               best = each;
             }
@@ -148,6 +125,7 @@ Expression TermMaker::thing() {
 }
 
 Expression TermMaker::number(int depth) {
+  if (takes_extra()) return extra_number(depth);
   if (depth != 0 && repeats_now(75)) return echo();
   const int kind = dice_.below(depth == 0 ? 5 : 12);
   if (kind == 0 && !numbers.empty()) return local(numbers[dice_.below(static_cast<int>(numbers.size()))]);
@@ -157,7 +135,7 @@ Expression TermMaker::number(int depth) {
   }
   if (kind <= 3) return cell("n" + std::to_string(kind - 2), kCounters + kind - 2);
   if (kind == 4) return table_cell("stock", kStock, thing());
-  if (kind == 5 && loops_open_ < most_loops_) return loop(depth, true);
+  if (kind == 5 && can_loop(most_things_)) return loop(all_things(), depth, true);
   const Expression left = number(depth - 1);
   const Expression right = number(depth - 1);
   switch (kind) {
@@ -266,6 +244,7 @@ Expression TermMaker::echoed_atom() {
 
 Expression TermMaker::atom() {
   if (event && dice_.chance(event_percent)) return event();
+  if (takes_extra()) return extra_atom();
   if (theme_ == Theme::FirstSteps && dice_.chance(85)) return plain_atom();
   if (theme_ == Theme::Resources && dice_.chance(97)) {
     const int flag = dice_.below(3);
@@ -305,9 +284,10 @@ Expression TermMaker::condition(int depth) {
     const Expression left = dice_.chance(70) ? plain_atom() : negation(plain_atom());
     return depth < 2 ? left : infix(left, "and", plain_atom(), [](double a, double b) { return a * b; });
   }
+  if (depth != 0 && takes_extra()) return extra_condition(depth);
   const int kind = depth == 0 ? 0 : dice_.below(9);
   if (kind <= 2) return atom();
-  if (kind == 3 && loops_open_ < most_loops_) return loop(depth, false);
+  if (kind == 3 && can_loop(most_things_)) return loop(all_things(), depth, false);
   const Expression left = condition(depth - 1);
   if (kind == 4) return negation(left);
   const Expression right = condition(depth - 1);
@@ -324,27 +304,46 @@ Expression TermMaker::event_or_flag() {
                [](double a, double b) { return truth(a + b != 0); });
 }
 
-TermMaker::Local TermMaker::enter_loop() {
-  things.push_back({"e" + std::to_string(loops_open_), kFirstLoopSlot + loops_open_});
-  ++loops_open_;
-  return things.back();
+ModelSource TermMaker::all_things() const {
+  return {": Thing", Sort::Thing, [](const Moment&, Locals&) { return std::vector<double>{1, 2, 3}; }, most_things_};
 }
 
-Expression TermMaker::loop(int depth, bool for_number) {
-  const bool second_kind = dice_.chance(50);
-  const Local member = enter_loop();
-  const Expression body = for_number && second_kind ? number(depth - 1) : condition(depth - 1);
-  things.pop_back();
+std::vector<TermMaker::Local>& TermMaker::scope_of(Sort sort) {
+  return sort == Sort::Number ? numbers : sort == Sort::Thing ? things : sort == Sort::Flag ? flags : colours;
+}
+
+bool TermMaker::can_loop(int most) const {
+  constexpr std::int64_t kMostRounds = 1'300'000;  // well within what the compiler allows
+  return kLoopSlots + loops_open_ < kLocalSlots && rounds_ * most <= kMostRounds;
+}
+
+TermMaker::Local TermMaker::enter_loop(const ModelSource& source) {
+  rounds_ *= source.most;
+  const int open = loops_open_++;
+  return scope_of(source.sort).emplace_back(Local{"e" + std::to_string(open), kLoopSlots + open});
+}
+
+void TermMaker::leave_loop(const ModelSource& source) {
+  scope_of(source.sort).pop_back();
+  rounds_ /= source.most;
   --loops_open_;
+}
+
+Expression TermMaker::loop(const ModelSource& source, int depth, bool for_number) {
+  const bool second_kind = dice_.chance(50);
+  const Local member = enter_loop(source);
+  const Expression body = for_number && second_kind ? number(depth - 1) : condition(depth - 1);
+  leave_loop(source);
   const std::string name = for_number ? (second_kind ? "sum" : "count") : (second_kind ? "forall" : "exists");
-  return {name + "(" + member.name + ": Thing, " + body.text + ")",
-          [=, slot = member.slot, body = body.value](const Moment& now, Locals& locals) {
+  return {name + "(" + member.name + source.text + ", " + body.text + ")",
+          [=, slot = member.slot, items = source.items, body = body.value](const Moment& now, Locals& locals) {
+            const std::vector<double> all = items(now, locals);
             double total = 0;
-            for (int each = 1; each <= kThings; ++each) {
+            for (const double each : all) {
               locals[slot] = each;
               total += body(now, locals);
             }
-            return for_number ? total : truth(second_kind ? total == kThings : total > 0);
+            return for_number ? total : truth(second_kind ? total == static_cast<double>(all.size()) : total > 0);
           }};
 }
 
@@ -398,6 +397,7 @@ int TermMaker::kind_of_statement(int depth) {
 }
 
 Effect TermMaker::statement(int depth) {
+  if (takes_extra() || takes_extra()) return extra_statement(depth);
   if (counts_freely && dice_.chance(depth == 0 ? 70 : 45)) return count();
   if (theme_ == Theme::Resources && dice_.chance(80)) return use_resource();
   const int kind = kind_of_statement(depth);
@@ -433,28 +433,40 @@ Effect TermMaker::statement(int depth) {
               (test(now, locals) != 0 ? a : b)(now, locals);
             }};
   }
-  const Local member = enter_loop();
-  const Effect body = statement(0);
-  things.pop_back();
-  --loops_open_;
-  return {"for " + member.name + ": Thing { " + body.text + "} ",
-          [slot = member.slot, body = body.apply](Moment& now, Locals& locals) {
-            for (int each = 1; each <= kThings; ++each) {
-              locals[slot] = each;
+  return can_loop(most_things_) ? for_statement(all_things(), 0) : statement(0);
+}
+
+// Over a list var, it reads each item when its round begins.
+Effect TermMaker::for_statement(const ModelSource& source, int depth) {
+  const Local member = enter_loop(source);
+  lists_run_over_.push_back(source.list);
+  Effect body = statement(depth);
+  if (extra_percent != 0) body = one_after_another({body, statements(depth)});
+  lists_run_over_.pop_back();
+  leave_loop(source);
+  return {"for " + member.name + source.text + " { " + body.text + "} ",
+          [slot = member.slot, source, body = body.apply](Moment& now, Locals& locals) {
+            const std::vector<double> all = source.items(now, locals);
+            for (std::size_t i = 0; i < all.size(); ++i) {
+              locals[slot] = source.list < 0 ? all[i] : source.items(now, locals)[i];
               body(now, locals);
             }
           }};
 }
 
 Effect TermMaker::statements(int depth) {
-  std::string text;
+  const std::array scopes = {numbers, things};
+  const int lets = lets_open_;
   std::vector<Effect> all;
   for (int left = dice_.below((theme_ == Theme::Echoes || theme_ == Theme::Resources) && depth != 0 ? 5 : 3); left > 0;
-       --left)
-    text += all.emplace_back(statement(depth)).text;
-  return {text, [all](Moment& now, Locals& locals) {
-            for (const Effect& each : all) each.apply(now, locals);
-          }};
+       --left) {
+    if (takes_extra() && kStatementLetSlots + lets_open_ < kLoopSlots) all.push_back(let_statement());
+    all.push_back(statement(depth));
+  }
+  numbers = scopes[0];
+  things = scopes[1];
+  lets_open_ = lets;
+  return one_after_another(all);
 }
 
 }  // namespace dandori::test_support

@@ -17,7 +17,21 @@ enum Cell : int {
   kHas = 10,
   kStock = 14,
   kLink = 18,  // 4 by 4; nothing writes to it
+  // The rest are the Extras'. A list has its size, and then kMostItems items.
+  kLists = 34,
+  kHolders = 46,  // of `forge`, and then by thing of `turn`
+  kHeld = 51,     // likewise
 };
+
+constexpr int kMostItems = 3;
+
+struct ListVar {
+  const char* name;
+  Sort sort;
+  int first;  // among the Cells
+};
+constexpr std::array<ListVar, 3> kListVars = {
+    {{"bag", Sort::Number, kLists}, {"route", Sort::Thing, kLists + 4}, {"marks", Sort::Flag, kLists + 8}}};
 
 class Dice {
  public:
@@ -29,7 +43,6 @@ class Dice {
   std::uint64_t state_;
 };
 
-std::string thing_name(double thing);
 // A number that tells most states apart.
 Expression checksum();
 
@@ -56,8 +69,25 @@ class TermMaker {
   static Expression constant(double value, std::string text);
   static Expression local(const Local& named);
 
-  std::vector<Local> things;          // in scope
-  std::vector<Local> numbers;         // likewise
+  ModelSource all_things() const;
+  std::vector<Local>& scope_of(Sort sort);
+  Expression comparison(const Expression& left, const Expression& right, int operators);
+
+  // In random_extras.cpp.
+  ModelSource source();
+  // A list that has a name, or a literal.
+  ModelSource list_of(Sort sort, bool may_be_literal);
+  // The text is that of the resource with its arguments, and the value whether it is available.
+  Expression resource();
+  bool has_spare_things() const { return most_things_ != kThings; }
+
+  std::vector<Local> things;   // in scope
+  std::vector<Local> numbers;  // likewise
+  std::vector<Local> flags;
+  std::vector<Local> colours;
+  ModelSource skill_list;  // if it is in scope
+  bool has_extras = false;
+  int extra_percent = 0;
   std::function<Expression()> event;  // if `starts` and `did` may be written
   int event_percent = 0;
   bool repeats = false;        // the same few terms come up again and again, as the search's shortcuts need
@@ -71,18 +101,42 @@ class TermMaker {
   Expression atom();
   Expression plain_atom();
   Expression echoed_atom();
-  Expression comparison(const Expression& left, const Expression& right, int operators);
-  Expression loop(int depth, bool for_number);
+  Expression loop(const ModelSource& source, int depth, bool for_number);
+  Expression best_of(const ModelSource& source);
+  Effect for_statement(const ModelSource& source, int depth);
   Effect statement(int depth);
   int kind_of_statement(int depth);
   Effect count();
   Effect use_resource();
-  Local enter_loop();
+  bool can_loop(int most) const;
+  Local enter_loop(const ModelSource& source);
+  void leave_loop(const ModelSource& source);
+
+  // In random_extras.cpp.
+  bool takes_extra() { return extra_percent != 0 && dice_.chance(extra_percent); }
+  std::string extra_declarations();
+  ModelSource list_var(int index) const;
+  ModelSource range();
+  Expression value_of(Sort sort);
+  Expression index_into(const ModelSource& list);
+  Expression item_of(Sort sort);
+  Expression extra_thing();
+  Expression extra_number(int depth);
+  Expression extra_atom();
+  Expression extra_condition(int depth);
+  Effect extra_statement(int depth);
+  Effect write_item(int list);
+  Effect edit_list(int list);
+  Effect let_statement();
 
   Dice& dice_;
   Theme theme_;
   int loops_open_ = 0;
-  int most_loops_ = 0;  // within one another, before the compiler finds them too long
+  int lets_open_ = 0;
+  int most_things_ = 0;
+  std::int64_t rounds_ = 1;  // of the open loops, multiplied out as the compiler does
+  std::array<int, kListVars.size()> capacities_ = {};
+  std::vector<int> lists_run_over_;  // by the open `for` statements
 };
 
 }  // namespace dandori::test_support

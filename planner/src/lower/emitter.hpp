@@ -115,9 +115,6 @@ class Emitter {
   std::uint32_t begin_loop(TypeId type, const Term* source, std::uint32_t local, Locals locals, Label& done);
   void total_into(Slot target, const Term& term, Locals locals);
   void best_into(Slot target, const Term& term, Locals locals);
-  static bool is_range(const Term& source) {
-    return source.operands[2].form == Form::Local && source.operands[2].value == source.value;
-  }
 
   // In emitter_unmet_parts.cpp.
   void count_unmet(Slot count, const Term& term, Locals locals, bool wanted);

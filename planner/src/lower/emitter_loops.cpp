@@ -28,7 +28,7 @@ std::uint32_t Emitter::begin_loop(TypeId type, const Term* source, std::uint32_t
   jump({.opcode = Opcode::NextCount, .a = member, .b = counter, .c = left}, done);
   locals[source->value] = member;
   // A copy, since the body of a `for` may write to where the item came from.
-  locals[local] = is_range(*source) ? member : copy_of(source->operands[2], locals);
+  locals[local] = source->is_range() ? member : copy_of(source->operands[2], locals);
   return again;
 }
 
@@ -50,6 +50,8 @@ void Emitter::best_into(Slot target, const Term& term, Locals locals) {
   emit({.opcode = Opcode::Move, .a = target, .b = constant(0)});
   const std::uint32_t again = begin_loop(term, locals, done);
   jump_if(false, term.operands[0], locals, skip);
+  // A list may hold none, which is never the best.
+  if (term.source() != nullptr) jump({.opcode = Opcode::JumpEqual, .a = locals[term.value], .b = constant(0)}, skip);
   const Slot score = value(term.operands[1], locals);
   const Opcode at_most = term.operands[1].type == kIntType ? Opcode::JumpLessEqualInt : Opcode::JumpLessEqualFloat;
   jump({.opcode = Opcode::JumpEqual, .a = target, .b = constant(0)}, take);
@@ -64,7 +66,7 @@ void Emitter::best_into(Slot target, const Term& term, Locals locals) {
 
 SourceCode Emitter::source_code(const Term& source, Locals locals, Slot pick) {
   DANDORI_ASSERT(source.form == Form::Source);
-  SourceCode code{.most = source.over, .is_range = is_range(source)};
+  SourceCode code{.most = source.over, .is_range = source.is_range()};
   code.first = formula(source.operands[0], locals);
   code.last = formula(source.operands[1], locals);
   locals[source.value] = pick;

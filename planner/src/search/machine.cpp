@@ -235,12 +235,7 @@ bool Machine::next_count(const Instruction& instruction) {
 }
 
 Word Machine::member_after(const Instruction& instruction) const {
-  const Schema& schema = *domain_->schema;
-  const auto members = members_of(schema.types[instruction.c], snapshot_->roster);
-  const auto order_of = [&](Word id) { return schema.objects[id].order; };
-  const Word last = memory[instruction.b];
-  const auto next = last == 0 ? members.begin() : std::ranges::upper_bound(members, order_of(last), {}, order_of);
-  return next == members.end() ? 0 : *next;
+  return detail::next_member(*domain_->schema, snapshot_->roster, instruction.c, memory[instruction.b]);
 }
 
 Word Machine::add_watch(const Instruction& instruction) {

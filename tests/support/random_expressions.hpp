@@ -1,0 +1,22 @@
+// Putting the random domains' Expressions together, as text and as a model at once.
+#pragma once
+
+#include "support/random_domain.hpp"
+
+namespace dandori::test_support {
+
+double truth(bool value);
+Expression whole_number(int value);
+Expression cell(std::string name, int position);
+Expression table_cell(const std::string& name, int first, const Expression& index);
+Expression binary(std::string text, const Expression& left, const Expression& right,
+                  double (*operation)(double, double));
+Expression infix(const Expression& left, const char* sign, const Expression& right,
+                 double (*operation)(double, double));
+Expression negation(const Expression& operand);
+// Either may be empty.
+Expression both(const Expression& left, const Expression& right);
+// From 0 on, which keeps the number of states finite.
+Expression within(const Expression& number, int highest);
+
+}  // namespace dandori::test_support
