@@ -23,7 +23,7 @@ enum class EventKind : std::uint8_t {
   ActionEnd,
   Fault,
   Received,  // one of the domain's events has arrived
-  Dropped,   // one was lost to a full mailbox
+  Dropped,   // one was lost to a full mailbox; it has no arguments
   Hold,      // the agent has been granted a resource
   Release,
 };
@@ -92,7 +92,7 @@ struct GoalView {
   float utility = 0;  // without `commit`
   bool running = false;
   bool forced = false;
-  bool resting = false;  // it sits out a cooldown or the retry delay, or has no plan
+  bool resting = false;  // it sits out, has no plan, or is kept from starting by a `while` or a `hold`
 };
 
 struct PlanView {
@@ -129,6 +129,7 @@ struct TickStats {
   std::uint32_t awake = 0;     // agents that had more to do than tick their actions
   std::uint32_t waiting = 0;   // agents that are left in the queue for a search
   std::uint32_t faults = 0;    // agents that lost their turn for lack of memory
+  std::uint32_t dropped = 0;   // events that were lost to a full mailbox
 };
 
 constexpr std::uint64_t kNoBudget = UINT64_MAX;

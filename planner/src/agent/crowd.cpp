@@ -31,6 +31,12 @@ Result<Agent> add_agent(CrowdData& crowd, const detail::DomainData& domain, cons
   // One that is added in mid-tick has its first turn in the next.
   slot.agent->served_in = crowd.tick;
   slot.generation = handle.generation;
+  slot.first_message = crowd.outbox.messages.size();
+  crowd.has_newcomers |= slot.first_message != 0;
+  crowd.forget_directory();
+  // A State may say that it holds something, to see what would be planned.
+  for (const std::uint32_t held : domain.program.held)
+    slot.agent->state->store.reset(*domain.schema, domain.program.variables[held]);
   agents.first_free = slot.next_free;
   return handle;
 }
@@ -47,6 +53,10 @@ CrowdData::CrowdData(WorldData& of, const CrowdOptions& chosen)
     : CrowdContext(*of.retain(), chosen), seen(of.journal->look()), view_arena(allocator) {
   view_arena.fail_through(&view_escape);
   ++of.crowds;
+  CrowdData** link = &of.first_crowd;
+  while (*link != nullptr) link = &(*link)->next_crowd;
+  *link = this;
+  if (of.crowds == 1) recount_holders(of);
 }
 
 CrowdData::~CrowdData() {
@@ -54,7 +64,13 @@ CrowdData::~CrowdData() {
   agents.release(allocator);
   for (const Equipping& entry : equipping) drop(entry.domain);
   equipping.release(allocator);
+  directory.by_self.release(allocator);
+  directory.by_event.release(allocator);
+  CrowdData** link = &world->first_crowd;
+  while (*link != this) link = &(*link)->next_crowd;
+  *link = next_crowd;
   --world->crowds;
+  recount_holders(*world);
   WorldData::drop(world);
 }
 
@@ -76,6 +92,7 @@ Result<Crowd> Crowd::create(World& world, const CrowdOptions& options) {
   const detail::StandardFloatMode mode;
   if (!is_duration(options.think_interval) || !is_duration(options.retry_delay) || !is_duration(options.expect_wait))
     return Error(Code::WrongType, "a Crowd's intervals must be finite, and 0 or more");
+  if (options.mailbox_size == 0) return Error(Code::WrongType, "a Crowd's mailbox_size must be 1 or more");
   WorldData& shared = *Access::data(world);
   if (shared.journal == nullptr) shared.journal = detail::Journal::make(*shared.schema);
   if (shared.journal == nullptr) return error_of(Code::OutOfMemory);
@@ -169,7 +186,7 @@ Code Crowd::force(Agent handle, std::string_view goal, std::span<const Value> ar
   Word words[limits::kParameters];
   for (std::size_t i = 0; i < arguments.size(); ++i) {
     const Code code = to_word(*data_->world->schema, data_->world->roster(),
-                              agent->behaviors->goals[index].routine.kept[i], arguments[i], words[i]);
+                              agent->behaviors->goals[index].parameters[i], arguments[i], words[i]);
     if (code != Code::Ok) return code;
     if (arguments[i].is_none()) return Code::WrongType;
   }

@@ -2,6 +2,7 @@
 // requests that wait until callbacks have returned.
 #pragma once
 
+#include "agent/directory.hpp"
 #include "behavior/turn.hpp"
 
 namespace dandori::detail {
@@ -13,6 +14,7 @@ struct AgentSlot {
   std::uint32_t next_free = kNoIndex;
   std::uint32_t next_queued = kNoIndex;
   std::uint32_t next_request = kNoIndex;
+  std::uint32_t first_message = 0;  // those before it in the Outbox were sent before the agent came
   bool is_queued = false;
   bool has_request = false;
 };
@@ -77,6 +79,15 @@ struct CrowdData : CrowdContext {
   // For an agent that has run out of memory.
   void recover(AgentState& agent);
 
+  // For when an agent has come, or has another Domain.
+  void forget_directory() { knows_selves = directory.knows_listeners = false; }
+  // In events.cpp. To those of this Crowd that it is for. False if one was lost for lack of memory.
+  bool deliver(const Message& message, const Word* payload, bool is_own);
+
+  CrowdData* next_crowd = nullptr;  // of its World
+  Directory directory;
+  bool has_newcomers = false;  // whose `first_message` is not 0
+  bool owes_recount = false;   // for lack of memory, the counts of holders may be wrong
   AgentTable agents;
   std::uint32_t first_request = kNoIndex;
   Buffer<Equipping> equipping;
@@ -90,6 +101,13 @@ struct CrowdData : CrowdContext {
 // In settle.cpp. False if a write was lost for lack of memory.
 bool settle_writes(std::span<Crowd* const> crowds);
 void run_shared_timers_down(WorldData& world, double seconds);
+
+// In grants.cpp. The Crowds are busy.
+void grant_requests(std::span<Crowd* const> crowds);
+// Counts the holders of all resources anew, from the places that agents have. One past a capacity is taken away.
+void recount_holders(WorldData& world);
+// In events.cpp. False if one was lost for lack of memory.
+bool deliver_messages(CrowdData& from);
 
 // Why that Domain's agents cannot act in that World, if they cannot.
 Result<void> check_playable(const DomainData& domain, const WorldData& world);

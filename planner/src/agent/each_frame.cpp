@@ -14,7 +14,7 @@ using detail::WorldData;
 namespace {
 
 // `cell` is kNoCell if all have been written.
-void notice_host_write(AgentState& agent, const Variable& variable, std::uint64_t cell) {
+void notice_host_write(detail::CrowdData& crowd, AgentState& agent, const Variable& variable, std::uint64_t cell) {
   const auto index = static_cast<std::uint32_t>(&variable - agent.domain().program.variables.data());
   if (agent.notes.has(detail::Note::Is::Promise) && cell != detail::kNoCell) {
     agent.notice_host_write(index, 1, cell);
@@ -23,7 +23,14 @@ void notice_host_write(AgentState& agent, const Variable& variable, std::uint64_
   }
   agent.has_running_timers |= variable.type == detail::kTimerType;
   // What it holds may be out of date.
-  if (variable.info.type->kind == Kind::Object) agent.wake();
+  if (variable.info.type->kind != Kind::Object) return;
+  agent.wake();
+  if (index == agent.domain().program.self) crowd.knows_selves = false;
+}
+
+void notice_whole_write(detail::CrowdData& crowd, AgentState& agent, const Variable& variable) {
+  notice_host_write(crowd, agent, variable, detail::kNoCell);
+  if (variable.is_list()) notice_host_write(crowd, agent, variable.list_size(), detail::kNoCell);
 }
 
 }  // namespace
@@ -45,9 +52,10 @@ Result<TickStats> Crowd::tick(float dt, std::uint64_t work) {
   data_->act(dt, work);
   data_->has_acted = false;
   Crowd* const self = this;
-  const bool is_whole = (data_->writes.empty() && data_->claims.empty()) || detail::settle_writes({&self, 1});
+  const bool is_whole =
+      (data_->writes.empty() && data_->claims.empty() && !data_->must_settle) || detail::settle_writes({&self, 1});
   if (data_->world->schema->layout.timer_words != 0) run_shared_timers_down(*data_->world, data_->clock.seconds());
-  if (!is_whole) return Error(Code::OutOfMemory, "out of memory: a write to a shared table was lost");
+  if (!is_whole) return Error(Code::OutOfMemory, "out of memory: an event or a write to a shared table was lost");
   return data_->stats;
 }
 
@@ -79,8 +87,9 @@ Code Crowd::store(Agent handle, std::uint32_t var, std::span<const Value> index,
   const Code code =
       locate_value(agent->state->store, schema, data_->world->roster(), *variable, index, value, cell, word);
   if (code != Code::Ok || agent->state->store.read(*variable, cell) == word) return code;
+  if (variable->info.role == VariableInfo::Role::Held) return Code::WrongType;
   if (!agent->state->store.write(schema, *variable, cell, word)) return Code::OutOfMemory;
-  notice_host_write(*agent, *variable, cell);
+  notice_host_write(*data_, *agent, *variable, cell);
   return Code::Ok;
 }
 
@@ -98,9 +107,29 @@ Code Crowd::clear(Agent handle, std::uint32_t var) {
   if (agent == nullptr) return Code::Stale;
   const Variable* variable = agent->domain().variable(var);
   if (variable == nullptr || variable->info.shared) return Code::NotFound;
-  agent->state->store.reset(*data_->world->schema, *variable);
-  notice_host_write(*agent, *variable, detail::kNoCell);
-  return Code::Ok;
+  if (variable->info.role != VariableInfo::Role::Plain && !variable->is_list()) return Code::WrongType;
+  notice_whole_write(*data_, *agent, *variable);
+  return agent->state->store.start_over(*data_->world->schema, *variable) ? Code::Ok : Code::OutOfMemory;
+}
+
+Code Crowd::store_list(Agent handle, std::uint32_t var, std::span<const Value> items) {
+  AgentState* agent = data_->find(handle);
+  if (agent == nullptr) return Code::Stale;
+  const Variable* variable = agent->domain().variable(var);
+  if (variable == nullptr || variable->info.shared) return Code::NotFound;
+  if (!agent->refresh()) return Code::OutOfMemory;
+  const WorldData& world = *data_->world;
+  if (has_items(agent->state->store, *world.schema, world.roster(), *variable, items)) return Code::Ok;
+  const Code code = detail::store_list(agent->state->store, *world.schema, world.roster(), *variable, items);
+  if (code == Code::Ok) notice_whole_write(*data_, *agent, *variable);
+  return code;
+}
+
+std::optional<int> Crowd::load_size(Agent handle, std::uint32_t var) const {
+  AgentState* agent = data_->find(handle);
+  const Variable* variable = agent == nullptr ? nullptr : agent->domain().variable(var);
+  if (variable == nullptr || !agent->refresh()) return std::nullopt;
+  return detail::load_size(variable->info.shared ? data_->world->store : agent->state->store, variable);
 }
 
 Code Crowd::finish(Ticket ticket, Outcome outcome) {

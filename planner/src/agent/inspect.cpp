@@ -1,6 +1,7 @@
 // What a host can see of an agent, and the words for it.
 #include "agent/crowd_data.hpp"
 #include "behavior/ballot.hpp"
+#include "behavior/candidates.hpp"
 #include "behavior/recheck.hpp"
 
 namespace dandori {
@@ -23,28 +24,43 @@ class Inspector {
     for_each_slot(agent_, [&](const GoalSlot& slot) {
       for_each_running(agent_, slot.body(), [&](const NodeInstance& instance) { see(slot, instance); });
     });
-    return {goals_.span(), plans_.span(), actions_.span(), agent_.is_stopped};
+    const Schema& schema = *crowd_.world->schema;
+    List<HoldView> holds(crowd_.view_arena);
+    for (const Note note : agent_.notes) {
+      if (note.is() != Note::Is::Place) continue;
+      holds.push({&schema.resource_infos[note.key()],
+                  turn_.values_of(schema.resources[note.key()].parameters, note.arguments().data())});
+    }
+    return {goals_.span(), plans_.span(), actions_.span(), agent_.is_stopped, holds.span()};
   }
 
  private:
   void see_candidates(std::uint32_t index) {
     const Goal& goal = agent_.behaviors->goals[index];
+    const GoalSlot running = slot_in(agent_, goal, GoalSlot::kRunning);
+    bool has_seen_running = running.goal == nullptr;
     Word* locals = crowd_.view_arena.uninitialized<Word>(goal.routine.local_count);
-    for (Combinations all(*crowd_.world->schema, crowd_.world->roster(), goal.routine.kept); all.next(locals);) {
-      GoalView view = {.goal = &agent_.behaviors->goal_infos[index],
-                       .utility = static_cast<float>(score_of(turn_, goal, locals)),
-                       .forced = static_cast<bool>(agent_.notes.find(Note::Is::Forced, index, locals))};
-      for (std::uint32_t number = 0; number < goal.slot_count; ++number) {
-        const GoalSlot slot(agent_, goal, number);
-        view.running |= slot.state() == GoalSlot::kRunning && slot.has(locals);
-      }
-      if (view.utility <= 0 && !view.running && !view.forced) continue;
-      view.arguments = turn_.values_of(goal.routine.kept, locals);
-      view.resting = !view.running && is_resting(turn_, index, locals);
-      goals_.push(view);
-      for (GoalView* place = &goals_.back(); place != goals_.begin() && place[-1].utility < view.utility; --place)
-        std::swap(place[-1], place[0]);
+    for (Candidates all(turn_, index); all.next_of_any(locals);) {
+      const bool runs = !has_seen_running && !goal.is_event() && running.has(locals);
+      has_seen_running |= runs;
+      see_candidate(index, locals, runs);
     }
+    // Its event waits no longer, or its source has changed.
+    if (!has_seen_running) see_candidate(index, present_locals(turn_, goal, running.locals()), true);
+  }
+
+  void see_candidate(std::uint32_t index, Word* locals, bool runs) {
+    const Goal& goal = agent_.behaviors->goals[index];
+    GoalView view = {.goal = &agent_.behaviors->goal_infos[index],
+                     .utility = static_cast<float>(score_of(turn_, goal, locals)),
+                     .running = runs,
+                     .forced = static_cast<bool>(agent_.notes.find(Note::Is::Forced, index, locals))};
+    if (view.utility <= 0 && !view.running && !view.forced) return;
+    view.arguments = turn_.values_of(goal.parameters, locals);
+    view.resting = !runs && (is_resting(turn_, index, locals) || !may_begin(turn_, goal, locals));
+    goals_.push(view);
+    for (GoalView* place = &goals_.back(); place != goals_.begin() && place[-1].utility < view.utility; --place)
+      std::swap(place[-1], place[0]);
   }
 
   void see(const GoalSlot& slot, const NodeInstance& instance) {

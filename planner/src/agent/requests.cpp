@@ -42,6 +42,8 @@ void CrowdData::serve_requests() {
       // An abort may have asked again, and then it is still in the list.
       if (!slot.has_request) {
         DANDORI_ASSERT(pending_search.agent != agent);
+        // Giving a place back takes memory.
+        if (agent->notes.has(Note::Is::Place)) owes_recount = must_settle = true;
         AgentState::dispose(std::exchange(slot.agent, nullptr));
         slot.next_free = std::exchange(agents.first_free, index);
       }

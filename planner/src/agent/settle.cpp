@@ -1,4 +1,5 @@
-// The end of a tick: what agents have done to shared variables takes effect, as if they had taken turns.
+// The end of a tick: what agents have done to shared variables takes effect, as if they had taken turns. Then resources
+// are granted, and events go out.
 #include <tuple>
 
 #include "agent/crowd_data.hpp"
@@ -7,6 +8,18 @@
 
 namespace dandori::detail {
 namespace {
+
+// The World's cells, as one agent writes to them.
+struct WorldCells {
+  Word read(const Variable& variable, std::uint64_t cell) const { return world.store.read(variable, cell); }
+  void write(const Variable& variable, std::uint64_t cell, Word value) {
+    is_whole = is_whole && world.write(variable, cell, value, writer);
+  }
+
+  WorldData& world;
+  const AgentState* writer;
+  bool is_whole = true;
+};
 
 // False if a write was lost for lack of memory.
 bool apply_writes(CrowdData& crowd) {
@@ -17,8 +30,13 @@ bool apply_writes(CrowdData& crowd) {
   for (const SharedWrite& write : crowd.writes) {
     const Variable& variable = world.schema->shared[write.variable];
     AgentState* agent = crowd.agents.find(write.agent);
-    if (const std::optional<Word> value = write.applied_to(world.store.read(variable, write.cell), world))
+    if (write.edits_list()) {
+      WorldCells cells = {world, agent};
+      write.apply_edit(cells, variable, world);
+      is_whole &= cells.is_whole;
+    } else if (const std::optional<Word> value = write.applied_to(world.store.read(variable, write.cell), world)) {
       is_whole &= world.write(variable, write.cell, *value, agent);
+    }
     if (agent == nullptr) continue;
     agent->has_deferred_writes = false;
     // It has known of the write since it made it, but what it holds goes by the World.
@@ -49,7 +67,7 @@ bool settle_next_claim(CrowdData& crowd) {
   return apply_writes(crowd);
 }
 
-bool settle_claims(std::span<Crowd* const> crowds) {
+bool settle_claims_and_holds(std::span<Crowd* const> crowds) {
   for (Crowd* crowd : crowds) {
     CrowdData& data = *Access::data(*crowd);
     data.is_busy = true;
@@ -59,6 +77,7 @@ bool settle_claims(std::span<Crowd* const> crowds) {
   }
   bool is_whole = true;
   while (CrowdData* next = with_next_claim(crowds)) is_whole &= settle_next_claim(*next);
+  grant_requests(crowds);
   for (Crowd* crowd : crowds) {
     CrowdData& data = *Access::data(*crowd);
     data.claim_words.resize(0);
@@ -73,13 +92,21 @@ bool settle_claims(std::span<Crowd* const> crowds) {
 // Plain writes come first, so that a claim sees all that has been given back.
 bool settle_writes(std::span<Crowd* const> crowds) {
   bool is_whole = true;
-  bool has_claims = false;
+  bool has_more = false;
   for (Crowd* crowd : crowds) {
     CrowdData& data = *Access::data(*crowd);
     is_whole &= apply_writes(data);
-    has_claims |= !data.claims.empty();
+    has_more |= !data.claims.empty() || data.must_settle;
   }
-  return (!has_claims || settle_claims(crowds)) && is_whole;
+  if (!has_more) return is_whole;
+  for (Crowd* crowd : crowds) {
+    CrowdData& data = *Access::data(*crowd);
+    data.must_settle = false;
+    if (std::exchange(data.owes_recount, false)) recount_holders(*data.world);
+  }
+  is_whole &= settle_claims_and_holds(crowds);
+  for (Crowd* crowd : crowds) is_whole &= deliver_messages(*Access::data(*crowd));
+  return is_whole;
 }
 
 void run_shared_timers_down(WorldData& world, double seconds) {

@@ -1,8 +1,11 @@
 #include "behavior/ballot.hpp"
 
 #include <cfloat>
+#include <cmath>
 
+#include "behavior/candidates.hpp"
 #include "behavior/failures.hpp"
+#include "behavior/holds.hpp"
 #include "behavior/narrow.hpp"
 #include "behavior/plan_ahead.hpp"
 #include "behavior/trees.hpp"
@@ -20,7 +23,7 @@ bool conflict(const Goal& one, const Goal& other) {
 // Candidates that share a bit may be taken to have been possible when they were not.
 Word candidate_bit(const Goal& goal, const Word* arguments) {
   Word number = 0;
-  for (const Word argument : std::span(arguments, goal.routine.kept.size())) number = number * 7 + argument;
+  for (const Word argument : std::span(arguments, goal.parameters.size())) number = number * 7 + argument;
   return Word{1} << number % 32;
 }
 
@@ -37,7 +40,9 @@ void add_candidate(Ballot& ballot, Candidate candidate) {
 
 // The best candidate of a goal that does not run, among those that may start.  It `has_defender` if one runs and would
 // go on. Notes which are possible.
-void nominate_best(Turn& turn, Ballot& ballot, std::uint32_t index, const GoalSlot& running, bool has_defender) {
+template <class All>
+void nominate_best(Turn& turn, Ballot& ballot, std::uint32_t index, All all, const GoalSlot& running,
+                   bool has_defender) {
   const Goal& goal = turn.agent.behaviors->goals[index];
   const auto types = goal.routine.kept;
   Word* locals = turn.arena.uninitialized<Word>(goal.routine.local_count + types.size());
@@ -45,8 +50,7 @@ void nominate_best(Turn& turn, Ballot& ballot, std::uint32_t index, const GoalSl
   double highest = 0;
   Time best_place = 0;  // among those that have failed twice, which come last
   Word possible = 0;
-  Combinations all(*turn.domain.schema, turn.world.roster(), types);
-  for (bool has_more = types.empty() || all.next(locals); has_more; has_more = !types.empty() && all.next(locals)) {
+  for (bool has_more = all.first(locals); has_more; has_more = all.next(locals)) {
     const double utility = turn.number(goal.score, locals);
     if (utility <= 0) continue;
     const bool is_rival = (utility > highest || best_place != 0) && (running.goal == nullptr || !running.has(locals));
@@ -68,11 +72,33 @@ void nominate_best(Turn& turn, Ballot& ballot, std::uint32_t index, const GoalSl
   add_candidate(ballot, {.goal = &goal, .arguments = best, .utility = highest, .rank = highest, .is_new = news != 0});
 }
 
-// False if it is known to have no plan.
+// The best of the events that wait, or with `restart` the newest, which comes before the one that runs.
+void nominate_event(Turn& turn, Ballot& ballot, std::uint32_t index) {
+  const Goal& goal = turn.agent.behaviors->goals[index];
+  Word* locals = turn.arena.uninitialized<Word>(goal.routine.local_count + goal.routine.kept.size());
+  Word* best = locals + goal.routine.local_count;
+  double highest = 0;
+  for (Candidates all(turn, index); all.next(locals);) {
+    const double utility = turn.number(goal.score, locals);
+    if (utility <= (goal.restarts ? 0 : highest) || is_resting(turn, index, locals)) continue;
+    highest = utility;
+    std::copy_n(locals, goal.routine.kept.size(), best);
+  }
+  if (highest == 0) return;
+  Candidate candidate = {.goal = &goal, .arguments = best, .utility = highest, .rank = highest, .is_new = true};
+  const Candidate* running = std::ranges::find(ballot.candidates, &goal, &Candidate::goal);
+  if (running != ballot.candidates.end() && goal.restarts) {
+    candidate.rank = std::max(highest, std::nextafter(running->rank, DBL_MAX));
+  } else if (running != ballot.candidates.end() && is_narrow(highest, running->rank)) {
+    return;
+  }
+  add_candidate(ballot, candidate);
+}
+
+// False if it cannot begin, or is known to have no plan.
 bool nominate_forced(Turn& turn, Ballot& ballot, const Goal& goal, Note forced) {
-  Word* locals = turn.arena.uninitialized<Word>(goal.routine.local_count);
-  std::ranges::copy(forced.arguments(), locals);
-  if (leads_to_dead_end(turn, *goal.routine.body, locals)) return false;
+  Word* locals = present_locals(turn, goal, forced.arguments().data());
+  if (!may_begin(turn, goal, locals) || leads_to_dead_end(turn, *goal.routine.body, locals)) return false;
   add_candidate(ballot,
                 {.goal = &goal, .arguments = locals, .utility = score_of(turn, goal, locals), .is_forced = true});
   return true;
@@ -88,15 +114,16 @@ void nominate(Turn& turn, Ballot& ballot, std::uint32_t index) {
     if (agent.notes.has(Note::Is::GoalFailures)) time_goal_failures(turn, index, false);
   } else if (!running.is(Marks::kStranded)) {
     // Its skill has not lapsed, so if the `when` is false, it has been spent. A goal that has an end may go on to it.
-    const double utility = goal.routine.body->is_endless ? score_of(turn, goal, running.locals())
-                                                         : turn.number(goal.score, running.locals());
+    Word* locals = goal.is_plain ? running.locals() : present_locals(turn, goal, running.locals());
+    const double utility =
+        goal.routine.body->is_endless ? score_of(turn, goal, locals) : turn.number(goal.score, locals);
     const bool is_forced = static_cast<bool>(agent.notes.find(Note::Is::Forced, index, running.locals()));
     has_defender = utility > 0 || is_forced;
     if (has_defender) {
-      const double rank = utility + turn.number(goal.commit, running.locals());
+      const double rank = utility + turn.number(goal.commit, locals);
       add_candidate(ballot, {&goal, running.locals(), utility, rank, true, is_forced});
     }
-    if (is_forced || goal.routine.kept.empty()) return;
+    if (is_forced || (goal.parameters.empty() && !goal.is_event())) return;
   }
   if ((ballot.marks[index] & Ballot::kStarted) != 0) {
     // It may start again in the next tick.
@@ -109,8 +136,11 @@ void nominate(Turn& turn, Ballot& ballot, std::uint32_t index) {
     return;
   }
   const Note forced = agent.notes.find(Note::Is::Forced, index);
-  if (!forced || !nominate_forced(turn, ballot, goal, forced))
-    nominate_best(turn, ballot, index, running, has_defender);
+  if (forced && nominate_forced(turn, ballot, goal, forced)) return;
+  if (goal.is_plain) [[likely]]
+    return nominate_best(turn, ballot, index, PlainCandidates(turn, goal), running, has_defender);
+  if (goal.is_event()) return nominate_event(turn, ballot, index);
+  nominate_best(turn, ballot, index, Candidates(turn, index), running, has_defender);
 }
 
 // For one that would displace those of `below` that run and conflict with it. True if there are any.
@@ -124,6 +154,16 @@ bool measure_lead(AgentState& agent, Candidate& candidate, std::span<const Candi
     if (slot_in(agent, *other.goal, GoalSlot::kRunning).is(Marks::kWonNarrowly)) candidate.is = Candidate::Is::HeldOff;
   }
   return displaces;
+}
+
+// For a goal that has planned ahead. False if a let has changed, but for a float, which is never the same twice.
+bool renew_lets(const GoalSlot& slot, const Candidate& candidate) {
+  const std::span<const TypeId> types = slot.goal->routine.kept;
+  for (std::size_t i = slot.goal->parameters.size(); i < types.size(); ++i) {
+    if (types[i] == kFloatType) slot.locals()[i] = candidate.arguments[i];
+    if (slot.locals()[i] != candidate.arguments[i]) return false;
+  }
+  return true;
 }
 
 Found plan_for(Turn& turn, Ballot& ballot, const Candidate& candidate) {
@@ -156,7 +196,9 @@ bool weigh_candidates(Turn& turn, Ballot& ballot) {
     if (candidate.runs) continue;
     const bool displaces = measure_lead(turn.agent, candidate, all.subspan(i + 1));
     if (candidate.is == Is::HeldOff) continue;
-    if (displaces && candidate.goal->routine.body->first_plan != nullptr) {
+    // What its plan holds is asked for with its own holds, and an event is not used up by a goal that has no plan.
+    const Goal& goal = *candidate.goal;
+    if (goal.routine.body->first_plan != nullptr && (displaces || !goal.holds.empty() || goal.is_event())) {
       const Found found = plan_for(turn, ballot, candidate);
       if (found == Found::Nothing) return false;
       if (found == Found::Later) candidate.is = Is::Planning;
@@ -166,7 +208,11 @@ bool weigh_candidates(Turn& turn, Ballot& ballot) {
           is_pinned(turn.agent, slot.body()))
         candidate.is = Is::Waiting;
     });
-    turn.agent.must_choose |= candidate.is != Is::Taken;
+    if (turn.agent.behaviors->has_holds && candidate.is == Is::Taken && !has_holds_for(turn, candidate, false))
+      candidate.is = Is::Planning;
+    if (candidate.is == Is::Taken) continue;
+    turn.agent.must_choose = true;
+    turn.has_chosen_cue |= goal.is_event();
   }
   return true;
 }
@@ -186,18 +232,25 @@ void hold_ballot(Turn& turn, Ballot& ballot) {
 GoalSlot slot_for(Turn& turn, const Candidate& candidate) {
   const Goal& goal = *candidate.goal;
   if (const GoalSlot planning = slot_in(turn.agent, goal, GoalSlot::kPlanning); planning.goal != nullptr) {
-    if (planning.has(candidate.arguments)) return planning;
+    if (planning.has(candidate.arguments) && (goal.lets.empty() || renew_lets(planning, candidate))) return planning;
     abort_node(turn, planning.body());
     planning.set_state(GoalSlot::kIdle);
   }
   const GoalSlot slot = slot_in(turn.agent, goal, GoalSlot::kIdle);
   DANDORI_ASSERT(slot.goal != nullptr);
-  for (std::size_t i = 0; i < goal.routine.kept.size(); ++i) {
-    slot.locals()[i] = candidate.arguments[i];
-    new (&slot.values()[i])
-        Value(to_value(*turn.domain.schema, turn.world.roster(), goal.routine.kept[i], candidate.arguments[i]));
-  }
+  for (std::size_t i = 0; i < goal.routine.kept.size(); ++i) slot.locals()[i] = candidate.arguments[i];
+  if (!goal.parameters.empty())
+    to_values(*turn.domain.schema, turn.world.roster(), goal.parameters, slot.locals(), slot.values().data());
   return slot;
+}
+
+bool has_holds_for(Turn& turn, const Candidate& candidate, bool starts) {
+  Wants wants(turn);
+  wants.add(candidate.goal->holds, candidate.arguments);
+  if (starts) return wants.take();
+  const GoalSlot planning = slot_in(turn.agent, *candidate.goal, GoalSlot::kPlanning);
+  if (planning.goal != nullptr && planning.has(candidate.arguments)) wants.add_for_first_plan(planning.body());
+  return wants.ask();
 }
 
 void note_as_possible(AgentState& agent, const Candidate& candidate) {

@@ -11,13 +11,17 @@ struct Candidate {
     Passed,
     HeldOff,  // it would win only narrowly, against a narrow winner
     Taken,
-    Planning,  // it displaces nothing yet, but nothing that it would displace may start
+    Planning,  // it waits for a plan or a grant. It displaces nothing yet, but nothing that it would displace may start
     Waiting,   // the same, for an `uninterrupted` to end
   };
   bool is_chosen() const { return is >= Is::Taken; }
+  // Two events may have the same payload.
+  bool is_in(const GoalSlot& slot) const {
+    return goal == slot.goal && runs == (slot.state() == GoalSlot::kRunning) && slot.has(arguments);
+  }
 
   const Goal* goal = nullptr;
-  const Word* arguments = nullptr;
+  const Word* arguments = nullptr;  // and then its lets
   double utility = 0;
   double rank = 0;  // with `commit`
   bool runs = false;
@@ -42,6 +46,8 @@ struct Ballot {
 void hold_ballot(Turn& turn, Ballot& ballot);
 // The slot in which it has planned ahead, or else an idle one with its arguments.
 GoalSlot slot_for(Turn& turn, const Candidate& candidate);
+// True if the agent has all that it has to hold to start. Otherwise it asks for that.
+bool has_holds_for(Turn& turn, const Candidate& candidate, bool starts);
 // From now on it is no longer new.
 void note_as_possible(AgentState& agent, const Candidate& candidate);
 

@@ -28,7 +28,10 @@ class ClaimMemory final : public Memory {
 // Since that many of the Crowd's writes.
 bool has_written_claimed(const Turn& turn, const PlanExecution& execution, std::uint32_t first_write) {
   return std::ranges::any_of(turn.crowd.writes.span().subspan(first_write), [&](const SharedWrite& write) {
-    return write.agent == turn.agent.handle && std::ranges::count(execution.reads().claimed, write.variable) != 0;
+    const auto is_written = [&](std::uint32_t variable) {
+      return variable == write.variable || (write.edits_list() && variable == write.variable + 1);
+    };
+    return write.agent == turn.agent.handle && std::ranges::any_of(execution.reads().claimed, is_written);
   });
 }
 

@@ -37,6 +37,9 @@ struct CrowdContext {
     writes.release(allocator);
     claims.release(allocator);
     claim_words.release(allocator);
+    hold_requests.release(allocator);
+    hold_words.release(allocator);
+    outbox.release(allocator);
     pending_search.request.release(allocator);
   }
 
@@ -61,6 +64,11 @@ struct CrowdContext {
   Buffer<SharedWrite> writes;
   Buffer<Claim> claims;
   Buffer<Word> claim_words;
+  Buffer<HoldRequest> hold_requests;
+  Buffer<Word> hold_words;
+  Outbox outbox;
+  bool must_settle = false;   // something else than writes and claims waits for the end of the tick
+  bool knows_selves = false;  // no agent's `self` has changed since the Crowd's Directory was made
   Planner planner;
   Escape escape;
   Arena arena;  // for one turn

@@ -63,15 +63,13 @@ struct GoalSlot {
   void set_state(State state) const { words[0] = state; }
   bool is(Word mark) const { return (words[0] & mark) != 0; }
   void raise(Word mark) const { words[0] |= mark; }
-  std::span<const Word> arguments() const { return {locals(), goal->routine.kept.size()}; }
-  std::span<Value> values() const { return {values_at(words + frames::kSlotWords), goal->routine.kept.size()}; }
+  std::span<const Word> identity() const { return {locals(), goal->identity().size()}; }
+  std::span<Value> values() const { return {values_at(words + frames::kSlotWords), goal->parameters.size()}; }
   Word* locals() const { return words + goal->locals_offset; }
   NodeInstance body() const {
     return {goal->routine.body, words + goal->body_offset, locals(), goal->routine.first_site};
   }
-  bool has(const Word* arguments) const {
-    return std::equal(locals(), locals() + goal->routine.kept.size(), arguments);
-  }
+  bool has(const Word* arguments) const { return std::equal(locals(), locals() + goal->parameters.size(), arguments); }
 
   const Goal* goal = nullptr;
   Word* words = nullptr;

@@ -2,7 +2,10 @@
 
 #include "behavior/ballot.hpp"
 #include "behavior/failures.hpp"
+#include "behavior/holds.hpp"
+#include "behavior/mail.hpp"
 #include "behavior/plan_ahead.hpp"
+#include "behavior/removal.hpp"
 #include "behavior/skill_conditions.hpp"
 #include "behavior/trees.hpp"
 
@@ -21,22 +24,30 @@ std::uint32_t index_of(const Turn& turn, const Goal& goal) {
 }
 
 void rest(Turn& turn, const GoalSlot& slot, Time until) {
-  if (until > turn.now()) turn.add_note(Note::Is::Rest, index_of(turn, *slot.goal), until, slot.arguments());
+  if (until > turn.now()) turn.add_note(Note::Is::Rest, index_of(turn, *slot.goal), until, slot.identity());
 }
 
-// It was not displaced: its own score has fallen to 0.
+void clean_up_goal(Turn& turn, const GoalSlot& slot) {
+  scrub(turn, slot.goal->routine.kept, slot.locals());
+  turn.run(slot.goal->cleanup, slot.locals(), kNoIndex);
+}
+
+// It was not displaced: its own score has fallen to 0, or its `while` is false.
 void end_by_itself(Turn& turn, const GoalSlot& slot) {
   abort_goal(turn, slot);
+  if (turn.agent.notes.has(Note::Is::Place)) release_ended(turn);
   rest(turn, slot, turn.after(turn.number(slot.goal->cooldown, slot.locals())));
 }
 
 GoalTick end_goal(Turn& turn, const GoalSlot& slot, Outcome outcome) {
   DANDORI_ASSERT(slot.state() == GoalSlot::kRunning && !slot.body().runs());
   const std::uint32_t index = index_of(turn, *slot.goal);
-  const Attempt attempt = {Note::Is::GoalFailures, index, slot.arguments(), slot.body(), slot.is(Marks::kHasActed)};
+  const Attempt attempt = {Note::Is::GoalFailures, index, slot.identity(), slot.body(), slot.is(Marks::kHasActed)};
   slot.set_state(GoalSlot::kIdle);
   if (const Note forced = turn.agent.notes.find(Note::Is::Forced, index, slot.locals())) turn.agent.notes.erase(forced);
   if (turn.is_heard()) turn.report(EventKind::GoalEnd, slot.goal->routine.name, slot.values(), outcome);
+  if (outcome != Outcome::Success && !slot.goal->cleanup.empty()) clean_up_goal(turn, slot);
+  if (turn.agent.notes.has(Note::Is::Place)) release_ended(turn);
   rest(turn, slot, end_attempt(turn, attempt, outcome, turn.number(slot.goal->cooldown, slot.locals())));
   const bool did_nothing = outcome == Outcome::Failure && !attempt.has_acted && lacks_plan(turn, attempt.body);
   turn.lack = {};
@@ -47,6 +58,13 @@ GoalTick end_goal(Turn& turn, const GoalSlot& slot, Outcome outcome) {
 bool ends_stranded(Turn& turn, const GoalSlot& slot, bool tests_skill) {
   if (tests_skill && has_lapsed(turn, slot.goal->routine.skill)) slot.raise(Marks::kStranded);
   if (!slot.is(Marks::kStranded) || wind_down(turn, slot.body(), false)) return false;
+  end_by_itself(turn, slot);
+  return true;
+}
+
+bool ends_by_while(Turn& turn, const GoalSlot& slot) {
+  turn.guarded |= slot.goal->watched_reads;
+  if (turn.pass == Pass::Settle || turn.value(slot.goal->watched, slot.locals()) != 0) return false;
   end_by_itself(turn, slot);
   return true;
 }
@@ -62,6 +80,7 @@ GoalTick drain_goal(Turn& turn, const GoalSlot& slot) {
 }
 
 inline GoalTick tick_goal(Turn& turn, const GoalSlot& slot, bool drains) {
+  if (!slot.goal->is_plain && ends_by_while(turn, slot)) return GoalTick::MakesWay;
   // Another goal may have made its skill's `when` false since they were chosen.
   if ((turn.agent.stale & turn.agent.behaviors->skill_reads) != 0 && turn.pass != Pass::Settle &&
       ends_stranded(turn, slot, true))
@@ -77,6 +96,7 @@ GoalTick start_goal(Turn& turn, const Candidate& candidate) {
   const GoalSlot slot = slot_for(turn, candidate);
   if (slot.state() == GoalSlot::kPlanning) stop_planning_ahead(turn, slot.body());
   slot.set_state(GoalSlot::kRunning);
+  if (slot.goal->is_event() && !candidate.is_forced) take_cue(turn, index_of(turn, *slot.goal), slot.locals());
   if (turn.agent.notes.has(Note::Is::GoalFailures)) time_goal_failures(turn, index_of(turn, *slot.goal), true);
   if (candidate.wins_narrowly) slot.raise(Marks::kWonNarrowly);
   if (candidate.is_new) note_as_possible(turn.agent, candidate);
@@ -92,9 +112,8 @@ GoalTick start_goal(Turn& turn, const Candidate& candidate) {
 
 // Aborts a goal that the Ballot has not chosen, or has it drain.
 void make_way(Turn& turn, Ballot& ballot, const GoalSlot& slot) {
-  const Candidate* own = std::ranges::find_if(ballot.candidates, [&](const Candidate& candidate) {
-    return candidate.goal == slot.goal && slot.has(candidate.arguments);
-  });
+  const Candidate* own =
+      std::ranges::find_if(ballot.candidates, [&](const Candidate& candidate) { return candidate.is_in(slot); });
   const bool is_candidate = own != ballot.candidates.end();
   if (is_candidate && own->is_chosen()) return;
   if (slot.state() == GoalSlot::kPlanning) return abort_goal(turn, slot);
@@ -105,6 +124,7 @@ void make_way(Turn& turn, Ballot& ballot, const GoalSlot& slot) {
   }
   if (!is_candidate) return end_by_itself(turn, slot);
   abort_goal(turn, slot);
+  if (slot.goal->is_event()) put_cue_back(turn, index_of(turn, *slot.goal), slot.locals());
   // What it has held off may fit beside the winner.
   if (std::ranges::count(ballot.candidates, Candidate::Is::HeldOff, &Candidate::is) != 0)
     turn.agent.must_choose = turn.wakes_again = true;
@@ -124,7 +144,8 @@ void choose_goals(Turn& turn, Ballot& ballot) {
 bool start_chosen(Turn& turn, Ballot& ballot) {
   for (const Candidate& candidate : ballot.candidates) {
     if (candidate.is != Candidate::Is::Taken || candidate.runs) continue;
-    if (!turn.may_start()) return true;
+    // Something that has ended since the Ballot may have given back what it holds.
+    if (!turn.may_start() || (!candidate.goal->holds.empty() && !has_holds_for(turn, candidate, true))) return true;
     std::uint8_t& marks = ballot.marks[index_of(turn, *candidate.goal)];
     marks = Ballot::kStarted | Ballot::kTicked;
     const GoalTick result = start_goal(turn, candidate);
@@ -179,8 +200,9 @@ void abort_goal(Turn& turn, const GoalSlot& slot) {
   abort_node(turn, slot.body());
   const bool was_running = slot.state() == GoalSlot::kRunning;
   slot.set_state(GoalSlot::kIdle);
-  if (was_running && turn.is_heard())
-    turn.report(EventKind::GoalEnd, slot.goal->routine.name, slot.values(), Outcome::Aborted);
+  if (!was_running) return;
+  if (turn.is_heard()) turn.report(EventKind::GoalEnd, slot.goal->routine.name, slot.values(), Outcome::Aborted);
+  if (!slot.goal->cleanup.empty() && turn.cleans_up) clean_up_goal(turn, slot);
 }
 
 }  // namespace dandori::detail

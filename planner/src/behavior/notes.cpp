@@ -41,15 +41,29 @@ void Notes::erase(Note note) {
   for (const Note left : *this) kinds_ |= bit_of(left.is());
 }
 
-std::span<const TypeId> argument_types(const Program& program, Note::Is is, std::uint32_t key) {
+void Notes::limit(Note::Is is, std::uint32_t key, std::size_t most) {
+  Note oldest;
+  std::size_t count = 0;
+  for (const Note note : *this) {
+    if (note.is() == is && (key == kNoIndex || note.key() == key) && count++ == 0) oldest = note;
+  }
+  if (count > most) erase(oldest);
+}
+
+std::span<const TypeId> argument_types(const DomainData& domain, Note::Is is, std::uint32_t key) {
+  const Program& program = domain.program;
   switch (is) {
     case Note::Is::StepFailures:
     case Note::Is::Misses:
     case Note::Is::Excluded: return program.alternatives[key].bindings;
     case Note::Is::DeadEnd: return program.tasks[key].parameters;
     case Note::Is::GoalFailures:
-    case Note::Is::Rest:
-    case Note::Is::Forced: return program.behaviors.goals[key].routine.kept;
+    case Note::Is::Rest: return program.behaviors.goals[key].identity();
+    case Note::Is::Cue:
+    case Note::Is::Forced: return program.behaviors.goals[key].parameters;
+    case Note::Is::Mail: return domain.schema->payloads[key];
+    case Note::Is::Place:
+    case Note::Is::LastHeld: return domain.schema->resources[key].parameters;
     default: return {};
   }
 }

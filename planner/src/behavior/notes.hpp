@@ -21,6 +21,7 @@ class Note {
     // Of the PlanExecution at the frame offset `key`.
     Plan,     // its Log, and then the open methods
     Promise,  // one cell of an `expect`
+    Method,   // the locals of an open method: see open_methods.hpp
     Contest,  // its plan has won closely: see rivals.hpp
 
     Excluded,  // the step `key` is left out with these arguments
@@ -30,6 +31,18 @@ class Note {
     Forced,    // the goal `key`, with these arguments
     Spent,     // the skill `key` has spent the part of its `when` that is the argument: see skill_conditions.hpp
     WonClaim,  // the tick of the last claim that it won on the variable `key`
+
+    Bookmark,  // where the `resume` at the site `key` was aborted, as pairs of a type and a value
+
+    // See mail.hpp.
+    Mail,  // the event `key` with its payload
+    Lost,  // how many of the event `key` have been dropped since the last turn
+    Cue,   // an event that waits for the goal `key`
+
+    // See holds.hpp.
+    Place,     // it has that cell of the resource `key`
+    LastHeld,  // when it gave that cell back
+    Searched,  // the ticks in which its latest search began, and the latest that has ended
 
     // The records of failures.hpp.
     StepFailures,
@@ -56,6 +69,13 @@ class Note {
   // What has changed since the last win, a hash of the preferences that the winner broke, and hashes of the losers.
   enum ContestField : std::uint32_t { kChangedSince, kBreaches = 2, kLoserCount, kLosers };
   static constexpr std::uint32_t kMostLosers = 8;
+  enum MethodField : std::uint32_t { kRecord, kAlternative, kMethodWords };
+  enum MailField : std::uint32_t { kRemovals, kIsFromHost = 2, kMailWords };  // the World's, when it was sent
+  // While its time does not run, a Cue lasts for ever and has what is left of it.
+  enum CueField : std::uint32_t { kTimeLeft, kWasDisplaced = 2, kCueWords };
+  enum PlaceField : std::uint32_t { kIsUsed };
+  enum LastHeldField : std::uint32_t { kReleasedIn, kWasFull = 2, kLastHeldWords };
+  enum SearchedField : std::uint32_t { kLatestBegan, kEndedBegan = 2, kSearchedWords = 4 };
   enum DeadEndField : std::uint32_t { kEarliest };  // the time at which a change may lift it
   enum FailureField : std::uint32_t {
     kStreak,     // up to 2
@@ -78,6 +98,13 @@ class Note {
       case Is::Contest: return kLosers + kMostLosers;
       case Is::DeadEnd:
       case Is::WonClaim: return 2;
+      case Is::Method: return kMethodWords;
+      case Is::Mail: return kMailWords;
+      case Is::Cue: return kCueWords;
+      case Is::Lost:
+      case Is::Place: return 1;
+      case Is::LastHeld: return kLastHeldWords;
+      case Is::Searched: return kSearchedWords;
       default: return is_failure_record(is) ? std::uint32_t{kFailureWords} : 0;
     }
   }
@@ -120,7 +147,10 @@ class Notes {
   Note begin() const { return Note(words_.begin()); }
   Note end() const { return Note(words_.end()); }
   bool empty() const { return words_.empty(); }
-  bool has(Note::Is is) const { return (kinds_ & bit_of(is)) != 0; }
+  template <class... Kinds>
+  bool has(Kinds... any) const {
+    return (kinds_ & (bit_of(any) | ...)) != 0;
+  }
 
   Note find(Note::Is is, std::uint32_t key) const {
     if (!has(is)) return Note();
@@ -138,6 +168,8 @@ class Notes {
   Note add_blank(const Allocator& allocator, Note::Is is, std::uint32_t key, Time until, std::size_t body_words);
   bool reserve(const Allocator& allocator, std::size_t more) { return words_.reserve(allocator, words_.size() + more); }
   void erase(Note note);
+  // Erases the oldest of that kind, and of that key unless it is kNoIndex, if there are more than so many.
+  void limit(Note::Is is, std::uint32_t key, std::size_t most);
   template <class Test>
   bool erase_if(Test&& test) {
     const std::uint32_t size = words_.size();
@@ -161,7 +193,8 @@ class Notes {
 };
 
 // The types of a note's arguments.
-std::span<const TypeId> argument_types(const Program& program, Note::Is is, std::uint32_t key);
+// Those of a Method go by its alternative, and a Bookmark has its own.
+std::span<const TypeId> argument_types(const DomainData& domain, Note::Is is, std::uint32_t key);
 
 // The indices that name a cell.
 void indices_of(const Variable& variable, std::uint64_t cell, Word* indices);

@@ -1,6 +1,7 @@
 #include "behavior/options.hpp"
 
 #include "behavior/failures.hpp"
+#include "behavior/holds.hpp"
 #include "behavior/narrow.hpp"
 #include "behavior/plan_ahead.hpp"
 #include "behavior/trees.hpp"
@@ -92,6 +93,11 @@ bool choose_option(Turn& turn, const NodeInstance& instance) {
   if (chosen != 0) {
     const NodeInstance body = instance.option(chosen - 1, half);
     if (is_pinned(turn.agent, body)) return true;
+    if (challenger != 0 && best.keeps_chosen && turn.agent.behaviors->has_holds) {
+      Wants wants(turn);
+      wants.add_for_first_plan(instance.option(challenger - 1, half ^ 1));
+      if (!wants.ask()) return false;
+    }
     abort_node(turn, body);
     // One whose own score has fallen to 0 has ended by itself.
     if (!best.keeps_chosen) end_option(turn, instance, body, Outcome::Aborted);

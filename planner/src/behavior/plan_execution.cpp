@@ -2,7 +2,9 @@
 
 #include "behavior/claims.hpp"
 #include "behavior/failures.hpp"
+#include "behavior/holds.hpp"
 #include "behavior/observe.hpp"
+#include "behavior/open_methods.hpp"
 #include "behavior/plan_ahead.hpp"
 #include "behavior/plan_search.hpp"
 #include "behavior/promises.hpp"
@@ -14,6 +16,11 @@
 namespace dandori::detail {
 namespace {
 
+void end_scopes(Turn& turn, const PlanExecution& execution) {
+  forget_finished_methods(turn, execution);
+  if (turn.agent.notes.has(Note::Is::Place)) release_ended(turn);
+}
+
 // Finishes the task at the cursor, which has no subtasks, and each method that it is the last of.
 void close_task(Turn& turn, const PlanExecution& execution, const PlanCursor& plan, DependencyMask moved) {
   observe(turn, execution, {Form::Did, plan.log[plan.cursor], plan.log.data() + plan.cursor + 1}, moved);
@@ -23,6 +30,8 @@ void close_task(Turn& turn, const PlanExecution& execution, const PlanCursor& pl
     const Word* record = &plan.log[plan.open[depth - 1].record];
     observe(turn, execution, {Form::Did, *record, record + 1}, 0);
   }
+  if (turn.agent.notes.has(Note::Is::Method, Note::Is::Place)) [[unlikely]]
+    end_scopes(turn, execution);
 }
 
 // True if the next step cannot start now, but the plan works once the game has done what `expect` promised.
@@ -61,8 +70,8 @@ bool keeps_waiting(Turn& turn, const PlanExecution& execution) {
     take_miss(turn, execution);
     return false;
   }
-  if (is_finishing) close_task(turn, execution, execution.plan(), kAllDependencies);
   execution.set_step_state(StepState::Between);
+  if (is_finishing) close_task(turn, execution, execution.plan(), kAllDependencies);
   // Timers need not stand where the planner took them to be.
   if (turn.agent.behaviors->has_require && !turn.program.timers.empty()) execution.worsen(Standing::Unchecked);
   if (execution.needs_plan()) need_plan(turn, execution, execution[frames::kDepth], execution.reason());
@@ -85,6 +94,15 @@ bool start_step(Turn& turn, PlanExecution& execution) {
     await_promise(turn, execution);
     return true;
   }
+  if (turn.agent.behaviors->has_holds) [[unlikely]] {
+    Wants wants(turn);
+    wants.add_for(execution, execution.plan());
+    if (!wants.are_available()) {
+      need_plan(turn, execution, execution[frames::kDepth], Reason::Invalid);
+      return true;
+    }
+    if (!wants.take()) return false;
+  }
   Evaluator live = turn.evaluator(turn);
   for (PlanCursor plan = execution.plan(); plan.cursor < plan.log.size(); plan = execution.plan()) {
     const Word* record = &plan.log[plan.cursor];
@@ -99,6 +117,8 @@ bool start_step(Turn& turn, PlanExecution& execution) {
     }
     if (alternative.method != nullptr) {
       enter_method(turn, execution, plan);
+      // One without subtasks has ended, and may have given back what the next has to hold.
+      if (alternative.subtasks.empty() && turn.agent.behaviors->has_holds) return true;
       continue;
     }
     execution[frames::kStepAlternative] = *record;
@@ -151,6 +171,8 @@ Outcome carry_out(Turn& turn, PlanExecution& execution) {
       continue;
     }
     if (is_over(execution) && execution.standing() != Standing::Doomed) return Outcome::Success;
+    if (turn.agent.notes.has(Note::Is::Method)) [[unlikely]]
+      watch_methods(turn, execution);
     if (!think(turn, execution)) return Outcome::Failure;
     if (execution.is_acting()) {
       const Outcome outcome = tick_step(turn, execution, std::exchange(has_ticked, true));
@@ -204,6 +226,7 @@ bool begin_plan(Turn& turn, const PlanExecution& execution) {
 void end_plan(Turn& turn, const PlanExecution& execution) {
   if (!execution.instance.runs()) return;
   if (execution.is_acting()) give_up_step(turn, execution);
+  if (turn.agent.notes.has(Note::Is::Method)) give_up_methods(turn, execution, 0);
   drop_search(turn, execution);
   const std::uint32_t key = execution.key();
   turn.agent.notes.erase_if([&](Note note) { return note.belongs_to_plan() && note.key() == key; });
@@ -217,6 +240,7 @@ void enter_method(Turn& turn, const PlanExecution& execution, const PlanCursor& 
   if (subtasks == 0) return close_task(turn, execution, plan, 0);
   plan.open.data()[execution[frames::kDepth]++] = {plan.cursor, subtasks};
   execution[frames::kCursor] = record_after(turn.program, plan.log, plan.cursor);
+  if (turn.program.alternatives[*record].is_scoped) keep_method(turn, execution, plan.cursor);
 }
 
 void begin_step(Turn& turn, const PlanExecution& execution) {
@@ -230,7 +254,10 @@ void begin_step(Turn& turn, const PlanExecution& execution) {
              turn.after(turn.program.timers.empty() ? 0 : seconds(alternative.duration)));
   if (alternative.cooldown_timer != kNoIndex) {
     turn.write(turn.program.variables[alternative.cooldown_timer], 0,
-               float_word(static_cast<float>(seconds(alternative.cooldown))));
+               float_word(static_cast<float>(
+                   seconds(alternative.drawn_cooldown == nullptr
+                               ? alternative.cooldown
+                               : OptionalClause{alternative.drawn_cooldown, alternative.cooldown.origin}))));
     turn.announce_writes(execution.key());
   }
   if (!alternative.expect.empty()) make_promises(turn, execution);

@@ -1,6 +1,8 @@
 #include "behavior/plan_search.hpp"
 
+#include "behavior/holds.hpp"
 #include "behavior/left_out.hpp"
+#include "behavior/open_methods.hpp"
 #include "behavior/promises.hpp"
 #include "behavior/recheck.hpp"
 #include "behavior/removal.hpp"
@@ -140,6 +142,7 @@ SearchResult seek_plan(Turn& turn, const PlanExecution& execution, std::uint32_t
       turn.wants_search = true;
       return {};
     }
+    if (turn.agent.behaviors->has_holds) note_search(turn, false);
     crowd.pending_search.is_past_step = must_search_past_step(turn, execution, level);
     request = request_for(turn, execution, level);
     is_certain = start_search(turn, execution, request);
@@ -153,6 +156,7 @@ SearchResult seek_plan(Turn& turn, const PlanExecution& execution, std::uint32_t
   }
   const Log fresh = has_plan(crowd.found_status) ? search.log(turn.arena) : Log();
   crowd.drop_pending_search();
+  if (turn.agent.behaviors->has_holds) note_search(turn, true);
   if (fresh.empty()) return {Found::Nothing};
   for (std::uint32_t record = 0; !is_new && record < fresh.size(); record = record_after(turn.program, fresh, record)) {
     if (has_removed_binding(turn, fresh, record)) return {Found::Plan};
@@ -181,7 +185,11 @@ Request request_for(Turn& turn, const PlanExecution& execution, std::uint32_t le
         agenda.push({false, program.alternatives[plan.log[record]].task, plan.log.data() + record + 1});
         record = task_after(program, plan.log, record);
       }
-      agenda.push({true, plan.log[method.record], plan.log.data() + method.record + 1});
+      const bool is_watched = program.alternatives[plan.log[method.record]].is_watched;
+      const Word* locals =
+          is_watched ? locals_of_method(turn, execution, method.record) : plan.log.data() + method.record + 1;
+      DANDORI_ASSERT(locals != nullptr);
+      agenda.push({true, plan.log[method.record], locals});
     }
   }
   const bool has_history = execution.step_state() != StepState::Planning && program.history_words != 0;

@@ -1,5 +1,6 @@
 #include "behavior/recheck.hpp"
 
+#include "behavior/open_methods.hpp"
 #include "behavior/promises.hpp"
 
 namespace dandori::detail {
@@ -17,6 +18,14 @@ void for_each_argument(const Program& program, std::span<Word> log, std::uint32_
   }
 }
 
+void reopen_methods(Turn& turn, const PlanExecution& execution, const PlanCursor& plan, Replay& replay) {
+  for (const OpenMethod& method : plan.open) {
+    if (!turn.program.alternatives[plan.log[method.record]].is_watched) continue;
+    if (const Word* locals = locals_of_method(turn, execution, method.record))
+      replay.reopen(plan.log[method.record], locals);
+  }
+}
+
 }  // namespace
 
 Verdict recheck(Turn& turn, const PlanExecution& execution, const PlanCursor& plan, StepState step_state,
@@ -26,6 +35,7 @@ Verdict recheck(Turn& turn, const PlanExecution& execution, const PlanCursor& pl
   Evaluator paper = turn.evaluator(memory);
   Replay replay(paper, turn.arena, execution.step_state() == StepState::Planning ? nullptr : execution.history());
   if (trusts_promises && !is_acting(step_state)) assume_promises(turn, execution, memory, kNoIndex);
+  if (turn.agent.notes.has(Note::Is::Method)) reopen_methods(turn, execution, plan, replay);
   List<OpenMethod> open(turn.arena);
   open.append(plan.open);
   Verdict verdict;

@@ -1,6 +1,8 @@
 #include "behavior/removal.hpp"
 
 #include "behavior/goals.hpp"
+#include "behavior/holds.hpp"
+#include "behavior/loops.hpp"
 #include "behavior/plan_execution.hpp"
 #include "behavior/replan.hpp"
 #include "behavior/trees.hpp"
@@ -48,7 +50,9 @@ void forget_in_log(Turn& turn, const PlanExecution& execution) {
   for (std::uint32_t record = 0; record < plan.log.size(); record = record_after(turn.program, plan.log, record)) {
     const Alternative& alternative = turn.program.alternatives[plan.log[record]];
     Word* bindings = plan.log.data() + record + 1;
+    // A loop passes over an object that has gone, so its round is all that has to be planned again.
     const bool was_given =
+        !turn.program.task_infos[alternative.task].helper &&
         has_removed(turn, turn.program.tasks[alternative.task].parameters, bindings, turn.agent.removals);
     const std::uint32_t depth = above.size();
     const bool is_open = depth < plan.open.size() && plan.open[depth].record == record;
@@ -69,6 +73,10 @@ void forget_in_log(Turn& turn, const PlanExecution& execution) {
 
 void forget_in_execution(Turn& turn, const PlanExecution& execution, bool is_uninterrupted) {
   forget_in_history(turn, execution);
+  for (const Note note : turn.agent.notes) {
+    if (note.is() == Note::Is::Method && note.key() == execution.key())
+      scrub(turn, turn.agent.behaviors->steps[note.body()[Note::kAlternative]].kept, note.arguments().data());
+  }
   scrub(turn, execution.types(), execution.seen_arguments());
   if (scrub(turn, execution.types(), execution.arguments())) execution.worsen(Standing::Superseded);
   if (execution.has_step() && scrub(turn, execution.routine().kept, execution.locals()) && execution.is_acting()) {
@@ -83,6 +91,10 @@ void forget_in_tree(Turn& turn, const NodeInstance& instance, bool is_uninterrup
   if (node.op == Op::ExternAction) return forget_in_action(turn, instance);
   if (node.op == Op::Invoke)
     scrub(turn, turn.agent.behaviors->routines[node.index].kept, instance.frame + frames::kLocals);
+  if (node.op == Op::ForEach) {
+    scrub(turn, {&node.terms[0].type, 1}, &loop_variable(instance));
+    for (Word& item : loop_items(instance)) scrub(turn, {&node.terms[0].type, 1}, &item);
+  }
   if (node.is_plan()) forget_in_execution(turn, PlanExecution(turn.agent, instance), is_uninterrupted);
   NodeInstance child;
   for (Children all(turn.agent, instance); all.next(child);)
@@ -90,8 +102,10 @@ void forget_in_tree(Turn& turn, const NodeInstance& instance, bool is_uninterrup
 }
 
 bool names_removed(const Turn& turn, Note note) {
+  // An event still arrives, with `none` in the object's place.
+  if (note.is() == Note::Is::Mail || note.is() == Note::Is::Place) return false;
   if (note.is() != Note::Is::Promise) {
-    return has_removed(turn, argument_types(turn.program, note.is(), note.key()), note.arguments().data(),
+    return has_removed(turn, argument_types(turn.domain, note.is(), note.key()), note.arguments().data(),
                        note.is() == Note::Is::Forced ? turn.agent.forced_at : turn.agent.removals);
   }
   const Variable& variable = turn.program.variables[note.body()[Note::kVariable]];
@@ -125,6 +139,7 @@ void forget_removed(Turn& turn) {
   for_each_slot(agent, [&](const GoalSlot& slot) {
     if (slot.body().runs()) forget_in_tree(turn, slot.body(), false);
   });
+  if (agent.notes.has(Note::Is::Place)) release_removed(turn);
   agent.must_choose |= agent.notes.erase_if([&](Note note) { return names_removed(turn, note); });
   agent.removals = removals;
 }

@@ -1,7 +1,9 @@
 #include "behavior/replan.hpp"
 
+#include "behavior/holds.hpp"
 #include "behavior/left_out.hpp"
 #include "behavior/observe.hpp"
+#include "behavior/open_methods.hpp"
 #include "behavior/plan_execution.hpp"
 #include "behavior/plan_search.hpp"
 #include "behavior/promises.hpp"
@@ -29,11 +31,19 @@ void report_search(Turn& turn, const PlanExecution& execution, const AgentEvent&
   turn.report(event);
 }
 
-// The running step goes on if the new plan begins with it.
+bool has_holds_for(Turn& turn, const PlanExecution& execution, const PlanCursor& plan) {
+  Wants wants(turn);
+  wants.add_for(execution, plan);
+  return wants.are_held() && wants.take();
+}
+
+// The running step goes on if the new plan begins with it, and needs no place that the agent has yet to get.
 void replace_plan(Turn& turn, const PlanExecution& execution, const PlanCursor& plan) {
-  const bool keeps_step = state_in(execution, plan) == StepState::Acting;
+  const bool keeps_step = state_in(execution, plan) == StepState::Acting &&
+                          (!turn.agent.behaviors->has_holds || has_holds_for(turn, execution, plan));
   const std::uint32_t first = step_from(turn.program, plan.log, plan.cursor);
   if (execution.is_acting() && !keeps_step) give_up_step(turn, execution);
+  if (turn.agent.notes.has(Note::Is::Method)) pass_methods_to(turn, execution, plan, keeps_step);
   if (turn.agent.notes.has(Note::Is::Promise)) {
     take_answers(turn, execution);
     turn.agent.notes.erase_if([&](Note note) {
@@ -54,7 +64,8 @@ void replace_plan(Turn& turn, const PlanExecution& execution, const PlanCursor& 
 void adopt(Turn& turn, PlanExecution& execution, const SearchResult& result, Reason reason) {
   const std::optional<Score>& found_score = turn.crowd.found_score;
   store_pair(&execution[frames::kPlannedPenalty], found_score ? static_cast<std::uint64_t>(found_score->penalty) : 0);
-  execution.visit.is_verified = result.is_certain && !execution.is_acting();
+  // A method's `cleanup` may still change what the search saw.
+  execution.visit.is_verified = result.is_certain && !execution.is_acting() && !turn.agent.notes.has(Note::Is::Method);
   ++execution.visit.adoptions;
   if (!turn.is_heard()) return replace_plan(turn, execution, result.plan);
   AgentEvent event = search_event(turn, execution, EventKind::Plan, reason, turn.crowd.found_status);
@@ -98,6 +109,7 @@ bool repair(Turn& turn, PlanExecution& execution) {
     return true;
   }
   while (true) {
+    if (turn.agent.notes.has(Note::Is::Method)) clean_up_before_repair(turn, execution);
     const bool was_searching = turn.crowd.pending_search.agent == &turn.agent;
     const SearchResult result = seek_plan(turn, execution, execution.level());
     if (result.found == Found::Later) return true;

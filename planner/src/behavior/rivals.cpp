@@ -1,5 +1,6 @@
 #include "behavior/rivals.hpp"
 
+#include "behavior/holds.hpp"
 #include "behavior/narrow.hpp"
 
 namespace dandori::detail {
@@ -39,8 +40,7 @@ Lead lead_of(double one, double other) {
 double order_key(Turn& turn, const Word* record) {
   const Alternative& alternative = turn.program.alternatives[*record];
   std::copy_n(record + 1, alternative.bindings.size(), turn.spare_locals);
-  std::fill_n(turn.spare_locals + alternative.bindings.size(), alternative.let_count, 0);
-  turn.evaluator(turn).failed_clause(alternative, turn.spare_locals);
+  turn.evaluator(turn).work_out_lets(alternative, turn.spare_locals);
   return turn.number(*alternative.order_by, turn.spare_locals);
 }
 
@@ -69,6 +69,8 @@ Lead lead_in_order(Turn& turn, const PlanExecution& execution, Log one) {
   }
   // An author orders methods on purpose, but hardly objects, so that is no reason to throw work away.
   if (has_done_a_step(execution)) return Lead::None;
+  // Nor is the luck of a shuffle, or a place in a source that may have changed.
+  if (program.tasks[alternative.task].shuffled || !alternative.sources.empty()) return Lead::None;
   const Schema& schema = *turn.domain.schema;
   const Type& type = schema.types[alternative.bindings[slot]];
   return close_if(schema.order_of(type, *here) < schema.order_of(type, *there));
@@ -134,10 +136,23 @@ bool has_new_reason(const Turn& turn, const Word* contest, Log rival, const Brea
   return keeps_more || may_have_become_possible(turn, rival, load_pair(contest + Note::kChangedSince));
 }
 
+// Nothing is given up for a rival until it has what it holds. The search that follows a grant finds it again.
+bool has_its_holds(Turn& turn, const PlanExecution& execution, const PlanCursor& rival) {
+  if (!turn.agent.behaviors->has_holds) return true;
+  Wants wants(turn);
+  wants.add_for(execution, rival);
+  if (wants.ask()) return true;
+  execution.raise(PlanExecution::kWantsBetter);
+  store_pair(&execution[frames::kNextThought], turn.now() + 1);
+  return false;
+}
+
 // For a close win. The first takes over, and a later one needs a new reason.
-bool wins_contest(Turn& turn, const PlanExecution& execution, Log rival, const Breaches& theirs, const Breaches& ours) {
+bool wins_contest(Turn& turn, const PlanExecution& execution, const PlanCursor& rival, const Breaches& theirs,
+                  const Breaches& ours) {
   Note contest = turn.agent.notes.find(Note::Is::Contest, execution.key());
-  if (contest && !has_new_reason(turn, contest.body(), rival, theirs, ours)) return false;
+  if (contest && !has_new_reason(turn, contest.body(), rival.log, theirs, ours)) return false;
+  if (!has_its_holds(turn, execution, rival)) return false;
   if (!contest) {
     contest = turn.add_note(Note::Is::Contest, execution.key(), kForever);
     contest.set_dependencies(turn.agent.behaviors->planned_tasks[execution.task()].reads);
@@ -230,9 +245,11 @@ bool takes_over(Turn& turn, const PlanExecution& execution, PlanCursor& rival, c
       is_outclassed || levels_saved > 0 ? Lead::Clear : lead_over(turn, execution, rival.log, theirs.score, rest.score);
   if (lead != Lead::None && !is_outclassed && is_under_way && rival.cursor == 0)
     lead = std::min(lead, lead_over_fresh_start(turn, execution, rival.log, theirs, rest, levels_saved > 0));
-  if (lead == Lead::Clear) end_contest(turn, execution);
-  if (lead != Lead::Close) return lead == Lead::Clear;
-  return wins_contest(turn, execution, rival.log, breaches_of(program, theirs), breaches_of(program, rest));
+  if (lead == Lead::Close)
+    return wins_contest(turn, execution, rival, breaches_of(program, theirs), breaches_of(program, rest));
+  if (lead == Lead::None || !has_its_holds(turn, execution, rival)) return false;
+  end_contest(turn, execution);
+  return true;
 }
 
 void end_contest(Turn& turn, const PlanExecution& execution) {

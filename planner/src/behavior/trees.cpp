@@ -1,6 +1,8 @@
 #include "behavior/trees.hpp"
 
 #include "behavior/actions.hpp"
+#include "behavior/loops.hpp"
+#include "behavior/machines.hpp"
 #include "behavior/options.hpp"
 #include "behavior/plan_execution.hpp"
 
@@ -161,21 +163,6 @@ Outcome tick_uninterrupted(Turn& turn, const NodeInstance& child) {
   return outcome;
 }
 
-// False if it fails at once.
-bool open_decorator(Turn& turn, const NodeInstance& instance) {
-  const Behavior& node = *instance.node;
-  if (node.op == Op::Throttle && turn.agent.notes.find(Note::Is::Pause, instance.site)) return false;
-  if (node.op == Op::Wait || node.op == Op::Timeout) {
-    store_pair(instance.frame + frames::kDeadline, turn.after(turn.number(node.terms[0], instance.locals)));
-  } else if (node.op == Op::Invoke) {
-    for (std::size_t i = 0; i < node.terms.size(); ++i)
-      instance.frame[frames::kLocals + i] = turn.value(node.terms[i], instance.locals);
-  }
-  if (!node.children.empty()) instance.frame[node.own_words] = 0;
-  instance.frame[0] = 1;
-  return true;
-}
-
 Outcome decorate(Turn& turn, const NodeInstance& instance) {
   const Behavior& node = *instance.node;
   if (!instance.runs() && !open_decorator(turn, instance)) return Outcome::Failure;
@@ -230,52 +217,21 @@ Outcome at_random(Turn& turn, const NodeInstance& instance) {
   }
 }
 
-// The first that applies, in written order.
-const Transition* transition_of(Turn& turn, const NodeInstance& instance) {
-  const auto outcome = static_cast<Outcome>(instance.frame[frames::kStateOutcome]);
-  for (const Transition& transition : instance.node->children[instance.frame[0] - 1].transitions) {
-    if (transition.op == Op::On ? turn.value(transition.condition, instance.locals) != 0
-                                : outcome == (transition.op == Op::OnSuccess ? Outcome::Success : Outcome::Failure)) {
-      return &transition;
-    }
-  }
-  return nullptr;
-}
-
-Outcome tick_machine(Turn& turn, const NodeInstance& instance) {
-  Word& outcome = instance.frame[frames::kStateOutcome];
-  constexpr auto kRuns = static_cast<Word>(Outcome::Running);
-  const auto enter = [&](std::uint32_t state) {
-    instance.inside(state).frame[0] = 0;
-    outcome = kRuns;
-    instance.frame[0] = state + 1;
-  };
-  if (!instance.runs()) enter(0);
-  bool has_changed = false;
-  bool has_ticked = false;
-  while (true) {
-    const NodeInstance body = instance.inside(instance.frame[0] - 1);
-    const Transition* next = turn.may_start() && !has_changed ? transition_of(turn, instance) : nullptr;
-    if (next != nullptr && !is_pinned(turn.agent, body)) {
-      abort_node(turn, body);
-      enter(next->target);
-      has_changed = true;
-      has_ticked = false;
-    } else if (outcome == kRuns && !std::exchange(has_ticked, true)) {
-      outcome = static_cast<Word>(tick_node(turn, body, next != nullptr ? Pass::Drain : Pass::Full));
-      if (outcome == kRuns && next == nullptr) break;
-    } else {
-      break;
-    }
-  }
-  const auto transitions = instance.node->children[instance.frame[0] - 1].transitions;
-  if ((has_changed || !turn.may_start()) && transition_of(turn, instance) != nullptr) return turn.put_off();
-  // A state that has ended waits for its conditions, if it has any.
-  if (std::ranges::find(transitions, Op::On, &Transition::op) != transitions.end()) return Outcome::Running;
-  return static_cast<Outcome>(outcome);
-}
-
 }  // namespace
+
+bool open_decorator(Turn& turn, const NodeInstance& instance) {
+  const Behavior& node = *instance.node;
+  if (node.op == Op::Throttle && turn.agent.notes.find(Note::Is::Pause, instance.site)) return false;
+  if (node.op == Op::Wait || node.op == Op::Timeout) {
+    store_pair(instance.frame + frames::kDeadline, turn.after(turn.number(node.terms[0], instance.locals)));
+  } else if (node.op == Op::Invoke) {
+    for (std::size_t i = 0; i < node.terms.size(); ++i)
+      instance.frame[frames::kLocals + i] = turn.value(node.terms[i], instance.locals);
+  }
+  if (!node.children.empty()) instance.frame[node.own_words] = 0;
+  instance.frame[0] = 1;
+  return true;
+}
 
 Outcome tick_node(Turn& turn, const NodeInstance& instance) {
   if (!instance.runs() && !turn.may_start() && (turn.pass != Pass::Claim || !instance.node->opens_in_claim()))
@@ -296,6 +252,8 @@ Outcome tick_node(Turn& turn, const NodeInstance& instance) {
     case Op::Utility: outcome = tick_utility(turn, instance); break;
     case Op::Machine: outcome = tick_machine(turn, instance); break;
     case Op::Plan: return tick_plan(turn, instance);
+    case Op::ForEach: outcome = tick_for_each(turn, instance); break;
+    case Op::Resume: outcome = tick_resume(turn, instance); break;
     default: outcome = decorate(turn, instance); break;
   }
   if (outcome != Outcome::Running) instance.frame[0] = 0;
@@ -325,6 +283,7 @@ void abort_node(Turn& turn, const NodeInstance& instance) {
   } else if (instance.node->is_plan()) {
     end_plan(turn, PlanExecution(turn.agent, instance));
   } else {
+    if (instance.node->op == Op::Resume && turn.cleans_up) leave_bookmark(turn, instance);
     NodeInstance child;
     for (Children all(turn.agent, instance); all.next(child);) abort_node(turn, child);
     instance.frame[0] = 0;

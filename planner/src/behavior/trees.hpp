@@ -11,6 +11,9 @@ Outcome tick_node(Turn& turn, const NodeInstance& instance);
 Outcome tick_node(Turn& turn, const NodeInstance& instance, Pass furthest);
 void abort_node(Turn& turn, const NodeInstance& instance);
 
+// Starts a node with one child or none, but not that child. False if it fails at once.
+bool open_decorator(Turn& turn, const NodeInstance& instance);
+
 // For a tree that may start nothing more. Aborts its actions, but for those that are `uninterrupted` and have no
 // removed object as an argument. True if one of those is left, which has to end before the tree is aborted.
 bool wind_down(Turn& turn, const NodeInstance& instance, bool is_uninterrupted);

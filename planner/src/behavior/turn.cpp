@@ -37,7 +37,8 @@ void Turn::update(const Variable& variable, std::uint64_t cell, Arith operation,
 
 // Also one that changes nothing for this agent, since another may write there first.
 void Turn::defer_write(const Variable& variable, std::uint64_t cell, Arith operation, Word amount, Word result) {
-  const SharedWrite write = {agent.handle, crowd.writes.size(), world.index_of(variable), operation, amount,
+  const SharedWrite write = {agent.handle, crowd.writes.size(), world.index_of(variable),
+                             operation,    module::Op::None,    amount,
                              cell,         world.removals};
   if (!crowd.writes.push(crowd.allocator, write)) run_out();
   agent.has_deferred_writes = true;
@@ -46,10 +47,55 @@ void Turn::defer_write(const Variable& variable, std::uint64_t cell, Arith opera
   if (before != result) note_change(variable, cell, before);
 }
 
+void Turn::count_down(const Variable& variable, std::uint64_t cell) {
+  const DependencyMask earlier = written_;
+  WriteSet* const overwritten = std::exchange(overwritten_, nullptr);
+  defer_write(variable, cell, Arith::SubtractInt, 1, read_far(variable, cell) - 1);
+  overwritten_ = overwritten;
+  agent.notice_drift(std::exchange(written_, earlier));
+}
+
+void Turn::edit_list(const Variable& list, module::Op edit, Word item) {
+  if (!list.info.shared) return apply_list_edit(*this, list, edit, item);
+  const SharedWrite write = {agent.handle,  crowd.writes.size(), world.index_of(list), Arith::Equal, edit, item, 0,
+                             world.removals};
+  if (!crowd.writes.push(crowd.allocator, write)) run_out();
+  agent.has_deferred_writes = true;
+  edit_in_view(write, true);
+}
+
+void Turn::edit_in_view(const SharedWrite& edit, bool is_news) {
+  struct View {
+    Word read(const Variable& variable, std::uint64_t cell) const { return turn.read_far(variable, cell); }
+    void write(const Variable& variable, std::uint64_t cell, Word value) const {
+      const Word before = read(variable, cell);
+      turn.shared_cells_.write(variable, cell, value);
+      if (is_news && before != value) turn.note_change(variable, cell, before);
+    }
+    Turn& turn;
+    bool is_news;
+  } view = {*this, is_news};
+  edit.apply_edit(view, program.variables[edit.variable], world);
+}
+
+void Turn::send(std::uint32_t event, const Word* payload, std::optional<Word> to) {
+  const Message message = {.sender = agent.handle,
+                           .to = to ? Message::To::Object : Message::To::All,
+                           .object = to.value_or(0),
+                           .event = event,
+                           .removals = world.removals};
+  if (!crowd.outbox.add(crowd.allocator, message, {payload, domain.schema->payloads[event].size()})) run_out();
+  crowd.must_settle = true;
+}
+
 // Those of a `cleanup` that ran outside its turn.
 void Turn::recall_deferred_writes() {
   for (const SharedWrite& write : crowd.writes) {
     if (write.agent != agent.handle) continue;
+    if (write.edits_list()) {
+      edit_in_view(write, false);
+      continue;
+    }
     const Variable& variable = program.variables[write.variable];
     if (const std::optional<Word> result = write.applied_to(read_far(variable, write.cell), world))
       shared_cells_.write(variable, write.cell, *result);
@@ -77,6 +123,7 @@ void Turn::run(Statements statements, Word* locals, std::uint32_t writer) {
 
 void Turn::announce_writes(std::uint32_t writer) {
   if (written_ == 0) return;
+  if ((written_ & agent.behaviors->self_dependency) != 0) crowd.knows_selves = false;
   agent.notice(std::exchange(written_, 0), writer);
   if (overwritten_ != nullptr) note_spending(*this, writer, std::exchange(overwritten_, nullptr)->all());
 }

@@ -57,6 +57,11 @@ class Turn final : public Memory {
   void write(const Variable& variable, std::uint64_t cell, Word value) override;
   void update(const Variable& variable, std::uint64_t cell, Arith operation, Word amount, Word result) override;
   Word ask(std::uint32_t extern_index, const Word* arguments) override;
+  void edit_list(const Variable& list, module::Op edit, Word item) override;
+  std::uint64_t draw() override { return agent.draw(); }
+  void send(std::uint32_t event, const Word* payload, std::optional<Word> to) override;
+  // For the runtime's own count of a resource's holders. It is no change to the agent's plans.
+  void count_down(const Variable& variable, std::uint64_t cell);
   std::span<const WriteSet::Cell> deferred_cells() const { return shared_cells_.all(); }
 
   Evaluator evaluator(Memory& memory) const {
@@ -120,12 +125,16 @@ class Turn final : public Memory {
   PlanLack lack;                       // the latest
   DependencyMask guarded = 0;          // what the `while`s that were tested read
   DependencyMask stale = 0;            // the AgentState's, when the turn began
+  std::uint32_t rounds = 0;            // of `for` nodes
+  bool has_chosen_cue = false;         // an event goal has been chosen, and cannot start yet
+  List<Word>* asked_for = nullptr;     // each cell of a resource that something is about to hold, as in a HoldRequest
 
  private:
   Word evaluate(const Term& term, Word* locals);
   Word read_far(const Variable& variable, std::uint64_t cell) const;
   void defer_write(const Variable& variable, std::uint64_t cell, Arith operation, Word amount, Word result);
   void recall_deferred_writes();
+  void edit_in_view(const SharedWrite& write, bool is_news);
   void note_change(const Variable& variable, std::uint64_t cell, Word before);
 
   Escape& escape_;

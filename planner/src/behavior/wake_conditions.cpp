@@ -1,5 +1,6 @@
 // What an agent that has had its turn can sleep through.
 #include "behavior/frames.hpp"
+#include "behavior/loops.hpp"
 
 namespace dandori::detail {
 namespace {
@@ -24,6 +25,8 @@ class WakeConditionFinder {
     });
     for (const Note note : agent_.notes) see(note);
     if (agent_.notes.has(Note::Is::Spent)) agent_.interest |= agent_.behaviors->skill_reads;
+    if (agent_.notes.has(Note::Is::Method, Note::Is::Mail)) [[unlikely]]
+      see_methods_and_mail();
     if (holds_) hold_variables();
   }
 
@@ -64,6 +67,10 @@ class WakeConditionFinder {
       case Op::Invoke: return hold(agent_.behaviors->routines[node.index].kept, instance.frame + frames::kLocals);
       case Op::Wait:
       case Op::Timeout: return wake_by(load_pair(instance.frame + frames::kDeadline));
+      case Op::ForEach:
+        hold({&node.terms[0].type, 1}, &loop_variable(instance));
+        for (const Word& item : loop_items(instance)) hold({&node.terms[0].type, 1}, &item);
+        break;
       case Op::Guard: agent_.interest |= node.reads; break;
       case Op::Machine: agent_.interest |= node.children[instance.frame[0] - 1].reads; break;
       case Op::Utility:
@@ -106,6 +113,16 @@ class WakeConditionFinder {
     if (!execution.is(PlanExecution::kQueued)) wake_by(load_pair(&execution[frames::kNextThought]));
   }
 
+  void see_methods_and_mail() {
+    if (agent_.notes.has(Note::Is::Mail)) agent_.wake();
+    for (const Note note : agent_.notes) {
+      if (note.is() != Note::Is::Method) continue;
+      const Word method = note.body()[Note::kAlternative];
+      agent_.interest |= agent_.behaviors->alternative_reads[method].in_while;
+      hold(agent_.behaviors->steps[method].kept, note.arguments().data());
+    }
+  }
+
   void see(Note note) {
     wake_by(note.until());
     if (!holds_) return;
@@ -119,8 +136,8 @@ class WakeConditionFinder {
       indices_of(variable, load_pair(note.body() + Note::kCell), indices);
       for (std::size_t i = 0; i < variable.axes.size(); ++i) hold({&variable.axes[i].type, 1}, indices + i);
       hold({&variable.type, 1}, note.body() + Note::kAfter);
-    } else {
-      hold(argument_types(program_, note.is(), note.key()), note.arguments().data());
+    } else if (note.is() != Note::Is::LastHeld) {
+      hold(argument_types(agent_.domain(), note.is(), note.key()), note.arguments().data());
     }
   }
 

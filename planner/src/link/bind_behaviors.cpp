@@ -91,7 +91,7 @@ class BehaviorBinder {
         behaviors_.steps[index].skill =
             keep_skill_conditions(written[index], [&](std::size_t i) { return alternative.clauses[i].term; });
       }
-      if (alternative.method != nullptr && !alternative.is_scoped()) continue;
+      if (alternative.method != nullptr && !alternative.is_scoped) continue;
       const auto kept = arena_.array<TypeId>(alternative.bindings.size() + alternative.let_count);
       std::ranges::copy(alternative.bindings, kept.begin());
       for (const Clause& clause : alternative.clauses) {

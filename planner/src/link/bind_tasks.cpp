@@ -137,6 +137,8 @@ class AlternativeBinder {
     alternative_.subtasks = subtasks_.span();
     alternative_.holds = holds_.span();
     alternative_.sources = sources_;
+    alternative_.is_scoped =
+        alternative_.method != nullptr && (alternative_.is_watched || !holds_.empty() || !alternative_.cleanup.empty());
     alternative_.local_count = binder_.slot_count();
     if (alternative_.method != nullptr) describe(*alternative_.method, picks);
   }

@@ -23,6 +23,8 @@ class FrameLayout {
     behaviors_.planned_tasks = environment_.arena.array<PlannedTask>(program_.tasks.size());
     for (Goal& goal : behaviors_.goals) place(goal);
     for (const Handler& handler : behaviors_.handlers) most_locals_ = std::max(most_locals_, handler.local_count);
+    if (program_.self != kNoIndex && std::ranges::count(behaviors_.listens, true) != 0)
+      behaviors_.self_dependency = dependency_bit(program_.self);
     behaviors_.turn_words = program_.def_local_words + most_locals_ + 1;
     is_reachable_ = false;
     for (std::size_t i = 0; i < routines_.size(); ++i) once(behaviors_.routines[i], routines_[i], 0);

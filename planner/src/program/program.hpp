@@ -74,6 +74,8 @@ struct Alternative {
   // It is a method with a `while`. Those clauses have to hold again before each step under it, however far down, with
   // the bindings and lets that it started with.
   bool is_watched = false;
+  bool is_scoped =
+      false;  // it is a method with a `while`, a `hold` or a `cleanup`, so a running agent keeps its locals
   const Term* order_by = nullptr;
   std::uint32_t fallback = 0;
   std::span<const Subtask> subtasks;
@@ -85,9 +87,6 @@ struct Alternative {
   Statements effect;
   Statements expect;
   Statements cleanup;
-
-  // A running agent has to keep this method's locals for as long as it is open.
-  bool is_scoped() const { return method != nullptr && (is_watched || !holds.empty() || !cleanup.empty()); }
 };
 
 struct AlternativeRange {

@@ -102,6 +102,8 @@ void Writer::variables(std::span<const Variable> variables, const Store& store) 
     };
     if (variable.axes.empty()) {
       write(0, store.read(variable, 0));
+    } else if (variable.is_list()) {
+      for (Word at = 0; at < store.read(variable.list_size(), 0); ++at) write(at, store.read(variable, at));
     } else {
       // Baked values are left out as declared ones are, so that a module with new ones takes effect.
       store.for_each_changed(variable, [&](std::uint64_t at, Word held) {
@@ -289,7 +291,27 @@ bool Reader::cell(const Variable& variable, std::uint64_t& cell) {
   return cell != kNoCell;
 }
 
+// Those that do not fit are left out.
+bool Reader::items(const Variable& list, Store& store) {
+  Word kept[limits::kListItems];
+  std::size_t count = 0;
+  bool is_whole = true;
+  while (has_more()) {
+    Word index = 0;
+    Word item = 0;
+    const bool is_item = words({&list.axes[0].type, 1}, &index);
+    const bool fits = word(list.type, item) && is_item && count < list.cells;
+    if (fits) kept[count++] = item;
+    is_whole &= fits;
+  }
+  if (!store.write_list(schema_, list, {kept, count})) run_out();
+  return is_whole;
+}
+
 bool Reader::cells(const Variable& variable, Store& store) {
+  if (variable.is_list()) return items(variable, store);
+  // It goes by the items.
+  if (variable.info.role == VariableInfo::Role::ListSize) return true;
   if (!variable.true_cells.empty()) {
     store.reset(schema_, variable);
     for (const auto& [at, baked] : variable.starting_cells) {

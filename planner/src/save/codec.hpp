@@ -118,6 +118,7 @@ class Reader {
   // `slot` is the id of a spawned object, whether or not it lives.
   std::optional<Value> saved_value(Word& slot);
   bool cells(const Variable& variable, Store& store);
+  bool items(const Variable& list, Store& store);
 
   const Schema& schema_;
   Escape& escape_;

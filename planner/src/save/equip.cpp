@@ -1,6 +1,8 @@
 // Moving one agent to another Domain, and ending what does not carry over.
 #include "behavior/goals.hpp"
+#include "behavior/open_methods.hpp"
 #include "behavior/plan_execution.hpp"
+#include "behavior/removal.hpp"
 #include "behavior/replan.hpp"
 #include "save/loader.hpp"
 
@@ -37,6 +39,7 @@ void abort_dropped(CrowdData& crowd, const Loading::Dropped& dropped) {
       if (!instance.node->is_plan() || agent->offset_of(instance.frame) != dropped.key) return;
       const PlanExecution execution(*agent, instance);
       abort_step(turn, execution, Reason::Reload);
+      give_up_methods(turn, execution, 0);
       // It is read again as an orphan.
       agent->notes.erase_if([&](Note note) { return note.is() == Note::Is::Promise && note.key() == dropped.key; });
       if (!set_plan(execution, {}, 0, turn.arena)) turn.run_out();
@@ -51,6 +54,12 @@ void end_dropped(CrowdData& crowd, const Loading::Dropped& dropped) {
   if (agent == nullptr) return;
   if (dropped.step != nullptr && dropped.step->alternative != kNoIndex)
     in_a_turn(crowd, *agent, [&](Turn& turn) { clean_up(turn, dropped.step->alternative, dropped.step->locals); });
+  if (dropped.goal != nullptr) {
+    in_a_turn(crowd, *agent, [&](Turn& turn) {
+      scrub(turn, dropped.goal->routine.kept, dropped.goal_locals);
+      turn.run(dropped.goal->cleanup, dropped.goal_locals, kNoIndex);
+    });
+  }
   if (dropped.action == nullptr) return;
   const SavedAction& saved = *dropped.action;
   for (const Action& action : agent->behaviors->actions) {
@@ -96,6 +105,7 @@ Result<void> equip_now(CrowdData& crowd, AgentState& agent, const DomainData& do
     moved->has_deferred_writes = agent.has_deferred_writes;
     crowd.agents.slots[agent.handle.index].agent = moved;
     AgentState::dispose(&agent);
+    crowd.forget_directory();
     return {};
   }
 }

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "behavior/frames.hpp"
+#include "behavior/shared_writes.hpp"
 #include "dandori/crowd.hpp"
 
 namespace dandori::detail::save_format {
@@ -26,10 +27,13 @@ enum class ValueTag : std::uint8_t {
 };
 
 // Likewise for a loadout's argument to a skill.
-enum class ArgumentTag : std::uint8_t { Bool = 0, Int = 1, Float = 2, Text = 3 };
+enum class ArgumentTag : std::uint8_t { Bool = 0, Int = 1, Float = 2, Text = 3, List = 4 };
 
 // How a write that waits for the end of the tick changes its cell.
-enum class WriteOperation : std::uint8_t { Assign = 0, Add = 1, Subtract = 2 };
+enum class WriteOperation : std::uint8_t { Assign = 0, Add = 1, Subtract = 2, Push = 3, Remove = 4, Clear = 5 };
+constexpr module::Op kListEdits[] = {module::Op::Push, module::Op::Remove, module::Op::Clear};  // from Push on
+
+constexpr Message::To kAddresses[] = {Message::To::All, Message::To::Object, Message::To::Agent};
 
 constexpr Outcome kOutcomes[] = {Outcome::Running, Outcome::Success, Outcome::Failure, Outcome::Aborted};
 
@@ -68,9 +72,10 @@ constexpr Word kFormat1NoRepair = 0xFFFFFFFF;
 
 // The first two are stored with their plan, and never under their own number.
 constexpr Note::Is kNoteKinds[] = {
-    Note::Is::Plan,           Note::Is::Promise, Note::Is::Excluded,     Note::Is::DeadEnd, Note::Is::Rest,
-    Note::Is::Pause,          Note::Is::Forced,  Note::Is::StepFailures, Note::Is::Misses,  Note::Is::GoalFailures,
-    Note::Is::OptionFailures, Note::Is::Spent,   Note::Is::WonClaim};
+    Note::Is::Plan,           Note::Is::Promise, Note::Is::Excluded,     Note::Is::DeadEnd,  Note::Is::Rest,
+    Note::Is::Pause,          Note::Is::Forced,  Note::Is::StepFailures, Note::Is::Misses,   Note::Is::GoalFailures,
+    Note::Is::OptionFailures, Note::Is::Spent,   Note::Is::WonClaim,     Note::Is::Bookmark, Note::Is::Mail,
+    Note::Is::Lost,           Note::Is::Cue,     Note::Is::Place,        Note::Is::LastHeld, Note::Is::Searched};
 
 // A trajectory's progress is its phase's number, plus kProgressPerStep for each step that it has been owing.
 struct PhaseNumber {

@@ -15,11 +15,13 @@ struct SavedAction {
   bool is_whole = true;  // each argument is still declared
 };
 
+// Or an open method that keeps its locals.
 struct SavedStep {
   std::uint32_t key = 0;  // its PlanExecution's frame offset in the agent that was saved
   bool is_acting = false;
   std::uint32_t alternative = kNoIndex;  // unless it does not fit
   Word* locals = nullptr;
+  std::uint32_t depth = kNoIndex;  // of a method, among those that are open
 };
 
 // What one agent's reading shares with the rest.
@@ -31,6 +33,8 @@ struct Loading {
     std::uint32_t key = kNoIndex;  // a goal's slot or a step's PlanExecution, in the agent that was saved
     const SavedAction* action = nullptr;
     const SavedStep* step = nullptr;
+    const Goal* goal = nullptr;  // one that was running, with its locals, if those still fit
+    Word* goal_locals = nullptr;
   };
   // A search that had not ended, with what it started from.
   struct Search {
@@ -87,7 +91,7 @@ void read_world(Reader& in, Loading& loading, WorldData& world);
 
 // In the agent that was saved, aborts a goal or a step that will not carry over.
 void abort_dropped(CrowdData& crowd, const Loading::Dropped& dropped);
-// In the agent that was read, gives an action that did not carry over its abort, or a step its `cleanup`.
+// In the agent that was read, gives an action that did not carry over its abort, or the others their `cleanup`.
 void end_dropped(CrowdData& crowd, const Loading::Dropped& dropped);
 
 }  // namespace dandori::detail

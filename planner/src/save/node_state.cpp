@@ -1,5 +1,7 @@
 #include "save/node_state.hpp"
 
+#include "behavior/loops.hpp"
+
 namespace dandori::detail {
 namespace {
 
@@ -56,9 +58,68 @@ void read_utility(Reader& in, const NodeInstance& instance) {
   instance.frame[frames::kPossible] = in.version() == 1 ? 0 : in.raw();
 }
 
+void write_loop(Writer& out, const NodeInstance& instance) {
+  const Behavior& node = *instance.node;
+  const TypeId type = node.terms[0].type;
+  out.word(type, loop_variable(instance));
+  if (node.terms.size() == 1) return out.word(type, instance.frame[frames::kPosition]);
+  out.number(instance.frame[frames::kPosition]);
+  out.number(instance.frame[frames::kLastPosition]);
+  for (const Word item : loop_items(instance)) out.word(type, item);
+}
+
+bool read_loop(Reader& in, const Schema& schema, const NodeInstance& instance) {
+  const Behavior& node = *instance.node;
+  const TypeId type = node.terms[0].type;
+  Word& position = instance.frame[frames::kPosition];
+  Word& last = instance.frame[frames::kLastPosition];
+  if (!in.word(type, loop_variable(instance))) return false;
+  if (node.terms.size() == 1) {
+    last = schema.types[type].count - 1;
+    return in.word(type, position);
+  }
+  position = in.raw();
+  last = in.raw();
+  in.require(loops_over_list(node) ? position <= last : as_int(position) <= as_int(last));
+  if (loops_over_list(node) && last >= node.terms[1].over) return false;
+  return std::ranges::all_of(loop_items(instance), [&](Word& item) { return in.word(type, item); });
+}
+
+// Each by its place and its event, since transitions are no part of a shape.
+void write_signals(Writer& out, const Schema& schema, const NodeInstance& instance) {
+  const std::span<const Word> signals(instance.frame + frames::kSignals,
+                                      instance.node->listens ? frames::kMostSignals : 0);
+  const auto due = signals.first(static_cast<std::size_t>(std::ranges::find(signals, 0U) - signals.begin()));
+  out.number(due.size());
+  std::uint32_t state = instance.frame[0] - 1;
+  for (const Word signal : due) {
+    const Transition& transition = instance.node->children[state].transitions[signal - 1];
+    out.number(signal - 1);
+    out.text(schema.event_infos[transition.event].name);
+    state = transition.target;
+  }
+}
+
+void read_signals(Reader& in, const Schema& schema, const NodeInstance& instance) {
+  if (instance.node->listens) std::fill_n(instance.frame + frames::kSignals, frames::kMostSignals, 0);
+  const Word count = in.version() == 1 ? 0 : in.number_to(frames::kMostSignals);
+  std::uint32_t state = instance.frame[0] - 1;
+  bool fit = true;
+  for (Word i = 0; i < count; ++i) {
+    const Word place = in.raw();
+    const std::uint32_t* event = schema.event_ids.find(in.text());
+    const auto transitions = instance.node->children[state].transitions;
+    fit = fit && event != nullptr && place < transitions.size() && transitions[place].event == *event;
+    if (!fit) continue;
+    instance.frame[frames::kSignals + i] = place + 1;
+    state = transitions[place].target;
+  }
+}
+
 }  // namespace
 
-void write_node_state(Writer& out, const Behaviors& behaviors, const NodeInstance& instance) {
+void write_node_state(Writer& out, const DomainData& domain, const NodeInstance& instance) {
+  const Behaviors& behaviors = domain.program.behaviors;
   out.number(position_of(instance));
   if (!instance.runs()) return;
   const Behavior& node = *instance.node;
@@ -77,7 +138,10 @@ void write_node_state(Writer& out, const Behaviors& behaviors, const NodeInstanc
     case Op::Forever:
     case Op::Repeat:
     case Op::Retry: return out.number(frame[frames::kTurnsLeft]);
-    case Op::Machine: return out.one_of(kOutcomes, static_cast<Outcome>(frame[frames::kStateOutcome]));
+    case Op::ForEach: return write_loop(out, instance);
+    case Op::Machine:
+      out.one_of(kOutcomes, static_cast<Outcome>(frame[frames::kStateOutcome]));
+      return write_signals(out, *domain.schema, instance);
     case Op::Parallel: return flag_for_each_child(frames::kHasSucceeded);
     case Op::Random: out.number(frame[frames::kChosen]); return flag_for_each_child(frames::kHasFailed);
     case Op::Utility:
@@ -92,7 +156,8 @@ void write_node_state(Writer& out, const Behaviors& behaviors, const NodeInstanc
   }
 }
 
-bool read_node_state(Reader& in, const Behaviors& behaviors, const NodeInstance& instance) {
+bool read_node_state(Reader& in, const DomainData& domain, const NodeInstance& instance) {
+  const Behaviors& behaviors = domain.program.behaviors;
   const Behavior& node = *instance.node;
   Word* frame = instance.frame;
   frame[0] = read_position(in, node);
@@ -115,8 +180,10 @@ bool read_node_state(Reader& in, const Behaviors& behaviors, const NodeInstance&
       const Outcome outcome = in.one_of(kOutcomes);
       in.require(outcome != Outcome::Aborted);
       frame[frames::kStateOutcome] = static_cast<Word>(outcome);
+      read_signals(in, *domain.schema, instance);
       break;
     }
+    case Op::ForEach: return read_loop(in, *domain.schema, instance);
     case Op::Parallel: flag_for_each_child(frames::kHasSucceeded); break;
     case Op::Random:
       frame[frames::kChosen] = in.number_to(static_cast<Word>(node.children.size()));

@@ -9,8 +9,8 @@
 namespace dandori::detail {
 
 // The position, and unless that is 0, the node's own state.
-void write_node_state(Writer& out, const Behaviors& behaviors, const NodeInstance& instance);
-// False if a behaviour's arguments no longer fit.
-bool read_node_state(Reader& in, const Behaviors& behaviors, const NodeInstance& instance);
+void write_node_state(Writer& out, const DomainData& domain, const NodeInstance& instance);
+// False if a behaviour's arguments or a loop's items no longer fit.
+bool read_node_state(Reader& in, const DomainData& domain, const NodeInstance& instance);
 
 }  // namespace dandori::detail

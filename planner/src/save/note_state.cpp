@@ -1,10 +1,12 @@
 #include "save/note_state.hpp"
 
+#include "behavior/holds.hpp"
+
 namespace dandori::detail {
 namespace {
 
 // What a note's key is the number of.
-enum class Subject : std::uint8_t { Step, Task, Goal, Site, Skill, Variable };
+enum class Subject : std::uint8_t { Step, Task, Goal, Event, Resource, Site, Skill, Variable, Nothing };
 
 Subject subject_of(Note::Is is) {
   switch (is) {
@@ -14,7 +16,14 @@ Subject subject_of(Note::Is is) {
     case Note::Is::DeadEnd: return Subject::Task;
     case Note::Is::Rest:
     case Note::Is::Forced:
+    case Note::Is::Cue:
     case Note::Is::GoalFailures: return Subject::Goal;
+    case Note::Is::Mail:
+    case Note::Is::Lost: return Subject::Event;
+    case Note::Is::Place:
+    case Note::Is::LastHeld: return Subject::Resource;
+    case Note::Is::Searched: return Subject::Nothing;
+    case Note::Is::Bookmark:
     case Note::Is::Pause:
     case Note::Is::OptionFailures: return Subject::Site;
     case Note::Is::Spent: return Subject::Skill;
@@ -46,19 +55,28 @@ std::uint32_t read_site(Reader& in, const Program& program, std::string_view nam
   return owner.first_site + site;
 }
 
-void write_key(Writer& out, const Program& program, Note note) {
+void write_key(Writer& out, const DomainData& domain, Note note) {
+  const Program& program = domain.program;
   const std::uint32_t key = note.key();
   switch (subject_of(note.is())) {
     case Subject::Step: return out.text(program.behaviors.steps[key].name);
     case Subject::Task: return out.text(program.task_infos[key].name);
     case Subject::Goal: return out.text(program.behaviors.goal_infos[key].name);
+    case Subject::Event: return out.text(domain.schema->event_infos[key].name);
+    case Subject::Resource: return out.text(domain.schema->resource_infos[key].name);
+    case Subject::Nothing: return out.text({});
     case Subject::Site: return write_site(out, program.behaviors, key);
     case Subject::Skill: return out.text(program.instances[key].name);
     case Subject::Variable: return out.text(program.variables[key].info.name);
   }
 }
 
-std::uint32_t read_key(Reader& in, const Program& program, Note::Is is, std::string_view name) {
+std::uint32_t read_key(Reader& in, const DomainData& domain, Note::Is is, std::string_view name) {
+  const Program& program = domain.program;
+  const auto id_in = [&](const NameMap<std::uint32_t>& ids) {
+    const std::uint32_t* id = ids.find(name);
+    return id == nullptr ? kNoIndex : *id;
+  };
   switch (subject_of(is)) {
     case Subject::Step: return primitive_named(program, name);
     case Subject::Task: return task_named(program, name);
@@ -69,10 +87,10 @@ std::uint32_t read_key(Reader& in, const Program& program, Note::Is is, std::str
                                                     program.instances.begin());
       return index < program.behaviors.skills.size() ? index : kNoIndex;
     }
-    case Subject::Variable: {
-      const std::uint32_t* index = program.variable_ids.find(name);
-      return index == nullptr ? kNoIndex : *index;
-    }
+    case Subject::Variable: return id_in(program.variable_ids);
+    case Subject::Event: return id_in(domain.schema->event_ids);
+    case Subject::Resource: return id_in(domain.schema->resource_ids);
+    case Subject::Nothing: return 0;
   }
   unreachable();
 }
@@ -104,18 +122,54 @@ bool read_failures(Reader& in, const Program& program, Note note) {
   return body[Note::kGroup] != kNoIndex;
 }
 
-bool has_typed_arguments(Note::Is is) { return subject_of(is) <= Subject::Goal; }
+bool has_typed_arguments(Note::Is is) { return subject_of(is) <= Subject::Resource; }
+
+// Its fields mean the same with any modules, and are stored word by word.
+bool has_plain_fields(Note::Is is) { return is >= Note::Is::Mail && is <= Note::Is::Searched; }
+
+void write_bookmark(Writer& out, const Schema& schema, std::span<const Word> pairs) {
+  for (std::size_t at = 0; at < pairs.size(); at += 2) {
+    out.text(schema.types[pairs[at]].name);
+    out.word(pairs[at], pairs[at + 1]);
+  }
+}
+
+// As much of it as fits.
+void read_bookmark(Reader& in, const Schema& schema, List<Word>& pairs) {
+  while (in.has_more()) {
+    const auto type =
+        static_cast<TypeId>(std::ranges::find(schema.types, in.text(), &Type::name) - schema.types.begin());
+    Word value = 0;
+    if (type == schema.types.size() || !in.word(type, value)) return;
+    pairs.append({{type, value}});
+  }
+}
+
+// False if they do not fit.
+bool read_arguments(Reader& in, const DomainData& domain, Note::Is is, std::uint32_t key, List<Word>& arguments) {
+  const Behaviors& behaviors = domain.program.behaviors;
+  const auto types = argument_types(domain, is, key);
+  if (has_typed_arguments(is) && !in.words(types, arguments.extend(types.size()))) return false;
+  switch (is) {
+    case Note::Is::Spent: return arguments.push(in.raw()) < behaviors.skills[key].when.size();
+    case Note::Is::Bookmark: read_bookmark(in, *domain.schema, arguments); return true;
+    case Note::Is::Cue: return behaviors.goals[key].is_event();
+    case Note::Is::Place: return cell_of(*domain.schema, key, arguments.data()) != kNoCell;
+    default: return true;
+  }
+}
 
 // False if it does not fit.
-bool read_rest_of_note(Reader& in, AgentState& agent, Note::Is is, std::uint32_t key, Time until) {
+bool read_rest_of_note(Reader& in, Arena& arena, AgentState& agent, Note::Is is, std::uint32_t key, Time until) {
   const Program& program = agent.domain().program;
-  const auto types = argument_types(program, is, key);
-  Word arguments[limits::kParameters];
-  if (has_typed_arguments(is) && !in.words(types, arguments)) return false;
-  if (is == Note::Is::Spent && (arguments[0] = in.raw()) >= program.behaviors.skills[key].when.size()) return false;
-  const Note note =
-      agent.notes.add(agent.domain().allocator, is, key, until, {arguments, is == Note::Is::Spent ? 1 : types.size()});
+  List<Word> arguments(arena);
+  if (!read_arguments(in, agent.domain(), is, key, arguments)) return false;
+  // Only giving it back ends a place.
+  in.require(is != Note::Is::Place || (until == kForever && !agent.notes.find(is, key, arguments.data())));
+  const Note note = agent.notes.add(agent.domain().allocator, is, key, until, arguments.span());
   if (!note) in.run_out();
+  for (Word& field : std::span(note.body(), has_plain_fields(is) ? Note::field_words(is) : 0)) field = in.raw();
+  if (is == Note::Is::Cue) in.require(note.body()[Note::kWasDisplaced] <= 1);
   if (is == Note::Is::DeadEnd || is == Note::Is::WonClaim) store_pair(note.body(), in.number());
   if (is == Note::Is::DeadEnd) note.set_dependencies(program.behaviors.planned_tasks[key].reads);
   if (!Note::is_failure_record(is) || read_failures(in, program, note)) return true;
@@ -125,16 +179,18 @@ bool read_rest_of_note(Reader& in, AgentState& agent, Note::Is is, std::uint32_t
 
 }  // namespace
 
-void write_note(Writer& out, const Program& program, Note note) {
+void write_note(Writer& out, const DomainData& domain, Note note) {
   const Note::Is is = note.is();
   out.one_of(save_format::kNoteKinds, is);
   out.number(note.until());
   const std::uint32_t block = out.open();
-  write_key(out, program, note);
-  if (has_typed_arguments(is)) out.words(argument_types(program, is, note.key()), note.arguments().data());
+  write_key(out, domain, note);
+  if (has_typed_arguments(is)) out.words(argument_types(domain, is, note.key()), note.arguments().data());
   if (is == Note::Is::Spent) out.number(note.arguments()[0]);
   if (is == Note::Is::DeadEnd || is == Note::Is::WonClaim) out.number(load_pair(note.body()));
-  if (Note::is_failure_record(is)) write_failures(out, program, note);
+  if (Note::is_failure_record(is)) write_failures(out, domain.program, note);
+  if (is == Note::Is::Bookmark) write_bookmark(out, *domain.schema, note.arguments());
+  for (const Word field : std::span(note.body(), has_plain_fields(is) ? Note::field_words(is) : 0)) out.number(field);
   out.close(block);
 }
 
@@ -146,9 +202,10 @@ void read_note(Reader& in, Loading& loading, AgentState& agent) {
   const std::string_view name = in.text();
   // Other modules may have a plan.
   if (is != Note::Is::DeadEnd || loading.is_same) {
-    const std::uint32_t key = read_key(in, agent.domain().program, is, name);
-    const bool fits = key != kNoIndex && read_rest_of_note(in, agent, is, key, until);
+    const std::uint32_t key = read_key(in, agent.domain(), is, name);
+    const bool fits = key != kNoIndex && read_rest_of_note(in, loading.arena, agent, is, key, until);
     if (!fits && is == Note::Is::Forced) loading.lose(Loss::What::Goal, name);
+    if (!fits && (is == Note::Is::Mail || is == Note::Is::Cue)) loading.lose(Loss::What::Event, name);
   }
   in.close(outer);
 }

@@ -5,7 +5,7 @@
 
 namespace dandori::detail {
 
-void write_note(Writer& out, const Program& program, Note note);
+void write_note(Writer& out, const DomainData& domain, Note note);
 // One that no longer fits is dropped.
 void read_note(Reader& in, Loading& loading, AgentState& agent);
 

@@ -22,7 +22,8 @@ class AgentReader {
         behaviors_(program_.behaviors),
         actions_(arena_),
         steps_(arena_),
-        kept_steps_(arena_) {}
+        kept_steps_(arena_),
+        dropped_goals_(arena_) {}
 
   void run() {
     agent_.state->user = in_.number();
@@ -39,6 +40,7 @@ class AgentReader {
     in_.exact_timers(agent_.exact_timers, [&](std::string_view name) { return own_variable_named(name); });
     each_in_block(&AgentReader::action);
     each_in_block(&AgentReader::step);
+    if (in_.version() != 1) each_in_block(&AgentReader::method);
     each_in_block(&AgentReader::goal);
     each_in_block(&AgentReader::note);
     if (in_.version() != 1) possible_candidates();
@@ -116,6 +118,35 @@ class AgentReader {
     if (in_.words(routine.kept, saved.locals)) saved.alternative = alternative;
   }
 
+  void method() {
+    SavedStep& saved = steps_.push({.key = in_.raw(), .is_acting = true});
+    saved.depth = in_.number_to(kNoIndex - 1);
+    const std::uint32_t index = alternative();
+    const bool is_kept = index != kNoIndex && program_.alternatives[index].is_scoped;
+    const Routine routine = is_kept ? behaviors_.steps[index] : Routine();
+    saved.locals = arena_.array<Word>(routine.local_count).data();
+    if (in_.words(routine.kept, saved.locals) && is_kept) saved.alternative = index;
+  }
+
+  // A task, a method and its namesakes. kNoIndex if there is none.
+  std::uint32_t alternative() {
+    const std::uint32_t* task = program_.task_ids.find(in_.text());
+    const std::string_view name = in_.text();
+    Word namesakes = in_.raw();
+    if (task == nullptr) return kNoIndex;
+    const AlternativeRange alternatives = program_.tasks[*task].alternatives;
+    std::uint32_t index = alternatives.first;
+    while (alternatives.holds(index) && (method_name(program_, index) != name || namesakes-- != 0)) ++index;
+    return alternatives.holds(index) ? index : kNoIndex;
+  }
+
+  const SavedStep* saved_step(std::uint32_t key, std::uint32_t depth) const {
+    const SavedStep* found =
+        std::ranges::find_if(steps_, [&](const SavedStep& saved) { return saved.key == key && saved.depth == depth; });
+    return found == steps_.end() ? nullptr : found;
+  }
+
+  // The innermost first.
   void list_dropped() {
     List<Word> serials(arena_);
     for_each_running(agent_, [&](const NodeInstance& instance) {
@@ -129,6 +160,7 @@ class AgentReader {
       if (saved.is_acting && std::ranges::find(kept_steps_, &saved) == kept_steps_.end())
         loading_.dropped.push({.crowd = loading_.crowd, .agent = agent_.handle, .key = saved.key, .step = &saved});
     }
+    loading_.dropped.append(dropped_goals_.span());
   }
 
   // Reads a tree, and leaves nothing of it if it does not fit.
@@ -149,27 +181,34 @@ class AgentReader {
     const std::uint32_t key = in_.raw();
     const std::byte* outer = in_.open();
     const std::uint32_t index = goal_named(program_, name);
-    if (index == kNoIndex || !goal(behaviors_.goals[index])) {
+    Loading::Dropped dropped = {loading_.crowd, agent_.handle, key};
+    if (index == kNoIndex || !goal(behaviors_.goals[index], dropped)) {
       loading_.lose(Loss::What::Goal, name);
-      loading_.dropped.push({loading_.crowd, agent_.handle, key});
+      dropped_goals_.push(dropped);
     }
     in_.close(outer);
   }
 
-  bool goal(const Goal& goal) {
-    if (in_.number() != goal.routine.body->shape) return false;
+  bool goal(const Goal& goal, Loading::Dropped& dropped) {
+    const bool has_same_shape = in_.number() == goal.routine.body->shape;
     const GoalSlot::State state = in_.flag() ? GoalSlot::kPlanning : GoalSlot::kRunning;
     const Word marks = in_.marks();
+    Word* locals = arena_.array<Word>(goal.routine.local_count).data();
+    if (!in_.words(goal.routine.kept, locals)) return false;
+    if (state == GoalSlot::kRunning && !goal.cleanup.empty()) {
+      dropped.goal = &goal;
+      dropped.goal_locals = locals;
+    }
+    if (!has_same_shape || (state == GoalSlot::kPlanning && goal.routine.body->first_plan == nullptr)) return false;
     const GoalSlot::State first = GoalSlot(agent_, goal, 0).state();
     const std::uint32_t number = first == GoalSlot::kIdle ? 0 : 1;
     if (number >= goal.slot_count) return false;
     const GoalSlot slot(agent_, goal, number);
-    in_.require(first != state && slot.state() == GoalSlot::kIdle &&
-                (state == GoalSlot::kRunning || goal.routine.body->first_plan != nullptr));
-    if (!in_.words(goal.routine.kept, slot.locals())) return false;
+    in_.require(first != state && slot.state() == GoalSlot::kIdle);
+    std::copy_n(locals, goal.routine.kept.size(), slot.locals());
     bool are_whole = true;
     const auto arguments = values(are_whole);
-    in_.require(arguments.size() == slot.values().size());
+    if (arguments.size() != slot.values().size()) return false;
     std::ranges::uninitialized_copy(arguments, slot.values());
     if (!whole_tree(slot.body())) return false;
     slot.set_state(state);
@@ -179,7 +218,7 @@ class AgentReader {
 
   bool node(const NodeInstance& instance) {
     const Behavior& node = *instance.node;
-    if (!read_node_state(in_, behaviors_, instance)) return false;
+    if (!read_node_state(in_, agent_.domain(), instance)) return false;
     if (!instance.runs()) return true;
     if (node.is_plan()) return execution(PlanExecution(agent_, instance));
     if (node.op == Op::ExternAction) return running_action(instance);
@@ -222,7 +261,7 @@ class AgentReader {
     if (execution.step_state() == StepState::Planning) {
       execution.level() = execution[frames::kFirstLevel] = 0;
       set(execution, {}, 0);
-    } else if (facts.is_orphaned || had_step != execution.has_step() || !plan(execution)) {
+    } else if (facts.is_orphaned || had_step != execution.has_step() || !plan(execution, key)) {
       if (!facts.is_orphaned) loading_.lose(Loss::What::Plan, program_.task_infos[execution.task()].name);
       orphan(execution, facts.is_orphaned);
     }
@@ -287,8 +326,8 @@ class AgentReader {
   }
 
   bool running_step(const PlanExecution& execution, std::uint32_t key) {
-    const SavedStep* saved = std::ranges::find(steps_, key, &SavedStep::key);
-    in_.require(saved != steps_.end());
+    const SavedStep* saved = saved_step(key, kNoIndex);
+    in_.require(saved != nullptr);
     if (saved->alternative == kNoIndex) return false;
     // The frame has room only for the steps that the task can come to.
     if (!finder_) finder_.emplace(program_, arena_);
@@ -326,18 +365,11 @@ class AgentReader {
   // Also lists where each record starts, and then the end.
   bool records(List<Word>& log, List<std::uint32_t>& starts) {
     for (std::uint32_t left = in_.count(); left != 0; --left) {
-      const std::uint32_t* task = program_.task_ids.find(in_.text());
-      const std::string_view name = in_.text();
-      Word namesakes = in_.raw();
-      if (task == nullptr) return false;
-      const AlternativeRange alternatives = program_.tasks[*task].alternatives;
-      std::uint32_t alternative = alternatives.first;
-      while (alternatives.holds(alternative) && (method_name(program_, alternative) != name || namesakes-- != 0))
-        ++alternative;
-      if (!alternatives.holds(alternative)) return false;
+      const std::uint32_t index = alternative();
+      if (index == kNoIndex) return false;
       starts.push(log.size());
-      log.push(alternative);
-      const auto types = program_.alternatives[alternative].bindings;
+      log.push(index);
+      const auto types = program_.alternatives[index].bindings;
       if (!in_.words(types, log.extend(types.size()))) return false;
     }
     starts.push(log.size());
@@ -355,7 +387,35 @@ class AgentReader {
     return to_do.empty();
   }
 
-  bool plan(const PlanExecution& execution) {
+  // False, and none is kept, if one that has to have its locals has not.
+  bool open_methods(const PlanExecution& execution, std::uint32_t key) {
+    const PlanCursor plan = execution.plan();
+    const auto open = arena_.copy(plan.open);
+    // Those that a repair will not keep may have been given up already.
+    const std::uint32_t sure =
+        execution.needs_plan() ? std::max(execution.level(), execution[frames::kFirstLevel]) : kNoIndex;
+    const auto saved_at = arena_.array<const SavedStep*>(open.size());
+    for (std::uint32_t depth = 0; depth < open.size(); ++depth) {
+      const Word index = plan.log[open[depth].record];
+      const SavedStep* saved = saved_at[depth] = saved_step(key, depth);
+      if (program_.alternatives[index].is_scoped && (saved != nullptr ? saved->alternative != index : depth < sure))
+        return false;
+    }
+    for (std::uint32_t depth = 0; depth < open.size(); ++depth) {
+      const SavedStep* saved = saved_at[depth];
+      if (saved == nullptr) continue;
+      kept_steps_.push(saved);
+      if (saved->alternative != execution.plan().log[open[depth].record]) continue;
+      const Note note = agent_.notes.add(schema_.allocator, Note::Is::Method, execution.key(), kForever,
+                                         {saved->locals, behaviors_.steps[saved->alternative].kept.size()});
+      if (!note) in_.run_out();
+      note.body()[Note::kRecord] = open[depth].record;
+      note.body()[Note::kAlternative] = saved->alternative;
+    }
+    return true;
+  }
+
+  bool plan(const PlanExecution& execution, std::uint32_t key) {
     const Word done = in_.raw();
     List<Word> log(arena_);
     List<std::uint32_t> starts(arena_);
@@ -366,6 +426,7 @@ class AgentReader {
     set(execution, log.span(), cursor);
     for (const std::uint32_t level : {frames::kLevel, frames::kFirstLevel})
       execution[level] = std::min(execution[level], execution[frames::kDepth]);
+    if (!open_methods(execution, key)) return false;
     while (in_.has_more()) {
       const Variable* variable = variable_named(in_.text());
       const std::byte* outer = in_.open();
@@ -426,6 +487,7 @@ class AgentReader {
   List<SavedAction> actions_;
   List<SavedStep> steps_;
   List<const SavedStep*> kept_steps_;
+  List<Loading::Dropped> dropped_goals_;
   std::optional<TaskFinder> finder_;
 };
 

@@ -1,5 +1,6 @@
 // Restoring a save, and reloading, which is saving and restoring with other modules in between.
 #include "behavior/plan_search.hpp"
+#include "save/crowd_state.hpp"
 #include "save/loader.hpp"
 
 namespace dandori {
@@ -22,6 +23,7 @@ class Restorer {
       restored.agents.release(schema_.allocator);
       restored.writes.release(schema_.allocator);
       restored.request.release(schema_.allocator);
+      restored.outbox.release(schema_.allocator);
     }
     for (const DomainData* domain : domains_) drop(domain);
     WorldData::drop(world_);
@@ -39,17 +41,22 @@ class Restorer {
     WorldData* old = std::exchange(Access::data(owner_), world_);
     old->is_replaced = true;
     world_->crowds = std::exchange(old->crowds, 0);
+    world_->first_crowd = std::exchange(old->first_crowd, nullptr);
     for (std::size_t i = 0; i < crowds_.size(); ++i) {
       CrowdData& crowd = *Access::data(*crowds_[i]);
       crowd.drop_pending_search();
       std::swap(crowd.agents, restored_[i].agents);
       std::swap(crowd.writes, restored_[i].writes);
+      std::swap(crowd.outbox, restored_[i].outbox);
+      crowd.must_settle = crowd.has_newcomers = !crowd.outbox.messages.empty();
+      crowd.forget_directory();
       std::swap(crowd.pending_search.request, restored_[i].request);
       crowd.clock = restored_[i].clock;
       crowd.tick = restored_[i].tick;
       WorldData::drop(std::exchange(crowd.world, world_->retain()));
       crowd.seen = world_->journal->look();
     }
+    if (!crowds_.empty()) recount_holders(*world_);
     world_ = old;
     for (const Loading::Search& search : loading.searches) resume(search);
   }
@@ -60,6 +67,7 @@ class Restorer {
   struct RestoredCrowd {
     AgentTable agents;
     Buffer<SharedWrite> writes;
+    Outbox outbox;
     Buffer<Word> request;
     Clock clock;
     std::uint64_t tick = 0;
@@ -108,7 +116,7 @@ class Restorer {
         const SkillArgument argument = read_argument(in);
         if (skill == schema_.skill_infos.end()) continue;
         const auto parameter = std::ranges::find(skill->parameters, argument.name, &ParameterInfo::name);
-        if (parameter != skill->parameters.end() && (is_reload_ || fits(argument, *parameter->type))) {
+        if (parameter != skill->parameters.end() && (is_reload_ || fits(argument, *parameter))) {
           with.push(argument);
         } else {
           loading.lose(Loss::What::Value,
@@ -130,25 +138,39 @@ class Restorer {
     return {loadout.agent, skills.span(), weights};
   }
 
-  static bool fits(const SkillArgument& argument, const TypeInfo& type) {
-    if (const auto* text = std::get_if<std::string_view>(&argument.value)) {
+  static bool fits(const SkillValue& value, const TypeInfo& type) {
+    if (const auto* text = std::get_if<std::string_view>(&value)) {
       return type.kind == Kind::String || (type.kind == Kind::Object && *text == "none") ||
              std::ranges::find(type.members, *text) != type.members.end();
     }
-    if (std::holds_alternative<bool>(argument.value)) return type.kind == Kind::Bool;
-    return type.kind == Kind::Float || (type.kind == Kind::Int && std::holds_alternative<std::int32_t>(argument.value));
+    if (std::holds_alternative<bool>(value)) return type.kind == Kind::Bool;
+    return type.kind == Kind::Float || (type.kind == Kind::Int && std::holds_alternative<std::int32_t>(value));
   }
 
-  static SkillArgument read_argument(Reader& in) {
-    const std::string_view name = in.text();
-    using save_format::ArgumentTag;
-    switch (static_cast<ArgumentTag>(in.number_to(static_cast<Word>(ArgumentTag::Text)))) {
-      case ArgumentTag::Bool: return {name, in.flag()};
-      case ArgumentTag::Int: return {name, as_int(in.raw())};
-      case ArgumentTag::Float: return {name, as_float(in.raw())};
-      case ArgumentTag::Text: return {name, in.text()};
+  static bool fits(const SkillArgument& argument, const ParameterInfo& parameter) {
+    const auto is_fit = [&](const SkillValue& value) { return fits(value, *parameter.type); };
+    return argument.items ? parameter.is_list && std::ranges::all_of(*argument.items, is_fit)
+                          : !parameter.is_list && is_fit(argument.value);
+  }
+
+  using ArgumentTag = save_format::ArgumentTag;
+
+  static SkillValue read_skill_value(Reader& in, Word tag) {
+    switch (static_cast<ArgumentTag>(tag)) {
+      case ArgumentTag::Bool: return in.flag();
+      case ArgumentTag::Int: return as_int(in.raw());
+      case ArgumentTag::Float: return as_float(in.raw());
+      default: return in.text();
     }
-    unreachable();
+  }
+
+  SkillArgument read_argument(Reader& in) {
+    const std::string_view name = in.text();
+    const Word tag = in.number_to(static_cast<Word>(ArgumentTag::List));
+    if (static_cast<ArgumentTag>(tag) != ArgumentTag::List) return {name, read_skill_value(in, tag)};
+    const auto items = loading.arena.array<SkillValue>(in.count());
+    for (SkillValue& item : items) item = read_skill_value(in, in.number_to(static_cast<Word>(ArgumentTag::Text)));
+    return {name, {}, items};
   }
 
   // Null if it fails, and then `failure_` says why.
@@ -235,36 +257,12 @@ class Restorer {
       link = &agents.slots[*link].next_free;
     }
     for (std::uint32_t left = in.count(); left != 0; --left) agents.enqueue(slot_number(), false);
-    for (std::uint32_t left = in.count(); left != 0; --left) read_write(in, restored.writes);
-    for (const SharedWrite& write : restored.writes) {
-      if (AgentState* writer = agents.find(write.agent)) writer->has_deferred_writes = true;
-    }
+    read_unsettled(in, loading, *world_, agents, restored.writes, restored.outbox);
 
     if (loading.searches.empty() || loading.searches.back().crowd != loading.crowd) return;
     const Loading::Search& search = loading.searches.back();
     if (!restored.request.reserve(schema_.allocator, search.history.size() + search.excluded.size())) in.run_out();
     agents.enqueue(search.agent->handle.index, true);
-  }
-
-  void read_write(Reader& in, Buffer<SharedWrite>& writes) {
-    const Variable* variable = shared_named(schema_, in.text());
-    const std::byte* outer = in.open();
-    SharedWrite write = {{in.raw(), in.raw()}, writes.size()};
-    write.removals = in.number();
-    using Operation = save_format::WriteOperation;
-    const auto operation = static_cast<Operation>(in.number_to(static_cast<Word>(Operation::Subtract)));
-    // What is taken off a timer may be negative.
-    if (variable != nullptr && in.cell(*variable, write.cell) &&
-        in.word(variable->type == kTimerType ? kFloatType : variable->type, write.value)) {
-      write.variable = world_->index_of(*variable);
-      const Kind kind = variable->info.type->kind;
-      in.require(operation == Operation::Assign || kind == Kind::Int || kind == Kind::Float);
-      if (operation == Operation::Add) write.operation = kind == Kind::Int ? Arith::AddInt : Arith::AddFloat;
-      if (operation == Operation::Subtract)
-        write.operation = kind == Kind::Int ? Arith::SubtractInt : Arith::SubtractFloat;
-      if (!writes.push(schema_.allocator, write)) in.run_out();
-    }
-    in.close(outer);
   }
 
   // The same work on the same start brings a search to the same place. Without the memory for it, it starts anew.

@@ -1,6 +1,8 @@
 #include "save/saver.hpp"
 
+#include "behavior/open_methods.hpp"
 #include "behavior/plan_search.hpp"
+#include "save/crowd_state.hpp"
 #include "save/node_state.hpp"
 #include "save/note_state.hpp"
 #include "save/plan_state.hpp"
@@ -29,23 +31,30 @@ void write_objects(Writer& out, const Schema& schema, Roster roster, const World
   out.close(block);
 }
 
-void write_argument(Writer& out, const SkillArgument& argument) {
+void write_skill_value(Writer& out, const SkillValue& value) {
   using save_format::ArgumentTag;
   const auto tag = [&](ArgumentTag which) { out.number(static_cast<std::uint8_t>(which)); };
-  out.text(argument.name);
-  if (const auto* flag = std::get_if<bool>(&argument.value)) {
+  if (const auto* flag = std::get_if<bool>(&value)) {
     tag(ArgumentTag::Bool);
     out.flag(*flag);
-  } else if (const auto* whole = std::get_if<std::int32_t>(&argument.value)) {
+  } else if (const auto* whole = std::get_if<std::int32_t>(&value)) {
     tag(ArgumentTag::Int);
     out.number(static_cast<Word>(*whole));
-  } else if (const auto* real = std::get_if<float>(&argument.value)) {
+  } else if (const auto* real = std::get_if<float>(&value)) {
     tag(ArgumentTag::Float);
     out.number(float_word(*real));
   } else {
     tag(ArgumentTag::Text);
-    out.text(*std::get_if<std::string_view>(&argument.value));
+    out.text(*std::get_if<std::string_view>(&value));
   }
+}
+
+void write_argument(Writer& out, const SkillArgument& argument) {
+  out.text(argument.name);
+  if (!argument.items) return write_skill_value(out, argument.value);
+  out.number(static_cast<std::uint8_t>(save_format::ArgumentTag::List));
+  out.number(argument.items->size());
+  for (const SkillValue& item : *argument.items) write_skill_value(out, item);
 }
 
 void write_loadout(Writer& out, const Loadout& loadout) {
@@ -87,13 +96,16 @@ class AgentWriter {
     block = out_.open();
     for_each_running(agent_, [&](const NodeInstance& instance) { step(instance); });
     out_.close(block);
+    block = out_.open();
+    for_each_running(agent_, [&](const NodeInstance& instance) { methods(instance); });
+    out_.close(block);
 
     block = out_.open();
     for_each_slot(agent_, [&](const GoalSlot& slot) { goal(slot); });
     out_.close(block);
     block = out_.open();
     for (const Note kept : agent_.notes) {
-      if (!kept.belongs_to_plan()) write_note(out_, program_, kept);
+      if (!kept.belongs_to_plan()) write_note(out_, agent_.domain(), kept);
     }
     out_.close(block);
     block = out_.open();
@@ -126,6 +138,31 @@ class AgentWriter {
     out_.words(execution.routine().kept, execution.locals());
   }
 
+  // The innermost first, as their `cleanup`s run.
+  void methods(const NodeInstance& instance) {
+    if (!instance.node->is_plan()) return;
+    const PlanExecution execution(agent_, instance);
+    const std::span<const OpenMethod> open = execution.plan().open;
+    for (std::size_t depth = agent_.notes.has(Note::Is::Method) ? open.size() : 0; depth-- > 0;) {
+      const Note method = method_note(execution, open[depth].record);
+      if (!method) continue;
+      out_.number(execution.key());
+      out_.number(depth);
+      alternative(method.body()[Note::kAlternative]);
+      out_.words(agent_.behaviors->steps[method.body()[Note::kAlternative]].kept, method.arguments().data());
+    }
+  }
+
+  void alternative(std::uint32_t index) {
+    const std::uint32_t task = program_.alternatives[index].task;
+    std::uint32_t namesakes = 0;
+    for (std::uint32_t other = program_.tasks[task].alternatives.first; other < index; ++other)
+      namesakes += method_name(program_, other) == method_name(program_, index) ? 1 : 0;
+    out_.text(program_.task_infos[task].name);
+    out_.text(method_name(program_, index));
+    out_.number(namesakes);
+  }
+
   void goal(const GoalSlot& slot) {
     out_.text(slot.goal->routine.name);
     out_.number(agent_.offset_of(slot.words));
@@ -140,7 +177,7 @@ class AgentWriter {
   }
 
   void node(const NodeInstance& instance) {
-    write_node_state(out_, *agent_.behaviors, instance);
+    write_node_state(out_, agent_.domain(), instance);
     if (!instance.runs()) return;
     if (instance.node->is_plan()) return execution(PlanExecution(agent_, instance));
     if (instance.node->op == Op::ExternAction) return out_.number(instance.frame[frames::kSerial]);
@@ -222,15 +259,8 @@ class AgentWriter {
   void log(std::span<const Word> records) {
     out_.number(ordinal_of(records, static_cast<std::uint32_t>(records.size())));
     for (std::uint32_t record = 0; record < records.size(); record = record_after(program_, records, record)) {
-      const std::uint32_t index = records[record];
-      const Alternative& alternative = program_.alternatives[index];
-      std::uint32_t namesakes = 0;
-      for (std::uint32_t other = program_.tasks[alternative.task].alternatives.first; other < index; ++other)
-        namesakes += method_name(program_, other) == method_name(program_, index) ? 1 : 0;
-      out_.text(program_.task_infos[alternative.task].name);
-      out_.text(method_name(program_, index));
-      out_.number(namesakes);
-      out_.words(alternative.bindings, records.data() + record + 1);
+      alternative(records[record]);
+      out_.words(program_.alternatives[records[record]].bindings, records.data() + record + 1);
     }
   }
 
@@ -295,24 +325,7 @@ void write_crowd(Writer& out, CrowdData& crowd, std::span<const DomainData* cons
   for (std::uint32_t index = agents.queue_head; index != kNoIndex; index = agents.slots[index].next_queued)
     out.number(index);
 
-  // Those of a `cleanup` since the last tick.
-  out.number(crowd.writes.size());
-  for (const SharedWrite& write : crowd.writes) {
-    const Variable& variable = crowd.world->schema->shared[write.variable];
-    out.text(variable.info.name);
-    const std::uint32_t block = out.open();
-    out.number(write.agent.index);
-    out.number(write.agent.generation);
-    out.number(write.removals);
-    const bool adds = write.operation == Arith::AddInt || write.operation == Arith::AddFloat;
-    using Operation = save_format::WriteOperation;
-    out.number(static_cast<std::uint8_t>(write.operation == Arith::Equal ? Operation::Assign
-                                         : adds                          ? Operation::Add
-                                                                         : Operation::Subtract));
-    out.cell(variable, write.cell);
-    out.word(variable.type, write.value);
-    out.close(block);
-  }
+  write_unsettled(out, crowd);
 }
 
 }  // namespace
@@ -378,7 +391,8 @@ Result<void> save(const World& world, std::span<Crowd* const> crowds, SaveSink s
 }
 
 std::string_view describe(Loss::What what) {
-  static constexpr char kWords[][11] = {"variable", "value", "object", "skill", "agent", "goal", "plan", "preference"};
+  static constexpr char kWords[][11] = {"variable", "value", "object",     "skill", "agent",
+                                        "goal",     "plan",  "preference", "event"};
   return static_cast<std::size_t>(what) < std::size(kWords) ? kWords[static_cast<std::size_t>(what)] : "";
 }
 

@@ -10,6 +10,8 @@
 
 namespace dandori::detail {
 
+struct CrowdData;
+
 struct WorldData {
   // Of each id that can be spawned.
   struct Slot {
@@ -55,7 +57,8 @@ struct WorldData {
   Slot* slots = nullptr;
   Journal* journal = nullptr;  // null until it has a Crowd
   std::uint32_t crowds = 0;
-  bool is_replaced = false;  // by a restore or a reload
+  CrowdData* first_crowd = nullptr;  // events and resources reach them all, however they are ticked
+  bool is_replaced = false;          // by a restore or a reload
   std::atomic<std::uint32_t> references = 1;
 };
 

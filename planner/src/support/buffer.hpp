@@ -30,6 +30,12 @@ class Buffer {
     new (items_ + size_++) T(item);
     return true;
   }
+  bool append(const Allocator& allocator, std::span<const T> items) {
+    if (!reserve(allocator, size_ + items.size())) return false;
+    std::uninitialized_copy(items.begin(), items.end(), end());
+    size_ += static_cast<std::uint32_t>(items.size());
+    return true;
+  }
   // Within what is reserved. New items are for the caller to fill.
   void resize(std::size_t count) {
     DANDORI_ASSERT(count <= capacity_);

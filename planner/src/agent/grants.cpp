@@ -1,0 +1,185 @@
+// Settling the requests for resources at the end of a tick, so that nobody starves.
+//
+// Whoever held a cell least recently is served first. That alone would favour the last holder, who asks again before
+// the others know of the release. So a request also waits while somebody who would come before it has yet to choose.
+#include <tuple>
+
+#include "agent/crowd_data.hpp"
+#include "behavior/holds.hpp"
+#include "behavior/removal.hpp"
+#include "support/sort.hpp"
+
+namespace dandori::detail {
+namespace {
+
+bool may_want(const AgentState* agent, const Resource& resource) {
+  return agent != nullptr && !agent->is_stopped && agent->behaviors->has_holds &&
+         agent->behaviors->concerns[resource.holders] != Concern::None;
+}
+
+// In ticks, since the start of its latest search that has ended.
+std::uint64_t time_since_search(const CrowdData& crowd, const AgentState& agent) {
+  const Note searched = agent.notes.find(Note::Is::Searched, 0);
+  return crowd.tick - (searched ? load_pair(searched.body() + Note::kEndedBegan) : 0);
+}
+
+bool has_to_let_others_in(const CrowdData& own, const AgentState& agent, std::uint32_t index, const Word* arguments) {
+  const Note last = agent.notes.find(Note::Is::LastHeld, index, arguments);
+  if (!last || last.body()[Note::kWasFull] == 0) return false;
+  const Resource& resource = own.world->schema->resources[index];
+  const std::uint64_t since = time_since_held(own, agent, index, arguments);
+  const auto comes_first = [&](const CrowdData& crowd, const AgentState* other) {
+    return other != &agent && may_want(other, resource) && !other->notes.find(Note::Is::Place, index, arguments) &&
+           time_since_held(crowd, *other, index, arguments) > since;
+  };
+  for (const CrowdData* crowd = own.world->first_crowd; crowd != nullptr; crowd = crowd->next_crowd) {
+    const AgentTable& agents = crowd->agents;
+    // In the tick of the release nobody has heard of it. Later, only those who wait for a search have not chosen.
+    if (since == 0 &&
+        std::ranges::any_of(agents.slots, [&](const AgentSlot& slot) { return comes_first(*crowd, slot.agent); }))
+      return true;
+    for (std::uint32_t seat = agents.queue_head; seat != kNoIndex; seat = agents.slots[seat].next_queued) {
+      const AgentState* other = agents.slots[seat].agent;
+      if (comes_first(*crowd, other) && time_since_search(*crowd, *other) >= since) return true;
+    }
+  }
+  return false;
+}
+
+bool can_be_granted(const CrowdData& crowd, const AgentState& agent, const HoldRequest& request,
+                    std::span<const Word> cells) {
+  const WorldData& world = *crowd.world;
+  const Schema& schema = *world.schema;
+  const auto has_room = [&](Word resource, const Word* arguments) {
+    const Variable& holders = holders_of(schema, resource);
+    const std::uint64_t cell = cell_of(schema, resource, arguments);
+    if (is_cell_removed(world, holders, cell, request.removals)) return false;
+    return agent.notes.find(Note::Is::Place, resource, arguments) ||
+           as_int(world.store.read(holders, cell)) < schema.resource_infos[resource].capacity;
+  };
+  const auto is_next = [&](Word resource, const Word* arguments) {
+    return agent.notes.find(Note::Is::Place, resource, arguments) ||
+           !has_to_let_others_in(crowd, agent, resource, arguments);
+  };
+  return for_each_cell(schema, cells, has_room) && for_each_cell(schema, cells, is_next);
+}
+
+void grant(Turn& turn, std::span<const Word> cells) {
+  const Schema& schema = *turn.domain.schema;
+  AgentState& agent = turn.agent;
+  List<Word> granted(turn.arena);
+  for_each_cell(schema, cells, [&](Word resource, const Word* arguments) {
+    if (agent.notes.find(Note::Is::Place, resource, arguments)) return true;
+    const Variable& holders = holders_of(schema, resource);
+    const std::uint64_t cell = cell_of(schema, resource, arguments);
+    turn.add_note(Note::Is::Place, resource, kForever, {arguments, holders.axes.size()});
+    if (!turn.world.write(holders, cell, turn.world.store.read(holders, cell) + 1, &agent) ||
+        !agent.state->store.write(schema, turn.program.variables[turn.program.held[resource]], cell, 1))
+      turn.run_out();
+    agent.notice_drift(dependency_bit(schema.resources[resource].holders));
+    granted.append({arguments - 1, 1 + holders.axes.size()});
+    return true;
+  });
+  agent.wake();
+  if (!turn.is_heard()) return;
+  for_each_cell(schema, granted.span(), [&](Word resource, const Word* arguments) {
+    turn.report(EventKind::Hold, schema.resource_infos[resource].name,
+                turn.values_of(schema.resources[resource].parameters, arguments), Outcome::Running);
+    return true;
+  });
+}
+
+// Each Crowd's requests are sorted so that the next is at its end.
+CrowdData* with_next_request(std::span<Crowd* const> crowds) {
+  CrowdData* next = nullptr;
+  const auto wait_of = [](const CrowdData& crowd) { return crowd.hold_requests.span().back().time_since_held; };
+  for (Crowd* crowd : crowds) {
+    CrowdData& data = *Access::data(*crowd);
+    if (!data.hold_requests.empty() && (next == nullptr || wait_of(data) > wait_of(*next))) next = &data;
+  }
+  return next;
+}
+
+std::uint64_t sum_of_counts(const WorldData& world) {
+  std::uint64_t sum = 0;
+  for (const Resource& resource : world.schema->resources)
+    world.store.for_each_changed(world.schema->shared[resource.holders],
+                                 [&](std::uint64_t, Word count) { sum += count; });
+  return sum;
+}
+
+// False if there is no memory.
+bool count_places(WorldData& world, AgentState& agent) {
+  const Schema& schema = *world.schema;
+  const Program& program = agent.domain().program;
+  Store& own = agent.state->store;
+  bool is_whole = agent.refresh();
+  for (const std::uint32_t held : program.held) own.reset(schema, program.variables[held]);
+  agent.notes.erase_if([&](Note note) {
+    if (note.is() != Note::Is::Place) return false;
+    const Variable& holders = holders_of(schema, note.key());
+    const std::uint64_t cell = cell_of(schema, note.key(), note.arguments().data());
+    if (is_cell_removed(world, holders, cell, agent.removals)) return false;
+    const Word count = world.store.read(holders, cell);
+    if (as_int(count) >= schema.resource_infos[note.key()].capacity) {
+      agent.notice(kAllDependencies);
+      agent.wake();
+      return true;
+    }
+    is_whole &= world.store.write(schema, holders, cell, count + 1) &&
+                own.write(schema, program.variables[program.held[note.key()]], cell, 1);
+    return false;
+  });
+  return is_whole;
+}
+
+}  // namespace
+
+void grant_requests(std::span<Crowd* const> crowds) {
+  for (Crowd* crowd : crowds) {
+    sort_by(Access::data(*crowd)->hold_requests.span(), [](const HoldRequest& request) {
+      return std::tuple(request.time_since_held, ~request.agent.index, ~request.first);
+    });
+  }
+  while (CrowdData* crowd = with_next_request(crowds)) {
+    const HoldRequest request = crowd->hold_requests.span().back();
+    crowd->hold_requests.resize(crowd->hold_requests.size() - 1);
+    AgentState* agent = crowd->find(request.agent);
+    const std::span<const Word> cells = crowd->hold_words.span().subspan(request.first, request.end - request.first);
+    if (agent == nullptr || agent->is_stopped || !can_be_granted(*crowd, *agent, request, cells)) continue;
+    if (crowd->attempt(*agent, [&](Turn& turn) { grant(turn, cells); })) continue;
+    crowd->recover(*agent);
+    recount_holders(*crowd->world);
+  }
+  for (Crowd* crowd : crowds) Access::data(*crowd)->hold_words.resize(0);
+}
+
+void recount_holders(WorldData& world) {
+  const Schema& schema = *world.schema;
+  if (schema.resources.empty()) return;
+  const std::uint64_t before = sum_of_counts(world);
+  for (const Resource& resource : schema.resources) world.store.reset(schema, schema.shared[resource.holders]);
+  bool is_whole = true;
+  for (CrowdData* crowd = world.first_crowd; crowd != nullptr; crowd = crowd->next_crowd) {
+    for (const AgentSlot& slot : crowd->agents.slots)
+      is_whole &= slot.agent == nullptr || count_places(world, *slot.agent);
+  }
+  for (CrowdData* crowd = world.first_crowd; crowd != nullptr; crowd = crowd->next_crowd) {
+    // A place that was given back counts until the end of the tick.
+    for (const SharedWrite& write : crowd->writes) {
+      const Variable& holders = schema.shared[write.variable];
+      if (holders.info.role == VariableInfo::Role::Holders &&
+          !is_cell_removed(world, holders, write.cell, write.removals))
+        is_whole &= world.store.write(schema, holders, write.cell, world.store.read(holders, write.cell) + 1);
+    }
+  }
+  if (world.first_crowd != nullptr) {
+    world.first_crowd->owes_recount |= !is_whole;
+    world.first_crowd->must_settle |= !is_whole;
+  }
+  // Where nothing has changed, a restored game must not see news that the saved one never had.
+  if (sum_of_counts(world) == before) return;
+  for (const Resource& resource : schema.resources) world.journal->mark_all(resource.holders);
+}
+
+}  // namespace dandori::detail

@@ -1,0 +1,62 @@
+#include "behavior/candidates.hpp"
+
+namespace dandori::detail {
+
+Word* present_locals(Turn& turn, const Goal& goal, const Word* arguments) {
+  Word* locals = turn.arena.uninitialized<Word>(goal.routine.local_count);
+  std::copy_n(arguments, goal.parameters.size(), locals);
+  turn.evaluator(turn).run(goal.lets, locals);
+  return locals;
+}
+
+Candidates::Candidates(Turn& turn, std::uint32_t goal)
+    : turn_(turn), goal_(turn.agent.behaviors->goals[goal]), arguments_(turn.arena) {
+  if (!goal_.is_event()) {
+    add_combinations(turn.arena.uninitialized<Word>(goal_.routine.local_count), 0);
+    return;
+  }
+  if (!turn.agent.notes.has(Note::Is::Cue)) return;
+  // One that was displaced is older than those that were waiting then.
+  for (const Word was_displaced : {1U, 0U}) {
+    for (const Note note : turn.agent.notes) {
+      if (note.is() != Note::Is::Cue || note.key() != goal || note.body()[Note::kWasDisplaced] != was_displaced)
+        continue;
+      arguments_.append(note.arguments());
+      ++count_;
+    }
+  }
+}
+
+void Candidates::add_combinations(Word* locals, std::size_t parameter) {
+  if (parameter == goal_.parameters.size()) {
+    arguments_.append({locals, parameter});
+    ++count_;
+    return;
+  }
+  const auto add_with = [&](Word value) {
+    locals[parameter] = value;
+    add_combinations(locals, parameter + 1);
+    return true;
+  };
+  if (const Term* source = goal_.sources.empty() ? nullptr : goal_.sources[parameter])
+    return turn_.evaluator(turn_).for_each_item(*source, locals, add_with);
+  for (const Word member : members_of(turn_.domain.schema->types[goal_.parameters[parameter]], turn_.world.roster()))
+    add_with(member);
+}
+
+bool Candidates::next(Word* locals) {
+  while (next_of_any(locals)) {
+    if (may_begin(turn_, goal_, locals)) return true;
+  }
+  return false;
+}
+
+bool Candidates::next_of_any(Word* locals) {
+  if (given_ == count_) return false;
+  const std::size_t width = goal_.parameters.size();
+  std::copy_n(arguments_.data() + given_++ * width, width, locals);
+  turn_.evaluator(turn_).run(goal_.lets, locals);
+  return true;
+}
+
+}  // namespace dandori::detail

@@ -1,0 +1,97 @@
+#include "behavior/machines.hpp"
+
+#include "behavior/trees.hpp"
+
+namespace dandori::detail {
+namespace {
+
+using module::Op;
+
+std::span<Word> signals_of(const NodeInstance& instance) {
+  return {instance.frame + frames::kSignals, instance.node->listens ? frames::kMostSignals : 0};
+}
+
+// The first that applies, in written order.
+const Transition* transition_of(Turn& turn, const NodeInstance& instance) {
+  const auto outcome = static_cast<Outcome>(instance.frame[frames::kStateOutcome]);
+  const auto transitions = instance.node->children[instance.frame[0] - 1].transitions;
+  const auto applies = [&](const Transition& transition) {
+    switch (transition.op) {
+      case Op::On: return turn.value(transition.condition, instance.locals) != 0;
+      case Op::OnEvent:
+        return instance.frame[frames::kSignals] == static_cast<Word>(&transition - transitions.data() + 1);
+      default: return outcome == (transition.op == Op::OnSuccess ? Outcome::Success : Outcome::Failure);
+    }
+  };
+  const auto found = std::ranges::find_if(transitions, applies);
+  return found == transitions.end() ? nullptr : &*found;
+}
+
+// The later signals were for the state that the first leads to.
+void pass_signals(const NodeInstance& instance, const Transition* taken) {
+  const std::span<Word> signals = signals_of(instance);
+  const bool was_signalled = taken != nullptr && taken->op == Op::OnEvent;
+  std::fill(was_signalled ? std::shift_left(signals.begin(), signals.end(), 1) : signals.begin(), signals.end(), 0);
+}
+
+}  // namespace
+
+Outcome tick_machine(Turn& turn, const NodeInstance& instance) {
+  Word& outcome = instance.frame[frames::kStateOutcome];
+  constexpr auto kRuns = static_cast<Word>(Outcome::Running);
+  const auto enter = [&](const Transition* taken) {
+    const std::uint32_t state = taken == nullptr ? 0 : taken->target;
+    pass_signals(instance, taken);
+    instance.inside(state).frame[0] = 0;
+    outcome = kRuns;
+    instance.frame[0] = state + 1;
+  };
+  if (!instance.runs()) enter(nullptr);
+  bool has_changed = false;
+  bool has_ticked = false;
+  while (true) {
+    const NodeInstance body = instance.inside(instance.frame[0] - 1);
+    const Transition* next = turn.may_start() && !has_changed ? transition_of(turn, instance) : nullptr;
+    if (next != nullptr && !is_pinned(turn.agent, body)) {
+      abort_node(turn, body);
+      enter(next);
+      has_changed = true;
+      has_ticked = false;
+    } else if (outcome == kRuns && !std::exchange(has_ticked, true)) {
+      outcome = static_cast<Word>(tick_node(turn, body, next != nullptr ? Pass::Drain : Pass::Full));
+      if (outcome == kRuns && next == nullptr) break;
+    } else {
+      break;
+    }
+  }
+  const auto transitions = instance.node->children[instance.frame[0] - 1].transitions;
+  if ((has_changed || !turn.may_start()) && transition_of(turn, instance) != nullptr) return turn.put_off();
+  // A state that has ended waits for its conditions and events, if it has any.
+  const auto waits = [](const Transition& transition) {
+    return transition.op == Op::On || transition.op == Op::OnEvent;
+  };
+  if (std::ranges::any_of(transitions, waits)) return Outcome::Running;
+  return static_cast<Outcome>(outcome);
+}
+
+bool signal_machine(Turn& turn, const NodeInstance& instance, std::uint32_t event, std::span<const Word> payload) {
+  const std::span<Word> signals = signals_of(instance);
+  std::uint32_t state = instance.frame[0] - 1;
+  std::size_t count = 0;
+  for (; count < signals.size() && signals[count] != 0; ++count)
+    state = instance.node->children[state].transitions[signals[count] - 1].target;
+  const auto transitions = instance.node->children[state].transitions;
+  for (Word i = 0; i < transitions.size(); ++i) {
+    if (transitions[i].event != event) continue;
+    std::ranges::copy(payload, instance.locals + transitions[i].payload);
+    if (turn.value(transitions[i].condition, instance.locals) == 0) continue;
+    // It is about to begin that state anyway.
+    if (count != 0 && transitions[i].target == state) return true;
+    if (count == signals.size()) return false;
+    signals[count] = i + 1;
+    break;
+  }
+  return true;
+}
+
+}  // namespace dandori::detail
