@@ -6,6 +6,9 @@ namespace {
 using module::Node;
 using module::Op;
 
+// A loop of up to so many known rounds is written out, since the search has better bounds without recursion.
+constexpr std::int64_t kMostWrittenOut = 64;
+
 constexpr Term int_constant(Word value) { return constant_term(kIntType, value); }
 
 // Makes the helper tasks of one `for` or `if`.
@@ -131,19 +134,42 @@ class HelperMaker {
 
   std::uint32_t make_loop() {
     const Node& variable = entry_.node->children[0];
-    if (variable.op == Op::Item && variable.children[1].op != Op::Range) return make_list_loop(variable);
+    Method start = {outer_.passing_on(passed_), List<Clause>(arena_), List<Subtask>(arena_)};
+    if (variable.op != Op::Item)
+      return make_type_loop(start, environment_.finite_type_of(variable.children[0], entry_));
+    if (variable.children[1].op == Op::Range) return make_range_loop(start, start.binder.source(variable));
+    const TypeId type = environment_.value_type_of(variable.children[0], entry_);
+    return make_list_loop(start, start.binder.list(variable.children[1], type), type);
+  }
+
+  std::uint32_t make_range_loop(Method& start, const Term& range) {
+    const Term& first = range.operands[0];
+    const Term gap = outer_.computed(Arith::SubtractInt, kIntType, range.operands[1], first);
+    const Term count = outer_.computed(Arith::AddInt, kIntType, gap, int_constant(1));
+    if (count.is_constant() && as_int(count.value) <= kMostWrittenOut) {
+      List<Term> items(arena_);
+      for (Word i = 0; as_int(i) < as_int(count.value); ++i)
+        items.push(outer_.computed(Arith::AddInt, kIntType, first, int_constant(i)));
+      return make_list_loop(start, {kIntType, kNoIndex, items.span()}, kIntType);
+    }
     const std::uint32_t task = declare({}, 1);
-    Method start = open(task);
-    if (variable.op == Op::Item) {
-      const Term range = start.binder.source(variable);
-      const Term gap = outer_.computed(Arith::SubtractInt, kIntType, range.operands[1], range.operands[0]);
-      call(start, make_counted_rounds(kIntType),
-           {range.operands[0], outer_.computed(Arith::AddInt, kIntType, gap, int_constant(1))});
-    } else if (const TypeId type = environment_.finite_type_of(variable.children[0], entry_);
-               environment_.schema.types[type].kind == Kind::Enum) {
-      call(start, make_counted_rounds(type), {int_constant(0), int_constant(environment_.schema.types[type].count)});
+    call(start, make_counted_rounds(kIntType), {first, count});
+    close(start, task, 0);
+    return task;
+  }
+
+  std::uint32_t make_type_loop(Method& start, TypeId id) {
+    const Type& type = environment_.schema.types[id];
+    if (type.roster == 0 && type.count <= kMostWrittenOut) {
+      List<Term> items(arena_);
+      for (const Word member : type.members) items.push(outer_.make(Form::Constant, id, {}, member));
+      return make_list_loop(start, {id, kNoIndex, items.span()}, id);
+    }
+    const std::uint32_t task = declare({}, 1);
+    if (type.kind == Kind::Enum) {
+      call(start, make_counted_rounds(id), {int_constant(0), int_constant(type.count)});
     } else {
-      call(start, make_object_rounds(type), {int_constant(0)});
+      call(start, make_object_rounds(id), {int_constant(0)});
     }
     close(start, task, 0);
     return task;
@@ -210,10 +236,7 @@ class HelperMaker {
   }
 
   // A var gets a method for up to 0, 1, 2, 4, 8... items, so that a plan grows with its size and not its capacity.
-  std::uint32_t make_list_loop(const Node& variable) {
-    const TypeId type = environment_.value_type_of(variable.children[0], entry_);
-    Method fixed = {outer_.passing_on(passed_), List<Clause>(arena_), List<Subtask>(arena_)};
-    const BoundList list = fixed.binder.list(variable.children[1], type);
+  std::uint32_t make_list_loop(Method& fixed, const BoundList& list, TypeId type) {
     const auto capacity = static_cast<Word>(list.is_variable() ? program_.variables[list.variable].cells : 0);
     const std::uint32_t count = list.is_variable() ? 2 + static_cast<std::uint32_t>(std::bit_width(capacity - 1)) : 1;
     const std::uint32_t task = declare({}, count);

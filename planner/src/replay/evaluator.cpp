@@ -20,7 +20,7 @@ Word Evaluator::value(const Term& term, Word* locals) {
       return term.value;
     case Form::Local: return locals[term.value];
     case Form::Variable:
-      return operands.empty() ? memory_.read(program_.variables[term.value], 0) : read_cell(term, locals);
+      return operands.empty() ? memory_.read(program().variables[term.value], 0) : read_cell(term, locals);
     case Form::Def: return call(term, locals);
     case Form::Extern: return ask(term, locals);
     case Form::Compute: return compute_term(term, locals);
@@ -38,7 +38,7 @@ Word Evaluator::value(const Term& term, Word* locals) {
 }
 
 Word Evaluator::read_cell(const Term& term, Word* locals) {
-  const Variable& variable = program_.variables[term.value];
+  const Variable& variable = program().variables[term.value];
   const std::uint64_t cell = variable.cell_at([&](std::size_t i) { return operand(term.operands[i], locals); });
   if (cell != kNoCell) return memory_.read(variable, cell);
   memory_.note(Fault::ReadAtNone, term.origin);
@@ -71,7 +71,7 @@ Word Evaluator::compute_term(const Term& term, Word* locals) {
 }
 
 Word Evaluator::call(const Term& term, Word* locals) {
-  const Def& def = program_.defs[term.value];
+  const Def& def = program().defs[term.value];
   Word* own = take_def_locals(def.local_count);
   for (std::size_t i = 0; i < term.operands.size(); ++i) own[i] = operand(term.operands[i], locals);
   const Word result = value(def.body, own);
@@ -83,7 +83,7 @@ Word Evaluator::ask(const Term& term, Word* locals) {
   Word* arguments = take_def_locals(term.operands.size());
   for (std::size_t i = 0; i < term.operands.size(); ++i) arguments[i] = value(term.operands[i], locals);
   def_locals_ = arguments;
-  if (is_asked_at_none(schema_, program_.externs[term.value], arguments)) memory_.note(Fault::ReadAtNone, term.origin);
+  if (is_asked_at_none(schema_, program().externs[term.value], arguments)) memory_.note(Fault::ReadAtNone, term.origin);
   return memory_.ask(term.value, arguments);
 }
 
@@ -139,7 +139,7 @@ Word Evaluator::draw(const Term& term, Word* locals) {
 }
 
 Word Evaluator::matches(const Term& term, Word* locals) {
-  if (event_.form != term.form || !program_.patterns[term.value].matches(event_.alternative)) return 0;
+  if (event_.form != term.form || !program().patterns[term.value].matches(event_.alternative)) return 0;
   for (std::size_t i = 0; i < term.operands.size(); ++i) {
     const Term& wanted = term.operands[i];
     if (wanted.form != Form::Wildcard && value(wanted, locals) != event_.arguments[i]) return 0;
@@ -148,7 +148,7 @@ Word Evaluator::matches(const Term& term, Word* locals) {
 }
 
 std::uint64_t Evaluator::cell_of(const Term& term, Word* locals) {
-  return program_.variables[term.value].cell_at([&](std::size_t i) { return value(term.operands[i], locals); });
+  return program().variables[term.value].cell_at([&](std::size_t i) { return value(term.operands[i], locals); });
 }
 
 double Evaluator::amount(const Term& term, Word* locals, Fault if_negative, const Origin& origin) {
@@ -176,7 +176,7 @@ void Evaluator::run_other(const Statement& statement, Word* locals) {
     return;
   }
   if (const Statement::ListEdit* edit = statement.edit) {
-    const Variable& list = program_.variables[edit->variable];
+    const Variable& list = program().variables[edit->variable];
     const Word item = value(edit->item, locals);
     if (edit->op == Op::Push && memory_.read(list.list_size(), 0) == list.cells)
       memory_.note(Fault::ListFull, statement.origin);
@@ -202,7 +202,7 @@ void Evaluator::run_other(const Statement& statement, Word* locals) {
 }
 
 void Evaluator::assign(const Statement& statement, Word* locals) {
-  const Variable& variable = program_.variables[statement.target.value];
+  const Variable& variable = program().variables[statement.target.value];
   const std::uint64_t cell = cell_of(statement.target, locals);
   if (cell == kNoCell) return memory_.note(Fault::WriteAtNone, statement.origin);
   const Term& whole = statement.value;
@@ -251,10 +251,10 @@ void Evaluator::apply(const Alternative& alternative, Word* locals) {
   const auto cooldown = static_cast<float>(amount(alternative.cooldown, locals, Fault::NegativeTime));
   const auto duration = static_cast<float>(amount(alternative.duration, locals, Fault::NegativeTime));
   if (alternative.cooldown_timer != kNoIndex)
-    memory_.write(program_.variables[alternative.cooldown_timer], 0, float_word(cooldown));
+    memory_.write(program().variables[alternative.cooldown_timer], 0, float_word(cooldown));
   if (duration > 0) {
-    for (const std::uint32_t index : program_.timers) {
-      const Variable& timer = program_.variables[index];
+    for (const std::uint32_t index : program().timers) {
+      const Variable& timer = program().variables[index];
       for (std::uint64_t cell = 0; cell < timer.cells; ++cell) {
         if (const Word left = memory_.read(timer, cell); left != 0)
           memory_.write(timer, cell, run_down(left, duration));

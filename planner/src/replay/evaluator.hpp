@@ -47,14 +47,15 @@ class Evaluator {
  public:
   Evaluator(const DomainData& domain, Roster roster, Memory& memory, Word* def_locals)
       : schema_(*domain.schema),
-        program_(domain.program),
+        domain_(domain),
         roster_(roster),
         memory_(memory),
         def_locals_(def_locals),
         first_def_local_(def_locals) {}
 
   const Schema& schema() const { return schema_; }
-  const Program& program() const { return program_; }
+  const Program& program() const { return domain_.program; }
+  const DomainCode& code() const { return domain_.code; }
   Roster roster() const { return roster_; }
   void set_event(const Event& event) { event_ = event; }
 
@@ -89,7 +90,7 @@ class Evaluator {
 
  private:
   Word* take_def_locals(std::size_t count) {
-    DANDORI_ASSERT(def_locals_ + count <= first_def_local_ + program_.def_local_words);
+    DANDORI_ASSERT(def_locals_ + count <= first_def_local_ + program().def_local_words);
     return std::exchange(def_locals_, def_locals_ + count);
   }
   Word operand(const Term& term, Word* locals);
@@ -110,7 +111,7 @@ class Evaluator {
   Word noted(Arith operation, Word a, Word b, Word c, const Origin& origin);
 
   const Schema& schema_;
-  const Program& program_;
+  const DomainData& domain_;
   Roster roster_;
   Memory& memory_;
   Word* def_locals_;

@@ -28,9 +28,16 @@ Replay::Replay(Evaluator& evaluator, Arena& arena, const Word* history)
 void Replay::reopen(std::uint32_t alternative, const Word* locals) {
   const Alternative& method = evaluator_.program().alternatives[alternative];
   DANDORI_ASSERT(method.is_watched);
+  ++watched_depth_;
+  const auto is_same = [&](const Watched& above) {
+    return above.method == &method &&
+           std::ranges::all_of(evaluator_.code().watches[alternative].locals,
+                               [&](std::uint32_t slot) { return above.locals[slot] == locals[slot]; });
+  };
+  if (std::ranges::any_of(watched_, is_same)) return;
   Word* own = arena_.uninitialized<Word>(method.local_count);
   std::copy_n(locals, method.bindings.size() + method.let_count, own);
-  watched_.push({&method, own});
+  watched_.push({&method, own, watched_depth_});
 }
 
 const Clause* Replay::start(std::uint32_t alternative, const Word* bindings) {
@@ -55,7 +62,9 @@ const Clause* Replay::start(std::uint32_t alternative, const Word* bindings) {
 }
 
 void Replay::finish(std::uint32_t alternative, const Word* bindings) {
-  if (!watched_.empty() && watched_.back().method == &evaluator_.program().alternatives[alternative]) watched_.pop();
+  if (watched_depth_ != 0 && evaluator_.program().alternatives[alternative].is_watched &&
+      watched_.back().depth == watched_depth_--)
+    watched_.pop();
   see({Form::Did, alternative, bindings});
 }
 

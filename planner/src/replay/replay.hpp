@@ -76,6 +76,7 @@ class Replay {
   struct Watched {
     const Alternative* method;
     Word* locals;
+    std::uint32_t depth;  // among the open methods that have a `while`
   };
 
   void see(const Event& event);
@@ -88,7 +89,8 @@ class Replay {
   Word* locals_;
   Word* preference_locals_;
   List<Instance> instances_;
-  List<Watched> watched_;  // the open methods that have a `while`
+  List<Watched> watched_;  // of equal ones only the outermost, or a loop under its own `while` would be quadratic
+  std::uint32_t watched_depth_ = 0;
   Score score_;
   std::int64_t last_cost_ = 0;
   const Instance* broken_require_ = nullptr;
