@@ -1,4 +1,5 @@
 #include "analysis/contradictions.hpp"
+#include "analysis/relations.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -20,19 +21,6 @@ std::string key_of(const Node& node) {
   describe(node, key);
   return key;
 }
-
-struct Relation {
-  Op op;
-  Op opposite;
-  Op mirrored;
-};
-
-constexpr Relation kRelations[] = {
-    {Op::Equal, Op::NotEqual, Op::Equal},      {Op::NotEqual, Op::Equal, Op::NotEqual},
-    {Op::Less, Op::GreaterEqual, Op::Greater}, {Op::LessEqual, Op::Greater, Op::GreaterEqual},
-    {Op::Greater, Op::LessEqual, Op::Less},    {Op::GreaterEqual, Op::Less, Op::LessEqual}};
-
-const Relation& relation_of(Op op) { return *std::ranges::find(kRelations, op, &Relation::op); }
 
 }  // namespace
 

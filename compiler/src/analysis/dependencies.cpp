@@ -57,7 +57,7 @@ class Graph {
 
   Dependencies finish() {
     const std::vector<std::uint32_t> components = report_cycles(false);
-    if (!reporter_.has_errors()) report_cycles(true);
+    if (!reporter_.has_errors()) result_.components = report_cycles(true);
     std::vector<std::pair<std::size_t, std::size_t>> order;
     for (const Definition& definition : result_.definitions) {
       const Op op = definition.node->op;
@@ -66,7 +66,12 @@ class Graph {
     }
     std::sort(order.begin(), order.end());
     const std::vector<Definition> as_written = std::exchange(result_.definitions, {});
-    for (const auto& [rank, index] : order) result_.definitions.push_back(as_written[index]);
+    result_.places.resize(components.size());
+    for (const auto& [rank, index] : order) {
+      const Definition& definition = result_.definitions.emplace_back(as_written[index]);
+      if (definition.symbol == nullptr || definition.node->op == Op::Extend) continue;
+      result_.places[definition.symbol->id] = static_cast<std::uint32_t>(result_.definitions.size());
+    }
     return std::move(result_);
   }
 

@@ -17,7 +17,14 @@ struct Definition {
 struct Dependencies {
   // Consts, defs and skills come after those that they use, unless there is a cycle.
   std::vector<Definition> definitions;
-  std::vector<bool> is_called;  // for each symbol: a `do` or a `plan` names it
+  std::vector<std::uint32_t> places;      // for each symbol: 1 + the index of its own definition, or 0
+  std::vector<bool> is_called;            // for each symbol: a `do` or a `plan` names it
+  std::vector<std::uint32_t> components;  // for each symbol; tasks that lead to each other have the same
+
+  // Null if it has none.
+  const Definition* definition_of(const Symbol* symbol) const {
+    return symbol == nullptr || places[symbol->id] == 0 ? nullptr : &definitions[places[symbol->id] - 1];
+  }
 };
 
 // Reports defs, consts, skills and behaviours that are recursive. It can follow errors in checking.

@@ -12,6 +12,7 @@ void Warner::check(const Definition& definition) {
   here_ = definition;
   if (definition.node->op != Op::Skill && definition.node->op != Op::Agent) {
     visit(*definition.node);
+    check_locks();
     return;
   }
   // The members are definitions of their own.
@@ -56,8 +57,17 @@ Constant Warner::visit(const Node& node) {
     case Op::Best:
     case Op::OnEvent:
     case Op::WithinSteps: check_condition(node.children[1], operands[1]); break;
-    case Op::Primitive:
-    case Op::Method: check_preconditions(node); break;
+    case Op::Primitive: check_preconditions(node); break;
+    case Op::Method:
+      check_preconditions(node);
+      check_watched_recursion(node);
+      break;
+    case Op::Goal: check_own_score(node); break;
+    case Op::Range: check_range(node, operands[0], operands[1]); break;
+    case Op::At:
+      if (operands[1].is_number() && operands[1].number() < 0)
+        warn(node.children[1], "a list has no item before 0; its last is `l[size(l) - 1]`");
+      break;
     case Op::Cost: check_amount(node.children[0], operands[0], "cost"); break;
     case Op::Weight: check_amount(node.children[0], operands[0], "weight"); break;
     case Op::Duration:
@@ -146,6 +156,67 @@ void Warner::check_pattern(const Node& pattern) {
   if (task == nullptr || dependencies_.is_called[task->id]) return;
   if (here_.file->is_outside ? task->op() == Op::Compound : !is_whole_) return;
   warn(pattern, "nothing calls `{}`, so this pattern matches only if that is the task being planned", task->name);
+}
+
+void Warner::check_range(const Node& range, Constant first, Constant last) {
+  if (first.is_number() && last.is_number() && !first.is_from_const && !last.is_from_const &&
+      first.number() > last.number()) {
+    warn(range, "this range is empty, since a range only counts upward");
+  }
+}
+
+void Warner::check_locks() {
+  for (const Locks::Flaw& flaw : locks_.flaws_in(here_)) {
+    constexpr std::string_view kAdvice = "declare a `resource`, and `hold` it";
+    switch (flaw.kind) {
+      case Locks::Flaw::Kind::CheckThenSet:
+        warn(*flaw.variable, "two agents can both pass the `check` of `{}` before either sees this; {}",
+             flaw.variable->text, kAdvice);
+        break;
+      case Locks::Flaw::Kind::WrittenAfterAction:
+        warn(*flaw.variable,
+             "`{}` is written only when the action ends, so until then other agents pass the same `pre`; {}, or make "
+             "the claim in a step that has no action",
+             flaw.variable->text, kAdvice);
+        break;
+      case Locks::Flaw::Kind::LeakingClaim:
+        warn(*flaw.variable,
+             "only a later step gives `{}` back, so it stays taken if the agent is interrupted before that; {}",
+             flaw.variable->text, kAdvice);
+        break;
+    }
+  }
+}
+
+void Warner::check_own_score(const Node& goal) {
+  if (const Node* set = own_scores_.set_that_ends(here_)) {
+    warn(*set,
+         "this makes the score of `{0}` 0, which ends the goal before its last node; declare an `event` and write "
+         "`goal {0} on Event`, or move the `set` to the end",
+         goal.text);
+  }
+}
+
+void Warner::check_watched_recursion(const Node& method) {
+  const Node* watched = method.find(Op::While);
+  if (const Node* call = watched == nullptr ? nullptr : recursive_call(method)) {
+    warn(*watched,
+         "this `while` also covers the recursive call of `{}`, so it has to hold before every step of that too; to "
+         "test it once in each round, write `pre`",
+         call->text);
+  }
+}
+
+const Warner::Node* Warner::recursive_call(const Node& parent) const {
+  for (const Node& entry : parent.children) {
+    if (entry.op == Op::DoFor || entry.op == Op::DoIf) {
+      if (const Node* call = recursive_call(entry)) return call;
+    }
+    const Symbol* task = entry.op == Op::Subtask ? symbols_.referent(Space::Task, entry, here_.scope) : nullptr;
+    if (task != nullptr && dependencies_.components[task->id] == dependencies_.components[here_.symbol->id])
+      return &entry;
+  }
+  return nullptr;
 }
 
 void Warner::check_states(const Node& machine) {

@@ -3,6 +3,8 @@
 #pragma once
 
 #include "analysis/constants.hpp"
+#include "analysis/locks.hpp"
+#include "analysis/own_scores.hpp"
 
 namespace dandori::compiler {
 
@@ -15,7 +17,9 @@ class Warner {
         dependencies_(dependencies),
         constants_(constants),
         is_whole_(is_whole),
-        reporter_(reporter) {}
+        reporter_(reporter),
+        locks_(symbols, dependencies, constants),
+        own_scores_(symbols, dependencies, constants) {}
 
   // The definition must be a source's, and free of errors.
   void check(const Definition& definition);
@@ -39,12 +43,19 @@ class Warner {
   void check_none(const Node& access, std::span<const Constant> operands);
   void check_pattern(const Node& pattern);
   void check_states(const Node& machine);
+  void check_locks();
+  void check_own_score(const Node& goal);
+  void check_watched_recursion(const Node& method);
+  const Node* recursive_call(const Node& parent) const;
+  void check_range(const Node& range, Constant first, Constant last);
 
   const Symbols& symbols_;
   const Dependencies& dependencies_;
   const Constants& constants_;
   bool is_whole_;
   Reporter& reporter_;
+  Locks locks_;
+  OwnScores own_scores_;
   Definition here_;
   const Node* assigned_ = nullptr;       // the target of the statement that is being visited
   const Node* skill_pattern_ = nullptr;  // the last one that was entered

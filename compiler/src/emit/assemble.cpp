@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <unordered_map>
 
+#include "analysis/same_nodes.hpp"
 #include "emit/encode.hpp"
 #include "source_limits.hpp"
 
@@ -10,11 +11,6 @@ namespace dandori::compiler {
 namespace {
 
 using module::Node;
-
-bool is_same(const Node& a, const Node& b) {
-  return a.op == b.op && a.scoped == b.scoped && a.number == b.number && a.text == b.text &&
-         std::ranges::equal(a.children, b.children, is_same);
-}
 
 void check_copy(const File& unit, Reporter& reporter) {
   const File& source = unit.original();
