@@ -25,11 +25,17 @@ constexpr Synonym kDeclarationSynonyms[] = {{"task", "primitive` or `compound"},
                                             {"include", "import"},
                                             {"class", "type"},
                                             {"struct", "type"},
-                                            {"preference", "prefer"}};
-constexpr Synonym kClauseSynonyms[] = {
-    {"precondition", "pre"}, {"preconditions", "pre"}, {"condition", "pre"}, {"if", "pre"},
-    {"when", "pre"},         {"require", "pre"},       {"requires", "pre"},  {"post", "effect"},
-    {"subtasks", "do"},      {"tasks", "do"},          {"var", "let"}};
+                                            {"preference", "prefer"},
+                                            {"signal", "event"},
+                                            {"message", "event"},
+                                            {"mutex", "resource"},
+                                            {"lock", "resource"},
+                                            {"semaphore", "resource"}};
+constexpr Synonym kClauseSynonyms[] = {{"precondition", "pre"}, {"preconditions", "pre"}, {"condition", "pre"},
+                                       {"if", "pre"},           {"when", "pre"},          {"require", "pre"},
+                                       {"requires", "pre"},     {"post", "effect"},       {"subtasks", "do"},
+                                       {"tasks", "do"},         {"var", "let"},           {"lock", "hold"},
+                                       {"acquire", "hold"},     {"claim", "hold"},        {"finally", "cleanup"}};
 
 bool is_among(std::string_view text, std::initializer_list<std::string_view> set) {
   return std::ranges::find(set, text) != set.end();
@@ -75,15 +81,25 @@ class Explainer {
            (rule() == "declaration" && failure_.open_rules[0].first == failure_.token);
   }
   // In braces, where a further item or the `}` could stand.
-  bool expects_item() const { return expects_declaration() || (failure_.expected == "}" && rule() != "labels"); }
+  bool expects_item() const {
+    return expects_declaration() ||
+           (failure_.expected == "}" && !is_among(rule(), {"labels", "subtasks", "entries"})) ||
+           rule() == "outsideStatements";
+  }
+  bool expects_node() const {
+    return is_among(rule(), {"nodes", "node"}) || (rule() == "machineState" && expects_item());
+  }
+  bool is_in_statements() const { return is_among(rule(), {"statements", "outsideStatements"}); }
+  bool is_in_target() const { return is_among(rule(), {"assignment", "change"}); }
+  bool is_in_binding() const { return is_among(rule(), {"parameter", "binding"}); }
   bool expects_name() const { return is_among(rule(), {"name", "ordinaryName"}); }
   bool expects_value() const {
-    return is_among(rule(), {"expression", "negation", "signedValue", "literal", "argument"}) &&
+    return is_among(rule(), {"expression", "negation", "signedValue", "literal", "argument", "initial", "entry"}) &&
            failure_.expected.empty();
   }
   bool follows_value() const {
     return previous_.token_class == TokenClass::Number || previous_.token_class == TokenClass::String ||
-           is_among(previous_.text, {")", "true", "false", "none"}) ||
+           is_among(previous_.text, {")", "]", "true", "false", "none"}) ||
            (previous_.token_class == TokenClass::Word && !is_reserved(previous_.text));
   }
 
@@ -96,19 +112,23 @@ class Explainer {
            std::ranges::none_of(failure_.open_rules,
                                 [&](const Phrase& open) { return open.first == failure_.token - 1; }) &&
            (back(2).token_class == TokenClass::Symbol
-                ? !is_among(back(2).text, {")", "{", "}", ";"})
+                ? !is_among(back(2).text, {")", "]", "{", "}", ";"})
                 : is_among(back(2).text, {"and", "or", "not", "pre", "do", "cost"}));
   }
 
   std::string known_mistake() const {
     const std::string_view text = found_.text;
-    const bool after_expression = follows_value() && !expects_name() && rule() != "assignment" &&
+    const bool after_expression = follows_value() && !expects_name() && !is_in_target() && !is_in_binding() &&
                                   (failure_.expected != ":" || rule() == "preference");
+    if (std::string mistake = mistake_with_lists(); !mistake.empty()) return mistake;
+    if (std::string mistake = mistake_with_behavior(); !mistake.empty()) return mistake;
     if (text == "=" && after_expression && rule() != "labels" && !declares_type()) {
       return "`=` assigns a value; to compare, write `==`";
     }
-    if (rule() == "assignment" && text == "==") return "`==` compares; to assign, write `=`";
-    if (rule() == "assignment" && text == "-") return "to subtract, write `x -= 1`";
+    const bool follows_target =
+        is_in_target() || (is_in_statements() && previous_.text == ")" && !follows_comparison());
+    if (follows_target && text == "==") return "`==` compares; to assign, write `=`";
+    if (follows_target && text == "-") return "to subtract, write `x -= 1`";
     if (after_expression && is_among(text, {"==", "!=", "<", "<=", ">", ">="}) && follows_comparison()) {
       return "comparisons do not chain; write `a < b and b < c`";
     }
@@ -121,11 +141,64 @@ class Explainer {
     }
     if (text == "-" && previous_.text == "fallback") return "the level of a `fallback` is a whole number from 1";
     if (text == "then" && rule(1) == "branch") return "an `if` statement has braces and no `then`: `if C { ... }`";
+    if (text == "then" && rule(1) == "subtaskBranch")
+      return "an `if` in a `do` has braces and no `then`: `if C { a, b }`";
     if (text == "when" && rule() == "preference") return "`when` comes before `weight`";
     if (expects_name() && is_reserved(text) && !found_.starts_line) {
       return fmt::format("`{}` is a reserved word, and cannot be a name", text);
     }
     return {};
+  }
+
+  std::string mistake_with_lists() const {
+    const std::string_view text = found_.text;
+    // Among statements and nodes, `in` passes for the start of the next one.
+    const bool took_in = previous_.text == "in" && !previous_.starts_line && rule() == "assignment";
+    if (took_in || (text == "in" && follows_value() && !is_in_binding() && failure_.expected != ":")) {
+      return "`in` gives a name to each item of a loop, and is no test; write `contains(list, x)`";
+    }
+    if (text == "not" && tokens_[failure_.token + 1].text == "in") return "write `not contains(list, x)`";
+    if (text == "..") return "a range stands only after `in`, as in `for i in 1..3`; elsewhere, write its two ends";
+    if (rule() == "type" && text == "<") return "the items of a list cannot be lists";
+    if (rule() == "type" && text == ">=") return "write a space between `>` and `=`";
+    if (rule() == "entry" && failure_.expected == ":" && is_among(text, {",", "}"}) && back(2).text == "{") {
+      return "a list is written in square brackets, as in `[a, b]`, and a table's cells as `{member: value}`";
+    }
+    if (text != "[") return {};
+    if (previous_.text == ":" || back(2).text == ":") return "the type of a list is written `list<Type>`";
+    return follows_value() && !found_.starts_line ? "write `(` instead of `[`" : "";
+  }
+
+  std::string mistake_with_behavior() const {
+    const std::string_view text = found_.text;
+    if (expects_node() && text == "if") {
+      return "`if` is not a node; write `select { sequence { check(C)  A }  B }`, which runs A if C holds, and B if "
+             "not or if A fails";
+    }
+    if (expects_node() && is_among(text, {"=", "+=", "-="}) && !is_after_on()) {
+      return back(2).text == "let" ? "`let` is not a node; it stands among a goal's clauses, or in `set { ... }`"
+                                   : "an assignment is not a node; write `set { x = value }`";
+    }
+    if (text == "when" && rule() == "clauses" && failure_.expected == "{" &&
+        tokens_[failure_.open_rules[1].first].text == "goal") {
+      return "a goal has no `when`; write `score if C then ... else 0`";
+    }
+    if (text == "when" && is_in_statements() && failure_.expected == "{" && rule(1) == "declaration") {
+      return "a handler has no `when`; write `if C { ... }` in its braces";
+    }
+    if (text == "on" && rule() == "clauses" && expects_item()) {
+      return "`on` is not a clause; a goal has it before its braces, as in `goal name on Event { ... }`";
+    }
+    return {};
+  }
+
+  // In `on hp = 0 -> dead`, the first words may be taken for nodes.
+  bool is_after_on() const {
+    for (std::uint32_t steps = 1; steps <= failure_.token && rule() == "machineState"; ++steps) {
+      if (back(steps).text == "on") return true;
+      if (back(steps).starts_line) break;
+    }
+    return false;
   }
 
   bool declares_type() const { return back(2).text == "type" || back(2).text == "enum"; }
@@ -158,7 +231,7 @@ class Explainer {
   }
 
   std::string item_expectation() const {
-    if (rule() == "statements") {
+    if (is_in_statements()) {
       return fmt::format("expected a statement such as `x = 1`, but found {}{}", found(),
                          found_.text == "," ? "; statements need no commas" : "");
     }
@@ -176,6 +249,10 @@ class Explainer {
         hint = "; an assignment goes in `effect { ... }`";
       if (hint.empty() && clause_before() == "do") hint = "; subtasks are separated by commas";
     }
+    if (found_.text == "for" || (found_.text == "if" && clause_before() == "do")) {
+      hint = clause_before() == "do" ? "; subtasks are separated by commas"
+                                     : "; a loop stands in `do`, in `effect { ... }` or as a node";
+    }
     if (found_.text == ",")
       hint = clause_before() == "pre" ? "; join conditions with `and`" : "; clauses need no commas";
     return fmt::format("expected a clause, but found {}{}", found(), hint);
@@ -189,18 +266,24 @@ class Explainer {
   }
 
   std::string wanted() const {
-    if (rule() == "labels" && failure_.expected != "{") return "`,` or `}`";
+    if (is_among(rule(), {"labels", "subtasks", "entries"}) && failure_.expected != "{") return "`,` or `}`";
+    if (is_among(rule(), {"items", "subscript"}))
+      return previous_.text == "[" || previous_.text == "," ? "a value or `]`" : "`,` or `]`";
+    if (is_in_binding()) return rule() == "binding" ? "`:` or `in`" : "`:`";
+    if (rule() == "subtask") return "a task";
+
     if (is_among(rule(), {"arguments", "parameters", "indices"})) {
       const bool needs_item = previous_.text == "(" || previous_.text == ",";
       return !needs_item ? "`,` or `)`" : rule() == "arguments" ? "a value or `)`" : "a name or `)`";
     }
     if (!failure_.expected.empty()) return fmt::format("`{}`", failure_.expected);
-    if (expects_name()) return is_among(rule(1), {"type", "index"}) ? "a type" : "a name";
+    if (expects_name()) return is_among(rule(1), {"type", "itemType", "index"}) ? "a type" : "a name";
     if (rule() == "fileName") return "a file's name in double quotes";
-    if (rule() == "assignment") return "`=`, `+=` or `-=`";
+    if (is_in_target()) return "`=`, `+=` or `-=`";
     if (rule() == "outsidePreference") return "the end of the preference";
+    if (rule() == "outsideExpression") return "an operator or the end of the text";
     if (rule() == "node") return "a behavior node";
-    if (rule() == "branch") return "`{` or `if`";
+    if (is_among(rule(), {"branch", "subtaskBranch"})) return "`{` or `if`";
     if (previous_.text == "extern") return "`def` or `action`";
     return previous_.text == "on" || rule() == "machineState" ? "a condition, `->` and a state" : "something else";
   }
@@ -209,8 +292,13 @@ class Explainer {
   std::string example() const {
     for (const Phrase& open : failure_.open_rules) {
       if (open.rule == "expression") return failure_.expected == "else" ? "; an `if` value always has an `else`" : "";
-      if (is_among(open.rule, {"statements", "nodes", "arguments"}) && open.first != failure_.token) return {};
-      if (open.rule == "loop") return "; the form is `for x: Type { ... }`";
+      if (open.rule == "subtasks" && open.first != failure_.token) return "; subtasks are separated by commas";
+      if (open.rule == "entries") return "; the form is `{member: value, _: value}`";
+      if (is_among(open.rule, {"statements", "nodes", "arguments", "items"}) && open.first != failure_.token) return {};
+      if (tokens_[open.first].text == "for" && is_among(open.rule, {"loop", "subtaskLoop", "node"}))
+        return "; the form is `for x: Type { ... }` or `for x in a..b { ... }`";
+      if (open.rule == "subtaskBranch") return "; the form is `if C { a, b } else { c }`";
+      if (open.rule == "local") return "; the form is `let name = value`";
       if (open.rule == "transition") return "; the form is `on C -> state`";
       if (open.rule == "outsidePreference") return "; the form is `name when C weight 2: form`";
       if (open.rule != "declaration" && open.rule != "clause") continue;

@@ -56,7 +56,7 @@ const Shape& shape_of(const Phrase& phrase) {
       {"itemType", {Build::Parts, Kind::Type}},
       {"statements", {Build::Parts, Kind::Block}},
       {"outsideStatements", {Build::Parts, Kind::Block}},
-      {"subtasks", {Build::Parts, Kind::Block}},
+      {"subtasks", {Build::Parts, Kind::Block, Op::Subtask}},
       {"entries", {Build::Parts, Kind::Block, Op::Entries}},
       {"entry", {Build::Parts, Kind::Entry}},
       {"trigger", {Build::Parts, Kind::Trigger}},
