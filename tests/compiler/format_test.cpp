@@ -92,13 +92,14 @@ TEST(Format, LeavesTheStrippedModuleOfARandomDomainUnchanged) {
   for (std::uint32_t seed = 1; seed <= seeds && !HasFailure(); ++seed) {
     SCOPED_TRACE(fmt::format("seed {}", seed));
     std::mt19937 random(seed);
-    check_formatting_of(test_support::random_domain(seed).files, random);
+    const auto extras = seed % 2 == 0 ? test_support::Extras::Mixed : test_support::Extras::None;
+    check_formatting_of(test_support::random_domain(seed, test_support::Theme::Any, extras).files, random);
     if (seed % 3 == 0) check_formatting_of({{"main.htn", every_construct}}, random);
   }
 }
 
 TEST(Format, GivesTheLayoutOfEachCase) {
-  for (const std::string name : {"blocks", "comments", "long-lines"}) {
+  for (const std::string name : {"blocks", "comments", "lists-and-events", "long-lines"}) {
     const std::string tidy = text_to_format(kTests / "cases/format" / (name + ".tidy.htn"));
     EXPECT_EQ(formatted(text_to_format(kTests / "cases/format" / (name + ".htn"))), tidy);
     EXPECT_EQ(formatted(tidy), tidy);

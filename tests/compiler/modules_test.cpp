@@ -6,6 +6,7 @@
 #include "checked_project.hpp"
 #include "compiling.hpp"
 #include "dandori/source_text.hpp"
+#include "format/expression_text.hpp"
 #include "module/decode.hpp"
 #include "text/unicode.hpp"
 
@@ -86,6 +87,100 @@ TEST_F(Modules, EveryKindOfNodeCanBeWrittenAndRead) {
   for (int number = 0; number < 256; ++number) {
     const auto op = static_cast<Op>(number);
     EXPECT_EQ(ops.contains(op), module::shape_of(op).roles != module::kNone) << "op " << number;
+  }
+}
+
+// So that a game on the first release can load whatever does without the later forms.
+TEST_F(Modules, HaveTheLowestVersionThatTheirFormsAllow) {
+  const std::string base =
+      "type T  object o: T  var hp: int  extern action Act  primitive p { let n = 1  while hp > n  cleanup { hp = 0 } }"
+      "compound c { let n = 1  pick t: T  do p }  skill S(n: int) when hp > 0 {}  skill Outer(n: int) { use S(n + 1) }"
+      "goal g(t: T) { score 1  run random { weight(1) { Act } } }\n";
+  const auto version_of = [&](const char* more) { return int{bytes_of(compile_text(base + more)).at(4)}; };
+  EXPECT_EQ(version_of(""), 1);
+  for (const char* form : {"resource r",
+                           "event E",
+                           "const l: list<int> = []",
+                           "var l: list<int>",
+                           "skill L(l: list<T>) {}",
+                           "var t(T): int = {_: 1}",
+                           "def d: int = size([1])",
+                           "def d: int = [1][0]",
+                           "def d: bool = contains([o], o)",
+                           "def d: int = sum(i in 1..2, i)",
+                           "compound m { pick i in 1..2 }",
+                           "compound m { while hp > 0 }",
+                           "compound m { cleanup {} }",
+                           "compound m { do for t: T { p } }",
+                           "compound m { do if hp > 0 { p } }",
+                           "primitive q { effect { let n = 1 } }",
+                           "primitive q { cooldown random(1, 2) }",
+                           "behavior B { for t: T { Act } }",
+                           "behavior B { resume { Act } }",
+                           "behavior B { wait(random(1, 2)) }",
+                           "goal h(i in 1..2) { score 1  run Act }",
+                           "goal h { let n = 1  score n  run Act }",
+                           "goal h { score 1  while hp > 0  run Act }",
+                           "goal h { score 1  cleanup {}  run Act }",
+                           "agent A { use S(hp) }",
+                           "agent A { use S(1) when hp > 1 }"}) {
+    EXPECT_EQ(version_of(form), 2) << form;
+  }
+}
+
+TEST_F(Modules, TheWordsOfVersion2AreStillNames) {
+  const std::string declarations =
+      "type list  object resource, event: list  var in(list): bool  var size(list): int  var keep: int  var let: int "
+      "var push(list): int  var restart: bool  def contains(a: int, b: int): bool = a > b  var available(list): bool "
+      "def holders(l: list): int = 1  extern def random(a: int, b: int): int  extern action send(l: list) "
+      "extern action resume  primitive hold(in: list) {}";
+  const std::string uses =
+      "primitive on(keep: int) { pre in(event) and contains(size(event), holders(event)) and available(resource) "
+      "effect { let = random(0, 1)  push(event) += let  in(event) = restart }  action sequence { send(event) resume } }"
+      "compound do { pick in: list  do hold(in), on(keep) }";
+  // The second file does not import the first.
+  for (const Compilation& compilation :
+       {compile_text(declarations + uses), compile({{"a.htn", declarations}, {"b.htn", uses}})}) {
+    EXPECT_TRUE(links(compilation));
+    EXPECT_EQ(int{bytes_of(compilation).at(4)}, 1);
+  }
+  EXPECT_TRUE(links(compile_text(declarations +
+                                 "resource forge  event Alarm  const l: list<int> = [1]"
+                                 "behavior B { check(size(l) > size(event) and available(forge))  send(Alarm) }")));
+}
+
+TEST_F(Modules, LocalsAreNumberedAsTheyComeIntoScope) {
+  const std::string base = "var hp: int  event E(a: int, b: int)  primitive p(n: int) {}\n";
+  const auto locals_in = [&](const char* more) { return last_declaration(compile_text(base + more)); };
+  EXPECT_EQ(locals_in("on E(x, y) { if true { let a = y  hp = a }  let b = x  for i in b..y { hp = i } }"),
+            "E x y a $1 hp $2 b $0 i $2 $1 hp $3 ");
+  EXPECT_EQ(locals_in("goal g on E(_, y) { let a = y  score a  run for i in 1..a { wait(i) } }"),
+            "g E _ y a $1 $2 i $2 $3 ");
+  EXPECT_EQ(
+      locals_in("behavior B(n: int) { machine { state s { on E(x, y) when y > n -> s  for i in [n] { wait(i) } } } }"),
+      "B n s s E x y $2 $0 i $0 $1 ");
+  EXPECT_EQ(locals_in("compound c { pick a in 1..2  do for i in [a] { p(i) }, for j in [a] { p(j) } }"),
+            "c a i $0 p $1 j $0 p $1 ");
+}
+
+TEST_F(Modules, AnEventStandsBeforeAValueInATransition) {
+  const auto first_transition = [&](const std::string& condition) {
+    const auto units = units_of(
+        compile_text("var hit: bool  event hit  behavior B { machine { state s { on " + condition + " -> s } } }"));
+    return units.empty() ? Op::None : units[0].declarations.back().children[0].children[0].children[0].op;
+  };
+  EXPECT_EQ(first_transition("hit"), Op::OnEvent);
+  EXPECT_EQ(first_transition("(hit)"), Op::On);
+}
+
+TEST_F(Modules, ExpressionsArePrintedAsTheyAreWritten) {
+  for (const std::string text :
+       {"size(l) + l[l[0] - 1] * [1, 2][0]", "sum(i in -1..size(l) - 1, count(j in [i, 2], j > i))",
+        "if contains(l, 1) and available(gate) then holders(turn(o)) else 0"}) {
+    const auto units = units_of(compile_text(
+        "type T  object o: T  var l: list<int>  resource gate  resource turn(t: T)  def d: int = " + text));
+    ASSERT_FALSE(units.empty());
+    EXPECT_EQ(compiler::expression_text(units[0].declarations.back().children[1], {}), text);
   }
 }
 

@@ -46,19 +46,20 @@ test("the package has what its manifest names, and needs only VS Code and Node",
 
 test("highlighting", async () => {
   const cases: Record<string, string[]> = {
-    "storage.type": ["|primitive swing {", "agent A { |use Melee }", "extern |action Play", "shared |var x: int"],
+    "storage.type": ["|primitive swing {", "agent A { |use Melee }", "extern |action Play", "shared |var x: int", "|event Hit", "|resource forge"],
     "entity.name.function": ["primitive |近づく {", "do a, |hit(e)", "  method |run { do x }", "prefer |quiet: never(x)"],
-    "entity.name.type": ["skill |Melee(clip: Clip)", "var 距離: |間合い = 遠い"],
-    "support.type": ["def a(x: |int): bool"],
+    "entity.name.type": ["skill |Melee(clip: Clip)", "var 距離: |間合い = 遠い", "var l: list<|Spot>"],
+    "support.type": ["def a(x: |int): bool", "var l: |list<int>", "var l: list<|int>"],
     "keyword.control": [
       "  |cost 2", "method m { pre x  |do y }", "a; |effect { x = 1 }", "method m { |fallback }", "  |order by x",
       "  |pre -x > 0", "prefer p when x |weight 2", "use Melee(Swing) |as club", "x = |if a then 1 else 2",
+      "goal g |on Hit(by) {", "|on Hit {", "for s |in route {", "pick n |in [1, 2]", "  |hold forge", "score 1  |restart  run A",
     ],
     "keyword.operator.expression": ["pre a |and b", "pre |not(b)"],
-    "keyword.operator": ["x |+= 1", "on x |-> calm"],
+    "keyword.operator": ["x |+= 1", "on x |-> calm", "for i in 1|..3"],
     "constant.language": ["pre x == |none", "  on |success -> calm"],
-    "constant.numeric": ["cost 1.|5e3"],
-    "support.function": ["cost |min(a, b)"],
+    "constant.numeric": ["cost 1.|5e3", "for i in |1..3", "for i in 1..|3"],
+    "support.function": ["cost |min(a, b)", "for i in 0..|size(l)", "wait(|random(1, 2))"],
     "support.function.form": ["prefer p when x: |always(y)"],
     "support.function.node": ["action |sequence { A }", "  |while(x) { A }"],
     "string.quoted.double": ['Play("a |// b")'],
@@ -70,6 +71,7 @@ test("highlighting", async () => {
     "variable.other": [
       "var |cost: int", "effect { |cost += 1 }", "  |state = 2", "pre |weight > 2", "pre x > |cost and y", "do |run, hide",
       "pre club.|uses > 0", "pre |android", "pre 剣|2", "pre ア・|not", 'Play("open\npre |x', "/* a */ pre |count > 1",
+      "pre |in and x", "pre x > |keep", "var |in: int",
     ],
   };
   for (const [scope, texts] of Object.entries(cases)) {
@@ -79,10 +81,12 @@ test("highlighting", async () => {
 
 test("every keyword and built-in name that the compiler offers is highlighted", async (t) => {
   const editor = await Editor.start(t, {});
-  const endings: Record<string, string> = { import: ' "a"', shared: " var a", extern: " def a", order: " by a" };
+  const endings: Record<string, string> = { import: ' "a"', shared: " var a", extern: " def a", order: " by a", list: "<int>" };
   const places: [string, string[]][] = [
-    ["", [" a"]], ["agent A { ", [" a"]], ["primitive p { ", [" a", " {"]], ["compound c { ", [" a"]], ["goal g { ", [" a"]],
+    ["", [" a"]], ["agent A { ", [" a"]], ["primitive p { ", [" a", " {"]], ["compound c { ", [" a", " {"]],
+    ["goal g { ", [" a", " {"]],
     ["def d: int = ", ["("]], ["prefer p: ", ["("]], ["behavior B { ", ["(", " {"]], ["var v: ", [""]],
+    ["on E { ", ["(", " a"]],
   ];
   for (const [start, usual] of places) {
     const words = (await editor.complete("main.htn", `${start}|`)).filter((word) => word.length > 1);

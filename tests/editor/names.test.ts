@@ -52,6 +52,29 @@ test("rename changes a name of each kind in every file, and nothing else", async
   }
 });
 
+test("resources, events, items and what an event carries are names like any other", async (t) => {
+  const text = `type Foe
+object wolf: Foe
+resource turn(x: Foe)
+event Hit(attacker: Foe, damage: int)
+var seen: list<Foe>
+var fear(Foe): int = {wolf: 1}
+on Hit(who, _) { let known = contains(seen, who)  if not known { push(seen, who) } }
+compound round { pick first in seen  hold turn(first)  pre available(turn(seen[0])) }
+goal watch on Hit(_, amount) { score amount  run for each in seen { send(Hit(each, amount)) } }
+behavior B { machine { state s { on Hit(_, blow) when blow > 1 -> s } } }
+`;
+  const editor = await Editor.start(t, { "main.htn": text });
+  for (const name of "wolf turn Hit seen who known first amount each blow".split(" ")) {
+    assert.deepEqual(await editor.rename("main.htn", `|${name}`, "other"), { "main.htn": text.replaceAll(name, "other") }, name);
+  }
+  assert.equal(await editor.definition("main.htn", "send(|Hit"), "main.htn:4:Hit");
+  assert.equal(await editor.definition("main.htn", "when |blow"), "main.htn:10:blow");
+  assert.equal(await editor.hover("main.htn", "score |amount"), "```htn\namount: int\n```\nthe `damage` of the event `Hit`");
+  assert.equal(await editor.hover("main.htn", "hold |turn"), "```htn\nresource turn(x: Foe)\n```\na resource");
+  assert.equal(await editor.hover("main.htn", "(|each"), "```htn\neach in seen\n```\na local name");
+});
+
 test("rename refuses what would break the domain or change its meaning", async (t) => {
   const editor = await Editor.start(t, project);
   await assert.rejects(editor.rename(melee, "|blows", "two words"), /cannot be a name/);

@@ -14,6 +14,7 @@ function shapeOf(symbols: lsp.DocumentSymbol[]): string {
 test("completion offers what fits, in text that does not parse", async (t) => {
   const editor = await Editor.start(t, project);
   const agent = "agent A {\n  use Melee as club\n  ";
+  const shared = "resource forge\nevent Hit(by: Enemy, n: int)\nvar foes: list<Enemy>\n";
   // The text, what must be offered, and what must not. Without the third, nothing else may be.
   const cases: [string, string, string?][] = [
     ["pri|", "primitive skill import", "use pre distance"],
@@ -24,13 +25,13 @@ test("completion offers what fits, in text that does not parse", async (t) => {
     ["compound c { method m { |", "pick do", "method"],
     ["goal g { |", "score run", "action"],
     ["primitive |", ""],
-    ["var x: |", "Range Enemy bool int float string timer"],
-    ["compound c { do approach(wolf), |", "approach attack"],
+    ["var x: |", "Range Enemy bool int float string timer list"],
+    ["compound c { do approach(wolf), |", "approach attack if for"],
     ["compound c(near: Enemy) { pick e: Enemy  let n = 1  do approach(|", "near e n wolf Near min", "approach blows"],
     ["def a(x: int): bool = exists(e: Enemy, true) and |", "x distance", "e"],
     ["def a(x: int): int = x\ndef b: int = |", "a", "x"],
     ["def a: Range = Range.|", "Near Far"],
-    ["primitive p { effect { |", "distance if else for"],
+    ["primitive p { effect { |", "distance if else for let push remove clear send"],
     ["primitive p { action |", "Play sequence", "distance"],
     ["prefer p when true: |", "always before at_end", "int distance"],
     ["agent A { use |", "Melee"],
@@ -44,6 +45,30 @@ test("completion offers what fits, in text that does not parse", async (t) => {
     ["goal g { uses |", "Legs"],
     ["behavior B { machine { state a { on true -> | } state b {} } }", "a b"],
     ["behavior B { plan(|", "approach attack"],
+    [`${shared}goal g { hold |`, "forge"],
+    [`${shared}def d: bool = available(|`, "forge"],
+    [`${shared}on |`, "Hit"],
+    [`${shared}goal g |`, "on", "Hit"],
+    [`${shared}goal g on |`, "Hit"],
+    [`${shared}goal g on Hit(|`, ""],
+    [`${shared}goal g on Hit(who, n) { |`, "keep restart hold let", "pre"],
+    [`${shared}goal g on Hit(who, n) { score |`, "who n size", "by Hit"],
+    [`${shared}on Hit(who, n) { let m = n  push(foes, |`, "who n m", "Hit"],
+    [`${shared}on Hit { push(|`, "foes"],
+    [`${shared}behavior B { send(|`, "Hit"],
+    [`${shared}behavior B { send(Hit(wolf, 1), |`, "to"],
+    [`${shared}behavior B { machine { state a { on |`, "Hit distance success", "forge"],
+    [`${shared}behavior B { machine { state a { on Hit(who, n) when |`, "who n", "Hit success"],
+    [`${shared}behavior B { for e in |`, "foes", "Play"],
+    [`${shared}behavior B { for e in foes { Play(|`, "e", "in"],
+    [`${shared}compound c { do for e in foes { |`, "approach attack if for", "pre foes"],
+    [`${shared}compound c { do for e in foes { approach(e), attack(|`, "e", "attack"],
+    [`${shared}compound c { do for e in foes { approach(e) }, attack(|`, "wolf", "e"],
+    [`${shared}compound c { do if true { attack(wolf) } else {}, |`, "approach attack if for", "pre foes"],
+    [`${shared}compound c { pick e in [wolf], i in 1..2  pre foes[|`, "e i", "pre"],
+    [`${shared}def d: int = sum(i in 1..3, |`, "i", "in"],
+    ["var l: list<|", "Enemy int", "distance"],
+    ["var t(Range): int = {|", "Near Far", "var"],
     ["var 体力: int\ndef 元気: bool = 体|", "体力", "approach"],
     ["def a: int = 1 // dis|", ""],
     ['def a: string = "dis|', ""],
@@ -65,6 +90,12 @@ test("the outline nests members, methods and states", async (t) => {
   assert.equal(shapeOf(outline), "Goblin(club Melee showy tired watch) Sentry(calm chase)");
   assert.deepEqual(outline[0].range, lsp.Range.create(1, 0, 7, 1));
   assert.deepEqual(outline[0].selectionRange, lsp.Range.create(1, 6, 1, 12));
+});
+
+test("the outline has resources, events and handlers", async (t) => {
+  const editor = await Editor.start(t, {});
+  await editor.type("main.htn", "resource forge\nevent Hit(n: int)\nagent A { on Hit(n) { let m = n }  goal g on Hit { score 1  run wait(1) } }");
+  assert.equal(shapeOf(await editor.outline("main.htn")), "forge Hit A(on Hit g)");
 });
 
 test("a plain editor gets a flat outline and plain text", async (t) => {

@@ -28,6 +28,7 @@ Icons icons_of(editor::Category category) {
     case Category::Member:
     case Category::State:
     case Category::Tag: return {22, 20, 14, 12};
+    case Category::Resource:
     case Category::Object:
     case Category::Instance: return {19, 12, 8, 12};
     case Category::Constant: return {14, 21, 14, 12};
@@ -38,6 +39,7 @@ Icons icons_of(editor::Category category) {
     case Category::Behavior: return {12, 3};
     case Category::Method: return {6, 2};
     case Category::Skill: return {5, 7};
+    case Category::Event:
     case Category::Goal: return {24, 23, 12, 3};
     case Category::Preference: break;
   }

@@ -50,7 +50,9 @@ enum class Category : std::uint8_t {
   Instance,
   Goal,
   Preference,
-  Tag
+  Tag,
+  Resource,
+  Event
 };
 
 struct Problem {

@@ -46,6 +46,7 @@ Node Expressions::trigger(const syntax::Node& reference) {
     }
     const Type type = event == nullptr ? Type() : event->parameters[parameters.size()].type;
     context_.add_local(name, type, "carried by the event");
+    if (is_name) context_.record_local(name, name.place);
     parameters.push_back(context_.make(Op::Parameter, name, {context_.make_type(type, name)}, name.text));
   }
   return context_.make(Op::Trigger, reference, parameters, reference.text);

@@ -124,7 +124,7 @@ std::optional<Hover> Analysis::hover(const std::string& file, Position position)
                   import.file->is_source ? std::optional(Span{key}) : std::nullopt}};
   }
   const LocatedText& text = data_->sources.at(file).text;
-  const Cursor cursor = cursor_at(text, position);
+  const Cursor cursor = cursor_at(text, position, index.symbols().top());
   if (cursor.word.empty()) return std::nullopt;
   for (Meaning& meaning : completions_at(cursor, text, index)) {
     if (meaning.name == cursor.word) return Hover{text.span_of(cursor.word_place), std::move(meaning)};
@@ -134,7 +134,7 @@ std::optional<Hover> Analysis::hover(const std::string& file, Position position)
 
 std::vector<Meaning> Analysis::completions(const std::string& file, Position position) const {
   const LocatedText& text = data_->sources.at(file).text;
-  return completions_at(cursor_at(text, position), text, data_->index);
+  return completions_at(cursor_at(text, position, data_->index.symbols().top()), text, data_->index);
 }
 
 std::vector<OutlineItem> Analysis::outline(const std::string& file) const {

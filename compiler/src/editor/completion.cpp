@@ -34,6 +34,8 @@ class Completer {
     add({std::string(word), category, std::string(example), std::string(what)});
   }
 
+  bool wants_value() const { return cursor_.wanted == Wanted::Value || cursor_.wanted == Wanted::ValueOrEvent; }
+
   void add_bindings() {
     for (const Cursor::Binding& state : cursor_.states) {
       add({std::string(state.name), Category::State, state.heading, "a state", {}, text_.span_of(state.place)});
@@ -43,7 +45,7 @@ class Completer {
         if (member->op() == module::Op::SkillParameter) add(index_.meaning_of(*member));
       }
     }
-    if (cursor_.wanted != Wanted::Value) return;
+    if (!wants_value()) return;
     for (auto local = cursor_.locals.rbegin(); local != cursor_.locals.rend(); ++local) {
       add({std::string(local->name), Category::Local, local->heading, "a local name", {}, text_.span_of(local->place)});
     }
@@ -51,10 +53,17 @@ class Completer {
 
   bool is_wanted(const compiler::Symbol& symbol) const {
     switch (cursor_.wanted) {
+      case Wanted::Variable:
       case Wanted::Statement: return symbol.is_variable();
       case Wanted::Node: return symbol.space == Space::Behavior;
       case Wanted::Type: return symbol.space == Space::Type;
-      case Wanted::Value: return symbol.space == Space::Value || symbol.space == Space::Member;
+      case Wanted::ValueOrEvent:
+      case Wanted::Value:
+        return symbol.space == Space::Value || symbol.space == Space::Member ||
+               (symbol.space == Space::Event && cursor_.wanted == Wanted::ValueOrEvent);
+      case Wanted::List: return symbol.is_list;
+      case Wanted::Resource: return symbol.space == Space::Resource;
+      case Wanted::Event: return symbol.space == Space::Event;
       case Wanted::Task: return symbol.space == Space::Task;
       case Wanted::Compound: return symbol.op() == module::Op::Compound;
       case Wanted::Pattern: return symbol.space == Space::Task || symbol.space == Space::Method;
@@ -67,10 +76,11 @@ class Completer {
   // What stands behind the symbol's name and a dot, if anything that is wanted can.
   const compiler::Scope* scope_behind(const compiler::Symbol& symbol) const {
     const Wanted wanted = cursor_.wanted;
-    if (symbol.op() == module::Op::Enum) return wanted == Wanted::Value ? symbol.members.get() : nullptr;
+    if (symbol.op() == module::Op::Enum) return wants_value() ? symbol.members.get() : nullptr;
     if (symbol.op() == module::Op::Skill) return wanted == Wanted::Pattern ? symbol.members.get() : nullptr;
-    const bool reaches_in = wanted == Wanted::Statement || wanted == Wanted::Node || wanted == Wanted::Value ||
-                            wanted == Wanted::Task || wanted == Wanted::Pattern;
+    const bool reaches_in = wanted == Wanted::Statement || wanted == Wanted::Variable || wanted == Wanted::Node ||
+                            wants_value() || wanted == Wanted::List || wanted == Wanted::Task ||
+                            wanted == Wanted::Pattern;
     return symbol.space == Space::Instance && symbol.target != nullptr && reaches_in ? symbol.target->members.get()
                                                                                      : nullptr;
   }
@@ -121,11 +131,16 @@ class Completer {
       case Wanted::MethodClause: add_keywords(clause_keywords(), module::kMethodClause); break;
       case Wanted::GoalClause: add_keywords(clause_keywords(), module::kGoalClause); break;
       case Wanted::Node: add_all(compiler::built_in_nodes(), Category::Behavior, "a built-in node"); break;
+      case Wanted::Statement:
+        add_all(compiler::built_in_statements(), Category::Function, "a built-in statement");
+        break;
+      case Wanted::ValueOrEvent:
       case Wanted::Value: add_all(compiler::built_in_functions(), Category::Function, "a built-in function"); break;
       case Wanted::Form: add_all(compiler::built_in_forms(), Category::Function, "a form of a preference"); break;
       case Wanted::Type:
         for (const std::string_view type : compiler::kBuiltInTypes)
           add_word(type, Category::Type, type, "a built-in type");
+        add_word("list", Category::Type, "list<Type>", "a built-in type");
         break;
       default: break;
     }

@@ -24,6 +24,7 @@ struct Frame {
     std::size_t outer_locals = 0;
     bool holds_parameters = false;
     bool is_at_first = true;
+    bool names_payload = false;  // in `on Hit(by, damage)`
   };
 
   Wanted items = Wanted::Declaration;
@@ -40,6 +41,8 @@ struct Frame {
 
   bool holds_declarations() const { return items == Wanted::Declaration || items == Wanted::Member; }
   bool holds_clauses() const { return items >= Wanted::StepClause && items <= Wanted::GoalClause; }
+  bool holds_subtasks() const { return items == Wanted::Task; }
+  bool is_in_do() const { return holds_subtasks() || (holds_clauses() && keyword() == "do"); }
   std::string_view keyword() const { return head == nullptr ? "" : head->text; }
 };
 
@@ -50,8 +53,12 @@ Wanted items_after(const Frame& outer) {
     if (keyword == "compound" || keyword == "extend") return Wanted::TaskClause;
     if (keyword == "primitive") return Wanted::StepClause;
     if (keyword == "goal") return Wanted::GoalClause;
+    if (keyword == "on") return Wanted::Statement;
+    if (keyword == "var" || keyword == "shared") return Wanted::Value;
     return keyword == "behavior" ? Wanted::Node : Wanted::Nothing;
   }
+  if (outer.items == Wanted::Value) return Wanted::Value;
+  if (outer.is_in_do()) return Wanted::Task;
   if (outer.holds_clauses() && keyword == "method") return Wanted::MethodClause;
   if (outer.holds_clauses() && keyword != "action" && keyword != "run") return Wanted::Statement;
   const std::string_view node = outer.holds_clauses() && outer.name != nullptr ? outer.name->text : keyword;
@@ -61,7 +68,7 @@ Wanted items_after(const Frame& outer) {
 
 class CursorReader {
  public:
-  explicit CursorReader(const syntax::Tokens& tokens) : tokens_(tokens) {}
+  CursorReader(const syntax::Tokens& tokens, const compiler::Scope& top) : tokens_(tokens), top_(top) {}
 
   // `next` stands for what is about to be written.
   void read(std::size_t end, const Token& next, Cursor& cursor) {
@@ -75,7 +82,9 @@ class CursorReader {
     const Frame& frame = frames_.back();
     const bool is_outdented =
         frame.head != nullptr && next.starts_line && next.place.column <= frame.head->place.column;
-    if (frame.head == nullptr || is_outdented || (!frame.wants_operand && frame.calls.empty())) {
+    if (frame.items == Wanted::Value) {
+      cursor.wanted = Wanted::Value;
+    } else if (frame.head == nullptr || is_outdented || (!frame.wants_operand && frame.calls.empty())) {
       want_item(cursor);
       if (frame.head != nullptr && !is_outdented) want_continuation(cursor);
     } else if (frame.wants_operand) {
@@ -97,15 +106,16 @@ class CursorReader {
           {.items = items_after(frame), .opener = is_in_clause ? frame.name->text : frame.keyword(), .brace = at});
     } else if (token.text == "}") {
       if (frames_.size() > 1) frames_.pop_back();
-      end_item(frames_.back());
-    } else if (token.text == ";") {
+      end_block(frames_.back());
+    } else if (token.text == ";" || (token.text == "," && frame.holds_subtasks() && frame.calls.empty())) {
       end_item(frame);
     } else if (starts_item(frame, token)) {
       end_item(frame);
       frame.head = &token;
       frame.wants_operand = frame.holds_declarations() || frame.holds_clauses()
-                                ? !is_one_of(token.text, {"shuffle", "fallback"})
+                                ? !is_one_of(token.text, {"shuffle", "fallback", "restart"})
                                 : is_one_of(token.text, {"if", "else", "for"}) ||
+                                      (token.text == "let" && frame.items == Wanted::Statement) ||
                                       (token.text == "on" && frame.opener == "state") ||
                                       (token.text == "state" && frame.opener == "machine");
     } else if (frame.head != nullptr) {
@@ -117,7 +127,17 @@ class CursorReader {
     if (frames_.size() < 2 || token.place.column != 1 ||
         syntax::find_keyword(syntax::declaration_keywords(), token.text) == nullptr)
       return;
+    // A transition may well stand at the start of a line.
+    if (token.text == "on" && frames_.back().opener == "state") return;
     if (frames_[1].items != Wanted::Member || token.text == "skill" || token.text == "agent") frames_.resize(1);
+  }
+
+  // A `do` goes on after the block of a `for` or an `if`.
+  static void end_block(Frame& frame) {
+    if (!frame.is_in_do() || frame.holds_subtasks()) return end_item(frame);
+    frame.item_locals.clear();
+    frame.calls.clear();
+    frame.wants_operand = false;
   }
 
   static void end_item(Frame& frame) {
@@ -128,7 +148,11 @@ class CursorReader {
 
   static bool joins(const Frame& frame, std::string_view word) {
     return is_one_of(word, {"and", "or", "implies", "then", "else"}) ||
-           (frame.holds_declarations() && is_one_of(word, {"when", "weight", "capacity", "as"}));
+           (frame.holds_declarations() && is_one_of(word, {"when", "weight", "capacity", "as"})) ||
+           (word == "when" && frame.keyword() == "on") ||
+           (word == "on" && frame.holds_declarations() && frame.keyword() == "goal") ||
+           (word == "in" &&
+            (frame.is_in_do() || !frame.calls.empty() || is_one_of(frame.keyword(), {"for", "pick", "run", "action"})));
   }
 
   // A line that is level with an unfinished item starts the next one.
@@ -148,41 +172,56 @@ class CursorReader {
       const bool is_second_keyword = &before == frame.head && is_one_of(keyword, {"shared", "extern", "order"}) &&
                                      frame.items <= Wanted::GoalClause;
       if (frame.name == nullptr && !is_second_keyword) frame.name = &token;
-      frame.wants_operand = is_second_keyword || is_one_of(token.text, {"not", "if"}) ||
+      frame.wants_operand = is_second_keyword || is_one_of(token.text, {"not", "if", "for"}) ||
                             (!frame.wants_operand && joins(frame, token.text));
-      if (before.text == ":" && at >= 2) bind(frame, tokens_[at - 2], token);
-      if (&before == frame.head && keyword == "let" && frame.holds_clauses()) {
+      if (before.text == ":" && at >= 2)
+        bind(frame, tokens_[at - 2], fmt::format("{}: {}", tokens_[at - 2].text, token.text));
+      if (token.text == "in" && frame.wants_operand) bind(frame, before, fmt::format("{} in ...", before.text));
+      if (!frame.calls.empty() && frame.calls.back().names_payload)
+        frame.item_locals.push_back({token.text, std::string(token.text), token.place});
+      if (&before == frame.head && keyword == "let" && !frame.holds_declarations()) {
         frame.locals.push_back({token.text, fmt::format("let {}", token.text), token.place});
       }
       return;
     }
-    frame.wants_operand = token.token_class == syntax::TokenClass::Symbol && token.text != ")";
-    if (token.text == "(")
-      frame.calls.push_back(
-          {before.text, frame.item_locals.size(), &before == frame.name && frame.holds_declarations()});
+    const bool closes = token.text == ")" || token.text == "]";
+    const bool ends_list_type =
+        token.text == ">" && at >= 3 && tokens_[at - 3].text == "list" && tokens_[at - 2].text == "<";
+    frame.wants_operand = token.token_class == syntax::TokenClass::Symbol && !closes && !ends_list_type;
+    if (token.text == "[") frame.calls.push_back({token.text, frame.item_locals.size()});
+    if (token.text == "(") {
+      const bool names_payload =
+          at >= 2 && tokens_[at - 2].text == "on" && frame.calls.empty() &&
+          (frame.holds_declarations() || top_.find(compiler::Space::Event, before.text) != nullptr);
+      frame.calls.push_back({.name = before.text,
+                             .outer_locals = frame.item_locals.size(),
+                             .holds_parameters = names_payload || (&before == frame.name && frame.holds_declarations()),
+                             .names_payload = names_payload});
+    }
     if (frame.calls.empty()) return;
     if (token.text == ",") frame.calls.back().is_at_first = false;
-    if (token.text == ")") {
+    if (closes) {
       if (!frame.calls.back().holds_parameters) frame.item_locals.resize(frame.calls.back().outer_locals);
       frame.calls.pop_back();
     }
   }
 
   // A skill's parameters are among its symbols.
-  static void bind(Frame& frame, const Token& name, const Token& type) {
+  static void bind(Frame& frame, const Token& name, std::string heading) {
     if (frame.holds_declarations() &&
         (frame.calls.empty() || (frame.keyword() == "skill" && frame.calls.back().holds_parameters)))
       return;
     const bool is_pick = frame.keyword() == "pick" && frame.calls.empty();
-    (is_pick ? frame.locals : frame.item_locals)
-        .push_back({name.text, fmt::format("{}: {}", name.text, type.text), name.place});
+    (is_pick ? frame.locals : frame.item_locals).push_back({name.text, std::move(heading), name.place});
   }
 
   void want_item(Cursor& cursor) const {
     const Frame& frame = frames_.back();
     cursor.wanted = frame.items;
-    if (frame.items == Wanted::Statement) cursor.words = {"if", "else", "for"};
-    if (frame.items == Wanted::Node && frame.opener == "state") cursor.words = {"on"};
+    if (frame.items == Wanted::Statement) cursor.words = {"if", "else", "for", "let"};
+    if (frame.holds_subtasks()) cursor.words = {"if", "for"};
+    if (frame.items == Wanted::Node) cursor.words = {"for"};
+    if (frame.items == Wanted::Node && frame.opener == "state") cursor.words.emplace_back("on");
     if (frame.items != Wanted::Nothing) return;
     if (frame.opener == "machine") cursor.words = {"state"};
     if (frame.opener == "random") cursor.words = {"weight"};
@@ -195,9 +234,13 @@ class CursorReader {
       cursor.words.insert(cursor.words.end(), words);
     };
     const std::string_view keyword = frame.holds_declarations() && frame.calls.empty() ? frame.keyword() : "";
-    if (is_one_of(keyword, {"prefer", "require", "skill"})) add({"when"});
+    if (is_one_of(keyword, {"prefer", "require", "skill", "use"}) ||
+        (frame.keyword() == "on" && frame.opener == "state"))
+      add({"when"});
+    if (keyword == "goal") add({"on"});
+    if (joins(frame, "in")) add({"in"});
     if (keyword == "prefer") add({"weight"});
-    if (keyword == "type") add({"capacity"});
+    if (is_one_of(keyword, {"type", "resource", "var", "shared"})) add({"capacity"});
     if (keyword == "use") add({"as"});
     if (frame.items != Wanted::Nothing) add({"and", "or", "implies", "then", "else"});
   }
@@ -206,7 +249,13 @@ class CursorReader {
     const Frame& frame = frames_.back();
     const std::string_view keyword = frame.keyword();
     if (before.text == "->") return add_states(cursor);
-    if (before.text == ":") {
+    if (before.text == "for") return;
+    if (before.text == "on" && frame.holds_declarations() && frame.calls.empty() &&
+        is_one_of(keyword, {"on", "goal"})) {
+      cursor.wanted = Wanted::Event;
+    } else if (before.text == "<" && (&before - 1)->text == "list" && frame.holds_declarations()) {
+      cursor.wanted = Wanted::Type;
+    } else if (before.text == ":") {
       cursor.wanted = frame.calls.empty() && frame.holds_declarations() && is_one_of(keyword, {"prefer", "require"})
                           ? Wanted::Form
                           : Wanted::Type;
@@ -222,9 +271,17 @@ class CursorReader {
     } else if (before.text != "as" && frame.items != Wanted::Nothing) {
       cursor.wanted = Wanted::Value;
     }
+    if (cursor.wanted == Wanted::Task && frame.calls.empty()) cursor.words = {"if", "for"};
+    if (cursor.wanted == Wanted::Node) cursor.words = {"for"};
+    if (!frame.calls.empty() && frame.calls.back().name == "send" && before.text == ",") {
+      cursor.wanted = Wanted::Nothing;
+      cursor.words = {"to"};
+    }
     if (cursor.wanted != Wanted::Value) return;
     cursor.words = {"true", "false", "none", "not", "if"};
-    if (keyword == "on" && frame.calls.empty()) cursor.words.insert(cursor.words.end(), {"success", "failure"});
+    if (keyword != "on" || &before != frame.head) return;
+    cursor.wanted = Wanted::ValueOrEvent;
+    cursor.words.insert(cursor.words.end(), {"success", "failure"});
   }
 
   static Wanted wanted_in_call(const Frame& frame, const Token& before) {
@@ -234,15 +291,21 @@ class CursorReader {
       return frame.keyword() == "use" || !is_one_of(before.text, {"(", ","}) ? Wanted::Value : Wanted::Nothing;
     if (!call.is_at_first) return Wanted::Value;
     if (is_one_of(call.name, {"did", "starts", "before"})) return Wanted::Pattern;
+    if (before.text == "(" && is_one_of(call.name, {"available", "holders"})) return Wanted::Resource;
+    if (before.text == "(" && call.name == "send") return Wanted::Event;
+    if (before.text == "(" && frame.items == Wanted::Statement && frame.head == &before - 1 &&
+        is_one_of(call.name, {"push", "remove", "clear"}))
+      return Wanted::List;
     return call.name == "plan" && frame.calls.size() == 1 ? Wanted::Task : Wanted::Value;
   }
 
   static Wanted wanted_after_keyword(const Frame& frame) {
     const std::string_view keyword = frame.keyword();
-    if (frame.holds_declarations() && keyword == "set") return Wanted::Statement;
+    if (frame.holds_declarations() && keyword == "set") return Wanted::Variable;
     if (frame.holds_declarations())
       return keyword == "use" ? Wanted::Skill : keyword == "extend" ? Wanted::Compound : Wanted::Nothing;
     if (keyword == "do") return Wanted::Task;
+    if (keyword == "hold") return Wanted::Resource;
     if (keyword == "uses" || keyword == "blocks") return Wanted::Tag;
     if (keyword == "action" || keyword == "run") return Wanted::Node;
     return frame.items == Wanted::Nothing || is_one_of(keyword, {"method", "let", "pick", "for"}) ? Wanted::Nothing
@@ -263,6 +326,7 @@ class CursorReader {
   }
 
   const syntax::Tokens& tokens_;
+  const compiler::Scope& top_;
   std::vector<Frame> frames_ = {Frame()};
 };
 
@@ -279,7 +343,7 @@ bool is_inside_text(const Token& token, std::uint32_t offset) {
 
 }  // namespace
 
-Cursor cursor_at(const LocatedText& text, Position position) {
+Cursor cursor_at(const LocatedText& text, Position position, const compiler::Scope& top) {
   const std::uint32_t offset = text.offset_of(position);
   syntax::Tokens tokens = syntax::scan(text.text(), syntax::fold_to_ascii(text.text()));
   if (std::ranges::any_of(tokens, [&](const Token& token) { return is_inside_text(token, offset); })) return {};
@@ -301,7 +365,7 @@ Cursor cursor_at(const LocatedText& text, Position position) {
   for (; end >= 2 && tokens[end - 1].text == "." && is_word(tokens[end - 2]); next = tokens[end -= 2]) {
     cursor.qualifier.insert(0, fmt::format("{}.", tokens[end - 2].text));
   }
-  CursorReader(tokens).read(end, next, cursor);
+  CursorReader(tokens, top).read(end, next, cursor);
   return cursor;
 }
 

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "check/symbols.hpp"
 #include "editor/located_text.hpp"
 
 namespace dandori::editor {
@@ -21,11 +22,16 @@ enum class Wanted : std::uint8_t {
   Node,
   Type,
   Value,
+  Variable,
   Task,
   Compound,
   Pattern,
   Skill,
   Tag,
+  Resource,
+  Event,
+  ValueOrEvent,
+  List,
   Form
 };
 
@@ -47,6 +53,7 @@ struct Cursor {
   compiler::Place word_place;
 };
 
-Cursor cursor_at(const LocatedText& text, Position position);
+// `top` tells which names are events.
+Cursor cursor_at(const LocatedText& text, Position position, const compiler::Scope& top);
 
 }  // namespace dandori::editor

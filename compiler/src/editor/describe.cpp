@@ -32,6 +32,12 @@ std::string words_of_comment(std::string_view comment) {
 
 void add_to_outline(const LocatedText& text, const Written& node, const Written* parent,
                     std::vector<OutlineItem>& items) {
+  if (node.op == Op::Handler) {
+    const Written& event = node.children[0].children[0];
+    items.push_back({fmt::format("on {}", event.text), "handler", Category::Event, text.span_of(node.range),
+                     text.span_of(event.place)});
+    return;
+  }
   std::optional<Category> category = category_declared(node, parent);
   // These two name what is declared elsewhere.
   if (node.kind == Kind::Declaration && node.op == Op::Extend) category = Category::Task;
@@ -74,6 +80,8 @@ Category category_of(Op op) {
     case Op::Prefer:
     case Op::Require: return Category::Preference;
     case Op::Tag: return Category::Tag;
+    case Op::Resource: return Category::Resource;
+    case Op::Event: return Category::Event;
     default: return Category::Variable;
   }
 }
@@ -82,7 +90,8 @@ std::optional<Category> category_declared(const Written& node, const Written* pa
   switch (node.kind) {
     case Kind::Declaration: {
       const bool names_nothing = node.op == Op::Import || node.op == Op::Extend || node.op == Op::Use ||
-                                 node.op == Op::Object || node.op == Op::Tag || node.op == Op::StartingValue;
+                                 node.op == Op::Object || node.op == Op::Tag || node.op == Op::StartingValue ||
+                                 node.op == Op::Handler;
       return names_nothing ? std::nullopt : std::optional(category_of(node.op));
     }
     case Kind::Label:
@@ -91,6 +100,7 @@ std::optional<Category> category_declared(const Written& node, const Written* pa
     case Kind::Clause:
       if (node.op != Op::Method && node.op != Op::Let) return std::nullopt;
       return node.op == Op::Method ? Category::Method : Category::Local;
+    case Kind::Statement: return node.op == Op::Let ? std::optional(Category::Local) : std::nullopt;
     case Kind::Parameter: return Category::Local;
     case Kind::State: return Category::State;
     default: return std::nullopt;
@@ -99,7 +109,7 @@ std::optional<Category> category_declared(const Written& node, const Written* pa
 
 std::string heading_as_written(const LocatedText& text, const Written& node) {
   std::string_view heading = text.text_of(node.range);
-  if (heading.ends_with('}') && node.op != Op::Enum) {
+  if (heading.ends_with('}') && node.op != Op::Enum && node.find_clause(Op::Initial) == nullptr) {
     std::uint32_t header_end = node.range.begin;
     for (const Written& child : node.children) {
       if (child.kind == Kind::Parameter || child.op == Op::When) header_end = child.range.end;

@@ -44,6 +44,11 @@ Index::Index(const compiler::CheckedProject& checked)
   for (const compiler::File& file : checked.project().files) keys_.push_back(file_key(path_of_source(file)));
   for (const auto& [key, source] : sources_) {
     if (source.file->same_as != nullptr) continue;
+    for (const compiler::NameUse& use : source.file->uses) {
+      const Position position{use.place.line, use.place.column};
+      if (use.symbol == nullptr && position == Position{use.declared.line, use.declared.column})
+        declared_[{key_of(*source.file), position}] = {};
+    }
     for (const compiler::syntax::Node& node : source.file->tree.declarations) add_declarations(source, node, nullptr);
   }
   for (const Symbol& symbol : symbols_.all()) {
@@ -57,7 +62,10 @@ Index::Index(const compiler::CheckedProject& checked)
 
 void Index::add_declarations(const Indexed& source, const compiler::syntax::Node& node,
                              const compiler::syntax::Node* parent) {
-  if (category_declared(node, parent)) {
+  // Only the checker can tell the names in `on Hit(by) -> s` from the arguments in `on hurt(by) -> s`.
+  const bool names_payload = node.kind == compiler::syntax::Kind::Reference &&
+                             declared_.contains({key_of(*source.file), {node.place.line, node.place.column}});
+  if (names_payload || category_declared(node, parent)) {
     const Span span = source.text.span_of(node.place);
     declared_[{key_of(*source.file), span.begin}] = {&node, parent};
     occurrences_.push_back({span, span});
@@ -88,6 +96,15 @@ const Indexed* Index::find_source(const std::string& file) const {
   return found == sources_.end() ? nullptr : &found->second;
 }
 
+void Index::describe_payload(const compiler::syntax::Node& name, const compiler::syntax::Node& trigger,
+                             Meaning& meaning) const {
+  const Symbol* event = symbols_.top().find(compiler::Space::Event, trigger.text);
+  if (event == nullptr || event->parameters.size() != trigger.children.size()) return;
+  const compiler::Parameter& carried = event->parameters[&name - trigger.children.data()];
+  meaning.heading += fmt::format(": {}", carried.type.name());
+  meaning.what = fmt::format("the `{}` of the event `{}`", carried.name, event->name);
+}
+
 Meaning Index::meaning_of(const Symbol& symbol) const { return meaning_at(declaration_of(symbol)); }
 
 Meaning Index::meaning_at(const Span& declaration) const {
@@ -98,7 +115,9 @@ Meaning Index::meaning_at(const Span& declaration) const {
                .category = category_of(symbol->op()),
                .heading = compiler::heading_of(*symbol),
                .what = std::string(symbol->what())};
-    if (symbol->space == compiler::Space::Value) meaning.heading += fmt::format(": {}", symbol->type.name());
+    if (symbol->space == compiler::Space::Value)
+      meaning.heading +=
+          symbol->is_list ? fmt::format(": list<{}>", symbol->type.name()) : fmt::format(": {}", symbol->type.name());
     if (symbol->owner != nullptr) meaning.what += fmt::format(", in `{}`", symbol->owner->name);
   } else {
     const Category category = category_declared(*declared.node, declared.parent).value_or(Category::Local);
@@ -114,6 +133,7 @@ Meaning Index::meaning_at(const Span& declaration) const {
     const compiler::syntax::Node& shown = is_listed ? *declared.parent : *declared.node;
     meaning.heading = heading_as_written(source.text, shown);
     meaning.comment = comment_on(source.text, source.file->tree.comments, shown);
+    if (shown.kind == compiler::syntax::Kind::Reference) describe_payload(shown, *declared.parent, meaning);
   }
   return meaning;
 }

@@ -40,6 +40,8 @@ class Index {
   void add_declarations(const Indexed& source, const compiler::syntax::Node& node,
                         const compiler::syntax::Node* parent);
   void add_uses(const Indexed& source);
+  void describe_payload(const compiler::syntax::Node& name, const compiler::syntax::Node& trigger,
+                        Meaning& meaning) const;
   Span declaration_of(const compiler::Symbol& symbol) const;
 
   const compiler::Symbols& symbols_;

@@ -43,7 +43,7 @@ std::string mended(std::string_view written) {
       indent = is_end ? 0 : token.place.column;
       // A closing brace stands level with the line that opened it.
       for (; !open.empty() && indent + (token.text == "}" ? 1 : 0) <= open.back(); open.pop_back()) out += '}';
-      const bool goes_on = token.text == "when" || before == "," || before == "(";
+      const bool goes_on = token.text == "when" || before == "," || before == "(" || before == "[";
       if (!goes_on) header_indent = indent;
     }
     line = token.place.line;

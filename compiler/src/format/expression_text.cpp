@@ -55,6 +55,9 @@ constexpr Spelling kSpellings[] = {
     {Op::CountOf, "count"},
     {Op::Sum, "sum"},
     {Op::Best, "best"},
+    {Op::Size, "size"},
+    {Op::Contains, "contains"},
+    {Op::Draw, "random"},
     {Op::Starts, "starts"},
     {Op::Did, "did"},
     {Op::Before, "before"},
@@ -126,15 +129,37 @@ class ExpressionWriter {
         text.append(name).append(": ").append(node.children[0].text);
         locals_.push_back(name);
         return;
+      case Op::Item:
+        text.append(name).append(" in ");
+        write(node.children[1], kIf);
+        locals_.push_back(name);
+        return;
+      case Op::Range:
+        write(node.children[0], kSum);
+        text += "..";
+        return write(node.children[1], kSum);
+      case Op::ListOf: return write_list(node.children, "[]");
+      case Op::At: write(node.children[0], kAtom); return write_list(node.children.subspan(1), "[]");
+      case Op::Available:
+      case Op::Holders:
+        text.append(node.op == Op::Available ? "available(" : "holders(").append(name);
+        if (!node.children.empty()) write_list(node.children, "()");
+        text += ')';
+        return;
       case Op::SkillPattern: text.append(name).append("."); return write(node.children[0], kIf);
       default: text += name;
     }
+    if (!node.children.empty()) write_list(node.children, "()");
+  }
+
+  void write_list(std::span<const module::Node> items, std::string_view brackets) {
     const std::size_t in_scope = locals_.size();
-    for (const module::Node& child : node.children) {
-      text += &child == node.children.data() ? "(" : ", ";
-      write(child, kIf);
+    text += brackets[0];
+    for (const module::Node& item : items) {
+      if (&item != items.data()) text += ", ";
+      write(item, kIf);
     }
-    if (!node.children.empty()) text += ')';
+    text += brackets[1];
     locals_.resize(in_scope);
   }
 

@@ -11,6 +11,7 @@ namespace {
 
 constexpr std::size_t kIndent = 2;
 constexpr std::size_t kContinuation = 4;
+constexpr std::size_t kUnderDo = std::string_view("do ").size();
 // Braces share a line only while that is easy to take in.
 constexpr std::size_t kShortLine = 100;
 constexpr std::size_t kShortItems = 3;
@@ -59,7 +60,7 @@ class Layout {
       write_comments(pieces_[at], indent, may_be_blank);
       lines_.start_line(indent, may_be_blank && pieces_[at].follows_blank_line);
       write_item(item, indent);
-      if (items == Items::Labels) {
+      if (items == Items::Listed) {
         lines_.write(",");
       } else if (needs_semicolon(item.end - 1)) {
         lines_.write(";");
@@ -82,6 +83,8 @@ class Layout {
 
   void write_item(Run item, std::size_t indent) {
     if (const std::optional<std::string> line = as_one_line(item, indent)) return lines_.write(*line);
+    if (item.first + 1 < item.end && pieces_[item.first + 1].starts_subtask)
+      return write_subtasks(item, indent + kUnderDo);
     std::size_t first = item.first;
     for (std::size_t at = first; at < item.end; ++at) {
       if (pieces_[at].token != "{") continue;
@@ -93,6 +96,22 @@ class Layout {
       first = at = close;
     }
     write_run({first, item.end}, indent);
+  }
+
+  // A `do` with a line for each subtask, so that its blocks line up.
+  void write_subtasks(Run clause, std::size_t indent) {
+    lines_.write(pieces_[clause.first].text);
+    for (Run part{clause.first + 1, clause.first + 1}; part.end < clause.end; part.first = part.end) {
+      for (++part.end; part.end < clause.end && !pieces_[part.end].starts_subtask;) ++part.end;
+      bool may_be_blank = false;
+      write_comments(pieces_[part.first], indent, may_be_blank);
+      if (part.first == clause.first + 1 && pieces_[part.first].comments.empty()) {
+        lines_.write(" ");
+      } else {
+        lines_.start_line(indent);
+      }
+      write_item(part, indent);
+    }
   }
 
   // Nothing if the item has to be broken.
@@ -111,11 +130,11 @@ class Layout {
       if (piece.starts_item) {
         const Items items = open.back().items;
         const std::size_t before = open.back().count++;
-        if (items != Items::Labels) limit = kShortLine;
-        if (before > 0 && (piece.follows_blank_line || (items != Items::Labels && before == kShortItems)))
+        if (items != Items::Listed) limit = kShortLine;
+        if (before > 0 && (piece.follows_blank_line || (items != Items::Listed && before == kShortItems)))
           return std::nullopt;
         if (before > 0)
-          line += items == Items::Labels ? ',' : items == Items::Statements || needs_semicolon(at - 1) ? ';' : ' ';
+          line += items == Items::Listed ? ',' : items == Items::Statements || needs_semicolon(at - 1) ? ';' : ' ';
       }
       if (piece.token == "{") open.push_back({piece.items});
       if (piece.token == "}") open.pop_back();
@@ -127,14 +146,14 @@ class Layout {
 
   // A run has no items in it. A comment ends its line, and brackets around one get a line for each thing in them.
   void write_run(Run run, std::size_t indent) {
-    const std::size_t continuation = pieces_[run.first].token == "do" ? std::string_view("do ").size() : kContinuation;
+    const std::size_t continuation = pieces_[run.first].token == "do" ? kUnderDo : kContinuation;
     std::vector<std::size_t> opened;
     std::size_t line_indent = indent + continuation;
     std::size_t first = run.first;
     for (std::size_t at = first + 1; at < run.end; ++at) {
       const Piece& piece = pieces_[at];
       const Piece& before = pieces_[at - 1];
-      const bool opens = before.token == "(" && has_comments({at, before.partner + 1});
+      const bool opens = opens_bracket(before.token) && has_comments({at, before.partner + 1});
       if (opens) opened.push_back(at - 1);
       const bool closes = !opened.empty() && pieces_[opened.back()].partner == at;
       const bool is_next = !opened.empty() && before.token == "," && piece.depth == pieces_[opened.back()].depth + 1;

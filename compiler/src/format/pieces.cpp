@@ -21,16 +21,21 @@ std::vector<bool> find_separators(const syntax::Tokens& tokens) {
   std::vector<bool> is_separator(tokens.size());
   const auto text = [&](std::size_t at) { return tokens[code[at]].text; };
   for (std::size_t at = 0; at + 1 < code.size(); ++at) {
-    if (text(at) == ";" || (text(at) == "," && text(at + 1) == ")")) is_separator[code[at]] = true;
+    if (text(at) == ";" || (text(at) == "," && closes_bracket(text(at + 1)))) is_separator[code[at]] = true;
   }
   return is_separator;
+}
+
+bool has_listed_items(const syntax::Node& node) {
+  return (node.kind == Kind::Declaration && node.op == Op::Enum) ||
+         (node.kind == Kind::Block && (node.op == Op::Entries || node.op == Op::Subtask));
 }
 
 class Cutter {
  public:
   Cutter(std::string_view text, const syntax::Tree& tree)
       : text_(text), tokens_(syntax::scan(text, syntax::fold_to_ascii(text))), is_separator_(find_separators(tokens_)) {
-    for (const syntax::Node& declaration : tree.declarations) find_enum_commas(declaration);
+    for (const syntax::Node& declaration : tree.declarations) find_listed_commas(declaration);
   }
 
   std::vector<Piece> cut() {
@@ -43,24 +48,23 @@ class Cutter {
       // A comment is not taken along by a closing bracket that may get a line of its own.
       const std::string_view token = tokens_[at].text;
       const bool stands_alone = token.empty() || (token == "}" && pieces.back().token != "{") ||
-                                (token == ")" && last_commented > open.back());
+                                (closes_bracket(token) && last_commented > open.back());
       pieces.push_back(piece_of(first, at, !stands_alone));
       if (!pieces.back().comments.empty()) last_commented = at;
-      if (token == "(") open.push_back(at);
-      if (token == ")") open.pop_back();
+      if (opens_bracket(token)) open.push_back(at);
+      if (closes_bracket(token)) open.pop_back();
       first = at + 1;
     }
     return pieces;
   }
 
  private:
-  void find_enum_commas(const syntax::Node& declaration) {
-    if (declaration.kind != Kind::Declaration) return;
-    for (const syntax::Node& child : declaration.children) find_enum_commas(child);
-    if (declaration.op != Op::Enum) return;
-    auto token =
-        std::ranges::lower_bound(tokens_, declaration.range.begin, {}, [](const Token& t) { return t.range.begin; });
-    for (; token->range.begin < declaration.range.end; ++token) {
+  void find_listed_commas(const syntax::Node& node) {
+    for (const syntax::Node& child : node.children) {
+      find_listed_commas(child);
+      if (!has_listed_items(node)) continue;
+      auto token = std::ranges::lower_bound(tokens_, child.range.end, {}, [](const Token& t) { return t.range.begin; });
+      while (token->token_class == TokenClass::Comment) ++token;
       if (token->text == ",") is_separator_[token - tokens_.begin()] = true;
     }
   }
@@ -90,7 +94,7 @@ class Cutter {
     piece.follows_blank_line = has_blank_line;
     for (std::size_t at = inline_first; at < token; ++at) {
       piece.text += tokens_[at].text;
-      if (at + 1 < token || (piece.token != "," && piece.token != ")")) piece.text += ' ';
+      if (at + 1 < token || (piece.token != "," && !closes_bracket(piece.token))) piece.text += ' ';
     }
     piece.text += piece.token;
     return piece;
@@ -114,6 +118,8 @@ Break break_before_token(std::string_view token) {
 
 bool has_inline_comment(const Piece& piece) { return piece.text.size() > piece.token.size(); }
 
+bool clings_to_next(std::string_view token) { return opens_bracket(token) || token == "." || token == ".."; }
+
 // What the tokens say by themselves.
 void mark_punctuation(std::vector<Piece>& pieces) {
   std::vector<std::uint32_t> open;
@@ -122,20 +128,20 @@ void mark_punctuation(std::vector<Piece>& pieces) {
   for (std::uint32_t at = 0; at < pieces.size(); before = pieces[at++].token) {
     Piece& piece = pieces[at];
     const std::string_view token = piece.token;
-    if (token == ")" || token == "}") {
+    if (closes_bracket(token) || token == "}") {
       piece.partner = open.back();
       pieces[open.back()].partner = at;
       open.pop_back();
     }
-    if (token == "(" || token == "{") open.push_back(at);
-    if (token == ")") --depth;
+    if (opens_bracket(token) || token == "{") open.push_back(at);
+    if (closes_bracket(token)) --depth;
     piece.depth = depth;
-    if (token == "(") ++depth;
+    if (opens_bracket(token)) ++depth;
 
-    const bool clings =
-        token == "," || token == ":" || token == "." || token == "(" || token == ")" || (token == "}" && before == "{");
-    piece.follows_space = before != "(" && before != "." && (!clings || has_inline_comment(piece));
-    piece.break_before = before == "," || (before == "(" && token != ")") ? Break::Comma
+    const bool clings = token == "," || token == ":" || token == "." || token == ".." || opens_bracket(token) ||
+                        closes_bracket(token) || (token == "}" && before == "{");
+    piece.follows_space = !clings_to_next(before) && (!clings || has_inline_comment(piece));
+    piece.break_before = before == "," || (opens_bracket(before) && !closes_bracket(token)) ? Break::Comma
                          : piece.depth == 0 && (before == "=" || before == "+=" || before == "-=")
                              ? Break::Body
                              : break_before_token(token);
@@ -158,7 +164,12 @@ class TreeMarker {
 
   void mark(const syntax::Node& node) {
     Piece& first = start_of(node);
-    if (node.kind == Kind::Group && (&first - 1)->token != "(") first.follows_space = true;
+    if ((node.kind == Kind::Group || node.op == Op::ListOf) && !clings_to_next((&first - 1)->token))
+      first.follows_space = true;
+    if (node.kind == Kind::Type && !node.children.empty()) join_list_type(first);
+    if (node.kind == Kind::Clause && node.find(Kind::Control) != nullptr && node.op == Op::Subtask) {
+      for (const syntax::Node& subtask : node.children) start_of(subtask).starts_subtask = true;
+    }
     if (node.kind == Kind::Clause && (node.op == Op::When || node.op == Op::Weight)) first.break_before = Break::Header;
     if (node.kind == Kind::Declaration && (node.op == Op::Prefer || node.op == Op::Require)) {
       start_of(node.children.back()).break_before = Break::Body;
@@ -171,17 +182,26 @@ class TreeMarker {
         continue;
       }
       mark_item(child);
-      if (child.kind == Kind::Statement) brace->items = Items::Statements;
-      if (child.kind == Kind::Label) brace->items = Items::Labels;
+      if (child.kind == Kind::Statement || child.kind == Kind::Call) brace->items = Items::Statements;
+      if (has_listed_items(node)) brace->items = Items::Listed;
       const bool is_heavy = child.kind == Kind::State || (child.kind == Kind::Clause && child.op == Op::Method);
       const bool is_long_member = child.kind == Kind::Declaration && (items > 0 || brace_of(child) != nullptr);
       brace->stays_open |= is_heavy || is_long_member;
       ++items;
     }
+    if (node.op == Op::Entries) (&first + 1)->follows_space = pieces_[first.partner].follows_space = false;
     if (node.kind == Kind::Operator && node.op == Op::Negate) {
       Piece& operand = *(&first + 1);
       operand.follows_space = operand.token == "-" || has_inline_comment(operand);
       if (first.break_before == Break::Sum) first.break_before = Break::Never;
+    }
+  }
+
+  // `list<T>` is four pieces.
+  static void join_list_type(Piece& first) {
+    for (Piece& piece : std::span(&first + 1, 3)) {
+      piece.follows_space = has_inline_comment(piece);
+      piece.break_before = Break::Never;
     }
   }
 

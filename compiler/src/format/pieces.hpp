@@ -16,11 +16,14 @@ struct Comment {
   bool follows_blank_line = false;
 };
 
-// What stands in a pair of braces.
-enum class Items : std::uint8_t { Clauses, Statements, Labels };
+// What stands in a pair of braces. Listed items have commas: an enum's members, a table's entries, and subtasks.
+enum class Items : std::uint8_t { Clauses, Statements, Listed };
 
 // Where a long line may break before a piece, best first.
 enum class Break : std::uint8_t { Body, Header, Comma, Choice, Implies, Or, And, Comparison, Sum, Product, Never };
+
+inline bool opens_bracket(std::string_view token) { return token == "(" || token == "["; }
+inline bool closes_bracket(std::string_view token) { return token == ")" || token == "]"; }
 
 struct Piece {
   std::string_view token;  // empty at the end of the file
@@ -32,7 +35,8 @@ struct Piece {
   Break break_before = Break::Never;
   Items items = Items::Clauses;  // of a `{`
   bool stays_open = false;       // of a `{`: its items never share a line
-  bool starts_item = false;      // a declaration, a clause, a statement, a node, a state or an enum's member
+  bool starts_item = false;      // a declaration, a clause, a statement, a node, a state or a listed item
+  bool starts_subtask = false;   // directly in a `do` that has a `for` or an `if`
   bool follows_space = true;
   bool follows_blank_line = false;
 };

@@ -20,7 +20,7 @@ struct Import {
   const File* file = nullptr;             // null if a module leaves it to another
 };
 
-// A name in a source, and the declaration that it means.
+// A name in a source, and the declaration that it means. A name after `on Event` is its own declaration.
 struct NameUse {
   Place place;
   const Symbol* symbol = nullptr;  // null for a local or a machine's state, which are declared in the same file
