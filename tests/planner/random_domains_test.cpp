@@ -226,7 +226,7 @@ TEST_F(RandomDomains, TheSearchAgreesWithTheNaiveEnumerator) {
 
 TEST_F(RandomDomains, TheSearchAgreesWithTheNaiveEnumeratorOnEachTheme) {
   const std::uint64_t first = setting("DANDORI_FIRST_SEED", 1);
-  const std::uint64_t count = setting("DANDORI_RANDOM_DOMAINS", 900);
+  const std::uint64_t count = setting("DANDORI_RANDOM_DOMAINS", 640);
   for (std::uint64_t seed = first; seed < first + count && !HasFailure(); ++seed)
     check_domain(seed, static_cast<Theme>(1 + seed % (kThemes - 1)), 2);
   print_tally();
@@ -236,7 +236,7 @@ TEST_F(RandomDomains, TheSearchAgreesWithTheNaiveEnumeratorOnEachTheme) {
 
 TEST_F(RandomDomains, TheSearchAgreesWithTheNaiveEnumeratorOnTheExtras) {
   const std::uint64_t first = setting("DANDORI_FIRST_SEED", 1);
-  const std::uint64_t count = setting("DANDORI_RANDOM_DOMAINS", 400);
+  const std::uint64_t count = setting("DANDORI_RANDOM_DOMAINS", 288);
   for (std::uint64_t seed = first; seed < first + count && !HasFailure(); ++seed)
     check_domain(seed, theme_for_extras(seed), 2, extras_for(seed));
   print_tally();

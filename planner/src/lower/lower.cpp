@@ -175,9 +175,9 @@ class Lowering {
       alternative.writes = arena_.copy(writes_);
     }
     const auto is_copied = [](const Write& write) { return write.slot < kCopiedWords; };
-    alternative.is_simple = alternative.binding_count == 0 && alternative.arguments.empty() &&
-                            alternative.guard.code == nullptr && alternative.effect == nullptr &&
-                            std::ranges::all_of(alternative.writes, is_copied);
+    alternative.is_simple = alternative.binding_count == 0 && !alternative.task->takes_watches() &&
+                            alternative.arguments.empty() && alternative.guard.code == nullptr &&
+                            alternative.effect == nullptr && std::ranges::all_of(alternative.writes, is_copied);
   }
 
   void lower_task(std::uint32_t index) {

@@ -58,7 +58,7 @@ void write_values(const AlternativeCode& alternative, const Word* arguments, con
 // Returns the Search's status, or OutOfMemory.
 Status fill_plan(Plan& plan, const Search& search, const Allocator& allocator);
 
-std::string_view describe_fault(Fault fault);
+std::string_view describe_fault(Fault fault, const Origin& origin = {});
 
 // Replays the Search's plan, and returns its score. With `details` it fills them in. Fails through the Arena.
 Score replay_plan(PlanData& data, const Search& search, const Record* last, bool details);

@@ -4,13 +4,17 @@
 
 namespace dandori::detail {
 
-std::string_view describe_fault(Fault fault) {
+std::string_view describe_fault(Fault fault, const Origin& origin) {
+  const module::Node* cell = origin.node;
+  if (fault == Fault::WriteAtNone && cell != nullptr && !cell->children.empty()) cell = cell->children.data();
+  const bool is_item = cell != nullptr && cell->op == module::Op::At;
   switch (fault) {
     case Fault::Saturated: return "a number went out of range here, and was kept at the nearest one in range";
     case Fault::DivisionByZero: return "a division by zero gave 0";
     case Fault::NegativeRoot: return "the square root of a negative number gave 0";
-    case Fault::ReadAtNone: return "a read at none gave the declared value";
-    case Fault::WriteAtNone: return "a write at none did nothing";
+    case Fault::ReadAtNone:
+      return is_item ? "a read outside a list gave the default value" : "a read at none gave the declared value";
+    case Fault::WriteAtNone: return is_item ? "a write outside a list did nothing" : "a write at none did nothing";
     case Fault::ListFull: return "a push to a full list did nothing";
     case Fault::RangeTooLong: return "only the first 4096 numbers of a range counted";
     case Fault::NegativeCost: return "a negative cost counted as 0";
@@ -67,7 +71,7 @@ Score replay_plan(PlanData& data, const Search& search, const Record* last, bool
                    instance.penalty});
   }
   List<Warning> warnings(arena);
-  for (const auto& [fault, origin] : memory.faults()) warnings.push({describe_fault(fault), origin.position()});
+  for (const auto& [fault, origin] : memory.faults()) warnings.push({describe_fault(fault, origin), origin.position()});
   data.tree = tree.span();
   data.preferences = outcomes.span();
   // To a problem, a read outside a table is just a fact that is false.
