@@ -1,8 +1,6 @@
 #include <gtest/gtest.h>
 
-#include <sstream>
-
-#include "cli/harness.hpp"
+#include "cli/scenarios.hpp"
 
 namespace dandori::cli::testing {
 namespace {
@@ -33,29 +31,9 @@ agent Sentry {
 }
 )";
 
-class Runs : public InScratchFolder {
+class Runs : public Scenarios {
  protected:
   Runs() { write("d.htn", kSentry); }
-
-  static Outcome play(std::string_view scenario, std::string_view flags) {
-    write("s.yaml", scenario);
-    return run(fmt::format("run d.htn --scenario s.yaml {}", flags));
-  }
-
-  // "3 Walk success; " for each JSON event of this kind: its tick, and the values of these keys.
-  static std::string events(const Outcome& outcome, std::string_view kind,
-                            std::initializer_list<std::string_view> keys) {
-    std::string text = outcome.err;
-    std::istringstream lines(outcome.out);
-    for (std::string line; std::getline(lines, line);) {
-      const data::Node event = parse(line);
-      if (event.find("event")->text() != kind) continue;
-      text += event.find("tick")->text();
-      for (const std::string_view key : keys) text += " " + canonical(*event.find(key));
-      text += "; ";
-    }
-    return text;
-  }
 
   static Outcome test(std::string_view tests, std::string_view flags = "") {
     write("a.test.yaml", fmt::format("files: [d.htn]\nagent: Sentry\ntests:\n{}", tests));
@@ -210,11 +188,11 @@ TEST_F(Runs, AMistakeInAScenarioIsFoundBeforeTheFirstTick) {
       {"actions: {Walk: {ticks: 1, seconds: 1}}", "1:37", "not both"},
       {"actions: {Walk: {result: fail}}", "1:26", "success, failure or running"},
       {"actions: {Walk: {seconds: min(1, 2)}}", "1:27", "needs quotes"},
-      {"actions: {Walk: {seconds: 2 * meters}}", "1:31", "did you mean 'metres'?"},
-      {"actions: {Walk: {on_end: metres = 1}}", "1:26", "only a variable"},
+      {"actions: {Walk: {seconds: 2 * meters}}", "1:31", "did you mean `metres`?"},
+      {"actions: {Walk: {on_end: metres = 1}}", "1:26", "only a var"},
       {"actions: {Walk: {on_end: mood = Rough}}", "1:33", "Sea"},
       {"actions: {Walk: {on_end: health += 1}}", "1:26", "takes 1 argument"},
-      {"until: Calm == mood", "1:8", "several types"},
+      {"until: Calm == Calm", "1:16", "more than one enum"},
       {"answers: {sees: 3}", "1:17", "bool"},
       {"agents: {a: Sentri}", "1:13", "did you mean 'Sentry'?"},
       {"agents: {a: Sentry}\nuntil: alarmed", "2:8", "say whose"},
@@ -228,7 +206,7 @@ TEST_F(Runs, AMistakeInAScenarioIsFoundBeforeTheFirstTick) {
     EXPECT_TRUE(refused(play(scenario, "--agent Sentry --ticks 1"), fmt::format("s.yaml:{}: error: ", place), part))
         << scenario;
   }
-  EXPECT_TRUE(refused(play("until: " + std::string(100000, '('), "--agent Sentry"), "s.yaml:1:8", "256"));
+  EXPECT_TRUE(refused(play("until: " + std::string(100000, '('), "--agent Sentry"), "s.yaml:1:136", "128"));
 }
 
 TEST_F(Runs, EachExpectationCanHoldAndFail) {

@@ -17,6 +17,10 @@ var hp: int  var speed: float  var armed: bool  var cry: string  var stunned: ti
 var range: Range  var target: Actor
 var sees(Actor, Enemy): bool  var open(Range, Actor): bool = true
 shared var health(Actor): int
+var self: Actor  var route: list<Actor> capacity 2
+const kToll: int = 2  def weak: bool = hp < kToll
+event Hit(by: Actor, damage: int)
+on Hit(by, damage) { hp -= damage }
 compound act {}
 extern def hears(a: Actor): bool = false
 extern action Strike(a: Actor, damage: int)
@@ -48,6 +52,14 @@ std::vector<std::string> data_seeds() {
       "  - {tick: 2, agent: twin, force: fight(wolf), seconds: 1, answers: {hears: {wolf: false}}}\n"
       "  - {tick: 3, every: 2, if: not hero.armed and health(wolf) < 9, remove: wolf, stop: twin}\n"
       "until: hero.hp == 0\n",
+      "mailbox_size: 2\nagents: {hero: {}}\nanswers: {hears: 'random(0.0, 1.0) < .9'}\nactions:\n  Strike:\n    ticks: "
+      "random(0, kToll)\n"
+      "    on_success:\n      - let n = count(e: Enemy, e.weak) % 3\n      - send(Hit(self, n), to = a)\n      - "
+      "{remove: a}\nevents:\n"
+      "  - {when: 'not exists(e: Enemy, true)', do: {times: 2, spawn: {Enemy: add}, join: {add: {state: {hp: 1}}}, do: "
+      "'push(add.route, hero)'}}\n"
+      "  - {when: hp < 0 or time > 4 * dt, agent: add, send: [Hit(add_1, 1)], remove: self}\n"
+      "  - {tick: 1, every: 3, do: 'for a in hero.route { a.hp += size(a.route) }', send: 'Hit(hero, 2)'}\n",
       std::string("\xFF\xFEs\0t\0a\0t\0e\0:\0\r\0\n\0 \0h\0p\0:\0 \0"
                   "1\0",
                   30)};

@@ -10,6 +10,7 @@ Json json_run_value(const simulate::RunValue& value) {
     case simulate::RunValue::Type::Bool: return value.exact == "true";
     case simulate::RunValue::Type::Number: return decimal(value.exact);
     case simulate::RunValue::Type::Text: return value.exact;
+    case simulate::RunValue::Type::List: return json_array(value.items, json_run_value);
     default: return nullptr;
   }
 }

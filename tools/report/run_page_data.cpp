@@ -46,8 +46,12 @@ std::string run_page_data(const simulate::RunRecord& record, const std::vector<b
       [&](const simulate::ScoreSample& sample) { samples.push_back(&sample); });
 
   StringSink out;
-  out.write(
-      open_object({{"dt", json_float(record.dt)}, {"ticks", record.ticks}, {"note", note}, {"agents", agents}}, 2));
+  out.write(open_object({{"dt", json_float(record.dt)},
+                         {"ticks", record.ticks},
+                         {"note", note},
+                         {"dropped", simulate::describe_dropped(record)},
+                         {"agents", agents}},
+                        2));
   out.write(",\n\"events\": ");
   print_json_array(events, "", ",\n", out, [&](const simulate::RunEvent* event) {
     return page_event(*event, event->agent ? Json(numbers[*event->agent]) : Json());

@@ -113,6 +113,8 @@ Expected<void> print_timeline(const simulate::RunRecord& record, const std::vect
     });
     out.print("\nRan {} ({} s){}.\n", counted(record.ticks, "tick"), timeline.time_at(record.ticks),
               record.end == simulate::RunRecord::End::Until ? ", and then `until` held" : "");
+    if (const std::string dropped = simulate::describe_dropped(record); !dropped.empty())
+      out.print("{}\n", out.styled(Style::Bad, dropped + "."));
   });
 }
 

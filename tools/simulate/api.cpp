@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "library/domain_data.hpp"
+#include "support/access.hpp"
 #include "tools/common/messages.hpp"
 #include "tools/data/data_file.hpp"
 #include "tools/simulate/run.hpp"
@@ -12,7 +14,8 @@ namespace {
 std::vector<std::string> idle_agent_notes(const ScenarioAgents& scenario_agents) {
   std::vector<std::string> notes;
   for (const ScenarioAgent& agent : scenario_agents.all()) {
-    if (!agent.domain->goals().empty()) continue;
+    if (!agent.domain->goals().empty() || !detail::Access::data(*agent.domain)->program.behaviors.handlers.empty())
+      continue;
     const std::span<const std::string_view> declared =
         scenario_agents.project().expect(scenario_agents.library().agents());
     notes.push_back(agent.character.agent.empty() && !agent.character.extras && !declared.empty()
@@ -31,13 +34,20 @@ Expected<Simulation> simulate(const Request& request, Monitor& monitor) {
     std::ranges::transform(request.scenarios, std::back_inserter(scenarios), data::read_data_file);
     RunCapture capture;
     Run run(project, project::SetupData::read(request.setup), std::move(scenarios), request.options);
-    std::vector<bool> shown(run.scenario_agents().all().size(), request.only.empty());
-    for (const Snippet& name : request.only) shown[run.scenario_agents().read_id(data::Node::of(name))] = true;
+    AgentChoice only;
+    for (const Snippet& name : request.only)
+      only.names.push_back(run.scenario_agents().read_choice(data::Node::of(name)).names[0]);
+    const auto is_shown = [&](std::string_view name) {
+      return only.names.empty() || run.scenario_agents().is_chosen(only, name);
+    };
     if (request.capture_at) {
-      capture = {shown, *request.capture_at};
+      capture = {is_shown, *request.capture_at};
       run.capture_into(capture);
     }
     RunRecord& record = run.play(monitor);
+    capture.wants_agent = nullptr;
+    std::vector<bool> shown;
+    std::ranges::transform(record.agents, std::back_inserter(shown), is_shown);
     std::string stop = run.describe_stop();
     return Simulation{std::move(record), std::move(shown), std::move(stop), idle_agent_notes(run.scenario_agents()),
                       std::move(capture)};

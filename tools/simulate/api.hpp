@@ -24,7 +24,7 @@ struct Request {
   project::SetupRequest setup;
   std::vector<std::string> scenarios;  // paths; a later file adds to an earlier one
   RunOptions options;
-  std::vector<Snippet> only;                // the agents to show, or none for all
+  std::vector<Snippet> only;                // the agents or stems to show, or none for all
   std::optional<std::uint64_t> capture_at;  // capture the last search of a shown agent up to this tick
 };
 

@@ -2,6 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
+#include "tools/common/messages.hpp"
+
 namespace dandori::tools::simulate {
 namespace {
 
@@ -49,6 +53,10 @@ EventText text_of_event(const RunEvent& event) {
     case RunEvent::Kind::ActionEnd:
       return {succeeded ? "done" : failed ? "failed" : "abort", subject, succeeded ? Style::Faint : Style::Bad};
     case RunEvent::Kind::Fault: return {"fault", subject, Style::Bad};
+    case RunEvent::Kind::Received: return {"event", subject, Style::Good};
+    case RunEvent::Kind::Dropped: return {"lost", subject + " (the mailbox is full)", Style::Bad};
+    case RunEvent::Kind::Hold: return {"hold", subject};
+    case RunEvent::Kind::Release: return {"free", subject, Style::Faint};
     case RunEvent::Kind::Set:
       return {"set", fmt::format("{}: {} -> {}", subject, event.before.text, event.after.text), Style::Good};
     default: return {"note", subject, Style::Good};
@@ -66,6 +74,15 @@ std::string why_planned(const RunEvent& event) {
       return fmt::format("it expected {} in vain", event.promise.empty() ? "something" : event.promise);
     default: return "the domain changed";
   }
+}
+
+std::string describe_dropped(const RunRecord& record) {
+  const auto first = std::ranges::find(record.events, RunEvent::Kind::Dropped, &RunEvent::kind);
+  if (first == record.events.end()) return "";
+  const auto count = static_cast<std::size_t>(std::ranges::count(record.events, first->kind, &RunEvent::kind));
+  return fmt::format("{} dropped from a full mailbox{} {} for {} at tick {}; 'mailbox_size' sets its size",
+                     count == 1 ? "1 event was" : fmt::format("{} events were", count), count == 1 ? ":" : ", first",
+                     first->subject.text(), quoted(record.agents[*first->agent]), first->tick);
 }
 
 std::string event_summary(const RunEvent& event) {

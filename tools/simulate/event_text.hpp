@@ -20,6 +20,9 @@ EventText text_of_event(const RunEvent& event);
 // On one line, without its tick and its agent: "start MoveTo(gate)".
 std::string event_summary(const RunEvent& event);
 
+// "3 events were dropped from a full mailbox, first ...", or nothing.
+std::string describe_dropped(const RunRecord& record);
+
 // "a step failed", or nothing for a first plan.
 std::string why_planned(const RunEvent& event);
 

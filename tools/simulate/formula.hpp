@@ -1,59 +1,32 @@
-// The small expressions and assignments with which a scenario describes the game. Unlike those of a domain, they can
-// name spawned objects and reach into any agent.
+// The expressions and statements with which a scenario describes the game. They are the language's own: the compiler
+// checks them, the linker binds them, and the plain evaluator runs them. Beyond those of a domain, they have `dt` and
+// `time`, can name spawned objects, and reach into any agent.
 #pragma once
 
-#include <cstdint>
-#include <optional>
+#include <memory>
+#include <string>
+#include <unordered_map>
 #include <vector>
 
 #include "tools/simulate/scenario_agents.hpp"
 
 namespace dandori::tools::simulate {
 
+class FormulaLinker;
+struct FormulaCode;
+
+// An expression, or a row of statements.
 struct Formula {
-  enum class Op : std::uint8_t {
-    Constant,
-    Parameter,
-    Spawned,
-    Variable,  // the operands are its indices
-    Not,
-    And,
-    Or,
-    If,
-    Equal,
-    Unequal,
-    Less,
-    AtMost,
-    Greater,
-    AtLeast,
-    Add,
-    Subtract,
-    Multiply,
-    Divide,
-    Min,
-    Max,
-  };
+  const data::Node& place() const { return parts.front(); }
+  // At that word, if the formula has it.
+  [[noreturn]] void fail(std::string_view word, std::string message) const;
 
-  data::Node place;
-  Op op = Op::Constant;
-  const TypeInfo* type = nullptr;
-  std::vector<Formula> operands;
+  std::vector<data::Node> parts;
+  const FormulaCode* code = nullptr;  // null for a plain value
   Value constant;
-  std::size_t parameter = 0;
-  const VariableInfo* variable = nullptr;
-  // Whose variable it is, if not the acting agent's: an agent by name, or the one that is called as this object is.
-  std::optional<std::size_t> owner;
-  std::vector<Formula> owning_object;  // at most one
-};
-
-// `x -= y` is held as `x = x - y`.
-struct Statement {
-  Formula target;
-  Formula value;
 };
 
 struct FormulaScope {
-  const ScenarioAgents& scenario_agents;
   std::span<const ParameterInfo> parameters;
   bool has_agent = true;  // that the names of an agent's own variables refer to
 };
@@ -62,9 +35,38 @@ inline constexpr TypeInfo kBoolType{Kind::Bool, "bool"};
 inline constexpr TypeInfo kIntType{Kind::Int, "int"};
 inline constexpr TypeInfo kFloatType{Kind::Float, "float"};
 
-// Both check names and types, and throw BadInput.
-Formula read_formula(const data::Node& node, const TypeInfo& type, const FormulaScope& scope);
-// One statement or a list of them. Nothing for a null pointer.
-std::vector<Statement> read_statements(const data::Node* node, const FormulaScope& scope);
+// It must outlive the Formulas that it reads. Each call checks names and types, and throws BadInput. `key` names the
+// place in a message.
+class FormulaReader {
+ public:
+  // The agents are linked.
+  explicit FormulaReader(const ScenarioAgents& scenario_agents);
+  ~FormulaReader();
+
+  Formula expression(const data::Node& node, const TypeInfo& type, std::string_view key, const FormulaScope& scope);
+  // Of any type.
+  Formula object(const data::Node& node, std::string_view key, const FormulaScope& scope);
+  // They are one block, so a `let` lasts to the last of them.
+  Formula statements(std::vector<data::Node> nodes, const FormulaScope& scope);
+  // `Hit(wolf, 3)`, as the statement that sends it.
+  Formula sending(const data::Node& node, const FormulaScope& scope);
+  // Whether it means a value.
+  bool knows(std::string_view name);
+
+  const ScenarioAgents& scenario_agents() const { return scenario_agents_; }
+  // It is made at the first call, so a scenario that has only plain values pays nothing for it.
+  FormulaLinker& linker();
+
+ private:
+  enum class Form : std::uint8_t { Expression, Statements, Sending };
+
+  std::optional<Value> plain_value(const data::Node& node, const TypeInfo& type, const FormulaScope& scope);
+  Formula read(std::vector<data::Node> nodes, Form form, const TypeInfo* type, std::string_view key,
+               const FormulaScope& scope);
+
+  const ScenarioAgents& scenario_agents_;
+  std::unique_ptr<FormulaLinker> linker_;
+  std::unordered_map<std::string, const FormulaCode*> known_;  // many agents may have the same formula
+};
 
 }  // namespace dandori::tools::simulate

@@ -1,11 +1,14 @@
 #include "tools/simulate/mock_host.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
 #include <new>
 
 #include "dandori/capture.hpp"
 #include "support/assert.hpp"
+#include "tools/common/messages.hpp"
 
 namespace dandori::tools::simulate {
 namespace {
@@ -24,6 +27,25 @@ void move_events(std::vector<RunEvent>& from, std::size_t first, std::vector<Run
   to.insert(to.end(), std::make_move_iterator(start), std::make_move_iterator(from.end()));
   from.erase(start, from.end());
 }
+
+void add_rows(const Answers& answers, Answers& to) {
+  for (const auto& [def, rows] : answers) {
+    std::vector<AnswerRow>& all = to[def];
+    for (const AnswerRow& row : rows) {
+      // An event that repeats would pile up its rows.
+      std::erase_if(all, [&](const AnswerRow& old) {
+        return old.answer.place().file() == row.answer.place().file() &&
+               old.answer.place().offset() == row.answer.place().offset() &&
+               std::ranges::equal(old.arguments, row.arguments, [](const Formula& one, const Formula& other) {
+                 return one.place().text() == other.place().text();
+               });
+      });
+      all.push_back(row);
+    }
+  }
+}
+
+Frame frame_of(const ActionCall& call) { return {call.agent_user, call.arguments, Frame::Audience::Others}; }
 
 }  // namespace
 
@@ -84,14 +106,27 @@ void MockHost::begin(const Scenario& scenario, SimulatedWorld& world, RunRecord&
   scenario_ = &scenario;
   world_ = &world;
   record_ = &record;
-  mocks_.assign(scenario.own_rules.size(), {scenario.rules.answers});
-  for (std::size_t agent_id = 0; agent_id < mocks_.size(); ++agent_id)
-    add_answers(scenario.own_rules[agent_id].answers, agent_id);
+  world.answer_with([this](std::string_view def, std::size_t agent_id, std::span<const Value> arguments) {
+    return answer(def, agent_id, arguments);
+  });
+}
+
+const Rules& MockHost::own_rules(std::size_t agent_id) const {
+  return scenario_->own_rules[world_->role(agent_id).index];
+}
+
+MockHost::AgentMocks& MockHost::mocks_of(std::size_t agent_id) {
+  while (mocks_.size() <= agent_id) {
+    const Answers& own = own_rules(mocks_.size()).answers;
+    Answers& answers = mocks_.emplace_back(AgentMocks{scenario_->rules.answers}).answers;
+    add_rows(own, answers);
+    add_rows(answers_for_all_, answers);
+  }
+  return mocks_[agent_id];
 }
 
 const ActionRule* MockHost::rule_for(const ActionCall& call) const {
-  DANDORI_ASSERT(call.agent_user < scenario_->own_rules.size());
-  for (const Rules* rules : {&scenario_->own_rules[call.agent_user], &scenario_->rules}) {
+  for (const Rules* rules : {&own_rules(call.agent_user), &scenario_->rules}) {
     if (const auto found = rules->actions.find(call.action->name); found != rules->actions.end()) return &found->second;
   }
   return nullptr;
@@ -100,11 +135,11 @@ const ActionRule* MockHost::rule_for(const ActionCall& call) const {
 Outcome MockHost::start(ActionCall& call) {
   const ActionRule* rule = rule_for(call);
   if (rule == nullptr) return Outcome::Success;
-  const Frame frame{call.agent_user, call.arguments};
+  const Frame frame = frame_of(call);
   const double ticks = rule->ticks     ? world_->evaluate(*rule->ticks, frame).as_int()
                        : rule->seconds ? ticks_for(world_->evaluate(*rule->seconds, frame).as_float(), scenario_->dt)
                                        : 0;
-  const std::size_t run = mocks_[call.agent_user].runs[call.action->name]++;
+  const std::size_t run = mocks_of(call.agent_user).runs[call.action->name]++;
   DANDORI_ASSERT(!rule->results.empty());
   call.memory = static_cast<std::uint64_t>(std::clamp<double>(ticks, 0, kMostTicks)) * kOneTick +
                 static_cast<std::uint64_t>(rule->results[std::min(run, rule->results.size() - 1)]);
@@ -115,7 +150,7 @@ Outcome MockHost::start(ActionCall& call) {
 Outcome MockHost::go_on(ActionCall& call) {
   DANDORI_ASSERT(rule_for(call) != nullptr);
   const ActionRule& rule = *rule_for(call);
-  if (rule.fails_if && world_->evaluate(*rule.fails_if, {call.agent_user, call.arguments}).as_bool()) {
+  if (rule.fails_if && world_->evaluate(*rule.fails_if, frame_of(call)).as_bool()) {
     return end(call, rule, Outcome::Failure);
   }
   const Outcome outcome = call.memory < kOneTick ? static_cast<Outcome>(call.memory) : Outcome::Running;
@@ -123,7 +158,7 @@ Outcome MockHost::go_on(ActionCall& call) {
 }
 
 Outcome MockHost::end(const ActionCall& call, const ActionRule& rule, Outcome outcome) {
-  const Frame frame{call.agent_user, call.arguments};
+  const Frame frame = frame_of(call);
   const std::size_t first = record_->events.size();
   if (outcome == Outcome::Success) world_->execute(rule.on_success, frame);
   world_->execute(rule.on_end, frame);
@@ -132,51 +167,39 @@ Outcome MockHost::end(const ActionCall& call, const ActionRule& rule, Outcome ou
 }
 
 void MockHost::add_answers(const Answers& answers, std::optional<std::size_t> agent_id) {
-  for (std::size_t at = 0; at < mocks_.size(); ++at) {
-    if (agent_id && agent_id != at) continue;
-    for (const auto& [def, rows] : answers) {
-      std::vector<AnswerRow>& all = mocks_[at].answers[def];
-      for (const AnswerRow& row : rows) {
-        // An event that repeats would pile up its rows.
-        std::erase_if(all, [&](const AnswerRow& old) {
-          return old.answer.place.file() == row.answer.place.file() &&
-                 old.answer.place.offset() == row.answer.place.offset() &&
-                 std::ranges::equal(old.arguments, row.arguments, [](const Formula& one, const Formula& other) {
-                   return one.place.text() == other.place.text();
-                 });
-        });
-        all.push_back(row);
-      }
-    }
-  }
+  if (answers.empty()) return;
+  if (agent_id) return add_rows(answers, mocks_of(*agent_id).answers);
+  add_rows(answers, answers_for_all_);
+  for (AgentMocks& mocks : mocks_) add_rows(answers, mocks.answers);
 }
 
-Value MockHost::answer(const ExternInfo& def, std::size_t agent_id, std::span<const Value> arguments) const {
-  const Answers& answers = mocks_[agent_id].answers;
-  const Frame frame{agent_id, arguments};
-  if (const auto rows = answers.find(def.name); rows != answers.end()) {
-    for (auto row = rows->second.rbegin(); row != rows->second.rend(); ++row) {
-      const auto is_argument = [&](const Formula& key, Value argument) {
-        const Value value = world_->evaluate(key, frame);
-        return argument.kind() == Kind::Float ? value.as_float() == argument.as_float() : value == argument;
-      };
-      if (!std::ranges::equal(row->arguments, arguments.first(row->arguments.size()), is_argument)) continue;
-      const Value value = world_->evaluate(row->answer, frame);
-      return def.result->kind == Kind::Float ? value.as_float() : value;
-    }
-  }
-  // An answer of another type stands for the declared one.
-  return def.result->kind == Kind::Bool ? Value(0) : Value(false);
+std::optional<Value> MockHost::answer(std::string_view def, std::size_t agent_id, std::span<const Value> arguments) {
+  const Answers& answers = mocks_of(agent_id).answers;
+  const auto rows = answers.find(def);
+  if (rows == answers.end() || rows->second.empty()) return std::nullopt;
+  if (std::ranges::count(being_answered_, def) > 0)
+    rows->second.back().answer.place().fail(fmt::format("the answer of {} depends on itself", quoted(def)));
+  being_answered_.push_back(def);
+  const Frame frame{.agent_id = agent_id, .arguments = arguments, .only_looks = true, .def = def};
+  const auto is_argument = [&](const Formula& key, Value argument) { return world_->evaluate(key, frame) == argument; };
+  const auto row = std::find_if(rows->second.rbegin(), rows->second.rend(), [&](const AnswerRow& each) {
+    return std::ranges::equal(each.arguments, arguments.first(each.arguments.size()), is_argument);
+  });
+  const std::optional<Value> value =
+      row == rows->second.rend() ? std::nullopt : std::optional(world_->evaluate(row->answer, frame));
+  being_answered_.pop_back();
+  return value;
 }
 
 Value MockHost::give_answer(const ExternInfo& def, std::size_t agent_id, std::span<const Value> arguments) {
-  const Value value = answer(def, agent_id, arguments);
+  const std::optional<Value> value = answer(def.name, agent_id, arguments);
   if (remembers_) {
     // The first stays: if a later one differs, the agent has to hear of it.
-    mocks_[agent_id].given.try_emplace(world_->describe(def.name, arguments).text(),
-                                       Given{&def, {arguments.begin(), arguments.end()}, value});
+    mocks_of(agent_id).given.try_emplace(world_->describe(def.name, arguments).text(),
+                                         Given{&def, {arguments.begin(), arguments.end()}, value});
   }
-  return value;
+  // An answer of another type stands for the declared one.
+  return value.value_or(def.result->kind == Kind::Bool ? Value(0) : Value(false));
 }
 
 void MockHost::refresh_answers() {
@@ -185,10 +208,10 @@ void MockHost::refresh_answers() {
     std::erase_if(mocks_[agent_id].given,
                   [&](const auto& entry) { return world_->any_removed(entry.second.arguments); });
     for (auto& [text, given] : mocks_[agent_id].given) {
-      const Value value = answer(*given.def, agent_id, given.arguments);
+      const std::optional<Value> value = answer(given.def->name, agent_id, given.arguments);
       if (std::exchange(given.answer, value) == value) continue;
       world_->crowd().notify(world_->agent(agent_id), given.def->name);
-      world_->note(agent_id, text + " is now " + world_->describe(value).text);
+      world_->note(agent_id, text + " is now " + (value ? world_->describe(*value).text : "as declared"));
     }
   }
 }
@@ -213,7 +236,8 @@ void MockHost::record(const AgentEvent& event) {
 }
 
 void MockHost::capture_if_wanted(Agent agent, const RunEvent& event) {
-  if (capture_ == nullptr || event.tick > capture_->last_tick || !capture_->agents[*event.agent]) return;
+  if (capture_ == nullptr || event.tick > capture_->last_tick || !capture_->wants_agent(world_->name(*event.agent)))
+    return;
   const auto keep = [](void* user, std::span<const std::byte> bytes) {
     auto& self = *static_cast<MockHost*>(user);
     self.guarded(false, [&] {

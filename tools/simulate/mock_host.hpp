@@ -44,7 +44,7 @@ class MockHost {
   struct Given {
     const ExternInfo* def;
     std::vector<Value> arguments;
-    Value answer;
+    std::optional<Value> answer;
   };
   struct AgentMocks {
     Answers answers;
@@ -58,7 +58,10 @@ class MockHost {
   Outcome start(ActionCall& call);
   Outcome go_on(ActionCall& call);
   Outcome end(const ActionCall& call, const ActionRule& rule, Outcome outcome);
-  Value answer(const ExternInfo& def, std::size_t agent_id, std::span<const Value> arguments) const;
+  AgentMocks& mocks_of(std::size_t agent_id);
+  const Rules& own_rules(std::size_t agent_id) const;
+  // Nothing for the declared value.
+  std::optional<Value> answer(std::string_view def, std::size_t agent_id, std::span<const Value> arguments);
   Value give_answer(const ExternInfo& def, std::size_t agent_id, std::span<const Value> arguments);
   void record(const AgentEvent& event);
   void capture_if_wanted(Agent agent, const RunEvent& event);
@@ -69,7 +72,9 @@ class MockHost {
   RunRecord* record_ = nullptr;
   RunCapture* capture_ = nullptr;
   project::Project& project_;
-  std::vector<AgentMocks> mocks_;
+  std::deque<AgentMocks> mocks_;  // by id, as far as any has been needed
+  Answers answers_for_all_;       // what events have given so far
+  std::vector<std::string_view> being_answered_;
   bool remembers_ = true;
   // The changes that the end of an action made, which read better after the event that tells of that end.
   std::vector<RunEvent> after_end_;

@@ -17,6 +17,12 @@ RunValue run_value(Value value, const Library& library) {
   }
 }
 
+RunValue run_list(std::vector<RunValue> items) {
+  std::string text;
+  for (const RunValue& item : items) text.append(text.empty() ? "" : ", ").append(item.text);
+  return {"[" + text + "]", RunValue::Type::List, "", std::move(items)};
+}
+
 std::string RunCall::text() const {
   std::string text = name;
   for (const RunValue& argument : arguments)
@@ -25,6 +31,7 @@ std::string RunCall::text() const {
 }
 
 std::string_view event_name(RunEvent::Kind kind) {
+  static_assert(static_cast<int>(RunEvent::Kind::Release) == static_cast<int>(EventKind::Release));
   if (kind == RunEvent::Kind::Set) return "set";
   return kind == RunEvent::Kind::Note ? "note" : dandori::describe(static_cast<EventKind>(kind));
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -14,17 +15,19 @@ namespace dandori::tools::simulate {
 constexpr std::uint64_t kMostTicks = 1'000'000'000;
 
 struct RunValue {
-  enum class Type : std::uint8_t { None, Bool, Number, Text };
+  enum class Type : std::uint8_t { None, Bool, Number, Text, List };
 
   std::string text;  // for a person: a float has six digits, and a string its quotes
   Type type = Type::None;
   std::string exact;  // for a script: all of a number's digits, or a name or a string as it is
+  std::vector<RunValue> items;
 };
 
 // Of anything but a spawned object.
 RunValue run_value(Value value, const Library& library);
+RunValue run_list(std::vector<RunValue> items);
 
-// A goal, a task, an action or a variable, with its arguments.
+// A goal, a task, an action, an event, a resource or a variable, with its arguments.
 struct RunCall {
   std::string name;
   std::vector<RunValue> arguments;
@@ -43,6 +46,10 @@ struct RunEvent {
     ActionStart,
     ActionEnd,
     Fault,
+    Received,
+    Dropped,
+    Hold,
+    Release,
     // What the scenario did.
     Set,
     Note,  // anything else, in words
@@ -89,14 +96,14 @@ struct RunRecord {
   float dt = 0;
   std::uint64_t ticks = 0;  // that were run
   End end = End::Ticks;
-  std::vector<std::string> agents;
+  std::vector<std::string> agents;  // with those that were numbered on the way
   std::vector<RunEvent> events;     // in the order in which they happened
   std::vector<ScoreSample> scores;  // by tick; only if RunOptions::scores
 };
 
 // The last search that these agents made up to a tick.
 struct RunCapture {
-  std::vector<bool> agents;
+  std::function<bool(std::string_view name)> wants_agent;
   std::uint64_t last_tick = 0;
   std::optional<RunEvent> event;
   std::string bytes;

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "tools/common/memory.hpp"
 #include "tools/common/messages.hpp"
 #include "tools/data/lists.hpp"
 #include "tools/data/scalars.hpp"
@@ -12,8 +11,12 @@
 namespace dandori::tools::simulate {
 namespace {
 
-std::optional<Formula> read_optional(const data::Node* node, const TypeInfo& type, const FormulaScope& scope) {
-  return node == nullptr ? std::nullopt : std::optional(read_formula(*node, type, scope));
+constexpr std::uint64_t kLargestMailbox = 1'000'000;
+
+std::optional<Formula> read_optional(const data::Node& parent, std::string_view key, const TypeInfo& type,
+                                     FormulaReader& formulas, const FormulaScope& scope) {
+  const data::Node* node = parent.find(key);
+  return node == nullptr ? std::nullopt : std::optional(formulas.expression(*node, type, key, scope));
 }
 
 float read_seconds(const data::Node* node, float otherwise) {
@@ -23,22 +26,20 @@ float read_seconds(const data::Node* node, float otherwise) {
   return seconds;
 }
 
-std::optional<Formula> read_length(const data::Node* node, const TypeInfo& type, const FormulaScope& scope) {
-  if (node != nullptr && node->text().starts_with('-')) node->fail("a time cannot be negative");
-  return read_optional(node, type, scope);
-}
-
-ActionRule read_action(const data::Node& node, const FormulaScope& scope) {
+ActionRule read_action(const data::Node& node, FormulaReader& formulas, const FormulaScope& scope) {
   node.entries("how the action goes, as in {ticks: 3}");
   data::check_no_split_call(node);
   node.allow_keys({"ticks", "seconds", "result", "fails_if", "on_start", "on_success", "on_end"});
-  ActionRule rule{read_length(node.find("ticks"), kIntType, scope),
-                  read_length(node.find("seconds"), kFloatType, scope),
+  for (const data::Node* length : {node.find("ticks"), node.find("seconds")}) {
+    if (length != nullptr && length->text().starts_with('-')) length->fail("a time cannot be negative");
+  }
+  ActionRule rule{read_optional(node, "ticks", kIntType, formulas, scope),
+                  read_optional(node, "seconds", kFloatType, formulas, scope),
                   {},
-                  read_optional(node.find("fails_if"), kBoolType, scope),
-                  read_statements(node.find("on_start"), scope),
-                  read_statements(node.find("on_success"), scope),
-                  read_statements(node.find("on_end"), scope)};
+                  read_optional(node, "fails_if", kBoolType, formulas, scope),
+                  read_steps(node.find("on_start"), formulas, scope),
+                  read_steps(node.find("on_success"), formulas, scope),
+                  read_steps(node.find("on_end"), formulas, scope)};
   if (rule.ticks && rule.seconds) node.find("seconds")->fail("give 'ticks' or 'seconds', not both");
   if (const data::Node* results = node.find("result")) {
     for (const data::Node& result : data::one_or_list(*results)) {
@@ -54,74 +55,81 @@ ActionRule read_action(const data::Node& node, const FormulaScope& scope) {
   return rule;
 }
 
-void read_answer_rows(const data::Node& node, const ExternInfo& def, const ScenarioAgents& scenario_agents,
+void read_answer_rows(const data::Node& node, const ExternInfo& def, FormulaReader& formulas,
                       std::vector<Formula>& arguments, std::vector<AnswerRow>& rows) {
   if (node.shape() != data::Node::Shape::Map || arguments.size() == def.parameters.size()) {
-    rows.push_back({arguments, read_formula(node, *def.result, {scenario_agents, def.parameters})});
+    rows.push_back({arguments, formulas.expression(node, *def.result, def.name, {def.parameters})});
     return;
   }
+  const ParameterInfo& parameter = def.parameters[arguments.size()];
   for (const auto& [key, value] : node.entries("")) {
-    arguments.push_back(read_formula(key, *def.parameters[arguments.size()].type, {scenario_agents}));
-    read_answer_rows(value, def, scenario_agents, arguments, rows);
+    arguments.push_back(formulas.expression(key, *parameter.type, parameter.name, {}));
+    read_answer_rows(value, def, formulas, arguments, rows);
     arguments.pop_back();
   }
 }
 
-void read_answers(const data::Node& parent, const ScenarioAgents& scenario_agents, Answers& answers) {
+void read_answers(const data::Node& parent, FormulaReader& formulas, Answers& answers) {
   const data::Node* node = parent.find("answers");
   if (node == nullptr) return;
   const std::span<const data::Entry> entries = node->entries("extern defs with their answers, as in {visible: true}");
   data::check_no_split_call(*node);
   for (const auto& [name, value] : entries) {
-    const ExternInfo& def = scenario_agents.read_extern(name, false);
+    const ExternInfo& def = formulas.scenario_agents().read_extern(name, false);
     std::vector<Formula> arguments;
-    read_answer_rows(value, def, scenario_agents, arguments, answers[def.name]);
+    read_answer_rows(value, def, formulas, arguments, answers[def.name]);
   }
 }
 
-void read_rules(const data::Node& parent, const ScenarioAgents& scenario_agents, Rules& rules, ErrorList& errors) {
-  errors.attempt([&] { read_answers(parent, scenario_agents, rules.answers); });
+void read_rules(const data::Node& parent, FormulaReader& formulas, Rules& rules, ErrorList& errors) {
+  errors.attempt([&] { read_answers(parent, formulas, rules.answers); });
   const data::Node* actions = parent.find("actions");
   if (actions == nullptr) return;
   for (const data::Entry& entry : actions->entries("actions by name, as in {MoveTo: {ticks: 3}}")) {
     errors.attempt([&] {
-      const ExternInfo& action = scenario_agents.read_extern(entry.key, true);
-      rules.actions.insert_or_assign(action.name, read_action(entry.value, {scenario_agents, action.parameters}));
+      const ExternInfo& action = formulas.scenario_agents().read_extern(entry.key, true);
+      rules.actions.insert_or_assign(action.name, read_action(entry.value, formulas, {action.parameters}));
     });
   }
 }
 
-void check_removable(const data::Node& name, const ScenarioAgents& scenario_agents) {
-  std::vector<std::string_view> names = names_of(scenario_agents.all());
-  for (const auto& [spawned, object] : scenario_agents.spawnable()) names.emplace_back(spawned);
-  if (std::ranges::find(names, name.scalar("the name of an agent or a spawned object")) != names.end()) return;
-  if (unless_out_of_memory(scenario_agents.library().object(name.text())))
-    name.fail("a declared object cannot be removed; spawn it in an event instead");
-  name.fail(
-      fmt::format("there is no agent or spawned object {}{}", quoted(name.text()), suggestion(name.text(), names)));
+void read_timing(const data::Node& node, ScenarioEvent& event) {
+  const data::Node* tick = node.find("tick");
+  if (tick == nullptr && node.find("when") == nullptr) node.fail("an event needs the key 'tick' or 'when'");
+  if (tick != nullptr) event.tick = data::read_count(*tick, 0, kMostTicks);
+  const data::Node* every = node.find("every");
+  if (every == nullptr) return;
+  event.every = data::read_count(*every, 1, kMostTicks);
+  if (node.find("when") != nullptr)
+    every->fail("'every' does not go with 'when'; to repeat while a formula is true, write 'if'");
+  if (node.find("join") != nullptr) every->fail("an agent can join only once; under 'do', each new one gets a number");
 }
 
-ScenarioEvent read_event(const data::Node& node, const ScenarioAgents& scenario_agents) {
-  const data::Node* tick = node.find("tick");
-  if (tick == nullptr) node.fail("an event needs the key 'tick'");
-  ScenarioEvent event{node, data::read_count(*tick, 0, kMostTicks)};
-  if (const data::Node* every = node.find("every")) {
-    event.every = data::read_count(*every, 1, kMostTicks);
-    if (node.find("join") != nullptr) every->fail("an agent can join only once");
+ScenarioEvent read_event(const data::Node& node, FormulaReader& formulas) {
+  const ScenarioAgents& scenario_agents = formulas.scenario_agents();
+  const auto read_agents = [&](std::string_view key) {
+    const data::Node* names = node.find(key);
+    return names == nullptr || data::one_or_list(*names).empty() ? AgentChoice() : scenario_agents.read_choice(*names);
+  };
+  ScenarioEvent event{node};
+  read_timing(node, event);
+  if (const data::Node* agent = node.find("agent")) event.agents = scenario_agents.read_choice(*agent);
+  const FormulaScope scope{{}, event.agents || scenario_agents.all().size() == 1};
+  event.trigger = read_optional(node, "when", kBoolType, formulas, scope);
+  event.condition = read_optional(node, "if", kBoolType, formulas, scope);
+  event.steps = read_steps(node.find("do"), formulas, scope);
+  if (const data::Node* sent = node.find("send")) {
+    for (const data::Node& item : data::nonempty_list(*sent)) event.sendings.push_back(formulas.sending(item, scope));
   }
-  if (const data::Node* agent = node.find("agent")) event.agent = scenario_agents.read_id(*agent);
-  if (!event.agent && scenario_agents.all().size() == 1) event.agent = 0;
-  const FormulaScope scope{scenario_agents, {}, event.agent.has_value()};
-  event.condition = read_optional(node.find("if"), kBoolType, scope);
-  event.statements = read_statements(node.find("do"), scope);
-  read_answers(node, scenario_agents, event.answers);
+  event.stopped = read_agents("stop");
+  event.resumed = read_agents("resume");
+  event.removed = read_removals(node.find("remove"), formulas, scope);
+  read_answers(node, formulas, event.answers);
   event.seconds = read_seconds(node.find("seconds"), std::numeric_limits<float>::max());
   const data::Node* force = node.find("force");
-  if (force != nullptr && !event.agent) force->fail("this event needs the key 'agent', to say whose goal is forced");
+  if (force != nullptr && !scope.has_agent)
+    force->fail("this event needs the key 'agent', to say whose goal is forced");
   if (force == nullptr && node.find("seconds") != nullptr) node.find("seconds")->fail("'seconds' goes with 'force'");
-  if (const data::Node* names = node.find("remove")) {
-    for (const data::Node& name : event.removed = data::one_or_list(*names)) check_removable(name, scenario_agents);
-  }
   return event;
 }
 
@@ -129,17 +137,18 @@ ScenarioEvent read_event(const data::Node& node, const ScenarioAgents& scenario_
 
 void Scenario::check_keys(const data::Node& document) {
   document.allow_keys({"objects", "state", "dt", "actions", "events", "agents", "answers", "until", "budget",
-                       "think_interval", "retry_delay", "expect_wait"});
+                       "think_interval", "retry_delay", "expect_wait", "mailbox_size"});
   for (const data::Node& event : events_of(document)) {
     event.entries("an event, as in {tick: 5, set: {hp: 0}}");
     data::check_no_split_call(event);
     event.allow_keys({"tick", "set", "every", "if", "agent", "note", "spawn", "join", "do", "answers", "force",
-                      "seconds", "stop", "resume", "remove"});
+                      "seconds", "stop", "resume", "remove", "when", "send"});
   }
 }
 
-Scenario::Scenario(std::span<const data::Node> documents, const ScenarioAgents& scenario_agents)
-    : own_rules(scenario_agents.all().size()) {
+Scenario::Scenario(std::span<const data::Node> documents, FormulaReader& formulas) {
+  const ScenarioAgents& scenario_agents = formulas.scenario_agents();
+  own_rules.resize(scenario_agents.all().size());
   ErrorList errors;
   for (const data::Node& document : documents) {
     dt = read_seconds(document.find("dt"), dt);
@@ -148,15 +157,17 @@ Scenario::Scenario(std::span<const data::Node> documents, const ScenarioAgents& 
     options.think_interval = read_seconds(document.find("think_interval"), options.think_interval);
     options.retry_delay = read_seconds(document.find("retry_delay"), options.retry_delay);
     options.expect_wait = read_seconds(document.find("expect_wait"), options.expect_wait);
+    if (const data::Node* size = document.find("mailbox_size"))
+      options.mailbox_size = static_cast<std::uint32_t>(data::read_count(*size, 1, kLargestMailbox));
     if (const data::Node* end = document.find("until"))
-      until = read_formula(*end, kBoolType, {scenario_agents, {}, scenario_agents.all().size() == 1});
-    read_rules(document, scenario_agents, rules, errors);
+      until = formulas.expression(*end, kBoolType, "until", {{}, scenario_agents.all().size() == 1});
+    read_rules(document, formulas, rules, errors);
     for (const data::Node& event : events_of(document))
-      errors.attempt([&] { events.push_back(read_event(event, scenario_agents)); });
+      errors.attempt([&] { (event.find("when") ? triggered : events).push_back(read_event(event, formulas)); });
   }
   for (std::size_t agent_id = 0; agent_id < own_rules.size(); ++agent_id) {
     if (const std::optional<data::Node>& entry = scenario_agents.all()[agent_id].entry)
-      read_rules(*entry, scenario_agents, own_rules[agent_id], errors);
+      read_rules(*entry, formulas, own_rules[agent_id], errors);
   }
   errors.throw_if_any();
   std::ranges::stable_sort(events, {}, &ScenarioEvent::tick);

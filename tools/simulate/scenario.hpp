@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "dandori/crowd.hpp"
-#include "tools/simulate/formula.hpp"
 #include "tools/simulate/record.hpp"
+#include "tools/simulate/steps.hpp"
 
 namespace dandori::tools::simulate {
 
@@ -19,9 +19,9 @@ struct ActionRule {
   std::optional<Formula> seconds;
   std::vector<Outcome> results;  // of an agent's first, second, ... run of it; the last holds for the rest
   std::optional<Formula> fails_if;
-  std::vector<Statement> on_start;
-  std::vector<Statement> on_success;
-  std::vector<Statement> on_end;
+  ScenarioSteps on_start;
+  ScenarioSteps on_success;
+  ScenarioSteps on_end;
 };
 
 // The answer of an `extern def` where its first arguments are these.
@@ -43,11 +43,15 @@ struct ScenarioEvent {
   data::Node source;  // has the parts that can only be read once objects are spawned
   std::uint64_t tick = 0;
   std::uint64_t every = 0;
-  std::optional<std::size_t> agent;
+  std::optional<AgentChoice> agents;  // it happens for each of them
+  std::optional<Formula> trigger;     // `when`
   std::optional<Formula> condition;
-  std::vector<Statement> statements;
+  ScenarioSteps steps;
+  std::vector<Formula> sendings;
+  AgentChoice stopped;
+  AgentChoice resumed;
+  std::vector<Removal> removed;
   Answers answers;
-  std::vector<data::Node> removed;
   float seconds = 0;  // of `force`
 
   bool is_due(std::uint64_t now) const { return now == tick || (every > 0 && now > tick && (now - tick) % every == 0); }
@@ -55,7 +59,7 @@ struct ScenarioEvent {
 
 struct Scenario {
   // Later documents override earlier ones, and add to their agents and events. Throws BadInput.
-  Scenario(std::span<const data::Node> documents, const ScenarioAgents& scenario_agents);
+  Scenario(std::span<const data::Node> documents, FormulaReader& formulas);
   // What can be checked without a domain.
   static void check_keys(const data::Node& document);
 
@@ -64,8 +68,9 @@ struct Scenario {
   CrowdOptions options;
   std::optional<Formula> until;
   Rules rules;
-  std::vector<Rules> own_rules;       // for each agent
-  std::vector<ScenarioEvent> events;  // by their first tick, and then as written
+  std::vector<Rules> own_rules;          // for each ScenarioAgent
+  std::vector<ScenarioEvent> events;     // by their first tick, and then as written
+  std::vector<ScenarioEvent> triggered;  // those that have a `when`, as written
 };
 
 }  // namespace dandori::tools::simulate

@@ -4,26 +4,62 @@
 
 #include <algorithm>
 
-#include "support/assert.hpp"
+#include "support/access.hpp"
+#include "support/hash.hpp"
 #include "tools/common/describe.hpp"
 #include "tools/common/memory.hpp"
 #include "tools/common/messages.hpp"
-#include "tools/data/lists.hpp"
 
 namespace dandori::tools::simulate {
 
-SimulatedWorld::SimulatedWorld(const ScenarioAgents& scenario_agents, const CrowdOptions& options, RunRecord& record)
-    : scenario_agents_(scenario_agents),
+SimulatedWorld::SimulatedWorld(FormulaReader& formulas, const CrowdOptions& options, std::uint64_t seed,
+                               RunRecord& record)
+    : formulas_(formulas),
+      scenario_agents_(formulas.scenario_agents()),
       record_(record),
-      world_(scenario_agents.project().expect(World::create(scenario_agents.library()))),
-      crowd_(scenario_agents.project().expect(Crowd::create(world_, options))),
-      agents_(scenario_agents.all().size()),
-      spawned_(scenario_agents.spawnable()) {}
+      world_(scenario_agents_.project().expect(World::create(scenario_agents_.library()))),
+      crowd_(scenario_agents_.project().expect(Crowd::create(world_, options))),
+      spawned_(scenario_agents_.spawnable()),
+      seed_(seed),
+      random_(detail::scramble(~seed)) {
+  set_up();
+}
+
+void SimulatedWorld::tick(std::uint64_t budget) {
+  scenario_agents_.project().expect(crowd_.tick(record_.dt, budget));
+  ++ticks_ended_;
+}
 
 Agent SimulatedWorld::present(std::size_t agent_id, const data::Node& place) const {
-  if (is_present(agent_id)) return agents_[agent_id];
-  place.fail(fmt::format("the agent {} is not there at tick {}", quoted(scenario_agents_.all()[agent_id].name),
-                         record_.ticks));
+  if (is_present(agent_id)) return agent(agent_id);
+  place.fail(fmt::format("the agent {} is not there at tick {}", quoted(name(agent_id)), record_.ticks));
+}
+
+std::optional<std::size_t> SimulatedWorld::find_id(std::string_view name) const {
+  const auto found = ids_.find(name);
+  return found == ids_.end() ? std::nullopt : std::optional(found->second);
+}
+
+std::vector<std::size_t> SimulatedWorld::chosen(const data::Node& name, bool must_be_present) const {
+  std::vector<std::size_t> ids;
+  const auto add = [&](std::string_view each) {
+    const std::optional<std::size_t> agent_id = find_id(each);
+    const bool is_there = agent_id && is_present(*agent_id);
+    if (is_there) ids.push_back(*agent_id);
+    return is_there;
+  };
+
+  if (const auto numbered = numbered_.find(name.text()); numbered != numbered_.end()) {
+    for (const auto& [length, each] : numbered->second.names) add(each);
+  } else if (!add(name.text()) && must_be_present && !scenario_agents_.is_stem(name.text())) {
+    name.fail(fmt::format("the agent {} is not there at tick {}", quoted(name.text()), record_.ticks));
+  }
+  return ids;
+}
+
+bool SimulatedWorld::has_object(std::string_view name) const {
+  const auto found = spawned_.find(name);
+  return found != spawned_.end() && !found->second.value.is_none();
 }
 
 bool SimulatedWorld::any_removed(std::span<const Value> values) const {
@@ -31,76 +67,97 @@ bool SimulatedWorld::any_removed(std::span<const Value> values) const {
       values, [&](Value value) { return value.kind() == Kind::Object && !value.is_none() && !world_.contains(value); });
 }
 
-void SimulatedWorld::join(std::size_t agent_id, std::uint64_t seed) {
-  agents_[agent_id] = scenario_agents_.project().expect(
-      crowd_.add(*scenario_agents_.all()[agent_id].domain, {.user = agent_id, .seed = seed}));
-}
-
-void SimulatedWorld::spawn(const data::Node& name) {
-  DANDORI_ASSERT(spawned_.contains(name.text()));
-  auto& [kept_name, object] = *spawned_.find(name.text());
-  if (!object.value.is_none()) name.fail(fmt::format("{} exists already at tick {}", quoted(kept_name), record_.ticks));
-  const Result<Value> value = unless_out_of_memory(world_.spawn(object.type->name, spawned_names_.size() + 1));
-  if (!value) name.fail(std::string(value.error().message()));
-  object.value = *value;
-  spawned_names_.emplace_back(*value, kept_name);
-  note(std::nullopt, fmt::format("{} is spawned", kept_name));
-}
-
-void SimulatedWorld::remove(const data::Node& name) {
-  const std::optional<std::size_t> agent_id = scenario_agents_.find_id(name.text());
-  const auto object = spawned_.find(name.text());
-  const bool is_agent = agent_id && is_present(*agent_id);
-  const bool is_object = object != spawned_.end() && !object->second.value.is_none();
-  if (!is_agent && !is_object) return;
-  note(agent_id, name.text() + " is removed");
-  if (is_agent) crowd_.remove(agents_[*agent_id]);
-  if (is_object) unless_out_of_memory(world_.remove(std::exchange(object->second.value, Value())));
-}
-
 void SimulatedWorld::force(std::size_t agent_id, const data::Node& goal, float seconds) {
-  const Agent agent = present(agent_id, goal);
+  const Agent handle = present(agent_id, goal);
   if (goal.is_null() || goal.text() == "none") {
-    crowd_.release(agent);
+    crowd_.release(handle);
     return note(agent_id, "is released from its forced goal");
   }
   const data::Call call = data::parse_call(goal);
-  const std::span<const GoalInfo> goals = scenario_agents_.all()[agent_id].domain->goals();
+  const std::span<const GoalInfo> goals = role(agent_id).domain->goals();
   const GoalInfo* info = find_named(goals, call.name.text());
   if (info == nullptr) {
-    call.name.fail(fmt::format("{} has no goal {}{}", quoted(scenario_agents_.all()[agent_id].name),
-                               quoted(call.name.text()), suggestion(call.name.text(), names_of(goals))));
+    call.name.fail(fmt::format("{} has no goal {}{}", quoted(name(agent_id)), quoted(call.name.text()),
+                               suggestion(call.name.text(), names_of(goals))));
   }
   const std::vector<Value> arguments =
       data::ValueReader(scenario_agents_.library(), &spawned_).read_arguments(call, info->parameters);
-  if (const Code code = unless_out_of_memory(crowd_.force(agent, info->name, arguments, seconds)); code != Code::Ok) {
+  if (const Code code = unless_out_of_memory(crowd_.force(handle, info->name, arguments, seconds)); code != Code::Ok) {
     goal.fail(fmt::format("this goal cannot be forced: {}", dandori::describe(code)));
   }
 }
 
 std::optional<Value> SimulatedWorld::get(const Cell& cell) const {
   const Var<Value> handle = cell.variable.handle;
-  return cell.owner ? crowd_.get(agents_[*cell.owner], handle, cell.index) : world_.get(handle, cell.index);
+  return cell.owner ? crowd_.get(agent(*cell.owner), handle, cell.index) : world_.get(handle, cell.index);
 }
 
 Code SimulatedWorld::set(const Cell& cell, Value value, std::optional<std::size_t> cause) {
   const std::optional<Value> before = get(cell);
   const Var<Value> handle = cell.variable.handle;
   const Code code =
-      cell.owner ? crowd_.set(agents_[*cell.owner], handle, cell.index, value) : world_.set(handle, cell.index, value);
-  if (unless_out_of_memory(code) != Code::Ok || !records_changes_ || !before || before == get(cell)) return code;
-  RunCall subject = describe(cell.variable.name, cell.index);
-  if (cause && cell.owner && cause != cell.owner)
-    subject.name.insert(0, scenario_agents_.all()[*cell.owner].name + ".");
-  RunEvent& event = add_event(RunEvent::Kind::Set, cause ? cause : cell.owner, std::move(subject));
-  event.before = describe(*before);
-  event.after = describe(value);
+      cell.owner ? crowd_.set(agent(*cell.owner), handle, cell.index, value) : world_.set(handle, cell.index, value);
+  if (unless_out_of_memory(code) == Code::Ok && records_changes_ && before && before != get(cell))
+    record_change(cell, describe(*before), describe(value), cause);
   return code;
+}
+
+std::vector<Value> SimulatedWorld::items(const Cell& list) const {
+  const Var<Value> handle = list.variable.handle;
+  const int size = (list.owner ? crowd_.size(agent(*list.owner), handle) : world_.size(handle)).value_or(0);
+  std::vector<Value> values;
+  for (int at = 0; at < size; ++at) {
+    const Value index = at;
+    values.push_back(get({list.variable, list.owner, {&index, 1}}).value_or(Value()));
+  }
+  return values;
+}
+
+Code SimulatedWorld::set_list(const Cell& list, std::span<const Value> values, std::optional<std::size_t> cause) {
+  const std::vector<Value> before = items(list);
+  const Var<Value> handle = list.variable.handle;
+  const Code code = list.owner ? crowd_.set_list(agent(*list.owner), handle, values) : world_.set_list(handle, values);
+  if (unless_out_of_memory(code) != Code::Ok || !records_changes_ || before == items(list)) return code;
+  record_change(list, run_list(describe("", before).arguments), run_list(describe("", values).arguments), cause);
+  return code;
+}
+
+void SimulatedWorld::record_change(const Cell& cell, RunValue before, RunValue after,
+                                   std::optional<std::size_t> cause) {
+  RunCall subject = describe(cell.variable.name, cell.index);
+  if (cause && cell.owner && cause != cell.owner) subject.name.insert(0, name(*cell.owner) + ".");
+  RunEvent& event = add_event(RunEvent::Kind::Set, cause ? cause : cell.owner, std::move(subject));
+  event.before = std::move(before);
+  event.after = std::move(after);
+}
+
+void SimulatedWorld::send(std::string_view event, std::span<const Value> payload, const Frame& frame) {
+  if (frame.audience == Frame::Audience::All) {
+    unless_out_of_memory(crowd_.broadcast(event, payload));
+  } else if (frame.audience == Frame::Audience::Agent) {
+    unless_out_of_memory(crowd_.send(agent(*frame.agent_id), event, payload));
+  } else {
+    for (std::size_t agent_id = 0; agent_id < members_.size(); ++agent_id) {
+      if (agent_id != frame.agent_id) unless_out_of_memory(crowd_.send(agent(agent_id), event, payload));
+    }
+  }
+}
+
+// An agent that has no `self` is tied to the object by its name.
+void SimulatedWorld::send_to(Value object, std::string_view event, std::span<const Value> payload) {
+  unless_out_of_memory(crowd_.send_to(object, event, payload));
+  const std::optional<std::size_t> namesake = find_id(name_of(object));
+  if (namesake && self_of(*namesake) == nullptr) unless_out_of_memory(crowd_.send(agent(*namesake), event, payload));
+}
+
+const VariableInfo* SimulatedWorld::self_of(std::size_t agent_id) const {
+  const VariableInfo* self = find_named(role(agent_id).domain->variables(), "self");
+  return self != nullptr && !self->shared && self->indices.empty() && self->type->kind == Kind::Object ? self : nullptr;
 }
 
 project::StateWriter SimulatedWorld::writer(std::size_t agent_id, std::optional<std::size_t> cause) {
   const auto cell = [agent_id](const VariableInfo& variable, std::span<const Value> index) {
-    return Cell{variable, variable.shared ? std::nullopt : std::optional(agent_id), {index.begin(), index.end()}};
+    return Cell{variable, variable.shared ? std::nullopt : std::optional(agent_id), index};
   };
   project::VariableStore store{
       [=, this](const VariableInfo& variable, std::span<const Value> index, Value value) {
@@ -108,9 +165,9 @@ project::StateWriter SimulatedWorld::writer(std::size_t agent_id, std::optional<
       },
       [=, this](const VariableInfo& variable, std::span<const Value> index) { return get(cell(variable, index)); },
       [agent_id, this](const VariableInfo& variable) {
-        return variable.shared ? world_.reset(variable.handle) : crowd_.reset(agents_[agent_id], variable.handle);
+        return variable.shared ? world_.reset(variable.handle) : crowd_.reset(agent(agent_id), variable.handle);
       }};
-  return {scenario_agents_.library(), *scenario_agents_.all()[agent_id].domain, std::move(store), &spawned_};
+  return {scenario_agents_.library(), *role(agent_id).domain, std::move(store), &spawned_};
 }
 
 // The agents through whose Domains a variable is written. Any will do for a shared one, and for reporting an unknown
@@ -123,8 +180,8 @@ std::vector<std::size_t> SimulatedWorld::holders(const data::Node& name, std::op
     return {*agent_id};
   }
   std::vector<std::size_t> ids;
-  for (std::size_t at = 0; at < agents_.size(); ++at) {
-    if (is_present(at) && scenario_agents_.has_variable(at, variable->name)) ids.push_back(at);
+  for (std::size_t at = 0; at < members_.size(); ++at) {
+    if (is_present(at) && find_named(role(at).domain->variables(), variable->name) != nullptr) ids.push_back(at);
   }
   return ids;
 }
@@ -144,18 +201,9 @@ void SimulatedWorld::write(const data::Assignment& assignment, std::optional<std
   for (const std::size_t holder : holders(assignment.target.name, agent_id)) writer(holder, agent_id).write(assignment);
 }
 
-void SimulatedWorld::write_own(const data::Node& values, std::size_t agent_id) {
-  std::vector<data::Entry> own;
-  for (const data::Entry& entry : values.entries("")) {
-    const VariableInfo* variable = find_named(scenario_agents_.all()[agent_id].domain->variables(), entry.key.text());
-    if (variable != nullptr && !variable->shared) own.push_back(entry);
-  }
-  writer(agent_id, agent_id).write(data::map_of(values, std::move(own)));
-}
-
 std::string_view SimulatedWorld::name_of(Value value) const {
   if (const std::string_view name = scenario_agents_.library().name(value); !name.empty()) return name;
-  const auto found = std::ranges::find(spawned_names_, value, [](const auto& entry) { return entry.first; });
+  const auto found = spawned_names_.find({detail::Access::bits(value), detail::Access::generation(value)});
   return found == spawned_names_.end() ? "none" : found->second;
 }
 

@@ -1,51 +1,76 @@
 // The state of a run: a World and a Crowd, reached by the names that the scenario gave. All that a scenario changes
-// goes through it, so that the record has every change.
+// goes through it, so that the record has every change. An agent's id is its place in the record.
 #pragma once
 
+#include <functional>
+#include <map>
 #include <optional>
 #include <vector>
 
 #include "tools/project/state_writer.hpp"
-#include "tools/simulate/formula.hpp"
 #include "tools/simulate/record.hpp"
+#include "tools/simulate/steps.hpp"
 
 namespace dandori::tools::simulate {
 
 // For whom a formula is evaluated.
 struct Frame {
+  // Who gets an event that is sent without `to`.
+  enum class Audience : std::uint8_t { All, Others, Agent };
+
   std::optional<std::size_t> agent_id;
   std::span<const Value> arguments;
+  Audience audience = Audience::All;
+  // How often it is evaluated must not matter, so its `random` gives the same all through a tick, and uses nothing up.
+  bool only_looks = false;
+  std::string_view def;                       // that it answers, so that two with the same formula draw apart
+  std::vector<std::string>* reads = nullptr;  // gets "hp is 3" for the first few
 };
 
 // It writes what it changes into the record, at the tick `record.ticks`. Each call throws BadInput.
 class SimulatedWorld {
  public:
-  SimulatedWorld(const ScenarioAgents& scenario_agents, const CrowdOptions& options, RunRecord& record);
+  // Nothing for the declared value.
+  using Answer =
+      std::function<std::optional<Value>(std::string_view def, std::size_t agent_id, std::span<const Value>)>;
+
+  // It has the agents that are there from the start, and their values.
+  SimulatedWorld(FormulaReader& formulas, const CrowdOptions& options, std::uint64_t seed, RunRecord& record);
   SimulatedWorld(const SimulatedWorld&) = delete;
   SimulatedWorld& operator=(const SimulatedWorld&) = delete;
 
+  const ScenarioAgents& scenario_agents() const { return scenario_agents_; }
   Crowd& crowd() { return crowd_; }
-  Agent agent(std::size_t agent_id) const { return agents_[agent_id]; }
-  bool is_present(std::size_t agent_id) const { return crowd_.contains(agents_[agent_id]); }
+  void tick(std::uint64_t budget);
+  void answer_with(Answer answer) { answer_ = std::move(answer); }
+
+  std::size_t agent_count() const { return members_.size(); }
+  Agent agent(std::size_t agent_id) const { return members_[agent_id].handle; }
+  const ScenarioAgent& role(std::size_t agent_id) const { return *members_[agent_id].role; }
+  const std::string& name(std::size_t agent_id) const { return record_.agents[agent_id]; }
+  bool is_present(std::size_t agent_id) const { return crowd_.contains(agent(agent_id)); }
   // The handle of an agent that has to be present.
   Agent present(std::size_t agent_id, const data::Node& place) const;
-
+  // A stem means the newest.
+  std::optional<std::size_t> find_id(std::string_view name) const;
+  // The agent with this name, or those of this stem, that are there.
+  std::vector<std::size_t> chosen(const data::Node& name, bool must_be_present) const;
+  bool has_object(std::string_view name) const;
   bool any_removed(std::span<const Value> values) const;
 
-  void join(std::size_t agent_id, std::uint64_t seed);
-  void spawn(const data::Node& name);
-  // An agent, a spawned object, or both, if it is there.
-  void remove(const data::Node& name);
-  void force(std::size_t agent_id, const data::Node& goal, float seconds);
+  // These are in arrivals.cpp.
+  void join(const ScenarioAgent& role, const std::string& name, const data::Node& place);
+  void spawn(const std::string& name, const data::Node& place);
+  // An agent, a spawned object, or both, if it is there. A stem means all that are numbered after it.
+  void remove(std::string_view name);
+  void remove(std::span<const Removal> removals, const Frame& frame);
+  void execute(std::span<const ScenarioStep> steps, const Frame& frame);
 
+  void force(std::size_t agent_id, const data::Node& goal, float seconds);
   // As in a state file. Without an agent, an agent's own variable is set for each agent that has it.
   void write(const data::Node& values, std::optional<std::size_t> agent_id);
-  void write(const data::Assignment& assignment, std::optional<std::size_t> agent_id);
-  // The part of values for everybody that is this agent's own.
-  void write_own(const data::Node& values, std::size_t agent_id);
-
-  Value evaluate(const Formula& formula, const Frame& frame) const;
-  void execute(std::span<const Statement> statements, const Frame& frame);
+  // Runs it, if it is statements. This is in formula_memory.cpp.
+  Value evaluate(const Formula& formula, const Frame& frame);
 
   RunValue describe(Value value) const;
   RunCall describe(std::string_view name, std::span<const Value> arguments) const;
@@ -53,31 +78,60 @@ class SimulatedWorld {
   void note(std::optional<std::size_t> agent_id, std::string text) {
     add_event(RunEvent::Kind::Note, agent_id, {std::move(text)});
   }
-  // Off while the world or an agent is being set up.
-  void record_changes(bool on) { records_changes_ = on; }
 
  private:
+  class FormulaMemory;
+  struct Member {
+    const ScenarioAgent* role;
+    Agent handle;
+  };
   struct Cell {
     const VariableInfo& variable;
     std::optional<std::size_t> owner;  // none for a shared variable
-    std::vector<Value> index;
+    std::span<const Value> index;
+  };
+  // Of one stem.
+  struct Numbered {
+    std::uint64_t count = 0;
+    std::set<std::pair<std::size_t, std::string>> names;  // of those that are there; by length first, and so by number
   };
 
-  std::optional<Cell> locate(const Formula& formula, const Frame& frame) const;
+  void set_up();
+  void add_to_crowd(std::size_t agent_id);
+  void give_self(std::size_t agent_id, bool only_if_none);
+  void write_starting_values(std::size_t agent_id);
+  void bring_in(const ScenarioStep& step);
+  void remove_one(const std::string& name);
+  std::string take_owner(data::Assignment& assignment) const;
+
   std::optional<Value> get(const Cell& cell) const;
   Code set(const Cell& cell, Value value, std::optional<std::size_t> cause);
+  std::vector<Value> items(const Cell& list) const;
+  Code set_list(const Cell& list, std::span<const Value> values, std::optional<std::size_t> cause);
+  void record_change(const Cell& cell, RunValue before, RunValue after, std::optional<std::size_t> cause);
+  void send(std::string_view event, std::span<const Value> payload, const Frame& frame);
+  void send_to(Value object, std::string_view event, std::span<const Value> payload);
+  void write(const data::Assignment& assignment, std::optional<std::size_t> agent_id);
   std::vector<std::size_t> holders(const data::Node& name, std::optional<std::size_t> agent_id) const;
   project::StateWriter writer(std::size_t agent_id, std::optional<std::size_t> cause);
+  const VariableInfo* self_of(std::size_t agent_id) const;
   std::string_view name_of(Value value) const;
 
+  FormulaReader& formulas_;
   const ScenarioAgents& scenario_agents_;
   RunRecord& record_;
   World world_;
   Crowd crowd_;
-  std::vector<Agent> agents_;
+  std::vector<Member> members_;
+  std::map<std::string, std::size_t, std::less<>> ids_;
   data::SpawnedObjects spawned_;
-  std::vector<std::pair<Value, std::string_view>> spawned_names_;  // removed ones stay
-  bool records_changes_ = false;
+  std::map<std::pair<std::uint32_t, std::uint32_t>, std::string_view> spawned_names_;  // removed ones stay
+  std::map<std::string, Numbered, std::less<>> numbered_;
+  Answer answer_;
+  std::uint64_t seed_;
+  std::uint64_t random_;
+  std::uint64_t ticks_ended_ = 0;
+  bool records_changes_ = false;  // off while the world or an agent is being set up
 };
 
 }  // namespace dandori::tools::simulate

@@ -1,12 +1,14 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
+#include "support/access.hpp"
 #include "tools/common/messages.hpp"
 #include "tools/data/lists.hpp"
-#include "tools/simulate/event_text.hpp"
+
 #include "tools/suite/expectations.hpp"
-#include "tools/suite/pattern.hpp"
+#include "tools/suite/tally.hpp"
 
 namespace dandori::tools::suite {
 namespace {
@@ -20,19 +22,13 @@ struct Claim {
   bool reported = false;
 };
 
-std::string event_line(const simulate::RunRecord& record, const simulate::RunEvent& event) {
-  return fmt::format("tick {}: {}{}", event.tick, record.agents.size() > 1 ? record.agents[*event.agent] + ": " : "",
-                     simulate::event_summary(event));
-}
-
 // The events from `first` on that are most like the one that is missing.
 std::vector<std::string> nearest_events(const simulate::RunRecord& record, std::size_t first,
                                         const EventPattern& pattern) {
   for (const bool strict : {true, false}) {
     std::vector<std::string> lines;
     for (const simulate::RunEvent& event : std::span(record.events).subspan(first)) {
-      const bool is_own =
-          event.kind < simulate::RunEvent::Kind::Set && (!pattern.agent || pattern.agent == event.agent);
+      const bool is_own = event.kind < simulate::RunEvent::Kind::Set && pattern.is_about(event);
       if (strict ? !pattern.resembles(event) : !is_own) continue;
       lines.push_back(lines.size() == kEventsShown ? "..." : event_line(record, event));
       if (lines.size() > kEventsShown) break;
@@ -58,48 +54,60 @@ void check_order(std::span<const EventPattern> patterns, const simulate::RunReco
   }
 }
 
-void list_values(const simulate::Formula& formula, const simulate::Run& run, std::vector<std::string>& values) {
-  if (formula.op != simulate::Formula::Op::Variable) {
-    for (const simulate::Formula& operand : formula.operands) list_values(operand, run, values);
-    return;
-  }
-  simulate::RunCall cell{formula.place.text()};
-  for (const simulate::Formula& index : formula.operands) cell.arguments.push_back(run.describe(run.evaluate(index)));
-  const std::string text = cell.text() + " is " + run.describe(run.evaluate(formula)).text;
-  if (std::ranges::find(values, text) == values.end()) values.push_back(text);
-}
-
-void check_claim(Claim& claim, const simulate::Run& run, std::vector<Mismatch>& mismatches) {
-  if (claim.reported || run.evaluate(claim.formula).as_bool()) return;
+void check_claim(Claim& claim, simulate::Run& run, std::vector<Mismatch>& mismatches) {
+  if (claim.reported || run.holds(claim.formula)) return;
   claim.reported = true;
   Mismatch mismatch{claim.place.origin(),
                     claim.place.text() + (claim.always ? " after every tick" : " at the end"),
                     {claim.always ? fmt::format("false after tick {}", run.record().ticks)
                                   : "false after " + counted(run.record().ticks, "tick")}};
-  list_values(claim.formula, run, mismatch.actual);
+  run.holds(claim.formula, &mismatch.actual);
   mismatches.push_back(std::move(mismatch));
+}
+
+std::vector<Domain> domains_of(const simulate::ScenarioAgents& scenario_agents) {
+  std::vector<Domain> domains;
+  std::set<const void*> seen;
+  for (const simulate::ScenarioAgent& agent : scenario_agents.all()) {
+    if (seen.insert(detail::Access::data(*agent.domain)).second) domains.push_back(*agent.domain);
+  }
+  return domains;
+}
+
+// A lost event fails a test, unless the test speaks of it.
+void check_dropped(std::span<const EventPattern> wanted, std::span<const Tally> tallies, const data::Node& expect,
+                   const simulate::RunRecord& record, std::vector<Mismatch>& mismatches) {
+  const auto dropped = std::ranges::find_if(record.events, [&](const simulate::RunEvent& event) {
+    const auto resembles = [&](const EventPattern& pattern) { return pattern.resembles(event); };
+    return event.kind == simulate::RunEvent::Kind::Dropped && std::ranges::none_of(wanted, resembles) &&
+           std::ranges::none_of(tallies, resembles, &Tally::pattern);
+  });
+  if (dropped != record.events.end())
+    mismatches.push_back({expect.origin(), "no dropped event", {event_line(record, *dropped)}});
 }
 
 }  // namespace
 
 std::vector<Mismatch> check_run(const data::Node& expect, simulate::Run& run, Monitor& monitor) {
-  expect.allow_keys({"events", "never", "always", "at_end"});
+  expect.allow_keys({"events", "never", "always", "at_end", "count", "at_once"});
   const simulate::ScenarioAgents& scenario_agents = run.scenario_agents();
-  std::vector<Domain> domains;
-  for (const simulate::ScenarioAgent& agent : scenario_agents.all()) domains.push_back(*agent.domain);
-  PatternReader reader(scenario_agents.library(), std::move(domains), &scenario_agents.spawnable());
+  PatternReader reader(scenario_agents.library(), domains_of(scenario_agents), &scenario_agents);
   std::vector<EventPattern> wanted;
   std::vector<EventPattern> unwanted;
+  std::vector<Tally> tallies;
   std::vector<Claim> claims;
   for (const auto& [key, list] : expect.entries("")) {
     for (const data::Node& item : data::nonempty_list(list)) {
       if (key.text() == "events" || key.text() == "never") {
-        (key.text() == "never" ? unwanted : wanted).emplace_back(item, reader, scenario_agents);
+        (key.text() == "never" ? unwanted : wanted).emplace_back(item, EventPattern::Use::Single, reader, run);
+      } else if (key.text() == "count" || key.text() == "at_once") {
+        tallies.emplace_back(item, key.text() == "count" ? EventPattern::Use::Counted : EventPattern::Use::Lasting,
+                             reader, run);
       } else {
-        claims.push_back({item,
-                          simulate::read_formula(item, simulate::kBoolType,
-                                                 {scenario_agents, {}, scenario_agents.all().size() == 1}),
-                          key.text() == "always"});
+        claims.push_back(
+            {item,
+             run.formulas().expression(item, simulate::kBoolType, key.text(), {{}, scenario_agents.all().size() == 1}),
+             key.text() == "always"});
       }
     }
   }
@@ -121,6 +129,10 @@ std::vector<Mismatch> check_run(const data::Node& expect, simulate::Run& run, Mo
     if (found != record.events.end())
       mismatches.push_back({pattern.place.origin(), "no " + flow_text(pattern.place), {event_line(record, *found)}});
   }
+  for (const Tally& tally : tallies) {
+    if (std::optional<Mismatch> mismatch = tally.check(record)) mismatches.push_back(*std::move(mismatch));
+  }
+  check_dropped(wanted, tallies, expect, record, mismatches);
   const auto fault = std::ranges::find(record.events, simulate::RunEvent::Kind::Fault, &simulate::RunEvent::kind);
   if (fault != record.events.end()) mismatches.push_back({expect.origin(), "no fault", {event_line(record, *fault)}});
   return mismatches;

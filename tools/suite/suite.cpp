@@ -14,6 +14,23 @@
 namespace dandori::tools::suite {
 namespace {
 
+// For a test's later seeds, which would give the same warnings again.
+class WithoutWarnings final : public Monitor {
+ public:
+  explicit WithoutWarnings(Monitor& monitor) : monitor_(monitor) {}
+
+  void on_search_progress(const Progress& progress, double seconds) override {
+    monitor_.on_search_progress(progress, seconds);
+  }
+  void on_search_end() override { monitor_.on_search_end(); }
+  void on_tick(std::uint64_t done, std::uint64_t wanted) override { monitor_.on_tick(done, wanted); }
+  bool is_cancelled() override { return monitor_.is_cancelled(); }
+  void on_cancellable(bool cancellable) noexcept override { monitor_.on_cancellable(cancellable); }
+
+ private:
+  Monitor& monitor_;
+};
+
 // A test, with what it takes from the top of its suite.
 class TestCase {
  public:
@@ -24,22 +41,25 @@ class TestCase {
     if (expect == nullptr || expect->entries("what is expected, as in {plan: [approach, hit]}").empty()) {
       test_.fail("this test expects nothing; it needs the key 'expect'");
     }
-    project::Project project(modules, monitor);
-    if (is_run()) {
-      simulate::Run run(project, setup(), scenarios(),
-                        {data::read_count(*find("ticks"), 1, simulate::kMostTicks), search_options()});
-      result.mismatches = check_run(*expect, run, monitor);
-      interrupted = run.record().end == simulate::RunRecord::End::Interrupt;
-      return;
-    }
-    const project::Setup character(project, setup());
-    const data::TaskCall call =
-        data::ValueReader(project.library()).read_task(data::parse_call(*find("task")), character.domain);
+    const std::optional<std::pair<std::uint64_t, std::uint64_t>> range = seeds();
+    if (!range) return run_once(modules, monitor, search_options(), result, interrupted);
     project::SearchOptions options = search_options();
-    options.megabytes = options.megabytes.value_or(PlannerOptions().memory >> 20);
-    const project::SearchResult found = project::search(character.state, call, options, monitor);
-    result.mismatches = check_plan(*expect, found, project.library(), character.domain);
-    interrupted = found.stop == project::Stop::Interrupt;
+    WithoutWarnings quiet(monitor);
+    for (options.seed = range->first;; ++options.seed) {
+      try {
+        run_once(modules, options.seed == range->first ? monitor : quiet, options, result, interrupted);
+      } catch (BadInput& input) {
+        if (options.seed != range->first)
+          input.diagnostics.push_back(message_of(Severity::Note, fmt::format("with seed {}", options.seed)));
+        throw;
+      }
+      if (result.mismatches.empty() && options.seed != range->second && monitor.is_cancelled()) {
+        result.mismatches.push_back({expect->origin(), "every seed", {"the test was interrupted"}});
+        interrupted = true;
+      }
+      for (Mismatch& mismatch : result.mismatches) mismatch.expected += fmt::format(", with seed {}", options.seed);
+      if (!result.mismatches.empty() || options.seed == range->second) return;
+    }
   }
 
   // The compiler takes a preference for a file of its own. This moves an error in one to its place in the suite.
@@ -58,6 +78,42 @@ class TestCase {
   }
 
  private:
+  void run_once(const project::Modules& modules, Monitor& monitor, project::SearchOptions options, TestResult& result,
+                bool& interrupted) const {
+    const data::Node& expect = *test_.find("expect");
+    project::Project project(modules, monitor);
+    if (is_run()) {
+      simulate::Run run(project, setup(), scenarios(),
+                        {data::read_count(*find("ticks"), 1, simulate::kMostTicks), options}, {&expect, 1});
+      result.mismatches = check_run(expect, run, monitor);
+      interrupted = run.record().end == simulate::RunRecord::End::Interrupt;
+      return;
+    }
+    const project::Setup character(project, setup());
+    const data::TaskCall call =
+        data::ValueReader(project.library()).read_task(data::parse_call(*find("task")), character.domain);
+    options.megabytes = options.megabytes.value_or(PlannerOptions().memory >> 20);
+    const project::SearchResult found = project::search(character.state, call, options, monitor);
+    result.mismatches = check_plan(expect, found, project.library(), character.domain);
+    interrupted = found.stop == project::Stop::Interrupt;
+  }
+
+  // The first and the last. A test's `seed` replaces the suite's `seeds` too.
+  std::optional<std::pair<std::uint64_t, std::uint64_t>> seeds() const {
+    constexpr std::uint64_t kMostSeeds = 100'000;
+    for (const data::Node* level : {&test_, &suite_}) {
+      const data::Node* range = level->find("seeds");
+      if (range != nullptr && level->find("seed") != nullptr) range->fail("give 'seed' or 'seeds', not both");
+      if (level->find("seed") != nullptr) break;
+      if (range == nullptr) continue;
+      const std::span<const data::Node> ends = range->items("the first and the last seed, as in [1, 20]");
+      if (ends.size() != 2) range->fail("give the first and the last seed, as in [1, 20]");
+      const std::uint64_t first = data::read_count(ends[0], 0, std::numeric_limits<std::uint64_t>::max() - kMostSeeds);
+      return std::pair(first, data::read_count(ends[1], first, first + kMostSeeds - 1));
+    }
+    return std::nullopt;
+  }
+
   const data::Node* find(std::string_view key) const { return test_.find(key) ? test_.find(key) : suite_.find(key); }
 
   // The suite's, and then the test's.
@@ -134,7 +190,7 @@ class TestCase {
 
 std::span<const data::Node> read_tests(const data::Node& suite) {
   suite.allow_keys({"files", "tests", "task", "ticks", "scenario", "agent", "loadout", "state_files", "objects",
-                    "state", "prefer", "require", "seed", "work_limit", "memory_limit"});
+                    "state", "prefer", "require", "seed", "seeds", "work_limit", "memory_limit"});
   const data::Node* list = suite.find("tests");
   const std::span<const data::Node> tests =
       list == nullptr ? std::span<const data::Node>() : list->items("a list of tests");
@@ -142,7 +198,7 @@ std::span<const data::Node> read_tests(const data::Node& suite) {
   std::set<std::string_view> names;
   for (const data::Node& test : tests) {
     test.allow_keys({"name", "expect", "task", "ticks", "scenario", "agent", "loadout", "state_files", "objects",
-                     "state", "prefer", "require", "seed", "work_limit", "memory_limit"});
+                     "state", "prefer", "require", "seed", "seeds", "work_limit", "memory_limit"});
     const data::Node* name = test.find("name");
     if (name == nullptr) test.fail("this test needs the key 'name'");
     if (!names.insert(name->scalar("the name of the test")).second) name->fail("another test has this name");
@@ -170,6 +226,7 @@ SuiteResult run_tests(const std::string& path, const project::Sources& inputs, s
       const auto start = std::chrono::steady_clock::now();
       TestResult& outcome = result.tests.emplace_back(TestResult{name});
       const TestCase test_case(suite, test);
+
       try {
         test_case.run(modules, monitor, outcome, result.interrupted);
       } catch (const BadInput& input) {

@@ -3,6 +3,7 @@
 #include "tools/common/messages.hpp"
 #include "tools/report/api.hpp"
 #include "tools/simulate/api.hpp"
+#include "tools/simulate/event_text.hpp"
 
 namespace dandori::cli {
 namespace {
@@ -41,6 +42,9 @@ Exit run_run(const RunCommand& command, Console& console) {
   }
   console.flush();
 
+  // The timeline ends with it.
+  if (const std::string dropped = simulate::describe_dropped(record); command.json && !dropped.empty())
+    console.note(dropped);
   for (const std::string& note : notes) console.note(note);
   if (command.capture) write_capture(*command.capture, capture, record, console);
   if (stop.empty()) return Exit::Done;

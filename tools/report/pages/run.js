@@ -3,27 +3,29 @@
 const {events, scores, agents} = data;
 const GROUPS = {
   goal_start: 'Goals', goal_end: 'Goals', plan: 'Plans', no_plan: 'Plans', action_start: 'Actions', action_end: 'Actions',
+  received: 'Events', dropped: 'Events', hold: 'Holds', release: 'Holds',
   set: 'Scenario', note: 'Scenario', fault: 'Scenario',
 };
+const RARE_GROUPS = ['Events', 'Holds'];  // shown only in a run that has some
 const ENDINGS = {success: 'good', failure: 'bad', aborted: 'warn'};
 const MOST_STEPS = 500;
 
 /** @param {object} event */
 function toneOf(event) {
-  if (event.event === 'no_plan' || event.event === 'fault') return 'bad';
+  if (event.event === 'no_plan' || event.event === 'fault' || event.event === 'dropped') return 'bad';
   if (event.event === 'plan') return event.reason === 'start' ? 'accent' : 'warn';
   return ENDINGS[event.result] ?? (GROUPS[event.event] === 'Scenario' ? 'faint' : 'accent');
 }
 
-/** Pairs starts with their ends. What still runs lasts to the last tick. @param {object[]} own @param {string} kind */
-function spansOf(own, kind) {
+/** Pairs starts with their ends. What still runs lasts to the last tick. @param {object[]} own @param {string} start @param {string} end */
+function spansOf(own, start, end) {
   const spans = [];
   const open = new Map();
   for (const event of own) {
-    if (event.event === kind + '_start') {
+    if (event.event === start) {
       spans.push({name: event.subject, from: event.tick, to: data.ticks, tone: 'accent'});
       open.set(event.subject, [...open.get(event.subject) ?? [], spans.at(-1)]);
-    } else if (event.event === kind + '_end') {
+    } else if (event.event === end) {
       Object.assign(open.get(event.subject)?.shift() ?? {}, {to: event.tick, tone: toneOf(event)});
     }
   }
@@ -36,7 +38,7 @@ function viewOf(agent) {
   const samples = scores.filter(sample => sample.agent === agent);
   const goals = new Map();
   const goal = name => goals.get(name) ?? goals.set(name, {name, spans: [], points: []}).get(name);
-  for (const span of spansOf(own, 'goal')) goal(span.name).spans.push(span);
+  for (const span of spansOf(own, 'goal_start', 'goal_end')) goal(span.name).spans.push(span);
   let highest = 0;
   samples.forEach((sample, at) => {
     for (const {goal: name, score} of sample.goals) {
@@ -45,7 +47,8 @@ function viewOf(agent) {
     }
   });
   const plans = own.filter(event => GROUPS[event.event] === 'Plans');
-  return {own, samples, plans, highest, goals: [...goals.values()], actions: spansOf(own, 'action')};
+  return {own, samples, plans, highest, goals: [...goals.values()], actions: spansOf(own, 'action_start', 'action_end'),
+          holds: spansOf(own, 'hold', 'release')};
 }
 
 let view = viewOf(0);
@@ -90,15 +93,15 @@ function markLane(title, marked, textOf) {
   };
 }
 
-/** As many lanes as there are actions at once. @returns {Lane[]} */
-function actionLanes() {
+/** As many lanes as there are spans at once. @param {string} title @param {object[]} spans @returns {Lane[]} */
+function spanLanes(title, spans) {
   const rows = [[]];
-  for (const span of view.actions) {
+  for (const span of spans) {
     const free = rows.find(row => !(row.at(-1)?.to > span.from));
     if (free) free.push(span); else rows.push([span]);
   }
   return rows.map((row, at) => ({
-    label: [at === 0 && el('span.faint', 'Actions')],
+    label: [at === 0 && el('span.faint', title)],
     paint: track => row.forEach(span => track.box(span.from, span.to, span.tone, span.name)),
   }));
 }
@@ -127,7 +130,8 @@ function showEvents() {
   eventList.show(view.own.filter(event => !hidden.has(GROUPS[event.event]) && event.text.toLowerCase().includes(words)));
 }
 
-const groupButtons = [...new Set(Object.values(GROUPS))].map(group => control('button', {
+const groupButtons = [...new Set(Object.values(GROUPS))].filter(group => !RARE_GROUPS.includes(group) ||
+    events.some(event => GROUPS[event.event] === group)).map(group => control('button', {
   ariaPressed: true,
   onclick() {
     if (!hidden.delete(group)) hidden.add(group);
@@ -183,11 +187,14 @@ function select(event) {
 function showAgent(agent) {
   view = viewOf(agent);
   const outside = view.own.filter(event => GROUPS[event.event] === 'Scenario');
+  const arrivals = view.own.filter(event => GROUPS[event.event] === 'Events');
   timeline.show([
     {label: [el('span.faint', 'Tick')], paint: track => track.ruler()},
     markLane('Scenario', outside, event => event.subject),
+    ...arrivals.length === 0 ? [] : [markLane('Events', arrivals, event => event.subject)],
     ...view.plans.length === 0 ? [] : [markLane('Plans', view.plans, event => event.event === 'no_plan' ? 'no plan' : event.why || event.subject)],
-    ...actionLanes(),
+    ...spanLanes('Actions', view.actions),
+    ...view.holds.length === 0 ? [] : spanLanes('Holds', view.holds),
     {label: [el('span.faint', 'Goals')], paint: track => track.label('grey: its score; blue: it runs', track.x(track.from), track.width, 'faint')},
     ...view.goals.map(goalLane),
   ]);
@@ -201,7 +208,8 @@ const legend = [['succeeded', 'good'], ['failed', 'bad'], ['aborted, or a replan
 addHeader(agents.length === 1 ? agents[0] : counted(agents.length, 'agent'), [agents.length > 1 && chooser, ...legend],
           [['ticks', data.ticks], ['seconds', data.ticks * data.dt],
            ['actions', events.filter(event => event.event === 'action_start').length], ['replans', replans]]);
-if (data.note) addCallout('notes', 'warn', null, [data.note[0].toUpperCase() + data.note.slice(1) + '.']);
+const notes = [data.note, data.dropped].filter(note => note).map(note => note[0].toUpperCase() + note.slice(1) + '.');
+if (notes.length > 0) addCallout('notes', 'warn', null, notes);
 document.body.style.cssText = '--columns: 11fr 7fr 6fr; --label: min(24vw, 230px)';
 document.body.append(
     timeline.card('timeline', 'Timeline', slider),

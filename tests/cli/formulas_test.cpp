@@ -1,0 +1,181 @@
+#include <gtest/gtest.h>
+
+#include <set>
+
+#include "cli/scenarios.hpp"
+
+namespace dandori::cli::testing {
+namespace {
+
+constexpr std::string_view kCamp = R"(
+type Actor capacity 4
+object ann, bo, stone: Actor
+enum Mood { Calm, Cross }
+const kBase: int = 7
+const kPrimes: list<int> = [2, 3, 5]
+shared var out: int
+shared var real: float
+shared var health(Actor): int = 10
+shared var queue: list<Actor> capacity 2
+var hp: int = 3
+var friend: Actor
+var grudge(Actor): int = 5
+var seen: list<int>
+var cry: string
+def doubled(n: int): int = 2 * n
+def weak: bool = hp < 5
+def health_of(a: Actor): int = health(a)
+extern def sees(a: Actor): bool = true
+extern def noise: int = 4
+extern def clip: string
+extern action Wait(n: int)
+skill Club(damage: int, route: list<int> = [1]) { var uses: int  def power: int = damage * hp }
+agent Grunt { use Club(2, [4, 5, 6]) as club  var rage: int  goal idle { score 1  run Wait(noise) } }
+agent Chief { use Club(10) as club  const rank: int = 9  set hp = 50  goal idle { score 1  run Wait(1) } }
+)";
+
+constexpr std::string_view kAgents = "agents: {ann: Grunt, bo: Chief}\n";
+
+class Formulas : public Scenarios {
+ protected:
+  Formulas() { write("d.htn", kCamp); }
+
+  // What ann's statements change.
+  static std::string changes(std::string_view statements, std::string_view flags = "") {
+    return events(play(fmt::format("{}events:\n- tick: 2\n  agent: ann\n  do: '{}'", kAgents, statements),
+                       fmt::format("--ticks 3 --json --changes {}", flags)),
+                  "set", {"name", "to"});
+  }
+};
+
+TEST_F(Formulas, HaveAllOfTheLanguage) {
+  const std::string_view cases[][2] = {{"17 % 5 + round(sqrt(16)) + abs(-1) + clamp(9, 0, 3)", "10"},
+                                       {"kBase + doubled(hp) + (if weak then 100 else 0)", "113"},
+                                       {"sum(a: Actor, health(a)) + count(i in 1..10, i % 3 == 0)", "33"},
+                                       {"kPrimes[2] * size(kPrimes) + sum(n in [hp, 1], n)", "19"},
+                                       {"club.damage + club.power + club.route[1] + size(club.route)", "16"},
+                                       {"round(100 * dt + 1000 * time)", "210"},
+                                       {"noise + (if sees(bo) then 1 else 0)", "5"},
+                                       {"round(.5 * 4. + 1e1)", "12"}};
+  for (const auto& [formula, value] : cases)
+    EXPECT_EQ(changes(fmt::format("out = {}", formula)), fmt::format("2 out {}; ", value)) << formula;
+}
+
+TEST_F(Formulas, HaveAllItsStatements) {
+  EXPECT_EQ(changes("let n = hp + 1; for i in 1..n { if i % 2 == 0 { out += i } }"), "2 out 2; 2 out 6; ");
+  EXPECT_EQ(changes("push(seen, 4); push(seen, 5); seen[1] += 1; remove(seen, 4); clear(seen)"),
+            "2 seen [4]; 2 seen [4,5]; 2 seen 6; 2 seen [6]; 2 seen []; ");
+  const Outcome full =
+      play(fmt::format("{}events: [{{tick: 0, do: 'for a: Actor {{ push(queue, a) }}'}}]", kAgents), "--ticks 1");
+  EXPECT_TRUE(contains(full.out, "queue: [ann] -> [ann, bo]"));
+  EXPECT_TRUE(contains(full.out, "s.yaml:2:24: a push to a full list did nothing"));
+}
+
+TEST_F(Formulas, ALetLastsThroughAList) {
+  EXPECT_EQ(events(play(fmt::format("{}events: [{{tick: 0, do: [let n = bo.hp, out = n + 1]}}]", kAgents),
+                        "--ticks 1 --json --changes"),
+                   "set", {"to"}),
+            "0 51; ");
+}
+
+TEST_F(Formulas, ReachIntoAnyAgent) {
+  const std::string_view cases[][2] = {
+      {"out = bo.hp + bo.rank + bo.club.power + size(bo.club.route)", "2 out 560; "},
+      {"out = if ann.weak and not bo.weak then 1 else 2", "2 out 1; "},
+      {"out = sum(a: Actor, a.hp)", "2 out 53; "},
+      {"out = count(a: Actor, exists(b in [ann, bo], b.hp > a.hp))", "2 out 2; "},
+      {"let a = best(x: Actor, true, x.hp); a.hp -= 1", "2 bo.hp 49; "},
+      {"for a: Actor { a.grudge(stone) += a.club.damage }", "2 grudge 7; 2 bo.grudge 15; "},
+      {"friend = bo; push(friend.seen, friend.hp); out = sum(n in bo.seen, n)",
+       "2 friend bo; 2 bo.seen [50]; 2 out 50; "},
+      {"let ann = bo; out = ann.hp", "2 out 50; "}};
+  for (const auto& [statements, changed] : cases) EXPECT_EQ(changes(statements), changed) << statements;
+}
+
+// A def goes by the language's rule, which is the declared value.
+TEST_F(Formulas, ACellAtNoneReadsAsZero) {
+  EXPECT_EQ(changes("out = 1 + health(friend) + grudge(none) + friend.hp; health(friend) = 1; friend.hp = 1"),
+            "2 out 1; ");
+  EXPECT_EQ(changes("out = health_of(friend)"), "2 out 10; ");
+}
+
+TEST_F(Formulas, MayLoseAFraction) { EXPECT_EQ(changes("if hp / 4 < 0.5 { out = 1 }"), "2 out 1; "); }
+
+TEST_F(Formulas, WorkOnModulesAndLoadouts) {
+  ASSERT_EQ(run("compile d.htn -o d.htnb --strip").exit, 0);
+  write("s.yaml", R"(
+objects: {Actor: [cy]}
+agents: {ann: Grunt, cy: {agent: Grunt, loadout: {skills: [{skill: Club, as: mace, with: {damage: 100}}]}}}
+events: [{tick: 0, do: [cy.mace.uses = doubled(cy.mace.power) + kBase, ann.friend = cy]}])");
+  EXPECT_EQ(events(run("run d.htnb --scenario s.yaml --ticks 1 --json --changes"), "set", {"agent", "name", "to"}),
+            "0 cy mace.uses 607; 0 ann friend cy; ");
+}
+
+TEST_F(Formulas, TheDomainsOwnTimeWins) {
+  write("d.htn", "var time: int = 8  const dt: int = 3  var out: int");
+  EXPECT_TRUE(contains(play("events: [{tick: 1, do: out = time + dt}]", "--ticks 2").out, "out: 0 -> 11"));
+}
+
+TEST_F(Formulas, TimeIsThatOfTheTicksThatHaveEnded) {
+  EXPECT_TRUE(contains(play("until: time >= 0.7", "--agent Grunt").out, "Ran 7 ticks"));
+}
+
+TEST_F(Formulas, AValueAloneIsData) {
+  const Outcome outcome = play(
+      "actions: {Wait: {ticks: 2.0, fails_if: False}}\nanswers: {clip: swing, noise: 1e1}\n"
+      "events: [{tick: 0, do: cry = clip}]",
+      "--agent Grunt --ticks 3 --json --changes");
+  EXPECT_EQ(events(outcome, "action_end", {"args", "result"}), "2 [10] success; ");
+  EXPECT_EQ(events(outcome, "set", {"to"}), "0 swing; ");
+}
+
+TEST_F(Formulas, RandomFollowsTheSeed) {
+  std::set<std::string> seen;
+  for (int seed = 0; seed < 30; ++seed) seen.insert(changes("out = random(1, 3)", fmt::format("--seed {}", seed)));
+  EXPECT_EQ(seen, (std::set<std::string>{"2 out 1; ", "2 out 2; ", "2 out 3; "}));
+  EXPECT_EQ(changes("real = random(0.0, 1.0)", "--seed 5"), changes("real = random(0.0, 1.0)", "--seed 5"));
+}
+
+TEST_F(Formulas, LookingAtARunDrawsNothing) {
+  const std::string scenario = "actions: {Wait: {ticks: 'random(1, 4)'}}\nanswers: {noise: 'random(1, 1000)'}\n";
+  const auto waits = [](std::string_view text, std::string_view flags) {
+    return events(play(text, fmt::format("--agent Grunt --ticks 40 --json {}", flags)), "action_start", {"args"});
+  };
+  EXPECT_EQ(waits(scenario + "until: random(1, 6) > 6", "--scores"), waits(scenario, ""));
+  EXPECT_NE(waits(scenario, "--seed 1"), waits(scenario, ""));
+}
+
+TEST_F(Formulas, AMistakeHasItsPlaceInTheFile) {
+  const std::string_view cases[][3] = {
+      {"until: out +", "2:13", "expected"},
+      {"until: out", "2:8", "`until` needs `bool`"},
+      {"until: \"out > \\\"a\\\" or outt\"", "2:24", "did you mean `out`?"},
+      {"until: 山 > .5 + outt", "2:17", "did you mean `out`?"},
+      {"until: >-  # out\n  out > 1 and\n  real > kBas", "4:10", "did you mean `kBase`?"},
+      {"until: weak", "2:8", "say whose, as in ann.weak"},
+      {"until: sees(bo)", "2:8", "say whose"},
+      {"until: club.damage > 1", "2:8", "say whose"},
+      {"until: an.hp > 1", "2:8", "did you mean 'ann'?"},
+      {"until: bo.rage > 1", "2:8", "'bo' has no variable 'rage'"},
+      {"until: ann.rank > 1", "2:8", "'ann' has no 'rank'"},
+      {"until: exists(i in 1..2, i.hp > 0)", "2:26", "object"},
+      {"actions: {Wait: {on_end: n.hp = 1}}", "2:26", "'n' holds no object"},
+      {"actions: {Wait: {on_end: [out = 1, out = 2, out = 0.5]}}", "2:51", "`round(...)`"},
+      {"actions: {Wait: {on_end: [out =, 1]}}", "2:32", "expected"},
+      {"actions: {Wait: {on_end: dt = 1}}", "2:26", "only a var"},
+      {"actions: {Wait: {on_end: rage += 1}}", "2:26", "'bo' has no variable 'rage'"},
+      {"actions: {Wait: {on_end: 'push(club.route, 1)'}}", "2:32", "a skill's parameter"},
+      {"actions:\n  Wait:\n    on_end:\n    - for a: Actor { out += 1 }", "5:7", "needs quotes"},
+      {"answers: {noise: noise + 1}", "2:18", "depends on itself"},
+      {"events: [{tick: 0, do: 'for i in 1..2000000 { out = 1 }'}]", "2:24", "limit of 1000000"}};
+  for (const auto& [scenario, place, part] : cases) {
+    const Outcome outcome = play(fmt::format("{}{}", kAgents, scenario), "--ticks 1");
+    EXPECT_EQ(outcome.exit, 2) << scenario;
+    const std::size_t at = outcome.err.find(fmt::format("s.yaml:{}: error: ", place));
+    ASSERT_NE(at, std::string::npos) << scenario << "\n" << outcome.err;
+    EXPECT_TRUE(contains(outcome.err.substr(at, outcome.err.find('\n', at) - at), part));
+  }
+}
+
+}  // namespace
+}  // namespace dandori::cli::testing

@@ -1,0 +1,97 @@
+// From a formula's text to code that the plain evaluator can run, for any agent.
+//
+// All formulas are bound in one Program, the first agent's. Each name whose meaning depends on the run gets a Proxy
+// there: a further variable or extern def, whose reads the evaluator hands to its Memory like any others. So `gob.hp`
+// is a variable with the shape of `hp`, and the Memory takes it from `gob`. For `a.hp`, where `a` is a local, the
+// Memory has to know that local's value, so a call of an extern is put in wherever `a` gets one.
+#pragma once
+
+#include <deque>
+#include <map>
+
+#include "formula/formula_checker.hpp"
+#include "tools/simulate/character_names.hpp"
+#include "tools/simulate/formula.hpp"
+#include "tools/simulate/formula_text.hpp"
+
+namespace dandori::tools::simulate {
+
+// Whose variable or def a name means.
+struct Owner {
+  enum class Is : std::uint8_t {
+    Acting,
+    Agent,  // the one with this name
+    Local,  // the one that is called as the object in that local is
+    Value,  // likewise, for the value of `object`
+  };
+
+  Is is = Is::Acting;
+  std::string name;
+  std::uint32_t local = 0;
+  const FormulaCode* object = nullptr;
+};
+
+struct Proxy {
+  enum class Is : std::uint8_t {
+    Variable,
+    Definition,  // a const, a skill's parameter or a def, as the owner's character has it
+    Item,        // of such a one that is a list
+    Size,
+    Spawned,
+    Dt,
+    Time,
+    NewOwner,  // takes a local's number and its object
+  };
+
+  Is is = Is::Variable;
+  std::string name;
+  Owner owner;
+  std::vector<detail::TypeId> parameters;
+  detail::TypeId type = 0;
+};
+
+// Each call throws BadInput.
+class FormulaLinker {
+ public:
+  explicit FormulaLinker(const ScenarioAgents& scenario_agents);
+
+  const FormulaCode& link(const FormulaText& text, bool is_statements, const TypeInfo* type, std::string_view role,
+                          const FormulaScope& scope);
+  bool knows(std::string_view name) const { return checker_.find(name) != nullptr || checker_.is_member(name); }
+
+  // Null for one of the character's own.
+  const Proxy* proxy_of(const detail::Program& program, const detail::Variable& variable) const;
+  const Proxy* proxy_of(std::uint32_t extern_index) const;
+  // Of a Definition, an Item or a Size. Null if this agent has no such name, or one of another type.
+  const FormulaCode* definition(const Proxy& proxy, const ScenarioAgent& agent);
+
+ private:
+  class Rewriter;
+
+  CharacterNames& names_of(const ScenarioAgent& agent);
+  void add_dotted_name(std::string_view name);
+  detail::TypeId type_id(std::string_view name) const;
+  bool is_personal(const detail::Term& term);
+  // These give the name under which the Program has it.
+  std::string_view add_variable(const std::string& name, const Owner& owner);
+  std::string_view add_constant_list(const Proxy& item);
+  std::string_view add_extern(const Proxy& proxy);
+  std::string_view add_variables(std::span<const detail::Variable> variables, std::span<const Proxy> proxies);
+  const FormulaCode& keep(Result<FormulaCode> code, const FormulaText& text);
+
+  const ScenarioAgents& scenario_agents_;
+  std::map<const void*, CharacterNames> characters_;
+  CharacterNames& home_;
+  compiler::FormulaChecker checker_;
+  std::uint32_t own_variables_;
+  std::uint32_t own_externs_;
+  std::deque<Proxy> variable_proxies_;
+  std::deque<Proxy> extern_proxies_;
+  std::map<std::string, Proxy::Is, std::less<>> run_names_;  // those that no domain declares
+  std::map<std::string, std::size_t, std::less<>> dots_;     // of each name across agents: where the owner's ends
+  std::map<std::uint32_t, bool> personal_defs_;
+  std::map<std::pair<const Proxy*, const CharacterNames*>, const FormulaCode*> definitions_;
+  std::deque<FormulaCode> codes_;
+};
+
+}  // namespace dandori::tools::simulate

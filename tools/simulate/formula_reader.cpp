@@ -1,0 +1,87 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "text/names.hpp"
+#include "text/numbers.hpp"
+#include "tools/common/messages.hpp"
+#include "tools/data/scalars.hpp"
+#include "tools/simulate/formula.hpp"
+#include "tools/simulate/formula_linker.hpp"
+
+namespace dandori::tools::simulate {
+
+void Formula::fail(std::string_view word, std::string message) const {
+  for (const data::Node& part : parts) {
+    if (const std::size_t at = part.text().find(word); at != std::string::npos)
+      throw BadInput({part.file()->error(file_offset(part, at), word.size(), std::move(message))});
+  }
+  place().fail(std::move(message));
+}
+
+FormulaReader::FormulaReader(const ScenarioAgents& scenario_agents) : scenario_agents_(scenario_agents) {}
+
+FormulaReader::~FormulaReader() = default;
+
+FormulaLinker& FormulaReader::linker() {
+  if (!linker_) linker_ = std::make_unique<FormulaLinker>(scenario_agents_);
+  return *linker_;
+}
+
+bool FormulaReader::knows(std::string_view name) { return linker().knows(name); }
+
+// A value that stands alone is data, and is read as in a state file: a program may have written an int as 20.0, and
+// YAML has taken the quotes off a string.
+std::optional<Value> FormulaReader::plain_value(const data::Node& node, const TypeInfo& type,
+                                                const FormulaScope& scope) {
+  const std::string& text = node.scalar("a formula");
+  const bool is_number = text.find_first_of("0123456789") != std::string::npos && compiler::nearest_real<double>(text);
+  if (type.kind == Kind::Int && is_number) return data::read_int(node);
+  if (type.kind == Kind::Float && is_number) return data::read_float(node);
+  if (type.kind == Kind::Bool && (text == "true" || text == "false")) return text == "true";
+  if (find_named(scope.parameters, text) != nullptr) return std::nullopt;
+  constexpr std::string_view kOtherBools[] = {"True", "TRUE", "False", "FALSE"};
+  if (type.kind == Kind::Bool && std::ranges::count(kOtherBools, text) > 0 && !knows(text))
+    return data::read_bool(node);
+  const bool is_word = compiler::is_name(text.substr(0, text.find('.'))) && words_of(text).size() == 1 &&
+                       words_of(text)[0].size() == text.size();
+  const std::size_t dot = text.find('.');
+  if (type.kind == Kind::String && is_word && !knows(text) &&
+      (dot == std::string::npos || !knows(text.substr(dot + 1))))
+    return scenario_agents_.project().expect(scenario_agents_.library().string(text));
+  return std::nullopt;
+}
+
+Formula FormulaReader::expression(const data::Node& node, const TypeInfo& type, std::string_view key,
+                                  const FormulaScope& scope) {
+  if (const std::optional<Value> value = plain_value(node, type, scope)) return {{node}, nullptr, *value};
+  return read({node}, Form::Expression, &type, key, scope);
+}
+
+Formula FormulaReader::object(const data::Node& node, std::string_view key, const FormulaScope& scope) {
+  return read({node}, Form::Expression, nullptr, key, scope);
+}
+
+Formula FormulaReader::statements(std::vector<data::Node> nodes, const FormulaScope& scope) {
+  return read(std::move(nodes), Form::Statements, nullptr, "", scope);
+}
+
+Formula FormulaReader::sending(const data::Node& node, const FormulaScope& scope) {
+  node.scalar("an event, as in Hit(wolf, 3)");
+  return read({node}, Form::Sending, nullptr, "", scope);
+}
+
+Formula FormulaReader::read(std::vector<data::Node> nodes, Form form, const TypeInfo* type, std::string_view key,
+                            const FormulaScope& scope) {
+  std::string signature = fmt::format("{} {} {} {}", static_cast<int>(form), type == nullptr ? "" : type->name,
+                                      fmt::ptr(scope.parameters.data()), scope.has_agent);
+  for (const data::Node& node : nodes) signature += fmt::format(" {} {}", node.scalar("a formula").size(), node.text());
+  const FormulaCode*& code = known_[signature];
+  if (code == nullptr) {
+    const FormulaText text(nodes, form == Form::Sending ? "send" : "");
+    code = &linker().link(text, form != Form::Expression, type, fmt::format("`{}`", key), scope);
+  }
+  return {std::move(nodes), code};
+}
+
+}  // namespace dandori::tools::simulate
