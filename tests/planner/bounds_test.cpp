@@ -55,6 +55,48 @@ TEST_F(Bounds, MoreIsNotBetterIfItRaisesACostOrAnotherVariable) {
       "pack(1) walk");
 }
 
+// The first visit to `go` fails, and the second differs only in what nothing but the `while` reads.
+TEST_F(Bounds, TheMemoKnowsWhatAWatchReads) {
+  EXPECT_EQ(best_of(R"(
+    var lit: bool = true
+    primitive douse { effect { lit = false } }
+    compound start { method dark { do douse }  method light { do wait } }
+    compound go { method a { do left }  method b { do right } }
+    compound main { while lit  do start, go }
+    prefer lazy: never(did(right)))"),
+            "wait left");
+}
+
+TEST_F(Bounds, TheMemoTellsTwoWatchesOfOneMethodApart) {
+  EXPECT_EQ(best_of(R"(
+    var noise: int
+    primitive shout { effect { noise = 2 } }
+    compound go { method a { do shout, left }  method b { cost 1  do right } }
+    compound main { pick most in 1..2  while noise <= most  do go })"),
+            "shout left");
+}
+
+TEST_F(Bounds, MoreIsNotBetterAtTheEndOfARange) {
+  EXPECT_EQ(best_of(R"(
+    var load: int
+    primitive pack(n: int) { effect { load = n } }
+    primitive walk { pre load >= 1 and forall(i in 1..load, i < 3) }
+    compound start { method heavy { do pack(5) }  method light { do pack(1) } }
+    compound go { method a { do walk }  method b { cost 1  do walk, wait } }
+    compound main { do start, go })"),
+            "pack(1) walk");
+}
+
+TEST_F(Bounds, ALoopOverARangeMayMoveAGoalAnyDistance) {
+  EXPECT_EQ(best_of(R"(
+    var health: int = 9
+    primitive hit { effect { health -= 3 } }
+    primitive flurry { effect { for i in 1..5 { health -= 1 } } }
+    compound main { method one { do hit, wait }  method many { do flurry, wait } }
+    prefer hurt: minimize(health))"),
+            "flurry wait");
+}
+
 TEST_F(Bounds, AForLoopMayWriteEveryCell) {
   EXPECT_EQ(best_of(R"(
     type Foe

@@ -65,6 +65,27 @@ TEST_F(Sources, AForStatementKeepsItsEndsAndItsItem) {
             "grow say(6) say(9)");
 }
 
+TEST_F(Sources, NoneIsNeverTheBest) {
+  EXPECT_EQ(best_of(Loaded(R"(
+    type Foe
+    object orc: Foe
+    var foe: Foe
+    primitive hit(f: Foe) {}
+    compound main { do hit(best(f in [orc, foe], true, if f == orc then 1 else 2)) })")),
+            "hit(orc)");
+}
+
+TEST_F(Sources, NothingIsReusedFromALetBefore) {
+  EXPECT_EQ(best_of(R"(
+    var n: int = 1
+    var total: int
+    var bag: list<int> = [1, 2, 3]
+    primitive mix { effect { if n > 0 { let a = n  total += a * 2 }  let b = n + 5  total += b * 2  remove(bag, 2)  remove(bag, 1) } }
+    compound report { do say(total), for x in bag { say(x) } }
+    compound main { do mix, report })"),
+            "mix say(14) say(3)");
+}
+
 TEST_F(Sources, APlansWarningsTellAListFromATable) {
   best_of(R"(
     type Foe

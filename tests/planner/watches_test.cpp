@@ -52,6 +52,18 @@ TEST_F(Watches, OneIsStillThereAfterGoingBackIntoItsMethod) {
             "work check(0)");
 }
 
+TEST_F(Watches, EachRoundOfARecursionKeepsItsOwn) {
+  best_of(Loaded(R"(
+    var noise: int
+    primitive make(n: int) { effect { noise = n } }
+    compound rise(most: int) {
+      method done { pre most == 3  do make(2), make(0) }
+      method on { pre most < 3  while noise != most  do rise(most + 1) }
+    }
+    compound main { do rise(1) })"),
+          Status::NoPlan);
+}
+
 TEST_F(Watches, NoneIsLeftOverFromTheSearchBefore) {
   Loaded loaded(R"(
     var lit: bool = true

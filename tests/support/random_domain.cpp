@@ -92,7 +92,8 @@ struct ExtraOdds {
 
 ExtraOdds odds_for(Extras extras, Theme theme) {
   ExtraOdds odds =
-      std::array<ExtraOdds, kExtras>{{{}, {10, 12, 15, 15, 12}, {28, 35, 4, 4, 15}, {5, 5, 45, 8, 6}, {4, 8, 8, 55, 6}}}
+      std::array<ExtraOdds, kExtras>{
+          {{}, {10, 12, 15, 15, 12}, {28, 35, 4, 4, 15}, {5, 5, 45, 8, 6}, {3, 20, 8, 50, 4}}}
           .at(static_cast<int>(extras));
   if (theme == Theme::Simple) odds.term = odds.pick = odds.other = 0;
   return odds;
@@ -107,6 +108,7 @@ class DomainMaker {
         extra_odds_(odds_for(extras, theme)) {
     domain_.has_extras = terms_.has_extras = extras != Extras::None;
     terms_.extra_percent = extra_odds_.term;
+    terms_.dwells_on_watches = extras == Extras::Watches && theme != Theme::Simple;
   }
 
   RandomDomain make() {
@@ -209,6 +211,10 @@ class DomainMaker {
   Expression amount(bool in_skill) {
     if (saturates_ && dice_.chance(40)) return TermMaker::constant(static_cast<double>(5e15F), "5e15");
     if (in_skill && dice_.chance(30)) return {"bonus", bonus_.value};
+    // So that it matters which item is picked.
+    if (!terms_.numbers.empty() && takes(extra_odds_.pick))
+      return infix(whole_number(3), "-", TermMaker::local(terms_.numbers.back()),
+                   [](double a, double b) { return a - b; });
     const int whole = 1 + dice_.below(3);
     if (theme_ == Theme::Resources && dice_.chance(20)) return terms_.of_resource(1);
     if (dice_.chance(theme_ == Theme::Echoes ? 10 : theme_ == Theme::Resources ? 98 : 70))
@@ -310,7 +316,9 @@ class DomainMaker {
     std::string text;
     for (int percent = extra_odds_.watch; takes(percent); percent /= 3) {
       Expression watched = terms_.condition(dice_.below(2));
-      if (alternative.let.value && dice_.chance(70)) {
+      if (terms_.dwells_on_watches && dice_.chance(75)) {
+        watched = terms_.fragile_condition();
+      } else if (alternative.let.value && dice_.chance(70)) {
         watched = infix(alternative.let, "==", TermMaker::local(terms_.numbers.back()),
                         [](double a, double b) { return truth(a == b); });
       } else if (theme_ != Theme::Simple && dice_.chance(50)) {
@@ -381,7 +389,7 @@ class DomainMaker {
   std::string make_method(int index, ModelAlternative& alternative, bool in_skill) {
     const ModelTask& task = domain_.tasks[index];
     std::string text = make_picks(task, alternative);
-    if (dice_.chance(odds_.let + extra_odds_.watch / 2)) {
+    if (dice_.chance(odds_.let + extra_odds_.watch / 4)) {
       alternative.let = terms_.number(1);
       terms_.numbers.push_back({"z", task.arity() + alternative.picks});
     }
@@ -620,8 +628,7 @@ Cells random_cells(std::uint64_t seed) {
     const int size = dice.below(kMostItems + 1);
     cells[list.first] = size;
     for (int i = 1; i <= size; ++i)
-      cells[list.first + i] =
-          list.sort == Sort::Thing ? 1 + dice.below(kThings) : dice.below(list.sort == Sort::Flag ? 2 : 3);
+      cells[list.first + i] = dice.below(list.sort == Sort::Thing ? kThings + 1 : list.sort == Sort::Flag ? 2 : 3);
   }
   for (const int at : {0, 2, 3, 4}) {
     const int holders = dice.below(at == 0 ? 2 : 3);

@@ -43,6 +43,15 @@ Expression within(const Expression& number, int highest) {
           }};
 }
 
+Effect assignment(const std::string& name, int first, const Expression* index, const Expression& value) {
+  const auto at = index == nullptr ? nullptr : index->value;
+  return {name + (index == nullptr ? "" : "(" + index->text + ")") + " = " + value.text + "; ",
+          [first, at, value = value.value](Moment& now, Locals& locals) {
+            const int offset = at ? static_cast<int>(at(now, locals)) : 0;
+            if (!at || offset != 0) now.cells[first + offset] = value(now, locals);
+          }};
+}
+
 Expression both(const Expression& left, const Expression& right) {
   if (!left.value || !right.value) return left.value ? left : right;
   return infix(left, "and", right, [](double a, double b) { return a * b; });

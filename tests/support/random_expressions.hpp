@@ -19,4 +19,7 @@ Expression both(const Expression& left, const Expression& right);
 // From 0 on, which keeps the number of states finite.
 Expression within(const Expression& number, int highest);
 
+// To the cell `first`, or with an index to that of a table by thing.
+Effect assignment(const std::string& name, int first, const Expression* index, const Expression& value);
+
 }  // namespace dandori::test_support

@@ -70,7 +70,7 @@ ModelSource TermMaker::list_of(Sort sort, bool may_be_literal) {
     std::vector<Expression> items(1 + dice_.below(3));
     std::string text;
     for (Expression& item : items) {
-      item = value_of(sort);
+      item = sort == Sort::Thing && dice_.chance(25) ? cell("at", kAt) : value_of(sort);
       text += (text.empty() ? "" : ", ") + item.text;
     }
     extra_percent = percent;
@@ -90,9 +90,10 @@ ModelSource TermMaker::range() {
   const int start = dice_.below(3) - 1;
   const Expression first =
       changes && dice_.chance(40) ? within(number(0), 3) : constant(start, "(" + std::to_string(start) + ")");
-  const Expression last = !changes           ? whole_number(dice_.below(3))
-                          : dice_.chance(25) ? size_of(list_var(0))
-                                             : within(number(0), 2);
+  const Expression last = !changes                     ? whole_number(dice_.below(3))
+                          : theme_ == Theme::Resources ? within(of_resource(0), 4)
+                          : dice_.chance(25)           ? size_of(list_var(0))
+                                                       : within(number(0), 2);
   const auto values = [first = first.value, last = last.value](const Moment& now, Locals& locals) {
     Items all;
     const int end = static_cast<int>(last(now, locals));
@@ -136,7 +137,7 @@ Expression TermMaker::resource() {
 }
 
 Expression TermMaker::extra_thing() {
-  if (dice_.chance(75)) return item_of(Sort::Thing);
+  if (dice_.chance(60)) return item_of(Sort::Thing);
   const ModelSource list = list_of(Sort::Thing, true);
   return loops_open_ == 0 ? best_of(list) : item_of(Sort::Thing);
 }
@@ -145,9 +146,9 @@ Expression TermMaker::extra_number(int depth) {
   if (depth != 0 && dice_.chance(60)) {
     if (const ModelSource items = source(); can_loop(items.most)) return loop(items, depth, true);
   }
+  if (!numbers.empty() && dice_.chance(50)) return local(numbers.back());
   const int kind = dice_.below(10);
-  if (kind < 3 && !numbers.empty()) return local(numbers.back());
-  if (kind < 5) return size_of(list_of(static_cast<Sort>(dice_.below(3)), true));
+  if (kind < 4) return size_of(list_of(static_cast<Sort>(dice_.below(3)), true));
   if (kind < 8) return item_of(Sort::Number);
   const Expression subject = thing();
   if (kind == 8) return {"holders(turn(" + subject.text + "))", table_cell("", kHolders + 1, subject).value};
@@ -234,6 +235,26 @@ Effect TermMaker::edit_list(int list) {
             if (const auto found = std::ranges::find(all, value); !pushes && found != all.end()) all.erase(found);
             store_items(now.cells, first, all);
           }};
+}
+
+Expression TermMaker::fragile_condition() {
+  const int kind = dice_.below(10);
+  if (kind < 2) return cell("b2", kFlags + 2);
+  if (kind < 5) {
+    const Expression place = things.empty() ? thing() : local(things.back());
+    return infix(cell("at", kAt), "!=", place, [](double a, double b) { return truth(a != b); });
+  }
+  const Expression mark = numbers.empty() ? whole_number(1 + dice_.below(3)) : local(numbers.back());
+  return infix(cell("n1", kCounters + 1), "!=", mark, [](double a, double b) { return truth(a != b); });
+}
+
+Effect TermMaker::breach() {
+  const int kind = dice_.below(10);
+  if (kind < 2) return assignment("b2", kFlags + 2, nullptr, negation(cell("b2", kFlags + 2)));
+  if (kind < 5) return assignment("at", kAt, nullptr, thing());
+  const Expression next =
+      infix(cell("n1", kCounters + 1), "+", whole_number(1), [](double a, double b) { return a + b; });
+  return assignment("n1", kCounters + 1, nullptr, kind < 7 ? within(next, 3) : whole_number(dice_.below(4)));
 }
 
 Effect TermMaker::let_statement() {

@@ -30,15 +30,6 @@ Expression two_more(const Expression& number) {
   return binary("two_more(" + number.text + ")", number, number, [](double a, double) { return a + 2; });
 }
 
-Effect assignment(const std::string& name, int first, const Expression* index, const Expression& value) {
-  const auto at = index == nullptr ? nullptr : index->value;
-  return {name + (index == nullptr ? "" : "(" + index->text + ")") + " = " + value.text + "; ",
-          [first, at, value = value.value](Moment& now, Locals& locals) {
-            const int offset = at ? static_cast<int>(at(now, locals)) : 0;
-            if (!at || offset != 0) now.cells[first + offset] = value(now, locals);
-          }};
-}
-
 }  // namespace
 
 int Dice::below(int limit) {
@@ -458,6 +449,7 @@ Effect TermMaker::statements(int depth) {
   const std::array scopes = {numbers, things};
   const int lets = lets_open_;
   std::vector<Effect> all;
+  if (dwells_on_watches && depth != 0 && dice_.chance(75)) all.push_back(breach());
   for (int left = dice_.below((theme_ == Theme::Echoes || theme_ == Theme::Resources) && depth != 0 ? 5 : 3); left > 0;
        --left) {
     if (takes_extra() && kStatementLetSlots + lets_open_ < kLoopSlots) all.push_back(let_statement());

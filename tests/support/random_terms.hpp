@@ -79,6 +79,8 @@ class TermMaker {
   ModelSource list_of(Sort sort, bool may_be_literal);
   // The text is that of the resource with its arguments, and the value whether it is available.
   Expression resource();
+  // One that the steps of `dwells_on_watches` often break.
+  Expression fragile_condition();
   bool has_spare_things() const { return most_things_ != kThings; }
 
   std::vector<Local> things;   // in scope
@@ -88,6 +90,7 @@ class TermMaker {
   ModelSource skill_list;  // if it is in scope
   bool has_extras = false;
   int extra_percent = 0;
+  bool dwells_on_watches = false;     // most steps write `b2`, `n1` or `at`
   std::function<Expression()> event;  // if `starts` and `did` may be written
   int event_percent = 0;
   bool repeats = false;        // the same few terms come up again and again, as the search's shortcuts need
@@ -128,6 +131,7 @@ class TermMaker {
   Effect write_item(int list);
   Effect edit_list(int list);
   Effect let_statement();
+  Effect breach();
 
   Dice& dice_;
   Theme theme_;
