@@ -80,7 +80,7 @@ TEST_F(Sources, NothingIsReusedFromALetBefore) {
     var n: int = 1
     var total: int
     var bag: list<int> = [1, 2, 3]
-    primitive mix { effect { if n > 0 { let a = n  total += a * 2 }  let b = n + 5  total += b * 2  remove(bag, 2)  remove(bag, 1) } }
+    primitive mix { effect { if n > 0 { let a = n  total += a * 2 }  let b = n  n = 9  total += b * 12  remove(bag, 2)  remove(bag, 1) } }
     compound report { do say(total), for x in bag { say(x) } }
     compound main { do mix, report })"),
             "mix say(14) say(3)");

@@ -52,6 +52,14 @@ Effect assignment(const std::string& name, int first, const Expression* index, c
           }};
 }
 
+Effect one_after_another(const std::vector<Effect>& all) {
+  std::string text;
+  for (const Effect& each : all) text += each.text;
+  return {text, [all](Moment& now, Locals& locals) {
+            for (const Effect& each : all) each.apply(now, locals);
+          }};
+}
+
 Expression both(const Expression& left, const Expression& right) {
   if (!left.value || !right.value) return left.value ? left : right;
   return infix(left, "and", right, [](double a, double b) { return a * b; });

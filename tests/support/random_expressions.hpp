@@ -22,4 +22,6 @@ Expression within(const Expression& number, int highest);
 // To the cell `first`, or with an index to that of a table by thing.
 Effect assignment(const std::string& name, int first, const Expression* index, const Expression& value);
 
+Effect one_after_another(const std::vector<Effect>& all);
+
 }  // namespace dandori::test_support

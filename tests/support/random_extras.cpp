@@ -257,14 +257,20 @@ Effect TermMaker::breach() {
   return assignment("n1", kCounters + 1, nullptr, kind < 7 ? within(next, 3) : whole_number(dice_.below(4)));
 }
 
+// Now and then it keeps a counter's value across a write.
 Effect TermMaker::let_statement() {
-  const Sort sort = dice_.chance(70) ? Sort::Number : Sort::Thing;
-  const Expression value = sort == Sort::Number ? number(dice_.below(2)) : thing();
+  const bool swaps = dice_.chance(30);
+  const Sort sort = swaps || dice_.chance(70) ? Sort::Number : Sort::Thing;
+  const Expression value = swaps ? cell("n1", kCounters + 1) : sort == Sort::Number ? number(dice_.below(2)) : thing();
   const Local named = {"s" + std::to_string(lets_open_), kStatementLetSlots + lets_open_};
   ++lets_open_;
   scope_of(sort).push_back(named);
-  return {"let " + named.name + " = " + value.text + "; ",
-          [slot = named.slot, value = value.value](Moment& now, Locals& locals) { locals[slot] = value(now, locals); }};
+  Effect let = {
+      "let " + named.name + " = " + value.text + "; ",
+      [slot = named.slot, value = value.value](Moment& now, Locals& locals) { locals[slot] = value(now, locals); }};
+  if (!swaps) return let;
+  return one_after_another({let, assignment("n1", kCounters + 1, nullptr, within(cell("n0", kCounters), 3)),
+                            assignment("n0", kCounters, nullptr, local(named))});
 }
 
 }  // namespace dandori::test_support

@@ -9,14 +9,6 @@ namespace {
 
 constexpr std::array<const char*, 3> kColours = {"Red", "Green", "Blue"};
 
-Effect one_after_another(const std::vector<Effect>& all) {
-  std::string text;
-  for (const Effect& each : all) text += each.text;
-  return {text, [all](Moment& now, Locals& locals) {
-            for (const Effect& each : all) each.apply(now, locals);
-          }};
-}
-
 Expression stocked(const Expression& subject, const Expression& least) {
   return {"stocked(" + subject.text + ", " + least.text + ")",
           [subject = subject.value, least = least.value](const Moment& now, Locals& locals) {
