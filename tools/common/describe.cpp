@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "format/expression_text.hpp"
 #include "support/assert.hpp"
 
@@ -41,9 +43,17 @@ std::string describe(std::span<const Value> arguments, const Library& library) {
   return bracketed(joined(arguments.size(), [&](std::size_t at) { return describe(arguments[at], library); }));
 }
 
+std::string describe_list(std::span<const Value> items, const Library& library, std::size_t most) {
+  const std::string text =
+      joined(std::min(items.size(), most), [&](std::size_t at) { return describe(items[at], library); });
+  return items.size() > most ? fmt::format("[{} and {} more]", text, items.size() - most) : "[" + text + "]";
+}
+
 std::string describe(std::span<const ParameterInfo> parameters) {
   return bracketed(joined(parameters.size(), [&](std::size_t at) {
-    return fmt::format("{}: {}", parameters[at].name, parameters[at].type->name);
+    const ParameterInfo& parameter = parameters[at];
+    return parameter.is_list ? fmt::format("{}: list<{}>", parameter.name, parameter.type->name)
+                             : fmt::format("{}: {}", parameter.name, parameter.type->name);
   }));
 }
 
@@ -54,6 +64,8 @@ std::string describe(std::span<const ParameterInfo> names, std::span<const Value
 }
 
 std::string describe(const VariableInfo& variable) {
+  if (variable.role == VariableInfo::Role::List)
+    return fmt::format("{}: list<{}> capacity {}", variable.name, variable.type->name, variable.capacity);
   const std::string indices =
       joined(variable.indices.size(), [&](std::size_t at) { return variable.indices[at]->name; });
   return fmt::format("{}{}: {}", variable.name, bracketed(indices), variable.type->name);

@@ -10,17 +10,22 @@
 
 namespace dandori::tools {
 
+// It is a helper that the linker made for a `for` or an `if`. The source has no name for it, so no output shows it.
+inline bool is_part_of_do(const TaskInfo& task) { return task.helper && task.name.find('/') != std::string_view::npos; }
+
 // Exact: 3500 is "3.5".
 std::string describe_thousandths(std::int64_t amount);
 
 std::string describe(Value value, const Library& library);
 // "(wolf, 3)", or nothing if there are none.
 std::string describe(std::span<const Value> arguments, const Library& library);
+// "[gate, well]". Past `most` items it only says how many more there are.
+std::string describe_list(std::span<const Value> items, const Library& library, std::size_t most = SIZE_MAX);
 // "(e: Enemy)", or nothing if there are none.
 std::string describe(std::span<const ParameterInfo> parameters);
 // "e = wolf, n = 3"
 std::string describe(std::span<const ParameterInfo> names, std::span<const Value> values, const Library& library);
-// "road(Place, Place): bool"
+// "road(Place, Place): bool", or "route: list<Place> capacity 16"
 std::string describe(const VariableInfo& variable);
 // "penalty 2, cost 3.5", after the fallback levels if there are any.
 std::string describe(const Score& score);

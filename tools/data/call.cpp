@@ -20,6 +20,16 @@ class Scanner {
     return call;
   }
 
+  // After the opening bracket.
+  std::vector<Node> items() {
+    std::vector<Node> items;
+    while (!take("]")) {
+      items.push_back(value("a value or ']'", "[],"));
+      if (!take(",") && !rest().starts_with(']')) here().fail_expected("',' or ']'");
+    }
+    return items;
+  }
+
   // It ends at one of `stops`.
   Node value(std::string_view expected, std::string_view stops) {
     return rest().starts_with('"') ? string() : word(expected, stops);
@@ -105,6 +115,18 @@ Assignment parse_assignment(const Node& node) {
   Node value = scanner.value("a value", "");
   scanner.finish();
   return {std::move(target), std::move(value)};
+}
+
+std::vector<Node> parse_list(const Node& node, std::string_view expected) {
+  if (!node.is_scalar() || node.is_null()) {
+    const std::span<const Node> items = node.items(expected);
+    return {items.begin(), items.end()};
+  }
+  Scanner scanner(node, expected);
+  if (!scanner.take("[")) node.fail_expected(expected);
+  std::vector<Node> items = scanner.items();
+  scanner.finish();
+  return items;
 }
 
 }  // namespace dandori::tools::data

@@ -1,5 +1,5 @@
-// Parsing the two small forms that name a thing with its arguments: `fight(wolf)` and `health(wolf)=3`. They stand in
-// flags and in YAML scalars, so their parts are Nodes, which keep their places for errors.
+// Parsing the small forms `fight(wolf)`, `health(wolf)=3` and `[gate, well]`. They stand in flags and in YAML
+// scalars, so their parts are Nodes, which keep their places for errors.
 #pragma once
 
 #include <vector>
@@ -21,5 +21,7 @@ struct Assignment {
 // Of a scalar, from an argument or a file. These throw BadInput.
 Call parse_call(const Node& node);
 Assignment parse_assignment(const Node& node);
+// The items of a list, which may also be a scalar such as `[gate, well]`. `expected` is as in Node.
+std::vector<Node> parse_list(const Node& node, std::string_view expected);
 
 }  // namespace dandori::tools::data

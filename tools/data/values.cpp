@@ -25,6 +25,15 @@ void check_count(const Call& call, std::span<const ParameterInfo> parameters) {
                              counted(parameters.size(), "argument"), call.arguments.size()));
 }
 
+std::vector<Node> list_items(const Node& node, std::string_view name, const TypeInfo& type, std::size_t capacity) {
+  std::vector<Node> items = parse_list(node, fmt::format("a list of {} for {}, in [ and ]", type.name, quoted(name)));
+  if (items.size() > capacity) {
+    items[capacity].fail(
+        fmt::format("{} has room for {}, but this list has {}", quoted(name), counted(capacity, "item"), items.size()));
+  }
+  return items;
+}
+
 bool is_a(const TypeInfo& type, const TypeInfo& wanted) {
   return type.name == wanted.name || (type.parent != nullptr && is_a(*type.parent, wanted));
 }
@@ -52,8 +61,12 @@ Value ValueReader::read_index(const Node& node, const TypeInfo& type) {
 TaskCall ValueReader::read_task(const Call& call, const Domain& domain) {
   const std::string& name = call.name.text();
   const TaskInfo* task = find_named(domain.tasks(), name);
-  if (task == nullptr) {
-    call.name.fail(fmt::format("there is no task {}{}", quoted(name), suggestion(name, names_of(domain.tasks()))));
+  if (task == nullptr || is_part_of_do(*task)) {
+    std::vector<std::string_view> names;
+    for (const TaskInfo& other : domain.tasks()) {
+      if (!is_part_of_do(other)) names.push_back(other.name);
+    }
+    call.name.fail(fmt::format("there is no task {}{}", quoted(name), suggestion(name, names)));
   }
   return {task, read_arguments(call, task->parameters)};
 }

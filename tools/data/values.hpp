@@ -29,6 +29,9 @@ using SpawnedObjects = std::map<std::string, SpawnedObject, std::less<>>;
 // Throws BadInput unless the call has one argument for each parameter.
 void check_count(const Call& call, std::span<const ParameterInfo> parameters);
 
+// The items of a list of that type, which is called `name`. Throws BadInput if they are more than `capacity`.
+std::vector<Node> list_items(const Node& node, std::string_view name, const TypeInfo& type, std::size_t capacity);
+
 // Whether the type is `wanted` or a subtype of it.
 bool is_a(const TypeInfo& type, const TypeInfo& wanted);
 

@@ -99,6 +99,16 @@ class Baker {
     }
   }
 
+  Node value_of(const SkillArgument& argument) {
+    const auto node_of = [this](const SkillValue& given) {
+      return std::visit([this](auto value) { return literal(value); }, given);
+    };
+    if (!argument.items) return node_of(argument.value);
+    std::vector<Node> items;
+    std::ranges::transform(*argument.items, std::back_inserter(items), node_of);
+    return parent(Op::ListOf, "", items);
+  }
+
   // Its weights may be for the preferences of an agent, so it has to suit only one of the first `bare` characters.
   void add_loadout(const std::string& path, std::size_t bare) {
     const std::string name = compiler::normalise(std::filesystem::path(path).stem().string());
@@ -120,8 +130,7 @@ class Baker {
     for (const SkillUse& use : file->skills()) {
       std::vector<Node> parts = {{.op = Op::Label, .text = use.skill}};
       for (const SkillArgument& argument : use.with)
-        parts.push_back(parent(Op::Argument, argument.name,
-                               {std::visit([this](auto value) { return literal(value); }, argument.value)}));
+        parts.push_back(parent(Op::Argument, argument.name, {value_of(argument)}));
       entries.push_back(parent(Op::Use, use.as, parts));
     }
     for (const WeightOverride& weight : file->weights())
@@ -161,7 +170,7 @@ class Baker {
     return *latest_writer_;
   }
 
-  // It knows no values, but that a table is false just after a reset. So a list under an index sets each of its cells.
+  // It knows no values, so a list of rows under an index sets each of its cells.
   VariableStore recorder(bool is_optional) {
     const auto record_of = [this, is_optional](const VariableInfo& variable) -> Written& {
       return written_.try_emplace(std::string(variable.name), Written{is_optional}).first->second;
@@ -172,15 +181,20 @@ class Baker {
       cells.push_back(literal(value));
       return Code::Ok;
     };
-    const auto get = [this](const VariableInfo&, std::span<const Value>) {
-      return std::exchange(was_just_reset_, false) ? std::optional(Value(false)) : std::nullopt;
-    };
-    const auto reset = [this, record_of](const VariableInfo& variable) {
-      was_just_reset_ = record_of(variable).was_cleared = true;
+    const auto get = [](const VariableInfo&, std::span<const Value>) { return std::optional<Value>(); };
+    const auto reset = [record_of](const VariableInfo& variable) {
+      record_of(variable).was_cleared = true;
       record_of(variable).cells.clear();
       return Code::Ok;
     };
-    return {set, get, reset};
+    const auto set_list = [this, record_of](const VariableInfo& variable, std::span<const Value> items) {
+      Written& written = record_of(variable);
+      written.was_cleared = items.empty();
+      written.cells.clear();
+      for (const Value item : items) written.cells.push_back(literal(item));
+      return Code::Ok;
+    };
+    return {.set = set, .get = get, .reset = reset, .set_list = set_list, .reset_clears = true};
   }
 
   void add_cells(std::string_view name, const Written& written) {
@@ -196,7 +210,7 @@ class Baker {
   std::optional<StateWriter> top_writer_;
   std::optional<StateWriter> latest_writer_;
   std::size_t latest_owner_ = 0;
-  bool was_just_reset_ = false;
+
   std::map<std::string, Written> written_;
   std::vector<Node> declarations_;
 };

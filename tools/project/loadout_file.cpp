@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "module/limits.hpp"
 #include "tools/common/describe.hpp"
 #include "tools/common/errors.hpp"
 #include "tools/common/messages.hpp"
@@ -68,12 +69,20 @@ SkillArgument LoadoutFile::read_argument(const data::Entry& entry, const SkillIn
     entry.key.fail(fmt::format("{} has no parameter {}{}", skill.name, quoted(name),
                                suggestion(name, names_of(skill.parameters))));
   }
-  switch (parameter->type->kind) {
-    case Kind::Bool: return {name, data::read_bool(entry.value)};
-    case Kind::Int: return {name, data::read_int(entry.value)};
-    case Kind::Float: return {name, data::read_float(entry.value)};
-    case Kind::String: return {name, std::string_view(data::read_string(entry.value))};
-    default: return {name, keep(reader.read_member_name(entry.value, *parameter->type))};
+  if (!parameter->is_list) return {name, read_value(entry.value, *parameter->type, reader)};
+  std::vector<SkillValue>& items = lists_.emplace_back();
+  for (const data::Node& item : data::list_items(entry.value, name, *parameter->type, limits::kListItems))
+    items.push_back(read_value(item, *parameter->type, reader));
+  return {.name = name, .items = items};
+}
+
+SkillValue LoadoutFile::read_value(const data::Node& node, const TypeInfo& type, data::ValueReader& reader) {
+  switch (type.kind) {
+    case Kind::Bool: return data::read_bool(node);
+    case Kind::Int: return data::read_int(node);
+    case Kind::Float: return data::read_float(node);
+    case Kind::String: return keep(data::read_string(node));
+    default: return keep(reader.read_member_name(node, type));
   }
 }
 

@@ -31,12 +31,14 @@ class LoadoutFile {
  private:
   void add_skill(const data::Node& entry, data::ValueReader& reader, std::span<const SkillInfo> skills);
   SkillArgument read_argument(const data::Entry& entry, const SkillInfo& skill, data::ValueReader& reader);
+  SkillValue read_value(const data::Node& node, const TypeInfo& type, data::ValueReader& reader);
   std::span<const data::Entry> weight_entries() const;
   std::string_view keep(std::string_view text) { return texts_.emplace_back(text); }
 
   data::Node document_;
   std::deque<std::string> texts_;
   std::deque<std::vector<SkillArgument>> arguments_;
+  std::deque<std::vector<SkillValue>> lists_;
   std::vector<SkillUse> uses_;
   std::vector<WeightOverride> weights_;
 };

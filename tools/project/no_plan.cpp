@@ -60,7 +60,9 @@ std::vector<Diagnostic> advise_on_no_plan(const TaskInfo& task, const Setup& set
     }
     for (const MethodInfo& method : used->methods) {
       for (const ParameterInfo& pick : method.picks) {
-        if (!pick.type->members.empty() || std::ranges::count(empty_types, pick.type) > 0) continue;
+        if (pick.type->kind != Kind::Object || !pick.type->members.empty() ||
+            std::ranges::count(empty_types, pick.type) > 0)
+          continue;
         if (empty_types.size() == kMostNotes) break;
         empty_types.push_back(pick.type);
         note(method.position,

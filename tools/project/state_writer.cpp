@@ -4,6 +4,9 @@
 
 #include <algorithm>
 
+#include "behavior/notes.hpp"
+#include "library/domain_data.hpp"
+#include "program/values.hpp"
 #include "support/assert.hpp"
 #include "tools/common/describe.hpp"
 #include "tools/common/errors.hpp"
@@ -12,6 +15,8 @@
 
 namespace dandori::tools::project {
 namespace {
+
+using Role = VariableInfo::Role;
 
 // Cells that a list of rows has to make false one by one. docs/limits.md explains it.
 constexpr std::uint64_t kClearedCells = 10'000'000;
@@ -26,7 +31,11 @@ VariableStore VariableStore::of(State& state, World& world) {
           [&](const VariableInfo& variable, std::span<const Value> index) { return state.get(variable.handle, index); },
           [&](const VariableInfo& variable) {
             return variable.shared ? world.reset(variable.handle) : state.reset(variable.handle);
-          }};
+          },
+          [&](const VariableInfo& variable, std::span<const Value> items) {
+            return variable.shared ? world.set_list(variable.handle, items) : state.set_list(variable.handle, items);
+          },
+          true};
 }
 
 StateWriter::StateWriter(Library& library, const Domain& domain, VariableStore store,
@@ -44,9 +53,11 @@ void StateWriter::write(const data::Node& values) {
 
 void StateWriter::write(const data::Entry& entry) {
   variable_ = &find(entry.key);
-  if (entry.key.is_cell() && variable_->indices.size() != 1)
+  const bool is_list = variable_->role == Role::List;
+  if (entry.key.is_cell() && (is_list || variable_->indices.size() != 1))
     entry.key.fail(
         fmt::format("a column has to be a table with one index, which {} is not", quoted(describe(*variable_))));
+  if (is_list) return write_list(entry.value);
   index_.clear();
   cells_cleared_ = 0;
   write_part(entry.value);
@@ -55,6 +66,10 @@ void StateWriter::write(const data::Entry& entry) {
 void StateWriter::write(const data::Assignment& assignment) {
   const auto& [name, arguments] = assignment.target;
   variable_ = &find(name);
+  if (variable_->role == Role::List) {
+    if (!arguments.empty()) name.fail(fmt::format("a list is set as a whole, as in {}=[A, B]", variable_->name));
+    return write_list(assignment.value);
+  }
   if (arguments.size() != variable_->indices.size()) {
     name.fail(fmt::format("{} takes {}, but has {} here", quoted(describe(*variable_)),
                           counted(variable_->indices.size(), "argument"), arguments.size()));
@@ -67,8 +82,21 @@ void StateWriter::write(const data::Assignment& assignment) {
 
 const VariableInfo& StateWriter::find(const data::Node& name) const {
   const std::string& text = name.text();
-  if (const auto found = variables_.find(text); found != variables_.end()) return *found->second;
-  const std::vector<std::string_view> names = names_of(domain_.variables());
+  if (const auto found = variables_.find(text); found != variables_.end()) {
+    const Role role = found->second->role;
+    if (role == Role::ListSize)
+      name.fail(
+          fmt::format("a list's size follows from its items, so set {}", quoted(text.substr(0, text.rfind('.')))));
+    if ((role == Role::Holders || role == Role::Held) && !store_.takes_holds) {
+      name.fail(fmt::format("where agents run, only their `hold`s change {}; it can be set for 'plan' and 'explain'",
+                            quoted(text)));
+    }
+    return *found->second;
+  }
+  std::vector<std::string_view> names;
+  for (const VariableInfo& variable : domain_.variables()) {
+    if (variable.role != Role::ListSize) names.push_back(variable.name);
+  }
   std::string advice = did_you_mean(text, names);
   if (const auto table = variables_.find(text.substr(0, text.find('('))); table != variables_.end()) {
     advice = fmt::format("; a table's cells stand under its name, as in {}: {{INDEX: VALUE}}", table->first);
@@ -79,10 +107,19 @@ const VariableInfo& StateWriter::find(const data::Node& name) const {
   name.fail(fmt::format("there is no variable {}{}", quoted(text), advice));
 }
 
+void StateWriter::write_list(const data::Node& node) {
+  std::vector<Value> items;
+  for (const data::Node& item : data::list_items(node, variable_->name, *variable_->type, variable_->capacity))
+    items.push_back(reader_.read(item, *variable_->type));
+  if (const Code code = unless_out_of_memory(store_.set_list(*variable_, items)); code != Code::Ok)
+    node.fail(fmt::format("cannot set {}: {}", quoted(variable_->name), dandori::describe(code)));
+}
+
 void StateWriter::write_part(const data::Node& node) {
   if (index_.size() == variable_->indices.size()) {
     const Value value = reader_.read(node, *variable_->type);
     if (variable_->type->name == "timer" && value.as_float() < 0) node.fail("a timer cannot be negative");
+    if (variable_->role == Role::Holders) check_holders(node, value.as_int());
     return set(node, value);
   }
   const bool is_bool = variable_->type->kind == Kind::Bool;
@@ -100,6 +137,14 @@ void StateWriter::write_part(const data::Node& node) {
     write_part(value);
     index_.pop_back();
   }
+}
+
+void StateWriter::check_holders(const data::Node& place, int count) const {
+  const detail::Schema& schema = *detail::Access::data(domain_)->schema;
+  const std::string_view name = variable_->name.substr(0, variable_->name.rfind('.'));
+  const int capacity = schema.resource_infos[*schema.resource_ids.find(name)].capacity;
+  if (count < 0 || count > capacity)
+    place.fail(fmt::format("{} can have from 0 to {} holders", quoted(name), capacity));
 }
 
 void StateWriter::write_rows(const data::Node& rows) {
@@ -122,13 +167,7 @@ void StateWriter::write_rows(const data::Node& rows) {
 void StateWriter::clear_part(const data::Node& place) {
   const auto rest = variable_->indices.subspan(index_.size());
   if (std::ranges::any_of(rest, [&](const TypeInfo* type) { return !reader_.has_members(*type); })) return;
-  if (index_.empty()) {
-    if (const Code code = unless_out_of_memory(store_.reset(*variable_)); code != Code::Ok)
-      place.fail(std::string(dandori::describe(code)));
-    std::vector<Value> first_cell;
-    for (const TypeInfo* type : rest) first_cell.push_back(reader_.members(*type)[0]);
-    if (store_.get(*variable_, first_cell) == Value(false)) return;
-  }
+  if (index_.empty() && clear_by_reset(place)) return;
   double cells = 1;
   for (const TypeInfo* type : rest) cells *= static_cast<double>(type->members.size());
   if (cells > static_cast<double>(kClearedCells - cells_cleared_)) {
@@ -139,6 +178,24 @@ void StateWriter::clear_part(const data::Node& place) {
   }
   cells_cleared_ += static_cast<std::uint64_t>(cells);
   clear_cells(place);
+}
+
+// False if the table is declared true, which leaves all to do.
+bool StateWriter::clear_by_reset(const data::Node& place) {
+  if (const Code code = unless_out_of_memory(store_.reset(*variable_)); code != Code::Ok)
+    place.fail(std::string(dandori::describe(code)));
+  const detail::DomainData& domain = *detail::Access::data(domain_);
+  const detail::Variable& table = *domain.variable(variable_->handle.id);
+  if (table.initial != 0) return store_.reset_clears;
+  for (const detail::StartingCell& written : table.source_cells) {
+    detail::Word words[limits::kTableIndices];
+    detail::indices_of(table, written.cell, words);
+    for (const detail::Axis& axis : table.axes)
+      index_.push_back(detail::to_value(*domain.schema, nullptr, axis.type, words[index_.size()]));
+    set(place, false);
+    index_.clear();
+  }
+  return true;
 }
 
 void StateWriter::clear_cells(const data::Node& place) {

@@ -18,6 +18,9 @@ struct VariableStore {
   std::function<Code(const VariableInfo&, std::span<const Value> index, Value value)> set;
   std::function<std::optional<Value>(const VariableInfo&, std::span<const Value> index)> get;
   std::function<Code(const VariableInfo&)> reset;
+  std::function<Code(const VariableInfo&, std::span<const Value> items)> set_list;
+  bool takes_holds = false;   // it may be told who holds a resource, since no agents will run on it
+  bool reset_clears = false;  // its `reset` makes a bool table false, whatever the source declares
 
   static VariableStore of(State& state, World& world);
 };
@@ -29,15 +32,19 @@ class StateWriter {
               const data::SpawnedObjects* spawned = nullptr);
 
   // A map sets the cells that it names. A list of rows replaces a bool table, or the part under the keys above it.
+  // A list var is replaced as a whole.
   void write(const data::Node& values);
   void write(const data::Entry& entry);
   void write(const data::Assignment& assignment);
 
  private:
   const VariableInfo& find(const data::Node& name) const;
+  void write_list(const data::Node& node);
   void write_part(const data::Node& node);
+  void check_holders(const data::Node& place, int count) const;
   void write_rows(const data::Node& rows);
   void clear_part(const data::Node& place);
+  bool clear_by_reset(const data::Node& place);
   void clear_cells(const data::Node& place);
   void set(const data::Node& place, Value value);
 
