@@ -45,7 +45,8 @@ TEST_F(CraftedSaves, APauseInAGoalThatHasNothingToPauseIsRefused) {
   for (int field = 0; field < 11; ++field) numbers({0});
   for (int part = 0; part < 3; ++part) out_.close(out_.open());
   const std::uint32_t notes = out_.open();
-  numbers({static_cast<std::uint64_t>(detail::Note::Is::Pause), detail::kForever});
+  numbers(
+      {detail::save_format::position_in(detail::save_format::kNoteKinds, detail::Note::Is::Pause), detail::kForever});
   const std::uint32_t note = out_.open();
   out_.text("g");
   numbers({1, detail::Access::data(domain)->program.behaviors.goals[0].routine.body->shape, 0});

@@ -50,6 +50,10 @@ void Game::hear(const AgentEvent& event) {
     case EventKind::ActionEnd: text = name + ":" + std::string(describe(event.outcome)); break;
     case EventKind::NoPlan: text = "no_plan"; break;
     case EventKind::Fault: text = "fault"; break;
+    case EventKind::Received: text = shows_goals ? "?" + name : ""; break;
+    case EventKind::Dropped:
+    case EventKind::Hold:
+    case EventKind::Release: text = std::string(describe(event.kind)) + ":" + name; break;
     case EventKind::Plan:
       for (const Step& step : event.steps)
         text += (text.empty() ? "" : " ") + std::string(step.task->name) + text_of(step.arguments);

@@ -31,7 +31,8 @@ struct Setup {
 };
 
 // A trace reads "0 <eat 0 start[a b] 0 +A 3 A:success 3 eat>success": the tick, then a goal's start, a plan with its
-// reason, an action's start, its end, and the goal's end. Agents other than the first are marked "@user".
+// reason, an action's start, its end, and the goal's end. Agents other than the first are marked "@user". An event that
+// arrives is "?Hit(3)", and a grant "hold:forge".
 class Game {
  public:
   explicit Game(const std::string& source, const Setup& setup = {}) : Game(module_of(source), setup) {}

@@ -9,7 +9,8 @@ namespace {
 // Expands the marks in a pattern from left to right, so that the text is the same with every compiler.
 class AgentSource {
  public:
-  explicit AgentSource(std::uint64_t seed) : dice_(seed) {}
+  // Every other pair of seeds also has resources, events, lists and chance.
+  explicit AgentSource(std::uint64_t seed) : dice_(seed), is_rich_(seed % 4 >= 2) {}
 
   std::string write() {
     std::string text = R"(
@@ -17,6 +18,8 @@ class AgentSource {
       var a: bool  var b: bool  var c: bool = true  var n: int  var t: timer  var target: Thing = rock  var mine(Thing): bool
       shared var s: int  shared var health(Thing): int = 2  shared var bell: timer  extern def sees: bool
       extern action Quick  extern action Slow  extern action Fail  extern action Use(x: Thing)  extern action Count(k: int)
+      resource forge  resource turn(x: Thing) capacity 2  event Ping(x: Thing, k: int)  event Ring
+      var self: Thing  var bag: list<Thing> capacity 3 = [rock]  shared var jobs: list<int> capacity 4
       extern action Once  extern action Banned  extern action Guarded
       primitive once { action Once }  primitive banned { action Banned }  primitive guarded { action Guarded }
       require one_time: at_most_once(did(once))  require forbidden: never(starts(banned))  require only_if: before(guarded, c)
@@ -36,7 +39,7 @@ class AgentSource {
                       method m2 { do banned }  method m3 { $M do inner, guarded, p3 } }
       skill Extra when $C and $C { var uses: int  primitive trick { $P action $N }  extend root { method m { $M do trick, inner } }  goal show { $G run $N } }
       agent A { goal work { $G run plan(root) }  goal one { $G run $N }  goal two { $G run $L }
-                goal chase(x: Thing) { score health(x) * $D  commit 0.5  uses Legs  run plan(side(x)) } }
+                goal chase(x: Thing) { score health(x) * $D  commit 0.5  uses Legs  run plan(side(x)) } $E }
     )");
   }
 
@@ -55,8 +58,48 @@ class AgentSource {
     return text;
   }
 
-  const char* pattern_for(char mark) {
+  // Null where it has none of its own.
+  const char* rich_pattern_for(char mark) {
     switch (mark) {
+      case 'C':
+        return dice_.one_of({"size(bag) > 1", "contains(jobs, n)", "available(forge)", "holders(turn(target)) == 0"});
+      case 'W':
+        return dice_.one_of({"push(bag, target)", "remove(bag, bag[0])", "push(jobs, n)", "remove(jobs, jobs[0])",
+                             "clear(jobs)", "self = target"});
+      case 'S':
+        return dice_.one_of({"for y in bag { use(y) }", "for y: Thing { if mine(y) { use(y) } }",
+                             "for i in 1..min(n, 2) { p0 }", "if $C { p1 } else { p2 }"});
+      case 'M':
+        return dice_.one_of(
+            {"hold forge", "hold turn(target)  cleanup { $X }", "while $C", "while $C  hold forge  cleanup { $W }"});
+      case 'P':
+        return dice_.one_of(
+            {"hold forge  effect { $W }", "hold turn(target)  cleanup { $X }", "cooldown random(0.1, 0.5)"});
+      case 'G':
+        return dice_.one_of({"score $D  hold forge  cleanup { $X }",
+                             "let y = target  score health(y)  hold turn(y)  uses Legs",
+                             "score 3  while $C  cooldown random(0.0, 0.5)  cleanup { $W }  uses Head"});
+      case 'N':
+        if (depth_ > 4) return dice_.one_of({"set { $X }", "send(Ring)", "wait(random(0.0, 0.4))"});
+        return dice_.one_of(
+            {"resume { $N Slow $N }", "resume { for y in bag { Use(y) $N } }", "for y: Thing { Use(y) }",
+             "for i in 1..n % 3 { $N }", "resume { repeat(2) { for y: Thing { Use(y) } Slow } }",
+             "machine { state i { $N on Ring -> j  on $C -> j } state j { $N on Ping(_, v) when v > 0 -> i } }"});
+      default: return nullptr;
+    }
+  }
+
+  const char* pattern_for(char mark) {
+    if (const char* pattern = is_rich_ && dice_.below(3) == 0 ? rich_pattern_for(mark) : nullptr) return pattern;
+    switch (mark) {
+      case 'E':
+        return !is_rich_
+                   ? ""
+                   : R"(on Ping(x, k) { mine(x) = k > 1  $W }  goal sort(j in jobs) { score j / 2.0  uses Head  run $N }
+          goal answer on Ping(x, k) { $G keep $T  run $L }  goal look on Ring { $G restart  run plan(inner) })";
+      case 'X':
+        return dice_.one_of(
+            {"send(Ring)", "send(Ping(target, random(0, 3)), to = target)", "send(Ping(self, n))", "n = random(0, 3)"});
       case 'C':
         return dice_.one_of(
             {"a", "not a", "b", "not b", "c", "n < 2", "s < 2", "t == 0", "bell < 0.2", "sees", "health(target) > 0"});
@@ -91,6 +134,7 @@ class AgentSource {
   }
 
   Dice dice_;
+  bool is_rich_;
   int depth_ = 0;
   bool callable_ = false;
 };
@@ -100,13 +144,13 @@ class RandomPlay : public Game {
  public:
   RandomPlay(const Bytes& module, std::uint64_t seed)
       : Game(module, {{{"Slow", {3}}, {"Fail", {1, Outcome::Failure}}, {"Use", {2}}, {"Once", {1}}},
-                      {.retry_delay = 0.3F, .expect_wait = 0.3F},
+                      {.retry_delay = 0.3F, .expect_wait = 0.3F, .mailbox_size = 4},
                       ""}),
         dice_(seed),
         budget_(std::array<std::uint64_t, 3>{kNoBudget, 150, 25}[seed % 3]) {
     shows_goals = true;
     for (int i = 0; i < 3; ++i) join();
-    for (const char* name : {"a", "b", "c", "n", "t", "target", "s", "health"})
+    for (const char* name : {"a", "b", "c", "n", "t", "target", "s", "health", "self", "forge.holders"})
       vars_[name] = must(must(library.link()).var<Value>(name));
     on_event = [this](const AgentEvent& event) { check(event); };
     on_action = [this](std::string_view callback, ActionCall& call) {
@@ -119,7 +163,9 @@ class RandomPlay : public Game {
 
   std::string frame() {
     while (dice_.below(2) == 0) meddle();
-    return run(1, budget_);
+    std::string trace = run(1, budget_);
+    check_holders();
+    return trace;
   }
 
   // The host's answers must stay as they are for a search to be restored exactly.
@@ -130,10 +176,24 @@ class RandomPlay : public Game {
     for (const Agent member : members_) crowd->remove(member);
     EXPECT_TRUE(running.empty());
     EXPECT_EQ(open_, 0) << "starts without an end";
+    run(1);
+    EXPECT_EQ(world->get(vars_["forge.holders"]), Value(0));
   }
 
  private:
   void join() { members_.push_back(add("A", ++users_, dice_.below(99))); }
+
+  void check_holders() {
+    std::map<std::string, int> holders;
+    for (const Agent member : members_) {
+      for (const HoldView& hold : must(crowd->inspect(member)).holds) {
+        if (hold.arguments.empty() || !hold.arguments[0].is_none()) {
+          EXPECT_LE(++holders[text_of(hold.arguments)], hold.resource->capacity) << hold.resource->name;
+        }
+      }
+    }
+    EXPECT_EQ(world->get(vars_["forge.holders"]), Value(holders[""]));
+  }
 
   void check(const AgentEvent& event) {
     EXPECT_NE(event.kind, EventKind::Fault) << event.name;
@@ -153,7 +213,7 @@ class RandomPlay : public Game {
     world->spawned(things);
     const Value thing = things[dice_.below(things.size())];
     const auto number = static_cast<int>(dice_.below(4));
-    switch (dice_.below(17)) {
+    switch (dice_.below(21)) {
       case 0: crowd->set(member, vars_["a"], number < 2); break;
       case 1: crowd->set(member, vars_["b"], number < 2); break;
       case 2: crowd->set(member, vars_["c"], number < 3); break;
@@ -177,6 +237,10 @@ class RandomPlay : public Game {
         break;
       }
       case 15: must(crowd->inspect(member)); break;
+      case 16: crowd->set(member, vars_["self"], thing); break;
+      case 17: must(crowd->send(member, "Ping", std::array<Value, 2>{thing, number})); break;
+      case 18: must(crowd->send_to(thing, "Ring")); break;
+      case 19: must(crowd->broadcast("Ring")); break;
       default:
         if (number != 0) break;
         const Agent leaving = std::exchange(member, add("A", ++users_, 1));
@@ -208,8 +272,8 @@ TEST(RandomAgents, EndEachStartOnceKeepEachRequireAndRepeatThemselves) {
     }
     one.finish();
   }
-  for (const char* part :
-       {"better[", "invalid[", "step_failed[", "arguments[", "no_plan", "Once:success", "+Guarded", "(gone)"})
+  for (const char* part : {"better[", "invalid[", "step_failed[", "arguments[", "no_plan", "Once:success", "+Guarded",
+                           "(gone)", "hold:forge", "release:turn", "<answer", "<look", "<sort", "dropped"})
     EXPECT_GT(count_of(part, all), 5U) << part;
 }
 

@@ -12,7 +12,14 @@ namespace dandori {
 
 namespace detail {
 struct CrowdData;
-}
+
+// C++ would turn any number or bool into any other, and all of them into a Value.
+template <class Given, class Wanted>
+constexpr bool kPassesAs = std::is_same_v<Given, Wanted> ||
+                           (std::is_same_v<Wanted, float> && std::is_floating_point_v<Given>) ||
+                           ((std::is_same_v<Wanted, int> || std::is_same_v<Wanted, float>)&&std::is_integral_v<Given> &&
+                            !std::is_same_v<Given, bool>);
+}  // namespace detail
 
 enum class EventKind : std::uint8_t {
   GoalStart,
@@ -198,17 +205,19 @@ class Crowd {
   Code send_to(Value object, std::string_view event, std::span<const Value> payload = {});
   Code broadcast(std::string_view event, std::span<const Value> payload = {});
   // The same with a name from the generated header: `crowd.send(agent, events::Hit, wolf, 12)`.
-  template <class... Parameters>
-  Code send(Agent agent, EventName<Parameters...> event, std::type_identity_t<Parameters>... payload) {
-    return send(agent, event.text, event.pack(payload...));
+  template <class... Parameters, class... Given>
+  requires(detail::kPassesAs<Given, Parameters>&&...) Code
+      send(Agent agent, EventName<Parameters...> event, Given... payload) {
+    return send(agent, event.text, event.pack(static_cast<Parameters>(payload)...));
   }
-  template <class... Parameters>
-  Code send_to(Value object, EventName<Parameters...> event, std::type_identity_t<Parameters>... payload) {
-    return send_to(object, event.text, event.pack(payload...));
+  template <class... Parameters, class... Given>
+  requires(detail::kPassesAs<Given, Parameters>&&...) Code
+      send_to(Value object, EventName<Parameters...> event, Given... payload) {
+    return send_to(object, event.text, event.pack(static_cast<Parameters>(payload)...));
   }
-  template <class... Parameters>
-  Code broadcast(EventName<Parameters...> event, std::type_identity_t<Parameters>... payload) {
-    return broadcast(event.text, event.pack(payload...));
+  template <class... Parameters, class... Given>
+  requires(detail::kPassesAs<Given, Parameters>&&...) Code broadcast(EventName<Parameters...> event, Given... payload) {
+    return broadcast(event.text, event.pack(static_cast<Parameters>(payload)...));
   }
 
   // Ends a running action with Success or Failure, in its agent's next turn. Stale if it has ended already.

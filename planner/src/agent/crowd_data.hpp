@@ -92,8 +92,9 @@ struct CrowdData : CrowdContext {
   std::uint32_t first_request = kNoIndex;
   Buffer<Equipping> equipping;
   Epoch seen = 0;
-  bool is_busy = false;    // callbacks may be on the stack
-  bool has_acted = false;  // and waits for end_tick
+  bool is_busy = false;     // callbacks may be on the stack
+  bool has_acted = false;   // and waits for end_tick
+  bool is_in_tick = false;  // `tick` is on the stack, so no other Crowd acts
   Escape view_escape;
   Arena view_arena;
 };

@@ -1,7 +1,8 @@
 // Settling the requests for resources at the end of a tick, so that nobody starves.
 //
 // Whoever held a cell least recently is served first. That alone would favour the last holder, who asks again before
-// the others know of the release. So a request also waits while somebody who would come before it has yet to choose.
+// the others know of the release. So a request also waits while somebody who would come before it has yet to choose:
+// one who has not heard of the release, who waits for a search, or whose own Crowd has yet to settle its request.
 #include <tuple>
 
 #include "agent/crowd_data.hpp"
@@ -23,30 +24,89 @@ std::uint64_t time_since_search(const CrowdData& crowd, const AgentState& agent)
   return crowd.tick - (searched ? load_pair(searched.body() + Note::kEndedBegan) : 0);
 }
 
-bool has_to_let_others_in(const CrowdData& own, const AgentState& agent, std::uint32_t index, const Word* arguments) {
-  const Note last = agent.notes.find(Note::Is::LastHeld, index, arguments);
-  if (!last || last.body()[Note::kWasFull] == 0) return false;
-  const Resource& resource = own.world->schema->resources[index];
-  const std::uint64_t since = time_since_held(own, agent, index, arguments);
-  const auto comes_first = [&](const CrowdData& crowd, const AgentState* other) {
-    return other != &agent && may_want(other, resource) && !other->notes.find(Note::Is::Place, index, arguments) &&
-           time_since_held(crowd, *other, index, arguments) > since;
-  };
-  for (const CrowdData* crowd = own.world->first_crowd; crowd != nullptr; crowd = crowd->next_crowd) {
-    const AgentTable& agents = crowd->agents;
-    // In the tick of the release nobody has heard of it. Later, only those who wait for a search have not chosen.
-    if (since == 0 &&
-        std::ranges::any_of(agents.slots, [&](const AgentSlot& slot) { return comes_first(*crowd, slot.agent); }))
-      return true;
-    for (std::uint32_t seat = agents.queue_head; seat != kNoIndex; seat = agents.slots[seat].next_queued) {
-      const AgentState* other = agents.slots[seat].agent;
-      if (comes_first(*crowd, other) && time_since_search(*crowd, *other) >= since) return true;
-    }
+// Of all that it asks for.
+std::uint64_t longest_wait(const CrowdData& crowd, const AgentState& agent) {
+  std::uint64_t longest = 0;
+  for (const Note note : agent.notes) {
+    if (note.is() == Note::Is::Asking)
+      longest = std::max(longest, time_since_held(crowd, agent, note.key(), note.arguments().data()));
   }
-  return false;
+  return longest;
 }
 
-bool can_be_granted(const CrowdData& crowd, const AgentState& agent, const HoldRequest& request,
+// The requests that are settled together.
+struct Round {
+  std::span<Crowd* const> crowds;
+  bool has_put_off = false;  // one that there was room for
+};
+
+// One agent's request for one cell.
+class Applicant {
+ public:
+  Applicant(const CrowdData& crowd, const AgentState& agent, std::uint32_t resource, const Word* arguments)
+      : crowd_(crowd),
+        agent_(agent),
+        resource_(resource),
+        arguments_(arguments),
+        since_held_(time_since_held(crowd, agent, resource, arguments)) {}
+
+  bool has_to_wait(const Round& round) const {
+    const Note last = agent_.notes.find(Note::Is::LastHeld, resource_, arguments_);
+    const Note asking = agent_.notes.find(Note::Is::Asking, resource_, arguments_);
+    if (!last || !asking) return false;
+    const bool was_full = last.body()[Note::kWasFull] != 0;
+    if (!was_full && !takes_last_place()) return false;
+    const std::uint64_t since_asked = crowd_.tick - load_pair(asking.body());
+    for (const CrowdData* crowd = crowd_.world->first_crowd; crowd != nullptr; crowd = crowd->next_crowd) {
+      const bool is_apart = std::ranges::none_of(round.crowds, [&](Crowd* one) { return Access::data(*one) == crowd; });
+      if (is_apart && !is_ticking(*crowd)) continue;
+      // They may not have heard yet that there is room.
+      const bool is_news = is_apart ? since_asked == 0 : since_held_ == 0 && was_full;
+      const auto is_ahead = [&](const AgentSlot& slot) {
+        return comes_first(*crowd, slot.agent) && (is_news || asks_first(*crowd, *slot.agent));
+      };
+      if ((is_news || is_apart || round.has_put_off) && std::ranges::any_of(crowd->agents.slots, is_ahead)) return true;
+      for (std::uint32_t seat = crowd->agents.queue_head; seat != kNoIndex;
+           seat = crowd->agents.slots[seat].next_queued) {
+        const AgentState* other = crowd->agents.slots[seat].agent;
+        if (comes_first(*crowd, other) &&
+            (asks_first(*crowd, *other) || time_since_search(*crowd, *other) >= since_asked))
+          return true;
+      }
+    }
+    return false;
+  }
+
+ private:
+  bool takes_last_place() const {
+    const Schema& schema = *crowd_.world->schema;
+    const Word count = crowd_.world->store.read(holders_of(schema, resource_), cell_of(schema, resource_, arguments_));
+    return as_int(count) + 1 == schema.resource_infos[resource_].capacity;
+  }
+
+  // Each Crowd looks at the Journal once in a tick. Nobody waits for one that the game has paused.
+  bool is_ticking(const CrowdData& other) const { return other.seen + 2 * Epoch{crowd_.world->crowds} >= crowd_.seen; }
+
+  bool comes_first(const CrowdData& crowd, const AgentState* other) const {
+    return other != &agent_ && may_want(other, crowd_.world->schema->resources[resource_]) &&
+           !other->notes.find(Note::Is::Place, resource_, arguments_) &&
+           time_since_held(crowd, *other, resource_, arguments_) > since_held_;
+  }
+
+  // Askers have one order over all cells, or two who want the same two could each wait for the other.
+  bool asks_first(const CrowdData& crowd, const AgentState& other) const {
+    return other.notes.find(Note::Is::Asking, resource_, arguments_) &&
+           longest_wait(crowd, other) > longest_wait(crowd_, agent_);
+  }
+
+  const CrowdData& crowd_;
+  const AgentState& agent_;
+  std::uint32_t resource_;
+  const Word* arguments_;
+  std::uint64_t since_held_;
+};
+
+bool can_be_granted(Round& round, const CrowdData& crowd, const AgentState& agent, const HoldRequest& request,
                     std::span<const Word> cells) {
   const WorldData& world = *crowd.world;
   const Schema& schema = *world.schema;
@@ -59,9 +119,12 @@ bool can_be_granted(const CrowdData& crowd, const AgentState& agent, const HoldR
   };
   const auto is_next = [&](Word resource, const Word* arguments) {
     return agent.notes.find(Note::Is::Place, resource, arguments) ||
-           !has_to_let_others_in(crowd, agent, resource, arguments);
+           !Applicant(crowd, agent, resource, arguments).has_to_wait(round);
   };
-  return for_each_cell(schema, cells, has_room) && for_each_cell(schema, cells, is_next);
+  if (!for_each_cell(schema, cells, has_room)) return false;
+  if (for_each_cell(schema, cells, is_next)) return true;
+  round.has_put_off = true;
+  return false;
 }
 
 void grant(Turn& turn, std::span<const Word> cells) {
@@ -72,6 +135,7 @@ void grant(Turn& turn, std::span<const Word> cells) {
     if (agent.notes.find(Note::Is::Place, resource, arguments)) return true;
     const Variable& holders = holders_of(schema, resource);
     const std::uint64_t cell = cell_of(schema, resource, arguments);
+    if (const Note asking = agent.notes.find(Note::Is::Asking, resource, arguments)) agent.notes.erase(asking);
     turn.add_note(Note::Is::Place, resource, kForever, {arguments, holders.axes.size()});
     if (!turn.world.write(holders, cell, turn.world.store.read(holders, cell) + 1, &agent) ||
         !agent.state->store.write(schema, turn.program.variables[turn.program.held[resource]], cell, 1))
@@ -141,12 +205,13 @@ void grant_requests(std::span<Crowd* const> crowds) {
       return std::tuple(request.time_since_held, ~request.agent.index, ~request.first);
     });
   }
+  Round round = {crowds};
   while (CrowdData* crowd = with_next_request(crowds)) {
     const HoldRequest request = crowd->hold_requests.span().back();
     crowd->hold_requests.resize(crowd->hold_requests.size() - 1);
     AgentState* agent = crowd->find(request.agent);
     const std::span<const Word> cells = crowd->hold_words.span().subspan(request.first, request.end - request.first);
-    if (agent == nullptr || agent->is_stopped || !can_be_granted(*crowd, *agent, request, cells)) continue;
+    if (agent == nullptr || agent->is_stopped || !can_be_granted(round, *crowd, *agent, request, cells)) continue;
     if (crowd->attempt(*agent, [&](Turn& turn) { grant(turn, cells); })) continue;
     crowd->recover(*agent);
     recount_holders(*crowd->world);

@@ -178,9 +178,12 @@ bool Wants::ask() {
   HoldRequest request = {turn_.agent.handle, crowd.hold_words.size(), crowd.hold_words.size() + words_.size(),
                          turn_.world.removals};
   for_each_cell(*turn_.domain.schema, words_.span(), [&](Word resource, const Word* arguments) {
-    if (!turn_.agent.notes.find(Note::Is::Place, resource, arguments))
-      request.time_since_held =
-          std::max(request.time_since_held, time_since_held(crowd, turn_.agent, resource, arguments));
+    if (turn_.agent.notes.find(Note::Is::Place, resource, arguments)) return true;
+    request.time_since_held =
+        std::max(request.time_since_held, time_since_held(crowd, turn_.agent, resource, arguments));
+    if (turn_.agent.notes.find(Note::Is::Asking, resource, arguments)) return true;
+    const std::size_t count = turn_.domain.schema->resources[resource].parameters.size();
+    store_pair(turn_.add_note(Note::Is::Asking, resource, kForever, {arguments, count}).body(), crowd.tick);
     return true;
   });
   crowd.must_settle = true;
@@ -215,10 +218,14 @@ void release_unused(Turn& turn) {
   in_use.add_all_in_use();
   // Under a short budget, the search that will take a grant up may have to wait.
   const bool is_searching = turn.wants_search || turn.crowd.pending_search.agent == &turn.agent;
+  const auto was_asked_for = [&](Note note) {
+    return turn.asked_for != nullptr && has_cell(*turn.domain.schema, turn.asked_for->span(), note);
+  };
+  turn.agent.notes.erase_if(
+      [&](Note note) { return note.is() == Note::Is::Asking && !is_searching && !was_asked_for(note); });
   release_each(turn, [&](Note place) {
     if (in_use.has(place)) return false;
-    const bool is_wanted = (is_searching && place.body()[Note::kIsUsed] == 0) ||
-                           (turn.asked_for != nullptr && has_cell(*turn.domain.schema, turn.asked_for->span(), place));
+    const bool is_wanted = (is_searching && place.body()[Note::kIsUsed] == 0) || was_asked_for(place);
     turn.wakes_again |= is_wanted;
     return !is_wanted;
   });

@@ -63,6 +63,7 @@ std::span<const TypeId> argument_types(const DomainData& domain, Note::Is is, st
     case Note::Is::Forced: return program.behaviors.goals[key].parameters;
     case Note::Is::Mail: return domain.schema->payloads[key];
     case Note::Is::Place:
+    case Note::Is::Asking:
     case Note::Is::LastHeld: return domain.schema->resources[key].parameters;
     default: return {};
   }

@@ -41,6 +41,7 @@ class Note {
 
     // See holds.hpp.
     Place,     // it has that cell of the resource `key`
+    Asking,    // the tick since which it has been asking for that cell
     LastHeld,  // when it gave that cell back
     Searched,  // the ticks in which its latest search began, and the latest that has ended
 
@@ -97,6 +98,7 @@ class Note {
       case Is::Promise: return kPromiseWords;
       case Is::Contest: return kLosers + kMostLosers;
       case Is::DeadEnd:
+      case Is::Asking:
       case Is::WonClaim: return 2;
       case Is::Method: return kMethodWords;
       case Is::Mail: return kMailWords;

@@ -39,8 +39,8 @@ void take_turn(Turn& turn) {
   }
   // Others wait behind it.
   if (turn.crowd.pending_search.agent == &agent && !turn.has_searched) turn.crowd.drop_pending_search();
-  if (agent.notes.has(Note::Is::Place, Note::Is::Cue)) [[unlikely]] {
-    if (agent.notes.has(Note::Is::Place)) release_unused(turn);
+  if (agent.notes.has(Note::Is::Place, Note::Is::Asking, Note::Is::Cue)) [[unlikely]] {
+    if (agent.notes.has(Note::Is::Place, Note::Is::Asking)) release_unused(turn);
     if (agent.notes.has(Note::Is::Cue)) time_cues(turn);
   }
   set_wake_conditions(agent, turn.wakes_again || agent.requests != 0);
@@ -49,7 +49,7 @@ void take_turn(Turn& turn) {
 void halt_agent(Turn& turn, bool cleans_up) {
   turn.cleans_up = cleans_up;
   for_each_slot(turn.agent, [&](const GoalSlot& slot) { abort_goal(turn, slot); });
-  if (cleans_up && turn.agent.notes.has(Note::Is::Place)) release_unused(turn);
+  if (cleans_up && turn.agent.notes.has(Note::Is::Place, Note::Is::Asking)) release_unused(turn);
   turn.agent.must_choose = true;
   set_wake_conditions(turn.agent, true);
 }

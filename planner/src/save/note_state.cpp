@@ -21,6 +21,7 @@ Subject subject_of(Note::Is is) {
     case Note::Is::Mail:
     case Note::Is::Lost: return Subject::Event;
     case Note::Is::Place:
+    case Note::Is::Asking:
     case Note::Is::LastHeld: return Subject::Resource;
     case Note::Is::Searched: return Subject::Nothing;
     case Note::Is::Bookmark:

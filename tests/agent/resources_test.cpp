@@ -1,0 +1,216 @@
+// `resource` and `hold`, and `while` and `cleanup` on methods and goals.
+#include "agent/game.hpp"
+
+namespace dandori::testing_agents {
+namespace {
+
+constexpr const char* kForge = R"(resource forge  extern action Hammer  extern action Idle  var hungry: bool
+  agent A { goal eat { score if hungry then 1 else 0  run Idle }  goal work { score 0.5  hold forge  run Hammer } })";
+
+TEST(Resources, TheFirstActionStartsInTheTickAfterTheGrant) {
+  Game game(kForge, {{{"Hammer", {2}}}});
+  EXPECT_EQ(game.run(5), "0 hold:forge 1 +Hammer 3 Hammer:success 3 release:forge 3 hold:forge 4 +Hammer");
+}
+
+TEST(Resources, WhoeverHeldItLeastRecentlyIsNext) {
+  Game game(kForge, {{{"Hammer", {1}}}});
+  game.add("A", 1);
+  game.add("A", 2);
+  const std::string trace = game.run(19);
+  EXPECT_EQ(ticks_of("+Hammer", trace), (std::vector{1, 10})) << trace;
+  EXPECT_EQ(ticks_of("+Hammer@1", trace), (std::vector{4, 13})) << trace;
+  EXPECT_EQ(ticks_of("+Hammer@2", trace), (std::vector{7, 16})) << trace;
+}
+
+TEST(Resources, EveryWayOutGivesItBack) {
+  const std::function<void(Game&)> ways[] = {
+      [](Game& game) { game.set("hungry", true); }, [](Game& game) { must(game.crowd->stop(game.agent)); },
+      [](Game& game) { must(game.crowd->remove(game.agent)); },
+      [](Game& game) { must(game.crowd->equip(game.agent, must(game.library.link()))); },
+      [](Game& game) {
+        must(game.crowd->finish({game.agent, 1}, Outcome::Failure));
+      }};
+  for (const auto& leave : ways) {
+    Game game(kForge, {{{"Hammer", kEndless}, {"Idle", kEndless}}});
+    game.add("A", 1);
+    game.run(3);
+    leave(game);
+    EXPECT_EQ(ticks_of("+Hammer@1", game.run(4)), std::vector{5}) << &leave - ways;
+  }
+}
+
+TEST(Resources, ThoseOfADestroyedCrowdAreFree) {
+  Game game(kForge, {{{"Hammer", kEndless}}, {}, ""});
+  std::optional<Crowd> other = must(Crowd::create(*game.world));
+  must(other->add(must(game.library.link({.agent = "A"})), {.user = 1}));
+  must(other->tick(0.1F));
+  game.add("A");
+  EXPECT_EQ(game.run(2), "");
+  other.reset();
+  EXPECT_EQ(game.run(2), "2 hold:forge 3 +Hammer");
+}
+
+TEST(Resources, ALoserHasAbortedNothing) {
+  for (const std::string work : {"hold forge  run Hammer", "run plan(hammer)"}) {
+    Game game(R"(resource forge  shared var lit: bool  extern action Hammer  extern action Idle
+      primitive hammer { hold forge  action Hammer }
+      agent A { goal idle { score 0.1  run Idle }  goal work { score if lit then 1 else 0  )" +
+                  work + " } }",
+              {{{"Hammer", kEndless}, {"Idle", kEndless}}});
+    game.add("A", 1);
+    game.run(2);
+    game.set("lit", true);
+    const std::string trace = game.run(5);
+    EXPECT_EQ(ticks_of("+Hammer", trace), std::vector{3}) << trace;
+    EXPECT_EQ(count_of("Idle:aborted", trace), 1U) << trace;
+  }
+}
+
+TEST(Resources, ABetterPlanWaitsForItsGrantAndKeepsWhatBothHold) {
+  Game game(R"(resource turn  resource axe  var angry: bool  extern action Poke  extern action Chop
+    primitive poke { action Poke }  primitive chop { hold axe  action Chop }
+    compound fight { method hard { pre angry  hold turn  do chop }  method soft { hold turn  do poke } }
+    agent A { goal g { score 1  run plan(fight) } })",
+            {{{"Poke", kEndless}, {"Chop", kEndless}}});
+  game.run(4);
+  game.set("angry", true);
+  EXPECT_EQ(game.run(3), "4 hold:axe 5 Poke:aborted 5 better[chop] 5 +Chop");
+}
+
+TEST(Resources, WhatIsPlannedInsideAHoldIsGrantedWithItAndGoesBackAtItsOwnEnd) {
+  Game game(R"(enum Side { Left, Right }  resource room  resource door(s: Side)  var side: Side  extern action Do
+    primitive cross { effect { side = Right }  action Do }  primitive leave { hold door(side)  action Do }  primitive rest { action Do }
+    compound visit { hold room  do cross, leave, rest }  agent A { goal g { score 1  cooldown 9  run plan(visit) } })",
+            {{{"Do", {1}}}});
+  EXPECT_EQ(game.run(6),
+            "0 start[cross leave rest] 0 hold:room 0 hold:door(Right) 1 +Do 2 Do:success 2 +Do 3 Do:success "
+            "3 release:door(Right) 3 +Do 4 Do:success 4 release:room");
+}
+
+TEST(Resources, OneAgentTakesOnePlace) {
+  Game game(R"(resource desk capacity 2  extern action Write  primitive write { hold desk  action Write }
+    agent A { goal g { score 1  hold desk  run plan(write) } })",
+            {{{"Write", kEndless}}});
+  game.run(3);
+  EXPECT_EQ(game.get("desk.holders"), "1");
+  EXPECT_EQ(game.world->set(game.var("desk.holders"), 0), Code::WrongType);
+  EXPECT_EQ(game.crowd->set(game.agent, game.var("desk.held"), false), Code::WrongType);
+}
+
+TEST(Resources, AGrantThatIsNotUsedGoesBack) {
+  Game game(kForge, {{{"Idle", kEndless}}});
+  game.run(1);
+  game.set("hungry", true);
+  EXPECT_EQ(game.run(2), "1 +Idle 1 release:forge");
+}
+
+TEST(Resources, ANewcomerInARemovedObjectsSlotIsFree) {
+  Game game(R"(type Foe capacity 1  resource turn(f: Foe)  extern action Hit(f: Foe)
+    agent A { goal g(f: Foe) { score 1  hold turn(f)  run Hit(f) } })",
+            {{{"Hit", kEndless}}});
+  const Value first = must(game.world->spawn("Foe", 7));
+  game.run(2);
+  must(game.world->remove(first));
+  const Value second = must(game.world->spawn("Foe", 8));
+  EXPECT_EQ(game.run(2), "2 Hit(gone):aborted 2 release:turn(none) 2 hold:turn(#8) 3 +Hit(#8)");
+  EXPECT_EQ(game.get("turn.holders", {second}), "1");
+}
+
+TEST(Resources, AHoldThatAReloadAddsIsHadBeforeAnythingGoesOn) {
+  const auto source = [](const std::string& clause) {
+    return "resource forge  extern action Hammer  agent A { goal work { score 1  " + clause + "  run Hammer } }";
+  };
+  Game game(source(""), {{{"Hammer", kEndless}}});
+  game.add("A", 1);
+  game.run(1);
+  game.reload(source("hold forge"));
+  EXPECT_EQ(game.run(3), "1 Hammer:aborted 1 Hammer:aborted@1 1 hold:forge 2 +Hammer");
+}
+
+constexpr const char* kNested =
+    R"(var wanted: bool = true  var trail: int  var stop: bool  extern action Aim  extern action Fire
+  primitive aim { cleanup { trail = trail * 10 + 1 }  action Aim }  primitive fire { action Fire }
+  compound shoot { let digit = 2  cleanup { trail = trail * 10 + digit }  do aim, fire }
+  compound hunt { while wanted  cleanup { trail = trail * 10 + 3 }  do shoot }
+  agent A { goal g { score 1  while not stop  cooldown 9  cleanup { trail = trail * 10 + 4 }  run plan(hunt) } })";
+
+TEST(Cleanups, RunInnermostFirstOnEveryWayOutButSuccess) {
+  const std::function<void(Game&)> ways[] = {
+      [](Game& game) { game.set("wanted", false); }, [](Game& game) { game.set("stop", true); },
+      [](Game& game) { must(game.crowd->stop(game.agent)); },
+      [](Game& game) {
+        must(game.crowd->finish({game.agent, 1}, Outcome::Failure));
+      },
+      [](Game& game) { must(game.crowd->equip(game.agent, must(game.library.link()))); }};
+  for (const auto& leave : ways) {
+    Game game(kNested, {{{"Aim", kEndless}}});
+    game.run(2);
+    EXPECT_EQ(game.restore(game.save()), "");
+    leave(game);
+    game.run(2);
+    EXPECT_EQ(game.get("trail"), "1234") << &leave - ways;
+  }
+  Game game(kNested, {{{"Aim", {1}}}});
+  game.run(4);
+  EXPECT_EQ(game.get("trail"), "0");
+}
+
+TEST(Cleanups, RunInTheNewModulesAfterARestoreThatDropsTheGoal) {
+  Game before(kNested, {{{"Aim", kEndless}}});
+  before.run(2);
+  std::string source = kNested;
+  source.replace(source.find("run plan(hunt)"), 14, "run sequence { Fire plan(hunt) }");
+  Game after(source, {{}, {}, ""});
+  after.running = before.running;
+  after.agent = before.agent;
+  EXPECT_EQ(after.restore(before.save()), "goal:g");
+  EXPECT_EQ(after.get("trail"), "1234");
+}
+
+TEST(Cleanups, ARepairSeesWhatTheyLeave) {
+  Game game(R"(var crouched: bool  extern action Snipe  extern action Run  extern action Crawl
+    primitive crouch { effect { crouched = true } }  primitive snipe { action Snipe }
+    primitive run { pre not crouched  action Run }  primitive crawl { cost 1  action Crawl }
+    compound act { method hide { cleanup { crouched = false }  do crouch, snipe }  method fast { do run }  method slow { do crawl } }
+    agent A { goal g { score 1  cooldown 9  run plan(act) } })",
+            {{{"Snipe", {1, Outcome::Failure}}, {"Run", kEndless}}});
+  game.run(1);
+  EXPECT_EQ(game.run(3), "1 Snipe:failure 1 step_failed[run] 1 +Run");
+}
+
+TEST(Cleanups, AMethodThatABetterPlanGoesOnWithIsNotCleanedUp) {
+  Game game(
+      R"(var near: bool  var undone: bool  extern action Walk  primitive walk { action Walk }  primitive stab { pre near }  primitive throw {}
+    compound close_in { cleanup { undone = true }  do walk }
+    compound act { method a { do close_in, stab }  method b { cost 5  do close_in, throw } }
+    agent A { goal g { score 1  run plan(act) } })",
+      {{{"Walk", kEndless}}});
+  game.run(1);
+  game.set("near", true);
+  EXPECT_EQ(game.run(3), "1 better[walk stab]");
+  EXPECT_EQ(game.get("undone"), "false");
+  must(game.crowd->stop(game.agent));
+  EXPECT_EQ(game.get("undone"), "true");
+}
+
+TEST(While, OfAMethodIsNotHeldAgainstItAfterItsLastStep) {
+  Game game(R"(var hp: int = 2  var undone: bool  extern action Hit  primitive hit { effect { hp -= 1 }  action Hit }
+    compound kill { while hp > 0  cleanup { undone = true }  do for i in 1..hp { hit } }
+    agent A { goal g { score 1  cooldown 9  run plan(kill) } })",
+            {{{"Hit", {1}}}});
+  game.shows_goals = true;
+  EXPECT_EQ(ticks_of("g>success", game.run(4)), std::vector{2});
+  EXPECT_EQ(game.get("undone"), "false");
+}
+
+TEST(While, OfAGoalEndsItWithoutAFailureAndSeesItsLetsAsTheyWere) {
+  Game game(R"(type Foe  object rat, wolf: Foe  var hp(Foe): int = {rat: 1, _: 5}  extern action Hit(f: Foe)
+    agent A { goal g { let f = best(x: Foe, hp(x) > 0, -hp(x))  score 1  while hp(f) > 0  run uninterrupted { Hit(f) } } })",
+            {{{"Hit", kEndless}}});
+  game.run(1);
+  game.set("hp", 0, {game.object("rat")});
+  EXPECT_EQ(game.run(1), "1 Hit(rat):aborted 1 +Hit(wolf)");
+}
+
+}  // namespace
+}  // namespace dandori::testing_agents
