@@ -12,12 +12,12 @@ state:
 
 agents:
   captain: Captain
-  gob: {agent: Grunt, loadout: {skills: [Obey]}, state: {self: gob, distance: 6}}
-  nob: {agent: Grunt, loadout: {skills: [Obey]}, state: {self: nob, distance: 8}}
-  snik: {agent: Grunt, loadout: {skills: [Obey]}, state: {self: snik, distance: 9}}
-  archer: {agent: Archer, state: {self: archer, distance: 12}}
-  healer: {agent: Healer, state: {self: healer, distance: 14}}
-  boss: {agent: Boss, state: {self: boss, distance: 12}}
+  gob: {agent: Grunt, loadout: {skills: [Obey]}, state: {distance: 6}}
+  nob: {agent: Grunt, loadout: {skills: [Obey]}, state: {distance: 8}}
+  snik: {agent: Grunt, loadout: {skills: [Obey]}, state: {distance: 9}}
+  archer: {agent: Archer, state: {distance: 12}}
+  healer: {agent: Healer, state: {distance: 14}}
+  boss: {agent: Boss, state: {distance: 12}}
 
 actions:
   GoBehind:

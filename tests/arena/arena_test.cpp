@@ -76,7 +76,7 @@ TEST(Arena, AFightEndsAndKeepsToTheRules) {
         ASSERT_EQ(std::ranges::count_if(game.party(),
                                         [&](const Body& other) { return other.alive && other.cell == body.cell; }),
                   1);
-        attackers += game.order(body) == "Attack" ? 1 : 0;
+        attackers += game.mind(body.agent).has_turn ? 1 : 0;
       }
       ASSERT_LE(attackers, 1) << "at tick " << game.ticks();
     }
@@ -94,7 +94,8 @@ TEST(Arena, APlayerWhoStandsStillIsFlankedShotAndBeaten) {
   provoke(game);
   stand_still(game, 400);
   EXPECT_FALSE(game.player().alive);
-  for (const char* part : {"from behind", "stalk", "archer hits you", "boss hits you"})
+  for (const char* part :
+       {"from behind", "captain: received Flanked", "hold attack_turn", "stalk", "archer hits you", "boss hits you"})
     EXPECT_TRUE(logged(game, part)) << part;
 }
 
@@ -121,7 +122,7 @@ TEST(Arena, ASavedFileIsReloadedAndABrokenOneLeavesTheOldRunning) {
   edit("Melee(Swing) as club", "Melee(Swing, damage = oops) as club");
   EXPECT_TRUE(logged(game, "for 10.", fight_on()));
   EXPECT_TRUE(game.error().starts_with("party.htn:")) << game.error();
-  EXPECT_TRUE(draw(game, false).at(21).starts_with("party.htn:"));
+  EXPECT_TRUE(draw(game, false).at(20).starts_with("party.htn:"));
 
   edit("oops", "3");
   const int health = game.health(game.player());

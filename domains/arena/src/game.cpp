@@ -51,8 +51,7 @@ Game::Game(const std::filesystem::path& source, std::uint64_t seed)
 
   bodies_.push_back({"you", '@', {3, 6}, {1, 0}, 500});
   bodies_[0].actor = expect(library_.object("player"));
-  const dandori::SkillUse at_ease[] = {{"AtEase"}};
-  captain_ = expect(crowd_.add(expect(library_.link({"Captain", at_ease}))));
+  captain_ = expect(crowd_.add(expect(library_.link({"Captain"}))));
 
   // The library's own characters, with skills added as data.
   const dandori::SkillUse skills[] = {{"Sentry"}, {"Obey"}};
@@ -210,6 +209,7 @@ Mind Game::mind(dandori::Agent agent) {
   Mind mind;
   const dandori::Result<dandori::AgentView> view = crowd_.inspect(agent);
   if (!view) return mind;
+  mind.has_turn = !view->holds.empty();
   for (const dandori::GoalView& goal : view->goals) {
     if (goal.running) append(mind.goals, last_part(goal.goal->name));
   }

@@ -53,6 +53,7 @@ struct Line {
 struct Mind {
   std::string goals;
   std::string plan;  // the steps that are left, or else the running actions
+  bool has_turn = false;
 };
 
 template <class T>
@@ -79,7 +80,6 @@ class Game {
   int ticks() const { return ticks_; }
   const Body& player() const { return bodies_[0]; }
   std::span<const Body> party() const { return std::span(bodies_).subspan(1); }
-  dandori::Agent captain() const { return captain_; }
   int health(const Body& body) const;
   std::string_view order(const Body& body) const;
   bool alarmed() const;

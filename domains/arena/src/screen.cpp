@@ -8,7 +8,7 @@ namespace arena {
 namespace {
 
 constexpr std::size_t kColumns = 79;
-constexpr std::size_t kMessageLines = 3;
+constexpr std::size_t kMessageLines = 4;
 constexpr int kMessageTicks = 30;
 
 // Cut between two characters of UTF-8.
@@ -69,7 +69,8 @@ std::string mind_line(Game& game, const Body& body) {
   const std::string start = std::string{body.glyph, ' '} + fitted(body.name, 7);
   if (!body.alive) return start + " dead";
   const Mind mind = game.mind(body.agent);
-  const std::string_view order = game.alarmed() && game.order(body) != "Free" ? game.order(body) : "";
+  std::string_view order = game.alarmed() && game.order(body) != "Free" ? game.order(body) : "";
+  if (order == "Attack" && !mind.has_turn) order = "Wait";
   return start + fitted(" " + std::to_string(game.health(body)), 5) + fitted(std::string(order), 7) +
          fitted(mind.goals, 17) + mind.plan;
 }
@@ -102,8 +103,6 @@ std::vector<std::string> draw(Game& game, bool colour) {
     for (int x = 0; x < kWidth; ++x) line += draw_cell(game, {x, y}, colour);
   }
   for (const Body& body : game.party()) lines.push_back(fitted(mind_line(game, body), kColumns));
-  const Mind captain = game.mind(game.captain());
-  lines.push_back(fitted(fitted("  captain", 21) + fitted(captain.goals, 17) + captain.plan, kColumns));
   for (std::string& line : messages(game, colour)) lines.push_back(std::move(line));
   return lines;
 }
