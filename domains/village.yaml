@@ -17,11 +17,7 @@ actions:
   RunTo: {ticks: 2, on_start: at = none, on_success: at = p}
   LookAt: {result: running}
   Cower: {result: running}
-  Sit:
-    ticks: 6
-    on_start: [taken(b) = true, seat = b]
-    on_success: fatigue = 0
-    on_end: [taken(b) = false, seat = none]
+  Sit: {ticks: 6, on_success: fatigue = 0}
   Eat: {ticks: 5, on_success: hunger = 0}
   Sleep: {result: running, on_end: fatigue = 0}
   Dig: {ticks: 3, on_success: [fatigue += 0.1, hunger += 0.1]}

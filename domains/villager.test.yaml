@@ -9,11 +9,7 @@ scenario:
     RunTo: {ticks: 2, on_start: at = none, on_success: at = p}
     LookAt: {result: running}
     Cower: {result: running}
-    Sit:
-      ticks: 6
-      on_start: [taken(b) = true, seat = b]
-      on_success: fatigue = 0
-      on_end: [taken(b) = false, seat = none]
+    Sit: {ticks: 6, on_success: fatigue = 0}
     Dig: {ticks: 3}
     Sow: {ticks: 3}
   answers: {sees: true}
@@ -44,7 +40,7 @@ tests:
       never:
         - {action_start: LookAt, tick: [3, 19]}
 
-  - name: two who make for one bench end up on one each
+  - name: of two who want one bench, the second makes straight for the other
     state: {fatigue: 1, comfort: {log: 0.8}}
     scenario:
       agents: {ann: {}, bo: {}}
@@ -53,8 +49,16 @@ tests:
         - {agent: ann, action_start: Sit(porch)}
         - {agent: bo, action_start: Sit(log)}
       never:
-        - {agent: bo, action_start: Sit(porch)}
+        - {agent: bo, action_start: WalkTo(porch)}
       at_end: ann.fatigue == 0 and bo.fatigue == 0
+
+  - name: it goes to rest as soon as the stroke that tires it has ended
+    scenario:
+      actions:
+        Dig: &tiring {ticks: 3, on_success: fatigue += 0.2}
+        Sow: *tiring
+    expect:
+      events: [{goal_start: rest, tick: [9, 10]}]
 
   - name: a little hunger does not get it off the bench
     state: {fatigue: 0.8}
