@@ -1,7 +1,6 @@
 files: [combo.htn, trial.htn]
 agent: Boxer
 ticks: 1800
-seed: 1
 scenario: [game.yaml, trial.yaml]
 
 tests:
@@ -11,10 +10,11 @@ tests:
       actions:
         Hit: &counted
           seconds: 1
-          on_start: mistakes += if damage > 5 and damage != 2 * previous then 1 else 0
-          on_success: [enemy_health -= damage, previous = damage, landed += if damage == 20 then 1 else 0]
+          on_start: if damage > 5 and damage != 2 * previous { mistakes += 1 }
+          on_success: [enemy_health -= damage, previous = damage]
     expect:
-      at_end: [mistakes == 0, landed == 59]
+      count: [{action_end: 'Hit("uppercut", _)', result: success, exactly: 59}]
+      at_end: mistakes == 0
 
   - name: tired and stunned, it keeps the blows in order and cuts none short
     scenario:
@@ -25,4 +25,5 @@ tests:
     expect:
       never: [{action_end: Hit, result: aborted}]
       always: stamina >= 0
-      at_end: [mistakes == 0, landed >= 15]
+      count: [{action_end: 'Hit("uppercut", _)', result: success, at_least: 15}]
+      at_end: mistakes == 0

@@ -1,7 +1,6 @@
 files: [cooldown.htn, trial.htn]
 agent: Mage
 ticks: 1800
-seed: 1
 scenario: [game.yaml, trial.yaml]
 
 tests:
@@ -11,11 +10,12 @@ tests:
         Hit: &counted
           seconds: 1
           on_start:
-            - mistakes += if (damage == 30) == (too_soon == 0) then 0 else 1
-            - too_soon = if damage == 30 then 3 else too_soon
-          on_success: [enemy_health -= damage, landed += if damage == 30 then 1 else 0]
+            - if (damage == 30) != (too_soon == 0) { mistakes += 1 }
+            - if damage == 30 { too_soon = 3 }
+          on_success: enemy_health -= damage
     expect:
-      at_end: [mistakes == 0, landed == 60]
+      count: [{action_end: 'Hit("fireball", _)', result: success, exactly: 60}]
+      at_end: mistakes == 0
 
   - name: stunned now and then, it casts no sooner, and never jabs when it could cast
     scenario:
@@ -23,4 +23,5 @@ tests:
       events: [{tick: 15, every: 73, set: {stunned: 0.7}}]
     expect:
       events: [{action_end: Hit, result: aborted}]
-      at_end: [mistakes == 0, landed >= 40]
+      count: [{action_end: 'Hit("fireball", _)', result: success, at_least: 40}]
+      at_end: mistakes == 0

@@ -1,4 +1,1 @@
-objects: {Actor: [ash, bo]}
-agents:
-  ash: {agent: Bandit, state: {self: ash}}
-  bo: {agent: Bandit, state: {self: bo}}
+agents: {ash: Bandit, bo: Bandit, cy: Bandit}

@@ -1,7 +1,6 @@
 files: [sweep.htn, trial.htn]
 agent: Monk
 ticks: 1800
-seed: 1
 scenario: [game.yaml, trial.yaml]
 
 tests:
@@ -10,8 +9,8 @@ tests:
       actions:
         Hit:
           seconds: 1
-          on_start: mistakes += if (damage == 10) == (enemies_near >= 2 and distance <= 2) then 0 else 1
-          on_success: [enemy_health -= damage, landed += if damage == 10 then 1 else 0]
+          on_start: if (damage == 10) != (enemies_near >= 2 and distance <= 2) { mistakes += 1 }
+          on_success: enemy_health -= damage
       events:
         - {tick: 15, every: 73, set: {stunned: 0.7}}
         - {tick: 20, every: 90, set: {enemies_near: 3}}
@@ -19,4 +18,5 @@ tests:
         - {tick: 41, every: 170, set: {distance: 3}}
         - {tick: 66, every: 170, set: {distance: 1}}
     expect:
-      at_end: [mistakes == 0, landed >= 50]
+      count: [{action_end: 'Hit("sweep", _)', result: success, at_least: 50}]
+      at_end: mistakes == 0

@@ -1,38 +1,38 @@
 files: [turns.htn, trial.htn]
 ticks: 1800
-seed: 1
-scenario:
-  - game.yaml
-  - trial.yaml
-  - gang.yaml
-  - objects: {Actor: [cy]}
-    agents:
-      cy: {agent: Bandit, state: {self: cy}}
-    actions:
-      Hit:
-        seconds: 1
-        on_start: lunging += 1
-        on_success: [enemy_health -= damage, landed += 1]
-        on_end: lunging -= 1
+scenario: [game.yaml, trial.yaml, gang.yaml, {agents: {di: Bandit, ed: Bandit, flo: Bandit}}]
 
 tests:
-  - name: one attacks at a time, and each gets an equal share
+  - name: two of six attack at a time, and each gets an equal share
     expect:
-      always: lunging <= 1
-      at_end: [ash.landed >= 49, bo.landed >= 49, cy.landed >= 49]
+      at_once: [&two {action: Hit, at_most: 2}]
+      count: [{action_end: Hit, result: success, each_agent: true, at_least: 26, at_most: 29}]
+      never: [{action_end: Hit, result: aborted}]
 
-  - name: the turn passes on when its holder is stunned
+  - name: the turn passes on whenever its holder is stunned
+    seeds: [1, 3]
     scenario:
       events:
-        - {tick: 15, every: 73, agent: ash, set: {stunned: 0.7}}
-        - {tick: 1, every: 101, agent: bo, set: {stunned: 3}}
+        - {tick: 0, every: 1, agent: [ash, bo, cy], if: "random(1, 60) == 1", do: "stunned = random(0.1, 3.0)"}
     expect:
-      always: lunging <= 1
-      at_end: [ash.landed >= 35, bo.landed >= 25, cy.landed >= 49]
+      at_once: [*two]
+      count:
+        - {action_end: Hit, agent: [ash, bo, cy], result: success, each_agent: true, at_least: 12}
+        - {action_end: Hit, agent: [di, ed, flo], result: success, each_agent: true, at_least: 28}
 
-  - name: the turn passes on when its holder is removed in its lunge
+  - name: the turn passes on when its holder is stunned for good, before its first step or between two
     scenario:
-      events: [{tick: 5, remove: ash}]
+      events:
+        - {tick: 1, agent: ash, set: {stunned: 1000}}
+        - {tick: 11, agent: bo, set: {stunned: 1000}}
     expect:
-      always: lunging <= 1
-      at_end: [bo.landed >= 70, cy.landed >= 70]
+      at_once: [*two]
+      count: &shared_by_four
+        - {action_end: Hit, agent: [cy, di, ed, flo], result: success, each_agent: true, at_least: 39}
+
+  - name: the turn passes on when its holder is stopped or removed
+    scenario:
+      events: [{tick: 5, stop: ash}, {tick: 15, remove: bo}]
+    expect:
+      at_once: [*two]
+      count: *shared_by_four

@@ -1,0 +1,4 @@
+dt: 1
+actions:
+  Eat: {seconds: 5}
+  Dig: {seconds: 12}
