@@ -3,10 +3,9 @@
 const {events, scores, agents} = data;
 const GROUPS = {
   goal_start: 'Goals', goal_end: 'Goals', plan: 'Plans', no_plan: 'Plans', action_start: 'Actions', action_end: 'Actions',
-  received: 'Events', dropped: 'Events', hold: 'Holds', release: 'Holds',
+  hold: 'Actions', release: 'Actions', received: 'Mail', dropped: 'Mail',
   set: 'Scenario', note: 'Scenario', fault: 'Scenario',
 };
-const RARE_GROUPS = ['Events', 'Holds'];  // shown only in a run that has some
 const ENDINGS = {success: 'good', failure: 'bad', aborted: 'warn'};
 const MOST_STEPS = 500;
 
@@ -130,8 +129,8 @@ function showEvents() {
   eventList.show(view.own.filter(event => !hidden.has(GROUPS[event.event]) && event.text.toLowerCase().includes(words)));
 }
 
-const groupButtons = [...new Set(Object.values(GROUPS))].filter(group => !RARE_GROUPS.includes(group) ||
-    events.some(event => GROUPS[event.event] === group)).map(group => control('button', {
+const hasMail = events.some(event => GROUPS[event.event] === 'Mail');
+const groupButtons = [...new Set(Object.values(GROUPS))].filter(group => group !== 'Mail' || hasMail).map(group => control('button', {
   ariaPressed: true,
   onclick() {
     if (!hidden.delete(group)) hidden.add(group);
@@ -187,11 +186,11 @@ function select(event) {
 function showAgent(agent) {
   view = viewOf(agent);
   const outside = view.own.filter(event => GROUPS[event.event] === 'Scenario');
-  const arrivals = view.own.filter(event => GROUPS[event.event] === 'Events');
+  const arrivals = view.own.filter(event => GROUPS[event.event] === 'Mail');
   timeline.show([
     {label: [el('span.faint', 'Tick')], paint: track => track.ruler()},
     markLane('Scenario', outside, event => event.subject),
-    ...arrivals.length === 0 ? [] : [markLane('Events', arrivals, event => event.subject)],
+    ...arrivals.length === 0 ? [] : [markLane('Mail', arrivals, event => event.subject)],
     ...view.plans.length === 0 ? [] : [markLane('Plans', view.plans, event => event.event === 'no_plan' ? 'no plan' : event.why || event.subject)],
     ...spanLanes('Actions', view.actions),
     ...view.holds.length === 0 ? [] : spanLanes('Holds', view.holds),
