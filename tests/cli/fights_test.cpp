@@ -112,6 +112,7 @@ TEST_F(Fights, EachSummonsHasItsOwnNumbers) {
   EXPECT_EQ(events(play(scenario, "--ticks 2 --json --changes"), "set", {"name", "to"}),
             "1 add_1.target boss; 1 add_2.target boss; ");
   EXPECT_EQ(events(play(scenario, "--ticks 15 --json --only add_3"), "action_start", {"agent"}), "13 add_3; ");
+  EXPECT_TRUE(contains(play(scenario, "--ticks 5 --only add_3").err, "ever joined"));
   EXPECT_TRUE(refused(play(scenario, "--ticks 50"), "s.yaml:6:43: error: ", "capacity of 6, at tick 34"));
 }
 
@@ -144,6 +145,16 @@ TEST_F(Fights, AnActionRemovesItsTargetOrItsAgent) {
   EXPECT_TRUE(notes("self").ends_with("0 joins; 1 ann is removed; ")) << notes("self");
 }
 
+TEST_F(Fights, AnActionThatRemovesItsTargetEndsOnce) {
+  const Outcome outcome = play(R"(
+agents: {ann: Fighter}
+actions: {Swing: {ticks: 1, result: [success, running], on_success: {remove: a}, on_end: phase += 1}}
+events: [{tick: 0, spawn: {Actor: rat}, set: {target: rat}}])",
+                               "--ticks 4 --json --changes");
+  EXPECT_EQ(events(outcome, "action_end", {"args", "result"}), "1 [rat] success; ");
+  EXPECT_EQ(events(outcome, "set", {"name", "to"}), "0 target rat; 1 phase 1; ");
+}
+
 TEST_F(Fights, AMistakeIsFoundBeforeTheFirstTick) {
   const std::string_view cases[][3] = {
       {"events: [{tick: 9, send: Alrm}]", "1:26", "did you mean `Alarm`?"},
@@ -153,6 +164,7 @@ TEST_F(Fights, AMistakeIsFoundBeforeTheFirstTick) {
       {"events: [{when: hp < 0, every: 2}]", "1:32", "'every' does not go with 'when'"},
       {"events: [{when: hp < 0, set: {hpp: 1}}]", "1:31", "did you mean 'hp'?"},
       {"events: [{when: hp < 0, force: dance}]", "1:32", "no goal 'dance'"},
+      {"state: {turn.holders: 1}", "1:9", "only the agents' holds"},
       {"mailbox_size: 0", "1:15", "1"},
       {"actions: {Swing: {on_end: {spwn: {Actor: a}}}}", "1:28", "did you mean 'spawn'?"},
       {"actions: {Swing: {on_end: {spawn: {Actor: hero}}}}", "1:43", "declared"},

@@ -49,8 +49,9 @@ Expected<Simulation> simulate(const Request& request, Monitor& monitor) {
     std::vector<bool> shown;
     std::ranges::transform(record.agents, std::back_inserter(shown), is_shown);
     std::string stop = run.describe_stop();
-    return Simulation{std::move(record), std::move(shown), std::move(stop), idle_agent_notes(run.scenario_agents()),
-                      std::move(capture)};
+    std::vector<std::string> notes = idle_agent_notes(run.scenario_agents());
+    if (std::ranges::count(shown, true) == 0) notes.emplace_back("none of the agents to show ever joined");
+    return Simulation{std::move(record), std::move(shown), std::move(stop), std::move(notes), std::move(capture)};
   });
 }
 

@@ -169,7 +169,7 @@ const FormulaCode* FormulaLinker::definition(const Proxy& proxy, const ScenarioA
   return entry->second;
 }
 
-const FormulaCode& FormulaLinker::keep(Result<FormulaCode> code, const FormulaText& text) {
+const FormulaCode& FormulaLinker::keep(const Result<FormulaCode>& code, const FormulaText& text) {
   if (unless_out_of_memory(code)) return codes_.emplace_back(*code);
   const Diagnostic error = scenario_agents_.project().locator().of(code.error());
   throw BadInput({error.file == CharacterNames::kFormulaFile ? text.relocated(error) : error});
@@ -197,7 +197,7 @@ const FormulaCode& FormulaLinker::link(const FormulaText& text, bool is_statemen
     code->owner_count = rewriter.owner_count();
     code->hash = detail::hash_text(text.parts()[0]);
   }
-  return keep(std::move(code), text);
+  return keep(code, text);
 }
 
 }  // namespace dandori::tools::simulate

@@ -77,7 +77,7 @@ class FormulaLinker {
   std::string_view add_constant_list(const Proxy& item);
   std::string_view add_extern(const Proxy& proxy);
   std::string_view add_variables(std::span<const detail::Variable> variables, std::span<const Proxy> proxies);
-  const FormulaCode& keep(Result<FormulaCode> code, const FormulaText& text);
+  const FormulaCode& keep(const Result<FormulaCode>& code, const FormulaText& text);
 
   const ScenarioAgents& scenario_agents_;
   std::map<const void*, CharacterNames> characters_;

@@ -34,7 +34,7 @@ class SimulatedWorld::FormulaMemory final : public detail::Memory {
 
   Value run(std::span<const Value> arguments) {
     DANDORI_ASSERT(arguments.size() >= code_.parameters.size());
-    std::array<Word, limits::kParameters> words;  // NOLINT(cppcoreguidelines-pro-type-member-init)
+    std::array<Word, limits::kParameters> words;
     for (std::size_t at = 0; at < code_.parameters.size(); ++at)
       words[at] = word_of(code_.parameters[at], arguments[at]).value_or(0);
     return value_of(code_.value.type, run(words.data()));

@@ -92,7 +92,7 @@ ScenarioAgents::ScenarioAgents(project::Project& project, const project::SetupDa
     for (const data::Node& event : events_of(scenario)) add_numbered(event.find("do"));
   }
   // Those that are added on the way may add others in turn.
-  for (std::size_t at = 0; at < agents_.size(); ++at) {  // NOLINT(modernize-loop-convert)
+  for (std::size_t at = 0; at < agents_.size(); ++at) {
     if (const std::optional<data::Node> entry = agents_[at].entry) add_numbered_of_actions(*entry);
   }
   if (stems_.empty()) return;

@@ -174,6 +174,9 @@ project::StateWriter SimulatedWorld::writer(std::size_t agent_id, std::optional<
 // one.
 std::vector<std::size_t> SimulatedWorld::holders(const data::Node& name, std::optional<std::size_t> agent_id) const {
   const VariableInfo* variable = scenario_agents_.find_variable(name.text());
+  if (variable != nullptr &&
+      (variable->role == VariableInfo::Role::Holders || variable->role == VariableInfo::Role::Held))
+    name.fail(fmt::format("in a run, only the agents' holds change {}", quoted(name.text())));
   if (variable == nullptr || variable->shared) return {agent_id.value_or(0)};
   if (agent_id) {
     present(*agent_id, name);
