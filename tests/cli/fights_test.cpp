@@ -164,7 +164,7 @@ TEST_F(Fights, AMistakeIsFoundBeforeTheFirstTick) {
       {"events: [{when: hp < 0, every: 2}]", "1:32", "'every' does not go with 'when'"},
       {"events: [{when: hp < 0, set: {hpp: 1}}]", "1:31", "did you mean 'hp'?"},
       {"events: [{when: hp < 0, force: dance}]", "1:32", "no goal 'dance'"},
-      {"state: {turn.holders: 1}", "1:9", "only the agents' holds"},
+      {"state: {turn.holders: 1}", "1:9", "hold"},
       {"mailbox_size: 0", "1:15", "1"},
       {"actions: {Swing: {on_end: {spwn: {Actor: a}}}}", "1:28", "did you mean 'spawn'?"},
       {"actions: {Swing: {on_end: {spawn: {Actor: hero}}}}", "1:43", "declared"},

@@ -71,6 +71,14 @@ TEST_F(Formulas, HaveAllItsStatements) {
   EXPECT_TRUE(contains(full.out, "s.yaml:2:24: a push to a full list did nothing"));
 }
 
+TEST_F(Formulas, SeeTheListsThatAScenarioSets) {
+  const Outcome outcome = play(fmt::format("{}state: {{seen: [1, 2]}}\nevents: [{{tick: 1, agent: bo, set: {{seen: "
+                                           "[30], queue: [bo]}}, do: 'out = seen[0] + ann.seen[1] + size(queue)'}}]",
+                                           kAgents),
+                               "--ticks 2 --json --changes");
+  EXPECT_EQ(events(outcome, "set", {"name", "from", "to"}), "1 seen [1,2] [30]; 1 queue [] [bo]; 1 out 0 33; ");
+}
+
 TEST_F(Formulas, ALetLastsThroughAList) {
   EXPECT_EQ(events(play(fmt::format("{}events: [{{tick: 0, do: [let n = bo.hp, out = n + 1]}}]", kAgents),
                         "--ticks 1 --json --changes"),

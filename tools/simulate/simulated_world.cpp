@@ -166,6 +166,9 @@ project::StateWriter SimulatedWorld::writer(std::size_t agent_id, std::optional<
       [=, this](const VariableInfo& variable, std::span<const Value> index) { return get(cell(variable, index)); },
       [agent_id, this](const VariableInfo& variable) {
         return variable.shared ? world_.reset(variable.handle) : crowd_.reset(agent(agent_id), variable.handle);
+      },
+      [=, this](const VariableInfo& variable, std::span<const Value> values) {
+        return set_list(cell(variable, {}), values, cause);
       }};
   return {scenario_agents_.library(), *role(agent_id).domain, std::move(store), &spawned_};
 }
@@ -174,9 +177,6 @@ project::StateWriter SimulatedWorld::writer(std::size_t agent_id, std::optional<
 // one.
 std::vector<std::size_t> SimulatedWorld::holders(const data::Node& name, std::optional<std::size_t> agent_id) const {
   const VariableInfo* variable = scenario_agents_.find_variable(name.text());
-  if (variable != nullptr &&
-      (variable->role == VariableInfo::Role::Holders || variable->role == VariableInfo::Role::Held))
-    name.fail(fmt::format("in a run, only the agents' holds change {}", quoted(name.text())));
   if (variable == nullptr || variable->shared) return {agent_id.value_or(0)};
   if (agent_id) {
     present(*agent_id, name);
