@@ -55,17 +55,22 @@ class RandomCast {
     std::string text = "var clock: timer\n";
     for (unsigned i = 0; i < kEach; ++i) {
       text += fmt::format("{}var v{}: int\n", one_of({"", "shared "}), i);
+      text += fmt::format("{0}var l{1}: list<int>\nresource r{1}\nevent E{1}\n", one_of({"", "shared "}), i);
+      if (roll(6) == 0) text += fmt::format("on {} {{ push({}, 1) }}\n", any("E"), any("l"));
       text += fmt::format("def d{}: bool = {}\n", i, i == 0 || roll(2) == 0 ? any("v") + " > 0" : "d" + number(i));
       text += fmt::format("extern action Act{0}()\nprimitive p{0} {{ {1} }}\n", i, step());
       text += fmt::format("compound c{} {{\n{}}}\n", i, methods());
       if (roll(2) == 0) text += fmt::format("prefer q{}: {}\n", i, wish());
-      text += fmt::format("skill S{} {{\nprimitive hit {{ {} }}\n", i, step());
+      text += fmt::format("skill S{}(items: list<int>) {{\nprimitive hit {{ {} }}\n", i,
+                          roll(4) == 0 ? "effect { push(items, 1) }" : step());
       text += extension() + "}\n";
       text += fmt::format("agent A{} {{\n", i);
-      if (roll(2) == 0) text += "use " + any("S") + "\n";
+      if (roll(2) == 0) text += fmt::format("use {}({})\n", any("S"), any("l"));
       if (roll(2) == 0) text += extension();
       if (roll(2) == 0) text += "prefer own: " + wish() + "\n";
       if (roll(3) == 0) text += "compound mine {\n" + methods() + "}\n";
+      if (roll(6) == 0)
+        text += fmt::format("goal h on {} {{ score 1  hold {}  run send({}) }}\n", any("E"), any("r"), any("E"));
       if (roll(3) == 0) text += "goal g { score 1  run plan(" + any("c") + ") }\n";
       text += "}\n";
     }
@@ -82,14 +87,16 @@ class RandomCast {
 
   std::string step() {
     return one_of({"", "cost 1", "duration 1", "cooldown 2", "action " + any("Act") + "()",
-                   "effect { " + any("v") + " += 1 }", "cost 1  expect { " + any("v") + " = 1 }"});
+                   "effect { " + any("v") + " += 1 }", "cost 1  expect { " + any("v") + " = 1 }", "hold " + any("r"),
+                   "effect { push(" + any("l") + ", 1) }", "effect { " + any("l") + "[0] = 1 }"});
   }
 
   std::string methods() {
     std::string text;
     for (unsigned left = roll(4); left > 0; --left) {
       text += fmt::format("method m{} {{ {} }}\n", ++methods_,
-                          one_of({"", "", "fallback", "do " + any("p"), "do " + any("p"), "do " + any("c")}));
+                          one_of({"", "", "fallback", "do " + any("p"), "do " + any("p"), "do " + any("c"),
+                                  "do for i in " + any("l") + " { " + any("p") + " }"}));
     }
     return text;
   }
@@ -102,7 +109,8 @@ class RandomCast {
   std::string wish() {
     return one_of({"at_end(" + any("v") + " > 0)", "sometime(" + any("d") + ")", "sometime(did(" + any("p") + "))",
                    "sometime(did(" + any("c") + "))", "never(did(" + any("S") + ".hit))", "at_end(clock == 0)",
-                   "within_steps(2, " + any("d") + ")"});
+                   "within_steps(2, " + any("d") + ")", "at_end(contains(" + any("l") + ", 1))",
+                   "sometime(holders(" + any("r") + ") > 0)"});
   }
 
   std::mt19937 dice_;
