@@ -187,6 +187,10 @@ class FractionChecker {
       }
     } else if (node.op == Op::Score || node.op == Op::Utility) {
       for (const Facts& score : operands) refuse_quotient(score, "is a score");
+    } else if (node.op == Op::LiveArgument) {
+      const Symbol* skill = symbols_.top().find(Space::Skill, here_.node->children[0].text);
+      if (skill->members->find(Space::Value, node.text)->type == kFloat)
+        refuse_quotient(operands[0], "is the argument for a `float`");
     } else if (node.op == Op::Cost) {
       refuse_tiny(node, operands[0].constant, "cost");
     } else if (const Node* weight = node.op == Op::Prefer ? node.find(Op::Weight) : nullptr) {

@@ -63,6 +63,7 @@ Constant Warner::visit(const Node& node) {
       check_watched_recursion(node);
       break;
     case Op::Goal: check_own_score(node); break;
+    case Op::Send: check_receiver(node); break;
     case Op::Range: check_range(node, operands[0], operands[1]); break;
     case Op::At:
       if (operands[1].is_number() && operands[1].number() < 0)
@@ -162,6 +163,17 @@ void Warner::check_range(const Node& range, Constant first, Constant last) {
   if (first.is_number() && last.is_number() && !first.is_from_const && !last.is_from_const &&
       first.number() > last.number()) {
     warn(range, "this range is empty, since a range only counts upward");
+  }
+}
+
+void Warner::check_receiver(const Node& send) {
+  const Node* receiver = send.find(Op::Argument);
+  const Symbol* self = symbols_.top().find(Space::Value, "self");
+  const bool has_self = self != nullptr && self->op() == Op::Variable && self->type.kind == Type::Kind::Object &&
+                        self->parameters.empty() && !self->is_list;
+  if (receiver != nullptr && !has_self && is_whole_) {
+    warn(*receiver,
+         "this reaches nobody, since no agent is tied to an object; declare `var self: Type` at the top level");
   }
 }
 

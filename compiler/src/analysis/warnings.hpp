@@ -43,6 +43,7 @@ class Warner {
   void check_none(const Node& access, std::span<const Constant> operands);
   void check_pattern(const Node& pattern);
   void check_states(const Node& machine);
+  void check_receiver(const Node& send);
   void check_locks();
   void check_own_score(const Node& goal);
   void check_watched_recursion(const Node& method);

@@ -121,9 +121,17 @@ class ClauseChecker {
 
   void add_subtasks(const syntax::Node& parent, Nodes& out) {
     for (const syntax::Node& entry : parent.children) {
-      out.push_back(entry.kind == Kind::Reference ? expressions_.task_call(entry, Op::Subtask)
-                    : entry.op == Op::DoFor       ? subtask_loop(entry)
-                                                  : subtask_branch(entry));
+      if (entry.kind == Kind::Reference) {
+        out.push_back(expressions_.task_call(entry, Op::Subtask));
+      } else if (do_depth_ == limits::kDoDepth) {
+        context_.error(
+            entry, "`for`, `if` and `else if` in a `do` are nested deeper than the limit of {}; move some into a task",
+            limits::kDoDepth);
+      } else {
+        ++do_depth_;
+        out.push_back(entry.op == Op::DoFor ? subtask_loop(entry) : subtask_branch(entry));
+        --do_depth_;
+      }
     }
   }
 
@@ -192,6 +200,7 @@ class ClauseChecker {
 
   Context& context_;
   Expressions expressions_;
+  std::uint32_t do_depth_ = 0;
 };
 
 }  // namespace

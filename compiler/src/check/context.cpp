@@ -232,6 +232,8 @@ std::string Context::advice_on_unknown(Space space, std::string_view path,
   }
   if (dot != std::string_view::npos && space == Space::Value) {
     const std::string_view field = path.substr(dot + 1);
+    if (const Found list = find(space, head); list && list.symbol->is_list)
+      return fmt::format("; for its length, write `size({})`", head);
     const Found table = find(space, field);
     if (table && table.symbol->parameters.size() == 1) return fmt::format("; did you mean `{}({})`?", field, head);
     if (field == "cooldown" && find(Space::Task, head)) return fmt::format("; `{}` has no `cooldown` clause", head);

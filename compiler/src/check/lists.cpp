@@ -30,7 +30,10 @@ const Symbol* Expressions::named_list(const syntax::Node& written) const {
 
 Node Expressions::list_of(const syntax::Node& written, Type wanted, std::string_view role) {
   const Typed result = list(written, wanted, role);
-  if (!result.type.fits(wanted)) {
+  // A var is not copied, so nothing could widen its items.
+  const Symbol* named = named_list(written.ungrouped());
+  const bool would_widen_var = named != nullptr && named->is_variable() && result.type == kInt && wanted == kFloat;
+  if (!result.type.fits(wanted) || would_widen_var) {
     context_.error(written, "{} needs `list<{}>`, but this is `list<{}>`", role, wanted.name(), result.type.name());
   }
   return result.node;
@@ -41,6 +44,11 @@ Node Expressions::list_of(const syntax::Node& written, Type wanted, std::string_
   if (written.children.size() > limits::kListItems) {
     context_.error(written, "this list has more items than the limit of {}", limits::kListItems);
     return failed(written);
+  }
+  for (const syntax::Node& child : written.children) {
+    if (hint.is_known() || !is_shared_member(child)) break;
+    const auto members = context_.symbols().members_named(child.text);
+    if (members.size() == 1) hint = members[0]->type;
   }
   Nodes items;
   Type type = hint;
@@ -94,6 +102,7 @@ Node Expressions::list_of(const syntax::Node& written, Type wanted, std::string_
 }
 
 [[gnu::noinline]] Typed Expressions::contains(const syntax::Node& written) {
+  if (!allows_changing_value(written, "a loop over a list")) return failed(written);
   const syntax::Node& first = written.children[0];
   const syntax::Node& second = written.children[1];
   if (named_list(first.ungrouped()) == nullptr && named_list(second.ungrouped()) != nullptr) {
