@@ -37,7 +37,7 @@ void tell_host(void* user, const AgentEvent& event) {
   listener.on_event(listener.user, &given);
 }
 
-CrowdOptions options_of(const DandoriCrowdOptions& from, EventListener& listener) {
+CrowdOptions options_of(const DandoriCrowdOptions& from, std::uint32_t mailbox_size, EventListener& listener) {
   const detail::StandardFloatMode mode;  // in which a tiny interval is not 0
   CrowdOptions options;
   const auto take = [](auto given, auto& option) {
@@ -48,6 +48,7 @@ CrowdOptions options_of(const DandoriCrowdOptions& from, EventListener& listener
   take(from.expect_wait, options.expect_wait);
   take(from.search_limit, options.search_limit);
   take(from.search_memory, options.search_memory);
+  take(mailbox_size, options.mailbox_size);
   if (from.on_event != nullptr) options.on_event = tell_host;
   options.user = &listener;
   return options;
@@ -59,11 +60,27 @@ DandoriCode with_crowd(DandoriCrowd handle, const Body& body) {
   return with<CrowdObject>(handle, [&](const Ref<CrowdObject>& it) { return code_of(body(*it->crowd)); });
 }
 
-Result<TickStats> give_stats(const Result<TickStats>& ticked, DandoriTickStats* stats) {
-  if (ticked && stats != nullptr) {
-    *stats = {ticked->work, ticked->searches, ticked->awake, ticked->waiting, ticked->faults};
-  }
-  return ticked;
+DandoriCode give_stats(CrowdObject& crowd, const Result<TickStats>& ticked, DandoriTickStats* stats) {
+  if (!ticked) return code_of(ticked);
+  crowd.dropped = ticked->dropped;
+  if (stats != nullptr) *stats = {ticked->work, ticked->searches, ticked->awake, ticked->waiting, ticked->faults};
+  return DANDORI_OK;
+}
+
+// `send` is called with the Crowd and the payload.
+template <class Send>
+DandoriCode send_event(DandoriCrowd crowd, const char* event, const DandoriValue* payload, std::size_t count,
+                       const Send& send) {
+  Arguments given;
+  DANDORI_TRY(need(event));
+  DANDORI_TRY(given.read(payload, count));
+  return with<CrowdObject>(crowd, [&](const Ref<CrowdObject>& it) {
+    const Code code = send(*it->crowd, given.span());
+    if (code == Code::NotFound) return fail(code, {"there is no event '", event, "'"});
+    if (code == Code::WrongType)
+      return fail(code, {"the payload or the receiver does not fit the event '", event, "'"});
+    return code_of(code);
+  });
 }
 
 }  // namespace
@@ -84,12 +101,17 @@ DandoriCode dandori_library_bind_action(DandoriLibrary library, const char* name
 }
 
 DandoriCode dandori_crowd_create(DandoriWorld world, const DandoriCrowdOptions* options, DandoriCrowd* crowd) {
+  return dandori_crowd_create_with_mailbox(world, options, 0, crowd);
+}
+
+DandoriCode dandori_crowd_create_with_mailbox(DandoriWorld world, const DandoriCrowdOptions* options,
+                                              uint32_t mailbox_size, DandoriCrowd* crowd) {
   DANDORI_TRY(clear(crowd));
   const DandoriCrowdOptions given = options == nullptr ? DandoriCrowdOptions{} : *options;
   return with<WorldObject>(world, [&](const auto& it) {
     const Ref<CrowdObject> object = make<CrowdObject>(it->allocator, it, EventListener{given.on_event, given.user});
     if (object.get() == nullptr) return code_of(Code::OutOfMemory);
-    Result<Crowd> made = Crowd::create(it->world, options_of(given, object->listener));
+    Result<Crowd> made = Crowd::create(it->world, options_of(given, mailbox_size, object->listener));
     if (!made) return code_of(made);
     object->crowd = *std::move(made);
     return publish(object, crowd);
@@ -122,16 +144,45 @@ DandoriCode dandori_crowd_agents(DandoriCrowd crowd, DandoriAgent* agents, size_
 }
 
 DandoriCode dandori_crowd_tick(DandoriCrowd crowd, float dt, uint64_t work, DandoriTickStats* stats) {
-  return with_crowd(crowd, [&](Crowd& it) { return give_stats(it.tick(dt, work), stats); });
+  return with<CrowdObject>(crowd,
+                           [&](const auto& it) { return give_stats(*it.get(), it->crowd->tick(dt, work), stats); });
 }
 
 DandoriCode dandori_crowd_act(DandoriCrowd crowd, float dt, uint64_t work, DandoriTickStats* stats) {
-  return with_crowd(crowd, [&](Crowd& it) { return give_stats(it.act(dt, work), stats); });
+  return with<CrowdObject>(crowd,
+                           [&](const auto& it) { return give_stats(*it.get(), it->crowd->act(dt, work), stats); });
 }
 
 DandoriCode dandori_end_tick(DandoriWorld world, const DandoriCrowd* crowds, size_t count, float dt) {
   return with_crowds(world, crowds, count,
                      [&](WorldObject& it, std::span<Crowd*> acted) { return code_of(end_tick(it.world, acted, dt)); });
+}
+
+DandoriCode dandori_crowd_dropped(DandoriCrowd crowd, uint32_t* dropped) {
+  Ref<CrowdObject> it;
+  DANDORI_TRY(need(dropped));
+  DANDORI_TRY(open(crowd, it));
+  *dropped = it->dropped;
+  return DANDORI_OK;
+}
+
+DandoriCode dandori_agent_send(DandoriCrowd crowd, DandoriAgent agent, const char* event, const DandoriValue* payload,
+                               size_t count) {
+  return send_event(crowd, event, payload, count,
+                    [&](Crowd& it, std::span<const Value> given) { return it.send(agent_of(agent), event, given); });
+}
+
+DandoriCode dandori_crowd_send_to(DandoriCrowd crowd, DandoriValue object, const char* event,
+                                  const DandoriValue* payload, size_t count) {
+  Value receiver;
+  DANDORI_TRY(read(object, receiver));
+  return send_event(crowd, event, payload, count,
+                    [&](Crowd& it, std::span<const Value> given) { return it.send_to(receiver, event, given); });
+}
+
+DandoriCode dandori_crowd_broadcast(DandoriCrowd crowd, const char* event, const DandoriValue* payload, size_t count) {
+  return send_event(crowd, event, payload, count,
+                    [&](Crowd& it, std::span<const Value> given) { return it.broadcast(event, given); });
 }
 
 DandoriCode dandori_agent_remove(DandoriCrowd crowd, DandoriAgent agent) {
@@ -170,6 +221,37 @@ DandoriCode dandori_agent_get(DandoriCrowd crowd, DandoriAgent agent, DandoriVar
 
 DandoriCode dandori_agent_reset(DandoriCrowd crowd, DandoriAgent agent, DandoriVar var) {
   return with_crowd(crowd, [&](Crowd& it) { return it.reset(agent_of(agent), Var<Value>{var}); });
+}
+
+DandoriCode dandori_agent_set_list(DandoriCrowd crowd, DandoriAgent agent, DandoriVar var, const DandoriValue* items,
+                                   size_t count) {
+  Items given;
+  DANDORI_TRY(given.read(items, count));
+  return with<CrowdObject>(crowd, [&](const auto& it) {
+    return code_of_set_list(it->crowd->set_list(agent_of(agent), Var<Value>{var}, given.span()));
+  });
+}
+
+DandoriCode dandori_agent_size(DandoriCrowd crowd, DandoriAgent agent, DandoriVar var, size_t* size) {
+  DANDORI_TRY(need(size));
+  return with<CrowdObject>(crowd, [&](const auto& it) {
+    if (!it->crowd->contains(agent_of(agent))) return code_of(Code::Stale);
+    return give(it->crowd->size(agent_of(agent), Var<Value>{var}), size);
+  });
+}
+
+DandoriCode dandori_agent_holds(DandoriCrowd crowd, DandoriAgent agent, DandoriHold* holds, size_t capacity,
+                                size_t* count) {
+  DANDORI_TRY(need(count));
+  DANDORI_TRY(need_array(holds, capacity));
+  return with_crowd(crowd, [&](Crowd& it) {
+    Result<AgentView> view = it.inspect(agent_of(agent));
+    if (!view) return view;
+    *count = view->holds.size();
+    for (const HoldView& hold : view->holds.first(std::min(capacity, *count)))
+      *holds++ = {to_c(hold.resource->name), to_c(hold.arguments)};
+    return view;
+  });
 }
 
 DandoriCode dandori_agent_notify(DandoriCrowd crowd, DandoriAgent agent, const char* extern_def) {

@@ -12,6 +12,7 @@ static_assert(static_cast<int>(Code::Busy) == DANDORI_BUSY && static_cast<int>(C
 static_assert(static_cast<int>(Kind::Object) == DANDORI_OBJECT && static_cast<int>(Status::Limit) == DANDORI_LIMIT);
 static_assert(static_cast<int>(Outcome::Aborted) == DANDORI_ABORTED);
 static_assert(static_cast<int>(EventKind::Fault) == DANDORI_EVENT_FAULT);
+static_assert(static_cast<int>(EventKind::Release) == DANDORI_EVENT_RELEASE);
 static_assert(sizeof(Value) == sizeof(DandoriValue) && std::is_standard_layout_v<Value>);
 
 thread_local char last_error[sizeof(Error) + 4];
@@ -34,8 +35,15 @@ DandoriCode code_of(const Error& error) {
 DandoriCode code_of_set(Code code) {
   if (code == Code::NotFound)
     return fail(code, {"there is no such variable here; a shared one is set in the world, and any other in its owner"});
-  if (code == Code::WrongType) return fail(code, {"the value or the index does not fit the variable"});
+  if (code == Code::WrongType)
+    return fail(code, {"the value or the index does not fit the variable, or the variable is not the host's to set"});
   return code_of(code);
+}
+
+DandoriCode code_of_set_list(Code code) {
+  if (code == Code::TooLarge) return fail(code, {"there are more items than the list's capacity"});
+  if (code == Code::WrongType) return fail(code, {"the variable is no list, or an item does not fit it"});
+  return code_of_set(code);
 }
 
 DandoriCode same_library(const Ref<LibraryObject>& one, const Ref<LibraryObject>& other) {
@@ -78,6 +86,12 @@ DandoriCode give(const Result<Value>& value, DandoriValue* out) {
 DandoriCode give(const std::optional<Value>& value, DandoriValue* out) {
   if (!value) return fail(Code::NotFound, {"there is no such variable here, or the index does not fit it"});
   *out = to_c(*value);
+  return DANDORI_OK;
+}
+
+DandoriCode give(const std::optional<int>& size, std::size_t* out) {
+  if (!size) return fail(Code::NotFound, {"there is no such list here"});
+  *out = static_cast<std::size_t>(*size);
   return DANDORI_OK;
 }
 

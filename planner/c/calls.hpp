@@ -24,6 +24,7 @@ DandoriCode code_of(Code code);
 DandoriCode code_of(const Error& error);
 // With a message that says what a `set` needs.
 DandoriCode code_of_set(Code code);
+DandoriCode code_of_set_list(Code code);
 template <class T>
 DandoriCode code_of(const Result<T>& result) {
   return result ? DANDORI_OK : code_of(result.error());
@@ -88,6 +89,8 @@ inline Agent agent_of(DandoriAgent agent) {
 DandoriCode give(const Result<Value>& value, DandoriValue* out);
 // What `get` returned.
 DandoriCode give(const std::optional<Value>& value, DandoriValue* out);
+// What `size` returned.
+DandoriCode give(const std::optional<int>& size, std::size_t* out);
 
 // Hands a save or a capture to the host.
 struct Writer {
@@ -103,12 +106,12 @@ struct Writer {
   }
 };
 
-template <std::size_t Most>
+template <std::size_t Most, Code IfMore = Code::WrongType>
 class ValueList {
  public:
   DandoriCode read(const DandoriValue* values, std::size_t count) {
     DANDORI_TRY(need_array(values, count));
-    if (count > Most) return fail(Code::WrongType, {"there are too many values"});
+    if (count > Most) return fail(IfMore, {"there are too many values"});
     for (count_ = 0; count_ < count; ++count_) DANDORI_TRY(c::read(values[count_], values_[count_]));
     return DANDORI_OK;
   }
@@ -120,6 +123,7 @@ class ValueList {
 };
 using Index = ValueList<limits::kTableIndices>;
 using Arguments = ValueList<limits::kParameters>;
+using Items = ValueList<limits::kListItems, Code::TooLarge>;
 
 // For the length of a call. A few items need no allocation.
 template <class T>

@@ -1,6 +1,4 @@
 // Listing what a domain declares.
-#include <algorithm>
-
 #include "calls.hpp"
 
 namespace dandori::c {
@@ -16,12 +14,22 @@ DandoriTaskInfo listed(const TaskInfo& task) {
   return {to_c(task.name), task.handle.id, task.primitive ? 1 : 0, task.parameters.size()};
 }
 
+template <class Item>
+bool is_listed(const Item& /*item*/) {
+  return true;
+}
+bool is_listed(const VariableInfo& variable) { return variable.role != VariableInfo::Role::ListSize; }
+// Those that stand for a `for` or an `if` have a slash in their names.
+bool is_listed(const TaskInfo& task) { return !task.helper || task.name.find('/') == std::string_view::npos; }
+
 template <class Item, class Listed>
 DandoriCode give_list(std::span<Item> items, Listed* out, std::size_t capacity, std::size_t* count) {
   DANDORI_TRY(need(count));
   DANDORI_TRY(need_array(out, capacity));
-  *count = items.size();
-  for (const Item& item : items.first(std::min(capacity, items.size()))) *out++ = listed(item);
+  *count = 0;
+  for (const Item& item : items) {
+    if (is_listed(item) && ++*count <= capacity) *out++ = listed(item);
+  }
   return DANDORI_OK;
 }
 
@@ -46,6 +54,18 @@ DandoriCode dandori_domain_indices(DandoriDomain domain, DandoriVar var, Dandori
   return with<DomainObject>(domain, [&](const auto& it) {
     for (const VariableInfo& variable : it->domain.variables()) {
       if (variable.handle.id == var) return give_list(variable.indices, indices, capacity, count);
+    }
+    return fail(Code::NotFound, {"the domain has no such variable"});
+  });
+}
+
+DandoriCode dandori_domain_capacity(DandoriDomain domain, DandoriVar var, size_t* capacity) {
+  DANDORI_TRY(need(capacity));
+  return with<DomainObject>(domain, [&](const auto& it) -> DandoriCode {
+    for (const VariableInfo& variable : it->domain.variables()) {
+      if (variable.handle.id != var) continue;
+      *capacity = variable.role == VariableInfo::Role::List ? variable.capacity : 0;
+      return DANDORI_OK;
     }
     return fail(Code::NotFound, {"the domain has no such variable"});
   });

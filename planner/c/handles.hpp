@@ -104,6 +104,7 @@ struct CrowdObject : Object {
   Ref<WorldObject> world;
   EventListener listener;
   std::optional<Crowd> crowd;  // made second, since it is given the listener's address
+  std::uint32_t dropped = 0;   // of the latest tick, since DandoriTickStats may not grow
 };
 
 // These three note their error for dandori_last_error.

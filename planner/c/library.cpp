@@ -1,4 +1,6 @@
 // Loading, linking, objects and variables.
+#include <algorithm>
+
 #include "calls.hpp"
 
 namespace dandori::c {
@@ -11,24 +13,23 @@ Value ask_host(void* user, std::uint64_t asker, std::span<const Value> arguments
   return from_c(answer).value_or(Value());
 }
 
-DandoriCode read_argument(const DandoriSkillArgument& from, SkillArgument& argument) {
-  DANDORI_TRY(need(from.name));
-  argument.name = from.name;
+DandoriCode read_value(const DandoriSkillArgument& from, SkillValue& value) {
   if (from.text != nullptr) {
-    argument.value = std::string_view(from.text);
+    value = std::string_view(from.text);
     return DANDORI_OK;
   }
   switch (from.value.kind) {
-    case DANDORI_BOOL: argument.value = from.value.as.integer != 0; return DANDORI_OK;
-    case DANDORI_INT: argument.value = from.value.as.integer; return DANDORI_OK;
-    case DANDORI_FLOAT: argument.value = from.value.as.real; return DANDORI_OK;
-    default: return fail(Code::WrongType, {"a skill's argument is a bool, a number or a text"});
+    case DANDORI_BOOL: value = from.value.as.integer != 0; return DANDORI_OK;
+    case DANDORI_INT: value = from.value.as.integer; return DANDORI_OK;
+    case DANDORI_FLOAT: value = from.value.as.real; return DANDORI_OK;
+    default: return fail(Code::WrongType, {"a skill's argument is a bool, a number or a text, or a list of those"});
   }
 }
 
 class LoadoutReader {
  public:
-  explicit LoadoutReader(const Allocator& allocator) : skills_(allocator), arguments_(allocator), weights_(allocator) {}
+  explicit LoadoutReader(const Allocator& allocator)
+      : skills_(allocator), arguments_(allocator), items_(allocator), weights_(allocator) {}
 
   DandoriCode read(const DandoriLoadout& from, Loadout& loadout) {
     DANDORI_TRY(need_array(from.skills, from.skill_count));
@@ -53,19 +54,40 @@ class LoadoutReader {
     }
     DANDORI_TRY(skills_.take(uses.size()));
     DANDORI_TRY(arguments_.take(count));
-    for (std::size_t at = 0, next = 0; at < uses.size(); ++at) {
+    DANDORI_TRY(items_.take(count));
+    for (std::size_t at = 0; at < uses.size(); ++at) {
       const DandoriSkillUse& use = uses[at];
-      skills_[at] = {use.skill, or_empty(use.instance), arguments_.span().subspan(next, use.argument_count)};
-      for (const DandoriSkillArgument& argument : std::span(use.arguments, use.argument_count)) {
-        DANDORI_TRY(read_argument(argument, arguments_[next++]));
-      }
+      const std::size_t first = arguments_read_;
+      for (std::span rest(use.arguments, use.argument_count); !rest.empty();) DANDORI_TRY(read_argument(rest));
+      skills_[at] = {use.skill, or_empty(use.instance), arguments_.span().subspan(first, arguments_read_ - first)};
     }
+    return DANDORI_OK;
+  }
+
+  // Takes it off `rest`, with its items if it is a list.
+  DandoriCode read_argument(std::span<const DandoriSkillArgument>& rest) {
+    const DandoriSkillArgument& from = rest[0];
+    rest = rest.subspan(1);
+    DANDORI_TRY(need(from.name));
+    SkillArgument& argument = arguments_[arguments_read_++];
+    argument.name = from.name;
+    if (from.text != nullptr || from.value.kind != DANDORI_LIST) return read_value(from, argument.value);
+    const auto size = static_cast<std::uint32_t>(from.value.as.integer);
+    const auto is_named = [](const DandoriSkillArgument& item) { return item.name != nullptr; };
+    if (size > rest.size() || std::ranges::any_of(rest.first(size), is_named))
+      return fail(Code::WrongType, {"fewer items follow the list '", from.name, "' than it says"});
+    argument.items = items_.span().subspan(items_read_, size);
+    for (const DandoriSkillArgument& item : rest.first(size)) DANDORI_TRY(read_value(item, items_[items_read_++]));
+    rest = rest.subspan(size);
     return DANDORI_OK;
   }
 
   Buffer<SkillUse> skills_;
   Buffer<SkillArgument> arguments_;
+  Buffer<SkillValue> items_;
   Buffer<WeightOverride> weights_;
+  std::size_t arguments_read_ = 0;
+  std::size_t items_read_ = 0;
 };
 
 template <class Body>
@@ -236,4 +258,15 @@ DandoriCode dandori_get(DandoriHandle holder, DandoriVar var, const DandoriValue
 
 DandoriCode dandori_reset(DandoriHandle holder, DandoriVar var) {
   return with_holder(holder, [&](auto& it) { return code_of(it.reset(Var<Value>{var})); });
+}
+
+DandoriCode dandori_set_list(DandoriHandle holder, DandoriVar var, const DandoriValue* items, size_t count) {
+  Items given;
+  DANDORI_TRY(given.read(items, count));
+  return with_holder(holder, [&](auto& it) { return code_of_set_list(it.set_list(Var<Value>{var}, given.span())); });
+}
+
+DandoriCode dandori_size(DandoriHandle holder, DandoriVar var, size_t* size) {
+  DANDORI_TRY(need(size));
+  return with_holder(holder, [&](auto& it) { return give(it.size(Var<Value>{var}), size); });
 }

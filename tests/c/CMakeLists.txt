@@ -8,6 +8,7 @@ target_link_libraries(c_api_test PRIVATE dandori::c $<$<BOOL:${UNIX}>:m>)
 dandori_add_module(c_api_test hunter.htn LOADOUT trapper.yaml OUTPUT ${modules}/hunter.htnb)
 dandori_add_module(c_api_test hunter_later.htn OUTPUT ${modules}/hunter_later.htnb)
 dandori_add_module(c_api_test burglar.htn OUTPUT ${modules}/burglar.htnb)
+dandori_add_module(c_api_test watch.htn OUTPUT ${modules}/watch.htnb)
 add_dependencies(dandori_tests c_api_test)
 add_test(NAME c.program COMMAND c_api_test ${modules})
 

@@ -25,7 +25,7 @@ typedef struct Bytes {
   size_t size;
 } Bytes;
 
-static Bytes hunter, hunter_later, burglar;
+static Bytes hunter, hunter_later, burglar, watch;
 
 static void read_module(const char* folder, const char* name, Bytes* module) {
   char path[4096];
@@ -505,6 +505,116 @@ static void test_reload_and_equip(Game* game) {
   OK(dandori_destroy(domain));
 }
 
+static int32_t start_standing(void* user, DandoriActionCall* call) {
+  (void)user;
+  (void)call;
+  return DANDORI_RUNNING;
+}
+
+static DandoriCode link_patrol(Game* game, int32_t stops) {
+  const DandoriSkillArgument arguments[] = {{"route", NULL, {.kind = DANDORI_LIST, .as.integer = stops}},
+                                            {NULL, "well", {0}},
+                                            {NULL, "gate", {0}},
+                                            {"wary", NULL, {.kind = DANDORI_BOOL, .as.integer = 1}}};
+  const DandoriSkillUse use = {"Patrol", NULL, arguments, 4};
+  const DandoriLoadout loadout = {.skills = &use, .skill_count = 1};
+  return dandori_library_link(game->library, &loadout, &game->domain);
+}
+
+static void set_up_watch(Game* game) {
+  const DandoriAction stand = {.start = start_standing};
+  OK(dandori_library_create(NULL, &game->library));
+  OK(dandori_library_add(game->library, watch.data, watch.size, NULL));
+  OK(dandori_library_bind_action(game->library, "Stand", &stand));
+  CHECK(link_patrol(game, 3) == DANDORI_WRONG_TYPE && link_patrol(game, -1) == DANDORI_WRONG_TYPE);
+  CHECK(link_patrol(game, 1) == DANDORI_NULL);
+  OK(link_patrol(game, 2));
+  OK(dandori_world_create(game->library, &game->world));
+}
+
+static void test_lists(void) {
+  Game game = {0};
+  const DandoriValue items[] = {integer(4), integer(5), integer(6), integer(7)}, second = integer(1), wrong = real(1);
+  DandoriVar heard;
+  DandoriValue item;
+  DandoriPlan plan;
+  size_t size = 0;
+  set_up_watch(&game);
+  OK(dandori_state_create(game.domain, game.world, 0, &game.state));
+  OK(dandori_domain_var(game.domain, "heard", &heard));
+  OK(dandori_domain_capacity(game.domain, heard, &size));
+  CHECK(size == 3);
+  OK(dandori_set_list(game.state, heard, items, 2));
+  CHECK(dandori_set_list(game.state, heard, items, 4) == DANDORI_TOO_LARGE);
+  CHECK(dandori_set_list(game.state, heard, &wrong, 1) == DANDORI_WRONG_TYPE);
+  CHECK(dandori_size(game.world, heard, &size) == DANDORI_NOT_FOUND);
+  OK(dandori_size(game.state, heard, &size));
+  OK(dandori_get(game.state, heard, &second, 1, &item));
+  CHECK(size == 2 && item.as.integer == 5);
+
+  /* No list's size is listed, and no task that stands for a loop. */
+  OK(dandori_domain_vars(game.domain, NULL, 0, &size));
+  CHECK(size == 4);
+  OK(dandori_domain_tasks(game.domain, NULL, 0, &size));
+  CHECK(size == 2);
+  OK(dandori_planner_create(game.library, 0, &game.planner));
+  OK(dandori_domain_task(game.domain, "Patrol.round", &game.hunt.task));
+  OK(dandori_planner_find(game.planner, game.state, &game.hunt, &plan));
+  CHECK(plan.step_count == 2);
+  tear_down(&game);
+}
+
+static void hear_sharing(void* user, const DandoriEvent* event) {
+  static const char* const words[] = {"received", "dropped", "hold", "release"};
+  if (event->kind >= DANDORI_EVENT_RECEIVED) note(user, words[event->kind - DANDORI_EVENT_RECEIVED], event->name);
+}
+
+static void test_events_and_holds(void) {
+  Game game = {0};
+  const DandoriCrowdOptions options = {.on_event = hear_sharing, .user = &game};
+  DandoriValue alarm[2], item;
+  const DandoriValue first = integer(0);
+  DandoriVar heard, self;
+  DandoriHold hold;
+  size_t size = 0;
+  uint32_t dropped = 0;
+  set_up_watch(&game);
+  OK(dandori_crowd_create_with_mailbox(game.world, &options, 2, &game.crowd));
+  OK(dandori_crowd_add(game.crowd, game.domain, 0, 0, &game.agent));
+  OK(dandori_domain_var(game.domain, "heard", &heard));
+  OK(dandori_domain_var(game.domain, "self", &self));
+  OK(dandori_library_object(game.library, "well", &alarm[0]));
+  OK(dandori_agent_set(game.crowd, game.agent, self, NULL, 0, alarm[0]));
+  OK(dandori_crowd_tick(game.crowd, 1, DANDORI_NO_BUDGET, NULL));
+  CHECK(logged(&game, "hold tower; "));
+  OK(dandori_agent_holds(game.crowd, game.agent, &hold, 1, &size));
+  CHECK(size == 1 && is(hold.resource, "tower") && hold.arguments.data[0].as.integer == alarm[0].as.integer);
+
+  alarm[1] = integer(1);
+  CHECK(dandori_agent_send(game.crowd, game.agent, "Alarm", alarm, 1) == DANDORI_WRONG_TYPE);
+  CHECK(dandori_crowd_broadcast(game.crowd, "Alarum", alarm, 2) == DANDORI_NOT_FOUND);
+  CHECK(strcmp(dandori_last_error(), "there is no event 'Alarum'") == 0);
+  OK(dandori_agent_send(game.crowd, game.agent, "Alarm", alarm, 2));
+  alarm[1] = integer(2);
+  OK(dandori_crowd_send_to(game.crowd, alarm[0], "Alarm", alarm, 2));
+  alarm[1] = integer(3);
+  OK(dandori_crowd_broadcast(game.crowd, "Alarm", alarm, 2));
+  OK(dandori_crowd_tick(game.crowd, 1, DANDORI_NO_BUDGET, NULL));
+  CHECK(logged(&game, "dropped Alarm; received Alarm; received Alarm; "));
+  OK(dandori_crowd_dropped(game.crowd, &dropped));
+  OK(dandori_agent_size(game.crowd, game.agent, heard, &size));
+  OK(dandori_agent_get(game.crowd, game.agent, heard, &first, 1, &item));
+  CHECK(dropped == 1 && size == 2 && item.as.integer == 2);
+  OK(dandori_agent_set_list(game.crowd, game.agent, heard, NULL, 0));
+  OK(dandori_agent_size(game.crowd, game.agent, heard, &size));
+  CHECK(size == 0);
+
+  OK(dandori_agent_remove(game.crowd, game.agent));
+  CHECK(logged(&game, "release tower; "));
+  CHECK(dandori_agent_send(game.crowd, game.agent, "Alarm", alarm, 2) == DANDORI_STALE);
+  tear_down(&game);
+}
+
 static void test_each_allocation_failing(void) {
   long failures = 0;
   for (DandoriCode code = DANDORI_OUT_OF_MEMORY; code != DANDORI_OK; ++failures) {
@@ -530,6 +640,7 @@ int main(int count, char** arguments) {
   read_module(arguments[1], "hunter", &hunter);
   read_module(arguments[1], "hunter_later", &hunter_later);
   read_module(arguments[1], "burglar", &burglar);
+  read_module(arguments[1], "watch", &watch);
   for (size_t at = 0; at < sizeof tests / sizeof *tests; ++at) {
     Game game = {.allowed = -1};
     OK(set_up(&game));
@@ -537,6 +648,8 @@ int main(int count, char** arguments) {
     tear_down(&game);
   }
   test_unmet_promise();
+  test_lists();
+  test_events_and_holds();
   test_each_allocation_failing();
   return 0;
 }

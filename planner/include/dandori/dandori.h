@@ -88,6 +88,10 @@ typedef struct DandoriAllocator {
   void* user;
 } DandoriAllocator;
 
+/* A list is an argument whose `value` has this kind, and the number of its items as its integer. Each item follows as
+ * one more argument with a null name, which `argument_count` counts too. */
+enum { DANDORI_LIST = 100 };
+
 typedef struct DandoriSkillArgument {
   const char* name;
   const char* text;   /* a string, an enum member or an object */
@@ -154,7 +158,7 @@ typedef struct DandoriVarInfo {
   DandoriVar var;
   int32_t shared; /* not 0: it lives in the world */
   DandoriType type;
-  size_t index_count; /* 0 unless it is a table */
+  size_t index_count; /* 0 unless it is a table, or a list, which has an int for its index */
 } DandoriVarInfo;
 
 typedef struct DandoriTaskInfo {
@@ -174,6 +178,8 @@ DANDORI_API DandoriCode dandori_domain_tasks(DandoriDomain domain, DandoriTaskIn
                                              size_t* count);
 DANDORI_API DandoriCode dandori_domain_indices(DandoriDomain domain, DandoriVar var, DandoriType* indices,
                                                size_t capacity, size_t* count);
+/* 0 unless the variable is a list. */
+DANDORI_API DandoriCode dandori_domain_capacity(DandoriDomain domain, DandoriVar var, size_t* capacity);
 DANDORI_API DandoriCode dandori_domain_parameters(DandoriDomain domain, DandoriTask task, DandoriParameter* parameters,
                                                   size_t capacity, size_t* count);
 
@@ -193,6 +199,9 @@ DANDORI_API DandoriCode dandori_set(DandoriHandle holder, DandoriVar var, const 
 DANDORI_API DandoriCode dandori_get(DandoriHandle holder, DandoriVar var, const DandoriValue* index, size_t count,
                                     DandoriValue* value);
 DANDORI_API DandoriCode dandori_reset(DandoriHandle holder, DandoriVar var);
+/* Replaces a list's items. dandori_get gives each, with an int for its index. */
+DANDORI_API DandoriCode dandori_set_list(DandoriHandle holder, DandoriVar var, const DandoriValue* items, size_t count);
+DANDORI_API DandoriCode dandori_size(DandoriHandle holder, DandoriVar var, size_t* size);
 
 /* Planning */
 
@@ -301,7 +310,11 @@ enum {
   DANDORI_EVENT_NO_PLAN,
   DANDORI_EVENT_ACTION_START,
   DANDORI_EVENT_ACTION_END,
-  DANDORI_EVENT_FAULT
+  DANDORI_EVENT_FAULT,
+  DANDORI_EVENT_RECEIVED, /* one of the domain's events has arrived */
+  DANDORI_EVENT_DROPPED,  /* one was lost to a full mailbox; it has no arguments */
+  DANDORI_EVENT_HOLD,     /* the agent has been granted a resource */
+  DANDORI_EVENT_RELEASE
 };
 
 /* Valid during the callback that gets it. */
@@ -310,7 +323,7 @@ typedef struct DandoriEvent {
   int32_t outcome; /* of an end */
   DandoriAgent agent;
   uint64_t agent_user;
-  DandoriText name; /* of the goal, the action or the planned task; a fault's message */
+  DandoriText name; /* of the goal, action, planned task, event or resource; a fault's message */
   DandoriValues arguments;
   DandoriText reason; /* for a search: "start", "step_failed" and so on */
   DandoriPlan plan;   /* of a search */
@@ -339,6 +352,12 @@ typedef struct DandoriTickStats {
   uint32_t faults;
 } DandoriTickStats;
 
+/* One cell of a resource that an agent holds. */
+typedef struct DandoriHold {
+  DandoriText resource;
+  DandoriValues arguments;
+} DandoriHold;
+
 #define DANDORI_NO_BUDGET UINT64_MAX
 
 DANDORI_API DandoriCode dandori_library_bind_action(DandoriLibrary library, const char* name,
@@ -346,6 +365,9 @@ DANDORI_API DandoriCode dandori_library_bind_action(DandoriLibrary library, cons
 
 DANDORI_API DandoriCode dandori_crowd_create(DandoriWorld world, const DandoriCrowdOptions* options,
                                              DandoriCrowd* crowd);
+/* The same, with the number of events that one agent can have waiting. 0 takes the default. */
+DANDORI_API DandoriCode dandori_crowd_create_with_mailbox(DandoriWorld world, const DandoriCrowdOptions* options,
+                                                          uint32_t mailbox_size, DandoriCrowd* crowd);
 DANDORI_API DandoriCode dandori_crowd_add(DandoriCrowd crowd, DandoriDomain domain, uint64_t user, uint64_t seed,
                                           DandoriAgent* agent);
 /* Writes how many agents there are, and as many of them as fit. */
@@ -355,6 +377,17 @@ DANDORI_API DandoriCode dandori_crowd_tick(DandoriCrowd crowd, float dt, uint64_
 /* A tick in two parts, for several crowds in one world: each acts, on any thread, and then one call ends the tick. */
 DANDORI_API DandoriCode dandori_crowd_act(DandoriCrowd crowd, float dt, uint64_t work, DandoriTickStats* stats);
 DANDORI_API DandoriCode dandori_end_tick(DandoriWorld world, const DandoriCrowd* crowds, size_t count, float dt);
+/* How many events were lost to a full mailbox, as its latest dandori_crowd_tick or dandori_crowd_act found. */
+DANDORI_API DandoriCode dandori_crowd_dropped(DandoriCrowd crowd, uint32_t* dropped);
+
+/* Sending one of the domain's events, which arrives in the next tick that begins: to one agent, to those of the crowd
+ * whose `self` is that object, or to all of the crowd. */
+DANDORI_API DandoriCode dandori_agent_send(DandoriCrowd crowd, DandoriAgent agent, const char* event,
+                                           const DandoriValue* payload, size_t count);
+DANDORI_API DandoriCode dandori_crowd_send_to(DandoriCrowd crowd, DandoriValue object, const char* event,
+                                              const DandoriValue* payload, size_t count);
+DANDORI_API DandoriCode dandori_crowd_broadcast(DandoriCrowd crowd, const char* event, const DandoriValue* payload,
+                                                size_t count);
 
 DANDORI_API DandoriCode dandori_agent_remove(DandoriCrowd crowd, DandoriAgent agent);
 DANDORI_API DandoriCode dandori_agent_user(DandoriCrowd crowd, DandoriAgent agent, uint64_t* user);
@@ -363,6 +396,12 @@ DANDORI_API DandoriCode dandori_agent_set(DandoriCrowd crowd, DandoriAgent agent
 DANDORI_API DandoriCode dandori_agent_get(DandoriCrowd crowd, DandoriAgent agent, DandoriVar var,
                                           const DandoriValue* index, size_t count, DandoriValue* value);
 DANDORI_API DandoriCode dandori_agent_reset(DandoriCrowd crowd, DandoriAgent agent, DandoriVar var);
+DANDORI_API DandoriCode dandori_agent_set_list(DandoriCrowd crowd, DandoriAgent agent, DandoriVar var,
+                                               const DandoriValue* items, size_t count);
+DANDORI_API DandoriCode dandori_agent_size(DandoriCrowd crowd, DandoriAgent agent, DandoriVar var, size_t* size);
+/* Writes how many holds it has, and as many of them as fit. They are valid until the next call with this crowd. */
+DANDORI_API DandoriCode dandori_agent_holds(DandoriCrowd crowd, DandoriAgent agent, DandoriHold* holds, size_t capacity,
+                                            size_t* count);
 /* An `extern def` has new answers. Agent 0 stands for all. */
 DANDORI_API DandoriCode dandori_agent_notify(DandoriCrowd crowd, DandoriAgent agent, const char* extern_def);
 DANDORI_API DandoriCode dandori_agent_finish(DandoriCrowd crowd, DandoriAgent agent, uint32_t serial, int32_t outcome);
@@ -379,7 +418,7 @@ typedef void (*DandoriWrite)(void* user, const void* save, size_t size);
 
 /* Something that did not carry over. Valid during the callback that gets it. */
 typedef struct DandoriLoss {
-  DandoriText what; /* "variable", "plan" and so on */
+  DandoriText what; /* "variable", "plan", "event" and so on */
   DandoriText name;
   size_t crowd;
   DandoriAgent agent;
