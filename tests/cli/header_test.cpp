@@ -1,6 +1,6 @@
 #include "awkward.htn.hpp"
 #include "cli/harness.hpp"
-#include "dandori/planner.hpp"
+#include "dandori/crowd.hpp"
 
 namespace dandori::cli::testing {
 namespace {
@@ -46,6 +46,45 @@ TEST_F(Header, NamesWorkWithTheEmbeddedModule) {
   Plan plan;
   ASSERT_EQ(Planner().find(state, {*domain.task(kTask), kTask.pack(wolf, 7)}, plan), Status::Optimal);
   EXPECT_EQ(kTask.unpack(plan.steps()[0].arguments), std::tuple(wolf, 7));
+}
+
+template <class Event, class... Payload>
+constexpr bool kCanSend = requires(Crowd& crowd, Event event, Payload... payload) {
+  crowd.send(Agent(), event, payload...);
+};
+
+TEST_F(Header, AWrongPayloadDoesNotCompile) {
+  using Hurt = decltype(awkward::events::Hurt);
+  static_assert(kCanSend<Hurt, Value, int>);
+  static_assert(!kCanSend<Hurt> && !kCanSend<Hurt, Value> && !kCanSend<Hurt, Value, int, int>);
+  static_assert(!kCanSend<Hurt, int, Value> && !kCanSend<Hurt, const char*, int>);
+  static_assert(kCanSend<decltype(awkward::events::default_)> && !kCanSend<decltype(awkward::events::default_), int>);
+  EXPECT_EQ(awkward::resources::turn.text, "turn");
+}
+
+TEST_F(Header, SendsEventsAndSetsLists) {
+  namespace events = awkward::events;
+  namespace vars = awkward::vars;
+  Library library;
+  *library.add(awkward::bytes());
+  const Domain domain = *library.link();
+  World world = *World::create(library);
+  Crowd crowd = *Crowd::create(world);
+  const Agent agent = *crowd.add(domain);
+  const Value wolf = *library.object(awkward::objects::wolf);
+
+  crowd.send(agent, events::Hurt, wolf, 12);   // to one agent
+  crowd.send_to(wolf, events::Hurt, wolf, 3);  // to those whose `self` is the wolf
+  crowd.broadcast(events::Hurt, wolf, 100);    // to all of this Crowd
+  *crowd.tick(0.1F);
+  EXPECT_EQ(crowd.get(agent, *domain.var(vars::new_)), 113);
+
+  const dandori::Var<dandori::Value> route = *domain.var(vars::route);
+  const dandori::Value stops[] = {wolf, wolf};
+  crowd.set_list(agent, route, stops);
+  const int last = *crowd.size(agent, route) - 1;
+  const dandori::Value stop = *crowd.get(agent, route, vars::route.pack(last));
+  EXPECT_EQ(std::pair(last, stop), std::pair(1, wolf));
 }
 
 TEST_F(Header, TakesItsNamespaceFromTheFileOrTheOption) {

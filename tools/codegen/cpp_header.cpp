@@ -8,6 +8,7 @@
 #include "tools/codegen/api.hpp"
 #include "tools/codegen/cpp_names.hpp"
 #include "tools/codegen/name_tree.hpp"
+#include "tools/common/describe.hpp"
 #include "tools/common/messages.hpp"
 
 namespace dandori::tools::codegen {
@@ -62,6 +63,13 @@ Constant typed_name(std::string_view name, const TypeInfo* type, std::span<const
   return {fmt::format("::dandori::Name<{}>", types), cpp_string(name)};
 }
 
+Constant event_name(const EventInfo& event) {
+  std::string types;
+  for (const ParameterInfo& parameter : event.parameters)
+    types.append(types.empty() ? "" : ", ").append(cpp_type(parameter.type));
+  return {fmt::format("::dandori::EventName<{}>", types), cpp_string(event.name)};
+}
+
 // Agents may each have a name of their own. Where they disagree on its type, each one's goes under the agent's name.
 void add_linked_names(project::Project& project, NameTree& tree) {
   std::map<std::pair<std::string, std::string>, std::vector<std::pair<std::string, Constant>>> found;
@@ -69,10 +77,12 @@ void add_linked_names(project::Project& project, NameTree& tree) {
     const auto add = [&](const char* group, std::string_view name, Constant constant) {
       found[{group, std::string(name)}].emplace_back(agent, std::move(constant));
     };
-    for (const VariableInfo& var : domain.variables())
-      add("vars", var.name, typed_name(var.name, var.type, {}, var.indices));
-    for (const TaskInfo& task : domain.tasks())
-      add("tasks", task.name, typed_name(task.name, nullptr, task.parameters));
+    for (const VariableInfo& var : domain.variables()) {
+      if (is_declared(var)) add("vars", var.name, typed_name(var.name, var.type, {}, var.indices));
+    }
+    for (const TaskInfo& task : domain.tasks()) {
+      if (!is_part_of_do(task)) add("tasks", task.name, typed_name(task.name, nullptr, task.parameters));
+    }
     for (const GoalInfo& goal : domain.goals())
       add("goals", goal.name, typed_name(goal.name, nullptr, goal.parameters));
   };
@@ -111,6 +121,10 @@ void add_library_names(project::Project& project, NameTree& tree) {
                {"::dandori::MemberName", fmt::format("{}, {}", cpp_string(type.name), cpp_string(member))});
     }
   }
+  for (const EventInfo& event : project.expect(library.events()))
+    tree.add(fmt::format("events.{}", event.name), event_name(event));
+  for (const ResourceInfo& resource : project.expect(library.resources()))
+    tree.add(fmt::format("resources.{}", resource.name), typed_name(resource.name, nullptr, resource.parameters));
   for (const SkillInfo& skill : project.expect(library.skills())) add_plain("skills", skill.name);
   for (const std::string_view agent : project.expect(library.agents())) add_plain("agents", agent);
 }

@@ -13,6 +13,11 @@ namespace dandori::tools {
 // It is a helper that the linker made for a `for` or an `if`. The source has no name for it, so no output shows it.
 inline bool is_part_of_do(const TaskInfo& task) { return task.helper && task.name.find('/') != std::string_view::npos; }
 
+// It is a `var` of the source, and not a list's size or one of a resource's tables.
+inline bool is_declared(const VariableInfo& variable) {
+  return variable.role == VariableInfo::Role::Plain || variable.role == VariableInfo::Role::List;
+}
+
 // Exact: 3500 is "3.5".
 std::string describe_thousandths(std::int64_t amount);
 
