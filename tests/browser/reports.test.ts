@@ -46,6 +46,20 @@ test('nothing but a precondition', t => reports.check(t, [...morning.slice(0, 3)
   await shows(page, '#state .row', /rice\s*0/);
 }));
 
+test('lists, loops and holders', t => {
+  const source = reports.file('lists.htn', `
+    resource forge
+    var done: list<int>
+    primitive file(n: int) { effect { push(done, n) } }
+    compound job { method smith { hold forge }  method paperwork { fallback  do for i in 1..2 { file(i) } } }`);
+  return reports.check(t, ['explain', source, '--task', 'job', '--set', 'forge.holders=1'], 0, async page => {
+    await shows(page, '#detail .item', /hold forge finds no room.*forge has 1 holder/);
+    assert.equal(await page.locator('#tree .row').count(), 3);
+    await page.locator('#tree .row', {hasText: 'file(2)'}).click();
+    await shows(page, '#state .changed', /done\s*\[1\] → \[1, 2\]/);
+  });
+});
+
 test('ten thousand steps', t => {
   const source = reports.file('long.htn', `
     var left: int = 10000

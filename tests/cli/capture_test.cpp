@@ -79,6 +79,7 @@ TEST_F(Captures, ExplainComesToTheGamesDecision) {
   Plan plan;
   const std::string bytes = camp.record(plan);
   ASSERT_EQ(camp.loaded.steps_of(plan), "roar yew.shoot(#7)");
+  EXPECT_EQ(bytes[module::kVersionOffset], 1);
   const Outcome outcome = explain_bytes(bytes, "--json");
   EXPECT_EQ(outcome.steps(), "roar, yew.shoot(Enemy#7)");
   EXPECT_EQ(canonical(*outcome.json().find("penalty")), "7");
@@ -181,8 +182,8 @@ TEST_F(Captures, ADamagedFileIsRefused) {
     ASSERT_TRUE(outcome.exit == 2 ? contains(outcome.err, "error") : contains(outcome.out, "plan for")) << at;
   }
   std::string newer = good;
-  newer[module::kVersionOffset] = 2;
-  EXPECT_TRUE(refused(explain(newer), "bad.htnc: error", "has format 2, and this release reads up to format 1"));
+  newer[module::kVersionOffset] = 3;
+  EXPECT_TRUE(refused(explain(newer), "bad.htnc: error", "has format 3, and this release reads up to format 2"));
   EXPECT_TRUE(refused(explain(read("camp.htnb")), "bad.htnc: error", "a module, not a capture"));
 }
 
@@ -202,8 +203,9 @@ TEST_F(Captures, ASearchThatWasCutShortIsRepeatedInTheGamesMemory) {
 TEST_F(Captures, RandomDecisionsAreReproduced) {
   Planner planner;
   Plan plan;
-  for (std::uint64_t seed = 1; seed <= 40; ++seed) {
-    const test_support::RandomDomain model = test_support::random_domain(seed);
+  for (std::uint64_t seed = 1; seed <= 80; ++seed) {
+    const test_support::RandomDomain model = test_support::random_domain(
+        seed, test_support::Theme::Any, seed <= 40 ? test_support::Extras::None : test_support::Extras::Mixed);
     const test_support::Bytes module = must(compile(model.files));
     const test_support::LoadedRandomDomain loaded(model, {module});
     Query query = loaded.query();

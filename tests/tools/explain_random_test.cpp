@@ -63,6 +63,13 @@ struct RandomPattern {
   std::string text;
 };
 
+std::string pick_text(test_support::Sort sort, double value) {
+  const int whole = static_cast<int>(value);
+  if (sort == test_support::Sort::Colour) return std::array{"Red", "Green", "Blue"}.at(whole);
+  if (sort == test_support::Sort::Flag) return whole != 0 ? "true" : "false";
+  return sort == test_support::Sort::Thing ? test_support::thing_name(value) : std::to_string(whole);
+}
+
 // In the form of NaivePlan::tree.
 std::vector<std::string> started_alternatives(const RandomDomain& model, const std::vector<Point>& trace) {
   std::vector<std::string> lines;
@@ -70,16 +77,20 @@ std::vector<std::string> started_alternatives(const RandomDomain& model, const s
     if (point.is != Point::Is::Start) continue;
     const test_support::ModelTask& task = model.tasks[point.task];
     std::string& line = lines.emplace_back(task.alternatives[point.alternative].name);
-    for (int at = 0; at < task.arity() + task.alternatives[point.alternative].picks; ++at)
-      line += " " + task.text_of(point.arguments, at);
+    for (int at = 0; at < task.arity(); ++at) line += " " + task.text_of(point.arguments, at);
+    const auto& alternative = task.alternatives[point.alternative];
+    for (int at = 0; at < alternative.picks; ++at)
+      line += " " + pick_text(alternative.sources[at].sort, point.arguments[task.arity() + at]);
   }
   return lines;
 }
 
 class RandomExplanations : public ::testing::Test {
  protected:
-  void check(std::uint64_t seed) {
-    model_ = test_support::random_domain(seed);
+  void check_all(test_support::Extras extras);
+
+  void check(std::uint64_t seed, test_support::Extras extras) {
+    model_ = test_support::random_domain(seed, test_support::Theme::Any, extras);
     const NaiveResult naive = plan_naively(model_);
     test_support::LoadedRandomDomain loaded(model_);
     const RandomPattern pattern(model_, seed);
@@ -92,7 +103,9 @@ class RandomExplanations : public ::testing::Test {
                                                      loaded.library);
     explain::WhatIfRunner runner(query, loaded.library, {.work = 50'000, .megabytes = 32}, monitor);
     const explain::Explanation explanation = explain_decision(runner, {&wanted, naive.complete});
-    SCOPED_TRACE(report::explanation_json(explanation, loaded.library).or_throw());
+    const std::string json = report::explanation_json(explanation, loaded.library).or_throw();
+    SCOPED_TRACE(json);
+    for (const char* made_up : {"/for", "/if", ".size"}) EXPECT_EQ(json.find(made_up), std::string::npos) << made_up;
     if (!naive.complete) return;
 
     ASSERT_EQ(explanation.status, naive.best ? Status::Optimal : Status::NoPlan);
@@ -187,11 +200,11 @@ class RandomExplanations : public ::testing::Test {
   int alternatives_ = 0;
 };
 
-TEST_F(RandomExplanations, AgreeWithTheNaiveEnumerator) {
+void RandomExplanations::check_all(test_support::Extras extras) {
   const char* setting = std::getenv("DANDORI_RANDOM_DOMAINS");
   const std::uint64_t count = setting == nullptr ? 300 : std::strtoull(setting, nullptr, 10);
   for (std::uint64_t seed = 1; seed <= count; ++seed) {
-    check(seed);
+    check(seed, extras);
     ASSERT_FALSE(HasFailure()) << model_.text();
   }
   for (const Verdict verdict :
@@ -202,6 +215,9 @@ TEST_F(RandomExplanations, AgreeWithTheNaiveEnumerator) {
   std::cout << conflicts_ << " conflicts, " << turns_ << " weights, " << alternatives_ << " alternatives\n";
   EXPECT_GT(std::min({conflicts_, turns_, alternatives_}), 0);
 }
+
+TEST_F(RandomExplanations, AgreeWithTheNaiveEnumerator) { check_all(test_support::Extras::None); }
+TEST_F(RandomExplanations, AgreeOnListsLoopsAndWatches) { check_all(test_support::Extras::Mixed); }
 
 }  // namespace
 }  // namespace dandori::tools::testing

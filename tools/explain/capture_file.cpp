@@ -19,10 +19,12 @@ using RecordKind = captures::Record;
 
 // A letter for each field: b a bool, c a count, f a float, n a name, v any value. A first * is any number of values.
 constexpr std::pair<RecordKind, std::string_view> kShapes[] = {
-    {RecordKind::Object, "vc"}, {RecordKind::Agent, ""},    {RecordKind::Skill, "n"},     {RecordKind::Argument, "v"},
-    {RecordKind::Weight, "f"},  {RecordKind::Task, "*"},    {RecordKind::Search, "cbc"},  {RecordKind::Cell, "*v"},
-    {RecordKind::Extern, ""},   {RecordKind::Answer, "*v"}, {RecordKind::History, "*cc"}, {RecordKind::Excluded, "*"},
-    {RecordKind::Result, "b"},  {RecordKind::Step, "*"},    {RecordKind::Memory, "c"}};
+    {RecordKind::Object, "vc"},  {RecordKind::Agent, ""},         {RecordKind::Skill, "n"},
+    {RecordKind::Argument, "v"}, {RecordKind::Weight, "f"},       {RecordKind::Task, "*"},
+    {RecordKind::Search, "cbc"}, {RecordKind::Cell, "*v"},        {RecordKind::Extern, ""},
+    {RecordKind::Answer, "*v"},  {RecordKind::History, "*cc"},    {RecordKind::Excluded, "*"},
+    {RecordKind::Result, "b"},   {RecordKind::Step, "*"},         {RecordKind::Memory, "c"},
+    {RecordKind::List, "*"},     {RecordKind::ListArgument, "*"}, {RecordKind::Holder, "*vncnb"}};
 
 bool fits_letter(FieldKind kind, char letter) {
   switch (letter) {

@@ -36,6 +36,7 @@ CapturedDecision::CapturedDecision(const std::string& path, project::Project& pr
   setup_.emplace(project, extras);
   read_answers();
   set_state();
+  set_lists();
   project::StateWriter writer(library_, setup_->domain, project::VariableStore::of(setup_->state, setup_->world));
   for (const data::Node& assignment : assignments) writer.write(data::parse_assignment(assignment));
 
@@ -46,6 +47,7 @@ CapturedDecision::CapturedDecision(const std::string& path, project::Project& pr
   query_.emplace(setup_->state, *call);
   query_->work_limit = one(captures::Record::Search).fields[2].number;
   for (const Record* memory : all(captures::Record::Memory)) query_->memory = memory->fields[0].number;
+  set_holders();
   set_history();
   set_excluded();
 }
@@ -169,6 +171,12 @@ data::Node CapturedDecision::loadout_document() const {
     } else if (record.kind == captures::Record::Argument) {
       if (!in_skill) file_.fail_malformed();
       text += fmt::format("\n    {}: {}", name, text_of(record.fields[0]));
+    } else if (record.kind == captures::Record::ListArgument) {
+      if (!in_skill) file_.fail_malformed();
+      text += fmt::format("\n    {}: [", name);
+      for (const CaptureFile::Field& item : record.fields)
+        text += (&item == record.fields.data() ? "" : ", ") + text_of(item);
+      text += ']';
     } else if (record.kind == captures::Record::Weight) {
       weights[name] = text_of(record.fields[0]);
     }
@@ -202,9 +210,11 @@ Value CapturedDecision::answer(void* user, std::uint64_t /*asker*/, std::span<co
 
 void CapturedDecision::set_state() {
   const project::VariableStore store = project::VariableStore::of(setup_->state, setup_->world);
-  // A capture has the cells that differ from the declared values, and not from those that a module starts them with.
-  for (const detail::Variable& known : detail::Access::data(setup_->domain)->program.variables) {
-    if (!known.axes.empty() && !known.starting_cells.empty()) unless_out_of_memory(store.reset(known.info));
+  // A capture has the cells that differ from the declared value, and not from those that a module starts them with.
+  detail::StateData& state = *detail::Access::data(setup_->state);
+  for (const detail::Variable& known : state.domain->program.variables) {
+    if (!known.axes.empty() && !known.is_list() && !known.starting_cells.empty())
+      (known.info.shared ? state.world->store : state.store).reset(*state.domain->schema, known);
   }
   const VariableInfo* variable = nullptr;
   for (const Record* cell : all(captures::Record::Cell)) {
@@ -219,6 +229,42 @@ void CapturedDecision::set_state() {
     if (!values || unless_out_of_memory(
                        store.set(*variable, std::span(*values).first(values->size() - 1), values->back())) != Code::Ok)
       lost_.insert(name_of(*cell));
+  }
+}
+
+void CapturedDecision::set_lists() {
+  const project::VariableStore store = project::VariableStore::of(setup_->state, setup_->world);
+  for (const Record* record : all(captures::Record::List)) {
+    const VariableInfo* list = find_named(setup_->domain.variables(), name_of(*record));
+    const auto items =
+        list == nullptr
+            ? std::nullopt
+            : values_of(record->fields, std::vector<ParameterInfo>(record->fields.size(), {.type = list->type}));
+    if (!items || unless_out_of_memory(store.set_list(*list, *items)) != Code::Ok) lost_.insert(name_of(*record));
+  }
+}
+
+// A resource that no longer fits is named already, by its count of holders.
+void CapturedDecision::set_holders() {
+  constexpr std::size_t kFieldsOfHolder = 5;
+  const detail::Schema& schema = *query_->domain().schema;
+  for (const Record* record : all(captures::Record::Holder)) {
+    const std::uint32_t* index = schema.resource_ids.find(name_of(*record));
+    const Fields fields = record->fields;
+    const auto values = index == nullptr ? std::nullopt
+                                         : values_of(fields.first(fields.size() - kFieldsOfHolder),
+                                                     schema.resource_infos[*index].parameters);
+    if (!values) continue;
+    const detail::Resource& resource = schema.resources[*index];
+    const Words words = words_of(query_->state->view(), resource.parameters, *values);
+    const std::uint64_t cell = schema.shared[resource.holders].cell_at([&](std::size_t at) { return words[at]; });
+    const Fields holder = fields.last(kFieldsOfHolder);
+    query_->holders[{*index, cell}].push_back(
+        {.self = holder[0].kind == captures::Field::None ? "" : text_of(holder[0]),
+         .agent = text_of(holder[1]),
+         .user = holder[2].number,
+         .name = text_of(holder[3]),
+         .is_leaving = holder[4].number != 0});
   }
 }
 

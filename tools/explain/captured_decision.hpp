@@ -50,6 +50,8 @@ class CapturedDecision {
   void read_answers();
   data::Node loadout_document() const;
   void set_state();
+  void set_lists();
+  void set_holders();
   void set_history();
   void set_excluded();
 

@@ -2,6 +2,8 @@
 #include <algorithm>
 
 #include "tools/explain/analyses.hpp"
+#include "tools/explain/held_cells.hpp"
+#include "tools/explain/picks.hpp"
 
 namespace dandori::tools::explain {
 namespace {
@@ -32,12 +34,14 @@ class ChoiceExaminer {
     std::size_t left = 0;
     do {
       const std::size_t index = stepper_.about_to_start();
-      if (index == LoggedTask::kNone || trace.nodes[index].node.method == nullptr) continue;
+      if (index == LoggedTask::kNone || stepper_.tasks()[index].is_hidden) continue;
+      TraceNode& choice = trace.nodes[stepper_.tasks()[index].place];
+      if (choice.node.method == nullptr) continue;
       const detail::AlternativeRange alternatives =
           program_.tasks[program_.alternatives[stepper_.tasks()[index].alternative].task].alternatives;
       for (std::uint32_t alternative = alternatives.first; alternatives.holds(alternative); ++alternative)
-        examine(index, alternative, trace.nodes[index]);
-      if (!trace.nodes[index].all_examined) ++left;
+        examine(index, alternative, choice);
+      if (!choice.all_examined) ++left;
     } while (stepper_.advance());
     return left;
   }
@@ -45,8 +49,9 @@ class ChoiceExaminer {
  private:
   // Combinations of picks that are refused alike, with the one that came furthest.
   struct Refused {
-    void add(const detail::Clause* failed, const Words& of_alternative, const Words& of_method) {
+    void add(const detail::Clause* failed, Words& of_alternative, const Words& of_method, Scratchpad& pad) {
       ++count;
+      held.note(*failed, of_alternative.data(), pad);
       if (clause != nullptr && failed <= clause) return;
       clause = failed;
       locals = of_alternative;
@@ -57,6 +62,7 @@ class ChoiceExaminer {
     const detail::Clause* clause = nullptr;
     Words locals;
     Words method_locals;
+    HeldCells held;
   };
 
   void examine(std::size_t index, std::uint32_t alternative, TraceNode& choice) {
@@ -70,8 +76,8 @@ class ChoiceExaminer {
     std::size_t rivals = 0;
     Refused by_itself;
     Refused by_first_step;
-    for (detail::Combinations all(evaluator.schema(), evaluator.roster(), method.bindings.subspan(arguments));
-         all.next(locals_.data() + arguments); ++tried) {
+    Picks picks(program_, method);
+    for (; picks.next(evaluator, locals_.data()); ++tried) {
       if (alternative == taken.alternative &&
           std::equal(taken.bindings, taken.bindings + method.bindings.size(), locals_.begin()))
         continue;
@@ -80,9 +86,9 @@ class ChoiceExaminer {
         return;
       }
       if (const detail::Clause* failed = evaluator.failed_clause(method, locals_.data())) {
-        by_itself.add(failed, locals_, locals_);
+        by_itself.add(failed, locals_, locals_, stepper_.pad());
       } else if (const detail::Clause* stops = first_step_failure(method)) {
-        by_first_step.add(stops, step_locals_, locals_);
+        by_first_step.add(stops, step_locals_, locals_, stepper_.pad());
       } else if (++rivals > kMostRivalsOfOne || runner_.effort() > effort_limit_ || runner_.is_out_of_time()) {
         choice.all_examined = false;
       } else {
@@ -100,8 +106,7 @@ class ChoiceExaminer {
     }
     if (by_itself.count > 0 || tried == 0) {
       const Refusal refusal =
-          tried == 0 ? Refusal{Refusal::Why::NothingToPick, {choice.node.task, method.method, choice.node.arguments}}
-                     : refusal_of(alternative, by_itself);
+          tried == 0 ? nothing_to_pick(alternative, picks, choice.node) : refusal_of(alternative, by_itself);
       choice.alternatives.push_back({refusal.node, refusal, {.verdict = Verdict::Blocked}});
     }
   }
@@ -123,7 +128,16 @@ class ChoiceExaminer {
     ++refusals_;
     return {Refusal::Why::Condition, runner_.node_of(alternative, refused.locals.data()),
             runner_.conditions().failed_condition(alternative, *refused.clause, refused.locals.data(), stepper_.pad()),
-            refused.count};
+            refused.count, refused.held.holdings(runner_)};
+  }
+
+  Refusal nothing_to_pick(std::uint32_t alternative, const Picks& picks, const PlanNode& task) {
+    Refusal refusal{Refusal::Why::NothingToPick,
+                    {task.task, program_.alternatives[alternative].method, task.arguments}};
+    if (const std::optional<Picks::EmptySource>& empty = picks.empty_source())
+      refusal.condition =
+          runner_.conditions().failed_condition(alternative, *empty->clause, empty->locals.data(), stepper_.pad());
+    return refusal;
   }
 
   // Just after the alternative has started, with `locals_`, in place of that task of the plan.
@@ -144,11 +158,11 @@ class ChoiceExaminer {
         subtask_arguments_[at].push_back(stepper_.pad().evaluator().value(argument, locals_.data()));
       origin.agenda.push_back({false, method.subtasks[at].task, subtask_arguments_[at].data()});
     }
-    origin.agenda.push_back({true, alternative, tasks[index].bindings});
+    origin.agenda.push_back({true, alternative, locals_.data()});
     for (const LoggedTask* task = &tasks[index]; task->parent != LoggedTask::kNone; task = &tasks[task->parent]) {
       for (std::size_t next = task->next_sibling; next != LoggedTask::kNone; next = tasks[next].next_sibling)
         origin.agenda.push_back({false, program_.alternatives[tasks[next].alternative].task, tasks[next].bindings});
-      origin.agenda.push_back({true, tasks[task->parent].alternative, tasks[task->parent].bindings});
+      origin.agenda.push_back({true, tasks[task->parent].alternative, stepper_.locals_of(task->parent)});
     }
     return origin;
   }

@@ -5,6 +5,10 @@
 
 #include "throwing_arena.hpp"
 #include "tools/explain/analyses.hpp"
+#include "tools/explain/do_parts.hpp"
+#include "tools/explain/held_cells.hpp"
+#include "tools/explain/picks.hpp"
+#include "tools/explain/watches.hpp"
 
 namespace dandori::tools::explain {
 namespace {
@@ -29,22 +33,25 @@ class DeadEndFinder {
   Blocker run() {
     if (wanted_ != nullptr) mark_what_leads_to_it();
     Place place{.seen = wanted_ == nullptr};
+    std::uint32_t watch = Watches::kNone;
     for (auto pending = origin_.agenda.rbegin(); pending != origin_.agenda.rend(); ++pending) {
-      if (pending->is_finish) continue;
+      if (pending->is_finish) {
+        watch = watches_.inside(watch, pending->index, pending->arguments);
+        continue;
+      }
       const Word* arguments = keep(pending->arguments, program_.tasks[pending->index].parameters.size());
-      place.agenda = push({.task = pending->index, .arguments = arguments, .next = place.agenda});
+      place.agenda = push({.task = pending->index, .arguments = arguments, .next = place.agenda, .watch = watch});
     }
     if (!place.seen && !leads(place.agenda)) return {.unreachable = true};
 
     enter(place);
-    std::uint64_t probes = 0;
-    for (; !choices_.empty() && probes < kMostProbes; ++probes) try_next();
-    runner_.spend(probes);
+    for (; !choices_.empty() && probes_ < kMostProbes; ++probes_) try_next();
+    runner_.spend(probes_);
     const auto is_after_it = [](const Attempt& attempt) { return attempt.place.seen; };
     Blocker blocker{.never_came_up = wanted_ != nullptr && !wanted_->arguments.empty() &&
                                      std::ranges::none_of(attempts_, is_after_it),
                     .complete = choices_.empty()};
-    for (const Failure* failure : telling_failures()) blocker.dead_ends.push_back(describe(*failure));
+    for (const Failure& failure : telling_failures()) blocker.dead_ends.push_back(describe(failure));
     return blocker;
   }
 
@@ -55,7 +62,8 @@ class DeadEndFinder {
     const Word* arguments = nullptr;
     std::uint32_t next = kNothing;
     std::uint32_t start = kNothing;  // of the method that it is part of, or that it ends
-    bool leads = false;              // it or a later one may come to what is wanted
+    std::uint32_t watch = Watches::kNone;
+    bool leads = false;  // it or a later one may come to what is wanted
     std::uint64_t hash = 0;
   };
   struct Place {
@@ -73,7 +81,7 @@ class DeadEndFinder {
   // An alternative that started.
   struct Start {
     std::uint32_t alternative;
-    const Word* bindings;
+    const Word* bindings;  // and then its lets
     std::uint32_t attempt;
   };
   struct Failure {
@@ -81,13 +89,15 @@ class DeadEndFinder {
     std::uint32_t alternative = kNothing;
     Refusal::Why why = Refusal::Why::NothingToPick;
     const detail::Clause* clause = nullptr;
-    const Word* bindings = nullptr;
+    const Word* bindings = nullptr;  // for an empty source, the locals so far
     std::size_t picks_tried = 0;
+    std::uint32_t watch = Watches::kNone;  // whose clause it is, if it is not the alternative's own
+    HeldCells held;
   };
   struct Choice {
     Failure failure;  // of the present alternative, unless it starts
     std::size_t trail_size = 0;
-    detail::Combinations picks;
+    Picks picks;
     bool started = false;
   };
 
@@ -122,8 +132,8 @@ class DeadEndFinder {
     entry.leads = leads(entry.next) || (entry.task != kNothing && task_leads_[entry.task]);
     entry.hash = entry.next == kNothing ? 0 : entries_[entry.next].hash;
     if (entry.task != kNothing)
-      entry.hash =
-          detail::scramble(detail::scramble(entry.hash + entry.task + 1) + detail::hash_words(arguments_of(entry)));
+      entry.hash = detail::scramble(detail::scramble(entry.hash + entry.task + 1 + watches_.hash_of(entry.watch)) +
+                                    detail::hash_words(arguments_of(entry)));
     entries_.push_back(entry);
     return static_cast<std::uint32_t>(entries_.size() - 1);
   }
@@ -164,11 +174,9 @@ class DeadEndFinder {
   }
 
   void turn_to(std::uint32_t alternative, Choice& choice) {
-    const Alternative& next = program_.alternatives[alternative];
     choice.failure = {choice.failure.attempt, alternative};
     choice.started = false;
-    choice.picks = detail::Combinations(pad_.evaluator().schema(), pad_.start().roster,
-                                        next.bindings.subspan(program_.tasks[next.task].parameters.size()));
+    choice.picks = Picks(program_, program_.alternatives[alternative]);
   }
 
   void try_next() {
@@ -179,23 +187,58 @@ class DeadEndFinder {
     const bool is_of_use =
         attempts_[failure.attempt].place.seen || alternative_leads_[failure.alternative] || leads(entry.next);
     pad_.state().undo_to(choice.trail_size);
-    Word* picks = std::ranges::copy(arguments_of(entry), locals_.data()).out;
-    if (!is_of_use || !choice.picks.next(picks)) {
-      if (is_of_use && !choice.started) failures_.push_back(failure);
+    std::ranges::copy(arguments_of(entry), locals_.data());
+    if (!is_of_use || !choice.picks.next(pad_.evaluator(), locals_.data())) {
+      if (is_of_use && !choice.started) note_failure(choice);
       if (program_.tasks[entry.task].alternatives.holds(failure.alternative + 1))
         return turn_to(failure.alternative + 1, choice);
       return choices_.pop_back();
     }
     ++failure.picks_tried;
     const detail::Clause* failed = pad_.evaluator().failed_clause(alternative, locals_.data());
+    Watches::Failed stopped;
+    if (failed == nullptr && alternative.method == nullptr)
+      stopped = watches_.first_failed(entry.watch, pad_.evaluator(), probes_);
+    if (stopped.clause != nullptr) failed = stopped.clause;
     if (failed == nullptr && !is_excluded(failure.alternative)) {
       choice.started = true;
       return start(failure.alternative, failure.attempt, entry.next);
     }
+    if (failed != nullptr)
+      failure.held.note(*failed, stopped.clause != nullptr ? watches_[stopped.watch].locals.data() : locals_.data(),
+                        pad_);
     if (failure.bindings != nullptr && failed <= failure.clause) return;
     failure.why = failed == nullptr ? Refusal::Why::JustFailed : Refusal::Why::Condition;
     failure.clause = failed;
+    failure.watch = stopped.watch;
     failure.bindings = keep(locals_.data(), alternative.bindings.size());
+  }
+
+  void note_failure(const Choice& choice) {
+    Failure failure = choice.failure;
+    if (parts_.is_part(failure.alternative)) {
+      if (!passes_over_it(failure)) return;
+      failure.why = Refusal::Why::NotReached;
+    } else if (const auto& empty = choice.picks.empty_source(); empty && failure.picks_tried == 0) {
+      failure.clause = empty->clause;
+      failure.bindings = keep(empty->locals.data(), empty->locals.size());
+    }
+    failures_.push_back(std::move(failure));
+  }
+
+  // One method of a `for` or an `if` always fits, so the others only matter as ways to what is wanted. Every loop comes
+  // to an end, so that tells nothing unless it had no round.
+  bool passes_over_it(const Failure& failure) {
+    if (attempts_[failure.attempt].place.seen || !alternative_leads_[failure.alternative]) return false;
+    if (parts_.is_if(failure.alternative)) return true;
+    const Entry& entry = entry_of(failure.attempt);
+    if (!parts_.is_round(failure.alternative)) {
+      const Alternative& for_no_items = program_.alternatives[program_.tasks[entry.task].alternatives.first];
+      return pad_.evaluator().failed_clause(for_no_items, locals_.data()) == nullptr;
+    }
+    if (entry.start == kNothing) return false;
+    const std::uint32_t above = starts_[entry.start].alternative;
+    return !parts_.is_round(above) && program_.alternatives[above].subtasks.size() == 1;
   }
 
   bool is_excluded(std::uint32_t alternative) const {
@@ -209,7 +252,8 @@ class DeadEndFinder {
   void start(std::uint32_t index, std::uint32_t attempt, std::uint32_t rest) {
     const Alternative& alternative = program_.alternatives[index];
     const auto id = static_cast<std::uint32_t>(starts_.size());
-    starts_.push_back({index, keep(locals_.data(), alternative.bindings.size()), attempt});
+    starts_.push_back({index, keep(locals_.data(), alternative.bindings.size() + alternative.let_count), attempt});
+    const std::uint32_t watch = watches_.inside(entry_of(attempt).watch, index, locals_.data());
     Place place = attempts_[attempt].place;
     place.seen = place.seen || wanted_->matches(index, locals_.data());
     place.agenda = push({.next = rest, .start = id});
@@ -217,7 +261,7 @@ class DeadEndFinder {
       const std::span<Word> arguments = arena_.array<Word>(subtask->arguments.size());
       for (std::size_t at = 0; at < arguments.size(); ++at)
         arguments[at] = pad_.evaluator().value(subtask->arguments[at], locals_.data());
-      place.agenda = push({subtask->task, arguments.data(), place.agenda, id});
+      place.agenda = push({subtask->task, arguments.data(), place.agenda, id, watch});
     }
     if (alternative.method == nullptr) {
       pad_.evaluator().apply(alternative, locals_.data());
@@ -235,7 +279,7 @@ class DeadEndFinder {
   }
 
   // A failure tells nothing if a task around it was got through some other way. Of the rest, the furthest tell most.
-  std::vector<const Failure*> telling_failures() {
+  std::vector<Failure> telling_failures() {
     for (std::uint32_t attempt = 0; attempt < attempts_.size(); ++attempt) {
       if (parent_of(attempt) == kNothing) continue;
       attempts_[attempt].finished |= attempts_[parent_of(attempt)].finished;
@@ -255,15 +299,39 @@ class DeadEndFinder {
       return std::pair(attempts_[failure->attempt].place.seen, attempts_[failure->attempt].place.steps);
     });
 
-    std::vector<const Failure*> distinct;
+    std::vector<Failure> distinct;
     for (const Failure* failure : telling) {
-      const auto is_alike = [&](const Failure* other) {
-        return other->alternative == failure->alternative && other->clause == failure->clause &&
-               entry_of(other->attempt).task == entry_of(failure->attempt).task;
-      };
-      if (distinct.size() < kMostDeadEnds && std::ranges::none_of(distinct, is_alike)) distinct.push_back(failure);
+      const auto alike =
+          std::ranges::find_if(distinct, [&](const Failure& other) { return are_alike(*failure, other); });
+      if (alike != distinct.end()) {
+        alike->held.merge(failure->held);
+      } else if (distinct.size() < kMostDeadEnds) {
+        distinct.push_back(*failure);
+      }
     }
     return distinct;
+  }
+
+  bool are_alike(const Failure& one, const Failure& other) const {
+    if (entry_of(one.attempt).task != entry_of(other.attempt).task || one.why != other.why) return false;
+    if (one.why == Refusal::Why::NotReached && !parts_.is_if(one.alternative)) return true;
+    return one.alternative == other.alternative && one.clause == other.clause;
+  }
+
+  // The method that a task is written in, or null if that started before the origin, and the way from its `do` inward.
+  std::pair<const Start*, std::vector<OpenEntry>> way_to(const Entry& entry) const {
+    std::vector<OpenEntry> entries;
+    std::uint32_t start = entry.start;
+    for (; start != kNothing && parts_.is_part(starts_[start].alternative);
+         start = entry_of(starts_[start].attempt).start) {
+      const auto& [alternative, locals, attempt] = starts_[start];
+      const bool is_earlier_round = !entries.empty() && entries.back().node == parts_.node_of(alternative);
+      if (!is_earlier_round && (parts_.is_if(alternative) || parts_.is_round(alternative)))
+        entries.push_back(parts_.entry_of(alternative, locals));
+    }
+    std::ranges::reverse(entries);
+    if (start != kNothing) return {&starts_[start], entries};
+    return {};
   }
 
   DeadEnd describe(const Failure& failure) {
@@ -281,22 +349,46 @@ class DeadEndFinder {
       if (left < kMostLastSteps)
         dead_end.last_steps.push_back(runner_.node_of(steps[left]->alternative, steps[left]->bindings));
     }
-    if (entry.start != kNothing)
-      dead_end.inside = runner_.node_of(starts_[entry.start].alternative, starts_[entry.start].bindings);
+    auto [method, entries] = way_to(entry);
+    if (method != nullptr) {
+      dead_end.inside = runner_.node_of(method->alternative, method->bindings);
+      dead_end.within = runner_.conditions().enclosures(method->alternative, method->bindings, entries);
+    }
+    if (failure.why != Refusal::Why::NotReached) {
+      dead_end.refusal = refusal_of(failure);
+      return dead_end;
+    }
+    // Only a search from the query's task has something that it wants.
+    DANDORI_ASSERT(method != nullptr);
+    entries.push_back(parts_.branch_of(failure.alternative));
+    dead_end.refusal = {failure.why, *std::exchange(dead_end.inside, std::nullopt),
+                        runner_.conditions().closed_entry(method->alternative, method->bindings, entries, pad_)};
+    dead_end.refusal.holdings = failure.held.holdings(runner_);
+    return dead_end;
+  }
 
-    Refusal& refusal = dead_end.refusal = {.why = failure.why, .picks_tried = failure.picks_tried};
+  Refusal refusal_of(const Failure& failure) {
+    const Entry& entry = entry_of(failure.attempt);
+    Refusal refusal = {
+        .why = failure.why, .picks_tried = failure.picks_tried, .holdings = failure.held.holdings(runner_)};
+    const bool is_bound = failure.picks_tried != 0;
     refusal.node =
-        failure.bindings != nullptr
+        is_bound
             ? runner_.node_of(failure.alternative, failure.bindings)
             : PlanNode{&program_.task_infos[entry.task],
                        failure.alternative == kNothing ? nullptr : program_.alternatives[failure.alternative].method,
                        runner_.values_of(program_.tasks[entry.task].parameters, entry.arguments)};
-    if (failure.clause != nullptr) {
-      bind(failure.alternative, failure.bindings);
+    if (failure.watch != Watches::kNone) {
+      const Watches::Watch& watch = watches_[failure.watch];
       refusal.condition =
-          runner_.conditions().failed_condition(failure.alternative, *failure.clause, locals_.data(), pad_);
+          runner_.conditions().failed_condition(watch.method, *failure.clause, watch.locals.data(), pad_);
+      refusal.condition.method = runner_.node_of(watch.method, watch.locals.data());
+    } else if (failure.clause != nullptr) {
+      if (is_bound) bind(failure.alternative, failure.bindings);
+      refusal.condition = runner_.conditions().failed_condition(failure.alternative, *failure.clause,
+                                                                is_bound ? locals_.data() : failure.bindings, pad_);
     }
-    return dead_end;
+    return refusal;
   }
 
   // With its lets.
@@ -310,6 +402,9 @@ class DeadEndFinder {
   const SearchStart& origin_;
   const WhyNotPattern* wanted_;
   std::vector<LoggedTask> excluded_ = tasks_of(runner_.query().excluded, program_);
+  DoParts parts_{program_};
+  Watches watches_{runner_.query().domain()};
+  std::uint64_t probes_ = 0;
   compiler::ThrowingArena arena_;
   Scratchpad pad_;
   Words locals_;

@@ -6,36 +6,67 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <variant>
 #include <vector>
 
 #include "tools/project/search.hpp"
 
 namespace dandori::tools::explain {
 
+// One value, or a list's items.
+using Contents = std::variant<Value, std::vector<Value>>;
+
 // "health(wolf)" and its value.
 struct Reading {
   std::string name;
-  Value value;
+  Contents value;
 };
 
-// A condition that was false.
+// An agent that holds a resource, as a capture has it. Each text may be empty.
+struct Holder {
+  std::string self;
+  std::string agent;  // its declaration
+  std::uint64_t user = 0;
+  std::string name;         // from the host
+  bool is_leaving = false;  // it gave its place back in the tick of the decision
+};
+
+// One cell of a resource that others hold.
+struct Holding {
+  std::string name;  // "attack_turn(player)"
+  int count = 0;
+  int capacity = 1;
+  std::vector<Holder> holders;  // those that are known
+};
+
+// A condition that was false, or a source that was empty.
 struct Condition {
-  std::string_view keyword;  // "pre", "while", "when" or "cooldown"
+  std::string_view keyword;  // "pre", "while", "when", "cooldown", "hold", "pick", "for", "if" or "else"
   std::string text;
   std::string part;     // the operand of `and` that was false, if it is not the whole
   std::string meaning;  // what was false inside a def, if that part is one
   std::vector<Reading> values;
   SourcePosition position;
+  std::optional<PlanNode> method;  // of a `while` that stops a step further down
 };
 
 // A task or a method that cannot start.
 struct Refusal {
-  enum class Why : std::uint8_t { Condition, NoMethods, NothingToPick, JustFailed };
+  // NotReached: the method starts, but a `for` or an `if` in its `do` passes over what was asked for.
+  enum class Why : std::uint8_t { Condition, NoMethods, NothingToPick, JustFailed, NotReached };
 
   Why why = Why::Condition;
   PlanNode node;
   Condition condition;
-  std::size_t picks_tried = 1;  // the node has the combination that came furthest
+  std::size_t picks_tried = 1;    // the node has the combination that came furthest
+  std::vector<Holding> holdings;  // that a failed condition read, with any of the combinations
+};
+
+// A `for` or an `if` in a `do`, around a task.
+struct Enclosure {
+  std::string heading;  // "for i in 1..3", "if armed"
+  bool is_else = false;
+  std::optional<Reading> item;  // of a `for`
 };
 
 // A Refusal that ends one way of trying.
@@ -44,6 +75,7 @@ struct DeadEnd {
   std::size_t steps_before = 0;
   std::vector<PlanNode> last_steps;
   std::optional<PlanNode> inside;  // the method that it is part of
+  std::vector<Enclosure> within;   // there; the outermost first
 };
 
 // A point of a plan's trace.
@@ -98,7 +130,7 @@ struct Difference {
 
 // The first choice at which two equally good plans part.
 struct Tie {
-  enum class By : std::uint8_t { WrittenOrder, Shuffle, OrderBy, MemberOrder, Search };
+  enum class By : std::uint8_t { WrittenOrder, Shuffle, OrderBy, MemberOrder, SourceOrder, Search };
 
   By by = By::WrittenOrder;
   PlanNode chosen;
@@ -128,11 +160,11 @@ struct PassedOver {
   Rival rival;
 };
 
-// What a step did to one variable or cell.
+// What a step did to one variable, cell or list.
 struct Change {
   std::string name;
-  Value before;
-  Value after;
+  Contents before;
+  Contents after;
 };
 
 // A task of the plan, with its effects and with the methods that it did not take.

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 
 #include "tools/common/describe.hpp"
@@ -12,6 +13,7 @@ namespace {
 
 constexpr std::size_t kMostDifferences = 6;
 constexpr std::size_t kMostStepsInALine = 24;
+constexpr std::size_t kMostItemsShown = 16;
 
 std::string code(std::string_view text) { return fmt::format("`{}`", text); }
 
@@ -32,6 +34,40 @@ std::string listed_code(const Range& items, const Name& name_of) {
 
 std::string against(std::int64_t rival, std::int64_t chosen) {
   return describe_thousandths(rival) + " against " + describe_thousandths(chosen);
+}
+
+std::string holder_text(const Holder& holder) {
+  const std::string agent = holder.agent.empty() ? "" : fmt::format("agent {}, ", code(holder.agent));
+  const std::string leaving = holder.is_leaving ? " until the end of this tick" : "";
+  if (!holder.name.empty()) return code(holder.name) + leaving;
+  if (!holder.self.empty()) return fmt::format("{} ({}user data {}){}", code(holder.self), agent, holder.user, leaving);
+  return fmt::format("{} with user data {}{}", holder.agent.empty() ? "an agent" : "an agent " + code(holder.agent),
+                     holder.user, leaving);
+}
+
+std::string holding_text(const Holding& holding) {
+  const auto count = static_cast<std::size_t>(holding.count);
+  const std::string name =
+      code(holding.name) + (holding.capacity > 1 ? fmt::format(", of capacity {},", holding.capacity) : "");
+  if (holding.holders.empty()) return fmt::format("{} has {}", name, counted(count, "holder"));
+  std::vector<std::string> texts;
+  std::ranges::transform(holding.holders, std::back_inserter(texts), holder_text);
+  if (count > texts.size()) texts.push_back(counted(count - texts.size(), "other"));
+  return fmt::format("{} is held by {}", name, listed(std::vector<std::string_view>(texts.begin(), texts.end())));
+}
+
+// Without the values.
+std::string what_failed(const Condition& condition, const std::string& owner) {
+  const std::string_view keyword = condition.keyword;
+  const std::string whole = code(fmt::format("{} {}", keyword == "else" ? "if" : keyword, condition.text));
+  if (keyword == "cooldown") return "its cooldown has not run out";
+  if (keyword == "hold") return whole + " finds no room";
+  if (keyword == "pick") return "there is nothing to pick for " + code(condition.text);
+  if (keyword == "for") return whole + " has no rounds";
+  if (keyword == "else") return whole + " is true, so its `else` is not taken";
+  const std::string how = condition.part.empty() ? " is false" : " fails at " + code(condition.part);
+  return fmt::format("{}{}{}{}{}", keyword == "when" ? "its skill's " : "", whole, owner, how,
+                     condition.meaning.empty() ? "" : ", which needs " + code(condition.meaning));
 }
 
 std::string tipping_text(const TippingWeight& tipping) {
@@ -65,10 +101,15 @@ std::string Phrases::name(const PreferenceOutcome& outcome) const {
   return std::string(outcome.preference->name) + describe(outcome.arguments, library_);
 }
 
+std::string Phrases::contents(const Contents& value) const {
+  if (const auto* items = std::get_if<std::vector<Value>>(&value))
+    return describe_list(*items, library_, kMostItemsShown);
+  return describe(std::get<Value>(value), library_);
+}
+
 std::string Phrases::readings(const std::vector<Reading>& values) const {
-  return joined_by(values, ", ", [&](const Reading& reading) {
-    return code(reading.name + " = " + describe(reading.value, library_));
-  });
+  return joined_by(values, ", ",
+                   [&](const Reading& reading) { return code(reading.name + " = " + contents(reading.value)); });
 }
 
 std::string Phrases::point(const TracePoint& point) const {
@@ -97,15 +138,7 @@ std::string Phrases::breach(const PreferenceTrace& preference, const Breach& bre
 }
 
 std::string Phrases::condition(const Condition& condition) const {
-  std::string text;
-  if (condition.keyword == "cooldown") {
-    text = "its cooldown has not run out";
-  } else {
-    text = (condition.keyword == "when" ? "its skill's " : "") +
-           code(fmt::format("{} {}", condition.keyword, condition.text));
-    text += condition.part.empty() ? " is false" : " fails at " + code(condition.part);
-    if (!condition.meaning.empty()) text += ", which needs " + code(condition.meaning);
-  }
+  std::string text = what_failed(condition, condition.method ? " of " + code(method_call(*condition.method)) : "");
   if (!condition.values.empty()) text += ", with " + readings(condition.values);
   return fmt::format("{} ({})", text, describe(condition.position));
 }
@@ -115,23 +148,35 @@ std::string Phrases::refusal(const Refusal& refusal) const {
     case Refusal::Why::NoMethods: return "it has no methods until a skill adds one";
     case Refusal::Why::JustFailed: return "it has just failed, and is left out until the retry delay is over";
     case Refusal::Why::NothingToPick:
+      if (!refusal.condition.keyword.empty()) break;
       return "there is nothing to pick for " + code(describe(refusal.node.method->picks));
     default: break;
   }
   std::string text = condition(refusal.condition);
-  if (refusal.picks_tried <= 1) return text;
-  return fmt::format("{}; {} no further", text,
-                     counted(refusal.picks_tried - 1, "other pick") + (refusal.picks_tried == 2 ? " gets" : " get"));
+  if (refusal.picks_tried > 1) {
+    text += fmt::format("; {} {} no further", counted(refusal.picks_tried - 1, "other pick"),
+                        refusal.picks_tried == 2 ? "gets" : "get");
+  }
+  for (const Holding& holding : refusal.holdings) text += "; " + holding_text(holding);
+  return text;
+}
+
+std::string Phrases::enclosure(const Enclosure& enclosure) const {
+  if (enclosure.item) return fmt::format("in {} at {}", code(enclosure.heading), readings({*enclosure.item}));
+  return (enclosure.is_else ? "in the `else` of " : "under ") + code(enclosure.heading);
 }
 
 std::string Phrases::dead_end(const DeadEnd& dead_end) const {
   std::string place;
   if (dead_end.inside) place = " in " + code(method_call(*dead_end.inside));
+  if (!dead_end.within.empty())
+    place += " (" + joined_by(dead_end.within, ", ", [&](const Enclosure& each) { return enclosure(each); }) + ")";
   if (!dead_end.last_steps.empty()) {
     place += fmt::format(" after {}{}", dead_end.steps_before > dead_end.last_steps.size() ? "..., " : "",
                          joined_by(dead_end.last_steps, ", ", [&](const PlanNode& step) { return code(call(step)); }));
   }
-  return fmt::format("{} cannot start{}: {}.", code(method_call(dead_end.refusal.node)), place,
+  return fmt::format("{} {}{}: {}.", code(method_call(dead_end.refusal.node)),
+                     dead_end.refusal.why == Refusal::Why::NotReached ? "passes over it" : "cannot start", place,
                      refusal(dead_end.refusal));
 }
 
@@ -172,6 +217,7 @@ std::string Phrases::tie(const Rival& rival) const {
     case Tie::By::Shuffle: return fmt::format("order: with this seed, `shuffle` puts {} before {}", chosen, other);
     case Tie::By::OrderBy: return fmt::format("order: `order by` puts {} before {}", chosen, other);
     case Tie::By::MemberOrder: return fmt::format("the order of members: {} comes before {}", chosen, other);
+    case Tie::By::SourceOrder: return fmt::format("the order of the items: {} comes before {}", chosen, other);
     default: return fmt::format("order: the search came to {} before {}", chosen, other);
   }
 }

@@ -23,6 +23,8 @@ class Phrases {
   // "finisher(wolf)"
   std::string name(const PreferenceOutcome& outcome) const;
 
+  // "3", or "[gate, well]" with only the start of a long list.
+  std::string contents(const Contents& value) const;
   std::string point(const TracePoint& point) const;
   std::string breach(const PreferenceTrace& preference, const Breach& breach) const;
   // The headline goes on from the alternative's name.
@@ -36,6 +38,7 @@ class Phrases {
   std::string readings(const std::vector<Reading>& values) const;
   std::string condition(const Condition& condition) const;
   std::string refusal(const Refusal& refusal) const;
+  std::string enclosure(const Enclosure& enclosure) const;
   std::string dead_end(const DeadEnd& dead_end) const;
   std::vector<std::string> blocked(const Blocker& blocker, bool is_rival) const;
   std::string tie(const Rival& rival) const;

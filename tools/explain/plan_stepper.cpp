@@ -1,6 +1,7 @@
 #include "tools/explain/plan_stepper.hpp"
 
 #include "support/assert.hpp"
+#include "tools/common/describe.hpp"
 
 namespace dandori::tools::explain {
 
@@ -12,13 +13,16 @@ std::vector<LoggedTask> tasks_of(Log log, const Program& program) {
   };
   std::vector<LoggedTask> tasks;
   std::vector<Open> open;
+  std::size_t shown = 0;
   for (std::size_t at = 0; at < log.size(); at += 1 + program.alternatives[log[at]].bindings.size()) {
     while (!open.empty() && open.back().children_left == 0) open.pop_back();
-    tasks.push_back({log[at], log.data() + at + 1, static_cast<std::uint32_t>(open.size())});
+    const bool is_hidden = is_part_of_do(program.task_infos[program.alternatives[log[at]].task]);
+    tasks.push_back({log[at], log.data() + at + 1, is_hidden, is_hidden ? tasks[open.back().task].place : shown++});
     DANDORI_ASSERT(tasks.size() == 1 || !open.empty());
     if (!open.empty()) {
       Open& parent = open.back();
       tasks.back().parent = parent.task;
+      tasks.back().depth = tasks[parent.task].depth + (is_hidden ? 0 : 1);
       if (parent.last_child != LoggedTask::kNone) tasks[parent.last_child].next_sibling = tasks.size() - 1;
       parent.last_child = tasks.size() - 1;
       --parent.children_left;
@@ -46,11 +50,18 @@ std::size_t PlanStepper::about_to_start() const {
   return next_ < tasks_.size() && tasks_[next_].parent == open_ ? next_ : LoggedTask::kNone;
 }
 
+const Word* PlanStepper::locals_of(std::size_t task) const {
+  const auto found = watched_locals_.find(task);
+  return found == watched_locals_.end() ? tasks_[task].bindings : found->second.data();
+}
+
 bool PlanStepper::advance() {
   if (point_.is == TracePoint::Is::End) return false;
   if (about_to_start() != LoggedTask::kNone) {
     open_ = next_++;
     replay_.start(tasks_[open_].alternative, tasks_[open_].bindings);
+    if (const Alternative& method = pad_.program().alternatives[tasks_[open_].alternative]; method.is_watched)
+      watched_locals_[open_].assign(replay_.locals(), replay_.locals() + method.bindings.size() + method.let_count);
     point_ = {TracePoint::Is::Start, open_, point_.steps};
   } else if (open_ != LoggedTask::kNone) {
     const LoggedTask& task = tasks_[open_];

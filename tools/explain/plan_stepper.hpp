@@ -2,6 +2,8 @@
 // can stop at any point to read the state or to try another method there.
 #pragma once
 
+#include <unordered_map>
+
 #include "throwing_arena.hpp"
 #include "tools/explain/explanation.hpp"
 #include "tools/explain/scratchpad.hpp"
@@ -14,7 +16,10 @@ struct LoggedTask {
 
   std::uint32_t alternative = 0;
   const Word* bindings = nullptr;
-  std::uint32_t depth = 0;
+  // A part of a `do` is hidden. It has the place of its method among those that are shown.
+  bool is_hidden = false;
+  std::size_t place = 0;
+  std::uint32_t depth = 0;  // among them
   std::size_t parent = kNone;
   std::size_t next_sibling = kNone;
 };
@@ -33,10 +38,13 @@ class PlanStepper {
     }
   }
 
+  // Its `node` is an index into `tasks`.
   const TracePoint& point() const { return point_; }
   // The task that the next `advance` starts, or LoggedTask::kNone.
   std::size_t about_to_start() const;
   const std::vector<LoggedTask>& tasks() const { return tasks_; }
+  // Of a task that has started: its bindings, and its lets too if it is a method with a `while`.
+  const Word* locals_of(std::size_t task) const;
   const Replay& replay() const { return replay_; }
   Scratchpad& pad() { return pad_; }
 
@@ -47,6 +55,7 @@ class PlanStepper {
   Scratchpad pad_;
   Replay replay_;
   std::vector<LoggedTask> tasks_;
+  std::unordered_map<std::size_t, Words> watched_locals_;
   TracePoint point_;
   std::size_t next_ = 0;
   std::size_t open_ = LoggedTask::kNone;  // the innermost task that has started and not finished

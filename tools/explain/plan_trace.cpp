@@ -5,30 +5,10 @@
 #include "search/plan_data.hpp"
 #include "support/assert.hpp"
 #include "tools/explain/analyses.hpp"
+#include "tools/explain/read_recorder.hpp"
 
 namespace dandori::tools::explain {
 namespace {
-
-using Cell = std::pair<const Variable*, std::uint64_t>;
-
-class ReadRecorder final : public detail::Memory {
- public:
-  explicit ReadRecorder(Scratchpad& pad) : pad_(pad) {}
-
-  Word read(const Variable& variable, std::uint64_t cell) override {
-    cells.emplace_back(&variable, cell);
-    return pad_.state().read(variable, cell);
-  }
-  void write(const Variable& /*variable*/, std::uint64_t /*cell*/, Word /*value*/) override {}
-  Word ask(std::uint32_t extern_index, const Word* arguments) override {
-    return pad_.state().ask(extern_index, arguments);
-  }
-
-  std::vector<Cell> cells;
-
- private:
-  Scratchpad& pad_;
-};
 
 class PlanTracer {
  public:
@@ -49,15 +29,24 @@ class PlanTracer {
     } while (stepper_.advance());
     trace_.score = stepper_.replay().score();
     for (const auto& [fault, origin] : stepper_.pad().state().faults())
-      trace_.warnings.push_back({detail::describe_fault(fault), origin.position()});
+      trace_.warnings.push_back({detail::describe_fault(fault, origin), origin.position()});
     return std::move(trace_);
   }
 
  private:
+  // With its place among the nodes that are shown.
+  TracePoint shown_point() const {
+    TracePoint point = stepper_.point();
+    if (point.is == TracePoint::Is::Start || point.is == TracePoint::Is::Finish)
+      point.node = stepper_.tasks()[point.node].place;
+    return point;
+  }
+
   void follow_task() {
-    const TracePoint& point = stepper_.point();
+    const TracePoint point = shown_point();
     if (point.is == TracePoint::Is::Start) {
-      const LoggedTask& task = stepper_.tasks()[point.node];
+      const LoggedTask& task = stepper_.tasks()[stepper_.point().node];
+      if (task.is_hidden) return;
       PlanNode node = runner_.node_of(task.alternative, task.bindings);
       node.depth = task.depth;
       node.cost = stepper_.replay().last_cost();
@@ -71,21 +60,35 @@ class PlanTracer {
 
   std::vector<Change> latest_changes() {
     Scratchpad& pad = stepper_.pad();
-    std::vector<Change> changes;
-    std::set<Cell> listed;
+    std::map<Cell, Word> earlier;
+    std::vector<Cell> written;
     for (; traced_writes_ < pad.state().trail().size(); ++traced_writes_) {
       const auto& [variable, cell, before, hash] = pad.state().trail()[traced_writes_];
-      const Word after = pad.state().read(*variable, cell);
-      if (!listed.emplace(variable, cell).second || after == before) continue;
+      if (earlier.try_emplace({variable, cell}, before).second && pad.state().read(*variable, cell) != before)
+        written.emplace_back(variable, cell);
+    }
+    const auto read_earlier = [&](const Variable& variable, std::uint64_t cell) {
+      const auto found = earlier.find({&variable, cell});
+      return found != earlier.end() ? found->second : pad.state().read(variable, cell);
+    };
+    std::vector<Change> changes;
+    std::set<const Variable*> lists;
+    for (const auto& [variable, cell] : written) {
       last_changes_[{variable, cell}] = trace_.steps.size();
-      changes.push_back({runner_.conditions().cell_name(*variable, cell), value_of(pad.start(), variable->type, before),
-                         value_of(pad.start(), variable->type, after)});
+      const Variable* list = variable->info.role == VariableInfo::Role::ListSize ? variable - 1 : variable;
+      if (!list->is_list()) {
+        changes.push_back({runner_.conditions().cell_name(*variable, cell),
+                           value_of(pad.start(), variable->type, read_earlier(*variable, cell)),
+                           value_of(pad.start(), variable->type, pad.state().read(*variable, cell))});
+      } else if (lists.insert(list).second) {
+        changes.push_back({std::string(list->info.name), items_of(pad.start(), *list, read_earlier), pad.items(*list)});
+      }
     }
     return changes;
   }
 
   void follow_preferences() {
-    const TracePoint& point = stepper_.point();
+    const TracePoint point = shown_point();
     DANDORI_ASSERT(trace_.preferences.size() == stepper_.replay().instances().size());
     auto traced = trace_.preferences.begin();
     for (const Replay::Instance& instance : stepper_.replay().instances()) {
@@ -107,14 +110,11 @@ class PlanTracer {
   }
 
   std::size_t last_change_for(const Replay::Instance& instance) {
-    const Program& program = runner_.program();
-    const Preference& goal = program.preferences[instance.preference];
+    const Preference& goal = runner_.program().preferences[instance.preference];
     ReadRecorder reads(stepper_.pad());
-    Words def_locals(program.def_local_words);
-    Evaluator evaluator(runner_.query().domain(), stepper_.pad().start().roster, reads, def_locals.data());
     Words locals(instance.arguments, instance.arguments + goal.parameters.size());
     locals.resize(goal.local_count);
-    for (const detail::Term* term : {&goal.second, &goal.plus, &goal.minus}) evaluator.value(*term, locals.data());
+    for (const detail::Term* term : {&goal.second, &goal.plus, &goal.minus}) reads.evaluate(*term, locals.data());
     std::size_t last = 0;
     for (const Cell& cell : reads.cells) {
       if (const auto found = last_changes_.find(cell); found != last_changes_.end())

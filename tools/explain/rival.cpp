@@ -14,24 +14,45 @@ Verdict verdict_of(const Score& rival, const Score& chosen) {
   return rival.cost != chosen.cost ? Verdict::Cost : Verdict::Order;
 }
 
-Tie::By what_broke_the_tie(const Program& program, const LoggedTask& chosen, const LoggedTask& other) {
-  const Alternative& alternative = program.alternatives[chosen.alternative];
-  if (chosen.alternative == other.alternative)
-    return alternative.order_by != nullptr ? Tie::By::OrderBy : Tie::By::MemberOrder;
-  if (program.tasks[alternative.task].shuffled) return Tie::By::Shuffle;
-  return chosen.alternative < other.alternative ? Tie::By::WrittenOrder : Tie::By::Search;
+// Two combinations of one method's picks, at that place of the chosen plan.
+bool differ_in_order_by(WhatIfRunner& runner, Log log, std::size_t place, const Word* other) {
+  PlanStepper stepper(runner.query(), runner.query().domain(), log);
+  while (stepper.about_to_start() != place) stepper.advance();
+  const Alternative& method = runner.program().alternatives[stepper.tasks()[place].alternative];
+  const auto key_of = [&](const Word* bindings) {
+    Words locals(bindings, bindings + method.bindings.size());
+    locals.resize(method.local_count);
+    stepper.pad().evaluator().work_out_lets(method, locals.data());
+    return method.order_by->number(stepper.pad().evaluator().value(*method.order_by, locals.data()));
+  };
+  return key_of(stepper.tasks()[place].bindings) != key_of(other);
 }
 
-std::optional<Tie> find_tie(WhatIfRunner& runner, const std::vector<LoggedTask>& chosen,
-                            const std::vector<LoggedTask>& other) {
+Tie::By what_broke_the_tie(WhatIfRunner& runner, Log log, std::size_t place, const LoggedTask& chosen,
+                           const LoggedTask& other) {
   const Program& program = runner.program();
+  const Alternative& alternative = program.alternatives[chosen.alternative];
+  const bool is_same_method = chosen.alternative == other.alternative;
+  if (is_same_method && alternative.order_by != nullptr && differ_in_order_by(runner, log, place, other.bindings))
+    return Tie::By::OrderBy;
+  if (program.tasks[alternative.task].shuffled) return Tie::By::Shuffle;
+  if (!is_same_method) return chosen.alternative < other.alternative ? Tie::By::WrittenOrder : Tie::By::Search;
+  if (alternative.sources.empty()) return Tie::By::MemberOrder;
+  const Word* picks = chosen.bindings + program.tasks[alternative.task].parameters.size();
+  const Word* differing = std::mismatch(chosen.bindings, picks + alternative.sources.size(), other.bindings).first;
+  return alternative.sources[differing - picks] != nullptr ? Tie::By::SourceOrder : Tie::By::MemberOrder;
+}
+
+std::optional<Tie> find_tie(WhatIfRunner& runner, Log log, const std::vector<LoggedTask>& other) {
+  const Program& program = runner.program();
+  const std::vector<LoggedTask> chosen = tasks_of(log, program);
   const auto [ours, theirs] = std::ranges::mismatch(chosen, other, [&](const LoggedTask& a, const LoggedTask& b) {
     return a.alternative == b.alternative &&
            std::equal(a.bindings, a.bindings + program.alternatives[a.alternative].bindings.size(), b.bindings);
   });
   if (ours == chosen.end() || theirs == other.end()) return std::nullopt;
-  return Tie{what_broke_the_tie(program, *ours, *theirs), runner.node_of(ours->alternative, ours->bindings),
-             runner.node_of(theirs->alternative, theirs->bindings)};
+  return Tie{what_broke_the_tie(runner, log, static_cast<std::size_t>(ours - chosen.begin()), *ours, *theirs),
+             runner.node_of(ours->alternative, ours->bindings), runner.node_of(theirs->alternative, theirs->bindings)};
 }
 
 // The fallback methods that the other plan takes more often.
@@ -52,7 +73,7 @@ void compare(WhatIfRunner& runner, const ChosenPlan& chosen, const PlanEvaluatio
              const std::vector<LoggedTask>& tasks, Rival& rival) {
   const Program& program = runner.program();
   rival.verdict = verdict_of(evaluation.score, chosen.evaluation.score);
-  if (rival.verdict == Verdict::Order) rival.tie = find_tie(runner, tasks_of(chosen.log, program), tasks);
+  if (rival.verdict == Verdict::Order) rival.tie = find_tie(runner, chosen.log, tasks);
   if (rival.verdict == Verdict::Fallback)
     rival.fallbacks = extra_fallbacks(program, tasks_of(chosen.log, program), tasks);
   DANDORI_ASSERT(chosen.evaluation.instances.size() <= evaluation.instances.size());

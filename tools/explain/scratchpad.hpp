@@ -24,6 +24,10 @@ class Scratchpad {
   detail::ScratchState& state() { return state_; }
   const detail::ScratchState& state() const { return state_; }
   Evaluator& evaluator() { return evaluator_; }
+  std::vector<Value> items(const Variable& list) {
+    return items_of(start_, list,
+                    [this](const Variable& variable, std::uint64_t cell) { return state_.read(variable, cell); });
+  }
 
  private:
   Scratchpad(const DomainData& domain, const Snapshot& start, detail::Memory* below)

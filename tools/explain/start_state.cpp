@@ -14,6 +14,8 @@ constexpr std::uint64_t kMostCellsInFull = 32;  // a larger table shows only wha
 void read_start_state(WhatIfRunner& runner, Explanation& explanation) {
   Scratchpad& pad = runner.start();
   for (const Variable& variable : runner.program().variables) {
+    if (variable.is_list()) explanation.state.push_back({std::string(variable.info.name), pad.items(variable)});
+    if (variable.is_list() || variable.info.role == VariableInfo::Role::ListSize) continue;
     std::set<std::uint64_t> cells;
     if (variable.axes.empty() || (variable.cells <= kMostCellsInFull && !variable.is_bool())) {
       std::vector<TypeId> types;

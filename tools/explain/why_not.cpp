@@ -17,7 +17,7 @@ std::size_t place_of(const WhyNotPattern& wanted, Log log, const Program& progra
   const std::vector<LoggedTask> tasks = tasks_of(log, program);
   const auto found = std::ranges::find_if(
       tasks, [&](const LoggedTask& task) { return wanted.matches(task.alternative, task.bindings); });
-  return found == tasks.end() ? LoggedTask::kNone : static_cast<std::size_t>(found - tasks.begin());
+  return found == tasks.end() ? LoggedTask::kNone : found->place;
 }
 
 // The roundest number that is past the threshold in that direction, by no more than `room`.

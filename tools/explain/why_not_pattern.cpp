@@ -21,12 +21,13 @@ std::vector<std::vector<Nameable>> nameables_of(const Program& program) {
   std::vector<Nameable> tasks;
   std::vector<Nameable> methods;
   for (std::uint32_t task = 0; task < program.tasks.size(); ++task) {
-    tasks.push_back({std::string(program.task_infos[task].name), program.tasks[task].alternatives});
-  }
-  for (std::uint32_t alternative = 0; alternative < program.alternatives.size(); ++alternative) {
-    const MethodInfo* method = program.alternatives[alternative].method;
-    if (method != nullptr && method->name != tasks[program.alternatives[alternative].task].name) {
-      methods.push_back({std::string(method->name), {alternative, 1}});
+    const TaskInfo& info = program.task_infos[task];
+    if (is_part_of_do(info)) continue;
+    const detail::AlternativeRange alternatives = program.tasks[task].alternatives;
+    tasks.push_back({std::string(info.name), alternatives});
+    for (std::uint32_t at = 0; at < info.methods.size(); ++at) {
+      if (info.methods[at].name != info.name)
+        methods.push_back({std::string(info.methods[at].name), {alternatives.first + at, 1}});
     }
   }
   std::vector<Nameable> by_skill;

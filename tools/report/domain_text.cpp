@@ -1,6 +1,10 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+
+#include "support/access.hpp"
 #include "tools/common/describe.hpp"
+#include "tools/project/written_domain.hpp"
 #include "tools/report/api.hpp"
 
 namespace dandori::tools::report {
@@ -14,13 +18,12 @@ void section(std::string_view title, std::span<const Item> items, TextSink& out,
 
 std::string remark(const std::string& text, const TextSink& out) { return out.styled(Style::Faint, "// " + text); }
 
-void print_method(const MethodInfo& method, TextSink& out) {
+void print_method(const project::WrittenDomain& written, std::uint32_t index, TextSink& out) {
+  const MethodInfo& method = *written.program().alternatives[index].method;
   out.print("    method {}", method.name);
-  for (const ParameterInfo& pick : method.picks) out.print("  pick {}: {}", pick.name, pick.type->name);
+  for (const std::string& pick : written.picks_of(index)) out.print("  pick {}", pick);
   if (method.fallback > 0) out.print("  fallback {}", method.fallback);
-  for (const std::string_view& subtask : method.subtasks) {
-    out.print("{}{}", &subtask == method.subtasks.data() ? "  do " : ", ", subtask);
-  }
+  if (!method.subtasks.empty()) out.print("  do {}", written.do_of(index).text);
   std::string source = describe(method.position);
   if (const InstanceInfo* instance = method.instance) {
     const std::string as = instance->name == instance->skill->name ? "" : fmt::format(" as {}", instance->name);
@@ -33,18 +36,30 @@ void print_method(const MethodInfo& method, TextSink& out) {
 
 Expected<void> print_domain(const Domain& domain, const Library& library, TextSink& out) {
   return guarded([&] {
+    const detail::Schema& schema = *detail::Access::data(domain)->schema;
+    const project::WrittenDomain written(*detail::Access::data(domain));
     section("Skills", domain.instances(), out, [&](const InstanceInfo& instance) {
-      const std::string arguments = describe(instance.skill->parameters, instance.arguments, library);
+      const std::string arguments = written.arguments_of(instance, library);
       out.print("  {}: {}{}  {}\n", instance.name, instance.skill->name, arguments.empty() ? "" : "(" + arguments + ")",
                 remark(describe(instance.skill->position), out));
     });
-    section("Variables", domain.variables(), out, [&](const VariableInfo& variable) {
+    std::vector<VariableInfo> variables;
+    std::ranges::copy_if(domain.variables(), std::back_inserter(variables), is_declared);
+    section<VariableInfo>("Variables", variables, out, [&](const VariableInfo& variable) {
       out.print("  {}var {}\n", variable.shared ? "shared " : "", describe(variable));
     });
+    section<ResourceInfo>("Resources", schema.resource_infos.span(), out, [&](const ResourceInfo& resource) {
+      out.print("  resource {}{} capacity {}\n", resource.name, describe(resource.parameters), resource.capacity);
+    });
+    section<EventInfo>("Events", schema.event_infos.span(), out, [&](const EventInfo& event) {
+      out.print("  event {}{}\n", event.name, describe(event.parameters));
+    });
     section("Tasks", domain.tasks(), out, [&](const TaskInfo& task) {
+      if (is_part_of_do(task)) return;
       out.print("  {} {}{}  {}\n", task.primitive ? "primitive" : "compound", task.name, describe(task.parameters),
                 remark(describe(task.position), out));
-      for (const MethodInfo& method : task.methods) print_method(method, out);
+      const std::uint32_t first = written.program().tasks[&task - domain.tasks().data()].alternatives.first;
+      for (std::uint32_t at = 0; at < task.methods.size(); ++at) print_method(written, first + at, out);
     });
     section("Preferences", domain.preferences(), out, [&](const PreferenceInfo& preference) {
       out.print("  {} {}{}  {}\n", preference.hard ? "require" : "prefer", preference.name,

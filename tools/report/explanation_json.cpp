@@ -49,9 +49,14 @@ class ExplanationJson {
     return json;
   }
 
+  Json contents(const explain::Contents& value) const {
+    if (const auto* items = std::get_if<std::vector<Value>>(&value)) return json_values(*items, library_);
+    return json_value(std::get<Value>(value), library_);
+  }
+
   Json readings(const std::vector<explain::Reading>& values) const {
     return json_array(values, [&](const explain::Reading& reading) {
-      return Json{{"name", reading.name}, {"value", json_value(reading.value, library_)}};
+      return Json{{"name", reading.name}, {"value", contents(reading.value)}};
     });
   }
 
@@ -72,9 +77,7 @@ class ExplanationJson {
   Json step(const explain::TraceNode& node) const {
     Json json = call(node.node);
     json["changes"] = json_array(node.changes, [&](const explain::Change& change) {
-      return Json{{"name", change.name},
-                  {"from", json_value(change.before, library_)},
-                  {"to", json_value(change.after, library_)}};
+      return Json{{"name", change.name}, {"from", contents(change.before)}, {"to", contents(change.after)}};
     });
     return json;
   }
@@ -134,14 +137,35 @@ class ExplanationJson {
     return json;
   }
 
+  static Json holding(const explain::Holding& held) {
+    const auto or_null = [](const std::string& text) { return text.empty() ? Json() : Json(text); };
+    Json json = {{"name", held.name}, {"count", held.count}, {"capacity", held.capacity}};
+    json["holders"] = json_array(held.holders, [&](const explain::Holder& holder) {
+      return Json{{"name", or_null(holder.name)},
+                  {"self", or_null(holder.self)},
+                  {"agent", or_null(holder.agent)},
+                  {"user", holder.user},
+                  {"leaving", holder.is_leaving}};
+    });
+    return json;
+  }
+
+  Json enclosure(const explain::Enclosure& around) const {
+    Json json = {{"text", around.heading}, {"else", around.is_else}};
+    if (around.item) json["item"] = contents(around.item->value);
+    return json;
+  }
+
   void add_refusal(const explain::Refusal& refusal, Json& json) const {
-    constexpr std::array kNames = {"condition", "no_methods", "nothing_to_pick", "just_failed"};
+    constexpr std::array kNames = {"condition", "no_methods", "nothing_to_pick", "just_failed", "not_reached"};
     json["why"] = kNames.at(static_cast<std::size_t>(refusal.why));
-    if (refusal.why != explain::Refusal::Why::Condition) return;
+    if (!refusal.holdings.empty()) json["resources"] = json_array(refusal.holdings, holding);
     const explain::Condition& condition = refusal.condition;
+    if (condition.keyword.empty()) return;
     json["condition"] = {
         {"keyword", condition.keyword}, {"text", condition.text}, {"values", readings(condition.values)}};
     json["condition"].update(json_position(condition.position));
+    if (condition.method) json["condition"]["of"] = method_call(*condition.method);
   }
 
   void add_rival(const explain::Rival& rival, Json& json) const {
@@ -168,6 +192,9 @@ class ExplanationJson {
       Json item = method_call(dead_end.refusal.node);
       add_refusal(dead_end.refusal, item);
       item["steps_before"] = dead_end.steps_before;
+      if (!dead_end.within.empty())
+        item["within"] =
+            json_array(dead_end.within, [&](const explain::Enclosure& around) { return enclosure(around); });
       return item;
     });
     json["unreachable"] = blocker.unreachable;

@@ -80,8 +80,8 @@ class ExplanationPrinter {
   std::string changes_text(const std::vector<explain::Change>& changes) const {
     std::string text;
     for (std::size_t at = 0; at < std::min(changes.size(), kMostChanges); ++at) {
-      text += fmt::format("{}{} {} -> {}", at > 0 ? ", " : "", changes[at].name, describe(changes[at].before, library_),
-                          describe(changes[at].after, library_));
+      text += fmt::format("{}{} {} -> {}", at > 0 ? ", " : "", changes[at].name, phrases_.contents(changes[at].before),
+                          phrases_.contents(changes[at].after));
     }
     return changes.size() > kMostChanges ? fmt::format("{} and {} more", text, changes.size() - kMostChanges) : text;
   }

@@ -30,17 +30,23 @@ std::string in_brackets(const module::Node& node, const Text& text_of) {
 std::string parameter_text(const module::Node& node) {
   if (node.op != Op::SkillParameter) return "";
   const module::Node* initial = node.find(Op::Initial);
-  return fmt::format("{}: {}{}", node.text, module::type_name(node.children[0]),
+  const std::string_view type = module::type_name(node.children[0]);
+  return fmt::format("{}: {}{}", node.text,
+                     node.children[0].op == Op::ListType ? fmt::format("list<{}>", type) : std::string(type),
                      initial == nullptr ? "" : " = " + compiler::constant_text(initial->children[0]));
 }
 
 std::string use_text(const module::Node& use) {
   const std::string_view skill = use.children[0].text;
   const std::string arguments = in_brackets(use, [](const module::Node& node) {
+    if (node.op == Op::LiveArgument)
+      return fmt::format("{} = {}", node.text, compiler::expression_text(node.children[0], {}));
     return node.op == Op::Argument ? fmt::format("{} = {}", node.text, compiler::constant_text(node.children[0])) : "";
   });
-  return fmt::format("use {}{}{}", skill, arguments,
-                     use.text == skill || use.text.empty() ? "" : fmt::format(" as {}", use.text));
+  const module::Node* when = use.find(Op::When);
+  return fmt::format("use {}{}{}{}", skill, arguments,
+                     use.text == skill || use.text.empty() ? "" : fmt::format(" as {}", use.text),
+                     when == nullptr ? "" : " when " + compiler::expression_text(when->children[0], {}));
 }
 
 // "var(Actor): int" gives "var health(Actor): int".
@@ -55,6 +61,8 @@ std::string export_text(const module::Export& item) {
   if (node.op == Op::SharedVariable) return "shared " + text;
   if (node.op == Op::ExternDef) return "extern " + text;
   if (node.op == Op::ExternAction) return "extern action" + text.substr(text.find(' '));
+  if (const module::Node* capacity = node.op == Op::Resource ? node.find(Op::Capacity) : nullptr)
+    return text + " capacity " + compiler::constant_text(capacity->children[0]);
   if (node.op != Op::Enum) return text;
   for (const module::Node& member : node.children)
     text.append(&member == node.children.data() ? " { " : ", ").append(member.text);

@@ -42,7 +42,7 @@ std::span<const Asked> all_asked(Turn& turn) {
 }  // namespace
 }  // namespace detail
 
-Result<void> capture(Crowd& crowd, Agent handle, SaveSink sink) {
+Result<void> capture(Crowd& crowd, Agent handle, SaveSink sink, AgentNames names) {
   using namespace detail;
   const StandardFloatMode mode;
   CrowdData& data = *Access::data(crowd);
@@ -63,7 +63,8 @@ Result<void> capture(Crowd& crowd, Agent handle, SaveSink sink) {
       const auto write_one = [&](const Snapshot& snapshot) {
         search->start(snapshot, asked.request, false);
         search->advance(asked.request.work_limit);
-        written = write_capture(snapshot, *data.world, asked.request, *search, sink, &asked.decided);
+        written =
+            write_capture(snapshot, *data.world, asked.request, *search, sink, {&data, agent, &asked.decided, names});
         search->stop();
       };
       if (!asked.seen->with_snapshot(agent->state->view(), arena, write_one)) turn.run_out();

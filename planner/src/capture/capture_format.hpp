@@ -7,7 +7,8 @@
 namespace dandori::captures {
 
 constexpr std::string_view kMagic = "HTNC";
-constexpr std::uint32_t kFormatVersion = 1;
+constexpr std::uint32_t kFormatVersion = 2;
+constexpr std::uint32_t kVersionWithoutLists = 1;
 
 // A reader must know a record of an odd kind, and may skip one of an even kind.
 enum class Record : std::uint8_t {
@@ -23,9 +24,12 @@ enum class Record : std::uint8_t {
   Answer = 19,
   History = 21,
   Excluded = 23,
+  List = 25,
+  ListArgument = 27,
   Result = 2,
   Step = 4,
   Memory = 6,
+  Holder = 8,
 };
 
 // What the number of a field stands for.

@@ -1,6 +1,7 @@
 #include "capture/write_capture.hpp"
 
 #include "capture/capture_format.hpp"
+#include "capture/holders.hpp"
 #include "dandori/capture.hpp"
 #include "save/codec.hpp"
 
@@ -23,7 +24,7 @@ class CaptureWriter {
         arena_(arena),
         out_(schema_, arena) {}
 
-  std::span<const std::byte> run(const Request& request, const Search& search, const Decided* decided) {
+  std::span<const std::byte> run(const Request& request, const Search& search, const Decider& decider) {
     write_objects();
     write_loadout(snapshot_.domain->loadout);
     const PendingTask& root = request.agenda[0];
@@ -39,17 +40,20 @@ class CaptureWriter {
       field(Field::Count, search.capacity());
     }
     for (const Variable& variable : program_.variables) write_variable(variable);
+    for (const Holder& holder : find_holders(world_, decider.crowd, decider.agent, arena_))
+      write_holder(holder, decider.names);
     write_answers(search.answers());
     if (request.history != nullptr) write_history(request.history);
     write_steps(captures::Record::Excluded, request.excluded);
-    const Decided result =
-        decided != nullptr ? *decided : Decided{true, has_plan(status), has_plan(status) ? search.log(arena_) : Log()};
+    const Decided result = decider.decided != nullptr
+                               ? *decider.decided
+                               : Decided{true, has_plan(status), has_plan(status) ? search.log(arena_) : Log()};
     if (result.is_known) {
       begin(captures::Record::Result, "", 1);
       field(Field::Bool, result.has_plan ? 1 : 0);
       write_steps(captures::Record::Step, result.log);
     }
-    return out_.finish(captures::kMagic, captures::kFormatVersion);
+    return out_.finish(captures::kMagic, has_list_ ? captures::kFormatVersion : captures::kVersionWithoutLists);
   }
 
  private:
@@ -73,6 +77,12 @@ class CaptureWriter {
     if (value.is_none()) return field(Field::None, 0);
     if (value.kind() == Kind::Object && Access::generation(value) != 0) return field(Field::Spawned, word);
     field(value.kind() == Kind::String ? Field::String : Field::Name, schema_.names->symbols.text(Access::bits(value)));
+  }
+  void skill_value(const SkillValue& given) {
+    if (const auto* flag = std::get_if<bool>(&given)) field(Field::Bool, *flag ? 1 : 0);
+    if (const auto* whole = std::get_if<std::int32_t>(&given)) field(Field::Int, static_cast<Word>(*whole));
+    if (const auto* real = std::get_if<float>(&given)) field(Field::Float, float_word(*real));
+    if (const auto* text = std::get_if<std::string_view>(&given)) field(Field::String, *text);
   }
   // `more` fields are to follow.
   void write_row(captures::Record kind, std::string_view name, std::span<const TypeId> types, const Word* words,
@@ -99,12 +109,11 @@ class CaptureWriter {
       begin(captures::Record::Skill, use.skill, 1);
       field(Field::Name, use.as.empty() ? use.skill : use.as);
       for (const SkillArgument& argument : use.with) {
-        begin(captures::Record::Argument, argument.name, 1);
-        if (const auto* flag = std::get_if<bool>(&argument.value)) field(Field::Bool, *flag ? 1 : 0);
-        if (const auto* whole = std::get_if<std::int32_t>(&argument.value))
-          field(Field::Int, static_cast<Word>(*whole));
-        if (const auto* real = std::get_if<float>(&argument.value)) field(Field::Float, float_word(*real));
-        if (const auto* text = std::get_if<std::string_view>(&argument.value)) field(Field::String, *text);
+        const std::span<const SkillValue> items = argument.items.value_or(std::span(&argument.value, 1));
+        begin(argument.items ? captures::Record::ListArgument : captures::Record::Argument, argument.name,
+              items.size());
+        for (const SkillValue& item : items) skill_value(item);
+        has_list_ |= argument.items.has_value();
       }
     }
     for (const WeightOverride& entry : loadout.weights) {
@@ -113,7 +122,16 @@ class CaptureWriter {
     }
   }
 
+  void write_list(const Variable& list) {
+    const Word size = snapshot_.read(list.list_size(), 0);
+    begin(captures::Record::List, list.info.name, size);
+    for (Word i = 0; i < size; ++i) value(list.type, snapshot_.read(list, i));
+    has_list_ = true;
+  }
+
   void write_variable(const Variable& variable) {
+    if (variable.is_list()) return write_list(variable);
+    if (variable.info.role == VariableInfo::Role::ListSize) return;
     const auto write_cell = [&](std::uint64_t cell, Word word) {
       begin(captures::Record::Cell, variable.info.name, variable.axes.size() + 1);
       Word indices[limits::kTableIndices];
@@ -125,6 +143,29 @@ class CaptureWriter {
     const Store store = variable.info.shared ? Store(snapshot_.shared_words, snapshot_.shared_tables)
                                              : Store(snapshot_.own_words, snapshot_.own_tables);
     store.for_each_changed(variable, write_cell);
+  }
+
+  void write_holder(const Holder& holder, const AgentNames& names) {
+    const Resource& resource = schema_.resources[holder.resource];
+    Word arguments[limits::kTableIndices];
+    indices_of(schema_.shared[resource.holders], holder.cell, arguments);
+    write_row(captures::Record::Holder, schema_.resource_infos[holder.resource].name, resource.parameters, arguments,
+              5);
+    const StateData& state = *holder.agent->state;
+    write_self(state);
+    field(Field::Name, state.domain->loadout.agent);
+    field(Field::Count, state.user);
+    field(Field::Name, names.name == nullptr ? "" : arena_.join({call_host(names.name, names.user, state.user)}));
+    field(Field::Bool, holder.is_leaving ? 1 : 0);
+  }
+
+  // That State may not have heard of a removal yet.
+  void write_self(const StateData& state) {
+    const Program& program = state.domain->program;
+    if (program.self == kNoIndex) return field(Field::None, 0);
+    const Variable& self = program.variables[program.self];
+    const Word object = state.view().read(self, 0);
+    value(self.type, world_.is_removed(self.type, object, state.removals) ? 0 : object);
   }
 
   void write_answers(const ExternAnswers& given) {
@@ -178,17 +219,18 @@ class CaptureWriter {
   const Program& program_;
   Arena& arena_;
   Writer out_;
+  bool has_list_ = false;
 };
 
 }  // namespace
 
 Result<void> write_capture(const Snapshot& state, const WorldData& world, const Request& request, const Search& search,
-                           SaveSink sink, const Decided* decided) {
+                           SaveSink sink, const Decider& decider) {
   Escape escape;
   Arena arena(state.domain->allocator);
   arena.fail_through(&escape);
   std::span<const std::byte> bytes;
-  if (!escape.attempt([&] { bytes = CaptureWriter(state, world, arena).run(request, search, decided); }))
+  if (!escape.attempt([&] { bytes = CaptureWriter(state, world, arena).run(request, search, decider); }))
     return escape.error();
   if (sink.write != nullptr) call_host(sink.write, sink.user, bytes);
   return {};

@@ -14,8 +14,9 @@ const VERDICTS = {
 const verdictPill = verdict => el('span.pill.' + VERDICTS[verdict][1], VERDICTS[verdict][0]);
 /** @param {string} text */
 const sentence = text => text[0].toUpperCase() + text.slice(1) + (text.endsWith('.') ? '' : '.');
-/** @param {string | number | boolean | null} value */
-const valueText = value => value === null ? 'none' : value === '' ? '""' : String(value);
+/** @param {string | number | boolean | null | Array} value @returns {string} */
+const valueText = value => Array.isArray(value) ? `[${value.map(valueText).join(', ')}]` :
+                           value === null ? 'none' : value === '' ? '""' : String(value);
 /** @param {{name: string, from: *, to: *}} change */
 const changeText = change => `${change.name} ${valueText(change.from)} → ${valueText(change.to)}`;
 
