@@ -43,7 +43,7 @@ class Town : public InScratchFolder {
     return run(command + " --state s.yaml");
   }
   static Library library() {
-    Library made = test_support::library_of({test_support::module_of(kTown)});
+    Library made = test_support::library_of({test_support::module_of(std::string(kTown))});
     must(made.bind_action("Work", {.start = [](void*, ActionCall&) { return dandori::Outcome::Running; }}));
     return made;
   }
@@ -78,8 +78,15 @@ TEST_F(Town, HoldersAreSetOnlyForPlanning) {
   EXPECT_TRUE(refused(with_state("{forge.holders: 2}"), "s.yaml:1:24", "from 0 to 1 holders"));
   for (const char* command : {"compile d.htn -o d.htnb", "run d.htn --agent Smith"}) {
     for (const char* state : {"{forge.holders: 1}", "{forge.held: true}"})
-      EXPECT_TRUE(refused(with_state(state, command), "s.yaml:1:9", "it can be set for 'plan' and 'explain'"));
+      EXPECT_TRUE(refused(with_state(state, command), "s.yaml:1:9", "holds change 'forge.h"));
   }
+}
+
+TEST_F(Town, AScenarioSetsLists) {
+  write("run.yaml", "agents: {anna: Smith}\nevents: [{tick: 1, set: {route: [gate, gate], cries: [ho]}}]");
+  const std::string timeline = run("run d.htn --scenario run.yaml --ticks 2 --set 'route=[]'").out;
+  EXPECT_TRUE(contains(timeline, "route: [] -> [gate, gate]"));
+  EXPECT_TRUE(contains(timeline, R"(cries: [] -> ["ho"])"));
 }
 
 TEST_F(Town, ListsAreBaked) {
@@ -88,8 +95,7 @@ TEST_F(Town, ListsAreBaked) {
   ASSERT_EQ(with_state("{route: [gate, gate], cries: [ho], shut: []}", "compile d.htn -o d.htnb --loadout l.yaml").exit,
             0);
   EXPECT_EQ(run("plan d.htnb --task tour --json").steps(), "walk(gate), walk(gate), cry(ho)");
-  EXPECT_TRUE(contains(run("inspect d.htnb").out, "use Patrol(posts = [gate, well])") ||
-              contains(run("inspect d.htnb").out, R"(use Patrol(posts = ["gate", "well"]))"));
+  EXPECT_TRUE(contains(run("inspect d.htnb").out, R"(use Patrol(posts = ["gate", "well"]))"));
   const std::string bytes = read("d.htnb");
   Library baked;
   must(baked.add(std::as_bytes(std::span(bytes))));
@@ -155,7 +161,16 @@ TEST_F(Town, ACaptureHasItsListsAndWhatWasSetBack) {
 TEST_F(Town, ACaptureNamesTheHoldersOfAllCrowds) {
   test_support::Loaded loaded(library(), {"Smith"});
   Crowd first = must(Crowd::create(loaded.world));
-  Crowd second = must(Crowd::create(loaded.world));
+  struct Listener {
+    Crowd* crowd = nullptr;
+    std::string bytes;
+  } listener;
+  const auto hear = [](void* user, const AgentEvent& event) {
+    Listener& it = *static_cast<Listener*>(user);
+    if (event.kind == EventKind::Plan) must(capture(*it.crowd, event.agent, sink_into(it.bytes)));
+  };
+  Crowd second = must(Crowd::create(loaded.world, {.on_event = hear, .user = &listener}));
+  listener.crowd = &second;
   const auto tick = [&] {
     for (int ticks = 0; ticks < 4; ++ticks) {
       for (Crowd* crowd : {&first, &second}) must(crowd->tick(0.1F));
@@ -167,14 +182,20 @@ TEST_F(Town, ACaptureNamesTheHoldersOfAllCrowds) {
   tick();
   const Agent late = must(second.add(loaded.domain, {.user = 8}));
   tick();
-  std::string bytes;
-  must(capture(second, late, sink_into(bytes)));
+  std::string bytes = listener.bytes;
   EXPECT_TRUE(contains(explain(bytes).out, "`job.smith` leads to no plan"));
   EXPECT_TRUE(contains(explain(bytes).out, "`forge` is held by `Spot#3` (agent `Smith`, user data 7)"));
   EXPECT_TRUE(
       contains(explain(bytes, "--json").out,
                R"("holders": [{"name": null, "self": "Spot#3", "agent": "Smith", "user": 7, "leaving": false}])"));
   EXPECT_EQ(explain(bytes, "--set forge.holders=0 --json").steps(), "hammer");
+
+  // Beside an `act`, the other Crowd could be running on another thread.
+  must(second.act(0.1F));
+  must(capture(second, late, sink_into(bytes)));
+  EXPECT_TRUE(contains(explain(bytes).out, "`forge` has 1 holder"));
+  Crowd* const acted = &second;
+  must(end_tick(loaded.world, {&acted, 1}, 0.1F));
 
   must(loaded.world.remove(anvil));
   must(capture(second, late, sink_into(bytes)));

@@ -105,7 +105,7 @@ class RandomExplanations : public ::testing::Test {
     const explain::Explanation explanation = explain_decision(runner, {&wanted, naive.complete});
     const std::string json = report::explanation_json(explanation, loaded.library).or_throw();
     SCOPED_TRACE(json);
-    for (const char* made_up : {"/for", "/if", ".size"}) EXPECT_EQ(json.find(made_up), std::string::npos) << made_up;
+    for (const char* made_up : {"/for", "/if", ".size\""}) EXPECT_EQ(json.find(made_up), std::string::npos) << made_up;
     if (!naive.complete) return;
 
     ASSERT_EQ(explanation.status, naive.best ? Status::Optimal : Status::NoPlan);

@@ -88,7 +88,7 @@ const VariableInfo& StateWriter::find(const data::Node& name) const {
       name.fail(
           fmt::format("a list's size follows from its items, so set {}", quoted(text.substr(0, text.rfind('.')))));
     if ((role == Role::Holders || role == Role::Held) && !store_.takes_holds) {
-      name.fail(fmt::format("where agents run, only their `hold`s change {}; it can be set for 'plan' and 'explain'",
+      name.fail(fmt::format("where agents run, only their holds change {}; it can be set for 'plan' and 'explain'",
                             quoted(text)));
     }
     return *found->second;

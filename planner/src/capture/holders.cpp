@@ -7,7 +7,7 @@ namespace dandori::detail {
 namespace {
 
 // No other Crowd can be acting on another thread.
-bool is_alone(const CrowdData& crowd) { return !crowd.is_busy && !crowd.has_acted; }
+bool is_alone(const CrowdData& crowd) { return crowd.is_in_tick || (!crowd.is_busy && !crowd.has_acted); }
 
 void add_holders(const CrowdData& crowd, const AgentState* asker, List<Holder>& holders) {
   const WorldData& world = *crowd.world;
