@@ -101,7 +101,8 @@ class RandomExplanations : public ::testing::Test {
     const explain::DecisionQuery query(loaded.state, {root, loaded.arguments});
     const auto wanted = explain::WhyNotPattern::read(data::parse_call(data::Node::of({"why not", pattern.text})), query,
                                                      loaded.library);
-    explain::WhatIfRunner runner(query, loaded.library, {.work = 50'000, .megabytes = 32}, monitor);
+    explain::WhatIfRunner runner(query, loaded.library, {.seed = loaded.query_seed, .work = 50'000, .megabytes = 32},
+                                 monitor);
     const explain::Explanation explanation = explain_decision(runner, {&wanted, naive.complete});
     const std::string json = report::explanation_json(explanation, loaded.library).or_throw();
     SCOPED_TRACE(json);

@@ -37,6 +37,8 @@ class DeadEndFinder {
     for (auto pending = origin_.agenda.rbegin(); pending != origin_.agenda.rend(); ++pending) {
       if (pending->is_finish) {
         watch = watches_.inside(watch, pending->index, pending->arguments);
+        begun_in_ = {pending->index, pending->arguments, kNothing};
+        first_own_entry_ = static_cast<std::uint32_t>(entries_.size());
         continue;
       }
       const Word* arguments = keep(pending->arguments, program_.tasks[pending->index].parameters.size());
@@ -318,25 +320,25 @@ class DeadEndFinder {
     return one.alternative == other.alternative && one.clause == other.clause;
   }
 
-  // The method that a task is written in, or null if that started before the origin, and the way from its `do` inward.
-  std::pair<const Start*, std::vector<OpenEntry>> way_to(const Entry& entry) const {
+  // The method that a task is written in, or null if that started further up than the origin, and the way from its
+  // `do` inward.
+  std::pair<const Start*, std::vector<OpenEntry>> way_to(std::uint32_t entry) const {
     std::vector<OpenEntry> entries;
-    std::uint32_t start = entry.start;
-    for (; start != kNothing && parts_.is_part(starts_[start].alternative);
-         start = entry_of(starts_[start].attempt).start) {
-      const auto& [alternative, locals, attempt] = starts_[start];
+    while (entries_[entry].start != kNothing && parts_.is_part(starts_[entries_[entry].start].alternative)) {
+      const auto& [alternative, locals, attempt] = starts_[entries_[entry].start];
+      entry = attempts_[attempt].place.agenda;
       const bool is_earlier_round = !entries.empty() && entries.back().node == parts_.node_of(alternative);
       if (!is_earlier_round && (parts_.is_if(alternative) || parts_.is_round(alternative)))
         entries.push_back(parts_.entry_of(alternative, locals));
     }
     std::ranges::reverse(entries);
-    if (start != kNothing) return {&starts_[start], entries};
+    if (entries_[entry].start != kNothing) return {&starts_[entries_[entry].start], entries};
+    if (entry >= first_own_entry_) return {&begun_in_, entries};
     return {};
   }
 
   DeadEnd describe(const Failure& failure) {
     const Place& place = attempts_[failure.attempt].place;
-    const Entry& entry = entries_[place.agenda];
     DeadEnd dead_end{.steps_before = origin_.steps + place.steps};
     std::vector<const Start*> steps;
     for (std::uint32_t step = place.last_step; step != kNothing;
@@ -349,9 +351,9 @@ class DeadEndFinder {
       if (left < kMostLastSteps)
         dead_end.last_steps.push_back(runner_.node_of(steps[left]->alternative, steps[left]->bindings));
     }
-    auto [method, entries] = way_to(entry);
+    auto [method, entries] = way_to(place.agenda);
     if (method != nullptr) {
-      dead_end.inside = runner_.node_of(method->alternative, method->bindings);
+      if (method != &begun_in_) dead_end.inside = runner_.node_of(method->alternative, method->bindings);
       dead_end.within = runner_.conditions().enclosures(method->alternative, method->bindings, entries);
     }
     if (failure.why != Refusal::Why::NotReached) {
@@ -402,6 +404,9 @@ class DeadEndFinder {
   const SearchStart& origin_;
   const WhyNotPattern* wanted_;
   std::vector<LoggedTask> excluded_ = tasks_of(runner_.query().excluded, program_);
+  // The method that the origin has just started, if any, and where the entries for its subtasks begin.
+  Start begun_in_ = {};
+  std::uint32_t first_own_entry_ = kNothing;
   DoParts parts_{program_};
   Watches watches_{runner_.query().domain()};
   std::uint64_t probes_ = 0;

@@ -30,12 +30,33 @@ bool Picks::next(Evaluator& evaluator, Word* locals) {
   }
 }
 
+// An item that a list has twice counts once.
+Picks::Level Picks::level_of(const detail::Term& source, Evaluator& evaluator, Word* locals) {
+  Level level;
+  if (source.is_range()) {
+    level.first = evaluator.value(source.operands[0], locals);
+    const std::int64_t last = detail::as_int(evaluator.value(source.operands[1], locals));
+    level.count =
+        static_cast<std::size_t>(std::clamp<std::int64_t>(last - detail::as_int(level.first) + 1, 0, source.over));
+    return level;
+  }
+  std::unordered_set<Word> seen;
+  evaluator.for_each_item(source, locals, [&](Word item) {
+    if (seen.insert(item).second) level.items.push_back(item);
+    return true;
+  });
+  level.count = level.items.size();
+  return level;
+}
+
 Picks::Level Picks::open(Evaluator& evaluator, Word* locals) {
   const std::size_t pick = levels_.size();
   const std::span<const detail::Term* const> sources = alternative_->sources;
-  if (sources.empty() || sources[pick] == nullptr)
-    return {
-        detail::members_of(evaluator.schema().types[alternative_->bindings[first_slot_ + pick]], evaluator.roster())};
+  if (sources.empty() || sources[pick] == nullptr) {
+    const detail::Type& type = evaluator.schema().types[alternative_->bindings[first_slot_ + pick]];
+    const std::span<const Word> members = detail::members_of(type, evaluator.roster());
+    return {members.size(), members};
+  }
 
   auto earlier =
       std::ranges::count_if(sources.first(pick), [](const detail::Term* source) { return source != nullptr; });
@@ -43,14 +64,8 @@ Picks::Level Picks::open(Evaluator& evaluator, Word* locals) {
   for (; clause->op != module::Op::PickItem || earlier-- != 0; ++clause) {
     if (clause->op == module::Op::Let) locals[clause->slot] = evaluator.value(clause->term, locals);
   }
-  Level level;
-  std::unordered_set<Word> seen;
-  evaluator.for_each_item(*sources[pick], locals, [&](Word item) {
-    if (sources[pick]->is_range() || seen.insert(item).second) level.items.push_back(item);
-    return true;
-  });
-  if (level.items.empty() && !empty_source_)
-    empty_source_ = {clause, Words(locals, locals + alternative_->local_count)};
+  Level level = level_of(*sources[pick], evaluator, locals);
+  if (level.count == 0 && !empty_source_) empty_source_ = {clause, Words(locals, locals + alternative_->local_count)};
   return level;
 }
 

@@ -27,14 +27,19 @@ class Picks {
 
  private:
   struct Level {
-    bool is_done() const { return at == members.size() + items.size(); }
-    Word value() const { return members.empty() ? items[at] : members[at]; }
+    bool is_done() const { return at == count; }
+    Word value() const {
+      return !members.empty() ? members[at] : !items.empty() ? items[at] : first + static_cast<Word>(at);
+    }
 
-    std::span<const Word> members;  // of its type
-    Words items;                    // or of its source
+    std::size_t count = 0;
+    std::span<const Word> members;  // of its type,
+    Words items;                    // or of its list,
+    Word first = 0;                 // or else the numbers from here on
     std::size_t at = 0;
   };
 
+  static Level level_of(const detail::Term& source, Evaluator& evaluator, Word* locals);
   Level open(Evaluator& evaluator, Word* locals);
 
   const Alternative* alternative_ = nullptr;

@@ -16,9 +16,9 @@ namespace dandori::tools::explain {
 // Where a search begins: at the query's task, or in the middle of a plan.
 struct SearchStart {
   Scratchpad* pad = nullptr;
-  std::vector<detail::PendingTask> agenda;
-  Words history;  // or empty
-  Words log;      // of what has started before
+  std::vector<detail::PendingTask> agenda;  // its first finish has the method's lets too
+  Words history;                            // or empty
+  Words log;                                // of what has started before
   std::size_t steps = 0;
   std::uint64_t work_limit = std::numeric_limits<std::uint64_t>::max();  // of each search from here
 };
