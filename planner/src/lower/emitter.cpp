@@ -69,7 +69,7 @@ Emitter::Emitter(const Schema& schema, const Program& program, Arena& arena, Are
   initial_.resize(map_.facts + 1 + kReusableSlots);
   is_constant_.resize(initial_.size());
   // A query is under no watch.
-  if (has_watches) prologue_.push({.opcode = Opcode::Move, .a = map_.arguments, .b = constant(0)});
+  if (has_watches) prologue_.push({.opcode = Opcode::Move, .a = map_.arguments, .b = constant(kNoWatches)});
   changed_bits_ = scratch.array<Word>(map_.state_words());
   for (const Variable& variable : program.variables) {
     if (variable.type == kTimerType) timer_bits_ |= changed_bit(variable);
@@ -320,6 +320,7 @@ void Emitter::jump_unless_event(const Term& term, Locals locals, Label& target) 
 }
 
 void Emitter::statements(Statements body, Locals locals) {
+  if (body.empty()) return;
   let_slots_.clear();
   place_lets(body);
   block(body, locals);
@@ -333,6 +334,7 @@ void Emitter::place_lets(Statements body) {
       if (local >= let_slots_.size()) let_slots_.resize(local + 1, kNoSlot);
       if (let_slots_[local] == kNoSlot) let_slots_[local] = temporary();
     }
+    if (statement.op != Op::Branch && statement.op != Op::For) continue;
     place_lets(statement.body);
     place_lets(statement.otherwise);
   }

@@ -57,6 +57,9 @@ struct Test {
   bool passes(const Word* memory) const { return (memory[slot] & mask) - low <= span; }
 };
 
+// The number of the empty set; see watches.hpp.
+constexpr Word kNoWatches = 0;
+
 // Of MemoryMap::changed.
 constexpr Word kAlwaysChanged = 1U << 31;
 

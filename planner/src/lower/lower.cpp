@@ -108,20 +108,24 @@ class Lowering {
     } else if (cost != nullptr && !code.cost.exists()) {
       code.cost = {nullptr, emitter_.value(*cost, locals), cost->type == kIntType};
     }
-    Slot watches = code.task->may_be_watched ? emitter_.map().arguments : emitter_.constant(0);
-    if (alternative.is_watched && !alternative.subtasks.empty()) watches = emitter_.add_watch(watches, code.index);
+    const Slot watches = code_.watches.empty() ? kNoSlot : watches_below(alternative, code);
     slots_.clear();
     for (const Subtask& subtask : alternative.subtasks) {
       if (code_.tasks[subtask.task].takes_watches()) slots_.push(watches);
       for (const Term& argument : subtask.arguments) slots_.push(emitter_.value(argument, locals));
     }
     if (!code.primitive && !code.at_finish.empty()) {
-      if (code.task->takes_watches()) slots_.push(emitter_.constant(0));
+      if (code.task->takes_watches()) slots_.push(emitter_.constant(kNoWatches));
       slots_.append(locals.first(code.task->parameters.size()));
     }
     code.arguments = arena_.copy(slots_);
     code.prepare = emitter_.finish();
     code.is_free = code.prepare == nullptr && !code.cost.exists() && code.own == Score();
+  }
+
+  Slot watches_below(const Alternative& alternative, const AlternativeCode& code) {
+    const Slot above = code.task->may_be_watched ? emitter_.map().arguments : emitter_.constant(kNoWatches);
+    return alternative.is_watched && !alternative.subtasks.empty() ? emitter_.add_watch(above, code.index) : above;
   }
 
   void lower_effect(const Alternative& alternative, Emitter::Locals locals, AlternativeCode& code) {

@@ -9,8 +9,6 @@
 
 namespace dandori::detail {
 
-constexpr Word kNoWatches = 0;
-
 class WatchSets {
  public:
   // Its key is the method, and then the values of its WatchCode's `locals`.
