@@ -35,6 +35,41 @@ void ten_instant_actions(benchmark::State& state, bool in_a_loop) {
 BENCHMARK_CAPTURE(ten_instant_actions, in_a_loop, true);
 BENCHMARK_CAPTURE(ten_instant_actions, as_a_goal, false);
 
+// Sending one event and handling it, among that many agents that all listen for it. A tick also looks at each agent
+// that sleeps, so the same is measured without events, and the difference is what they cost.
+enum class Sent : std::uint8_t { Nothing, ToAgent, ToObject };
+
+void hundred_events(benchmark::State& state, Sent sent) {
+  constexpr std::size_t kEvents = 100;
+  constexpr EventName<int> kHit("Hit");
+  Library library =
+      test_support::library_of({test_support::module_of("type Actor capacity 100000  var self: Actor  var hurt: int  "
+                                                        "event Hit(damage: int)  on Hit(damage) { hurt += damage }")});
+  World world = must(World::create(library));
+  Crowd crowd = must(Crowd::create(world));
+  const Domain domain = must(library.link());
+  const auto count = static_cast<std::size_t>(state.range(0));
+  std::vector<std::pair<Agent, Value>> targets;
+  for (std::size_t i = 0; i < count; ++i) {
+    const std::pair target(must(crowd.add(domain)), must(world.spawn("Actor")));
+    must(crowd.set(target.first, must(domain.var<Value>("self")), target.second));
+    if (i % (count / kEvents) == 0) targets.push_back(target);
+  }
+  measure(state, 1, [&] {
+    for (const auto& [agent, self] : targets) {
+      if (sent == Sent::ToAgent) crowd.send(agent, kHit, 1);
+      if (sent == Sent::ToObject) crowd.send_to(self, kHit, 1);
+    }
+    benchmark::DoNotOptimize(static_cast<bool>(crowd.tick(kFrame)));
+  });
+  if (crowd.get(targets.back().first, must(domain.var<int>("hurt"))) !=
+      (sent == Sent::Nothing ? 0 : state.iterations() + 1))
+    state.SkipWithError("each event should be handled once");
+}
+BENCHMARK_CAPTURE(hundred_events, none, Sent::Nothing)->Arg(100)->Arg(100'000);
+BENCHMARK_CAPTURE(hundred_events, to_an_agent, Sent::ToAgent)->Arg(100)->Arg(100'000);
+BENCHMARK_CAPTURE(hundred_events, to_an_object, Sent::ToObject)->Arg(100)->Arg(100'000);
+
 // The library's grunts, in pairs that fight each other. Each action takes a second, and is polled in every frame or
 // else finished by the game. In each frame 1% see a change: a blow is coming, the target has moved, or its health has
 // changed.

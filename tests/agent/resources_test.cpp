@@ -87,6 +87,40 @@ TEST(Resources, WhatIsPlannedInsideAHoldIsGrantedWithItAndGoesBackAtItsOwnEnd) {
             "3 release:door(Right) 3 +Do 4 Do:success 4 release:room");
 }
 
+TEST(Resources, WhatHoldsGetsInBetweenTwoUninterruptedBlocks) {
+  for (const std::string goals : {"goal dig { score 0.5  run repeat { uninterrupted { Dig } } }"
+                                  "goal rest { score if tired then 1 else 0  hold bed  run Sleep }",
+                                  "goal g { score 1  run plan(day) }"}) {
+    Game game(R"(resource bed  var tired: bool  extern action Dig  extern action Sleep
+      primitive dig { action repeat { uninterrupted { Dig } } }  primitive sleep { pre tired  hold bed  action Sleep }
+      compound day { method rest { do sleep }  method work { do dig } }  agent A { )" +
+                  goals + " }",
+              {{{"Dig", {3}}, {"Sleep", kEndless}}});
+    game.run(3);
+    game.set("tired", true);
+    EXPECT_EQ(ticks_of("+Sleep", game.run(9)), std::vector{4}) << goals;
+  }
+}
+
+TEST(Resources, EqualSeatsAreFilledInAFewTicksAndGoRound) {
+  std::string seats = "s0";
+  for (int i = 1; i < 40; ++i) seats += ", s" + std::to_string(i);
+  Game game("enum Seat { " + seats +
+                " }  resource seat(s: Seat)  extern action Sit(s: Seat)"
+                "agent A { goal g(s: Seat) { score 1  hold seat(s)  run Sit(s) } }",
+            {{{"Sit", {30}}}});
+  for (std::uint64_t user = 1; user < 50; ++user) game.add("A", user);
+  std::map<std::uint64_t, int> turns;
+  game.on_event = [&](const AgentEvent& event) {
+    turns[event.agent_user] += event.kind == EventKind::ActionStart ? 1 : 0;
+  };
+  EXPECT_EQ(count_of("+Sit", game.run(8)), 40U);
+  game.run(600);
+  const auto [fewest, most] = std::ranges::minmax_element(turns, {}, [](const auto& entry) { return entry.second; });
+  EXPECT_EQ(turns.size(), 50U);
+  EXPECT_LE(most->second - fewest->second, 2);
+}
+
 TEST(Resources, OneAgentTakesOnePlace) {
   Game game(R"(resource desk capacity 2  extern action Write  primitive write { hold desk  action Write }
     agent A { goal g { score 1  hold desk  run plan(write) } })",

@@ -104,5 +104,24 @@ TEST(RemovedObjects, AnUninterruptedActionThatDoesNotNameOneEndsFirst) {
   }
 }
 
+TEST(SkillsWhen, AnUninterruptedBlockStillNotesWhatItsLastActionDid) {
+  const std::string block = "uninterrupted { Summon  set { done = true }  Gloat }";
+  for (const std::string& part : {"goal g { score 1  run " + block + " }",
+                                  "primitive p { action " + block + " }  extend act { method m { do p } }"}) {
+    // It turns false while the action runs, or in the tick in which that ends.
+    for (const int ticks : {1, 3}) {
+      Game game(
+          "var able: bool = true  var done: bool  extern action Summon  extern action Gloat  compound act {}"
+          "skill S when able { " +
+              part + " }  agent A { use S  goal h { score 0.5  run plan(act) } }",
+          {{{"Summon", {3}}}});
+      game.run(ticks);
+      game.set("able", false);
+      EXPECT_EQ(count_of("+Gloat", game.run(5)), 0U);
+      EXPECT_EQ(game.get("done"), "true") << part << ticks;
+    }
+  }
+}
+
 }  // namespace
 }  // namespace dandori::testing_agents

@@ -1,8 +1,9 @@
 // Settling the requests for resources at the end of a tick, so that nobody starves.
 //
-// Whoever held a cell least recently is served first. That alone would favour the last holder, who asks again before
-// the others know of the release. So a request also waits while somebody who would come before it has yet to choose:
-// one who has not heard of the release, who waits for a search, or whose own Crowd has yet to settle its request.
+// Whoever held a resource least recently is served first. That alone would favour the last holder, who asks again
+// before the others know of the release. So a request also waits while somebody who would come before it has yet to
+// choose: one who has not heard of the release, who waits for a search, or whose own Crowd has yet to settle its
+// request.
 #include <tuple>
 
 #include "agent/crowd_data.hpp"
@@ -28,8 +29,7 @@ std::uint64_t time_since_search(const CrowdData& crowd, const AgentState& agent)
 std::uint64_t longest_wait(const CrowdData& crowd, const AgentState& agent) {
   std::uint64_t longest = 0;
   for (const Note note : agent.notes) {
-    if (note.is() == Note::Is::Asking)
-      longest = std::max(longest, time_since_held(crowd, agent, note.key(), note.arguments().data()));
+    if (note.is() == Note::Is::Asking) longest = std::max(longest, time_since_held(crowd, agent, note.key()));
   }
   return longest;
 }
@@ -38,6 +38,9 @@ std::uint64_t longest_wait(const CrowdData& crowd, const AgentState& agent) {
 struct Round {
   std::span<Crowd* const> crowds;
   bool has_put_off = false;  // one that there was room for
+  // Those who have lost one cell and will ask for another: a bit for each resource, modulo 64, and the longest wait.
+  std::uint64_t sought = 0;
+  std::uint64_t seekers_wait = 0;
 };
 
 // One agent's request for one cell.
@@ -48,10 +51,10 @@ class Applicant {
         agent_(agent),
         resource_(resource),
         arguments_(arguments),
-        since_held_(time_since_held(crowd, agent, resource, arguments)) {}
+        since_held_(time_since_held(crowd, agent, resource)) {}
 
   bool has_to_wait(const Round& round) const {
-    const Note last = agent_.notes.find(Note::Is::LastHeld, resource_, arguments_);
+    const Note last = agent_.notes.find(Note::Is::LastHeld, resource_);
     const Note asking = agent_.notes.find(Note::Is::Asking, resource_, arguments_);
     if (!last || !asking) return false;
     const bool was_full = last.body()[Note::kWasFull] != 0;
@@ -90,7 +93,7 @@ class Applicant {
   bool comes_first(const CrowdData& crowd, const AgentState* other) const {
     return other != &agent_ && may_want(other, crowd_.world->schema->resources[resource_]) &&
            !other->notes.find(Note::Is::Place, resource_, arguments_) &&
-           time_since_held(crowd, *other, resource_, arguments_) > since_held_;
+           time_since_held(crowd, *other, resource_) > since_held_;
   }
 
   // Askers have one order over all cells, or two who want the same two could each wait for the other.
@@ -121,8 +124,14 @@ bool can_be_granted(Round& round, const CrowdData& crowd, const AgentState& agen
     return agent.notes.find(Note::Is::Place, resource, arguments) ||
            !Applicant(crowd, agent, resource, arguments).has_to_wait(round);
   };
-  if (!for_each_cell(schema, cells, has_room)) return false;
-  if (for_each_cell(schema, cells, is_next)) return true;
+  const std::uint64_t resource_bit = std::uint64_t{1} << cells[0] % 64;
+  if (!for_each_cell(schema, cells, has_room)) {
+    round.sought |= request.has_equals ? resource_bit : 0;
+    if (request.has_equals) round.seekers_wait = std::max(round.seekers_wait, request.time_since_held);
+    return false;
+  }
+  const bool is_behind_seeker = (round.sought & resource_bit) != 0 && request.time_since_held < round.seekers_wait;
+  if (!is_behind_seeker && for_each_cell(schema, cells, is_next)) return true;
   round.has_put_off = true;
   return false;
 }

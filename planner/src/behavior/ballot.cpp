@@ -49,19 +49,25 @@ void nominate_best(Turn& turn, Ballot& ballot, std::uint32_t index, All all, con
   Word* best = locals + goal.routine.local_count;
   double highest = 0;
   Time best_place = 0;  // among those that have failed twice, which come last
+  Word best_lot = 0;
+  double tied_at = 0;
   Word possible = 0;
   for (bool has_more = all.first(locals); has_more; has_more = all.next(locals)) {
     const double utility = turn.number(goal.score, locals);
     if (utility <= 0) continue;
-    const bool is_rival = (utility > highest || best_place != 0) && (running.goal == nullptr || !running.has(locals));
+    const Word lot = utility >= highest ? all.lot_of(locals) : 0;
+    if (All::kDrawsLots && utility == highest) tied_at = utility;
+    const bool is_better = utility > highest || (utility == highest && lot > best_lot);
+    const bool is_rival = (is_better || best_place != 0) && (running.goal == nullptr || !running.has(locals));
     if (is_rival && is_resting(turn, index, locals)) continue;
     possible |= candidate_bit(goal, locals);
     if (!is_rival) continue;
     const Note failure = turn.agent.notes.find(Note::Is::GoalFailures, index, locals);
     if (failure && has_defender) continue;
     const Time place = failure && has_failed_twice(failure) ? failed_at(failure) + 1 : 0;
-    if (highest > 0 && (place > best_place || (place == best_place && utility <= highest))) continue;
+    if (highest > 0 && (place > best_place || (place == best_place && !is_better))) continue;
     highest = utility;
+    best_lot = lot;
     best_place = place;
     std::copy_n(locals, types.size(), best);
   }
@@ -69,7 +75,12 @@ void nominate_best(Turn& turn, Ballot& ballot, std::uint32_t index, All all, con
   if (highest == 0) return;
   const Word news = candidate_bit(goal, best) & ~was_possible;
   turn.agent.frames()[goal.possible_word] &= ~news;
-  add_candidate(ballot, {.goal = &goal, .arguments = best, .utility = highest, .rank = highest, .is_new = news != 0});
+  add_candidate(ballot, {.goal = &goal,
+                         .arguments = best,
+                         .utility = highest,
+                         .rank = highest,
+                         .is_new = news != 0,
+                         .has_equals = All::kDrawsLots && tied_at == highest});
 }
 
 // The best of the events that wait, or with `restart` the newest, which comes before the one that runs.
@@ -250,7 +261,7 @@ bool has_holds_for(Turn& turn, const Candidate& candidate, bool starts) {
   if (starts) return wants.take();
   const GoalSlot planning = slot_in(turn.agent, *candidate.goal, GoalSlot::kPlanning);
   if (planning.goal != nullptr && planning.has(candidate.arguments)) wants.add_for_first_plan(planning.body());
-  return wants.ask();
+  return wants.ask(candidate.has_equals);
 }
 
 void note_as_possible(AgentState& agent, const Candidate& candidate) {

@@ -28,6 +28,7 @@ struct Candidate {
   bool is_forced = false;
   bool is_new = false;  // it has only just become possible
   bool wins_narrowly = false;
+  bool has_equals = false;  // among its goal's candidates
   Is is = Is::Passed;
 };
 

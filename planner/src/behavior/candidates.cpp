@@ -1,5 +1,7 @@
 #include "behavior/candidates.hpp"
 
+#include "behavior/holds.hpp"
+
 namespace dandori::detail {
 
 Word* present_locals(Turn& turn, const Goal& goal, const Word* arguments) {
@@ -49,6 +51,16 @@ bool Candidates::next(Word* locals) {
     if (may_begin(turn_, goal_, locals)) return true;
   }
   return false;
+}
+
+Word Candidates::lot_of(const Word* locals) const {
+  const Notes& notes = turn_.agent.notes;
+  if (goal_.holds.empty() || !notes.has(Note::Is::Place, Note::Is::Asking)) return 0;
+  Wants wants(turn_);
+  wants.add(goal_.holds, locals);
+  if (wants.are_held_or_asked_for()) return kNoIndex;
+  if (!notes.has(Note::Is::Asking)) return 0;
+  return static_cast<Word>(scramble(scramble(turn_.crowd.tick << 32 | turn_.agent.handle.index) + given_) >> 33);
 }
 
 bool Candidates::next_of_any(Word* locals) {

@@ -15,11 +15,14 @@ inline bool may_begin(Turn& turn, const Goal& goal, Word* locals) {
 // Of a goal that `is_plain`.
 class PlainCandidates {
  public:
+  static constexpr bool kDrawsLots = false;
+
   PlainCandidates(const Turn& turn, const Goal& goal)
       : all_(*turn.domain.schema, turn.world.roster(), goal.parameters), has_only_one_(goal.parameters.empty()) {}
 
   bool first(Word* locals) { return has_only_one_ || all_.next(locals); }
   bool next(Word* locals) { return !has_only_one_ && all_.next(locals); }
+  static Word lot_of(const Word* /*locals*/) { return 0; }
 
  private:
   Combinations all_;
@@ -29,12 +32,17 @@ class PlainCandidates {
 // Of any goal. It gives those that may begin, with their lets worked out. Events come oldest first.
 class Candidates {
  public:
+  static constexpr bool kDrawsLots = true;
+
   Candidates(Turn& turn, std::uint32_t goal);
 
   bool first(Word* locals) { return next(locals); }
   bool next(Word* locals);
   // Also those that may not begin.
   bool next_of_any(Word* locals);
+  // Of equal candidates, the highest lot wins, and then the first. One that has been granted its holds, or asks for
+  // them, has the highest. Agents that have asked in vain spread out, or each tick would seat only one of them.
+  Word lot_of(const Word* locals) const;
 
  private:
   void add_combinations(Word* locals, std::size_t parameter);

@@ -58,7 +58,13 @@ GoalTick end_goal(Turn& turn, const GoalSlot& slot, Outcome outcome) {
 bool ends_stranded(Turn& turn, const GoalSlot& slot, bool tests_skill) {
   if (tests_skill && has_lapsed(turn, slot.goal->routine.skill)) slot.raise(Marks::kStranded);
   if (!slot.is(Marks::kStranded) || wind_down(turn, slot.body(), false)) return false;
-  end_by_itself(turn, slot);
+  const Outcome outcome =
+      is_pinned(turn.agent, slot.body()) ? tick_node(turn, slot.body(), Pass::WindDown) : Outcome::Running;
+  if (outcome == Outcome::Running) {
+    end_by_itself(turn, slot);
+  } else {
+    end_goal(turn, slot, outcome);
+  }
   return true;
 }
 
@@ -75,6 +81,8 @@ GoalTick drain_goal(Turn& turn, const GoalSlot& slot) {
   slot.raise(Marks::kHasActed);
   const Outcome outcome = tick_node(turn, slot.body(), is_stranded ? Pass::WindDown : Pass::Drain);
   if (outcome != Outcome::Running) return end_goal(turn, slot, outcome);
+  // What follows an action that has just ended is for the next pass.
+  if (is_stranded && turn.pass == Pass::Settle) return GoalTick::GoesOn;
   const bool makes_way = is_stranded ? ends_stranded(turn, slot, false) : !is_pinned(turn.agent, slot.body());
   return makes_way ? GoalTick::MakesWay : GoalTick::GoesOn;
 }

@@ -6,9 +6,6 @@
 namespace dandori::detail {
 namespace {
 
-// To forget one is to take it as held longest ago, which it was.
-constexpr std::size_t kMostLastHeld = 16;
-
 bool has_cell(const Schema& schema, std::span<const Word> words, Note place) {
   return !for_each_cell(schema, words, [&](Word resource, const Word* arguments) {
     return resource != place.key() || !std::equal(place.arguments().begin(), place.arguments().end(), arguments);
@@ -39,11 +36,9 @@ void for_each_holder(Turn& turn, const GoalSlot& slot, Visit&& visit) {
   });
 }
 
-void note_last_held(Turn& turn, std::uint32_t resource, std::span<const Word> arguments, bool was_full) {
-  Notes& notes = turn.agent.notes;
-  if (const Note earlier = notes.find(Note::Is::LastHeld, resource, arguments.data())) notes.erase(earlier);
-  notes.limit(Note::Is::LastHeld, kNoIndex, kMostLastHeld - 1);
-  Word* body = turn.add_note(Note::Is::LastHeld, resource, kForever, arguments).body();
+void note_last_held(Turn& turn, std::uint32_t resource, bool was_full) {
+  const Note earlier = turn.agent.notes.find(Note::Is::LastHeld, resource);
+  Word* body = (earlier ? earlier : turn.add_note(Note::Is::LastHeld, resource, kForever)).body();
   store_pair(body + Note::kReleasedIn, turn.crowd.tick);
   body[Note::kWasFull] = was_full ? 1 : 0;
 }
@@ -70,7 +65,7 @@ void release(Turn& turn, Note place) {
   }
   turn.agent.notes.erase(place);
   if (is_there)
-    note_last_held(turn, resource, arguments,
+    note_last_held(turn, resource,
                    as_int(turn.world.store.read(holders, cell)) >= schema.resource_infos[resource].capacity);
   if (turn.is_heard()) turn.report(EventKind::Release, schema.resource_infos[resource].name, values, Outcome::Running);
 }
@@ -160,6 +155,13 @@ bool Wants::are_held() const {
   });
 }
 
+bool Wants::are_held_or_asked_for() const {
+  const Notes& notes = turn_.agent.notes;
+  return for_each_cell(*turn_.domain.schema, words_.span(), [&](Word resource, const Word* arguments) {
+    return notes.find(Note::Is::Place, resource, arguments) || notes.find(Note::Is::Asking, resource, arguments);
+  });
+}
+
 bool Wants::are_available() const {
   const Schema& schema = *turn_.domain.schema;
   return for_each_cell(schema, words_.span(), [&](Word resource, const Word* arguments) {
@@ -169,18 +171,18 @@ bool Wants::are_available() const {
   });
 }
 
-bool Wants::ask() {
+bool Wants::ask(bool has_equals) {
   if (words_.empty()) return true;
   if (turn_.asked_for == nullptr) turn_.asked_for = turn_.arena.make(List<Word>(turn_.arena));
   turn_.asked_for->append(words_.span());
   if (are_held()) return true;
   CrowdContext& crowd = turn_.crowd;
-  HoldRequest request = {turn_.agent.handle, crowd.hold_words.size(), crowd.hold_words.size() + words_.size(),
-                         turn_.world.removals};
+  HoldRequest request = {
+      turn_.agent.handle, crowd.hold_words.size(), crowd.hold_words.size() + words_.size(), turn_.world.removals, 0,
+      has_equals};
   for_each_cell(*turn_.domain.schema, words_.span(), [&](Word resource, const Word* arguments) {
     if (turn_.agent.notes.find(Note::Is::Place, resource, arguments)) return true;
-    request.time_since_held =
-        std::max(request.time_since_held, time_since_held(crowd, turn_.agent, resource, arguments));
+    request.time_since_held = std::max(request.time_since_held, time_since_held(crowd, turn_.agent, resource));
     if (turn_.agent.notes.find(Note::Is::Asking, resource, arguments)) return true;
     const std::size_t count = turn_.domain.schema->resources[resource].parameters.size();
     store_pair(turn_.add_note(Note::Is::Asking, resource, kForever, {arguments, count}).body(), crowd.tick);
@@ -201,10 +203,18 @@ bool Wants::take() {
   });
 }
 
-std::uint64_t time_since_held(const CrowdContext& crowd, const AgentState& agent, std::uint32_t resource,
-                              const Word* arguments) {
-  const Note last = agent.notes.find(Note::Is::LastHeld, resource, arguments);
+std::uint64_t time_since_held(const CrowdContext& crowd, const AgentState& agent, std::uint32_t resource) {
+  const Note last = agent.notes.find(Note::Is::LastHeld, resource);
   return last ? crowd.tick - load_pair(last.body() + Note::kReleasedIn) : kForever;
+}
+
+bool awaits_grant(const Turn& turn) {
+  for (const Note note : turn.agent.notes) {
+    if (note.is() == Note::Is::Asking ||
+        (note.is() == Note::Is::Place && note.body()[Note::kIsUsed] == 0 && turn.wants_search))
+      return true;
+  }
+  return false;
 }
 
 void release_ended(Turn& turn) {

@@ -29,9 +29,10 @@ class Wants {
 
   bool has(Note place) const;
   bool are_held() const;
+  bool are_held_or_asked_for() const;
   bool are_available() const;
   // True if the agent has them all. Otherwise it asks for the rest.
-  bool ask();
+  bool ask(bool has_equals = false);
   // The same, for something that starts if it has them.
   bool take();
 
@@ -58,9 +59,12 @@ inline const Variable& holders_of(const Schema& schema, std::uint32_t resource) 
 inline std::uint64_t cell_of(const Schema& schema, std::uint32_t resource, const Word* arguments) {
   return holders_of(schema, resource).cell_at([&](std::size_t i) { return arguments[i]; });
 }
-// In ticks, or kForever.
-std::uint64_t time_since_held(const CrowdContext& crowd, const AgentState& agent, std::uint32_t resource,
-                              const Word* arguments);
+// In ticks, or kForever. Any cell counts, or one who has just left a bench would tie with one who never had any.
+std::uint64_t time_since_held(const CrowdContext& crowd, const AgentState& agent, std::uint32_t resource);
+
+// Something that will take over waits for a grant, or for the search that follows one. An `uninterrupted` that began
+// now would hold it off, and so would the next.
+bool awaits_grant(const Turn& turn);
 
 // For when something has come to its end. Even if the same starts again at once, it has to ask again.
 void release_ended(Turn& turn);

@@ -230,7 +230,9 @@ void leave_bookmark(Turn& turn, const NodeInstance& instance) {
   if (const Note earlier = bookmark_about(turn, instance.site, words.span())) notes.erase(earlier);
   for (NodeInstance below = child_of(turn, instance); below.runs() && add_place(turn, below, words);)
     below = child_of(turn, below);
-  notes.limit(Note::Is::Bookmark, instance.site, kMostBookmarks - 1);
+  std::size_t count = 0;
+  for (const Note note : notes) count += note.is() == Note::Is::Bookmark && note.key() == instance.site ? 1 : 0;
+  if (count >= kMostBookmarks) notes.erase(notes.find(Note::Is::Bookmark, instance.site));
   turn.add_note(Note::Is::Bookmark, instance.site, kForever, words.span());
 }
 

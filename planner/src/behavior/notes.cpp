@@ -41,15 +41,6 @@ void Notes::erase(Note note) {
   for (const Note left : *this) kinds_ |= bit_of(left.is());
 }
 
-void Notes::limit(Note::Is is, std::uint32_t key, std::size_t most) {
-  Note oldest;
-  std::size_t count = 0;
-  for (const Note note : *this) {
-    if (note.is() == is && (key == kNoIndex || note.key() == key) && count++ == 0) oldest = note;
-  }
-  if (count > most) erase(oldest);
-}
-
 std::span<const TypeId> argument_types(const DomainData& domain, Note::Is is, std::uint32_t key) {
   const Program& program = domain.program;
   switch (is) {
@@ -63,8 +54,7 @@ std::span<const TypeId> argument_types(const DomainData& domain, Note::Is is, st
     case Note::Is::Forced: return program.behaviors.goals[key].parameters;
     case Note::Is::Mail: return domain.schema->payloads[key];
     case Note::Is::Place:
-    case Note::Is::Asking:
-    case Note::Is::LastHeld: return domain.schema->resources[key].parameters;
+    case Note::Is::Asking: return domain.schema->resources[key].parameters;
     default: return {};
   }
 }

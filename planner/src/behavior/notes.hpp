@@ -42,7 +42,7 @@ class Note {
     // See holds.hpp.
     Place,     // it has that cell of the resource `key`
     Asking,    // the tick since which it has been asking for that cell
-    LastHeld,  // when it gave that cell back
+    LastHeld,  // when it last gave any cell of that resource back
     Searched,  // the ticks in which its latest search began, and the latest that has ended
 
     // The records of failures.hpp.
@@ -170,8 +170,6 @@ class Notes {
   Note add_blank(const Allocator& allocator, Note::Is is, std::uint32_t key, Time until, std::size_t body_words);
   bool reserve(const Allocator& allocator, std::size_t more) { return words_.reserve(allocator, words_.size() + more); }
   void erase(Note note);
-  // Erases the oldest of that kind, and of that key unless it is kNoIndex, if there are more than so many.
-  void limit(Note::Is is, std::uint32_t key, std::size_t most);
   template <class Test>
   bool erase_if(Test&& test) {
     const std::uint32_t size = words_.size();

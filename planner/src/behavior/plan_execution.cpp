@@ -152,7 +152,8 @@ Outcome tick_step_action(Turn& turn, PlanExecution& execution, bool was_ticked) 
   const Outcome outcome = tick_node(turn, step, is_stopping ? Pass::WindDown : drains ? Pass::Drain : Pass::Full);
   turn.was_polled = was_polled;
   execution.visit.was_released = drains && outcome == Outcome::Running && !is_pinned(turn.agent, step);
-  if (!is_stopping || outcome == Outcome::Success) return outcome;
+  if (!is_stopping || outcome == Outcome::Success || (outcome == Outcome::Running && turn.pass == Pass::Settle))
+    return outcome;
   return outcome == Outcome::Running && wind_down(turn, step, turn.is_uninterrupted) ? outcome : Outcome::Aborted;
 }
 
@@ -299,7 +300,8 @@ void give_up_step(Turn& turn, const PlanExecution& execution) {
 
 void stop_step(Turn& turn, const PlanExecution& execution, bool is_uninterrupted) {
   DANDORI_ASSERT(execution.needs_plan());
-  if (!wind_down(turn, execution.step(), is_uninterrupted)) return give_up_step(turn, execution);
+  if (!wind_down(turn, execution.step(), is_uninterrupted) && !is_pinned(turn.agent, execution.step()))
+    return give_up_step(turn, execution);
   execution.set_step_state(StepState::Stopping);
 }
 

@@ -15,7 +15,7 @@ using module::Op;
 void forget_in_goal(Turn& turn, const GoalSlot& slot) {
   if (!scrub(turn, slot.goal->routine.kept, slot.locals())) return;
   turn.agent.must_choose = true;
-  if (!wind_down(turn, slot.body(), false)) return abort_goal(turn, slot);
+  if (!wind_down(turn, slot.body(), false) && !is_pinned(turn.agent, slot.body())) return abort_goal(turn, slot);
   slot.raise(Marks::kStranded);
 }
 

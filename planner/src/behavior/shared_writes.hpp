@@ -53,6 +53,7 @@ struct HoldRequest {
   std::uint32_t end = 0;
   std::uint64_t removals = 0;  // the World's, when it was made
   std::uint64_t time_since_held = 0;
+  bool has_equals = false;  // if it loses, its agent will ask for another cell
 };
 
 // An event on its way.

@@ -1,6 +1,7 @@
 #include "behavior/trees.hpp"
 
 #include "behavior/actions.hpp"
+#include "behavior/holds.hpp"
 #include "behavior/loops.hpp"
 #include "behavior/machines.hpp"
 #include "behavior/options.hpp"
@@ -165,7 +166,11 @@ Outcome tick_uninterrupted(Turn& turn, const NodeInstance& child) {
 
 Outcome decorate(Turn& turn, const NodeInstance& instance) {
   const Behavior& node = *instance.node;
-  if (!instance.runs() && !open_decorator(turn, instance)) return Outcome::Failure;
+  if (!instance.runs()) {
+    if (node.op == Op::Uninterrupted && turn.pass == Pass::Full && !turn.plans_ahead && awaits_grant(turn))
+      return turn.put_off();
+    if (!open_decorator(turn, instance)) return Outcome::Failure;
+  }
   const auto is_late = [&] {
     return turn.pass != Pass::Settle && turn.now() >= load_pair(instance.frame + frames::kDeadline);
   };
@@ -217,6 +222,13 @@ Outcome at_random(Turn& turn, const NodeInstance& instance) {
   }
 }
 
+// A claim runs the `set`s with which it begins. An `uninterrupted` that may start no action still runs those that
+// follow the last, since they say what that has done.
+bool starts_anyway(const Turn& turn, const Behavior& node) {
+  return node.opens_in_claim() &&
+         (turn.pass == Pass::Claim || (turn.pass == Pass::WindDown && turn.is_uninterrupted && !turn.is_interrupted()));
+}
+
 }  // namespace
 
 bool open_decorator(Turn& turn, const NodeInstance& instance) {
@@ -234,8 +246,7 @@ bool open_decorator(Turn& turn, const NodeInstance& instance) {
 }
 
 Outcome tick_node(Turn& turn, const NodeInstance& instance) {
-  if (!instance.runs() && !turn.may_start() && (turn.pass != Pass::Claim || !instance.node->opens_in_claim()))
-    return turn.put_off();
+  if (!instance.runs() && !turn.may_start() && !starts_anyway(turn, *instance.node)) return turn.put_off();
   Outcome outcome = Outcome::Running;
   switch (instance.node->op) {
     case Op::ExternAction: return tick_action(turn, instance);

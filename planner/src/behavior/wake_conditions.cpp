@@ -136,7 +136,7 @@ class WakeConditionFinder {
       indices_of(variable, load_pair(note.body() + Note::kCell), indices);
       for (std::size_t i = 0; i < variable.axes.size(); ++i) hold({&variable.axes[i].type, 1}, indices + i);
       hold({&variable.type, 1}, note.body() + Note::kAfter);
-    } else if (note.is() != Note::Is::LastHeld) {
+    } else {
       hold(argument_types(agent_.domain(), note.is(), note.key()), note.arguments().data());
     }
   }
