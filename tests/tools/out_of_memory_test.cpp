@@ -128,14 +128,29 @@ TEST_F(OutOfMemory, InExplainingACapture) {
   fail_each_allocation([&](TextSink& out) { return explain_as_text(request, monitor_, out); });
 }
 
+Expected<void> run_as_text(const simulate::Request& request, Monitor& monitor, TextSink& out) {
+  auto run = simulate::simulate(request, monitor);
+  if (!run) return std::move(run).take_failure();
+  return report::print_timeline(run->record, run->shown, out);
+}
+
 TEST_F(OutOfMemory, InAScenario) {
   simulate::Request request = scenario(8);
   request.capture_at = 8;
-  fail_each_allocation([&](TextSink& out) -> Expected<void> {
-    auto run = simulate::simulate(request, monitor_);
-    if (!run) return std::move(run).take_failure();
-    return report::print_timeline(run->record, run->shown, out);
-  });
+  request.scenarios = {write("plain.yaml", R"(
+actions: {Eat: {ticks: 2}}
+events: [{tick: 1, spawn: {Food: nuts}}, {tick: 5, remove: nuts, force: feed}]
+)")};
+  fail_each_allocation([&](TextSink& out) { return run_as_text(request, monitor_, out); });
+}
+
+TEST_F(OutOfMemory, InAScenariosFormulas) {
+  // They are compiled, so they can leak as InCompiling does.
+#ifdef __SANITIZE_ADDRESS__
+  const __lsan::ScopedDisabler leaks_are_expected;
+#endif
+  const simulate::Request request = scenario(8);
+  fail_each_allocation([&](TextSink& out) { return run_as_text(request, monitor_, out); }, true);
 }
 
 TEST_F(OutOfMemory, InPlanningAndInspecting) {

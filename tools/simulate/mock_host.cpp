@@ -245,8 +245,11 @@ void MockHost::capture_if_wanted(Agent agent, const RunEvent& event) {
       return true;
     });
   };
+  const auto name_of = [](void* user, std::uint64_t agent_id) -> std::string_view {
+    return static_cast<MockHost*>(user)->world_->name(agent_id);
+  };
   const bool remembered = std::exchange(remembers_, false);
-  project_.expect(capture(world_->crowd(), agent, {keep, this}));
+  project_.expect(capture(world_->crowd(), agent, {keep, this}, {name_of, this}));
   remembers_ = remembered;
   capture_->event = event;
 }

@@ -49,11 +49,14 @@ Result<TickStats> Crowd::tick(float dt, std::uint64_t work) {
   const detail::StandardFloatMode mode;
   dt = detail::StandardFloatMode::after_switch(dt);
   if (data_->is_busy || data_->has_acted || !data_->clock.can_take(dt)) return act(dt, work);
+  data_->is_in_tick = true;
   data_->act(dt, work);
   data_->has_acted = false;
   Crowd* const self = this;
   const bool is_whole =
       (data_->writes.empty() && data_->claims.empty() && !data_->must_settle) || detail::settle_writes({&self, 1});
+  data_->is_in_tick = false;
+
   if (data_->world->schema->layout.timer_words != 0) run_shared_timers_down(*data_->world, data_->clock.seconds());
   if (!is_whole) return Error(Code::OutOfMemory, "out of memory: an event or a write to a shared table was lost");
   return data_->stats;
