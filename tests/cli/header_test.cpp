@@ -58,6 +58,7 @@ TEST_F(Header, AWrongPayloadDoesNotCompile) {
   static_assert(kCanSend<Hurt, Value, int>);
   static_assert(!kCanSend<Hurt> && !kCanSend<Hurt, Value> && !kCanSend<Hurt, Value, int, int>);
   static_assert(!kCanSend<Hurt, int, Value> && !kCanSend<Hurt, const char*, int>);
+  static_assert(!kCanSend<Hurt, int, int> && !kCanSend<Hurt, Value, float> && !kCanSend<Hurt, Value, bool>);
   static_assert(kCanSend<decltype(awkward::events::default_)> && !kCanSend<decltype(awkward::events::default_), int>);
   EXPECT_EQ(awkward::resources::turn.text, "turn");
 }
