@@ -27,3 +27,8 @@ tests:
       always:
         - ash.stunned > 0 implies ash.clamped == none
         - ash.clamped == none or ash.clamped != di.clamped
+
+  - name: nobody has a second job before all have had one
+    ticks: 135
+    expect:
+      count: [{action_end: Work, each_agent: true, exactly: 1}]
