@@ -114,6 +114,7 @@ class DomainMaker {
   RandomDomain make() {
     takes_turns_ = theme_ == Theme::Turns || (theme_ == Theme::Resources && dice_.chance(60));
     recursive_ = (theme_ == Theme::Resources || theme_ == Theme::Errands) && !takes_turns_ && dice_.chance(60);
+    recursive_ |= terms_.dwells_on_watches && !takes_turns_ && dice_.chance(50);
     terms_.repeats = theme_ == Theme::Echoes;
     terms_.counts_freely =
         theme_ == Theme::NumericGoals || theme_ == Theme::Simple || (terms_.repeats && dice_.chance(30));
@@ -312,12 +313,15 @@ class DomainMaker {
   }
 
   // One that compares the let with what it was made from holds at the start, and only the method's steps can break it.
-  std::string make_watches(ModelAlternative& alternative) {
+  std::string make_watches(const ModelTask& task, ModelAlternative& alternative) {
     std::string text;
     for (int percent = extra_odds_.watch; takes(percent); percent /= 3) {
       Expression watched = terms_.condition(dice_.below(2));
       if (terms_.dwells_on_watches && dice_.chance(75)) {
-        watched = terms_.fragile_condition();
+        // With the depth, each round of a recursion has another watch.
+        const bool reads_depth = task.takes_depth && dice_.chance(70);
+        watched = reads_depth ? TermMaker::fragile_condition(TermMaker::local({"depth", task.arity() - 1}))
+                              : terms_.fragile_condition();
       } else if (alternative.let.value && dice_.chance(70)) {
         watched = infix(alternative.let, "==", TermMaker::local(terms_.numbers.back()),
                         [](double a, double b) { return truth(a == b); });
@@ -404,7 +408,7 @@ class DomainMaker {
     if (alternative.fallback != 0) text += " fallback " + std::to_string(alternative.fallback) + ";";
 
     text += make_holds(alternative);
-    text += make_watches(alternative);
+    text += make_watches(task, alternative);
     if (in_skill) alternative.pre = both(alternative.pre, skill_condition_);
 
     bool goes_deeper = false;

@@ -191,7 +191,7 @@ Expression TermMaker::extra_condition(int depth) {
 }
 
 Effect TermMaker::extra_statement(int depth) {
-  if (depth != 0 && dice_.chance(30)) {
+  if (depth != 0 && dice_.chance(theme_ == Theme::NumericGoals ? 90 : 30)) {
     if (const ModelSource items = source(); can_loop(items.most)) return for_statement(items, depth - 1);
   }
   const int list = dice_.below(5) / 2;
@@ -244,7 +244,10 @@ Expression TermMaker::fragile_condition() {
     const Expression place = things.empty() ? thing() : local(things.back());
     return infix(cell("at", kAt), "!=", place, [](double a, double b) { return truth(a != b); });
   }
-  const Expression mark = numbers.empty() ? whole_number(1 + dice_.below(3)) : local(numbers.back());
+  return fragile_condition(numbers.empty() ? whole_number(1 + dice_.below(3)) : local(numbers.back()));
+}
+
+Expression TermMaker::fragile_condition(const Expression& mark) {
   return infix(cell("n1", kCounters + 1), "!=", mark, [](double a, double b) { return truth(a != b); });
 }
 

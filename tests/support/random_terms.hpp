@@ -81,6 +81,7 @@ class TermMaker {
   Expression resource();
   // One that the steps of `dwells_on_watches` often break.
   Expression fragile_condition();
+  static Expression fragile_condition(const Expression& mark);
   bool has_spare_things() const { return most_things_ != kThings; }
 
   std::vector<Local> things;   // in scope
