@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "analysis/contradictions.hpp"
+#include "analysis/same_nodes.hpp"
 
 namespace dandori::compiler {
 
@@ -10,6 +11,11 @@ using detail::Fault;
 
 void Warner::check(const Definition& definition) {
   here_ = definition;
+  locals_.clear();
+  // The parameters of a def or a preference stand after its body.
+  for (const Node& part : definition.node->children) {
+    if (part.op == Op::Parameter && definition.node->op != Op::Goal) enter_locals(part);
+  }
   if (definition.node->op != Op::Skill && definition.node->op != Op::Agent) {
     visit(*definition.node);
     check_locks();
@@ -27,13 +33,30 @@ Constant Warner::visit(const Node& node) {
   if (node.op == Op::SkillPattern) skill_pattern_ = &node;
   std::vector<Constant> operands;
   operands.reserve(node.children.size());
-  for (const Node& child : node.children) operands.push_back(visit(child));
-  return inspect(node, operands);
+  const std::size_t outer_locals = locals_.size();
+  for (const Node& child : node.children) {
+    operands.push_back(visit(child));
+    enter_locals(child);
+  }
+  const Constant value = inspect(node, operands);
+  locals_.resize(outer_locals);
+  return value;
+}
+
+[[gnu::noinline]] void Warner::enter_locals(const Node& node) {
+  if (node.op == Op::Trigger) {
+    for (const Node& name : node.children) locals_.push_back(&name);
+  } else if (node.op == Op::Let || node.op == Op::Pick || node.op == Op::PickItem || node.op == Op::Item ||
+             (node.op == Op::Parameter && std::ranges::find(locals_, &node) == locals_.end())) {
+    locals_.push_back(&node);
+  }
 }
 
 [[gnu::noinline]] Constant Warner::inspect(const Node& node, std::span<const Constant> operands) {
   Fault fault = Fault::None;
-  const Constant value = constants_.combine(node, operands, here_.scope, fault);
+  const Constant value =
+      node.op == Op::Size ? size_of(node.children[0]) : constants_.combine(node, operands, here_.scope, fault);
+  if (node.op == Op::While && here_.node->op != Op::Primitive) check_fixed_while(node);
   switch (node.op) {
     case Op::Pre:
     case Op::While:
@@ -62,13 +85,16 @@ Constant Warner::visit(const Node& node) {
       check_preconditions(node);
       check_watched_recursion(node);
       break;
-    case Op::Goal: check_own_score(node); break;
+    case Op::Goal:
+      check_own_score(node);
+      check_held_arguments(node);
+      check_scored_holders(node);
+      break;
+    case Op::Trigger: check_trigger(node); break;
+    case Op::Resume: check_resume(node); break;
     case Op::Send: check_receiver(node); break;
     case Op::Range: check_range(node, operands[0], operands[1]); break;
-    case Op::At:
-      if (operands[1].is_number() && operands[1].number() < 0)
-        warn(node.children[1], "a list has no item before 0; its last is `l[size(l) - 1]`");
-      break;
+    case Op::At: check_index(node, operands[1]); break;
     case Op::Cost: check_amount(node.children[0], operands[0], "cost"); break;
     case Op::Weight: check_amount(node.children[0], operands[0], "weight"); break;
     case Op::Duration:
@@ -159,10 +185,64 @@ void Warner::check_pattern(const Node& pattern) {
   warn(pattern, "nothing calls `{}`, so this pattern matches only if that is the task being planned", task->name);
 }
 
+// A const at either end may be a switch, as in `1..rounds`. A list's size at the start is an attempt to count down.
 void Warner::check_range(const Node& range, Constant first, Constant last) {
-  if (first.is_number() && last.is_number() && !first.is_from_const && !last.is_from_const &&
-      first.number() > last.number()) {
+  if (!first.is_number() || !last.is_number() || first.number() <= last.number() || last.is_from_const) return;
+  if (!first.is_from_const ||
+      find_within(range.children[0], [](const Node& part) { return part.op == Op::Size; }) != nullptr)
     warn(range, "this range is empty, since a range only counts upward");
+}
+
+// Unknown for an empty list too, which is how a domain switches off what reads it.
+Constant Warner::size_of(const Node& list) const {
+  const Node* items = &list;
+  for (const Scope* scope = here_.scope; items->op == Op::Read;) {
+    const Definition* named = dependencies_.definition_of(symbols_.referent(Space::Value, *items, scope));
+    if (named == nullptr || named->node->op != Op::Const) return {};
+    items = &named->node->children[1];
+    scope = named->scope;
+  }
+  if (items->op != Op::ListOf || items->children.empty()) return {};
+  return {Constant::Kind::Int, static_cast<detail::Word>(items->children.size()), true};
+}
+
+void Warner::check_index(const Node& access, Constant index) {
+  const Node& list = access.children[0];
+  const Node& written = access.children[1];
+  if (index.is_number() && index.number() < 0)
+    return warn(written, "a list has no item before 0; its last is `l[size(l) - 1]`");
+  const Constant size = size_of(list);
+  if (!size.is_known()) return;
+  if (index.is_number() && index.number() >= size.number())
+    return warn(written, "this is past the end of the list, whose last index is {}", size.word - 1);
+  const Node* loop = written.op == Op::Local && written.number < locals_.size() ? locals_[written.number] : nullptr;
+  const Node* range = loop != nullptr && loop->op != Op::Let ? loop->find(Op::Range) : nullptr;
+  if (range != nullptr && range->children[1].op == Op::Size && is_same(range->children[1].children[0], list)) {
+    warn(written, "the last `{}` is past the end of the list, since a range has both ends; end it at `size(l) - 1`",
+         loop->text);
+  }
+}
+
+// A name that could not be the payload's value, or that the event itself uses, is plainly meant as a new one.
+void Warner::check_trigger(const Node& trigger) {
+  const Symbol& event = *symbols_.top().find(Space::Event, trigger.text);
+  for (std::size_t at = 0; at < trigger.children.size(); ++at) {
+    const Node& name = trigger.children[at];
+    const Parameter& carried = event.parameters[at];
+    const Symbol* value = here_.scope == nullptr ? nullptr : here_.scope->find(Space::Value, name.text);
+    if (value == nullptr) value = symbols_.top().find(Space::Value, name.text);
+    if (value != nullptr && value->op() != Op::Object && value->op() != Op::Const) value = nullptr;
+    const Symbol* member =
+        carried.type.kind == Type::Kind::Enum ? carried.type.symbol->members->find(Space::Member, name.text) : nullptr;
+    const Symbol* hidden = member != nullptr ? member : value;
+    if (hidden == nullptr || name.text == carried.name || hidden->is_list || !hidden->type.fits(carried.type) ||
+        !symbols_.sees(*here_.file, hidden->file)) {
+      continue;
+    }
+    warn(name,
+         "this is a new name for whatever `{0}` carries, and hides `{1}`, which is {2}; to react only to that, name it "
+         "`{3}` and test `{3} == {1}`",
+         trigger.text, name.text, hidden->what(), carried.name);
   }
 }
 

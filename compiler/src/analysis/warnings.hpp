@@ -8,6 +8,16 @@
 
 namespace dandori::compiler {
 
+// The first node in this tree that passes the test, or null.
+template <class Test>
+const module::Node* find_within(const module::Node& node, const Test& test) {
+  if (test(node)) return &node;
+  for (const module::Node& child : node.children) {
+    if (const module::Node* found = find_within(child, test)) return found;
+  }
+  return nullptr;
+}
+
 class Warner {
  public:
   // `is_whole` says that no other module is expected to call the top-level tasks.
@@ -49,6 +59,18 @@ class Warner {
   void check_watched_recursion(const Node& method);
   const Node* recursive_call(const Node& parent) const;
   void check_range(const Node& range, Constant first, Constant last);
+  void check_index(const Node& access, Constant index);
+  Constant size_of(const Node& list) const;
+  void check_trigger(const Node& trigger);
+  void enter_locals(const Node& node);
+
+  // These are in lasting_warnings.cpp.
+  void check_fixed_while(const Node& clause);
+  bool can_change(const Node& node) const;
+  void check_held_arguments(const Node& goal);
+  void add_reads(const Node& node, std::unordered_set<const Symbol*>& symbols) const;
+  void check_scored_holders(const Node& goal);
+  void check_resume(const Node& resume);
 
   const Symbols& symbols_;
   const Dependencies& dependencies_;
@@ -58,6 +80,7 @@ class Warner {
   Locks locks_;
   OwnScores own_scores_;
   Definition here_;
+  std::vector<const Node*> locals_;      // by number: what declares each one that is in sight
   const Node* assigned_ = nullptr;       // the target of the statement that is being visited
   const Node* skill_pattern_ = nullptr;  // the last one that was entered
 };

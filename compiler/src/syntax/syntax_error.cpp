@@ -144,6 +144,8 @@ class Explainer {
     if (text == "then" && rule(1) == "subtaskBranch")
       return "an `if` in a `do` has braces and no `then`: `if C { a, b }`";
     if (text == "when" && rule() == "preference") return "`when` comes before `weight`";
+    if (text == "as" && expects_declaration() && follows_use_with_condition())
+      return "`as` comes before `when`: `use Skill as name when C`";
     if (expects_name() && is_reserved(text) && !found_.starts_line) {
       return fmt::format("`{}` is a reserved word, and cannot be a name", text);
     }
@@ -179,6 +181,10 @@ class Explainer {
       return back(2).text == "let" ? "`let` is not a node; it stands among a goal's clauses, or in `set { ... }`"
                                    : "an assignment is not a node; write `set { x = value }`";
     }
+    if (const std::string_view node = node_without_braces(); !node.empty()) {
+      return fmt::format("`{0}` needs braces around what it runs; write `{0}{1} {{ ... }}`", node,
+                         previous_.text == ")" ? "(...)" : "");
+    }
     if (text == "when" && rule() == "clauses" && failure_.expected == "{" &&
         tokens_[failure_.open_rules[1].first].text == "goal") {
       return "a goal has no `when`; write `score if C then ... else 0`";
@@ -190,6 +196,27 @@ class Explainer {
       return "`on` is not a clause; a goal has it before its braces, as in `goal name on Event { ... }`";
     }
     return {};
+  }
+
+  // The `while` of `run while(C) X`, or nothing.
+  std::string_view node_without_braces() const {
+    if (rule() != "clauses" || !expects_item() || found_.token_class != TokenClass::Word) return {};
+    std::uint32_t steps = 1;
+    for (int depth = 0; steps < failure_.token && (depth > 0 || (steps == 1 && previous_.text == ")")); ++steps)
+      depth += back(steps).text == ")" ? 1 : back(steps).text == "(" ? -1 : 0;
+    const bool has_children =
+        is_among(back(steps).text, {"while", "timeout", "cooldown", "repeat", "retry", "invert", "uninterrupted",
+                                    "resume", "sequence", "select", "parallel", "race"});
+    return has_children && is_among(back(steps + 1).text, {"run", "action"}) ? back(steps).text : std::string_view();
+  }
+
+  bool follows_use_with_condition() const {
+    bool has_condition = false;
+    for (std::uint32_t steps = 1; steps <= failure_.token && !is_among(back(steps).text, {"{", "}"}); ++steps) {
+      if (back(steps).text == "use") return has_condition;
+      has_condition = has_condition || back(steps).text == "when";
+    }
+    return false;
   }
 
   // In `on hp = 0 -> dead`, the first words may be taken for nodes.
