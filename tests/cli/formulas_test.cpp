@@ -107,7 +107,161 @@ TEST_F(Formulas, ACellAtNoneReadsAsZero) {
   EXPECT_EQ(changes("out = health_of(friend)"), "2 out 10; ");
 }
 
-TEST_F(Formulas, MayLoseAFraction) { EXPECT_EQ(changes("if hp / 4 < 0.5 { out = 1 }"), "2 out 1; "); }
+TEST_F(Formulas, ALostFractionIsOnlyAWarning) {
+  const std::string lossy = changes("let part = hp / 4; if part < 0.5 { out = 1 }");
+  EXPECT_TRUE(contains(lossy, "s.yaml:5:22: warning: dividing two ints drops the fraction"));
+  EXPECT_TRUE(contains(lossy, "write `float(hp) / 4`"));
+  EXPECT_TRUE(lossy.ends_with("2 out 1; "));
+  EXPECT_EQ(changes("if hp / 2 == 1 and float(hp) / 4 > 0.5 { out = 1 }"), "2 out 1; ");
+  write("d.htn", "const kLow: float = 0.25  extern action Hit(n: int)");
+  EXPECT_TRUE(contains(play("actions: {Hit: {fails_if: n / 10 < kLow}}", "--ticks 1").err, "write `float(n) / 10`"));
+}
+
+TEST_F(Formulas, ALoneWordIsAStringUnlessItIsAParameterOrAVar) {
+  write("d.htn", R"(
+const swing: string = "sword"
+def taunt: string = "boo"
+var mine: string = "own"
+var cry: string
+extern def clip(name: string): string)");
+  const std::string_view cases[][2] = {{"swing", "swing"},  {"taunt", "taunt"},    {"time", "time"},
+                                       {"dt", "dt"},        {"or", "or"},          {"agent.swing", "agent.swing"},
+                                       {"mine", "own"},     {"agent.mine", "own"}, {"name", "given"},
+                                       {"(swing)", "sword"}};
+  for (const auto& [answer, value] : cases) {
+    const std::string scenario = fmt::format("answers: {{clip: {}}}\nuntil: clip(\"given\") == \"{}\"", answer, value);
+    EXPECT_TRUE(contains(play(scenario, "--ticks 2").out, "`until` held")) << answer;
+  }
+}
+
+TEST_F(Formulas, TakeNumbersAndBackslashesAsDataFilesDo) {
+  EXPECT_EQ(changes("out = round(1.e3 + 20.E-1)"), "2 out 1002; ");
+  for (const std::string_view test : {R"("a\b" == "a\\b")", R"("a\\" != "2." and "2." != "2.0")", R"("c:\\" == "c:\")",
+                                      R"("\"" != "\\\"" and "\n" != "\\n")"})
+    EXPECT_EQ(changes(fmt::format("if {} {{ out = 1 }}", test)), "2 out 1; ") << test;
+}
+
+constexpr std::string_view kOddPair = R"(
+type Actor
+object a, b: Actor
+shared var out: int
+shared var real: float
+extern action Go
+skill Mem(n: int) { var seen: list<int> capacity n }
+goal go { score 1  cooldown 100  run Go }
+agent A { use Mem(2) as m  var hp: int = 5  var k: float = 1  var v: int = 9  const c: float = 0.5  var w: int }
+agent B { use Mem(8) as m  var hp: float = 2.5  var k: int = 1  var v: list<int> = [4]  const c: int = 3  const w: int = 6 })";
+
+// Each case is played with either agent first.
+class OddFormulas : public Scenarios {
+ protected:
+  OddFormulas() { write("d.htn", kOddPair); }
+
+  static void expect_changes(std::string_view agent, std::string_view statements, std::string_view part) {
+    for (const std::string_view agents : {"a: A, b: B", "b: B, a: A"}) {
+      const Outcome outcome =
+          play(fmt::format("agents: {{{}}}\nevents: [{{tick: 0, agent: {}, do: '{}'}}]", agents, agent, statements),
+               "--ticks 1");
+      EXPECT_TRUE(contains(outcome.out + outcome.err, part)) << agents << ": " << statements;
+    }
+  }
+};
+
+TEST_F(OddFormulas, EachAgentsListHasItsOwnCapacity) {
+  expect_changes("b", "for i in 1..5 { push(m.seen, i) } m.seen[4] += 10; out = sum(n in m.seen, n) + b.m.seen[3]",
+                 "out: 0 -> 29");
+  expect_changes("a", "for i in 1..3 { push(m.seen, i) }", "a push to a full list");
+  expect_changes("a", "for i in 1..9 { push(b.m.seen, i) }", "a push to a full list");
+  expect_changes("b", "for i in 1..3 { push(a.m.seen, i) } a.m.seen[2] = 7; out = sum(n in a.m.seen, n)",
+                 "out: 0 -> 3");
+  const Outcome roomy =
+      play("agents: {a: A, b: B}\nevents: [{tick: 0, do: 'for i in 1..8 { push(b.m.seen, i) }'}]", "--ticks 1");
+  EXPECT_FALSE(contains(roomy.out, "full"));
+}
+
+TEST_F(OddFormulas, ANameHasTheTypeThatItsOwnerGivesIt) {
+  expect_changes("a", "real = b.hp + b.k / 2 + a.k / 2 + a.hp / 2", "real: 0 -> 5");
+  expect_changes("a", "out = v + b.v[0] + size(b.v) + b.c / 2 + b.w", "out: 0 -> 21");
+  expect_changes("a", "real = hp / 2 + k / 2 + c", "real: 0 -> 3");
+  expect_changes("b", "real = hp / 2 + k / 2 + c + w", "real: 0 -> 10.25");
+  expect_changes("b", "out = sum(i in 0..k, v[i])", "out: 0 -> 4");
+  expect_changes("a", "out = b.v", "`b.v` is a list");
+  expect_changes("b", "out = v", "`v` is a list");
+  expect_changes("a", "hp -= 0.5", "`round(...)`");
+  EXPECT_EQ(events(play("agents: {a: A, b: B}\nactions: {Go: {on_success: hp -= 1}}", "--ticks 1 --json --changes"),
+                   "set", {"agent", "to"}),
+            "0 a 4; 0 b 1.5; ");
+}
+
+TEST_F(OddFormulas, ThroughAnObjectAnIntCountsAsAFloat) {
+  expect_changes("a", "for x: Actor { x.hp -= 1 } real = sum(x: Actor, x.hp)", "real: 0 -> 5.5");
+  expect_changes("a", "let b = a; out = b.hp", "out: 0 -> 5");
+  expect_changes("a", "let x = b; out = size(x.v)", "out: 0 -> 1");
+  expect_changes("a", "out = sum(x: Actor, x.v)", "'b' has no variable 'v' of this type");
+  expect_changes("b", "let x = a; x.hp = 0.5", "cannot set 'hp'");
+}
+
+TEST_F(Formulas, OnlySoManyComeInOneTick) {
+  write("d.htn", "type Foe capacity 1  extern action Go  agent A { goal go { score 1  run Go } }");
+  const Outcome agents = play("agents: {a: A}\nactions: {Go: {on_start: [{times: 10000, join: {n: A}}]}}", "--ticks 3");
+  EXPECT_EQ(agents.exit, 2);
+  EXPECT_TRUE(contains(agents.err, "s.yaml:2:49: error: this brings in more agents at tick 1 than the limit of 10000"));
+  const Outcome objects = play(
+      "events: [{tick: 0, do: [{times: 11, join: {n: A}}]}, "
+      "{tick: 1, agent: n, do: [{times: 10000, spawn: {Foe: f}, remove: f}]}]",
+      "--ticks 3");
+  EXPECT_TRUE(contains(objects.err, "more objects at tick 1 than the limit of 100000"));
+}
+
+TEST_F(Formulas, ACaptureNumbersSpawnedObjectsFromOne) {
+  write("d.htn", R"(
+type Foe capacity 4
+extern action Hit(f: Foe)
+primitive hit(f: Foe) { action Hit(f) }
+compound all { do for f: Foe { hit(f) } }
+goal g { score 1  run plan(all) })");
+  ASSERT_EQ(
+      play("events: [{tick: 0, spawn: {Foe: wolf}, do: [{times: 2, spawn: {Foe: add}}]}]", "--ticks 1 --capture c.htnc")
+          .exit,
+      0);
+  EXPECT_EQ(run("explain d.htn --capture c.htnc --json").steps(), "hit(Foe#1), hit(Foe#2), hit(Foe#3)");
+}
+
+TEST_F(Formulas, AReleaseNamesAnObjectThatIsGone) {
+  write("d.htn", R"(
+type Foe capacity 1
+resource turn(f: Foe)
+goal g(f: Foe) { score 1  hold turn(f)  run wait(100) })");
+  const Outcome outcome = play(
+      "events: [{tick: 0, spawn: {Foe: x}}, {tick: 3, remove: x}, {tick: 3, spawn: {Foe: y}}, {tick: 6, remove: y}]",
+      "--ticks 8 --json");
+  EXPECT_EQ(events(outcome, "release", {"args"}), "3 [x]; 6 [y]; ");
+}
+
+TEST_F(Formulas, ASendThatNoSelfCanGetHasAWarning) {
+  write("d.htn", R"(type Actor  object a, b: Actor  var self: Actor  event Poke
+skill Rude { goal g { score 1  run send(Poke, to = b) } }
+agent Lout { use Rude }
+agent Quiet { goal g { score 1  run send(Poke) } })");
+  EXPECT_TRUE(
+      contains(play("agents: {al: Lout, bob: Lout}", "--ticks 2").err, "d.htn:2:36: warning: this reaches nobody"));
+  for (const std::string_view scenario : {"agents: {al: Lout, b: Lout}", "agents: {al: Quiet, bob: Quiet}",
+                                          "agents: {al: Lout}\nevents: [{tick: 1, set: {self: b}}]"})
+    EXPECT_EQ(play(scenario, "--ticks 2").err, "") << scenario;
+}
+
+TEST_F(Formulas, OnlyOneAgentTakesAnItemOfASharedList) {
+  write("d.htn", R"(
+shared var jobs: list<int> = [7, 8]
+extern action Work(j: int)
+primitive take(j: int) { pre contains(jobs, j)  effect { remove(jobs, j) } }
+primitive work(j: int) { action Work(j) }
+compound next { pick j in jobs  do take(j), work(j) }
+goal g { score 1  run plan(next) })");
+  EXPECT_EQ(events(play("agents: {a: {}, b: {}, c: {}}\nactions: {Work: {result: running}}", "--ticks 9 --json"),
+                   "action_start", {"agent", "args"}),
+            "1 a [7]; 2 b [8]; ");
+}
 
 TEST_F(Formulas, WorkOnModulesAndLoadouts) {
   ASSERT_EQ(run("compile d.htn -o d.htnb --strip").exit, 0);
@@ -166,8 +320,10 @@ TEST_F(Formulas, AMistakeHasItsPlaceInTheFile) {
       {"until: an.hp > 1", "2:8", "did you mean 'ann'?"},
       {"until: bo.rage > 1", "2:8", "'bo' has no variable 'rage'"},
       {"until: ann.rank > 1", "2:8", "'ann' has no 'rank'"},
-      {"until: exists(i in 1..2, i.hp > 0)", "2:26", "object"},
-      {"actions: {Wait: {on_end: n.hp = 1}}", "2:26", "'n' holds no object"},
+      {"until: exists(i in 1..2, i.hp > 0)", "2:26", "`i` holds no object"},
+      {"actions: {Wait: {on_end: [let k = 1, k.hp = 1]}}", "2:38", "`k` holds no object"},
+      {"until: 'exists(m: Mood, size(m.seen) > 0)'", "2:30", "`m` holds no object"},
+      {"actions: {Wait: {on_end: n.hp = 1}}", "2:26", "`n` holds no object"},
       {"actions: {Wait: {on_end: [out = 1, out = 2, out = 0.5]}}", "2:51", "`round(...)`"},
       {"actions: {Wait: {on_end: [out =, 1]}}", "2:32", "expected"},
       {"actions: {Wait: {on_end: dt = 1}}", "2:26", "only a var"},

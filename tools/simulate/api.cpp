@@ -6,6 +6,7 @@
 #include "support/access.hpp"
 #include "tools/common/messages.hpp"
 #include "tools/data/data_file.hpp"
+#include "tools/simulate/addressed_send.hpp"
 #include "tools/simulate/run.hpp"
 
 namespace dandori::tools::simulate {
@@ -44,7 +45,16 @@ Expected<Simulation> simulate(const Request& request, Monitor& monitor) {
       capture = {is_shown, *request.capture_at};
       run.capture_into(capture);
     }
-    RunRecord& record = run.play(monitor);
+    std::optional<SourcePosition> unheard_send =
+        run.world().has_any_self() ? std::nullopt : find_addressed_send(run.scenario_agents());
+    RunRecord& record = run.play(monitor, [&] {
+      if (unheard_send && run.world().has_any_self()) unheard_send.reset();
+    });
+    if (unheard_send) {
+      project.warn({.message = "this reaches nobody, since no agent of the run has a `self`; call an agent as its "
+                               "object is called, or set `self` in its `state`",
+                    .position = *unheard_send});
+    }
     capture.wants_agent = nullptr;
     std::vector<bool> shown;
     std::ranges::transform(record.agents, std::back_inserter(shown), is_shown);

@@ -14,6 +14,8 @@ namespace dandori::tools::simulate {
 namespace {
 
 constexpr int kMostTimes = 10'000;
+constexpr std::size_t kMostJoinsInTick = 10'000;
+constexpr std::size_t kMostSpawnsInTick = 100'000;
 constexpr std::string_view kHowToNumber = "; under 'do', each new one gets a number";
 
 // The state files and the scenarios, in the order in which their values are written.
@@ -133,7 +135,7 @@ void SimulatedWorld::spawn(const std::string& name, const data::Node& place) {
                                   : *spawned_.emplace(name, data::SpawnedObject{stem->second.type}).first;
   if (!object.value.is_none())
     place.fail(fmt::format("{} exists already at tick {}{}", quoted(name), record_.ticks, kHowToNumber));
-  const Result<Value> value = unless_out_of_memory(world_.spawn(object.type->name));
+  const Result<Value> value = unless_out_of_memory(world_.spawn(object.type->name, spawned_names_.size() + 1));
   if (!value) place.fail(fmt::format("{}, at tick {}", value.error().message(), record_.ticks));
   object.value = *value;
   if (stem != spawned_.end()) {
@@ -149,12 +151,23 @@ void SimulatedWorld::spawn(const std::string& name, const data::Node& place) {
 // An object and an agent with one stem get the same number.
 void SimulatedWorld::bring_in(const ScenarioStep& step) {
   const auto next_name = [&](const std::string& stem) { return fmt::format("{}_{}", stem, ++numbered_[stem].count); };
+  const auto count = [&](std::size_t& so_far, std::size_t most, std::string_view what, const data::Node& place) {
+    if (++so_far > most)
+      place.fail(fmt::format("this brings in more {} at tick {} than the limit of {}", what, record_.ticks, most));
+  };
   std::multimap<std::string_view, std::string> objects;
-  for (const data::Node& stem : step.spawned) spawn(objects.emplace(stem.text(), next_name(stem.text()))->second, stem);
+  for (const data::Node& stem : step.spawned) {
+    count(spawns_in_tick_, kMostSpawnsInTick, "objects", stem);
+    spawn(objects.emplace(stem.text(), next_name(stem.text()))->second, stem);
+  }
   for (const ScenarioAgent* role : step.joined) {
     const auto [first, end] = objects.equal_range(role->name);
-    if (first == end) join(*role, next_name(role->name), *role->stem);
-    for (auto object = first; object != end; ++object) join(*role, object->second, *role->stem);
+    const auto join_as = [&](const std::string& name) {
+      count(joins_in_tick_, kMostJoinsInTick, "agents", *role->stem);
+      join(*role, name, *role->stem);
+    };
+    if (first == end) join_as(next_name(role->name));
+    for (auto object = first; object != end; ++object) join_as(object->second);
   }
 }
 

@@ -13,7 +13,7 @@
 namespace dandori::tools::simulate {
 
 class FormulaLinker;
-struct FormulaCode;
+struct LinkedFormula;
 
 // An expression, or a row of statements.
 struct Formula {
@@ -22,7 +22,7 @@ struct Formula {
   [[noreturn]] void fail(std::string_view word, std::string message) const;
 
   std::vector<data::Node> parts;
-  const FormulaCode* code = nullptr;  // null for a plain value
+  const LinkedFormula* code = nullptr;  // null for a plain value
   Value constant;
 };
 
@@ -66,7 +66,7 @@ class FormulaReader {
 
   const ScenarioAgents& scenario_agents_;
   std::unique_ptr<FormulaLinker> linker_;
-  std::unordered_map<std::string, const FormulaCode*> known_;  // many agents may have the same formula
+  std::unordered_map<std::string, const LinkedFormula*> known_;  // many agents may have the same formula
 };
 
 }  // namespace dandori::tools::simulate

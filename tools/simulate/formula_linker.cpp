@@ -1,6 +1,6 @@
 #include "tools/simulate/formula_linker.hpp"
 
-#include <fmt/core.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <set>
@@ -25,11 +25,19 @@ std::vector<const module::Unit*> units_of(const detail::Schema& schema) {
 // No source can spell it.
 std::string key_of(const Proxy& proxy) {
   const Owner& owner = proxy.owner;
-  return fmt::format("{} {} {} {} {}", static_cast<int>(proxy.is), static_cast<int>(owner.is),
-                     owner.is == Owner::Is::Local ? "" : owner.name, owner.local, proxy.name);
+  return fmt::format("{} {} {} {} {} {} {} {}", static_cast<int>(proxy.is), static_cast<int>(owner.is),
+                     owner.is == Owner::Is::Local ? "" : owner.name, owner.local, proxy.name, proxy.type,
+                     fmt::join(proxy.parameters, ","), fmt::ptr(owner.object));
 }
 
 }  // namespace
+
+const FormulaCode& LinkedFormula::code_for(const ScenarioAgent* agent) const {
+  if (agent == nullptr || by_domain.empty()) return *first;
+  const Version& version = by_domain.at(domain_key(*agent));
+  if (version.error) std::rethrow_exception(version.error);
+  return *version.code;
+}
 
 FormulaLinker::FormulaLinker(const ScenarioAgents& scenario_agents)
     : scenario_agents_(scenario_agents),
@@ -44,9 +52,8 @@ FormulaLinker::FormulaLinker(const ScenarioAgents& scenario_agents)
     checker_.add_object(name, object.type->name);
     run_names_.emplace(name, Proxy::Is::Spawned);
   }
-  std::vector<Loadout> characters;
-  for (const ScenarioAgent& agent : scenario_agents.all()) characters.push_back(agent.character.loadout());
-  checker_.add_characters(characters);
+  for (const ScenarioAgent& agent : scenario_agents.all()) values_.add(agent, checker_);
+  for (const auto& [name, meanings] : values_.all()) give_meaning(name, *meanings[0], false);
   for (const auto& [name, is] : {std::pair("dt", Proxy::Is::Dt), std::pair("time", Proxy::Is::Time)}) {
     if (knows(name)) continue;
     checker_.add_float(name);
@@ -59,14 +66,50 @@ CharacterNames& FormulaLinker::names_of(const ScenarioAgent& agent) {
       .first->second;
 }
 
-// Who the owner is depends on the locals in sight, which only the checker's nodes show. The type does not.
-void FormulaLinker::add_dotted_name(std::string_view name) {
+void FormulaLinker::give_meaning(std::string_view name, const Meaning& meaning, bool names_owner) {
+  checker_.set_alias(name, *meaning.symbol, names_owner);
+  meant_.insert_or_assign(std::string(name), &meaning);
+}
+
+const Meaning* FormulaLinker::meaning_of(std::string_view name) const {
+  const auto found = meant_.find(name);
+  return found == meant_.end() ? nullptr : found->second;
+}
+
+// An object may turn out to be any agent, and a stem any that is numbered after it.
+std::vector<const Meaning*> FormulaLinker::meanings_for(std::string_view owner, bool may_be_local,
+                                                        std::string_view name) const {
+  const std::span<const Meaning* const> all = values_.of_any(name);
+  std::vector<const Meaning*> meanings(all.begin(), all.end());
+  const ScenarioAgent* first = may_be_local || all.size() < 2 ? nullptr : scenario_agents_.find(owner);
+  if (first == nullptr) return meanings;
+  const std::span<const ScenarioAgent> agents =
+      first->stem ? scenario_agents_.all().subspan(first->index) : std::span(first, 1);
+  std::erase_if(meanings, [&](const Meaning* meaning) {
+    return std::ranges::none_of(agents, [&](const ScenarioAgent& agent) {
+      return agent.name == first->name && values_.of(agent, name) == meaning;
+    });
+  });
+  if (meanings.empty()) meanings.assign(all.begin(), all.end());
+  return meanings;
+}
+
+// Gives the number of meanings to choose from. Who the owner is depends on the locals in sight, which only the
+// checker's nodes show.
+std::size_t FormulaLinker::add_dotted_name(std::string_view name, bool may_be_local, std::size_t choice) {
+  if (checker_.find(name) != nullptr && !dots_.contains(name)) return 0;
   const std::size_t dot = name.find('.');
   const std::string_view rest = name.substr(dot + 1);
   const compiler::Symbol* symbol = checker_.find(rest);
-  if (symbol == nullptr || symbol->op() == Op::Object || run_names_.contains(rest) || dots_.contains(rest)) return;
-  checker_.add_alias(name, *symbol);
+  if (symbol == nullptr || symbol->op() == Op::Object || run_names_.contains(rest) || dots_.contains(rest)) return 0;
   dots_.emplace(name, dot);
+  const std::vector<const Meaning*> meanings = meanings_for(name.substr(0, dot), may_be_local, rest);
+  if (meanings.empty()) {
+    checker_.set_alias(name, *symbol, true);
+  } else {
+    give_meaning(name, *meanings[std::min(choice, meanings.size() - 1)], true);
+  }
+  return meanings.size();
 }
 
 detail::TypeId FormulaLinker::type_id(std::string_view name) const {
@@ -106,15 +149,15 @@ std::string_view FormulaLinker::add_variables(std::span<const detail::Variable> 
   return key;
 }
 
-std::string_view FormulaLinker::add_variable(const std::string& name, const Owner& owner) {
-  const detail::Variable& original = *detail::Access::data(*scenario_agents_.first_with_variable(name).domain)
-                                          ->variable(scenario_agents_.find_variable(name)->handle.id);
+std::string_view FormulaLinker::add_variable(const std::string& name, const detail::Variable& original,
+                                             const Owner& owner) {
   std::vector<detail::Variable> variables = {original};
   // A scenario's read at `none` gives false, 0 or none, whatever the table's declared value.
   variables[0].initial = 0;
   if (original.is_list()) variables.push_back(original.list_size());
-  const std::vector<Proxy> proxies(variables.size(), {Proxy::Is::Variable, name, owner});
-  return add_variables(variables, proxies);
+  Proxy proxy{Proxy::Is::Variable, name, owner, {}, original.type};
+  for (const detail::Axis& axis : original.axes) proxy.parameters.push_back(axis.type);
+  return add_variables(variables, std::vector<Proxy>(variables.size(), proxy));
 }
 
 // Its size may differ from agent to agent, so to the evaluator it is a list var.
@@ -175,10 +218,72 @@ const FormulaCode& FormulaLinker::keep(const Result<FormulaCode>& code, const Fo
   throw BadInput({error.file == CharacterNames::kFormulaFile ? text.relocated(error) : error});
 }
 
-const FormulaCode& FormulaLinker::link(const FormulaText& text, bool is_statements, const TypeInfo* type,
-                                       std::string_view role, const FormulaScope& scope) {
-  compiler::CheckedFormula checked = checker_.check({text.parts(), is_statements, type, scope.parameters, role,
-                                                     [this](std::string_view name) { add_dotted_name(name); }});
+// Those of the acting agent that have more than one meaning.
+std::set<std::string_view> FormulaLinker::names_that_differ(const FormulaText& text) const {
+  std::set<std::string_view> names;
+  for (const std::string& part : text.parts()) {
+    for (std::string_view words : words_of(part)) {
+      // A range has no spaces around its dots.
+      while (!words.empty()) {
+        const std::string_view word = words.substr(0, words.find(".."));
+        words.remove_prefix(std::min(words.size(), word.size() + 2));
+        for (const std::string_view name : {word, word.substr(0, word.find('.'))}) {
+          if (values_.of_any(name).size() > 1) names.insert(name);
+        }
+      }
+    }
+  }
+  return names;
+}
+
+const LinkedFormula& FormulaLinker::link(const FormulaText& text, bool is_statements, const TypeInfo* type,
+                                         std::string_view role, const FormulaScope& scope) {
+  const Request request{text, is_statements, type, role, scope};
+  const std::set<std::string_view> names = names_that_differ(text);
+  if (names.empty()) return formulas_.emplace_back(LinkedFormula{&link_version(request)});
+
+  LinkedFormula linked;
+  std::map<std::vector<const Meaning*>, LinkedFormula::Version> versions;
+  for (const ScenarioAgent* agent : values_.characters()) {
+    std::vector<const Meaning*> meanings;
+    for (const std::string_view name : names) {
+      const Meaning* own = values_.of(*agent, name);
+      give_meaning(name, *meanings.emplace_back(own != nullptr ? own : values_.of_any(name)[0]), false);
+    }
+    const auto [entry, is_new] = versions.try_emplace(std::move(meanings));
+    try {
+      if (is_new) entry->second.code = &link_version(request);
+    } catch (const BadInput&) {
+      entry->second.error = std::current_exception();
+    }
+    if (linked.first == nullptr) linked.first = entry->second.code;
+    linked.by_domain.emplace(domain_key(*agent), entry->second);
+  }
+  if (linked.first == nullptr) std::rethrow_exception(linked.by_domain.at(domain_key(*values_.characters()[0])).error);
+  return formulas_.emplace_back(std::move(linked));
+}
+
+// A name whose owner only the run can tell takes the first of its meanings with which the formula makes sense.
+compiler::CheckedFormula FormulaLinker::check(const Request& request) {
+  std::size_t choices = 1;
+  const auto check_with = [&](std::size_t choice) {
+    return checker_.check({request.text.parts(), request.is_statements, request.type, request.scope.parameters,
+                           request.role, [&](std::string_view name, bool may_be_local) {
+                             choices = std::max(choices, add_dotted_name(name, may_be_local, choice));
+                           }});
+  };
+  compiler::CheckedFormula first = check_with(0);
+  for (std::size_t choice = 1; first.node == nullptr && choice < choices; ++choice) {
+    if (compiler::CheckedFormula other = check_with(choice); other.node != nullptr) return other;
+  }
+  return first;
+}
+
+const FormulaCode& FormulaLinker::link_version(const Request& request) {
+  const FormulaText& text = request.text;
+  const FormulaScope& scope = request.scope;
+  const TypeInfo* type = request.type;
+  compiler::CheckedFormula checked = check(request);
   for (Diagnostic& diagnostic : checked.diagnostics) diagnostic = text.relocated(diagnostic);
   if (checked.node == nullptr) throw BadInput(std::move(checked.diagnostics));
   project::Project& project = scenario_agents_.project();

@@ -4,12 +4,15 @@
 // there: a further variable or extern def, whose reads the evaluator hands to its Memory like any others. So `gob.hp`
 // is a variable with the shape of `hp`, and the Memory takes it from `gob`. For `a.hp`, where `a` is a local, the
 // Memory has to know that local's value, so a call of an extern is put in wherever `a` gets one.
+//
+// Where characters give a name different types, the formula is linked once for each that the acting agent may have.
 #pragma once
 
 #include <deque>
+#include <exception>
 #include <map>
 
-#include "formula/formula_checker.hpp"
+#include "tools/simulate/agent_values.hpp"
 #include "tools/simulate/character_names.hpp"
 #include "tools/simulate/formula.hpp"
 #include "tools/simulate/formula_text.hpp"
@@ -50,13 +53,27 @@ struct Proxy {
   detail::TypeId type = 0;
 };
 
+struct LinkedFormula {
+  // An error waits until an agent of that Domain runs the formula, since none may ever do so.
+  struct Version {
+    const FormulaCode* code = nullptr;
+    std::exception_ptr error;
+  };
+
+  // Throws BadInput. Null stands for no acting agent.
+  const FormulaCode& code_for(const ScenarioAgent* agent) const;
+
+  const FormulaCode* first = nullptr;
+  std::map<const void*, Version> by_domain;  // empty if the first is for all
+};
+
 // Each call throws BadInput.
 class FormulaLinker {
  public:
   explicit FormulaLinker(const ScenarioAgents& scenario_agents);
 
-  const FormulaCode& link(const FormulaText& text, bool is_statements, const TypeInfo* type, std::string_view role,
-                          const FormulaScope& scope);
+  const LinkedFormula& link(const FormulaText& text, bool is_statements, const TypeInfo* type, std::string_view role,
+                            const FormulaScope& scope);
   bool knows(std::string_view name) const { return checker_.find(name) != nullptr || checker_.is_member(name); }
 
   // Null for one of the character's own.
@@ -67,13 +84,27 @@ class FormulaLinker {
 
  private:
   class Rewriter;
+  struct Request {
+    const FormulaText& text;
+    bool is_statements;
+    const TypeInfo* type;
+    std::string_view role;
+    const FormulaScope& scope;
+  };
 
   CharacterNames& names_of(const ScenarioAgent& agent);
-  void add_dotted_name(std::string_view name);
+  std::set<std::string_view> names_that_differ(const FormulaText& text) const;
+  void give_meaning(std::string_view name, const Meaning& meaning, bool names_owner);
+  // Null for a name of the top level or of the run.
+  const Meaning* meaning_of(std::string_view name) const;
+  std::vector<const Meaning*> meanings_for(std::string_view owner, bool may_be_local, std::string_view name) const;
+  std::size_t add_dotted_name(std::string_view name, bool may_be_local, std::size_t choice);
+  compiler::CheckedFormula check(const Request& request);
+  const FormulaCode& link_version(const Request& request);
   detail::TypeId type_id(std::string_view name) const;
   bool is_personal(const detail::Term& term);
   // These give the name under which the Program has it.
-  std::string_view add_variable(const std::string& name, const Owner& owner);
+  std::string_view add_variable(const std::string& name, const detail::Variable& original, const Owner& owner);
   std::string_view add_constant_list(const Proxy& item);
   std::string_view add_extern(const Proxy& proxy);
   std::string_view add_variables(std::span<const detail::Variable> variables, std::span<const Proxy> proxies);
@@ -83,6 +114,8 @@ class FormulaLinker {
   std::map<const void*, CharacterNames> characters_;
   CharacterNames& home_;
   compiler::FormulaChecker checker_;
+  AgentValues values_;
+  std::map<std::string, const Meaning*, std::less<>> meant_;  // by the formula that is being linked
   std::uint32_t own_variables_;
   std::uint32_t own_externs_;
   std::deque<Proxy> variable_proxies_;
@@ -92,6 +125,7 @@ class FormulaLinker {
   std::map<std::uint32_t, bool> personal_defs_;
   std::map<std::pair<const Proxy*, const CharacterNames*>, const FormulaCode*> definitions_;
   std::deque<FormulaCode> codes_;
+  std::deque<LinkedFormula> formulas_;
 };
 
 }  // namespace dandori::tools::simulate

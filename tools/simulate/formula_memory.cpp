@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <exception>
 
 #include "behavior/clock.hpp"
@@ -105,9 +106,28 @@ class SimulatedWorld::FormulaMemory final : public detail::Memory {
     const std::optional<std::size_t> owner = find_owner(proxy);
     if (!owner) return std::nullopt;
     const detail::Variable* own = detail::Access::data(*world_.role(*owner).domain)->variable(variable.info.handle.id);
-    if (own != nullptr) return Cell{own->info, owner};
+    if (own != nullptr && has_same_shape(*own, variable)) return Cell{own->info, owner};
     const std::string_view name = proxy == nullptr ? variable.info.name : proxy->name;
-    formula_.fail(name, fmt::format("{} has no variable {}", quoted(world_.name(*owner)), quoted(name)));
+    const bool has_name = find_named(world_.role(*owner).domain->variables(), name) != nullptr;
+    formula_.fail(name, fmt::format("{} has no variable {}{}", quoted(world_.name(*owner)), quoted(name),
+                                    has_name ? " of this type" : ""));
+  }
+
+  // A table treats an object of another type as none.
+  bool has_same_shape(const detail::Variable& one, const detail::Variable& other) const {
+    const auto is_object = [&](const detail::Axis& axis) { return schema_.types[axis.type].kind == Kind::Object; };
+    return one.info.role == other.info.role &&
+           std::ranges::equal(one.axes, other.axes, [&](const detail::Axis& a, const detail::Axis& b) {
+             return a.type == b.type || (is_object(a) && is_object(b));
+           });
+  }
+
+  // Where one agent has a float and this one an int, the formula has worked with floats.
+  Value value_for(const Cell& cell, const detail::Variable& variable, Word word) const {
+    const Value value = value_of(variable.type, word);
+    if (value.kind() != Kind::Float || cell.variable.type->kind != Kind::Int) return value;
+    const float number = value.as_float();
+    return number == std::floor(number) && std::abs(number) < 0x1p31F ? Value(static_cast<int>(number)) : value;
   }
 
   std::span<const Value> index_of(const detail::Variable& variable, std::uint64_t cell, Index& index) const {
@@ -166,7 +186,7 @@ class SimulatedWorld::FormulaMemory final : public detail::Memory {
       if (!cell) return 0;
       Index index;
       cell->index = index_of(variable, position, index);
-      check_set(variable, world_.set(*cell, value_of(variable.type, word), frame_.agent_id));
+      check_set(variable, world_.set(*cell, value_for(*cell, variable, word), frame_.agent_id));
       return 0;
     });
   }
@@ -176,9 +196,14 @@ class SimulatedWorld::FormulaMemory final : public detail::Memory {
       const std::optional<Cell> list = locate(variable);
       if (!list) return 0;
       std::vector<Value> items = op == module::Op::Clear ? std::vector<Value>() : world_.items(*list);
-      const Value item = value_of(variable.type, word);
+      const Value item = value_for(*list, variable, word);
       if (op == module::Op::Push) {
-        if (items.size() < list->variable.capacity) items.push_back(item);
+        if (items.size() < list->variable.capacity) {
+          items.push_back(item);
+        } else if (items.size() < variable.cells) {
+          // The evaluator knows only the room of the agent that has the most.
+          note(detail::Fault::ListFull, {});
+        }
       } else if (const auto found = std::ranges::find(items, item); found != items.end()) {
         items.erase(found);
       }
@@ -292,7 +317,8 @@ class SimulatedWorld::FormulaMemory final : public detail::Memory {
 Value SimulatedWorld::evaluate(const Formula& formula, const Frame& frame) {
   if (formula.code == nullptr) return formula.constant;
   const detail::StandardFloatMode mode;
-  return FormulaMemory(*this, formula, *formula.code, frame).run(frame.arguments);
+  const FormulaCode& code = formula.code->code_for(frame.agent_id ? &role(*frame.agent_id) : nullptr);
+  return FormulaMemory(*this, formula, code, frame).run(frame.arguments);
 }
 
 }  // namespace dandori::tools::simulate

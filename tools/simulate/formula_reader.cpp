@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "text/names.hpp"
 #include "text/numbers.hpp"
 #include "tools/common/messages.hpp"
 #include "tools/data/scalars.hpp"
@@ -31,7 +30,7 @@ FormulaLinker& FormulaReader::linker() {
 bool FormulaReader::knows(std::string_view name) { return linker().knows(name); }
 
 // A value that stands alone is data, and is read as in a state file: a program may have written an int as 20.0, and
-// YAML has taken the quotes off a string.
+// YAML has taken the quotes off a string. A word there may be a parameter or a var, but no const or def.
 std::optional<Value> FormulaReader::plain_value(const data::Node& node, const TypeInfo& type,
                                                 const FormulaScope& scope) {
   const std::string& text = node.scalar("a formula");
@@ -43,11 +42,12 @@ std::optional<Value> FormulaReader::plain_value(const data::Node& node, const Ty
   constexpr std::string_view kOtherBools[] = {"True", "TRUE", "False", "FALSE"};
   if (type.kind == Kind::Bool && std::ranges::count(kOtherBools, text) > 0 && !knows(text))
     return data::read_bool(node);
-  const bool is_word = compiler::is_name(text.substr(0, text.find('.'))) && words_of(text).size() == 1 &&
-                       words_of(text)[0].size() == text.size();
+  const bool is_word = words_of(text) == std::vector<std::string_view>{text} &&
+                       text.find_first_of("0123456789.") != 0 && text != "none" && text != "true" && text != "false";
   const std::size_t dot = text.find('.');
-  if (type.kind == Kind::String && is_word && !knows(text) &&
-      (dot == std::string::npos || !knows(text.substr(dot + 1))))
+  const auto is_variable = [&](std::string_view name) { return scenario_agents_.find_variable(name) != nullptr; };
+  if (type.kind == Kind::String && is_word && !is_variable(text) &&
+      (dot == std::string::npos || !is_variable(text.substr(dot + 1))))
     return scenario_agents_.project().expect(scenario_agents_.library().string(text));
   return std::nullopt;
 }
@@ -76,7 +76,7 @@ Formula FormulaReader::read(std::vector<data::Node> nodes, Form form, const Type
   std::string signature = fmt::format("{} {} {} {}", static_cast<int>(form), type == nullptr ? "" : type->name,
                                       fmt::ptr(scope.parameters.data()), scope.has_agent);
   for (const data::Node& node : nodes) signature += fmt::format(" {} {}", node.scalar("a formula").size(), node.text());
-  const FormulaCode*& code = known_[signature];
+  const LinkedFormula*& code = known_[signature];
   if (code == nullptr) {
     const FormulaText text(nodes, form == Form::Sending ? "send" : "");
     code = &linker().link(text, form != Form::Expression, type, fmt::format("`{}`", key), scope);

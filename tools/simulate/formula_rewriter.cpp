@@ -60,7 +60,7 @@ Node FormulaLinker::Rewriter::new_owner(std::uint32_t local) {
   const auto& types = linker_.home_.schema().types;
   const detail::Type* type = std::ranges::find_if(types.begin() + detail::kFirstNamedType, types.end(),
                                                   [](const detail::Type& each) { return each.kind == Kind::Object; });
-  if (type == types.end()) fail(use, fmt::format("{} holds no object", quoted(locals_[local].name)));
+  DANDORI_ASSERT(type != types.end());
   // Any object type will do, since an id is the same in all.
   Node call =
       make(Op::Apply, {{.op = Op::Int, .number = local},
@@ -75,8 +75,6 @@ Node FormulaLinker::Rewriter::new_owner(std::uint32_t local) {
 Owner FormulaLinker::Rewriter::owner_named(const Node& use, const std::string& name) {
   for (auto local = static_cast<std::uint32_t>(locals_.size()); local-- > 0;) {
     if (locals_[local].name != name) continue;
-    if (local < scope_.parameters.size() && scope_.parameters[local].type->kind != Kind::Object)
-      fail(use, fmt::format("{} holds no object", quoted(name)));
     if (locals_[local].first_use == nullptr) locals_[local].first_use = &use;
     owner_count_ = std::max(owner_count_, local + 1);
     return {Owner::Is::Local, name, local};
@@ -94,20 +92,25 @@ Owner FormulaLinker::Rewriter::owner_named(const Node& use, const std::string& n
 }
 
 std::string_view FormulaLinker::Rewriter::proxy_for(const Node& use, const std::string& name, const Owner& owner) {
-  const compiler::Symbol& symbol = *linker_.checker_.find(name);
+  const Meaning* meaning = linker_.meaning_of(use.text);
+  const compiler::Symbol& symbol = meaning != nullptr ? *meaning->symbol : *linker_.checker_.find(name);
   if (const auto found = linker_.run_names_.find(name); found != linker_.run_names_.end())
     return linker_.add_extern({found->second, name, {}, {}, linker_.type_id(symbol.type.name())});
-  if (!symbol.is_variable()) return proxy_for_definition(use, symbol, owner);
-  if (scenario_agents_.find_variable(name)->shared) return linker_.add_variable(name, {});
+  if (!symbol.is_variable()) return proxy_for_definition(use, name, symbol, owner);
+  const detail::Variable& variable = meaning != nullptr
+                                         ? *meaning->variable
+                                         : *detail::Access::data(*scenario_agents_.first_with_variable(name).domain)
+                                                ->variable(scenario_agents_.find_variable(name)->handle.id);
+  if (variable.info.shared) return linker_.add_variable(name, variable, {});
   need_agent(use, owner, "each agent has its own {}");
   if (owner.is == Owner::Is::Agent && !scenario_agents_.has_variable(owner.name, name))
     fail(use, fmt::format("{} has no variable {}", quoted(owner.name), quoted(name)));
-  return linker_.add_variable(name, owner);
+  return linker_.add_variable(name, variable, owner);
 }
 
-std::string_view FormulaLinker::Rewriter::proxy_for_definition(const Node& use, const compiler::Symbol& symbol,
-                                                               const Owner& owner) {
-  const bool is_top_level = symbol.file != nullptr;
+std::string_view FormulaLinker::Rewriter::proxy_for_definition(const Node& use, const std::string& name,
+                                                               const compiler::Symbol& symbol, const Owner& owner) {
+  const bool is_top_level = symbol.owner == nullptr;
   if (symbol.op() == Op::Object || (is_top_level && symbol.op() == Op::Const)) return symbol.name;
   if (is_top_level && owner.is == Owner::Is::Acting) {
     const detail::Term call{.form = symbol.op() == Op::Def ? detail::Form::Def : detail::Form::Extern,
@@ -116,7 +119,7 @@ std::string_view FormulaLinker::Rewriter::proxy_for_definition(const Node& use, 
     return symbol.name;
   }
   need_agent(use, owner, "each agent has its own {}");
-  Proxy proxy{Proxy::Is::Definition, std::string(symbol.name), owner, {}, linker_.type_id(symbol.type.name())};
+  Proxy proxy{Proxy::Is::Definition, name, owner, {}, linker_.type_id(symbol.type.name())};
   if (symbol.is_list) {
     proxy.is = Proxy::Is::Item;
     proxy.parameters = {detail::kIntType};
@@ -124,8 +127,8 @@ std::string_view FormulaLinker::Rewriter::proxy_for_definition(const Node& use, 
     for (const compiler::Parameter& parameter : symbol.parameters)
       proxy.parameters.push_back(linker_.type_id(parameter.type.name()));
   }
-  if (owner.is == Owner::Is::Agent && linker_.names_of(*scenario_agents_.find(owner.name)).find(symbol.name) == nullptr)
-    fail(use, fmt::format("{} has no {}", quoted(owner.name), quoted(symbol.name)));
+  if (owner.is == Owner::Is::Agent && linker_.names_of(*scenario_agents_.find(owner.name)).find(name) == nullptr)
+    fail(use, fmt::format("{} has no {}", quoted(owner.name), quoted(name)));
   return symbol.is_list ? linker_.add_constant_list(proxy) : linker_.add_extern(proxy);
 }
 

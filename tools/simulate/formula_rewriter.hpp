@@ -19,7 +19,8 @@ class FormulaLinker::Rewriter {
   };
 
   std::string_view proxy_for(const module::Node& use, const std::string& name, const Owner& owner);
-  std::string_view proxy_for_definition(const module::Node& use, const compiler::Symbol& symbol, const Owner& owner);
+  std::string_view proxy_for_definition(const module::Node& use, const std::string& name,
+                                        const compiler::Symbol& symbol, const Owner& owner);
   Owner owner_named(const module::Node& use, const std::string& name);
   void announce_owners(module::Op parent, std::span<const std::size_t> binders, std::vector<module::Node>& children);
   module::Node new_owner(std::uint32_t local);

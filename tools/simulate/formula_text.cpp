@@ -10,7 +10,8 @@ namespace {
 
 bool is_digit(char byte) { return byte >= '0' && byte <= '9'; }
 
-// A data file may write a half as `.5` and two as `2.`, which the language does not. True if `at` is such a point.
+// A data file may write a half as `.5` and two as `2.` or `2.e0`, which the language does not. True if `at` is such a
+// point.
 bool lacks_a_zero(std::string_view text, std::size_t at) {
   const auto byte = [&](std::size_t where) { return where < text.size() ? text[where] : ' '; };
   const auto is_edge = [](char next) {
@@ -19,7 +20,16 @@ bool lacks_a_zero(std::string_view text, std::size_t at) {
   if (text[at] != '.') return false;
   std::size_t start = at;
   while (is_digit(byte(start - 1))) --start;
-  return is_edge(byte(start - 1)) && (start == at ? is_digit(byte(at + 1)) : is_edge(byte(at + 1)));
+  const bool has_exponent = (byte(at + 1) == 'e' || byte(at + 1) == 'E') &&
+                            is_digit(byte(at + (byte(at + 2) == '+' || byte(at + 2) == '-' ? 3 : 2)));
+  return is_edge(byte(start - 1)) && (start == at ? is_digit(byte(at + 1)) : is_edge(byte(at + 1)) || has_exponent);
+}
+
+// Of a backslash in a string. Any other stands for itself, as does one before the last quote.
+bool begins_escape(std::string_view text, std::size_t at) {
+  const std::string_view rest = text.substr(at + 1);
+  return rest.starts_with('\\') || rest.starts_with('n') ||
+         (rest.starts_with('"') && rest.find('"', 1) != std::string_view::npos);
 }
 
 std::size_t after_characters(std::string_view text, std::size_t at, std::size_t count) {
@@ -41,7 +51,13 @@ FormulaText::FormulaText(std::span<const data::Node> nodes, std::string_view cal
     if (!call.empty()) add(std::string(call) + "(", 0);
     bool in_string = false;
     for (std::size_t at = 0; at < text.size(); ++at) {
-      in_string = in_string != (text[at] == '"' && (at == 0 || text[at - 1] != '\\'));
+      if (in_string && text[at] == '\\') {
+        const bool is_escape = begins_escape(text, at);
+        add(is_escape ? text.substr(at, 2) : "\\\\", at);
+        at += is_escape ? 1 : 0;
+        continue;
+      }
+      in_string = in_string != (text[at] == '"');
       const bool is_bare_point = !in_string && lacks_a_zero(text, at);
       add(!is_bare_point ? text.substr(at, 1) : at > 0 && is_digit(text[at - 1]) ? ".0" : "0.", at);
     }

@@ -216,11 +216,31 @@ void MockHost::refresh_answers() {
   }
 }
 
+// A release cannot name an object that has been removed, but the hold before it did.
+RunCall MockHost::subject_of(const AgentEvent& event) {
+  if (event.kind == EventKind::Hold)
+    mocks_of(event.agent_user).held.push_back({event.name, {event.arguments.begin(), event.arguments.end()}});
+  if (event.kind != EventKind::Release) return world_->describe(event.name, event.arguments);
+  std::vector<Held>& held = mocks_of(event.agent_user).held;
+  for (const bool allows_removed : {false, true}) {
+    const auto found = std::ranges::find_if(held, [&](const Held& each) {
+      return each.resource == event.name &&
+             std::ranges::equal(each.arguments, event.arguments, [&](Value then, Value now) {
+               return then == now || (allows_removed && world_->any_removed({&then, 1}));
+             });
+    });
+    if (found == held.end()) continue;
+    RunCall subject = world_->describe(event.name, found->arguments);
+    held.erase(found);
+    return subject;
+  }
+  return world_->describe(event.name, event.arguments);
+}
+
 void MockHost::record(const AgentEvent& event) {
   // A game carries on without that agent's turn. A simulation would then show what the scenario does not lead to.
   if (event.kind == EventKind::Fault && event.name == dandori::describe(Code::OutOfMemory)) throw std::bad_alloc();
-  RunEvent& added = world_->add_event(static_cast<RunEvent::Kind>(event.kind), event.agent_user,
-                                      world_->describe(event.name, event.arguments));
+  RunEvent& added = world_->add_event(static_cast<RunEvent::Kind>(event.kind), event.agent_user, subject_of(event));
   added.outcome = event.outcome;
   added.utility = event.utility;
   added.forced = event.forced;

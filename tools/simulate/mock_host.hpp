@@ -46,10 +46,15 @@ class MockHost {
     std::vector<Value> arguments;
     std::optional<Value> answer;
   };
+  struct Held {
+    std::string_view resource;
+    std::vector<Value> arguments;
+  };
   struct AgentMocks {
     Answers answers;
     std::map<std::string, Given> given;
     std::map<std::string_view, std::size_t> runs;  // of each action so far
+    std::vector<Held> held;
   };
 
   template <class Work, class Returned>
@@ -63,6 +68,7 @@ class MockHost {
   // Nothing for the declared value.
   std::optional<Value> answer(std::string_view def, std::size_t agent_id, std::span<const Value> arguments);
   Value give_answer(const ExternInfo& def, std::size_t agent_id, std::span<const Value> arguments);
+  RunCall subject_of(const AgentEvent& event);
   void record(const AgentEvent& event);
   void capture_if_wanted(Agent agent, const RunEvent& event);
 

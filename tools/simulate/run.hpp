@@ -22,6 +22,7 @@ class Run {
   // Call it once. `after_tick` sees the world at the end of each tick.
   RunRecord& play(Monitor& monitor, const std::function<void()>& after_tick = {});
   const RunRecord& record() const { return record_; }
+  const SimulatedWorld& world() const { return world_; }
   FormulaReader& formulas() { return formulas_; }
   // For a condition without parameters. It leaves the run as it would have been. `reads` gets what it went by.
   bool holds(const Formula& formula, std::vector<std::string>* reads = nullptr);

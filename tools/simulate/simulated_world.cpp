@@ -28,6 +28,7 @@ SimulatedWorld::SimulatedWorld(FormulaReader& formulas, const CrowdOptions& opti
 void SimulatedWorld::tick(std::uint64_t budget) {
   scenario_agents_.project().expect(crowd_.tick(record_.dt, budget));
   ++ticks_ended_;
+  joins_in_tick_ = spawns_in_tick_ = 0;
 }
 
 Agent SimulatedWorld::present(std::size_t agent_id, const data::Node& place) const {
@@ -65,6 +66,14 @@ bool SimulatedWorld::has_object(std::string_view name) const {
 bool SimulatedWorld::any_removed(std::span<const Value> values) const {
   return std::ranges::any_of(
       values, [&](Value value) { return value.kind() == Kind::Object && !value.is_none() && !world_.contains(value); });
+}
+
+bool SimulatedWorld::has_any_self() const {
+  for (std::size_t agent_id = 0; agent_id < members_.size(); ++agent_id) {
+    const VariableInfo* self = is_present(agent_id) ? self_of(agent_id) : nullptr;
+    if (self != nullptr && get({*self, agent_id}) != Value()) return true;
+  }
+  return false;
 }
 
 void SimulatedWorld::force(std::size_t agent_id, const data::Node& goal, float seconds) {

@@ -57,6 +57,8 @@ class SimulatedWorld {
   std::vector<std::size_t> chosen(const data::Node& name, bool must_be_present) const;
   bool has_object(std::string_view name) const;
   bool any_removed(std::span<const Value> values) const;
+  // Whether an agent that is there has an object in its `self`.
+  bool has_any_self() const;
 
   // These are in arrivals.cpp.
   void join(const ScenarioAgent& role, const std::string& name, const data::Node& place);
@@ -131,6 +133,8 @@ class SimulatedWorld {
   std::uint64_t seed_;
   std::uint64_t random_;
   std::uint64_t ticks_ended_ = 0;
+  std::size_t joins_in_tick_ = 0;  // of numbered agents
+  std::size_t spawns_in_tick_ = 0;
   bool records_changes_ = false;  // off while the world or an agent is being set up
 };
 

@@ -92,6 +92,13 @@ class FractionChecker {
     if (const Node* when = definition.node->find(Op::When)) visit(*when);
   }
 
+  void check_formula(const Definition& formula, std::size_t parameter_count) {
+    here_ = formula;
+    severity_ = Severity::Warning;
+    locals_.assign(parameter_count, Facts());
+    visit(*formula.node);
+  }
+
  private:
   Facts visit(const Node& node) {
     const std::size_t outer_locals = locals_.size();
@@ -203,11 +210,11 @@ class FractionChecker {
     if (facts.quotient == nullptr || reporter_.is_full() || !refused_.insert(facts.quotient).second) return;
     const File& file = *here_.file;
     const auto operands = facts.quotient->children;
-    reporter_.error(file.source, facts.quotient->place,
-                    "dividing two ints drops the fraction, but this {0}; write `float({1}) / {3}`, or "
-                    "`floor({2} / {3})` if a whole number is meant",
-                    use, text_of(operands[0].ungrouped(), file), text_of(operands[0], file),
-                    text_of(operands[1], file));
+    const std::string message = fmt::format(
+        "dividing two ints drops the fraction, but this {0}; write `float({1}) / {3}`, or "
+        "`floor({2} / {3})` if a whole number is meant",
+        use, text_of(operands[0].ungrouped(), file), text_of(operands[0], file), text_of(operands[1], file));
+    reporter_.report(severity_, file.source, facts.quotient->place, "{}", fmt::make_format_args(message));
   }
 
   void refuse_tiny(const Node& clause, Constant amount, std::string_view what) {
@@ -219,6 +226,7 @@ class FractionChecker {
   const Symbols& symbols_;
   const Constants& constants_;
   Reporter& reporter_;
+  Severity severity_ = Severity::Error;
   Definition here_;
   std::vector<Facts> named_;  // for each symbol
   std::vector<Facts> locals_;
@@ -233,6 +241,14 @@ void check_lost_fractions(const Symbols& symbols, const Dependencies& dependenci
   for (const Definition& definition : dependencies.definitions) checker.note_arguments(definition);
   for (const Definition& definition : dependencies.definitions) checker.check(definition);
   for (const Definition& definition : dependencies.definitions) checker.check_skill_condition(definition);
+}
+
+void warn_of_lost_fractions(const Symbols& symbols, const Dependencies& dependencies, const Definition& formula,
+                            std::size_t parameter_count, Reporter& reporter) {
+  const Constants constants(symbols, dependencies);
+  FractionChecker checker(symbols, constants, reporter);
+  for (const Definition& definition : dependencies.definitions) checker.check(definition);
+  checker.check_formula(formula, parameter_count);
 }
 
 }  // namespace dandori::compiler

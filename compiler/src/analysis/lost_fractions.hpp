@@ -10,4 +10,8 @@ namespace dandori::compiler {
 void check_lost_fractions(const Symbols& symbols, const Dependencies& dependencies, const Constants& constants,
                           Reporter& reporter);
 
+// For a formula, which has no declaration. These are only warnings, since scenarios from before the check have to load.
+void warn_of_lost_fractions(const Symbols& symbols, const Dependencies& dependencies, const Definition& formula,
+                            std::size_t parameter_count, Reporter& reporter);
+
 }  // namespace dandori::compiler

@@ -130,6 +130,11 @@ Found Context::resolve(Space space, const syntax::Node& reference, std::span<con
 }
 
 void Context::record(const syntax::Node& reference, const Symbol& symbol, const Symbol* start) {
+  if (symbol.names_owner) {
+    const Local* owner = find_local(reference.text.substr(0, reference.text.find('.')));
+    if (owner != nullptr && owner->type.is_known() && owner->type.kind != Type::Kind::Object)
+      error(reference, "`{}` holds no object, but is `{}`", owner->name, owner->type.name());
+  }
   if (start != nullptr) need(*start);
   need(symbol.space == Space::Method && symbol.target != nullptr ? *symbol.target
        : symbol.space == Space::Member                           ? *symbol.owner

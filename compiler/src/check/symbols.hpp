@@ -91,6 +91,7 @@ struct Symbol {
   std::uint32_t id = 0;            // its index among all symbols
   Type type;                       // of a value, or the one that a type declares
   bool is_list = false;            // then `type` is that of its items
+  bool names_owner = false;        // in a formula: what stands before its first dot says whose it is
   std::vector<Parameter> parameters;
   std::unique_ptr<Scope> members;  // of a skill, an agent or an enum
 

@@ -1,8 +1,8 @@
 #include "formula/formula_checker.hpp"
 
 #include <algorithm>
-#include <set>
 
+#include "analysis/lost_fractions.hpp"
 #include "check/expressions.hpp"
 #include "syntax/parse.hpp"
 
@@ -22,6 +22,21 @@ syntax::Node shifted(syntax::Node node, std::uint32_t lines, std::uint32_t bytes
   return node;
 }
 
+void add_values(const Scope& scope, const std::string& prefix, FormulaChecker::Values& values) {
+  for (const Symbol* symbol : scope.symbols()) {
+    if (symbol->space == Space::Instance && symbol->target != nullptr) {
+      add_values(*symbol->target->members, fmt::format("{}{}.", prefix, symbol->name), values);
+    } else if (symbol->space == Space::Value) {
+      values.emplace_back(fmt::format("{}{}", prefix, symbol->name), symbol);
+    }
+  }
+}
+
+void add_locals(const syntax::Node& node, std::set<std::string_view>& names) {
+  if (node.kind == syntax::Kind::Parameter || node.op == Op::Let) names.insert(node.text);
+  for (const syntax::Node& child : node.children) add_locals(child, names);
+}
+
 }  // namespace
 
 FormulaChecker::FormulaChecker(std::span<const module::Unit* const> units) : symbols_(with_units(units), of_modules_) {}
@@ -36,36 +51,23 @@ Project& FormulaChecker::with_units(std::span<const module::Unit* const> units) 
   return project_;
 }
 
-void FormulaChecker::add_characters(std::span<const Loadout> characters) {
-  for (const bool variables : {true, false}) {
-    std::set<std::pair<std::string_view, std::string>> seen;
-    const auto add_once = [&](std::string_view owner, const std::string& prefix) {
-      const Symbol* symbol = symbols_.top().find(Space::Skill, owner);
-      if (symbol != nullptr && seen.emplace(owner, prefix).second) add_values(*symbol->members, prefix, variables);
-    };
-    for (const Loadout& character : characters) {
-      add_once(character.agent, "");
-      for (const SkillUse& use : character.skills)
-        add_once(use.skill, fmt::format("{}.", use.as.empty() ? use.skill : use.as));
-    }
-  }
+FormulaChecker::Values FormulaChecker::values_of(const Loadout& character) const {
+  Values values;
+  const auto add_owner = [&](std::string_view owner, const std::string& prefix) {
+    if (const Symbol* symbol = symbols_.top().find(Space::Skill, owner)) add_values(*symbol->members, prefix, values);
+  };
+  add_owner(character.agent, "");
+  for (const SkillUse& use : character.skills)
+    add_owner(use.skill, fmt::format("{}.", use.as.empty() ? use.skill : use.as));
+  return values;
 }
 
-void FormulaChecker::add_values(const Scope& scope, const std::string& prefix, bool variables) {
-  for (const Symbol* symbol : scope.symbols()) {
-    if (symbol->space == Space::Instance && symbol->target != nullptr) {
-      add_values(*symbol->target->members, fmt::format("{}{}.", prefix, symbol->name), variables);
-    } else if (symbol->space == Space::Value && symbol->is_variable() == variables) {
-      add_alias(fmt::format("{}{}", prefix, symbol->name), *symbol);
-    }
-  }
-}
-
-Symbol* FormulaChecker::add(std::string_view name, const Node* node, Type type) {
-  if (scope_.find(Space::Value, name) != nullptr) return nullptr;
-  Symbol& symbol = added_.emplace_back(Symbol{.name = project_.arena.join({name}), .node = node, .type = type});
+Symbol& FormulaChecker::add(std::string_view name, const Node* node, Type type) {
+  if (const auto found = added_.find(name); found != added_.end()) return found->second;
+  const std::string_view kept = project_.arena.join({name});
+  Symbol& symbol = added_.emplace(kept, Symbol{.name = kept, .node = node, .type = type}).first->second;
   scope_.add(symbol);
-  return &symbol;
+  return symbol;
 }
 
 void FormulaChecker::add_object(std::string_view name, std::string_view type) {
@@ -74,11 +76,13 @@ void FormulaChecker::add_object(std::string_view name, std::string_view type) {
 
 void FormulaChecker::add_float(std::string_view name) { add(name, &kDefNode, kFloat); }
 
-void FormulaChecker::add_alias(std::string_view name, const Symbol& original) {
-  Symbol* symbol = add(name, original.node, original.type);
-  if (symbol == nullptr) return;
-  symbol->is_list = original.is_list;
-  symbol->parameters = original.parameters;
+void FormulaChecker::set_alias(std::string_view name, const Symbol& original, bool names_owner) {
+  Symbol& symbol = add(name, original.node, original.type);
+  symbol.node = original.node;
+  symbol.type = original.type;
+  symbol.is_list = original.is_list;
+  symbol.names_owner = names_owner;
+  symbol.parameters = original.parameters;
 }
 
 const Symbol* FormulaChecker::find(std::string_view name) const {
@@ -99,12 +103,19 @@ Type FormulaChecker::type_of(const TypeInfo& type) const {
   return is_named ? symbols_.top().find(Space::Type, type.name)->type : type_of_built_in(built_in_type(type.name));
 }
 
-void FormulaChecker::announce_names(const syntax::Node& node, const FormulaRequest& request) {
-  if (node.kind == syntax::Kind::Reference && node.text.find('.') != std::string_view::npos &&
-      find(node.text) == nullptr && !is_member(node.text)) {
-    request.on_dotted_name(node.text);
-  }
-  for (const syntax::Node& child : node.children) announce_names(child, request);
+void FormulaChecker::announce_names(const syntax::Node& node, const FormulaRequest& request,
+                                    const std::set<std::string_view>& locals) {
+  const std::size_t dot = node.kind == syntax::Kind::Reference ? node.text.find('.') : std::string_view::npos;
+  if (dot != std::string_view::npos && !is_member(node.text))
+    request.on_dotted_name(node.text, locals.contains(node.text.substr(0, dot)));
+  for (const syntax::Node& child : node.children) announce_names(child, request, locals);
+}
+
+void FormulaChecker::check_fractions(const File& file, const Node& node, std::size_t parameter_count,
+                                     Reporter& reporter) {
+  if (file.int_quotients.empty()) return;
+  if (!dependencies_) dependencies_ = find_dependencies(project_, symbols_, nullptr, of_modules_);
+  warn_of_lost_fractions(symbols_, *dependencies_, {&node, &file}, parameter_count, reporter);
 }
 
 // Each part is parsed alone, so that none can finish a statement that the one before has left open.
@@ -135,7 +146,10 @@ CheckedFormula FormulaChecker::check(const FormulaRequest& request) {
   const std::vector<syntax::Node> nodes = parse(request, file.source, result.diagnostics);
   if (std::ranges::count(result.diagnostics, Severity::Error, &Diagnostic::severity) > 0) return result;
   const syntax::Node block{.kind = syntax::Kind::Block, .place = {1, 1}, .children = nodes};
-  announce_names(block, request);
+  std::set<std::string_view> locals;
+  for (const ParameterInfo& parameter : request.parameters) locals.insert(parameter.name);
+  add_locals(block, locals);
+  announce_names(block, request, locals);
 
   Reporter reporter;
   Context context(symbols_, file, &scope_, project_.arena, reporter);
@@ -153,7 +167,10 @@ CheckedFormula FormulaChecker::check(const FormulaRequest& request) {
     if (object.type.is_known() && object.type.kind != Type::Kind::Object)
       context.error(nodes[0], "{} needs an object, but this is `{}`", request.role, object.type.name());
   }
-  if (!reporter.has_errors()) result.node = project_.arena.make(node);
+  if (!reporter.has_errors()) {
+    result.node = project_.arena.make(node);
+    check_fractions(file, node, request.parameters.size(), reporter);
+  }
   std::ranges::move(reporter.take(), std::back_inserter(result.diagnostics));
   return result;
 }

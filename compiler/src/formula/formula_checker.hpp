@@ -3,10 +3,13 @@
 #pragma once
 
 #include <functional>
+#include <map>
+#include <optional>
+#include <set>
 #include <span>
 #include <string>
 
-#include "check/symbols.hpp"
+#include "analysis/dependencies.hpp"
 #include "dandori/library.hpp"
 
 namespace dandori::compiler {
@@ -18,8 +21,9 @@ struct FormulaRequest {
   const TypeInfo* type = nullptr;  // of an expression; null for an object of any type
   std::span<const ParameterInfo> parameters;
   std::string_view role;  // names the place in a message
-  // Called for each dotted name that means nothing yet, which it may then `add_alias`.
-  std::function<void(std::string_view name)> on_dotted_name;
+  // Called for each dotted name that is no enum's member, which it may then `set_alias`. `may_be_local` says that a
+  // local has the name before the first dot.
+  std::function<void(std::string_view name, bool may_be_local)> on_dotted_name;
 };
 
 struct CheckedFormula {
@@ -32,13 +36,15 @@ class FormulaChecker {
  public:
   explicit FormulaChecker(std::span<const module::Unit* const> units);
 
-  // Brings what these characters declare into sight, as "club.damage". Of two with one name a var counts, and else the
-  // first.
-  void add_characters(std::span<const Loadout> characters);
+  // What this character declares, by names such as "club.damage".
+  using Values = std::vector<std::pair<std::string, const Symbol*>>;
+  Values values_of(const Loadout& character) const;
   // These do nothing if the name has been added before.
   void add_object(std::string_view name, std::string_view type);
   void add_float(std::string_view name);
-  void add_alias(std::string_view name, const Symbol& original);
+  // From now on the name has that one's type. With `names_owner`, it begins with an agent or an object, as "gob.hp"
+  // does.
+  void set_alias(std::string_view name, const Symbol& original, bool names_owner);
 
   // Null if no value has this name.
   const Symbol* find(std::string_view name) const;
@@ -49,18 +55,21 @@ class FormulaChecker {
 
  private:
   Project& with_units(std::span<const module::Unit* const> units);
-  void add_values(const Scope& scope, const std::string& prefix, bool variables);
-  Symbol* add(std::string_view name, const module::Node* node, Type type);
+
+  Symbol& add(std::string_view name, const module::Node* node, Type type);
   Type type_of(const TypeInfo& type) const;
-  void announce_names(const syntax::Node& node, const FormulaRequest& request);
+  void announce_names(const syntax::Node& node, const FormulaRequest& request,
+                      const std::set<std::string_view>& locals);
+  void check_fractions(const File& file, const module::Node& node, std::size_t parameter_count, Reporter& reporter);
   std::vector<syntax::Node> parse(const FormulaRequest& request, Source& whole, std::vector<Diagnostic>& diagnostics);
 
   Reporter of_modules_;  // what is wrong between them is for the linker to say
   Project project_;
   Symbols symbols_;
   Scope scope_;
-  std::deque<Symbol> added_;
-  std::deque<Source> parts_;  // which the nodes' names point into
+  std::map<std::string_view, Symbol> added_;
+  std::optional<Dependencies> dependencies_;  // found when first needed
+  std::deque<Source> parts_;                  // which the nodes' names point into
 };
 
 }  // namespace dandori::compiler
