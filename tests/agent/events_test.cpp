@@ -54,6 +54,32 @@ TEST(Events, OneForAnObjectFollowsSelfAlsoIntoAnotherCrowd) {
   EXPECT_EQ(game.get("heard"), "11");
 }
 
+TEST(Events, EachFindsItsObjectsAgentsAsTheyComeGoAndChange) {
+  Game game(
+      "type Actor  object ann, bob: Actor  var self: Actor  var heard: int  event Ping(n: int)"
+      "on Ping(n) { heard += n }  agent A {}");
+  const auto become = [&](Agent agent, const char* name) {
+    must(game.crowd->set(agent, game.var("self"), game.object(name)));
+  };
+  const auto ping = [&](const char* name, int n) { must(game.crowd->send_to(game.object(name), kPing, n)); };
+  become(game.agent, "ann");
+  ping("ann", 1);
+  const Agent twin = game.add("A", 1);
+  become(twin, "ann");
+  ping("ann", 10);
+  become(game.agent, "bob");
+  ping("ann", 100);
+  ping("bob", 1000);
+  game.run(1);
+  EXPECT_EQ(game.get("heard"), "1011");
+  EXPECT_EQ(game.crowd->get(twin, game.var("heard")), Value(110));
+  must(game.crowd->remove(twin));
+  const Agent stranger = game.add("A", 2);
+  ping("ann", 1);
+  game.run(1);
+  EXPECT_EQ(game.crowd->get(stranger, game.var("heard")), Value(0));
+}
+
 TEST(Events, AHostsMistakesAreRefused) {
   Game game("type Foe capacity 1  event Hit(by: Foe, damage: int)  agent A {}");
   const Value foe = must(game.world->spawn("Foe"));
@@ -165,6 +191,67 @@ TEST(EventGoals, OneWithoutAPlanKeepsItsEvent) {
   game.run(5);
   game.set("can", true);
   EXPECT_EQ(ticks_of("+Do", game.run(20)), std::vector{5});
+}
+
+TEST(EventGoals, OneThatCouldNotStartAnywayRunsOutDuringUninterrupted) {
+  Game game(R"(event Ping(n: int)  extern action Swing  extern action Flinch
+    agent A { goal fight { score 0.5  run repeat { uninterrupted { Swing } } }
+              goal flinch on Ping { score 1  cooldown 2  run Flinch } })",
+            {{{"Swing", {3}}}});
+  game.run(1);
+  for (const int n : {1, 2, 3}) must(game.crowd->send(game.agent, kPing, n));
+  EXPECT_EQ(ticks_of("+Flinch", game.run(90)), std::vector{3});
+}
+
+TEST(EventGoals, AnOrderLeavesNoEventBehind) {
+  Game game(R"(event Ping(n: int)  var busy: bool  extern action Do(n: int)
+    agent A { goal g on Ping(n) { score 1  keep 9  run Do(n) }  goal other { score 0  run wait(0.2) } })",
+            {{{"Do", kEndless}}});
+  const Value seven[] = {7};
+  must(game.crowd->force(game.agent, "g", seven, 99));
+  game.run(1);
+  must(game.crowd->force(game.agent, "other", {}, 99));
+  EXPECT_EQ(game.run(9), "1 Do(7):aborted");
+}
+
+TEST(EventGoals, RestartDropsNothingFromAFullMailbox) {
+  Game game(
+      "event Ping(n: int)  extern action Do(n: int)  agent A { goal g on Ping(n) { score 1  restart  run Do(n) } }",
+      {{{"Do", kEndless}}, {.mailbox_size = 1}});
+  for (const int n : {1, 2}) {
+    must(game.crowd->send(game.agent, kPing, n));
+    EXPECT_EQ(count_of("+Do", game.run(1)), 1U);
+    EXPECT_EQ(game.stats.dropped, 0U);
+  }
+}
+
+TEST(EventGoals, OnlyOneThatUsesARemovedObjectIsAborted) {
+  for (const bool uses_it : {false, true}) {
+    Game game(std::string("type Arrow capacity 2  event Hit(by: Arrow, n: int)  extern action Do(n: int)"
+                          "agent A { goal g on Hit(by, n) { score 1  keep 9  run Do(") +
+                  (uses_it ? "if by == none then -n else n" : "n") + ") } }",
+              {{{"Do", {3}}}});
+    const Value arrows[] = {must(game.world->spawn("Arrow")), must(game.world->spawn("Arrow"))};
+    for (const int n : {1, 2}) must(game.crowd->send(game.agent, "Hit", std::vector<Value>{arrows[n - 1], n}));
+    game.run(1);
+    for (const Value arrow : arrows) must(game.world->remove(arrow));
+    EXPECT_EQ(game.run(4), uses_it ? "1 Do(1):aborted 1 +Do(-2) 4 Do(-2):success" : "3 Do(1):success 3 +Do(2)");
+  }
+}
+
+TEST(EventTransitions, OneThatComesWithAConditionCountsForTheNextState) {
+  Game game(R"(event Ping(n: int)  var seen: bool  extern action Do(n: int)
+    agent A { goal g { score 1  run machine {
+      state calm { Do(0)  on seen -> wary  on Ping(n) when n > 0 -> hurt }
+      state wary { Do(1)  on Ping(n) when n > 0 -> hurt }
+      state hurt { Do(2) } } } })",
+            {{{"Do", kEndless}}});
+  game.run(1);
+  game.set("seen", true);
+  must(game.crowd->send(game.agent, kPing, 1));
+  game.run(1);
+  EXPECT_EQ(game.restore(game.save()), "");
+  EXPECT_EQ(game.run(2), "2 Do(1):aborted 2 +Do(2)");
 }
 
 TEST(EventTransitions, NoneIsLostToAnotherInTheSameTickOrToUninterrupted) {

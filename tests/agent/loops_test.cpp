@@ -44,6 +44,17 @@ TEST(Lists, EditsOfASharedOneInTheSameTickAllCount) {
   EXPECT_EQ(items_of(game, "queue"), "3 4 ");
 }
 
+TEST(Lists, AWriteToASharedOneThatAnotherHasShortenedIsLost) {
+  Game game(R"(shared var l: list<int> = [1, 2]  agent A { goal g { score 1  cooldown 9  run set { remove(l, 1) } } }
+    agent B { goal g { score 1  cooldown 9  run set { l[1] = 77 } } }
+    agent C { goal g { score 1  cooldown 9  run set { seen = l[1] } } }  var seen: int = 5)");
+  game.add("B", 1);
+  game.run(1);
+  const Agent reader = game.add("C", 2);
+  game.run(1);
+  EXPECT_EQ(game.crowd->get(reader, game.var("seen")), Value(0));
+}
+
 TEST(Lists, TwoAgentsWhoTakeFromASharedOneGetDifferentItems) {
   Game game(R"(shared var jobs: list<int> = [1, 2]  extern action Do(n: int)
     primitive take(n: int) { pre contains(jobs, n)  effect { remove(jobs, n) } }  primitive work(n: int) { action Do(n) }
@@ -163,6 +174,36 @@ TEST(Resume, FindsItsItemInAListThatHasChanged) {
                   "goal g { score 1  cooldown 9  run resume { for n in jobs { Do(n)  set { remove(jobs, n) } } } }");
   const std::string trace = with_a_sneeze_after(3, game);
   EXPECT_EQ(starts_in(trace + game.run(30)), "1 2 2 3 4 ");
+}
+
+TEST(Resume, TakesTheNearestOfEqualItems) {
+  Game game =
+      interrupted("var route: list<int> = [1, 2, 3, 1, 4]",
+                  "goal g { score 1  cooldown 9  run resume { for n in route { Do(n)  set { remove(route, 2) } } } }");
+  const std::string trace = with_a_sneeze_after(7, game);
+  EXPECT_EQ(starts_in(trace + game.run(30)), "1 2 3 1 1 4 ");
+}
+
+TEST(Resume, ANewcomerInARemovedObjectsSlotStartsFromTheBeginning) {
+  Game game = interrupted("type Wall capacity 1  var of(Wall): int = 1",
+                          "goal mend(w: Wall) { score 1  run resume { Do(of(w))  Do(-of(w)) } }");
+  const Value old = must(game.world->spawn("Wall"));
+  std::string trace = game.run(3);
+  must(game.crowd->stop(game.agent));
+  game.run(1);
+  must(game.world->remove(old));
+  must(game.world->spawn("Wall"));
+  must(game.crowd->resume(game.agent));
+  EXPECT_EQ(starts_in(trace + game.run(1)), "1 -1 1 ");
+}
+
+TEST(IfInAPlan, IsNoReasonToStartAgain) {
+  Game game(R"(var alert: bool  extern action Do(n: int)  primitive act(n: int) { action Do(n) }
+    compound errand { do act(1), if alert { act(2) }, act(3) }  agent A { goal g { score 1  cooldown 9  run plan(errand) } })",
+            {{{"Do", {5}}}});
+  const std::string trace = game.run(6);
+  game.set("alert", true);
+  EXPECT_EQ(starts_in(trace + game.run(20)), "1 3 ");
 }
 
 TEST(Resume, KeepsOnePlaceForEachOfItsArguments) {

@@ -121,6 +121,117 @@ TEST(Resources, EqualSeatsAreFilledInAFewTicksAndGoRound) {
   EXPECT_LE(most->second - fewest->second, 2);
 }
 
+// How often each of that many agents has ended that action with success.
+std::vector<int> successes_of(std::string_view action, Game& game, std::size_t agents, int ticks) {
+  std::vector<int> counts(agents);
+  for (std::uint64_t user = 1; user < agents; ++user) game.add("A", user);
+  game.on_event = [&](const AgentEvent& event) {
+    if (event.kind == EventKind::ActionEnd && event.name == action && event.outcome == Outcome::Success)
+      ++counts[event.agent_user];
+  };
+  game.run(ticks);
+  game.on_event = nullptr;
+  return counts;
+}
+
+TEST(Resources, AllGetEqualSharesHoweverTheirHoldsAreArranged) {
+  const std::string tasks =
+      R"(resource forge  resource anvil  resource pair capacity 2  extern action Walk  extern action Work
+    primitive walk { action Walk }  primitive heat { hold forge  action Walk }  primitive hammer { hold anvil  action Work }
+    primitive share { hold pair  action Work }  compound sword { do heat, hammer }  compound errand { do walk, hammer }
+    compound batch { do for i in 1..5 { heat }, hammer }  agent A { goal g { score 1  run )";
+  for (const std::string run :
+       {"plan(sword)", "plan(errand)", "plan(batch)", "plan(share)", "sequence { Walk  plan(hammer) }",
+        "sequence { plan(heat)  plan(hammer) }", "repeat { sequence { Walk  plan(sword) } }"}) {
+    for (const std::uint64_t work : {1U, 20U}) {
+      Game game(tasks + run + " } }", {{{"Walk", {2}}, {"Work", {work}}}});
+      const std::vector<int> counts = successes_of("Work", game, 3, 600);
+      EXPECT_GE(std::ranges::min(counts), 4) << run << ", " << work;
+      EXPECT_LE(std::ranges::max(counts) - std::ranges::min(counts), 2) << run << ", " << work;
+    }
+  }
+}
+
+TEST(Resources, APlanThatIsUnderWayWaitsItsTurnUnlessThereIsAnother) {
+  for (const bool has_river : {false, true}) {
+    Game game(R"(resource well  var river: bool  extern action Walk  extern action Draw  extern action Scoop
+      primitive walk { action Walk }  primitive draw { hold well  action Draw }  primitive scoop { pre river  action Scoop }
+      compound fill { method a { do draw }  method b { fallback  do scoop } }  compound fetch { do walk, fill }
+      agent A { goal g { score 1  cooldown 9  run plan(fetch) } }  agent B { goal g { score 1  cooldown 9  run plan(draw) } })",
+              {{{"Walk", {4}}, {"Draw", {8}}, {"Scoop", kEndless}}});
+    game.set("river", has_river);
+    game.add("B", 1);
+    std::string trace = game.run(6);
+    EXPECT_EQ(game.restore(game.save()), "");
+    game.run(1);
+    EXPECT_EQ(game.stats.searches, 0U);
+    trace += " " + game.run(8);
+    EXPECT_EQ(ticks_of("+Walk", trace).front(), 0) << trace;
+    EXPECT_EQ(count_of("Walk:aborted", trace), 0U) << trace;
+    EXPECT_EQ(ticks_of("+Scoop", trace), has_river ? std::vector{4} : std::vector<int>()) << trace;
+    if (!has_river) {
+      EXPECT_EQ(ticks_of("+Draw", trace), std::vector{11}) << trace;
+    }
+  }
+}
+
+TEST(Resources, ATreeThatHasAnAnswerToAFailureDoesNotWait) {
+  Game game(
+      R"(resource forge  extern action Walk  extern action Hammer  extern action Chat  primitive hammer { hold forge  action Hammer }
+    agent A { goal g { score 1  run sequence { Walk  select { plan(hammer)  Chat } } } }  agent B { goal g { score 1  hold forge  run Hammer } })",
+      {{{"Walk", {3}}, {"Hammer", kEndless}, {"Chat", kEndless}}});
+  game.add("B", 1);
+  EXPECT_EQ(ticks_of("+Chat", game.run(6)), std::vector{3});
+}
+
+TEST(Resources, TwoWhoEachHaveWhatTheOtherNeedsLaterBothFinish) {
+  Game game(R"(resource saw  resource bench  extern action Walk  extern action Work
+    primitive with_saw { hold saw  action Work }  primitive with_bench { hold bench  action Work }
+    agent A { goal g { score 1  cooldown 3  hold saw  run sequence { Walk  plan(with_bench) } } }
+    agent B { goal g { score 1  cooldown 3  hold bench  run sequence { Walk  plan(with_saw) } } })",
+            {{{"Walk", {2}}, {"Work", {2}}}});
+  game.add("B", 1);
+  const std::string trace = game.run(200);
+  EXPECT_GE(ticks_of("Work:success", trace).size(), 3U) << trace;
+  EXPECT_GE(ticks_of("Work:success@1", trace).size(), 3U) << trace;
+}
+
+TEST(Resources, APlanThatIsCutShortGivesItBackBeforeItBeginsAgain) {
+  for (const std::string cut :
+       {"select { timeout(0.5) { plan(hammer) }  check(true) }", "race { plan(hammer)  wait(0.5) }"}) {
+    Game game(
+        "resource forge  extern action Hammer  primitive hammer { hold forge  action Hammer }"
+        "agent A { goal g { score 1  run repeat { " +
+            cut + " } } }",
+        {{{"Hammer", kEndless}}});
+    game.add("A", 1);
+    const std::string trace = game.run(40);
+    EXPECT_GE(ticks_of("+Hammer", trace).size(), 2U) << trace;
+    EXPECT_GE(ticks_of("+Hammer@1", trace).size(), 2U) << trace;
+  }
+}
+
+TEST(Resources, AskingHoldsUpNoGoalThatCanRunBeside) {
+  Game game(R"(resource voice  tag Mouth, Arms  extern action Bark  extern action Work
+    agent A { goal bark { score 1  uses Mouth  hold voice  run Bark }
+              goal fight { score 0.5  uses Arms  run repeat { uninterrupted { Work } } } })",
+            {{{"Bark", {0}}, {"Work", {2}}}});
+  EXPECT_EQ(successes_of("Work", game, 5, 41), std::vector(5, 20));
+}
+
+TEST(Resources, WhatAPausedCrowdGivesBackIsFree) {
+  Game game(kForge, {{{"Hammer", kEndless}}, {}, ""});
+  Crowd paused = must(Crowd::create(*game.world));
+  const Agent smith = must(paused.add(must(game.library.link({.agent = "A"})), {.user = 1}));
+  must(paused.tick(0.1F));
+  game.agent = game.add("A");
+  game.run(4);
+  must(paused.stop(smith));
+  EXPECT_EQ(ticks_of("+Hammer", game.run(4)), std::vector{6});
+  must(paused.tick(0.1F));
+  EXPECT_EQ(game.get("forge.holders"), "1");
+}
+
 TEST(Resources, OneAgentTakesOnePlace) {
   Game game(R"(resource desk capacity 2  extern action Write  primitive write { hold desk  action Write }
     agent A { goal g { score 1  hold desk  run plan(write) } })",
@@ -235,6 +346,17 @@ TEST(While, OfAMethodIsNotHeldAgainstItAfterItsLastStep) {
   game.shows_goals = true;
   EXPECT_EQ(ticks_of("g>success", game.run(4)), std::vector{2});
   EXPECT_EQ(game.get("undone"), "false");
+}
+
+TEST(While, OfAGoalEndsAnOrderToo) {
+  Game game("var calm: bool = true  extern action Sit  agent A { goal sit { score 0  while calm  run Sit } }",
+            {{{"Sit", kEndless}}});
+  must(game.crowd->force(game.agent, "sit", {}, 99));
+  std::string trace = game.run(2);
+  game.set("calm", false);
+  trace += " " + game.run(2);
+  game.set("calm", true);
+  EXPECT_EQ(trace + game.run(4), "0 +Sit 2 Sit:aborted");
 }
 
 TEST(While, OfAGoalEndsItWithoutAFailureAndSeesItsLetsAsTheyWere) {

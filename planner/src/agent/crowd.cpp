@@ -33,7 +33,7 @@ Result<Agent> add_agent(CrowdData& crowd, const detail::DomainData& domain, cons
   slot.generation = handle.generation;
   slot.first_message = crowd.outbox.messages.size();
   crowd.has_newcomers |= slot.first_message != 0;
-  crowd.forget_directory();
+  crowd.enter_in_directory(*slot.agent);
   // A State may say that it holds something, to see what would be planned.
   for (const std::uint32_t held : domain.program.held)
     slot.agent->state->store.reset(*domain.schema, domain.program.variables[held]);

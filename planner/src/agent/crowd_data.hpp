@@ -80,7 +80,14 @@ struct CrowdData : CrowdContext {
   void recover(AgentState& agent);
 
   // For when an agent has come, or has another Domain.
-  void forget_directory() { knows_selves = directory.knows_listeners = false; }
+  void enter_in_directory(const AgentState& agent) {
+    note_new_self(agent.handle);
+    directory.knows_listeners = directory.knows_listeners && std::ranges::count(agent.behaviors->listens, true) == 0;
+  }
+  void forget_directory() {
+    most_new_selves = 0;
+    directory.knows_listeners = false;
+  }
   // In events.cpp. To those of this Crowd that it is for. False if one was lost for lack of memory.
   bool deliver(const Message& message, const Word* payload, bool is_own);
 
@@ -99,14 +106,30 @@ struct CrowdData : CrowdContext {
   Arena view_arena;
 };
 
+// The Crowd whose turn it is, or null. Each one's `queue` is sorted so that the longest `wait` is at its end.
+template <class Entry>
+CrowdData* with_longest_wait(std::span<Crowd* const> crowds, Buffer<Entry> CrowdContext::*queue, auto Entry::*wait) {
+  CrowdData* next = nullptr;
+  const auto wait_of = [&](const CrowdData& crowd) { return (crowd.*queue).span().back().*wait; };
+  for (Crowd* crowd : crowds) {
+    CrowdData& data = *Access::data(*crowd);
+    if (!(data.*queue).empty() && (next == nullptr || wait_of(data) > wait_of(*next))) next = &data;
+  }
+  return next;
+}
+
 // In settle.cpp. False if a write was lost for lack of memory.
 bool settle_writes(std::span<Crowd* const> crowds);
 void run_shared_timers_down(WorldData& world, double seconds);
 
 // In grants.cpp. The Crowds are busy.
 void grant_requests(std::span<Crowd* const> crowds);
-// Counts the holders of all resources anew, from the places that agents have. One past a capacity is taken away.
+// In recount.cpp. Counts the holders of all resources anew, from the places that agents have. One past a capacity is
+// taken away.
 void recount_holders(WorldData& world);
+// What the agents of other Crowds have given back between their ticks, since the game may have paused those. False if
+// there is no memory.
+bool apply_idle_releases(WorldData& world);
 // In events.cpp. False if one was lost for lack of memory.
 bool deliver_messages(CrowdData& from);
 

@@ -25,7 +25,7 @@ void notice_host_write(detail::CrowdData& crowd, AgentState& agent, const Variab
   // What it holds may be out of date.
   if (variable.info.type->kind != Kind::Object) return;
   agent.wake();
-  if (index == agent.domain().program.self) crowd.knows_selves = false;
+  if (index == agent.domain().program.self) crowd.note_new_self(agent.handle);
 }
 
 void notice_whole_write(detail::CrowdData& crowd, AgentState& agent, const Variable& variable) {
@@ -53,8 +53,9 @@ Result<TickStats> Crowd::tick(float dt, std::uint64_t work) {
   data_->act(dt, work);
   data_->has_acted = false;
   Crowd* const self = this;
-  const bool is_whole =
-      (data_->writes.empty() && data_->claims.empty() && !data_->must_settle) || detail::settle_writes({&self, 1});
+  const bool is_settled =
+      data_->writes.empty() && data_->claims.empty() && !data_->must_settle && data_->world->crowds == 1;
+  const bool is_whole = is_settled || detail::settle_writes({&self, 1});
   data_->is_in_tick = false;
 
   if (data_->world->schema->layout.timer_words != 0) run_shared_timers_down(*data_->world, data_->clock.seconds());

@@ -12,28 +12,35 @@ Word self_of(const AgentState& agent) {
   return agent.behaviors->self_dependency == 0 ? 0 : agent.state->store.read(program.variables[program.self], 0);
 }
 
-// Nothing if there is no memory.
-std::optional<std::span<const std::uint32_t>> seats_for(CrowdData& crowd, const Message& message) {
-  const Schema& schema = *crowd.world->schema;
-  Directory& directory = crowd.directory;
-  if (message.to == Message::To::Agent)
-    return std::span(&message.addressee.index, crowd.find(message.addressee) != nullptr ? 1 : 0);
-  if (message.to == Message::To::Object) {
-    const auto with_self = [](const AgentState& agent, auto&& add) {
-      if (const Word self = self_of(agent); self != 0) add(self);
-    };
-    crowd.knows_selves = crowd.knows_selves ||
-                         directory.by_self.fill(crowd.allocator, crowd.agents.slots, schema.objects.size(), with_self);
-    return crowd.knows_selves ? std::optional(directory.by_self[message.object]) : std::nullopt;
-  }
+// False if there is no memory.
+bool update_selves(CrowdData& crowd) {
+  SeatLists& lists = crowd.directory.by_self;
+  const auto move = [&](std::uint32_t seat) {
+    const AgentState* agent = crowd.agents.slots[seat].agent;
+    return lists.move(crowd.allocator, seat, agent == nullptr ? 0 : self_of(*agent));
+  };
+  const std::uint32_t seats = crowd.agents.slots.size();
+  const bool starts_over = crowd.most_new_selves == 0;
+  bool is_whole = starts_over ? lists.reset(crowd.allocator, crowd.world->schema->objects.size())
+                              : std::ranges::all_of(crowd.new_selves, move);
+  for (std::uint32_t seat = 0; starts_over && is_whole && seat < seats; ++seat) is_whole = move(seat);
+  crowd.new_selves.resize(0);
+  crowd.most_new_selves = is_whole ? seats + 1 : 0;
+  return is_whole;
+}
+
+// False if there is no memory.
+bool update_listeners(CrowdData& crowd) {
   const auto with_events = [](const AgentState& agent, auto&& add) {
     for (std::size_t event = 0; event < agent.behaviors->listens.size(); ++event) {
       if (agent.behaviors->listens[event]) add(event);
     }
   };
-  directory.knows_listeners = directory.knows_listeners || directory.by_event.fill(crowd.allocator, crowd.agents.slots,
-                                                                                   schema.payloads.size(), with_events);
-  return directory.knows_listeners ? std::optional(directory.by_event[message.event]) : std::nullopt;
+  Directory& directory = crowd.directory;
+  directory.knows_listeners =
+      directory.knows_listeners ||
+      directory.by_event.fill(crowd.allocator, crowd.agents.slots, crowd.world->schema->payloads.size(), with_events);
+  return directory.knows_listeners;
 }
 
 Code send_for_host(CrowdData& crowd, Message message, std::string_view name, std::span<const Value> payload) {
@@ -63,17 +70,25 @@ bool CrowdData::deliver(const Message& message, const Word* payload, bool is_own
   const bool is_for_object = message.to == Message::To::Object;
   if (is_for_object && world->removed_at != nullptr && world->removed_at[message.object] > message.removals)
     return true;
-  const auto seats = seats_for(*this, message);
-  bool is_whole = seats.has_value();
-  for (const std::uint32_t seat : seats.value_or(std::span<const std::uint32_t>())) {
+  bool is_whole = true;
+  const auto post_to = [&](std::uint32_t seat) {
     AgentState* agent = agents.slots[seat].agent;
-    if (agent == nullptr || !agent->behaviors->listens[message.event]) continue;
+    if (agent == nullptr || !agent->behaviors->listens[message.event]) return;
     if (is_own && (message.order < agents.slots[seat].first_message ||
                    (message.to == Message::To::All && agent->handle == message.sender)))
-      continue;
+      return;
     // Its `self` may have been removed, and another object may have that id now.
-    if (is_for_object && (!agent->refresh() || self_of(*agent) != message.object)) continue;
+    if (is_for_object && (!agent->refresh() || self_of(*agent) != message.object)) return;
     is_whole &= post(*this, *agent, message, payload);
+  };
+  if (message.to == Message::To::Agent) {
+    if (find(message.addressee) != nullptr) post_to(message.addressee.index);
+  } else if (is_for_object) {
+    if (!update_selves(*this)) return false;
+    directory.by_self.for_each(message.object, post_to);
+  } else {
+    if (!update_listeners(*this)) return false;
+    std::ranges::for_each(directory.by_event[message.event], post_to);
   }
   return is_whole;
 }

@@ -4,6 +4,7 @@
 // before the others know of the release. So a request also waits while somebody who would come before it has yet to
 // choose: one who has not heard of the release, who waits for a search, or whose own Crowd has yet to settle its
 // request.
+#include <array>
 #include <tuple>
 
 #include "agent/crowd_data.hpp"
@@ -34,13 +35,60 @@ std::uint64_t longest_wait(const CrowdData& crowd, const AgentState& agent) {
   return longest;
 }
 
+// It has just made room in a resource, which may let others plan for this one too.
+bool has_just_released(const CrowdData& crowd, const AgentState& agent) {
+  for (const Note note : agent.notes) {
+    if (note.is() == Note::Is::LastHeld && note.body()[Note::kWasFull] != 0 &&
+        load_pair(note.body() + Note::kReleasedIn) == crowd.tick)
+      return true;
+  }
+  return false;
+}
+
 // The requests that are settled together.
-struct Round {
-  std::span<Crowd* const> crowds;
+class Round {
+ public:
+  explicit Round(std::span<Crowd* const> crowds) : crowds_(crowds) {}
+
+  bool includes(const CrowdData& crowd) const {
+    return std::ranges::any_of(crowds_, [&](Crowd* one) { return Access::data(*one) == &crowd; });
+  }
+
+  // Of those who may want the resource, the one who has gone longest without; or null. It is remembered, so that
+  // requests do not each go through all agents.
+  const AgentState* longest_without(const CrowdData& crowd, std::uint32_t resource) {
+    const auto is_it = [&](const Longest& one) { return one.crowd == &crowd && one.resource == resource; };
+    auto known = std::ranges::find_if(longest_, is_it);
+    if (known == longest_.end()) {
+      known = longest_.begin() + remembered_++ % longest_.size();
+      *known = {&crowd, resource, {}};
+      std::uint64_t longest = 0;
+      for (const AgentSlot& slot : crowd.agents.slots) {
+        if (!may_want(slot.agent, crowd.world->schema->resources[resource])) continue;
+        if (const std::uint64_t time = time_since_held(crowd, *slot.agent, resource); time > longest) {
+          longest = time;
+          known->agent = slot.agent->handle;
+        }
+      }
+    }
+    return known->agent ? crowd.agents.find(*known->agent) : nullptr;
+  }
+
   bool has_put_off = false;  // one that there was room for
   // Those who have lost one cell and will ask for another: a bit for each resource, modulo 64, and the longest wait.
   std::uint64_t sought = 0;
   std::uint64_t seekers_wait = 0;
+
+ private:
+  struct Longest {
+    const CrowdData* crowd = nullptr;
+    std::uint32_t resource = 0;
+    std::optional<Agent> agent;
+  };
+
+  std::span<Crowd* const> crowds_;
+  std::array<Longest, 16> longest_;
+  std::size_t remembered_ = 0;
 };
 
 // One agent's request for one cell.
@@ -53,18 +101,21 @@ class Applicant {
         arguments_(arguments),
         since_held_(time_since_held(crowd, agent, resource)) {}
 
-  bool has_to_wait(const Round& round) const {
+  bool has_to_wait(Round& round) const {
     const Note last = agent_.notes.find(Note::Is::LastHeld, resource_);
     const Note asking = agent_.notes.find(Note::Is::Asking, resource_, arguments_);
     if (!last || !asking) return false;
-    const bool was_full = last.body()[Note::kWasFull] != 0;
-    if (!was_full && !takes_last_place()) return false;
+    if (last.body()[Note::kWasFull] == 0 && !takes_last_place()) return false;
     const std::uint64_t since_asked = crowd_.tick - load_pair(asking.body());
     for (const CrowdData* crowd = crowd_.world->first_crowd; crowd != nullptr; crowd = crowd->next_crowd) {
-      const bool is_apart = std::ranges::none_of(round.crowds, [&](Crowd* one) { return Access::data(*one) == crowd; });
+      const bool is_apart = !round.includes(*crowd);
       if (is_apart && !is_ticking(*crowd)) continue;
       // They may not have heard yet that there is room.
-      const bool is_news = is_apart ? since_asked == 0 : since_held_ == 0 && was_full;
+      const bool is_news = since_asked == 0 && (is_apart || has_just_released(crowd_, agent_));
+      if (!is_news && !is_apart && !round.has_put_off && crowd->agents.queue_head == kNoIndex) continue;
+      const AgentState* first = round.longest_without(*crowd, resource_);
+      if (first == nullptr || time_since_held(*crowd, *first, resource_) <= since_held_) continue;
+      if (is_news && comes_first(*crowd, first)) return true;
       const auto is_ahead = [&](const AgentSlot& slot) {
         return comes_first(*crowd, slot.agent) && (is_news || asks_first(*crowd, *slot.agent));
       };
@@ -127,10 +178,11 @@ bool can_be_granted(Round& round, const CrowdData& crowd, const AgentState& agen
   const std::uint64_t resource_bit = std::uint64_t{1} << cells[0] % 64;
   if (!for_each_cell(schema, cells, has_room)) {
     round.sought |= request.has_equals ? resource_bit : 0;
-    if (request.has_equals) round.seekers_wait = std::max(round.seekers_wait, request.time_since_held);
+    if (request.has_equals) round.seekers_wait = std::max(round.seekers_wait, request.priority.time_since_held);
     return false;
   }
-  const bool is_behind_seeker = (round.sought & resource_bit) != 0 && request.time_since_held < round.seekers_wait;
+  const bool is_behind_seeker =
+      (round.sought & resource_bit) != 0 && request.priority.time_since_held < round.seekers_wait;
   if (!is_behind_seeker && for_each_cell(schema, cells, is_next)) return true;
   round.has_put_off = true;
   return false;
@@ -162,60 +214,16 @@ void grant(Turn& turn, std::span<const Word> cells) {
   });
 }
 
-// Each Crowd's requests are sorted so that the next is at its end.
-CrowdData* with_next_request(std::span<Crowd* const> crowds) {
-  CrowdData* next = nullptr;
-  const auto wait_of = [](const CrowdData& crowd) { return crowd.hold_requests.span().back().time_since_held; };
-  for (Crowd* crowd : crowds) {
-    CrowdData& data = *Access::data(*crowd);
-    if (!data.hold_requests.empty() && (next == nullptr || wait_of(data) > wait_of(*next))) next = &data;
-  }
-  return next;
-}
-
-std::uint64_t sum_of_counts(const WorldData& world) {
-  std::uint64_t sum = 0;
-  for (const Resource& resource : world.schema->resources)
-    world.store.for_each_changed(world.schema->shared[resource.holders],
-                                 [&](std::uint64_t, Word count) { sum += count; });
-  return sum;
-}
-
-// False if there is no memory.
-bool count_places(WorldData& world, AgentState& agent) {
-  const Schema& schema = *world.schema;
-  const Program& program = agent.domain().program;
-  Store& own = agent.state->store;
-  bool is_whole = agent.refresh();
-  for (const std::uint32_t held : program.held) own.reset(schema, program.variables[held]);
-  agent.notes.erase_if([&](Note note) {
-    if (note.is() != Note::Is::Place) return false;
-    const Variable& holders = holders_of(schema, note.key());
-    const std::uint64_t cell = cell_of(schema, note.key(), note.arguments().data());
-    if (is_cell_removed(world, holders, cell, agent.removals)) return false;
-    const Word count = world.store.read(holders, cell);
-    if (as_int(count) >= schema.resource_infos[note.key()].capacity) {
-      agent.notice(kAllDependencies);
-      agent.wake();
-      return true;
-    }
-    is_whole &= world.store.write(schema, holders, cell, count + 1) &&
-                own.write(schema, program.variables[program.held[note.key()]], cell, 1);
-    return false;
-  });
-  return is_whole;
-}
-
 }  // namespace
 
 void grant_requests(std::span<Crowd* const> crowds) {
   for (Crowd* crowd : crowds) {
     sort_by(Access::data(*crowd)->hold_requests.span(), [](const HoldRequest& request) {
-      return std::tuple(request.time_since_held, ~request.agent.index, ~request.first);
+      return std::tuple(request.priority, ~request.agent.index, ~request.first);
     });
   }
-  Round round = {crowds};
-  while (CrowdData* crowd = with_next_request(crowds)) {
+  Round round(crowds);
+  while (CrowdData* crowd = with_longest_wait(crowds, &CrowdContext::hold_requests, &HoldRequest::priority)) {
     const HoldRequest request = crowd->hold_requests.span().back();
     crowd->hold_requests.resize(crowd->hold_requests.size() - 1);
     AgentState* agent = crowd->find(request.agent);
@@ -226,34 +234,6 @@ void grant_requests(std::span<Crowd* const> crowds) {
     recount_holders(*crowd->world);
   }
   for (Crowd* crowd : crowds) Access::data(*crowd)->hold_words.resize(0);
-}
-
-void recount_holders(WorldData& world) {
-  const Schema& schema = *world.schema;
-  if (schema.resources.empty()) return;
-  const std::uint64_t before = sum_of_counts(world);
-  for (const Resource& resource : schema.resources) world.store.reset(schema, schema.shared[resource.holders]);
-  bool is_whole = true;
-  for (CrowdData* crowd = world.first_crowd; crowd != nullptr; crowd = crowd->next_crowd) {
-    for (const AgentSlot& slot : crowd->agents.slots)
-      is_whole &= slot.agent == nullptr || count_places(world, *slot.agent);
-  }
-  for (CrowdData* crowd = world.first_crowd; crowd != nullptr; crowd = crowd->next_crowd) {
-    // A place that was given back counts until the end of the tick.
-    for (const SharedWrite& write : crowd->writes) {
-      const Variable& holders = schema.shared[write.variable];
-      if (holders.info.role == VariableInfo::Role::Holders &&
-          !is_cell_removed(world, holders, write.cell, write.removals))
-        is_whole &= world.store.write(schema, holders, write.cell, world.store.read(holders, write.cell) + 1);
-    }
-  }
-  if (world.first_crowd != nullptr) {
-    world.first_crowd->owes_recount |= !is_whole;
-    world.first_crowd->must_settle |= !is_whole;
-  }
-  // Where nothing has changed, a restored game must not see news that the saved one never had.
-  if (sum_of_counts(world) == before) return;
-  for (const Resource& resource : schema.resources) world.journal->mark_all(resource.holders);
 }
 
 }  // namespace dandori::detail

@@ -35,7 +35,9 @@ bool apply_writes(CrowdData& crowd) {
       write.apply_edit(cells, variable, world);
       is_whole &= cells.is_whole;
     } else if (const std::optional<Word> value = write.applied_to(world.store.read(variable, write.cell), world)) {
-      is_whole &= world.write(variable, write.cell, *value, agent);
+      // Another agent may have made the list shorter.
+      if (!variable.is_list() || write.cell < world.store.read(variable.list_size(), 0))
+        is_whole &= world.write(variable, write.cell, *value, agent);
     }
     if (agent == nullptr) continue;
     agent->has_deferred_writes = false;
@@ -44,17 +46,6 @@ bool apply_writes(CrowdData& crowd) {
   }
   crowd.writes.resize(0);
   return is_whole;
-}
-
-// Each Crowd's claims are sorted so that the next is at its end.
-CrowdData* with_next_claim(std::span<Crowd* const> crowds) {
-  CrowdData* next = nullptr;
-  const auto wait_of = [](const CrowdData& crowd) { return crowd.claims.span().back().time_since_win; };
-  for (Crowd* crowd : crowds) {
-    CrowdData& data = *Access::data(*crowd);
-    if (!data.claims.empty() && (next == nullptr || wait_of(data) > wait_of(*next))) next = &data;
-  }
-  return next;
 }
 
 bool settle_next_claim(CrowdData& crowd) {
@@ -76,7 +67,8 @@ bool settle_claims_and_holds(std::span<Crowd* const> crowds) {
     });
   }
   bool is_whole = true;
-  while (CrowdData* next = with_next_claim(crowds)) is_whole &= settle_next_claim(*next);
+  while (CrowdData* next = with_longest_wait(crowds, &CrowdContext::claims, &Claim::time_since_win))
+    is_whole &= settle_next_claim(*next);
   grant_requests(crowds);
   for (Crowd* crowd : crowds) {
     CrowdData& data = *Access::data(*crowd);
@@ -98,6 +90,9 @@ bool settle_writes(std::span<Crowd* const> crowds) {
     is_whole &= apply_writes(data);
     has_more |= !data.claims.empty() || data.must_settle;
   }
+  if (WorldData* world = crowds.empty() ? nullptr : Access::data(*crowds[0])->world;
+      world != nullptr && world->crowds > crowds.size() && !world->schema->resources.empty())
+    is_whole &= apply_idle_releases(*world);
   if (!has_more) return is_whole;
   for (Crowd* crowd : crowds) {
     CrowdData& data = *Access::data(*crowd);

@@ -192,6 +192,20 @@ Found plan_for(Turn& turn, Ballot& ballot, const Candidate& candidate) {
   return found;
 }
 
+// True if the agent has all that it has to hold to start.
+bool ask_for_holds(Turn& turn, const Candidate& candidate) {
+  Wants wants(turn);
+  wants.add(candidate.goal->holds, candidate.arguments);
+  const GoalSlot planning = slot_in(turn.agent, *candidate.goal, GoalSlot::kPlanning);
+  if (planning.goal != nullptr && planning.has(candidate.arguments)) wants.add_for_first_plan(planning.body());
+  return wants.ask(candidate.has_equals);
+}
+
+void mark_rivalled(const Turn& turn, Ballot& ballot, const Goal& rival) {
+  for (std::size_t i = 0; i < ballot.marks.size(); ++i)
+    ballot.marks[i] |= conflict(rival, turn.agent.behaviors->goals[i]) ? Ballot::kHasRival : 0;
+}
+
 // False if a candidate turned out to have no plan, so that the choice has to be made again.
 bool weigh_candidates(Turn& turn, Ballot& ballot) {
   using Is = Candidate::Is;
@@ -219,11 +233,12 @@ bool weigh_candidates(Turn& turn, Ballot& ballot) {
           is_pinned(turn.agent, slot.body()))
         candidate.is = Is::Waiting;
     });
-    if (turn.agent.behaviors->has_holds && candidate.is == Is::Taken && !has_holds_for(turn, candidate, false))
+    if (turn.agent.behaviors->has_holds && candidate.is == Is::Taken && !ask_for_holds(turn, candidate))
       candidate.is = Is::Planning;
     if (candidate.is == Is::Taken) continue;
     turn.agent.must_choose = true;
     turn.has_chosen_cue |= goal.is_event();
+    if (turn.agent.behaviors->has_holds) mark_rivalled(turn, ballot, goal);
   }
   return true;
 }
@@ -255,13 +270,10 @@ GoalSlot slot_for(Turn& turn, const Candidate& candidate) {
   return slot;
 }
 
-bool has_holds_for(Turn& turn, const Candidate& candidate, bool starts) {
+bool take_holds(Turn& turn, const Candidate& candidate) {
   Wants wants(turn);
   wants.add(candidate.goal->holds, candidate.arguments);
-  if (starts) return wants.take();
-  const GoalSlot planning = slot_in(turn.agent, *candidate.goal, GoalSlot::kPlanning);
-  if (planning.goal != nullptr && planning.has(candidate.arguments)) wants.add_for_first_plan(planning.body());
-  return wants.ask(candidate.has_equals);
+  return wants.take();
 }
 
 void note_as_possible(AgentState& agent, const Candidate& candidate) {

@@ -34,7 +34,7 @@ struct Candidate {
 
 struct Ballot {
   // What has happened to a goal in this turn.
-  enum Mark : std::uint8_t { kStarted = 1, kTicked = 2, kDrains = 4 };
+  enum Mark : std::uint8_t { kStarted = 1, kTicked = 2, kDrains = 4, kHasRival = 8 };
   // So that a goal with many candidates that have no plan cannot hold a tick up.
   static constexpr std::uint32_t kMostFailedPlans = 8;
 
@@ -47,8 +47,8 @@ struct Ballot {
 void hold_ballot(Turn& turn, Ballot& ballot);
 // The slot in which it has planned ahead, or else an idle one with its arguments.
 GoalSlot slot_for(Turn& turn, const Candidate& candidate);
-// True if the agent has all that it has to hold to start. Otherwise it asks for that.
-bool has_holds_for(Turn& turn, const Candidate& candidate, bool starts);
+// For one that starts. False if the agent lacks what it holds, and has asked for that.
+bool take_holds(Turn& turn, const Candidate& candidate);
 // From now on it is no longer new.
 void note_as_possible(AgentState& agent, const Candidate& candidate);
 

@@ -40,11 +40,16 @@ struct CrowdContext {
     hold_requests.release(allocator);
     hold_words.release(allocator);
     outbox.release(allocator);
+    new_selves.release(allocator);
     pending_search.request.release(allocator);
   }
 
   void drop_pending_search() {
     if (std::exchange(pending_search.agent, nullptr) != nullptr) search_of(planner)->stop();
+  }
+
+  void note_new_self(Agent agent) {
+    if (new_selves.size() >= most_new_selves || !new_selves.push(allocator, agent.index)) most_new_selves = 0;
   }
 
   WorldData* world;
@@ -67,8 +72,10 @@ struct CrowdContext {
   Buffer<HoldRequest> hold_requests;
   Buffer<Word> hold_words;
   Outbox outbox;
-  bool must_settle = false;   // something else than writes and claims waits for the end of the tick
-  bool knows_selves = false;  // no agent's `self` has changed since the Crowd's Directory was made
+  bool must_settle = false;  // something else than writes and claims waits for the end of the tick
+  // The seats whose `self` may have changed since the Crowd's Directory last looked. Past that many it starts over.
+  Buffer<std::uint32_t> new_selves;
+  std::uint32_t most_new_selves = 0;
   Planner planner;
   Escape escape;
   Arena arena;  // for one turn

@@ -46,6 +46,7 @@ struct Marks {
   static constexpr Word kWonNarrowly = 4;
   static constexpr Word kHasActed = 8;   // a plan of its has taken a step
   static constexpr Word kStranded = 16;  // of a goal: it starts nothing more, and ends with its `uninterrupted` actions
+  static constexpr Word kHasCue = 32;    // of a goal: an event has started it, and not an order
 };
 
 // Its first word has its State and its Marks.
@@ -133,6 +134,7 @@ struct PlanExecution {
     kWantsBetter = 1,
     kQueued = 2,          // it may search when its agent reaches the head of the queue
     kHasLetOthersIn = 4,  // it has put a claim off for a tick, having just given back what it claims
+    kBlocked = 8,         // see blocked.hpp. Without a plan yet, its search takes all resources to be free
   };
   // What lasts only while its node ticks.
   struct Visit {

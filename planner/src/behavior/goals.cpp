@@ -32,6 +32,11 @@ void clean_up_goal(Turn& turn, const GoalSlot& slot) {
   turn.run(slot.goal->cleanup, slot.locals(), kNoIndex);
 }
 
+void end_order(Turn& turn, const GoalSlot& slot) {
+  Notes& notes = turn.agent.notes;
+  if (const Note forced = notes.find(Note::Is::Forced, index_of(turn, *slot.goal), slot.locals())) notes.erase(forced);
+}
+
 // It was not displaced: its own score has fallen to 0, or its `while` is false.
 void end_by_itself(Turn& turn, const GoalSlot& slot) {
   abort_goal(turn, slot);
@@ -44,7 +49,7 @@ GoalTick end_goal(Turn& turn, const GoalSlot& slot, Outcome outcome) {
   const std::uint32_t index = index_of(turn, *slot.goal);
   const Attempt attempt = {Note::Is::GoalFailures, index, slot.identity(), slot.body(), slot.is(Marks::kHasActed)};
   slot.set_state(GoalSlot::kIdle);
-  if (const Note forced = turn.agent.notes.find(Note::Is::Forced, index, slot.locals())) turn.agent.notes.erase(forced);
+  end_order(turn, slot);
   if (turn.is_heard()) turn.report(EventKind::GoalEnd, slot.goal->routine.name, slot.values(), outcome);
   if (outcome != Outcome::Success && !slot.goal->cleanup.empty()) clean_up_goal(turn, slot);
   if (turn.agent.notes.has(Note::Is::Place)) release_ended(turn);
@@ -71,6 +76,7 @@ bool ends_stranded(Turn& turn, const GoalSlot& slot, bool tests_skill) {
 bool ends_by_while(Turn& turn, const GoalSlot& slot) {
   turn.guarded |= slot.goal->watched_reads;
   if (turn.pass == Pass::Settle || turn.value(slot.goal->watched, slot.locals()) != 0) return false;
+  end_order(turn, slot);
   end_by_itself(turn, slot);
   return true;
 }
@@ -104,7 +110,11 @@ GoalTick start_goal(Turn& turn, const Candidate& candidate) {
   const GoalSlot slot = slot_for(turn, candidate);
   if (slot.state() == GoalSlot::kPlanning) stop_planning_ahead(turn, slot.body());
   slot.set_state(GoalSlot::kRunning);
-  if (slot.goal->is_event() && !candidate.is_forced) take_cue(turn, index_of(turn, *slot.goal), slot.locals());
+  turn.has_rival = false;
+  if (slot.goal->is_event() && !candidate.is_forced) {
+    take_cue(turn, index_of(turn, *slot.goal), slot.locals());
+    slot.raise(Marks::kHasCue);
+  }
   if (turn.agent.notes.has(Note::Is::GoalFailures)) time_goal_failures(turn, index_of(turn, *slot.goal), true);
   if (candidate.wins_narrowly) slot.raise(Marks::kWonNarrowly);
   if (candidate.is_new) note_as_possible(turn.agent, candidate);
@@ -131,8 +141,12 @@ void make_way(Turn& turn, Ballot& ballot, const GoalSlot& slot) {
     return;
   }
   if (!is_candidate) return end_by_itself(turn, slot);
+  const auto replaces_it = [&](const Candidate& newer) {
+    return newer.goal == slot.goal && slot.goal->restarts && newer.is_chosen();
+  };
+  const bool waits_again = slot.is(Marks::kHasCue) && std::ranges::none_of(ballot.candidates, replaces_it);
   abort_goal(turn, slot);
-  if (slot.goal->is_event()) put_cue_back(turn, index_of(turn, *slot.goal), slot.locals());
+  if (waits_again) put_cue_back(turn, index_of(turn, *slot.goal), slot.locals());
   // What it has held off may fit beside the winner.
   if (std::ranges::count(ballot.candidates, Candidate::Is::HeldOff, &Candidate::is) != 0)
     turn.agent.must_choose = turn.wakes_again = true;
@@ -153,7 +167,7 @@ bool start_chosen(Turn& turn, Ballot& ballot) {
   for (const Candidate& candidate : ballot.candidates) {
     if (candidate.is != Candidate::Is::Taken || candidate.runs) continue;
     // Something that has ended since the Ballot may have given back what it holds.
-    if (!turn.may_start() || (!candidate.goal->holds.empty() && !has_holds_for(turn, candidate, true))) return true;
+    if (!turn.may_start() || (!candidate.goal->holds.empty() && !take_holds(turn, candidate))) return true;
     std::uint8_t& marks = ballot.marks[index_of(turn, *candidate.goal)];
     marks = Ballot::kStarted | Ballot::kTicked;
     const GoalTick result = start_goal(turn, candidate);
@@ -182,6 +196,7 @@ void choose_and_run(Turn& turn, bool chooses, std::uint32_t ticked, bool last_ha
       std::uint8_t& marks = ballot.marks[index_of(turn, *slot.goal)];
       if (slot.state() != GoalSlot::kRunning || (marks & Ballot::kTicked) != 0) return;
       marks |= Ballot::kTicked;
+      turn.has_rival = (marks & Ballot::kHasRival) != 0;
       chooses |= tick_goal(turn, slot, (marks & Ballot::kDrains) != 0) != GoalTick::GoesOn;
       if (slot.state() == GoalSlot::kIdle && turn.had_late_plan(slot.body())) marks |= Ballot::kStarted;
     });
@@ -195,7 +210,9 @@ void run_goals(Turn& turn, bool chooses) {
   if (chooses) return choose_and_run(turn, true, 0, false);
   for (const Goal& goal : turn.agent.behaviors->goals) {
     const GoalSlot slot = slot_in(turn.agent, goal, GoalSlot::kRunning);
-    if (slot.goal == nullptr || tick_goal(turn, slot, false) == GoalTick::GoesOn) continue;
+    if (slot.goal == nullptr) continue;
+    turn.has_rival = false;
+    if (tick_goal(turn, slot, false) == GoalTick::GoesOn) continue;
     if (turn.pass == Pass::Settle) {
       turn.agent.must_choose = true;
       continue;

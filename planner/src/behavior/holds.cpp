@@ -12,6 +12,10 @@ bool has_cell(const Schema& schema, std::span<const Word> words, Note place) {
   });
 }
 
+bool was_asked_for(const Turn& turn, Note cell) {
+  return turn.asked_for != nullptr && has_cell(*turn.domain.schema, turn.asked_for->span(), cell);
+}
+
 bool lies_in_goal_that_holds(Turn& turn, const PlanExecution& execution) {
   bool holds = false;
   for_each_slot(turn.agent, [&](const GoalSlot& slot) {
@@ -41,6 +45,7 @@ void note_last_held(Turn& turn, std::uint32_t resource, bool was_full) {
   Word* body = (earlier ? earlier : turn.add_note(Note::Is::LastHeld, resource, kForever)).body();
   store_pair(body + Note::kReleasedIn, turn.crowd.tick);
   body[Note::kWasFull] = was_full ? 1 : 0;
+  ++body[Note::kTurns];
 }
 
 bool names_removed_object(const Turn& turn, Note place) {
@@ -162,12 +167,28 @@ bool Wants::are_held_or_asked_for() const {
   });
 }
 
+bool Wants::is_available(Word resource, const Word* arguments) const {
+  const Schema& schema = *turn_.domain.schema;
+  const Variable& holders = turn_.program.variables[schema.resources[resource].holders];
+  return turn_.agent.notes.find(Note::Is::Place, resource, arguments) ||
+         as_int(turn_.read(holders, cell_of(schema, resource, arguments))) < schema.resource_infos[resource].capacity;
+}
+
 bool Wants::are_available() const {
+  return for_each_cell(*turn_.domain.schema, words_.span(),
+                       [&](Word resource, const Word* arguments) { return is_available(resource, arguments); });
+}
+
+bool Wants::can_be_awaited() const {
   const Schema& schema = *turn_.domain.schema;
   return for_each_cell(schema, words_.span(), [&](Word resource, const Word* arguments) {
-    const Variable& holders = turn_.program.variables[schema.resources[resource].holders];
-    return turn_.agent.notes.find(Note::Is::Place, resource, arguments) ||
-           as_int(turn_.read(holders, cell_of(schema, resource, arguments))) < schema.resource_infos[resource].capacity;
+    const std::pair wanted(resource, cell_of(schema, resource, arguments));
+    for (const Note note : turn_.agent.notes) {
+      if (note.is() == Note::Is::Place &&
+          std::pair(note.key(), cell_of(schema, note.key(), note.arguments().data())) > wanted)
+        return is_available(resource, arguments);
+    }
+    return true;
   });
 }
 
@@ -178,11 +199,13 @@ bool Wants::ask(bool has_equals) {
   if (are_held()) return true;
   CrowdContext& crowd = turn_.crowd;
   HoldRequest request = {
-      turn_.agent.handle, crowd.hold_words.size(), crowd.hold_words.size() + words_.size(), turn_.world.removals, 0,
+      turn_.agent.handle, crowd.hold_words.size(), crowd.hold_words.size() + words_.size(), turn_.world.removals, {},
       has_equals};
   for_each_cell(*turn_.domain.schema, words_.span(), [&](Word resource, const Word* arguments) {
     if (turn_.agent.notes.find(Note::Is::Place, resource, arguments)) return true;
-    request.time_since_held = std::max(request.time_since_held, time_since_held(crowd, turn_.agent, resource));
+    const Note last = turn_.agent.notes.find(Note::Is::LastHeld, resource);
+    request.priority = std::max(request.priority, {time_since_held(crowd, turn_.agent, resource),
+                                                   last ? -std::int64_t{last.body()[Note::kTurns]} : 0});
     if (turn_.agent.notes.find(Note::Is::Asking, resource, arguments)) return true;
     const std::size_t count = turn_.domain.schema->resources[resource].parameters.size();
     store_pair(turn_.add_note(Note::Is::Asking, resource, kForever, {arguments, count}).body(), crowd.tick);
@@ -209,6 +232,7 @@ std::uint64_t time_since_held(const CrowdContext& crowd, const AgentState& agent
 }
 
 bool awaits_grant(const Turn& turn) {
+  if (!turn.has_rival) return false;
   for (const Note note : turn.agent.notes) {
     if (note.is() == Note::Is::Asking ||
         (note.is() == Note::Is::Place && note.body()[Note::kIsUsed] == 0 && turn.wants_search))
@@ -223,19 +247,24 @@ void release_ended(Turn& turn) {
   release_each(turn, [&](Note place) { return place.body()[Note::kIsUsed] != 0 && !in_use.has(place); });
 }
 
+void release_abandoned(Turn& turn) {
+  Wants in_use(turn);
+  in_use.add_all_in_use();
+  release_each(turn, [&](Note place) {
+    return place.body()[Note::kIsUsed] != 0 && !in_use.has(place) && !was_asked_for(turn, place);
+  });
+}
+
 void release_unused(Turn& turn) {
   Wants in_use(turn);
   in_use.add_all_in_use();
   // Under a short budget, the search that will take a grant up may have to wait.
   const bool is_searching = turn.wants_search || turn.crowd.pending_search.agent == &turn.agent;
-  const auto was_asked_for = [&](Note note) {
-    return turn.asked_for != nullptr && has_cell(*turn.domain.schema, turn.asked_for->span(), note);
-  };
   turn.agent.notes.erase_if(
-      [&](Note note) { return note.is() == Note::Is::Asking && !is_searching && !was_asked_for(note); });
+      [&](Note note) { return note.is() == Note::Is::Asking && !is_searching && !was_asked_for(turn, note); });
   release_each(turn, [&](Note place) {
     if (in_use.has(place)) return false;
-    const bool is_wanted = (is_searching && place.body()[Note::kIsUsed] == 0) || was_asked_for(place);
+    const bool is_wanted = (is_searching && place.body()[Note::kIsUsed] == 0) || was_asked_for(turn, place);
     turn.wakes_again |= is_wanted;
     return !is_wanted;
   });

@@ -27,10 +27,13 @@ class Wants {
   // What runs has a use for these.
   void add_all_in_use();
 
+  bool empty() const { return words_.empty(); }
   bool has(Note place) const;
   bool are_held() const;
   bool are_held_or_asked_for() const;
   bool are_available() const;
+  // False if waiting for them could be a deadlock. An agent waits only for a cell that comes after all that it has.
+  bool can_be_awaited() const;
   // True if the agent has them all. Otherwise it asks for the rest.
   bool ask(bool has_equals = false);
   // The same, for something that starts if it has them.
@@ -38,6 +41,7 @@ class Wants {
 
  private:
   void add_planned(const PlanExecution& execution, const PlanCursor& plan, bool with_next_step);
+  bool is_available(Word resource, const Word* arguments) const;
 
   Turn& turn_;
   List<Word> words_;
@@ -62,12 +66,14 @@ inline std::uint64_t cell_of(const Schema& schema, std::uint32_t resource, const
 // In ticks, or kForever. Any cell counts, or one who has just left a bench would tie with one who never had any.
 std::uint64_t time_since_held(const CrowdContext& crowd, const AgentState& agent, std::uint32_t resource);
 
-// Something that will take over waits for a grant, or for the search that follows one. An `uninterrupted` that began
-// now would hold it off, and so would the next.
+// Something that will take over from the tree that ticks waits for a grant, or for the search that follows one. An
+// `uninterrupted` that began now would hold it off, and so would the next.
 bool awaits_grant(const Turn& turn);
 
 // For when something has come to its end. Even if the same starts again at once, it has to ask again.
 void release_ended(Turn& turn);
+// For a `plan` that begins, and must not inherit what one that was cut short still has.
+void release_abandoned(Turn& turn);
 // For the end of a turn. It also gives back a grant that nothing has taken up.
 void release_unused(Turn& turn);
 // Those of objects that have been removed.

@@ -114,9 +114,8 @@ bool add_place(const Turn& turn, const NodeInstance& instance, List<Word>& path)
     case Op::Forever:
     case Op::Repeat: add_value(path, kIntType, instance.frame[frames::kTurnsLeft]); return true;
     case Op::ForEach:
-      if (loops_over_list(*instance.node)) add_value(path, kIntType, instance.frame[frames::kPosition]);
-      add_value(path, instance.node->terms[0].type,
-                loops_over_list(*instance.node) ? loop_variable(instance) : instance.frame[frames::kPosition]);
+      add_value(path, kIntType, instance.frame[frames::kPosition]);
+      add_value(path, instance.node->terms[0].type, loop_variable(instance));
       return true;
     case Op::Invoke:
       for_each_telling_argument(turn, instance, [&](TypeId type, Word value) { add_value(path, type, value); });
@@ -128,26 +127,30 @@ bool add_place(const Turn& turn, const NodeInstance& instance, List<Word>& path)
   }
 }
 
-// The list may have changed meanwhile. If the item is gone, the one that took its place is next.
+// The list may have changed meanwhile. Of equal items the nearest counts. If it is gone, the one that took its place is
+// next.
 bool return_to_item(const NodeInstance& instance, Word position, Word item) {
   const std::span<const Word> items = loop_items(instance);
-  const auto found = position < items.size() && items[position] == item
-                         ? position
-                         : static_cast<Word>(std::ranges::find(items, item) - items.begin());
+  const auto distance = [&](Word at) { return std::max(at, position) - std::min(at, position); };
+  auto found = static_cast<Word>(items.size());
+  for (Word at = 0; at < items.size(); ++at) {
+    if (items[at] == item && (found == items.size() || distance(at) < distance(found))) found = at;
+  }
   if (std::min(found, position) < items.size()) go_to(instance, found < items.size() ? found : position);
   return found < items.size();
 }
 
 bool return_to_round(Turn& turn, const NodeInstance& instance, Path& path) {
   const Behavior& node = *instance.node;
-  const std::optional<Word> position = loops_over_list(node) ? path.next(kIntType) : 0;
+  const std::optional<Word> position = path.next(kIntType);
   const std::optional<Word> item = path.next(node.terms[0].type);
   if (!position || !item || !open_loop(turn, instance)) return false;
   if (loops_over_list(node)) return return_to_item(instance, *position, *item);
   if (loops_over_objects(turn, node)) {
     const Schema& schema = *turn.domain.schema;
+    const Word from = std::min(*position, static_cast<Word>(schema.objects.size() - 1));
     const bool is_there = *item != 0 && (schema.objects[*item].symbol != 0 || turn.world.roster()[*item] != 0);
-    const Word object = is_there ? *item : next_member(schema, turn.world.roster(), node.terms[0].type, *item);
+    const Word object = is_there ? *item : next_member(schema, turn.world.roster(), node.terms[0].type, from);
     if (object != 0) go_to(instance, object);
     return is_there;
   }
@@ -206,10 +209,10 @@ void open_resume(Turn& turn, const NodeInstance& instance) {
 Outcome tick_for_each(Turn& turn, const NodeInstance& instance) {
   if (!instance.runs() && !open_loop(turn, instance)) return Outcome::Success;
   const NodeInstance child = instance.child(instance.node->children[0]);
-  const bool can_go = turn.domain.schema->types[instance.node->terms[0].type].roster != 0;
+  const bool is_of_objects = turn.domain.schema->types[instance.node->terms[0].type].kind == Kind::Object;
   while (true) {
-    const bool is_removed = can_go && loop_variable(instance) == 0 && !child.runs();
-    if (const Outcome outcome = is_removed ? Outcome::Success : tick_node(turn, child); outcome != Outcome::Success)
+    const bool is_none = is_of_objects && loop_variable(instance) == 0 && !child.runs();
+    if (const Outcome outcome = is_none ? Outcome::Success : tick_node(turn, child); outcome != Outcome::Success)
       return outcome;
     if (!next_round(turn, instance)) return Outcome::Success;
     if (++turn.rounds >= kMostRounds) {

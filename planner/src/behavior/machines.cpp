@@ -11,15 +11,20 @@ std::span<Word> signals_of(const NodeInstance& instance) {
   return {instance.frame + frames::kSignals, instance.node->listens ? frames::kMostSignals : 0};
 }
 
+// For one of the present state's.
+Word signal_of(const NodeInstance& instance, const Transition& transition) {
+  return static_cast<Word>(&transition - instance.node->children[instance.frame[0] - 1].transitions.data() + 1);
+}
+
 // The first that applies, in written order.
 const Transition* transition_of(Turn& turn, const NodeInstance& instance) {
   const auto outcome = static_cast<Outcome>(instance.frame[frames::kStateOutcome]);
   const auto transitions = instance.node->children[instance.frame[0] - 1].transitions;
   const auto applies = [&](const Transition& transition) {
+    if (instance.node->listens && instance.frame[frames::kSignals] == signal_of(instance, transition)) return true;
     switch (transition.op) {
       case Op::On: return turn.value(transition.condition, instance.locals) != 0;
-      case Op::OnEvent:
-        return instance.frame[frames::kSignals] == static_cast<Word>(&transition - transitions.data() + 1);
+      case Op::OnEvent: return false;
       default: return outcome == (transition.op == Op::OnSuccess ? Outcome::Success : Outcome::Failure);
     }
   };
@@ -30,7 +35,7 @@ const Transition* transition_of(Turn& turn, const NodeInstance& instance) {
 // The later signals were for the state that the first leads to.
 void pass_signals(const NodeInstance& instance, const Transition* taken) {
   const std::span<Word> signals = signals_of(instance);
-  const bool was_signalled = taken != nullptr && taken->op == Op::OnEvent;
+  const bool was_signalled = taken != nullptr && !signals.empty() && signals[0] == signal_of(instance, *taken);
   std::fill(was_signalled ? std::shift_left(signals.begin(), signals.end(), 1) : signals.begin(), signals.end(), 0);
 }
 
@@ -75,22 +80,35 @@ Outcome tick_machine(Turn& turn, const NodeInstance& instance) {
 }
 
 bool signal_machine(Turn& turn, const NodeInstance& instance, std::uint32_t event, std::span<const Word> payload) {
+  const auto listener_in = [&](std::uint32_t state) {
+    const auto transitions = instance.node->children[state].transitions;
+    const auto found = std::ranges::find_if(transitions, [&](const Transition& transition) {
+      if (transition.event != event) return false;
+      std::ranges::copy(payload, instance.locals + transition.payload);
+      return turn.value(transition.condition, instance.locals) != 0;
+    });
+    return found == transitions.end() ? 0 : static_cast<Word>(found - transitions.begin() + 1);
+  };
   const std::span<Word> signals = signals_of(instance);
   std::uint32_t state = instance.frame[0] - 1;
   std::size_t count = 0;
   for (; count < signals.size() && signals[count] != 0; ++count)
     state = instance.node->children[state].transitions[signals[count] - 1].target;
-  const auto transitions = instance.node->children[state].transitions;
-  for (Word i = 0; i < transitions.size(); ++i) {
-    if (transitions[i].event != event) continue;
-    std::ranges::copy(payload, instance.locals + transitions[i].payload);
-    if (turn.value(transitions[i].condition, instance.locals) == 0) continue;
-    // It is about to begin that state anyway.
-    if (count != 0 && transitions[i].target == state) return true;
-    if (count == signals.size()) return false;
-    signals[count] = i + 1;
-    break;
+  Word signal = listener_in(state);
+  // Where another transition comes first, the event is for the state that it leads to.
+  if (const Transition* due = count == 0 ? transition_of(turn, instance) : nullptr;
+      due != nullptr && (signal == 0 || signal_of(instance, *due) < signal)) {
+    if (const Word later = listener_in(due->target); later != 0) {
+      signals[count++] = signal_of(instance, *due);
+      state = due->target;
+      signal = later;
+    }
   }
+  // It may be about to begin that state anyway.
+  if (signal == 0 || (count != 0 && instance.node->children[state].transitions[signal - 1].target == state))
+    return true;
+  if (count == signals.size()) return false;
+  signals[count] = signal;
   return true;
 }
 

@@ -1,5 +1,6 @@
 #include "behavior/mail.hpp"
 
+#include "behavior/ballot.hpp"
 #include "behavior/candidates.hpp"
 #include "behavior/machines.hpp"
 
@@ -61,6 +62,13 @@ void receive(Turn& turn, std::uint32_t event, std::span<const Word> payload) {
   report_dropped(turn, event, unheard);
 }
 
+// Otherwise a fighter who is always in some `uninterrupted` swing would flinch at blows of long ago.
+bool could_start(Turn& turn, Note cue) {
+  const Goal& goal = turn.agent.behaviors->goals[cue.key()];
+  Word* locals = present_locals(turn, goal, cue.arguments().data());
+  return score_of(turn, goal, locals) > 0 && !turn.agent.notes.find(Note::Is::Rest, cue.key());
+}
+
 // The host's come first.
 Note next_mail(const Notes& notes) {
   Note first;
@@ -83,7 +91,7 @@ bool post(const CrowdContext& crowd, AgentState& agent, const Message& message, 
     notes.erase(oldest);
     const Note lost = notes.find(Note::Is::Lost, event);
     Word& count = *(lost ? lost : notes.add(crowd.allocator, Note::Is::Lost, event, kForever, {})).body();
-    count += count != kNoIndex ? 1 : 0;
+    count = std::min(count + 1, Note::kMostLost);
   }
   Word* body = notes.add(crowd.allocator, Note::Is::Mail, message.event, kForever, {payload, size}).body();
   store_pair(body + Note::kRemovals, message.removals);
@@ -138,14 +146,15 @@ void put_cue_back(Turn& turn, std::uint32_t goal, const Word* payload) {
 }
 
 void time_cues(Turn& turn) {
-  bool stands_still = turn.has_chosen_cue;
+  bool is_held_up = turn.has_chosen_cue;
   for_each_slot(turn.agent, [&](const GoalSlot& slot) {
-    stands_still |= slot.state() == GoalSlot::kRunning && is_pinned(turn.agent, slot.body());
+    is_held_up |= slot.state() == GoalSlot::kRunning && is_pinned(turn.agent, slot.body());
   });
   for (const Note note : turn.agent.notes) {
     if (note.is() != Note::Is::Cue) continue;
     // It is 1 more than the time, so that 0 can say that the time runs.
     Word* left = note.body() + Note::kTimeLeft;
+    const bool stands_still = is_held_up && could_start(turn, note);
     if (stands_still && note.until() != kForever) {
       store_pair(left, 1 + note.until() - std::min(note.until(), turn.now()));
       note.set_until(kForever);

@@ -42,7 +42,7 @@ class Note {
     // See holds.hpp.
     Place,     // it has that cell of the resource `key`
     Asking,    // the tick since which it has been asking for that cell
-    LastHeld,  // when it last gave any cell of that resource back
+    LastHeld,  // when it last gave any cell of that resource back, and how often it has
     Searched,  // the ticks in which its latest search began, and the latest that has ended
 
     // The records of failures.hpp.
@@ -74,8 +74,9 @@ class Note {
   enum MailField : std::uint32_t { kRemovals, kIsFromHost = 2, kMailWords };  // the World's, when it was sent
   // While its time does not run, a Cue lasts for ever and has what is left of it.
   enum CueField : std::uint32_t { kTimeLeft, kWasDisplaced = 2, kCueWords };
+  static constexpr Word kMostLost = 1U << 20;  // each is reported
   enum PlaceField : std::uint32_t { kIsUsed };
-  enum LastHeldField : std::uint32_t { kReleasedIn, kWasFull = 2, kLastHeldWords };
+  enum LastHeldField : std::uint32_t { kReleasedIn, kWasFull = 2, kTurns, kLastHeldWords };
   enum SearchedField : std::uint32_t { kLatestBegan, kEndedBegan = 2, kSearchedWords = 4 };
   enum DeadEndField : std::uint32_t { kEarliest };  // the time at which a change may lift it
   enum FailureField : std::uint32_t {

@@ -1,5 +1,6 @@
 #include "behavior/plan_execution.hpp"
 
+#include "behavior/blocked.hpp"
 #include "behavior/claims.hpp"
 #include "behavior/failures.hpp"
 #include "behavior/holds.hpp"
@@ -85,6 +86,13 @@ void stumble(Turn& turn, const PlanExecution& execution, const Alternative& alte
             Reason::Invalid);
 }
 
+// It sleeps until the release that it waits for.
+bool waits_its_turn(Turn& turn, const PlanExecution& execution) {
+  Wants wants(turn);
+  wants.add_for(execution, execution.plan());
+  return !wants.are_available() && wants.can_be_awaited();
+}
+
 // Starts the methods that lead to the next step, and then that step. False if that has to wait for the next tick.
 bool start_step(Turn& turn, PlanExecution& execution) {
   DANDORI_ASSERT(execution.step_state() == StepState::Between && !execution.needs_plan());
@@ -99,6 +107,7 @@ bool start_step(Turn& turn, PlanExecution& execution) {
     wants.add_for(execution, execution.plan());
     if (!wants.are_available()) {
       need_plan(turn, execution, execution[frames::kDepth], Reason::Invalid);
+      note_if_blocked(turn, execution);
       return true;
     }
     if (!wants.take()) return false;
@@ -184,6 +193,7 @@ Outcome carry_out(Turn& turn, PlanExecution& execution) {
     if (!turn.may_start()) return turn.put_off();
     // The `cleanup` of a step that has just been displaced, or a listener, may have changed something.
     if (load_pair(&execution[frames::kChanged]) != 0) continue;
+    if (execution.is(PlanExecution::kBlocked) && waits_its_turn(turn, execution)) return Outcome::Running;
     if (!start_step(turn, execution)) return turn.put_off();
     has_ticked = false;
   }
@@ -194,6 +204,8 @@ Outcome carry_out(Turn& turn, PlanExecution& execution) {
 Outcome tick_plan(Turn& turn, const NodeInstance& instance) {
   PlanExecution execution(turn.agent, instance);
   const bool was_running = instance.runs();
+  if (!was_running && turn.agent.notes.has(Note::Is::Place) && !turn.plans_ahead) [[unlikely]]
+    release_abandoned(turn);
   if (!was_running && !begin_plan(turn, execution)) return Outcome::Failure;
   const Outcome outcome = !turn.plans_ahead        ? carry_out(turn, execution)
                           : think(turn, execution) ? Outcome::Running

@@ -1,5 +1,6 @@
 #include "behavior/recheck.hpp"
 
+#include "behavior/blocked.hpp"
 #include "behavior/open_methods.hpp"
 #include "behavior/promises.hpp"
 
@@ -31,7 +32,8 @@ void reopen_methods(Turn& turn, const PlanExecution& execution, const PlanCursor
 Verdict recheck(Turn& turn, const PlanExecution& execution, const PlanCursor& plan, StepState step_state,
                 bool trusts_promises) {
   const Program& program = turn.program;
-  ScratchState memory(turn, turn.arena);
+  AllGranted granted(turn);
+  ScratchState memory(execution.is(PlanExecution::kBlocked) ? static_cast<Memory&>(granted) : turn, turn.arena);
   Evaluator paper = turn.evaluator(memory);
   Replay replay(paper, turn.arena, execution.step_state() == StepState::Planning ? nullptr : execution.history());
   if (trusts_promises && !is_acting(step_state)) assume_promises(turn, execution, memory, kNoIndex);

@@ -12,7 +12,8 @@ struct Verdict {
   std::span<const Replay::Instance> preferences;
 };
 
-// For the rest of a plan. `step_state` says how far its first step has come.
+// For the rest of a plan. `step_state` says how far its first step has come. A blocked one is taken to get what it
+// holds.
 Verdict recheck(Turn& turn, const PlanExecution& execution, const PlanCursor& plan, StepState step_state,
                 bool trusts_promises);
 // For a copy of the running plan's Log, as if it began now and every step were possible. Its subtasks' numbers are

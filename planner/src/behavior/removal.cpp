@@ -13,6 +13,8 @@ namespace {
 using module::Op;
 
 void forget_in_goal(Turn& turn, const GoalSlot& slot) {
+  // An event that does not use its object is no less true without it.
+  for (const Term& unused : slot.goal->unused_payload) scrub(turn, {&unused.type, 1}, slot.locals() + unused.value);
   if (!scrub(turn, slot.goal->routine.kept, slot.locals())) return;
   turn.agent.must_choose = true;
   if (!wind_down(turn, slot.body(), false) && !is_pinned(turn.agent, slot.body())) return abort_goal(turn, slot);
@@ -101,9 +103,16 @@ void forget_in_tree(Turn& turn, const NodeInstance& instance, bool is_uninterrup
     forget_in_tree(turn, child, is_uninterrupted || node.op == Op::Uninterrupted);
 }
 
+// Nothing is equal to `none` there, so a newcomer in the object's slot starts from the beginning.
+void forget_in_bookmark(const Turn& turn, Note bookmark) {
+  const std::span<Word> pairs = bookmark.arguments();
+  for (std::size_t at = 0; at < pairs.size(); at += 2) scrub(turn, pairs.subspan(at, 1), &pairs[at + 1]);
+}
+
 bool names_removed(const Turn& turn, Note note) {
-  // An event still arrives, with `none` in the object's place.
-  if (note.is() == Note::Is::Mail || note.is() == Note::Is::Place) return false;
+  // An event still counts, with `none` in the object's place.
+  if (note.is() == Note::Is::Mail || note.is() == Note::Is::Cue || note.is() == Note::Is::Place) return false;
+
   if (note.is() != Note::Is::Promise) {
     return has_removed(turn, argument_types(turn.domain, note.is(), note.key()), note.arguments().data(),
                        note.is() == Note::Is::Forced ? turn.agent.forced_at : turn.agent.removals);
@@ -140,6 +149,11 @@ void forget_removed(Turn& turn) {
     if (slot.body().runs()) forget_in_tree(turn, slot.body(), false);
   });
   if (agent.notes.has(Note::Is::Place)) release_removed(turn);
+  for (const Note note : agent.notes) {
+    if (note.is() == Note::Is::Cue)
+      agent.must_choose |= scrub(turn, agent.behaviors->goals[note.key()].parameters, note.arguments().data());
+    if (note.is() == Note::Is::Bookmark) forget_in_bookmark(turn, note);
+  }
   agent.must_choose |= agent.notes.erase_if([&](Note note) { return names_removed(turn, note); });
   agent.removals = removals;
 }

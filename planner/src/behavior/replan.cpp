@@ -1,5 +1,6 @@
 #include "behavior/replan.hpp"
 
+#include "behavior/blocked.hpp"
 #include "behavior/holds.hpp"
 #include "behavior/left_out.hpp"
 #include "behavior/observe.hpp"
@@ -31,7 +32,8 @@ void report_search(Turn& turn, const PlanExecution& execution, const AgentEvent&
   turn.report(event);
 }
 
-bool has_holds_for(Turn& turn, const PlanExecution& execution, const PlanCursor& plan) {
+// False, and nothing is asked for, if it lacks one.
+bool take_up_holds(Turn& turn, const PlanExecution& execution, const PlanCursor& plan) {
   Wants wants(turn);
   wants.add_for(execution, plan);
   return wants.are_held() && wants.take();
@@ -40,7 +42,7 @@ bool has_holds_for(Turn& turn, const PlanExecution& execution, const PlanCursor&
 // The running step goes on if the new plan begins with it, and needs no place that the agent has yet to get.
 void replace_plan(Turn& turn, const PlanExecution& execution, const PlanCursor& plan) {
   const bool keeps_step = state_in(execution, plan) == StepState::Acting &&
-                          (!turn.agent.behaviors->has_holds || has_holds_for(turn, execution, plan));
+                          (!turn.agent.behaviors->has_holds || take_up_holds(turn, execution, plan));
   const std::uint32_t first = step_from(turn.program, plan.log, plan.cursor);
   if (execution.is_acting() && !keeps_step) give_up_step(turn, execution);
   if (turn.agent.notes.has(Note::Is::Method)) pass_methods_to(turn, execution, plan, keeps_step);
@@ -57,6 +59,8 @@ void replace_plan(Turn& turn, const PlanExecution& execution, const PlanCursor& 
   if (execution.step_state() == StepState::Planning) {
     execution.set_step_state(StepState::Between);
     observe(turn, execution, {Form::Wildcard}, kAllDependencies);
+  } else {
+    execution.lower(PlanExecution::kBlocked);
   }
   while (keeps_step && execution[frames::kCursor] != first) enter_method(turn, execution, execution.plan());
 }
@@ -101,6 +105,25 @@ bool widen_repair(Turn& turn, const PlanExecution& execution) {
   return true;
 }
 
+// For when no search has found a plan. True if one that is blocked goes on after all.
+bool goes_on_blocked(Turn& turn, const PlanExecution& execution) {
+  if (!execution.is(PlanExecution::kBlocked) || execution.step_state() == StepState::Planning ||
+      !recheck(turn, execution, execution.plan(), execution.step_state(), true).works)
+    return false;
+  execution.set_standing(Standing::Sound);
+  execution.lower(PlanExecution::kQueued);
+  return true;
+}
+
+// Likewise. True if the next search is to look for one that is blocked.
+bool seeks_blocked_plan(Turn& turn, const PlanExecution& execution) {
+  if (!turn.agent.behaviors->has_holds || execution.is(PlanExecution::kBlocked) ||
+      execution.step_state() != StepState::Planning || !may_be_blocked(turn, execution))
+    return false;
+  execution.raise(PlanExecution::kBlocked);
+  return true;
+}
+
 // False if no plan is left.
 bool repair(Turn& turn, PlanExecution& execution) {
   // A plan that stops working in the tick in which it was made would most likely be made again.
@@ -109,13 +132,15 @@ bool repair(Turn& turn, PlanExecution& execution) {
     return true;
   }
   while (true) {
-    if (turn.agent.notes.has(Note::Is::Method)) clean_up_before_repair(turn, execution);
+    const bool is_blocked = execution.is(PlanExecution::kBlocked);
+    if (turn.agent.notes.has(Note::Is::Method) && !is_blocked) clean_up_before_repair(turn, execution);
     const bool was_searching = turn.crowd.pending_search.agent == &turn.agent;
     const SearchResult result = seek_plan(turn, execution, execution.level());
     if (result.found == Found::Later) return true;
     const PlanCursor& plan = result.plan;
     if (result.found == Found::Nothing || (!plan.log.empty() && !may_pass_suspects_over(turn, execution, plan.log))) {
-      if (widen_repair(turn, execution)) continue;
+      if (widen_repair(turn, execution) || seeks_blocked_plan(turn, execution)) continue;
+      if (goes_on_blocked(turn, execution)) return true;
       fail_to_plan(turn, execution, turn.crowd.found_status);
       return false;
     }
@@ -128,6 +153,10 @@ bool repair(Turn& turn, PlanExecution& execution) {
     if (was_searching) {
       execution.lower(PlanExecution::kQueued);
       continue;
+    }
+    if (is_blocked && execution.step_state() == StepState::Planning) {
+      fail_to_plan(turn, execution, Status::NoPlan);
+      return false;
     }
     // The search took the running step's cooldown to be over, which is only true of that step itself.
     const bool was_acting = execution.is_acting();
@@ -142,6 +171,7 @@ bool repair(Turn& turn, PlanExecution& execution) {
 void improve(Turn& turn, PlanExecution& execution, const Verdict* rest) {
   if (execution.visit.adoptions >= kMostAdoptions) return;
   SearchResult result = seek_plan(turn, execution, 0);
+  turn.has_rival |= result.found == Found::Later;
   if (result.found == Found::Later) return;
   execution.lower(PlanExecution::kQueued);
   if (result.found == Found::Nothing) return;
@@ -164,8 +194,10 @@ bool reconsider(Turn& turn, PlanExecution& execution) {
   Verdict verdict;
   if (execution.standing() == Standing::Unchecked) {
     execution.set_standing(Standing::Sound);
+    execution.lower(PlanExecution::kBlocked);
     verdict = recheck(turn, execution, execution.plan(), execution.step_state(), true);
     if (!verdict.works) need_plan(turn, execution, execution[frames::kDepth], Reason::Invalid);
+    if (!verdict.works && turn.agent.behaviors->has_holds) note_if_blocked(turn, execution);
   }
   if (execution.needs_plan()) return repair(turn, execution);
   const bool is_due =
@@ -233,6 +265,7 @@ void need_plan(Turn& turn, const PlanExecution& execution, std::uint32_t level, 
   execution.level() = is_first ? level : std::min(execution.level(), level);
   execution[frames::kFirstLevel] = is_first ? level : std::min(execution[frames::kFirstLevel], level);
   execution[frames::kLeniency] = 0;
+  execution.lower(PlanExecution::kBlocked);
   execution.worsen(Standing::Broken);
 }
 

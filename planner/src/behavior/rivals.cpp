@@ -44,28 +44,39 @@ double order_key(Turn& turn, const Word* record) {
   return turn.number(*alternative.order_by, turn.spare_locals);
 }
 
+// Takes off the records that two Logs have in common. Which way an `if` or a `for` goes is no choice, so it also takes
+// off all that lies under one in which they differ.
+void skip_to_choice(const Program& program, Log& one, Log& other) {
+  while (!one.empty() && !other.empty()) {
+    const std::uint32_t size = record_after(program, one, 0);
+    const bool are_same = one[0] == other[0] && std::ranges::equal(one.first(size), other.first(size));
+    if (!are_same && !program.task_infos[program.alternatives[one[0]].task].helper) return;
+    one = one.subspan(are_same ? size : task_after(program, one, 0));
+    other = other.subspan(are_same ? size : task_after(program, other, 0));
+  }
+}
+
 // A lead if depth-first search would try `one` before the running plan, at the first choice where the two differ.
 Lead lead_in_order(Turn& turn, const PlanExecution& execution, Log one) {
   const Program& program = turn.program;
-  const Log other = execution.plan().log;
+  Log other = execution.plan().log;
   const Word seed = execution[frames::kSeed];
   const auto close_if = [](bool is_first) { return is_first ? Lead::Close : Lead::None; };
+  skip_to_choice(program, one, other);
+  if (one.empty() || other.empty()) return Lead::None;
   const auto [here, there] = std::ranges::mismatch(one, other);
-  if (here == one.end() || there == other.end()) return Lead::None;
-  const auto at = static_cast<std::uint32_t>(here - one.begin());
-  std::uint32_t record = 0;
-  while (record_after(program, one, record) <= at) record = record_after(program, one, record);
-  const Alternative& alternative = program.alternatives[one[record]];
-  if (at == record) {
+  const auto slot = static_cast<std::size_t>(here - one.begin()) - 1;
+  const Alternative& alternative = program.alternatives[one[0]];
+  if (here == one.begin()) {
     if (!program.tasks[alternative.task].shuffled) return close_if(*here < *there);
     const auto alternatives = turn.domain.code.alternatives;
     return close_if(shuffle_rank(alternatives[*here], seed) < shuffle_rank(alternatives[*there], seed));
   }
-  const std::size_t slot = at - record - 1;
+
   if (slot < program.tasks[alternative.task].parameters.size()) return Lead::None;
   if (alternative.order_by != nullptr) {
-    const double ours = order_key(turn, &one[record]);
-    if (const double theirs = order_key(turn, &other[record]); ours != theirs) return lead_of(ours, theirs);
+    const double ours = order_key(turn, one.data());
+    if (const double theirs = order_key(turn, other.data()); ours != theirs) return lead_of(ours, theirs);
   }
   // An author orders methods on purpose, but hardly objects, so that is no reason to throw work away.
   if (has_done_a_step(execution)) return Lead::None;
@@ -137,11 +148,12 @@ bool has_new_reason(const Turn& turn, const Word* contest, Log rival, const Brea
 }
 
 // Nothing is given up for a rival until it has what it holds. The search that follows a grant finds it again.
-bool has_its_holds(Turn& turn, const PlanExecution& execution, const PlanCursor& rival) {
+bool secure_holds(Turn& turn, const PlanExecution& execution, const PlanCursor& rival) {
   if (!turn.agent.behaviors->has_holds) return true;
   Wants wants(turn);
   wants.add_for(execution, rival);
   if (wants.ask()) return true;
+  turn.has_rival = true;
   execution.raise(PlanExecution::kWantsBetter);
   store_pair(&execution[frames::kNextThought], turn.now() + 1);
   return false;
@@ -152,7 +164,7 @@ bool wins_contest(Turn& turn, const PlanExecution& execution, const PlanCursor& 
                   const Breaches& ours) {
   Note contest = turn.agent.notes.find(Note::Is::Contest, execution.key());
   if (contest && !has_new_reason(turn, contest.body(), rival.log, theirs, ours)) return false;
-  if (!has_its_holds(turn, execution, rival)) return false;
+  if (!secure_holds(turn, execution, rival)) return false;
   if (!contest) {
     contest = turn.add_note(Note::Is::Contest, execution.key(), kForever);
     contest.set_dependencies(turn.agent.behaviors->planned_tasks[execution.task()].reads);
@@ -247,7 +259,7 @@ bool takes_over(Turn& turn, const PlanExecution& execution, PlanCursor& rival, c
     lead = std::min(lead, lead_over_fresh_start(turn, execution, rival.log, theirs, rest, levels_saved > 0));
   if (lead == Lead::Close)
     return wins_contest(turn, execution, rival, breaches_of(program, theirs), breaches_of(program, rest));
-  if (lead == Lead::None || !has_its_holds(turn, execution, rival)) return false;
+  if (lead == Lead::None || !secure_holds(turn, execution, rival)) return false;
   end_contest(turn, execution);
   return true;
 }

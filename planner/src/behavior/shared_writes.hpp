@@ -48,11 +48,19 @@ struct Claim {
 
 // Cells of resources that an agent wants, all or none. See holds.hpp.
 struct HoldRequest {
+  // The greater is served first.
+  struct Priority {
+    auto operator<=>(const Priority&) const = default;
+
+    std::uint64_t time_since_held = 0;
+    std::int64_t minus_turns = 0;  // of those who let go together, the one who has had it least often is next
+  };
+
   Agent agent;
   std::uint32_t first = 0;  // where the Crowd's `hold_words` have each resource, and then its arguments
   std::uint32_t end = 0;
   std::uint64_t removals = 0;  // the World's, when it was made
-  std::uint64_t time_since_held = 0;
+  Priority priority;
   bool has_equals = false;  // if it loses, its agent will ask for another cell
 };
 

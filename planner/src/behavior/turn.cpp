@@ -97,6 +97,7 @@ void Turn::recall_deferred_writes() {
       continue;
     }
     const Variable& variable = program.variables[write.variable];
+    if (variable.is_list() && write.cell >= read_far(variable.list_size(), 0)) continue;
     if (const std::optional<Word> result = write.applied_to(read_far(variable, write.cell), world))
       shared_cells_.write(variable, write.cell, *result);
   }
@@ -123,7 +124,7 @@ void Turn::run(Statements statements, Word* locals, std::uint32_t writer) {
 
 void Turn::announce_writes(std::uint32_t writer) {
   if (written_ == 0) return;
-  if ((written_ & agent.behaviors->self_dependency) != 0) crowd.knows_selves = false;
+  if ((written_ & agent.behaviors->self_dependency) != 0) crowd.note_new_self(agent.handle);
   agent.notice(std::exchange(written_, 0), writer);
   if (overwritten_ != nullptr) note_spending(*this, writer, std::exchange(overwritten_, nullptr)->all());
 }

@@ -115,6 +115,7 @@ class Turn final : public Memory {
   bool is_uninterrupted = false;  // the node that ticks is inside an `uninterrupted`
   bool is_served = false;         // the agent is at the head of the queue
   bool was_polled = false;        // its actions have had their `tick`
+  bool has_rival = false;         // something has been chosen in place of the goal or plan that ticks
   bool cleans_up = true;
   // What they hand back.
   bool wakes_again = false;

@@ -136,6 +136,9 @@ class WakeConditionFinder {
       indices_of(variable, load_pair(note.body() + Note::kCell), indices);
       for (std::size_t i = 0; i < variable.axes.size(); ++i) hold({&variable.axes[i].type, 1}, indices + i);
       hold({&variable.type, 1}, note.body() + Note::kAfter);
+    } else if (note.is() == Note::Is::Bookmark) {
+      const std::span<const Word> pairs = note.arguments();
+      for (std::size_t at = 0; at < pairs.size(); at += 2) hold(pairs.subspan(at, 1), &pairs[at + 1]);
     } else {
       hold(argument_types(agent_.domain(), note.is(), note.key()), note.arguments().data());
     }

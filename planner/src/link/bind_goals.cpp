@@ -38,6 +38,13 @@ GoalBinder::GoalBinder(Environment& environment, Binder& binder, const Placed& d
   binder.reserve_slots(next_hold_let_ + lets.for_holds);
   if (const Node* trigger = declaration.node->find(Op::Trigger)) {
     goal_.event = enter_payload(environment, binder, {trigger, declaration.scope}, 0);
+    const std::span<const Term> read = binder.locals_read_by(declaration.node->children);
+    List<Term> unused(environment.arena);
+    for (Word slot = 0; slot < goal_.parameters.size(); ++slot) {
+      if (std::ranges::count(read, slot, &Term::value) == 0)
+        unused.push(binder.make(Form::Local, goal_.parameters[slot], {}, slot));
+    }
+    goal_.unused_payload = unused.span();
   } else {
     enter_parameters(info);
   }

@@ -112,6 +112,7 @@ struct Goal {
   Term available;  // all of those
   Statements cleanup;
   std::uint32_t event = kNoIndex;
+  std::span<const Term> unused_payload;  // the locals that it never reads
   Term keep;
   bool restarts = false;
 

@@ -39,7 +39,7 @@ bool take_operation(SharedWrite& write, const Variable& variable, Operation oper
   }
   if (operation == Operation::Add) write.operation = kind == Kind::Int ? Arith::AddInt : Arith::AddFloat;
   if (operation == Operation::Subtract) write.operation = kind == Kind::Int ? Arith::SubtractInt : Arith::SubtractFloat;
-  if (variable.info.role == VariableInfo::Role::Holders) return operation == Operation::Subtract && write.value == 1;
+  if (variable.info.role == VariableInfo::Role::Holders) return operation == Operation::Subtract && write.value <= 1;
   return variable.info.role != VariableInfo::Role::ListSize &&
          (operation == Operation::Assign || kind == Kind::Int || kind == Kind::Float);
 }

@@ -105,7 +105,7 @@ Result<void> equip_now(CrowdData& crowd, AgentState& agent, const DomainData& do
     moved->has_deferred_writes = agent.has_deferred_writes;
     crowd.agents.slots[agent.handle.index].agent = moved;
     AgentState::dispose(&agent);
-    crowd.forget_directory();
+    crowd.enter_in_directory(*moved);
     return {};
   }
 }

@@ -85,6 +85,10 @@ bool read_loop(Reader& in, const Schema& schema, const NodeInstance& instance) {
   return std::ranges::all_of(loop_items(instance), [&](Word& item) { return in.word(type, item); });
 }
 
+std::string_view event_name(const Schema& schema, const Transition& transition) {
+  return transition.event == kNoIndex ? std::string_view() : schema.event_infos[transition.event].name;
+}
+
 // Each by its place and its event, since transitions are no part of a shape.
 void write_signals(Writer& out, const Schema& schema, const NodeInstance& instance) {
   const std::span<const Word> signals(instance.frame + frames::kSignals,
@@ -95,7 +99,7 @@ void write_signals(Writer& out, const Schema& schema, const NodeInstance& instan
   for (const Word signal : due) {
     const Transition& transition = instance.node->children[state].transitions[signal - 1];
     out.number(signal - 1);
-    out.text(schema.event_infos[transition.event].name);
+    out.text(event_name(schema, transition));
     state = transition.target;
   }
 }
@@ -107,9 +111,10 @@ void read_signals(Reader& in, const Schema& schema, const NodeInstance& instance
   bool fit = true;
   for (Word i = 0; i < count; ++i) {
     const Word place = in.raw();
-    const std::uint32_t* event = schema.event_ids.find(in.text());
+    const std::string_view event = in.text();
     const auto transitions = instance.node->children[state].transitions;
-    fit = fit && event != nullptr && place < transitions.size() && transitions[place].event == *event;
+    fit =
+        fit && instance.node->listens && place < transitions.size() && event_name(schema, transitions[place]) == event;
     if (!fit) continue;
     instance.frame[frames::kSignals + i] = place + 1;
     state = transitions[place].target;

@@ -170,6 +170,7 @@ bool read_rest_of_note(Reader& in, Arena& arena, AgentState& agent, Note::Is is,
   const Note note = agent.notes.add(agent.domain().allocator, is, key, until, arguments.span());
   if (!note) in.run_out();
   for (Word& field : std::span(note.body(), has_plain_fields(is) ? Note::field_words(is) : 0)) field = in.raw();
+  if (is == Note::Is::Lost) in.require(*note.body() <= Note::kMostLost);
   if (is == Note::Is::Cue) in.require(note.body()[Note::kWasDisplaced] <= 1);
   if (is == Note::Is::DeadEnd || is == Note::Is::WonClaim) store_pair(note.body(), in.number());
   if (is == Note::Is::DeadEnd) note.set_dependencies(program.behaviors.planned_tasks[key].reads);

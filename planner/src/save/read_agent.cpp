@@ -212,7 +212,7 @@ class AgentReader {
     std::ranges::uninitialized_copy(arguments, slot.values());
     if (!whole_tree(slot.body())) return false;
     slot.set_state(state);
-    slot.raise(marks);
+    slot.raise(slot.goal->is_event() ? marks : marks & ~Marks::kHasCue);
     return true;
   }
 
