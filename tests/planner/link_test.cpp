@@ -249,6 +249,42 @@ TEST(CraftedModules, APatternForTasksWithUnlikeParametersIsRefused) {
   EXPECT_EQ(domain.error().message(), "a pattern names unlike tasks");
 }
 
+// Its line and message, or nothing.
+std::string link_error_of(const std::string& source) {
+  Library library = library_of({test_support::module_of(source)});
+  const Result<Domain> domain = library.link({.agent = "A"});
+  if (domain) return "";
+  const std::string_view place = domain.error().place();
+  const std::string_view rest = place.substr(place.find(':') + 1);
+  return std::string(rest.substr(0, rest.find(':'))).append(": ").append(domain.error().message());
+}
+
+TEST(LinkErrors, NoVarHasTheNameOfAHiddenOne) {
+  const auto error_of = [](const std::string& var, const std::string& instance) {
+    return link_error_of("resource forge\nvar seen: list<int>\nskill S { var " + var + ": int }\nagent A { use S as " +
+                         instance + " }");
+  };
+  EXPECT_TRUE(error_of("holders", "forge").starts_with("3: 'forge.holders' names both"));
+  EXPECT_TRUE(error_of("held", "forge").starts_with("3: 'forge.held' names both"));
+  EXPECT_TRUE(error_of("size", "seen").starts_with("3: 'seen.size' names both"));
+  EXPECT_EQ(error_of("size", "forge"), "");
+  EXPECT_TRUE(link_error_of("skill S { var size: int }\nagent A { use S as own\nvar own: list<int> }")
+                  .starts_with("3: 'own.size' names both"));
+}
+
+TEST(LinkErrors, AListKeepsItsSizeInALoopUnderAnyName) {
+  const auto error_of = [](const std::string& argument, const std::string& loop) {
+    return link_error_of("var l: list<int>  var other: list<int>\nskill S(a: list<int>) { primitive p { effect {\n" +
+                         loop + " } } }\nagent A { use S(" + argument + ") }");
+  };
+  for (const char* loop : {"for x in a { clear(l) }", "for x in l { if x > 0 { l[0] = 1 } else { push(a, x) } }",
+                           "for x in a { for i in 1..2 { remove(l, i) } }"}) {
+    EXPECT_TRUE(error_of("l", loop).starts_with("3: this changes the size of 'l' inside a `for` over it")) << loop;
+    EXPECT_EQ(error_of("other", loop), "") << loop;
+  }
+  EXPECT_EQ(error_of("l", "for x in a { l[0] = x }  clear(l)"), "");
+}
+
 TEST(LinkWarnings, NameTheUsualSurprises) {
   const auto warnings_of = [](const std::string& source) {
     const Loaded loaded("primitive hit { cost 1 }  skill Bow { primitive shoot {} }  " + source, {.agent = "A"});

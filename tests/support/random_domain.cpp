@@ -375,8 +375,8 @@ class DomainMaker {
     }
     entry.source = dice_.chance(20) ? terms_.all_things() : terms_.source();
     entry.slot = kRoundSlots + depth;
-    // Where things can be removed, none is what a removed one leaves, and has no round.
-    if (entry.source.sort == Sort::Thing && terms_.has_spare_things()) {
+    // None has no round.
+    if (entry.source.sort == Sort::Thing) {
       entry.source.items = [items = entry.source.items](const Moment& now, Locals& locals) {
         std::vector<double> all = items(now, locals);
         std::erase(all, 0);

@@ -82,7 +82,6 @@ class TermMaker {
   // One that the steps of `dwells_on_watches` often break.
   Expression fragile_condition();
   static Expression fragile_condition(const Expression& mark);
-  bool has_spare_things() const { return most_things_ != kThings; }
 
   std::vector<Local> things;   // in scope
   std::vector<Local> numbers;  // likewise

@@ -83,11 +83,17 @@ class HelperMaker {
     method.clauses.push({Op::Pre, method.binder.checked(condition), 0, entry_.origin()});
   }
 
+  // With the locals that are passed on before them.
+  std::span<const Term> all_arguments(std::span<const Term> own) const {
+    const auto arguments = arena_.array<Term>(passed_.size() + own.size());
+    for (Word i = 0; i < passed_.size(); ++i) arguments[i] = outer_.make(Form::Local, passed_[i].type, {}, i);
+    std::ranges::copy(own, arguments.last(own.size()).begin());
+    return arguments;
+  }
+
   void call(Method& method, std::uint32_t task, std::initializer_list<Term> own) const {
-    List<Term> arguments(arena_);
-    for (const Term& local : passed_) arguments.push(outer_.make(Form::Local, local.type, {}, arguments.size()));
-    for (const Term& argument : own) arguments.push(method.binder.checked(argument));
-    method.subtasks.push({task, arguments.span()});
+    for (const Term& argument : own) method.binder.checked(argument);
+    method.subtasks.push({task, all_arguments(own)});
   }
 
   void add_entries(Method& method, std::span<const Node> entries) const {
@@ -99,15 +105,20 @@ class HelperMaker {
     }
   }
 
-  void close(const Method& method, std::uint32_t task, std::uint32_t number) {
+  std::span<const std::string_view> names_of(std::span<const Subtask> subtasks) const {
+    const auto names = arena_.array<std::string_view>(subtasks.size());
+    for (std::size_t i = 0; i < names.size(); ++i) names[i] = program_.task_infos[subtasks[i].task].name;
+    return names;
+  }
+
+  Alternative& close(const Method& method, std::uint32_t task, std::uint32_t number) {
     Alternative& alternative = program_.alternatives[program_.tasks[task].alternatives.first + number];
     alternative.clauses = method.clauses.span();
     alternative.subtasks = method.subtasks.span();
     alternative.let_count = static_cast<std::uint32_t>(std::ranges::count(method.clauses, Op::Let, &Clause::op));
     alternative.local_count = method.binder.slot_count();
-    const auto names = arena_.array<std::string_view>(method.subtasks.size());
-    for (std::size_t i = 0; i < names.size(); ++i) names[i] = program_.task_infos[method.subtasks[i].task].name;
-    alternative.method->subtasks = names;
+    alternative.method->subtasks = names_of(alternative.subtasks);
+    return alternative;
   }
 
   // The second method of a task, which does nothing where the condition of the first fails.
@@ -175,13 +186,18 @@ class HelperMaker {
     return task;
   }
 
-  // An enum's member is its position.
+  // An enum's member is its position. A save may bring any int there, which is why it is kept among the members.
   std::uint32_t make_counted_rounds(TypeId type) {
     const std::uint32_t task = declare({kIntType, kIntType}, 2);
     const Term counter = own_local(0, kIntType);
     const Term left = own_local(1, kIntType);
-    const Term has_more = outer_.computed(Arith::LessInt, kBoolType, int_constant(0), left);
     Method round = open(task);
+    Term has_more = is_less(int_constant(0), left);
+    if (type != kIntType) {
+      const Term parts[] = {has_more, is_less(int_constant(~Word{0}), counter),
+                            is_less(counter, int_constant(environment_.schema.types[type].count))};
+      has_more = round.binder.all_of(parts);
+    }
     require(round, has_more);
     round.binder.enter_local(type, counter.value);
     add_entries(round, body());
@@ -214,18 +230,31 @@ class HelperMaker {
     return task;
   }
 
+  Term is_less(const Term& left, const Term& right) const {
+    return outer_.computed(Arith::LessInt, kBoolType, left, right);
+  }
+
   Term is_something(const Term& object) const {
     return outer_.negated(outer_.computed(Arith::Equal, kBoolType, object, constant_term(object.type, 0)));
   }
 
-  // Its parameters are the item, and whether the list reaches that far. An object that has been removed is passed over.
-  std::uint32_t make_round(TypeId type, bool is_certain) {
-    const bool can_go = environment_.schema.types[type].roster != 0;
-    const std::uint32_t task = declare({type, kBoolType}, is_certain && !can_go ? 1 : 2);
+  // An object that has been removed leaves none behind, even in the place of a constant.
+  bool may_hold_none(const BoundList& list, TypeId id) const {
+    const Type& type = environment_.schema.types[id];
+    const auto is_object = [](const Term& item) { return item.is_constant() && item.value != 0; };
+    return type.kind == Kind::Object &&
+           (type.roster != 0 || list.is_variable() || !std::ranges::all_of(list.items, is_object));
+  }
+
+  // Its parameters are the item, and whether the list reaches that far. It passes over none.
+  std::uint32_t make_round(const BoundList& list, TypeId type) {
+    const bool is_certain = !list.is_variable();
+    const bool may_be_none = may_hold_none(list, type);
+    const std::uint32_t task = declare({type, kBoolType}, is_certain && !may_be_none ? 1 : 2);
     const Term item = own_local(0, type);
     Method round = open(task);
     const Term parts[] = {is_certain ? constant_term(kBoolType, 1) : own_local(1, kBoolType),
-                          can_go ? is_something(item) : constant_term(kBoolType, 1)};
+                          may_be_none ? is_something(item) : constant_term(kBoolType, 1)};
     const Term is_there = round.binder.all_of(parts);
     require(round, is_there);
     round.binder.enter_local(type, item.value);
@@ -235,31 +264,53 @@ class HelperMaker {
     return task;
   }
 
-  // A var gets a method for up to 0, 1, 2, 4, 8... items, so that a plan grows with its size and not its capacity.
-  std::uint32_t make_list_loop(Method& fixed, const BoundList& list, TypeId type) {
-    const auto capacity = static_cast<Word>(list.is_variable() ? program_.variables[list.variable].cells : 0);
-    const std::uint32_t count = list.is_variable() ? 2 + static_cast<std::uint32_t>(std::bit_width(capacity - 1)) : 1;
-    const std::uint32_t task = declare({}, count);
-    const std::uint32_t round = make_round(type, !list.is_variable());
-    const Term size = outer_.size_of(list);
-    const auto reaches = [&](Word index) {
-      return outer_.computed(Arith::LessInt, kBoolType, int_constant(index), size);
-    };
-    const auto add_rounds = [&](Method& method, std::size_t most) {
-      for (Word i = 0; i < most; ++i) call(method, round, {method.binder.item_at(list, int_constant(i)), reaches(i)});
-    };
-    if (!list.is_variable()) {
-      add_rounds(fixed, list.items.size());
-      close(fixed, task, 0);
-      return task;
+  std::uint32_t make_list_loop(Method& start, const BoundList& list, TypeId type) {
+    if (list.is_variable()) return make_variable_loop(start.binder, list, type);
+    const std::uint32_t task = declare({}, 1);
+    const std::uint32_t round = make_round(list, type);
+    for (Word i = 0; i < list.items.size(); ++i)
+      call(start, round, {start.binder.item_at(list, int_constant(i)), constant_term(kBoolType, 1)});
+    close(start, task, 0);
+    return task;
+  }
+
+  Term reaches(const BoundList& list, Word index) const { return is_less(int_constant(index), outer_.size_of(list)); }
+
+  // Those of a round's own, for each index in turn. They read no local, so all loops over one var share them.
+  std::span<const Term> round_arguments(Binder& binder, const BoundList& list) const {
+    const Variable& variable = program_.variables[list.variable];
+    if (const auto* made = environment_.round_arguments.find(variable.info.name)) return *made;
+    const auto arguments = arena_.array<Term>(2 * variable.cells);
+    auto next = arguments.begin();
+    for (Word i = 0; i < variable.cells; ++i) {
+      *next++ = binder.item_at(list, int_constant(i));
+      *next++ = reaches(list, i);
     }
+    environment_.round_arguments.add(variable.info.name, arguments);
+    return arguments;
+  }
+
+  // It has a method for up to 0, 1, 2, 4, 8... items, so that a plan grows with the list's size and not its capacity.
+  // Each takes the first so many of one row of rounds.
+  std::uint32_t make_variable_loop(Binder& binder, const BoundList& list, TypeId type) {
+    const auto capacity = static_cast<Word>(program_.variables[list.variable].cells);
+    const std::uint32_t count = 2 + static_cast<std::uint32_t>(std::bit_width(capacity - 1));
+    const std::uint32_t task = declare({}, count);
+    const auto rounds = arena_.array<Subtask>(capacity, {make_round(list, type)});
+    const std::span<const Term> arguments = round_arguments(binder, list);
+    for (std::size_t i = 0; i < rounds.size(); ++i) {
+      const std::span<const Term> own = arguments.subspan(2 * i, 2);
+      rounds[i].arguments = passed_.empty() ? own : all_arguments(own);
+    }
+    const auto names = names_of(rounds);
     for (std::uint32_t number = 0; number < count; ++number) {
       const Word most = (Word{1} << number) / 2;
       Method method = open(task);
-      if (number != 0) require(method, reaches(most / 2));
-      require(method, outer_.negated(reaches(most)));
-      add_rounds(method, std::min(most, capacity));
-      close(method, task, number);
+      if (number != 0) require(method, reaches(list, most / 2));
+      require(method, outer_.negated(reaches(list, most)));
+      Alternative& alternative = close(method, task, number);
+      alternative.subtasks = rounds.first(std::min(most, capacity));
+      alternative.method->subtasks = names.first(alternative.subtasks.size());
     }
     return task;
   }

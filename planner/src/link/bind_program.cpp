@@ -19,17 +19,25 @@ using module::Node;
 using module::Op;
 using Is = ValueName::Is;
 
+// A list or a resource has parts whose names have a dot, like those of a skill instance's vars.
+void name_variable(Environment& environment, const Placed& placed, std::uint32_t index) {
+  const std::string_view name = environment.program.variables[index].info.name;
+  if (environment.program.variable_ids.add(name, index) == nullptr) return;
+  environment.fail(placed, {"'{}' names both a skill's var and a part of a list or a resource; give the skill instance "
+                            "another name with 'as'",
+                            name});
+}
+
 // Gives how many variables it takes.
 std::uint32_t declare_variable(Environment& environment, const Placed& placed, std::uint32_t index) {
-  Program& program = environment.program;
-  const Variable& variable = program.variables[index];
+  const Variable& variable = environment.program.variables[index];
   BoundList* list = variable.is_list() ? environment.make_list(variable.type, index) : nullptr;
   environment.declare_value(
       variable.info.name,
       {.is = Is::Variable, .declaration = placed, .index = index, .type = variable.type, .list = list});
-  program.variable_ids.add(variable.info.name, index);
+  name_variable(environment, placed, index);
   if (list == nullptr) return 1;
-  program.variable_ids.add(variable.list_size().info.name, index + 1);
+  name_variable(environment, placed, index + 1);
   return 2;
 }
 
@@ -48,8 +56,7 @@ void declare_resource(Environment& environment, const Placed& placed, std::uint3
   environment.holders[resource] = holders;
   program.held[resource] = program.variables.size();
   program.variables.push(bind_resource_table(environment, placed, VariableInfo::Role::Held));
-  for (const std::uint32_t index : {holders, program.held[resource]})
-    program.variable_ids.add(program.variables[index].info.name, index);
+  for (const std::uint32_t index : {holders, program.held[resource]}) name_variable(environment, placed, index);
 }
 
 void declare_def(Environment& environment, const Placed& placed) {

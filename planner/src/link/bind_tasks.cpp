@@ -24,6 +24,7 @@ class TaskDeclarer {
     for (const Placed& placed : declarations) {
       if (placed.node->op == Op::Extend) extend(placed);
     }
+    reserve_alternatives();
     for (std::uint32_t task = 0; task < tasks_.size(); ++task) make_alternatives(task);
     return written_.span();
   }
@@ -64,6 +65,19 @@ class TaskDeclarer {
     }
   }
 
+  // They are large, so growing their list step by step would be much of a small link.
+  void reserve_alternatives() {
+    std::size_t count = 0;
+    for (const Declared& task : tasks_)
+      count += task.placed.node->op == Op::Primitive ? 1 : task.added.size() + count_methods(task.placed);
+    program_.alternatives.reserve(count);
+    written_.reserve(count);
+  }
+
+  static std::size_t count_methods(const Placed& compound) {
+    return static_cast<std::size_t>(std::ranges::count(compound.node->children, Op::Method, &Node::op));
+  }
+
   void make_alternatives(std::uint32_t task) {
     const Declared& declared = tasks_[task];
     const std::uint32_t first = program_.alternatives.size();
@@ -71,9 +85,7 @@ class TaskDeclarer {
       program_.alternatives.push({.task = task});
       written_.push(declared.placed);
     } else {
-      const auto own =
-          static_cast<std::size_t>(std::ranges::count(declared.placed.node->children, Op::Method, &Node::op));
-      const auto methods = environment_.arena.array<MethodInfo>(declared.added.size() + own);
+      const auto methods = environment_.arena.array<MethodInfo>(declared.added.size() + count_methods(declared.placed));
       auto next = methods.begin();
       for (const Placed& method : declared.added) add_method(task, method, true, *next++);
       for (const Node& child : declared.placed.node->children) {
@@ -107,9 +119,10 @@ class TaskDeclarer {
 
 class AlternativeBinder {
  public:
-  AlternativeBinder(Environment& environment, Alternative& alternative, const Placed& written)
+  AlternativeBinder(Environment& environment, std::uint32_t index, const Placed& written)
       : environment_(environment),
-        alternative_(alternative),
+        index_(index),
+        alternative_(&environment.program.alternatives[index]),
         written_(written),
         binder_(environment, written),
         bindings_(environment.arena),
@@ -118,29 +131,29 @@ class AlternativeBinder {
         holds_(environment.arena) {}
 
   void run() {
-    const auto parameters = environment_.program.tasks[alternative_.task].parameters;
+    const auto parameters = environment_.program.tasks[alternative_->task].parameters;
     const auto picks = environment_.parameters_of(written_, Op::Pick);
     const auto children = written_.node->children;
-    alternative_.origin = written_.origin();
+    alternative_->origin = written_.origin();
     next_let_ = static_cast<std::uint32_t>(parameters.size() + picks.size());
     const LetCount lets = count_lets(children);
-    alternative_.let_count = lets.written + lets.for_holds;
+    alternative_->let_count = lets.written + lets.for_holds;
     next_hold_let_ = next_let_ + lets.written;
     pick_count_ = picks.size();
-    binder_.reserve_slots(next_let_ + alternative_.let_count);
-    if (alternative_.added) add_skill_conditions();
+    binder_.reserve_slots(next_let_ + alternative_->let_count);
+    if (alternative_->added) add_skill_conditions();
     binder_.enter_parameters(parameters);
     bindings_.append(parameters);
     for (const Node& clause : children) bind_clause(clause);
-    alternative_.bindings = bindings_.span();
-    alternative_.clauses = clauses_.span();
-    alternative_.subtasks = subtasks_.span();
-    alternative_.holds = holds_.span();
-    alternative_.sources = sources_;
-    alternative_.is_scoped =
-        alternative_.method != nullptr && (alternative_.is_watched || !holds_.empty() || !alternative_.cleanup.empty());
-    alternative_.local_count = binder_.slot_count();
-    if (alternative_.method != nullptr) describe(*alternative_.method, picks);
+    alternative_->bindings = bindings_.span();
+    alternative_->clauses = clauses_.span();
+    alternative_->subtasks = subtasks_.span();
+    alternative_->holds = holds_.span();
+    alternative_->sources = sources_;
+    alternative_->is_scoped = alternative_->method != nullptr &&
+                              (alternative_->is_watched || !holds_.empty() || !alternative_->cleanup.empty());
+    alternative_->local_count = binder_.slot_count();
+    if (alternative_->method != nullptr) describe(*alternative_->method, picks);
   }
 
  private:
@@ -151,7 +164,7 @@ class AlternativeBinder {
   }
 
   void bind_clause(const Node& clause) {
-    const Origin origin = {&clause, alternative_.origin.unit};
+    const Origin origin = {&clause, alternative_->origin.unit};
     const auto number = [&] { return environment_.arena.make(binder_.number(clause.children[0])); };
     const auto seconds = [&] { return environment_.arena.make(binder_.typed(clause.children[0], kFloatType)); };
     switch (clause.op) {
@@ -160,45 +173,48 @@ class AlternativeBinder {
         binder_.enter_local(bindings_.back(), bindings_.size() - 1);
         break;
       case Op::Let:
-        clauses_.push({Op::Let, binder_.any(clause.children[0]), next_let_, alternative_.origin});
+        clauses_.push({Op::Let, binder_.any(clause.children[0]), next_let_, alternative_->origin});
         binder_.enter_local(clauses_.back().term.type, next_let_++);
         break;
       case Op::PickItem: return bind_pick_from_source(clause, origin);
       case Op::Hold: return bind_hold(clause, origin);
-      case Op::While: alternative_.is_watched = alternative_.method != nullptr; [[fallthrough]];
+      case Op::While: alternative_->is_watched = alternative_->method != nullptr; [[fallthrough]];
       case Op::Pre: clauses_.push({clause.op, binder_.typed(clause.children[0], kBoolType), 0, origin}); break;
-      case Op::Cost: alternative_.cost = {number(), origin}; break;
-      case Op::OrderBy: alternative_.order_by = number(); break;
-      case Op::Duration: alternative_.duration = {seconds(), origin}; break;
+      case Op::Cost: alternative_->cost = {number(), origin}; break;
+      case Op::OrderBy: alternative_->order_by = number(); break;
+      case Op::Duration: alternative_->duration = {seconds(), origin}; break;
       case Op::Cooldown:
-        alternative_.cooldown = {
+        alternative_->cooldown = {
             clause.children[0].op == Op::Draw ? bind_drawn_cooldown(clause.children[0]) : seconds(), origin};
         add_cooldown_test(origin);
         break;
-      case Op::Effect: alternative_.effect = planned(binder_.statements(clause.children)); break;
-      case Op::Expect: alternative_.expect = planned(binder_.statements(clause.children)); break;
-      case Op::Cleanup: alternative_.cleanup = binder_.live_statements(clause.children); break;
+      case Op::Effect: alternative_->effect = planned(binder_.statements(clause.children)); break;
+      case Op::Expect: alternative_->expect = planned(binder_.statements(clause.children)); break;
+      case Op::Cleanup: alternative_->cleanup = binder_.live_statements(clause.children); break;
       case Op::Fallback:
-        alternative_.fallback = std::min<std::uint32_t>(clause.number, std::numeric_limits<int>::max());
+        alternative_->fallback = std::min<std::uint32_t>(clause.number, std::numeric_limits<int>::max());
         break;
       case Op::Subtask: subtasks_.push(bind_subtask(environment_, binder_, clause)); break;
       case Op::DoFor:
       case Op::DoIf:
-        subtasks_.push(bind_helper(environment_, binder_, {&clause, written_.scope}, *alternative_.method));
+        subtasks_.push(bind_helper(environment_, binder_, {&clause, written_.scope}, *alternative_->method));
+        alternative_ = &environment_.program.alternatives[index_];  // the helpers' own may have moved it
         break;
       default: break;
     }
   }
 
   void bind_pick_from_source(const Node& clause, const Origin& origin) {
-    const Term* source = environment_.arena.make(binder_.source(clause));
+    Term* source = environment_.arena.make(binder_.source(clause));
     if (source->over > limits::kCombinations) {
       environment_.fail({&clause, written_.scope},
                         {"this range has more numbers than the limit of {}", limits::kCombinations}, Code::TooLarge);
     }
+    // A search can pause between a pick's alternatives, so no range is cut short here.
+    if (source->is_range()) source->over = std::numeric_limits<Word>::max();
     if (sources_.empty()) sources_ = environment_.arena.array<const Term*>(pick_count_);
     const std::uint32_t slot = bindings_.size();
-    sources_[slot - environment_.program.tasks[alternative_.task].parameters.size()] = source;
+    sources_[slot - environment_.program.tasks[alternative_->task].parameters.size()] = source;
     bindings_.push(source->type);
     binder_.enter_local(source->type, slot);
     const Term is_among = binder_.is_among(*source, binder_.make(Form::Local, source->type, {}, slot));
@@ -219,17 +235,17 @@ class AlternativeBinder {
     const Term longest =
         binder_.computed(Arith::MaxFloat, kFloatType, low, binder_.typed(draw.children[1], kFloatType));
     binder_.set_live(true);
-    alternative_.drawn_cooldown = environment_.arena.make(binder_.number(draw));
+    alternative_->drawn_cooldown = environment_.arena.make(binder_.number(draw));
     binder_.set_live(false);
     return environment_.arena.make(longest);
   }
 
   void add_cooldown_test(const Origin& origin) {
     Program& program = environment_.program;
-    alternative_.cooldown_timer = *program.variable_ids.find(
-        environment_.scratch.join({program.task_infos[alternative_.task].name, ".cooldown"}));
+    alternative_->cooldown_timer = *program.variable_ids.find(
+        environment_.scratch.join({program.task_infos[alternative_->task].name, ".cooldown"}));
     const auto operands = environment_.arena.array<Term>(2, constant_term(kFloatType, 0));
-    operands[0] = {.form = Form::Variable, .type = kFloatType, .value = alternative_.cooldown_timer, .origin = origin};
+    operands[0] = {.form = Form::Variable, .type = kFloatType, .value = alternative_->cooldown_timer, .origin = origin};
     clauses_.push(
         {Op::Pre, {.form = Form::Compute, .arith = Arith::Equal, .operands = operands, .origin = origin}, 0, origin});
   }
@@ -245,16 +261,17 @@ class AlternativeBinder {
   }
 
   void describe(MethodInfo& info, std::span<const ParameterInfo> picks) {
-    const auto names = environment_.arena.array<std::string_view>(alternative_.subtasks.size());
+    const auto names = environment_.arena.array<std::string_view>(alternative_->subtasks.size());
     for (std::size_t i = 0; i < names.size(); ++i)
-      names[i] = environment_.program.task_infos[alternative_.subtasks[i].task].name;
+      names[i] = environment_.program.task_infos[alternative_->subtasks[i].task].name;
     info.picks = picks;
     info.subtasks = names;
-    info.fallback = static_cast<int>(alternative_.fallback);
+    info.fallback = static_cast<int>(alternative_->fallback);
   }
 
   Environment& environment_;
-  Alternative& alternative_;
+  std::uint32_t index_;
+  Alternative* alternative_;
   Placed written_;
   Binder binder_;
   List<TypeId> bindings_;
@@ -274,9 +291,7 @@ std::span<const Placed> declare_tasks(Environment& environment, std::span<const 
 }
 
 void bind_alternative(Environment& environment, std::uint32_t index, const Placed& written) {
-  Alternative alternative = environment.program.alternatives[index];
-  AlternativeBinder(environment, alternative, written).run();
-  environment.program.alternatives[index] = alternative;
+  AlternativeBinder(environment, index, written).run();
 }
 
 }  // namespace dandori::detail

@@ -34,14 +34,17 @@ void Binder::add_skill_conditions(List<Term>& conditions) {
   const List<Local> locals = std::exchange(locals_, List<Local>(environment_.scratch));
   for (const Scope* scope = here.scope; scope != nullptr; scope = scope->user) {
     if (!scope->has_condition()) continue;
-    Term parts[2];
-    std::size_t count = 0;
-    for (const Placed& when : {scope->use_when, Placed{scope->when, scope}}) {
-      if (when.node == nullptr) continue;
+    const auto bound = [&](const Placed& when) {
       here_ = when;
-      parts[count++] = typed(when.node->children[0], kBoolType);
+      return typed(when.node->children[0], kBoolType);
+    };
+    const Placed own = {scope->when, scope};
+    if (scope->use_when.node == nullptr || own.node == nullptr) {
+      conditions.push(bound(own.node != nullptr ? own : scope->use_when));
+    } else {
+      const Term both[] = {bound(scope->use_when), bound(own)};
+      conditions.push(all_of(both));
     }
-    conditions.push(count == 1 ? parts[0] : all_of(parts));
   }
   here_ = here;
   locals_ = locals;

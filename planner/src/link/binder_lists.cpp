@@ -15,6 +15,17 @@ constexpr TypeId kOneInt[] = {kIntType};
 
 constexpr Term int_term(std::int64_t value) { return constant_term(kIntType, static_cast<Word>(value)); }
 
+// Null if none of them changes the size of that list.
+const Statement* find_list_edit(Statements body, std::uint32_t variable) {
+  for (const Statement& statement : body) {
+    if (statement.edit != nullptr && statement.edit->variable == variable) return &statement;
+    for (const Statements block : {statement.body, statement.otherwise}) {
+      if (const Statement* found = find_list_edit(block, variable)) return found;
+    }
+  }
+  return nullptr;
+}
+
 }  // namespace
 
 BoundList Binder::list(const Node& node) {
@@ -168,11 +179,13 @@ Term Binder::is_among(const Term& source, const Term& value) {
 Statement Binder::for_loop(const Node& node) {
   Statement loop = {.op = Op::For, .origin = here_.origin()};
   List<Statement> whole(environment_.arena);
+  std::uint32_t list_variable = kNoIndex;
   const Node& variable = node.children[0];
   if (variable.op == Op::Item && variable.children[1].op != Op::Range) {
     // The body may change what the items read, so they are worked out first.
     const TypeId type = environment_.value_type_of(variable.children[0], here_);
     BoundList bound = list(variable.children[1], type);
+    list_variable = bound.variable;
     if (!std::ranges::all_of(bound.items, &Term::is_constant)) {
       const auto items = environment_.arena.copy(bound.items);
       for (Term& item : items) item = whole.push(let(new_local(type), checked(item))).target;
@@ -185,6 +198,13 @@ Statement Binder::for_loop(const Node& node) {
     loop.target = enter_loop_variable(variable, loop.value);
   }
   loop.body = statements(node.children.subspan(1));
+  // The compiler goes by names, and a skill's parameter may be another name for a list.
+  if (const Statement* edit = list_variable == kNoIndex ? nullptr : find_list_edit(loop.body, list_variable)) {
+    environment_.fail(
+        {edit->origin.node, here_.scope},
+        {"this changes the size of '{}' inside a `for` over it; note what to change, and do it after the loop",
+         environment_.program.variables[list_variable].info.name});
+  }
   locals_.pop();
   if (whole.empty()) return loop;
   whole.push(loop);

@@ -60,6 +60,7 @@ std::span<const ParameterInfo> Environment::parameters_of(const Placed& declarat
   const Op with_source = op == Op::Pick ? Op::PickItem : op == Op::Parameter ? Op::Item : op;
   const auto is_one = [&](const Node& child) { return child.op == op || child.op == with_source; };
   const auto count = static_cast<std::size_t>(std::ranges::count_if(children, is_one));
+  if (count == 0) return {};
   if (count > limits::kParameters) {
     fail(declaration, {"more parameters or picks than the limit of {}", limits::kParameters}, Code::TooLarge);
   }

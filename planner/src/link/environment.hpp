@@ -71,7 +71,8 @@ struct Environment {
         values(temporary),
         methods(temporary),
         instances_of(temporary),
-        helper_counts(temporary) {}
+        helper_counts(temporary),
+        round_arguments(temporary) {}
 
   [[noreturn]] void fail(const Placed& where, Pieces message, Code code = Code::Link) const;
   // Says that the module needs something that the others do not give it.
@@ -106,9 +107,10 @@ struct Environment {
   NameMap<ValueName*> values;
   std::span<std::uint32_t> holders;  // by resource: its shared table among the Program's variables, once it is declared
   NameMap<MethodName> methods;
-  NameMap<List<std::string_view>> instances_of;  // the prefixes of a skill's instances
-  NameMap<std::uint32_t> helper_counts;          // by method
-  std::uint32_t depth = 0;                       // of the binder's recursion, through consts and defs too
+  NameMap<List<std::string_view>> instances_of;    // the prefixes of a skill's instances
+  NameMap<std::uint32_t> helper_counts;            // by method
+  NameMap<std::span<const Term>> round_arguments;  // by list var, for all the loops over it in a `do`
+  std::uint32_t depth = 0;                         // of the binder's recursion, through consts and defs too
 };
 
 }  // namespace dandori::detail
