@@ -2,7 +2,9 @@
 #include <gtest/gtest.h>
 
 #include <map>
+#include <set>
 
+#include "search/plan_data.hpp"
 #include "search/search.hpp"
 #include "support/loaded.hpp"
 
@@ -38,7 +40,11 @@ TEST_F(Sources, OnlyARangeWhoseEndsChangeIsCutShort) {
   EXPECT_EQ(
       best_of("var n: int = 5000\ncompound main { do say(count(i in 1..n, true)), say(count(i in 1..5000, true)) }"),
       "say(4096) say(5000)");
-  EXPECT_EQ(best_of("var n: int = 5000\ncompound main { pick i in 1..n  cost n - i  do say(i) }"), "say(4096)");
+}
+
+TEST_F(Sources, APickSeesAllOfItsRange) {
+  EXPECT_EQ(best_of("var n: int = 5000\ncompound main { pick i in 1..n  cost n - i  do say(i) }"), "say(5000)");
+  EXPECT_EQ(best_of("var n: int = 5000\ncompound main { pick i in 1..n  order by -i  do say(i) }"), "say(5000)");
   EXPECT_EQ(best_of("compound main { pick i in 1..5000  cost 5000 - i  do say(i) }"), "say(5000)");
 }
 
@@ -135,14 +141,129 @@ TEST_F(Sources, ShuffledPicksComeFirstEquallyOften) {
 // Too many to keep at once, so they are gone through in batches.
 TEST_F(Sources, ShuffledPicksHaveTheSameOrderInAnyMemory) {
   const Loaded loaded(R"(
-    primitive say(n: int) { pre n % 1500 == 0 }
-    compound main { shuffle  method m { pick n in 1..6000  do say(n) } })");
+    primitive say(n: int) { let m = n  pre m % 1500 == 0 }
+    compound main { shuffle  method m { pick n in 1..6000  order by n * 0  do say(n) } })");
   for (std::uint64_t seed = 0; seed < 8; ++seed) {
     const std::string steps = best_of(loaded, seed);
     Planner small({.memory = 64 << 10});
     EXPECT_EQ(small.find(loaded.state, {.task = loaded.task("main"), .seed = seed}, plan_), Status::Optimal);
     EXPECT_EQ(loaded.steps_of(plan_), steps);
   }
+}
+
+std::string numbered(std::string_view stem, int count) {
+  std::string names;
+  for (int i = 0; i < count; ++i) names.append(i == 0 ? "" : ", ").append(stem).append(std::to_string(i));
+  return names;
+}
+
+TEST_F(Sources, ShuffledPicksAreDrawnOnlyAsTheyAreNeeded) {
+  const Loaded loaded("type T\nobject " + numbered("o", 150) + R"(: T
+    var top: int = 2000000000
+    primitive use_all(x: T, y: T, z: T, n: int) {}
+    compound main { shuffle  method m { pick x: T, y: T, z: T  pick n in -top..top  do use_all(x, y, z, n) } })");
+  best_of(loaded);
+  EXPECT_LT(planner_.progress().work, 20U);
+}
+
+// `open` is what `road` is, but no index can serve it. The lines from o0 have few true cells, and those from o1 many.
+TEST_F(Sources, ShuffledPicksHaveTheSameOrderThroughAnIndex) {
+  for (const int count : {12, 1000}) {
+    const auto load = [&](const std::string& condition) {
+      Loaded loaded("type T\nobject " + numbered("o", count) + R"(: T
+        var road(T, T): bool
+        var at: T
+        def open(x: T, y: T): bool = (if road(x, y) then 1 else 0) == 1
+        primitive walk(x: T, y: T) { pre )" +
+                    condition + R"( and y != at  effect { at = y } }
+        compound hop(x: T) { shuffle  method m { pick y: T  do walk(x, y) } }
+        compound main { do hop(o0), hop(o0), hop(o1), hop(o1) })");
+      const auto object = [&](int number) { return loaded.object("o" + std::to_string(number)); };
+      for (const int to : {2, 7, 11}) loaded.set("road", {object(0), object(to)}, true);
+      for (int to = 0; to < count; to += 2) loaded.set("road", {object(1), object(to)}, true);
+      return loaded;
+    };
+    const Loaded indexed = load("road(x, y)");
+    const Loaded plain = load("open(x, y)");
+    std::set<std::string> plans;
+    for (std::uint64_t seed = 0; seed < 30; ++seed) {
+      const std::string steps = best_of(plain, seed);
+      EXPECT_EQ(best_of(indexed, seed), steps);
+      EXPECT_LT(planner_.progress().work, 150U);
+      plans.insert(steps);
+    }
+    EXPECT_GT(plans.size(), 20U);
+  }
+}
+
+TEST_F(Sources, ShuffledPicksVaryWithTheArgumentsButNotWithIds) {
+  const std::string source = R"(
+    type Spot
+    object a, b, c, d, e: Spot
+    primitive look(s: Spot) {}
+    compound glance(round: int, from: Spot, word: string) { shuffle  method m { pick s: Spot  do look(s) } }
+    compound main { do for i in 1..3 { glance(i, a, "x") }, for s in [b, c, d] { glance(0, s, "y") } })";
+  const Loaded loaded(source);
+  const Loaded renumbered("type Early\nobject p, q: Early\nvar text: string = \"z\"\n" + source);
+  std::set<std::string> plans;
+  for (std::uint64_t seed = 0; seed < 200; ++seed) {
+    const std::string steps = best_of(loaded, seed);
+    EXPECT_EQ(best_of(renumbered, seed), steps);
+    plans.insert(steps);
+  }
+  EXPECT_GT(plans.size(), 190U);  // of 5^6
+}
+
+TEST_F(Sources, ALoopInDoPassesOverNone) {
+  const Loaded loaded(R"(
+    type Foe
+    object orc, rat: Foe
+    var foe: Foe
+    var foes: list<Foe> = [none, rat]
+    primitive hit(f: Foe) {}
+    compound main { do for f in [foe, orc] { hit(f) }, for f in foes { hit(f) }, for f in [orc, none] { hit(f) } }
+    compound fixed { do for f in [orc, rat] { hit(f) } })");
+  EXPECT_EQ(best_of(loaded), "hit(orc) hit(rat) hit(orc)");
+  const detail::Program& program = detail::Access::data(loaded.domain)->program;
+  EXPECT_EQ(program.tasks[*program.task_ids.find("fixed/for2")].alternatives.count, 1U);
+}
+
+// A save may bring any arguments for the rest of a loop.
+TEST_F(Sources, ALoopOverALargeEnumHasRoundsOnlyForItsMembers) {
+  const Loaded loaded("enum E { " + numbered("M", 70) +
+                      " }\nprimitive see(e: E) {}\ncompound main { do for e: E { see(e) } }");
+  const detail::StateData& state = *detail::Access::data(loaded.state);
+  const auto rest_from = [&](int counter, detail::Word left) {
+    const detail::Word arguments[] = {static_cast<detail::Word>(counter), left};
+    const detail::PendingTask agenda[] = {{false, *state.domain->program.task_ids.find("main/for2"), arguments}};
+    detail::Search& search = *detail::search_of(planner_);
+    search.wants_details = false;
+    search.start(state.view(), {.agenda = agenda}, false);
+    search.advance(detail::kNoWorkLimit);
+    EXPECT_EQ(planner_.take(plan_), Status::Optimal);
+    return loaded.steps_of(plan_);
+  };
+  EXPECT_EQ(rest_from(0, 2), "see(M0) see(M1)");
+  EXPECT_EQ(rest_from(68, 9), "see(M68) see(M69)");
+  EXPECT_EQ(rest_from(-1, 9), "");
+}
+
+TEST_F(Sources, LoopsOverOneListShareTheirTerms) {
+  const Loaded loaded(R"(
+    var bag: list<int> capacity 5 = [4, 5, 6]
+    primitive say(n: int) {}
+    compound other { do for x in bag { say(-x) } }
+    compound main { let k = 10  do for x in bag { say(x) }, other, for x in bag { say(x + k) } })");
+  EXPECT_EQ(best_of(loaded), "say(4) say(5) say(6) say(-4) say(-5) say(-6) say(14) say(15) say(16)");
+  std::set<const detail::Term*> indices;
+  for (const detail::Alternative& method : detail::Access::data(loaded.domain)->program.alternatives) {
+    for (const detail::Subtask& subtask : method.subtasks) {
+      for (const detail::Term& argument : subtask.arguments) {
+        if (argument.form == detail::Form::Variable) indices.insert(argument.operands.data());
+      }
+    }
+  }
+  EXPECT_EQ(indices.size(), 5U);
 }
 
 }  // namespace

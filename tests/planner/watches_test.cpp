@@ -1,6 +1,7 @@
 // A method's `while`, where the random domains are too small to show it.
 #include <gtest/gtest.h>
 
+#include "replay/replay.hpp"
 #include "search/plan_data.hpp"
 #include "support/loaded.hpp"
 
@@ -88,6 +89,39 @@ TEST_F(Watches, ACycleEndsInWhateverOrderItAddsThem) {
   EXPECT_LT(planner_.progress().work, 150'000U);
 }
 
+TEST_F(Watches, WhatNoPlanCanChangeCostsNothing) {
+  for (const std::string watched : {"safe(p)", "safe(p) and at != A", "at != A  while safe(p)"}) {
+    best_of(Loaded(R"(
+      enum Place { A, B, C, D, E, F, G, H, I, J, K, L, M, N }
+      var safe(Place): bool = true
+      var at: Place = B
+      var found: bool
+      primitive go(p: Place) { cost 1  effect { at = p } }
+      compound main { method done { pre found }  method on { pick p: Place  while )" +
+                   watched + "  do go(p), main } }"),
+            Status::NoPlan);
+    EXPECT_LT(planner_.progress().work, 5000U) << watched;
+  }
+}
+
+TEST_F(Watches, ARepairTestsEvenWhatNoPlanCanChange) {
+  Loaded loaded(R"(
+    var lit: bool = true
+    primitive read {}
+    compound main { while lit  do read })");
+  const detail::StateData& state = *detail::Access::data(loaded.state);
+  const detail::PendingTask agenda[] = {{false, state.domain->task(loaded.task("read"))->index},
+                                        {true, state.domain->task(loaded.task("main"))->alternatives[0].index}};
+  for (const bool lit : {true, false}) {
+    loaded.set("lit", {}, lit);
+    detail::Search& search = *detail::search_of(planner_);
+    search.wants_details = false;
+    search.start(state.view(), {.agenda = agenda}, false);
+    search.advance(detail::kNoWorkLimit);
+    EXPECT_EQ(planner_.take(plan_), lit ? Status::Optimal : Status::NoPlan);
+  }
+}
+
 TEST_F(Watches, ALoopUnderItsOwnWatchTakesWorkInProportionToItsRounds) {
   Loaded loaded(R"(
     var left: int
@@ -101,6 +135,36 @@ TEST_F(Watches, ALoopUnderItsOwnWatchTakesWorkInProportionToItsRounds) {
     return planner_.progress().work;
   };
   EXPECT_LT(work_for(1000), 5 * work_for(250));
+}
+
+// Every cell is true in it.
+class CountingMemory final : public detail::Memory {
+ public:
+  detail::Word read(const detail::Variable& /*variable*/, std::uint64_t /*cell*/) override {
+    ++reads;
+    return 1;
+  }
+  void write(const detail::Variable& /*variable*/, std::uint64_t /*cell*/, detail::Word /*value*/) override {}
+  detail::Word ask(std::uint32_t /*extern_index*/, const detail::Word* /*arguments*/) override { return 1; }
+
+  int reads = 0;
+};
+
+TEST_F(Watches, AReplayTestsEqualOnesOnce) {
+  const Loaded loaded(R"(
+    var lit: bool
+    primitive chop { effect { lit = true } }
+    compound fell(n: int) { while lit and n >= 0  do chop, fell(n + 1) })");
+  const detail::DomainData& domain = *detail::Access::data(loaded.domain);
+  CountingMemory memory;
+  detail::Arena arena(Allocator(), 1 << 20);
+  detail::Evaluator evaluator(domain, nullptr, memory, nullptr);
+  detail::Replay replay(evaluator, arena);
+  for (detail::Word round = 0; round < 100; ++round) {
+    for (const char* task : {"fell", "chop"})
+      EXPECT_EQ(replay.start(domain.task(loaded.task(task))->alternatives[0].index, &round), nullptr);
+  }
+  EXPECT_EQ(memory.reads, 200);
 }
 
 TEST_F(Watches, OnlyTheTasksThatTheyCanReachLoseTheirDecisionTrees) {

@@ -98,12 +98,23 @@ std::uint64_t lot_of_method(const std::string& name, std::uint64_t seed) {
   return mixed(mixed(seed + kMultiplier) + (mixed(hash) & 0xFFFFFFFF));
 }
 
-std::vector<Locals> shuffled(const std::vector<Locals>& all, std::uint64_t lot) {
-  std::multimap<std::uint64_t, Locals> by_lot;
-  for (std::size_t i = 0; i < all.size(); ++i) by_lot.emplace(mixed((lot | 1) + i * kMultiplier) >> 32, all[i]);
-  std::vector<Locals> result;
-  for (const auto& entry : by_lot) result.push_back(entry.second);
-  return result;
+// A thing's number is its position, counted from 1.
+std::uint64_t lot_of_pick(std::uint64_t lot, std::span<const double> arguments, int pick) {
+  for (const double argument : arguments)
+    lot = mixed(lot + kMultiplier + static_cast<std::uint32_t>(static_cast<int>(argument)));
+  return mixed((lot | 1) + pick);
+}
+
+void shuffle(std::vector<double>& items, std::uint64_t key) {
+  const std::size_t count = items.size();
+  for (int round = 8; round >= 0; --round) {
+    const std::uint64_t lot = mixed(key + round * kMultiplier);
+    const std::size_t sum = (lot >> 32) * count >> 32;
+    for (std::size_t i = 0; i < count; ++i) {
+      const std::size_t partner = (sum + count - i) % count;
+      if (partner < i && (round == 0 || mixed(lot + i) % 2 == 1)) std::swap(items[i], items[partner]);
+    }
+  }
 }
 
 std::string text_of_pick(Sort sort, double value) {
@@ -169,7 +180,7 @@ class Enumerator {
                                    const Locals& locals) const {
     std::vector<Locals> all;
     add_combinations(task, alternative, 0, locals, all);
-    if (task.shuffled) all = shuffled(all, lot_of_method(alternative.name, domain_.query_seed));
+
     if (alternative.order_by.value)
       std::ranges::stable_sort(all, {}, [&](Locals each) { return alternative.order_by.value(trace_.back(), each); });
     return all;
@@ -184,7 +195,12 @@ class Enumerator {
       return;
     }
     if (pick == alternative.picks_before_early_let) locals[kEarlyLetSlot] = alternative.early_let.value(now, locals);
-    for (const double item : alternative.sources[pick].items(now, locals)) {
+    std::vector<double> items = alternative.sources[pick].items(now, locals);
+    if (task.shuffled) {
+      const std::uint64_t lot = lot_of_method(alternative.name, domain_.query_seed);
+      shuffle(items, lot_of_pick(lot, std::span(locals).first(task.arity()), pick));
+    }
+    for (const double item : items) {
       locals[task.arity() + pick] = item;
       add_combinations(task, alternative, pick + 1, locals, all);
     }

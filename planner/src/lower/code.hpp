@@ -105,7 +105,7 @@ struct AlternativeCode {
   std::uint32_t index = 0;
   std::uint32_t binding_count = 0;
   std::span<const JoinLevel> picks;
-  Formula order_by;  // a constant for shuffled picks that have none
+  Formula order_by;
   bool has_lets = false;
   bool has_next_round = false;  // see Call
   bool primitive = false;
@@ -232,7 +232,7 @@ struct DomainCode {
   std::span<TaskCode> tasks;
   std::span<AlternativeCode> alternatives;
   std::span<PreferenceCode> preferences;
-  std::span<WatchCode> watches;  // by alternative; empty if no method has a `while`
+  std::span<WatchCode> watches;  // see watches.hpp; empty if no method has a `while`
   std::span<Fluent> fluents;
   std::span<const MonotoneVariable> monotone;     // the accumulators come first
   std::span<const std::uint32_t> relevance_bits;  // by variable; kNoIndex unless it is a Fluent

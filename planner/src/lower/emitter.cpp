@@ -46,6 +46,7 @@ Emitter::Emitter(const Schema& schema, const Program& program, Arena& arena, Are
       temporaries_(scratch),
       let_slots_(scratch),
       table_uses_(scratch),
+      list_items_(scratch),
       slot_lists_(scratch),
       code_(scratch),
       footprint_(program, scratch),
@@ -217,17 +218,30 @@ TableUse Emitter::table_use(const Term& cell, Locals locals, std::uint32_t left_
           indices.back(), variable.initial, variable.place,          variable.info.shared ? 1U : 0U};
 }
 
+// Each `for` in a `do` reads every item of its list by a constant index, so those are shared.
+std::uint32_t Emitter::add_table_use(const Term& cell, Locals locals) {
+  if (program_.variables[cell.value].is_list() && cell.operands[0].is_constant()) {
+    const Word key[] = {cell.value, cell.operands[0].value};
+    const auto [item, added] = list_items_.find_or_add(key);
+    if (!added) return item->table_use;
+    item->table_use = table_uses_.size();
+  }
+  table_uses_.push(table_use(cell, locals));
+  return table_uses_.size() - 1;
+}
+
 Slot Emitter::read_into(Slot target, const Term& term, Locals locals) {
   if (const auto bit = place_of(term, locals)) {
     emit({.opcode = Opcode::LoadBit, .a = target, .b = bit->slot, .c = static_cast<Word>(std::countr_zero(bit->mask))});
     return target;
   }
-  const TableUse& use = table_uses_.push(table_use(term, locals));
+  const std::uint32_t number = add_table_use(term, locals);
+  const TableUse& use = table_uses_[number];
   Slot indices[limits::kTableIndices];
   std::ranges::transform(use.indices, indices, &TableUse::Index::slot);
   return emit_or_reuse({.opcode = opcode_to_load(*use.variable),
                         .a = target,
-                        .b = table_uses_.size() - 1,
+                        .b = number,
                         .c = use.variable->bit,
                         .d = use.words + use.place},
                        term.value, {indices, use.indices.size()});
@@ -240,9 +254,9 @@ void Emitter::ask_into(Slot target, const Term& term, Locals locals) {
   slot_lists_.append(slots);
 }
 
-Slot Emitter::add_watch(Slot set, std::uint32_t method) {
+Slot Emitter::add_watch(Slot set, std::uint32_t watch) {
   const Slot target = temporary();
-  emit({.opcode = Opcode::AddWatch, .a = target, .b = set, .c = method});
+  emit({.opcode = Opcode::AddWatch, .a = target, .b = set, .c = watch});
   return target;
 }
 

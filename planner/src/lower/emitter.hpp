@@ -69,7 +69,7 @@ class Emitter {
     jump({.opcode = Opcode::JumpUnlessWatchesHold, .a = map_.arguments}, target);
   }
   // The set, with the watch of the method that is starting.
-  Slot add_watch(Slot set, std::uint32_t method);
+  Slot add_watch(Slot set, std::uint32_t watch);
   // The index at `left_out` is the first value of its axis.
   TableUse table_use(const Term& cell, Locals locals, std::uint32_t left_out = kNoIndex);
   void store_time(const Variable& timer, const Term& seconds, Locals locals) { store(timer, 0, time(seconds, locals)); }
@@ -87,6 +87,9 @@ class Emitter {
  private:
   struct Constant : KeyEntry {
     Slot slot = 0;
+  };
+  struct ListItem : KeyEntry {
+    std::uint32_t table_use = 0;
   };
 
   static constexpr std::uint32_t kReusableSlots = 12;
@@ -129,6 +132,7 @@ class Emitter {
   // These return `target`, or else a Slot that nothing in the way overwrites.
   Slot work_out(Slot target, const Term& term, Locals locals);
   Slot compute_into(Slot target, const Term& term, Locals locals);
+  std::uint32_t add_table_use(const Term& cell, Locals locals);
   Slot read_into(Slot target, const Term& term, Locals locals);
   void ask_into(Slot target, const Term& term, Locals locals);
   void jump_if_compared(bool outcome, const Term& term, Locals locals, Label& target);
@@ -153,6 +157,7 @@ class Emitter {
   std::uint32_t temporaries_in_use_ = 0;
   List<Slot> let_slots_;  // by local, for the statements at hand
   List<TableUse> table_uses_;
+  KeyTable<ListItem> list_items_;  // by variable and constant index
   List<Slot> slot_lists_;
   List<Instruction> code_;
   std::uint32_t open_labels_ = 0;  // that have been jumped to and have not landed, failures apart

@@ -47,11 +47,9 @@ Guard GuardBuilder::first_state_condition(const Term& term, Emitter::Locals loca
   return guard_at(0, true);
 }
 
-Guard GuardBuilder::watch(const Alternative& method, Emitter::Locals locals) {
+Guard GuardBuilder::watch(std::span<const Term* const> conditions, Emitter::Locals locals) {
   begin_without_picks();
-  for (const Clause& clause : method.clauses) {
-    if (clause.op == module::Op::While) split(clause.term, locals, true);
-  }
+  for (const Term* condition : conditions) split(*condition, locals, true);
   return guard_at(0);
 }
 
@@ -72,10 +70,7 @@ void GuardBuilder::preconditions(const Alternative& alternative, Emitter::Locals
     }
   }
   const std::uint32_t own_parts = parts_.size();
-  // Shuffled picks are told apart by their places among all that the method's own clauses allow.
-  const bool shuffles_picks = !picks.empty() && program_.tasks[alternative.task].shuffled;
-  for (std::size_t i = 0; i < alternative.subtasks.size() && !shuffles_picks; ++i)
-    pull_up(alternative.subtasks[i], locals, i == 0);
+  for (std::size_t i = 0; i < alternative.subtasks.size(); ++i) pull_up(alternative.subtasks[i], locals, i == 0);
   // Outside a join, testing something twice only pays if it is cheap.
   for (Part& part : parts_.span().subspan(own_parts)) {
     if (picks.empty() && !as_test(part)) part.level = kNoIndex;

@@ -17,8 +17,8 @@ class GuardBuilder {
   Guard condition(const Term& term, Emitter::Locals locals);
   // For one that is only ever tested there.
   Guard first_state_condition(const Term& term, Emitter::Locals locals);
-  // All of a method's `while` clauses.
-  Guard watch(const Alternative& method, Emitter::Locals locals);
+  // That all of them hold.
+  Guard watch(std::span<const Term* const> conditions, Emitter::Locals locals);
   // Fills `guard` and `picks`. Each let and each part of a precondition goes to the first level that binds all it
   // needs.
   void preconditions(const Alternative& alternative, Emitter::Locals locals, AlternativeCode& code);

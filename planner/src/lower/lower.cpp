@@ -27,7 +27,7 @@ class Lowering {
     code_.preferences = arena_.array<PreferenceCode>(program_.preferences.size());
     for (std::uint32_t i = 0; i < code_.preferences.size(); ++i)
       lower_preference(program_.preferences[i], code_.preferences[i]);
-    find_watches(program_, code_, arena_, scratch_);
+    watched_ = find_watches(program_, code_, arena_, scratch_);
     const auto own_relevance = place_triggers(program_, code_, arena_, scratch_);
     for (std::uint32_t i = 0; i < code_.alternatives.size(); ++i) lower_alternative(i);
     for (AlternativeCode& alternative : code_.alternatives) finish_alternative(alternative);
@@ -81,25 +81,25 @@ class Lowering {
                                         code.binding_count + alternative.let_count);
     emitter_.begin_alternative(code.primitive);
     guards_.preconditions(alternative, locals, code);
-    if (alternative.order_by != nullptr && !code.picks.empty()) {
+    if (alternative.order_by != nullptr && !code.picks.empty())
       code.order_by = emitter_.formula(*alternative.order_by, locals);
-    } else if (program_.tasks[alternative.task].shuffled && !code.picks.empty()) {
-      code.order_by = {nullptr, emitter_.constant(0), true};
-    }
     lower_start(alternative, locals, code);
     if (code.primitive) {
       lower_effect(alternative, locals, code);
     } else {
       code.name_hash = hash_text(alternative.method->name);
     }
-    if (alternative.is_watched) lower_watch(alternative, code_.watches[index]);
+    if (!alternative.is_watched) return;
+    lower_watch(alternative, index);
+    lower_watch(alternative, breakable_watch(code_, index));
   }
 
-  void lower_watch(const Alternative& method, WatchCode& watch) {
+  void lower_watch(const Alternative& method, std::uint32_t index) {
+    WatchCode& watch = code_.watches[index];
     const auto locals = emitter_.locals(method.local_count);
     Slot next = emitter_.map().preference_locals;
     for (const std::uint32_t local : watch.locals) locals[local] = next++;
-    watch.guard = guards_.watch(method, locals);
+    watch.guard = guards_.watch(watched_[index], locals);
   }
 
   void lower_start(const Alternative& alternative, Emitter::Locals locals, AlternativeCode& code) {
@@ -125,7 +125,8 @@ class Lowering {
 
   Slot watches_below(const Alternative& alternative, const AlternativeCode& code) {
     const Slot above = code.task->may_be_watched ? emitter_.map().arguments : emitter_.constant(kNoWatches);
-    return alternative.is_watched && !alternative.subtasks.empty() ? emitter_.add_watch(above, code.index) : above;
+    const std::uint32_t watch = breakable_watch(code_, code.index);
+    return watched_[watch].empty() || alternative.subtasks.empty() ? above : emitter_.add_watch(above, watch);
   }
 
   void lower_effect(const Alternative& alternative, Emitter::Locals locals, AlternativeCode& code) {
@@ -212,6 +213,7 @@ class Lowering {
   GuardBuilder guards_;
   List<Slot> slots_;
   List<Write> writes_;
+  std::span<const Conditions> watched_;  // as DomainCode::watches
   DomainCode code_;
 };
 

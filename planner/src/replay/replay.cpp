@@ -1,5 +1,7 @@
 #include "replay/replay.hpp"
 
+#include "lower/watches.hpp"
+
 namespace dandori::detail {
 
 Replay::Replay(Evaluator& evaluator, Arena& arena, const Word* history)
@@ -25,13 +27,15 @@ Replay::Replay(Evaluator& evaluator, Arena& arena, const Word* history)
   see({});
 }
 
-void Replay::reopen(std::uint32_t alternative, const Word* locals) {
+void Replay::reopen(std::uint32_t alternative, const Word* locals) { watch(alternative, alternative, locals); }
+
+void Replay::watch(std::uint32_t alternative, std::uint32_t compared, const Word* locals) {
   const Alternative& method = evaluator_.program().alternatives[alternative];
   DANDORI_ASSERT(method.is_watched);
   ++watched_depth_;
   const auto is_same = [&](const Watched& above) {
     return above.method == &method &&
-           std::ranges::all_of(evaluator_.code().watches[alternative].locals,
+           std::ranges::all_of(evaluator_.code().watches[compared].locals,
                                [&](std::uint32_t slot) { return above.locals[slot] == locals[slot]; });
   };
   if (std::ranges::any_of(watched_, is_same)) return;
@@ -48,7 +52,7 @@ const Clause* Replay::start(std::uint32_t alternative, const Word* bindings) {
   for (const Watched& above : watched_) {
     if (failed == nullptr && started.method == nullptr) failed = evaluator_.failed_while(*above.method, above.locals);
   }
-  if (started.is_watched) reopen(alternative, locals_);
+  if (started.is_watched) watch(alternative, breakable_watch(evaluator_.code(), alternative), locals_);
   last_cost_ = to_points(evaluator_.amount(started.cost, locals_, Fault::NegativeCost));
   score_.cost = add_points(score_.cost, last_cost_);
   score_.fallback += started.fallback;

@@ -79,6 +79,8 @@ class Replay {
     std::uint32_t depth;  // among the open methods that have a `while`
   };
 
+  // It counts as equal to an open one that agrees in the locals of the watch `compared`.
+  void watch(std::uint32_t alternative, std::uint32_t compared, const Word* locals);
   void see(const Event& event);
   void charge_if_unmet(Instance& instance, const Preference& preference);
   void charge(Instance& instance, double amount);

@@ -1,16 +1,21 @@
 #include "search/join.hpp"
 
 namespace dandori::detail {
+namespace {
+
+void take_item(const JoinLevel& level, Word counter, Machine& machine) {
+  machine.memory[level.slot] = counter;
+  machine.memory[level.slot] = machine.value(level.items->item);
+}
+
+}  // namespace
 
 Join* Join::begin(const AlternativeCode& alternative, Machine& machine) {
   DANDORI_ASSERT(!alternative.picks.empty());
-  auto* join = new (machine.stack.push<Join>(alternative.picks.size() * 4)) Join(alternative);
+  auto* join = new (machine.stack.push<Join>(alternative.picks.size() * (kCursorWords + 1))) Join(alternative);
   join->cursors()[0].at = 0;
-  if (alternative.order_by.exists()) {
-    const bool is_shuffled = alternative.task->shuffle != kNoIndex;
-    join->ranking_ =
-        new (machine.stack.push<Ranking>()) Ranking(is_shuffled ? shuffle_rank(alternative, machine.seed()) | 1 : 0);
-  }
+  if (alternative.task->shuffle != kNoIndex) join->shuffle_ = shuffle_key(alternative, machine) | 1;
+  if (alternative.order_by.exists()) join->ranking_ = new (machine.stack.push<Ranking>()) Ranking();
   return join;
 }
 
@@ -23,7 +28,7 @@ Join* Join::begin_hastily(const AlternativeCode& alternative, Machine& machine) 
 Join::Result Join::next(Machine& machine) {
   if (ranking_ != nullptr) return next_by_rank(machine);
   if (!locals_intact_) restore(values(), depth_, machine);
-  const Result result = next_in_member_order(machine);
+  const Result result = next_unranked(machine);
   locals_intact_ = result == Result::Paused;
   return result;
 }
@@ -32,7 +37,7 @@ Join::Result Join::next_by_rank(Machine& machine) {
   const std::size_t count = alternative_->picks.size();
   for (;;) {
     if (ranking_->wants() == Ranking::Wants::Offers) {
-      const Result result = next_in_member_order(machine);
+      const Result result = next_unranked(machine);
       if (result == Result::Paused) return result;
       if (result == Result::Found)
         ranking_->offer(machine.number(alternative_->order_by), {values(), count}, machine.stack);
@@ -62,7 +67,7 @@ double Join::share_done(double within, const Machine& machine) {
     const JoinLevel& level = alternative_->picks[depth];
     const Cursor& cursor = cursors()[depth];
     if (level.from == JoinLevel::From::Value || cursor.at == 0) continue;
-    if (level.from == JoinLevel::From::Items) {
+    if (level.from == JoinLevel::From::Items || shuffle_ != 0) {
       within = (cursor.at - 1 + within) / cursor.count;
       continue;
     }
@@ -74,20 +79,76 @@ double Join::share_done(double within, const Machine& machine) {
   return within;
 }
 
-Join::Result Join::next_in_member_order(Machine& machine) {
+template <class Draw>
+Join::Result Join::walk(Draw draw_next, Machine& machine) {
   while (machine.fuel > 0) {
     --machine.fuel;
     const JoinLevel& level = alternative_->picks[depth_];
-    if (!draw(level, cursors()[depth_], machine)) {
+    const Drawn drawn = draw_next(level, cursors()[depth_]);
+    if (drawn == Drawn::Nothing) {
       if (depth_ == 0) return Result::Exhausted;
       --depth_;
-    } else if (machine.passes(level.guard)) {
+    } else if (drawn == Drawn::Candidate && machine.passes(level.guard)) {
       values()[depth_] = machine.memory[level.slot];
       if (depth_ + 1 == alternative_->picks.size()) return Result::Found;
       cursors()[++depth_].at = 0;
     }
   }
   return Result::Paused;
+}
+
+Join::Result Join::next_unranked(Machine& machine) {
+  const auto in_order = [&](const JoinLevel& level, Cursor& cursor) {
+    return draw(level, cursor, machine) ? Drawn::Candidate : Drawn::Nothing;
+  };
+  const auto shuffled = [&](const JoinLevel& level, Cursor& cursor) {
+    return draw_shuffled(level, cursor, scramble(shuffle_ + depth_), machine);
+  };
+  return shuffle_ == 0 ? walk(in_order, machine) : walk(shuffled, machine);
+}
+
+// The cursor counts the turns of the Permutation.
+Join::Drawn Join::draw_shuffled(const JoinLevel& level, Cursor& cursor, std::uint64_t key, Machine& machine) {
+  if (level.from == JoinLevel::From::Value) return draw(level, cursor, machine) ? Drawn::Candidate : Drawn::Nothing;
+  if (cursor.at == 0) cursor = open_shuffled(level, machine);
+  if (cursor.at == cursor.count) return Drawn::Nothing;
+  const Permutation order(key, cursor.count);
+  if (cursor.is_sparse) return draw_sparse(level, cursor, order, machine) ? Drawn::Candidate : Drawn::Nothing;
+  const Word position = order.position_at(cursor.at++);
+  if (level.from == JoinLevel::From::Items) {
+    take_item(level, cursor.first + position, machine);
+    return Drawn::Candidate;
+  }
+  const Word member = members_of(*level.type, machine.snapshot().roster)[position];
+  return can_draw(level, member, machine) ? Drawn::Candidate : Drawn::Blank;
+}
+
+// To go through d true cells of n takes d * d steps by `draw_sparse`, or else n.
+Join::Cursor Join::open_shuffled(const JoinLevel& level, Machine& machine) {
+  if (level.from == JoinLevel::From::Items) return open_items(*level.items, machine);
+  const auto count = static_cast<Word>(members_of(*level.type, machine.snapshot().roster).size());
+  if (level.from == JoinLevel::From::Members) return {0, 0, count, false};
+  Word found = 0;
+  for (Cursor cell = {}; found * found <= count && draw(level, cell, machine);) ++found;
+  machine.fuel -= found / 2;
+  return {0, 0, found == 0 ? 0 : count, found * found <= count};
+}
+
+// The true cell whose turn is next.
+bool Join::draw_sparse(const JoinLevel& level, Cursor& cursor, const Permutation& order, Machine& machine) {
+  Word& picked = machine.memory[level.slot];
+  Word next_turn = cursor.count;
+  Word next = 0;
+  for (Cursor cell = {}; draw(level, cell, machine); --machine.fuel) {
+    const Word turn = order.turn_of(position_of(picked, *level.type, machine.snapshot()));
+    if (turn < cursor.at || turn >= next_turn) continue;
+    next_turn = turn;
+    next = picked;
+  }
+  if (next_turn == cursor.count) return false;
+  cursor.at = next_turn + 1;
+  picked = next;
+  return true;
 }
 
 // Running the Guards again is what works out the lets.
@@ -148,15 +209,13 @@ bool Join::can_draw(const JoinLevel& level, Word member, Machine& machine) {
 
 Join::Cursor Join::open_items(const SourceCode& items, Machine& machine) {
   const Word first = machine.value(items.first);
-  return {0, first, count_items(first, machine.value(items.last), items.most)};
+  return {0, first, count_items(first, machine.value(items.last), items.most), false};
 }
 
 bool Join::draw_item(const JoinLevel& level, Cursor& cursor, Machine& machine) {
   if (cursor.at == 0) cursor = open_items(*level.items, machine);
   if (cursor.at == cursor.count) return false;
-  Word& picked = machine.memory[level.slot];
-  picked = cursor.first + cursor.at++;
-  picked = machine.value(level.items->item);
+  take_item(level, cursor.first + cursor.at++, machine);
   return true;
 }
 

@@ -249,7 +249,7 @@ bool Machine::watches_hold(Word set) {
   for (const WatchSets::Set* part = query_->watch_sets().find(set); part != nullptr; part = part->rest) {
     const std::span<const Word> values = part->watch->values();
     copy_words(values.data(), values.size(), memory + map_->preference_locals);
-    if (!passes(domain_->code.watches[part->watch->method()].guard)) return false;
+    if (!passes(domain_->code.watches[part->watch->index()].guard)) return false;
     if (part->rest != nullptr) --fuel;
   }
   return true;

@@ -4,9 +4,7 @@ namespace dandori::detail {
 
 void Ranking::offer(double key, std::span<const Word> picks, Stack& stack) {
   DANDORI_ASSERT(wants_ == Wants::Offers);
-  Rank rank = {key, offers_++};
-  // The lot goes by the place and not by the picks, whose numbers differ from one link or World to the next.
-  if (shuffle_ != 0) rank.serial += scramble(shuffle_ + rank.serial * kGoldenRatio) >> 32 << 32;
+  const Rank rank = {key, offers_++};
   if ((floor_ && !(*floor_ < rank)) || (ceiling_ && *ceiling_ < rank)) return;
   auto* option =
       new (unused_ != nullptr ? pop(unused_) : stack.push<Option>(picks.size())) Option{nullptr, nullptr, rank};

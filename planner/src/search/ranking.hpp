@@ -1,5 +1,4 @@
-// The combinations of a method's picks, in the order of its `order by`. Equal ones stay in their order, or are
-// shuffled.
+// The combinations of a method's picks, in the order of its `order by`. Equal ones stay in their order.
 //
 // Nothing can be tried until all have been seen. If they are too many to keep, it keeps the best, and has the Join go
 // through them all again for the next batch.
@@ -13,9 +12,6 @@ namespace dandori::detail {
 class Ranking {
  public:
   enum class Wants : std::uint8_t { Offers, Trimming, Taking };
-
-  // Unless it is 0, `shuffle` is the seed for the order of equal ones.
-  explicit Ranking(std::uint64_t shuffle) : shuffle_(shuffle) {}
 
   Wants wants() const { return wants_; }
   // Each time through, the same ones have to be offered in the same order.
@@ -50,7 +46,7 @@ class Ranking {
   Option* unused_ = nullptr;
   Option* kept_first_ = nullptr;  // while trimming
   Option* kept_last_ = nullptr;
-  std::uint64_t shuffle_;
+
   std::uint64_t offers_ = 0;
   std::uint64_t taken_ = 0;
   std::size_t count_ = 0;

@@ -2,9 +2,9 @@
 
 namespace dandori::detail {
 
-Word WatchSets::add(Word set, std::uint32_t method, const WatchCode& code, const Word* locals) {
+Word WatchSets::add(Word set, std::uint32_t index, const WatchCode& code, const Word* locals) {
   key_.clear();
-  key_.push(method);
+  key_.push(index);
   for (const std::uint32_t local : code.locals) key_.push(locals[local]);
   Watch& watch = *watches_.find_or_add(key_.span()).entry;
   if (watch.number == 0) watch.number = watches_.size();

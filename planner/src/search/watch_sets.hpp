@@ -11,11 +11,11 @@ namespace dandori::detail {
 
 class WatchSets {
  public:
-  // Its key is the method, and then the values of its WatchCode's `locals`.
+  // Its key is its index in DomainCode::watches, and then the values of its WatchCode's `locals`.
   struct Watch : KeyEntry {
     std::uint32_t number = 0;
 
-    std::uint32_t method() const { return KeyTable<Watch>::key_of(*this)[0]; }
+    std::uint32_t index() const { return KeyTable<Watch>::key_of(*this)[0]; }
     std::span<const Word> values() const { return KeyTable<Watch>::key_of(*this).subspan(1); }
   };
   // Its watch with the highest number, and the set of the others.
@@ -27,8 +27,8 @@ class WatchSets {
 
   explicit WatchSets(Arena& arena) : watches_(arena), sets_(arena), by_number_(arena), key_(arena), above_(arena) {}
 
-  // With the watch of that method, whose bindings and lets are in `locals`.
-  Word add(Word set, std::uint32_t method, const WatchCode& code, const Word* locals);
+  // With that watch. Its method's bindings and lets are in `locals`.
+  Word add(Word set, std::uint32_t index, const WatchCode& code, const Word* locals);
   // Null for kNoWatches.
   const Set* find(Word set) const { return set == kNoWatches ? nullptr : by_number_[set - 1]; }
 
