@@ -55,11 +55,15 @@ void nominate_best(Turn& turn, Ballot& ballot, std::uint32_t index, All all, con
   for (bool has_more = all.first(locals); has_more; has_more = all.next(locals)) {
     const double utility = turn.number(goal.score, locals);
     if (utility <= 0) continue;
-    const Word lot = utility >= highest ? all.lot_of(locals) : 0;
-    if (All::kDrawsLots && utility == highest) tied_at = utility;
+    Word lot = 0;
+    if constexpr (All::kDrawsLots) {
+      if (utility >= highest) lot = all.lot_of(locals);
+      if (utility == highest) tied_at = utility;
+    }
     const bool is_better = utility > highest || (utility == highest && lot > best_lot);
     const bool is_rival = (is_better || best_place != 0) && (running.goal == nullptr || !running.has(locals));
-    if (is_rival && is_resting(turn, index, locals)) continue;
+    if (is_rival && turn.agent.notes.has(Note::Is::Rest, Note::Is::DeadEnd) && is_resting(turn, index, locals))
+      continue;
     possible |= candidate_bit(goal, locals);
     if (!is_rival) continue;
     const Note failure = turn.agent.notes.find(Note::Is::GoalFailures, index, locals);
@@ -148,8 +152,9 @@ void nominate(Turn& turn, Ballot& ballot, std::uint32_t index) {
   }
   const Note forced = agent.notes.find(Note::Is::Forced, index);
   if (forced && nominate_forced(turn, ballot, goal, forced)) return;
-  if (goal.is_plain) [[likely]]
-    return nominate_best(turn, ballot, index, PlainCandidates(turn, goal), running, has_defender);
+  if (goal.is_plain && goal.parameters.empty())
+    return nominate_best(turn, ballot, index, OnlyCandidate(), running, has_defender);
+  if (goal.is_plain) return nominate_best(turn, ballot, index, PlainCandidates(turn, goal), running, has_defender);
   if (goal.is_event()) return nominate_event(turn, ballot, index);
   nominate_best(turn, ballot, index, Candidates(turn, index), running, has_defender);
 }

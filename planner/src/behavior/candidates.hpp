@@ -12,21 +12,27 @@ inline bool may_begin(Turn& turn, const Goal& goal, Word* locals) {
   return turn.value(goal.watched, locals) != 0 && turn.value(goal.available, locals) != 0;
 }
 
-// Of a goal that `is_plain`.
+// Of a goal that `is_plain`, and has no parameters.
+struct OnlyCandidate {
+  static constexpr bool kDrawsLots = false;
+
+  static bool first(Word* /*locals*/) { return true; }
+  static bool next(Word* /*locals*/) { return false; }
+};
+
+// Of one that has.
 class PlainCandidates {
  public:
   static constexpr bool kDrawsLots = false;
 
   PlainCandidates(const Turn& turn, const Goal& goal)
-      : all_(*turn.domain.schema, turn.world.roster(), goal.parameters), has_only_one_(goal.parameters.empty()) {}
+      : all_(*turn.domain.schema, turn.world.roster(), goal.parameters) {}
 
-  bool first(Word* locals) { return has_only_one_ || all_.next(locals); }
-  bool next(Word* locals) { return !has_only_one_ && all_.next(locals); }
-  static Word lot_of(const Word* /*locals*/) { return 0; }
+  bool first(Word* locals) { return next(locals); }
+  bool next(Word* locals) { return all_.next(locals); }
 
  private:
   Combinations all_;
-  bool has_only_one_;
 };
 
 // Of any goal. It gives those that may begin, with their lets worked out. Events come oldest first.

@@ -239,6 +239,7 @@ template <class Visit>
 void for_each_running(AgentState& agent, const NodeInstance& instance, Visit&& visit) {
   if (!instance.runs()) return;
   visit(instance);
+  if (instance.node->op == module::Op::ExternAction) return;
   NodeInstance child;
   for (Children all(agent, instance); all.next(child);) for_each_running(agent, child, visit);
 }

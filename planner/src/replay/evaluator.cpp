@@ -12,15 +12,13 @@ inline Word Evaluator::operand(const Term& term, Word* locals) {
   return term.is_constant() && term.fault == Fault::None ? term.value : value(term, locals);
 }
 
+// Each case ends in a jump, so this needs no frame of its own. That is why what it calls is not inlined.
 Word Evaluator::value(const Term& term, Word* locals) {
-  const auto operands = term.operands;
   switch (term.form) {
-    case Form::Constant:
-      if (term.fault != Fault::None) memory_.note(term.fault, term.origin);
-      return term.value;
+    case Form::Constant: return term.fault == Fault::None ? term.value : faulty_constant(term);
     case Form::Local: return locals[term.value];
     case Form::Variable:
-      return operands.empty() ? memory_.read(program().variables[term.value], 0) : read_cell(term, locals);
+      return term.operands.empty() ? memory_.read(program().variables[term.value], 0) : read_cell(term, locals);
     case Form::Def: return call(term, locals);
     case Form::Extern: return ask(term, locals);
     case Form::Compute: return compute_term(term, locals);
@@ -31,13 +29,22 @@ Word Evaluator::value(const Term& term, Word* locals) {
     case Form::Starts:
     case Form::Did: return matches(term, locals);
     case Form::Wildcard: return 0;
-    case Form::Next: return next_member(schema_, roster_, term.over, value(operands[0], locals));
+    case Form::Next: return next_object(term, locals);
     case Form::Draw: return draw(term, locals);
     default: return loop(term, locals);
   }
 }
 
-Word Evaluator::read_cell(const Term& term, Word* locals) {
+[[gnu::noinline]] Word Evaluator::faulty_constant(const Term& term) {
+  memory_.note(term.fault, term.origin);
+  return term.value;
+}
+
+[[gnu::noinline]] Word Evaluator::next_object(const Term& term, Word* locals) {
+  return next_member(schema_, roster_, term.over, value(term.operands[0], locals));
+}
+
+[[gnu::noinline]] Word Evaluator::read_cell(const Term& term, Word* locals) {
   const Variable& variable = program().variables[term.value];
   const std::uint64_t cell = variable.cell_at([&](std::size_t i) { return operand(term.operands[i], locals); });
   if (cell != kNoCell) return memory_.read(variable, cell);
@@ -45,7 +52,7 @@ Word Evaluator::read_cell(const Term& term, Word* locals) {
   return variable.initial;
 }
 
-Word Evaluator::decide(const Term& term, Word* locals) {
+[[gnu::noinline]] Word Evaluator::decide(const Term& term, Word* locals) {
   if (term.form == Form::Not) return value(term.operands[0], locals) ^ 1;
   if (term.form == Form::If) return value(term.operands[holds(term.operands[0], locals) ? 1 : 2], locals);
   const Word decisive = term.form == Form::Or ? 1 : 0;
@@ -62,7 +69,7 @@ Word Evaluator::noted(Arith operation, Word a, Word b, Word c, const Origin& ori
   return result;
 }
 
-Word Evaluator::compute_term(const Term& term, Word* locals) {
+[[gnu::noinline]] Word Evaluator::compute_term(const Term& term, Word* locals) {
   const std::size_t count = term.operands.size();
   const Word a = operand(term.operands[0], locals);
   const Word b = count > 1 ? operand(term.operands[1], locals) : 0;
@@ -70,7 +77,7 @@ Word Evaluator::compute_term(const Term& term, Word* locals) {
   return noted(term.arith, a, b, count > 2 ? value(term.operands[2], locals) : 0, term.origin);
 }
 
-Word Evaluator::call(const Term& term, Word* locals) {
+[[gnu::noinline]] Word Evaluator::call(const Term& term, Word* locals) {
   const Def& def = program().defs[term.value];
   Word* own = take_def_locals(def.local_count);
   for (std::size_t i = 0; i < term.operands.size(); ++i) own[i] = operand(term.operands[i], locals);
@@ -79,7 +86,7 @@ Word Evaluator::call(const Term& term, Word* locals) {
   return result;
 }
 
-Word Evaluator::ask(const Term& term, Word* locals) {
+[[gnu::noinline]] Word Evaluator::ask(const Term& term, Word* locals) {
   Word* arguments = take_def_locals(term.operands.size());
   for (std::size_t i = 0; i < term.operands.size(); ++i) arguments[i] = value(term.operands[i], locals);
   def_locals_ = arguments;
@@ -103,7 +110,7 @@ inline bool Evaluator::take_into_loop(const Term& term, Word* locals, Word membe
   return true;
 }
 
-Word Evaluator::loop(const Term& term, Word* locals) {
+[[gnu::noinline]] Word Evaluator::loop(const Term& term, Word* locals) {
   DANDORI_ASSERT(term.is_loop());
   Word result = term.form == Form::Forall ? 1 : 0;
   double highest = 0;
@@ -126,7 +133,7 @@ std::pair<Word, Word> Evaluator::bounds_of(const Term& source, Word* locals) {
   return {first, static_cast<Word>(std::clamp<std::int64_t>(count, 0, source.over))};
 }
 
-Word Evaluator::draw(const Term& term, Word* locals) {
+[[gnu::noinline]] Word Evaluator::draw(const Term& term, Word* locals) {
   const double one = term.number(value(term.operands[0], locals));
   const double other = term.number(value(term.operands[1], locals));
   const double low = std::min(one, other);
@@ -138,7 +145,7 @@ Word Evaluator::draw(const Term& term, Word* locals) {
                            static_cast<std::int64_t>(bits % (static_cast<std::uint64_t>(width) + 1)));
 }
 
-Word Evaluator::matches(const Term& term, Word* locals) {
+[[gnu::noinline]] Word Evaluator::matches(const Term& term, Word* locals) {
   if (event_.form != term.form || !program().patterns[term.value].matches(event_.alternative)) return 0;
   for (std::size_t i = 0; i < term.operands.size(); ++i) {
     const Term& wanted = term.operands[i];

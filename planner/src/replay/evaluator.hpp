@@ -94,6 +94,8 @@ class Evaluator {
     return std::exchange(def_locals_, def_locals_ + count);
   }
   Word operand(const Term& term, Word* locals);
+  Word faulty_constant(const Term& term);
+  Word next_object(const Term& term, Word* locals);
   Word read_cell(const Term& term, Word* locals);
   Word decide(const Term& term, Word* locals);
   Word compute_term(const Term& term, Word* locals);
