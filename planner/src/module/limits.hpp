@@ -17,7 +17,7 @@ constexpr std::uint32_t kParameters = 64;                  // of one declaration
 constexpr std::uint32_t kTableIndices = 8;
 constexpr std::uint32_t kListItems = 1024;
 constexpr std::uint32_t kDefaultListCapacity = 16;
-// What an expression, a statement, a `pick` or a goal sees of a range whose ends are not constant.
+// What an expression, a statement or a goal sees of a range whose ends are not constant.
 constexpr std::uint32_t kRangeItems = 4096;
 constexpr std::uint64_t kTableCells = std::uint64_t{1} << 44;
 constexpr std::uint64_t kTimerCells = std::uint64_t{1} << 20;
