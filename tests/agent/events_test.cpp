@@ -254,6 +254,17 @@ TEST(EventTransitions, OneThatComesWithAConditionCountsForTheNextState) {
   EXPECT_EQ(game.run(2), "2 Do(1):aborted 2 +Do(2)");
 }
 
+TEST(EventTransitions, TheSecondOfTwoOutlastsAConditionBetweenThem) {
+  Game game(R"(event Ping(n: int)  var seen: bool = true  extern action Do(n: int)
+    agent A { goal g { score 1  run machine {
+      state a { Do(0)  on Ping -> b }  state b { Do(1)  on seen -> c  on Ping -> d }
+      state c { Do(2)  on Ping -> d }  state d { Do(3) } } } })",
+            {{{"Do", kEndless}}});
+  game.run(1);
+  for (const int n : {1, 2}) must(game.crowd->send(game.agent, kPing, n));
+  EXPECT_EQ(ticks_of("+Do(3)", game.run(5)), std::vector{3});
+}
+
 TEST(EventTransitions, NoneIsLostToAnotherInTheSameTickOrToUninterrupted) {
   Game game(R"(event Ping(n: int)  extern action Do(n: int)
     agent A { goal g { score 1  run machine {

@@ -122,14 +122,15 @@ TEST(Resources, EqualSeatsAreFilledInAFewTicksAndGoRound) {
 }
 
 // How often each of that many agents has ended that action with success.
-std::vector<int> successes_of(std::string_view action, Game& game, std::size_t agents, int ticks) {
+std::vector<int> successes_of(std::string_view action, Game& game, std::size_t agents, int ticks,
+                              std::uint64_t budget = kNoBudget) {
   std::vector<int> counts(agents);
   for (std::uint64_t user = 1; user < agents; ++user) game.add("A", user);
   game.on_event = [&](const AgentEvent& event) {
     if (event.kind == EventKind::ActionEnd && event.name == action && event.outcome == Outcome::Success)
       ++counts[event.agent_user];
   };
-  game.run(ticks);
+  game.run(ticks, budget);
   game.on_event = nullptr;
   return counts;
 }
@@ -142,7 +143,8 @@ TEST(Resources, AllGetEqualSharesHoweverTheirHoldsAreArranged) {
     compound batch { do for i in 1..5 { heat }, hammer }  agent A { goal g { score 1  run )";
   for (const std::string run :
        {"plan(sword)", "plan(errand)", "plan(batch)", "plan(share)", "sequence { Walk  plan(hammer) }",
-        "sequence { plan(heat)  plan(hammer) }", "repeat { sequence { Walk  plan(sword) } }"}) {
+        "sequence { plan(heat)  plan(hammer) }", "repeat { sequence { Walk  plan(sword) } }",
+        "repeat(3) { sequence { plan(hammer)  Walk } }", "sequence { Walk  uninterrupted { plan(hammer) } }"}) {
     for (const std::uint64_t work : {1U, 20U}) {
       Game game(tasks + run + " } }", {{{"Walk", {2}}, {"Work", {work}}}});
       const std::vector<int> counts = successes_of("Work", game, 3, 600);
@@ -173,6 +175,74 @@ TEST(Resources, APlanThatIsUnderWayWaitsItsTurnUnlessThereIsAnother) {
       EXPECT_EQ(ticks_of("+Draw", trace), std::vector{11}) << trace;
     }
   }
+}
+
+TEST(Resources, AShortBudgetShutsNobodyOut) {
+  Game game(R"(resource well  extern action Walk  extern action Work  primitive walk { action Walk }
+    primitive draw { hold well  action Work }  compound fetch { do walk, draw }  agent A { goal g { score 1  run plan(fetch) } })",
+            {{{"Walk", {3}}, {"Work", {3}}}});
+  EXPECT_GE(std::ranges::min(successes_of("Work", game, 2, 300, 5)), 10);
+}
+
+// Another agent has the well until tick 26.
+Game beside_a_hog(const std::string& rest) {
+  return Game(R"(resource well  var n: int  extern action Hog  extern action Walk  extern action Draw  extern action Bad
+    primitive walk { action Walk }  primitive draw { hold well  cost n  action Draw }  primitive bad { action Bad }
+    agent Hog { goal g { score 1  cooldown 99  hold well  run Hog } })" +
+                  rest,
+              {{{"Hog", {25}}, {"Walk", {3}}, {"Draw", kEndless}, {"Bad", {1, Outcome::Failure}}}});
+}
+
+TEST(Resources, ItAlsoWaitsAfterARepairAndBesideAGoalThatHasNoPlan) {
+  for (const char* rest :
+       {"compound fill { method a { do bad }  method b { cost 1  do draw } }  compound fetch { do walk, fill }"
+        "agent A { goal g { score 1  run plan(fetch) } }",
+        "agent A { goal quick { score 1  run sequence { check(n == 0)  plan(draw) } }"
+        "goal far { score 0.5  commit 1  run sequence { Walk  plan(draw) } } }"}) {
+    Game game = beside_a_hog(rest);
+    must(game.crowd->stop(game.agent));
+    game.add("Hog", 1);
+    game.run(1);
+    must(game.crowd->resume(game.agent));
+    const std::string trace = game.run(30);
+    EXPECT_EQ(ticks_of("+Walk", trace), std::vector{1}) << trace;
+    EXPECT_EQ(ticks_of("+Draw", trace).size(), 1U) << trace;
+  }
+}
+
+TEST(Resources, OneWhoWaitsThinksNoMoreOftenThanOthers) {
+  Game game = beside_a_hog("agent A { goal g { score 1  run sequence { Walk  plan(draw) } } }");
+  game.add("Hog", 1);
+  game.run(5);
+  std::uint64_t searches = 0;
+  for (int n = 1; n <= 18; ++n) {
+    game.set("n", n);
+    game.run(1);
+    searches += game.stats.searches;
+  }
+  EXPECT_LE(searches, 7U);
+}
+
+TEST(Resources, WhatNoGrantWouldAllowIsNotWaitedFor) {
+  for (const std::string condition : {"holders(well) == 0", "available(well)"}) {
+    Game game = beside_a_hog("primitive peek { pre " + condition +
+                             " }  compound look { do for i in 1..30 { walk }, peek }"
+                             "agent A { goal g { score 1  cooldown 99  run sequence { Walk  plan(look) } } }");
+    game.add("Hog", 1);
+    game.shows_goals = true;
+    EXPECT_EQ(count_of("g>failure", game.run(24, 20)), 1U) << condition;
+  }
+}
+
+TEST(Resources, AStepThatIsHeldBackForARivalHasNoCleanup) {
+  Game game(R"(resource bed  var tired: bool  var undone: bool  extern action Do  primitive walk { action Do }
+    primitive swing { cleanup { undone = true }  action uninterrupted { Do } }  compound work { do walk, swing }
+    agent A { goal g { score 0.5  run plan(work) }  goal rest { score if tired then 1 else 0  hold bed  run wait(9) } })",
+            {{{"Do", {3}}}});
+  game.run(3);
+  game.set("tired", true);
+  EXPECT_EQ(game.run(3), "3 Do:success 3 hold:bed");
+  EXPECT_EQ(game.get("undone"), "false");
 }
 
 TEST(Resources, ATreeThatHasAnAnswerToAFailureDoesNotWait) {
@@ -310,6 +380,14 @@ TEST(Cleanups, RunInTheNewModulesAfterARestoreThatDropsTheGoal) {
   after.agent = before.agent;
   EXPECT_EQ(after.restore(before.save()), "goal:g");
   EXPECT_EQ(after.get("trail"), "1234");
+}
+
+TEST(Cleanups, AStepThatEndsTogetherWithTheWinnerOfARaceHasSucceeded) {
+  Game game(R"(var n: int  extern action Do  primitive use { effect { n += 1 }  cleanup { n += 100 }  action Do }
+    agent A { goal g { score 1  cooldown 9  run race { Do  plan(use) } } })",
+            {{{"Do", {2}}}});
+  game.run(4);
+  EXPECT_EQ(game.get("n"), "1");
 }
 
 TEST(Cleanups, ARepairSeesWhatTheyLeave) {

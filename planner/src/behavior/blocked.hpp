@@ -26,9 +26,10 @@ class AllGranted final : public Memory {
 
 // For a plan that has just been found not to work. Raises kBlocked if it is under way and may wait.
 void note_if_blocked(Turn& turn, const PlanExecution& execution);
-// For a `plan` node whose first search has found nothing. True if it is worth another that takes all resources to be
-// free.
+// For a `plan` node that has no plan. True if it is worth a search that takes all resources to be free.
 bool may_be_blocked(Turn& turn, const PlanExecution& execution);
+// For what that search has found. False if it would not help to wait for what it holds.
+bool is_worth_waiting_for(Turn& turn, const PlanExecution& execution, const PlanCursor& plan);
 // For that search.
 void free_all_resources(const Turn& turn, ScratchState& memory);
 

@@ -134,7 +134,8 @@ struct PlanExecution {
     kWantsBetter = 1,
     kQueued = 2,          // it may search when its agent reaches the head of the queue
     kHasLetOthersIn = 4,  // it has put a claim off for a tick, having just given back what it claims
-    kBlocked = 8,         // see blocked.hpp. Without a plan yet, its search takes all resources to be free
+    kBlocked = 8,         // see blocked.hpp
+    kSeeksBlocked = 16,   // its search takes all resources to be free
   };
   // What lasts only while its node ticks.
   struct Visit {

@@ -108,6 +108,11 @@ void Wants::add_planned(const PlanExecution& execution, const PlanCursor& plan, 
       end = task_after(program, plan.log, method.record);
   }
   if (with_next_step) end = std::max(end, std::min(step_from(program, plan.log, plan.cursor) + 1, size));
+  add_until(plan, end);
+}
+
+void Wants::add_until(const PlanCursor& plan, std::uint32_t end) {
+  const Program& program = turn_.program;
   std::uint32_t last = kNoIndex;
   for (std::uint32_t record = plan.cursor; record < end; record = record_after(program, plan.log, record)) {
     if (program.alternatives[plan.log[record]].holds.empty()) continue;

@@ -22,7 +22,8 @@ class Wants {
   // all that are planned inside a goal or a method that holds. They are granted together, so two agents cannot each get
   // half.
   void add_for(const PlanExecution& execution, const PlanCursor& plan) { add_planned(execution, plan, true); }
-  // The same for a tree that has planned ahead.
+  void add_all_of(const PlanCursor& plan) { add_until(plan, static_cast<std::uint32_t>(plan.log.size())); }
+  // As `add_for`, for a tree that has planned ahead.
   void add_for_first_plan(const NodeInstance& body);
   // What runs has a use for these.
   void add_all_in_use();
@@ -41,6 +42,8 @@ class Wants {
 
  private:
   void add_planned(const PlanExecution& execution, const PlanCursor& plan, bool with_next_step);
+  // Those of the tasks that start before that record, and all that lie inside one of them that holds.
+  void add_until(const PlanCursor& plan, std::uint32_t end);
   bool is_available(Word resource, const Word* arguments) const;
 
   Turn& turn_;

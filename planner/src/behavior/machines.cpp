@@ -16,19 +16,23 @@ Word signal_of(const NodeInstance& instance, const Transition& transition) {
   return static_cast<Word>(&transition - instance.node->children[instance.frame[0] - 1].transitions.data() + 1);
 }
 
+// Without an event.
+bool is_due(Turn& turn, const NodeInstance& instance, const Transition& transition, Outcome outcome) {
+  switch (transition.op) {
+    case Op::On: return turn.value(transition.condition, instance.locals) != 0;
+    case Op::OnEvent: return false;
+    default: return outcome == (transition.op == Op::OnSuccess ? Outcome::Success : Outcome::Failure);
+  }
+}
+
 // The first that applies, in written order.
 const Transition* transition_of(Turn& turn, const NodeInstance& instance) {
   const auto outcome = static_cast<Outcome>(instance.frame[frames::kStateOutcome]);
   const auto transitions = instance.node->children[instance.frame[0] - 1].transitions;
-  const auto applies = [&](const Transition& transition) {
-    if (instance.node->listens && instance.frame[frames::kSignals] == signal_of(instance, transition)) return true;
-    switch (transition.op) {
-      case Op::On: return turn.value(transition.condition, instance.locals) != 0;
-      case Op::OnEvent: return false;
-      default: return outcome == (transition.op == Op::OnSuccess ? Outcome::Success : Outcome::Failure);
-    }
-  };
-  const auto found = std::ranges::find_if(transitions, applies);
+  const auto found = std::ranges::find_if(transitions, [&](const Transition& transition) {
+    return (instance.node->listens && instance.frame[frames::kSignals] == signal_of(instance, transition)) ||
+           is_due(turn, instance, transition, outcome);
+  });
   return found == transitions.end() ? nullptr : &*found;
 }
 
@@ -95,14 +99,19 @@ bool signal_machine(Turn& turn, const NodeInstance& instance, std::uint32_t even
   for (; count < signals.size() && signals[count] != 0; ++count)
     state = instance.node->children[state].transitions[signals[count] - 1].target;
   Word signal = listener_in(state);
-  // Where another transition comes first, the event is for the state that it leads to.
-  if (const Transition* due = count == 0 ? transition_of(turn, instance) : nullptr;
-      due != nullptr && (signal == 0 || signal_of(instance, *due) < signal)) {
-    if (const Word later = listener_in(due->target); later != 0) {
-      signals[count++] = signal_of(instance, *due);
-      state = due->target;
-      signal = later;
-    }
+  // Where another transition comes first, the event is for the state that it leads to. But no condition is taken to
+  // outlast an `uninterrupted` for an event that this state has no use for.
+  while (count + 1 < signals.size() && (signal != 0 || !is_pinned(turn.agent, instance))) {
+    const auto transitions = instance.node->children[state].transitions;
+    const auto earlier = transitions.first(signal == 0 ? transitions.size() : signal - 1);
+    const auto outcome = count == 0 ? static_cast<Outcome>(instance.frame[frames::kStateOutcome]) : Outcome::Running;
+    const auto due = std::ranges::find_if(
+        earlier, [&](const Transition& transition) { return is_due(turn, instance, transition, outcome); });
+    const Word later = due == earlier.end() || due->target == state ? 0 : listener_in(due->target);
+    if (later == 0) break;
+    signals[count++] = static_cast<Word>(due - earlier.begin() + 1);
+    state = due->target;
+    signal = later;
   }
   // It may be about to begin that state anyway.
   if (signal == 0 || (count != 0 && instance.node->children[state].transitions[signal - 1].target == state))

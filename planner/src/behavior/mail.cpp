@@ -66,7 +66,8 @@ void receive(Turn& turn, std::uint32_t event, std::span<const Word> payload) {
 bool could_start(Turn& turn, Note cue) {
   const Goal& goal = turn.agent.behaviors->goals[cue.key()];
   Word* locals = present_locals(turn, goal, cue.arguments().data());
-  return score_of(turn, goal, locals) > 0 && !turn.agent.notes.find(Note::Is::Rest, cue.key());
+  return score_of(turn, goal, locals) > 0 && turn.value(goal.watched, locals) != 0 &&
+         !turn.agent.notes.find(Note::Is::Rest, cue.key());
 }
 
 // The host's come first.

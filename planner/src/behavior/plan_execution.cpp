@@ -75,7 +75,10 @@ bool keeps_waiting(Turn& turn, const PlanExecution& execution) {
   if (is_finishing) close_task(turn, execution, execution.plan(), kAllDependencies);
   // Timers need not stand where the planner took them to be.
   if (turn.agent.behaviors->has_require && !turn.program.timers.empty()) execution.worsen(Standing::Unchecked);
-  if (execution.needs_plan()) need_plan(turn, execution, execution[frames::kDepth], execution.reason());
+  if (!execution.needs_plan()) return false;
+  const bool was_blocked = execution.is(PlanExecution::kBlocked);
+  need_plan(turn, execution, execution[frames::kDepth], execution.reason());
+  if (was_blocked) note_if_blocked(turn, execution);
   return false;
 }
 
@@ -84,6 +87,16 @@ void stumble(Turn& turn, const PlanExecution& execution, const Alternative& alte
   if (needs_promise(turn, execution)) return await_promise(turn, execution);
   need_plan(turn, execution, alternative.method == nullptr ? execution.level_around_step() : execution[frames::kDepth],
             Reason::Invalid);
+}
+
+// Such a step must not start before its action can, or it would have a `cleanup` for nothing.
+bool next_step_is_uninterrupted(const Turn& turn, const PlanExecution& execution) {
+  const PlanCursor plan = execution.plan();
+  const std::uint32_t step = step_from(turn.program, plan.log, plan.cursor);
+  const Behavior* node = step < plan.log.size() ? turn.agent.behaviors->steps[plan.log[step]].body : nullptr;
+  while (node != nullptr && node->op != module::Op::Uninterrupted)
+    node = node->children.empty() ? nullptr : node->children.data();
+  return node != nullptr;
 }
 
 // It sleeps until the release that it waits for.
@@ -110,7 +123,7 @@ bool start_step(Turn& turn, PlanExecution& execution) {
       note_if_blocked(turn, execution);
       return true;
     }
-    if (!wants.take()) return false;
+    if (!wants.take() || (awaits_grant(turn) && next_step_is_uninterrupted(turn, execution))) return false;
   }
   Evaluator live = turn.evaluator(turn);
   for (PlanCursor plan = execution.plan(); plan.cursor < plan.log.size(); plan = execution.plan()) {
@@ -223,7 +236,7 @@ bool begin_plan(Turn& turn, const PlanExecution& execution) {
   std::fill(&execution[1], execution.locals(), 0);
   for (std::size_t i = 0; i < terms.size(); ++i)
     execution.arguments()[i] = execution.seen_arguments()[i] = turn.value(terms[i], execution.instance.locals);
-  if (is_dead_end(turn, execution.task(), execution.arguments())) {
+  if (is_dead_end(turn, execution.task(), execution.arguments()) && !may_be_blocked(turn, execution)) {
     turn.lack = {execution.key(), execution.instance.node};
     return false;
   }

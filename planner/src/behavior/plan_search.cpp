@@ -58,16 +58,12 @@ void pass_step(Turn& turn, const PlanExecution& execution, ScratchState& memory,
   request.history = history;
 }
 
-bool takes_resources_as_free(const PlanExecution& execution) {
-  return execution.is(PlanExecution::kBlocked) && execution.step_state() == StepState::Planning;
-}
-
 // For a search that starts from other values than are stored. `cooldown` is a timer to take as over, or kNoIndex.
 void start_on_paper(Turn& turn, const PlanExecution& execution, Search& search, Request& request,
                     std::uint32_t cooldown) {
   ScratchState memory(turn, turn.arena);
   for (const auto& [variable, cell, value] : turn.deferred_cells()) memory.write(*variable, cell, value);
-  if (takes_resources_as_free(execution)) free_all_resources(turn, memory);
+  if (execution.is(PlanExecution::kSeeksBlocked)) free_all_resources(turn, memory);
   if (turn.crowd.pending_search.is_past_step) {
     pass_step(turn, execution, memory, request);
   } else if (cooldown != kNoIndex) {
@@ -86,7 +82,8 @@ bool start_search(Turn& turn, const PlanExecution& execution, Request& request) 
   // The step that runs may be the first of the new plan too, in spite of its cooldown.
   std::uint32_t cooldown = execution.is_acting() ? execution.alternative().cooldown_timer : kNoIndex;
   if (cooldown != kNoIndex && turn.read(turn.program.variables[cooldown], 0) == 0) cooldown = kNoIndex;
-  const bool sees_present = !pending.is_past_step && cooldown == kNoIndex && !takes_resources_as_free(execution);
+  const bool sees_present =
+      !pending.is_past_step && cooldown == kNoIndex && !execution.is(PlanExecution::kSeeksBlocked);
   if (sees_present && turn.deferred_cells().empty()) {
     search->start(turn.agent.state->view(), request, turn.crowd.budget < request.work_limit);
   } else {

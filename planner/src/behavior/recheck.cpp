@@ -33,7 +33,8 @@ Verdict recheck(Turn& turn, const PlanExecution& execution, const PlanCursor& pl
                 bool trusts_promises) {
   const Program& program = turn.program;
   AllGranted granted(turn);
-  ScratchState memory(execution.is(PlanExecution::kBlocked) ? static_cast<Memory&>(granted) : turn, turn.arena);
+  const bool is_blocked = execution.is(PlanExecution::kBlocked | PlanExecution::kSeeksBlocked);
+  ScratchState memory(is_blocked ? static_cast<Memory&>(granted) : turn, turn.arena);
   Evaluator paper = turn.evaluator(memory);
   Replay replay(paper, turn.arena, execution.step_state() == StepState::Planning ? nullptr : execution.history());
   if (trusts_promises && !is_acting(step_state)) assume_promises(turn, execution, memory, kNoIndex);

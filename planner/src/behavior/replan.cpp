@@ -55,12 +55,12 @@ void replace_plan(Turn& turn, const PlanExecution& execution, const PlanCursor& 
   }
   if (!set_plan(execution, plan.log, plan.cursor, turn.arena)) turn.run_out();
   execution.set_standing(Standing::Sound);
-  execution.lower(PlanExecution::kQueued);
+  const bool is_blocked = execution.is(PlanExecution::kSeeksBlocked);
+  execution.lower(PlanExecution::kQueued | PlanExecution::kBlocked | PlanExecution::kSeeksBlocked);
+  if (is_blocked) execution.raise(PlanExecution::kBlocked);
   if (execution.step_state() == StepState::Planning) {
     execution.set_step_state(StepState::Between);
     observe(turn, execution, {Form::Wildcard}, kAllDependencies);
-  } else {
-    execution.lower(PlanExecution::kBlocked);
   }
   while (keeps_step && execution[frames::kCursor] != first) enter_method(turn, execution, execution.plan());
 }
@@ -107,20 +107,22 @@ bool widen_repair(Turn& turn, const PlanExecution& execution) {
 
 // For when no search has found a plan. True if one that is blocked goes on after all.
 bool goes_on_blocked(Turn& turn, const PlanExecution& execution) {
-  if (!execution.is(PlanExecution::kBlocked) || execution.step_state() == StepState::Planning ||
+  if (!execution.is(PlanExecution::kBlocked) ||
       !recheck(turn, execution, execution.plan(), execution.step_state(), true).works)
     return false;
   execution.set_standing(Standing::Sound);
   execution.lower(PlanExecution::kQueued);
+  store_pair(&execution[frames::kNextThought], turn.after(turn.crowd.options.think_interval));
   return true;
 }
 
-// Likewise. True if the next search is to look for one that is blocked.
+// Likewise. True if the repair starts over, to look for a plan that is blocked.
 bool seeks_blocked_plan(Turn& turn, const PlanExecution& execution) {
-  if (!turn.agent.behaviors->has_holds || execution.is(PlanExecution::kBlocked) ||
-      execution.step_state() != StepState::Planning || !may_be_blocked(turn, execution))
-    return false;
-  execution.raise(PlanExecution::kBlocked);
+  if (execution.is(PlanExecution::kSeeksBlocked) || !may_be_blocked(turn, execution)) return false;
+  execution.lower(PlanExecution::kBlocked);
+  execution.raise(PlanExecution::kSeeksBlocked);
+  execution.level() = execution[frames::kFirstLevel];
+  execution[frames::kLeniency] = 0;
   return true;
 }
 
@@ -132,15 +134,17 @@ bool repair(Turn& turn, PlanExecution& execution) {
     return true;
   }
   while (true) {
-    const bool is_blocked = execution.is(PlanExecution::kBlocked);
-    if (turn.agent.notes.has(Note::Is::Method) && !is_blocked) clean_up_before_repair(turn, execution);
+    if (turn.agent.notes.has(Note::Is::Method) && !execution.is(PlanExecution::kBlocked))
+      clean_up_before_repair(turn, execution);
     const bool was_searching = turn.crowd.pending_search.agent == &turn.agent;
     const SearchResult result = seek_plan(turn, execution, execution.level());
     if (result.found == Found::Later) return true;
     const PlanCursor& plan = result.plan;
-    if (result.found == Found::Nothing || (!plan.log.empty() && !may_pass_suspects_over(turn, execution, plan.log))) {
-      if (widen_repair(turn, execution) || seeks_blocked_plan(turn, execution)) continue;
+    if (result.found == Found::Nothing || (!plan.log.empty() && !may_pass_suspects_over(turn, execution, plan.log)) ||
+        (execution.is(PlanExecution::kSeeksBlocked) && !is_worth_waiting_for(turn, execution, plan))) {
+      if (widen_repair(turn, execution)) continue;
       if (goes_on_blocked(turn, execution)) return true;
+      if (seeks_blocked_plan(turn, execution)) continue;
       fail_to_plan(turn, execution, turn.crowd.found_status);
       return false;
     }
@@ -153,10 +157,6 @@ bool repair(Turn& turn, PlanExecution& execution) {
     if (was_searching) {
       execution.lower(PlanExecution::kQueued);
       continue;
-    }
-    if (is_blocked && execution.step_state() == StepState::Planning) {
-      fail_to_plan(turn, execution, Status::NoPlan);
-      return false;
     }
     // The search took the running step's cooldown to be over, which is only true of that step itself.
     const bool was_acting = execution.is_acting();
@@ -191,6 +191,10 @@ bool reconsider(Turn& turn, PlanExecution& execution) {
     fail_to_plan(turn, execution, Status::NoPlan);
     return false;
   }
+  const bool is_due =
+      execution.is(PlanExecution::kWantsBetter) && turn.now() >= load_pair(&execution[frames::kNextThought]);
+  const bool was_blocked = execution.is(PlanExecution::kBlocked);
+  if (was_blocked && is_due) execution.worsen(Standing::Unchecked);
   Verdict verdict;
   if (execution.standing() == Standing::Unchecked) {
     execution.set_standing(Standing::Sound);
@@ -198,10 +202,10 @@ bool reconsider(Turn& turn, PlanExecution& execution) {
     verdict = recheck(turn, execution, execution.plan(), execution.step_state(), true);
     if (!verdict.works) need_plan(turn, execution, execution[frames::kDepth], Reason::Invalid);
     if (!verdict.works && turn.agent.behaviors->has_holds) note_if_blocked(turn, execution);
+    // While it stays blocked, it looks for a way round no more often than another looks for a better plan.
+    if (was_blocked && !is_due && execution.is(PlanExecution::kBlocked)) execution.set_standing(Standing::Sound);
   }
   if (execution.needs_plan()) return repair(turn, execution);
-  const bool is_due =
-      execution.is(PlanExecution::kWantsBetter) && turn.now() >= load_pair(&execution[frames::kNextThought]);
   if (is_due || is_searching(turn.crowd, execution)) improve(turn, execution, verdict.works ? &verdict : nullptr);
   return true;
 }
@@ -265,7 +269,7 @@ void need_plan(Turn& turn, const PlanExecution& execution, std::uint32_t level, 
   execution.level() = is_first ? level : std::min(execution.level(), level);
   execution[frames::kFirstLevel] = is_first ? level : std::min(execution[frames::kFirstLevel], level);
   execution[frames::kLeniency] = 0;
-  execution.lower(PlanExecution::kBlocked);
+  execution.lower(PlanExecution::kBlocked | PlanExecution::kSeeksBlocked);
   execution.worsen(Standing::Broken);
 }
 

@@ -125,6 +125,9 @@ Outcome together(Turn& turn, const NodeInstance& instance) {
     if (outcome == Outcome::Running) {
       all = outcome;
     } else if (is_race || outcome == Outcome::Failure) {
+      // What has ended in the same tick has its effects too.
+      NodeInstance other;
+      for (Children rest(turn.agent, instance); turn.pass == Pass::Settle && rest.next(other);) tick_node(turn, other);
       abort_node(turn, instance);
       return outcome;
     } else {

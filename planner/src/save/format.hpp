@@ -51,7 +51,8 @@ constexpr Note::Fate kFates[] = {Note::kOpen, Note::kAnswered, Note::kUnmet};
 
 // These are stored as one flag each.
 constexpr PlanExecution::Flag kExecutionFlags[] = {PlanExecution::kWantsBetter, PlanExecution::kQueued,
-                                                   PlanExecution::kHasLetOthersIn, PlanExecution::kBlocked};
+                                                   PlanExecution::kHasLetOthersIn, PlanExecution::kBlocked,
+                                                   PlanExecution::kSeeksBlocked};
 constexpr Word kMarks[] = {Marks::kWonNarrowly, Marks::kHasActed, Marks::kStranded, Marks::kHasCue};
 // What a goal or an option of format 1 is taken to have.
 constexpr Word kFormat1Marks = Marks::kHasActed;
