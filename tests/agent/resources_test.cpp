@@ -144,7 +144,8 @@ TEST(Resources, AllGetEqualSharesHoweverTheirHoldsAreArranged) {
   for (const std::string run :
        {"plan(sword)", "plan(errand)", "plan(batch)", "plan(share)", "sequence { Walk  plan(hammer) }",
         "sequence { plan(heat)  plan(hammer) }", "repeat { sequence { Walk  plan(sword) } }",
-        "repeat(3) { sequence { plan(hammer)  Walk } }", "sequence { Walk  uninterrupted { plan(hammer) } }"}) {
+        "repeat(3) { sequence { plan(hammer)  Walk } }", "sequence { Walk  uninterrupted { plan(hammer) } }",
+        "race { plan(hammer)  wait(99) }"}) {
     for (const std::uint64_t work : {1U, 20U}) {
       Game game(tasks + run + " } }", {{{"Walk", {2}}, {"Work", {work}}}});
       const std::vector<int> counts = successes_of("Work", game, 3, 600);
@@ -178,10 +179,12 @@ TEST(Resources, APlanThatIsUnderWayWaitsItsTurnUnlessThereIsAnother) {
 }
 
 TEST(Resources, AShortBudgetShutsNobodyOut) {
-  Game game(R"(resource well  extern action Walk  extern action Work  primitive walk { action Walk }
+  for (const std::uint64_t walk : {0U, 3U}) {
+    Game game(R"(resource well  extern action Walk  extern action Work  primitive walk { action Walk }
     primitive draw { hold well  action Work }  compound fetch { do walk, draw }  agent A { goal g { score 1  run plan(fetch) } })",
-            {{{"Walk", {3}}, {"Work", {3}}}});
-  EXPECT_GE(std::ranges::min(successes_of("Work", game, 2, 300, 5)), 10);
+              {{{"Walk", {walk}}, {"Work", {1}}}});
+    EXPECT_GE(std::ranges::min(successes_of("Work", game, 3, 300, 5)), 10) << walk;
+  }
 }
 
 // Another agent has the well until tick 26.

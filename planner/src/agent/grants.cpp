@@ -177,6 +177,11 @@ bool can_be_granted(Round& round, const CrowdData& crowd, const AgentState& agen
   };
   const std::uint64_t resource_bit = std::uint64_t{1} << cells[0] % 64;
   if (!for_each_cell(schema, cells, has_room)) {
+    // When there is room again, the others have to hear of it first, as of any release.
+    for_each_cell(schema, cells, [&](Word resource, const Word* arguments) {
+      if (const Note asking = agent.notes.find(Note::Is::Asking, resource, arguments)) store_pair(asking.body(), 0);
+      return true;
+    });
     round.sought |= request.has_equals ? resource_bit : 0;
     if (request.has_equals) round.seekers_wait = std::max(round.seekers_wait, request.priority.time_since_held);
     return false;

@@ -26,9 +26,9 @@ bool can_wait(Turn& turn, const PlanExecution& execution) {
 // True if its goal would fail with it, and then have to do again what came before it. A tree may have an answer of its
 // own to a failure, as a `select` has.
 bool is_midway_in(Turn& turn, const GoalSlot& slot, const PlanExecution& execution) {
-  constexpr Op kPassesFailureOn[] = {Op::Sequence, Op::Parallel, Op::Invoke,       Op::Repeat,
-                                     Op::Forever,  Op::ForEach,  Op::Resume,       Op::Timeout,
-                                     Op::Throttle, Op::Guard,    Op::Uninterrupted};
+  constexpr Op kPassesFailureOn[] = {Op::Sequence, Op::Parallel, Op::Race,    Op::Invoke,
+                                     Op::Repeat,   Op::Forever,  Op::ForEach, Op::Resume,
+                                     Op::Timeout,  Op::Throttle, Op::Guard,   Op::Uninterrupted};
   bool has_begun = slot.body().node->first_plan == nullptr;
   for (NodeInstance instance = slot.body(); instance.frame != execution.instance.frame;) {
     const Behavior& above = *instance.node;

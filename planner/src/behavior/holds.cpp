@@ -211,9 +211,11 @@ bool Wants::ask(bool has_equals) {
     const Note last = turn_.agent.notes.find(Note::Is::LastHeld, resource);
     request.priority = std::max(request.priority, {time_since_held(crowd, turn_.agent, resource),
                                                    last ? -std::int64_t{last.body()[Note::kTurns]} : 0});
-    if (turn_.agent.notes.find(Note::Is::Asking, resource, arguments)) return true;
+    const Note asking = turn_.agent.notes.find(Note::Is::Asking, resource, arguments);
+    if (asking && load_pair(asking.body()) != 0) return true;
     const std::size_t count = turn_.domain.schema->resources[resource].parameters.size();
-    store_pair(turn_.add_note(Note::Is::Asking, resource, kForever, {arguments, count}).body(), crowd.tick);
+    store_pair((asking ? asking : turn_.add_note(Note::Is::Asking, resource, kForever, {arguments, count})).body(),
+               crowd.tick);
     return true;
   });
   crowd.must_settle = true;

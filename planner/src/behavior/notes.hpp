@@ -41,7 +41,7 @@ class Note {
 
     // See holds.hpp.
     Place,     // it has that cell of the resource `key`
-    Asking,    // the tick since which it has been asking for that cell
+    Asking,    // the tick since which it has been asking for that cell, or 0 if it has lost
     LastHeld,  // when it last gave any cell of that resource back, and how often it has
     Searched,  // the ticks in which its latest search began, and the latest that has ended
 
