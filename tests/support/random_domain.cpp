@@ -366,7 +366,7 @@ class DomainMaker {
     };
     if (dice_.chance(theme_ == Theme::Simple ? 90 : 40)) {
       entry.condition = terms_.condition(1);
-      const std::string text = "if " + entry.condition.text + block(entry.body);
+      std::string text = "if " + entry.condition.text + block(entry.body);
       if (dice_.chance(40)) return text;
       if (kRoundSlots + depth + 1 == kStatementLetSlots || dice_.chance(75))
         return text + " else" + block(entry.otherwise);
@@ -385,7 +385,7 @@ class DomainMaker {
     }
     const std::string name = "r" + std::to_string(depth);
     terms_.scope_of(entry.source.sort).push_back({name, entry.slot});
-    const std::string text = "for " + name + entry.source.text + block(entry.body);
+    std::string text = "for " + name + entry.source.text + block(entry.body);
     terms_.scope_of(entry.source.sort).pop_back();
     return text;
   }
