@@ -213,6 +213,21 @@ TEST(Resources, ItAlsoWaitsAfterARepairAndBesideAGoalThatHasNoPlan) {
   }
 }
 
+TEST(Resources, AWaitEndsWithAReloadThatLeavesNoPlan) {
+  const auto with = [](const std::string& method) {
+    return R"(resource well  var never: bool  extern action Hog  extern action Walk  primitive walk { action Walk }
+      primitive draw { hold well  action Walk }  agent Hog { goal g { score 1  hold well  run Hog } }
+      agent A { goal g { score 1  run plan(fetch) } }  compound fetch { method )" +
+           method + " do walk, draw } }";
+  };
+  Game game(with("old {"), {{{"Hog", kEndless}, {"Walk", {3}}}});
+  game.add("Hog", 1);
+  game.run(6);
+  EXPECT_EQ(game.reload(with("new { pre never")), "plan:fetch");
+  game.shows_goals = true;
+  EXPECT_EQ(ticks_of("g>failure", game.run(2)), std::vector{6});
+}
+
 TEST(Resources, OneWhoWaitsThinksNoMoreOftenThanOthers) {
   Game game = beside_a_hog("agent A { goal g { score 1  run sequence { Walk  plan(draw) } } }");
   game.add("Hog", 1);

@@ -237,9 +237,20 @@ TEST_F(RandomDomains, TheSearchAgreesWithTheNaiveEnumeratorOnEachTheme) {
 TEST_F(RandomDomains, TheSearchAgreesWithTheNaiveEnumeratorOnTheExtras) {
   const std::uint64_t first = setting("DANDORI_FIRST_SEED", 1);
   const std::uint64_t count = setting("DANDORI_RANDOM_DOMAINS", 288);
-  for (std::uint64_t seed = first; seed < first + count && !HasFailure(); ++seed)
-    check_domain(seed, theme_for_extras(seed), 2, extras_for(seed));
+  std::uint64_t too_large = 0;
+  for (std::uint64_t seed = first; seed < first + count && !HasFailure(); ++seed) {
+    try {
+      check_domain(seed, theme_for_extras(seed), 2, extras_for(seed));
+    } catch (const std::runtime_error& error) {
+      // Three ranges whose ends are not constant, one inside the other, are past that limit.
+      ASSERT_NE(std::string_view(error.what()).find("could take more than the limit"), std::string_view::npos)
+          << "seed " << seed << ": " << error.what();
+      ++too_large;
+    }
+  }
+  std::cout << too_large << " refused as too large, ";
   print_tally();
+  EXPECT_LE(too_large, count / 1000);
   EXPECT_GE(tally_.exact, count * 8 / 10);
   EXPECT_GE(tally_.heuristic, count / 2);
   EXPECT_LE(tally_.cut_short, count / 10);

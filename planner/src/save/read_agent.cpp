@@ -356,6 +356,7 @@ class AgentReader {
     } else {
       execution.set_step_state(StepState::Between);
     }
+    execution.lower(PlanExecution::kBlocked);
     set(execution, log.span(), 0);
     execution.level() = execution[frames::kFirstLevel] = 0;
     if (!was_orphaned || !execution.needs_plan()) execution.set_reason(Reason::Reload);
