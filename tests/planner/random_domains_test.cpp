@@ -259,6 +259,11 @@ TEST_F(RandomDomains, TheSearchAgreesWithTheNaiveEnumeratorOnTheExtras) {
 // All bounds saturate within a recursive call, so they no longer say which item has spent the least.
 TEST_F(RandomDomains, TheSearchAgreesWhereCostsSaturateInARecursion) { check_domain(30658, Theme::Any, 1); }
 
+// There even the least that is left to pay saturates.
+TEST_F(RandomDomains, TheSearchAgreesWhereTheRestSaturates) {
+  check_domain(85638, theme_for_extras(85638), 2, extras_for(85638));
+}
+
 TEST_F(RandomDomains, SlicingChangesNothing) {
   for (std::uint64_t seed = 1000; seed < 1000 + setting("DANDORI_RANDOM_DOMAINS", 400) / 4; ++seed) {
     const RandomDomain model = random_domain(seed, static_cast<Theme>(seed / 4 % 2 * (seed % kThemes)),

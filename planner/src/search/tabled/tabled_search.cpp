@@ -3,14 +3,15 @@
 namespace dandori::detail {
 
 // Equal bounds take their turns in order, so an endless run of free alternatives starves none of its equals. Saturated
-// ones only seem equal, and within a TabledCall the one that has spent less still has to come first.
+// ones only seem equal, and within a TabledCall the one that has spent less still has to come first. Its bound there
+// may be saturated too.
 struct TabledSearch::ComesLater {
-  const List<Score>& inner_bounds;
+  const List<InnerBound>& inner_bounds;
 
   bool operator()(const Queued& a, const Queued& b) const {
     if (a.bound != b.bound) return better(b.bound, a.bound);
     if (is_saturated(a.bound) && inner_bounds[a.serial] != inner_bounds[b.serial]) [[unlikely]]
-      return better(inner_bounds[b.serial], inner_bounds[a.serial]);
+      return inner_bounds[b.serial] < inner_bounds[a.serial];
     return a.serial > b.serial;
   }
 };
@@ -222,7 +223,10 @@ inline bool TabledSearch::is_dominated(const TabledCall& table, const Continuati
 void TabledSearch::enqueue(TabledItem& item) {
   const Score bound = bound_of(*item.table, item.spent, *item.continuation);
   queue_.push({bound, is_saturated(bound) ? inner_bounds_.size() : queued_count_++, &item});
-  if (is_saturated(bound)) inner_bounds_.push(item.spent + item.continuation->least);
+  if (is_saturated(bound)) {
+    const Score inner = item.spent + item.continuation->least;
+    inner_bounds_.push({inner, is_saturated(inner) ? item.spent : Score()});
+  }
   std::push_heap(queue_.begin(), queue_.end(), ComesLater{inner_bounds_});
 }
 

@@ -33,6 +33,12 @@ class TabledSearch {
     TabledItem* item;
   };
 
+  struct InnerBound {
+    auto operator<=>(const InnerBound&) const = default;
+
+    Score within_call;
+    Score spent;  // only if that is saturated
+  };
   struct ComesLater;
 
   bool takes_any_tie() const { return context_.best.in_order || context_.snapshot.domain->program.is_problem(); }
@@ -68,7 +74,7 @@ class TabledSearch {
   bool has_proven_score_ = false;
   bool is_out_of_room_ = false;
   TieBreaker* walk_ = nullptr;
-  List<Score> inner_bounds_;  // by serial, of the Queued whose bounds are saturated
+  List<InnerBound> inner_bounds_;  // by serial, of the Queued whose bounds are saturated
   List<const TabledEdge*> edges_;
   List<const TabledItem*> callers_;
 
