@@ -35,9 +35,7 @@ Picks::Level Picks::level_of(const detail::Term& source, Evaluator& evaluator, W
   Level level;
   if (source.is_range()) {
     level.first = evaluator.value(source.operands[0], locals);
-    const std::int64_t last = detail::as_int(evaluator.value(source.operands[1], locals));
-    level.count =
-        static_cast<std::size_t>(std::clamp<std::int64_t>(last - detail::as_int(level.first) + 1, 0, source.over));
+    level.count = detail::count_items(level.first, evaluator.value(source.operands[1], locals), source.over);
     return level;
   }
   std::unordered_set<Word> seen;

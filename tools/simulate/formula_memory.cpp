@@ -8,6 +8,7 @@
 #include <exception>
 
 #include "behavior/clock.hpp"
+#include "behavior/notes.hpp"
 #include "replay/evaluator.hpp"
 #include "search/plan_data.hpp"
 #include "state/state_data.hpp"
@@ -131,10 +132,10 @@ class SimulatedWorld::FormulaMemory final : public detail::Memory {
   }
 
   std::span<const Value> index_of(const detail::Variable& variable, std::uint64_t cell, Index& index) const {
-    for (std::size_t at = variable.axes.size(); at-- > 0; cell /= variable.axes[at].count) {
-      const detail::Axis& axis = variable.axes[at];
-      index.at(at) = value_of(axis.type, axis.first + static_cast<Word>(cell % axis.count));
-    }
+    std::array<Word, limits::kTableIndices> words;
+    detail::indices_of(variable, cell, words.data());
+    for (std::size_t at = 0; at < variable.axes.size(); ++at)
+      index.at(at) = value_of(variable.axes[at].type, words.at(at));
     return {index.data(), variable.axes.size()};
   }
 

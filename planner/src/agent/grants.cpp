@@ -182,8 +182,10 @@ bool can_be_granted(Round& round, const CrowdData& crowd, const AgentState& agen
       if (const Note asking = agent.notes.find(Note::Is::Asking, resource, arguments)) store_pair(asking.body(), 0);
       return true;
     });
-    round.sought |= request.has_equals ? resource_bit : 0;
-    if (request.has_equals) round.seekers_wait = std::max(round.seekers_wait, request.priority.time_since_held);
+    if (request.has_equals) {
+      round.sought |= resource_bit;
+      round.seekers_wait = std::max(round.seekers_wait, request.priority.time_since_held);
+    }
     return false;
   }
   const bool is_behind_seeker =

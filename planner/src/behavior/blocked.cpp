@@ -10,17 +10,13 @@ using module::Op;
 
 // One who has been granted its first step has had its turn, and would lose it.
 bool is_under_way(Turn& turn, const PlanExecution& execution) {
-  const PlanCursor plan = execution.plan();
-  if (execution.has_step() || step_from(turn.program, plan.log, 0) < plan.cursor) return true;
-  Wants first(turn);
-  first.add_for(execution, plan);
+  if (execution.has_step() || has_done_a_step(execution)) return true;
+  const Wants first(turn, execution, execution.plan());
   return !first.empty() && first.are_held();
 }
 
 bool can_wait(Turn& turn, const PlanExecution& execution) {
-  Wants next(turn);
-  next.add_for(execution, execution.plan());
-  return execution.has_step() || next.can_be_awaited();
+  return execution.has_step() || Wants(turn, execution, execution.plan()).can_be_awaited();
 }
 
 // True if its goal would fail with it, and then have to do again what came before it. A tree may have an answer of its

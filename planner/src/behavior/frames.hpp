@@ -260,6 +260,9 @@ inline std::uint32_t record_after(const Program& program, std::span<const Word> 
 std::uint32_t task_after(const Program& program, std::span<const Word> log, std::uint32_t record);
 // The first primitive from this record on, or the Log's size.
 std::uint32_t step_from(const Program& program, std::span<const Word> log, std::uint32_t record);
+inline bool has_done_a_step(const PlanExecution& execution) {
+  return step_from(execution.program, execution.plan().log, 0) < execution[frames::kCursor];
+}
 // Gives a PlanExecution this Log, at this record. False, and nothing is changed, if there is no memory.
 bool set_plan(const PlanExecution& execution, std::span<const Word> log, std::uint32_t cursor, Arena& scratch);
 

@@ -41,8 +41,7 @@ void for_each_holder(Turn& turn, const GoalSlot& slot, Visit&& visit) {
 }
 
 void note_last_held(Turn& turn, std::uint32_t resource, bool was_full) {
-  const Note earlier = turn.agent.notes.find(Note::Is::LastHeld, resource);
-  Word* body = (earlier ? earlier : turn.add_note(Note::Is::LastHeld, resource, kForever)).body();
+  Word* body = turn.lasting_note(Note::Is::LastHeld, resource).body();
   store_pair(body + Note::kReleasedIn, turn.crowd.tick);
   body[Note::kWasFull] = was_full ? 1 : 0;
   ++body[Note::kTurns];
@@ -211,11 +210,9 @@ bool Wants::ask(bool has_equals) {
     const Note last = turn_.agent.notes.find(Note::Is::LastHeld, resource);
     request.priority = std::max(request.priority, {time_since_held(crowd, turn_.agent, resource),
                                                    last ? -std::int64_t{last.body()[Note::kTurns]} : 0});
-    const Note asking = turn_.agent.notes.find(Note::Is::Asking, resource, arguments);
-    if (asking && load_pair(asking.body()) != 0) return true;
     const std::size_t count = turn_.domain.schema->resources[resource].parameters.size();
-    store_pair((asking ? asking : turn_.add_note(Note::Is::Asking, resource, kForever, {arguments, count})).body(),
-               crowd.tick);
+    Word* since = turn_.lasting_note(Note::Is::Asking, resource, {arguments, count}).body();
+    if (load_pair(since) == 0) store_pair(since, crowd.tick);
     return true;
   });
   crowd.must_settle = true;
@@ -291,8 +288,7 @@ void abort_unplaced(Turn& turn) {
 }
 
 void note_search(Turn& turn, bool has_ended) {
-  const Note found = turn.agent.notes.find(Note::Is::Searched, 0);
-  Word* body = (found ? found : turn.add_note(Note::Is::Searched, 0, kForever)).body();
+  Word* body = turn.lasting_note(Note::Is::Searched, 0).body();
   store_pair(body + (has_ended ? Note::kEndedBegan : Note::kLatestBegan),
              has_ended ? load_pair(body + Note::kLatestBegan) : turn.crowd.tick);
 }

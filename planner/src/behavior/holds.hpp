@@ -15,6 +15,8 @@ namespace dandori::detail {
 class Wants {
  public:
   explicit Wants(Turn& turn) : turn_(turn), words_(turn.arena) {}
+  // With what `add_for` adds.
+  Wants(Turn& turn, const PlanExecution& execution, const PlanCursor& plan) : Wants(turn) { add_for(execution, plan); }
 
   // A cell at `none` is left out.
   void add(std::span<const Hold> holds, const Word* locals);

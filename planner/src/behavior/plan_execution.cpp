@@ -101,8 +101,7 @@ bool next_step_is_uninterrupted(const Turn& turn, const PlanExecution& execution
 
 // It sleeps until the release that it waits for.
 bool waits_its_turn(Turn& turn, const PlanExecution& execution) {
-  Wants wants(turn);
-  wants.add_for(execution, execution.plan());
+  const Wants wants(turn, execution, execution.plan());
   return !wants.are_available() && wants.can_be_awaited();
 }
 
@@ -116,8 +115,7 @@ bool start_step(Turn& turn, PlanExecution& execution) {
     return true;
   }
   if (turn.agent.behaviors->has_holds) [[unlikely]] {
-    Wants wants(turn);
-    wants.add_for(execution, execution.plan());
+    Wants wants(turn, execution, execution.plan());
     if (!wants.are_available()) {
       need_plan(turn, execution, execution[frames::kDepth], Reason::Invalid);
       note_if_blocked(turn, execution);

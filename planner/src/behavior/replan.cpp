@@ -34,8 +34,7 @@ void report_search(Turn& turn, const PlanExecution& execution, const AgentEvent&
 
 // False, and nothing is asked for, if it lacks one.
 bool take_up_holds(Turn& turn, const PlanExecution& execution, const PlanCursor& plan) {
-  Wants wants(turn);
-  wants.add_for(execution, plan);
+  Wants wants(turn, execution, plan);
   return wants.are_held() && wants.take();
 }
 

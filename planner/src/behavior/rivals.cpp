@@ -28,10 +28,6 @@ bool has_same_steps(const Program& program, Log one, std::uint32_t here, Log oth
   return here == one.size() && there == other.size();
 }
 
-bool has_done_a_step(const PlanExecution& execution) {
-  return step_from(execution.program, execution.plan().log, 0) < execution[frames::kCursor];
-}
-
 // Of numbers of which the lower is better.
 Lead lead_of(double one, double other) {
   return one >= other ? Lead::None : is_narrow(one, other) ? Lead::Close : Lead::Clear;
@@ -150,8 +146,7 @@ bool has_new_reason(const Turn& turn, const Word* contest, Log rival, const Brea
 // Nothing is given up for a rival until it has what it holds. The search that follows a grant finds it again.
 bool secure_holds(Turn& turn, const PlanExecution& execution, const PlanCursor& rival) {
   if (!turn.agent.behaviors->has_holds) return true;
-  Wants wants(turn);
-  wants.add_for(execution, rival);
+  Wants wants(turn, execution, rival);
   if (wants.ask()) return true;
   turn.has_rival = true;
   execution.raise(PlanExecution::kWantsBetter);

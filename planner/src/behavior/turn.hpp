@@ -78,6 +78,11 @@ class Turn final : public Memory {
   Time now() const { return crowd.clock.now(); }
   Time after(double seconds) const { return time_after(now(), seconds); }
   Note add_note(Note::Is is, std::uint32_t key, Time until, std::span<const Word> arguments = {});
+  // The one that lasts for ever and has those arguments. It is added if there is none.
+  Note lasting_note(Note::Is is, std::uint32_t key, std::span<const Word> arguments = {}) {
+    const Note found = agent.notes.find(is, key, arguments.data());
+    return found ? found : add_note(is, key, kForever, arguments);
+  }
 
   // A callback may have stopped the agent, or removed an object that it holds.
   bool is_interrupted() const { return agent.requests != 0 || agent.removals != world.removals; }

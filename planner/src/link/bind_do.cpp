@@ -9,8 +9,6 @@ using module::Op;
 // A loop of up to so many known rounds is written out, since the search has better bounds without recursion.
 constexpr std::int64_t kMostWrittenOut = 64;
 
-constexpr Term int_constant(Word value) { return constant_term(kIntType, value); }
-
 // Makes the helper tasks of one `for` or `if`.
 class HelperMaker {
  public:
@@ -156,11 +154,11 @@ class HelperMaker {
   std::uint32_t make_range_loop(Method& start, const Term& range) {
     const Term& first = range.operands[0];
     const Term gap = outer_.computed(Arith::SubtractInt, kIntType, range.operands[1], first);
-    const Term count = outer_.computed(Arith::AddInt, kIntType, gap, int_constant(1));
+    const Term count = outer_.computed(Arith::AddInt, kIntType, gap, int_term(1));
     if (count.is_constant() && as_int(count.value) <= kMostWrittenOut) {
       List<Term> items(arena_);
       for (Word i = 0; as_int(i) < as_int(count.value); ++i)
-        items.push(outer_.computed(Arith::AddInt, kIntType, first, int_constant(i)));
+        items.push(outer_.computed(Arith::AddInt, kIntType, first, int_term(i)));
       return make_list_loop(start, {kIntType, kNoIndex, items.span()}, kIntType);
     }
     const std::uint32_t task = declare({}, 1);
@@ -178,9 +176,9 @@ class HelperMaker {
     }
     const std::uint32_t task = declare({}, 1);
     if (type.kind == Kind::Enum) {
-      call(start, make_counted_rounds(id), {int_constant(0), int_constant(type.count)});
+      call(start, make_counted_rounds(id), {int_term(0), int_term(type.count)});
     } else {
-      call(start, make_object_rounds(id), {int_constant(0)});
+      call(start, make_object_rounds(id), {int_term(0)});
     }
     close(start, task, 0);
     return task;
@@ -192,18 +190,18 @@ class HelperMaker {
     const Term counter = own_local(0, kIntType);
     const Term left = own_local(1, kIntType);
     Method round = open(task);
-    Term has_more = is_less(int_constant(0), left);
+    Term has_more = is_less(int_term(0), left);
     if (type != kIntType) {
-      const Term parts[] = {has_more, is_less(int_constant(~Word{0}), counter),
-                            is_less(counter, int_constant(environment_.schema.types[type].count))};
+      const Term parts[] = {has_more, is_less(int_term(-1), counter),
+                            is_less(counter, int_term(environment_.schema.types[type].count))};
       has_more = round.binder.all_of(parts);
     }
     require(round, has_more);
     round.binder.enter_local(type, counter.value);
     add_entries(round, body());
     call(round, task,
-         {outer_.computed(Arith::AddInt, kIntType, counter, int_constant(1)),
-          outer_.computed(Arith::SubtractInt, kIntType, left, int_constant(1))});
+         {outer_.computed(Arith::AddInt, kIntType, counter, int_term(1)),
+          outer_.computed(Arith::SubtractInt, kIntType, left, int_term(1))});
     close(round, task, 0);
     close_otherwise(task, has_more);
     return task;
@@ -213,10 +211,10 @@ class HelperMaker {
   // save may bring one from other modules, which is why it is kept within the ids.
   std::uint32_t make_object_rounds(TypeId type) {
     const std::uint32_t task = declare({kIntType}, 2);
-    const Term raised = outer_.computed(Arith::MaxInt, kIntType, own_local(0, kIntType), int_constant(0));
+    const Term raised = outer_.computed(Arith::MaxInt, kIntType, own_local(0, kIntType), int_term(0));
     const auto last_id = static_cast<Word>(environment_.schema.objects.size() - 1);
     Term next = outer_.make(Form::Next, type,
-                            outer_.single(outer_.computed(Arith::MinInt, kIntType, raised, int_constant(last_id))));
+                            outer_.single(outer_.computed(Arith::MinInt, kIntType, raised, int_term(last_id))));
     next.over = type;
     const Term object = own_local(1, type);
     Method round = open(task, 1);
@@ -269,12 +267,12 @@ class HelperMaker {
     const std::uint32_t task = declare({}, 1);
     const std::uint32_t round = make_round(list, type);
     for (Word i = 0; i < list.items.size(); ++i)
-      call(start, round, {start.binder.item_at(list, int_constant(i)), constant_term(kBoolType, 1)});
+      call(start, round, {start.binder.item_at(list, int_term(i)), constant_term(kBoolType, 1)});
     close(start, task, 0);
     return task;
   }
 
-  Term reaches(const BoundList& list, Word index) const { return is_less(int_constant(index), outer_.size_of(list)); }
+  Term reaches(const BoundList& list, Word index) const { return is_less(int_term(index), outer_.size_of(list)); }
 
   // Those of a round's own, for each index in turn. They read no local, so all loops over one var share them.
   std::span<const Term> round_arguments(Binder& binder, const BoundList& list) const {
@@ -283,7 +281,7 @@ class HelperMaker {
     const auto arguments = arena_.array<Term>(2 * variable.cells);
     auto next = arguments.begin();
     for (Word i = 0; i < variable.cells; ++i) {
-      *next++ = binder.item_at(list, int_constant(i));
+      *next++ = binder.item_at(list, int_term(i));
       *next++ = reaches(list, i);
     }
     environment_.round_arguments.add(variable.info.name, arguments);

@@ -164,5 +164,6 @@ struct LetCount {
 LetCount count_lets(std::span<const module::Node> clauses);
 
 constexpr Term constant_term(TypeId type, Word value) { return {.type = type, .value = value}; }
+constexpr Term int_term(std::int64_t value) { return constant_term(kIntType, static_cast<Word>(value)); }
 
 }  // namespace dandori::detail

@@ -13,8 +13,6 @@ namespace {
 
 constexpr TypeId kOneInt[] = {kIntType};
 
-constexpr Term int_term(std::int64_t value) { return constant_term(kIntType, static_cast<Word>(value)); }
-
 // Null if none of them changes the size of that list.
 const Statement* find_list_edit(Statements body, std::uint32_t variable) {
   for (const Statement& statement : body) {
