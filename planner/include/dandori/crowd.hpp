@@ -85,6 +85,9 @@ struct CrowdOptions {
   void (*on_event)(void* user, const AgentEvent& event) = nullptr;
   void* user = nullptr;
   std::uint32_t mailbox_size = 256;  // events that one agent can have waiting
+  // Vectors that are nearer than this are the same argument: of a step that runs or has failed, a goal, or a `plan`.
+  float place_tolerance = 0.25F;
+  float sense_interval = 0.1F;  // seconds from one look of an agent's senses to the next
 };
 
 struct AgentOptions {
@@ -137,6 +140,8 @@ struct TickStats {
   std::uint32_t waiting = 0;   // agents that are left in the queue for a search
   std::uint32_t faults = 0;    // agents that lost their turn for lack of memory
   std::uint32_t dropped = 0;   // events that were lost to a full mailbox
+  std::uint32_t rays = 0;      // times that the Ground was asked about a line of sight
+  std::uint32_t paths = 0;     // and about a path
 };
 
 constexpr std::uint64_t kNoBudget = UINT64_MAX;
@@ -195,7 +200,8 @@ class Crowd {
   std::optional<int> size(Agent agent, Var<T> var) const {
     return load_size(agent, var.id);
   }
-  // Says that an `extern def` has new answers, for one agent or for all. Until then it need not be asked again.
+  // Says that an `extern def` or an `extern query` has new answers, for one agent or for all. Until then it need not be
+  // asked again.
   Code notify(Agent agent, std::string_view extern_def);
   Code notify(std::string_view extern_def);
 
@@ -204,6 +210,8 @@ class Crowd {
   Code send(Agent agent, std::string_view event, std::span<const Value> payload = {});
   Code send_to(Value object, std::string_view event, std::span<const Value> payload = {});
   Code broadcast(std::string_view event, std::span<const Value> payload = {});
+  // To those of this Crowd whose `self` has a body within that distance of a place.
+  Code send_near(Vec3 from, float within, std::string_view event, std::span<const Value> payload = {});
   // The same with a name from the generated header: `crowd.send(agent, events::Hit, wolf, 12)`.
   template <class... Parameters, class... Given>
   requires(detail::kPassesAs<Given, Parameters>&&...) Code
@@ -219,6 +227,16 @@ class Crowd {
   requires(detail::kPassesAs<Given, Parameters>&&...) Code broadcast(EventName<Parameters...> event, Given... payload) {
     return broadcast(event.text, event.pack(static_cast<Parameters>(payload)...));
   }
+
+  template <class... Parameters, class... Given>
+  requires(detail::kPassesAs<Given, Parameters>&&...) Code
+      send_near(Vec3 from, float within, EventName<Parameters...> event, Given... payload) {
+    return send_near(from, within, event.text, event.pack(static_cast<Parameters>(payload)...));
+  }
+
+  // As the language's `near`, from this Crowd's index: for steering, in an action's callback. Returns how many bodies
+  // there are, and writes as many of them as fit. `near` itself is a macro of <windows.h>.
+  std::size_t bodies_near(std::string_view type, Vec3 place, float radius, std::span<Body> bodies);
 
   // Ends a running action with Success or Failure, in its agent's next turn. Stale if it has ended already.
   Code finish(Ticket ticket, Outcome outcome);

@@ -23,7 +23,7 @@ struct LibraryData;
 }  // namespace detail
 
 // Text is a string, an enum member, an object or "none", by the parameter's type.
-using SkillValue = std::variant<bool, std::int32_t, float, std::string_view>;
+using SkillValue = std::variant<bool, std::int32_t, float, std::string_view, Vec3>;
 
 struct SkillArgument {
   std::string_view name;
@@ -64,6 +64,14 @@ struct ExternDef {
   void* user = nullptr;
 };
 
+// The host's list for an `extern query`. `list` writes as many items as fit, and returns how many it wrote. Those of
+// another type are passed over.
+struct ExternQuery {
+  std::size_t (*list)(void* user, std::uint64_t asker, std::span<const Value> arguments,
+                      std::span<Value> items) = nullptr;
+  void* user = nullptr;
+};
+
 // One kind of character, linked. It never changes, so any number of threads may use it. Copies share it.
 class Domain {
  public:
@@ -74,7 +82,7 @@ class Domain {
   template <class T>
   Result<Var<T>> var(std::string_view name) const {
     static_assert(std::is_same_v<T, bool> || std::is_same_v<T, int> || std::is_same_v<T, float> ||
-                  std::is_same_v<T, Value>);
+                  std::is_same_v<T, Vec3> || std::is_same_v<T, Value>);
     const auto found = find_var(name, Value(T{}).kind(), std::is_same_v<T, Value>);
     if (!found) return found.error();
     return Var<T>{found->id};
@@ -117,6 +125,8 @@ class Library {
   Result<void> declare(std::string_view type, std::string_view object, std::string_view origin = {});
   // Applies to Domains that are linked afterwards. The name is checked when linking.
   Result<void> bind(std::string_view extern_def, ExternDef binding);
+  // The same for an `extern query`, which lists nothing without one.
+  Result<void> bind_query(std::string_view extern_query, ExternQuery binding);
   // The same for an `extern action`. Planning needs none; a Crowd refuses a Domain that can run an unbound one.
   Result<void> bind_action(std::string_view extern_action, ActionBinding binding);
 

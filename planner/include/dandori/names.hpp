@@ -14,7 +14,8 @@
 namespace dandori {
 
 // Goes wherever a name does. T is the type of a variable or of an `extern def`, and else void. Parameters are those of
-// a task, an action, a def or a goal, or a table's indices. Each type is bool, int or float, or Value for the others.
+// a task, an action, a def or a goal, or a table's indices. Each type is bool, int, float or Vec3, or Value for the
+// others.
 template <class T, class... Parameters>
 struct Name {
   std::string_view text;

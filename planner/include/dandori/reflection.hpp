@@ -14,6 +14,7 @@ struct TypeInfo {
   std::string_view name;                      // "int", "timer", "Range", "Enemy"
   const TypeInfo* parent = nullptr;           // of an object type
   std::span<const std::string_view> members;  // an enum's, or the declared objects of a type and its subtypes
+  bool placed = false;                        // its members have bodies
 };
 
 struct ParameterInfo {
@@ -26,10 +27,12 @@ struct ParameterInfo {
 struct VariableInfo {
   enum class Role : std::uint8_t {
     Plain,
-    List,      // `type` is that of its items, and its one index is an int
-    ListSize,  // "route.size"
-    Holders,   // "forge.holders": how many agents hold a resource
-    Held,      // "forge.held": whether this one does
+    List,       // `type` is that of its items, and its one index is an int
+    ListSize,   // "route.size"
+    Holders,    // "forge.holders": how many agents hold a resource
+    Held,       // "forge.held": whether this one does
+    Component,  // "aim.y" and "aim.z", which follow the vector "aim". They are read and written through that one.
+    Internal,   // what the runtime keeps for a sense, or for the World. The host cannot write to it.
   };
 
   std::string_view name;
@@ -41,11 +44,12 @@ struct VariableInfo {
   std::uint32_t capacity = 0;  // of a list and its size
 };
 
-// An `extern def`, or, with no result, an `extern action`.
+// An `extern def` or an `extern query`, or, with no result, an `extern action`.
 struct ExternInfo {
   std::string_view name;
   std::span<const ParameterInfo> parameters;
   const TypeInfo* result = nullptr;
+  bool is_query = false;  // then `result` is the type of its items
 };
 
 struct EventInfo {

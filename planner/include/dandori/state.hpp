@@ -7,6 +7,7 @@
 #include <string_view>
 #include <type_traits>
 
+#include "dandori/ground.hpp"
 #include "dandori/library.hpp"
 
 namespace dandori {
@@ -49,6 +50,14 @@ struct QuickSlot {
 };
 }  // namespace detail
 
+// Where an object of a placed type is. `facing` need not be of length 1.
+struct Body {
+  Value object;
+  Vec3 position;
+  Vec3 facing = {1, 0, 0};
+  Vec3 velocity = {};
+};
+
 // Objects and shared variables. It must outlive its States. Threads may read it together while none changes it.
 class World {
  public:
@@ -66,6 +75,14 @@ class World {
   std::uint64_t user(Value object) const;
   // Returns how many spawned objects there are, and writes as many of them as fit.
   std::size_t spawned(std::span<Value> objects = {}) const;
+
+  // Sets `position`, `facing` and `velocity` for each. It wakes nobody. One that is stale, has no body or is not finite
+  // is passed over, and the first such gives the result.
+  Code place(std::span<const Body> bodies);
+  // These two last through a restore and a reload. Call them between ticks.
+  Code set_ground(const Ground& ground);
+  Code set_up(Up up);
+  Up up() const;
 
   // `index` is for tables. A value that is not finite is the wrong type.
   template <class T>
@@ -123,6 +140,7 @@ class State {
   Code set(Var<bool> var, bool value) { return put(var.id, 0U - (value ? 1U : 0U), false); }
   Code set(Var<int> var, int value) { return put(var.id, static_cast<std::uint32_t>(value), true); }
   Code set(Var<float> var, float value) { return store(var.id, {}, value); }
+  Code set(Var<Vec3> var, Vec3 value) { return store(var.id, {}, value); }
   Code set(Var<Value> var, Value value) { return store(var.id, {}, value); }
   template <class T>
   Code set(Var<T> var, std::span<const Value> index, std::type_identity_t<T> value) {

@@ -23,7 +23,15 @@ constexpr float nearest_float(std::int32_t value) {
 }
 }  // namespace detail
 
-enum class Kind : std::uint8_t { Bool, Int, Float, String, Enum, Object };
+enum class Kind : std::uint8_t { Bool, Int, Float, String, Enum, Object, Vector };
+
+// The language's `vec3`.
+struct Vec3 {
+  float x = 0;
+  float y = 0;
+  float z = 0;
+  constexpr bool operator==(const Vec3&) const = default;
+};
 
 // Any value of the language. Strings, enum members and declared objects come from a Library, spawned objects from a
 // World. The default is `none`.
@@ -33,6 +41,11 @@ class Value {
   constexpr Value(bool value) : kind_(Kind::Bool), bits_(value ? 1 : 0) {}
   constexpr Value(std::int32_t value) : kind_(Kind::Int), bits_(static_cast<std::uint32_t>(value)) {}
   constexpr Value(float value) : kind_(Kind::Float), bits_(std::bit_cast<std::uint32_t>(value)) {}
+  constexpr Value(Vec3 value)
+      : kind_(Kind::Vector),
+        bits_(std::bit_cast<std::uint32_t>(value.x)),
+        generation_(std::bit_cast<std::uint32_t>(value.y)),
+        last_bits_(std::bit_cast<std::uint32_t>(value.z)) {}
   Value(const void*) = delete;  // or a string literal would become `true`
 
   constexpr Kind kind() const { return kind_; }
@@ -43,7 +56,10 @@ class Value {
   constexpr float as_float() const {
     return kind_ == Kind::Int ? detail::nearest_float(as_int()) : std::bit_cast<float>(bits_);
   }
-  // T is bool, int, float or Value.
+  constexpr Vec3 as_vec3() const {
+    return {std::bit_cast<float>(bits_), std::bit_cast<float>(generation_), std::bit_cast<float>(last_bits_)};
+  }
+  // T is bool, int, float, Vec3 or Value.
   template <class T>
   constexpr T as() const {
     if constexpr (std::is_same_v<T, bool>)
@@ -52,6 +68,8 @@ class Value {
       return as_int();
     else if constexpr (std::is_same_v<T, float>)
       return as_float();
+    else if constexpr (std::is_same_v<T, Vec3>)
+      return as_vec3();
     else
       return *this;
   }
@@ -61,11 +79,12 @@ class Value {
   friend struct detail::Access;
   Kind kind_ = Kind::Object;
   std::uint32_t bits_ = 0;
-  std::uint32_t generation_ = 0;
+  std::uint32_t generation_ = 0;  // or a vector's y
+  std::uint32_t last_bits_ = 0;   // its z
 };
 
 // A handle stands for a name, so it works with every Domain of its Library that has that name.
-// T is bool, int or float, or Value for a variable of any type.
+// T is bool, int, float or Vec3, or Value for a variable of any type.
 template <class T>
 struct Var {
   std::uint32_t id = 0;

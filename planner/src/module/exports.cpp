@@ -32,6 +32,10 @@ constexpr ExportKind kKinds[] = {
     {Op::Tag, "tag", Namespace::Tag, false},
     {Op::Resource, "resource", Namespace::Resource, false},
     {Op::Event, "event", Namespace::Event, false},
+    {Op::Query, "query", Namespace::Value, true},
+    {Op::ExternQuery, "query", Namespace::Value, true},
+    {Op::Sense, "sense", Namespace::Value, false},
+    {Op::Layer, "layer", Namespace::Value, false},
 };
 
 std::string_view signature_of(const Node& node, const ExportKind& kind, detail::Arena& arena) {
@@ -40,7 +44,7 @@ std::string_view signature_of(const Node& node, const ExportKind& kind, detail::
   add(kind.word);
   bool any = false;
   for (const Node& child : node.children.subspan(kind.typed ? 1 : 0)) {
-    const bool is_index = kind.typed && shape_of(child.op).roles == kType;
+    const bool is_index = (kind.typed || node.op == Op::Layer) && shape_of(child.op).roles == kType;
     if (!is_index && shape_of(child.op).roles != kParameter) continue;
     add(std::exchange(any, true) ? ", " : "(");
     add(type_name(is_index ? child : child.children[0]));
@@ -90,6 +94,7 @@ std::string_view type_name(const Node& type) {
     case Op::FloatType: return "float";
     case Op::StringType: return "string";
     case Op::TimerType: return "timer";
+    case Op::VectorType: return "vec3";
     case Op::ListType: return type_name(type.children[0]);
     default: return type.text;
   }

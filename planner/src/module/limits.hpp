@@ -14,11 +14,17 @@ constexpr std::uint32_t kDepth = 1200;
 constexpr std::uint32_t kExpansion = 100'000;              // operations in one expression with its defs written out
 constexpr std::uint64_t kEvaluationSteps = 1'000'000'000;  // in one expression or effect, with its loops multiplied out
 constexpr std::uint32_t kParameters = 64;                  // of one declaration, and picks of one method
+// The same with each vector taken apart. A pick of one also has its place in the source.
+constexpr std::uint32_t kParameterWords = kParameters * 4;
 constexpr std::uint32_t kTableIndices = 8;
 constexpr std::uint32_t kListItems = 1024;
 constexpr std::uint32_t kDefaultListCapacity = 16;
 // What an expression, a statement or a goal sees of a range whose ends are not constant.
 constexpr std::uint32_t kRangeItems = 4096;
+constexpr std::uint32_t kSourcePoints = 4096;  // of a grid, a ring, a fan or a line, and items of an `extern query`
+constexpr std::uint32_t kQueryDepth = 16;      // of queries that draw from or ask each other
+constexpr std::uint32_t kDefaultSenseCapacity = 8;
+constexpr std::uint32_t kSenseCapacity = 256;
 constexpr std::uint64_t kTableCells = std::uint64_t{1} << 44;
 constexpr std::uint64_t kTimerCells = std::uint64_t{1} << 20;
 constexpr std::uint32_t kObjects = 1'000'000;  // capacities included

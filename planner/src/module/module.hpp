@@ -55,10 +55,16 @@ enum Role : Roles {
   kNeed = 1ULL << 27,
   kRows = 1ULL << 28,
   kLoadoutEntry = 1ULL << 29,
-  kRange = 1ULL << 30,
+  kRange = 1ULL << 30,  // any source but a list
   kEntry = 1ULL << 31,  // of a `do`
   kTableEntry = 1ULL << 32,
   kTrigger = 1ULL << 33,
+  kQueryOption = 1ULL << 34,
+  kWhere = 1ULL << 35,
+  kCriterion = 1ULL << 36,
+  kSetting = 1ULL << 37,
+  kCone = 1ULL << 38,
+  kStamp = 1ULL << 39,
   kClause = kStepClause | kMethodClause | kGoalClause,
 };
 

@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "support/maths.hpp"
+
 namespace dandori::detail {
 namespace {
 
@@ -30,6 +32,21 @@ Word zero_for(Fault reason, Fault& fault) {
 double ramp(double x, double from, double to) {
   if (from == to) return x >= to ? 1 : 0;
   return std::clamp((x - from) / (to - from), 0.0, 1.0);
+}
+
+Word length(Word x, Word y, Word z, Fault& fault) {
+  const auto square = [&](Word part) { return compute(Arith::MultiplyFloat, part, part, 0, fault); };
+  const auto sum = [&](Word a, Word b) { return compute(Arith::AddFloat, a, b, 0, fault); };
+  const float plain = as_float(x) * as_float(x) + as_float(y) * as_float(y) + as_float(z) * as_float(z);
+  return float_word(std::sqrt(is_finite(plain) ? plain : as_float(sum(sum(square(x), square(y)), square(z)))));
+}
+
+Word power(double base, double exponent, Fault& fault) {
+  if (exponent == 0) return float_word(1);
+  if (base == 0) return exponent > 0 ? 0 : zero_for(Fault::DivisionByZero, fault);
+  if (base < 0 && exponent != std::floor(exponent)) return zero_for(Fault::Undefined, fault);
+  const double size = exponential(exponent * logarithm(std::abs(base)));
+  return float_result(base < 0 && std::fmod(exponent, 2) != 0 ? -size : size, fault);
 }
 
 }  // namespace
@@ -90,6 +107,13 @@ Word compute(Arith operation, Word a, Word b, Word c, Fault& fault) {
       const double t = ramp(x(), y(), as_float(c));
       return float_result(t * t * (3 - 2 * t), fault);
     }
+    case Arith::Length: return length(a, b, c, fault);
+    case Arith::Sin: return float_result(sin_degrees(x()), fault);
+    case Arith::Cos: return float_result(cos_degrees(x()), fault);
+    case Arith::Atan2: return float_result(atan2_degrees(x(), y()), fault);
+    case Arith::Exp: return float_result(exponential(x()), fault);
+    case Arith::Log: return x() <= 0 ? zero_for(Fault::Undefined, fault) : float_result(logarithm(x()), fault);
+    case Arith::Pow: return power(x(), y(), fault);
   }
   return 0;
 }

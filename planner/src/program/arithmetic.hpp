@@ -48,6 +48,13 @@ enum class Arith : std::uint8_t {
   Round,
   Ramp,
   Smoothstep,
+  Length,  // of the vector (a, b, c): the same as sqrt(a * a + b * b + c * c)
+  Sin,     // angles are in degrees
+  Cos,
+  Atan2,
+  Exp,
+  Log,
+  Pow,
 };
 
 // Evaluation never fails. These are the cases in which it goes on with a stand-in value.
@@ -56,6 +63,7 @@ enum class Fault : std::uint8_t {
   Saturated,
   DivisionByZero,
   NegativeRoot,
+  Undefined,  // a logarithm or a power
   ReadAtNone,
   WriteAtNone,
   ListFull,

@@ -12,6 +12,7 @@ std::string_view describe_fault(Fault fault, const Origin& origin) {
     case Fault::Saturated: return "a number went out of range here, and was kept at the nearest one in range";
     case Fault::DivisionByZero: return "a division by zero gave 0";
     case Fault::NegativeRoot: return "the square root of a negative number gave 0";
+    case Fault::Undefined: return "a logarithm or a power that has no value gave 0";
     case Fault::ReadAtNone:
       return is_item ? "a read outside a list gave the default value" : "a read at none gave the declared value";
     case Fault::WriteAtNone: return is_item ? "a write outside a list did nothing" : "a write at none did nothing";
