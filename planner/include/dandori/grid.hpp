@@ -48,7 +48,7 @@ class Grid {
     constexpr bool operator==(const Cell&) const = default;
   };
 
-  // The memory for finding paths, of which each thread needs its own. It serves the Grid that made it.
+  // The memory for finding paths, of which each thread needs its own. It grows if it meets a larger Grid.
   class Scratch {
    public:
     Scratch(Scratch&& other) noexcept;
