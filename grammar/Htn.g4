@@ -15,12 +15,12 @@ outsideStatements : (local | assignment | branch | loop | ';')* EOF ;
 declaration
   : 'import' fileName
   | 'enum' name labels
-  | 'type' name (':' type)? capacity?
+  | 'type' name (':' type)? (placed capacity? | capacity placed?)?
   | 'object' label (',' label)* ':' type
   | 'const' name ':' type initial
-  | 'shared'? 'var' name indices? ':' type (capacity initial? | initial capacity?)?
+  | 'shared'? 'var' name indices? ':' type ((capacity | tolerance) initial? | initial (capacity | tolerance)?)?
   | 'def' name parameters? ':' type initial
-  | 'extern' ('def' name parameters? ':' type initial? | 'action' name parameters?)
+  | 'extern' ('def' name parameters? ':' type initial? | 'action' name parameters? | 'query' name parameters? ':' type)
   | ('primitive' | 'compound' | 'extend') name parameters? clauses
   | 'goal' name parameters? trigger? clauses
   | ('prefer' | 'require') preference
@@ -32,6 +32,9 @@ declaration
   | 'resource' name parameters? capacity?
   | 'event' name parameters?
   | trigger statements
+  | 'query' name parameters? ':' type queryClauses
+  | 'sense' name parameters? capacity? senseClauses
+  | 'layer' name indices? ('over' label)? layerClauses
   ;
 
 preference : name parameters? condition? weight? ':' expression ;
@@ -47,6 +50,8 @@ entries : '{' (entry (',' entry)* ','?)? '}' ;
 entry : expression ':' (expression | entries) ;
 trigger : 'on' reference ;
 capacity : 'capacity' expression ;
+placed : 'placed' ;
+tolerance : 'tolerance' expression ;
 condition : 'when' expression ;
 weight : 'weight' expression ;
 fileName : STRING ;
@@ -85,10 +90,27 @@ subtaskBranch : 'if' expression subtasks ('else' 'if' expression subtasks)* ('el
 statements : '{' (local | assignment | branch | loop | ';')* '}' ;
 local : 'let' name '=' expression ;
 // Without a change, it is a call such as `push(l, x)`.
-assignment : name ('.' name)* (arguments change? | change) ;
-change : subscript* ('=' | '+=' | '-=') expression ;
+assignment : name ('.' name)* (arguments (part? change)? | change) ;
+change : (subscript+ part?)? ('=' | '+=' | '-=') expression ;
 branch : 'if' expression statements ('else' 'if' expression statements)* ('else' statements)? ;
 loop : 'for' binding statements ;
+
+// The bodies of queries, senses and layers
+
+queryClauses : '{' (queryClause | ';')* '}' ;
+senseClauses : '{' (senseClause | ';')* '}' ;
+layerClauses : '{' (layerClause | ';')* '}' ;
+
+queryClause
+  : ('when' | 'where' | 'take' | 'apart' | 'shuffle') expression
+  | 'from' binding
+  | 'score' expression weight?
+  | 'option' queryClauses
+  ;
+
+senseClause : ('where' | 'fade' | 'forget') expression | 'cone' expression setting* | 'through' 'walls' ;
+layerClause : ('fade' | 'spread') expression | 'stamp' binding (condition | setting)* ;
+setting : ('range' | 'rate' | 'radius' | 'strength') expression ;
 
 // Behaviours
 
@@ -115,7 +137,10 @@ negation : NOT* comparison ;
 comparison : sum ((EQUAL | NOT_EQUAL | '<' | '<=' | '>' | '>=') sum)? ;
 sum : product (('+' | '-') product)* ;
 product : signedValue (('*' | '/' | '%') signedValue)* ;
-signedValue : '-'* (literal | (reference | items) subscript* | group) ;
+signedValue : '-'* (literal | (value | items) (subscript+ part?)? | group part?) ;
+// The `.x` of `v.x` is read as a piece of the name, since only the checker can tell it from `instance.x`.
+value : name ('.' name)* (arguments part?)? ;
+part : '.' name ;
 items : '[' (expression (',' expression)* ','?)? ']' ;
 subscript : '[' expression (',' expression)* ']' ;
 group : '(' expression ')' ;
@@ -131,11 +156,13 @@ namedArgument : name '=' expression ;
 name : ordinaryName | 'set' | 'machine' ;
 
 ordinaryName
-  : NAME | 'action' | 'agent' | 'as' | 'behavior' | 'blocks' | 'by' | 'capacity' | 'cleanup' | 'commit' | 'compound'
-  | 'const' | 'cooldown' | 'cost' | 'def' | 'do' | 'duration' | 'effect' | 'enum' | 'event' | 'expect' | 'extend'
-  | 'extern' | 'fallback' | 'goal' | 'hold' | 'import' | 'in' | 'keep' | 'let' | 'method' | 'object' | 'on' | 'order'
-  | 'pick' | 'pre' | 'prefer' | 'primitive' | 'require' | 'resource' | 'restart' | 'run' | 'score' | 'shared'
-  | 'shuffle' | 'skill' | 'state' | 'tag' | 'type' | 'use' | 'uses' | 'var' | 'weight' | 'when' | 'while'
+  : NAME | 'action' | 'agent' | 'apart' | 'as' | 'behavior' | 'blocks' | 'by' | 'capacity' | 'cleanup' | 'commit'
+  | 'compound' | 'cone' | 'const' | 'cooldown' | 'cost' | 'def' | 'do' | 'duration' | 'effect' | 'enum' | 'event'
+  | 'expect' | 'extend' | 'extern' | 'fade' | 'fallback' | 'forget' | 'from' | 'goal' | 'hold' | 'import' | 'in'
+  | 'keep' | 'layer' | 'let' | 'method' | 'object' | 'on' | 'option' | 'order' | 'over' | 'pick' | 'placed' | 'pre'
+  | 'prefer' | 'primitive' | 'query' | 'radius' | 'range' | 'rate' | 'require' | 'resource' | 'restart' | 'run'
+  | 'score' | 'sense' | 'shared' | 'shuffle' | 'skill' | 'spread' | 'stamp' | 'state' | 'strength' | 'tag' | 'take'
+  | 'through' | 'tolerance' | 'type' | 'use' | 'uses' | 'var' | 'walls' | 'weight' | 'when' | 'where' | 'while'
   ;
 
 // Tokens. The lexer sees one ASCII character for each character of the source (compiler/src/syntax/tokens.hpp): `_`

@@ -1,4 +1,5 @@
 #include "agents/slicer.hpp"
+#include "space_nodes.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -37,6 +38,8 @@ Wanted when_wanted(Op op) {
     case Op::Goal:
     case Op::Resource:
     case Op::Event:
+    case Op::Query:
+    case Op::Sense:
     case Op::Tag: return Wanted::IfNamed;
     default: return Wanted::Always;
   }
@@ -87,10 +90,15 @@ void Slicer::gather(const module::Node& node, Entry& entry) {
     case Op::Push:
     case Op::Remove:
     case Op::Clear: {
-      const module::Node& target = node.children[0];
-      entry.events.push_back(&name_of(target.op == Op::At ? target.children[0].text : target.text));
+      const module::Node& target = whole_of_target(node.children[0]);
+      entry.events.push_back(target.op == Op::Function ? &bodies_ : &name_of(target.text));
       break;
     }
+    case Op::Function:
+      if (is_body_value(node)) entry.mentions.push_back(&bodies_);
+      break;
+    case Op::Near: entry.mentions.push_back(&bodies_); break;
+    case Op::Sense: entry.mentions.push_back(&name_of("self")); break;
     case Op::Hold: entry.events.push_back(&name_of(node.text)); break;
     // The skill may write to a list var under its parameter's name.
     case Op::LiveArgument:

@@ -63,7 +63,8 @@ class Slicer {
   std::vector<std::uint32_t> always_;
   Name any_step_;  // watched by preferences that count steps
   Name time_;      // and by those that read a timer
-  // Those in patterns, until an agent has linked that leaves them as the top level has them.
+  Name bodies_;    // and by those that read a body
+                   // Those in patterns, until an agent has linked that leaves them as the top level has them.
   std::vector<Name*> untried_patterns_;
   std::vector<std::uint32_t> slice_;
   Mark now_ = 0;

@@ -22,6 +22,10 @@ std::optional<Space> space_declared_by(Op op) {
     case Op::Goal: return Space::Goal;
     case Op::Resource: return Space::Resource;
     case Op::Event: return Space::Event;
+    case Op::Query:
+    case Op::ExternQuery:
+    case Op::Sense:
+    case Op::Layer: return Space::Value;
     case Op::Prefer:
     case Op::Require: return Space::Preference;
     default: return op >= Op::Object && op <= Op::ExternDef ? std::optional(Space::Value) : std::nullopt;
@@ -61,7 +65,7 @@ class Graph {
     std::vector<std::pair<std::size_t, std::size_t>> order;
     for (const Definition& definition : result_.definitions) {
       const Op op = definition.node->op;
-      const bool is_early = op == Op::Const || op == Op::Def || op == Op::Skill;
+      const bool is_early = op == Op::Const || op == Op::Def || op == Op::Query || op == Op::Skill;
       order.emplace_back(is_early ? components[definition.symbol->id] : components.size(), order.size());
     }
     std::sort(order.begin(), order.end());
@@ -87,8 +91,8 @@ class Graph {
 
   void add_edges(const Node& node, const Definition& in, const Symbol* extender) {
     const bool is_call = node.op == Op::Subtask || node.op == Op::Plan;
-    const bool is_read =
-        (node.op == Op::Read || node.op == Op::Apply) && (in.node->op == Op::Const || in.node->op == Op::Def);
+    const bool is_read = (node.op == Op::Read || node.op == Op::Apply || node.op == Op::Results) &&
+                         (in.node->op == Op::Const || in.node->op == Op::Def || in.node->op == Op::Query);
     if (is_call || is_read || node.op == Op::Invoke) {
       const Space space = is_call ? Space::Task : is_read ? Space::Value : Space::Behavior;
       if (const Symbol* used = symbols_.referent(space, node, in.scope)) {
@@ -148,10 +152,11 @@ class Graph {
   }
 
   void report(const Edge& edge, const std::string& cycle) {
-    const std::string_view rule = edge.from->space == Space::Value ? "a def or a const may not be recursive"
-                                  : edge.from->space == Space::Skill
-                                      ? "a skill may not use itself"
-                                      : "a behavior may not be recursive, not through `plan` either";
+    const std::string_view rule =
+        edge.from->op() == Op::Query || edge.to->op() == Op::Query ? "a query may not draw from or ask itself"
+        : edge.from->space == Space::Value                         ? "a def or a const may not be recursive"
+        : edge.from->space == Space::Skill                         ? "a skill may not use itself"
+                                           : "a behavior may not be recursive, not through `plan` either";
     reporter_.error(edge.file->source, edge.file->place_of(*edge.node), "`{}` depends on itself ({}); {}",
                     edge.from->name, cycle, rule);
   }

@@ -15,7 +15,7 @@ struct Definition {
 };
 
 struct Dependencies {
-  // Consts, defs and skills come after those that they use, unless there is a cycle.
+  // Consts, defs, queries and skills come after those that they use, unless there is a cycle.
   std::vector<Definition> definitions;
   std::vector<std::uint32_t> places;      // for each symbol: 1 + the index of its own definition, or 0
   std::vector<bool> is_called;            // for each symbol: a `do` or a `plan` names it
@@ -27,7 +27,7 @@ struct Dependencies {
   }
 };
 
-// Reports defs, consts, skills and behaviours that are recursive. It can follow errors in checking.
+// Reports defs, consts, queries, skills and behaviours that are recursive. It can follow errors in checking.
 Dependencies find_dependencies(const Project& project, const Symbols& symbols, const Scope* query, Reporter& reporter);
 
 }  // namespace dandori::compiler

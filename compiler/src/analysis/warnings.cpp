@@ -4,6 +4,7 @@
 
 #include "analysis/contradictions.hpp"
 #include "analysis/same_nodes.hpp"
+#include "check/context.hpp"
 
 namespace dandori::compiler {
 
@@ -14,7 +15,8 @@ void Warner::check(const Definition& definition) {
   locals_.clear();
   // The parameters of a def or a preference stand after its body.
   for (const Node& part : definition.node->children) {
-    if (part.op == Op::Parameter && definition.node->op != Op::Goal) enter_locals(part);
+    if ((part.op == Op::Parameter || part.op == Op::OptionalParameter) && definition.node->op != Op::Goal)
+      enter_locals(part);
   }
   if (definition.node->op != Op::Skill && definition.node->op != Op::Agent) {
     visit(*definition.node);
@@ -223,9 +225,18 @@ void Warner::check_index(const Node& access, Constant index) {
   }
 }
 
+const Symbol* Warner::sense_of(const Node& trigger) const {
+  const std::size_t dot = trigger.text.rfind('.');
+  if (dot == std::string_view::npos) return nullptr;
+  const std::string_view name = trigger.text.substr(0, dot);
+  const Symbol* inner = here_.scope == nullptr ? nullptr : here_.scope->find_path(Space::Value, name);
+  return inner != nullptr ? inner : symbols_.top().find(Space::Value, name);
+}
+
 // A name that could not be the payload's value, or that the event itself uses, is plainly meant as a new one.
 void Warner::check_trigger(const Node& trigger) {
-  const Symbol& event = *symbols_.top().find(Space::Event, trigger.text);
+  const Symbol* sense = sense_of(trigger);
+  const Symbol& event = sense != nullptr ? *sense : *symbols_.top().find(Space::Event, trigger.text);
   for (std::size_t at = 0; at < trigger.children.size(); ++at) {
     const Node& name = trigger.children[at];
     const Parameter& carried = event.parameters[at];
@@ -248,12 +259,13 @@ void Warner::check_trigger(const Node& trigger) {
 
 void Warner::check_receiver(const Node& send) {
   const Node* receiver = send.find(Op::Argument);
-  const Symbol* self = symbols_.top().find(Space::Value, "self");
-  const bool has_self = self != nullptr && self->op() == Op::Variable && self->type.kind == Type::Kind::Object &&
-                        self->parameters.empty() && !self->is_list;
-  if (receiver != nullptr && !has_self && is_whole_) {
+  const Symbol* self = symbols_.self();
+  if (receiver == nullptr || !is_whole_) return;
+  if (self == nullptr) {
     warn(*receiver,
          "this reaches nobody, since no agent is tied to an object; declare `var self: Type` at the top level");
+  } else if (receiver->text == "from" && !self->type.is_placed()) {
+    warn(send, "this reaches nobody, since no agent has a body{}", advice_on_placing(self->type));
   }
 }
 

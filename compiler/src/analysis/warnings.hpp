@@ -62,6 +62,7 @@ class Warner {
   void check_index(const Node& access, Constant index);
   Constant size_of(const Node& list) const;
   void check_trigger(const Node& trigger);
+  const Symbol* sense_of(const Node& trigger) const;  // null for a declared event
   void enter_locals(const Node& node);
 
   // These are in lasting_warnings.cpp.

@@ -38,6 +38,7 @@ constexpr BuiltIn kBuiltIns[] = {
     {"machine", Op::Machine, {}, true, "machine { state name { ... } ... }"},
     {"resume", Op::Resume, {}, true, "resume { ... }"},
     {"send", Op::Send, {}, false, kSendExample},
+    {"find", Op::Find, {}, true, "find(x in source) { ... }"},
 };
 
 class BehaviorChecker {
@@ -58,6 +59,7 @@ class BehaviorChecker {
     }
     if (built_in->op == Op::Plan) return plan_node(written, *built_in);
     if (built_in->op == Op::Send) return expressions_.allowing(kRandomAndSend).send(written);
+    if (built_in->op == Op::Find) return find_node(written, *built_in);
     const bool is_endless = built_in->op == Op::Repeat && arguments_of(written).empty();
     const std::size_t count = built_in->argument.is_known() && !is_endless ? 1 : 0;
     Nodes parts;
@@ -70,11 +72,12 @@ class BehaviorChecker {
   }
 
  private:
-  // A source from before `resume` and `send` may run an action of that name, even from a file that it does not import.
+  // A source from before `resume`, `send` and `find` may run an action of that name, even from a file that it does not
+  // import.
   bool is_hidden(const syntax::Node& written, const BuiltIn& built_in) const {
     const Found declared = context_.find(Space::Behavior, written.text);
-    if (built_in.op != Op::Resume && built_in.op != Op::Send) return context_.hides_built_in(declared);
-    return declared && (built_in.op == Op::Resume || written.children.empty() || !is_only_event(written.children[0]));
+    if (built_in.op < Op::Resume) return context_.hides_built_in(declared);
+    return declared && (built_in.op != Op::Send || written.children.empty() || !is_only_event(written.children[0]));
   }
 
   bool is_value(const syntax::Node& reference) const {
@@ -93,6 +96,19 @@ class BehaviorChecker {
     add_nodes(written.children[1], parts);
     context_.keep_locals(context_.locals().size() - 1);
     return context_.make(Op::ForEach, written, parts);
+  }
+
+  Node find_node(const syntax::Node& written, const BuiltIn& built_in) {
+    if (!expressions_.has_arguments(written, 1, built_in.example)) return context_.make(Op::Sequence, written);
+    if (written.children[0].kind != Kind::Parameter) {
+      context_.error(written.children[0], "`find` begins with a name for what it finds; the form is `{}`",
+                     built_in.example);
+      return context_.make(Op::Sequence, written);
+    }
+    Nodes parts = {expressions_.bind(written.children[0], Op::Parameter, TypeUse::Members, "a loop's variable").node};
+    add_nodes(written.children[1], parts);
+    context_.keep_locals(context_.locals().size() - 1);
+    return context_.make(Op::Find, written, parts);
   }
 
   void add_nodes(const syntax::Node& block, Nodes& out) {
@@ -204,6 +220,8 @@ class BehaviorChecker {
 
   bool means_event(const syntax::Node& written, bool has_when) const {
     if (written.kind != Kind::Reference) return false;
+    // What a sense knows is in lower case.
+    if (expressions_.sense_before_dot(written)) return after_last_dot(written.text)[0] <= 'Z';
     const Found event = context_.find(Space::Event, written.text);
     if (context_.hides_built_in(event)) return true;
     if (is_value(written)) return false;

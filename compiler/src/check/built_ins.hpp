@@ -7,8 +7,10 @@
 
 namespace dandori::compiler {
 
-constexpr std::string_view kBuiltInTypes[] = {"bool", "int", "float", "string", "timer"};
+constexpr std::string_view kBuiltInTypes[] = {"bool", "int", "float", "string", "timer", "vec3"};
 constexpr std::string_view kSendExample = "send(Event(arguments), to = a)";
+
+constexpr std::string_view kSenseEvents[] = {"Noticed", "Lost"};
 
 struct BuiltInName {
   std::string_view name;
@@ -16,6 +18,9 @@ struct BuiltInName {
 };
 
 std::vector<BuiltInName> built_in_functions();
+std::vector<BuiltInName> built_in_space_functions();  // those of them that are in functions.def
+std::vector<BuiltInName> built_in_sources();
+std::vector<BuiltInName> sense_readings();
 std::vector<BuiltInName> built_in_forms();
 std::vector<BuiltInName> built_in_nodes();
 std::vector<BuiltInName> built_in_statements();

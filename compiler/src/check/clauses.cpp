@@ -135,8 +135,20 @@ class ClauseChecker {
     }
   }
 
+  bool is_unbounded(const Node& source) const {
+    return source.op == Op::Near || source.op == Op::Points ||
+           (source.op == Op::Results && context_.find(Space::Value, source.text).symbol->op() == Op::ExternQuery);
+  }
+
   Node subtask_loop(const syntax::Node& written) {
     Nodes parts = {expressions_.bind(written.children[0], Op::Parameter, TypeUse::Members, "a loop's variable").node};
+    if (parts[0].op == Op::Item && is_unbounded(parts[0].children[1])) {
+      const syntax::Node& source = written.children[0].children[0].ungrouped();
+      context_.error(source,
+                     "a `for` in a `do` cannot go through `{}`, which may have any number of items; draw `from` it in "
+                     "a `query` with `take N`, and go through that",
+                     source.text);
+    }
     add_subtasks(written.children[1], parts);
     context_.keep_locals(context_.locals().size() - 1);
     return context_.make(Op::DoFor, written, parts);

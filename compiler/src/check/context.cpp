@@ -28,8 +28,27 @@ constexpr Habit kHabits[] = {
     {Space::Type, "boolean", "write `bool`"},
     {Space::Type, "str", "write `string`"},
     {Space::Type, "list", "write the type of its items too, as in `list<int>`"},
+    {Space::Type, "Vector3", "write `vec3`"},
+    {Space::Type, "FVector", "write `vec3`"},
+    {Space::Type, "Vector", "write `vec3`"},
+    {Space::Type, "vector", "write `vec3`, or `list<Type>` for a list"},
+    {Space::Type, "float3", "write `vec3`"},
+    {Space::Type, "vec2", "write `vec3`, and leave one part 0"},
+    {Space::Type, "Vector2", "write `vec3`, and leave one part 0"},
     {Space::Value, "len", "write `size(l)`"},
-    {Space::Value, "length", "write `size(l)`"},
+    {Space::Value, "Vector3", "write `vec3(x, y, z)`"},
+    {Space::Value, "FVector", "write `vec3(x, y, z)`"},
+    {Space::Value, "float3", "write `vec3(x, y, z)`"},
+    {Space::Value, "vec2", "write `vec3(x, y, z)`, and leave one part 0"},
+    {Space::Value, "magnitude", "write `length(v)`"},
+    {Space::Value, "normalized", "write `normalize(v)`"},
+    {Space::Value, "mix", "write `lerp(a, b, t)`"},
+    {Space::Value, "tan", "write `sin(x) / cos(x)`"},
+    {Space::Value, "atan", "write `atan2(y, x)`"},
+    {Space::Value, "acos", "for the angle between two vectors, write `angle(u, v)`"},
+    {Space::Value, "ln", "write `log(x)`"},
+    {Space::Value, "raycast", "write `clear_line(a, b)`"},
+    {Space::Value, "line_of_sight", "write `clear_line(a, b)`"},
     {Space::Value, "rand", "write `random(a, b)`"},
 
     {Space::Value, "null", "write `none`"},
@@ -82,6 +101,13 @@ std::string_view advice_on_misuse(Space wanted, Space found) {
 std::string did_you_mean(std::string_view name, std::span<const std::string_view> candidates) {
   const auto nearest = nearest_name(name, candidates);
   return nearest ? fmt::format("; did you mean `{}`?", *nearest) : "";
+}
+
+std::string advice_on_placing(Type type) {
+  if (type.kind != Type::Kind::Object) return {};
+  const Symbol* root = type.symbol;
+  while (root->target != nullptr) root = root->target;
+  return fmt::format("; write `type {} placed`", root->name);
 }
 
 std::string heading_of(const Symbol& symbol) {
@@ -239,6 +265,8 @@ std::string Context::advice_on_unknown(Space space, std::string_view path,
     const std::string_view field = path.substr(dot + 1);
     if (const Found list = find(space, head); list && list.symbol->is_list)
       return fmt::format("; for its length, write `size({})`", head);
+    const bool is_of_body = field == "position" || field == "facing" || field == "velocity";
+    if (is_of_body) return fmt::format("; did you mean `{}({})`?", field, head);
     const Found table = find(space, field);
     if (table && table.symbol->parameters.size() == 1) return fmt::format("; did you mean `{}({})`?", field, head);
     if (field == "cooldown" && find(Space::Task, head)) return fmt::format("; `{}` has no `cooldown` clause", head);
@@ -310,7 +338,9 @@ Typed Context::type(const syntax::Node& written, TypeUse use) {
   }
   const Op built_in = built_in_type(written.text);
   Typed result = {make(built_in, written), type_of_built_in(built_in)};
-  if (built_in == Op::None || hides_built_in(find(Space::Type, written.text))) {
+  const Found declared = find(Space::Type, written.text);
+  // A source from before vectors may use a type `vec3` even from a file that it does not import.
+  if (built_in == Op::None || hides_built_in(declared) || (declared && built_in == Op::VectorType)) {
     const Found found = resolve(Space::Type, written, kBuiltInTypes);
     result = {make(Op::NamedType, written, {}, written.text), found ? found.symbol->type : Type()};
   }
@@ -327,6 +357,15 @@ Typed Context::type(const syntax::Node& written, TypeUse use) {
   return {result.node, Type()};
 }
 
+Typed Context::placed_type(const syntax::Node& written, std::string_view role) {
+  Typed result = type(written, TypeUse::Object);
+  if (result.type.is_known() && !result.type.is_placed()) {
+    error(written, "{} needs bodies, but `{}` is not placed{}", role, written.text, advice_on_placing(result.type));
+    result.type = Type();
+  }
+  return result;
+}
+
 Typed Context::bind(const syntax::Node& parameter, Op op, TypeUse use, std::string_view what) {
   if (parameter.is_item()) {
     error(parameter, "only a goal's parameter can take its values from a list or a range; write `{}: Type`",
@@ -335,7 +374,8 @@ Typed Context::bind(const syntax::Node& parameter, Op op, TypeUse use, std::stri
     return {make(Op::None, parameter), Type()};
   }
   const Typed written = type(parameter.children[0], use);
-  if (parameter.children.size() > 1) error(parameter.children[1], "only a skill's parameter can have a default value");
+  if (parameter.children.size() > 1)
+    error(parameter.children[1], "only a skill's or a query's parameter can have a default value");
   add_local(parameter, written.type, what);
   return {make(op, parameter, {written.node}, parameter.text), written.type};
 }

@@ -82,6 +82,8 @@ class Context {
   Typed type(const syntax::Node& written, TypeUse use);
   // For what may be a list too. The result's type is then that of the items.
   Typed type_or_list(const syntax::Node& written, TypeUse use);
+  // An object type whose members have bodies.
+  Typed placed_type(const syntax::Node& written, std::string_view role);
   // The node for a type that the source does not spell out here.
   Node make_type(Type type, const syntax::Node& at);
   // Checks a `name: Type` and brings the name into scope.
@@ -112,6 +114,9 @@ class Context {
 
 // "; did you mean `x`?", or nothing.
 std::string did_you_mean(std::string_view name, std::span<const std::string_view> candidates);
+
+// "; write `type Actor placed`", or nothing for what is no object type.
+std::string advice_on_placing(Type type);
 
 // "strike(e: Enemy)".
 std::string heading_of(const Symbol& symbol);

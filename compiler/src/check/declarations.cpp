@@ -6,6 +6,7 @@
 #include "check/behaviors.hpp"
 #include "check/clauses.hpp"
 #include "check/preferences.hpp"
+#include "check/space_declarations.hpp"
 #include "check/table_entries.hpp"
 #include "source_limits.hpp"
 
@@ -23,7 +24,10 @@ class DeclarationChecker {
     if (written.op == Op::StartingValue && !is_in_agent_) {
       context_.error(written, "`set name = value` stands only in an agent, where it gives a var its starting value");
     } else if ((module::shape_of(written.op).roles & (is_inner ? module::kInner : module::kTop)) == 0) {
-      context_.error(written, "`{}` stands only {}", written.op == Op::SharedVariable ? "shared var" : written.keyword,
+      context_.error(written, "`{}` stands only {}",
+                     written.op == Op::SharedVariable ? "shared var"
+                     : written.op == Op::ExternQuery  ? "extern query"
+                                                      : written.keyword,
                      is_inner ? "at the top level, not in a skill or an agent" : "in a skill or an agent");
     } else if (written.op == Op::Import) {
       for (; !imports_.empty() && imports_[0].written == &written; imports_ = imports_.subspan(1)) {
@@ -59,7 +63,11 @@ class DeclarationChecker {
       case Op::SharedVariable: return variable(written);
       case Op::Const:
       case Op::Def:
-      case Op::ExternDef: return value(written);
+      case Op::ExternDef:
+      case Op::ExternQuery: return value(written);
+      case Op::Query: return check_query(written, context_);
+      case Op::Sense: return check_sense(written, context_);
+      case Op::Layer: return check_layer(written, context_);
       case Op::Skill:
       case Op::Agent: return skill(written);
       case Op::Use: return use(written);
@@ -144,6 +152,11 @@ class DeclarationChecker {
     Nodes parts;
     if (const syntax::Node* parent = written.find(Kind::Type))
       parts.push_back(context_.type(*parent, TypeUse::Object).node);
+    if (const syntax::Node* placed = written.find_clause(Op::Placed)) {
+      if (!parts.empty())
+        context_.error(*placed, "only a type without a parent can be `placed`; its subtypes then are too");
+      parts.push_back(context_.make(Op::Placed, *placed));
+    }
     add_capacity(written, parts);
     return parts;
   }
@@ -193,12 +206,22 @@ class DeclarationChecker {
     } else if (const syntax::Node* capacity = written.find_clause(Op::Capacity)) {
       context_.error(*capacity, "a var has a `capacity` only if it is a list, as in `list<{}>`", declared.text);
     }
+    add_tolerance(written, type, parts);
     const syntax::Node* initial = written.find_clause(Op::Initial);
     if (initial == nullptr) return parts;
     const bool has_entries = initial->children[0].kind == Kind::Block && !indices.empty();
     parts.push_back(has_entries ? check_table_entries(initial->children[0], written.text, indices, type.type, context_)
                                 : initial_value(written, *initial, type, "value"));
     return parts;
+  }
+
+  void add_tolerance(const syntax::Node& variable, const Typed& type, Nodes& out) {
+    const syntax::Node* tolerance = variable.find_clause(Op::Tolerance);
+    if (tolerance == nullptr) return;
+    if (type.type.is_known() && type.node.op != Op::FloatType && type.node.op != Op::VectorType)
+      context_.error(*tolerance, "only a var or a table of `float` or `vec3` has a `tolerance`");
+    out.push_back(context_.make(Op::Tolerance, *tolerance,
+                                {expressions_.constant(tolerance->children[0], kFloat, "`tolerance`")}));
   }
 
   Node initial_value(const syntax::Node& owner, const syntax::Node& initial, const Typed& type, std::string_view what) {
@@ -308,7 +331,7 @@ class DeclarationChecker {
       if (argument.kind == Kind::Label || argument.kind == Kind::Clause) continue;
       const bool is_named = argument.kind == Kind::NamedArgument;
       has_named |= is_named;
-      const Parameter* parameter = parameter_for(argument, *skill, parts.size() - 1, has_named);
+      const Parameter* parameter = expressions_.parameter_for(argument, *skill, parts.size() - 1, has_named);
       is_in_order &= parameter != nullptr;
       if (parameter == nullptr) continue;
       if (is_given[parameter - skill->parameters.data()])
@@ -327,27 +350,6 @@ class DeclarationChecker {
     }
     if (const syntax::Node* when = written.find_clause(Op::When)) parts.push_back(condition(*when));
     return parts;
-  }
-
-  const Parameter* parameter_for(const syntax::Node& argument, const Symbol& skill, std::size_t position,
-                                 bool has_named) {
-    if (argument.kind == Kind::NamedArgument) {
-      std::vector<std::string_view> names;
-      for (const Parameter& parameter : skill.parameters) {
-        if (parameter.name == argument.text) return &parameter;
-        names.push_back(parameter.name);
-      }
-      context_.error(argument, "`{}` has no parameter `{}`{}", skill.name, argument.text,
-                     did_you_mean(argument.text, names));
-    } else if (has_named) {
-      context_.error(argument, "an argument without a name cannot follow one with a name");
-    } else if (position >= skill.parameters.size()) {
-      context_.error(argument, "`{}` takes {}; the form is `{}`", skill.name,
-                     counted(skill.parameters.size(), "argument"), heading_of(skill));
-    } else {
-      return &skill.parameters[position];
-    }
-    return nullptr;
   }
 
   Context& context_;

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "text/numbers.hpp"
+#include "text/unicode.hpp"
 
 namespace dandori::compiler {
 namespace {
@@ -18,6 +19,9 @@ std::string_view advice_on_mismatch(Type found, Type wanted) {
   if (found.kind == Type::Kind::Object && wanted == kBool) return "; to test for an object, write `x != none`";
   if (found == kBool && wanted.is_number()) return "; write `if C then 1 else 0`";
   if (found.kind == Type::Kind::String && wanted.has_members()) return "; write the name without quotes";
+  if (found.is_placed() && wanted == kVector) return "; write `position(...)` around it";
+  if (found.is_number() && wanted == kVector) return "; write `vec3(x, y, z)`";
+  if (found == kVector && wanted.is_number()) return "; take its `length(...)`, or a part such as `.x`";
   if (found.kind == Type::Kind::None) return "; `none` fits only object types";
   return "";
 }
@@ -29,6 +33,16 @@ std::span<const syntax::Node> arguments_of(const syntax::Node& reference) {
   return children.first(children.size() - (!children.empty() && children.back().kind == Kind::Block ? 1 : 0));
 }
 
+syntax::Node before_last_dot(const syntax::Node& reference) {
+  syntax::Node head = reference;
+  head.text = reference.text.substr(0, reference.text.rfind('.'));
+  head.children = {};
+  // With spaces around its dots, the end of a name of several pieces is not known.
+  if (count_characters(reference.text) == reference.place.length || head.text.find('.') == std::string_view::npos)
+    head.place.length = static_cast<std::uint32_t>(count_characters(head.text));
+  return head;
+}
+
 std::optional<Type> common_type(Type a, Type b) {
   if (!a.is_known() || !b.is_known()) return Type();
   if (a.fits(b)) return b;
@@ -38,6 +52,13 @@ std::optional<Type> common_type(Type a, Type b) {
 
 std::string in_quotes(std::string_view text) { return fmt::format("`{}`", text); }
 
+Expressions Expressions::without(const syntax::Node& binding, std::string_view clause) const {
+  Expressions result(context_, allowed_);
+  result.unseen_ = binding.text;
+  result.unseen_from_ = clause;
+  return result;
+}
+
 Typed Expressions::any(const syntax::Node& written, Type hint) {
   const syntax::Node& node = written.ungrouped();
   if (node.kind == Kind::Literal) return literal(node);
@@ -45,7 +66,8 @@ Typed Expressions::any(const syntax::Node& written, Type hint) {
   if (node.kind != Kind::Operator) return misplaced(node);
   if (node.op == Op::If) return choice(node, hint);
   if (node.op == Op::At) return item(node, hint);
-  if (node.op == Op::ListOf) return list_as_value(node);
+  if (node.op == Op::Function) return part(node, any(node.children[0]));
+  if (node.op == Op::ListOf) return list_as_value(node, hint);
   if (node.op >= Op::Not && node.op <= Op::Implies) return logic(node);
   if (node.op >= Op::Equal && node.op <= Op::GreaterEqual) return comparison(node);
   const syntax::Node& operand = node.children[0];
@@ -55,7 +77,7 @@ Typed Expressions::any(const syntax::Node& written, Type hint) {
 
 [[gnu::noinline]] Typed Expressions::misplaced(const syntax::Node& written) {
   if (written.kind == Kind::NamedArgument) {
-    context_.error(written, "only `use` takes arguments by name; leave out `{} =`, or write `==` to compare",
+    context_.error(written, "only `use` and a query take arguments by name; leave out `{} =`, or write `==` to compare",
                    written.text);
   } else if (written.kind == Kind::Block) {
     context_.error(written, "only a table's cells are written in braces; a single value needs none");
@@ -97,6 +119,27 @@ Node Expressions::skill_argument(const syntax::Node& written, const Parameter& p
   const syntax::Node& given = written.kind == Kind::NamedArgument ? written.children[0] : written;
   const Node node = parameter.is_list ? list_of(given, parameter.type, role) : typed(given, parameter.type, role);
   return context_.make(has_read_changing_value_ ? Op::LiveArgument : Op::Argument, written, {node}, parameter.name);
+}
+
+const Parameter* Expressions::parameter_for(const syntax::Node& argument, const Symbol& callee, std::size_t position,
+                                            bool has_named) {
+  if (argument.kind == Kind::NamedArgument) {
+    std::vector<std::string_view> names;
+    for (const Parameter& parameter : callee.parameters) {
+      if (parameter.name == argument.text) return &parameter;
+      names.push_back(parameter.name);
+    }
+    context_.error(argument, "`{}` has no parameter `{}`{}", callee.name, argument.text,
+                   did_you_mean(argument.text, names));
+  } else if (has_named) {
+    context_.error(argument, "an argument without a name cannot follow one with a name");
+  } else if (position >= callee.parameters.size()) {
+    context_.error(argument, "`{}` takes {}; the form is `{}`", callee.name,
+                   counted(callee.parameters.size(), "argument"), heading_of(callee));
+  } else {
+    return &callee.parameters[position];
+  }
+  return nullptr;
 }
 
 Node Expressions::over_time(const syntax::Node& written, std::string_view role) {
@@ -188,23 +231,34 @@ bool Expressions::has_arguments(const syntax::Node& call, std::size_t count, std
                    right.is_number() ? "" : advice_on_mismatch(right, left));
   } else if (written.op != Op::Equal && written.op != Op::NotEqual && type->is_known() && !type->is_number() &&
              type->kind != Type::Kind::Enum) {
-    context_.error(written, "`{}` compares numbers and enums; `{}` has only `==` and `!=`", written.keyword,
-                   type->name());
+    context_.error(written, "`{}` compares numbers and enums; `{}` has only `==` and `!=`{}", written.keyword,
+                   type->name(),
+                   *type == kVector ? ", so compare a `length`, a `distance` or a part such as `.x`" : "");
   }
   return kBool;
 }
 
 [[gnu::noinline]] Typed Expressions::arithmetic(const syntax::Node& written) {
-  const std::string role = in_quotes(written.keyword);
   Node operands[2];
-  Type type = kInt;
+  Type types[2] = {kInt, kInt};
   for (std::size_t i = 0; i < written.children.size(); ++i) {
-    const Typed operand = number(written.children[i], role);
+    const Typed operand = any(written.children[i]);
     operands[i] = operand.node;
-    if (type.is_known() && operand.type != kInt) type = operand.type;
+    types[i] = operand.type;
   }
+  return {context_.make(written.op, written, std::span(operands, written.children.size())),
+          calculated(written, types[0], types[1])};
+}
+
+// `right` is an int for a minus sign.
+[[gnu::noinline]] Type Expressions::calculated(const syntax::Node& written, Type left, Type right) {
+  if (left == kVector || right == kVector) return calculated_with_vector(written, left, right);
+  const std::string role = in_quotes(written.keyword);
+  if (!expect_number(written.children.front(), left, role)) left = Type();
+  if (!expect_number(written.children.back(), right, role)) right = Type();
+  const Type type = common_type(left, right).value_or(Type());
   if (written.op == Op::Divide && type == kInt) context_.record_int_quotient(written);
-  return {context_.make(written.op, written, std::span(operands, written.children.size())), type};
+  return type;
 }
 
 [[gnu::noinline]] Typed Expressions::choice(const syntax::Node& written, Type hint) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "check/context.hpp"
+#include "module/functions.hpp"
 
 namespace dandori::compiler {
 
@@ -23,6 +24,9 @@ class Expressions {
   // A checker for a place within this one's: `allowing(kRandom).number(...)`.
   Expressions allowing(Allowed allowed) const { return Expressions(context_, allowed); }
 
+  // A checker for a clause that stands beside the binding of this name, but is worked out once for all its values.
+  Expressions without(const syntax::Node& binding, std::string_view clause) const;
+
   // `hint` only settles which enum a bare member belongs to.
   Typed any(const syntax::Node& written, Type hint = {});
   Node typed(const syntax::Node& written, Type wanted, std::string_view role);
@@ -42,6 +46,9 @@ class Expressions {
   Node declared_value(const syntax::Node& written, Type wanted, bool is_list, std::string_view role);
   // An Argument, or a LiveArgument if it is no constant expression.
   Node skill_argument(const syntax::Node& written, const Parameter& parameter, std::string_view role);
+  // The parameter that an argument of a `use` or a query is for. Null after an error.
+  const Parameter* parameter_for(const syntax::Node& argument, const Symbol& callee, std::size_t position,
+                                 bool has_named);
   // Checks a `name: Type` or a `name in SOURCE`, and brings the name into scope. `op` is Parameter or Pick.
   Typed bind(const syntax::Node& parameter, Op op, TypeUse use, std::string_view what);
 
@@ -50,6 +57,8 @@ class Expressions {
   // The `E(names)` after `on`. It brings the names into scope.
   Node trigger(const syntax::Node& reference);
   Node send(const syntax::Node& call);
+  // The sense in `sight.now` or `sight.Noticed`, if what stands before the last dot is one.
+  Found sense_before_dot(const syntax::Node& reference) const;
 
   // Whether this call means a function or a form of the language, and nothing that the domain declares.
   bool is_built_in(const syntax::Node& reference) const;
@@ -71,10 +80,13 @@ class Expressions {
   Typed comparison(const syntax::Node& written);
   Type compared(const syntax::Node& written, Type left, Type right);
   Typed arithmetic(const syntax::Node& written);
+  Type calculated(const syntax::Node& written, Type left, Type right);
   Typed choice(const syntax::Node& written, Type hint);
   Type chosen(const syntax::Node& written, Type first, Type second);
 
   Typed reference(const syntax::Node& written, Type hint);
+  bool refuses_unseen(const syntax::Node& written);
+  std::optional<Typed> dotted(const syntax::Node& written);
   Typed value(const syntax::Node& written, Found found);
   Typed member(const syntax::Node& written, Type hint);
   bool is_shared_member(const syntax::Node& written) const;
@@ -87,15 +99,35 @@ class Expressions {
   Typed draw(const syntax::Node& written);
   void check_whole_draw(const syntax::Node& written, const Typed& other);
 
+  // These are in vectors.cpp.
+  Type calculated_with_vector(const syntax::Node& written, Type left, Type right);
+  std::optional<syntax::Node> vector_before_dot(const syntax::Node& reference) const;
+  Typed part(const syntax::Node& written, const Typed& whole);
+  const module::Signature* space_function(const syntax::Node& call) const;
+  Typed space_call(const syntax::Node& call, const module::Signature& signature);
+  Typed apply(const syntax::Node& call, const module::Signature& signature, std::span<const Typed> operands);
+
+  // These are in space_sources.cpp.
+  std::optional<Typed> space_source(const syntax::Node& written);
+  Typed neighbours(const syntax::Node& call);
+  Typed points(const syntax::Node& call, const module::Signature& signature);
+  Typed results(const syntax::Node& call, Found query);
+  Typed space_value(const syntax::Node& written, Found found);
+  Typed sensed(const syntax::Node& written, Found sense);
+  bool refuses_source_as_value(const syntax::Node& written);
+
   // A list's type is that of its items.
   const Symbol* named_list(const syntax::Node& written) const;
   Typed list(const syntax::Node& written, Type hint, std::string_view role);
   Node list_of(const syntax::Node& written, Type wanted, std::string_view role);
   Typed written_list(const syntax::Node& written, Type hint);
-  Typed list_as_value(const syntax::Node& written);
+  Typed list_as_value(const syntax::Node& written, Type hint = {});
   Typed item(const syntax::Node& written, Type hint);
   Typed contains(const syntax::Node& written);
   Typed source(const syntax::Node& written);
+
+  const Symbol* event_of(const syntax::Node& trigger, Symbol& of_sense);
+  void add_audience(std::span<const syntax::Node> given, Nodes& out);
 
   Node statement(const syntax::Node& written);
   Node loop_statement(const syntax::Node& written);
@@ -107,6 +139,8 @@ class Expressions {
   Context& context_;
   Allowed allowed_;
   std::string_view constant_role_;  // not empty while only constants may be read
+  std::string_view unseen_;         // the name that `without` has left out
+  std::string_view unseen_from_;    // and its clause
   bool allows_events_ = false;
   bool has_read_changing_value_ = false;
   std::vector<std::string_view> looped_lists_;  // of the `for` statements around this place
@@ -114,6 +148,14 @@ class Expressions {
 
 // A reference's children, without the Block that a behaviour node may end with.
 std::span<const syntax::Node> arguments_of(const syntax::Node& reference);
+
+// A dotted name without its last piece and its arguments.
+syntax::Node before_last_dot(const syntax::Node& reference);
+inline std::string_view after_last_dot(std::string_view path) { return path.substr(path.rfind('.') + 1); }
+
+// Of a function or a source of points in functions.def: the first of that name, or null.
+const module::Signature* find_signature(std::string_view name);
+std::string_view example_of(module::Function function);
 
 // The narrowest type that both fit, if there is one.
 std::optional<Type> common_type(Type a, Type b);

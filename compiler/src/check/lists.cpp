@@ -65,8 +65,10 @@ Node Expressions::list_of(const syntax::Node& written, Type wanted, std::string_
   return {context_.make(Op::ListOf, written, items), type};
 }
 
-[[gnu::noinline]] Typed Expressions::list_as_value(const syntax::Node& written) {
-  if (written.op == Op::ListOf) {
+[[gnu::noinline]] Typed Expressions::list_as_value(const syntax::Node& written, Type hint) {
+  if (hint == kVector) {
+    context_.error(written, "a vector is written `vec3(x, y, z)`; square brackets make a list");
+  } else if (written.op == Op::ListOf) {
     context_.error(written,
                    "a list is no value; it stands after `in`, in `size`, `contains` and `list[i]`, and where a "
                    "`list<Type>` is declared");
@@ -85,7 +87,8 @@ Node Expressions::list_of(const syntax::Node& written, Type wanted, std::string_
   const bool is_name =
       whole.kind == syntax::Kind::Reference && whole.children.empty() && context_.find_local(whole.text) == nullptr;
   const Symbol* symbol = is_name ? context_.find(Space::Value, whole.text).symbol : nullptr;
-  if (symbol != nullptr && !symbol->is_list && !symbol->parameters.empty()) {
+  if (symbol != nullptr && !symbol->is_list && !symbol->parameters.empty() && !symbol->is_query() &&
+      symbol->op() != Op::Sense) {
     context_.record(whole, *symbol);
     context_.error(written, "write `(` instead of `[`: `{}` is {}, and only a list has square brackets", whole.text,
                    symbol->is_variable() ? "a table" : symbol->what());
@@ -128,6 +131,7 @@ Node Expressions::list_of(const syntax::Node& written, Type wanted, std::string_
     const Node first = typed(written.children[0], kInt, "a range");
     return {context_.make(Op::Range, written, {first, typed(written.children[1], kInt, "a range")}), kInt};
   }
+  if (std::optional<Typed> items = space_source(written.ungrouped())) return *items;
   const bool is_type = written.kind == syntax::Kind::Reference && context_.find(Space::Type, written.text) &&
                        !context_.find(Space::Value, written.text);
   if (is_type) {
@@ -150,8 +154,9 @@ Typed Expressions::bind(const syntax::Node& parameter, Op op, TypeUse use, std::
   if (!parameter.is_item()) return context_.bind(parameter, op, use, what);
   Typed items = source(parameter.children[0]);
   if (use == TypeUse::Object && items.type.is_known() && items.type.kind != Type::Kind::Object) {
-    context_.error(parameter, "objects are needed here, since the result may be `none`, but `{}` is `{}`",
-                   parameter.text, items.type.name());
+    context_.error(parameter, "objects are needed here, since the result may be `none`, but `{}` is `{}`{}",
+                   parameter.text, items.type.name(),
+                   items.type == kVector ? "; choose among points with a `query`" : "");
     items.type = Type();
   }
   context_.add_local(parameter, items.type, what);

@@ -34,7 +34,7 @@ class Outliner {
     if (part.kind == Kind::Declaration) add(part, out);
     if (part.kind == Kind::Index) out.push_back(make(Op::NamedType, part));
     if (part.kind == Kind::Label) out.push_back(make(Op::Label, part));
-    if (part.kind == Kind::Clause && (part.op == Op::Method || part.op == Op::Cooldown)) {
+    if (part.kind == Kind::Clause && (part.op == Op::Method || part.op == Op::Cooldown || part.op == Op::Placed)) {
       out.push_back(make(part.op, part));
     }
     if (part.kind != Kind::Parameter) return;

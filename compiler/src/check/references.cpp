@@ -68,7 +68,27 @@ bool Expressions::means_later_built_in(const syntax::Node& call, const Function&
          context_.symbols().members_named(first.text).empty();
 }
 
+[[gnu::noinline]] bool Expressions::refuses_unseen(const syntax::Node& written) {
+  const std::string_view head = written.text.substr(0, written.text.find('.'));
+  if (head != unseen_ || !written.children.empty() || context_.find_local(head) != nullptr) return false;
+  context_.error(written, "`{}` cannot read `{}`, since it is worked out once for all of them", unseen_from_, head);
+  return true;
+}
+
+// Nothing unless it is a part of a vector, or what a sense knows.
+[[gnu::noinline]] std::optional<Typed> Expressions::dotted(const syntax::Node& written) {
+  if (const std::optional<syntax::Node> whole = vector_before_dot(written)) return part(written, any(*whole));
+  if (const Found sense = sense_before_dot(written)) return sensed(written, sense);
+  return std::nullopt;
+}
+
 [[gnu::noinline]] Typed Expressions::reference(const syntax::Node& written, Type hint) {
+  if (!unseen_.empty() && refuses_unseen(written)) return failed(written);
+  if (written.text.find('.') != std::string_view::npos) {
+    if (const std::optional<Typed> result = dotted(written)) return *result;
+  } else if (const module::Signature* signature = space_function(written)) {
+    return space_call(written, *signature);
+  }
   const auto function = std::ranges::find(functions(), written.text, &Function::name);
   const bool is_member = written.children.empty() && !context_.symbols().members_named(written.text).empty();
   if (function != functions().end() && !is_member && is_built_in(written)) return call(written, *function);
@@ -104,6 +124,7 @@ bool Expressions::means_later_built_in(const syntax::Node& call, const Function&
   if (symbol.is_list) return list_as_value(written);
   const bool is_constant = symbol.op() == Op::Const || symbol.op() == Op::SkillParameter || symbol.op() == Op::Object;
   if (!is_constant && !allows_changing_value(written, symbol.what())) return failed(written);
+  if (symbol.op() >= Op::Query) return space_value(written, found);
   const Nodes operands = arguments(written, &symbol);
   return {context_.make_use(operands.empty() ? Op::Read : Op::Apply, written, found, operands), symbol.type};
 }
@@ -136,8 +157,10 @@ bool Expressions::is_shared_member(const syntax::Node& written) const {
     found = choices[0];
   }
   if (found == nullptr) {
+    if (refuses_source_as_value(written)) return failed(written);
     std::vector<std::string_view> names = {"true", "false", "none"};
-    for (const Function& function : functions()) names.push_back(function.name);
+    for (const BuiltInName& function : built_in_functions()) names.push_back(function.name);
+    for (const BuiltInName& source : built_in_sources()) names.push_back(source.name);
     context_.report_unknown(Space::Value, written, written.children.empty() ? std::span(names).first(3) : names);
     return failed(written);
   }
@@ -278,6 +301,10 @@ Node Expressions::skill_pattern(const syntax::Node& written, const Symbol& skill
   return context_.make(Op::SkillPattern, written, {inner}, skill.name);
 }
 
-std::vector<BuiltInName> built_in_functions() { return names_in_table(Expressions::functions()); }
+std::vector<BuiltInName> built_in_functions() {
+  std::vector<BuiltInName> names = names_in_table(Expressions::functions());
+  std::ranges::copy(built_in_space_functions(), std::back_inserter(names));
+  return names;
+}
 
 }  // namespace dandori::compiler

@@ -12,8 +12,15 @@ bool Type::fits(Type wanted) const {
   return kind == Kind::None;
 }
 
+bool Type::is_placed() const {
+  for (const Symbol* ancestor = symbol; kind == Kind::Object && ancestor != nullptr; ancestor = ancestor->target) {
+    if (ancestor->node->find(Op::Placed) != nullptr) return true;
+  }
+  return false;
+}
+
 std::string_view Type::name() const {
-  constexpr std::string_view kNames[] = {"?", "bool", "int", "float", "string", "none"};
+  constexpr std::string_view kNames[] = {"?", "bool", "int", "float", "string", "vec3", "none"};
   return symbol != nullptr ? symbol->name : kNames[static_cast<std::size_t>(kind)];
 }
 
@@ -22,6 +29,7 @@ Op built_in_type(std::string_view name) {
   if (name == "int") return Op::IntType;
   if (name == "float") return Op::FloatType;
   if (name == "string") return Op::StringType;
+  if (name == "vec3") return Op::VectorType;
   return name == "timer" ? Op::TimerType : Op::None;
 }
 
@@ -32,6 +40,7 @@ Type type_of_built_in(Op op) {
     case Op::FloatType:
     case Op::TimerType: return kFloat;
     case Op::StringType: return {Type::Kind::String};
+    case Op::VectorType: return kVector;
     default: return {};
   }
 }
@@ -84,6 +93,10 @@ std::string_view Symbol::what() const {
     case Op::Tag: return "a tag";
     case Op::Resource: return "a resource";
     case Op::Event: return "an event";
+    case Op::Query: return "a query";
+    case Op::ExternQuery: return "an extern query";
+    case Op::Sense: return "a sense";
+    case Op::Layer: return "a layer";
     default: return "a var";
   }
 }

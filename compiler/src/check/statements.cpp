@@ -3,6 +3,7 @@
 
 #include "check/built_ins.hpp"
 #include "check/expressions.hpp"
+#include "space_nodes.hpp"
 
 namespace dandori::compiler {
 namespace {
@@ -82,21 +83,38 @@ Node Expressions::statement(const syntax::Node& written) {
     return failed(written).node;
   }
   Typed changed = target(left);
-  if (written.op != Op::Assign && !expect_number(left, changed.type, in_quotes(written.keyword))) changed.type = Type();
-  const std::string role = left.op == Op::At ? "an item of " + in_quotes(left.children[0].text) : in_quotes(left.text);
+  if (written.op != Op::Assign && changed.type != kVector &&
+      !expect_number(left, changed.type, in_quotes(written.keyword)))
+    changed.type = Type();
+  const std::string role = left.op == Op::At         ? "an item of " + in_quotes(left.children[0].text)
+                           : left.op == Op::Function ? "a part of a vector"
+                                                     : in_quotes(left.text);
   return context_.make(written.op, written, {changed.node, typed(written.children[1], changed.type, role)});
 }
 
 Typed Expressions::target(const syntax::Node& written) {
+  if (written.op == Op::Function) return part(written, target(written.children[0]));
+  if (const std::optional<syntax::Node> whole = vector_before_dot(written)) return part(written, target(*whole));
   const Typed result = any(written);
   if (!result.type.is_known()) return result;
+  if (result.node.op == Op::Function && is_body_value(result.node)) return result;
+  if (result.node.op == Op::LayerAt) {
+    if (!allowed_.send) {
+      context_.error(written,
+                     "`{}` is a layer, which a plan cannot imagine changed; write to it with `set {{ ... }}` in the "
+                     "step's `action`",
+                     written.text);
+    }
+    return result;
+  }
   if (written.op == Op::At) return {result.node, list_variable(written.children[0], "an assignment").type};
-  const bool is_named = result.node.op == Op::Read || result.node.op == Op::Apply;
+  const bool is_named = result.node.op == Op::Read || result.node.op == Op::Apply || is_best_result(result.node);
   const Symbol* symbol = is_named ? context_.find(Space::Value, written.text).symbol : nullptr;
   if (symbol != nullptr && symbol->is_variable()) return result;
   const std::string_view what = symbol != nullptr              ? symbol->what()
                                 : result.node.op == Op::Local  ? context_.locals()[result.node.number].what
                                 : result.node.op == Op::Member ? "an enum's member"
+                                : result.node.op == Op::Sensed ? "what a sense knows"
                                                                : "a function";
   context_.error(written, "`{}` is {}, and only a var can be assigned to", written.text, what);
   return {result.node, Type()};

@@ -148,7 +148,9 @@ Type Symbols::type_of(const File& file, const Node& node) const {
   if (node.op != Op::NamedType) return type_of_built_in(node.op);
   const Symbol* symbol = top_.find(Space::Type, node.text);
   const Op built_in = file.is_source ? built_in_type(node.text) : Op::None;
-  if (symbol == nullptr || (built_in != Op::None && !sees(file, symbol->file))) return type_of_built_in(built_in);
+  // A source from before vectors may use a type `vec3` even from a file that it does not import.
+  if (symbol == nullptr || (built_in != Op::None && built_in != Op::VectorType && !sees(file, symbol->file)))
+    return type_of_built_in(built_in);
   return {symbol->op() == Op::Enum ? Type::Kind::Enum : Type::Kind::Object, symbol};
 }
 
@@ -166,8 +168,16 @@ void Symbols::complete(Symbol& symbol) {
     return;
   }
   if (symbol.space == Space::Member) symbol.type = symbol.owner->type;
-  if (symbol.space == Space::Value) {
-    symbol.is_list = parts[0].op == Op::ListType;
+  if (symbol.op() == Op::Layer) {
+    const Node* objects = symbol.node->find(Op::NamedType);
+    symbol.type = kFloat;
+    symbol.parameters.push_back({{}, objects == nullptr ? kVector : type_of(*symbol.file, *objects)});
+    return;
+  }
+  if (symbol.op() == Op::Sense) {
+    if (const Node* body = symbol.node->find(Op::Parameter)) symbol.type = type_of(*symbol.file, body->children[0]);
+  } else if (symbol.space == Space::Value) {
+    symbol.is_list = parts[0].op == Op::ListType && !symbol.is_query();
     symbol.type = type_of(*symbol.file, symbol.is_list ? parts[0].children[0] : parts[0]);
     parts = parts.subspan(1);
   } else if (symbol.space == Space::Instance) {
@@ -179,7 +189,7 @@ void Symbols::complete(Symbol& symbol) {
   for (const Node& part : parts) {
     if (module::shape_of(part.op).roles == module::kType)
       symbol.parameters.push_back({{}, type_of(*symbol.file, part)});
-    if (part.op != Op::Parameter && part.op != Op::SkillParameter) continue;
+    if (part.op != Op::Parameter && part.op != Op::OptionalParameter && part.op != Op::SkillParameter) continue;
     const bool is_list = part.op == Op::SkillParameter && part.children[0].op == Op::ListType;
     const Type type = type_of(*symbol.file, is_list ? part.children[0].children[0] : part.children[0]);
     symbol.parameters.push_back({part.text, type, part.children.size() > 1, is_list});
@@ -263,6 +273,13 @@ const Symbol* Symbols::referent(Space space, const Node& node, const Scope* scop
   const Symbol* inner =
       scope != nullptr && (node.scoped || scope == &query_) ? scope->find_path(space, node.text) : nullptr;
   return inner != nullptr || node.scoped ? inner : top_.find(space, node.text);
+}
+
+const Symbol* Symbols::self() const {
+  const Symbol* found = top_.find(Space::Value, "self");
+  const bool is_object = found != nullptr && found->op() == Op::Variable && found->parameters.empty() &&
+                         !found->is_list && found->type.kind == Type::Kind::Object;
+  return is_object ? found : nullptr;
 }
 
 bool Symbols::sees(const File& user, const File* file) const {

@@ -16,7 +16,7 @@ using module::Op;
 
 struct Type {
   // Unknown follows an error, and fits everything so that no second one does.
-  enum class Kind : std::uint8_t { Unknown, Bool, Int, Float, String, None, Enum, Object };
+  enum class Kind : std::uint8_t { Unknown, Bool, Int, Float, String, Vector, None, Enum, Object };
 
   Kind kind = Kind::Unknown;
   const Symbol* symbol = nullptr;  // of an enum or an object type
@@ -25,6 +25,7 @@ struct Type {
   bool is_known() const { return kind != Kind::Unknown; }
   bool is_number() const { return kind == Kind::Int || kind == Kind::Float; }
   bool has_members() const { return symbol != nullptr; }
+  bool is_placed() const;
   bool fits(Type wanted) const;
   std::string_view name() const;
 };
@@ -32,6 +33,7 @@ struct Type {
 constexpr Type kBool = {Type::Kind::Bool};
 constexpr Type kInt = {Type::Kind::Int};
 constexpr Type kFloat = {Type::Kind::Float};
+constexpr Type kVector = {Type::Kind::Vector};
 
 // The first ten are module::Namespace's.
 enum class Space : std::uint8_t {
@@ -98,6 +100,7 @@ struct Symbol {
   Op op() const { return node->op; }
   Place place() const { return file == nullptr ? Place() : file->place_of(*node); }
   bool is_variable() const { return op() == Op::Variable || op() == Op::SharedVariable || op() == Op::Cooldown; }
+  bool is_query() const { return op() == Op::Query || op() == Op::ExternQuery; }
   // "a var", "an extern action".
   std::string_view what() const;
 };
@@ -119,6 +122,8 @@ class Symbols {
   std::span<const Symbol* const> members_named(std::string_view name) const;
   // What a node with a Name operand refers to. Null if that is missing.
   const Symbol* referent(Space space, const module::Node& node, const Scope* scope) const;
+  // The top-level `var self` that ties an agent to an object, or null.
+  const Symbol* self() const;
   // Whether `user` is `file` or imports it, directly or not.
   bool sees(const File& user, const File* file) const;
   // Whether a syntax error or a missing file may hide the declaration of this name.

@@ -1,4 +1,5 @@
 #include "format/expression_text.hpp"
+#include "space_nodes.hpp"
 
 #include <fmt/core.h>
 
@@ -146,10 +147,51 @@ class ExpressionWriter {
         if (!node.children.empty()) write_list(node.children, "()");
         text += ')';
         return;
+      case Op::Function:
+      case Op::Points: return write_function(node);
+      case Op::Near: text += "near"; break;
+      case Op::Sensed:
+        text.append(name).append(".").append(node.children[0].text);
+        return write_list(node.children.subspan(1), "()");
+      case Op::Best:
+        if (is_best_result(node)) return write(node.children[0].children[1], kAtom);
+        text += name;
+        break;
+      case Op::When: return write_clause("when", node);
+      case Op::Where: return write_clause("where", node);
+      case Op::Setting: return write_clause(name, node);
+      case Op::Criterion: return write_criterion(node);
       case Op::SkillPattern: text.append(name).append("."); return write(node.children[0], kIf);
       default: text += name;
     }
     if (!node.children.empty()) write_list(node.children, "()");
+  }
+
+  void write_function(const module::Node& node) {
+    if (node.number >= std::size(module::kSignatures)) {
+      text += '?';
+      return;
+    }
+    const bool is_suffix = is_part(node) && node.children.size() == 1;
+    if (is_suffix) write(node.children[0], kAtom);
+    text += module::kSignatures[node.number].name;
+    if (!is_suffix) write_list(node.children, "()");
+  }
+
+  void write_clause(std::string_view keyword, const module::Node& clause) {
+    text += keyword;
+    if (keyword == "through walls") return;
+    text += ' ';
+    write(clause.children[0], kIf);
+  }
+
+  void write_criterion(const module::Node& criterion) {
+    write_clause("score", criterion);
+    const module::Node* weight = criterion.find(Op::Weight);
+    if (weight == nullptr) return;
+    // It does not see the item.
+    if (!locals_.empty()) locals_.pop_back();
+    write_clause(" weight", *weight);
   }
 
   void write_list(std::span<const module::Node> items, std::string_view brackets) {

@@ -10,7 +10,8 @@
 
 namespace dandori::compiler {
 
-// Also for a pattern and for a preference's form. `locals` are the names that are in scope, by number.
+// Also for a pattern, a preference's form, a source, a binding, and a When, Where, Criterion or Setting with its
+// keyword. `locals` are the names that are in scope, by number. For a Where or a Criterion, the last is the item's.
 std::string expression_text(const module::Node& node, std::vector<std::string_view> locals);
 
 // For a value whose type is shown beside it: a whole float has no ".0". Every infix operation is in parentheses.

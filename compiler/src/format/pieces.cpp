@@ -184,7 +184,8 @@ class TreeMarker {
       mark_item(child);
       if (child.kind == Kind::Statement || child.kind == Kind::Call) brace->items = Items::Statements;
       if (has_listed_items(node)) brace->items = Items::Listed;
-      const bool is_heavy = child.kind == Kind::State || (child.kind == Kind::Clause && child.op == Op::Method);
+      const bool is_heavy = child.kind == Kind::State ||
+                            (child.kind == Kind::Clause && (child.op == Op::Method || child.op == Op::QueryOption));
       const bool is_long_member = child.kind == Kind::Declaration && (items > 0 || brace_of(child) != nullptr);
       brace->stays_open |= is_heavy || is_long_member;
       ++items;

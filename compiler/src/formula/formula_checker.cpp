@@ -106,8 +106,14 @@ Type FormulaChecker::type_of(const TypeInfo& type) const {
 void FormulaChecker::announce_names(const syntax::Node& node, const FormulaRequest& request,
                                     const std::set<std::string_view>& locals) {
   const std::size_t dot = node.kind == syntax::Kind::Reference ? node.text.find('.') : std::string_view::npos;
-  if (dot != std::string_view::npos && !is_member(node.text))
-    request.on_dotted_name(node.text, locals.contains(node.text.substr(0, dot)));
+  if (dot != std::string_view::npos && !is_member(node.text)) {
+    const bool may_be_local = locals.contains(node.text.substr(0, dot));
+    request.on_dotted_name(node.text, may_be_local);
+    // The "gob.aim" of "gob.aim.x".
+    const std::size_t last_dot = node.text.rfind('.');
+    if (last_dot != dot && find(node.text) == nullptr)
+      request.on_dotted_name(node.text.substr(0, last_dot), may_be_local);
+  }
   for (const syntax::Node& child : node.children) announce_names(child, request, locals);
 }
 

@@ -30,6 +30,9 @@ constexpr Keyword kDeclarations[] = {
     {"resource", Op::Resource, "resource name(x: Type) capacity 2"},
     {"event", Op::Event, "event Name(x: Type)"},
     {"on", Op::Handler, "on Event(x) { statements }"},
+    {"query", Op::Query, "query name(x: Type): Type { from p in source  where C  score E }"},
+    {"sense", Op::Sense, "sense name(a: Type) { cone 90 range 20 }"},
+    {"layer", Op::Layer, "layer Name { stamp a: Type radius 8 }"},
 };
 
 constexpr Keyword kClauses[] = {
@@ -59,11 +62,50 @@ constexpr Keyword kClauses[] = {
     {"restart", Op::Restart, "restart"},
 };
 
+constexpr Keyword kQueryClauses[] = {
+    {"from", Op::Item, "from x in source"},
+    {"where", Op::Where, "where condition"},
+    {"score", Op::Criterion, "score number weight 2"},
+    {"take", Op::Setting, "take 3"},
+    {"apart", Op::Setting, "apart 2"},
+    {"shuffle", Op::Setting, "shuffle 0.1"},
+    {"when", Op::When, "when condition"},
+    {"option", Op::QueryOption, "option { ... }"},
+};
+
+constexpr Keyword kSenseClauses[] = {
+    {"cone", Op::Cone, "cone 90 range 20 rate 2"},
+    {"where", Op::Where, "where condition"},
+    {"fade", Op::Setting, "fade 0.25"},
+    {"forget", Op::Setting, "forget 10"},
+    {"through", Op::Setting, "through walls"},
+};
+
+constexpr Keyword kLayerClauses[] = {
+    {"stamp", Op::Stamp, "stamp a: Type when C radius 8 strength 1"},
+    {"fade", Op::Setting, "fade 0.1"},
+    {"spread", Op::Setting, "spread 0.5"},
+};
+
 }  // namespace
 
 std::span<const Keyword> declaration_keywords() { return kDeclarations; }
 
 std::span<const Keyword> clause_keywords() { return kClauses; }
+
+std::span<const Keyword> clause_keywords(Op owner) {
+  switch (owner) {
+    case Op::Query: return kQueryClauses;
+    case Op::Sense: return kSenseClauses;
+    case Op::Layer: return kLayerClauses;
+    default: return kClauses;
+  }
+}
+
+std::span<const Keyword> keywords_of_rule(std::string_view rule) {
+  if (rule.starts_with("clause")) return kClauses;
+  return clause_keywords(find_keyword(kDeclarations, rule.substr(0, rule.find("Clause")))->op);
+}
 
 const Keyword* find_keyword(std::span<const Keyword> keywords, std::string_view word) {
   for (const Keyword& keyword : keywords) {

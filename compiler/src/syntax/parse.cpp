@@ -95,17 +95,17 @@ class FileParser {
   // Takes out the innermost clause or declaration, so that the next attempt gets further.
   void remove_broken_part(const ParseFailure& failure) {
     const auto& open = failure.open_rules;
-    const auto is_between_items = [&](std::string_view list) {
-      return open[0].rule == list && failure.expected != "{";
-    };
+    const bool is_in_braces = failure.expected != "{";
+    const bool is_between_clauses = is_in_braces && is_clauses_rule(open[0].rule);
     const auto declaration = std::ranges::find(open, "declaration", &Phrase::rule);
-    const auto clause = std::ranges::find(open.begin(), declaration, "clause", &Phrase::rule);
-    if (is_between_items("members")) {
+    const auto clause = std::ranges::find_if(open.begin(), declaration, is_clause_rule, &Phrase::rule);
+    if (is_in_braces && open[0].rule == "members") {
       if (runs_on(failure.token)) builder_.spoil(failure.token - 1);
       remove(failure.token, failure.token, declaration_keywords());
-    } else if (is_between_items("clauses") || clause != declaration) {
+    } else if (is_between_clauses || clause != declaration) {
       builder_.spoil(declaration->first);
-      remove(is_between_items("clauses") ? failure.token : clause->first, failure.token, clause_keywords());
+      remove(is_between_clauses ? failure.token : clause->first, failure.token,
+             keywords_of_rule(is_between_clauses ? open[0].rule : clause->rule));
     } else {
       remove(declaration->first, failure.token, declaration_keywords());
     }

@@ -30,12 +30,27 @@ constexpr Synonym kDeclarationSynonyms[] = {{"task", "primitive` or `compound"},
                                             {"message", "event"},
                                             {"mutex", "resource"},
                                             {"lock", "resource"},
-                                            {"semaphore", "resource"}};
+                                            {"semaphore", "resource"},
+                                            {"sensor", "sense"},
+                                            {"perception", "sense"},
+                                            {"eqs", "query"},
+                                            {"influence", "layer"},
+                                            {"influence_map", "layer"},
+                                            {"heatmap", "layer"}};
 constexpr Synonym kClauseSynonyms[] = {{"precondition", "pre"}, {"preconditions", "pre"}, {"condition", "pre"},
                                        {"if", "pre"},           {"when", "pre"},          {"require", "pre"},
                                        {"requires", "pre"},     {"post", "effect"},       {"subtasks", "do"},
                                        {"tasks", "do"},         {"var", "let"},           {"lock", "hold"},
                                        {"acquire", "hold"},     {"claim", "hold"},        {"finally", "cleanup"}};
+// Each counts only in a body that has the right word.
+constexpr Synonym kSpaceSynonyms[] = {
+    {"generator", "from"}, {"generate", "from"},   {"generation", "from"}, {"for", "from"},
+    {"pick", "from"},      {"filter", "where"},    {"test", "where"},      {"pre", "where"},
+    {"if", "where"},       {"when", "where"},      {"condition", "where"}, {"conditions", "where"},
+    {"order", "score"},    {"sort", "score"},      {"weights", "score"},   {"limit", "take"},
+    {"top", "take"},       {"fallback", "option"}, {"method", "option"},   {"fov", "cone"},
+    {"angle", "cone"},     {"decay", "fade"},      {"memory", "forget"},   {"max_age", "forget"},
+    {"diffuse", "spread"}, {"source", "stamp"}};
 
 bool is_among(std::string_view text, std::initializer_list<std::string_view> set) {
   return std::ranges::find(set, text) != set.end();
@@ -43,7 +58,8 @@ bool is_among(std::string_view text, std::initializer_list<std::string_view> set
 
 std::string keyword_hint(std::string_view word, std::span<const Keyword> keywords, std::span<const Synonym> synonyms) {
   for (const Synonym& synonym : synonyms) {
-    if (synonym.written == word) return fmt::format("; did you mean `{}`?", synonym.right);
+    const bool applies = synonyms.data() != kSpaceSynonyms || find_keyword(keywords, synonym.right) != nullptr;
+    if (synonym.written == word && applies) return fmt::format("; did you mean `{}`?", synonym.right);
   }
   std::vector<std::string_view> words;
   for (const Keyword& keyword : keywords) words.push_back(keyword.word);
@@ -74,6 +90,11 @@ class Explainer {
   static Place after(const Token& token) { return {token.place.line, token.place.column + token.place.length, 1}; }
   std::string_view rule(std::size_t outward = 0) const {
     return outward < failure_.open_rules.size() ? failure_.open_rules[outward].rule : "";
+  }
+
+  std::span<const Keyword> clauses_here() const {
+    const auto body = std::ranges::find_if(failure_.open_rules, is_clauses_rule, &Phrase::rule);
+    return body == failure_.open_rules.end() ? clause_keywords() : keywords_of_rule(body->rule);
   }
 
   bool expects_declaration() const {
@@ -107,13 +128,13 @@ class Explainer {
   bool took_next_lines_keyword() const {
     if (!previous_.starts_line || found_.starts_line || failure_.token < 2 || back(2).is_removed) return false;
     const bool is_keyword = find_keyword(declaration_keywords(), previous_.text) != nullptr ||
-                            find_keyword(clause_keywords(), previous_.text) != nullptr;
+                            find_keyword(clauses_here(), previous_.text) != nullptr;
     return is_keyword && (expects_item() || failure_.expected == ")") &&
            std::ranges::none_of(failure_.open_rules,
                                 [&](const Phrase& open) { return open.first == failure_.token - 1; }) &&
            (back(2).token_class == TokenClass::Symbol
                 ? !is_among(back(2).text, {")", "]", "{", "}", ";"})
-                : is_among(back(2).text, {"and", "or", "not", "pre", "do", "cost"}));
+                : is_among(back(2).text, {"and", "or", "not", "pre", "do", "cost", "where", "in", "range"}));
   }
 
   std::string known_mistake() const {
@@ -122,6 +143,7 @@ class Explainer {
                                   (failure_.expected != ":" || rule() == "preference");
     if (std::string mistake = mistake_with_lists(); !mistake.empty()) return mistake;
     if (std::string mistake = mistake_with_behavior(); !mistake.empty()) return mistake;
+    if (std::string mistake = mistake_with_space(); !mistake.empty()) return mistake;
     if (text == "=" && after_expression && rule() != "labels" && !declares_type()) {
       return "`=` assigns a value; to compare, write `==`";
     }
@@ -198,6 +220,25 @@ class Explainer {
     return {};
   }
 
+  std::string mistake_with_space() const {
+    const std::string_view text = found_.text;
+    if (text == "," && rule() == "group") return "parentheses hold one value; a vector is written `vec3(x, y, z)`";
+    if (is_among(text, {"(", "."}) && back(2).text == "." && is_among(back(3).text, {")", "]"}))
+      return "after a vector come only `.x`, `.y` and `.z`; a function is written as in `length(v)`";
+    if (text == "placed" && rule() == "declaration" && tokens_[failure_.token + 1].text == "type")
+      return "`placed` comes after the name: `type Name placed`";
+    if (!rule().ends_with("Clauses") || !expects_item()) return {};
+    if (text == "let") return "there is no `let` here; declare a `def`";
+    if (rule() == "queryClauses" && text == "weight") return "`weight` stands after a score, as in `score E weight 2`";
+    if (rule() == "senseClauses" && text == "capacity")
+      return "`capacity` stands before the braces: `sense name(a: Type) capacity 16 { ... }`";
+    if (rule() == "senseClauses" && is_among(text, {"range", "radius", "rate"}))
+      return "a range and a rate belong to a cone, as in `cone 90 range 20 rate 2`; `cone 360` reaches all round";
+    if (rule() == "layerClauses" && is_among(text, {"when", "where", "radius", "strength"}))
+      return "the form of a stamp is `stamp a: Type when C radius 8 strength 1`";
+    return {};
+  }
+
   // The `while` of `run while(C) X`, or nothing.
   std::string_view node_without_braces() const {
     if (rule() != "clauses" || !expects_item() || found_.token_class != TokenClass::Word) return {};
@@ -263,6 +304,7 @@ class Explainer {
                          found_.text == "," ? "; statements need no commas" : "");
     }
     if (rule() == "states") return fmt::format("expected `state name {{ ... }}`, but found {}", found());
+    if (rule().ends_with("Clauses")) return space_clause_expectation();
     if (rule() != "clauses") {
       const std::string_view hint = found_.text == "->"  ? "; a transition is `on C -> state`, directly in a state"
                                     : found_.text == "," ? "; nodes need no commas"
@@ -283,6 +325,22 @@ class Explainer {
     if (found_.text == ",")
       hint = clause_before() == "pre" ? "; join conditions with `and`" : "; clauses need no commas";
     return fmt::format("expected a clause, but found {}{}", found(), hint);
+  }
+
+  std::string space_clause_expectation() const {
+    const std::span<const Keyword> keywords = clauses_here();
+    std::string hint =
+        found_.text == "," ? "; clauses need no commas" : keyword_hint(found_.text, keywords, kSpaceSynonyms);
+    if (hint.empty()) {
+      for (const Keyword& keyword : keywords)
+        hint += fmt::format("{}`{}`",
+                            hint.empty()                   ? "; it has "
+                            : &keyword == &keywords.back() ? " and "
+                                                           : ", ",
+                            keyword.word);
+    }
+    return fmt::format("expected a clause of a {}, but found {}{}", rule().substr(0, rule().find("Clauses")), found(),
+                       hint);
   }
 
   std::string_view clause_before() const {
@@ -311,7 +369,7 @@ class Explainer {
     if (rule() == "outsideExpression") return "an operator or the end of the text";
     if (rule() == "node") return "a behavior node";
     if (is_among(rule(), {"branch", "subtaskBranch"})) return "`{` or `if`";
-    if (previous_.text == "extern") return "`def` or `action`";
+    if (previous_.text == "extern") return "`def`, `action` or `query`";
     return previous_.text == "on" || rule() == "machineState" ? "a condition, `->` and a state" : "something else";
   }
 
@@ -328,8 +386,10 @@ class Explainer {
       if (open.rule == "local") return "; the form is `let name = value`";
       if (open.rule == "transition") return "; the form is `on C -> state`";
       if (open.rule == "outsidePreference") return "; the form is `name when C weight 2: form`";
-      if (open.rule != "declaration" && open.rule != "clause") continue;
-      const auto keywords = open.rule == "clause" ? clause_keywords() : declaration_keywords();
+      if (open.rule != "declaration" && !is_clause_rule(open.rule)) continue;
+      if (tokens_[open.first].text == "extern" && tokens_[open.first + 1].text == "query")
+        return "; the form is `extern query name(x: Type): Type`";
+      const auto keywords = open.rule == "declaration" ? declaration_keywords() : keywords_of_rule(open.rule);
       return fmt::format("; the form is `{}`", find_keyword(keywords, tokens_[open.first].text)->example);
     }
     return {};

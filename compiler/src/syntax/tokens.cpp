@@ -30,7 +30,7 @@ constexpr Habit kStrays[] = {
     {"..=", "write `a..b`, which has both ends"},
     {"..<", "write `a..b - 1`, since a range has both ends"},
     {"?", "write `if C then A else B`"},
-    {"^", "there is no power or exclusive-or operator; write `x * x`, or `a != b`"},
+    {"^", "there is no power or exclusive-or operator; write `pow(x, y)`, or `a != b`"},
     {"≤", "write `<=`"},
     {"≦", "write `<=`"},
     {"≥", "write `>=`"},

@@ -24,7 +24,7 @@ enum class Kind : std::uint8_t {
   Reference,  // a dotted name with its arguments; as a behaviour node it may end with a Block
   NamedArgument,  // the text is the name
   Group,          // parentheses
-  Operator,       // op; `if`, `a..b`, `[a, b]` and `l[i]` too; `and` and `or` have any number of operands
+  Operator,       // op; `if`, `a..b`, `[a, b]`, `l[i]` and `(v).x` too; `and` and `or` have any number of operands
   Statement,      // op; a Branch has one or two Blocks, and `else if` is a Block with one Branch
   Call,           // a Reference that stands as a statement
   Control,        // op; `for` as a node, and `for` and `if` in a `do`, with the children of those statements

@@ -36,6 +36,9 @@ const Shape& shape_of(const Phrase& phrase) {
   static const std::unordered_map<std::string_view, Shape> shapes = {
       {"declaration", {Build::Declaration}},
       {"clause", {Build::Clause}},
+      {"queryClause", {Build::Clause}},
+      {"senseClause", {Build::Clause}},
+      {"layerClause", {Build::Clause}},
       {"name", {Build::Name}},
       {"preference", {Build::List}},
       {"members", {Build::List}},
@@ -43,11 +46,17 @@ const Shape& shape_of(const Phrase& phrase) {
       {"indices", {Build::List}},
       {"parameters", {Build::List}},
       {"clauses", {Build::List}},
+      {"queryClauses", {Build::List}},
+      {"senseClauses", {Build::List}},
+      {"layerClauses", {Build::List}},
       {"arguments", {Build::List}},
       {"parameter", {Build::Parts, Kind::Parameter}},
       {"binding", {Build::Parts, Kind::Parameter}},
       {"initial", {Build::Parts, Kind::Clause, Op::Initial}},
       {"capacity", {Build::Parts, Kind::Clause, Op::Capacity}},
+      {"placed", {Build::Parts, Kind::Clause, Op::Placed}},
+      {"tolerance", {Build::Parts, Kind::Clause, Op::Tolerance}},
+      {"setting", {Build::Parts, Kind::Clause, Op::Setting}},
       {"condition", {Build::Parts, Kind::Clause, Op::When}},
       {"weight", {Build::Parts, Kind::Clause, Op::Weight}},
       {"label", {Build::Parts, Kind::Label}},
@@ -71,6 +80,7 @@ const Shape& shape_of(const Phrase& phrase) {
       {"group", {Build::Parts, Kind::Group}},
       {"namedArgument", {Build::Parts, Kind::NamedArgument}},
       {"reference", {Build::Reference}},
+      {"value", {Build::Reference}},
       {"node", {Build::Reference}},
       {"literal", {Build::Literal}},
       {"level", {Build::Literal}},
@@ -115,6 +125,7 @@ std::optional<Node> TreeBuilder::declaration(const Phrase& phrase) {
   Node node = start(Kind::Declaration, phrase);
   node.op = find_keyword(declaration_keywords(), first.text)->op;
   if (node.op == Op::ExternDef && tokens_[phrase.first + 1].text == "action") node.op = Op::ExternAction;
+  if (node.op == Op::ExternDef && tokens_[phrase.first + 1].text == "query") node.op = Op::ExternQuery;
 
   // A skill or an agent only loses the member that has the error.
   const auto spoiled = spoiled_.lower_bound(phrase.first);
@@ -166,7 +177,7 @@ void TreeBuilder::build(const Phrase& phrase) {
   }
   const bool is_clause = shape.build == Build::Clause;
   Node node = start(is_clause ? Kind::Clause : shape.kind, phrase);
-  node.op = is_clause ? find_keyword(clause_keywords(), node.keyword)->op : shape.op;
+  node.op = is_clause ? find_keyword(keywords_of_rule(phrase.rule), node.keyword)->op : shape.op;
   if (node.kind == Kind::Parameter && tokens_[phrase.first + 1].text == "in") node.op = Op::Item;
   build_parts(phrase, node);
 }
@@ -194,6 +205,11 @@ void TreeBuilder::gather(const Phrase& phrase, Node& parent) {
 }
 
 void TreeBuilder::build_reference(const Phrase& phrase) {
+  if (!phrase.parts.empty() && phrase.parts.back().rule == "part") {
+    const std::span<const Phrase> whole = phrase.parts.first(phrase.parts.size() - 1);
+    build_reference({phrase.rule, phrase.first, whole.back().last, whole});
+    return add_suffix(phrase.parts.back());
+  }
   Node node = start(Kind::Reference, phrase);
   if (node.keyword == "for") {
     node.kind = Kind::Control;
@@ -221,16 +237,16 @@ void TreeBuilder::build_assignment(const Phrase& phrase) {
   }
   const std::span<const Phrase> target = phrase.parts.first(phrase.parts.size() - 1);
   build_reference({phrase.rule, phrase.first, target.back().last, target});
-  for (const Phrase& subscript : change.parts.first(change.parts.size() - 1)) add_subscript(subscript);
+  for (const Phrase& suffix : change.parts.first(change.parts.size() - 1)) add_suffix(suffix);
   build(change.parts.back());
   const std::uint32_t symbol = change.parts.back().first - 1;
   join(Kind::Statement, symbol, 2, binary_op(tokens_[symbol].text));
 }
 
-// To the node on top of the stack.
-void TreeBuilder::add_subscript(const Phrase& phrase) {
+// A `[i]` or a `.x`, to the node on top of the stack.
+void TreeBuilder::add_suffix(const Phrase& phrase) {
   Node node = start(Kind::Operator, phrase);
-  node.op = Op::At;
+  node.op = phrase.rule == "part" ? Op::Function : Op::At;
   node.range.begin = stack_.back().range.begin;
   const std::size_t mark = stack_.size() - 1;
   gather(phrase, node);
@@ -294,7 +310,7 @@ void TreeBuilder::build_operators(const Phrase& phrase) {
 void TreeBuilder::build_prefixes(const Phrase& phrase) {
   const Phrase& operand = phrase.parts[0];
   build(operand);
-  for (const Phrase& subscript : phrase.parts.subspan(1)) add_subscript(subscript);
+  for (const Phrase& suffix : phrase.parts.subspan(1)) add_suffix(suffix);
   if (!is_within_chain_limit(phrase, operand.first - phrase.first)) return;
   for (std::uint32_t at = operand.first; at-- > phrase.first;) {
     join(Kind::Operator, at, 1, phrase.rule == "negation" ? Op::Not : Op::Negate);

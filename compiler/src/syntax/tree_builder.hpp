@@ -30,7 +30,7 @@ class TreeBuilder {
   void build_parts(const Phrase& phrase, Node node);
   void build_reference(const Phrase& phrase);
   void build_assignment(const Phrase& phrase);
-  void add_subscript(const Phrase& phrase);
+  void add_suffix(const Phrase& phrase);
   void build_literal(const Phrase& phrase);
   void build_operators(const Phrase& phrase);
   void build_prefixes(const Phrase& phrase);
