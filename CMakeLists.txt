@@ -3,6 +3,10 @@ project(dandori VERSION 0.1.0 DESCRIPTION "A preference-optimal HTN planner for 
 
 option(DANDORI_BUILD_TOOLS "Build the compiler, the libraries in tools/ and the command line" ${PROJECT_IS_TOP_LEVEL})
 option(DANDORI_BUILD_C_API "Build the shared library with the C API" ${PROJECT_IS_TOP_LEVEL})
+if(PROJECT_IS_TOP_LEVEL)
+  include(cmake/Detour.cmake)
+endif()
+option(DANDORI_BUILD_DETOUR "Build the ground for Detour navigation meshes (needs Detour)" ${Detour_FOUND})
 option(DANDORI_INSTALL "Add the rules for installing and packaging" ${PROJECT_IS_TOP_LEVEL})
 option(DANDORI_BUILD_TESTS "Build the tests (needs the tools)" ${PROJECT_IS_TOP_LEVEL})
 option(DANDORI_BUILD_BENCHMARKS "Build the benchmarks (needs the tools)" OFF)

@@ -17,7 +17,13 @@ install(DIRECTORY planner/include/ TYPE INCLUDE)
 if(TARGET dandori_c)
   dandori_install_part(c dandori_c)
 endif()
+if(TARGET dandori_detour)
+  dandori_install_part(detour dandori_detour)
+  install(DIRECTORY planner/detour/include/ TYPE INCLUDE)
+  install(FILES cmake/Detour.cmake DESTINATION ${package_folder})
+endif()
 if(DANDORI_BUILD_TOOLS)
+
   # So that it finds libraries from outside the system's folders, such as conda-forge's.
   set_target_properties(dandori PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
   if(CMAKE_SYSTEM_NAME STREQUAL Linux)

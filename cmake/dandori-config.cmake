@@ -1,5 +1,5 @@
 # find_package(dandori) gives dandori::planner and dandori_add_module, and dandori::c and dandori::dandori where they are
-# installed. Only the component `compiler` looks for other libraries.
+# installed. Only the components `compiler` and `detour` look for other libraries.
 include(${CMAKE_CURRENT_LIST_DIR}/dandori-planner.cmake)
 include(${CMAKE_CURRENT_LIST_DIR}/dandori-c.cmake OPTIONAL)
 include(${CMAKE_CURRENT_LIST_DIR}/dandori-dandori.cmake OPTIONAL)
@@ -43,10 +43,27 @@ function(dandori_find_compiler lacking)
   endif()
 endfunction()
 
+# The same for dandori::detour.
+function(dandori_find_detour lacking)
+  if(NOT EXISTS ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/dandori-detour.cmake)
+    set(${lacking} "it was installed without DANDORI_BUILD_DETOUR" PARENT_SCOPE)
+    return()
+  endif()
+  include(${CMAKE_CURRENT_FUNCTION_LIST_DIR}/Detour.cmake)
+  if(NOT Detour_FOUND)
+    set(${lacking} "it needs Detour's library and headers" PARENT_SCOPE)
+  elseif(NOT TARGET dandori::detour)
+    include(${CMAKE_CURRENT_FUNCTION_LIST_DIR}/dandori-detour.cmake)
+  endif()
+endfunction()
+
 foreach(dandori_component IN LISTS dandori_FIND_COMPONENTS)
-  set(dandori_lacking "the components are planner, c and compiler, where they were built")
+  set(dandori_lacking "the components are planner, c, compiler and detour, where they were built")
   if(dandori_component STREQUAL "compiler")
-    dandori_find_compiler(dandori_lacking)
+        dandori_find_compiler(dandori_lacking)
+  elseif(dandori_component STREQUAL "detour")
+    dandori_find_detour(dandori_lacking)
+
   endif()
   if(TARGET dandori::${dandori_component})
     set(dandori_${dandori_component}_FOUND TRUE)

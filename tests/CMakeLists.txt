@@ -7,13 +7,24 @@ target_include_directories(dandori_test_settings INTERFACE .)
 target_compile_definitions(dandori_test_settings INTERFACE DANDORI_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(dandori_test_settings INTERFACE dandori_compiler_internals GTest::gtest Threads::Threads)
 
-function(dandori_test_defaults target)
+function(dandori_test_options target)
   dandori_target_defaults(${target})
-  target_link_libraries(${target} PRIVATE dandori_test_settings)
+
   if(NOT MSVC)
     # GoogleTest's macros take several times as long to compile at higher levels.
     target_compile_options(${target} PRIVATE $<$<CONFIG:Release,RelWithDebInfo>:-O1>)
   endif()
+endfunction()
+
+function(dandori_test_defaults target)
+  dandori_test_options(${target})
+  target_link_libraries(${target} PRIVATE dandori_test_settings)
+endfunction()
+
+function(dandori_register_tests folder)
+  gtest_discover_tests(${folder}_tests TEST_PREFIX ${folder}. DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
+                       NO_PRETTY_VALUES PROPERTIES TIMEOUT 600)
+  add_dependencies(dandori_tests ${folder}_tests)
 endfunction()
 
 # support/ holds what several programs share.
@@ -27,7 +38,7 @@ endif()
 file(GLOB_RECURSE folders CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
 list(TRANSFORM folders REPLACE "/.*" "")
 list(REMOVE_DUPLICATES folders)
-list(REMOVE_ITEM folders package platforms support)
+list(REMOVE_ITEM folders package platforms space support)
 
 add_custom_target(dandori_tests)
 foreach(folder ${folders})
@@ -36,9 +47,7 @@ foreach(folder ${folders})
   dandori_test_defaults(${folder}_tests)
   target_link_libraries(${folder}_tests PRIVATE $<TARGET_NAME_IF_EXISTS:dandori_test_support>
                         $<$<STREQUAL:${folder},cli>:dandori_cli> GTest::gtest_main)
-  gtest_discover_tests(${folder}_tests TEST_PREFIX ${folder}. DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
-                       NO_PRETTY_VALUES PROPERTIES TIMEOUT 600)
-  add_dependencies(dandori_tests ${folder}_tests)
+    dandori_register_tests(${folder})
 endforeach()
 
 dandori_add_module(cli_tests cli/awkward.htn EMBED)
@@ -52,6 +61,8 @@ endif()
 add_subdirectory(header)
 add_subdirectory(package)
 add_subdirectory(platforms)
+add_subdirectory(space)
+
 
 # So that a backtrace can name main.
 set_target_properties(agent_tests PROPERTIES ENABLE_EXPORTS ON)

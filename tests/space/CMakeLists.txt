@@ -1,0 +1,16 @@
+# Geometry needs no compiler, so this program links only the runtime.
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+if(NOT TARGET dandori_detour)
+  list(FILTER sources EXCLUDE REGEX "/(detour_test|baked_mesh)\\.cpp$")
+endif()
+add_executable(space_tests ${sources})
+dandori_test_options(space_tests)
+target_include_directories(space_tests PRIVATE ..)
+target_link_libraries(space_tests PRIVATE dandori_planner_internals GTest::gtest_main Threads::Threads)
+dandori_register_tests(space)
+
+if(TARGET dandori_detour)
+  find_library(Recast_LIBRARY Recast REQUIRED)
+  mark_as_advanced(Recast_LIBRARY)
+  target_link_libraries(space_tests PRIVATE dandori::detour ${Recast_LIBRARY})
+endif()
