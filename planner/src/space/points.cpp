@@ -26,32 +26,31 @@ constexpr std::uint32_t points_in_disc(int radius_squared) {
 constexpr int kFullDisc = 1305;
 static_assert(points_in_disc(kFullDisc - 1) < kMostListed && points_in_disc(kFullDisc) >= kMostListed);
 
-// Adding 0 turns -0 into 0.
-Word coordinate_word(double value) {
-  return std::bit_cast<Word>(static_cast<float>(std::min(std::max(value, -kLargestFloat), kLargestFloat)) + 0.0F);
+// It may be infinite or -0, but not from moderate arguments. The others' points are put right afterwards.
+Word coordinate_word(double value) { return std::bit_cast<Word>(static_cast<float>(value)); }
+
+bool is_moderate(Word argument) {
+  const float size = std::abs(as_float(argument));
+  return argument == 0 || (size >= 0x1p-24F && size <= 0x1p24F);
 }
 
 Vec3d vector_argument(const Word* words) { return {as_float(words[0]), as_float(words[1]), as_float(words[2])}; }
 
-// A direction in the plane, or a turn, as a complex number of length 1. `left` is a right angle on from `ahead`.
-struct Heading {
-  double ahead = 1;
-  double left = 0;
+// An offset in the plane, or a turn, as a complex number.
+struct PlaneOffset {
+  double x = 1;
+  double across = 0;
 
-  static Heading of(double degrees) { return {cos_degrees(degrees), sin_degrees(degrees)}; }
-  Heading turned(Heading by) const { return {ahead * by.ahead - left * by.left, ahead * by.left + left * by.ahead}; }
-  Heading mirrored() const { return {ahead, -left}; }
+  PlaneOffset operator*(double factor) const { return {x * factor, across * factor}; }
+  PlaneOffset turned(PlaneOffset by) const { return {x * by.x - across * by.across, x * by.across + across * by.x}; }
+  PlaneOffset mirrored() const { return {x, -across}; }
 };
 
 // Every source's first argument is its origin.
 class PointLister {
  public:
   PointLister(const Word* origin, Up up, List<Word>& points)
-      : points_(points),
-        across_(up == Up::Y ? 2 : 1),
-        left_sign_(up == Up::Y ? -1 : 1),
-        origin_(origin),
-        height_(origin[3 - across_]) {}
+      : points_(points), across_(up == Up::Y ? 2 : 1), origin_(origin), height_(origin[3 - across_]) {}
 
   void grid(double radius, float spacing) {
     if (radius < 0) return;
@@ -84,9 +83,9 @@ class PointLister {
   }
 
   void fan(Vec3d direction, double degrees, double outer, double spacing) {
-    Heading middle = {direction.x, left_sign_ * (across_ == 2 ? direction.z : direction.y)};
-    const double size = std::sqrt(middle.ahead * middle.ahead + middle.left * middle.left);
-    middle = size == 0 ? Heading{} : Heading{middle.ahead / size, middle.left / size};
+    PlaneOffset middle = {direction.x, across_ == 2 ? direction.z : direction.y};
+    const double size = std::sqrt(middle.x * middle.x + middle.across * middle.across);
+    middle = size == 0 ? PlaneOffset{} : middle * (1 / size);
     for (double step = 1; room_ != 0 && step * spacing <= outer * (1 + kRoundingAllowance); ++step) {
       if (degrees >= 360) {
         circle(step * spacing, middle, spacing);
@@ -116,23 +115,36 @@ class PointLister {
   }
 
  private:
-  void circle(double radius, Heading heading, double spacing) {
-    const double count = std::max(std::round(2 * std::numbers::pi * radius / spacing), 1.0);
-    const Heading turn = Heading::of(360 / count);
-    for (auto [out, end] = add(count); out != end; out += 3, heading = heading.turned(turn))
-      write(out, radius, heading);
+  // Up to 180 degrees, in the sense of `rotate`. Going by the half angle takes one sine, not two.
+  PlaneOffset turn_of(double degrees) const {
+    const double sine = sin_degrees(degrees / 2);
+    return {1 - 2 * sine * sine, (across_ == 2 ? -2 : 2) * sine * std::sqrt(1 - sine * sine)};
   }
 
-  void arc(double radius, Heading middle, double half_angle, double spacing) {
+  // Writes every `stride`th point, turning as it goes.
+  void sweep(Word* out, std::ptrdiff_t words, std::ptrdiff_t stride, double radius, PlaneOffset heading,
+             PlaneOffset turn) const {
+    // Turning step by step leaves crumbs. Adding this and taking it off again puts a point on an axis exactly there.
+    const double coarse = radius * 0x1p16;
+    const double x = as_float(origin_[0]) + coarse;
+    const double across = as_float(origin_[across_]) + coarse;
+    PlaneOffset offset = heading * radius;
+    for (std::ptrdiff_t at = 0; at < words; at += 3 * stride, offset = offset.turned(turn))
+      write(out + at, coordinate_word(x + offset.x - coarse), coordinate_word(across + offset.across - coarse));
+  }
+
+  void circle(double radius, PlaneOffset heading, double spacing) {
+    const double count = std::max(std::round(2 * std::numbers::pi * radius / spacing), 1.0);
+    const auto [out, end] = add(count);
+    sweep(out, end - out, 1, radius, heading, count == 1 ? PlaneOffset{} : turn_of(360 / count));
+  }
+
+  void arc(double radius, PlaneOffset middle, double half_angle, double spacing) {
     const double each_side = std::round(half_angle * (std::numbers::pi / 180) * radius / spacing);
-    const Heading turn = each_side == 0 ? Heading{} : Heading::of(half_angle / each_side);
-    Heading sides[2] = {middle, middle.turned(turn)};
-    const Heading turns[2] = {turn.mirrored(), turn};
-    int side = 0;
-    for (auto [out, end] = add(2 * each_side + 1); out != end; out += 3, side ^= 1) {
-      write(out, radius, sides[side]);
-      sides[side] = sides[side].turned(turns[side]);
-    }
+    const PlaneOffset turn = each_side == 0 ? PlaneOffset{} : turn_of(half_angle / each_side);
+    const auto [out, end] = add(2 * each_side + 1);
+    sweep(out, end - out, 2, radius, middle, turn.mirrored());
+    sweep(out + 3, end - out - 3, 2, radius, middle.turned(turn), turn);
   }
 
   // The words of that many more points, or of as many as the limit allows.
@@ -149,21 +161,11 @@ class PointLister {
     out[3 - across_] = height_;
   }
 
-  void write(Word* out, double radius, Heading heading) const {
-    // Turning step by step leaves crumbs. Rounding them off puts a point that is on an axis exactly there.
-    const auto rounded = [](double part) { return (part + 0x1.8p16) - 0x1.8p16; };
-    write(out, coordinate_word(x_ + radius * rounded(heading.ahead)),
-          coordinate_word(y_ + radius * left_sign_ * rounded(heading.left)));
-  }
-
   List<Word>& points_;
   std::uint32_t room_ = kMostListed;
   std::ptrdiff_t across_;  // the plane's axis other than x
-  double left_sign_;       // whether `rotate` turns x towards that axis or away from it
   const Word* origin_;
   Word height_;
-  double x_ = as_float(origin_[0]);
-  double y_ = as_float(origin_[across_]);
 };
 
 }  // namespace
@@ -173,12 +175,17 @@ void list_points(module::Function source, const Word* arguments, Up up, List<Wor
   DANDORI_ASSERT(module::signature_of(source).gives_points());
   // The arguments may be in `points`, whose old items stay readable as it grows.
   PointLister lister(arguments, up, points);
+  const std::uint32_t first = points.size();
   const auto number = [&](int index) { return as_float(arguments[index]); };
-  if (source == Function::Grid && number(4) > 0) lister.grid(number(3), number(4));
-  if (source == Function::Ring && number(5) > 0) lister.ring(number(3), number(4), number(5));
-  if (source == Function::Fan && number(8) > 0)
-    lister.fan(vector_argument(arguments + 3), number(6), number(7), number(8));
-  if (source == Function::Line && number(6) > 0) lister.line(arguments + 3, number(6));
+  const int last = source == Function::Grid ? 4 : source == Function::Ring ? 5 : source == Function::Line ? 6 : 8;
+  const float spacing = number(last);
+  if (spacing <= 0) return;
+  if (source == Function::Grid) lister.grid(number(3), spacing);
+  if (source == Function::Ring) lister.ring(number(3), number(4), spacing);
+  if (source == Function::Line) lister.line(arguments + 3, spacing);
+  if (source == Function::Fan) lister.fan(vector_argument(arguments + 3), number(6), number(7), spacing);
+  if (std::all_of(arguments, arguments + last + 1, is_moderate)) return;
+  for (Word& word : points.span().subspan(first)) word = float_word(narrow_to_float(as_float(word)));
 }
 
 }  // namespace dandori::detail
