@@ -2,6 +2,7 @@
 
 #include "analysis/lost_fractions.hpp"
 #include "analysis/sizes.hpp"
+#include "analysis/space_limits.hpp"
 #include "analysis/warnings.hpp"
 #include "check/declarations.hpp"
 #include "dandori/source_text.hpp"
@@ -30,6 +31,7 @@ void CheckedProject::analyse() {
   const Constants constants(symbols_, dependencies);
   check_sizes(symbols_, dependencies, constants, reporter_);
   if (reporter_.has_errors()) return;
+  check_space_limits(symbols_, dependencies, constants, reporter_);
   check_lost_fractions(symbols_, dependencies, constants, reporter_);
   if (reporter_.has_errors()) return;
   Warner warner(symbols_, dependencies, constants, !options_.separate, reporter_);

@@ -58,8 +58,11 @@ std::string with_name(std::string_view signature, std::string_view name) {
 std::string export_text(const module::Export& item) {
   std::string text = with_name(item.signature, item.name);
   const module::Node& node = *item.node;
+  if (const module::Node* tolerance = node.find(Op::Tolerance))
+    text += " tolerance " + compiler::constant_text(tolerance->children[0]);
+  if (node.find(Op::Placed) != nullptr) text += " placed";
   if (node.op == Op::SharedVariable) return "shared " + text;
-  if (node.op == Op::ExternDef) return "extern " + text;
+  if (node.op == Op::ExternDef || node.op == Op::ExternQuery) return "extern " + text;
   if (node.op == Op::ExternAction) return "extern action" + text.substr(text.find(' '));
   if (const module::Node* capacity = node.op == Op::Resource ? node.find(Op::Capacity) : nullptr)
     return text + " capacity " + compiler::constant_text(capacity->children[0]);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "analysis/vector_constants.hpp"
 #include "program/number_operators.hpp"
 
 namespace dandori::compiler {
@@ -94,8 +95,13 @@ Constant Constants::combine(const Node& node, std::span<const Constant> operands
       break;
     default: break;
   }
-  if (node.op < Op::Not || node.op > Op::If || !std::ranges::all_of(operands, &Constant::is_known)) return {};
-  Constant result = fold(node.op, operands, fault);
+  const bool is_operation = node.op == Op::Function || (node.op >= Op::Not && node.op <= Op::If);
+  if (!is_operation || !std::ranges::all_of(operands, &Constant::is_known)) return {};
+  const bool has_vector =
+      node.op != Op::If && std::ranges::find(operands, Kind::Vector, &Constant::kind) != operands.end();
+  Constant result = node.op == Op::Function ? fold_function(node, operands, fault)
+                    : has_vector            ? fold_vectors(node.op, operands, fault)
+                                            : fold(node.op, operands, fault);
   result.is_from_const = std::ranges::any_of(operands, &Constant::is_from_const);
   return result;
 }

@@ -8,15 +8,18 @@
 namespace dandori::compiler {
 
 struct Constant {
-  // Identity is an enum's member or an object; its word is the symbol's id, and so in the enum's order.
-  enum class Kind : std::uint8_t { Unknown, Bool, Int, Float, Identity, None };
+  // Identity is an enum's member or an object; its word is the symbol's id, and so in the enum's order. A Vector's word
+  // is its x.
+  enum class Kind : std::uint8_t { Unknown, Bool, Int, Float, Vector, Identity, None };
 
   Kind kind = Kind::Unknown;
   detail::Word word = 0;
   bool is_from_const = false;  // a named const decides it, and may well be a switch that is meant to be changed
+  std::array<detail::Word, 2> y_and_z = {};
 
   bool is_known() const { return kind != Kind::Unknown; }
   bool is_number() const { return kind == Kind::Int || kind == Kind::Float; }
+  std::array<detail::Word, 3> parts() const { return {word, y_and_z[0], y_and_z[1]}; }
   bool is(bool truth) const { return kind == Kind::Bool && (word != 0) == truth; }
   double number() const { return kind == Kind::Float ? double{detail::as_float(word)} : detail::as_int(word); }
 };

@@ -3,6 +3,7 @@
 
 #include "analysis/same_nodes.hpp"
 #include "analysis/warnings.hpp"
+#include "space_nodes.hpp"
 
 namespace dandori::compiler {
 
@@ -19,6 +20,10 @@ void Warner::check_fixed_while(const Node& clause) {
 
 // Apart from its operands. Objects come and go, which counts for a loop over a type and for a test against `none`.
 bool Warner::can_change(const Node& node) const {
+  if (node.op == Op::Function) return is_function(node, module::Function::Position, module::Function::PathLength);
+  if (node.op == Op::Near || node.op == Op::Results || node.op == Op::Remembered || node.op == Op::Sensed ||
+      node.op == Op::LayerAt)
+    return true;
   if (node.op != Op::Read && node.op != Op::Apply)
     return node.op == Op::Available || node.op == Op::Holders || node.op == Op::Parameter || node.op == Op::None;
   const Symbol* symbol = symbols_.referent(Space::Value, node, here_.scope);
@@ -93,7 +98,7 @@ void Warner::check_resume(const Node& resume) {
     const auto only = std::ranges::find_if(parent->children, is_node);
     if (only == parent->children.end()) break;
     const Op op = only->op;
-    if (op == Op::ForEach || op == Op::Repeat) return;
+    if (op == Op::ForEach || op == Op::Find || op == Op::Repeat) return;
     const bool passes_on = op == Op::Sequence || op == Op::Forever || op == Op::Guard || op == Op::Timeout ||
                            op == Op::Throttle || op == Op::Resume;
     parent = passes_on ? &*only : nullptr;

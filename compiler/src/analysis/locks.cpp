@@ -116,7 +116,7 @@ class SharedUses {
     if (const Node* initial = declaration->node->find(Op::Initial))
       return holds(value, Op::Equal, constants_.of(initial->children[0], nullptr));
     if (variable.type.kind == Type::Kind::Enum) return value.word == variable.type.symbol->members->symbols()[0]->id;
-    return value.kind != Constant::Kind::Identity && value.number() == 0;
+    return value.kind != Constant::Kind::Identity && value.parts() == Constant().parts();
   }
 
   bool holds(Constant left, Op relation, Constant right) const {

@@ -1,4 +1,5 @@
 #include "analysis/lost_fractions.hpp"
+#include "space_nodes.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -110,7 +111,8 @@ class FractionChecker {
   }
 
   [[gnu::noinline]] Facts inspect(const Node& node, std::span<const Facts> operands) {
-    if (node.op == Op::Parameter || node.op == Op::Pick || node.op == Op::Item || node.op == Op::PickItem)
+    if (node.op == Op::Parameter || node.op == Op::OptionalParameter || node.op == Op::Pick || node.op == Op::Item ||
+        node.op == Op::PickItem)
       locals_.emplace_back();
     if (node.op == Op::Trigger) locals_.resize(locals_.size() + node.children.size());
     if (node.op == Op::Let) locals_.push_back(operands[0]);
@@ -194,6 +196,10 @@ class FractionChecker {
       }
     } else if (node.op == Op::Score || node.op == Op::Utility) {
       for (const Facts& score : operands) refuse_quotient(score, "is a score");
+    } else if (node.op == Op::Criterion) {
+      refuse_quotient(operands[0], "is a score");
+    } else if (is_function(node, module::Function::LerpVectors, module::Function::Lerp) && operands.size() == 3) {
+      refuse_quotient(operands[2], "is the share of the way in a `lerp`");
     } else if (node.op == Op::LiveArgument) {
       const Symbol* skill = symbols_.top().find(Space::Skill, here_.node->children[0].text);
       if (skill->members->find(Space::Value, node.text)->type == kFloat)

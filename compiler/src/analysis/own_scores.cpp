@@ -1,6 +1,7 @@
 #include "analysis/own_scores.hpp"
 
 #include "analysis/same_nodes.hpp"
+#include "space_nodes.hpp"
 
 namespace dandori::compiler {
 namespace {
@@ -77,7 +78,7 @@ void OwnScores::apply(const Node& statement, const Node& set, Site site, bool is
     for (const Node& child : statement.children) apply(child, set, site, false, writes);
   }
   if (statement.op < Op::Assign || statement.op > Op::SubtractAssign || statement.children[0].op == Op::At) return;
-  const Node& target = statement.children[0];
+  const Node& target = whole_of_target(statement.children[0]);
   const Symbol* variable = symbols_.referent(Space::Value, target, site.scope);
   std::erase_if(writes, [&](const Write& write) { return write.variable == variable; });
   // An index can be compared with the score's only if both have the same names in scope.
@@ -86,7 +87,7 @@ void OwnScores::apply(const Node& statement, const Node& set, Site site, bool is
            (index.op == Op::Local ? index.number < locals_.size() && locals_[index.number] == nullptr
                                   : has_no_local(index));
   };
-  if (variable == nullptr || statement.op != Op::Assign || !is_certain ||
+  if (variable == nullptr || statement.op != Op::Assign || &target != statement.children.data() || !is_certain ||
       !std::ranges::all_of(target.children, is_comparable))
     return;
   const Constant value = constants_.of(statement.children[1], site.scope);
@@ -127,7 +128,7 @@ Constant OwnScores::evaluate(const Node& node, const Scope* scope, bool is_in_go
       return symbol->type == kFloat ? widened(value) : value;
     }
   }
-  if (node.op > Op::If && node.op != Op::ToFloat) return {};
+  if (node.op > Op::If && node.op != Op::ToFloat && node.op != Op::Function) return {};
   std::vector<Constant> operands;
   operands.reserve(node.children.size());
   for (const Node& child : node.children) operands.push_back(evaluate(child, scope, is_in_goal, writes));

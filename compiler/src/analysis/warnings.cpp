@@ -59,10 +59,12 @@ Constant Warner::visit(const Node& node) {
   const Constant value =
       node.op == Op::Size ? size_of(node.children[0]) : constants_.combine(node, operands, here_.scope, fault);
   if (node.op == Op::While && here_.node->op != Op::Primitive) check_fixed_while(node);
+  check_space(node, operands);
   switch (node.op) {
     case Op::Pre:
     case Op::While:
     case Op::When:
+    case Op::Where:
     case Op::Branch:
     case Op::DoIf:
     case Op::If:
@@ -126,6 +128,8 @@ void Warner::check_arithmetic(const Node& node, std::span<const Constant> operan
     warn(node, "this divides by zero, which gives 0");
   } else if (fault == Fault::NegativeRoot) {
     warn(node, "this is the `sqrt` of a negative number, which gives 0");
+  } else if (fault == Fault::Undefined) {
+    warn(node, "this is not defined for these numbers, and gives 0");
   } else if (fault == Fault::Saturated) {
     warn(node, "the result is out of range, and stops at the nearest value that fits");
   } else if (node.op == Op::Divide && node.children[0].op == Op::Int && node.children[1].op == Op::Int &&
@@ -223,14 +227,6 @@ void Warner::check_index(const Node& access, Constant index) {
     warn(written, "the last `{}` is past the end of the list, since a range has both ends; end it at `size(l) - 1`",
          loop->text);
   }
-}
-
-const Symbol* Warner::sense_of(const Node& trigger) const {
-  const std::size_t dot = trigger.text.rfind('.');
-  if (dot == std::string_view::npos) return nullptr;
-  const std::string_view name = trigger.text.substr(0, dot);
-  const Symbol* inner = here_.scope == nullptr ? nullptr : here_.scope->find_path(Space::Value, name);
-  return inner != nullptr ? inner : symbols_.top().find(Space::Value, name);
 }
 
 // A name that could not be the payload's value, or that the event itself uses, is plainly meant as a new one.

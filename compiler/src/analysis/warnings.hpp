@@ -62,7 +62,7 @@ class Warner {
   void check_index(const Node& access, Constant index);
   Constant size_of(const Node& list) const;
   void check_trigger(const Node& trigger);
-  const Symbol* sense_of(const Node& trigger) const;  // null for a declared event
+
   void enter_locals(const Node& node);
 
   // These are in lasting_warnings.cpp.
@@ -72,6 +72,17 @@ class Warner {
   void add_reads(const Node& node, std::unordered_set<const Symbol*>& symbols) const;
   void check_scored_holders(const Node& goal);
   void check_resume(const Node& resume);
+
+  // These are in space_warnings.cpp.
+  void check_space(const Node& node, std::span<const Constant> operands);
+  void check_exact_position(const Node& condition);
+  void check_criterion(const Node& score, Constant value);
+  void check_setting(const Node& setting, Constant value);
+  void check_apart(const Node& option);
+  void check_cone(const Node& cone, std::span<const Constant> operands);
+  void check_hidden_cones(const Node& sense);
+  void check_lost(const Node& trigger);
+  const Symbol* sense_of(const Node& trigger) const;  // null for a declared event
 
   const Symbols& symbols_;
   const Dependencies& dependencies_;

@@ -191,6 +191,14 @@ void Context::record_local(const syntax::Node& reference, Place declared) {
   file_.uses.push_back({reference.place, nullptr, declared});
 }
 
+void Context::record_parameter(const syntax::Node& argument, const Symbol& query) {
+  for (const Node& parameter : query.node->children) {
+    if (query.file != nullptr && query.file->is_source && parameter.op == Op::Parameter &&
+        parameter.text == argument.text)
+      file_.uses.push_back({argument.place, nullptr, query.file->place_of(parameter), query.file});
+  }
+}
+
 void Context::need(const Symbol& symbol) {
   if (symbol.file != &file_ && !symbol.signature.empty() && is_needed_.insert(&symbol).second)
     needs_.push_back(&symbol);

@@ -68,6 +68,7 @@ class Context {
   // skill that a dotted name begins with, if it does.
   void record(const syntax::Node& reference, const Symbol& symbol, const Symbol* start = nullptr);
   void record_local(const syntax::Node& reference, Place declared);
+  void record_parameter(const syntax::Node& argument, const Symbol& query);
   void record_int_quotient(const syntax::Node& written) {
     file_.int_quotients[{written.place.line, written.place.column}] = &written;
   }

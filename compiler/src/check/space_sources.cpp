@@ -84,6 +84,7 @@ Typed Expressions::results(const syntax::Node& call, Found query) {
     const Parameter* parameter = parameter_for(argument, symbol, &argument - call.children.data(), has_named);
     is_in_order = is_in_order && parameter != nullptr;
     if (parameter == nullptr) continue;
+    if (is_named) context_.record_parameter(argument, symbol);
     Node& place = given[parameter - symbol.parameters.data()];
     if (place.op != Op::Wildcard) context_.error(argument, "`{}` is given twice", parameter->name);
     place = typed(is_named ? argument.children[0] : argument, parameter->type,

@@ -1,8 +1,10 @@
 #include "editor/completion.hpp"
 
+#include <algorithm>
 #include <unordered_set>
 
 #include "check/built_ins.hpp"
+#include "check/expressions.hpp"
 #include "syntax/keywords.hpp"
 
 namespace dandori::editor {
@@ -21,7 +23,10 @@ class Completer {
     const compiler::Symbol* owner = top_.find(Space::Skill, cursor_.owner);
     if (owner != nullptr && cursor_.wanted != Wanted::Compound) add_scope(*owner->members, cursor_.qualifier);
     add_scope(top_, cursor_.qualifier);
-    if (is_bare) add_built_ins();
+    if (is_bare)
+      add_built_ins();
+    else
+      add_after_dot();
     return std::move(meanings_);
   }
 
@@ -34,7 +39,39 @@ class Completer {
     add({std::string(word), category, std::string(example), std::string(what)});
   }
 
-  bool wants_value() const { return cursor_.wanted == Wanted::Value || cursor_.wanted == Wanted::ValueOrEvent; }
+  bool wants_value() const {
+    return cursor_.wanted == Wanted::Value || cursor_.wanted == Wanted::ValueOrEvent ||
+           cursor_.wanted == Wanted::Source;
+  }
+
+  // Null if there is none.
+  const compiler::Symbol* find_value(std::string_view path) const {
+    const compiler::Symbol* owner = top_.find(Space::Skill, cursor_.owner);
+    const compiler::Symbol* inner = owner == nullptr ? nullptr : owner->members->find_path(Space::Value, path);
+    return inner != nullptr ? inner : top_.find(Space::Value, path);
+  }
+
+  void add_parts() {
+    for (const std::string_view part : {"x", "y", "z"})
+      add_word(part, Category::Member, fmt::format("v.{}: float", part), "a part of a vector");
+  }
+
+  // What follows the name of a vector or a sense.
+  void add_after_dot() {
+    const std::string_view head(cursor_.qualifier.data(), cursor_.qualifier.size() - 1);
+    const compiler::Symbol* symbol = find_value(head);
+    const auto local = std::ranges::find(cursor_.locals, head, &Cursor::Binding::name);
+    // Only a declared type is known here.
+    const bool may_be_vector = local != cursor_.locals.end()
+                                   ? local->heading.ends_with(": vec3") || local->heading.find(':') == std::string::npos
+                                   : symbol != nullptr && symbol->type == compiler::kVector;
+    if (may_be_vector && (wants_value() || cursor_.wanted == Wanted::Statement)) add_parts();
+    if (symbol == nullptr || symbol->op() != module::Op::Sense) return;
+    if (wants_value()) add_all(compiler::sense_readings(), Category::Function, "what a sense knows");
+    if (cursor_.wanted != Wanted::Event && cursor_.wanted != Wanted::ValueOrEvent) return;
+    for (const std::string_view event : compiler::kSenseEvents)
+      add_word(event, Category::Event, fmt::format("{}(a)", event), "an event of a sense");
+  }
 
   void add_bindings() {
     for (const Cursor::Binding& state : cursor_.states) {
@@ -45,6 +82,11 @@ class Completer {
         if (member->op() == module::Op::SkillParameter) add(index_.meaning_of(*member));
       }
     }
+    if (const compiler::Symbol* query = find_value(cursor_.called); query != nullptr && query->is_query()) {
+      for (const compiler::Parameter& parameter : query->parameters)
+        add_word(parameter.name, Category::Local, fmt::format("{}: {}", parameter.name, parameter.type.name()),
+                 fmt::format("a parameter of `{}`", query->name));
+    }
     if (!wants_value()) return;
     for (auto local = cursor_.locals.rbegin(); local != cursor_.locals.rend(); ++local) {
       add({std::string(local->name), Category::Local, local->heading, "a local name", {}, text_.span_of(local->place)});
@@ -53,17 +95,18 @@ class Completer {
 
   bool is_wanted(const compiler::Symbol& symbol) const {
     switch (cursor_.wanted) {
-      case Wanted::Variable:
-      case Wanted::Statement: return symbol.is_variable();
+      case Wanted::Variable: return symbol.is_variable();
+      case Wanted::Statement: return symbol.is_variable() || symbol.op() == module::Op::Layer;
       case Wanted::Node: return symbol.space == Space::Behavior;
       case Wanted::Type: return symbol.space == Space::Type;
       case Wanted::ValueOrEvent:
+      case Wanted::Source:
       case Wanted::Value:
         return symbol.space == Space::Value || symbol.space == Space::Member ||
                (symbol.space == Space::Event && cursor_.wanted == Wanted::ValueOrEvent);
       case Wanted::List: return symbol.is_list;
       case Wanted::Resource: return symbol.space == Space::Resource;
-      case Wanted::Event: return symbol.space == Space::Event;
+      case Wanted::Event: return symbol.space == Space::Event || symbol.op() == module::Op::Sense;
       case Wanted::Task: return symbol.space == Space::Task;
       case Wanted::Compound: return symbol.op() == module::Op::Compound;
       case Wanted::Pattern: return symbol.space == Space::Task || symbol.space == Space::Method;
@@ -73,6 +116,14 @@ class Completer {
     }
   }
 
+  // Any instance in it may have one.
+  static bool has_sense(const compiler::Symbol* skill) {
+    return skill != nullptr && skill->members != nullptr &&
+           std::ranges::any_of(skill->members->symbols(), [](const compiler::Symbol* member) {
+             return member->op() == module::Op::Sense || member->op() == module::Op::Use;
+           });
+  }
+
   // What stands behind the symbol's name and a dot, if anything that is wanted can.
   const compiler::Scope* scope_behind(const compiler::Symbol& symbol) const {
     const Wanted wanted = cursor_.wanted;
@@ -80,7 +131,7 @@ class Completer {
     if (symbol.op() == module::Op::Skill) return wanted == Wanted::Pattern ? symbol.members.get() : nullptr;
     const bool reaches_in = wanted == Wanted::Statement || wanted == Wanted::Variable || wanted == Wanted::Node ||
                             wants_value() || wanted == Wanted::List || wanted == Wanted::Task ||
-                            wanted == Wanted::Pattern;
+                            wanted == Wanted::Pattern || (wanted == Wanted::Event && has_sense(symbol.target));
     return symbol.space == Space::Instance && symbol.target != nullptr && reaches_in ? symbol.target->members.get()
                                                                                      : nullptr;
   }
@@ -116,6 +167,11 @@ class Completer {
     }
   }
 
+  void add_clauses_of(module::Op owner) {
+    for (const compiler::syntax::Keyword& keyword : compiler::syntax::clause_keywords(owner))
+      add_word(keyword.word, Category::Keyword, keyword.example, "a keyword");
+  }
+
   void add_all(const std::vector<compiler::BuiltInName>& names, Category category, std::string_view what) {
     for (const compiler::BuiltInName& name : names) add_word(name.name, category, name.example, what);
   }
@@ -130,10 +186,21 @@ class Completer {
       case Wanted::TaskClause:
       case Wanted::MethodClause: add_keywords(clause_keywords(), module::kMethodClause); break;
       case Wanted::GoalClause: add_keywords(clause_keywords(), module::kGoalClause); break;
+      case Wanted::QueryClause: add_clauses_of(module::Op::Query); break;
+      case Wanted::SenseClause: add_clauses_of(module::Op::Sense); break;
+      case Wanted::LayerClause: add_clauses_of(module::Op::Layer); break;
+      case Wanted::Part: add_parts(); break;
       case Wanted::Node: add_all(compiler::built_in_nodes(), Category::Behavior, "a built-in node"); break;
       case Wanted::Statement:
         add_all(compiler::built_in_statements(), Category::Function, "a built-in statement");
+        for (const module::Function function :
+             {module::Function::Position, module::Function::Facing, module::Function::Velocity})
+          add_word(module::signature_of(function).name, Category::Function, compiler::example_of(function),
+                   "a built-in function");
         break;
+      case Wanted::Source:
+        add_all(compiler::built_in_sources(), Category::Function, "a built-in source");
+        [[fallthrough]];
       case Wanted::ValueOrEvent:
       case Wanted::Value: add_all(compiler::built_in_functions(), Category::Function, "a built-in function"); break;
       case Wanted::Form: add_all(compiler::built_in_forms(), Category::Function, "a form of a preference"); break;

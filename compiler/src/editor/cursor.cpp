@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "check/built_ins.hpp"
 #include "syntax/antlr_parser.hpp"
 #include "syntax/keywords.hpp"
 
@@ -20,7 +21,7 @@ bool is_word(const Token& token) { return token.token_class == syntax::TokenClas
 // The inside of a pair of braces, or the file.
 struct Frame {
   struct Call {
-    std::string_view name;
+    std::string name;
     std::size_t outer_locals = 0;
     bool holds_parameters = false;
     bool is_at_first = true;
@@ -53,17 +54,30 @@ Wanted items_after(const Frame& outer) {
     if (keyword == "compound" || keyword == "extend") return Wanted::TaskClause;
     if (keyword == "primitive") return Wanted::StepClause;
     if (keyword == "goal") return Wanted::GoalClause;
+    if (keyword == "query") return Wanted::QueryClause;
+    if (keyword == "sense") return Wanted::SenseClause;
+    if (keyword == "layer") return Wanted::LayerClause;
     if (keyword == "on") return Wanted::Statement;
     if (keyword == "var" || keyword == "shared") return Wanted::Value;
     return keyword == "behavior" ? Wanted::Node : Wanted::Nothing;
   }
-  if (outer.items == Wanted::Value) return Wanted::Value;
+  if (outer.items == Wanted::Value || outer.items == Wanted::QueryClause) return outer.items;
   if (outer.is_in_do()) return Wanted::Task;
   if (outer.holds_clauses() && keyword == "method") return Wanted::MethodClause;
   if (outer.holds_clauses() && keyword != "action" && keyword != "run") return Wanted::Statement;
   const std::string_view node = outer.holds_clauses() && outer.name != nullptr ? outer.name->text : keyword;
   if (outer.items == Wanted::Statement || node == "set") return Wanted::Statement;
   return is_one_of(node, {"machine", "random", "utility"}) ? Wanted::Nothing : Wanted::Node;
+}
+
+// The words that carry on a clause of a query, a sense or a layer.
+std::vector<std::string_view> details_of(const Frame& frame) {
+  const std::string_view keyword = frame.keyword();
+  if (frame.items == Wanted::QueryClause && keyword == "score") return {"weight"};
+  if (frame.items == Wanted::QueryClause && keyword == "from") return {"in"};
+  if (frame.items == Wanted::SenseClause && keyword == "cone") return {"range", "rate"};
+  if (frame.items == Wanted::LayerClause && keyword == "stamp") return {"when", "radius", "strength"};
+  return {};
 }
 
 class CursorReader {
@@ -112,12 +126,13 @@ class CursorReader {
     } else if (starts_item(frame, token)) {
       end_item(frame);
       frame.head = &token;
-      frame.wants_operand = frame.holds_declarations() || frame.holds_clauses()
-                                ? !is_one_of(token.text, {"shuffle", "fallback", "restart"})
-                                : is_one_of(token.text, {"if", "else", "for"}) ||
-                                      (token.text == "let" && frame.items == Wanted::Statement) ||
-                                      (token.text == "on" && frame.opener == "state") ||
-                                      (token.text == "state" && frame.opener == "machine");
+      frame.wants_operand =
+          frame.holds_declarations() || frame.holds_clauses()
+              ? frame.items == Wanted::QueryClause || !is_one_of(token.text, {"shuffle", "fallback", "restart"})
+              : is_one_of(token.text, {"if", "else", "for"}) ||
+                    (token.text == "let" && frame.items == Wanted::Statement) ||
+                    (token.text == "on" && frame.opener == "state") ||
+                    (token.text == "state" && frame.opener == "machine");
     } else if (frame.head != nullptr) {
       take_within_item(frame, at);
     }
@@ -148,8 +163,9 @@ class CursorReader {
 
   static bool joins(const Frame& frame, std::string_view word) {
     return is_one_of(word, {"and", "or", "implies", "then", "else"}) ||
-           (frame.holds_declarations() && is_one_of(word, {"when", "weight", "capacity", "as"})) ||
-           (word == "when" && frame.keyword() == "on") ||
+           (frame.holds_declarations() &&
+            is_one_of(word, {"when", "weight", "capacity", "as", "placed", "tolerance", "over"})) ||
+           std::ranges::count(details_of(frame), word) > 0 || (word == "when" && frame.keyword() == "on") ||
            (word == "on" && frame.holds_declarations() && frame.keyword() == "goal") ||
            (word == "in" &&
             (frame.is_in_do() || !frame.calls.empty() || is_one_of(frame.keyword(), {"for", "pick", "run", "action"})));
@@ -173,7 +189,7 @@ class CursorReader {
                                      frame.items <= Wanted::GoalClause;
       if (frame.name == nullptr && !is_second_keyword) frame.name = &token;
       frame.wants_operand = is_second_keyword || is_one_of(token.text, {"not", "if", "for"}) ||
-                            (!frame.wants_operand && joins(frame, token.text));
+                            (!frame.wants_operand && token.text != "placed" && joins(frame, token.text));
       if (before.text == ":" && at >= 2)
         bind(frame, tokens_[at - 2], fmt::format("{}: {}", tokens_[at - 2].text, token.text));
       if (token.text == "in" && frame.wants_operand) bind(frame, before, fmt::format("{} in ...", before.text));
@@ -188,15 +204,22 @@ class CursorReader {
     const bool ends_list_type =
         token.text == ">" && at >= 3 && tokens_[at - 3].text == "list" && tokens_[at - 2].text == "<";
     frame.wants_operand = token.token_class == syntax::TokenClass::Symbol && !closes && !ends_list_type;
-    if (token.text == "[") frame.calls.push_back({token.text, frame.item_locals.size()});
+    if (token.text == "[") frame.calls.push_back({"[", frame.item_locals.size()});
     if (token.text == "(") {
-      const bool names_payload =
-          at >= 2 && tokens_[at - 2].text == "on" && frame.calls.empty() &&
-          (frame.holds_declarations() || top_.find(compiler::Space::Event, before.text) != nullptr);
-      frame.calls.push_back({.name = before.text,
-                             .outer_locals = frame.item_locals.size(),
-                             .holds_parameters = names_payload || (&before == frame.name && frame.holds_declarations()),
-                             .names_payload = names_payload});
+      const std::size_t first = start_of_name(at - 1);
+      const bool is_event = first + 1 == at ? top_.find(compiler::Space::Event, before.text) != nullptr
+                                            : std::ranges::count(compiler::kSenseEvents, before.text) > 0;
+      const bool names_payload = first > 0 && tokens_[first - 1].text == "on" && frame.calls.empty() &&
+                                 (frame.holds_declarations() || is_event);
+      const bool is_find = before.text == "find" && frame.calls.empty() &&
+                           (frame.items == Wanted::Node || is_one_of(keyword, {"run", "action"}));
+      std::string path;
+      for (std::size_t piece = first; piece < at; ++piece) path += tokens_[piece].text;
+      frame.calls.push_back(
+          {.name = std::move(path),
+           .outer_locals = frame.item_locals.size(),
+           .holds_parameters = names_payload || is_find || (&before == frame.name && frame.holds_declarations()),
+           .names_payload = names_payload});
     }
     if (frame.calls.empty()) return;
     if (token.text == ",") frame.calls.back().is_at_first = false;
@@ -206,13 +229,19 @@ class CursorReader {
     }
   }
 
+  // Of the dotted name that ends with this token.
+  std::size_t start_of_name(std::size_t last) const {
+    while (last >= 2 && tokens_[last - 1].text == "." && is_word(tokens_[last - 2])) last -= 2;
+    return last;
+  }
+
   // A skill's parameters are among its symbols.
   static void bind(Frame& frame, const Token& name, std::string heading) {
     if (frame.holds_declarations() &&
         (frame.calls.empty() || (frame.keyword() == "skill" && frame.calls.back().holds_parameters)))
       return;
-    const bool is_pick = frame.keyword() == "pick" && frame.calls.empty();
-    (is_pick ? frame.locals : frame.item_locals).push_back({name.text, std::move(heading), name.place});
+    const bool lasts = is_one_of(frame.keyword(), {"pick", "from"}) && frame.calls.empty();
+    (lasts ? frame.locals : frame.item_locals).push_back({name.text, std::move(heading), name.place});
   }
 
   void want_item(Cursor& cursor) const {
@@ -240,7 +269,11 @@ class CursorReader {
     if (keyword == "goal") add({"on"});
     if (joins(frame, "in")) add({"in"});
     if (keyword == "prefer") add({"weight"});
-    if (is_one_of(keyword, {"type", "resource", "var", "shared"})) add({"capacity"});
+    if (is_one_of(keyword, {"type", "resource", "var", "shared", "sense"})) add({"capacity"});
+    if (keyword == "type") add({"placed"});
+    if (keyword == "var" || keyword == "shared") add({"tolerance"});
+    if (keyword == "layer") add({"over"});
+    for (const std::string_view word : details_of(frame)) add({word});
     if (keyword == "use") add({"as"});
     if (frame.items != Wanted::Nothing) add({"and", "or", "implies", "then", "else"});
   }
@@ -250,6 +283,14 @@ class CursorReader {
     const std::string_view keyword = frame.keyword();
     if (before.text == "->") return add_states(cursor);
     if (before.text == "for") return;
+    if (before.text == ".") {
+      cursor.wanted = Wanted::Part;
+      return;
+    }
+    if (frame.items == Wanted::SenseClause && &before == frame.head && keyword == "through") {
+      cursor.words = {"walls"};
+      return;
+    }
     if (before.text == "on" && frame.holds_declarations() && frame.calls.empty() &&
         is_one_of(keyword, {"on", "goal"})) {
       cursor.wanted = Wanted::Event;
@@ -263,8 +304,10 @@ class CursorReader {
       cursor.wanted = wanted_in_call(frame, before);
       if (keyword == "use" && frame.calls.back().holds_parameters && is_one_of(before.text, {"(", ","}))
         cursor.used_skill = frame.name->text;
+      if (is_one_of(before.text, {"(", ","}) && !frame.calls.back().holds_parameters)
+        cursor.called = frame.calls.back().name;
     } else if (&before == frame.head && is_one_of(keyword, {"shared", "extern", "order"})) {
-      cursor.words = keyword == "extern" ? std::vector<std::string_view>{"def", "action"}
+      cursor.words = keyword == "extern" ? std::vector<std::string_view>{"def", "action", "query"}
                                          : std::vector<std::string_view>{keyword == "order" ? "by" : "var"};
     } else if (&before == frame.head || before.text == "," || (frame.holds_declarations() && frame.name == nullptr)) {
       cursor.wanted = wanted_after_keyword(frame);
@@ -275,8 +318,9 @@ class CursorReader {
     if (cursor.wanted == Wanted::Node) cursor.words = {"for"};
     if (!frame.calls.empty() && frame.calls.back().name == "send" && before.text == ",") {
       cursor.wanted = Wanted::Nothing;
-      cursor.words = {"to"};
+      cursor.words = {"to", "from", "within"};
     }
+    if (cursor.wanted == Wanted::Value && before.text == "in") cursor.wanted = Wanted::Source;
     if (cursor.wanted != Wanted::Value) return;
     cursor.words = {"true", "false", "none", "not", "if"};
     if (keyword != "on" || &before != frame.head) return;
@@ -286,13 +330,14 @@ class CursorReader {
 
   static Wanted wanted_in_call(const Frame& frame, const Token& before) {
     const Frame::Call& call = frame.calls.back();
-    if (call.holds_parameters && is_one_of(frame.keyword(), {"var", "shared"})) return Wanted::Type;
+    if (call.holds_parameters && is_one_of(frame.keyword(), {"var", "shared", "layer"})) return Wanted::Type;
     if (call.holds_parameters)
       return frame.keyword() == "use" || !is_one_of(before.text, {"(", ","}) ? Wanted::Value : Wanted::Nothing;
     if (!call.is_at_first) return Wanted::Value;
     if (is_one_of(call.name, {"did", "starts", "before"})) return Wanted::Pattern;
     if (before.text == "(" && is_one_of(call.name, {"available", "holders"})) return Wanted::Resource;
     if (before.text == "(" && call.name == "send") return Wanted::Event;
+    if (before.text == "(" && call.name == "near" && (&before - 2)->text == "in") return Wanted::Type;
     if (before.text == "(" && frame.items == Wanted::Statement && frame.head == &before - 1 &&
         is_one_of(call.name, {"push", "remove", "clear"}))
       return Wanted::List;
@@ -308,8 +353,10 @@ class CursorReader {
     if (keyword == "hold") return Wanted::Resource;
     if (keyword == "uses" || keyword == "blocks") return Wanted::Tag;
     if (keyword == "action" || keyword == "run") return Wanted::Node;
-    return frame.items == Wanted::Nothing || is_one_of(keyword, {"method", "let", "pick", "for"}) ? Wanted::Nothing
-                                                                                                  : Wanted::Value;
+    return frame.items == Wanted::Nothing ||
+                   is_one_of(keyword, {"method", "let", "pick", "for", "from", "stamp", "option"})
+               ? Wanted::Nothing
+               : Wanted::Value;
   }
 
   // Those of the machine around the cursor, later ones too.

@@ -17,11 +17,16 @@ enum class Wanted : std::uint8_t {
   StepClause,
   TaskClause,
   MethodClause,
+  QueryClause,
+  SenseClause,
+  LayerClause,
   GoalClause,
   Statement,
   Node,
   Type,
   Value,
+  Source,
+  Part,  // of a vector
   Variable,
   Task,
   Compound,
@@ -48,6 +53,7 @@ struct Cursor {
   std::vector<Binding> states;          // that fit
   std::string_view owner;               // the skill or agent around it
   std::string_view used_skill;          // whose parameters may be named
+  std::string called;                   // the name whose arguments may be named, if it is a query's
   std::string qualifier;                // "club.attack."
   std::string_view word;                // that it stands in or just after
   compiler::Place word_place;

@@ -67,7 +67,11 @@ Category category_of(Op op) {
     case Op::Const:
     case Op::SkillParameter: return Category::Constant;
     case Op::Def:
-    case Op::ExternDef: return Category::Function;
+    case Op::ExternDef:
+    case Op::Query:
+    case Op::ExternQuery:
+    case Op::Sense:
+    case Op::Layer: return Category::Function;
     case Op::ExternAction:
     case Op::Behavior: return Category::Behavior;
     case Op::Primitive:
@@ -95,7 +99,7 @@ std::optional<Category> category_declared(const Written& node, const Written* pa
       return names_nothing ? std::nullopt : std::optional(category_of(node.op));
     }
     case Kind::Label:
-      if (parent->kind != Kind::Declaration) return std::nullopt;
+      if (parent->kind != Kind::Declaration || parent->op == Op::Layer) return std::nullopt;
       return parent->op == Op::Enum ? Category::Member : category_of(parent->op);
     case Kind::Clause:
       if (node.op != Op::Method && node.op != Op::Let) return std::nullopt;
@@ -112,7 +116,7 @@ std::string heading_as_written(const LocatedText& text, const Written& node) {
   if (heading.ends_with('}') && node.op != Op::Enum && node.find_clause(Op::Initial) == nullptr) {
     std::uint32_t header_end = node.range.begin;
     for (const Written& child : node.children) {
-      if (child.kind == Kind::Parameter || child.op == Op::When) header_end = child.range.end;
+      if (child.kind == Kind::Parameter || (child.op == Op::When && node.op != Op::Query)) header_end = child.range.end;
     }
     heading = trimmed(heading.substr(0, heading.find('{', header_end - node.range.begin)));
   }

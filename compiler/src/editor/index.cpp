@@ -46,7 +46,8 @@ Index::Index(const compiler::CheckedProject& checked)
     if (source.file->same_as != nullptr) continue;
     for (const compiler::NameUse& use : source.file->uses) {
       const Position position{use.place.line, use.place.column};
-      if (use.symbol == nullptr && position == Position{use.declared.line, use.declared.column})
+      if (use.symbol == nullptr && use.declared_in == nullptr &&
+          position == Position{use.declared.line, use.declared.column})
         declared_[{key_of(*source.file), position}] = {};
     }
     for (const compiler::syntax::Node& node : source.file->tree.declarations) add_declarations(source, node, nullptr);
@@ -76,11 +77,12 @@ void Index::add_declarations(const Indexed& source, const compiler::syntax::Node
 void Index::add_uses(const Indexed& source) {
   for (const compiler::NameUse& use : source.file->uses) {
     const Span span = source.text.span_of(use.place);
+    const std::string& home = key_of(use.declared_in != nullptr ? *use.declared_in : *source.file);
     if (use.symbol != nullptr) {
       occurrences_.push_back({span, declaration_of(name_giver(*use.symbol))});
-    } else if (const auto found = declared_.find({key_of(*source.file), {use.declared.line, use.declared.column}});
+    } else if (const auto found = declared_.find({home, {use.declared.line, use.declared.column}});
                found != declared_.end() && found->second.node != nullptr) {
-      occurrences_.push_back({span, source.text.span_of(found->second.node->place)});
+      occurrences_.push_back({span, sources_.at(home).text.span_of(found->second.node->place)});
     }
   }
 }
@@ -98,6 +100,8 @@ const Indexed* Index::find_source(const std::string& file) const {
 
 void Index::describe_payload(const compiler::syntax::Node& name, const compiler::syntax::Node& trigger,
                              Meaning& meaning) const {
+  if (trigger.text.find('.') != std::string_view::npos)
+    meaning.what = fmt::format("the body of the event `{}`", trigger.text);
   const Symbol* event = symbols_.top().find(compiler::Space::Event, trigger.text);
   if (event == nullptr || event->parameters.size() != trigger.children.size()) return;
   const compiler::Parameter& carried = event->parameters[&name - trigger.children.data()];
@@ -115,7 +119,7 @@ Meaning Index::meaning_at(const Span& declaration) const {
                .category = category_of(symbol->op()),
                .heading = compiler::heading_of(*symbol),
                .what = std::string(symbol->what())};
-    if (symbol->space == compiler::Space::Value)
+    if (symbol->space == compiler::Space::Value && symbol->op() != module::Op::Sense)
       meaning.heading +=
           symbol->is_list ? fmt::format(": list<{}>", symbol->type.name()) : fmt::format(": {}", symbol->type.name());
     if (symbol->owner != nullptr) meaning.what += fmt::format(", in `{}`", symbol->owner->name);

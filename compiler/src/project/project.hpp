@@ -23,8 +23,9 @@ struct Import {
 // A name in a source, and the declaration that it means. A name after `on Event` is its own declaration.
 struct NameUse {
   Place place;
-  const Symbol* symbol = nullptr;  // null for a local or a machine's state, which are declared in the same file
+  const Symbol* symbol = nullptr;  // null for a local or a machine's state
   Place declared;
+  const File* declared_in = nullptr;  // of a query's parameter that a call names; other locals are in the same file
 };
 
 // A source, or one unit of a module.
