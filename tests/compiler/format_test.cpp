@@ -99,7 +99,7 @@ TEST(Format, LeavesTheStrippedModuleOfARandomDomainUnchanged) {
 }
 
 TEST(Format, GivesTheLayoutOfEachCase) {
-  for (const std::string name : {"blocks", "comments", "lists-and-events", "long-lines"}) {
+  for (const std::string name : {"blocks", "comments", "lists-and-events", "long-lines", "space"}) {
     const std::string tidy = text_to_format(kTests / "cases/format" / (name + ".tidy.htn"));
     EXPECT_EQ(formatted(text_to_format(kTests / "cases/format" / (name + ".htn"))), tidy);
     EXPECT_EQ(formatted(tidy), tidy);

@@ -46,7 +46,7 @@ test("the package has what its manifest names, and needs only VS Code and Node",
 
 test("highlighting", async () => {
   const cases: Record<string, string[]> = {
-    "storage.type": ["|primitive swing {", "agent A { |use Melee }", "extern |action Play", "shared |var x: int", "|event Hit", "|resource forge"],
+    "storage.type": ["|primitive swing {", "agent A { |use Melee }", "extern |action Play", "shared |var x: int", "|event Hit", "|resource forge", "|sense sight(a: Actor) {", "extern |query covers: vec3"],
     "entity.name.function": ["primitive |近づく {", "do a, |hit(e)", "  method |run { do x }", "prefer |quiet: never(x)"],
     "entity.name.type": ["skill |Melee(clip: Clip)", "var 距離: |間合い = 遠い", "var l: list<|Spot>"],
     "support.type": ["def a(x: |int): bool", "var l: |list<int>", "var l: list<|int>"],
@@ -54,6 +54,8 @@ test("highlighting", async () => {
       "  |cost 2", "method m { pre x  |do y }", "a; |effect { x = 1 }", "method m { |fallback }", "  |order by x",
       "  |pre -x > 0", "prefer p when x |weight 2", "use Melee(Swing) |as club", "x = |if a then 1 else 2",
       "goal g |on Hit(by) {", "|on Hit {", "for s |in route {", "pick n |in [1, 2]", "  |hold forge", "score 1  |restart  run A",
+      "type Actor |placed", "type Actor placed |capacity 9", "  |from p in grid(a, 1, 1)", "cone 90 |range 10", "  through |walls",
+      "var d: float |tolerance 0.5", "layer L(A) |over knows {", "  |option {",
     ],
     "keyword.operator.expression": ["pre a |and b", "pre |not(b)"],
     "keyword.operator": ["x |+= 1", "on x |-> calm", "for i in 1|..3"],
@@ -71,7 +73,7 @@ test("highlighting", async () => {
     "variable.other": [
       "var |cost: int", "effect { |cost += 1 }", "  |state = 2", "pre |weight > 2", "pre x > |cost and y", "do |run, hide",
       "pre club.|uses > 0", "pre |android", "pre 剣|2", "pre ア・|not", 'Play("open\npre |x', "/* a */ pre |count > 1",
-      "pre |in and x", "pre x > |keep", "var |in: int",
+      "pre |in and x", "pre x > |keep", "var |in: int", "pre |range > 2", "pre |placed", "var |layer: int", "effect { |fade += 1 }", "pre v.|x > 0",
     ],
   };
   for (const [scope, texts] of Object.entries(cases)) {
@@ -81,16 +83,17 @@ test("highlighting", async () => {
 
 test("every keyword and built-in name that the compiler offers is highlighted", async (t) => {
   const editor = await Editor.start(t, {});
-  const endings: Record<string, string> = { import: ' "a"', shared: " var a", extern: " def a", order: " by a", list: "<int>" };
+  const endings: Record<string, string> = { import: ' "a"', shared: " var a", extern: " def a", order: " by a", list: "<int>", through: " walls" };
   const places: [string, string[]][] = [
     ["", [" a"]], ["agent A { ", [" a"]], ["primitive p { ", [" a", " {"]], ["compound c { ", [" a", " {"]],
     ["goal g { ", [" a", " {"]],
     ["def d: int = ", ["("]], ["prefer p: ", ["("]], ["behavior B { ", ["(", " {"]], ["var v: ", [""]],
-    ["on E { ", ["(", " a"]],
+    ["on E { ", ["(", " a"]], ["query q: T { ", [" a", " {"]], ["sense s(a: T) { ", [" a"]], ["layer L { ", [" a"]],
+    ["def d: int = count(p in ", ["("]],
   ];
   for (const [start, usual] of places) {
     const words = (await editor.complete("main.htn", `${start}|`)).filter((word) => word.length > 1);
-    assert.ok(words.length > 4, start);
+    assert.ok(words.length > 2, start);
     for (const word of words) {
       const scopes = await Promise.all(usual.map((ending) => scopeAt(`${start}|${word}${endings[word] ?? ending}`)));
       assert.match(scopes.join(), /\b(keyword|storage|support|constant)\./, `${start}${word}`);

@@ -15,6 +15,9 @@ test("completion offers what fits, in text that does not parse", async (t) => {
   const editor = await Editor.start(t, project);
   const agent = "agent A {\n  use Melee as club\n  ";
   const shared = "resource forge\nevent Hit(by: Enemy, n: int)\nvar foes: list<Enemy>\n";
+  const space =
+    "type Body placed\nvar self: Body\nvar aim: vec3\nlayer Danger {}\nsense sight(a: Body) { cone 90 range 5 }\n" +
+    "query foe(reach: float = 5): Body { from a: Body }\n";
   // The text, what must be offered, and what must not. Without the third, nothing else may be.
   const cases: [string, string, string?][] = [
     ["pri|", "primitive skill import", "use pre distance"],
@@ -25,13 +28,13 @@ test("completion offers what fits, in text that does not parse", async (t) => {
     ["compound c { method m { |", "pick do", "method"],
     ["goal g { |", "score run", "action"],
     ["primitive |", ""],
-    ["var x: |", "Range Enemy bool int float string timer list"],
+    ["var x: |", "Range Enemy bool int float string timer vec3 list"],
     ["compound c { do approach(wolf), |", "approach attack if for"],
     ["compound c(near: Enemy) { pick e: Enemy  let n = 1  do approach(|", "near e n wolf Near min", "approach blows"],
     ["def a(x: int): bool = exists(e: Enemy, true) and |", "x distance", "e"],
     ["def a(x: int): int = x\ndef b: int = |", "a", "x"],
     ["def a: Range = Range.|", "Near Far"],
-    ["primitive p { effect { |", "distance if else for let push remove clear send"],
+    ["primitive p { effect { |", "distance if else for let push remove clear send position facing velocity"],
     ["primitive p { action |", "Play sequence", "distance"],
     ["prefer p when true: |", "always before at_end", "int distance"],
     ["agent A { use |", "Melee"],
@@ -56,7 +59,7 @@ test("completion offers what fits, in text that does not parse", async (t) => {
     [`${shared}on Hit(who, n) { let m = n  push(foes, |`, "who n m", "Hit"],
     [`${shared}on Hit { push(|`, "foes"],
     [`${shared}behavior B { send(|`, "Hit"],
-    [`${shared}behavior B { send(Hit(wolf, 1), |`, "to"],
+    [`${shared}behavior B { send(Hit(wolf, 1), |`, "to from within"],
     [`${shared}behavior B { machine { state a { on |`, "Hit distance success", "forge"],
     [`${shared}behavior B { machine { state a { on Hit(who, n) when |`, "who n", "Hit success"],
     [`${shared}behavior B { for e in |`, "foes", "Play"],
@@ -67,6 +70,34 @@ test("completion offers what fits, in text that does not parse", async (t) => {
     [`${shared}compound c { do if true { attack(wolf) } else {}, |`, "approach attack if for", "pre foes"],
     [`${shared}compound c { pick e in [wolf], i in 1..2  pre foes[|`, "e i", "pre"],
     [`${shared}def d: int = sum(i in 1..3, |`, "i", "in"],
+    ["type T |", "placed capacity", "tolerance"],
+    ["type T placed |", "capacity var", "wolf"],
+    ["var d: float |", "tolerance", "placed"],
+    ["extern |", "def action query"],
+    ["query q: vec3 { |", "from where score take apart shuffle when option"],
+    ["query q: vec3 { option { |", "from where score take apart shuffle when option"],
+    ["query q(r: float): vec3 { from p in |", "near grid ring fan line r", "from"],
+    ["query q(r: float): vec3 { from p in grid(r, r, 1)  score p.x |", "weight take", "pre"],
+    ["query q(r: float): vec3 { from p in grid(r, r, 1)  shuffle |", "r", "take"],
+    ["query q(r: float): vec3 { from p in grid(r, r, 1)  where |", "p r walkable", "grid take"],
+    ["query q(r: float): vec3 { from p in grid(r, r, 1)  where p.|", "x y z"],
+    ["sense s(a: Enemy) { |", "cone where fade forget through"],
+    ["sense s(a: Enemy) { cone 90 |", "range rate fade", "radius"],
+    ["sense s(a: Enemy) { cone 90 range 5 rate |", "a", "fade"],
+    ["sense s(a: Enemy) { through |", "walls"],
+    ["layer L { |", "stamp fade spread"],
+    ["layer L { stamp e: Enemy when true radius |", "e", "stamp"],
+    [`${space}def d: float = aim.|`, "x y z"],
+    [`${space}def d: float = position(self).|`, "x y z"],
+    [`${space}def d: float = self.|`, ""],
+    [`${space}def d: float = sight.|`, "now awareness last_position age"],
+    [`${space}def d: int = count(a in near(|`, "Body", "aim"],
+    [`${space}def d: Body = foe(|`, "reach aim", "Body"],
+    [`${space}goal g on |`, "sight"],
+    [`${space}goal g on sight.|`, "Noticed Lost"],
+    [`${space}goal g on sight.Lost(who) { score |`, "who sight Danger", "Lost"],
+    [`${space}goal g { run find(b in sight) { Play(|`, "b", "in"],
+    [`${space}on sight.Lost { |`, "Danger aim position", "foe sight"],
     ["var l: list<|", "Enemy int", "distance"],
     ["var t(Range): int = {|", "Near Far", "var"],
     ["var 体力: int\ndef 元気: bool = 体|", "体力", "approach"],
@@ -96,6 +127,34 @@ test("the outline has resources, events and handlers", async (t) => {
   const editor = await Editor.start(t, {});
   await editor.type("main.htn", "resource forge\nevent Hit(n: int)\nagent A { on Hit(n) { let m = n }  goal g on Hit { score 1  run wait(1) } }");
   assert.equal(shapeOf(await editor.outline("main.htn")), "forge Hit A(on Hit g)");
+});
+
+test("queries, senses and layers are outlined, followed and renamed", async (t) => {
+  const files = {
+    "base.htn": `type Actor placed
+var self: Actor
+var aim: vec3
+shared var knows(Actor, Actor): bool
+query foe(reach: float = 5): Actor { when reach > 0  from item in near(Actor, aim, reach)  where item != self }
+sense sight(other: Actor) { where other != self  cone 90 range 5 }
+layer Rumour(Actor) over knows {}
+`,
+    "main.htn": `import "base.htn"
+goal chase on sight.Noticed(who) { score sight.awareness(who) + Rumour(foe(reach = aim.x))  run wait(1) }
+`,
+  };
+  const editor = await Editor.start(t, files);
+  await editor.type("main.htn");
+  assert.equal(shapeOf(await editor.outline("base.htn")), "Actor self aim knows foe sight Rumour");
+  assert.equal(await editor.definition("main.htn", "(|reach"), "base.htn:5:reach");
+  assert.equal(await editor.definition("main.htn", "on |sight"), "base.htn:6:sight");
+  assert.match((await editor.hover("main.htn", "|foe")) ?? "", /query foe\(reach: float = 5\): Actor\n/);
+  assert.match((await editor.hover("main.htn", ".|awareness")) ?? "", /what a sense knows/);
+  for (const name of ["aim", "knows", "foe", "reach", "item", "sight", "other", "Rumour", "who"]) {
+    const holders = Object.entries(files).filter(([, text]) => text.includes(name));
+    const wanted = holders.map(([file, text]) => [file, text.replaceAll(name, "新しい名前")]);
+    assert.deepEqual(await editor.rename(holders[0][0], `|${name}`, "新しい名前"), Object.fromEntries(wanted), name);
+  }
 });
 
 test("a plain editor gets a flat outline and plain text", async (t) => {

@@ -86,7 +86,10 @@ Node Expressions::trigger(const syntax::Node& reference) {
     context_.error(given[0], "only the sense itself sends `{}`; declare an `event` of your own", given[0].text);
     return failed(call).node;
   }
-  Nodes parts = arguments(given[0], context_.resolve(Space::Event, given[0]).symbol);
+  const Found event = context_.resolve(Space::Event, given[0]);
+  // In `send(Hit, a, 1)`, the one mistake is where the arguments stand.
+  const bool has_strays = given.size() > 1 && given[1].kind != syntax::Kind::NamedArgument;
+  Nodes parts = arguments(given[0], has_strays ? nullptr : event.symbol);
   add_audience(given.subspan(1), parts);
   return context_.make(Op::Send, call, parts, given[0].text);
 }
