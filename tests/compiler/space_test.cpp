@@ -111,6 +111,14 @@ TEST_F(Space, TheArgumentsTellADeclaredNameFromAFunction) {
   EXPECT_EQ(op_of("sum(i in line, count(p in line(v, v, 1), true))"), Op::Sum);
 }
 
+TEST_F(Space, ATableWithAFunctionsNameIsNeededBeforeItsArguments) {
+  const Compilation compilation = compile({{"main.htn", "def d: int = distance(here, there)"},
+                                           {"base.htn", "type T  object here, there: T  var distance(T, T): int"}});
+  std::string needs;
+  for (const Node& need : compiled(compilation, "base").children) needs.append(need.text).append(" ");
+  EXPECT_EQ(needs, "distance here there ");
+}
+
 TEST_F(Space, AFileThatIsNotImportedCannotTakeAFunctionFromBodies) {
   const Compilation compilation = compile({{"library.htn", "type Actor placed  def d(a: Actor): vec3 = position(a)"},
                                            {"game.htn", "var position(Actor): int"}});

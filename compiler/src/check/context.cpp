@@ -1,5 +1,7 @@
 #include "check/context.hpp"
 
+#include <algorithm>
+
 #include "check/built_ins.hpp"
 #include "dandori/source_text.hpp"
 #include "text/unicode.hpp"
@@ -202,6 +204,13 @@ void Context::record_parameter(const syntax::Node& argument, const Symbol& query
 void Context::need(const Symbol& symbol) {
   if (symbol.file != &file_ && !symbol.signature.empty() && is_needed_.insert(&symbol).second)
     needs_.push_back(&symbol);
+}
+
+void Context::need_since(const Symbol& symbol, std::size_t count) {
+  need(symbol);
+  const auto since = needs_.begin() + static_cast<std::ptrdiff_t>(count);
+  if (const auto found = std::find(since, needs_.end(), &symbol); found != needs_.end())
+    std::rotate(since, found, found + 1);
 }
 
 void Context::add_needs(Nodes& declarations) const {

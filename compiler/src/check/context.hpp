@@ -73,6 +73,10 @@ class Context {
     file_.int_quotients[{written.place.line, written.place.column}] = &written;
   }
   void need(const Symbol& symbol);
+  // For a callee that is known only after its arguments. It is listed as if it had been needed at that count, so that a
+  // source's module stays the same.
+  std::size_t need_count() const { return needs_.size(); }
+  void need_since(const Symbol& symbol, std::size_t count);
   void report_unknown(Space space, const syntax::Node& reference, std::span<const std::string_view> built_ins = {});
   // Whether this may be a misspelling of a name in that space.
   bool resembles(Space space, std::string_view path) const;

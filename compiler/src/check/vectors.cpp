@@ -145,6 +145,7 @@ std::optional<syntax::Node> Expressions::vector_before_dot(const syntax::Node& r
     context_.error(call, "`length` is that of a vector; for a list, write `size(l)`");
     return failed(call);
   }
+  const std::size_t earlier_needs = context_.need_count();
   std::vector<Typed> operands;
   bool fits_rival = true;
   bool is_in_space = false;
@@ -158,6 +159,7 @@ std::optional<syntax::Node> Expressions::vector_before_dot(const syntax::Node& r
   // import. It has neither vectors nor bodies.
   if (!has_rival || (is_in_space && !(fits_rival && context_.hides_built_in(declared))))
     return apply(call, signature, operands);
+  context_.need_since(*declared.symbol, earlier_needs);
   context_.record(call, *declared.symbol);
   if (!allows_changing_value(call, declared.symbol->what())) return failed(call);
   Nodes nodes;
