@@ -94,7 +94,7 @@ Vec3 DetourSearch::from_mesh(const Point& point) const {
 }
 
 std::optional<DetourSearch::Spot> DetourSearch::nearest_spot(Vec3 place, float sideways, float upwards) const {
-  if (!is_finite_place(place)) return std::nullopt;
+  if (!is_finite(place)) return std::nullopt;
   const Point center = to_mesh(place);
   // Detour counts tiles in ints, and does not check that they fit.
   const dtNavMeshParams& layout = *ground_->options.mesh->getParams();

@@ -5,6 +5,7 @@
 #include <map>
 #include <random>
 
+#include "query/extern_answers.hpp"
 #include "support/loaded.hpp"
 
 namespace dandori::detail {
@@ -20,7 +21,8 @@ TEST(ScratchState, ReadsUndoesAndLendsWhatWasWrittenAndLeavesTheStateAlone) {
   const Snapshot first = Access::data(loaded.state)->view();
   const auto variables = first.domain->program.variables.span();
   Arena arena;
-  ExternAnswers answers(arena);
+  Surroundings surroundings({});
+  ExternAnswers answers(arena, surroundings);
   SnapshotMemory below(first, answers);
   ScratchState scratch(below, arena);
   scratch.keep_trail();

@@ -145,7 +145,10 @@ class CountingMemory final : public detail::Memory {
     return 1;
   }
   void write(const detail::Variable& /*variable*/, std::uint64_t /*cell*/, detail::Word /*value*/) override {}
-  detail::Word ask(std::uint32_t /*extern_index*/, const detail::Word* /*arguments*/) override { return 1; }
+  std::span<const detail::Word> ask(std::uint32_t /*question*/, const detail::Word* /*arguments*/) override {
+    static constexpr detail::Word kTrue[] = {1};
+    return kTrue;
+  }
 
   int reads = 0;
 };

@@ -220,8 +220,9 @@ Words ConditionExplainer::items_in(const module::Node& variable, const Frame& fr
   with_term(
       frame, [&](detail::Binder& binder) { return binder.source(variable); },
       [&](Evaluator& evaluator, const detail::Term& source, Word* locals) {
-        evaluator.for_each_item(source, locals, [&](Word item) {
-          items.push_back(item);
+        detail::Words item;
+        evaluator.for_each_item(source, locals, item.data(), [&] {
+          items.push_back(item[0]);
           return true;
         });
       });

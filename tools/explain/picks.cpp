@@ -39,7 +39,8 @@ Picks::Level Picks::level_of(const detail::Term& source, Evaluator& evaluator, W
     return level;
   }
   std::unordered_set<Word> seen;
-  evaluator.for_each_item(source, locals, [&](Word item) {
+  Word item = 0;
+  evaluator.for_each_item(source, locals, &item, [&] {
     if (seen.insert(item).second) level.items.push_back(item);
     return true;
   });

@@ -23,7 +23,7 @@ class ReadRecorder final : public detail::Memory {
     return pad_.state().read(variable, cell);
   }
   void write(const Variable& /*variable*/, std::uint64_t /*cell*/, Word /*value*/) override {}
-  Word ask(std::uint32_t extern_index, const Word* arguments) override {
+  std::span<const Word> ask(std::uint32_t extern_index, const Word* arguments) override {
     return pad_.state().ask(extern_index, arguments);
   }
 

@@ -1,6 +1,7 @@
 // What an explanation needs to try steps out: the runtime's ScratchState, with its memory and an Evaluator for it.
 #pragma once
 
+#include "query/extern_answers.hpp"
 #include "replay/scratch_state.hpp"
 #include "throwing_arena.hpp"
 #include "tools/explain/decision_query.hpp"
@@ -44,7 +45,8 @@ class Scratchpad {
 
   compiler::ThrowingArena arena_;
   Snapshot start_;
-  detail::ExternAnswers answers_{arena_};
+  detail::Surroundings surroundings_{start_.domain->allocator};
+  detail::ExternAnswers answers_{arena_, surroundings_};
   detail::SnapshotMemory original_{start_, answers_};
   detail::ScratchState state_;
   Evaluator evaluator_;

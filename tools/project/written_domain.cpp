@@ -145,7 +145,8 @@ std::string WrittenDomain::argument_text(const detail::ValueName& argument, cons
     return detail::to_value(environment_.schema, nullptr, argument.type, word);
   };
   const detail::BoundList* list = argument.list;
-  if (list == nullptr && argument.is == detail::ValueName::Is::Const) return describe(value_of(argument.word), library);
+  if (list == nullptr && argument.is == detail::ValueName::Is::Const)
+    return describe(value_of(argument.words[0]), library);
   if (list == nullptr || list->is_variable() || !std::ranges::all_of(list->items, &detail::Term::is_constant))
     return compiler::expression_text(argument.expression.node->children.back(), {});
   std::vector<Value> items;

@@ -192,12 +192,12 @@ class SimulatedWorld::FormulaMemory final : public detail::Memory {
     });
   }
 
-  void edit_list(const detail::Variable& variable, module::Op op, Word word) override {
+  void edit_list(const detail::Variable& variable, module::Op op, const detail::Words& words) override {
     guarded([&]() -> Word {
       const std::optional<Cell> list = locate(variable);
       if (!list) return 0;
       std::vector<Value> items = op == module::Op::Clear ? std::vector<Value>() : world_.items(*list);
-      const Value item = value_for(*list, variable, word);
+      const Value item = value_for(*list, variable, words[0]);
       if (op == module::Op::Push) {
         if (items.size() < list->variable.capacity) {
           items.push_back(item);
@@ -236,13 +236,13 @@ class SimulatedWorld::FormulaMemory final : public detail::Memory {
     const std::vector<Value> values = values_of(def.parameters, arguments);
     const bool is_at_none =
         std::ranges::any_of(values, [](Value value) { return value.kind() == Kind::Object && value.is_none(); });
-    if (is_at_none || !frame_.agent_id || !world_.answer_) return def.declared;
+    if (is_at_none || !frame_.agent_id || !world_.answer_) return def.declared[0];
     const std::optional<Value> value = world_.answer_(def.name, *frame_.agent_id, values);
-    return value ? word_of(def.type, *value).value_or(def.declared) : def.declared;
+    return value ? word_of(def.type, *value).value_or(def.declared[0]) : def.declared[0];
   }
 
-  Word ask(std::uint32_t extern_index, const Word* arguments) override {
-    return guarded([&]() -> Word {
+  std::span<const Word> ask(std::uint32_t extern_index, const Word* arguments) override {
+    answer_[0] = guarded([&]() -> Word {
       const Proxy* proxy = linker_.proxy_of(extern_index);
       if (proxy == nullptr) return answer(program_.externs[extern_index], arguments);
       const float dt = world_.record_.dt;
@@ -257,9 +257,12 @@ class SimulatedWorld::FormulaMemory final : public detail::Memory {
         default: return call(*proxy, arguments);
       }
     });
+    return answer_;
   }
+  detail::Words answer_ = {};
 
-  void send(std::uint32_t event, const Word* payload, std::optional<Word> to) override {
+  void send(std::uint32_t event, const Word* payload, const detail::Address& address) override {
+    const std::optional<Word> to = address.object;
     guarded([&]() -> Word {
       const std::vector<Value> values = values_of(schema_.payloads[event], payload);
       const std::string_view name = schema_.event_infos[event].name;

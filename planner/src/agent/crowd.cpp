@@ -42,7 +42,9 @@ Result<Agent> add_agent(CrowdData& crowd, const detail::DomainData& domain, cons
 }
 
 detail::DependencyMask dependency_on_extern(const detail::Program& program, std::string_view name) {
-  const detail::Extern* found = std::ranges::find(program.externs, name, &detail::Extern::name);
+  const detail::Extern* found = std::ranges::find_if(program.externs, [&](const detail::Extern& asked) {
+    return asked.question <= detail::Question::HostQuery && asked.name == name;
+  });
   if (found == program.externs.end()) return 0;
   return detail::dependency_bit(program.variables.size() + static_cast<std::size_t>(found - program.externs.begin()));
 }
@@ -90,8 +92,9 @@ Result<void> detail::check_playable(const DomainData& domain, const WorldData& w
 
 Result<Crowd> Crowd::create(World& world, const CrowdOptions& options) {
   const detail::StandardFloatMode mode;
-  if (!is_duration(options.think_interval) || !is_duration(options.retry_delay) || !is_duration(options.expect_wait))
+  if (!is_duration(options.think_interval) || !is_duration(options.retry_delay) || !is_duration(options.expect_wait) || !is_duration(options.sense_interval))
     return Error(Code::WrongType, "a Crowd's intervals must be finite, and 0 or more");
+  if (!is_duration(options.place_tolerance)) return Error(Code::WrongType, "a Crowd's place_tolerance must be finite, and 0 or more");
   if (options.mailbox_size == 0) return Error(Code::WrongType, "a Crowd's mailbox_size must be 1 or more");
   WorldData& shared = *Access::data(world);
   if (shared.journal == nullptr) shared.journal = detail::Journal::make(*shared.schema);
@@ -182,18 +185,13 @@ Code Crowd::force(Agent handle, std::string_view goal, std::span<const Value> ar
   const auto infos = agent->behaviors->goal_infos;
   const auto index = static_cast<std::uint32_t>(std::ranges::find(infos, goal, &GoalInfo::name) - infos.begin());
   if (index == infos.size()) return Code::NotFound;
-  if (arguments.size() != infos[index].parameters.size() || !(seconds >= 0)) return Code::WrongType;
+  if (!(seconds >= 0) || std::ranges::any_of(arguments, &Value::is_none)) return Code::WrongType;
+  const std::span<const detail::TypeId> types = agent->behaviors->goals[index].parameters;
   Word words[limits::kParameters];
-  for (std::size_t i = 0; i < arguments.size(); ++i) {
-    const Code code = to_word(*data_->world->schema, data_->world->roster(),
-                              agent->behaviors->goals[index].parameters[i], arguments[i], words[i]);
-    if (code != Code::Ok) return code;
-    if (arguments[i].is_none()) return Code::WrongType;
-  }
-  if (!agent->notes.reserve(data_->allocator, Note::kHeader + arguments.size())) return Code::OutOfMemory;
+  if (const Code code = to_words(*data_->world->schema, data_->world->roster(), types, arguments, words); code != Code::Ok) return code;
+  if (!agent->notes.reserve(data_->allocator, Note::kHeader + types.size())) return Code::OutOfMemory;
   release(handle);
-  agent->notes.add(data_->allocator, Note::Is::Forced, index, detail::time_after(data_->clock.now(), seconds),
-                   {words, arguments.size()});
+  agent->notes.add(data_->allocator, Note::Is::Forced, index, detail::time_after(data_->clock.now(), seconds), {words, types.size()});
   agent->forced_at = data_->world->removals;
   return Code::Ok;
 }

@@ -58,6 +58,8 @@ struct CrowdData : CrowdContext {
   // Tells the agents what has changed in the World since the Crowd last looked.
   void gather_news();
   void spread_news(Epoch before);
+  // Tells those whose think interval has come round that space has changed.
+  void look_at_space();
   // Done at once, unless callbacks are running.
   void request(AgentState& agent, AgentState::Request what);
   void serve_requests();
@@ -72,7 +74,8 @@ struct CrowdData : CrowdContext {
       body(turn);
     });
     arena.fail_through(&escape);
-    return succeeded;
+    if (!succeeded) surroundings.depth = 0;
+ return succeeded;
   }
   // Aborts all that the agent is doing.
   void halt(AgentState& agent);
@@ -82,17 +85,21 @@ struct CrowdData : CrowdContext {
   // For when an agent has come, or has another Domain.
   void enter_in_directory(const AgentState& agent) {
     note_new_self(agent.handle);
-    directory.knows_listeners = directory.knows_listeners && std::ranges::count(agent.behaviors->listens, true) == 0;
+    may_read_space |= agent.behaviors->space_reads != 0;
+ directory.knows_listeners = directory.knows_listeners && std::ranges::count(agent.behaviors->listens, true) == 0;
   }
   void forget_directory() {
     most_new_selves = 0;
     directory.knows_listeners = false;
+    may_read_space = true;
+    surroundings.bodies.forget();
   }
   // In events.cpp. To those of this Crowd that it is for. False if one was lost for lack of memory.
   bool deliver(const Message& message, const Word* payload, bool is_own);
 
   CrowdData* next_crowd = nullptr;  // of its World
   Directory directory;
+  bool may_read_space = false;  // some agent does
   bool has_newcomers = false;  // whose `first_message` is not 0
   bool owes_recount = false;   // for lack of memory, the counts of holders may be wrong
   AgentTable agents;

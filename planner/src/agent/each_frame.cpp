@@ -29,8 +29,8 @@ void notice_host_write(detail::CrowdData& crowd, AgentState& agent, const Variab
 }
 
 void notice_whole_write(detail::CrowdData& crowd, AgentState& agent, const Variable& variable) {
-  notice_host_write(crowd, agent, variable, detail::kNoCell);
-  if (variable.is_list()) notice_host_write(crowd, agent, variable.list_size(), detail::kNoCell);
+  for (const Variable& part : variable.parts()) notice_host_write(crowd, agent, part, detail::kNoCell);
+ if (variable.is_list()) notice_host_write(crowd, agent, variable.list_size(), detail::kNoCell);
 }
 
 }  // namespace
@@ -86,15 +86,13 @@ Code Crowd::store(Agent handle, std::uint32_t var, std::span<const Value> index,
   if (variable == nullptr || variable->info.shared) return Code::NotFound;
   if (!agent->refresh()) return Code::OutOfMemory;
   const detail::Schema& schema = *data_->world->schema;
-  std::uint64_t cell = 0;
-  Word word = 0;
-  const Code code =
-      locate_value(agent->state->store, schema, data_->world->roster(), *variable, index, value, cell, word);
-  if (code != Code::Ok || agent->state->store.read(*variable, cell) == word) return code;
   if (variable->info.role == VariableInfo::Role::Held) return Code::WrongType;
-  if (!agent->state->store.write(schema, *variable, cell, word)) return Code::OutOfMemory;
-  notice_host_write(*data_, *agent, *variable, cell);
-  return Code::Ok;
+  detail::Store& own = agent->state->store;
+  return store_value(own, schema, data_->world->roster(), *variable, index, value, [&](const Variable& part, std::uint64_t cell, Word word) {
+    if (!own.write(schema, part, cell, word)) return false;
+    notice_host_write(*data_, *agent, part, cell);
+    return true;
+  });
 }
 
 std::optional<Value> Crowd::load(Agent handle, std::uint32_t var, std::span<const Value> index) const {
@@ -111,7 +109,7 @@ Code Crowd::clear(Agent handle, std::uint32_t var) {
   if (agent == nullptr) return Code::Stale;
   const Variable* variable = agent->domain().variable(var);
   if (variable == nullptr || variable->info.shared) return Code::NotFound;
-  if (variable->info.role != VariableInfo::Role::Plain && !variable->is_list()) return Code::WrongType;
+  if (variable->info.role != VariableInfo::Role::Plain && variable->info.role != VariableInfo::Role::List) return Code::WrongType;
   notice_whole_write(*data_, *agent, *variable);
   return agent->state->store.start_over(*data_->world->schema, *variable) ? Code::Ok : Code::OutOfMemory;
 }

@@ -48,12 +48,8 @@ Code send_for_host(CrowdData& crowd, Message message, std::string_view name, std
   const std::uint32_t* event = world.schema->event_ids.find(name);
   if (event == nullptr) return Code::NotFound;
   const std::span<const TypeId> types = world.schema->payloads[*event];
-  if (payload.size() != types.size()) return Code::WrongType;
   Word words[limits::kParameters];
-  for (std::size_t i = 0; i < types.size(); ++i) {
-    if (const Code code = to_word(*world.schema, world.roster(), types[i], payload[i], words[i]); code != Code::Ok)
-      return code;
-  }
+  if (const Code code = to_words(*world.schema, world.roster(), types, payload, words); code != Code::Ok) return code;
   message.event = *event;
   message.removals = world.removals;
   // Otherwise those who have yet to take their turn would hear of it a tick before the others.

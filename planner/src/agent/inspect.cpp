@@ -66,7 +66,7 @@ class Inspector {
   void see(const GoalSlot& slot, const NodeInstance& instance) {
     if (instance.node->op == module::Op::ExternAction && instance.frame[0] == action_state(Outcome::Running)) {
       const std::span<const Value> arguments(values_at(instance.frame + frames::kActionWords),
-                                             instance.node->terms.size());
+                                             instance.node->action->value_count);
       actions_.push({agent_.behaviors->actions[instance.node->index].info,
                      crowd_.view_arena.copy(arguments),
                      {agent_.handle, instance.frame[frames::kSerial]}});

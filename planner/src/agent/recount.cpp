@@ -56,7 +56,7 @@ void recount_holders(WorldData& world) {
       const Variable& holders = schema.shared[write.variable];
       if (holders.info.role == VariableInfo::Role::Holders &&
           !is_cell_removed(world, holders, write.cell, write.removals))
-        is_whole &= world.store.write(schema, holders, write.cell, world.store.read(holders, write.cell) + write.value);
+        is_whole &= world.store.write(schema, holders, write.cell, world.store.read(holders, write.cell) + write.value[0]);
     }
   }
   if (world.first_crowd != nullptr) {
@@ -74,10 +74,10 @@ bool apply_idle_releases(WorldData& world) {
     if (crowd->is_busy || crowd->has_acted) continue;
     for (SharedWrite& write : crowd->writes) {
       const Variable& holders = world.schema->shared[write.variable];
-      if (holders.info.role != VariableInfo::Role::Holders || write.value == 0) continue;
+      if (holders.info.role != VariableInfo::Role::Holders || write.value[0] == 0) continue;
       if (const std::optional<Word> count = write.applied_to(world.store.read(holders, write.cell), world))
         is_whole &= world.write(holders, write.cell, *count, nullptr);
-      write.value = 0;
+      write.value[0] = 0;
     }
   }
   return is_whole;

@@ -125,6 +125,7 @@ class TickLoop {
   void recover() {
     DANDORI_ASSERT(present_ != nullptr);
     AgentState& agent = *present_;
+    crowd_.surroundings.depth = 0;
     crowd_.recover(agent);
     if (!is_serving_ && agent.has_running_timers) agent.run_timers_down(crowd_.clock.seconds());
     crowd_.serve_requests();
@@ -169,11 +170,26 @@ void CrowdData::act(float seconds, std::uint64_t work) {
   budget = work;
   stats = {};
   ++tick;
+  surroundings.rays = surroundings.paths = 0;
   gather_news();
+  if (may_read_space) look_at_space();
   TickLoop(*this).run();
   clock.end_tick();
   stats.waiting = agents.queue_length;
+  stats.rays = surroundings.rays;
+  stats.paths = surroundings.paths;
   is_busy = false;
+}
+
+void CrowdData::look_at_space() {
+  const Clock::Rota rota(clock, options.think_interval);
+  may_read_space = false;
+  for (std::uint32_t seat = 0; seat < agents.slots.size(); ++seat) {
+    AgentState* agent = agents.slots[seat].agent;
+    if (agent == nullptr || agent->behaviors->space_reads == 0) continue;
+    may_read_space = true;
+    if (rota.is_due(seat)) agent->notice(kSpaceDependency);
+  }
 }
 
 void CrowdData::gather_news() {

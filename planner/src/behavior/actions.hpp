@@ -16,7 +16,7 @@ inline void take_answer(Word* frame, const ActionCall& call, Outcome outcome) {
 inline void describe_action(ActionCall& call, Word* frame, const Action& action) {
   call.ticket.serial = frame[frames::kSerial];
   call.action = action.info;
-  call.arguments = {values_at(frame + frames::kActionWords), action.parameters.size()};
+  call.arguments = {values_at(frame + frames::kActionWords), action.value_count};
   call.memory = load_pair(frame + frames::kHostMemory);
 }
 

@@ -23,7 +23,8 @@ bool conflict(const Goal& one, const Goal& other) {
 // Candidates that share a bit may be taken to have been possible when they were not.
 Word candidate_bit(const Goal& goal, const Word* arguments) {
   Word number = 0;
-  for (const Word argument : std::span(arguments, goal.parameters.size())) number = number * 7 + argument;
+  for (std::size_t i = 0; i < goal.parameters.size(); ++i)
+    number = number * 7 + (goal.parameters[i] == kVectorXType || goal.parameters[i] == kVectorYzType ? 0 : arguments[i]);
   return Word{1} << number % 32;
 }
 
@@ -66,7 +67,7 @@ void nominate_best(Turn& turn, Ballot& ballot, std::uint32_t index, All all, con
       continue;
     possible |= candidate_bit(goal, locals);
     if (!is_rival) continue;
-    const Note failure = turn.agent.notes.find(Note::Is::GoalFailures, index, locals);
+    const Note failure = turn.note_about(Note::Is::GoalFailures, index, locals);
     if (failure && has_defender) continue;
     const Time place = failure && has_failed_twice(failure) ? failed_at(failure) + 1 : 0;
     if (highest > 0 && (place > best_place || (place == best_place && !is_better))) continue;
@@ -176,7 +177,7 @@ bool measure_lead(AgentState& agent, Candidate& candidate, std::span<const Candi
 bool renew_lets(const GoalSlot& slot, const Candidate& candidate) {
   const std::span<const TypeId> types = slot.goal->routine.kept;
   for (std::size_t i = slot.goal->parameters.size(); i < types.size(); ++i) {
-    if (types[i] == kFloatType) slot.locals()[i] = candidate.arguments[i];
+    if (jitters(types[i])) slot.locals()[i] = candidate.arguments[i];
     if (slot.locals()[i] != candidate.arguments[i]) return false;
   }
   return true;
@@ -291,7 +292,7 @@ double score_of(Turn& turn, const Goal& goal, Word* locals) {
 
 bool is_resting(Turn& turn, std::uint32_t goal, Word* locals) {
   const Notes& notes = turn.agent.notes;
-  return notes.find(Note::Is::Rest, goal, locals) ||
+  return turn.note_about(Note::Is::Rest, goal, locals) ||
          (notes.has(Note::Is::DeadEnd) &&
           leads_to_dead_end(turn, *turn.agent.behaviors->goals[goal].routine.body, locals));
 }

@@ -79,7 +79,7 @@ bool may_be_blocked(Turn& turn, const PlanExecution& execution) {
 }
 
 bool is_worth_waiting_for(Turn& turn, const PlanExecution& execution, const PlanCursor& plan) {
-  const StepState state = state_in(execution, plan);
+  const StepState state = state_in(turn, execution, plan);
   if (plan.log.empty() || !recheck(turn, execution, plan, state, false).works) return false;
   Wants wants(turn);
   wants.add_all_of(plan);

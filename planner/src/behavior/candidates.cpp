@@ -35,15 +35,16 @@ void Candidates::add_combinations(Word* locals, std::size_t parameter) {
     ++count_;
     return;
   }
-  const auto add_with = [&](Word value) {
-    locals[parameter] = value;
-    add_combinations(locals, parameter + 1);
+  const auto add_rest = [&] {
+    add_combinations(locals, parameter + width_of(whole_type(goal_.parameters[parameter])));
     return true;
   };
   if (const Term* source = goal_.sources.empty() ? nullptr : goal_.sources[parameter])
-    return turn_.evaluator(turn_).for_each_item(*source, locals, add_with);
-  for (const Word member : members_of(turn_.domain.schema->types[goal_.parameters[parameter]], turn_.world.roster()))
-    add_with(member);
+    return turn_.evaluator(turn_).for_each_item(*source, locals, locals + parameter, add_rest);
+  for (const Word member : members_of(turn_.domain.schema->types[goal_.parameters[parameter]], turn_.world.roster())) {
+    locals[parameter] = member;
+    add_rest();
+  }
 }
 
 bool Candidates::next(Word* locals) {
@@ -67,6 +68,12 @@ bool Candidates::next_of_any(Word* locals) {
   if (given_ == count_) return false;
   const std::size_t width = goal_.parameters.size();
   std::copy_n(arguments_.data() + given_++ * width, width, locals);
+  // A place that has only shifted a little is still the one that the goal is about.
+  const bool has_vector = goal_.value_count != width && !goal_.is_event();
+  for (std::uint32_t number = 0; has_vector && number < goal_.slot_count; ++number) {
+    const GoalSlot slot(turn_.agent, goal_, number);
+    if (slot.state() != GoalSlot::kIdle && turn_.are_alike(goal_.parameters, slot.locals(), locals)) std::copy_n(slot.locals(), width, locals);
+  }
   turn_.evaluator(turn_).run(goal_.lets, locals);
   return true;
 }

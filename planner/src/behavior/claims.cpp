@@ -18,7 +18,7 @@ class ClaimMemory final : public Memory {
     return was_kept ? variable.read(own_words_, cell) : turn_.read(variable, cell);
   }
   void write(const Variable& /*variable*/, std::uint64_t /*cell*/, Word /*value*/) override { unreachable(); }
-  Word ask(std::uint32_t extern_index, const Word* arguments) override { return turn_.ask(extern_index, arguments); }
+  std::span<const Word> ask(std::uint32_t question, const Word* arguments) override { return turn_.ask(question, arguments); }
 
  private:
   Turn& turn_;
@@ -29,7 +29,8 @@ class ClaimMemory final : public Memory {
 bool has_written_claimed(const Turn& turn, const PlanExecution& execution, std::uint32_t first_write) {
   return std::ranges::any_of(turn.crowd.writes.span().subspan(first_write), [&](const SharedWrite& write) {
     const auto is_written = [&](std::uint32_t variable) {
-      return variable == write.variable || (write.edits_list() && variable == write.variable + 1);
+      const Word parts_and_size = turn.program.variables[write.variable].later_parts + 2U;
+      return variable - write.variable < (write.edits_list() ? parts_and_size : 1);
     };
     return write.agent == turn.agent.handle && std::ranges::any_of(execution.reads().claimed, is_written);
   });

@@ -47,14 +47,32 @@ class Clock {
   // Of the tick that began last.
   float dt() const { return dt_; }
   double seconds() const { return seconds_; }
+  // True in one tick of each interval, and for each of many numbers in another, so that they spread their work. It needs
+  // nothing to be remembered or saved.
+  class Rota {
+   public:
+    Rota(const Clock& clock, float seconds);
+    bool is_due(std::uint32_t number) const { return static_cast<std::uint32_t>(number * kSpread - begin_) < length_; }
+
+   private:
+    static constexpr std::uint32_t kSpread = 0x9E37'79B9;  // the golden ratio, which spreads any run of numbers evenly
+
+    // The part of the interval that this tick covers, in 2^-32ths.
+    std::uint32_t begin_ = 0;
+    std::uint64_t length_ = std::uint64_t{1} << 32;
+  };
   void end_tick() {
-    const double nanoseconds = seconds_ * 1e9 + fraction_;
-    const auto whole = static_cast<std::int64_t>(nanoseconds + 0.5);  // NOLINT(bugprone-incorrect-roundings): >= 0
-    fraction_ = nanoseconds - static_cast<double>(whole);
-    now_ = std::min(now_ + static_cast<Time>(whole), kLastTime);
+    const Time whole = step();
+    fraction_ = seconds_ * 1e9 + fraction_ - static_cast<double>(static_cast<std::int64_t>(whole));
+    now_ = std::min(now_ + whole, kLastTime);
   }
 
  private:
+  // Of the tick that began last.
+  Time step() const {
+    return static_cast<Time>(static_cast<std::int64_t>(seconds_ * 1e9 + fraction_ + 0.5));  // NOLINT(bugprone-incorrect-roundings): >= 0
+  }
+
   Time now_ = 0;
   double fraction_ = 0;
   double seconds_ = 0;

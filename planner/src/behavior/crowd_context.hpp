@@ -27,7 +27,8 @@ struct CrowdContext {
       : world(&of),
         allocator(of.schema->allocator),
         options(chosen),
-        planner({chosen.search_memory, allocator}),
+        surroundings(allocator),
+planner({chosen.search_memory, allocator}),
         arena(allocator) {
     arena.fail_through(&escape);
   }
@@ -46,6 +47,11 @@ struct CrowdContext {
 
   void drop_pending_search() {
     if (std::exchange(pending_search.agent, nullptr) != nullptr) search_of(planner)->stop();
+  }
+
+  void spend(std::uint64_t work) {
+    stats.work += work;
+    if (budget != kNoBudget) budget -= std::min(budget, work);
   }
 
   void note_new_self(Agent agent) {
@@ -76,6 +82,7 @@ struct CrowdContext {
   // The seats whose `self` may have changed since the Crowd's Directory last looked. Past that many it starts over.
   Buffer<std::uint32_t> new_selves;
   std::uint32_t most_new_selves = 0;
+  Surroundings surroundings;
   Planner planner;
   Escape escape;
   Arena arena;  // for one turn

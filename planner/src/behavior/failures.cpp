@@ -27,7 +27,7 @@ void make_room(Notes& notes, Note::Is kind, std::uint32_t group) {
 
 Note note_failure(Turn& turn, Note::Is kind, std::uint32_t key, std::span<const Word> arguments, std::uint32_t group) {
   Notes& notes = turn.agent.notes;
-  Note record = notes.find(kind, key, arguments.data());
+  Note record = turn.note_about(kind, key, arguments.data());
   if (!record) {
     make_room(notes, kind, group);
     record = turn.add_note(kind, key, kForever, arguments);
@@ -114,8 +114,9 @@ void time_goal_failures(Turn& turn, std::uint32_t goal, bool is_running) {
 Word hash_picks(const Program& program, const Word* record) {
   const Alternative& method = program.alternatives[*record];
   std::uint64_t hash = 0;
-  for (const Word pick : std::span(record + 1, method.bindings.size()).last(method.method->picks.size()))
-    hash = scramble(hash + pick + kGoldenRatio);
+  for (std::size_t i = program.tasks[method.task].parameters.size(); i < method.bindings.size(); ++i) {
+    if (method.bindings[i] != kSourceIndexType) hash = scramble(hash + record[1 + i] + kGoldenRatio);
+  }
   return static_cast<Word>(hash);
 }
 

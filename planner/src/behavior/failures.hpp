@@ -29,7 +29,7 @@ inline bool lacks_plan(const Turn& turn, const NodeInstance& body) {
 
 // It has succeeded.
 inline void forgive(Turn& turn, Note::Is kind, std::uint32_t key, const Word* arguments) {
-  if (const Note record = turn.agent.notes.find(kind, key, arguments)) turn.agent.notes.erase(record);
+  if (const Note record = turn.note_about(kind, key, arguments)) turn.agent.notes.erase(record);
 }
 // At a free choice in that group.
 void forget_old_failures(Turn& turn, Note::Is kind, std::uint32_t group);

@@ -65,7 +65,7 @@ struct GoalSlot {
   bool is(Word mark) const { return (words[0] & mark) != 0; }
   void raise(Word mark) const { words[0] |= mark; }
   std::span<const Word> identity() const { return {locals(), goal->identity().size()}; }
-  std::span<Value> values() const { return {values_at(words + frames::kSlotWords), goal->parameters.size()}; }
+  std::span<Value> values() const { return {values_at(words + frames::kSlotWords), goal->value_count}; }
   Word* locals() const { return words + goal->locals_offset; }
   NodeInstance body() const {
     return {goal->routine.body, words + goal->body_offset, locals(), goal->routine.first_site};

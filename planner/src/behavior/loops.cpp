@@ -36,8 +36,8 @@ bool open_loop(Turn& turn, const NodeInstance& instance) {
     last = turn.value(source.operands[1], instance.locals);
   } else {
     Word count = 0;
-    turn.evaluator(turn).for_each_item(source, instance.locals, [&](Word item) {
-      instance.frame[frames::kItems + count++] = item;
+    turn.evaluator(turn).for_each_item(source, instance.locals, &loop_variable(instance), [&] {
+      instance.frame[frames::kItems + count++] = loop_variable(instance);
       return true;
     });
     last = count - 1;
@@ -84,7 +84,7 @@ void add_value(List<Word>& path, TypeId type, Word value) { path.append({{type, 
 List<Word> subject_of(Turn& turn, const NodeInstance& instance) {
   List<Word> words(turn.arena);
   for (const Term& local : instance.node->terms) {
-    if (local.type != kFloatType) add_value(words, local.type, instance.locals[local.value]);
+    if (!jitters(local.type)) add_value(words, local.type, instance.locals[local.value]);
   }
   return words;
 }
@@ -103,7 +103,7 @@ template <class Visit>
 void for_each_telling_argument(const Turn& turn, const NodeInstance& instance, Visit&& visit) {
   const auto types = turn.agent.behaviors->routines[instance.node->index].kept;
   for (std::size_t i = 0; i < types.size() && !instance.node->draws; ++i) {
-    if (types[i] != kFloatType) visit(types[i], instance.frame[frames::kLocals + i]);
+    if (!jitters(types[i])) visit(types[i], instance.frame[frames::kLocals + i]);
   }
 }
 

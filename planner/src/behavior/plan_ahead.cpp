@@ -23,9 +23,11 @@ bool reopen(Turn& turn, const NodeInstance& instance) {
       store_pair(instance.frame + frames::kDeadline, turn.after(turn.number(node.terms[0], instance.locals)));
       return true;
     case Op::Repeat: return value_of(node.terms[0]) == instance.frame[frames::kTurnsLeft];
-    case Op::Invoke:
-      return std::ranges::equal(node.terms, std::span(instance.frame + frames::kLocals, node.terms.size()), {},
-                                value_of);
+    case Op::Invoke: {
+      Word* now = turn.arena.uninitialized<Word>(node.terms.size());
+      std::ranges::transform(node.terms, now, value_of);
+      return turn.are_alike(turn.agent.behaviors->routines[node.index].kept, now, instance.frame + frames::kLocals);
+    }
     case Op::Sequence:
       return std::ranges::all_of(node.children.first(instance.frame[0] - 1), [&](const Behavior& check) {
         return check.op != Op::Check || value_of(check.terms[0]) != 0;
@@ -61,7 +63,7 @@ void stop_planning_ahead(Turn& turn, const NodeInstance& body) {
 }
 
 bool is_dead_end(const Turn& turn, std::uint32_t task, const Word* arguments) {
-  const Note note = turn.agent.notes.find(Note::Is::DeadEnd, task, arguments);
+  const Note note = turn.note_about(Note::Is::DeadEnd, task, arguments);
   return note && note.until() > turn.now();
 }
 
@@ -79,7 +81,7 @@ bool leads_to_dead_end(Turn& turn, const Behavior& body, Word* locals) {
 void add_dead_end(Turn& turn, const PlanExecution& execution) {
   Notes& notes = turn.agent.notes;
   const CrowdContext& crowd = turn.crowd;
-  if (const Note old = notes.find(Note::Is::DeadEnd, execution.task(), execution.arguments())) notes.erase(old);
+  if (const Note old = turn.note_about(Note::Is::DeadEnd, execution.task(), execution.arguments())) notes.erase(old);
   const auto types = execution.types();
   const std::uint64_t intervals = std::min(crowd.found_work / kWorkForInterval, kMostIntervals);
   const Time earliest = turn.after(static_cast<double>(intervals) * crowd.options.think_interval);

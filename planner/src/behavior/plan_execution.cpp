@@ -308,6 +308,7 @@ Outcome tick_step(Turn& turn, PlanExecution& execution, bool was_ticked) {
 void finish_step(Turn& turn, const PlanExecution& execution) {
   execution.set_step_state(StepState::Finishing);
   store_pair(&execution[frames::kStepDeadline], turn.after(turn.crowd.options.expect_wait));
+  count_bodies_as_moved(turn, execution);
   forgive(turn, Note::Is::StepFailures, execution[frames::kStepAlternative], execution.locals());
   scrub(turn, execution.routine().kept, execution.locals());
   turn.run(execution.alternative().effect, execution.locals(), execution.key());

@@ -103,9 +103,7 @@ bool start_search(Turn& turn, const PlanExecution& execution, Request& request) 
 bool advance_search(CrowdContext& crowd, Search& search, bool is_new) {
   const std::uint64_t before = is_new ? 0 : search.progress().work;
   const bool has_ended = crowd.budget != 0 && search.advance(crowd.budget);
-  const std::uint64_t work = search.progress().work - before + (is_new ? kWorkToStart : 0);
-  crowd.stats.work += work;
-  if (crowd.budget != kNoBudget) crowd.budget -= std::min(crowd.budget, work);
+  crowd.spend(search.progress().work - before + (is_new ? kWorkToStart : 0));
   if (!has_ended) return false;
   ++crowd.stats.searches;
   crowd.found_status = search.status();
@@ -201,7 +199,7 @@ Request request_for(Turn& turn, const PlanExecution& execution, std::uint32_t le
           steps_left_out(turn, execution),
           false,
           execution[frames::kSeed],
-          turn.crowd.options.search_limit};
+          turn.crowd.options.search_limit, turn.crowd.options.place_tolerance, &turn.crowd.surroundings};
 }
 
 void keep_request(Turn& turn, const Request& request) {

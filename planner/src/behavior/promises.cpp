@@ -14,6 +14,24 @@ bool is_answered(Turn& turn, const PlanExecution& execution, Note note) {
   return is_promise_of(execution, note) && note.body()[Note::kFate] != Note::kUnmet && !is_owed(turn, note);
 }
 
+bool is_about_body(const Turn& turn, Note promise) { return turn.program.variables[promise.body()[Note::kVariable]].is_body; }
+
+// One who makes for a target that moves will end where that is by then. So these promises are worked out anew, from where
+// the bodies that they are about stood when the step began.
+void assume_body_promises(Turn& turn, const PlanExecution& execution, ScratchState& memory) {
+  ScratchState at_start(memory, turn.arena);
+  for (const Note note : turn.agent.notes) {
+    if (is_promise_of(execution, note) && is_about_body(turn, note))
+      at_start.write(turn.program.variables[note.body()[Note::kVariable]], load_pair(note.body() + Note::kCell), note.body()[Note::kBefore]);
+  }
+  if (at_start.writes().empty() || !execution.is_acting()) return;
+  ScratchState expected(at_start, turn.arena);
+  turn.evaluator(expected).run(execution.alternative().expect, execution.locals());
+  for (const auto& [variable, cell, value] : expected.writes()) {
+    if (variable->is_body) memory.write(*variable, cell, value);
+  }
+}
+
 // Goes through the promises of that one's plan and variable: marks those that have their value, and takes the changes
 // that were put down to them. False if there were more changes than that.
 bool explain_changes(Turn& turn, Note promise) {
@@ -56,7 +74,7 @@ void make_promises(Turn& turn, const PlanExecution& execution) {
   turn.evaluator(expected).run(execution.alternative().expect, execution.locals());
   for (const WriteSet::Cell& cell : expected.writes()) {
     const Word present = turn.read(*cell.variable, cell.cell);
-    if (cell.value == before.read(*cell.variable, cell.cell)) continue;
+    if (!cell.variable->is_body && cell.value == before.read(*cell.variable, cell.cell)) continue;
     Word* body = turn.add_note(Note::Is::Promise, execution.key(), kForever).body();
     body[Note::kVariable] = static_cast<Word>(cell.variable - turn.program.variables.data());
     store_pair(body + Note::kCell, cell.cell);
@@ -68,14 +86,16 @@ void make_promises(Turn& turn, const PlanExecution& execution) {
 
 bool is_owed(Turn& turn, Note promise) {
   const Word* body = promise.body();
-  return body[Note::kFate] != Note::kUnmet &&
+ if (is_about_body(turn, promise)) return true;
+ return body[Note::kFate] != Note::kUnmet &&
          turn.read(turn.program.variables[body[Note::kVariable]], load_pair(body + Note::kCell)) == body[Note::kBefore];
 }
 
 void assume_promises(Turn& turn, const PlanExecution& execution, ScratchState& memory, std::uint32_t only_of) {
   if (!turn.agent.notes.has(Note::Is::Promise)) return;
+  if (turn.domain.schema->body_type != 0) assume_body_promises(turn, execution, memory);
   for (const Note note : turn.agent.notes) {
-    if (!is_promise_of(execution, note) || !is_owed(turn, note)) continue;
+    if (!is_promise_of(execution, note) || is_about_body(turn, note) || !is_owed(turn, note)) continue;
     const Word* body = note.body();
     if (only_of == kNoIndex || only_of == body[Note::kPromiser])
       memory.write(turn.program.variables[body[Note::kVariable]], load_pair(body + Note::kCell), body[Note::kAfter]);
@@ -110,6 +130,11 @@ void take_answers(Turn& turn, const PlanExecution& execution) {
     if (awaits_news) note.set_until(std::min(note.until(), turn.now() + 1));
     return !awaits_news;
   });
+}
+
+void count_bodies_as_moved(Turn& turn, const PlanExecution& execution) {
+  if (!turn.agent.notes.has(Note::Is::Promise) || turn.domain.schema->body_type == 0) return;
+  turn.agent.notes.erase_if([&](Note note) { return is_promise_of(execution, note) && is_about_body(turn, note); });
 }
 
 void withdraw_promises(Turn& turn, const PlanExecution& execution) {

@@ -26,5 +26,7 @@ void withdraw_promises(Turn& turn, const PlanExecution& execution);
 // Drops them all, but for one of the latest step's, which stays for `unmet_promise`. Returns that step's record.
 std::uint32_t give_up_on_promises(Turn& turn, const PlanExecution& execution);
 PromiseView unmet_promise(Turn& turn, const PlanExecution& execution);
+// For a step whose action has succeeded, wherever exactly they stand.
+void count_bodies_as_moved(Turn& turn, const PlanExecution& execution);
 
 }  // namespace dandori::detail

@@ -84,7 +84,7 @@ Verdict begin_afresh(Turn& turn, const PlanExecution& execution, std::span<Word>
     if (failed != nullptr) paper.work_out_lets(alternative, replay.locals());
     for_each_argument(turn.program, log, static_cast<std::uint32_t>(bindings - 1 - log.data()),
                       [&](const Term& term, TypeId type, Word& planned) {
-                        if (type == kIntType || type == kFloatType) planned = paper.value(term, replay.locals());
+                        if (type == kIntType || jitters(type)) planned = paper.value(term, replay.locals());
                       });
   });
   replay.end();
@@ -112,7 +112,7 @@ bool bind_subtasks(Evaluator& evaluator, std::span<Word> log, std::uint32_t reco
   bool are_same = true;
   for_each_argument(evaluator.program(), log, record, [&](const Term& term, TypeId type, Word& planned) {
     const Word now = evaluator.value(term, locals);
-    if (type == kFloatType) planned = now;
+    if (jitters(type)) planned = now;
     are_same &= now == planned;
   });
   return are_same;

@@ -40,7 +40,7 @@ bool take_up_holds(Turn& turn, const PlanExecution& execution, const PlanCursor&
 
 // The running step goes on if the new plan begins with it, and needs no place that the agent has yet to get.
 void replace_plan(Turn& turn, const PlanExecution& execution, const PlanCursor& plan) {
-  const bool keeps_step = state_in(execution, plan) == StepState::Acting &&
+  const bool keeps_step = state_in(turn, execution, plan) == StepState::Acting &&
                           (!turn.agent.behaviors->has_holds || take_up_holds(turn, execution, plan));
   const std::uint32_t first = step_from(turn.program, plan.log, plan.cursor);
   if (execution.is_acting() && !keeps_step) give_up_step(turn, execution);
@@ -74,7 +74,7 @@ void adopt(Turn& turn, PlanExecution& execution, const SearchResult& result, Rea
   AgentEvent event = search_event(turn, execution, EventKind::Plan, reason, turn.crowd.found_status);
   event.score = result.is_certain && found_score
                     ? *found_score
-                    : recheck(turn, execution, result.plan, state_in(execution, result.plan), false).score;
+                    : recheck(turn, execution, result.plan, state_in(turn, execution, result.plan), false).score;
   replace_plan(turn, execution, result.plan);
   event.steps = turn.steps_of(result.plan.log, result.plan.cursor);
   report_search(turn, execution, event);
@@ -148,7 +148,7 @@ bool repair(Turn& turn, PlanExecution& execution) {
       return false;
     }
     if (result.is_certain ||
-        (!plan.log.empty() && recheck(turn, execution, plan, state_in(execution, plan), false).works)) {
+        (!plan.log.empty() && recheck(turn, execution, plan, state_in(turn, execution, plan), false).works)) {
       end_contest(turn, execution);
       adopt(turn, execution, result, execution.reason());
       return true;
@@ -212,11 +212,16 @@ bool reconsider(Turn& turn, PlanExecution& execution) {
 // `changed` is by others than this plan.
 void watch_arguments(Turn& turn, const PlanExecution& execution, DependencyMask changed) {
   const Behavior& node = *execution.instance.node;
-  for (std::size_t i = 0; i < node.terms.size(); ++i) {
-    const Word now = turn.value(node.terms[i], execution.instance.locals);
-    const bool has_moved = std::exchange(execution.seen_arguments()[i], now) != now && now != execution.arguments()[i];
+  const std::span<const TypeId> types = execution.types();
+  Word* now = turn.arena.uninitialized<Word>(types.size());
+  for (std::size_t i = 0; i < types.size(); ++i) now[i] = turn.value(node.terms[i], execution.instance.locals);
+  for (std::size_t i = 0, width = 0; i < types.size(); i += width) {
+    width = width_of(whole_type(types[i]));
+    const bool has_moved = !std::equal(now + i, now + i + width, execution.seen_arguments() + i) &&
+                           !turn.are_alike(types.subspan(i, width), now + i, execution.arguments() + i);
     if (has_moved && (changed & node.reads) != 0 && !turn.is_uninterrupted) execution.worsen(Standing::Superseded);
   }
+  std::copy_n(now, types.size(), execution.seen_arguments());
 }
 
 void drop_lapsed_method(Turn& turn, const PlanExecution& execution) {

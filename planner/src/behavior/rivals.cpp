@@ -16,12 +16,13 @@ std::int64_t fallback_of(const Program& program, Log log) {
 }
 
 // From those records on.
-bool has_same_steps(const Program& program, Log one, std::uint32_t here, Log other, std::uint32_t there) {
+bool has_same_steps(const Turn& turn, Log one, std::uint32_t here, Log other, std::uint32_t there) {
+  const Program& program = turn.program;
   here = step_from(program, one, here);
   there = step_from(program, other, there);
   while (here < one.size() && there < other.size() && one[here] == other[there]) {
     const std::uint32_t next = record_after(program, one, here);
-    if (!std::equal(one.begin() + here, one.begin() + next, other.begin() + there)) return false;
+    if (!turn.are_alike(program.alternatives[one[here]].bindings, one.data() + here + 1, other.data() + there + 1)) return false;
     there = step_from(program, other, there + (next - here));
     here = step_from(program, one, next);
   }
@@ -119,7 +120,7 @@ Word hash_plan(const Program& program, Log log) {
     hash = scramble(hash + log[record] + kGoldenRatio);
     const auto types = program.alternatives[log[record]].bindings;
     for (std::size_t i = 0; i < types.size(); ++i)
-      hash = scramble(hash + (types[i] == kFloatType ? 0 : log[record + 1 + i]));
+      hash = scramble(hash + (jitters(types[i]) ? 0 : log[record + 1 + i]));
   }
   return static_cast<Word>(hash);
 }
@@ -180,10 +181,11 @@ bool must_be_done_again(const PlanExecution& execution, const Verdict& rest, con
 
 // True if the rival only goes back to a step that is done. That need not be the first: one who has closed in has no
 // need to do so again.
-bool goes_back(const Program& program, Log afresh, std::uint32_t cursor, Log rival) {
+bool goes_back(const Turn& turn, Log afresh, std::uint32_t cursor, Log rival) {
+  const Program& program = turn.program;
   for (std::uint32_t step = step_from(program, afresh, 0); step < cursor;
        step = step_from(program, afresh, record_after(program, afresh, step))) {
-    if (has_same_steps(program, afresh, step, rival, 0)) return true;
+    if (has_same_steps(turn, afresh, step, rival, 0)) return true;
   }
   return false;
 }
@@ -203,7 +205,7 @@ Lead lead_over_fresh_start(Turn& turn, const PlanExecution& execution, Log rival
   const std::span<Word> log = turn.arena.copy(execution.plan().log);
   const Verdict afresh = begin_afresh(turn, execution, log);
   if (must_be_done_again(execution, rest, afresh)) return Lead::Clear;
-  if (goes_back(turn.program, log, execution[frames::kCursor], rival)) return Lead::None;
+  if (goes_back(turn, log, execution[frames::kCursor], rival)) return Lead::None;
   if (saves_levels) return Lead::Clear;
   const Score bar = forgiven(afresh, rest);
   // Nor is a tie a reason, if it is only the plan's own steps that have let the rival draw level.
@@ -225,8 +227,8 @@ void spare_what_is_done(Turn& turn, const PlanExecution& execution, PlanCursor& 
   const Log done = running.log.first(running.cursor);
   if (rival.log.size() <= done.size() || !std::ranges::equal(done, rival.log.first(done.size()))) return;
   const PlanCursor spared = {rival.log, running.cursor, turn.arena.copy(running.open)};
-  if (has_same_steps(turn.program, running.log, running.cursor, spared.log, spared.cursor)) return;
-  const Verdict verdict = recheck(turn, execution, spared, state_in(execution, spared), false);
+  if (has_same_steps(turn, running.log, running.cursor, spared.log, spared.cursor)) return;
+  const Verdict verdict = recheck(turn, execution, spared, state_in(turn, execution, spared), false);
   if (!verdict.works || breaches_of(turn.program, verdict).penalty > breaches_of(turn.program, theirs).penalty) return;
   rival = spared;
   theirs = verdict;
@@ -239,9 +241,9 @@ bool takes_over(Turn& turn, const PlanExecution& execution, PlanCursor& rival, c
   const PlanCursor running = execution.plan();
   const std::int64_t levels = fallback_of(program, rival.log);
   const std::int64_t levels_saved = fallback_of(program, running.log) - levels;
-  if (levels_saved < 0 || (levels_saved == 0 && has_same_steps(program, running.log, running.cursor, rival.log, 0)))
+  if (levels_saved < 0 || (levels_saved == 0 && has_same_steps(turn, running.log, running.cursor, rival.log, 0)))
     return false;
-  Verdict theirs = recheck(turn, execution, rival, state_in(execution, rival), false);
+  Verdict theirs = recheck(turn, execution, rival, state_in(turn, execution, rival), false);
   if (!theirs.works) return false;
   const Verdict rest = checked != nullptr ? *checked : recheck(turn, execution, running, execution.step_state(), true);
   const bool is_under_way = has_done_a_step(execution);
@@ -263,12 +265,11 @@ void end_contest(Turn& turn, const PlanExecution& execution) {
   if (const Note contest = turn.agent.notes.find(Note::Is::Contest, execution.key())) turn.agent.notes.erase(contest);
 }
 
-StepState state_in(const PlanExecution& execution, const PlanCursor& plan) {
+StepState state_in(const Turn& turn, const PlanExecution& execution, const PlanCursor& plan) {
   if (execution.step_state() != StepState::Acting) return StepState::Between;
   const std::uint32_t first = step_from(execution.program, plan.log, plan.cursor);
   const bool is_same = first < plan.log.size() && plan.log[first] == execution[frames::kStepAlternative] &&
-                       std::equal(execution.locals(), execution.locals() + execution.alternative().bindings.size(),
-                                  plan.log.data() + first + 1);
+                       turn.are_alike(execution.alternative().bindings, execution.locals(), plan.log.data() + first + 1);
   return is_same ? StepState::Acting : StepState::Between;
 }
 

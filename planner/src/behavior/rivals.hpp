@@ -15,6 +15,6 @@ bool takes_over(Turn& turn, const PlanExecution& execution, PlanCursor& rival, c
 void end_contest(Turn& turn, const PlanExecution& execution);
 
 // Acting if that plan begins with the step that runs, and otherwise Between.
-StepState state_in(const PlanExecution& execution, const PlanCursor& plan);
+StepState state_in(const Turn& turn, const PlanExecution& execution, const PlanCursor& plan);
 
 }  // namespace dandori::detail

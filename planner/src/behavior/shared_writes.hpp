@@ -11,10 +11,10 @@ struct SharedWrite {
   // What it makes of a cell's value. Nothing if an object that names the cell has been removed since.
   std::optional<Word> applied_to(Word old, const WorldData& world) const {
     const Variable& target = world.schema->shared[variable];
-    Word result = value;
+    Word result = value[0];
     if (removals != world.removals) {
       if (is_cell_removed(world, target, cell, removals)) return std::nullopt;
-      if (world.is_removed(target.type, value, removals)) result = 0;
+      if (world.is_removed(target.type, value[0], removals)) result = 0;
     }
     Fault ignored = Fault::None;
     if (operation != Arith::Equal) result = compute(operation, old, result, 0, ignored);
@@ -25,7 +25,7 @@ struct SharedWrite {
   // For one that does. An object that has been removed since is neither added nor found.
   template <class Cells>
   void apply_edit(Cells& cells, const Variable& list, const WorldData& world) const {
-    if (!world.is_removed(list.type, value, removals)) apply_list_edit(cells, list, edit, value);
+    if (!world.is_removed(list.type, value[0], removals)) apply_list_edit(cells, list, edit, value);
   }
 
   Agent agent;
@@ -33,7 +33,7 @@ struct SharedWrite {
   std::uint32_t variable = 0;
   Arith operation = Arith::Equal;      // which stands for `=`
   module::Op edit = module::Op::None;  // or Push, Remove or Clear
-  Word value = 0;
+  Words value = {};  // only the item of a list can be a whole vector
   std::uint64_t cell = 0;
   std::uint64_t removals = 0;  // the World's, when it was written
 };
@@ -66,12 +66,13 @@ struct HoldRequest {
 
 // An event on its way.
 struct Message {
-  enum class To : std::uint8_t { All, Object, Agent };
+  enum class To : std::uint8_t { All, Object, Agent, Circle };
 
   Agent sender;  // none for the host
   To to = To::All;
   Word object = 0;
   Agent addressee;
+  std::array<Word, 4> circle = {};  // a place, and a distance from it
   std::uint32_t event = 0;
   std::uint32_t payload = 0;   // where its Outbox's words have it
   std::uint32_t order = 0;     // among the messages that wait

@@ -28,7 +28,7 @@ Outcome end_action(Turn& turn, const Behavior& node, Word* frame) {
   if (outcome == Outcome::Aborted) return Outcome::Failure;  // for an object's removal, and it has had its end
   if (turn.is_heard())
     turn.report(EventKind::ActionEnd, node.action->info->name,
-                {values_at(frame + frames::kActionWords), node.terms.size()}, outcome);
+                {values_at(frame + frames::kActionWords), node.action->value_count}, outcome);
   return outcome;
 }
 
@@ -40,13 +40,18 @@ inline Outcome call_start(Turn& turn, const Action& action, Word* frame) {
   return call_host(action.binding.start, action.binding.user, turn.call);
 }
 
+// Not inlined, so that its words are not on the stack once for each level of a tree.
+[[gnu::noinline]] void work_out_arguments(Turn& turn, const Behavior& node, Word* locals, Value* values) {
+  Word words[limits::kParameters];
+  for (std::size_t i = 0; i < node.terms.size(); ++i) words[i] = turn.value(node.terms[i], locals);
+  to_values(*turn.domain.schema, turn.world.roster(), node.action->parameters, words, values);
+}
+
 inline Outcome start_action(Turn& turn, const Behavior& node, Word* frame, Word* locals) {
   DANDORI_ASSERT(frame[0] == 0);
   const Action& action = *node.action;
-  const std::span<Value> values(values_at(frame + frames::kActionWords), node.terms.size());
-  for (std::size_t i = 0; i < values.size(); ++i)
-    new (&values[i]) Value(
-        to_value(*turn.domain.schema, turn.world.roster(), action.parameters[i], turn.value(node.terms[i], locals)));
+  const std::span<Value> values(values_at(frame + frames::kActionWords), action.value_count);
+  if (!values.empty()) work_out_arguments(turn, node, locals, values.data());
   if (turn.is_heard()) turn.report(EventKind::ActionStart, action.info->name, values, Outcome::Running);
   turn.call.arguments = values;
   frame[0] = action_state(Outcome::Running);
@@ -292,7 +297,7 @@ void abort_node(Turn& turn, const NodeInstance& instance) {
       describe_action(turn.call, instance.frame, action);
       if (action.binding.abort != nullptr) call_host(action.binding.abort, action.binding.user, turn.call);
     }
-    const std::span<const Value> arguments(values_at(instance.frame + frames::kActionWords), action.parameters.size());
+    const std::span<const Value> arguments(values_at(instance.frame + frames::kActionWords), action.value_count);
     if (turn.is_heard()) turn.report(EventKind::ActionEnd, action.info->name, arguments, outcome);
   } else if (instance.node->is_plan()) {
     end_plan(turn, PlanExecution(turn.agent, instance));
@@ -323,7 +328,7 @@ bool has_removed_argument(const Turn& turn, const NodeInstance& action) {
     return value.kind() == Kind::Object && !value.is_none() &&
            object_id(*turn.domain.schema, turn.world.roster(), value) == 0;
   };
-  return std::ranges::any_of(std::span(values_at(action.frame + frames::kActionWords), action.node->terms.size()),
+  return std::ranges::any_of(std::span(values_at(action.frame + frames::kActionWords), action.node->action->value_count),
                              is_gone);
 }
 

@@ -1,7 +1,7 @@
 #include "behavior/turn.hpp"
 
 #include "behavior/skill_conditions.hpp"
-#include "state/extern_answers.hpp"
+
 
 namespace dandori::detail {
 
@@ -37,8 +37,7 @@ void Turn::update(const Variable& variable, std::uint64_t cell, Arith operation,
 
 // Also one that changes nothing for this agent, since another may write there first.
 void Turn::defer_write(const Variable& variable, std::uint64_t cell, Arith operation, Word amount, Word result) {
-  const SharedWrite write = {agent.handle, crowd.writes.size(), world.index_of(variable),
-                             operation,    module::Op::None,    amount,
+  const SharedWrite write = {agent.handle, crowd.writes.size(), world.index_of(variable), operation, module::Op::None, {amount},
                              cell,         world.removals};
   if (!crowd.writes.push(crowd.allocator, write)) run_out();
   agent.has_deferred_writes = true;
@@ -55,7 +54,7 @@ void Turn::count_down(const Variable& variable, std::uint64_t cell) {
   agent.notice_drift(std::exchange(written_, earlier));
 }
 
-void Turn::edit_list(const Variable& list, module::Op edit, Word item) {
+void Turn::edit_list(const Variable& list, module::Op edit, const Words& item) {
   if (!list.info.shared) return apply_list_edit(*this, list, edit, item);
   const SharedWrite write = {agent.handle,  crowd.writes.size(), world.index_of(list), Arith::Equal, edit, item, 0,
                              world.removals};
@@ -78,12 +77,12 @@ void Turn::edit_in_view(const SharedWrite& edit, bool is_news) {
   edit.apply_edit(view, program.variables[edit.variable], world);
 }
 
-void Turn::send(std::uint32_t event, const Word* payload, std::optional<Word> to) {
-  const Message message = {.sender = agent.handle,
-                           .to = to ? Message::To::Object : Message::To::All,
-                           .object = to.value_or(0),
+void Turn::send(std::uint32_t event, const Word* payload, const Address& to) {
+ Message message = {.sender = agent.handle,
+                           .to = to.object ? Message::To::Object : to.circle != nullptr ? Message::To::Circle : Message::To::All, .object = to.object.value_or(0),
                            .event = event,
                            .removals = world.removals};
+  if (to.circle != nullptr) std::copy_n(to.circle, message.circle.size(), message.circle.begin());
   if (!crowd.outbox.add(crowd.allocator, message, {payload, domain.schema->payloads[event].size()})) run_out();
   crowd.must_settle = true;
 }
@@ -106,13 +105,39 @@ void Turn::recall_deferred_writes() {
 void Turn::note_change(const Variable& variable, std::uint64_t cell, Word before) {
   const DependencyMask dependency = dependency_bit(static_cast<std::size_t>(&variable - program.variables.data()));
   written_ |= dependency;
+  answers_ = nullptr;
   if ((dependency & agent.behaviors->skill_reads) == 0) return;
   if (overwritten_ == nullptr) overwritten_ = arena.make(WriteSet(arena));
   if (overwritten_->find(variable, cell) == nullptr) overwritten_->write(variable, cell, before);
 }
 
-Word Turn::ask(std::uint32_t extern_index, const Word* arguments) {
-  return ask_host(domain, world.roster(), agent.state->user, extern_index, arguments);
+std::span<const Word> Turn::ask(std::uint32_t question, const Word* arguments) {
+  const Extern& asked = program.externs[question];
+  const Snapshot snapshot = agent.state->view();
+  std::span<const Word> answer(&last_answer_, 1);
+  std::uint64_t work = 0;
+  if (has_one_word(asked)) {
+    Asker asker = {snapshot, *this, crowd.surroundings, arena};
+    last_answer_ = answer_word(asker, asked, arguments);
+    work = asker.work;
+  } else {
+    if (std::exchange(answers_serial_, agent.serial) != agent.serial || answers_ == nullptr)
+      answers_ = arena.make(ExternAnswers(arena, crowd.surroundings));
+    ExternAnswers& answers = *answers_;
+    answer = answers.ask(snapshot, question, arguments, this);
+    work = answers.take_work();
+  }
+  // One who only looks at an agent has another Arena, and changes nothing.
+  if (work != 0 && &arena == &crowd.arena) crowd.spend(work);
+  return answer;
+}
+
+Note Turn::find_alike(Note::Is is, std::uint32_t key, const Word* arguments) const {
+  const std::span<const TypeId> types = argument_types(domain, is, key);
+  for (const Note note : agent.notes) {
+    if (note.is() == is && note.key() == key && are_alike(types, note.arguments().data(), arguments)) return note;
+  }
+  return Note();
 }
 
 void Turn::run(Statements statements, Word* locals, std::uint32_t writer) {
@@ -137,11 +162,13 @@ Note Turn::add_note(Note::Is is, std::uint32_t key, Time until, std::span<const 
 
 std::span<const Value> Turn::values_of(std::span<const TypeId> types, const Word* words) {
   const auto values = arena.array<Value>(types.size());
+  auto next = values.begin();
   for (std::size_t i = 0; i < types.size(); ++i) {
-    if (!world.is_removed(types[i], words[i], agent.removals))
-      values[i] = to_value(*domain.schema, world.roster(), types[i], words[i]);
+    if (!begins_value(types[i])) continue;
+    if (!world.is_removed(types[i], words[i], agent.removals)) *next = to_whole_value(*domain.schema, world.roster(), whole_type(types[i]), words + i);
+    ++next;
   }
-  return values;
+  return {values.begin(), next};
 }
 
 std::span<const Step> Turn::steps_of(std::span<const Word> log, std::uint32_t from) {

@@ -56,10 +56,10 @@ class Turn final : public Memory {
   Word read(const Variable& variable, std::uint64_t cell) override;
   void write(const Variable& variable, std::uint64_t cell, Word value) override;
   void update(const Variable& variable, std::uint64_t cell, Arith operation, Word amount, Word result) override;
-  Word ask(std::uint32_t extern_index, const Word* arguments) override;
-  void edit_list(const Variable& list, module::Op edit, Word item) override;
+  std::span<const Word> ask(std::uint32_t question, const Word* arguments) override;
+  void edit_list(const Variable& list, module::Op edit, const Words& item) override;
   std::uint64_t draw() override { return agent.draw(); }
-  void send(std::uint32_t event, const Word* payload, std::optional<Word> to) override;
+  void send(std::uint32_t event, const Word* payload, const Address& to) override;
   // For the runtime's own count of a resource's holders. It is no change to the agent's plans.
   void count_down(const Variable& variable, std::uint64_t cell);
   std::span<const WriteSet::Cell> deferred_cells() const { return shared_cells_.all(); }
@@ -82,6 +82,14 @@ class Turn final : public Memory {
   Note lasting_note(Note::Is is, std::uint32_t key, std::span<const Word> arguments = {}) {
     const Note found = agent.notes.find(is, key, arguments.data());
     return found ? found : add_note(is, key, kForever, arguments);
+  }
+
+  bool are_alike(std::span<const TypeId> types, const Word* one, const Word* other) const {
+    return detail::are_alike(types, one, other, crowd.options.place_tolerance);
+  }
+  // The agent's note of that kind whose arguments are alike, or null.
+  Note note_about(Note::Is is, std::uint32_t key, const Word* arguments) const {
+    return agent.notes.has(is) ? find_alike(is, key, arguments) : Note();
   }
 
   // A callback may have stopped the agent, or removed an object that it holds.
@@ -137,6 +145,7 @@ class Turn final : public Memory {
 
  private:
   Word evaluate(const Term& term, Word* locals);
+  Note find_alike(Note::Is is, std::uint32_t key, const Word* arguments) const;
   Word read_far(const Variable& variable, std::uint64_t cell) const;
   void defer_write(const Variable& variable, std::uint64_t cell, Arith operation, Word amount, Word result);
   void recall_deferred_writes();
@@ -148,6 +157,10 @@ class Turn final : public Memory {
   DependencyMask written_ = 0;       // since `announce_writes`
   WriteSet* overwritten_ = nullptr;  // likewise: the earlier values of what a skill's `when` reads
   WriteSet shared_cells_;
+  // Those of several words, which are read one word at a time. They last until something is written or an action starts.
+  ExternAnswers* answers_ = nullptr;
+  std::uint32_t answers_serial_ = 0;
+  Word last_answer_ = 0;
 };
 
 }  // namespace dandori::detail

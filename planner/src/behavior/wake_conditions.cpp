@@ -21,6 +21,7 @@ class WakeConditionFinder {
     agent_.polled_count = agent_.held_count = 0;
     for_each_slot(agent_, [&](const GoalSlot& slot) {
       hold(slot.goal->routine.kept, slot.locals());
+      if (!slot.goal->is_plain) watch(slot.goal->watched_reads);
       for_each_running(agent_, slot.body(), [&](const NodeInstance& instance) { see(instance); });
     });
     for (const Note note : agent_.notes) see(note);
@@ -32,6 +33,12 @@ class WakeConditionFinder {
 
  private:
   void wake_by(Time time) { agent_.wake_at = std::min(agent_.wake_at, time); }
+
+  // For a condition that has to be tested as soon as it may have changed. Bodies move without a word to anyone.
+  void watch(DependencyMask reads) {
+    agent_.interest |= reads;
+    if ((reads & agent_.behaviors->space_reads) != 0) agent_.wake();
+  }
 
   void hold(Word object) {
     if (object != 0 && std::exchange(last_held_, object) != object) add_held(object);
@@ -71,8 +78,8 @@ class WakeConditionFinder {
         hold({&node.terms[0].type, 1}, &loop_variable(instance));
         for (const Word& item : loop_items(instance)) hold({&node.terms[0].type, 1}, &item);
         break;
-      case Op::Guard: agent_.interest |= node.reads; break;
-      case Op::Machine: agent_.interest |= node.children[instance.frame[0] - 1].reads; break;
+      case Op::Guard: return watch(node.reads);
+ case Op::Machine: return watch(node.children[instance.frame[0] - 1].reads);
       case Op::Utility:
         for (const Behavior& option : node.children)
           agent_.interest |= option.reads | option.children[0].first_plan_reads();
@@ -93,7 +100,7 @@ class WakeConditionFinder {
     }
     if (schema_.roster_words == 0) return;
     for (const Value& value :
-         std::span(values_at(instance.frame + frames::kActionWords), instance.node->terms.size())) {
+         std::span(values_at(instance.frame + frames::kActionWords), instance.node->action->value_count)) {
       if (value.kind() == Kind::Object) hold(object_id(schema_, agent_.state->world->roster(), value));
     }
   }
@@ -104,7 +111,7 @@ class WakeConditionFinder {
     agent_.interest |= execution.instance.node->reads;
     if (load_pair(&execution[frames::kChanged]) != 0) agent_.wake();
     if (execution.has_step()) hold(execution.routine().kept, execution.locals());
-    if (execution.is_acting()) agent_.interest |= execution.reads().in_while;
+    if (execution.is_acting()) watch(execution.reads().in_while);
     if (execution.is_waiting()) return wake_by(load_pair(&execution[frames::kStepDeadline]));
     const bool is_unchecked = execution.standing() == Standing::Unchecked;
     const bool has_doubts = is_unchecked || (execution.is(PlanExecution::kWantsBetter) && !execution.needs_plan());
@@ -118,7 +125,7 @@ class WakeConditionFinder {
     for (const Note note : agent_.notes) {
       if (note.is() != Note::Is::Method) continue;
       const Word method = note.body()[Note::kAlternative];
-      agent_.interest |= agent_.behaviors->alternative_reads[method].in_while;
+      watch(agent_.behaviors->alternative_reads[method].in_while);
       hold(agent_.behaviors->steps[method].kept, note.arguments().data());
     }
   }

@@ -169,7 +169,8 @@ class CaptureWriter {
   }
 
   void write_answers(const ExternAnswers& given) {
-    ExternAnswers further(arena_, &given);
+    ExternAnswers further(arena_, given.surroundings(), &given);
+    given.for_each([&](std::uint32_t question, const Word* arguments, std::span<const Word> /*answer*/) { further.ask(snapshot_, question, arguments); });
     for (std::uint32_t index = 0; index < program_.externs.size(); ++index) {
       const Extern& asked = program_.externs[index];
       if (asked.binding.answer == nullptr) continue;
@@ -182,13 +183,12 @@ class CaptureWriter {
            questions <= kMostQuestions && all.next(arguments);)
         further.ask(snapshot_, index, arguments);
     }
-    for (const ExternAnswers* answers : {&given, static_cast<const ExternAnswers*>(&further)}) {
-      answers->for_each([&](std::uint32_t index, const Word* arguments, Word answer) {
-        const Extern& asked = program_.externs[index];
-        write_row(captures::Record::Answer, asked.name, asked.parameters, arguments, 1);
-        value(asked.type, answer);
-      });
-    }
+    further.for_each([&](std::uint32_t question, const Word* arguments, std::span<const Word> answer) {
+      const Extern& asked = program_.externs[question];
+      if (asked.question != Question::HostDef || !has_one_word(asked)) return;
+      write_row(captures::Record::Answer, asked.name, asked.parameters, arguments, 1);
+      value(asked.type, answer[0]);
+    });
   }
 
   void write_history(const Word* history) {
@@ -248,8 +248,7 @@ Result<Status> capture(Planner& planner, const State& state, const Query& query,
     const detail::StateData& data = *detail::Access::data(state);
     const detail::TaskCode& task = *data.domain->task(query.task);
     detail::Word arguments[limits::kParameters];
-    for (std::size_t i = 0; i < query.arguments.size(); ++i)
-      to_word(*data.domain->schema, data.world->roster(), task.parameters[i], query.arguments[i], arguments[i]);
+    to_words(*data.domain->schema, data.world->roster(), task.parameters, query.arguments, arguments);
     const detail::PendingTask root = {false, task.index, arguments};
     written =
         write_capture(data.view(), *data.world,

@@ -110,6 +110,12 @@ Result<void> Library::bind(std::string_view extern_def, ExternDef binding) {
   return guarded({&data_->arena}, [&](Escape&) { data_->bindings.push({data_->arena.join({extern_def}), binding}); });
 }
 
+Result<void> Library::bind_query(std::string_view extern_query, ExternQuery binding) {
+  if (!prepare(data_, allocator_)) return out_of_memory();
+  if (binding.list == nullptr) return Error(Code::WrongType, "the ExternQuery has no `list`");
+  return guarded({&data_->arena}, [&](Escape&) { data_->bindings.push({.name = data_->arena.join({extern_query}), .lister = binding}); });
+}
+
 Result<void> Library::bind_action(std::string_view extern_action, ActionBinding binding) {
   if (!prepare(data_, allocator_)) return out_of_memory();
   return guarded({&data_->arena}, [&](Escape&) { data_->actions.push({data_->arena.join({extern_action}), binding}); });
@@ -162,7 +168,8 @@ std::string_view Library::name(Value value) const {
 
 Result<std::span<const TypeInfo>> Library::types() {
   const auto all = listed<TypeInfo>(*this, &Schema::type_infos);
-  return all ? all->subspan(detail::kFirstNamedType) : all;
+  if (!all) return all;
+  return all->first(data_->schema->body_type != 0 ? data_->schema->body_type : all->size()).subspan(detail::kFirstNamedType);
 }
 
 Result<Loadout> Library::loadout(std::string_view name) {

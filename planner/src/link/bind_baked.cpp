@@ -1,6 +1,8 @@
 #include "link/bind_baked.hpp"
 
 #include "support/sort.hpp"
+#include "program/values.hpp"
+#include "module/functions.hpp"
 
 namespace dandori::detail {
 namespace {
@@ -15,8 +17,13 @@ SkillValue literal_of(const Node& node, const Placed& where, const Environment& 
     case Op::Int: return as_int(node.number);
     case Op::Float: return as_float(node.number);
     case Op::String: return node.text;
-    default: environment.fail(where, {"the baked data of '{}' has an expression in it", where.node->text});
+    case Op::Function:
+      if (static_cast<module::Function>(node.number) != module::Function::Vector || node.children.size() != 3 ||
+          std::ranges::count(node.children, Op::Float, &Node::op) != 3) break;
+      return Vec3{as_float(node.children[0].number), as_float(node.children[1].number), as_float(node.children[2].number)};
+    default: break;
   }
+  environment.fail(where, {"the baked data of '{}' has an expression in it", where.node->text});
 }
 
 struct Setting {
@@ -34,7 +41,8 @@ void add_false_cells(const Schema& schema, std::span<const Axis> axes, std::uint
     add_false_cells(schema, axes.subspan(1), outer * axes[0].count + (member - axes[0].first), settings);
 }
 
-void add_settings(const Environment& environment, const Placed& placed, Variable& variable, List<Setting>& settings) {
+// For one part of the variable, if it is a vector.
+void add_settings(const Environment& environment, const Placed& placed, Variable& variable, std::size_t part, List<Setting>& settings) {
   const auto require = [&](bool holds) {
     if (!holds) {
       environment.fail(placed, {"the values that {} has for '{}' do not fit it; compile that module again",
@@ -42,15 +50,15 @@ void add_settings(const Environment& environment, const Placed& placed, Variable
     }
   };
   const auto word_at = [&](const Node& node, TypeId type) {
-    const std::optional<Word> word = word_of_literal(environment.schema, literal_of(node, placed, environment), type);
-    require(word.has_value());
-    return word.value_or(0);
+    const std::optional<Words> words = words_of_literal(environment.schema, literal_of(node, placed, environment), type);
+    require(words.has_value());
+    return words.value_or(Words())[type == kVectorType ? part : 0];
   };
   const std::span<const Node> nodes = placed.node->children;
   if (variable.is_list()) {
     require(nodes.size() <= variable.cells);
     settings.clear();
-    for (const Node& item : nodes) settings.push({{settings.size(), word_at(item, variable.type)}, settings.size()});
+    for (const Node& item : nodes) settings.push({{settings.size(), word_at(item, variable.value_type())}, settings.size()});
     variable.list_size().starting_cells = {environment.arena.make(StartingCell{0, settings.size()}), 1};
     return;
   }
@@ -69,7 +77,7 @@ void add_settings(const Environment& environment, const Placed& placed, Variable
     require(cell != kNoCell);
     const Node& value = nodes[first + width - 1];
     const Word word =
-        variable.type == kTimerType ? run_down(word_at(value, kFloatType), 0) : word_at(value, variable.type);
+        variable.type == kTimerType ? run_down(word_at(value, kFloatType), 0) : word_at(value, variable.value_type());
     settings.push({{cell, word}, settings.size()});
   }
 }
@@ -102,8 +110,9 @@ void bind_starting_cells(Environment& environment, std::span<const Placed> decla
     if (placed.node->op != Op::Cells) continue;
     const std::uint32_t* id = ids.find(placed.node->text);
     if (id == nullptr && !shared && !placed.node->scoped) environment.fail_missing(placed, "var", placed.node->text);
-    if (id != nullptr && variables[*id].info.shared == shared)
-      add_settings(environment, placed, variables[*id], settings[*id]);
+    if (id == nullptr || variables[*id].info.shared != shared || variables[*id].is_component()) continue;
+    for (std::size_t part = 0; part < variables[*id].parts().size(); ++part)
+      add_settings(environment, placed, variables[*id], part, settings[*id + part]);
   }
   for (std::uint32_t id = 0; id < variables.size(); ++id) {
     if (variables[id].info.shared == shared && variables[id].info.role != VariableInfo::Role::ListSize)
@@ -138,20 +147,21 @@ Loadout read_loadout(Environment& environment, const Placed& declaration) {
   return {.skills = skills.span(), .weights = weights.span()};
 }
 
-std::optional<Word> word_of_literal(const Schema& schema, const SkillValue& value, TypeId type) {
+std::optional<Words> words_of_literal(const Schema& schema, const SkillValue& value, TypeId type) {
+  if (const auto* vector = std::get_if<Vec3>(&value); vector != nullptr && type == kVectorType && is_finite(*vector)) return words_of(*vector);
   const auto* whole = std::get_if<std::int32_t>(&value);
   const auto* real = std::get_if<float>(&value);
   const auto* text = std::get_if<std::string_view>(&value);
-  if (const auto* flag = std::get_if<bool>(&value); flag != nullptr && type == kBoolType) return *flag ? 1 : 0;
-  if (whole != nullptr && type == kIntType) return static_cast<Word>(*whole);
-  if (whole != nullptr && type == kFloatType) return float_word(static_cast<float>(*whole));
-  if (real != nullptr && type == kFloatType && is_finite(*real)) return float_word(*real);
-  if (text != nullptr && type == kStringType) return schema.names->symbols.intern(*text);
+  if (const auto* flag = std::get_if<bool>(&value); flag != nullptr && type == kBoolType) return Words{*flag ? 1U : 0U};
+  if (whole != nullptr && type == kIntType) return Words{static_cast<Word>(*whole)};
+  if (whole != nullptr && type == kFloatType) return Words{float_word(static_cast<float>(*whole))};
+  if (real != nullptr && type == kFloatType && is_finite(*real)) return Words{float_word(*real)};
+  if (text != nullptr && type == kStringType) return Words{schema.names->symbols.intern(*text)};
   if (text == nullptr || type < kFirstNamedType) return std::nullopt;
   const Type& named = schema.types[type];
-  if (named.kind == Kind::Object && *text == "none") return 0;
+  if (named.kind == Kind::Object && *text == "none") return Words();
   const Word* member = (named.kind == Kind::Enum ? named.by_name : schema.object_ids).find(*text);
-  return member != nullptr && named.holds(*member) ? std::optional(*member) : std::nullopt;
+  return member != nullptr && named.holds(*member) ? std::optional(Words{*member}) : std::nullopt;
 }
 
 }  // namespace dandori::detail

@@ -13,6 +13,6 @@ void bind_starting_cells(Environment& environment, std::span<const Placed> decla
 Loadout read_loadout(Environment& environment, const Placed& declaration);
 
 // A skill's argument or a cell, as a value of that type. Text is a string, an enum member, an object or "none".
-std::optional<Word> word_of_literal(const Schema& schema, const SkillValue& value, TypeId type);
+std::optional<Words> words_of_literal(const Schema& schema, const SkillValue& value, TypeId type);
 
 }  // namespace dandori::detail

@@ -38,7 +38,8 @@ class BehaviorBinder {
       if (op == Op::Behavior) {
         routines.push({name, types, 0, arena_.make(Behavior())});
       } else {
-        actions.push({*infos.find(name), types});
+        const ExternInfo* info = *infos.find(name);
+        actions.push({info, types, {}, static_cast<std::uint32_t>(info->parameters.size())});
       }
     }
     behaviors_.actions = actions.span();
@@ -95,7 +96,7 @@ class BehaviorBinder {
       const auto kept = arena_.array<TypeId>(alternative.bindings.size() + alternative.let_count);
       std::ranges::copy(alternative.bindings, kept.begin());
       for (const Clause& clause : alternative.clauses) {
-        if (clause.op == Op::Let) kept[clause.slot] = clause.term.type;
+        if (clause.op == Op::Let) kept[clause.slot] = clause.type;
       }
       Routine& step = behaviors_.steps[index];
       step = {program.task_infos[alternative.task].name, kept, alternative.local_count, nullptr, 0, step.skill};
@@ -104,7 +105,8 @@ class BehaviorBinder {
       const auto lets_before = std::ranges::count(written[index].node->children.data(), action, Op::Let, &Node::op);
       Binder binder = open(written[index]);
       binder.reserve_slots(alternative.local_count);
-      binder.enter_parameters(kept.first(alternative.bindings.size() + static_cast<std::size_t>(lets_before)));
+      binder.enter_parameters(kept);
+      binder.keep_locals(static_cast<std::uint32_t>(program.task_infos[alternative.task].parameters.size() + static_cast<std::size_t>(lets_before)));
       step.body = arena_.make(node(binder, action->children[0]));
       step.local_count = binder.slot_count();
     }

@@ -52,12 +52,16 @@ class HelperMaker {
     const std::string_view name = arena_.join({text.view()});
     program_.task_ids.add(name, task);
     List<ParameterInfo> parameters(arena_);
-    for (const Term& local : passed_) parameters.push({"_", &environment_.schema.type_infos[local.type]});
+    for (const Term& local : passed_) {
+      if (begins_value(local.type)) parameters.push({"_", &environment_.schema.type_infos[whole_type(local.type)]});
+    }
     for (const TypeId type : own) parameters.push({"_", &environment_.schema.type_infos[type]});
     const SourcePosition position = entry_.origin().position();
     const auto methods =
         arena_.array<MethodInfo>(method_count, {.name = name, .instance = method_.instance, .position = position});
     const auto types = environment_.types_of(parameters.span());
+    if (types.size() > limits::kParameters)
+      environment_.fail(entry_, {"this `for` reads more locals than the limit of {}", limits::kParameters - 4}, Code::TooLarge);
     program_.tasks.push({types, {program_.alternatives.size(), method_count}});
     program_.task_infos.push(
         {name, {environment_.schema.names->tasks.intern(name)}, false, parameters.span(), methods, position, true});
@@ -83,10 +87,11 @@ class HelperMaker {
 
   // With the locals that are passed on before them.
   std::span<const Term> all_arguments(std::span<const Term> own) const {
-    const auto arguments = arena_.array<Term>(passed_.size() + own.size());
-    for (Word i = 0; i < passed_.size(); ++i) arguments[i] = outer_.make(Form::Local, passed_[i].type, {}, i);
-    std::ranges::copy(own, arguments.last(own.size()).begin());
-    return arguments;
+    List<Term> arguments(arena_);
+    arguments.reserve(passed_.size() + own.size());
+    for (Word i = 0; i < passed_.size(); ++i) arguments.push(outer_.make(Form::Local, passed_[i].type, {}, i));
+    for (const Term& value : own) arguments.append(value.words());
+    return arguments.span();
   }
 
   void call(Method& method, std::uint32_t task, std::initializer_list<Term> own) const {
@@ -147,6 +152,7 @@ class HelperMaker {
     if (variable.op != Op::Item)
       return make_type_loop(start, environment_.finite_type_of(variable.children[0], entry_));
     if (variable.children[1].op == Op::Range) return make_range_loop(start, start.binder.source(variable));
+    if (variable.children[1].op == Op::Results) return make_query_loop(start.binder, start.binder.source(variable));
     const TypeId type = environment_.value_type_of(variable.children[0], entry_);
     return make_list_loop(start, start.binder.list(variable.children[1], type), type);
   }
@@ -218,7 +224,7 @@ class HelperMaker {
     next.over = type;
     const Term object = own_local(1, type);
     Method round = open(task, 1);
-    round.clauses.push({Op::Let, next, object.value, entry_.origin()});
+    round.clauses.push({Op::Let, next, object.value, entry_.origin(), type});
     require(round, is_something(object));
     round.binder.enter_local(type, object.value);
     add_entries(round, body());
@@ -241,17 +247,15 @@ class HelperMaker {
     const Type& type = environment_.schema.types[id];
     const auto is_object = [](const Term& item) { return item.is_constant() && item.value != 0; };
     return type.kind == Kind::Object &&
-           (type.roster != 0 || list.is_variable() || !std::ranges::all_of(list.items, is_object));
+           (type.roster != 0 || !std::ranges::all_of(list.items, is_object));
   }
 
   // Its parameters are the item, and whether the list reaches that far. It passes over none.
-  std::uint32_t make_round(const BoundList& list, TypeId type) {
-    const bool is_certain = !list.is_variable();
-    const bool may_be_none = may_hold_none(list, type);
+  std::uint32_t make_round(TypeId type, bool is_certain, bool may_be_none) {
     const std::uint32_t task = declare({type, kBoolType}, is_certain && !may_be_none ? 1 : 2);
     const Term item = own_local(0, type);
     Method round = open(task);
-    const Term parts[] = {is_certain ? constant_term(kBoolType, 1) : own_local(1, kBoolType),
+    const Term parts[] = {is_certain ? constant_term(kBoolType, 1) : own_local(width_of(type), kBoolType),
                           may_be_none ? is_something(item) : constant_term(kBoolType, 1)};
     const Term is_there = round.binder.all_of(parts);
     require(round, is_there);
@@ -265,47 +269,67 @@ class HelperMaker {
   std::uint32_t make_list_loop(Method& start, const BoundList& list, TypeId type) {
     if (list.is_variable()) return make_variable_loop(start.binder, list, type);
     const std::uint32_t task = declare({}, 1);
-    const std::uint32_t round = make_round(list, type);
+    const std::uint32_t round = make_round(type, true, may_hold_none(list, type));
     for (Word i = 0; i < list.items.size(); ++i)
       call(start, round, {start.binder.item_at(list, int_term(i)), constant_term(kBoolType, 1)});
     close(start, task, 0);
     return task;
   }
 
-  Term reaches(const BoundList& list, Word index) const { return is_less(int_term(index), outer_.size_of(list)); }
-
-  // Those of a round's own, for each index in turn. They read no local, so all loops over one var share them.
-  std::span<const Term> round_arguments(Binder& binder, const BoundList& list) const {
-    const Variable& variable = program_.variables[list.variable];
-    if (const auto* made = environment_.round_arguments.find(variable.info.name)) return *made;
-    const auto arguments = arena_.array<Term>(2 * variable.cells);
-    auto next = arguments.begin();
-    for (Word i = 0; i < variable.cells; ++i) {
-      *next++ = binder.item_at(list, int_term(i));
-      *next++ = reaches(list, i);
+  // Those of a round's own, for each index in turn: the item, and whether there is one.
+  template <class ItemAt>
+  std::span<const Term> round_arguments(Word capacity, const Term& size, ItemAt&& item_at) const {
+    List<Term> arguments(arena_);
+    for (Word i = 0; i < capacity; ++i) {
+      const Term item = item_at(int_term(i));
+      arguments.append(item.words());
+      arguments.push(is_less(int_term(i), size));
     }
-    environment_.round_arguments.add(variable.info.name, arguments);
-    return arguments;
+    return arguments.span();
+  }
+
+  // The arguments read no local, so all loops over one var share them.
+  std::uint32_t make_variable_loop(Binder& binder, const BoundList& list, TypeId type) {
+    const Variable& variable = program_.variables[list.variable];
+    const auto capacity = static_cast<Word>(variable.cells);
+    const Term size = binder.size_of(list);
+    if (environment_.round_arguments.find(variable.info.name) == nullptr) {
+      environment_.round_arguments.add(variable.info.name,
+          round_arguments(capacity, size, [&](const Term& index) { return binder.item_at(list, index); }));
+    }
+    return make_sized_loop(binder, type, size, *environment_.round_arguments.find(variable.info.name));
+  }
+
+  std::uint32_t make_query_loop(Binder& binder, const Term& source) {
+    if (source.over > limits::kListItems) environment_.fail(entry_, {"a `for` in a `do` cannot go through an extern query"});
+    const Term size = binder.computed(Arith::AddInt, kIntType, source.operands[1], int_term(1));
+    const auto item_at = [&](const Term& index) {
+      const auto words = arena_.copy(source.item());
+      for (Term& word : words) word = binder.checked(binder.with_local(source.value, index, word));
+      return words.size() == 1 ? words[0] : binder.vector_of(words[0], words[1], words[2]);
+    };
+    return make_sized_loop(binder, source.type, size, round_arguments(source.over, size, item_at));
   }
 
   // It has a method for up to 0, 1, 2, 4, 8... items, so that a plan grows with the list's size and not its capacity.
   // Each takes the first so many of one row of rounds.
-  std::uint32_t make_variable_loop(Binder& binder, const BoundList& list, TypeId type) {
-    const auto capacity = static_cast<Word>(program_.variables[list.variable].cells);
-    const std::uint32_t count = 2 + static_cast<std::uint32_t>(std::bit_width(capacity - 1));
+  std::uint32_t make_sized_loop(const Binder& binder, TypeId type, const Term& size, std::span<const Term> arguments) {
+    const std::size_t width = width_of(type) + 1;
+    const auto capacity = static_cast<Word>(arguments.size() / width);
+    const std::uint32_t count = capacity == 0 ? 1 : 2 + static_cast<std::uint32_t>(std::bit_width(capacity - 1));
     const std::uint32_t task = declare({}, count);
-    const auto rounds = arena_.array<Subtask>(capacity, {make_round(list, type)});
-    const std::span<const Term> arguments = round_arguments(binder, list);
+    const auto rounds = arena_.array<Subtask>(capacity, {make_round(type, false, environment_.schema.types[type].kind == Kind::Object)});
     for (std::size_t i = 0; i < rounds.size(); ++i) {
-      const std::span<const Term> own = arguments.subspan(2 * i, 2);
+      const std::span<const Term> own = arguments.subspan(width * i, width);
       rounds[i].arguments = passed_.empty() ? own : all_arguments(own);
     }
     const auto names = names_of(rounds);
     for (std::uint32_t number = 0; number < count; ++number) {
       const Word most = (Word{1} << number) / 2;
       Method method = open(task);
-      if (number != 0) require(method, reaches(list, most / 2));
-      require(method, outer_.negated(reaches(list, most)));
+      method.binder.reserve_slots(binder.slot_count());
+      if (number != 0) require(method, is_less(int_term(most / 2), size));
+      require(method, outer_.negated(is_less(int_term(most), size)));
       Alternative& alternative = close(method, task, number);
       alternative.subtasks = rounds.first(std::min(most, capacity));
       alternative.method->subtasks = names.first(alternative.subtasks.size());

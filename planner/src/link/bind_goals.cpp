@@ -29,15 +29,18 @@ GoalBinder::GoalBinder(Environment& environment, Binder& binder, const Placed& d
   goal_.parameters = environment.types_of(info.parameters);
   goal_.commit = goal_.cooldown = constant_term(kIntType, 0);
   goal_.keep = constant_term(kIntType, 1);
-  const LetCount lets = count_lets(declaration.node->children);
+  goal_.value_count = static_cast<std::uint32_t>(info.parameters.size());
+  const Node* trigger = declaration.node->find(Op::Trigger);
+  const bool names_none = trigger != nullptr && trigger->children.empty();
+  const LetCount lets = Binder::count_lets(environment, declaration, goal_.parameters.first(names_none ? 0 : goal_.parameters.size()));
   next_let_ = static_cast<std::uint32_t>(goal_.parameters.size());
   next_hold_let_ = next_let_ + lets.written;
   kept_ = environment.arena.array<TypeId>(next_hold_let_ + lets.for_holds);
   std::ranges::copy(goal_.parameters, kept_.begin());
   goal_.routine = {info.name, kept_};
   binder.reserve_slots(next_hold_let_ + lets.for_holds);
-  if (const Node* trigger = declaration.node->find(Op::Trigger)) {
-    goal_.event = enter_payload(environment, binder, {trigger, declaration.scope}, 0);
+  if (trigger != nullptr) {
+ goal_.event = enter_payload(environment, binder, {trigger, declaration.scope}, 0);
     const std::span<const Term> read = binder.locals_read_by(declaration.node->children);
     List<Term> unused(environment.arena);
     for (Word slot = 0; slot < goal_.parameters.size(); ++slot) {
@@ -55,8 +58,8 @@ void GoalBinder::enter_parameters(const GoalInfo& info) {
   std::uint64_t combinations = 1;
   std::uint32_t slot = 0;
   for (const Node& parameter : declaration_.node->children) {
-    if (parameter.op != Op::Parameter && parameter.op != Op::Item) continue;
-    const TypeId type = goal_.parameters[slot];
+    if (shape_of(parameter.op).roles != module::kParameter) continue;
+ const TypeId type = whole_type(goal_.parameters[slot]);
     std::uint32_t count = environment_.schema.types[type].count;
     if (parameter.op == Op::Item) {
       if (sources.empty()) sources = environment_.arena.array<const Term*>(goal_.parameters.size());
@@ -65,7 +68,7 @@ void GoalBinder::enter_parameters(const GoalInfo& info) {
     } else if (type < kFirstNamedType) {
       environment_.fail(declaration_, {"a goal's parameter must be an enum or an object"});
     }
-    binder_.enter_local(type, slot++);
+    binder_.enter_local(type, std::exchange(slot, slot + width_of(type)));
     combinations *= std::max(count, 1U);
     if (combinations <= limits::kCombinations) continue;
     environment_.fail(declaration_,
@@ -76,9 +79,12 @@ void GoalBinder::enter_parameters(const GoalInfo& info) {
 }
 
 std::uint32_t GoalBinder::add_let(const Term& value, std::uint32_t& next_slot) {
-  kept_[next_slot] = value.type;
-  lets_.push({.op = Op::Let, .target = binder_.make(Form::Local, value.type, {}, next_slot), .value = value});
-  return next_slot++;
+  const std::uint32_t first = next_slot;
+  for (const Term& word : value.words()) {
+    kept_[next_slot] = word_type(value.type, next_slot - first);
+    lets_.push({.op = Op::Let, .target = binder_.make(Form::Local, word.type, {}, next_slot++), .value = word});
+  }
+  return first;
 }
 
 void GoalBinder::bind(const Node& clause) {
@@ -132,9 +138,12 @@ std::uint32_t enter_payload(Environment& environment, Binder& binder, const Plac
   const std::uint32_t event = environment.event_named(trigger);
   const std::span<const TypeId> types = environment.schema.payloads[event];
   const std::size_t names = trigger.node->children.size();
-  if (names != 0 && names != types.size())
-    environment.fail(trigger, {"'{}' has {} values, but {} are named", trigger.node->text, types.size(), names});
-  for (std::uint32_t i = 0; i < names; ++i) binder.enter_local(types[i], first + i);
+  const std::size_t values = environment.schema.event_infos[event].parameters.size();
+  if (names != 0 && names != values)
+    environment.fail(trigger, {"'{}' has {} values, but {} are named", trigger.node->text, values, names});
+  for (std::uint32_t i = 0; names != 0 && i < types.size(); ++i) {
+    if (begins_value(types[i])) binder.enter_local(whole_type(types[i]), first + i);
+  }
   binder.reserve_slots(first + static_cast<std::uint32_t>(types.size()));
   environment.program.behaviors.listens[event] = true;
   return event;

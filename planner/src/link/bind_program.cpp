@@ -11,6 +11,7 @@
 #include "link/lay_out_frames.hpp"
 #include "link/trace_dependencies.hpp"
 #include "program/values.hpp"
+#include "link/bind_queries.hpp"
 
 namespace dandori::detail {
 namespace {
@@ -23,7 +24,7 @@ using Is = ValueName::Is;
 void name_variable(Environment& environment, const Placed& placed, std::uint32_t index) {
   const std::string_view name = environment.program.variables[index].info.name;
   if (environment.program.variable_ids.add(name, index) == nullptr) return;
-  environment.fail(placed, {"'{}' names both a skill's var and a part of a list or a resource; give the skill instance "
+  environment.fail(placed, {"'{}' names both a skill's var and a part of a list, a vector or a resource; give the skill instance "
                             "another name with 'as'",
                             name});
 }
@@ -31,14 +32,14 @@ void name_variable(Environment& environment, const Placed& placed, std::uint32_t
 // Gives how many variables it takes.
 std::uint32_t declare_variable(Environment& environment, const Placed& placed, std::uint32_t index) {
   const Variable& variable = environment.program.variables[index];
-  BoundList* list = variable.is_list() ? environment.make_list(variable.type, index) : nullptr;
+  const TypeId type = variable.value_type();
+  BoundList* list = variable.is_list() ? environment.make_list(type, index) : nullptr;
   environment.declare_value(
       variable.info.name,
-      {.is = Is::Variable, .declaration = placed, .index = index, .type = variable.type, .list = list});
-  name_variable(environment, placed, index);
-  if (list == nullptr) return 1;
-  name_variable(environment, placed, index + 1);
-  return 2;
+      {.is = Is::Variable, .declaration = placed, .index = index, .type = type, .list = list});
+  const std::uint32_t count = width_of(type) + (list != nullptr ? 1 : 0);
+  for (std::uint32_t i = 0; i < count; ++i) name_variable(environment, placed, index + i);
+  return count;
 }
 
 void add_variable(Environment& environment, const Placed& placed, std::string_view name) {
@@ -67,15 +68,14 @@ void declare_def(Environment& environment, const Placed& placed) {
   const std::string_view name = environment.full_name(placed);
   if (node.op == Op::Def) {
     environment.declare_value(name, {.is = Is::Def, .declaration = placed, .index = program.defs.size(), .type = type});
-    program.defs.push({parameters});
+    program.defs.resize(program.defs.size() + width_of(type), {parameters});
     return;
   }
   // A name comes into reach only with its entry in the Program, since this value might name it.
   const Node* declared = node.find(Op::Initial);
-  const Word word = declared == nullptr ? 0 : Binder(environment, placed).constant(declared->children[0], type);
-  environment.declare_value(name,
-                            {.is = Is::Extern, .declaration = placed, .index = program.externs.size(), .type = type});
-  program.externs.push({node.text, parameters, type, word});
+  const Words words = declared == nullptr ? Words() : Binder(environment, placed).constants(declared->children[0], type);
+  const std::uint32_t index = environment.add_question({node.text, parameters, type, words, node.op == Op::ExternDef ? Question::HostDef : Question::HostQuery});
+  environment.declare_value(name, {.is = Is::Extern, .declaration = placed, .index = index, .type = type});
 }
 
 // Consts come first, since the others' values may need them.
@@ -102,8 +102,12 @@ void declare_values(Environment& environment, std::span<const Placed> declaratio
                    environment.arena.join({placed.scope->prefix, node.text, ".cooldown"}));
     }
   }
+  // Those of bodies are left.
+  for (; shared < environment.schema.shared.size(); ++shared) name_variable(environment, declarations.front(), shared);
   for (const Placed& placed : declarations) {
-    if (placed.node->op == Op::Def || placed.node->op == Op::ExternDef) declare_def(environment, placed);
+    const Op op = placed.node->op;
+    if (op == Op::Def || op == Op::ExternDef || op == Op::ExternQuery) declare_def(environment, placed);
+    if (op == Op::Query) declare_query(environment, placed);
   }
 }
 
@@ -115,7 +119,7 @@ ValueName& value_named(Environment& environment, std::initializer_list<std::stri
 
 void complete_values(Environment& environment, std::span<const Placed> declarations) {
   for (const Placed& placed : declarations) {
-    if (placed.node->op == Op::Const || placed.node->op == Op::Def)
+    if (placed.node->op == Op::Const || placed.node->op == Op::Def || placed.node->op == Op::Query)
       value_named(environment, {placed.scope->prefix, placed.node->text});
   }
   for (InstanceInfo& instance : environment.program.instances) {
@@ -124,7 +128,7 @@ void complete_values(Environment& environment, std::span<const Placed> declarati
     for (std::size_t i = 0; i < parameters.size(); ++i) {
       const ValueName& value = value_named(environment, {instance.name, ".", parameters[i].name});
       if (value.is == Is::Const && value.list == nullptr)
-        arguments[i] = to_value(environment.schema, nullptr, value.type, value.word);
+        arguments[i] = to_whole_value(environment.schema, nullptr, value.type, value.words.data());
     }
     instance.arguments = arguments;
   }
@@ -149,11 +153,13 @@ void set_starting_values(Environment& environment, std::span<const Placed> decla
 void bind_externs(Environment& environment, std::span<const ExternBinding> bindings) {
   for (const ExternBinding& entry : bindings) {
     ValueName* const* value = environment.values.find(entry.name);
-    if (value == nullptr || (*value)->is != Is::Extern) {
+    const bool is_query = entry.lister.list != nullptr;
+    if (value == nullptr || (*value)->is != Is::Extern || environment.program.externs[(*value)->index].is_list() != is_query) {
       if (entry.may_lapse) continue;
-      environment.escape.fail(Code::NotFound, {"the host binds '{}', but there is no such extern def", entry.name});
+      environment.escape.fail(Code::NotFound, {"the host binds '{}', but there is no such extern {}", entry.name, is_query ? "query" : "def"});
     }
     environment.program.externs[(*value)->index].binding = entry.binding;
+    environment.program.externs[(*value)->index].lister = entry.lister;
   }
 }
 

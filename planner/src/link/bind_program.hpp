@@ -11,6 +11,7 @@ struct ExternBinding {
   std::string_view name;
   ExternDef binding;
   bool may_lapse = false;  // a reload may have taken its declaration away
+  ExternQuery lister = {};  // in place of `binding`
 };
 
 // Fills `environment.program`. Of two bindings with one name, the later counts.

@@ -135,11 +135,12 @@ class AlternativeBinder {
     const auto picks = environment_.parameters_of(written_, Op::Pick);
     const auto children = written_.node->children;
     alternative_->origin = written_.origin();
-    next_let_ = static_cast<std::uint32_t>(parameters.size() + picks.size());
-    const LetCount lets = count_lets(children);
+    for (const ParameterInfo& pick : picks) pick_words_ += pick.type->kind == Kind::Vector ? 4 : 1;
+    next_let_ = static_cast<std::uint32_t>(parameters.size() + pick_words_);
+    const LetCount lets = Binder::count_lets(environment_, written_, parameters);
     alternative_->let_count = lets.written + lets.for_holds;
     next_hold_let_ = next_let_ + lets.written;
-    pick_count_ = picks.size();
+    
     binder_.reserve_slots(next_let_ + alternative_->let_count);
     if (alternative_->added) add_skill_conditions();
     binder_.enter_parameters(parameters);
@@ -172,10 +173,15 @@ class AlternativeBinder {
         bindings_.push(environment_.finite_type_of(clause.children[0], written_));
         binder_.enter_local(bindings_.back(), bindings_.size() - 1);
         break;
-      case Op::Let:
-        clauses_.push({Op::Let, binder_.any(clause.children[0]), next_let_, alternative_->origin});
-        binder_.enter_local(clauses_.back().term.type, next_let_++);
+      case Op::Let: {
+        const Term value = binder_.any(clause.children[0]);
+        binder_.enter_local(value.type, next_let_);
+        for (const Term& word : value.words()) {
+          const auto part = static_cast<std::size_t>(&word - value.words().data());
+          clauses_.push({Op::Let, word, next_let_++, alternative_->origin, word_type(value.type, part)});
+        }
         break;
+      }
       case Op::PickItem: return bind_pick_from_source(clause, origin);
       case Op::Hold: return bind_hold(clause, origin);
       case Op::While: alternative_->is_watched = alternative_->method != nullptr; [[fallthrough]];
@@ -205,25 +211,44 @@ class AlternativeBinder {
   }
 
   void bind_pick_from_source(const Node& clause, const Origin& origin) {
-    Term* source = environment_.arena.make(binder_.source(clause));
-    if (source->over > limits::kCombinations) {
+    Term source = binder_.source(clause);
+    if (source.over > limits::kCombinations) {
       environment_.fail({&clause, written_.scope},
                         {"this range has more numbers than the limit of {}", limits::kCombinations}, Code::TooLarge);
     }
     // A search can pause between a pick's alternatives, so no range is cut short here.
-    if (source->is_range()) source->over = std::numeric_limits<Word>::max();
-    if (sources_.empty()) sources_ = environment_.arena.array<const Term*>(pick_count_);
-    const std::uint32_t slot = bindings_.size();
-    sources_[slot - environment_.program.tasks[alternative_->task].parameters.size()] = source;
-    bindings_.push(source->type);
-    binder_.enter_local(source->type, slot);
-    const Term is_among = binder_.is_among(*source, binder_.make(Form::Local, source->type, {}, slot));
+    if (source.is_range()) source.over = std::numeric_limits<Word>::max();
+    if (sources_.empty()) sources_ = environment_.arena.array<const Term*>(pick_words_);
+    if (source.type == kVectorType) return bind_vector_pick(source);
+    const std::uint32_t slot = add_pick(source.type, source);
+    binder_.enter_local(source.type, slot);
+    // What space has to offer changes with every step that anyone takes, and a running plan keeps what it has chosen.
+    if (const Op op = clause.children[1].op; op != Op::Range && op != Op::Read && op != Op::ListOf) return;
+    const Term is_among = binder_.is_among(source, binder_.make(Form::Local, source.type, {}, slot));
     clauses_.push({Op::PickItem, binder_.checked(is_among), 0, origin});
+  }
+
+  // Gives its slot.
+  std::uint32_t add_pick(TypeId type, const Term& source) {
+    sources_[bindings_.size() - environment_.program.tasks[alternative_->task].parameters.size()] = environment_.arena.make(source);
+    bindings_.push(type);
+    return bindings_.size() - 1;
+  }
+
+  void bind_vector_pick(const Term& source) {
+    const Term counter = binder_.new_local(kIntType);
+    const Term indices = binder_.source_over(counter, source.operands[0], source.operands[1], counter, source.over);
+    const Term index = binder_.make(Form::Local, kIntType, {}, add_pick(kSourceIndexType, indices));
+    binder_.enter_local(kVectorType, bindings_.size());
+    for (std::size_t part = 0; part < 3; ++part) {
+      const Term word = binder_.checked(binder_.with_local(source.value, index, source.item()[part]));
+      add_pick(word_type(kVectorType, part), binder_.source_over(counter, int_term(0), int_term(0), word, 1));
+    }
   }
 
   void bind_hold(const Node& clause, const Origin& origin) {
     const Hold& hold = holds_.push(binder_.hold(clause, [&](const Term& argument) {
-      clauses_.push({Op::Let, argument, next_hold_let_, origin});
+      clauses_.push({Op::Let, argument, next_hold_let_, origin, argument.type});
       return next_hold_let_++;
     }));
     clauses_.push({Op::Hold, binder_.available(clause, hold.arguments), 0, origin});
@@ -279,7 +304,7 @@ class AlternativeBinder {
   List<Subtask> subtasks_;
   List<Hold> holds_;
   std::span<const Term*> sources_;
-  std::size_t pick_count_ = 0;
+  std::size_t pick_words_ = 0;
   std::uint32_t next_let_ = 0;
   std::uint32_t next_hold_let_ = 0;
 };

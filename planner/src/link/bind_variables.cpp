@@ -2,6 +2,7 @@
 
 #include "link/binder.hpp"
 #include "support/sort.hpp"
+#include "program/values.hpp"
 
 namespace dandori::detail {
 namespace {
@@ -29,23 +30,41 @@ std::span<const std::uint64_t> cells_of(Environment& environment, const Placed& 
   return cells;
 }
 
-Word bind_cell(Environment& environment, const Placed& where, const Node& value, TypeId type) {
+Words bind_cell(Environment& environment, const Placed& where, const Node& value, TypeId type) {
   Binder binder(environment, where);
-  return type == kTimerType ? run_down(binder.constant(value, kFloatType), 0) : binder.constant(value, type);
+  return type == kTimerType ? Words{run_down(binder.constant(value, kFloatType), 0)} : binder.constants(value, type);
+}
+
+void set_initial(Variable& variable, const Words& words) {
+  for (Variable& part : variable.parts()) part.initial = words[&part - &variable];
+}
+
+struct WholeCell {
+  std::uint64_t cell = 0;
+  Words value = {};
+};
+
+// Gives each part its own of these, which are by rising cell.
+void set_source_cells(Variable& variable, std::span<const WholeCell> cells, Arena& arena) {
+  for (Variable& part : variable.parts()) {
+    const auto own = arena.array<StartingCell>(cells.size());
+    for (std::size_t i = 0; i < own.size(); ++i) own[i] = {cells[i].cell, cells[i].value[&part - &variable]};
+    part.starting_cells = part.source_cells = own;
+  }
 }
 
 // The cells that a source writes out, as in `{boss: 1000, _: 100}`.
 class TableReader {
  public:
   TableReader(Environment& environment, const Placed& declaration, Variable& variable)
-      : environment_(environment), declaration_(declaration), variable_(variable), cells_(environment.arena) {}
+      : environment_(environment), declaration_(declaration), variable_(variable), cells_(environment.scratch) {}
 
   void run(const Node& entries) {
     if (variable_.axes.empty() || variable_.is_list()) fail({"'{}' is no table", variable_.info.name});
-    if (const Node* value = value_under_wildcards(entries)) variable_.initial = word_of(*value);
+    if (const Node* value = value_under_wildcards(entries)) set_initial(variable_, declared_ = value_of(*value));
     add(&entries, nullptr, 0, 0);
-    sort_by(cells_.span(), [](const StartingCell& cell) { return cell.cell; });
-    variable_.starting_cells = variable_.source_cells = cells_.span();
+    sort_by(cells_.span(), [](const WholeCell& cell) { return cell.cell; });
+    set_source_cells(variable_, cells_.span(), environment_.arena);
   }
 
  private:
@@ -58,7 +77,7 @@ class TableReader {
   [[noreturn]] void fail(Pieces message, Code code = Code::Link) const {
     environment_.fail(declaration_, message, code);
   }
-  Word word_of(const Node& value) const { return bind_cell(environment_, declaration_, value, variable_.type); }
+  Words value_of(const Node& value) const { return bind_cell(environment_, declaration_, value, variable_.value_type()); }
 
   // A value in place of braces stands for `{_: value}`.
   static const Node* wildcard_of(const Node& node) {
@@ -86,7 +105,7 @@ class TableReader {
         if (node->op == Op::Entries && node->children.size() > (wildcard_of(*node) != nullptr ? 1U : 0U)) return false;
         node = wildcard_of(*node);
       }
-      if (node != nullptr) return word_of(*node) == variable_.initial;
+      if (node != nullptr) return value_of(*node) == declared_;
     }
     return true;
   }
@@ -118,7 +137,7 @@ class TableReader {
       if (cells_.size() == limits::kCombinations)
         fail({"'{}' has more cells written out than the limit of {}", variable_.info.name, limits::kCombinations},
              Code::TooLarge);
-      if (const Word word = word_of(*node); word != variable_.initial) cells_.push({outer, word});
+      if (const Words words = value_of(*node); words != declared_) cells_.push({outer, words});
       return;
     }
     const Axis& along = variable_.axes[axis];
@@ -144,7 +163,8 @@ class TableReader {
   Environment& environment_;
   Placed declaration_;
   Variable& variable_;
-  List<StartingCell> cells_;
+  List<WholeCell> cells_;
+  Words declared_ = {};
 };
 
 class VariableMaker {
@@ -188,6 +208,23 @@ class VariableMaker {
     return variable_;
   }
 
+  // The same, with a variable for each part if it is a vector. They stay where they are until more are added.
+  Variable& add_to(List<Variable>& into, bool shared, Role role) {
+    const TypeId type = finish(shared, role).type;
+    variable_.has_items = role == Role::List;
+    if (type != kVectorType) return into.push(variable_);
+    variable_.type = kFloatType;
+    variable_.later_parts = 2;
+    into.push(variable_);
+    const std::string_view whole = name_;
+    for (const std::string_view suffix : {".y", ".z"}) {
+      name_ = environment_.arena.join({whole, suffix});
+      --variable_.later_parts;
+      into.push(finish(shared, Role::Component));
+    }
+    return into.end()[-3];
+  }
+
  private:
   Environment& environment_;
   const Placed& declaration_;
@@ -209,13 +246,19 @@ void bind_list(Environment& environment, const Placed& declaration, std::string_
   const bool shared = node.op == Op::SharedVariable;
   VariableMaker items(environment, declaration, name, environment.value_type_of(type.children[0], declaration));
   items.add_axis({kIntType, 0, capacity});
-  Variable both[] = {items.finish(shared, Role::List),
-                     VariableMaker(environment, declaration, environment.arena.join({name, ".size"}), kIntType)
-                         .finish(shared, Role::ListSize)};
-  both[0].info.capacity = both[1].info.capacity = capacity;
+  const std::uint32_t first = into.size();
+  items.add_to(into, shared, Role::List);
+  VariableMaker(environment, declaration, environment.arena.join({name, ".size"}), kIntType).add_to(into, shared, Role::ListSize);
+  for (Variable& part : into.span().subspan(first)) part.info.capacity = capacity;
   if (const Node* initial = node.find(Op::Initial))
-    bind_starting_value(environment, declaration, initial->children[0], both[0]);
-  into.append(both);
+    bind_starting_value(environment, declaration, initial->children[0], into[first]);
+}
+
+float bind_tolerance(Environment& environment, const Placed& clause, const Variable& variable) {
+  const float tolerance = as_float(Binder(environment, clause).constant(clause.node->children[0], kFloatType));
+  if (variable.type != kFloatType || tolerance < 0)
+    environment.fail(clause, {"a tolerance is 0 or more, and only for a float or a vec3"});
+  return tolerance;
 }
 
 }  // namespace
@@ -227,15 +270,28 @@ void bind_variable(Environment& environment, const Placed& declaration, std::str
   VariableMaker maker(environment, declaration, name,
                       node.op == Op::Cooldown ? kTimerType : environment.type_of(node.children[0], declaration));
   for (const Node& child : node.children.subspan(1)) {
-    if (child.op != Op::Initial && child.op != Op::Rows && child.op != Op::Entries) maker.add_index(child);
+    if (child.op != Op::Initial && child.op != Op::Rows && child.op != Op::Entries && child.op != Op::Tolerance) maker.add_index(child);
   }
-  Variable& variable = maker.finish(node.op == Op::SharedVariable, Role::Plain);
+  Variable& variable = maker.add_to(into, node.op == Op::SharedVariable, Role::Plain);
   for (const Node& child : node.children.subspan(1)) {
     if (child.op == Op::Initial) bind_starting_value(environment, declaration, child.children[0], variable);
     if (child.op == Op::Rows) variable.true_cells = cells_of(environment, declaration, variable, child);
     if (child.op == Op::Entries) TableReader(environment, declaration, variable).run(child);
+    if (child.op == Op::Tolerance) variable.tolerance = bind_tolerance(environment, {&child, declaration.scope}, variable);
   }
-  into.push(variable);
+}
+
+void add_body_variable(Environment& environment, std::string_view name, Vec3 initial, List<Variable>& into) {
+  const Type& bodies = environment.schema.types[environment.schema.body_type];
+  const Placed nowhere;
+  VariableMaker maker(environment, nowhere, name, kVectorType);
+  maker.add_axis({environment.schema.body_type, bodies.first, bodies.count});
+  Variable& variable = maker.add_to(into, true, Role::Plain);
+  set_initial(variable, words_of(initial));
+  for (Variable& part : variable.parts()) {
+    part.is_body = true;
+    part.names_spawned = bodies.roster != 0;
+  }
 }
 
 Variable bind_resource_table(Environment& environment, const Placed& declaration, Role role) {
@@ -251,19 +307,18 @@ Variable bind_resource_table(Environment& environment, const Placed& declaration
 
 void bind_starting_value(Environment& environment, const Placed& where, const Node& value, Variable& variable) {
   if (!variable.is_list()) {
-    variable.initial = bind_cell(environment, where, value, variable.type);
-    return;
+    return set_initial(variable, bind_cell(environment, where, value, variable.value_type()));
   }
-  const BoundList list = Binder(environment, where).list(value, variable.type);
-  if (list.is_variable() || !std::ranges::all_of(list.items, &Term::is_constant))
+  const BoundList list = Binder(environment, where).list(value, variable.value_type());
+  if (list.is_variable() || !std::ranges::all_of(list.items, &Term::is_fixed))
     environment.fail(where, {"'{}' has to start with a constant list", variable.info.name});
   if (list.items.size() > variable.cells) {
     environment.fail(where, {"'{}' starts with {} items, but its capacity is {}", variable.info.name, list.items.size(),
                              variable.cells});
   }
-  const auto cells = environment.arena.array<StartingCell>(list.items.size());
-  for (std::size_t i = 0; i < cells.size(); ++i) cells[i] = {i, list.items[i].value};
-  variable.starting_cells = variable.source_cells = cells;
+  const auto cells = environment.scratch.array<WholeCell>(list.items.size());
+  for (std::size_t i = 0; i < cells.size(); ++i) cells[i] = {i, list.items[i].fixed_words()};
+  set_source_cells(variable, cells, environment.arena);
   variable.list_size().initial = static_cast<Word>(cells.size());
 }
 

@@ -1,31 +1,37 @@
 #include "link/binder.hpp"
 
+#include "link/bind_queries.hpp"
+
 namespace dandori::detail {
 
 using module::Node;
 using module::Op;
 
+constexpr std::uint32_t kLevelsOfQuery = limits::kDepth / limits::kQueryDepth;
+
 Binder::Binder(Environment& environment, const Placed& declaration)
-    : environment_(environment), here_(declaration), locals_(environment.scratch) {}
+    : environment_(environment), here_(declaration), locals_(environment.scratch), prelude_(environment.scratch) {}
 
 void Binder::enter_parameters(std::span<const TypeId> types) {
-  for (const TypeId type : types) enter_local(type, locals_.size());
-  slot_count_ = std::max(slot_count_, locals_.size());
+  for (std::uint32_t slot = 0; slot < types.size(); ++slot) {
+    if (begins_value(types[slot])) enter_local(whole_type(types[slot]), slot);
+  }
+  reserve_slots(static_cast<std::uint32_t>(types.size()));
 }
 
-Word Binder::constant(const Node& node, TypeId type) {
-  const Term term = convert(bind(node), type);
-  if (!term.is_constant()) {
-    fail({"a constant is needed here{}", here_.scope->instance == kNoIndex
+Words Binder::constants(const Node& node, TypeId type) {
+  const Term term = convert(bind_closed(node), type);
+  if (!term.is_fixed()) {
+ fail({"a constant is needed here{}", here_.scope->instance == kNoIndex
                                              ? ""
                                              : ", so the skill's arguments that it reads have to be constants too"});
   }
-  return term.value;
+ return term.fixed_words();
 }
 
 std::span<const Term> Binder::arguments(const Node& call, std::span<const TypeId> types) {
-  const std::span<const Term> terms = bind_arguments(call, types);
-  for (const Term& term : terms) checked(term);
+  const std::span<const Term> terms = closed_arguments(call, types);
+ for (const Term& term : terms) checked(term);
   return terms;
 }
 
@@ -65,6 +71,14 @@ std::uint32_t Binder::task_named(const Node& reference) {
   return *task;
 }
 
+ValueName& Binder::value_named(const Node& reference, std::string_view what) {
+  const std::string_view name = name_of(reference);
+  ValueName* const* found = environment_.values.find(name);
+  if (found == nullptr) environment_.fail_missing(here_, what, name);
+  complete(environment_, **found);
+  return **found;
+}
+
 void Binder::complete(Environment& environment, ValueName& name) {
   if (name.progress == ValueName::Progress::Bound) return;
   if (name.progress == ValueName::Progress::Binding) {
@@ -78,8 +92,13 @@ void Binder::complete(Environment& environment, ValueName& name) {
     binder.enter_parameters(environment.program.defs[name.index].parameters);
     // Binding may add defs, which moves this one.
     const Term body = binder.typed(name.declaration.node->children[1], name.type);
-    Def& def = environment.program.defs[name.index];
-    def = {def.parameters, body, binder.slot_count(), binder.extent_of(body)};
+    Def* def = &environment.program.defs[name.index];
+    for (const Term& word : body.words()) {
+      *def = {def->parameters, word, binder.slot_count(), binder.extent_of(word)};
+      ++def;
+    }
+  } else if (name.is == ValueName::Is::Query) {
+    bind_query(environment, name);
   }
   name.progress = ValueName::Progress::Bound;
 }
@@ -90,21 +109,21 @@ void Binder::complete_const(ValueName& name) {
   const bool may_change = name.expression.node->op == Op::LiveArgument || name.expression.node->op == Op::Argument;
   if (name.list != nullptr) {
     BoundList bound = list(value, name.type);
-    if (!may_change && (bound.is_variable() || !std::ranges::all_of(bound.items, &Term::is_constant)))
+    if (!may_change && (bound.is_variable() || !std::ranges::all_of(bound.items, &Term::is_fixed)))
       fail({"a constant list is needed here"});
     if (!bound.is_variable()) {
       // Each item stands where the list is read, and has no locals there.
       const auto items = environment_.arena.copy(bound.items);
       for (Term& item : items) {
-        if (!item.is_constant()) item = make(Form::Def, name.type, {}, add_def({}, checked(item), slot_count_));
+        if (!item.is_fixed()) item = call(Form::Def, name.type, {}, add_def({}, checked(item), slot_count_));
       }
       bound = {name.type, kNoIndex, items, name.list->def};
     }
     *name.list = bound;
   } else if (!may_change) {
-    name.word = constant(value, name.type);
-  } else if (const Term term = typed(value, name.type); term.is_constant()) {
-    name.word = term.value;
+    name.words = constants(value, name.type);
+  } else if (const Term term = typed(value, name.type); term.is_fixed()) {
+ name.words = term.fixed_words();
   } else {
     name.is = ValueName::Is::Def;
     name.index = add_def({}, term, slot_count_);
@@ -112,8 +131,9 @@ void Binder::complete_const(ValueName& name) {
 }
 
 std::uint32_t Binder::add_def(std::span<const TypeId> parameters, const Term& body, std::uint32_t local_count) {
-  environment_.program.defs.push({parameters, body, local_count, extent_of(body)});
-  return environment_.program.defs.size() - 1;
+  const std::uint32_t first = environment_.program.defs.size();
+  for (const Term& word : body.words()) environment_.program.defs.push({parameters, word, local_count, extent_of(word)});
+  return first;
 }
 
 std::span<const Term> Binder::locals_read_by(std::span<const Node> nodes) const {
@@ -127,7 +147,8 @@ std::span<const Term> Binder::locals_read_by(std::span<const Node> nodes) const 
   }
   List<Term> locals(environment_.arena);
   for (std::size_t i = 0; i < is_read.size(); ++i) {
-    if (is_read[i]) locals.push(make(Form::Local, locals_[i].type, {}, locals_[i].slot));
+    for (std::uint32_t part = 0; is_read[i] && part < width_of(locals_[i].type); ++part)
+      locals.push(make(Form::Local, word_type(locals_[i].type, part), {}, locals_[i].slot + part));
   }
   return locals.span();
 }
@@ -151,10 +172,18 @@ Term Binder::bind(const Node& node) {
   }
   const Node* outer = here_.node;
   if (node.line != 0) here_.node = &node;
+  const std::uint32_t first_binding = prelude_.size();
   Term term = bind_form(node);
+  if (prelude_.size() != first_binding && term.form != Form::Vector) term = closed(term, first_binding);
   here_.node = outer;
   --environment_.depth;
   return term;
+}
+
+Term Binder::bind_closed(const Node& node) {
+  const std::uint32_t first_binding = prelude_.size();
+  const Term term = bind(node);
+  return term.form == Form::Vector ? closed(term, first_binding) : term;
 }
 
 Term Binder::bind_form(const Node& node) {
@@ -173,6 +202,9 @@ Term Binder::bind_form(const Node& node) {
     case Op::Available:
     case Op::Holders: return resource_function(node);
     case Op::Draw: return draw(node);
+    case Op::Function: return function(node);
+    case Op::Sensed: return sensed(node);
+    case Op::LayerAt: return layer_at(node);
     case Op::Starts:
     case Op::Did:
       if (!events_allowed_) fail({"starts and did can only stand in a trajectory preference"});
@@ -195,7 +227,7 @@ Term Binder::literal(const Node& node) {
     case Op::None: return make(Form::Constant, kNoneType);
     case Op::Local:
       if (node.number >= locals_.size()) fail({"a local that is not in scope"});
-      return make(Form::Local, locals_[node.number].type, {}, locals_[node.number].slot);
+      return value_of(make(Form::Local, locals_[node.number].type, {}, locals_[node.number].slot));
     case Op::Member: break;
     default: fail({"expected an expression"});
   }
@@ -222,18 +254,20 @@ Term Binder::reference(const Node& node) {
   complete(environment_, value);
   const Program& program = environment_.program;
   switch (value.is) {
-    case ValueName::Is::Const: return make(Form::Constant, value.type, bind_arguments(node, {}), value.word);
+    case ValueName::Is::Const: bind_arguments(node, {}); return constant_of(value.type, value.words);
     case ValueName::Is::Extern:
-      return make(Form::Extern, value.type, bind_arguments(node, program.externs[value.index].parameters), value.index);
+      if (program.externs[value.index].is_list()) fail({"'{}' gives a list, and not one value", name});
+      return call(Form::Extern, value.type, bind_arguments(node, program.externs[value.index].parameters), value.index);
     case ValueName::Is::Def:
-      return make(Form::Def, value.type, bind_arguments(node, program.defs[value.index].parameters), value.index);
+      return call(Form::Def, value.type, bind_arguments(node, program.defs[value.index].parameters), value.index);
     case ValueName::Is::Variable: break;
+    default: fail({"{} takes '{}' for a value, but it is none", here_.scope->source->title, name});
   }
   const auto axes = program.variables[value.index].axes;
   TypeId types[limits::kTableIndices];
   std::ranges::transform(axes, types, &Axis::type);
   const TypeId type = value.type == kTimerType ? kFloatType : value.type;
-  return make(Form::Variable, type, bind_arguments(node, {types, axes.size()}), value.index);
+  return call(Form::Variable, type, bind_arguments(node, {types, axes.size()}), value.index);
 }
 
 Term Binder::retyped(const Node& node) {
@@ -248,7 +282,7 @@ Term Binder::retyped(const Node& node) {
 
 Term Binder::loop(const Node& node) {
   Term items;
-  const Term variable = enter_loop_variable(node.children[0], items);
+  const Term variable = enter_loop_variable(node.children[0], items, true);
   const bool has_source = items.form == Form::Source;
   const auto operands = environment_.arena.array<Term>(node.children.size() - (has_source ? 0 : 1), items);
   for (std::size_t i = 1; i < node.children.size(); ++i) operands[i - 1] = bind(node.children[i]);
@@ -308,7 +342,7 @@ Term Binder::event(Form form, const Node& pattern) {
   program.patterns.push({ranges, skill_wide ? pattern.text : "", {&named, here_.scope->source->unit}});
   const bool has_arguments = !ranges.empty() && !named.children.empty();
   return make(form, kBoolType,
-              has_arguments ? bind_arguments(named, program.tasks[task].parameters) : std::span<Term>(), index);
+              has_arguments ? closed_arguments(named, program.tasks[task].parameters) : std::span<Term>(), index);
 }
 
 Statements Binder::statements(std::span<const Node> nodes) {
@@ -336,10 +370,10 @@ Statement Binder::statement(const Node& node) {
       return branch(condition, body, statements(node.children[2].children));
     }
     case Op::Let: {
-      const Term value = any(node.children[0]);
-      const Term local = new_local(value.type);
+      List<Statement> lets(environment_.arena);
+      const Term local = add_lets(any(node.children[0]), lets);
       enter_local(local.type, local.value);
-      return let(local, value);
+      return all_in_turn(lets.span());
     }
     default: return assignment(node);
   }
@@ -353,17 +387,54 @@ Statements Binder::block_of(std::initializer_list<Statement> statements) const {
   return environment_.arena.copy(std::span(statements.begin(), statements.size()));
 }
 
+Statement Binder::all_in_turn(Statements statements) const {
+  return statements.size() == 1 ? statements[0] : branch(constant_term(kBoolType, 1), statements);
+}
+
+Term Binder::add_lets(const Term& value, List<Statement>& lets) {
+  const Term local = new_local(value.type);
+  const Term slots = value_of(local);
+  for (std::size_t part = 0; part < value.words().size(); ++part) lets.push(let(slots.words()[part], checked(value.words()[part])));
+  return local;
+}
+
+// What its indices need stays in the prelude.
+Term Binder::assignable(const Node& target) {
+  const auto part = static_cast<module::Function>(target.number);
+  if (target.op != Op::Function || part < module::Function::X || part > module::Function::Z || target.children.size() != 1)
+    return bind(target);
+  return convert(bind(target.children[0]), kVectorType).operands[target.number - static_cast<Word>(module::Function::X)];
+}
+
+Statement Binder::assign(Op op, const Term& target, const Term& value) const {
+  if (target.form != Form::Variable) fail({"only a var can be assigned to"});
+  Statement result{.op = op, .target = checked(target), .value = checked(value), .origin = here_.origin()};
+  if (op == Op::Assign) return result;
+  const bool whole = numeric(target).type == kIntType;
+  const Arith add = whole ? Arith::AddInt : Arith::AddFloat;
+  const Arith subtract = whole ? Arith::SubtractInt : Arith::SubtractFloat;
+  result.value = computed(op == Op::AddAssign ? add : subtract, target.type, pair(target, value));
+  return result;
+}
+
+// All parts of a vector are worked out before any is written, as `v = cross(v, w)` needs.
 Statement Binder::assignment(const Node& node) {
   const Node* outer = std::exchange(here_.node, &node);
-  Statement result{.op = node.op, .target = any(node.children[0]), .origin = here_.origin()};
-  if (result.target.form != Form::Variable) fail({"only a var can be assigned to"});
-  const TypeId type = result.target.type;
-  result.value = typed(node.children[1], type);
-  if (node.op != Op::Assign) {
-    const bool whole = numeric(result.target).type == kIntType;
-    const Arith add = whole ? Arith::AddInt : Arith::AddFloat;
-    const Arith subtract = whole ? Arith::SubtractInt : Arith::SubtractFloat;
-    result.value = computed(node.op == Op::AddAssign ? add : subtract, type, pair(result.target, result.value));
+  Statement result;
+  if (node.children[0].op == Op::LayerAt) {
+    result = layer_write(node);
+  } else if (const Term target = assignable(node.children[0]); target.form != Form::Vector && prelude_.empty()) {
+    result = assign(node.op, target, convert(bind(node.children[1]), target.type));
+  } else {
+    Term value = convert(bind(node.children[1]), target.type);
+    List<Statement> steps(environment_.arena);
+    for (const Binding& binding : prelude_)
+      steps.push(let(make(Form::Local, binding.value.type, {}, binding.slot), checked(binding.value)));
+    prelude_.clear();
+    if (!value.is_fixed()) value = value_of(add_lets(value, steps));
+    for (std::size_t part = 0; part < target.words().size(); ++part)
+      steps.push(assign(node.op, target.words()[part], value.words()[part]));
+    result = all_in_turn(steps.span());
   }
   here_.node = outer;
   return result;
@@ -376,19 +447,40 @@ std::span<Term> Binder::bind_all(std::span<const Node> nodes) {
 }
 
 std::span<Term> Binder::bind_arguments(const Node& call, std::span<const TypeId> types) {
-  if (call.children.size() != types.size()) {
-    fail({"'{}' takes {} arguments, but is given {}", call.text, types.size(), call.children.size()});
+  const auto count = static_cast<std::size_t>(std::ranges::count_if(types, begins_value));
+  if (call.children.size() != count) {
+    fail({"'{}' takes {} arguments, but is given {}", call.text, count, call.children.size()});
   }
   const auto terms = environment_.arena.array<Term>(types.size());
-  for (std::size_t i = 0; i < terms.size(); ++i) {
-    const Node& argument = call.children[i];
-    terms[i] = argument.op == Op::Wildcard ? make(Form::Wildcard, types[i]) : convert(bind(argument), types[i]);
+  std::size_t at = 0;
+  for (const Node& argument : call.children) {
+    const TypeId type = whole_type(types[at]);
+    if (argument.op == Op::Wildcard) {
+      std::fill_n(&terms[at], width_of(type), make(Form::Wildcard, types[at]));
+    } else {
+      const Term value = convert(bind(argument), type);
+      std::ranges::copy(value.words(), &terms[at]);
+    }
+    at += width_of(type);
   }
   return terms;
 }
 
-Term Binder::enter_loop_variable(const Node& parameter, Term& items) {
-  if (parameter.op == Op::Item) items = source(parameter);
+std::span<Term> Binder::closed_arguments(const Node& call, std::span<const TypeId> types) {
+  const std::uint32_t first_binding = prelude_.size();
+  const std::span<Term> terms = bind_arguments(call, types);
+  close_all(terms, first_binding);
+  return terms;
+}
+
+std::span<Term> Binder::row_of(std::span<const Term> values) const {
+  List<Term> row(environment_.arena);
+  for (const Term& value : values) row.append(value.words());
+  return row.span();
+}
+
+Term Binder::enter_loop_variable(const Node& parameter, Term& items, bool is_in_expression) {
+  if (parameter.op == Op::Item) items = bind_source(parameter, is_in_expression);
   const Term variable =
       new_local(parameter.op == Op::Item ? items.type : environment_.finite_type_of(parameter.children[0], here_));
   enter_local(variable.type, variable.value);
@@ -426,7 +518,12 @@ Extent Binder::extent_of(const Term& term) const {
              std::max(total.def_local_words, part.def_local_words)};
   }
   if (term.form == Form::Def) total.def_local_words += environment_.program.defs[term.value].local_count;
-  if (term.form == Form::Extern) total.def_local_words += static_cast<std::uint32_t>(term.operands.size());
+  if (term.form == Form::Extern) {
+    total.def_local_words += static_cast<std::uint32_t>(term.operands.size());
+    // A query is worked out on the stack of what asks it.
+    if (const Extern& asked = environment_.program.externs[term.value]; asked.question == Question::Query)
+      total.depth = std::max(total.depth, environment_.program.queries[asked.subject].depth + kLevelsOfQuery);
+  }
   if (term.is_loop())
     total.steps *= term.source() != nullptr ? term.source()->over : environment_.schema.types[term.over].count;
   return {total.depth + 1, total.size + 1, std::min(total.steps, limits::kEvaluationSteps) + 1, total.def_local_words};

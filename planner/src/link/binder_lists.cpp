@@ -30,9 +30,11 @@ BoundList Binder::list(const Node& node) {
   if (node.op == Op::ListOf) {
     if (node.children.size() > limits::kListItems)
       fail({"a list has more items than the limit of {}", limits::kListItems}, Code::TooLarge);
-    const std::span<Term> items = bind_all(node.children);
+    const auto items = environment_.arena.array<Term>(node.children.size());
+    for (std::size_t i = 0; i < items.size(); ++i) items[i] = bind_closed(node.children[i]);
     return {items.empty() ? kNoneType : unify(items), kNoIndex, items};
   }
+  if (node.op == Op::Remembered) return remembered(node);
   if (node.op != Op::Read) fail({"expected a list"});
   const std::string_view name = name_of(node);
   ValueName* const* found = environment_.values.find(name);
@@ -60,8 +62,15 @@ BoundList Binder::list(const Node& node, TypeId type) {
 }
 
 Term Binder::size_of(const BoundList& list) const {
-  return list.is_variable() ? make(Form::Variable, kIntType, {}, list.variable + 1)
-                            : make(Form::Constant, kIntType, {}, static_cast<Word>(list.items.size()));
+  if (!list.is_variable()) return make(Form::Constant, kIntType, {}, static_cast<Word>(list.items.size()));
+  return make(Form::Variable, kIntType, {}, list.variable + 1 + environment_.program.variables[list.variable].later_parts);
+}
+
+// Of a list of vectors: the list of their x, y or z.
+BoundList Binder::part_of(const BoundList& list, std::uint32_t part) const {
+  const auto items = environment_.arena.copy(list.items);
+  for (Term& item : items) item = item.operands[part];
+  return {kFloatType, list.is_variable() ? list.variable + part : kNoIndex, items, list.def == nullptr ? nullptr : list.def + part};
 }
 
 Term Binder::if_else(const Term& condition, const Term& then, const Term& otherwise) const {
@@ -84,6 +93,8 @@ Term Binder::item_among(std::span<const Term> items, Word first, TypeId type, co
 }
 
 Term Binder::item_at(const BoundList& list, const Term& index) {
+  if (list.type == kVectorType && index.is_constant() && index.value < list.items.size()) return list.items[index.value];
+  if (list.type == kVectorType) return by_parts([&](std::uint32_t part) { return item_at(part_of(list, part), index); });
   if (list.is_variable()) return make(Form::Variable, list.type, single(index), list.variable);
   if (index.is_constant() && index.value < list.items.size())
     return item_among(list.items.subspan(index.value, 1), 0, list.type, index);
@@ -93,6 +104,10 @@ Term Binder::item_at(const BoundList& list, const Term& index) {
 // The index goes through a def, so that it is worked out once.
 Term Binder::checked_item_at(const BoundList& list, const Term& index) {
   if (list.def == nullptr) fail({"only a list that has a name can be indexed"});
+  if (list.type == kVectorType) {
+    const Term place = shared(index);
+    return by_parts([&](std::uint32_t part) { return checked_item_at(part_of(list, part), place); });
+  }
   const auto at = [&](const Term& place) {
     const Term is_below = computed(Arith::LessInt, kBoolType, place, size_of(list));
     if (list.is_variable()) return if_else(is_below, place, int_term(-1));
@@ -117,7 +132,7 @@ Term Binder::list_function(const Node& node) {
   const Term counter = new_local(kIntType);
   const Term wanted = new_local(operand.type);
   const Term once = source_over(counter, int_term(0), int_term(0), operand, 1);
-  Term term = make(Form::Exists, kBoolType, pair(is_among(list_source(bound), wanted), once), wanted.value);
+  Term term = make(Form::Exists, kBoolType, pair(is_among(list_source(bound), value_of(wanted)), once), wanted.value);
   term.over = kIntType;
   return term;
 }
@@ -125,7 +140,7 @@ Term Binder::list_function(const Node& node) {
 Term Binder::source_over(const Term& counter, const Term& first, const Term& last, const Term& item,
                          std::uint32_t most) const {
   const Term operands[] = {first, last, item};
-  Term term = make(Form::Source, item.type, environment_.arena.copy(std::span<const Term>(operands)), counter.value);
+  Term term = make(Form::Source, item.type, row_of(operands), counter.value);
   term.over = most;
   return term;
 }
@@ -138,9 +153,17 @@ Term Binder::list_source(const BoundList& list) {
                      item_at(list, counter), static_cast<std::uint32_t>(most));
 }
 
-Term Binder::source(const Node& item) {
+Term Binder::source(const Node& item) { return bind_source(item, false); }
+
+Term Binder::bind_source(const Node& item, bool is_in_expression) {
   const TypeId type = environment_.value_type_of(item.children[0], here_);
   const Node& written = item.children[1];
+  if (written.op == Op::Near || written.op == Op::Points || written.op == Op::Results) {
+    Term items = listed_source(written, is_in_expression);
+    if (!environment_.schema.fits(items.type, type)) fail_type(environment_.schema.types[type].name, items.type);
+    items.type = type;
+    return checked(items);
+  }
   if (written.op != Op::Range) {
     Term items = list_source(list(written, type));
     items.type = type;
@@ -167,9 +190,9 @@ Term Binder::is_among(const Term& source, const Term& value) {
     return all_of(parts);
   }
   const Term item = new_local(source.type);
-  const auto sides = environment_.arena.copy(pair(item, value));
+  const auto sides = environment_.arena.copy(pair(value_of(item), value));
   unify(sides);
-  Term term = make(Form::Exists, kBoolType, pair(computed(Arith::Equal, kBoolType, sides), source), item.value);
+  Term term = make(Form::Exists, kBoolType, pair(equality(sides[0], sides[1]), source), item.value);
   term.over = kIntType;
   return term;
 }
@@ -179,21 +202,25 @@ Statement Binder::for_loop(const Node& node) {
   List<Statement> whole(environment_.arena);
   std::uint32_t list_variable = kNoIndex;
   const Node& variable = node.children[0];
-  if (variable.op == Op::Item && variable.children[1].op != Op::Range) {
+  const Op source_op = variable.op == Op::Item ? variable.children[1].op : Op::None;
+  if (source_op == Op::Read || source_op == Op::ListOf) {
     // The body may change what the items read, so they are worked out first.
     const TypeId type = environment_.value_type_of(variable.children[0], here_);
     BoundList bound = list(variable.children[1], type);
     list_variable = bound.variable;
-    if (!std::ranges::all_of(bound.items, &Term::is_constant)) {
+    if (!std::ranges::all_of(bound.items, &Term::is_fixed)) {
       const auto items = environment_.arena.copy(bound.items);
-      for (Term& item : items) item = whole.push(let(new_local(type), checked(item))).target;
+      for (Term& item : items) item = value_of(add_lets(item, whole));
       bound = {type, kNoIndex, items};
     }
     loop.value = checked(list_source(bound));
     loop.target = new_local(type);
     enter_local(type, loop.target.value);
   } else {
-    loop.target = enter_loop_variable(variable, loop.value);
+    // Likewise for a question's arguments, which this leaves in the prelude.
+    loop.target = enter_loop_variable(variable, loop.value, true);
+    for (const Binding& binding : prelude_) whole.push(let(make(Form::Local, binding.value.type, {}, binding.slot), checked(binding.value)));
+    prelude_.clear();
   }
   loop.body = statements(node.children.subspan(1));
   // The compiler goes by names, and a skill's parameter may be another name for a list.
@@ -206,7 +233,7 @@ Statement Binder::for_loop(const Node& node) {
   locals_.pop();
   if (whole.empty()) return loop;
   whole.push(loop);
-  return branch(constant_term(kBoolType, 1), whole.span());
+  return all_in_turn(whole.span());
 }
 
 Statement Binder::list_edit(const Node& node) {
@@ -223,19 +250,22 @@ Statement Binder::list_edit(const Node& node) {
 
 // The cells past the end are kept at their declared value, so that equal lists are equal states.
 Statements Binder::edit_by_cells(const BoundList& list, const Statement::ListEdit& edit) {
-  const auto assign = [&](const Term& target, const Term& value) {
-    return Statement{Op::Assign, target, value, {}, {}, here_.origin()};
+  const auto put = [&](const Term& target, const Term& value) {
+    List<Statement> parts(environment_.arena);
+    for (std::size_t part = 0; part < target.words().size(); ++part)
+      parts.push(assign(Op::Assign, target.words()[part], value.words()[part]));
+    return all_in_turn(parts.span());
   };
   const Term size = size_of(list);
-  const auto resize = [&](int change) {
-    return assign(size, computed(Arith::AddInt, kIntType, size, int_term(change)));
-  };
-  const Term blank = make(Form::Constant, list.type);
-  const Term wanted = new_local(list.type);
+  const auto resize = [&](int change) { return put(size, computed(Arith::AddInt, kIntType, size, int_term(change))); };
+  const Term blank = constant_of(list.type, {});
+  List<Statement> steps(environment_.arena);
+  const Term wanted = edit.op == Op::Clear ? blank : value_of(add_lets(edit.item, steps));
   if (edit.op == Op::Push) {
     const auto capacity = static_cast<std::int64_t>(environment_.program.variables[list.variable].cells);
-    return block_of({let(wanted, edit.item), branch(computed(Arith::LessInt, kBoolType, size, int_term(capacity)),
-                                                    block_of({assign(item_at(list, size), wanted), resize(1)}))});
+    steps.push(branch(computed(Arith::LessInt, kBoolType, size, int_term(capacity)),
+                      block_of({put(item_at(list, size), wanted), resize(1)})));
+    return steps.span();
   }
   const Term items = list_source(list);
   const Term index = make(Form::Local, kIntType, {}, items.value);
@@ -243,13 +273,12 @@ Statements Binder::edit_by_cells(const BoundList& list, const Statement::ListEdi
     return Statement{Op::For, new_local(list.type), items, block_of({body}), {}, here_.origin()};
   };
   const Term item = item_at(list, index);
-  if (edit.op == Op::Clear) return block_of({for_each(assign(item, blank)), assign(size, int_term(0))});
-  const Term is_found = new_local(kBoolType);
+  if (edit.op == Op::Clear) return block_of({for_each(put(item, blank)), put(size, int_term(0))});
+  const Term is_found = add_lets(constant_term(kBoolType, 0), steps);
   const Term earlier = item_at(list, computed(Arith::SubtractInt, kIntType, index, int_term(1)));
-  return block_of({let(wanted, edit.item), let(is_found, constant_term(kBoolType, 0)),
-                   for_each(branch(is_found, block_of({assign(earlier, item)}),
-                                   block_of({let(is_found, computed(Arith::Equal, kBoolType, item, wanted))}))),
-                   branch(is_found, block_of({resize(-1), assign(item_at(list, size), blank)}))});
+  steps.push(for_each(branch(is_found, block_of({put(earlier, item)}), block_of({let(is_found, equality(item, wanted))}))));
+  steps.push(branch(is_found, block_of({resize(-1), put(item_at(list, size), blank)})));
+  return steps.span();
 }
 
 }  // namespace dandori::detail

@@ -28,7 +28,7 @@ Term Binder::comparison(const Node& node) {
   const std::span<Term> operands = bind_all(node.children);
   const TypeId type = unify(operands);
   if (node.op == Op::Equal || node.op == Op::NotEqual) {
-    const Term equal = computed(Arith::Equal, kBoolType, operands);
+    const Term equal = type == kVectorType ? equality(operands[0], operands[1]) : computed(Arith::Equal, kBoolType, operands);
     return node.op == Op::Equal ? equal : negated(equal);
   }
   if (environment_.schema.types[type].kind != Kind::Enum) numeric(operands[0]);
@@ -39,7 +39,11 @@ Term Binder::comparison(const Node& node) {
   return computed(type == kFloatType ? on_floats : on_ints, kBoolType, operands);
 }
 
-Term Binder::arithmetic(const Node& node) { return apply_number_operator(node.op, bind_all(node.children)); }
+Term Binder::arithmetic(const Node& node) {
+  const std::span<Term> operands = bind_all(node.children);
+  const bool has_vector = operands.front().type == kVectorType || operands.back().type == kVectorType;
+  return has_vector ? vector_arithmetic(node.op, operands) : apply_number_operator(node.op, operands);
+}
 
 Term Binder::apply_number_operator(Op op, std::span<Term> operands) const {
   const TypeId type = unify(operands);
@@ -68,9 +72,13 @@ Term Binder::apply_number_operator(Op op, std::span<Term> operands) const {
 }
 
 Term Binder::choice(const Node& node) {
-  const std::span<Term> operands = bind_all(node.children);
-  convert(operands[0], kBoolType);
+  const auto operands = environment_.arena.array<Term>(3, convert(bind(node.children[0]), kBoolType));
+  const std::uint32_t first_binding = prelude_.size();
+  operands[1] = bind(node.children[1]);
+  const std::uint32_t first_of_else = prelude_.size();
+  operands[2] = bind(node.children[2]);
   const TypeId type = unify(operands.subspan(1));
+  if (type == kVectorType) return vector_choice(operands[0], operands.subspan(1), first_binding, first_of_else);
   if (!operands[0].is_constant()) return make(Form::If, type, operands);
   Term chosen = operands[operands[0].value != 0 ? 1 : 2];
   chosen.type = type;

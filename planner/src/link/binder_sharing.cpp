@@ -6,16 +6,6 @@ namespace dandori::detail {
 using module::Node;
 using module::Op;
 
-LetCount count_lets(std::span<const Node> clauses) {
-  LetCount count;
-  for (const Node& clause : clauses) {
-    if (clause.op == Op::Let) ++count.written;
-    if (clause.op != Op::Hold) continue;
-    for (const Node& argument : clause.children) count.for_holds += argument.op != Op::Local ? 1 : 0;
-  }
-  return count;
-}
-
 Term Binder::available(const Node& use, std::span<const Term> arguments) {
   const Node* outer = std::exchange(here_.node, &use);
   const std::uint32_t resource = environment_.resource_named(here_);
@@ -60,11 +50,16 @@ Statement Binder::send(const Node& node) {
   const std::uint32_t event = environment_.event_named(here_);
   Statement result = {.op = Op::Send, .target = make(Form::Wildcard, kNoneType), .origin = here_.origin()};
   Node call = node;
-  if (!node.children.empty() && node.children.back().op == Op::Argument) {
-    call.children = node.children.first(node.children.size() - 1);
-    result.target = any(node.children.back().children[0]);
+  const auto named = std::ranges::find(node.children, Op::Argument, &Node::op);
+  call.children = {node.children.begin(), named};
+  if (const std::span<const Node> address(named, node.children.end()); address.size() == 1) {
+    result.target = any(address[0].children[0]);
     if (environment_.schema.types[result.target.type].kind != Kind::Object)
       fail_type("an object type", result.target.type);
+  } else if (!address.empty()) {
+    if (address.size() != 2 || address[1].op != Op::Argument) fail({"send takes `to`, or `from` and `within`"});
+    const Term circle[] = {typed(address[0].children[0], kVectorType), typed(address[1].children[0], kFloatType)};
+    result.target = make(Form::Vector, kVectorType, row_of(circle));
   }
   result.value = make(Form::Wildcard, kNoneType, arguments(call, environment_.schema.payloads[event]), event);
   here_.node = outer;

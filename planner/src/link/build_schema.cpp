@@ -1,5 +1,6 @@
 #include "link/build_schema.hpp"
 
+#include "dandori/state.hpp"
 #include "link/bind_baked.hpp"
 #include "link/bind_variables.hpp"
 #include "link/binder.hpp"
@@ -29,13 +30,14 @@ class SchemaBuilder {
       const Placed& placed = top_.push({declaration.node, scratch_.make(Scope{declaration.source})});
       // The empty name has the number 0, which stands for no name at all.
       const Op op = placed.node->op;
-      if (placed.node->text.empty() && ((op >= Op::Enum && op <= Op::Tag) || op == Op::Resource || op == Op::Event)) {
+      if (placed.node->text.empty() && ((op >= Op::Enum && op <= Op::Tag) || op == Op::Resource || op == Op::Event || op == Op::Layer)) {
         environment_.fail(placed, {"a declaration has no name"});
       }
     }
     declare_types();
     link_parents();
-    declare_objects(host_objects);
+    link_placed_types();
+ declare_objects(host_objects);
     read_capacities();
     number_objects();
     describe_types();
@@ -49,7 +51,8 @@ class SchemaBuilder {
                            {"float", Kind::Float},
                            {"string", Kind::String},
                            {"timer", Kind::Float},
-                           {"none", Kind::Object}}});
+                           {"none", Kind::Object},
+ {"vec3", Kind::Vector}, {"vec3.x", Kind::Float}, {"vec3.yz", Kind::Float}, {"index", Kind::Int}}});
     for (const Placed& placed : top_) {
       const Node& node = *placed.node;
       if (node.op != Op::Enum && node.op != Op::ObjectType) continue;
@@ -102,6 +105,19 @@ class SchemaBuilder {
         environment_.fail(placed, {"'{}' is its own subtype, or has more ancestors than the limit of {}",
                                    placed.node->text, limits::kTypeDepth});
       }
+    }
+  }
+
+  // They get a common parent, so that one table and one index serve all bodies.
+  void link_placed_types() {
+    for (const Placed& placed : top_) {
+      if (placed.node->op != Op::ObjectType || placed.node->find(Op::Placed) == nullptr) continue;
+      if (type_declared_by(placed).parent != 0) environment_.fail(placed, {"only a type without a parent can be placed"});
+      if (schema_.body_type == 0) {
+        schema_.body_type = schema_.types.size();
+        schema_.types.push({"placed object", Kind::Object});
+      }
+      type_declared_by(placed).parent = schema_.body_type;
     }
   }
 
@@ -236,8 +252,7 @@ class SchemaBuilder {
         return schema_.names->symbols.text(type.kind == Kind::Enum ? type.member_symbols[member]
                                                                    : schema_.objects[member].symbol);
       });
-      schema_.type_infos[id] = {type.kind, type.name, type.parent == 0 ? nullptr : &schema_.type_infos[type.parent],
-                                names};
+      schema_.type_infos[id] = {type.kind, type.name, type.parent == 0 ? nullptr : &schema_.type_infos[type.parent], names, schema_.body_type != 0 && id >= kFirstNamedType && schema_.fits(id, schema_.body_type)};
     }
   }
 
@@ -261,18 +276,34 @@ class SchemaBuilder {
         if (schema_.loadouts.add(node.text, read_loadout(environment_, placed)) != nullptr)
           environment_.fail(placed, {"two loadouts are called '{}'", node.text});
         schema_.loadout_names.push(node.text);
-      } else if (node.op == Op::ExternDef || node.op == Op::ExternAction) {
+      } else if (node.op == Op::ExternDef || node.op == Op::ExternAction || node.op == Op::ExternQuery) {
         const TypeInfo* result = node.op == Op::ExternAction
                                      ? nullptr
                                      : &schema_.type_infos[environment_.value_type_of(node.children[0], placed)];
-        schema_.extern_infos.push({node.text, environment_.parameters_of(placed, Op::Parameter), result});
+        schema_.extern_infos.push({node.text, environment_.parameters_of(placed, Op::Parameter), result, node.op == Op::ExternQuery});
       }
     }
+    if (schema_.body_type != 0) declare_bodies();
     bind_starting_cells(environment_, top_.span(), schema_.shared.span(), true);
     schema_.layout = lay_out(schema_.shared.span(), true, arena_);
     schema_.shared_by_handle = arena_.array<std::uint32_t>(schema_.names->variables.size());
     for (std::uint32_t i = 0; i < schema_.shared.size(); ++i)
       schema_.shared_by_handle[schema_.shared[i].info.handle.id] = i + 1;
+  }
+
+  // A name that the domain has given to a var of its own stays with that.
+  void declare_bodies() {
+    const auto is_taken = [&](std::string_view name) {
+      const auto takes_it = [&](const Node& node) { return (node.op == Op::Variable || node.op == Op::SharedVariable) && node.text == name; };
+      return std::ranges::any_of(top_, [&](const Placed& placed) {
+        return takes_it(*placed.node) || (placed.node->op == Op::Agent && std::ranges::any_of(placed.node->children, takes_it));
+      });
+    };
+    schema_.first_body_variable = schema_.shared.size();
+    for (const std::string_view name : {"position", "facing", "velocity"}) {
+      add_body_variable(environment_, is_taken(name) ? arena_.join({"body.", name}) : name,
+                        name == "facing" ? Body().facing : Vec3(), schema_.shared);
+    }
   }
 
   void declare_resource(const Placed& placed) {

@@ -24,6 +24,7 @@ TypeId Environment::type_of(const Node& type, const Placed& where) const {
     case Op::FloatType: return kFloatType;
     case Op::StringType: return kStringType;
     case Op::TimerType: return kTimerType;
+    case Op::VectorType: return kVectorType;
     default: break;
   }
   const TypeId* id = schema.type_ids.find(type.text);
@@ -58,28 +59,51 @@ std::uint32_t Environment::event_named(const Placed& reference) const {
 std::span<const ParameterInfo> Environment::parameters_of(const Placed& declaration, Op op) const {
   const auto children = declaration.node->children;
   const Op with_source = op == Op::Pick ? Op::PickItem : op == Op::Parameter ? Op::Item : op;
-  const auto is_one = [&](const Node& child) { return child.op == op || child.op == with_source; };
+  const auto is_one = [&](const Node& child) { return child.op == op || child.op == with_source || (op == Op::Parameter && child.op == Op::OptionalParameter); };
   const auto count = static_cast<std::size_t>(std::ranges::count_if(children, is_one));
   if (count == 0) return {};
-  if (count > limits::kParameters) {
-    fail(declaration, {"more parameters or picks than the limit of {}", limits::kParameters}, Code::TooLarge);
-  }
   const auto parameters = arena.array<ParameterInfo>(count);
   auto next = parameters.begin();
+  std::size_t words = 0;
   for (const Node& child : children) {
     if (!is_one(child)) continue;
     const bool is_list = op == Op::SkillParameter && child.children[0].op == Op::ListType;
     const TypeId type = value_type_of((is_list ? child.children[0] : child).children[0], declaration);
-    *next++ = {child.text, &schema.type_infos[type], child.find(Op::Initial) != nullptr, is_list};
+    *next++ = {child.text, &schema.type_infos[type], child.op == Op::OptionalParameter || child.find(Op::Initial) != nullptr, is_list};
+    words += width_of(type) + (type == kVectorType && op == Op::Pick ? 1 : 0);
+  }
+  if (words > limits::kParameters) {
+    fail(declaration, {"more parameters or picks than the limit of {}{}", limits::kParameters,
+                       words == count ? "" : ", where a vec3 counts as 3, or as 4 if it is picked"}, Code::TooLarge);
   }
   return parameters;
 }
 
 std::span<const TypeId> Environment::types_of(std::span<const ParameterInfo> parameters) const {
-  const auto types = arena.array<TypeId>(parameters.size());
-  for (std::size_t i = 0; i < types.size(); ++i)
-    types[i] = static_cast<TypeId>(parameters[i].type - schema.type_infos.data());
+  const auto type_at = [&](const ParameterInfo& info) { return static_cast<TypeId>(info.type - schema.type_infos.data()); };
+  std::size_t words = 0;
+  for (const ParameterInfo& parameter : parameters) words += width_of(type_at(parameter));
+  const auto types = arena.array<TypeId>(words);
+  auto next = types.begin();
+  for (const ParameterInfo& parameter : parameters) {
+    for (std::uint32_t part = 0; part < width_of(type_at(parameter)); ++part) *next++ = word_type(type_at(parameter), part);
+  }
   return types;
+}
+
+std::uint32_t Environment::add_question(const Extern& question) const {
+  const std::uint32_t first = program.externs.size();
+  for (std::uint32_t part = 0; part < width_of(question.type) + (question.is_list() ? 1 : 0); ++part)
+    program.externs.push(question).part = part;
+  program.asks_world |= question.question > Question::HostQuery;
+  return first;
+}
+
+std::uint32_t Environment::built_in(const Extern& question) {
+  for (const std::uint32_t index : questions) {
+    if (program.externs[index].question == question.question && program.externs[index].subject == question.subject) return index;
+  }
+  return questions.push(add_question(question));
 }
 
 std::string_view Environment::full_name(const Placed& declaration) const {
@@ -111,7 +135,7 @@ ValueName& Environment::declare_const(const Placed& declaration, const Placed& e
 }
 
 BoundList* Environment::make_list(TypeId type, std::uint32_t variable) const {
-  return scratch.make(BoundList{type, variable, {}, scratch.make(std::uint32_t{kNoIndex})});
+  return scratch.make(BoundList{type, variable, {}, scratch.array<std::uint32_t>(width_of(type), kNoIndex).data()});
 }
 
 }  // namespace dandori::detail

@@ -37,22 +37,23 @@ struct BoundList {
   TypeId type = kNoneType;  // of its items
   std::uint32_t variable = kNoIndex;
   std::span<const Term> items;
-  // Made when first needed. For a var it gives its index, or -1 past the end; else it gives the item.
+  // Made when first needed, one for each word of an item. For a var it gives its index, or -1 past the end; else it
+  // gives the item.
   std::uint32_t* def = nullptr;
 };
 
 // Consts and defs may be written in any order, so each is bound when it is first needed.
 struct ValueName {
-  enum class Is : std::uint8_t { Const, Variable, Def, Extern };
+  enum class Is : std::uint8_t { Const, Variable, Def, Extern, Query, Sense, Layer };
   enum class Progress : std::uint8_t { Waiting, Binding, Bound };
 
   Is is = Is::Const;
   Progress progress = Progress::Waiting;
   Placed declaration;
   Placed expression;        // of a const; a skill's argument is written in its user's scope
-  std::uint32_t index = 0;  // among the Program's variables, defs or externs
+  std::uint32_t index = 0;  // among the Program's things of that kind; a vector has three in a row
   TypeId type = 0;
-  Word word = 0;  // of a const
+  Words words = {};  // of a const
   BoundList* list = nullptr;
 };
 
@@ -72,7 +73,8 @@ struct Environment {
         methods(temporary),
         instances_of(temporary),
         helper_counts(temporary),
-        round_arguments(temporary) {}
+        round_arguments(temporary),
+        questions(temporary) {}
 
   [[noreturn]] void fail(const Placed& where, Pieces message, Code code = Code::Link) const;
   // Says that the module needs something that the others do not give it.
@@ -89,12 +91,17 @@ struct Environment {
   std::uint32_t event_named(const Placed& reference) const;
   // The children with this op, as names with types. Those with a source count too.
   std::span<const ParameterInfo> parameters_of(const Placed& declaration, module::Op op) const;
+  // As a row of words.
   std::span<const TypeId> types_of(std::span<const ParameterInfo> parameters) const;
 
   // The name with the scope's prefix, in the Domain's memory.
   std::string_view full_name(const Placed& declaration) const;
   ValueName& declare_value(std::string_view name, const ValueName& value);
   ValueName& declare_const(const Placed& declaration, const Placed& expression);
+  // Adds the Externs of one question, and gives the first.
+  std::uint32_t add_question(const Extern& question) const;
+  // The same for one that is built in, unless it is there already.
+  std::uint32_t built_in(const Extern& question);
   BoundList* make_list(TypeId type, std::uint32_t variable = kNoIndex) const;
 
   const Schema& schema;
@@ -110,6 +117,7 @@ struct Environment {
   NameMap<List<std::string_view>> instances_of;    // the prefixes of a skill's instances
   NameMap<std::uint32_t> helper_counts;            // by method
   NameMap<std::span<const Term>> round_arguments;  // by list var, for all the loops over it in a `do`
+  List<std::uint32_t> questions;  // those that are built in
   std::uint32_t depth = 0;                         // of the binder's recursion, through consts and defs too
 };
 

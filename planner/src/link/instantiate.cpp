@@ -1,6 +1,7 @@
 #include "link/instantiate.hpp"
 
 #include "link/bind_baked.hpp"
+#include "link/binder.hpp"
 
 namespace dandori::detail {
 namespace {
@@ -148,7 +149,7 @@ class Instantiator {
           {"'{}' of '{}' must {}be a list", argument.name, use.skill, value.list != nullptr ? "" : "not "}, use.origin);
     }
     if (!argument.items) {
-      value.word = word_of(argument.value, argument, value.type, use);
+      value.words = words_of(argument.value, argument, value.type, use);
       return;
     }
     if (argument.items->size() > limits::kListItems) {
@@ -158,16 +159,14 @@ class Instantiator {
           use.origin);
     }
     List<Term> items(environment_.arena);
-    for (const SkillValue& item : *argument.items)
-      items.push({.type = value.type,
-                  .value = word_of(item, argument, value.type, use),
-                  .origin = value.declaration.origin()});
+    const Binder binder(environment_, value.declaration);
+    for (const SkillValue& item : *argument.items) items.push(binder.constant_of(value.type, words_of(item, argument, value.type, use)));
     value.list->items = items.span();
   }
 
-  Word word_of(const SkillValue& given, const SkillArgument& argument, TypeId id, const SkillUse& use) const {
+  Words words_of(const SkillValue& given, const SkillArgument& argument, TypeId id, const SkillUse& use) const {
     const Type& type = schema_.types[id];
-    if (const std::optional<Word> word = word_of_literal(schema_, given, id)) return *word;
+    if (const std::optional<Words> words = words_of_literal(schema_, given, id)) return *words;
     if (const auto* text = std::get_if<std::string_view>(&given); text != nullptr && id >= kFirstNamedType) {
       environment_.escape.fail(
           Code::WrongType,

@@ -60,7 +60,7 @@ class FrameLayout {
     measure(*goal.routine.body, 0);
     number_sites(goal.routine);
     behaviors_.has_holds |= !goal.holds.empty();
-    const auto count = static_cast<std::uint32_t>(goal.parameters.size());
+    const std::uint32_t count = goal.value_count;
     goal.possible_word = behaviors_.frame_words++;
     goal.first_word = behaviors_.frame_words;
     goal.locals_offset = frames::kSlotWords + count * frames::kValueWords;
@@ -183,7 +183,7 @@ class FrameLayout {
         const Action& action = behaviors_.actions[node.index];
         if (is_reachable_ && action.binding.start == nullptr && behaviors_.unbound == nullptr)
           behaviors_.unbound = action.info;
-        node.own_words = frames::kActionWords + count * frames::kValueWords;
+        node.own_words = frames::kActionWords + action.value_count * frames::kValueWords;
         types = action.parameters;
         name = action.info->name;
         break;

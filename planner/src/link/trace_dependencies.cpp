@@ -19,7 +19,8 @@ class DependencyTracer {
         arena_(environment.arena),
         scratch_(environment.scratch),
         defs_(scratch_.array<Callee>(program_.defs.size())),
-        tasks_(scratch_.array<Callee>(program_.tasks.size())),
+        queries_(scratch_.array<Callee>(program_.queries.size())),
+tasks_(scratch_.array<Callee>(program_.tasks.size())),
         variables_(scratch_.array<Callee>(program_.variables.size())),
         constants_(arena_),
         planned_(scratch_) {}
@@ -80,7 +81,7 @@ class DependencyTracer {
       loose = trace_def(term.value);
     } else {
       for (const Term& operand : term.operands) loose |= trace(operand, held);
-      if (term.form == Form::Extern) reads_ |= dependency_bit(program_.variables.size() + term.value);
+      if (term.form == Form::Extern) trace_question(term.value - program_.externs[term.value].part);
       if (term.form == Form::Starts || term.form == Form::Did) observe(program_.patterns[term.value]);
       if (term.is_loop() || term.form == Form::Next) run_over({&term.over, 1});
       if (term.form == Form::Local) loose = term.value >= 64 || (held >> term.value & 1) == 0;
@@ -88,6 +89,41 @@ class DependencyTracer {
       loose |= term.form == Form::Extern || term.form == Form::Best || term.form == Form::Next;
     }
     return loose && is_object(term.type);
+  }
+
+  void read_space() { reads_ |= behaviors_.space_reads = kSpaceDependency; }
+
+  void trace_question(std::uint32_t index) {
+    const Extern& asked = program_.externs[index];
+    switch (asked.question) {
+      case Question::HostDef:
+      case Question::HostQuery: reads_ |= dependency_bit(program_.variables.size() + index); break;
+      case Question::Near: run_over({&asked.type, 1}); [[fallthrough]];
+      case Question::Ground:
+      case Question::Layer: return read_space();
+      case Question::Query: return trace_query(asked.subject);
+      case Question::IsZUp:
+      case Question::Points: break;
+    }
+  }
+
+  void trace_query(std::uint32_t index) {
+    Callee& known = queries_[index];
+    if (std::exchange(known.round, round_) != round_) {
+      const DependencyMask outer = std::exchange(reads_, 0);
+      for (const QueryOption& option : program_.queries[index].options) {
+        if (option.source.form != Form::Source) run_over({&option.item.type, 1});
+        if (option.item.type != kVectorType && !(option.apart.is_constant() && option.apart.value == 0)) read_space();
+        for (const Term* term : {&option.when, &option.source, &option.apart, &option.shuffle}) trace(*term, 0);
+        for (const Filter& filter : option.filters) trace(filter.condition, 0);
+        for (const Criterion& criterion : option.criteria) {
+          trace(criterion.score, 0);
+          trace(criterion.weight, 0);
+        }
+      }
+      known.reads = std::exchange(reads_, outer);
+    }
+    reads_ |= known.reads;
   }
 
   void observe(const Pattern& pattern) {
@@ -106,6 +142,11 @@ class DependencyTracer {
 
   bool trace_variable(const Term& term, Locals held) {
     const Variable& variable = program_.variables[term.value];
+    if (variable.is_body) {
+      read_space();
+      trace(term.operands[0], held);
+      return false;
+    }
     reads_ |= dependency_bit(term.value);
     Concern concern = Concern::None;
     for (std::size_t i = 0; i < term.operands.size(); ++i) {
@@ -177,6 +218,9 @@ class DependencyTracer {
       clause_reads |= reads_;
     }
     reads_ = clause_reads;
+    for (const Term* source : alternative.sources) {
+      if (source != nullptr) trace(*source, held);
+    }
     run_over(alternative.bindings.subspan(count));
     behaviors_.alternative_reads[index].in_clauses = reads_;
     for (const Subtask& subtask : alternative.subtasks) pass_arguments(subtask.arguments, tasks_[subtask.task], held);
@@ -259,7 +303,7 @@ class DependencyTracer {
     for (std::uint32_t index = 0; index < program_.variables.size(); ++index) {
       const Variable& variable = program_.variables[index];
       if (variable.axes.empty() && is_object(variable.type)) holders.push(index);
-      if (variable.names_spawned) behaviors_.spawned_dependencies |= dependency_bit(index);
+      if (variable.names_spawned && !variable.is_body) behaviors_.spawned_dependencies |= dependency_bit(index);
       if (variable.info.role == VariableInfo::Role::Holders) behaviors_.claim_reads |= dependency_bit(index);
       if (variable.info.shared) continue;
       behaviors_.has_spawned_indices |= variable.names_spawned && !variable.axes.empty();
@@ -281,7 +325,8 @@ class DependencyTracer {
   Arena& arena_;
   Arena& scratch_;
   std::span<Callee> defs_;
-  std::span<Callee> tasks_;
+  std::span<Callee> queries_;
+std::span<Callee> tasks_;
   std::span<Callee> variables_;
   List<Word> constants_;
   List<std::uint32_t> planned_;

@@ -179,6 +179,10 @@ Slot Emitter::work_out(Slot target, const Term& term, Locals locals) {
     best_into(target, term, locals);
   } else if (term.form == Form::Next) {
     emit({.opcode = Opcode::MemberAfter, .a = target, .b = value(term.operands[0], locals), .c = term.over});
+  } else if (term.form == Form::Let) {
+    locals[term.value] = value(term.operands[0], locals);
+    target = work_out(target, term.operands[1], locals);
+    locals[term.value] = kNoSlot;
   } else if (term.form == Form::If) {
     jump_if(false, term.operands[0], locals, otherwise);
     value_into(target, term.operands[1], locals);

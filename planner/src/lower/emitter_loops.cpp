@@ -28,7 +28,7 @@ std::uint32_t Emitter::begin_loop(TypeId type, const Term* source, std::uint32_t
   jump({.opcode = Opcode::NextCount, .a = member, .b = counter, .c = left}, done);
   locals[source->value] = member;
   // A copy, since the body of a `for` may write to where the item came from.
-  locals[local] = source->is_range() ? member : copy_of(source->operands[2], locals);
+  for (const Term& word : source->item()) locals[local++] = source->is_range() ? member : copy_of(word, locals);
   return again;
 }
 

@@ -13,9 +13,8 @@ constexpr std::size_t kLinkMemory = std::size_t{1} << 30;
 constexpr std::uint32_t kDepth = 1200;
 constexpr std::uint32_t kExpansion = 100'000;              // operations in one expression with its defs written out
 constexpr std::uint64_t kEvaluationSteps = 1'000'000'000;  // in one expression or effect, with its loops multiplied out
-constexpr std::uint32_t kParameters = 64;                  // of one declaration, and picks of one method
-// The same with each vector taken apart. A pick of one also has its place in the source.
-constexpr std::uint32_t kParameterWords = kParameters * 4;
+constexpr std::uint32_t kParameters = 64;                  // of one declaration, and picks of one method, in words
+
 constexpr std::uint32_t kTableIndices = 8;
 constexpr std::uint32_t kListItems = 1024;
 constexpr std::uint32_t kDefaultListCapacity = 16;

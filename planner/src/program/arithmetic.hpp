@@ -77,6 +77,9 @@ constexpr std::int32_t as_int(Word word) { return static_cast<std::int32_t>(word
 constexpr float as_float(Word word) { return std::bit_cast<float>(word); }
 constexpr Word float_word(float value) { return value == 0 ? 0 : std::bit_cast<Word>(value); }
 
+// The same by its bits, for code that runs in the host's floating-point mode.
+constexpr Word finite_word(float value) { return is_zero(value) ? 0 : std::bit_cast<Word>(value); }
+
 constexpr Word saturate_int(std::int64_t value) {
   using Limits = std::numeric_limits<std::int32_t>;
   return static_cast<Word>(std::clamp<std::int64_t>(value, Limits::min(), Limits::max()));

@@ -17,6 +17,7 @@ struct Action {
   const ExternInfo* info = nullptr;
   std::span<const TypeId> parameters;
   ActionBinding binding;
+  std::uint32_t value_count = 0;  // of its arguments, to the host
 };
 
 // A `hold` clause. Each argument is a binding or a let, so it stays the same while its owner runs.
@@ -99,12 +100,13 @@ struct Goal {
 
   Routine routine;
   std::span<const TypeId> parameters;  // or its event's payload
+  std::uint32_t value_count = 0;       // of those, to the host
   Term when;                           // its skill's
   Term score;
   Term commit;
   Term cooldown;
   bool is_plain = true;                  // it has none of the following
-  std::span<const Term* const> sources;  // as an Alternative's, by parameter
+  std::span<const Term* const> sources;  // empty, or at the first word of each parameter: its Source, or null
   Statements lets;
   Term watched;  // all of its `while`s
   DependencyMask watched_reads = 0;
@@ -175,6 +177,7 @@ struct Behaviors {
 
   // The rest is only filled if there are goals.
   DependencyMask score_reads = 0;
+  DependencyMask space_reads = 0;  // kSpaceDependency if anything reads that
   bool has_require = false;
   std::span<SkillCondition> skills;  // by instance
   DependencyMask skill_reads = 0;

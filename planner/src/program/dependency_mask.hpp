@@ -12,6 +12,8 @@ namespace dandori::detail {
 using DependencyMask = std::uint64_t;
 constexpr std::uint32_t kDependencyBits = 63;
 constexpr DependencyMask kRosterDependency = DependencyMask{1} << kDependencyBits;  // which objects there are
+// Bodies, the ground and layers, which are taken to change all the time. It shares its bit as variables do.
+constexpr DependencyMask kSpaceDependency = DependencyMask{1} << (kDependencyBits - 1);
 constexpr DependencyMask kAllDependencies = ~DependencyMask{0};
 
 // Extern defs are numbered after the variables.

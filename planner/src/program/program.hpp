@@ -9,6 +9,8 @@
 #include "program/behaviors.hpp"
 #include "program/schema.hpp"
 #include "program/term.hpp"
+#include "program/query.hpp"
+#include "program/question.hpp"
 
 namespace dandori::detail {
 
@@ -27,14 +29,6 @@ struct Def {
   Extent extent;
 };
 
-struct Extern {
-  std::string_view name;
-  std::span<const TypeId> parameters;
-  TypeId type = 0;
-  Word declared = 0;
-  ExternDef binding;
-};
-
 struct Subtask {
   std::uint32_t task = 0;
   std::span<const Term> arguments;
@@ -42,11 +36,13 @@ struct Subtask {
 
 struct Clause {
   // All but Let are conditions. A Hold is `available(...)`. A PickItem says that a pick is among its source's items,
-  // which a search that has just taken it from there need not test.
+  // which a search that has just taken it from there need not test. Only a pick from a range or a list has one,
+  // unless it is a vector.
   module::Op op = module::Op::Pre;  // Let, Pre, While, Hold or PickItem
   Term term;
   std::uint32_t slot = 0;  // of a let
   Origin origin;
+  TypeId type = 0;  // of a let, as in a row
 };
 
 struct OptionalClause {
@@ -69,7 +65,8 @@ struct Alternative {
   Origin origin;
 
   // Empty, or one for each pick: its Source, or null if it takes all members of its type. A Source may read the
-  // parameters, and the picks and lets that were written before it.
+  // parameters, and the picks and lets that were written before it. A picked vector is four picks: an index into the
+  // source, and then its three parts, each from a Source of one item.
   std::span<const Term* const> sources;
   // It is a method with a `while`. Those clauses have to hold again before each step under it, however far down, with
   // the bindings and lets that it started with.
@@ -145,6 +142,7 @@ struct Program {
       : variables(arena),
         defs(arena),
         externs(arena),
+        queries(arena),
         tasks(arena),
         task_infos(arena),
         alternatives(arena),
@@ -160,6 +158,7 @@ struct Program {
   List<Variable> variables;
   List<Def> defs;
   List<Extern> externs;
+  List<SpatialQuery> queries;
   List<TaskBody> tasks;
   List<TaskInfo> task_infos;
   List<Alternative> alternatives;  // a task's are side by side, in the order in which they are tried
@@ -179,6 +178,7 @@ struct Program {
   std::uint32_t history_words = 0;
   std::uint32_t most_locals = 0;      // of any alternative or preference
   std::uint32_t def_local_words = 0;  // the most that the defs and extern defs in one expression have open at once
+  bool asks_world = false;  // it has a Question that needs more than a Snapshot holds
   Layout layout;                      // of the variables that are not shared
 };
 

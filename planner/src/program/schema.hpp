@@ -76,6 +76,9 @@ struct Resource {
   std::uint32_t holders = 0;  // an index into `shared`
 };
 
+// The shared variables of bodies, each of three parts, in the order in which they stand.
+enum class BodyValue : std::uint8_t { Position, Facing, Velocity };
+
 struct Schema : Counted {
   Schema(const Allocator& from, Names& all_names) : Counted(from), names(&all_names) {}
   Schema(const Schema&) = delete;
@@ -89,6 +92,12 @@ struct Schema : Counted {
     return type.kind == Kind::Enum ? value : objects[value].order;
   }
 
+  // An index into `shared`.
+  std::uint32_t variable_of(BodyValue value) const {
+    DANDORI_ASSERT(body_type != 0);
+    return first_body_variable + 3 * static_cast<std::uint32_t>(value);
+  }
+
   Arena arena{allocator, limits::kLinkMemory};
   Shared<Names> names;
   List<LoadedModule*> modules{arena};
@@ -97,6 +106,8 @@ struct Schema : Counted {
   List<Type> types{arena};
   std::span<TypeInfo> type_infos;
   NameMap<TypeId> type_ids{arena};
+  TypeId body_type = 0;  // the last, and the parent of those that are `placed`; 0 if there are none
+  std::uint32_t first_body_variable = 0;
 
   std::span<Object> objects;  // by id; 0 is none
   std::span<Word> objects_by_order;

@@ -20,7 +20,7 @@ enum class Form : std::uint8_t {
   Local,     // `value` is the slot
   Variable,  // `value` is the variable, and the operands are a table's indices
   Def,       // `value` is the def, and the operands are its arguments
-  Extern,
+  Extern,  // `value` is the Extern, and the operands are its arguments
   Compute,  // `arith` on the operands
   Not,
   And,
@@ -38,10 +38,13 @@ enum class Form : std::uint8_t {
   Wildcard,
   // The SOURCE of `x in SOURCE`, which has no value of its own. Its operands are `first`, `last` and `item`. The first
   // two are worked out once. A counter in the slot `value` then runs from the one to the other, and `item` gives each
-  // item from that counter. Only the first `over` items count.
+  // item from that counter. Only the first `over` items count. A vector has three operands for its item, and a loop
+  // over them takes three slots.
   Source,
   Next,  // the member of the object type `over` that follows its operand: the first after `none`, `none` after the last
   Draw,  // random(a, b), which no search ever meets
+  Let,     // the second operand, with the first in the slot `value`
+  Vector,  // its three parts. The Binder takes it apart, but for the item of a ListEdit and the place of a Send.
 };
 
 struct Term {
@@ -56,9 +59,19 @@ struct Term {
 
   bool is_constant() const { return form == Form::Constant; }
   bool is_loop() const { return form >= Form::Exists && form <= Form::Best; }
+  // The terms for each word of its value.
+  std::span<const Term> words() const { return form == Form::Vector ? operands : std::span(this, 1); }
+  bool is_fixed() const { return std::ranges::all_of(words(), &Term::is_constant); }
+  // Of one that is.
+  Words fixed_words() const {
+    Words all = {};
+    std::ranges::transform(words(), all.begin(), &Term::value);
+    return all;
+  }
   // Of a loop: null if it runs over a type.
   const Term* source() const { return over == kIntType ? &operands.back() : nullptr; }
   // Of a Source.
+  std::span<const Term> item() const { return operands.subspan(2); }
   bool is_range() const { return operands[2].form == Form::Local && operands[2].value == value; }
   // Of a word that this number gave.
   double number(Word word) const {
@@ -80,8 +93,8 @@ struct Statement {
   // Let: `target` is a Local. Several may write to the same slot.
   // Branch: `value` is the condition.
   // For: `target` is a Local. It runs over `value` if that is a Source, and else over its own type.
-  // Send: the operands of `value` are the payload, and its `value` is the event. `target` is whom it goes to, or a
-  //   Wildcard for all. No search ever meets one.
+  // Send: the operands of `value` are the payload, and its `value` is the event. `target` is whom it goes to, a
+  //   Wildcard for all, or a Vector with the range as a fourth operand. No search ever meets one.
   module::Op op = module::Op::Assign;
   Term target;
   Term value;

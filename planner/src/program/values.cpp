@@ -35,8 +35,35 @@ Value to_value(const Schema& schema, Roster roster, TypeId type, Word word) {
              : spawned_value(schema.types[object.type], word - schema.types[object.type].first_slot, roster[word]);
 }
 
-void to_values(const Schema& schema, Roster roster, std::span<const TypeId> types, const Word* words, Value* values) {
-  for (const TypeId type : types) new (values++) Value(to_value(schema, roster, type, *words++));
+std::size_t to_values(const Schema& schema, Roster roster, std::span<const TypeId> types, const Word* words, Value* values) {
+  std::size_t count = 0;
+  for (std::size_t i = 0; i < types.size(); ++i) {
+    if (begins_value(types[i])) new (values + count++) Value(to_whole_value(schema, roster, whole_type(types[i]), words + i));
+  }
+  return count;
+}
+
+float distance_between(Vec3 one, Vec3 other) {
+  Fault ignored = Fault::None;
+  const auto gap = [&](float a, float b) { return compute(Arith::SubtractFloat, float_word(a), float_word(b), 0, ignored); };
+  return as_float(compute(Arith::Length, gap(one.x, other.x), gap(one.y, other.y), gap(one.z, other.z), ignored));
+}
+
+bool are_alike(std::span<const TypeId> types, const Word* one, const Word* other, float tolerance) {
+  for (std::size_t i = 0; i < types.size(); ++i) {
+    if (!begins_value(types[i])) continue;
+    const bool is_vector = types[i] == kVectorXType;
+    if (std::equal(one + i, one + i + (is_vector ? 3 : 1), other + i)) continue;
+    if (!is_vector || distance_between(vector_at(one + i), vector_at(other + i)) >= tolerance) return false;
+  }
+  return true;
+}
+
+bool is_asked_at_none(const Schema& schema, const Extern& asked, const Word* arguments) {
+  for (std::size_t i = 0; asked.question <= Question::HostQuery && i < asked.parameters.size(); ++i) {
+    if (arguments[i] == 0 && schema.types[asked.parameters[i]].kind == Kind::Object) return true;
+  }
+  return false;
 }
 
 Word object_id(const Schema& schema, Roster roster, const Value& object) {
@@ -58,7 +85,7 @@ Code to_word(const Schema& schema, Roster roster, TypeId type, const Value& valu
     // By its bits, since `set` runs in the host's floating-point mode.
     const float real = value.as_float();
     if (!is_finite(real)) return Code::WrongType;
-    word = is_zero(real) || (type == kTimerType && has_minus_sign(real)) ? 0 : std::bit_cast<Word>(real);
+    word = type == kTimerType && has_minus_sign(real) ? 0 : finite_word(real);
   } else if (wanted.kind == Kind::Enum) {
     const auto symbol_at = [&](Word position) { return wanted.member_symbols[position]; };
     const auto found = std::ranges::lower_bound(wanted.by_symbol, word, {}, symbol_at);
@@ -72,6 +99,24 @@ Code to_word(const Schema& schema, Roster roster, TypeId type, const Value& valu
     if (!wanted.holds(word)) return Code::WrongType;
   }
   return Code::Ok;
+}
+
+Code to_whole_words(const Schema& schema, Roster roster, TypeId type, const Value& value, Word* words) {
+  if (type != kVectorType) return to_word(schema, roster, type, value, *words);
+  if (value.kind() != Kind::Vector || !is_finite(value.as_vec3())) return Code::WrongType;
+  std::ranges::copy(words_of(value.as_vec3()), words);
+  return Code::Ok;
+}
+
+Code to_words(const Schema& schema, Roster roster, std::span<const TypeId> types, std::span<const Value> values, Word* words) {
+  std::size_t at = 0;
+  for (const Value& value : values) {
+    if (at == types.size()) return Code::WrongType;
+    const TypeId type = whole_type(types[at]);
+    if (const Code code = to_whole_words(schema, roster, type, value, words + at); code != Code::Ok) return code;
+    at += width_of(type);
+  }
+  return at == types.size() ? Code::Ok : Code::WrongType;
 }
 
 }  // namespace dandori::detail

@@ -4,6 +4,7 @@
 // its Schema, such as an object's id, and so it can index a table.
 #pragma once
 
+#include "program/question.hpp"
 #include "program/schema.hpp"
 #include "support/access.hpp"
 
@@ -46,12 +47,36 @@ constexpr Value spawned_value(const Type& type, Word slot, Word generation) {
   return Access::value(Kind::Object, type.spawnable << kSlotBits | slot, generation);
 }
 
+inline Vec3 vector_at(const Word* words) { return {as_float(words[0]), as_float(words[1]), as_float(words[2])}; }
+// Of one that is finite.
+inline Words words_of(Vec3 vector) { return {finite_word(vector.x), finite_word(vector.y), finite_word(vector.z)}; }
+
+// As the language's `distance` has it.
+float distance_between(Vec3 one, Vec3 other);
+
+// Of one word. A part of a vector is a float.
 Value to_value(const Schema& schema, Roster roster, TypeId type, Word word);
-// The same for some arguments.
-void to_values(const Schema& schema, Roster roster, std::span<const TypeId> types, const Word* words, Value* values);
+// Of a type that may be kVectorType.
+inline Value to_whole_value(const Schema& schema, Roster roster, TypeId type, const Word* words) {
+  return type == kVectorType ? Value(vector_at(words)) : to_value(schema, roster, type, *words);
+}
+// Of a row. Returns how many values it has, which is fewer than its words if some are vectors.
+std::size_t to_values(const Schema& schema, Roster roster, std::span<const TypeId> types, const Word* words,
+                      Value* values);
 
 // An int widens to a float, and a negative time becomes 0.
 Code to_word(const Schema& schema, Roster roster, TypeId type, const Value& value, Word& word);
+// For a type that may be kVectorType.
+Code to_whole_words(const Schema& schema, Roster roster, TypeId type, const Value& value, Word* words);
+// For a row. Too few or too many values are the wrong type.
+Code to_words(const Schema& schema, Roster roster, std::span<const TypeId> types, std::span<const Value> values,
+              Word* words);
+
+// True if two rows are equal, but for vectors that are nearer than the tolerance.
+bool are_alike(std::span<const TypeId> types, const Word* one, const Word* other, float tolerance);
+
+// True if it is put to the host, and an object among its arguments is none.
+bool is_asked_at_none(const Schema& schema, const Extern& asked, const Word* arguments);
 
 // The id of a declared or living object, or else 0.
 Word object_id(const Schema& schema, Roster roster, const Value& object);

@@ -9,6 +9,7 @@ namespace {
 // Timers are always inline, since each `duration` visits them all anyway.
 Storage storage_for(const Variable& variable, bool is_problem) {
   const std::uint64_t words = variable.word_count();
+  if (variable.is_body) return Storage::Dense;  // so that many can be placed at once
   if (is_problem && words <= (variable.axes.size() <= 2 ? 1U << 16 : 1U << 10)) return Storage::Inline;
   if (variable.type == kTimerType || words <= (variable.written ? 256U : 16U)) return Storage::Inline;
   return words <= (variable.info.shared ? 1U << 18 : 1U << 10) ? Storage::Dense : Storage::Sparse;

@@ -1,12 +1,14 @@
 // Variables and tables, and where their values are kept.
 //
 // A variable without indices is a table with one cell. A list is a table indexed by the ints below its capacity, and
-// the next variable is its size.
+// the next variable is its size. A `vec3` is three variables of floats in a row, and a list of them has one size after
+// all three.
 //
 // Small ones are "inline": they are packed into one row of words,
 // which each search copies. Large ones are in Tables of their own, which a search only reads.
 #pragma once
 
+#include <array>
 #include <span>
 #include <utility>
 
@@ -24,7 +26,30 @@ constexpr TypeId kFloatType = 2;
 constexpr TypeId kStringType = 3;
 constexpr TypeId kTimerType = 4;  // of variables only; reading one gives a float
 constexpr TypeId kNoneType = 5;
-constexpr TypeId kFirstNamedType = 6;
+constexpr TypeId kVectorType = 6;  // of a whole value, which takes three words
+// Parameters, bindings and payloads are rows of words with a type for each. A vector is these there, each a float.
+constexpr TypeId kVectorXType = 7;
+constexpr TypeId kVectorYzType = 8;
+constexpr TypeId kSourceIndexType = 9;  // an int that stands before a picked vector, and that no host sees
+constexpr TypeId kFirstNamedType = 10;
+
+// The row of a place and a distance from it.
+inline constexpr TypeId kCircle[] = {kVectorXType, kVectorYzType, kVectorYzType, kFloatType};
+
+// One value of any type. Only a vector has more than the first.
+using Words = std::array<Word, 3>;
+
+constexpr std::uint32_t width_of(TypeId type) { return type == kVectorType ? 3 : 1; }
+// Of a word in a row: it hardly ever comes out the same twice in a game that moves, so it tells nothing apart.
+constexpr bool jitters(TypeId type) { return type == kFloatType || (type >= kVectorXType && type <= kSourceIndexType); }
+// Of a word in a row: a value that the source names begins there.
+constexpr bool begins_value(TypeId type) { return type != kVectorYzType && type != kSourceIndexType; }
+// The type of that value.
+constexpr TypeId whole_type(TypeId first_word) { return first_word == kVectorXType ? kVectorType : first_word; }
+// The type in a row of one of its words.
+constexpr TypeId word_type(TypeId whole, std::size_t part) {
+  return whole != kVectorType ? whole : part == 0 ? kVectorXType : kVectorYzType;
+}
 
 // One index of a table. Its values are first .. first + count - 1, which leaves out none.
 struct Axis {
@@ -57,6 +82,10 @@ struct Variable {
   std::span<const StartingCell> source_cells;    // those from the source alone
   bool written = false;                          // by the effect or expect of some task
   bool names_spawned = false;                    // an index or the value can be an object that comes and goes
+  bool has_items = false;  // it is a list, or a part of one
+  bool is_body = false;    // a part of `position`, `facing` or `velocity`, whose changes are no news
+  std::uint8_t later_parts = 0;  // of a vector: 2 for its x, and 1 for its y
+  float tolerance = 0;
 
   Storage storage = Storage::Inline;
   std::uint32_t place = 0;  // its first word, or its Table's number
@@ -64,10 +93,15 @@ struct Variable {
 
   bool can_change() const { return written || type == kTimerType; }
   bool is_bool() const { return type == kBoolType; }
-  bool is_list() const { return info.role == VariableInfo::Role::List; }
+  bool is_list() const { return has_items; }
+  // Of one that is no Component: its three parts if it is a vector, and else only itself.
+  std::span<const Variable> parts() const { return {this, std::size_t{1} + later_parts}; }
+  std::span<Variable> parts() { return {this, std::size_t{1} + later_parts}; }
+  TypeId value_type() const { return later_parts == 2 ? kVectorType : type; }
+  bool is_component() const { return info.role == VariableInfo::Role::Component; }
   const Variable& list_size() const {
     DANDORI_ASSERT(is_list());
-    return this[1];
+    return this[1 + later_parts];
   }
   Variable& list_size() { return const_cast<Variable&>(std::as_const(*this).list_size()); }
   // Bools are packed 32 to a word.

@@ -1,6 +1,6 @@
 #include "replay/evaluator.hpp"
 
-#include "state/extern_answers.hpp"
+
 
 namespace dandori::detail {
 
@@ -31,6 +31,7 @@ Word Evaluator::value(const Term& term, Word* locals) {
     case Form::Wildcard: return 0;
     case Form::Next: return next_object(term, locals);
     case Form::Draw: return draw(term, locals);
+    case Form::Let: return with_local(term, locals);
     default: return loop(term, locals);
   }
 }
@@ -90,13 +91,32 @@ Word Evaluator::noted(Arith operation, Word a, Word b, Word c, const Origin& ori
   Word* arguments = take_def_locals(term.operands.size());
   for (std::size_t i = 0; i < term.operands.size(); ++i) arguments[i] = value(term.operands[i], locals);
   def_locals_ = arguments;
-  if (is_asked_at_none(schema_, program().externs[term.value], arguments)) memory_.note(Fault::ReadAtNone, term.origin);
-  return memory_.ask(term.value, arguments);
+  const Extern& asked = program().externs[term.value];
+  if (is_asked_at_none(schema_, asked, arguments)) memory_.note(Fault::ReadAtNone, term.origin);
+  return asked.part_of(memory_.ask(term.value - asked.part, arguments), arguments);
+}
+
+std::span<const Word> Evaluator::listed_items(const Term& source, Word* locals) {
+  const Term& word = source.item()[0];
+  const std::span<const Term> operands = word.operands.first(word.operands.size() - 1);
+  Word* arguments = take_def_locals(operands.size());
+  for (std::size_t i = 0; i < operands.size(); ++i) arguments[i] = value(operands[i], locals);
+  def_locals_ = arguments;
+  const std::span<const Word> items = memory_.ask(word.value - 1, arguments);
+  const std::size_t most = std::size_t{source.over} * source.item().size();
+  if (items.size() > most) memory_.note(Fault::RangeTooLong, source.origin);
+  return items.first(std::min(items.size(), most));
+}
+
+[[gnu::noinline]] Word Evaluator::with_local(const Term& term, Word* locals) {
+  const Term* body = &term;
+  for (; body->form == Form::Let; body = &body->operands[1]) locals[body->value] = value(body->operands[0], locals);
+  return value(*body, locals);
 }
 
 // False once the result is settled.
-inline bool Evaluator::take_into_loop(const Term& term, Word* locals, Word member, Word& result, double& highest) {
-  locals[term.value] = member;
+inline bool Evaluator::take_into_loop(const Term& term, Word* locals, Word& result, double& highest) {
+ const Word member = locals[term.value];
   const Word found = value(term.operands[0], locals);
   if (term.form == Form::Exists || term.form == Form::Forall) return std::exchange(result, found) == found;
   if (term.form != Form::Best) {
@@ -115,11 +135,12 @@ inline bool Evaluator::take_into_loop(const Term& term, Word* locals, Word membe
   Word result = term.form == Form::Forall ? 1 : 0;
   double highest = 0;
   if (const Term* source = term.source()) {
-    for_each_item(*source, locals, [&](Word item) { return take_into_loop(term, locals, item, result, highest); });
+    for_each_item(*source, locals, locals + term.value, [&] { return take_into_loop(term, locals, result, highest); });
     return result;
   }
   for (const Word member : members_of(schema_.types[term.over], roster_)) {
-    if (!take_into_loop(term, locals, member, result, highest)) break;
+    locals[term.value] = member;
+    if (!take_into_loop(term, locals, result, highest)) break;
   }
   return result;
 }
@@ -184,18 +205,22 @@ void Evaluator::run_other(const Statement& statement, Word* locals) {
   }
   if (const Statement::ListEdit* edit = statement.edit) {
     const Variable& list = program().variables[edit->variable];
-    const Word item = value(edit->item, locals);
+    Words item = {};
+    std::ranges::transform(edit->item.words(), item.begin(), [&](const Term& word) { return value(word, locals); });
     if (edit->op == Op::Push && memory_.read(list.list_size(), 0) == list.cells)
       memory_.note(Fault::ListFull, statement.origin);
     return memory_.edit_list(list, edit->op, item);
   }
-  const auto run_body = [&](Word item) {
-    locals[statement.target.value] = item;
+  Word* item = locals + statement.target.value;
+  const auto run_body = [&] {
     run(statement.body, locals);
     return true;
   };
-  if (statement.value.form == Form::Source) return for_each_item(statement.value, locals, run_body);
-  for (const Word member : members_of(schema_.types[statement.target.type], roster_)) run_body(member);
+  if (statement.value.form == Form::Source) return for_each_item(statement.value, locals, item, run_body);
+  for (const Word member : members_of(schema_.types[statement.target.type], roster_)) {
+    *item = member;
+    run_body();
+  }
 }
 
 // Not inlined, so that its payload is not on the stack once for each level of statements.
@@ -203,9 +228,15 @@ void Evaluator::run_other(const Statement& statement, Word* locals) {
   Word payload[limits::kParameters];
   for (std::size_t i = 0; i < statement.value.operands.size(); ++i)
     payload[i] = value(statement.value.operands[i], locals);
-  const bool is_for_all = statement.target.form == Form::Wildcard;
-  memory_.send(statement.value.value, payload,
-               is_for_all ? std::nullopt : std::optional(value(statement.target, locals)));
+  Address address;
+  Word circle[4];
+  if (statement.target.form == Form::Vector) {
+    std::ranges::transform(statement.target.operands, circle, [&](const Term& word) { return value(word, locals); });
+    address.circle = circle;
+  } else if (statement.target.form != Form::Wildcard) {
+    address.object = value(statement.target, locals);
+  }
+  memory_.send(statement.value.value, payload, address);
 }
 
 void Evaluator::assign(const Statement& statement, Word* locals) {

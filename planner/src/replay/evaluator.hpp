@@ -10,6 +10,12 @@
 
 namespace dandori::detail {
 
+// Whom an event is sent to. With neither, it is for all.
+struct Address {
+  std::optional<Word> object;
+  const Word* circle = nullptr;  // a place, and a distance from it
+};
+
 // Where an Evaluator's variables live.
 class Memory {
  public:
@@ -19,13 +25,14 @@ class Memory {
   virtual void update(const Variable& variable, std::uint64_t cell, Arith /*operation*/, Word /*amount*/, Word result) {
     write(variable, cell, result);
   }
-  virtual Word ask(std::uint32_t extern_index, const Word* arguments) = 0;
+  // For the first Extern of a question. A list lasts as long as this Memory, and any other answer until the next.
+  virtual std::span<const Word> ask(std::uint32_t question, const Word* arguments) = 0;
   virtual void note(Fault /*fault*/, const Origin& /*origin*/) {}
   // A `push`, a `remove` or a `clear`.
-  virtual void edit_list(const Variable& list, module::Op edit, Word item) { apply_list_edit(*this, list, edit, item); }
-  // These two are only called for what an agent runs. An event without `to` goes to all.
+  virtual void edit_list(const Variable& list, module::Op edit, const Words& item) { apply_list_edit(*this, list, edit, item); }
+  // These two are only called for what an agent runs. 
   virtual std::uint64_t draw() { return 0; }
-  virtual void send(std::uint32_t /*event*/, const Word* /*payload*/, std::optional<Word> /*to*/) {}
+  virtual void send(std::uint32_t /*event*/, const Word* /*payload*/, const Address& /*to*/) {}
 
  protected:
   Memory() = default;
@@ -68,15 +75,32 @@ class Evaluator {
     return clause.term == nullptr ? 0 : amount(*clause.term, locals, if_negative, clause.origin);
   }
   void run(Statements statements, Word* locals);
-  // Calls `visit(item)` for each item of a Source, until that gives false.
+  // Puts each item of a Source in the words from `item` on, and calls `visit()`, until that gives false.
   template <class Visit>
-  void for_each_item(const Term& source, Word* locals, Visit&& visit) {
+  void for_each_item(const Term& source, Word* locals, Word* item, Visit&& visit) {
+    const std::span<const Term> words = source.item();
+    if (is_listed(source)) {
+      const std::span<const Word> items = listed_items(source, locals);
+      for (std::size_t at = 0; at < items.size(); at += words.size()) {
+        for (std::size_t part = 0; part < words.size(); ++part) item[part] = items[at + part];
+        if (!visit()) return;
+      }
+      return;
+    }
     const auto [first, count] = bounds_of(source, locals);
     for (Word i = 0; i < count; ++i) {
       locals[source.value] = first + i;
-      if (!visit(value(source.operands[2], locals))) return;
+      for (std::size_t part = 0; part < words.size(); ++part) item[part] = value(words[part], locals);
+      if (!visit()) return;
     }
   }
+  // True if a Source's items are the answer to a question.
+  bool is_listed(const Term& source) const {
+    const Term& word = source.item()[0];
+    return word.form == Form::Extern && program().externs[word.value].is_item();
+  }
+  // Of such a one: all their words.
+  std::span<const Word> listed_items(const Term& source, Word* locals);
 
   // With the alternative's parameters and picks in `locals`, works out its lets. Returns the first clause that fails,
   // or null.
@@ -101,10 +125,11 @@ class Evaluator {
   Word compute_term(const Term& term, Word* locals);
   Word call(const Term& term, Word* locals);
   Word ask(const Term& term, Word* locals);
+  Word with_local(const Term& term, Word* locals);
   Word loop(const Term& term, Word* locals);
   Word matches(const Term& term, Word* locals);
   std::pair<Word, Word> bounds_of(const Term& source, Word* locals);
-  bool take_into_loop(const Term& term, Word* locals, Word member, Word& result, double& highest);
+  bool take_into_loop(const Term& term, Word* locals, Word& result, double& highest);
   Word draw(const Term& term, Word* locals);
   void run_other(const Statement& statement, Word* locals);
   void send(const Statement& statement, Word* locals);

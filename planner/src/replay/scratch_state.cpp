@@ -37,10 +37,13 @@ bool ScratchState::lend_snapshot(const Snapshot& base, Arena& arena, void (*use)
   Store own(layout, own_memory, &own_base);
   Store shared(schema.layout, shared_memory, &shared_base);
   bool is_whole = true;
-  for (const auto& [variable, cell, value] : writes())
+  std::uint64_t moves = base.moves;
+  for (const auto& [variable, cell, value] : writes()) {
     is_whole &= (variable->info.shared ? shared : own).write(schema, *variable, cell, value);
+    if (variable->is_body) moves = 0;
+  }
   if (is_whole)
-    use(user, {base.domain, own.words(), shared.words(), own.tables(), shared.tables(), base.roster, base.user});
+    use(user, {base.domain, own.words(), shared.words(), own.tables(), shared.tables(), base.roster, base.user, base.world, moves});
   own.release(layout, schema.allocator);
   shared.release(schema.layout, schema.allocator);
   return is_whole;

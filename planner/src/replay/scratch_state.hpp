@@ -7,25 +7,9 @@
 
 #include "replay/evaluator.hpp"
 #include "replay/write_set.hpp"
-#include "state/extern_answers.hpp"
+#include "state/state_data.hpp"
 
 namespace dandori::detail {
-
-// A Snapshot, as the Memory to put below a ScratchState. Nothing may write to it.
-class SnapshotMemory final : public Memory {
- public:
-  SnapshotMemory(const Snapshot& snapshot, ExternAnswers& answers) : snapshot_(snapshot), answers_(answers) {}
-
-  Word read(const Variable& variable, std::uint64_t cell) override { return snapshot_.read(variable, cell); }
-  void write(const Variable& /*variable*/, std::uint64_t /*cell*/, Word /*value*/) override { unreachable(); }
-  Word ask(std::uint32_t extern_index, const Word* arguments) override {
-    return answers_.ask(snapshot_, extern_index, arguments);
-  }
-
- private:
-  Snapshot snapshot_;
-  ExternAnswers& answers_;
-};
 
 // It fails through its Arena.
 class ScratchState final : public Memory {
@@ -49,7 +33,7 @@ class ScratchState final : public Memory {
     return written != nullptr ? written->value : below_.read(variable, cell);
   }
   void write(const Variable& variable, std::uint64_t cell, Word value) override;
-  Word ask(std::uint32_t extern_index, const Word* arguments) override { return below_.ask(extern_index, arguments); }
+  std::span<const Word> ask(std::uint32_t question, const Word* arguments) override { return below_.ask(question, arguments); }
   void note(Fault fault, const Origin& origin) override;
 
   // Each cell that has been written, with its latest value.

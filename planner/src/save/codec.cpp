@@ -17,6 +17,22 @@ std::uint32_t get_fixed(const std::byte* bytes) {
   return value;
 }
 
+// Visits, once, each cell that has another value than it starts with.
+template <class Visit>
+void for_each_moved_cell(const Variable& variable, const Store& store, Visit&& visit) {
+  const std::span<const Variable> parts = variable.parts();
+  for (const Variable& part : parts) {
+    const auto visit_if_first = [&](std::uint64_t at) {
+      const auto has_moved = [&](const Variable& any) { return store.read(any, at) != any.starting_value(at); };
+      if (std::to_address(std::ranges::find_if(parts, has_moved)) == &part) visit(at);
+    };
+    store.for_each_changed(part, [&](std::uint64_t at, Word /*held*/) { visit_if_first(at); });
+    for (const StartingCell& baked : part.starting_cells) {
+      if (store.read(part, baked.cell) == part.initial) visit_if_first(baked.cell);
+    }
+  }
+}
+
 }  // namespace
 
 std::uint64_t fingerprint_of(const Schema& schema) {
@@ -50,12 +66,20 @@ void Writer::close(std::uint32_t block) {
   put_fixed(&bytes_[block - 4], bytes_.size() - block);
 }
 
+void Writer::vector(Vec3 value) {
+  for (const Word word : words_of(value)) number(word);
+}
+
 void Writer::value(const Value& value) {
   const Interner& symbols = schema_.names->symbols;
   const Word bits = Access::bits(value);
   const Word generation = Access::generation(value);
   const auto tag = [&](Tag which) { number(static_cast<std::uint8_t>(which)); };
   if (value.is_none()) return tag(Tag::None);
+  if (value.kind() == Kind::Vector) {
+    tag(Tag::Vector);
+    return vector(value.as_vec3());
+  }
   if (value.kind() <= Kind::Float) {
     tag(value.kind() == Kind::Bool ? Tag::Bool : value.kind() == Kind::Int ? Tag::Int : Tag::Float);
     return number(bits);
@@ -79,6 +103,11 @@ void Writer::word(TypeId type, Word word) {
   value(spawned_value(own, word - own.first_slot, 1));
 }
 
+void Writer::whole(TypeId type, const Word* words) {
+  if (type == kVectorType) return value(vector_at(words));
+  word(type, *words);
+}
+
 void Writer::words(std::span<const TypeId> types, const Word* words) {
   number(types.size());
   for (const TypeId type : types) word(type, *words++);
@@ -92,26 +121,22 @@ void Writer::cell(const Variable& variable, std::uint64_t cell) {
 }
 
 void Writer::variables(std::span<const Variable> variables, const Store& store) {
-  number(variables.size());
+  number(variables.size() - static_cast<std::size_t>(std::ranges::count_if(variables, &Variable::is_component)));
   for (const Variable& variable : variables) {
+    if (variable.is_component()) continue;
     text(variable.info.name);
     const std::uint32_t block = open();
-    const auto write = [&](std::uint64_t at, Word held) {
+    const auto write = [&](std::uint64_t at) {
       cell(variable, at);
-      word(variable.type, held);
+      whole(variable.value_type(), store.read_whole(variable, at).data());
     };
     if (variable.axes.empty()) {
-      write(0, store.read(variable, 0));
+      write(0);
     } else if (variable.is_list()) {
-      for (Word at = 0; at < store.read(variable.list_size(), 0); ++at) write(at, store.read(variable, at));
+      for (Word at = 0; at < store.read(variable.list_size(), 0); ++at) write(at);
     } else {
       // Baked values are left out as declared ones are, so that a module with new ones takes effect.
-      store.for_each_changed(variable, [&](std::uint64_t at, Word held) {
-        if (held != variable.starting_value(at)) write(at, held);
-      });
-      for (const auto& [at, baked] : variable.starting_cells) {
-        if (baked != variable.initial && store.read(variable, at) == variable.initial) write(at, variable.initial);
-      }
+      for_each_moved_cell(variable, store, write);
     }
     close(block);
   }
@@ -223,17 +248,22 @@ const std::byte* Reader::open() {
   return std::exchange(end_, next_ + size);
 }
 
+float Reader::real() {
+  const float value = as_float(raw());
+  require(is_finite(value));
+  return value;
+}
+
+Vec3 Reader::vector() { return {real(), real(), real()}; }
+
 std::optional<Value> Reader::saved_value(Word& slot) {
   slot = 0;
-  const auto tag = static_cast<Tag>(number_to(static_cast<Word>(Tag::Spawned)));
+  const auto tag = static_cast<Tag>(number_to(static_cast<Word>(Tag::Vector)));
   if (tag == Tag::None) return Value();
   if (tag == Tag::Bool) return Value(flag());
   if (tag == Tag::Int) return Value(as_int(raw()));
-  if (tag == Tag::Float) {
-    const float real = as_float(raw());
-    require(is_finite(real));
-    return Value(real);
-  }
+  if (tag == Tag::Float) return Value(real());
+  if (tag == Tag::Vector) return Value(vector());
   const std::string_view name = text();
   if (tag == Tag::String) return Access::value(Kind::String, schema_.names->symbols.intern(name));
   if (tag == Tag::Declared) {
@@ -269,6 +299,12 @@ bool Reader::word(TypeId type, Word& word) {
   return schema_.types[type].kind == Kind::Object && schema_.types[type].holds(slot);
 }
 
+bool Reader::whole(TypeId type, Word* words) {
+  if (type != kVectorType) return word(type, *words);
+  const std::optional<Value> saved = value();
+  return saved && to_whole_words(schema_, nullptr, type, *saved, words) == Code::Ok;
+}
+
 bool Reader::words(std::span<const TypeId> types, Word* words) {
   const std::uint32_t saved = count();
   bool fit = saved == types.size();
@@ -293,18 +329,18 @@ bool Reader::cell(const Variable& variable, std::uint64_t& cell) {
 
 // Those that do not fit are left out.
 bool Reader::items(const Variable& list, Store& store) {
-  Word kept[limits::kListItems];
+  
   std::size_t count = 0;
   bool is_whole = true;
   while (has_more()) {
     Word index = 0;
-    Word item = 0;
+    Words item = {};
     const bool is_item = words({&list.axes[0].type, 1}, &index);
-    const bool fits = word(list.type, item) && is_item && count < list.cells;
-    if (fits) kept[count++] = item;
+    const bool fits = whole(list.value_type(), item.data()) && is_item && count < list.cells;
+    if (fits && !store.write_whole(schema_, list, count++, item)) run_out();
     is_whole &= fits;
   }
-  if (!store.write_list(schema_, list, {kept, count})) run_out();
+  if (!store.resize_list(schema_, list, count)) run_out();
   return is_whole;
 }
 
@@ -321,11 +357,11 @@ bool Reader::cells(const Variable& variable, Store& store) {
   bool is_whole = true;
   while (has_more()) {
     std::uint64_t at = 0;
-    Word held = 0;
+    Words held = {};
     const bool has_cell = cell(variable, at);
-    if (!word(variable.type, held) || !has_cell) {
+    if (!whole(variable.value_type(), held.data()) || !has_cell) {
       is_whole = false;
-    } else if (!store.write(schema_, variable, at, held)) {
+    } else if (!store.write_whole(schema_, variable, at, held)) {
       run_out();
     }
   }

@@ -32,8 +32,11 @@ class Writer {
   std::uint32_t open();
   void close(std::uint32_t block);
 
+  void vector(Vec3 value);
   void value(const Value& value);
   void word(TypeId type, Word word);
+  // Of a type that may be kVectorType.
+  void whole(TypeId type, const Word* words);
   // With their count.
   void words(std::span<const TypeId> types, const Word* words);
   void cell(const Variable& variable, std::uint64_t cell);
@@ -80,6 +83,8 @@ class Reader {
 
   std::optional<Value> value();
   bool word(TypeId type, Word& word);
+  bool whole(TypeId type, Word* words);
+  Vec3 vector();
   bool words(std::span<const TypeId> types, Word* words);
   bool cell(const Variable& variable, std::uint64_t& cell);
 
@@ -90,7 +95,7 @@ class Reader {
       const std::string_view name = text();
       const std::byte* outer = open();
       const Variable* variable = find(name);
-      if (variable == nullptr || !cells(*variable, store))
+      if (variable == nullptr || variable->is_component() || !cells(*variable, store))
         lose(variable == nullptr ? Loss::What::Variable : Loss::What::Value, name);
       close(outer);
     }
@@ -117,6 +122,7 @@ class Reader {
  private:
   // `slot` is the id of a spawned object, whether or not it lives.
   std::optional<Value> saved_value(Word& slot);
+  float real();
   bool cells(const Variable& variable, Store& store);
   bool items(const Variable& list, Store& store);
 

@@ -5,6 +5,8 @@ namespace {
 
 using Operation = save_format::WriteOperation;
 
+
+
 void write_handle(Writer& out, Agent agent) {
   out.number(agent.index);
   out.number(agent.generation);
@@ -26,20 +28,20 @@ void write_write(Writer& out, const Variable& variable, const SharedWrite& write
   out.number(write.removals);
   out.number(operation_of(write));
   out.cell(variable, write.cell);
-  out.word(variable.type, write.value);
+  out.whole(write.edits_list() ? variable.value_type() : variable.type, write.value.data());
   out.close(block);
 }
 
 // False if it does not fit the variable.
 bool take_operation(SharedWrite& write, const Variable& variable, Operation operation) {
-  const Kind kind = variable.info.type->kind;
+  const Kind kind = variable.type == kFloatType ? Kind::Float : variable.info.type->kind;
   if (operation >= Operation::Push) {
     write.edit = save_format::kListEdits[static_cast<Word>(operation) - static_cast<Word>(Operation::Push)];
-    return variable.is_list();
-  }
+    return variable.is_list() && !variable.is_component();
+ }
   if (operation == Operation::Add) write.operation = kind == Kind::Int ? Arith::AddInt : Arith::AddFloat;
   if (operation == Operation::Subtract) write.operation = kind == Kind::Int ? Arith::SubtractInt : Arith::SubtractFloat;
-  if (variable.info.role == VariableInfo::Role::Holders) return operation == Operation::Subtract && write.value <= 1;
+  if (variable.info.role == VariableInfo::Role::Holders) return operation == Operation::Subtract && write.value[0] <= 1;
   return variable.info.role != VariableInfo::Role::ListSize &&
          (operation == Operation::Assign || kind == Kind::Int || kind == Kind::Float);
 }
@@ -52,7 +54,7 @@ void read_write(Reader& in, const WorldData& world, Buffer<SharedWrite>& writes)
   const auto operation = static_cast<Operation>(in.number_to(static_cast<Word>(Operation::Clear)));
   // What is taken off a timer may be negative.
   if (variable != nullptr && in.cell(*variable, write.cell) &&
-      in.word(variable->type == kTimerType ? kFloatType : variable->type, write.value) &&
+      in.whole(variable->type == kTimerType ? kFloatType : operation >= Operation::Push ? variable->value_type() : variable->type, write.value.data()) &&
       take_operation(write, *variable, operation)) {
     write.variable = world.index_of(*variable);
     if (!writes.push(world.schema->allocator, write)) in.run_out();
@@ -67,6 +69,7 @@ void write_message(Writer& out, const Schema& schema, const Message& message, co
   out.number(message.removals);
   out.one_of(save_format::kAddresses, message.to);
   write_handle(out, message.addressee);
+  if (message.to == Message::To::Circle) out.words(kCircle, message.circle.data());
   const TypeId type = message.object == 0 ? kNoneType : schema.objects[message.object].type;
   out.text(schema.types[type].name);
   out.word(type, message.object);
@@ -80,6 +83,7 @@ bool read_message(Reader& in, const Schema& schema, std::uint32_t event, Outbox&
   message.removals = in.number();
   message.to = in.one_of(save_format::kAddresses);
   message.addressee = {in.raw(), in.raw()};
+  if (message.to == Message::To::Circle) in.require(in.words(kCircle, message.circle.data()));
   const TypeId* named = schema.type_ids.find(in.text());
   const TypeId type = named != nullptr && schema.types[*named].kind == Kind::Object ? *named : kNoneType;
   Word payload[limits::kParameters];

@@ -64,7 +64,7 @@ void end_dropped(CrowdData& crowd, const Loading::Dropped& dropped) {
   const SavedAction& saved = *dropped.action;
   for (const Action& action : agent->behaviors->actions) {
     if (action.info->name != saved.name || action.binding.abort == nullptr ||
-        !are_arguments_of(action, saved.arguments, *crowd.world->schema)) {
+        !are_arguments_of(action, saved.arguments)) {
       continue;
     }
     ActionCall call = {

@@ -24,16 +24,17 @@ enum class ValueTag : std::uint8_t {
   Member = 5,
   Declared = 6,
   Spawned = 7,
+  Vector = 8,
 };
 
 // Likewise for a loadout's argument to a skill.
-enum class ArgumentTag : std::uint8_t { Bool = 0, Int = 1, Float = 2, Text = 3, List = 4 };
+enum class ArgumentTag : std::uint8_t { Bool = 0, Int = 1, Float = 2, Text = 3, List = 4, Vector = 5 };
 
 // How a write that waits for the end of the tick changes its cell.
 enum class WriteOperation : std::uint8_t { Assign = 0, Add = 1, Subtract = 2, Push = 3, Remove = 4, Clear = 5 };
 constexpr module::Op kListEdits[] = {module::Op::Push, module::Op::Remove, module::Op::Clear};  // from Push on
 
-constexpr Message::To kAddresses[] = {Message::To::All, Message::To::Object, Message::To::Agent};
+constexpr Message::To kAddresses[] = {Message::To::All, Message::To::Object, Message::To::Agent, Message::To::Circle};
 
 constexpr Outcome kOutcomes[] = {Outcome::Running, Outcome::Success, Outcome::Failure, Outcome::Aborted};
 

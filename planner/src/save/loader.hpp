@@ -37,6 +37,11 @@ struct Loading {
     Word* goal_locals = nullptr;
   };
   // A search that had not ended, with what it started from.
+  struct Answer {
+    std::uint32_t question = 0;
+    const Word* arguments = nullptr;
+    std::span<const Word> words;
+  };
   struct Search {
     std::size_t crowd = 0;
     AgentState* agent = nullptr;
@@ -47,6 +52,7 @@ struct Loading {
     std::uint64_t removals = 0;
     std::span<const Word> history;
     Log excluded;
+    std::span<const Answer> answers;
     bool is_outdated = false;
     bool is_past_step = false;
   };
@@ -80,7 +86,7 @@ struct Loading {
 };
 
 // True if the host's callbacks for that action can be given these.
-bool are_arguments_of(const Action& action, std::span<const Value> arguments, const Schema& schema);
+bool are_arguments_of(const Action& action, std::span<const Value> arguments);
 
 const Variable* shared_named(const Schema& schema, std::string_view name);
 

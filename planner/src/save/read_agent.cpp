@@ -232,8 +232,8 @@ class AgentReader {
   bool running_action(const NodeInstance& instance) {
     const SavedAction* saved = std::ranges::find(actions_, in_.raw(), &SavedAction::serial);
     const Action& action = behaviors_.actions[instance.node->index];
-    in_.require(saved != actions_.end() && saved->arguments.size() == action.parameters.size());
-    if (!saved->is_whole || !are_arguments_of(action, saved->arguments, schema_)) return false;
+    in_.require(saved != actions_.end() && saved->arguments.size() == action.value_count);
+    if (!saved->is_whole || !are_arguments_of(action, saved->arguments)) return false;
     instance.frame[0] = action_state(saved->outcome);
     agent_.has_finished_action |= saved->outcome != Outcome::Running;
     instance.frame[frames::kSerial] = saved->serial;
@@ -474,6 +474,22 @@ class AgentReader {
     List<std::uint32_t> starts(arena_);
     in_.require(records(excluded, starts));
     saved.excluded = excluded.span();
+    List<Loading::Answer> answers(arena_);
+    while (in_.has_more()) answers.push(answer());
+    saved.answers = answers.span();
+  }
+
+  Loading::Answer answer() {
+    const Word question = in_.raw();
+    in_.require(question < program_.externs.size() && program_.externs[question].part == 0);
+    const Extern& asked = program_.externs[question];
+    Word* arguments = arena_.uninitialized<Word>(asked.parameters.size());
+    in_.require(asked.is_outside() && in_.words(asked.parameters, arguments));
+    const std::uint32_t count = in_.count();
+    in_.require(asked.is_list() ? count <= limits::kSourcePoints : count == 1);
+    const auto words = arena_.array<Word>(std::size_t{count} * width_of(asked.type));
+    for (std::size_t at = 0; at < words.size(); at += width_of(asked.type)) in_.require(in_.whole(asked.type, &words[at]));
+    return {question, arguments, words};
   }
 
   void note() { read_note(in_, loading_, agent_); }
@@ -494,9 +510,8 @@ class AgentReader {
 
 }  // namespace
 
-bool are_arguments_of(const Action& action, std::span<const Value> arguments, const Schema& schema) {
-  return std::ranges::equal(action.parameters, arguments,
-                            [&](TypeId type, const Value& value) { return schema.types[type].kind == value.kind(); });
+bool are_arguments_of(const Action& action, std::span<const Value> arguments) {
+  return std::ranges::equal(action.info->parameters, arguments, [](const ParameterInfo& parameter, const Value& value) { return parameter.type->kind == value.kind(); });
 }
 
 void read_agent(Reader& in, Loading& loading, AgentState& agent) { AgentReader(in, loading, agent).run(); }

@@ -78,6 +78,8 @@ class Restorer {
     loading.is_same = in.number() == fingerprint_of(schema_);
     world_ = WorldData::make(schema_);
     if (world_ == nullptr) in.run_out();
+    world_->ground = Access::data(owner_)->ground;
+    world_->up = Access::data(owner_)->up;
     world_->removals = std::min(in.number(), schema_.roster_words == 0 ? 0 : kLastTime);
     const DependencyMask running_timers = in.number();
     read_world(in, loading, *world_);
@@ -143,6 +145,7 @@ class Restorer {
       return type.kind == Kind::String || (type.kind == Kind::Object && *text == "none") ||
              std::ranges::find(type.members, *text) != type.members.end();
     }
+    if (std::holds_alternative<Vec3>(value)) return type.kind == Kind::Vector;
     if (std::holds_alternative<bool>(value)) return type.kind == Kind::Bool;
     return type.kind == Kind::Float || (type.kind == Kind::Int && std::holds_alternative<std::int32_t>(value));
   }
@@ -160,16 +163,20 @@ class Restorer {
       case ArgumentTag::Bool: return in.flag();
       case ArgumentTag::Int: return as_int(in.raw());
       case ArgumentTag::Float: return as_float(in.raw());
-      default: return in.text();
+      case ArgumentTag::Vector: return in.vector();
+      case ArgumentTag::Text: break;
+      default: in.require(false);
     }
+    return in.text();
+
   }
 
   SkillArgument read_argument(Reader& in) {
     const std::string_view name = in.text();
-    const Word tag = in.number_to(static_cast<Word>(ArgumentTag::List));
+    const Word tag = in.number_to(static_cast<Word>(ArgumentTag::Vector));
     if (static_cast<ArgumentTag>(tag) != ArgumentTag::List) return {name, read_skill_value(in, tag)};
     const auto items = loading.arena.array<SkillValue>(in.count());
-    for (SkillValue& item : items) item = read_skill_value(in, in.number_to(static_cast<Word>(ArgumentTag::Text)));
+    for (SkillValue& item : items) item = read_skill_value(in, in.number_to(static_cast<Word>(ArgumentTag::Vector)));
     return {name, {}, items};
   }
 
@@ -277,8 +284,15 @@ class Restorer {
       request.excluded = saved.excluded;
       keep_request(turn, request);
       Search& search = *search_of(crowd.planner);
-      search.start(saved.state->view(), request, true);
+      ExternAnswers told(turn.arena, crowd.surroundings);
+      for (const Loading::Answer& answer : saved.answers) told.tell(turn.program, answer.question, answer.arguments, answer.words);
+      request.answers = &told;
+      Snapshot snapshot = saved.state->view();
+      snapshot.world = crowd.world;
+      snapshot.moves = 0;
+      search.start(snapshot, request, true);
       if (saved.work != 0) search.advance(saved.work);
+      search.forget_told_answers();
       crowd.pending_search.agent = saved.agent;
       crowd.pending_search.execution = execution.key();
       crowd.pending_search.removals = saved.removals;
@@ -359,7 +373,7 @@ Result<void> check_bindings(const LibraryData& library, const Schema& before, co
         is_action ? std::ranges::find(library.actions, old.name, &NamedAction::name) != library.actions.end()
                   : std::ranges::find(library.bindings, old.name, &ExternBinding::name) != library.bindings.end();
     for (const ExternInfo& now : after.extern_infos) {
-      if (!is_bound || now.name != old.name || (now.result == nullptr) != is_action) continue;
+      if (!is_bound || now.name != old.name || (now.result == nullptr) != is_action || now.is_query != old.is_query) continue;
       const bool same_parameters = std::ranges::equal(now.parameters, old.parameters, {}, type_name, type_name);
       if (same_parameters && (is_action || now.result->name == old.result->name)) continue;
       return error_of(Code::Link,

@@ -43,7 +43,10 @@ void write_skill_value(Writer& out, const SkillValue& value) {
   } else if (const auto* real = std::get_if<float>(&value)) {
     tag(ArgumentTag::Float);
     out.number(float_word(*real));
-  } else {
+  } else if (const auto* vector = std::get_if<Vec3>(&value)) {
+ tag(ArgumentTag::Vector);
+ out.vector(*vector);
+ } else {
     tag(ArgumentTag::Text);
     out.text(*std::get_if<std::string_view>(&value));
   }
@@ -125,7 +128,7 @@ class AgentWriter {
     out_.number(instance.frame[frames::kSerial]);
     out_.one_of(save_format::kOutcomes, action_outcome(instance.frame[0]));
     out_.number(load_pair(instance.frame + frames::kHostMemory));
-    values({values_at(instance.frame + frames::kActionWords), instance.node->terms.size()});
+    values({values_at(instance.frame + frames::kActionWords), instance.node->action->value_count});
   }
 
   void step(const NodeInstance& instance) {
@@ -279,7 +282,8 @@ class AgentWriter {
     out_.close(block);
   }
 
-  // A search is saved as what it started from and how far it has come.
+  // A search is saved as what it started from, how far it has come, and what it has been told. It is only taken up again
+  // with the same modules, so a question goes by its number.
   void pending_search() {
     const PendingSearch& pending_search = crowd_.pending_search;
     const Search& search = *search_of(crowd_.planner);
@@ -292,6 +296,14 @@ class AgentWriter {
     out_.flag(pending_search.history_words != 0);
     if (pending_search.history_words != 0) history(pending_search.request.begin());
     log(pending_search.request.span().subspan(pending_search.history_words));
+    search.answers().for_each([&](std::uint32_t question, const Word* arguments, std::span<const Word> answer) {
+      const Extern& asked = program_.externs[question];
+      if (!asked.is_outside()) return;
+      out_.number(question);
+      out_.words(asked.parameters, arguments);
+      out_.number(answer.size() / width_of(asked.type));
+      for (std::size_t at = 0; at < answer.size(); at += width_of(asked.type)) out_.whole(asked.type, &answer[at]);
+    });
   }
 
   Writer& out_;

@@ -318,10 +318,13 @@ Word* Machine::add_overlay(const TableUse& use, std::uint64_t position) {
 }
 
 Word Machine::ask(const Instruction& instruction) {
-  Word asked[limits::kParameters];
-  const std::size_t count = domain_->program.externs[instruction.b].parameters.size();
-  for (std::size_t i = 0; i < count; ++i) asked[i] = memory[map_->slot_lists[instruction.c + i]];
-  return answers_->ask(*snapshot_, instruction.b, asked);
+  const Extern& asked = domain_->program.externs[instruction.b];
+  Word words[limits::kParameters + 1];
+  const std::size_t count = asked.parameters.size() + (asked.is_item() ? 1 : 0);
+  for (std::size_t i = 0; i < count; ++i) words[i] = memory[map_->slot_lists[instruction.c + i]];
+  const Word word = asked.part_of(answers_->ask(*snapshot_, instruction.b - asked.part, words), words);
+  fuel -= static_cast<std::int64_t>(answers_->take_work());
+  return word;
 }
 
 void Machine::run_down_timers(std::span<Word> timers, float seconds) {

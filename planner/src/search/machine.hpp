@@ -6,7 +6,7 @@
 
 #include "search/stack.hpp"
 #include "search/watch_sets.hpp"
-#include "state/extern_answers.hpp"
+#include "query/extern_answers.hpp"
 #include "support/assert.hpp"
 
 namespace dandori::detail {

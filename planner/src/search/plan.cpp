@@ -42,7 +42,7 @@ const Step* list_steps(PlanData& data, const Record* last, const Snapshot& snaps
       values -= alternative.binding_count;
       write_values(alternative, words_after(record), snapshot, values);
     }
-    new (--step) Step{alternative.task->info, {values, alternative.binding_count}};
+    new (--step) Step{alternative.task->info, {values, alternative.task->info->parameters.size()}};
   }
   return step;
 }

@@ -1,6 +1,7 @@
 // The parts of a Plan that only a Replay can give.
 #include "replay/scratch_state.hpp"
 #include "search/plan_data.hpp"
+#include "query/extern_answers.hpp"
 
 namespace dandori::detail {
 
@@ -17,7 +18,7 @@ std::string_view describe_fault(Fault fault, const Origin& origin) {
       return is_item ? "a read outside a list gave the default value" : "a read at none gave the declared value";
     case Fault::WriteAtNone: return is_item ? "a write outside a list did nothing" : "a write at none did nothing";
     case Fault::ListFull: return "a push to a full list did nothing";
-    case Fault::RangeTooLong: return "only the first 4096 numbers of a range counted";
+    case Fault::RangeTooLong: return origin.node != nullptr && origin.node->op == module::Op::Points ? "only the first 4096 points counted" : "only the first 4096 numbers of a range counted";
     case Fault::NegativeCost: return "a negative cost counted as 0";
     case Fault::NegativeWeight: return "a negative weight counted as 0";
     case Fault::NegativeTime: return "a negative time counted as 0";
@@ -32,12 +33,10 @@ Score replay_plan(PlanData& data, const Search& search, const Record* last, bool
   const Program& program = snapshot.domain->program;
   const auto values_of = [&](std::span<const TypeId> types, const Word* words) {
     const auto values = arena.array<Value>(types.size());
-    for (std::size_t i = 0; i < types.size(); ++i)
-      values[i] = to_value(*snapshot.domain->schema, snapshot.roster, types[i], words[i]);
-    return values;
+    return values.first(to_values(*snapshot.domain->schema, snapshot.roster, types, words, values.data()));
   };
 
-  ExternAnswers answers(arena, &search.answers());
+  ExternAnswers answers(arena, search.answers().surroundings(), &search.answers());
   SnapshotMemory first_state(snapshot, answers);
   ScratchState memory(first_state, arena);
   Evaluator evaluator(*snapshot.domain, snapshot.roster, memory, arena.uninitialized<Word>(program.def_local_words));
@@ -55,7 +54,7 @@ Score replay_plan(PlanData& data, const Search& search, const Record* last, bool
                shown_depths.push(helper ? depth : depth + 1);
                if (helper) return;
                const auto values = values_of(alternative.bindings, bindings);
-               const std::size_t arguments = program.tasks[alternative.task].parameters.size();
+               const std::size_t arguments = program.task_infos[alternative.task].parameters.size();
                tree.push({&program.task_infos[alternative.task], alternative.method, values.first(arguments),
                           values.subspan(arguments), depth, replay.last_cost()});
              });

@@ -13,13 +13,8 @@ using Arguments = detail::Word[limits::kParameters];
 inline const detail::TaskCode* read_query(const detail::StateData& state, const Query& query, Arguments& arguments) {
   const detail::DomainData& domain = *state.domain;
   const detail::TaskCode* task = domain.task(query.task);
-  if (task == nullptr || task->parameters.size() != query.arguments.size()) return nullptr;
-  for (std::size_t i = 0; i < query.arguments.size(); ++i) {
-    if (to_word(*domain.schema, state.world->roster(), task->parameters[i], query.arguments[i], arguments[i]) !=
-        Code::Ok)
-      return nullptr;
-  }
-  return task;
+  if (task == nullptr || (task->parameters.empty() && query.arguments.empty())) return task;
+  return to_words(*domain.schema, state.world->roster(), task->parameters, query.arguments, arguments) == Code::Ok ? task : nullptr;
 }
 
 void start_query(Search& search, const State& state, const Query& query, bool hold) {
@@ -64,7 +59,7 @@ struct StepSink {
       return false;
     Value* values = plan.values.begin + std::exchange(values_used, values_used + alternative.binding_count);
     detail::write_values(alternative, arguments, search.snapshot(), values);
-    *next++ = {alternative.info, {values, alternative.binding_count}};
+    *next++ = {alternative.info, {values, alternative.info->parameters.size()}};
     return true;
   }
   Step* mark() const { return next; }

@@ -143,6 +143,7 @@ void Search::conclude() {
 }
 
 void Search::run_out_of_room() {
+  context_.answers.abandon_questions();
   if (spender_ != nullptr) work_ += static_cast<std::uint64_t>(given_fuel_ - std::exchange(spender_, nullptr)->fuel);
   const Score& score = context_.best.score;
   is_proven_ = chasing_since_.has_value() && (first_ || (score.penalty != kMostPoints && score.cost != kMostPoints));

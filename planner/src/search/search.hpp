@@ -40,6 +40,9 @@ struct Request {
   bool first = false;
   std::uint64_t seed = 0;
   std::uint64_t work_limit = kNoWorkLimit;
+  float place_tolerance = 0;               // for the arguments of those that are excluded
+  Surroundings* surroundings = nullptr;    // to use in place of the Search's own; they have to outlast it
+  const ExternAnswers* answers = nullptr;  // that a saved search had had; they are read until `forget_told_answers`
 };
 
 class Search {
@@ -115,6 +118,7 @@ class Search {
   const Incumbent& incumbent() const { return context_.best; }
   const Snapshot& snapshot() const { return context_.snapshot; }
   const ExternAnswers& answers() const { return context_.answers; }
+  void forget_told_answers() { context_.answers.forget_earlier(); }
   Progress progress() const;
   // No plan is better. It holds even after `stop`.
   Score lower_bound() const;
@@ -189,6 +193,8 @@ class Search {
   Table* held_tables_ = nullptr;
   Block** held_blocks_ = nullptr;
   std::span<Block*> held_;
+  WorldData* held_world_ = nullptr;
+  Surroundings surroundings_{allocator_};
 
   Mode mode_ = Mode::Idle;
   Status refusal_ = Status::BadQuery;

@@ -24,7 +24,7 @@ bool SearchContext::is_excluded(const AlternativeCode& alternative, const Word* 
   for (std::size_t at = 0; at < excluded.size();
        at += 1 + snapshot.domain->code.alternatives[excluded[at]].binding_count) {
     if (excluded[at] == alternative.index &&
-        std::equal(arguments, arguments + alternative.binding_count, excluded.data() + at + 1))
+        are_alike(alternative.task->parameters, arguments, excluded.data() + at + 1, place_tolerance))
       return true;
   }
   return false;

@@ -65,6 +65,7 @@ struct SearchContext : QueryMemory {
   const Word* root_arguments = nullptr;
   bool is_recursive = false;
   std::span<const Word> excluded;  // as a Log of primitives
+  float place_tolerance = 0;
 
   // Only while scores or preferences count.
   PreferenceTracker* preferences = nullptr;

@@ -50,7 +50,9 @@ void Search::set_up(const Request& request, bool hold) {
   context_.seed = request.seed;
   context_.shuffled = nullptr;
   if (hold) hold_snapshot();
-  context_.answers = ExternAnswers(arena_);
+  if (domain.program.asks_world) surroundings_.bodies.forget();
+  context_.answers = ExternAnswers(arena_, request.surroundings != nullptr ? *request.surroundings : surroundings_, request.answers);
+  context_.place_tolerance = request.place_tolerance;
   first_ = request.first;
   work_limit_ = request.work_limit;
   make_root(request.agenda);
@@ -87,7 +89,7 @@ void Search::prepare_for(const DomainData& domain) {
   const Layout& shared = domain.schema->layout;
   held_words_ = arena_.uninitialized<Word>(own.word_count() + shared.word_count());
   held_tables_ = arena_.uninitialized<Table>(own.table_count + shared.table_count);
-  held_blocks_ = arena_.uninitialized<Block*>(2 * std::size_t{own.table_count + shared.table_count} + 1);
+  held_blocks_ = arena_.uninitialized<Block*>(2 * std::size_t{own.table_count + shared.table_count} + 2);
   prepared_size_ = arena_.used();
   domain_ = Shared<const DomainData>(&domain);
 }
@@ -112,11 +114,16 @@ void Search::hold_snapshot() {
     *next++ = retain_block(table.index);
   }
   if (snapshot.roster != nullptr) *next++ = retain_block(Block::holding(snapshot.roster));
+  if (snapshot.domain->program.asks_world) {
+    held_world_ = snapshot.world->retain();
+    *next++ = nullptr;  // so that there is something to release
+  }
   held_ = {held_blocks_, next};
 }
 
 void Search::release_held() {
   for (Block* block : std::exchange(held_, {})) drop_block(domain_->schema->allocator, block);
+  WorldData::drop(std::exchange(held_world_, nullptr));
 }
 
 // For each task, those of the methods that finish after it.

@@ -40,8 +40,6 @@ struct Vec3d {
   }
 };
 
-inline bool is_finite_place(Vec3 v) { return is_finite(v.x) && is_finite(v.y) && is_finite(v.z); }
-
 // For the arguments and the result of an entry point, so that all its arithmetic is within its StandardFloatMode.
 inline float pinned(float value) { return StandardFloatMode::after_switch(value); }
 inline Vec3 pinned(Vec3 v) { return {pinned(v.x), pinned(v.y), pinned(v.z)}; }

@@ -29,7 +29,7 @@ Result<void> check_grid_options(const GridOptions& options) {
   const float cell_size = pinned(options.cell_size);
   if (!is_finite(cell_size) || cell_size <= 0)
     return error_of(Code::WrongType, {"a grid's cell size has to be finite and above 0"});
-  if (!is_finite_place(options.origin)) return error_of(Code::WrongType, {"a grid's origin has to be finite"});
+  if (!is_finite(options.origin)) return error_of(Code::WrongType, {"a grid's origin has to be finite"});
   const auto fits = [&](double origin, int cells) {
     const double extent = std::max(std::abs(origin), std::abs(origin + double{cell_size} * cells));
     return extent <= std::min(kGridReach * cell_size, kLargestFloat);
@@ -111,15 +111,14 @@ Vec3 grid_nearest_walkable(void* user, void*, Vec3 place) {
   const StandardFloatMode mode;
   const GridData& grid = grid_of(user);
   const GridPlace located = grid.locate(pinned(place));
-  if (!is_finite_place(place) || grid.walkable_cells == 0 || grid.is_walkable(located)) return place;
+  if (!is_finite(place) || grid.walkable_cells == 0 || grid.is_walkable(located)) return place;
   return pinned(grid.world_place(grid.center_of(nearest_walkable_cell(grid, located)), place));
 }
 
 bool grid_clear_line(void* user, void*, Vec3 from, Vec3 to) {
   const StandardFloatMode mode;
   const GridData& grid = grid_of(user);
-  return is_finite_place(from) && is_finite_place(to) &&
-         is_in_sight(grid, grid.locate(pinned(from)), grid.locate(pinned(to)));
+  return is_finite(from) && is_finite(to) && is_in_sight(grid, grid.locate(pinned(from)), grid.locate(pinned(to)));
 }
 
 bool grid_reachable(void* user, void* scratch, Vec3 from, Vec3 to) {

@@ -7,6 +7,7 @@ constexpr std::uint32_t kMostStamps = 1U << 17;
 
 Journal::Entry journal_entry(const Schema& schema, const Variable& variable) {
   Journal::Entry entry;
+  if (variable.is_body) return entry;
   std::uint64_t stride = 1;
   for (auto axis = variable.axes.rbegin(); axis != variable.axes.rend(); stride *= axis++->count) {
     if (schema.types[axis->type].kind != Kind::Object) continue;

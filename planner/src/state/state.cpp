@@ -96,7 +96,9 @@ Code State::store(std::uint32_t var, std::span<const Value> index, Value value) 
   const Variable* variable = data_->domain->variable(var);
   if (variable == nullptr || variable->info.shared) return Code::NotFound;
   if (!data_->refresh()) return Code::OutOfMemory;
-  return store_value(data_->store, *data_->domain->schema, data_->world->roster(), *variable, index, value);
+  const detail::Schema& schema = *data_->domain->schema;
+  return store_value(data_->store, schema, data_->world->roster(), *variable, index, value,
+                     [&](const Variable& part, std::uint64_t cell, detail::Word word) { return data_->store.write(schema, part, cell, word); });
 }
 
 std::optional<Value> State::load(std::uint32_t var, std::span<const Value> index) const {
@@ -109,7 +111,7 @@ std::optional<Value> State::load(std::uint32_t var, std::span<const Value> index
 Code State::clear(std::uint32_t var) {
   const Variable* variable = data_->domain->variable(var);
   if (variable == nullptr || variable->info.shared) return Code::NotFound;
-  if (variable->info.role == VariableInfo::Role::ListSize) return Code::WrongType;
+  if (is_kept_by_runtime(*variable)) return Code::WrongType;
   return data_->store.start_over(*data_->domain->schema, *variable) ? Code::Ok : Code::OutOfMemory;
 }
 

@@ -58,6 +58,9 @@ struct WorldData {
   Journal* journal = nullptr;  // null until it has a Crowd
   std::uint32_t crowds = 0;
   CrowdData* first_crowd = nullptr;  // events and resources reach them all, however they are ticked
+  Ground ground;
+  Up up = Up::Y;
+  std::uint64_t moves = 1;  // goes up whenever a body moves, comes or goes
   bool is_replaced = false;          // by a restore or a reload
   std::atomic<std::uint32_t> references = 1;
 };
@@ -71,6 +74,8 @@ struct Snapshot {
   const Table* shared_tables = nullptr;
   Roster roster = nullptr;
   std::uint64_t user = 0;
+  WorldData* world = nullptr;  // only for what is always about the present: its Ground and its layers
+  std::uint64_t moves = 0;     // the World's, if the bodies are as it had them then; or else 0
 
   const Table& table_of(const Variable& variable) const {
     return (variable.info.shared ? shared_tables : own_tables)[variable.place];
@@ -95,7 +100,7 @@ struct StateData {
   // Good until the State or its World changes.
   Snapshot view() const {
     return {domain.get(),    store.words(), world->store.words(), store.tables(), world->store.tables(),
-            world->roster(), user};
+            world->roster(), user, world, world->moves};
   }
 
   Store store;

@@ -29,20 +29,26 @@ void Store::reset(const Schema& schema, const Variable& variable) {
   }
 }
 
-bool Store::start_over(const Schema& schema, const Variable& variable) {
-  reset(schema, variable);
-  if (variable.is_list()) reset(schema, variable.list_size());
-  return std::ranges::all_of(variable.source_cells,
-                             [&](const StartingCell& cell) { return write(schema, variable, cell.cell, cell.value); });
+Word* Store::own_dense_words(const Schema& schema, const Variable& variable) {
+  DANDORI_ASSERT(variable.storage == Storage::Dense && !variable.is_bool());
+  Block*& cells = tables_[variable.place].cells;
+  return pool_.own(schema.allocator, cells, static_cast<std::uint32_t>(variable.cells)) ? cells->words() : nullptr;
 }
 
-bool Store::write_list(const Schema& schema, const Variable& list, std::span<const Word> items) {
-  DANDORI_ASSERT(items.size() <= list.cells);
-  const std::size_t old_size = read(list.list_size(), 0);
-  for (std::size_t i = 0; i < std::max(old_size, items.size()); ++i) {
-    if (!write(schema, list, i, i < items.size() ? items[i] : list.initial)) return false;
+bool Store::start_over(const Schema& schema, const Variable& variable) {
+  if (variable.is_list()) reset(schema, variable.list_size());
+  return std::ranges::all_of(variable.parts(), [&](const Variable& part) {
+    reset(schema, part);
+    return std::ranges::all_of(part.source_cells, [&](const StartingCell& cell) { return write(schema, part, cell.cell, cell.value); });
+  });
+}
+
+bool Store::resize_list(const Schema& schema, const Variable& list, std::size_t size) {
+  DANDORI_ASSERT(size <= list.cells);
+  for (std::size_t i = size; i < read(list.list_size(), 0); ++i) {
+    if (!write_whole(schema, list, i, {})) return false;
   }
-  return write(schema, list.list_size(), 0, static_cast<Word>(items.size()));
+  return write(schema, list.list_size(), 0, static_cast<Word>(size));
 }
 
 bool Store::write_starting_cells(const Schema& schema, std::span<const Variable> variables, bool shared) {
@@ -63,13 +69,11 @@ bool Store::forget_removed(const Schema& schema, const Variable& variable, const
     return schema.types[type].roster != 0 && removed_at[value] > since;
   };
   if (variable.is_list()) {
-    Word kept[limits::kListItems];
     std::size_t count = 0;
-    const Word size = read(variable.list_size(), 0);
-    for (Word i = 0; i < size; ++i) {
-      if (const Word item = read(variable, i); !is_gone(variable.type, item)) kept[count++] = item;
+    for (Word i = 0; i < read(variable.list_size(), 0); ++i) {
+      if (const Word item = read(variable, i); !is_gone(variable.type, item) && !write(schema, variable, count++, item)) return false;
     }
-    return count == size || write_list(schema, variable, {kept, count});
+    return resize_list(schema, variable, count);
   }
   bool stored = true;
   for_each_changed(variable, [&](std::uint64_t cell, Word value) {
@@ -98,49 +102,52 @@ Code locate(const Schema& schema, Roster roster, const Variable& variable, std::
 }
 
 Code locate_value(const Store& store, const Schema& schema, Roster roster, const Variable& variable,
-                  std::span<const Value> index, const Value& value, std::uint64_t& cell, Word& word) {
-  const Code code = locate(schema, roster, variable, index, cell);
+                  std::span<const Value> index, const Value& value, std::uint64_t& cell, Words& words) {
+  Code code = locate(schema, roster, variable, index, cell);
   if (code != Code::Ok) return code;
   if (cell == kNoCell) return Code::WrongType;
   // Only `set_list` changes a size, so that no list has items that nobody gave it.
   if (variable.info.role != VariableInfo::Role::Plain &&
-      (variable.info.role == VariableInfo::Role::ListSize ||
-       (variable.is_list() && cell >= store.read(variable.list_size(), 0))))
+      (is_kept_by_runtime(variable) || (variable.is_list() && cell >= store.read(variable.list_size(), 0))))
     return Code::WrongType;
-  return to_word(schema, roster, variable.type, value, word);
-}
-
-Code store_value(Store& store, const Schema& schema, Roster roster, const Variable& variable,
-                 std::span<const Value> index, const Value& value) {
-  std::uint64_t cell = 0;
-  Word word = 0;
-  const Code code = locate_value(store, schema, roster, variable, index, value, cell, word);
-  if (code != Code::Ok) return code;
-  return store.write(schema, variable, cell, word) ? Code::Ok : Code::OutOfMemory;
+  words = {};
+  code = to_whole_words(schema, roster, variable.value_type(), value, words.data());
+  if (code != Code::Ok || is_zero(variable.tolerance)) return code;
+  const StandardFloatMode mode;
+  const Words present = store.read_whole(variable, cell);
+  if (distance_between(vector_at(words.data()), vector_at(present.data())) < variable.tolerance) words = present;
+  return Code::Ok;
 }
 
 std::optional<Value> load_value(const Store& store, const Schema& schema, Roster roster, const Variable& variable,
                                 std::span<const Value> index) {
   std::uint64_t cell = 0;
   if (locate(schema, roster, variable, index, cell) != Code::Ok) return std::nullopt;
-  return to_value(schema, roster, variable.type, cell == kNoCell ? variable.initial : store.read(variable, cell));
+  Words words = {};
+  for (const Variable& part : variable.parts()) words[&part - &variable] = cell == kNoCell ? part.initial : store.read(part, cell);
+  return to_whole_value(schema, roster, variable.value_type(), words.data());
 }
 
 Code store_list(Store& store, const Schema& schema, Roster roster, const Variable& list, std::span<const Value> items) {
-  if (!list.is_list()) return Code::WrongType;
+  if (list.info.role != VariableInfo::Role::List) return Code::WrongType;
   if (items.size() > list.cells) return Code::TooLarge;
-  Word words[limits::kListItems];
-  for (std::size_t i = 0; i < items.size(); ++i) {
-    if (const Code code = to_word(schema, roster, list.type, items[i], words[i]); code != Code::Ok) return code;
+  Words words = {};
+  for (const Value& item : items) {
+    if (const Code code = to_whole_words(schema, roster, list.value_type(), item, words.data()); code != Code::Ok) return code;
   }
-  return store.write_list(schema, list, {words, items.size()}) ? Code::Ok : Code::OutOfMemory;
+  for (std::size_t i = 0; i < items.size(); ++i) {
+    to_whole_words(schema, roster, list.value_type(), items[i], words.data());
+    if (!store.write_whole(schema, list, i, words)) return Code::OutOfMemory;
+  }
+  return store.resize_list(schema, list, items.size()) ? Code::Ok : Code::OutOfMemory;
 }
 
 bool has_items(const Store& store, const Schema& schema, Roster roster, const Variable& list,
                std::span<const Value> items) {
-  if (!list.is_list() || store.read(list.list_size(), 0) != items.size()) return false;
+  if (list.info.role != VariableInfo::Role::List || store.read(list.list_size(), 0) != items.size()) return false;
   for (std::size_t i = 0; i < items.size(); ++i) {
-    if (Word word = 0; to_word(schema, roster, list.type, items[i], word) != Code::Ok || word != store.read(list, i))
+    Words words = {};
+    if (to_whole_words(schema, roster, list.value_type(), items[i], words.data()) != Code::Ok || words != store.read_whole(list, i))
       return false;
   }
   return true;

@@ -32,11 +32,23 @@ class Store {
     variable.write(words_, cell, value);
     return true;
   }
+  // Of a variable that is no Component, with all parts of a vector.
+  Words read_whole(const Variable& variable, std::uint64_t cell) const {
+    Words words = {};
+    for (const Variable& part : variable.parts()) words[&part - &variable] = read(part, cell);
+    return words;
+  }
+  bool write_whole(const Schema& schema, const Variable& variable, std::uint64_t cell, const Words& words) {
+    return std::ranges::all_of(variable.parts(), [&](const Variable& part) { return write(schema, part, cell, words[&part - &variable]); });
+  }
+  // Of a Dense table of anything but bools, to be written as Table says. Null if there is no memory.
+  Word* own_dense_words(const Schema& schema, const Variable& variable);
   // Gives each cell the declared value.
   void reset(const Schema& schema, const Variable& variable);
-  // The same, but for the cells that the source writes out. A list gets its declared size too.
+  // The same for all parts of it, but for the cells that the source writes out. A list gets its declared size too.
   bool start_over(const Schema& schema, const Variable& variable);
-  bool write_list(const Schema& schema, const Variable& list, std::span<const Word> items);
+  // Gives a list that size, and its declared value past it.
+  bool resize_list(const Schema& schema, const Variable& list, std::size_t size);
   // Sets the `true_cells` and `starting_cells` of those variables that are shared, or of those that are not.
   bool write_starting_cells(const Schema& schema, std::span<const Variable> variables, bool shared);
 
@@ -71,13 +83,32 @@ class Store {
 Code locate(const Schema& schema, Roster roster, const Variable& variable, std::span<const Value> index,
             std::uint64_t& cell);
 
-// The same for a cell that is to be written, with the word for `value`.
-Code locate_value(const Store& store, const Schema& schema, Roster roster, const Variable& variable,
-                  std::span<const Value> index, const Value& value, std::uint64_t& cell, Word& word);
+// The host may read it, but not write to it by itself.
+inline bool is_kept_by_runtime(const Variable& variable) {
+  using enum VariableInfo::Role;
+  return variable.info.role == ListSize || variable.info.role == Component || variable.info.role == Internal;
+}
 
-// The host's `set` and `get`, with their checks.
-Code store_value(Store& store, const Schema& schema, Roster roster, const Variable& variable,
-                 std::span<const Value> index, const Value& value);
+// The same for a cell that is to be written, with the words for `value`. If that is within the variable's tolerance, they
+// are those that it has.
+Code locate_value(const Store& store, const Schema& schema, Roster roster, const Variable& variable,
+                  std::span<const Value> index, const Value& value, std::uint64_t& cell, Words& words);
+
+// The host's `set` and `get`, with their checks. `write(part, cell, word)` is called for each part that changes, and gives
+// false if there is no memory.
+template <class Write>
+Code store_value(const Store& store, const Schema& schema, Roster roster, const Variable& variable,
+                 std::span<const Value> index, const Value& value, Write&& write) {
+  std::uint64_t cell = 0;
+  Words words;
+  if (const Code code = locate_value(store, schema, roster, variable, index, value, cell, words); code != Code::Ok) return code;
+  const Word* word = words.data();
+  for (const Variable& part : variable.parts()) {
+    if (store.read(part, cell) != *word && !write(part, cell, *word)) return Code::OutOfMemory;
+    ++word;
+  }
+  return Code::Ok;
+}
 std::optional<Value> load_value(const Store& store, const Schema& schema, Roster roster, const Variable& variable,
                                 std::span<const Value> index);
 Code store_list(Store& store, const Schema& schema, Roster roster, const Variable& list, std::span<const Value> items);

@@ -30,6 +30,7 @@ void update_rosters(WorldData& world, Word id, Word generation) {
   const Schema& schema = *world.schema;
   Word* roster = world.roster_block->words();
   roster[id] = generation;
+  ++world.moves;
   if (world.journal != nullptr) world.journal->mark_roster();
   for (TypeId type = schema.objects[id].type; type != 0; type = schema.types[type].parent) {
     Word& count = roster[schema.types[type].roster];
@@ -55,8 +56,9 @@ bool is_kept_by_crowds(const WorldData& world, const Variable& variable) {
 }
 
 void mark_whole(WorldData& world, const Variable& variable) {
-  if (world.journal == nullptr) return;
-  world.journal->mark_all(world.index_of(variable));
+  world.moves += variable.is_body ? 1 : 0;
+  if (world.journal == nullptr || variable.is_body) return;
+  for (const Variable& part : variable.parts()) world.journal->mark_all(world.index_of(part));
   if (variable.is_list()) world.journal->mark_all(world.index_of(variable.list_size()));
 }
 
@@ -120,7 +122,11 @@ void WorldData::drop(WorldData* world) {
 bool WorldData::write(const Variable& variable, std::uint64_t cell, Word value, const void* writer) {
   if (store.read(variable, cell) == value) return true;
   if (!store.write(*schema, variable, cell, value)) return false;
-  if (journal != nullptr) journal->mark(index_of(variable), cell, writer);
+  if (variable.is_body) {
+    ++moves;
+  } else if (journal != nullptr) {
+    journal->mark(index_of(variable), cell, writer);
+  }
   return true;
 }
 
@@ -211,10 +217,8 @@ Code World::store(std::uint32_t var, std::span<const Value> index, Value value) 
   const Variable* variable = data_->variable(var);
   if (variable == nullptr) return Code::NotFound;
   if (is_kept_by_crowds(*data_, *variable)) return Code::WrongType;
-  std::uint64_t cell = 0;
-  Word word = 0;
-  const Code code = locate_value(data_->store, *data_->schema, data_->roster(), *variable, index, value, cell, word);
-  return code != Code::Ok || data_->write(*variable, cell, word) ? code : Code::OutOfMemory;
+  return store_value(data_->store, *data_->schema, data_->roster(), *variable, index, value,
+                     [&](const Variable& part, std::uint64_t cell, Word word) { return data_->write(part, cell, word); });
 }
 
 std::optional<Value> World::load(std::uint32_t var, std::span<const Value> index) const {
@@ -226,7 +230,7 @@ std::optional<Value> World::load(std::uint32_t var, std::span<const Value> index
 Code World::clear(std::uint32_t var) {
   const Variable* variable = data_->variable(var);
   if (variable == nullptr) return Code::NotFound;
-  if (is_kept_by_crowds(*data_, *variable) || variable->info.role == VariableInfo::Role::ListSize)
+  if (is_kept_by_crowds(*data_, *variable) || is_kept_by_runtime(*variable))
     return Code::WrongType;
   mark_whole(*data_, *variable);
   return data_->store.start_over(*data_->schema, *variable) ? Code::Ok : Code::OutOfMemory;

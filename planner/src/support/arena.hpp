@@ -40,6 +40,10 @@ class Arena {
   // It gives the one before.
   Escape* fail_through(Escape* escape) { return std::exchange(escape_, escape); }
 
+  Escape* escape() const { return escape_; }
+  // For a lack of other memory than its own, in work that it serves.
+  [[noreturn]] void run_out() { exhausted(Code::OutOfMemory); }
+
   void* allocate(std::size_t size) {
 #ifdef DANDORI_FUZZING
     // AddressSanitizer would not see a step from one allocation into the next.

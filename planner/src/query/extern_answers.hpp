@@ -1,0 +1,73 @@
+// The answers that a search has had. It asks each question once and keeps the answer, since one that changed in mid-search
+// would make its bounds wrong.
+#pragma once
+
+#include "query/questions.hpp"
+#include "support/key_table.hpp"
+
+namespace dandori::detail {
+
+// Asks at most once for the same arguments.
+class ExternAnswers {
+ public:
+  ExternAnswers() = default;
+  // What `earlier` has been told is not asked again, but counts as the same work.
+  ExternAnswers(Arena& arena, Surroundings& surroundings, const ExternAnswers* earlier = nullptr)
+      : answers_(arena), arena_(&arena), surroundings_(&surroundings), earlier_(earlier) {}
+
+  // For the first Extern of a question. A query reads the Snapshot, or `present` if that is given.
+  std::span<const Word> ask(const Snapshot& snapshot, std::uint32_t question, const Word* arguments, Memory* present = nullptr);
+  // For one that is only to be another's `earlier`. The words have to last.
+  void tell(const Program& program, std::uint32_t question, const Word* arguments, std::span<const Word> answer);
+  void forget_earlier() { earlier_ = nullptr; }
+  // For whoever has caught an Escape that may have left some.
+  void abandon_questions() const {
+    if (surroundings_ != nullptr) surroundings_->depth = 0;
+  }
+  // Since the last call.
+  std::uint64_t take_work() { return std::exchange(work_, 0); }
+  Surroundings& surroundings() const { return *surroundings_; }
+
+  // Calls `visit(question, arguments, answer)` for all that this one has been asked.
+  template <class Visit>
+  void for_each(Visit&& visit) const {
+    answers_.for_each([&](const Answer& answer) {
+      const std::span<const Word> key = KeyTable<Answer>::key_of(answer);
+      visit(key[0], key.data() + 1, answer.words());
+    });
+  }
+
+ private:
+  struct Answer : KeyEntry {
+    std::span<const Word> words() const { return {size == 1 ? &only : many, size}; }
+
+    const Word* many = nullptr;
+    std::uint32_t size = 0;
+    Word only = 0;
+  };
+  std::span<const Word> keep(std::span<const Word> key, std::span<const Word> answer);
+
+  KeyTable<Answer> answers_;
+  Arena* arena_ = nullptr;
+  Surroundings* surroundings_ = nullptr;
+  const ExternAnswers* earlier_ = nullptr;
+  std::uint64_t work_ = 0;
+};
+
+// A Snapshot, as the Memory to put below a ScratchState. Nothing may write to it.
+class SnapshotMemory final : public Memory {
+ public:
+  SnapshotMemory(const Snapshot& snapshot, ExternAnswers& answers) : snapshot_(snapshot), answers_(answers) {}
+
+  Word read(const Variable& variable, std::uint64_t cell) override { return snapshot_.read(variable, cell); }
+  void write(const Variable& /*variable*/, std::uint64_t /*cell*/, Word /*value*/) override { unreachable(); }
+  std::span<const Word> ask(std::uint32_t question, const Word* arguments) override {
+    return answers_.ask(snapshot_, question, arguments, this);
+  }
+
+ private:
+  Snapshot snapshot_;
+  ExternAnswers& answers_;
+};
+
+}  // namespace dandori::detail

@@ -1,0 +1,143 @@
+#include "query/questions.hpp"
+
+#include "module/functions.hpp"
+#include "query/run_query.hpp"
+#include "space/points.hpp"
+
+namespace dandori::detail {
+namespace {
+
+using module::Function;
+
+// The language's `path_length` where there is none.
+constexpr float kNoPath = std::numeric_limits<float>::max();
+
+// Calls `ask(arguments as Values)`.
+template <class Ask>
+auto with_values(const Snapshot& snapshot, const Extern& asked, const Word* arguments, Ask&& ask) {
+  alignas(Value) std::byte room[sizeof(Value) * limits::kParameters];
+  auto* values = reinterpret_cast<Value*>(room);
+  return ask(std::span<const Value>(values, to_values(*snapshot.domain->schema, snapshot.roster, asked.parameters, arguments, values)));
+}
+
+Words ask_host(const Snapshot& snapshot, const Extern& asked, const Word* arguments) {
+  const Schema& schema = *snapshot.domain->schema;
+  if (asked.binding.answer == nullptr || is_asked_at_none(schema, asked, arguments)) return asked.declared;
+  const Value answer = with_values(snapshot, asked, arguments, [&](std::span<const Value> values) {
+    return call_host(asked.binding.answer, asked.binding.user, snapshot.user, values);
+  });
+  Words words = {};
+  return to_whole_words(schema, snapshot.roster, asked.type, answer, words.data()) == Code::Ok ? words : asked.declared;
+}
+
+void list_from_host(Asker& asker, const Extern& asked, const Word* arguments, List<Word>& items) {
+  const Snapshot& snapshot = asker.snapshot;
+  const Schema& schema = *snapshot.domain->schema;
+  if (asked.lister.list == nullptr || is_asked_at_none(schema, asked, arguments)) return;
+  const std::span<Value> room(asker.surroundings.room.uninitialized<Value>(limits::kSourcePoints), limits::kSourcePoints);
+  const std::size_t count = with_values(snapshot, asked, arguments, [&](std::span<const Value> values) {
+    return call_host(asked.lister.list, asked.lister.user, snapshot.user, values, room);
+  });
+  for (const Value& item : room.first(std::min(count, room.size()))) {
+    if (Words words; !item.is_none() && to_whole_words(schema, snapshot.roster, asked.type, item, words.data()) == Code::Ok)
+      items.append({words.data(), width_of(asked.type)});
+  }
+}
+
+float path_length(Asker& asker, Vec3 from, Vec3 to) {
+  const Ground& ground = asker.snapshot.world->ground;
+  if (ground.path_length == nullptr) return distance_between(from, to);
+  ++asker.surroundings.paths;
+  const float length = call_host(ground.path_length, ground.user, asker.surroundings.scratch_for(ground, asker.arena), from, to);
+  return is_finite(length) && length >= 0 ? length : kNoPath;
+}
+
+bool is_reachable(Asker& asker, Vec3 from, Vec3 to) {
+  const Ground& ground = asker.snapshot.world->ground;
+  if (ground.reachable == nullptr) return ground.path_length == nullptr || path_length(asker, from, to) != kNoPath;
+  ++asker.surroundings.paths;
+  return call_host(ground.reachable, ground.user, asker.surroundings.scratch_for(ground, asker.arena), from, to);
+}
+
+Words ask_ground(Asker& asker, Function function, const Word* arguments) {
+  const Ground& ground = asker.snapshot.world->ground;
+  const Vec3 place = vector_at(arguments);
+  const auto scratch = [&] { return asker.surroundings.scratch_for(ground, asker.arena); };
+  const auto truth = [](bool holds) { return Words{holds ? 1U : 0U}; };
+  switch (function) {
+    case Function::Walkable: return truth(ground.walkable == nullptr || call_host(ground.walkable, ground.user, scratch(), place));
+    case Function::NearestWalkable: {
+      const Vec3 nearest = ground.nearest_walkable == nullptr ? place : call_host(ground.nearest_walkable, ground.user, scratch(), place);
+      return words_of(is_finite(nearest) ? nearest : place);
+    }
+    case Function::ClearLine: return truth(has_clear_line(ground, asker.surroundings, asker.arena, place, vector_at(arguments + 3)));
+    case Function::Reachable: return truth(is_reachable(asker, place, vector_at(arguments + 3)));
+    case Function::PathLength: return {float_word(path_length(asker, place, vector_at(arguments + 3)))};
+    default: unreachable();
+  }
+}
+
+Words answer_value(Asker& asker, const Extern& asked, const Word* arguments) {
+  if (asked.question == Question::HostDef) return ask_host(asker.snapshot, asked, arguments);
+  asker.work += work_of(asked);
+  switch (asked.question) {
+    case Question::Ground: return ask_ground(asker, static_cast<Function>(asked.subject), arguments);
+    case Question::IsZUp: return {asker.snapshot.world->up == Up::Z ? 1U : 0U};
+    default: unreachable();
+  }
+}
+
+void list_items(Asker& asker, const Extern& asked, const Word* arguments, List<Word>& items) {
+  // Finding and copying so many words is about one unit.
+  constexpr std::uint32_t kWordsInUnit = 8;
+  switch (asked.question) {
+    case Question::HostQuery: asker.work += work_of(asked); return list_from_host(asker, asked, arguments, items);
+    case Question::Query: return run_query(asker, asker.snapshot.domain->program.queries[asked.subject], arguments, items);
+    case Question::Near:
+      asker.surroundings.bodies.list_within(Bodies(asker.snapshot), asked.subject, vector_at(arguments), as_float(arguments[3]), items);
+      break;
+    case Question::Points: list_points(static_cast<Function>(asked.subject), arguments, asker.snapshot.world->up, items); break;
+    default: unreachable();
+  }
+  asker.work += 1 + items.size() / kWordsInUnit;
+}
+
+}  // namespace
+
+std::uint32_t work_of(const Extern& asked) {
+  DANDORI_ASSERT(asked.is_outside());
+  if (asked.question == Question::HostQuery) return kWorkOfRay;
+  if (asked.question != Question::Ground) return 0;
+  const auto function = static_cast<Function>(asked.subject);
+  return function < Function::ClearLine ? kWorkOfPlace : function == Function::ClearLine ? kWorkOfRay : kWorkOfPath;
+}
+
+bool has_clear_line(const Ground& ground, Surroundings& surroundings, Arena& arena, Vec3 from, Vec3 to) {
+  if (ground.clear_line == nullptr) return true;
+  ++surroundings.rays;
+  return call_host(ground.clear_line, ground.user, surroundings.scratch_for(ground, arena), from, to);
+}
+
+Word answer_word(Asker& asker, const Extern& asked, const Word* arguments) {
+  DANDORI_ASSERT(asked.part == 0 && has_one_word(asked));
+  return answer_value(asker, asked, arguments)[0];
+}
+
+std::span<const Word> answer_words(Asker& asker, const Extern& asked, const Word* arguments) {
+  DANDORI_ASSERT(asked.part == 0);
+  if (!asked.is_list()) {
+    const Words words = answer_value(asker, asked, arguments);
+    return asker.arena.copy(std::span(words.data(), width_of(asked.type)));
+  }
+  Surroundings& surroundings = asker.surroundings;
+  if (surroundings.depth++ == 0) surroundings.room.recycle();
+  // A callback of the host's may be asking, in the middle of another's question.
+  Escape* const outer = surroundings.room.fail_through(asker.arena.escape());
+  List<Word> items(surroundings.room);
+  list_items(asker, asked, arguments, items);
+  surroundings.room.fail_through(outer);
+  --surroundings.depth;
+  return asker.arena.copy(items);
+}
+
+}  // namespace dandori::detail

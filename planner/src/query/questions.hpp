@@ -1,0 +1,34 @@
+// Answering the questions of program/question.hpp: from the host, the Ground, the bodies and the queries.
+#pragma once
+
+#include "query/surroundings.hpp"
+#include "replay/evaluator.hpp"
+
+namespace dandori::detail {
+
+// Who asks, and in what present.
+struct Asker {
+  const Snapshot& snapshot;
+  Memory& present;  // what a query reads, and asks in its turn
+  Surroundings& surroundings;
+  Arena& arena;            // takes the answers of several words, and fails for all the rest
+  std::uint64_t work = 0;  // goes up by what each answer has cost, but for what was asked through `present`
+};
+
+// In units of work, which have to be the same for any Ground.
+constexpr std::uint32_t kWorkOfPlace = 2;
+constexpr std::uint32_t kWorkOfRay = 10;
+constexpr std::uint32_t kWorkOfPath = 100;
+// Of a question that `is_outside`, whatever its answer.
+std::uint32_t work_of(const Extern& asked);
+
+// True if `answer_word` serves for it, which needs no memory.
+inline bool has_one_word(const Extern& asked) { return !asked.is_list() && asked.type != kVectorType; }
+// For the first Extern of a question. The declared value stands in for the host's answer if there is no host, if an
+// object among the arguments is none, or if the answer is of the wrong type.
+Word answer_word(Asker& asker, const Extern& asked, const Word* arguments);
+std::span<const Word> answer_words(Asker& asker, const Extern& asked, const Word* arguments);
+
+bool has_clear_line(const Ground& ground, Surroundings& surroundings, Arena& arena, Vec3 from, Vec3 to);
+
+}  // namespace dandori::detail

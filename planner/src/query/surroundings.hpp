@@ -1,0 +1,34 @@
+// Surroundings are what one thread needs in order to ask about space: its scratch for the Ground, its index of the bodies,
+// and room for queries. Each Crowd and each Planner has its own, so the World is only read and needs no lock.
+#pragma once
+
+#include "query/body_index.hpp"
+
+namespace dandori::detail {
+
+class Surroundings {
+ public:
+  explicit Surroundings(const Allocator& allocator) : bodies(allocator), room(allocator) {}
+  Surroundings(const Surroundings&) = delete;
+  Surroundings& operator=(const Surroundings&) = delete;
+  ~Surroundings() { free_ground_scratch(); }
+
+  // It fails through that Arena.
+  void* scratch_for(const Ground& ground, Arena& arena);
+
+  BodyIndex bodies;
+  Arena room;               // emptied whenever an outermost question begins
+  std::uint32_t depth = 0;  // of the questions that are being answered; whoever catches an Escape sets it to 0
+  std::uint32_t rays = 0;   // that the Ground has been asked for
+  std::uint32_t paths = 0;
+
+ private:
+  void free_ground_scratch();
+
+  void* ground_scratch_ = nullptr;
+  void* scratch_user_ = nullptr;
+  void* (*make_scratch_)(void*) = nullptr;
+  void (*free_scratch_)(void*) = nullptr;
+};
+
+}  // namespace dandori::detail
