@@ -31,8 +31,8 @@ bool update_selves(CrowdData& crowd) {
 
 // False if there is no memory.
 bool update_listeners(CrowdData& crowd) {
-  const auto with_events = [](const AgentState& agent, auto&& add) {
-    for (std::size_t event = 0; event < agent.behaviors->listens.size(); ++event) {
+  const auto with_events = [&](const AgentState& agent, auto&& add) {
+    for (std::size_t event = 0; event < crowd.world->schema->payloads.size(); ++event) {
       if (agent.behaviors->listens[event]) add(event);
     }
   };

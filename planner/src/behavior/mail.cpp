@@ -21,7 +21,7 @@ Note overflow_of(const Notes& notes, Note::Is kind, std::uint32_t most) {
 void report_dropped(Turn& turn, std::uint32_t event, Word count) {
   turn.crowd.stats.dropped += count;
   for (; count != 0 && turn.is_heard(); --count)
-    turn.report(EventKind::Dropped, turn.domain.schema->event_infos[event].name, {}, Outcome::Running);
+    turn.report(EventKind::Dropped, turn.program.event_infos[event].name, {}, Outcome::Running);
 }
 
 void make_room_for_cue(Turn& turn) {
@@ -43,10 +43,9 @@ Note add_cue(Turn& turn, std::uint32_t index, const Word* payload) {
 
 void receive(Turn& turn, std::uint32_t event, std::span<const Word> payload) {
   const Behaviors& behaviors = *turn.agent.behaviors;
-  const Schema& schema = *turn.domain.schema;
   if (turn.is_heard())
-    turn.report(EventKind::Received, schema.event_infos[event].name,
-                turn.values_of(schema.payloads[event], payload.data()), Outcome::Running);
+    turn.report(EventKind::Received, turn.program.event_infos[event].name,
+                turn.values_of(turn.program.payloads[event], payload.data()), Outcome::Running);
   for (const Handler& handler : behaviors.handlers) {
     if (handler.event != event || turn.value(handler.when, turn.spare_locals) == 0) continue;
     std::ranges::copy(payload, turn.spare_locals);
@@ -85,7 +84,7 @@ Note next_mail(const Notes& notes) {
 
 bool post(const CrowdContext& crowd, AgentState& agent, const Message& message, const Word* payload) {
   Notes& notes = agent.notes;
-  const std::size_t size = agent.domain().schema->payloads[message.event].size();
+  const std::size_t size = agent.domain().program.payloads[message.event].size();
   if (!notes.reserve(crowd.allocator, 2 * (Note::kHeader + Note::kMailWords) + size)) return false;
   if (const Note oldest = overflow_of(notes, Note::Is::Mail, crowd.options.mailbox_size)) {
     const std::uint32_t event = oldest.key();
@@ -117,8 +116,7 @@ void read_mail(Turn& turn) {
     const std::uint32_t event = mail.key();
     const std::span<Word> payload = turn.arena.copy(mail.arguments());
     for (std::size_t i = 0; i < payload.size(); ++i) {
-      if (turn.world.is_removed(turn.domain.schema->payloads[event][i], payload[i],
-                                load_pair(mail.body() + Note::kRemovals)))
+      if (turn.world.is_removed(turn.program.payloads[event][i], payload[i], load_pair(mail.body() + Note::kRemovals)))
         payload[i] = 0;
     }
     notes.erase(mail);

@@ -52,7 +52,7 @@ std::span<const TypeId> argument_types(const DomainData& domain, Note::Is is, st
     case Note::Is::Rest: return program.behaviors.goals[key].identity();
     case Note::Is::Cue:
     case Note::Is::Forced: return program.behaviors.goals[key].parameters;
-    case Note::Is::Mail: return domain.schema->payloads[key];
+    case Note::Is::Mail: return program.payloads[key];
     case Note::Is::Place:
     case Note::Is::Asking: return domain.schema->resources[key].parameters;
     default: return {};

@@ -58,6 +58,8 @@ class Turn final : public Memory {
   void update(const Variable& variable, std::uint64_t cell, Arith operation, Word amount, Word result) override;
   std::span<const Word> ask(std::uint32_t question, const Word* arguments) override;
   void edit_list(const Variable& list, module::Op edit, const Words& item) override;
+  // In layer_writes.cpp.
+  void write_layer(std::uint32_t layer, const Word* place, Arith operation, Word amount) override;
   std::uint64_t draw() override { return agent.draw(); }
   void send(std::uint32_t event, const Word* payload, const Address& to) override;
   // For the runtime's own count of a resource's holders. It is no change to the agent's plans.
@@ -157,7 +159,8 @@ class Turn final : public Memory {
   DependencyMask written_ = 0;       // since `announce_writes`
   WriteSet* overwritten_ = nullptr;  // likewise: the earlier values of what a skill's `when` reads
   WriteSet shared_cells_;
-  // Those of several words, which are read one word at a time. They last until something is written or an action starts.
+  // Those of several words, which are read one word at a time. They last until something is written or an action
+  // starts.
   ExternAnswers* answers_ = nullptr;
   std::uint32_t answers_serial_ = 0;
   Word last_answer_ = 0;

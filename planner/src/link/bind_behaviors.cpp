@@ -59,7 +59,7 @@ class BehaviorBinder {
     List<Goal> goals(arena_);
     List<GoalInfo> infos(arena_);
     List<Handler> handlers(arena_);
-    behaviors_.listens = arena_.array<bool>(environment_.schema.payloads.size());
+    behaviors_.listens = arena_.array<bool>(environment_.program.payloads.size());
     NameMap<const Source*> goal_names(environment_.scratch);
     Routine* routine = behaviors_.routines.data();
     for (const Placed& placed : declarations) {
@@ -106,7 +106,8 @@ class BehaviorBinder {
       Binder binder = open(written[index]);
       binder.reserve_slots(alternative.local_count);
       binder.enter_parameters(kept);
-      binder.keep_locals(static_cast<std::uint32_t>(program.task_infos[alternative.task].parameters.size() + static_cast<std::size_t>(lets_before)));
+      binder.keep_locals(static_cast<std::uint32_t>(program.task_infos[alternative.task].parameters.size() +
+                                                    static_cast<std::size_t>(lets_before)));
       step.body = arena_.make(node(binder, action->children[0]));
       step.local_count = binder.slot_count();
     }

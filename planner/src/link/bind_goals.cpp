@@ -13,7 +13,7 @@ GoalInfo describe_goal(Environment& environment, const Placed& declaration) {
   if (const Node* trigger = declaration.node->find(Op::Trigger)) {
     if (!info.parameters.empty())
       environment.fail(declaration, {"the goal '{}' has both parameters and an event", info.name});
-    info.parameters = environment.schema.event_infos[environment.event_named({trigger, declaration.scope})].parameters;
+    info.parameters = environment.program.event_infos[environment.event_named({trigger, declaration.scope})].parameters;
   }
   return info;
 }
@@ -32,7 +32,8 @@ GoalBinder::GoalBinder(Environment& environment, Binder& binder, const Placed& d
   goal_.value_count = static_cast<std::uint32_t>(info.parameters.size());
   const Node* trigger = declaration.node->find(Op::Trigger);
   const bool names_none = trigger != nullptr && trigger->children.empty();
-  const LetCount lets = Binder::count_lets(environment, declaration, goal_.parameters.first(names_none ? 0 : goal_.parameters.size()));
+  const LetCount lets =
+      Binder::count_lets(environment, declaration, goal_.parameters.first(names_none ? 0 : goal_.parameters.size()));
   next_let_ = static_cast<std::uint32_t>(goal_.parameters.size());
   next_hold_let_ = next_let_ + lets.written;
   kept_ = environment.arena.array<TypeId>(next_hold_let_ + lets.for_holds);
@@ -40,7 +41,7 @@ GoalBinder::GoalBinder(Environment& environment, Binder& binder, const Placed& d
   goal_.routine = {info.name, kept_};
   binder.reserve_slots(next_hold_let_ + lets.for_holds);
   if (trigger != nullptr) {
- goal_.event = enter_payload(environment, binder, {trigger, declaration.scope}, 0);
+    goal_.event = enter_payload(environment, binder, {trigger, declaration.scope}, 0);
     const std::span<const Term> read = binder.locals_read_by(declaration.node->children);
     List<Term> unused(environment.arena);
     for (Word slot = 0; slot < goal_.parameters.size(); ++slot) {
@@ -59,7 +60,7 @@ void GoalBinder::enter_parameters(const GoalInfo& info) {
   std::uint32_t slot = 0;
   for (const Node& parameter : declaration_.node->children) {
     if (shape_of(parameter.op).roles != module::kParameter) continue;
- const TypeId type = whole_type(goal_.parameters[slot]);
+    const TypeId type = whole_type(goal_.parameters[slot]);
     std::uint32_t count = environment_.schema.types[type].count;
     if (parameter.op == Op::Item) {
       if (sources.empty()) sources = environment_.arena.array<const Term*>(goal_.parameters.size());
@@ -136,9 +137,9 @@ Handler bind_handler(Environment& environment, const Placed& declaration) {
 
 std::uint32_t enter_payload(Environment& environment, Binder& binder, const Placed& trigger, std::uint32_t first) {
   const std::uint32_t event = environment.event_named(trigger);
-  const std::span<const TypeId> types = environment.schema.payloads[event];
+  const std::span<const TypeId> types = environment.program.payloads[event];
   const std::size_t names = trigger.node->children.size();
-  const std::size_t values = environment.schema.event_infos[event].parameters.size();
+  const std::size_t values = environment.program.event_infos[event].parameters.size();
   if (names != 0 && names != values)
     environment.fail(trigger, {"'{}' has {} values, but {} are named", trigger.node->text, values, names});
   for (std::uint32_t i = 0; names != 0 && i < types.size(); ++i) {

@@ -1,7 +1,10 @@
 #include "link/bind_program.hpp"
 
 #include "link/bind_baked.hpp"
+#include "link/bind_layers.hpp"
 #include "link/bind_preferences.hpp"
+#include "link/bind_queries.hpp"
+#include "link/bind_senses.hpp"
 #include "link/bind_tasks.hpp"
 #include "link/bind_variables.hpp"
 #include "link/binder.hpp"
@@ -11,7 +14,6 @@
 #include "link/lay_out_frames.hpp"
 #include "link/trace_dependencies.hpp"
 #include "program/values.hpp"
-#include "link/bind_queries.hpp"
 
 namespace dandori::detail {
 namespace {
@@ -24,9 +26,10 @@ using Is = ValueName::Is;
 void name_variable(Environment& environment, const Placed& placed, std::uint32_t index) {
   const std::string_view name = environment.program.variables[index].info.name;
   if (environment.program.variable_ids.add(name, index) == nullptr) return;
-  environment.fail(placed, {"'{}' names both a skill's var and a part of a list, a vector or a resource; give the skill instance "
-                            "another name with 'as'",
-                            name});
+  environment.fail(
+      placed, {"'{}' names both a skill's var and a part of a list, a vector or a resource; give the skill instance "
+               "another name with 'as'",
+               name});
 }
 
 // Gives how many variables it takes.
@@ -34,9 +37,8 @@ std::uint32_t declare_variable(Environment& environment, const Placed& placed, s
   const Variable& variable = environment.program.variables[index];
   const TypeId type = variable.value_type();
   BoundList* list = variable.is_list() ? environment.make_list(type, index) : nullptr;
-  environment.declare_value(
-      variable.info.name,
-      {.is = Is::Variable, .declaration = placed, .index = index, .type = type, .list = list});
+  environment.declare_value(variable.info.name,
+                            {.is = Is::Variable, .declaration = placed, .index = index, .type = type, .list = list});
   const std::uint32_t count = width_of(type) + (list != nullptr ? 1 : 0);
   for (std::uint32_t i = 0; i < count; ++i) name_variable(environment, placed, index + i);
   return count;
@@ -73,8 +75,10 @@ void declare_def(Environment& environment, const Placed& placed) {
   }
   // A name comes into reach only with its entry in the Program, since this value might name it.
   const Node* declared = node.find(Op::Initial);
-  const Words words = declared == nullptr ? Words() : Binder(environment, placed).constants(declared->children[0], type);
-  const std::uint32_t index = environment.add_question({node.text, parameters, type, words, node.op == Op::ExternDef ? Question::HostDef : Question::HostQuery});
+  const Words words =
+      declared == nullptr ? Words() : Binder(environment, placed).constants(declared->children[0], type);
+  const std::uint32_t index = environment.add_question(
+      {node.text, parameters, type, words, node.op == Op::ExternDef ? Question::HostDef : Question::HostQuery});
   environment.declare_value(name, {.is = Is::Extern, .declaration = placed, .index = index, .type = type});
 }
 
@@ -84,6 +88,10 @@ void declare_values(Environment& environment, std::span<const Placed> declaratio
     if (placed.node->op == Op::Const) environment.declare_const(placed, placed);
   }
   environment.program.variables.append(environment.schema.shared.span());
+  if (!environment.schema.payloads.empty()) {
+    environment.program.payloads.append(environment.schema.payloads.span());
+    environment.program.event_infos.append(environment.schema.event_infos.span());
+  }
   if (const std::uint32_t count = environment.schema.resources.size(); count != 0) {
     environment.holders = environment.scratch.array<std::uint32_t>(count, kNoIndex);
     environment.program.held = environment.arena.array<std::uint32_t>(count, kNoIndex);
@@ -108,6 +116,8 @@ void declare_values(Environment& environment, std::span<const Placed> declaratio
     const Op op = placed.node->op;
     if (op == Op::Def || op == Op::ExternDef || op == Op::ExternQuery) declare_def(environment, placed);
     if (op == Op::Query) declare_query(environment, placed);
+    if (op == Op::Sense) declare_sense(environment, placed);
+    if (op == Op::Layer) declare_layer(environment, placed);
   }
 }
 
@@ -154,9 +164,11 @@ void bind_externs(Environment& environment, std::span<const ExternBinding> bindi
   for (const ExternBinding& entry : bindings) {
     ValueName* const* value = environment.values.find(entry.name);
     const bool is_query = entry.lister.list != nullptr;
-    if (value == nullptr || (*value)->is != Is::Extern || environment.program.externs[(*value)->index].is_list() != is_query) {
+    if (value == nullptr || (*value)->is != Is::Extern ||
+        environment.program.externs[(*value)->index].is_list() != is_query) {
       if (entry.may_lapse) continue;
-      environment.escape.fail(Code::NotFound, {"the host binds '{}', but there is no such extern {}", entry.name, is_query ? "query" : "def"});
+      environment.escape.fail(Code::NotFound, {"the host binds '{}', but there is no such extern {}", entry.name,
+                                               is_query ? "query" : "def"});
     }
     environment.program.externs[(*value)->index].binding = entry.binding;
     environment.program.externs[(*value)->index].lister = entry.lister;
@@ -195,12 +207,18 @@ void sum_up(Program& program, Arena& arena) {
 
 }  // namespace
 
-void bind_program(Environment& environment, const Loadout& loadout, std::span<const ExternBinding> bindings,
-                  std::span<const NamedAction> actions) {
-  Program& program = environment.program;
+std::span<const Placed> bind_values(Environment& environment, const Loadout& loadout) {
   const auto declarations = instantiate(environment, loadout);
   declare_values(environment, declarations);
   complete_values(environment, declarations);
+  return declarations;
+}
+
+void bind_program(Environment& environment, const Loadout& loadout, std::span<const ExternBinding> bindings,
+                  std::span<const NamedAction> actions) {
+  Program& program = environment.program;
+  const auto declarations = bind_values(environment, loadout);
+  bind_senses(environment, declarations);
   set_starting_values(environment, declarations);
   bind_starting_cells(environment, declarations, program.variables.span(), false);
   bind_externs(environment, bindings);

@@ -48,6 +48,7 @@ Statement Binder::send(const Node& node) {
   const Node* outer = std::exchange(here_.node, &node);
   if (!is_live_) fail({"send cannot stand in what the planner assumes"});
   const std::uint32_t event = environment_.event_named(here_);
+  if (event >= environment_.schema.payloads.size()) fail({"only its sense can send '{}'", node.text});
   Statement result = {.op = Op::Send, .target = make(Form::Wildcard, kNoneType), .origin = here_.origin()};
   Node call = node;
   const auto named = std::ranges::find(node.children, Op::Argument, &Node::op);

@@ -51,15 +51,20 @@ std::uint32_t Environment::resource_named(const Placed& reference) const {
 }
 
 std::uint32_t Environment::event_named(const Placed& reference) const {
-  const std::uint32_t* id = schema.event_ids.find(reference.node->text);
-  if (id == nullptr) fail_missing(reference, "event", reference.node->text);
-  return *id;
+  const std::string_view name = reference.node->text;
+  // That of a skill's own sense comes first.
+  std::uint32_t event = program.event_named(schema, scratch.join({reference.scope->prefix, name}));
+  if (event == kNoIndex) event = program.event_named(schema, name);
+  if (event == kNoIndex) fail_missing(reference, "event", name);
+  return event;
 }
 
 std::span<const ParameterInfo> Environment::parameters_of(const Placed& declaration, Op op) const {
   const auto children = declaration.node->children;
   const Op with_source = op == Op::Pick ? Op::PickItem : op == Op::Parameter ? Op::Item : op;
-  const auto is_one = [&](const Node& child) { return child.op == op || child.op == with_source || (op == Op::Parameter && child.op == Op::OptionalParameter); };
+  const auto is_one = [&](const Node& child) {
+    return child.op == op || child.op == with_source || (op == Op::Parameter && child.op == Op::OptionalParameter);
+  };
   const auto count = static_cast<std::size_t>(std::ranges::count_if(children, is_one));
   if (count == 0) return {};
   const auto parameters = arena.array<ParameterInfo>(count);
@@ -69,24 +74,30 @@ std::span<const ParameterInfo> Environment::parameters_of(const Placed& declarat
     if (!is_one(child)) continue;
     const bool is_list = op == Op::SkillParameter && child.children[0].op == Op::ListType;
     const TypeId type = value_type_of((is_list ? child.children[0] : child).children[0], declaration);
-    *next++ = {child.text, &schema.type_infos[type], child.op == Op::OptionalParameter || child.find(Op::Initial) != nullptr, is_list};
+    *next++ = {child.text, &schema.type_infos[type],
+               child.op == Op::OptionalParameter || child.find(Op::Initial) != nullptr, is_list};
     words += width_of(type) + (type == kVectorType && op == Op::Pick ? 1 : 0);
   }
   if (words > limits::kParameters) {
-    fail(declaration, {"more parameters or picks than the limit of {}{}", limits::kParameters,
-                       words == count ? "" : ", where a vec3 counts as 3, or as 4 if it is picked"}, Code::TooLarge);
+    fail(declaration,
+         {"more parameters or picks than the limit of {}{}", limits::kParameters,
+          words == count ? "" : ", where a vec3 counts as 3, or as 4 if it is picked"},
+         Code::TooLarge);
   }
   return parameters;
 }
 
 std::span<const TypeId> Environment::types_of(std::span<const ParameterInfo> parameters) const {
-  const auto type_at = [&](const ParameterInfo& info) { return static_cast<TypeId>(info.type - schema.type_infos.data()); };
+  const auto type_at = [&](const ParameterInfo& info) {
+    return static_cast<TypeId>(info.type - schema.type_infos.data());
+  };
   std::size_t words = 0;
   for (const ParameterInfo& parameter : parameters) words += width_of(type_at(parameter));
   const auto types = arena.array<TypeId>(words);
   auto next = types.begin();
   for (const ParameterInfo& parameter : parameters) {
-    for (std::uint32_t part = 0; part < width_of(type_at(parameter)); ++part) *next++ = word_type(type_at(parameter), part);
+    for (std::uint32_t part = 0; part < width_of(type_at(parameter)); ++part)
+      *next++ = word_type(type_at(parameter), part);
   }
   return types;
 }
@@ -101,7 +112,8 @@ std::uint32_t Environment::add_question(const Extern& question) const {
 
 std::uint32_t Environment::built_in(const Extern& question) {
   for (const std::uint32_t index : questions) {
-    if (program.externs[index].question == question.question && program.externs[index].subject == question.subject) return index;
+    if (program.externs[index].question == question.question && program.externs[index].subject == question.subject)
+      return index;
   }
   return questions.push(add_question(question));
 }

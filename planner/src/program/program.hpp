@@ -7,10 +7,12 @@
 
 #include "program/automaton.hpp"
 #include "program/behaviors.hpp"
-#include "program/schema.hpp"
-#include "program/term.hpp"
+#include "program/layer.hpp"
 #include "program/query.hpp"
 #include "program/question.hpp"
+#include "program/schema.hpp"
+#include "program/sense.hpp"
+#include "program/term.hpp"
 
 namespace dandori::detail {
 
@@ -150,9 +152,18 @@ struct Program {
         preferences(arena),
         preference_infos(arena),
         instances(arena),
+        payloads(arena),
+        event_infos(arena),
         variable_ids(arena),
         task_ids(arena) {}
 
+  // kNoIndex if there is none.
+  std::uint32_t event_named(const Schema& schema, std::string_view name) const {
+    if (const std::uint32_t* shared = schema.event_ids.find(name)) return *shared;
+    const auto own = event_infos.span().subspan(schema.event_infos.size());
+    const auto found = std::ranges::find(own, name, &EventInfo::name);
+    return found == own.end() ? kNoIndex : static_cast<std::uint32_t>(std::to_address(found) - event_infos.data());
+  }
   bool is_problem() const { return problem != kNoIndex; }
 
   List<Variable> variables;
@@ -167,6 +178,11 @@ struct Program {
   List<PreferenceInfo> preference_infos;
   List<InstanceInfo> instances;
   Behaviors behaviors;
+  Senses senses;
+  Layers layers;
+  // By event: the Schema's, and then those of its senses.
+  List<std::span<const TypeId>> payloads;
+  List<EventInfo> event_infos;
   NameMap<std::uint32_t> variable_ids;
   NameMap<std::uint32_t> task_ids;
   std::span<const std::uint32_t> timers;  // the variables of that type
@@ -178,7 +194,7 @@ struct Program {
   std::uint32_t history_words = 0;
   std::uint32_t most_locals = 0;      // of any alternative or preference
   std::uint32_t def_local_words = 0;  // the most that the defs and extern defs in one expression have open at once
-  bool asks_world = false;  // it has a Question that needs more than a Snapshot holds
+  bool asks_world = false;            // it has a Question that needs more than a Snapshot holds
   Layout layout;                      // of the variables that are not shared
 };
 

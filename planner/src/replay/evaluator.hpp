@@ -29,8 +29,11 @@ class Memory {
   virtual std::span<const Word> ask(std::uint32_t question, const Word* arguments) = 0;
   virtual void note(Fault /*fault*/, const Origin& /*origin*/) {}
   // A `push`, a `remove` or a `clear`.
-  virtual void edit_list(const Variable& list, module::Op edit, const Words& item) { apply_list_edit(*this, list, edit, item); }
-  // These two are only called for what an agent runs. 
+  virtual void edit_list(const Variable& list, module::Op edit, const Words& item) {
+    apply_list_edit(*this, list, edit, item);
+  }
+  // These three are only called for what an agent runs. The `operation` is Equal for `=`.
+  virtual void write_layer(std::uint32_t /*layer*/, const Word* /*place*/, Arith /*operation*/, Word /*amount*/) {}
   virtual std::uint64_t draw() { return 0; }
   virtual void send(std::uint32_t /*event*/, const Word* /*payload*/, const Address& /*to*/) {}
 

@@ -85,12 +85,12 @@ bool read_loop(Reader& in, const Schema& schema, const NodeInstance& instance) {
   return std::ranges::all_of(loop_items(instance), [&](Word& item) { return in.word(type, item); });
 }
 
-std::string_view event_name(const Schema& schema, const Transition& transition) {
-  return transition.event == kNoIndex ? std::string_view() : schema.event_infos[transition.event].name;
+std::string_view event_name(const Program& program, const Transition& transition) {
+  return transition.event == kNoIndex ? std::string_view() : program.event_infos[transition.event].name;
 }
 
 // Each by its place and its event, since transitions are no part of a shape.
-void write_signals(Writer& out, const Schema& schema, const NodeInstance& instance) {
+void write_signals(Writer& out, const Program& program, const NodeInstance& instance) {
   const std::span<const Word> signals(instance.frame + frames::kSignals,
                                       instance.node->listens ? frames::kMostSignals : 0);
   const auto due = signals.first(static_cast<std::size_t>(std::ranges::find(signals, 0U) - signals.begin()));
@@ -99,12 +99,12 @@ void write_signals(Writer& out, const Schema& schema, const NodeInstance& instan
   for (const Word signal : due) {
     const Transition& transition = instance.node->children[state].transitions[signal - 1];
     out.number(signal - 1);
-    out.text(event_name(schema, transition));
+    out.text(event_name(program, transition));
     state = transition.target;
   }
 }
 
-void read_signals(Reader& in, const Schema& schema, const NodeInstance& instance) {
+void read_signals(Reader& in, const Program& program, const NodeInstance& instance) {
   if (instance.node->listens) std::fill_n(instance.frame + frames::kSignals, frames::kMostSignals, 0);
   const Word count = in.version() == 1 ? 0 : in.number_to(frames::kMostSignals);
   std::uint32_t state = instance.frame[0] - 1;
@@ -114,7 +114,7 @@ void read_signals(Reader& in, const Schema& schema, const NodeInstance& instance
     const std::string_view event = in.text();
     const auto transitions = instance.node->children[state].transitions;
     fit =
-        fit && instance.node->listens && place < transitions.size() && event_name(schema, transitions[place]) == event;
+        fit && instance.node->listens && place < transitions.size() && event_name(program, transitions[place]) == event;
     if (!fit) continue;
     instance.frame[frames::kSignals + i] = place + 1;
     state = transitions[place].target;
@@ -146,7 +146,7 @@ void write_node_state(Writer& out, const DomainData& domain, const NodeInstance&
     case Op::ForEach: return write_loop(out, instance);
     case Op::Machine:
       out.one_of(kOutcomes, static_cast<Outcome>(frame[frames::kStateOutcome]));
-      return write_signals(out, *domain.schema, instance);
+      return write_signals(out, domain.program, instance);
     case Op::Parallel: return flag_for_each_child(frames::kHasSucceeded);
     case Op::Random: out.number(frame[frames::kChosen]); return flag_for_each_child(frames::kHasFailed);
     case Op::Utility:
@@ -185,7 +185,7 @@ bool read_node_state(Reader& in, const DomainData& domain, const NodeInstance& i
       const Outcome outcome = in.one_of(kOutcomes);
       in.require(outcome != Outcome::Aborted);
       frame[frames::kStateOutcome] = static_cast<Word>(outcome);
-      read_signals(in, *domain.schema, instance);
+      read_signals(in, domain.program, instance);
       break;
     }
     case Op::ForEach: return read_loop(in, *domain.schema, instance);

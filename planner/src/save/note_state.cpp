@@ -63,7 +63,7 @@ void write_key(Writer& out, const DomainData& domain, Note note) {
     case Subject::Step: return out.text(program.behaviors.steps[key].name);
     case Subject::Task: return out.text(program.task_infos[key].name);
     case Subject::Goal: return out.text(program.behaviors.goal_infos[key].name);
-    case Subject::Event: return out.text(domain.schema->event_infos[key].name);
+    case Subject::Event: return out.text(program.event_infos[key].name);
     case Subject::Resource: return out.text(domain.schema->resource_infos[key].name);
     case Subject::Nothing: return out.text({});
     case Subject::Site: return write_site(out, program.behaviors, key);
@@ -89,7 +89,7 @@ std::uint32_t read_key(Reader& in, const DomainData& domain, Note::Is is, std::s
       return index < program.behaviors.skills.size() ? index : kNoIndex;
     }
     case Subject::Variable: return id_in(program.variable_ids);
-    case Subject::Event: return id_in(domain.schema->event_ids);
+    case Subject::Event: return program.event_named(*domain.schema, name);
     case Subject::Resource: return id_in(domain.schema->resource_ids);
     case Subject::Nothing: return 0;
   }

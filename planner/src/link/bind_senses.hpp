@@ -1,0 +1,12 @@
+#pragma once
+
+#include "link/environment.hpp"
+
+namespace dandori::detail {
+
+// Once the vars are declared, and before any expression is bound.
+inline void declare_sense(Environment& /*environment*/, const Placed& /*declaration*/) {}
+// Once all values are bound.
+inline void bind_senses(Environment& /*environment*/, std::span<const Placed> /*declarations*/) {}
+
+}  // namespace dandori::detail

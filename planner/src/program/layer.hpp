@@ -1,0 +1,9 @@
+#pragma once
+
+#include "program/term.hpp"
+
+namespace dandori::detail {
+
+struct Layers {};
+
+}  // namespace dandori::detail
