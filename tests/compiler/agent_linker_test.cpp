@@ -52,10 +52,12 @@ class RandomCast {
   explicit RandomCast(unsigned seed) : dice_(seed) {}
 
   std::string text() {
-    std::string text = "var clock: timer\n";
+    std::string text = "var clock: timer\ntype Body placed\nvar self: Body\n";
     for (unsigned i = 0; i < kEach; ++i) {
       text += fmt::format("{}var v{}: int\n", one_of({"", "shared "}), i);
       text += fmt::format("{0}var l{1}: list<int>\nresource r{1}\nevent E{1}\n", one_of({"", "shared "}), i);
+      text += fmt::format("{0}var w{1}: vec3\n{0}var t{1}: list<vec3>\n", one_of({"", "shared "}), i);
+      text += fmt::format("query k{}: vec3 {{ from p in {}  where p != {} }}\n", i, any("t"), any("w"));
       if (roll(6) == 0) text += fmt::format("on {} {{ push({}, 1) }}\n", any("E"), any("l"));
       text += fmt::format("def d{}: bool = {}\n", i, i == 0 || roll(2) == 0 ? any("v") + " > 0" : "d" + number(i));
       text += fmt::format("extern action Act{0}()\nprimitive p{0} {{ {1} }}\n", i, step());
@@ -88,15 +90,18 @@ class RandomCast {
   std::string step() {
     return one_of({"", "cost 1", "duration 1", "cooldown 2", "action " + any("Act") + "()",
                    "effect { " + any("v") + " += 1 }", "cost 1  expect { " + any("v") + " = 1 }", "hold " + any("r"),
-                   "effect { push(" + any("l") + ", 1) }", "effect { " + any("l") + "[0] = 1 }"});
+                   "effect { push(" + any("l") + ", 1) }", "effect { " + any("l") + "[0] = 1 }",
+                   "effect { " + any("w") + ".y = 1 }", "effect { " + any("t") + "[0].x = 1 }",
+                   "expect { position(self).z += 1 }"});
   }
 
   std::string methods() {
     std::string text;
     for (unsigned left = roll(4); left > 0; --left) {
-      text += fmt::format("method m{} {{ {} }}\n", ++methods_,
-                          one_of({"", "", "fallback", "do " + any("p"), "do " + any("p"), "do " + any("c"),
-                                  "do for i in " + any("l") + " { " + any("p") + " }"}));
+      text += fmt::format(
+          "method m{} {{ {} }}\n", ++methods_,
+          one_of({"", "", "fallback", "do " + any("p"), "do " + any("p"), "do " + any("c"),
+                  "pick x in " + any("k") + "  do " + any("p"), "do for i in " + any("l") + " { " + any("p") + " }"}));
     }
     return text;
   }
@@ -110,7 +115,9 @@ class RandomCast {
     return one_of({"at_end(" + any("v") + " > 0)", "sometime(" + any("d") + ")", "sometime(did(" + any("p") + "))",
                    "sometime(did(" + any("c") + "))", "never(did(" + any("S") + ".hit))", "at_end(clock == 0)",
                    "within_steps(2, " + any("d") + ")", "at_end(contains(" + any("l") + ", 1))",
-                   "sometime(holders(" + any("r") + ") > 0)"});
+                   "sometime(holders(" + any("r") + ") > 0)", "at_end(" + any("w") + ".y > 0)",
+                   "at_end(" + any("t") + "[0].x > 0)", "at_end(position(self).z > 0)",
+                   "at_end(exists(b in near(Body, vec3(0, 0, 0), 1), true))"});
   }
 
   std::mt19937 dice_;

@@ -80,7 +80,13 @@ AgentLinker::AgentLinker(Library& library, const Domain& top_level)
       top_sums_(top_level_),
       slicer_(schema_.declarations.span()) {
   for (const ExternInfo& info : schema_.extern_infos) externs_.emplace(info.name, &info);
-  for (const detail::Variable& variable : schema_.shared) shared_.emplace(variable.info.name, &variable);
+  for (const detail::Variable& variable : schema_.shared) {
+    if (variable.is_body) {
+      bodies_.push_back(variable);
+    } else {
+      shared_.emplace(variable.info.name, &variable);
+    }
+  }
   // An agent's preferences can change which method such a warning says is beaten.
   for (const TaskInfo& task : top_level.tasks()) {
     if (std::ranges::any_of(task.methods, [&](const MethodInfo& method) { return is_warned_of(method, top_level); }))
@@ -112,13 +118,15 @@ Result<Domain> AgentLinker::link_slice(const module::Node& agent) {
     const module::Node& node = *declarations.push(schema_.declarations[index]).node;
     if (node.op == module::Op::SharedVariable) {
       const detail::Variable* variable = shared_.at(node.text);
-      shared.push(variable[0]);
-      if (node.children[0].op == module::Op::ListType) shared.push(variable[1]);  // its size
+      shared.append(variable->parts());
+      if (variable->is_list()) shared.push(variable->list_size());
     }
     if (node.op == module::Op::Resource) shared.push(*shared_.at(arena.join({node.text, ".holders"})));
     if (node.op != module::Op::ExternAction) continue;
     for (auto [info, end] = externs_.equal_range(node.text); info != end; ++info) externs.push(*info->second);
   }
+  const Substitute with_bodies(schema_.first_body_variable, shared.size());
+  shared.append(bodies_);
   const Substitute with_declarations(schema_.declarations, declarations);
   const Substitute with_shared(schema_.shared, shared);
   const Substitute with_externs(schema_.extern_infos, externs);

@@ -49,6 +49,7 @@ class AgentLinker {
   detail::Schema& schema_;
   Sums top_sums_;
   Slicer slicer_;
+  std::vector<detail::Variable> bodies_;  // the shared variables that no declaration stands for
   std::unordered_multimap<std::string_view, const ExternInfo*> externs_;
   std::unordered_map<std::string_view, const detail::Variable*> shared_;
 };

@@ -201,7 +201,8 @@ class SpaceChecker {
     const Typed item = expressions_.bind(binding, Op::Parameter, TypeUse::Members, "the query's item");
     context_.keep_locals(context_.locals().size() - 1);
     begin_item(binding, item.type, "the query's item");
-    if (!item.type.fits(result))
+    // Items are handed on as they are, so nothing could widen an int.
+    if (!item.type.fits(result) || (item.type == kInt && result == kFloat))
       context_.error(binding, "this query gives `{}`, but `{}` is `{}`", result.name(), binding.text, item.type.name());
     Nodes parts = {item.node};
     for (const syntax::Node& clause : written.children) {
