@@ -12,6 +12,7 @@ struct Asker {
   Memory& present;  // what a query reads, and asks in its turn
   Surroundings& surroundings;
   Arena& arena;            // takes the answers of several words, and fails for all the rest
+  std::uint64_t seed = 0;  // of a query's `shuffle`
   std::uint64_t work = 0;  // goes up by what each answer has cost, but for what was asked through `present`
 };
 
