@@ -135,6 +135,8 @@ std::string Game::text_of(std::span<const Value> values) const {
       text << (value.as_bool() ? "true" : "false");
     } else if (value.kind() == Kind::Int || value.kind() == Kind::Float) {
       text << value.as_float();
+    } else if (value.kind() == Kind::Vector) {
+      text << test_support::text_of(value.as_vec3());
     } else if (value.kind() == Kind::Object && library.name(value).empty()) {
       text << (world->contains(value) ? "#" + std::to_string(world->user(value)) : "gone");
     } else {

@@ -1,6 +1,7 @@
 // A domain that is compiled, linked and ready to plan. Anything that goes wrong on the way throws.
 #pragma once
 
+#include <sstream>
 #include <stdexcept>
 #include <string>
 #include <vector>
@@ -38,6 +39,13 @@ inline Library library_of(const std::vector<Bytes>& modules, const Allocator& al
   return library;
 }
 
+// "[1,0,2.5]"
+inline std::string text_of(Vec3 vector) {
+  std::ostringstream text;
+  text << '[' << vector.x << ',' << vector.y << ',' << vector.z << ']';
+  return text.str();
+}
+
 struct Loaded {
   explicit Loaded(Library filled, const Loadout& loadout = {})
       : library(std::move(filled)),
@@ -59,6 +67,7 @@ struct Loaded {
   std::string text_of(Value value) const {
     if (value.is_none()) return "none";
     if (value.kind() == Kind::Bool) return value.as_bool() ? "true" : "false";
+    if (value.kind() == Kind::Vector) return test_support::text_of(value.as_vec3());
     if (value.kind() == Kind::Int) return std::to_string(value.as_int());
     if (value.kind() == Kind::Float) return std::to_string(value.as_float());
     return library.name(value).empty() ? "#" + std::to_string(world.user(value)) : std::string(library.name(value));
