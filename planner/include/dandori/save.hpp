@@ -12,7 +12,7 @@ namespace dandori {
 
 // Something that did not carry over. Valid during the callback that gets it.
 struct Loss {
-  enum class What : std::uint8_t { Variable, Value, Object, Skill, Agent, Goal, Plan, Preference, Event };
+  enum class What : std::uint8_t { Variable, Value, Object, Skill, Agent, Goal, Plan, Preference, Event, Layer };
   What what = What::Variable;
   std::string_view name;
   std::size_t crowd = 0;  // its place among those that were given

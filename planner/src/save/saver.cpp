@@ -44,9 +44,9 @@ void write_skill_value(Writer& out, const SkillValue& value) {
     tag(ArgumentTag::Float);
     out.number(float_word(*real));
   } else if (const auto* vector = std::get_if<Vec3>(&value)) {
- tag(ArgumentTag::Vector);
- out.vector(*vector);
- } else {
+    tag(ArgumentTag::Vector);
+    out.vector(*vector);
+  } else {
     tag(ArgumentTag::Text);
     out.text(*std::get_if<std::string_view>(&value));
   }
@@ -282,8 +282,8 @@ class AgentWriter {
     out_.close(block);
   }
 
-  // A search is saved as what it started from, how far it has come, and what it has been told. It is only taken up again
-  // with the same modules, so a question goes by its number.
+  // A search is saved as what it started from, how far it has come, and what it has been told. It is only taken up
+  // again with the same modules, so a question goes by its number.
   void pending_search() {
     const PendingSearch& pending_search = crowd_.pending_search;
     const Search& search = *search_of(crowd_.planner);
@@ -404,7 +404,7 @@ Result<void> save(const World& world, std::span<Crowd* const> crowds, SaveSink s
 
 std::string_view describe(Loss::What what) {
   static constexpr char kWords[][11] = {"variable", "value", "object",     "skill", "agent",
-                                        "goal",     "plan",  "preference", "event"};
+                                        "goal",     "plan",  "preference", "event", "layer"};
   return static_cast<std::size_t>(what) < std::size(kWords) ? kWords[static_cast<std::size_t>(what)] : "";
 }
 
