@@ -1,6 +1,8 @@
 // Setting a Crowd up, and what a host asks of it now and then.
 #include "agent/crowd_data.hpp"
 
+#include "space/geometry.hpp"
+
 namespace dandori {
 
 using detail::Access;
@@ -92,9 +94,11 @@ Result<void> detail::check_playable(const DomainData& domain, const WorldData& w
 
 Result<Crowd> Crowd::create(World& world, const CrowdOptions& options) {
   const detail::StandardFloatMode mode;
-  if (!is_duration(options.think_interval) || !is_duration(options.retry_delay) || !is_duration(options.expect_wait) || !is_duration(options.sense_interval))
+  if (!is_duration(options.think_interval) || !is_duration(options.retry_delay) || !is_duration(options.expect_wait) ||
+      !is_duration(options.sense_interval))
     return Error(Code::WrongType, "a Crowd's intervals must be finite, and 0 or more");
-  if (!is_duration(options.place_tolerance)) return Error(Code::WrongType, "a Crowd's place_tolerance must be finite, and 0 or more");
+  if (!is_duration(options.place_tolerance))
+    return Error(Code::WrongType, "a Crowd's place_tolerance must be finite, and 0 or more");
   if (options.mailbox_size == 0) return Error(Code::WrongType, "a Crowd's mailbox_size must be 1 or more");
   WorldData& shared = *Access::data(world);
   if (shared.journal == nullptr) shared.journal = detail::Journal::make(*shared.schema);
@@ -177,6 +181,27 @@ Code Crowd::notify(std::string_view extern_def) {
   return Code::Ok;
 }
 
+std::size_t Crowd::bodies_near(std::string_view type, Vec3 place, float radius, std::span<Body> bodies) {
+  using enum detail::BodyValue;
+  const detail::StandardFloatMode mode;
+  const detail::Schema& schema = *data_->world->schema;
+  const detail::TypeId* id = schema.type_ids.find(type);
+  if (id == nullptr || schema.body_type == 0 || !schema.fits(*id, schema.body_type) || !detail::is_finite(place))
+    return 0;
+  const detail::Bodies present(*data_->world);
+  const detail::BodyVectors positions = present.all(Position);
+  const detail::BodyVectors facings = present.all(Facing);
+  const detail::BodyVectors velocities = present.all(Velocity);
+  std::size_t count = 0;
+  data_->surroundings.bodies.for_each_in_order(
+      present, *id, detail::pinned(place), detail::pinned(radius), [&](Word body) {
+        if (count++ < bodies.size())
+          bodies[count - 1] = {to_value(schema, present.roster(), *id, body), positions[body], facings[body],
+                               velocities[body]};
+      });
+  return count;
+}
+
 Code Crowd::force(Agent handle, std::string_view goal, std::span<const Value> arguments, float seconds) {
   const detail::StandardFloatMode mode;
   seconds = detail::StandardFloatMode::after_switch(seconds);
@@ -188,10 +213,13 @@ Code Crowd::force(Agent handle, std::string_view goal, std::span<const Value> ar
   if (!(seconds >= 0) || std::ranges::any_of(arguments, &Value::is_none)) return Code::WrongType;
   const std::span<const detail::TypeId> types = agent->behaviors->goals[index].parameters;
   Word words[limits::kParameters];
-  if (const Code code = to_words(*data_->world->schema, data_->world->roster(), types, arguments, words); code != Code::Ok) return code;
+  if (const Code code = to_words(*data_->world->schema, data_->world->roster(), types, arguments, words);
+      code != Code::Ok)
+    return code;
   if (!agent->notes.reserve(data_->allocator, Note::kHeader + types.size())) return Code::OutOfMemory;
   release(handle);
-  agent->notes.add(data_->allocator, Note::Is::Forced, index, detail::time_after(data_->clock.now(), seconds), {words, types.size()});
+  agent->notes.add(data_->allocator, Note::Is::Forced, index, detail::time_after(data_->clock.now(), seconds),
+                   {words, types.size()});
   agent->forced_at = data_->world->removals;
   return Code::Ok;
 }

@@ -1,6 +1,7 @@
 // Events between the host and agents, and among agents: who gets each, and when.
 #include "agent/crowd_data.hpp"
 #include "behavior/mail.hpp"
+#include "space/geometry.hpp"
 #include "support/sort.hpp"
 
 namespace dandori {
@@ -70,18 +71,29 @@ bool CrowdData::deliver(const Message& message, const Word* payload, bool is_own
   const auto post_to = [&](std::uint32_t seat) {
     AgentState* agent = agents.slots[seat].agent;
     if (agent == nullptr || !agent->behaviors->listens[message.event]) return;
-    if (is_own && (message.order < agents.slots[seat].first_message ||
-                   (message.to == Message::To::All && agent->handle == message.sender)))
+    if (is_own &&
+        (message.order < agents.slots[seat].first_message || (!is_for_object && agent->handle == message.sender)))
       return;
-    // Its `self` may have been removed, and another object may have that id now.
-    if (is_for_object && (!agent->refresh() || self_of(*agent) != message.object)) return;
     is_whole &= post(*this, *agent, message, payload);
+  };
+  const auto post_to_selves = [&](Word object) {
+    directory.by_self.for_each(object, [&](std::uint32_t seat) {
+      // Its `self` may have been removed, and another object may have that id now.
+      AgentState* agent = agents.slots[seat].agent;
+      if (agent != nullptr && agent->refresh() && self_of(*agent) == object) post_to(seat);
+    });
   };
   if (message.to == Message::To::Agent) {
     if (find(message.addressee) != nullptr) post_to(message.addressee.index);
   } else if (is_for_object) {
     if (!update_selves(*this)) return false;
-    directory.by_self.for_each(message.object, post_to);
+    post_to_selves(message.object);
+  } else if (message.to == Message::To::Circle) {
+    if (world->schema->body_type == 0) return true;
+    if (!update_selves(*this)) return false;
+    surroundings.bodies.for_each_within(Bodies(*world), world->schema->body_type, vector_at(message.circle.data()),
+                                        as_float(message.circle[3]),
+                                        [&](Word body, Vec3, float) { post_to_selves(body); });
   } else {
     if (!update_listeners(*this)) return false;
     std::ranges::for_each(directory.by_event[message.event], post_to);
@@ -122,6 +134,17 @@ Code Crowd::send_to(Value object, std::string_view event, std::span<const Value>
   const detail::Word id = object_id(*data_->world->schema, data_->world->roster(), object);
   if (id == 0 && !object.is_none()) return Code::Stale;
   return detail::send_for_host(*data_, {.to = Message::To::Object, .object = id}, event, payload);
+}
+
+Code Crowd::send_near(Vec3 from, float within, std::string_view event, std::span<const Value> payload) {
+  const detail::StandardFloatMode mode;
+  from = detail::pinned(from);
+  within = detail::pinned(within);
+  if (data_->world->schema->body_type == 0 || !detail::is_finite(from) || !detail::is_duration(within))
+    return Code::WrongType;
+  const auto [x, y, z] = detail::words_of(from);
+  return detail::send_for_host(*data_, {.to = Message::To::Circle, .circle = {x, y, z, detail::float_word(within)}},
+                               event, payload);
 }
 
 Code Crowd::broadcast(std::string_view event, std::span<const Value> payload) {
