@@ -199,6 +199,9 @@ class Program {
                                ->type_name("F.htnc");
     command.add_option("--why-not", options.why_not, "A task or a method that the plan lacks, as in 'strike(_)'")
         ->type_name("PATTERN");
+    command.add_option("--query", options.query, "Instead of a task, a query, as in 'cover(foe)'")
+        ->type_name("QUERY")
+        ->excludes("--task", "--why-not");
     add_query(command, options.setup, options.search);
     command.add_flag("--first", options.search.first, "Explain the first plan that meets every `require`");
     command.add_flag("--json", options.json, "Print the result as JSON");

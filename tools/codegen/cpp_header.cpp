@@ -52,6 +52,7 @@ std::string_view cpp_type(const TypeInfo* type) {
   if (type == nullptr) return "void";
   if (type->kind == Kind::Bool) return "bool";
   if (type->kind == Kind::Int) return "int";
+  if (type->kind == Kind::Vector) return "::dandori::Vec3";
   return type->kind == Kind::Float ? "float" : "::dandori::Value";
 }
 
@@ -109,7 +110,11 @@ void add_library_names(project::Project& project, NameTree& tree) {
     tree.add(fmt::format("{}.{}", group, name), typed_name(name, nullptr));
   };
   for (const ExternInfo& info : project.expect(library.externs())) {
-    tree.add(fmt::format("{}.{}", info.result == nullptr ? "actions" : "defs", info.name),
+    tree.add(fmt::format("{}.{}",
+                         info.result == nullptr ? "actions"
+                         : info.is_query        ? "queries"
+                                                : "defs",
+                         info.name),
              typed_name(info.name, info.result, info.parameters));
   }
   for (const TypeInfo& type : project.expect(library.types())) {

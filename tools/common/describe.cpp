@@ -29,11 +29,14 @@ std::string describe_thousandths(std::int64_t amount) {
   return text;
 }
 
+std::string describe(Vec3 vector) { return fmt::format("vec3({}, {}, {})", vector.x, vector.y, vector.z); }
+
 std::string describe(Value value, const Library& library) {
   switch (value.kind()) {
     case Kind::Bool: return value.as_bool() ? "true" : "false";
     case Kind::Int: return std::to_string(value.as_int());
     case Kind::Float: return fmt::format("{}", value.as_float());
+    case Kind::Vector: return describe(value.as_vec3());
     case Kind::String: return compiler::string_literal(library.name(value));
     default: return value.is_none() ? "none" : std::string(library.name(value));
   }

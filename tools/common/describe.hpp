@@ -13,7 +13,15 @@ namespace dandori::tools {
 // It is a helper that the linker made for a `for` or an `if`. The source has no name for it, so no output shows it.
 inline bool is_part_of_do(const TaskInfo& task) { return task.helper && task.name.find('/') != std::string_view::npos; }
 
-// It is a `var` of the source, and not a list's size or one of a resource's tables.
+// It is the hidden parent of all placed types, which indexes `position`, `facing` and `velocity`.
+inline bool is_any_body(const TypeInfo& type) { return type.name == "placed object"; }
+
+// It is a part of a vector, or the runtime's own. The source has no name for it, so no output shows it.
+inline bool is_hidden(const VariableInfo& variable) {
+  return variable.role == VariableInfo::Role::Component || variable.role == VariableInfo::Role::Internal;
+}
+
+// It is a `var` of the source or a table of bodies, and not a list's size or one of a resource's tables.
 inline bool is_declared(const VariableInfo& variable) {
   return variable.role == VariableInfo::Role::Plain || variable.role == VariableInfo::Role::List;
 }
@@ -21,6 +29,8 @@ inline bool is_declared(const VariableInfo& variable) {
 // Exact: 3500 is "3.5".
 std::string describe_thousandths(std::int64_t amount);
 
+// "vec3(1, 0, 2)", which a source, a flag and a data file all take.
+std::string describe(Vec3 vector);
 std::string describe(Value value, const Library& library);
 // "(wolf, 3)", or nothing if there are none.
 std::string describe(std::span<const Value> arguments, const Library& library);

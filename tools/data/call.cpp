@@ -6,12 +6,20 @@
 namespace dandori::tools::data {
 namespace {
 
+// Of the vector that the text starts with, whose commas end no value. 0 if there is none.
+std::size_t vector_length(std::string_view text) {
+  const std::size_t opening = text.starts_with("vec3(") ? 4 : 0;
+  if (text.substr(opening, 1).find_first_of("[(") != 0) return 0;
+  const std::size_t closing = text.find_first_of("[]()", opening + 1);
+  return closing != std::string_view::npos && text[closing] == (text[opening] == '[' ? ']' : ')') ? closing + 1 : 0;
+}
+
 class Scanner {
  public:
   Scanner(const Node& node, std::string_view expected) : node_(node), text_(node.scalar(expected)) {}
 
   Call call() {
-    Call call{word("a name", "(),=")};
+    Call call{word("a name", "(),=", 0)};
     if (!take("(")) return call;
     while (!take(")")) {
       call.arguments.push_back(value("a value or ')'", "(),="));
@@ -32,7 +40,7 @@ class Scanner {
 
   // It ends at one of `stops`.
   Node value(std::string_view expected, std::string_view stops) {
-    return rest().starts_with('"') ? string() : word(expected, stops);
+    return rest().starts_with('"') ? string() : word(expected, stops, vector_length(rest()));
   }
 
   bool take(std::string_view token) {
@@ -66,9 +74,10 @@ class Scanner {
     return {node_.file(), node_.offset() + opening_quote + at, shape, std::string(text)};
   }
 
-  Node word(std::string_view expected, std::string_view stops) {
+  // It has at least `least` bytes.
+  Node word(std::string_view expected, std::string_view stops, std::size_t least) {
     std::string_view text = rest();
-    text = text.substr(0, text.find_first_of(stops));
+    text = text.substr(0, text.find_first_of(stops, least));
     for (std::size_t before = std::string_view::npos; std::exchange(before, text.size()) != text.size();) {
       for (const std::string_view blank : kBlanks) text.remove_suffix(text.ends_with(blank) ? blank.size() : 0);
     }

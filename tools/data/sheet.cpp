@@ -14,17 +14,11 @@ namespace {
 
 using Shape = Node::Shape;
 
-std::string_view trimmed(std::string_view text) {
-  for (std::size_t size = 0; std::exchange(size, text.size()) != text.size();) {
-    for (const std::string_view blank : {" ", "\t", "\n", "\u00A0", "\u3000"}) {
-      if (text.starts_with(blank)) text.remove_prefix(blank.size());
-      if (text.ends_with(blank)) text.remove_suffix(blank.size());
-    }
-  }
-  return text;
-}
-
 bool is_blank(const Node& cell) { return trimmed(cell.text()).empty(); }
+bool opens_bracket(const Node& cell) {
+  const std::string_view text = trimmed(cell.text());
+  return (text.starts_with('[') || text.starts_with("vec3(")) && text.find_first_of("])") == std::string_view::npos;
+}
 // As #REF! and #N/A are, in any language.
 bool is_error_value(const Node& cell) {
   const std::string_view text = trimmed(cell.text());
@@ -123,6 +117,8 @@ class SheetReader {
     for (std::size_t column = 0; column < row.size(); ++column) {
       if (is_blank(row[column])) continue;
       if (column >= header.size() || is_blank(header[column])) {
+        if (const auto split = std::ranges::find_if(row, opens_bracket); split != row.end())
+          split->fail("a cell that has the file's separator in it, as a vector may, needs quotes");
         row[column].fail(
             fmt::format("this cell has no heading on line {}; that line has to name a type and then the tables, and a "
                         "title above it has to start with #",
@@ -166,6 +162,16 @@ class SheetReader {
 
 Node parse_sheet(const std::shared_ptr<const TextFile>& file) {
   return SheetReader(file).read().value_or(Node(file, 0, Shape::Empty));
+}
+
+std::string_view trimmed(std::string_view text) {
+  for (std::size_t size = 0; std::exchange(size, text.size()) != text.size();) {
+    for (const std::string_view blank : {" ", "\t", "\n", "\u00A0", "\u3000"}) {
+      if (text.starts_with(blank)) text.remove_prefix(blank.size());
+      if (text.ends_with(blank)) text.remove_suffix(blank.size());
+    }
+  }
+  return text;
 }
 
 Node trimmed_cell(const Node& node) {

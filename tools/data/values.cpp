@@ -6,8 +6,10 @@
 #include "tools/common/errors.hpp"
 #include "tools/common/memory.hpp"
 #include "tools/common/messages.hpp"
+#include "tools/data/lists.hpp"
 #include "tools/data/scalars.hpp"
 #include "tools/data/sheet.hpp"
+#include "tools/data/vectors.hpp"
 
 namespace dandori::tools::data {
 namespace {
@@ -15,6 +17,10 @@ namespace {
 Value value_of(const Result<Value>& result) {
   if (!unless_out_of_memory(result)) fail(std::string(result.error().message()));
   return *result;
+}
+
+std::string of_type(const TypeInfo& type) {
+  return is_any_body(type) ? "of a placed type" : fmt::format("of type {}", type.name);
 }
 
 }  // namespace
@@ -27,6 +33,7 @@ void check_count(const Call& call, std::span<const ParameterInfo> parameters) {
 
 std::vector<Node> list_items(const Node& node, std::string_view name, const TypeInfo& type, std::size_t capacity) {
   std::vector<Node> items = parse_list(node, fmt::format("a list of {} for {}, in [ and ]", type.name, quoted(name)));
+  if (type.kind == Kind::Vector && node.shape() == Node::Shape::List) items = one_or_list(node);
   if (items.size() > capacity) {
     items[capacity].fail(
         fmt::format("{} has room for {}, but this list has {}", quoted(name), counted(capacity, "item"), items.size()));
@@ -35,7 +42,8 @@ std::vector<Node> list_items(const Node& node, std::string_view name, const Type
 }
 
 bool is_a(const TypeInfo& type, const TypeInfo& wanted) {
-  return type.name == wanted.name || (type.parent != nullptr && is_a(*type.parent, wanted));
+  return type.name == wanted.name || (type.placed && is_any_body(wanted)) ||
+         (type.parent != nullptr && is_a(*type.parent, wanted));
 }
 
 Value ValueReader::read(const Node& node, const TypeInfo& type) {
@@ -43,6 +51,7 @@ Value ValueReader::read(const Node& node, const TypeInfo& type) {
     case Kind::Bool: return read_bool(trimmed_cell(node));
     case Kind::Int: return read_int(number_cell(node, true));
     case Kind::Float: return read_float(number_cell(node, false));
+    case Kind::Vector: return read_vector(node);
     case Kind::String: return value_of(library_.string(read_string(node)));
     default: break;
   }
@@ -81,7 +90,7 @@ std::vector<Value> ValueReader::read_arguments(const Call& call, std::span<const
 std::string_view ValueReader::read_member_name(const Node& node, const TypeInfo& type) {
   const bool is_enum = type.kind == Kind::Enum;
   if (!node.is_scalar())
-    node.fail_expected(fmt::format("{} {}", is_enum ? "a member of" : "an object of type", type.name));
+    node.fail_expected(is_enum ? fmt::format("a member of {}", type.name) : "an object " + of_type(type));
   std::string_view name = node.text();
   if (is_enum && name.starts_with(type.name) && name.substr(type.name.size()).starts_with('.')) {
     name.remove_prefix(type.name.size() + 1);
@@ -98,8 +107,8 @@ std::string_view ValueReader::read_member_name(const Node& node, const TypeInfo&
   const std::string advice = suggestion(name, type.members);
   if (is_enum) node.fail(fmt::format("{} is not a member of {}{}", quoted(name), type.name, advice));
   if (spawned != nullptr || unless_out_of_memory(library_.object(name)))
-    node.fail(fmt::format("the object {} is not of type {}", quoted(name), type.name));
-  node.fail(fmt::format("there is no object {} of type {}{}", quoted(name), type.name,
+    node.fail(fmt::format("the object {} is not {}", quoted(name), of_type(type)));
+  node.fail(fmt::format("there is no object {} {}{}", quoted(name), of_type(type),
                         type.members.empty() ? "; a state file declares objects under 'objects'" : advice));
 }
 

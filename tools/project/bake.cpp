@@ -25,6 +25,16 @@ namespace {
 using module::Node;
 using module::Op;
 
+void refuse_ground(const data::Node& file) {
+  for (const auto& [key, value] : file.entries("")) {
+    if (key.text() != "map" && key.text() != "up") continue;
+    key.fail(
+        fmt::format("{} cannot be baked, since the game gives its World the ground; move it to a state file of "
+                    "its own, for 'plan', 'explain' and 'run'",
+                    quoted(key.text())));
+  }
+}
+
 class Baker {
  public:
   Baker(const Modules& whole, Monitor& monitor) : project_(whole, monitor) {}
@@ -32,6 +42,7 @@ class Baker {
   std::span<const Node> bake(const BakeRequest& request) {
     const std::vector<data::Node> files = SetupData::read({.states = request.states}).states;
     for (const data::Node& file : files) {
+      refuse_ground(file);
       if (const data::Node* objects = file.find("objects")) project_.declare_objects(*objects);
     }
     for (const auto& [type, name] : project_.objects())
@@ -90,10 +101,16 @@ class Baker {
   Node literal(std::int32_t value) { return {.op = Op::Int, .number = static_cast<std::uint32_t>(value)}; }
   Node literal(float value) { return {.op = Op::Float, .number = std::bit_cast<std::uint32_t>(value)}; }
   Node literal(std::string_view text) { return {.op = Op::String, .text = arena_.join({text})}; }
+  Node literal(Vec3 vector) {
+    return {.op = Op::Function,
+            .number = static_cast<std::uint32_t>(module::Function::Vector),
+            .children = arena_.copy(std::vector{literal(vector.x), literal(vector.y), literal(vector.z)})};
+  }
   Node literal(Value value) {
     switch (value.kind()) {
       case Kind::Bool: return literal(value.as_bool());
       case Kind::Int: return literal(value.as_int());
+      case Kind::Vector: return literal(value.as_vec3());
       case Kind::Float: return literal(value.as_float());
       default: return literal(value.is_none() ? std::string_view("none") : library().name(value));
     }
@@ -143,6 +160,7 @@ class Baker {
     compiler::AgentLinker linker(library(), top_level);
     const auto add = [&](std::size_t character, std::span<const VariableInfo> variables) {
       for (const VariableInfo& variable : variables) {
+        if (is_hidden(variable)) continue;
         const std::string declaration = describe(variable);
         Owner& owner = owners_.try_emplace(std::string(variable.name), Owner{character, declaration}).first->second;
         if (owner.declaration != declaration) owner.other_declaration = declaration;

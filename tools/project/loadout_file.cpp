@@ -9,6 +9,7 @@
 #include "tools/common/errors.hpp"
 #include "tools/common/messages.hpp"
 #include "tools/data/scalars.hpp"
+#include "tools/data/vectors.hpp"
 
 namespace dandori::tools::project {
 
@@ -81,6 +82,7 @@ SkillValue LoadoutFile::read_value(const data::Node& node, const TypeInfo& type,
     case Kind::Bool: return data::read_bool(node);
     case Kind::Int: return data::read_int(node);
     case Kind::Float: return data::read_float(node);
+    case Kind::Vector: return data::read_vector(node);
     case Kind::String: return keep(data::read_string(node));
     default: return keep(reader.read_member_name(node, type));
   }

@@ -37,7 +37,7 @@ SetupData SetupData::read(const SetupRequest& request) {
   if (request.agent) data.agent = data::Node::of(*request.agent);
   if (request.loadout) data.loadout = data::read_data_file(*request.loadout);
   for (const std::string& path : request.states)
-    data.states.emplace_back(data::read_data_file(path)).allow_keys({"objects", "state"});
+    data.states.emplace_back(data::read_data_file(path)).allow_keys({"objects", "state", "map", "up"});
   for (const Snippet& text : request.assignments) data.assignments.push_back(data::Node::of(text));
   add_preferences(false, request.preferences, data);
   add_preferences(true, request.requirements, data);
@@ -47,8 +47,10 @@ SetupData SetupData::read(const SetupRequest& request) {
 Setup::Setup(Project& project, const SetupData& data)
     : character(prepare(project, data)),
       domain(project.link(character)),
+      space(data.states),
       world(project.expect(World::create(project.library()))),
       state(project.expect(State::create(domain, world))) {
+  space.give_to(world);
   StateWriter writer(project.library(), domain, VariableStore::of(state, world));
   ErrorList errors;
   for (const data::Node& file : data.states) {

@@ -7,6 +7,7 @@
 
 #include "dandori/state.hpp"
 #include "tools/project/project.hpp"
+#include "tools/project/space.hpp"
 
 namespace dandori::tools::project {
 
@@ -14,7 +15,7 @@ namespace dandori::tools::project {
 struct SetupData {
   std::optional<data::Node> agent;
   std::optional<data::Node> loadout;
-  std::vector<data::Node> states;  // maps, of which only `objects` and `state` are read
+  std::vector<data::Node> states;  // maps, of which only `objects`, `state`, `map` and `up` are read
   std::vector<data::Node> assignments;
   std::vector<OutsidePreferences::Preference> preferences;
 
@@ -27,6 +28,7 @@ struct Setup {
 
   Character character;
   Domain domain;
+  Space space;
   World world;
   State state;
 };

@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
+#include <limits>
 
 #include "behavior/notes.hpp"
 #include "library/domain_data.hpp"
@@ -24,24 +26,32 @@ constexpr std::uint64_t kClearedCells = 10'000'000;
 }  // namespace
 
 VariableStore VariableStore::of(State& state, World& world) {
-  return {[&](const VariableInfo& variable, std::span<const Value> index, Value value) {
-            return variable.shared ? world.set(variable.handle, index, value)
-                                   : state.set(variable.handle, index, value);
-          },
-          [&](const VariableInfo& variable, std::span<const Value> index) { return state.get(variable.handle, index); },
-          [&](const VariableInfo& variable) {
-            return variable.shared ? world.reset(variable.handle) : state.reset(variable.handle);
-          },
-          [&](const VariableInfo& variable, std::span<const Value> items) {
-            return variable.shared ? world.set_list(variable.handle, items) : state.set_list(variable.handle, items);
-          },
-          true};
+  return {.set =
+              [&](const VariableInfo& variable, std::span<const Value> index, Value value) {
+                return variable.shared ? world.set(variable.handle, index, value)
+                                       : state.set(variable.handle, index, value);
+              },
+          .get = [&](const VariableInfo& variable,
+                     std::span<const Value> index) { return state.get(variable.handle, index); },
+          .reset =
+              [&](const VariableInfo& variable) {
+                return variable.shared ? world.reset(variable.handle) : state.reset(variable.handle);
+              },
+          .set_list =
+              [&](const VariableInfo& variable, std::span<const Value> items) {
+                return variable.shared ? world.set_list(variable.handle, items)
+                                       : state.set_list(variable.handle, items);
+              },
+          .takes_holds = true,
+          .is_start = true};
 }
 
 StateWriter::StateWriter(Library& library, const Domain& domain, VariableStore store,
                          const data::SpawnedObjects* spawned)
     : reader_(library, spawned), domain_(domain), store_(std::move(store)) {
-  for (const VariableInfo& variable : domain_.variables()) variables_.emplace(variable.name, &variable);
+  for (const VariableInfo& variable : domain_.variables()) {
+    if (!is_hidden(variable)) variables_.emplace(variable.name, &variable);
+  }
 }
 
 void StateWriter::write(const data::Node& values) {
@@ -95,12 +105,19 @@ const VariableInfo& StateWriter::find(const data::Node& name) const {
   }
   std::vector<std::string_view> names;
   for (const VariableInfo& variable : domain_.variables()) {
-    if (variable.role != Role::ListSize) names.push_back(variable.name);
+    if (variable.role != Role::ListSize && !is_hidden(variable)) names.push_back(variable.name);
   }
   std::string advice = did_you_mean(text, names);
   if (const auto table = variables_.find(text.substr(0, text.find('('))); table != variables_.end()) {
     advice = fmt::format("; a table's cells stand under its name, as in {}: {{INDEX: VALUE}}", table->first);
   }
+  const auto whole = variables_.find(text.substr(0, text.rfind('.')));
+  if (whole != variables_.end() && whole->second->type->kind == Kind::Vector)
+    advice = fmt::format("; a vector is set as a whole, so give {} as [x, y, z]", quoted(whole->first));
+  if (text == "map" || text == "up")
+    advice = "; if the ground is meant, this key stands beside 'state', and not under it";
+  if (advice.empty() && (text == "position" || text == "facing" || text == "velocity"))
+    advice = "; only a domain with a placed type has bodies, as in `type Actor placed`";
   const auto inner = std::ranges::find_if(names, [&](std::string_view full) { return full.starts_with(text + "."); });
   if (inner != names.end()) advice = fmt::format("; write the full name, as in {}", quoted(*inner));
   if (advice.empty() && name.is_cell()) advice = "; the heading of a column of remarks starts with #";
@@ -120,6 +137,7 @@ void StateWriter::write_part(const data::Node& node) {
     const Value value = reader_.read(node, *variable_->type);
     if (variable_->type->name == "timer" && value.as_float() < 0) node.fail("a timer cannot be negative");
     if (variable_->role == Role::Holders) check_holders(node, value.as_int());
+    if (store_.is_start) defeat_tolerance(node, value);
     return set(node, value);
   }
   const bool is_bool = variable_->type->kind == Kind::Bool;
@@ -209,6 +227,15 @@ void StateWriter::clear_cells(const data::Node& place) {
     clear_cells(place);
     index_.pop_back();
   }
+}
+
+// A host cannot make a write that is within the tolerance, but it can first make one that is as far off as can be.
+void StateWriter::defeat_tolerance(const data::Node& place, Value value) {
+  if (detail::Access::data(domain_)->variable(variable_->handle.id)->tolerance == 0) return;
+  const bool is_vector = value.kind() == Kind::Vector;
+  const float far_off =
+      std::copysign(std::numeric_limits<float>::max(), is_vector ? -value.as_vec3().x : -value.as_float());
+  set(place, is_vector ? Value(Vec3{far_off, 0, 0}) : Value(far_off));
 }
 
 void StateWriter::set(const data::Node& place, Value value) {

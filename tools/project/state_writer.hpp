@@ -21,6 +21,7 @@ struct VariableStore {
   std::function<Code(const VariableInfo&, std::span<const Value> items)> set_list;
   bool takes_holds = false;   // it may be told who holds a resource, since no agents will run on it
   bool reset_clears = false;  // its `reset` makes a bool table false, whatever the source declares
+  bool is_start = false;      // it takes starting values, which no `tolerance` drops
 
   static VariableStore of(State& state, World& world);
 };
@@ -46,6 +47,7 @@ class StateWriter {
   void clear_part(const data::Node& place);
   bool clear_by_reset(const data::Node& place);
   void clear_cells(const data::Node& place);
+  void defeat_tolerance(const data::Node& place, Value value);
   void set(const data::Node& place, Value value);
 
   data::ValueReader reader_;

@@ -141,16 +141,16 @@ std::string WrittenDomain::arguments_of(const InstanceInfo& instance, const Libr
 
 // Its value, or as it was written if that may change.
 std::string WrittenDomain::argument_text(const detail::ValueName& argument, const Library& library) const {
-  const auto value_of = [&](detail::Word word) {
-    return detail::to_value(environment_.schema, nullptr, argument.type, word);
+  const auto value_of = [&](const detail::Word* words) {
+    return detail::to_whole_value(environment_.schema, nullptr, argument.type, words);
   };
   const detail::BoundList* list = argument.list;
   if (list == nullptr && argument.is == detail::ValueName::Is::Const)
-    return describe(value_of(argument.words[0]), library);
+    return describe(value_of(argument.words.data()), library);
   if (list == nullptr || list->is_variable() || !std::ranges::all_of(list->items, &detail::Term::is_constant))
     return compiler::expression_text(argument.expression.node->children.back(), {});
   std::vector<Value> items;
-  for (const detail::Term& item : list->items) items.push_back(value_of(item.value));
+  for (const detail::Term& item : list->items) items.push_back(value_of(&item.value));
   return describe_list(items, library);
 }
 

@@ -58,6 +58,8 @@ Json packed(const Json& json) { return verbatim(json_text(json)); }
 
 Json json_float(float number) { return decimal(fmt::format("{}", number)); }
 
+Json json_vector(Vec3 vector) { return decimal(fmt::format("[{}, {}, {}]", vector.x, vector.y, vector.z)); }
+
 Json json_thousandths(std::int64_t amount) { return decimal(describe_thousandths(amount)); }
 
 Json json_value(Value value, const Library& library) {
@@ -65,6 +67,7 @@ Json json_value(Value value, const Library& library) {
     case Kind::Bool: return value.as_bool();
     case Kind::Int: return value.as_int();
     case Kind::Float: return json_float(value.as_float());
+    case Kind::Vector: return json_vector(value.as_vec3());
     case Kind::String: return library.name(value);
     default: return value.is_none() ? Json() : Json(library.name(value));
   }

@@ -21,6 +21,7 @@ using Json = nlohmann::ordered_json;
 // A number that is printed with exactly these digits.
 Json decimal(std::string_view digits);
 Json json_float(float number);
+Json json_vector(Vec3 vector);
 Json json_thousandths(std::int64_t amount);
 
 // A name is a string, and `none` is null.

@@ -62,6 +62,7 @@ struct ExplainCommand {
   project::SearchOptions search;
   std::optional<std::string> task;
   std::optional<std::string> capture;
+  std::optional<std::string> query;
   std::optional<std::string> why_not;
   std::optional<std::string> html;
   bool json = false;

@@ -6,8 +6,8 @@ namespace dandori::cli {
 
 Exit run_explain(const ExplainCommand& command, Console& console) {
   if (project::has_hddl(command.inputs)) fail("explain takes .htn sources and their modules, not HDDL");
-  if (!command.task && !command.capture) {
-    throw BadInput({message_of(Severity::Error, "--task or --capture is required"),
+  if (!command.task && !command.query && !command.capture) {
+    throw BadInput({message_of(Severity::Error, "--task, --query or --capture is required"),
                     message_of(Severity::Note, "'dandori explain --help' shows the usage")});
   }
   if (command.html) check_page_name(*command.html);
@@ -17,6 +17,7 @@ Exit run_explain(const ExplainCommand& command, Console& console) {
                                  .search = command.search,
                                  .task = snippet_of("--task", command.task),
                                  .capture = command.capture,
+                                 .query = snippet_of("--query", command.query),
                                  .why_not = snippet_of("--why-not", command.why_not),
                                  .choices = !command.why_not || needs_json};
   const auto [library, explanation] = explain::explain(request, console).or_throw();

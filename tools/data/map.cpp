@@ -1,0 +1,131 @@
+#include "tools/data/map.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <optional>
+
+#include "support/assert.hpp"
+#include "tools/common/memory.hpp"
+#include "tools/common/messages.hpp"
+
+namespace dandori::tools::data {
+namespace {
+
+std::optional<Terrain> terrain_of(char character) {
+  if (character >= '1' && character <= '9') return Terrain::floor(static_cast<float>(character - '0'));
+  switch (character) {
+    case '.': return Terrain::floor();
+    case '#': return Terrain::wall();
+    case '~': return Terrain::water();
+    case '*': return Terrain::bush();
+    default: return std::nullopt;
+  }
+}
+
+class MapRows {
+ public:
+  explicit MapRows(const Node& map) : map_(map), cursor_(map.offset()) {
+    if (map.shape() == Node::Shape::List) {
+      for (const Node& row : map.items("")) {
+        cursor_ = row.offset();
+        add(row.scalar("a row of the map, in quotes"));
+      }
+    } else if (!map.is_null()) {
+      add_lines(map.scalar("the rows of a map, under `map: |`"));
+    }
+    if (rows_.empty() || rows_[0].empty())
+      map.fail("this map is empty; write `map: |`, and under it a row of . and # on each line");
+  }
+
+  // They are all as long, and have only the characters of terrains.
+  std::span<const std::string_view> rows() const { return rows_; }
+
+ private:
+  void add_lines(std::string_view text) {
+    // Without the bar, YAML drops each row that starts with a wall as a comment.
+    const std::string_view before = map_.file()->text().substr(0, map_.offset());
+    if (map_.shape() == Node::Shape::Plain && before.substr(0, before.find_last_not_of(' ') + 1).ends_with('\n'))
+      map_.fail("the rows of a map need a bar before them, as in `map: |`");
+    text = text.substr(0, text.find_last_not_of(" \t\n") + 1);
+    text.remove_prefix(std::min(text.find_first_not_of('\n'), text.size()));
+    while (!text.empty()) {
+      const std::string_view line = text.substr(0, text.find('\n'));
+      add(line.substr(0, line.find_last_not_of(" \t") + 1));
+      text.remove_prefix(std::min(line.size() + 1, text.size()));
+    }
+  }
+
+  void add(std::string_view row) {
+    const auto column = static_cast<std::size_t>(std::ranges::find_if_not(row, is_terrain) - row.begin());
+    if (column < row.size()) refuse_character(row, column);
+    if (row.size() > kMapSide || rows_.size() == kMapSide)
+      map_.fail(fmt::format("this map is over the limit of {0} by {0} cells", kMapSide));
+    if (!rows_.empty() && row.size() != rows_[0].size()) {
+      place_of(row, 0, row.size())
+          .fail(fmt::format("row {} of the map has {}, but the first has {}", rows_.size() + 1,
+                            counted(row.size(), "cell"), rows_[0].size()));
+    }
+    rows_.push_back(row);
+  }
+
+  static bool is_terrain(char character) { return terrain_of(character).has_value(); }
+
+  [[noreturn]] void refuse_character(std::string_view row, std::size_t column) const {
+    std::size_t size = 1;
+    while (column + size < row.size() && (row[column + size] & 0xC0) == 0x80) ++size;
+    const std::string_view character = row.substr(column, size);
+    const std::string_view advice = character == " " ? "; its rows stand right under each other, after `map: |`"
+                                    : size > 1       ? "; full-width characters are not among them"
+                                                     : "";
+    place_of(row, column, size)
+        .fail(fmt::format("a map cannot have {} in it, but only . (open), # (wall), ~ (water), * (bush) and 1 to 9 "
+                          "(the cost of a step){}",
+                          quoted(character), advice));
+  }
+
+  // Of a part of the row that comes next. YAML keeps no place for a line of a block, so this looks for its text.
+  Node place_of(std::string_view row, std::size_t column, std::size_t size) const {
+    const std::string_view text = map_.file()->text();
+    std::size_t at = cursor_;
+    if (map_.shape() != Node::Shape::List) {
+      for (const std::string_view earlier : rows_) at = std::min(text.find(earlier, at), text.size()) + earlier.size();
+    }
+    at = text.find(row, at);
+    const bool is_found = at != std::string_view::npos;
+    return {map_.file(), is_found ? at + column : cursor_, Node::Shape::Plain, std::string(row.substr(column, size))};
+  }
+
+  const Node& map_;
+  std::size_t cursor_;  // where the text that is being read begins
+  std::vector<std::string_view> rows_;
+};
+
+}  // namespace
+
+Grid read_map(const Node& map, Up up) {
+  const MapRows picture(map);
+  const std::span<const std::string_view> rows = picture.rows();
+  Result<Grid> grid = unless_out_of_memory(Grid::create({.width = static_cast<int>(rows[0].size()),
+                                                         .height = static_cast<int>(rows.size()),
+                                                         .up = up,
+                                                         .allocator = kRuntimeAllocator}));
+  DANDORI_ASSERT(static_cast<bool>(grid));
+  Grid::Cell cell;
+  for (const std::string_view row : rows) {
+    for (const char character : row) {
+      unless_out_of_memory(grid->set(cell, terrain_of(character).value_or(Terrain::wall())));
+      ++cell.column;
+    }
+    cell = {0, cell.row + 1};
+  }
+  return *std::move(grid);
+}
+
+Up read_up(const Node& node) {
+  const std::string& axis = node.scalar("y or z");
+  if (axis != "y" && axis != "z" && axis != "Y" && axis != "Z") node.fail_expected("y or z");
+  return axis == "y" || axis == "Y" ? Up::Y : Up::Z;
+}
+
+}  // namespace dandori::tools::data
