@@ -9,8 +9,9 @@ namespace {
 template <auto Callback>
 auto call_c_action(void* user, ActionCall& call) {
   const DandoriAction& action = static_cast<Binding*>(user)->action;
-  DandoriActionCall given = {to_c(call.ticket.agent), call.ticket.serial,   call.dt,    call.agent_user,
-                             to_c(call.action->name), to_c(call.arguments), call.memory};
+  const GivenValues arguments(call.arguments);
+  DandoriActionCall given = {to_c(call.ticket.agent), call.ticket.serial, call.dt,    call.agent_user,
+                             to_c(call.action->name), arguments.get(),    call.memory};
   if constexpr (std::is_void_v<decltype((action.*Callback)(user, &given))>) {
     (action.*Callback)(action.user, &given);
   } else {
@@ -21,23 +22,28 @@ auto call_c_action(void* user, ActionCall& call) {
 }
 
 void tell_host(void* user, const AgentEvent& event) {
-  const EventListener& listener = *static_cast<EventListener*>(user);
+  CrowdObject& crowd = *static_cast<CrowdObject*>(user);
+  const GivenValues arguments(event.arguments);
+  const GivenValues promise_index(event.promise.index);
+  const Value promised = event.promise.value;
   const bool searched = event.kind == EventKind::Plan || event.kind == EventKind::NoPlan;
   const DandoriEvent given = {static_cast<std::int32_t>(event.kind),
                               static_cast<std::int32_t>(event.outcome),
                               to_c(event.agent),
                               event.agent_user,
                               to_c(event.name),
-                              to_c(event.arguments),
+                              arguments.get(),
                               to_c(searched ? describe(event.reason) : std::string_view()),
-                              to_c(event.status, event.score, event.steps),
+                              searched ? crowd.event_plan.fill(event.status, event.score, event.steps, nullptr)
+                                       : DandoriPlan{.status = DANDORI_NO_PLAN},
                               to_c(event.promise.variable),
-                              to_c(event.promise.index),
-                              to_c(event.promise.value)};
-  listener.on_event(listener.user, &given);
+                              promise_index.get(),
+                              to_c(promised),
+                              to_c(promised.kind() == Kind::Vector ? promised.as_vec3() : Vec3())};
+  crowd.listener.on_event(crowd.listener.user, &given);
 }
 
-CrowdOptions options_of(const DandoriCrowdOptions& from, std::uint32_t mailbox_size, EventListener& listener) {
+CrowdOptions options_of(const DandoriCrowdOptions& from) {
   const detail::StandardFloatMode mode;  // in which a tiny interval is not 0
   CrowdOptions options;
   const auto take = [](auto given, auto& option) {
@@ -48,10 +54,23 @@ CrowdOptions options_of(const DandoriCrowdOptions& from, std::uint32_t mailbox_s
   take(from.expect_wait, options.expect_wait);
   take(from.search_limit, options.search_limit);
   take(from.search_memory, options.search_memory);
-  take(mailbox_size, options.mailbox_size);
+
   if (from.on_event != nullptr) options.on_event = tell_host;
-  options.user = &listener;
   return options;
+}
+
+// Crowd::create judges the rest.
+DandoriCode read_option(const DandoriOption& from, CrowdOptions& options) {
+  const detail::StandardFloatMode mode;
+  if (!(from.value >= 0 && from.value <= UINT32_MAX))
+    return fail(Code::WrongType, {"an option is negative or out of range"});
+  switch (from.option) {
+    case DANDORI_OPTION_MAILBOX_SIZE: options.mailbox_size = static_cast<std::uint32_t>(from.value); break;
+    case DANDORI_OPTION_PLACE_TOLERANCE: options.place_tolerance = static_cast<float>(from.value); break;
+    case DANDORI_OPTION_SENSE_INTERVAL: options.sense_interval = static_cast<float>(from.value); break;
+    default: return fail(Code::NotFound, {"there is no such option"});
+  }
+  return DANDORI_OK;
 }
 
 // `body` returns a Code or a Result.
@@ -62,7 +81,7 @@ DandoriCode with_crowd(DandoriCrowd handle, const Body& body) {
 
 DandoriCode give_stats(CrowdObject& crowd, const Result<TickStats>& ticked, DandoriTickStats* stats) {
   if (!ticked) return code_of(ticked);
-  crowd.dropped = ticked->dropped;
+  crowd.stats = *ticked;
   if (stats != nullptr) *stats = {ticked->work, ticked->searches, ticked->awake, ticked->waiting, ticked->faults};
   return DANDORI_OK;
 }
@@ -80,6 +99,27 @@ DandoriCode send_event(DandoriCrowd crowd, const char* event, const DandoriValue
     if (code == Code::WrongType)
       return fail(code, {"the payload or the receiver does not fit the event '", event, "'"});
     return code_of(code);
+  });
+}
+
+DandoriCode set_agent_cell(DandoriCrowd crowd, DandoriAgent agent, DandoriVar var, const DandoriValue* index,
+                           std::size_t count, Value value) {
+  Index cell;
+  DANDORI_TRY(cell.read(index, count));
+  return with<CrowdObject>(crowd, [&](const auto& it) {
+    return code_of_set(it->crowd->set(agent_of(agent), Var<Value>{var}, cell.span(), value));
+  });
+}
+
+template <class Out>
+DandoriCode get_agent_cell(DandoriCrowd crowd, DandoriAgent agent, DandoriVar var, const DandoriValue* index,
+                           std::size_t count, Out* value) {
+  Index cell;
+  DANDORI_TRY(need(value));
+  DANDORI_TRY(cell.read(index, count));
+  return with<CrowdObject>(crowd, [&](const auto& it) {
+    if (!it->crowd->contains(agent_of(agent))) return code_of(Code::Stale);
+    return give(it->crowd->get(agent_of(agent), Var<Value>{var}, cell.span()), value);
   });
 }
 
@@ -101,17 +141,21 @@ DandoriCode dandori_library_bind_action(DandoriLibrary library, const char* name
 }
 
 DandoriCode dandori_crowd_create(DandoriWorld world, const DandoriCrowdOptions* options, DandoriCrowd* crowd) {
-  return dandori_crowd_create_with_mailbox(world, options, 0, crowd);
+  return dandori_crowd_create_with(world, options, nullptr, 0, crowd);
 }
 
-DandoriCode dandori_crowd_create_with_mailbox(DandoriWorld world, const DandoriCrowdOptions* options,
-                                              uint32_t mailbox_size, DandoriCrowd* crowd) {
+DandoriCode dandori_crowd_create_with(DandoriWorld world, const DandoriCrowdOptions* options,
+                                      const DandoriOption* further, size_t count, DandoriCrowd* crowd) {
   DANDORI_TRY(clear(crowd));
   const DandoriCrowdOptions given = options == nullptr ? DandoriCrowdOptions{} : *options;
+  CrowdOptions wanted = options_of(given);
+  DANDORI_TRY(need_array(further, count));
+  for (const DandoriOption& option : std::span(further, count)) DANDORI_TRY(read_option(option, wanted));
   return with<WorldObject>(world, [&](const auto& it) {
     const Ref<CrowdObject> object = make<CrowdObject>(it->allocator, it, EventListener{given.on_event, given.user});
     if (object.get() == nullptr) return code_of(Code::OutOfMemory);
-    Result<Crowd> made = Crowd::create(it->world, options_of(given, mailbox_size, object->listener));
+    wanted.user = object.get();
+    Result<Crowd> made = Crowd::create(it->world, wanted);
     if (!made) return code_of(made);
     object->crowd = *std::move(made);
     return publish(object, crowd);
@@ -158,11 +202,16 @@ DandoriCode dandori_end_tick(DandoriWorld world, const DandoriCrowd* crowds, siz
                      [&](WorldObject& it, std::span<Crowd*> acted) { return code_of(end_tick(it.world, acted, dt)); });
 }
 
-DandoriCode dandori_crowd_dropped(DandoriCrowd crowd, uint32_t* dropped) {
+DandoriCode dandori_crowd_stat(DandoriCrowd crowd, int32_t stat, uint64_t* count) {
   Ref<CrowdObject> it;
-  DANDORI_TRY(need(dropped));
+  DANDORI_TRY(need(count));
   DANDORI_TRY(open(crowd, it));
-  *dropped = it->dropped;
+  switch (stat) {
+    case DANDORI_STAT_DROPPED: *count = it->stats.dropped; break;
+    case DANDORI_STAT_RAYS: *count = it->stats.rays; break;
+    case DANDORI_STAT_PATHS: *count = it->stats.paths; break;
+    default: return fail(Code::NotFound, {"there is no such stat"});
+  }
   return DANDORI_OK;
 }
 
@@ -185,6 +234,13 @@ DandoriCode dandori_crowd_broadcast(DandoriCrowd crowd, const char* event, const
                     [&](Crowd& it, std::span<const Value> given) { return it.broadcast(event, given); });
 }
 
+DandoriCode dandori_crowd_send_near(DandoriCrowd crowd, DandoriVec3 from, float within, const char* event,
+                                    const DandoriValue* payload, size_t count) {
+  return send_event(crowd, event, payload, count, [&](Crowd& it, std::span<const Value> given) {
+    return it.send_near(from_c(from), within, event, given);
+  });
+}
+
 DandoriCode dandori_agent_remove(DandoriCrowd crowd, DandoriAgent agent) {
   return with_crowd(crowd, [&](Crowd& it) { return it.remove(agent_of(agent)); });
 }
@@ -199,24 +255,24 @@ DandoriCode dandori_agent_user(DandoriCrowd crowd, DandoriAgent agent, uint64_t*
 
 DandoriCode dandori_agent_set(DandoriCrowd crowd, DandoriAgent agent, DandoriVar var, const DandoriValue* index,
                               size_t count, DandoriValue value) {
-  Index cell;
   Value stored;
-  DANDORI_TRY(cell.read(index, count));
   DANDORI_TRY(read(value, stored));
-  return with<CrowdObject>(crowd, [&](const auto& it) {
-    return code_of_set(it->crowd->set(agent_of(agent), Var<Value>{var}, cell.span(), stored));
-  });
+  return set_agent_cell(crowd, agent, var, index, count, stored);
 }
 
 DandoriCode dandori_agent_get(DandoriCrowd crowd, DandoriAgent agent, DandoriVar var, const DandoriValue* index,
                               size_t count, DandoriValue* value) {
-  Index cell;
-  DANDORI_TRY(need(value));
-  DANDORI_TRY(cell.read(index, count));
-  return with<CrowdObject>(crowd, [&](const auto& it) {
-    if (!it->crowd->contains(agent_of(agent))) return code_of(Code::Stale);
-    return give(it->crowd->get(agent_of(agent), Var<Value>{var}, cell.span()), value);
-  });
+  return get_agent_cell(crowd, agent, var, index, count, value);
+}
+
+DandoriCode dandori_agent_set_vector(DandoriCrowd crowd, DandoriAgent agent, DandoriVar var, const DandoriValue* index,
+                                     size_t count, DandoriVec3 value) {
+  return set_agent_cell(crowd, agent, var, index, count, from_c(value));
+}
+
+DandoriCode dandori_agent_get_vector(DandoriCrowd crowd, DandoriAgent agent, DandoriVar var, const DandoriValue* index,
+                                     size_t count, DandoriVec3* value) {
+  return get_agent_cell(crowd, agent, var, index, count, value);
 }
 
 DandoriCode dandori_agent_reset(DandoriCrowd crowd, DandoriAgent agent, DandoriVar var) {
@@ -244,13 +300,16 @@ DandoriCode dandori_agent_holds(DandoriCrowd crowd, DandoriAgent agent, DandoriH
                                 size_t* count) {
   DANDORI_TRY(need(count));
   DANDORI_TRY(need_array(holds, capacity));
-  return with_crowd(crowd, [&](Crowd& it) {
-    Result<AgentView> view = it.inspect(agent_of(agent));
-    if (!view) return view;
+  return with<CrowdObject>(crowd, [&](const Ref<CrowdObject>& it) -> DandoriCode {
+    const Result<AgentView> view = it->crowd->inspect(agent_of(agent));
+    if (!view) return code_of(view);
+    const std::span<const HoldView> given = view->holds.first(std::min(capacity, view->holds.size()));
+    std::size_t size = 0;
+    for (const HoldView& hold : given) size += size_in_c(hold.arguments);
+    if (!it->hold_arguments.start_over(size)) return code_of(Code::OutOfMemory);
+    for (const HoldView& hold : given) *holds++ = {to_c(hold.resource->name), it->hold_arguments.add(hold.arguments)};
     *count = view->holds.size();
-    for (const HoldView& hold : view->holds.first(std::min(capacity, *count)))
-      *holds++ = {to_c(hold.resource->name), to_c(hold.arguments)};
-    return view;
+    return DANDORI_OK;
   });
 }
 

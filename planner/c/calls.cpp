@@ -1,19 +1,16 @@
 #include "calls.hpp"
 
-#include "support/access.hpp"
-
 namespace dandori::c {
 namespace {
 
-using detail::Access;
-
 // The C API has the runtime's own numbers.
 static_assert(static_cast<int>(Code::Busy) == DANDORI_BUSY && static_cast<int>(Code::Stale) == DANDORI_STALE);
-static_assert(static_cast<int>(Kind::Object) == DANDORI_OBJECT && static_cast<int>(Status::Limit) == DANDORI_LIMIT);
+static_assert(static_cast<int>(Status::Limit) == DANDORI_LIMIT);
 static_assert(static_cast<int>(Outcome::Aborted) == DANDORI_ABORTED);
 static_assert(static_cast<int>(EventKind::Fault) == DANDORI_EVENT_FAULT);
 static_assert(static_cast<int>(EventKind::Release) == DANDORI_EVENT_RELEASE);
-static_assert(sizeof(Value) == sizeof(DandoriValue) && std::is_standard_layout_v<Value>);
+
+constexpr std::string_view kNoSuchCell = "there is no such variable here, or the index does not fit it";
 
 thread_local char last_error[sizeof(Error) + 4];
 
@@ -50,32 +47,11 @@ DandoriCode same_library(const Ref<LibraryObject>& one, const Ref<LibraryObject>
   return one.get() == other.get() ? DANDORI_OK : fail(Code::Stale, {"the handles are of different libraries"});
 }
 
-std::optional<Value> from_c(const DandoriValue& value) {
-  if (value.kind > DANDORI_OBJECT) return std::nullopt;
-  const auto bits = std::bit_cast<std::uint32_t>(value.as);
-  if (value.kind == DANDORI_BOOL) return Value(bits != 0);
-  return Access::value(static_cast<Kind>(value.kind), bits, value.kind >= DANDORI_ENUM ? value.generation : 0);
-}
-
-DandoriCode read(const DandoriValue& from, Value& value) {
-  const std::optional<Value> converted = from_c(from);
-  if (!converted) return fail(Code::WrongType, {"a value is of no known kind"});
-  value = *converted;
+DandoriCode read_up(std::int32_t from, Up& up) {
+  if (from != DANDORI_UP_Y && from != DANDORI_UP_Z)
+    return fail(Code::WrongType, {"up is DANDORI_UP_Y or DANDORI_UP_Z"});
+  up = static_cast<Up>(from);
   return DANDORI_OK;
-}
-
-DandoriValue to_c(Value value) {
-  return {static_cast<std::uint8_t>(value.kind()), {value.as_int()}, Access::generation(value)};
-}
-
-// The two have one layout.
-DandoriValues to_c(std::span<const Value> values) {
-  return {reinterpret_cast<const DandoriValue*>(values.data()), values.size()};
-}
-
-DandoriPlan to_c(Status status, const Score& score, std::span<const Step> steps) {
-  if (!has_plan(status)) return {.status = status == Status::NoPlan ? DANDORI_NO_PLAN : DANDORI_LIMIT};
-  return {static_cast<std::int32_t>(status), score.fallback, score.penalty, score.cost, steps.data(), steps.size()};
 }
 
 DandoriCode give(const Result<Value>& value, DandoriValue* out) {
@@ -84,8 +60,17 @@ DandoriCode give(const Result<Value>& value, DandoriValue* out) {
 }
 
 DandoriCode give(const std::optional<Value>& value, DandoriValue* out) {
-  if (!value) return fail(Code::NotFound, {"there is no such variable here, or the index does not fit it"});
+  if (!value) return fail(Code::NotFound, {kNoSuchCell});
+  if (value->kind() == Kind::Vector)
+    return fail(Code::WrongType, {"the variable is a vector, so use the call's _vector form"});
   *out = to_c(*value);
+  return DANDORI_OK;
+}
+
+DandoriCode give(const std::optional<Value>& value, DandoriVec3* out) {
+  if (!value) return fail(Code::NotFound, {kNoSuchCell});
+  if (value->kind() != Kind::Vector) return fail(Code::WrongType, {"the variable is no vector"});
+  *out = to_c(value->as_vec3());
   return DANDORI_OK;
 }
 

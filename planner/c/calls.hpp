@@ -1,4 +1,4 @@
-// What the calls of the C API share: checking arguments, converting values and noting errors.
+// What the calls of the C API share: checking arguments, giving results and noting errors.
 #pragma once
 
 #include <array>
@@ -75,11 +75,7 @@ inline std::span<const std::byte> bytes_of(const void* data, std::size_t size) {
   return {static_cast<const std::byte*>(data), size};
 }
 
-std::optional<Value> from_c(const DandoriValue& value);
-DandoriCode read(const DandoriValue& from, Value& value);
-DandoriValue to_c(Value value);
-DandoriValues to_c(std::span<const Value> values);
-DandoriPlan to_c(Status status, const Score& score, std::span<const Step> steps);
+DandoriCode read_up(std::int32_t from, Up& up);
 inline DandoriText to_c(std::string_view text) { return {text.empty() ? "" : text.data(), text.size()}; }
 inline DandoriAgent to_c(Agent agent) { return (DandoriAgent{agent.generation} << 32) | agent.index; }
 inline Agent agent_of(DandoriAgent agent) {
@@ -89,6 +85,7 @@ inline Agent agent_of(DandoriAgent agent) {
 DandoriCode give(const Result<Value>& value, DandoriValue* out);
 // What `get` returned.
 DandoriCode give(const std::optional<Value>& value, DandoriValue* out);
+DandoriCode give(const std::optional<Value>& value, DandoriVec3* out);
 // What `size` returned.
 DandoriCode give(const std::optional<int>& size, std::size_t* out);
 
@@ -111,8 +108,11 @@ class ValueList {
  public:
   DandoriCode read(const DandoriValue* values, std::size_t count) {
     DANDORI_TRY(need_array(values, count));
-    if (count > Most) return fail(IfMore, {"there are too many values"});
-    for (count_ = 0; count_ < count; ++count_) DANDORI_TRY(c::read(values[count_], values_[count_]));
+    count_ = 0;
+    for (std::span row(values, count); !row.empty(); ++count_) {
+      if (count_ == Most) return fail(IfMore, {"there are too many values"});
+      DANDORI_TRY(c::read(row, values_[count_]));
+    }
     return DANDORI_OK;
   }
   std::span<const Value> span() const { return {values_.data(), count_}; }

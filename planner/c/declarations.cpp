@@ -18,7 +18,10 @@ template <class Item>
 bool is_listed(const Item& /*item*/) {
   return true;
 }
-bool is_listed(const VariableInfo& variable) { return variable.role != VariableInfo::Role::ListSize; }
+bool is_listed(const VariableInfo& variable) {
+  using Role = VariableInfo::Role;
+  return variable.role != Role::ListSize && variable.role != Role::Component && variable.role != Role::Internal;
+}
 // Those that stand for a `for` or an `if` have a slash in their names.
 bool is_listed(const TaskInfo& task) { return !task.helper || task.name.find('/') == std::string_view::npos; }
 

@@ -11,7 +11,8 @@ namespace {
 // The low bits of a handle are its slot. The others count all handles ever made, so none comes round again.
 constexpr int kSlotBits = 24;
 constexpr std::uint32_t kMostSlots = std::uint32_t{1} << kSlotBits;
-constexpr std::string_view kKindNames[] = {"a library", "a domain", "a world", "a state", "a planner", "a crowd"};
+constexpr std::string_view kKindNames[] = {"a library", "a domain", "a world", "a state",
+                                           "a planner", "a crowd",  "a grid",  "a path finder"};
 
 struct Slot {
   DandoriHandle handle;
@@ -93,6 +94,12 @@ DandoriCode remove_handle(DandoriHandle handle) {
 
 LibraryObject::~LibraryObject() {
   while (bindings != nullptr) detail::destroy(allocator, std::exchange(bindings, bindings->next));
+}
+
+DandoriCode WorldObject::set_ground(const Ground& ground, const Ref<GridObject>& source) {
+  DANDORI_TRY(code_of(world.set_ground(ground)));
+  grid = source;
+  return DANDORI_OK;
 }
 
 Binding* LibraryObject::keep(const Binding& binding) {

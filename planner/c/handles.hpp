@@ -6,11 +6,13 @@
 
 #include "dandori/crowd.hpp"
 #include "dandori/dandori.h"
+#include "dandori/grid.hpp"
+#include "plan_copy.hpp"
 #include "support/memory.hpp"
 
 namespace dandori::c {
 
-enum class HandleKind : std::uint8_t { Library, Domain, World, State, Planner, Crowd };
+enum class HandleKind : std::uint8_t { Library, Domain, World, State, Planner, Crowd, Grid, PathFinder };
 
 // Its handle, each running call and each object that was made from it have one reference.
 struct Object {
@@ -47,7 +49,9 @@ class Ref {
 // What a callback of the runtime needs to call the host's. They last as long as their Library.
 struct Binding {
   DandoriAnswer answer = nullptr;
+  DandoriListItems list = nullptr;
   DandoriAction action = {};
+  DandoriGround ground = {};
   Binding* next = nullptr;
 };
 
@@ -70,10 +74,27 @@ struct DomainObject : Object {
   Domain domain;
 };
 
+struct GridObject : Object {
+  static constexpr HandleKind kKind = HandleKind::Grid;
+  explicit GridObject(Grid made) : grid(std::move(made)) {}
+  Grid grid;
+};
+
+struct PathFinderObject : Object {
+  static constexpr HandleKind kKind = HandleKind::PathFinder;
+  PathFinderObject(const Ref<GridObject>& from, Grid::Scratch made) : grid(from), scratch(std::move(made)) {}
+  Ref<GridObject> grid;
+  Grid::Scratch scratch;
+};
+
 struct WorldObject : Object {
   static constexpr HandleKind kKind = HandleKind::World;
   WorldObject(const Ref<LibraryObject>& from, World made) : library(from), world(std::move(made)) {}
+  // `source` is the grid that the ground is of, if any.
+  DandoriCode set_ground(const Ground& ground, const Ref<GridObject>& source);
+
   Ref<LibraryObject> library;
+  Ref<GridObject> grid;
   World world;
 };
 
@@ -86,10 +107,11 @@ struct StateObject : Object {
 
 struct PlannerObject : Object {
   static constexpr HandleKind kKind = HandleKind::Planner;
-  explicit PlannerObject(const PlannerOptions& options) : planner(options) {}
+  explicit PlannerObject(const PlannerOptions& options) : planner(options), given(options.allocator) {}
   Ref<StateObject> searched;
   Planner planner;
   Plan plan;
+  PlanCopy given;
   std::atomic<bool> busy = false;
 };
 
@@ -100,11 +122,14 @@ struct EventListener {
 
 struct CrowdObject : Object {
   static constexpr HandleKind kKind = HandleKind::Crowd;
-  CrowdObject(const Ref<WorldObject>& from, const EventListener& to) : world(from), listener(to) {}
+  CrowdObject(const Ref<WorldObject>& from, const EventListener& to)
+      : world(from), listener(to), event_plan(from->allocator), hold_arguments(from->allocator) {}
   Ref<WorldObject> world;
   EventListener listener;
-  std::optional<Crowd> crowd;  // made second, since it is given the listener's address
-  std::uint32_t dropped = 0;   // of the latest tick, since DandoriTickStats may not grow
+  PlanCopy event_plan;
+  ValuePool hold_arguments;
+  std::optional<Crowd> crowd;  // made second, since it is given this object's address
+  TickStats stats;             // of the latest tick, since DandoriTickStats may not grow
 };
 
 // These three note their error for dandori_last_error.

@@ -3,17 +3,41 @@
 
 #include "calls.hpp"
 
+struct DandoriItems {
+  std::span<dandori::Value> room;
+  std::size_t count = 0;
+};
+
 namespace dandori::c {
 namespace {
 
 Value ask_host(void* user, std::uint64_t asker, std::span<const Value> arguments) {
   const Binding& binding = *static_cast<Binding*>(user);
-  DandoriValue answer = to_c(Value());
-  binding.answer(binding.action.user, asker, to_c(arguments).data, arguments.size(), &answer);
-  return from_c(answer).value_or(Value());
+  const GivenValues given(arguments);
+  std::array<DandoriValue, 3> answer;
+  answer.fill(to_c(Value()));
+  binding.answer(binding.action.user, asker, given.get().data, given.get().count, answer.data());
+  std::span<const DandoriValue> row = answer;
+  return take_value(row).value_or(Value());
 }
 
-DandoriCode read_value(const DandoriSkillArgument& from, SkillValue& value) {
+std::size_t ask_host_for_items(void* user, std::uint64_t asker, std::span<const Value> arguments,
+                               std::span<Value> room) {
+  const Binding& binding = *static_cast<Binding*>(user);
+  const GivenValues given(arguments);
+  DandoriItems items{room};
+  binding.list(binding.action.user, asker, given.get().data, given.get().count, &items);
+  return items.count;
+}
+
+bool is_later_part(const DandoriSkillArgument& part) {
+  return part.name == nullptr && part.text == nullptr && part.value.kind == DANDORI_VECTOR;
+}
+
+// Takes it off `rest`.
+DandoriCode read_value(std::span<const DandoriSkillArgument>& rest, SkillValue& value) {
+  const DandoriSkillArgument& from = rest[0];
+  rest = rest.subspan(1);
   if (from.text != nullptr) {
     value = std::string_view(from.text);
     return DANDORI_OK;
@@ -22,7 +46,14 @@ DandoriCode read_value(const DandoriSkillArgument& from, SkillValue& value) {
     case DANDORI_BOOL: value = from.value.as.integer != 0; return DANDORI_OK;
     case DANDORI_INT: value = from.value.as.integer; return DANDORI_OK;
     case DANDORI_FLOAT: value = from.value.as.real; return DANDORI_OK;
-    default: return fail(Code::WrongType, {"a skill's argument is a bool, a number or a text, or a list of those"});
+    case DANDORI_VECTOR:
+      if (rest.size() < 2 || !std::ranges::all_of(rest.first(2), is_later_part))
+        return fail(Code::WrongType, {"a vector's y and z follow its x as two more arguments, without names"});
+      value = Vec3{from.value.as.real, rest[0].value.as.real, rest[1].value.as.real};
+      rest = rest.subspan(2);
+      return DANDORI_OK;
+    default:
+      return fail(Code::WrongType, {"a skill's argument is a bool, a number, a vector or a text, or a list of those"});
   }
 }
 
@@ -67,17 +98,18 @@ class LoadoutReader {
   // Takes it off `rest`, with its items if it is a list.
   DandoriCode read_argument(std::span<const DandoriSkillArgument>& rest) {
     const DandoriSkillArgument& from = rest[0];
-    rest = rest.subspan(1);
     DANDORI_TRY(need(from.name));
     SkillArgument& argument = arguments_[arguments_read_++];
     argument.name = from.name;
-    if (from.text != nullptr || from.value.kind != DANDORI_LIST) return read_value(from, argument.value);
+    if (from.text != nullptr || from.value.kind != DANDORI_LIST) return read_value(rest, argument.value);
+    rest = rest.subspan(1);
     const auto size = static_cast<std::uint32_t>(from.value.as.integer);
     const auto is_named = [](const DandoriSkillArgument& item) { return item.name != nullptr; };
     if (size > rest.size() || std::ranges::any_of(rest.first(size), is_named))
       return fail(Code::WrongType, {"fewer items follow the list '", from.name, "' than it says"});
-    argument.items = items_.span().subspan(items_read_, size);
-    for (const DandoriSkillArgument& item : rest.first(size)) DANDORI_TRY(read_value(item, items_[items_read_++]));
+    const std::size_t first = items_read_;
+    for (std::span items = rest.first(size); !items.empty();) DANDORI_TRY(read_value(items, items_[items_read_++]));
+    argument.items = items_.span().subspan(first, items_read_ - first);
     rest = rest.subspan(size);
     return DANDORI_OK;
   }
@@ -97,6 +129,20 @@ DandoriCode with_holder(DandoriHandle handle, const Body& body) {
     if (holder->kind == HandleKind::World) return body(static_cast<WorldObject*>(holder.get())->world);
     return fail(Code::WrongType, {"expected a state or a world"});
   });
+}
+
+DandoriCode set_cell(DandoriHandle holder, DandoriVar var, const DandoriValue* index, std::size_t count, Value value) {
+  Index cell;
+  DANDORI_TRY(cell.read(index, count));
+  return with_holder(holder, [&](auto& it) { return code_of_set(it.set(Var<Value>{var}, cell.span(), value)); });
+}
+
+template <class Out>
+DandoriCode get_cell(DandoriHandle holder, DandoriVar var, const DandoriValue* index, std::size_t count, Out* value) {
+  Index cell;
+  DANDORI_TRY(need(value));
+  DANDORI_TRY(cell.read(index, count));
+  return with_holder(holder, [&](auto& it) { return give(it.get(Var<Value>{var}, cell.span()), value); });
 }
 
 }  // namespace
@@ -129,6 +175,25 @@ DandoriCode dandori_library_bind_def(DandoriLibrary library, const char* name, D
     Binding* binding = it->keep({.answer = answer, .action = {.user = user}});
     return binding == nullptr ? code_of(Code::OutOfMemory) : code_of(it->library.bind(name, {ask_host, binding}));
   });
+}
+
+DandoriCode dandori_library_bind_query(DandoriLibrary library, const char* name, DandoriListItems list, void* user) {
+  DANDORI_TRY(need(name, list));
+  return with<LibraryObject>(library, [&](const auto& it) {
+    Binding* binding = it->keep({.list = list, .action = {.user = user}});
+    if (binding == nullptr) return code_of(Code::OutOfMemory);
+    return code_of(it->library.bind_query(name, {ask_host_for_items, binding}));
+  });
+}
+
+DandoriCode dandori_items_add(DandoriItems* items, const DandoriValue* values, size_t count) {
+  DANDORI_TRY(need(items));
+  DANDORI_TRY(need_array(values, count));
+  for (std::span row(values, count); !row.empty(); ++items->count) {
+    if (items->count == items->room.size()) return fail(Code::TooLarge, {"the query has no room for more items"});
+    DANDORI_TRY(read(row, items->room[items->count]));
+  }
+  return DANDORI_OK;
 }
 
 DandoriCode dandori_library_link(DandoriLibrary library, const DandoriLoadout* loadout, DandoriDomain* domain) {
@@ -241,19 +306,24 @@ DandoriCode dandori_state_create(DandoriDomain domain, DandoriWorld world, uint6
 
 DandoriCode dandori_set(DandoriHandle holder, DandoriVar var, const DandoriValue* index, size_t count,
                         DandoriValue value) {
-  Index cell;
   Value stored;
-  DANDORI_TRY(cell.read(index, count));
   DANDORI_TRY(read(value, stored));
-  return with_holder(holder, [&](auto& it) { return code_of_set(it.set(Var<Value>{var}, cell.span(), stored)); });
+  return set_cell(holder, var, index, count, stored);
 }
 
 DandoriCode dandori_get(DandoriHandle holder, DandoriVar var, const DandoriValue* index, size_t count,
                         DandoriValue* value) {
-  Index cell;
-  DANDORI_TRY(need(value));
-  DANDORI_TRY(cell.read(index, count));
-  return with_holder(holder, [&](auto& it) { return give(it.get(Var<Value>{var}, cell.span()), value); });
+  return get_cell(holder, var, index, count, value);
+}
+
+DandoriCode dandori_set_vector(DandoriHandle holder, DandoriVar var, const DandoriValue* index, size_t count,
+                               DandoriVec3 value) {
+  return set_cell(holder, var, index, count, from_c(value));
+}
+
+DandoriCode dandori_get_vector(DandoriHandle holder, DandoriVar var, const DandoriValue* index, size_t count,
+                               DandoriVec3* value) {
+  return get_cell(holder, var, index, count, value);
 }
 
 DandoriCode dandori_reset(DandoriHandle holder, DandoriVar var) {

@@ -32,22 +32,15 @@ DandoriCode with_query(DandoriPlanner planner, DandoriState handle, const Dandor
   });
 }
 
-DandoriCode give_plan(Status status, const Plan& found, DandoriPlan* plan) {
-  *plan = to_c(status, found.score(), found.steps());
-  if (has_plan(status)) {
-    plan->details = &found;
-    plan->node_count = found.tree().size();
-    plan->preference_count = found.preferences().size();
+DandoriCode give_plan(Status status, PlannerObject& planner, DandoriPlan* plan) {
+  *plan = planner.given.fill(status, planner.plan.score(), planner.plan.steps(), &planner.plan);
+  if (!planner.given.is_whole()) {
+    *plan = {.status = DANDORI_LIMIT};
+    return code_of(Code::OutOfMemory);
   }
   if (status == Status::Stale) return fail(Code::Stale, {"the state is from before a restore or a reload"});
   if (status != Status::BadQuery) return code_of(status == Status::OutOfMemory ? Code::OutOfMemory : Code::Ok);
   return fail(Code::WrongType, {"the domain has no such task, the arguments do not fit it, or no search was started"});
-}
-
-// An event's plan has none.
-template <class Item>
-std::span<const Item> details_of(const DandoriPlan& plan, std::span<const Item> (Plan::*part)() const) {
-  return plan.details == nullptr ? std::span<const Item>() : (static_cast<const Plan*>(plan.details)->*part)();
 }
 
 }  // namespace
@@ -69,7 +62,7 @@ DandoriCode dandori_planner_find(DandoriPlanner planner, DandoriState state, con
                                  DandoriPlan* plan) {
   DANDORI_TRY(need(plan));
   return with_query(planner, state, query, [&](PlannerObject& it, const State& from, const Query& asked) {
-    return give_plan(it.planner.find(from, asked, it.plan), it.plan, plan);
+    return give_plan(it.planner.find(from, asked, it.plan), it, plan);
   });
 }
 
@@ -79,7 +72,7 @@ DandoriCode dandori_planner_capture(DandoriPlanner planner, DandoriState state, 
   Writer writer{write, user};
   return with_query(planner, state, query, [&](PlannerObject& it, const State& from, const Query& asked) {
     const Result<Status> status = capture(it.planner, from, asked, it.plan, writer.sink());
-    return status ? give_plan(*status, it.plan, plan) : code_of(status);
+    return status ? give_plan(*status, it, plan) : code_of(status);
   });
 }
 
@@ -100,7 +93,7 @@ DandoriCode dandori_planner_advance(DandoriPlanner planner, uint64_t work, int32
 
 DandoriCode dandori_planner_take(DandoriPlanner planner, DandoriPlan* plan) {
   DANDORI_TRY(need(plan));
-  return with_planner(planner, [&](PlannerObject& it) { return give_plan(it.planner.take(it.plan), it.plan, plan); });
+  return with_planner(planner, [&](PlannerObject& it) { return give_plan(it.planner.take(it.plan), it, plan); });
 }
 
 DandoriCode dandori_planner_lower_bound(DandoriPlanner planner, DandoriScore* bound) {
@@ -110,38 +103,4 @@ DandoriCode dandori_planner_lower_bound(DandoriPlanner planner, DandoriScore* bo
     *bound = {least.fallback, least.penalty, least.cost};
     return DANDORI_OK;
   });
-}
-
-DandoriCode dandori_plan_step(const DandoriPlan* plan, size_t index, DandoriStep* step) {
-  DANDORI_TRY(need(plan, step));
-  if (index >= plan->step_count) return fail(Code::NotFound, {"the plan has no such step"});
-  DANDORI_TRY(need(plan->steps));
-  const Step& found = static_cast<const Step*>(plan->steps)[index];
-  *step = {to_c(found.task->name), found.task->handle.id, to_c(found.arguments)};
-  return DANDORI_OK;
-}
-
-DandoriCode dandori_plan_node(const DandoriPlan* plan, size_t index, DandoriNode* node) {
-  DANDORI_TRY(need(plan, node));
-  const std::span<const PlanNode> tree = details_of(*plan, &Plan::tree);
-  if (index >= tree.size()) return fail(Code::NotFound, {"the plan's tree has no such node"});
-  const PlanNode& found = tree[index];
-  *node = {.name = to_c(found.task->name),
-           .task = found.task->handle.id,
-           .depth = found.depth,
-           .arguments = to_c(found.arguments),
-           .method = to_c(found.method == nullptr ? std::string_view() : found.method->name),
-           .picks = to_c(found.picks),
-           .cost = found.cost};
-  return DANDORI_OK;
-}
-
-DandoriCode dandori_plan_preference(const DandoriPlan* plan, size_t index, DandoriPreference* preference) {
-  DANDORI_TRY(need(plan, preference));
-  const std::span<const PreferenceOutcome> outcomes = details_of(*plan, &Plan::preferences);
-  if (index >= outcomes.size()) return fail(Code::NotFound, {"the plan has no such preference"});
-  const PreferenceOutcome& found = outcomes[index];
-  *preference = {to_c(found.preference->name), to_c(found.arguments), found.preference->hard ? 1 : 0,
-                 found.kept ? 1 : 0, found.penalty};
-  return DANDORI_OK;
 }

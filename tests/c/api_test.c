@@ -4,43 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "dandori/dandori.h"
-
-#define CHECK(condition) check((condition) != 0, #condition, __LINE__)
-#define OK(call) CHECK((call) == DANDORI_OK)
-#define TRY(call)                        \
-  do {                                   \
-    const DandoriCode code = (call);     \
-    if (code != DANDORI_OK) return code; \
-  } while (0)
-
-static void check(int holds, const char* text, int line) {
-  if (holds) return;
-  fprintf(stderr, "line %d: %s (the last error: %s)\n", line, text, dandori_last_error());
-  exit(1);
-}
-
-typedef struct Bytes {
-  char data[8192];
-  size_t size;
-} Bytes;
+#include "checks.h"
 
 static Bytes hunter, hunter_later, burglar, watch;
-
-static void read_module(const char* folder, const char* name, Bytes* module) {
-  char path[4096];
-  snprintf(path, sizeof path, "%s/%s.htnb", folder, name);
-  FILE* file = fopen(path, "rb");
-  CHECK(file);
-  module->size = fread(module->data, 1, sizeof module->data, file);
-  fclose(file);
-}
-
-static int is(DandoriText text, const char* wanted) {
-  return text.size == strlen(wanted) && memcmp(text.data, wanted, text.size) == 0;
-}
-static DandoriValue integer(int32_t value) { return (DandoriValue){.kind = DANDORI_INT, .as.integer = value}; }
-static DandoriValue real(float value) { return (DandoriValue){.kind = DANDORI_FLOAT, .as.real = value}; }
 
 typedef struct Game {
   long allowed; /* allocations before the one that fails */
@@ -577,9 +543,10 @@ static void test_events_and_holds(void) {
   DandoriVar heard, self;
   DandoriHold hold;
   size_t size = 0;
-  uint32_t dropped = 0;
+  uint64_t dropped = 0;
+  const DandoriOption mailbox = {DANDORI_OPTION_MAILBOX_SIZE, 2};
   set_up_watch(&game);
-  OK(dandori_crowd_create_with_mailbox(game.world, &options, 2, &game.crowd));
+  OK(dandori_crowd_create_with(game.world, &options, &mailbox, 1, &game.crowd));
   OK(dandori_crowd_add(game.crowd, game.domain, 0, 0, &game.agent));
   OK(dandori_domain_var(game.domain, "heard", &heard));
   OK(dandori_domain_var(game.domain, "self", &self));
@@ -601,7 +568,7 @@ static void test_events_and_holds(void) {
   OK(dandori_crowd_broadcast(game.crowd, "Alarm", alarm, 2));
   OK(dandori_crowd_tick(game.crowd, 1, DANDORI_NO_BUDGET, NULL));
   CHECK(logged(&game, "dropped Alarm; received Alarm; received Alarm; "));
-  OK(dandori_crowd_dropped(game.crowd, &dropped));
+  OK(dandori_crowd_stat(game.crowd, DANDORI_STAT_DROPPED, &dropped));
   OK(dandori_agent_size(game.crowd, game.agent, heard, &size));
   OK(dandori_agent_get(game.crowd, game.agent, heard, &first, 1, &item));
   CHECK(dropped == 1 && size == 2 && item.as.integer == 2);

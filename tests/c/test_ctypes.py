@@ -81,6 +81,22 @@ class Action(Structure):
     _fields_ = [("start", ActionCallback), ("tick", ActionCallback), ("abort", c_void_p), ("user", c_void_p)]
 
 
+class Vec3(Structure):
+    _fields_ = [("x", c_float), ("y", c_float), ("z", c_float)]
+
+
+class Cell(Structure):
+    _fields_ = [("column", c_int32), ("row", c_int32)]
+
+
+class Terrain(Structure):
+    _fields_ = [("walkable", c_int32), ("blocks_sight", c_int32), ("cost", c_float)]
+
+
+class GridOptions(Structure):
+    _fields_ = [("width", c_int32), ("height", c_int32), ("cell_size", c_float), ("origin", Vec3), ("up", c_int32)]
+
+
 class DandoriError(Exception):
     def __init__(self, code: int, message: str) -> None:
         super().__init__(message)
@@ -190,6 +206,14 @@ class HunterTest(unittest.TestCase):
         call("restore", *everything, saves[0], c_size_t(len(saves[0])), None, None)
         tick(5)
         self.assertEqual(self.log[3:], ["shoot 鹿 2"])
+
+    def test_a_path_goes_round_a_wall(self) -> None:
+        grid = self.make("grid_create", self.library, byref(GridOptions(2, 2)))
+        call("grid_set", grid, Cell(1, 0), Terrain(0, 1))
+        finder = self.make("path_finder_create", grid)
+        corners, count = (Vec3 * 4)(), c_size_t()
+        call("path_finder_path", finder, Vec3(0.5, 0, 0.5), Vec3(1.5, 0, 1.5), corners, c_size_t(4), byref(count))
+        self.assertEqual([(place.x, place.z) for place in corners[:count.value]], [(0.5, 1.5), (1.5, 1.5)])
 
     def test_mistakes_are_errors(self) -> None:
         gone = c_uint64()

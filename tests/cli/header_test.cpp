@@ -88,6 +88,22 @@ TEST_F(Header, SendsEventsAndSetsLists) {
   EXPECT_EQ(std::pair(last, stop), std::pair(1, wolf));
 }
 
+TEST_F(Header, NamesVectorsAndBodies) {
+  namespace vars = awkward::vars;
+  static_assert(std::is_same_v<decltype(vars::aim), const Name<Vec3>>);
+  static_assert(std::is_same_v<decltype(awkward::queries::perches), const Name<Vec3, Vec3>>);
+  using Noise = decltype(awkward::events::Noise);
+  static_assert(kCanSend<Noise, Vec3, float> && !kCanSend<Noise, float, float>);
+  Library library;
+  *library.add(awkward::bytes());
+  const Domain domain = *library.link();
+  World world = *World::create(library);
+  const Value owl = *library.object(awkward::objects::owl);
+  const Body bodies[] = {{owl, {1, 2, 3}}};
+  ASSERT_EQ(world.place(bodies), Code::Ok);
+  EXPECT_EQ(world.get(*domain.var(vars::position), vars::position.pack(owl)), (Vec3{1, 2, 3}));
+}
+
 TEST_F(Header, TakesItsNamespaceFromTheFileOrTheOption) {
   write("a.htn", "var hp: int");
   ASSERT_EQ(run("compile a.htn -o a.htnb --header 2-goblins.htn.hpp").exit, 0);

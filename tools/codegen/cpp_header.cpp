@@ -120,7 +120,8 @@ void add_library_names(project::Project& project, NameTree& tree) {
   for (const TypeInfo& type : project.expect(library.types())) {
     if (type.kind == Kind::Object) add_plain("types", type.name);
     for (const std::string_view member : type.members) {
-      if (type.kind == Kind::Object && type.parent == nullptr) add_plain("objects", member);
+      if (type.kind == Kind::Object && (type.parent == nullptr || is_any_body(*type.parent)))
+        add_plain("objects", member);
       if (type.kind != Kind::Enum) continue;
       tree.add(fmt::format("enums.{}.{}", type.name, member),
                {"::dandori::MemberName", fmt::format("{}, {}", cpp_string(type.name), cpp_string(member))});

@@ -23,9 +23,28 @@ std::optional<Terrain> terrain_of(char character) {
   }
 }
 
+bool is_letter(char character) {
+  return (character >= 'a' && character <= 'z') || (character >= 'A' && character <= 'Z');
+}
+
+// Those that `marks` names.
+std::string letters_of(std::span<const Entry> marks) {
+  std::string letters;
+  for (const auto& [letter, object] : marks) {
+    if (letter.text().size() != 1 || !is_letter(letter.text()[0]))
+      letter.fail_expected("one letter, from A to Z or a to z");
+    const std::string& name = object.scalar("the name of an object");
+    const auto is_namesake = [&](const Entry& other) { return other.value.text() == name; };
+    if (std::ranges::any_of(marks.first(letters.size()), is_namesake))
+      object.fail(quoted(name) + " has a letter already");
+    letters += letter.text();
+  }
+  return letters;
+}
+
 class MapRows {
  public:
-  explicit MapRows(const Node& map) : map_(map), cursor_(map.offset()) {
+  MapRows(const Node& map, std::string letters) : map_(map), letters_(std::move(letters)), cursor_(map.offset()) {
     if (map.shape() == Node::Shape::List) {
       for (const Node& row : map.items("")) {
         cursor_ = row.offset();
@@ -38,7 +57,7 @@ class MapRows {
       map.fail("this map is empty; write `map: |`, and under it a row of . and # on each line");
   }
 
-  // They are all as long, and have only the characters of terrains.
+  // They are all as long, and have only the characters of terrains, and each of the letters once at most.
   std::span<const std::string_view> rows() const { return rows_; }
 
  private:
@@ -57,8 +76,13 @@ class MapRows {
   }
 
   void add(std::string_view row) {
-    const auto column = static_cast<std::size_t>(std::ranges::find_if_not(row, is_terrain) - row.begin());
-    if (column < row.size()) refuse_character(row, column);
+    for (std::size_t column = 0; column < row.size(); ++column) {
+      if (terrain_of(row[column])) continue;
+      if (letters_.find(row[column]) == std::string::npos) refuse_character(row, column);
+      if (letters_met_.find(row[column]) != std::string::npos)
+        place_of(row, column, 1).fail("this letter is on the map twice, but an object has one place");
+      letters_met_ += row[column];
+    }
     if (row.size() > kMapSide || rows_.size() == kMapSide)
       map_.fail(fmt::format("this map is over the limit of {0} by {0} cells", kMapSide));
     if (!rows_.empty() && row.size() != rows_[0].size()) {
@@ -69,15 +93,14 @@ class MapRows {
     rows_.push_back(row);
   }
 
-  static bool is_terrain(char character) { return terrain_of(character).has_value(); }
-
   [[noreturn]] void refuse_character(std::string_view row, std::size_t column) const {
     std::size_t size = 1;
     while (column + size < row.size() && (row[column + size] & 0xC0) == 0x80) ++size;
     const std::string_view character = row.substr(column, size);
     const std::string_view advice = character == " " ? "; its rows stand right under each other, after `map: |`"
                                     : size > 1       ? "; full-width characters are not among them"
-                                                     : "";
+                                    : is_letter(character[0]) ? "; a letter needs an object, as in `marks: {G: guard}`"
+                                                              : "";
     place_of(row, column, size)
         .fail(fmt::format("a map cannot have {} in it, but only . (open), # (wall), ~ (water), * (bush) and 1 to 9 "
                           "(the cost of a step){}",
@@ -97,14 +120,18 @@ class MapRows {
   }
 
   const Node& map_;
+  std::string letters_;
+  std::string letters_met_;
   std::size_t cursor_;  // where the text that is being read begins
   std::vector<std::string_view> rows_;
 };
 
 }  // namespace
 
-Grid read_map(const Node& map, Up up) {
-  const MapRows picture(map);
+Map read_map(const Node& map, const Node* marks, Up up) {
+  const auto named =
+      marks == nullptr ? std::span<const Entry>() : marks->entries("letters with their objects, as in {G: guard}");
+  const MapRows picture(map, letters_of(named));
   const std::span<const std::string_view> rows = picture.rows();
   Result<Grid> grid = unless_out_of_memory(Grid::create({.width = static_cast<int>(rows[0].size()),
                                                          .height = static_cast<int>(rows.size()),
@@ -114,12 +141,20 @@ Grid read_map(const Node& map, Up up) {
   Grid::Cell cell;
   for (const std::string_view row : rows) {
     for (const char character : row) {
-      unless_out_of_memory(grid->set(cell, terrain_of(character).value_or(Terrain::wall())));
+      unless_out_of_memory(grid->set(cell, terrain_of(character).value_or(Terrain::floor())));
       ++cell.column;
     }
     cell = {0, cell.row + 1};
   }
-  return *std::move(grid);
+  Map result{*std::move(grid)};
+  for (const Entry& mark : named) {
+    const auto row = std::ranges::find_if(
+        rows, [&](std::string_view text) { return text.find(mark.key.text()) != std::string_view::npos; });
+    if (row == rows.end()) mark.key.fail(fmt::format("the map has no {}", quoted(mark.key.text())));
+    result.marks.push_back({mark.value, result.grid.center({static_cast<int>(row->find(mark.key.text())),
+                                                            static_cast<int>(row - rows.begin())})});
+  }
+  return result;
 }
 
 Up read_up(const Node& node) {

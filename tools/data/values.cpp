@@ -42,8 +42,7 @@ std::vector<Node> list_items(const Node& node, std::string_view name, const Type
 }
 
 bool is_a(const TypeInfo& type, const TypeInfo& wanted) {
-  return type.name == wanted.name || (type.placed && is_any_body(wanted)) ||
-         (type.parent != nullptr && is_a(*type.parent, wanted));
+  return type.name == wanted.name || (type.parent != nullptr && is_a(*type.parent, wanted));
 }
 
 Value ValueReader::read(const Node& node, const TypeInfo& type) {

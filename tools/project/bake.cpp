@@ -10,6 +10,7 @@
 #include "agents/agent_linker.hpp"
 #include "emit/encode.hpp"
 #include "module/decode.hpp"
+#include "module/functions.hpp"
 #include "module/limits.hpp"
 #include "text/unicode.hpp"
 #include "throwing_arena.hpp"
@@ -27,7 +28,7 @@ using module::Op;
 
 void refuse_ground(const data::Node& file) {
   for (const auto& [key, value] : file.entries("")) {
-    if (key.text() != "map" && key.text() != "up") continue;
+    if (key.text() != "map" && key.text() != "marks" && key.text() != "up") continue;
     key.fail(
         fmt::format("{} cannot be baked, since the game gives its World the ground; move it to a state file of "
                     "its own, for 'plan', 'explain' and 'run'",

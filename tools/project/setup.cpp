@@ -37,7 +37,7 @@ SetupData SetupData::read(const SetupRequest& request) {
   if (request.agent) data.agent = data::Node::of(*request.agent);
   if (request.loadout) data.loadout = data::read_data_file(*request.loadout);
   for (const std::string& path : request.states)
-    data.states.emplace_back(data::read_data_file(path)).allow_keys({"objects", "state", "map", "up"});
+    data.states.emplace_back(data::read_data_file(path)).allow_keys({"objects", "state", "map", "marks", "up"});
   for (const Snippet& text : request.assignments) data.assignments.push_back(data::Node::of(text));
   add_preferences(false, request.preferences, data);
   add_preferences(true, request.requirements, data);
@@ -53,6 +53,7 @@ Setup::Setup(Project& project, const SetupData& data)
   space.give_to(world);
   StateWriter writer(project.library(), domain, VariableStore::of(state, world));
   ErrorList errors;
+  for (const data::Mark& mark : space.marks()) errors.attempt([&] { writer.write(mark); });
   for (const data::Node& file : data.states) {
     if (const data::Node* values = file.find("state")) errors.attempt([&] { writer.write(*values); });
   }

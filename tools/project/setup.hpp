@@ -15,7 +15,7 @@ namespace dandori::tools::project {
 struct SetupData {
   std::optional<data::Node> agent;
   std::optional<data::Node> loadout;
-  std::vector<data::Node> states;  // maps, of which only `objects`, `state`, `map` and `up` are read
+  std::vector<data::Node> states;  // maps, of which only a state file's keys are read
   std::vector<data::Node> assignments;
   std::vector<OutsidePreferences::Preference> preferences;
 

@@ -1,7 +1,6 @@
 #include "tools/project/space.hpp"
 
 #include "tools/common/memory.hpp"
-#include "tools/data/map.hpp"
 
 namespace dandori::tools::project {
 
@@ -10,13 +9,16 @@ Space::Space(std::span<const data::Node> files) {
     if (const data::Node* up = file.find("up")) up_ = data::read_up(*up);
   }
   for (const data::Node& file : files) {
-    if (const data::Node* map = file.find("map")) grid_ = data::read_map(*map, up_);
+    const data::Node* map = file.find("map");
+    const data::Node* marks = file.find("marks");
+    if (map == nullptr && marks != nullptr) marks->fail("marks need a 'map' in the same file");
+    if (map != nullptr) map_ = data::read_map(*map, marks, up_);
   }
 }
 
 void Space::give_to(World& world) const {
   if (up_ != Up::Y) unless_out_of_memory(world.set_up(up_));
-  if (grid_) unless_out_of_memory(world.set_ground(grid_->ground()));
+  if (map_) unless_out_of_memory(world.set_ground(map_->grid.ground()));
 }
 
 }  // namespace dandori::tools::project

@@ -1,12 +1,11 @@
-// The `map` and the `up` of state files and scenarios: what a game would tell its World about the ground.
+// The `map`, `marks` and `up` of state files and scenarios: what a game would tell its World about the ground.
 #pragma once
 
 #include <optional>
 #include <span>
 
-#include "dandori/grid.hpp"
 #include "dandori/state.hpp"
-#include "tools/data/node.hpp"
+#include "tools/data/map.hpp"
 
 namespace dandori::tools::project {
 
@@ -14,11 +13,13 @@ namespace dandori::tools::project {
 class Space {
  public:
   Space() = default;
-  // Each file is a map of keys, and the last to have one of the two counts. Throws BadInput.
+  // Each file is a map of keys, and the last `up` and the last `map`, with its `marks`, count. Throws BadInput.
   explicit Space(std::span<const data::Node> files);
 
   // Null without a map.
-  const Grid* grid() const { return grid_ ? &*grid_ : nullptr; }
+  const Grid* grid() const { return map_ ? &map_->grid : nullptr; }
+  Grid* grid() { return map_ ? &map_->grid : nullptr; }
+  std::span<const data::Mark> marks() const { return map_ ? map_->marks : std::span<const data::Mark>(); }
   Up up() const { return up_; }
 
   // Sets its up axis and its ground, and lays its layers out on the map.
@@ -26,7 +27,7 @@ class Space {
 
  private:
   Up up_ = Up::Y;
-  std::optional<Grid> grid_;
+  std::optional<data::Map> map_;
 };
 
 }  // namespace dandori::tools::project

@@ -90,6 +90,19 @@ void StateWriter::write(const data::Assignment& assignment) {
   write_part(assignment.value);
 }
 
+void StateWriter::write(const data::Mark& mark) {
+  // It is the first table of bodies, under whatever name the domain has left it.
+  const auto is_of_bodies = [](const VariableInfo& table) {
+    return !table.indices.empty() && is_any_body(*table.indices[0]);
+  };
+  const auto position = std::ranges::find_if(domain_.variables(), is_of_bodies);
+  if (position == domain_.variables().end())
+    mark.object.fail("a mark is for an object of a placed type, as in `type Actor placed`, and the domain has none");
+  variable_ = &*position;
+  index_ = {reader_.read_index(mark.object, *variable_->indices[0])};
+  set(mark.object, mark.place);
+}
+
 const VariableInfo& StateWriter::find(const data::Node& name) const {
   const std::string& text = name.text();
   if (const auto found = variables_.find(text); found != variables_.end()) {
@@ -114,7 +127,7 @@ const VariableInfo& StateWriter::find(const data::Node& name) const {
   const auto whole = variables_.find(text.substr(0, text.rfind('.')));
   if (whole != variables_.end() && whole->second->type->kind == Kind::Vector)
     advice = fmt::format("; a vector is set as a whole, so give {} as [x, y, z]", quoted(whole->first));
-  if (text == "map" || text == "up")
+  if (text == "map" || text == "marks" || text == "up")
     advice = "; if the ground is meant, this key stands beside 'state', and not under it";
   if (advice.empty() && (text == "position" || text == "facing" || text == "velocity"))
     advice = "; only a domain with a placed type has bodies, as in `type Actor placed`";

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "dandori/state.hpp"
+#include "tools/data/map.hpp"
 #include "tools/data/values.hpp"
 
 namespace dandori::tools::project {
@@ -37,6 +38,8 @@ class StateWriter {
   void write(const data::Node& values);
   void write(const data::Entry& entry);
   void write(const data::Assignment& assignment);
+  // Sets the position of its object.
+  void write(const data::Mark& mark);
 
  private:
   const VariableInfo& find(const data::Node& name) const;

@@ -79,9 +79,9 @@ void WrittenDomain::find_declarations(const Loadout& loadout) {
   detail::Program unused(arena_);
   detail::Environment environment(environment_.schema, unused, arena_, arena_, escape_);
   std::unordered_map<const module::Node*, std::deque<Alternative>> by_node;
-  std::span<const detail::Placed> declarations;
-  must([&] { declarations = detail::instantiate(environment, loadout); });
-  for (const detail::Placed& placed : declarations) {
+
+  must([&] { declarations_ = detail::instantiate(environment, loadout); });
+  for (const detail::Placed& placed : declarations_) {
     const module::Node& node = *placed.node;
     if (node.op == Op::Prefer || node.op == Op::Require) preferences_.push_back(placed);
     if (node.op == Op::Primitive) by_node[&node].push_back({placed, &node});
@@ -147,10 +147,10 @@ std::string WrittenDomain::argument_text(const detail::ValueName& argument, cons
   const detail::BoundList* list = argument.list;
   if (list == nullptr && argument.is == detail::ValueName::Is::Const)
     return describe(value_of(argument.words.data()), library);
-  if (list == nullptr || list->is_variable() || !std::ranges::all_of(list->items, &detail::Term::is_constant))
+  if (list == nullptr || list->is_variable() || !std::ranges::all_of(list->items, &detail::Term::is_fixed))
     return compiler::expression_text(argument.expression.node->children.back(), {});
   std::vector<Value> items;
-  for (const detail::Term& item : list->items) items.push_back(value_of(&item.value));
+  for (const detail::Term& item : list->items) items.push_back(value_of(item.fixed_words().data()));
   return describe_list(items, library);
 }
 

@@ -38,6 +38,9 @@ class WrittenDomain {
   const Alternative& alternative(std::uint32_t index) const { return alternatives_[index]; }
   const detail::Placed& preference(std::uint32_t index) const { return preferences_[index]; }
 
+  // All that the character has, with those of its agent and of each instance of a skill.
+  std::span<const detail::Placed> declarations() const { return declarations_; }
+
   // The linker leaves through longjmp at an error, so each call into it needs a place to land. False if it did.
   template <class Step>
   bool attempt(const Step& step) {
@@ -68,6 +71,7 @@ class WrittenDomain {
   detail::Escape escape_;
   detail::Program program_{arena_};
   detail::Environment environment_;
+  std::span<const detail::Placed> declarations_;
   std::vector<Alternative> alternatives_;
   std::vector<detail::Placed> preferences_;
 };

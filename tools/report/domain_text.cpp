@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "format/expression_text.hpp"
+#include "module/exports.hpp"
 #include "support/access.hpp"
 #include "tools/common/describe.hpp"
 #include "tools/project/written_domain.hpp"
@@ -32,6 +34,50 @@ void print_method(const project::WrittenDomain& written, std::uint32_t index, Te
   out.print("  {}\n", remark(source, out));
 }
 
+// "(t: Actor, least: float = 6)", or nothing if it has none.
+std::string written_parameters(const module::Node& declaration) {
+  std::string text;
+  for (const module::Node& node : declaration.children) {
+    const bool has_default = node.op == module::Op::OptionalParameter;
+    if (node.op != module::Op::Parameter && !has_default) continue;
+    text += fmt::format("{}{}: {}", text.empty() ? "(" : ", ", node.text, module::type_name(node.children[0]));
+    if (has_default) text += " = " + compiler::expression_text(node.children[1], {});
+  }
+  return text.empty() ? text : text + ")";
+}
+
+// Empty unless it is a placed type, a query, a sense or a layer.
+std::string spatial_heading(const detail::Placed& placed) {
+  using module::Op;
+  const module::Node& node = *placed.node;
+  const std::string name = fmt::format("{}{}", placed.scope->prefix, node.text);
+  switch (node.op) {
+    case Op::ObjectType: return node.find(Op::Placed) == nullptr ? "" : fmt::format("type {} placed", name);
+    case Op::Query:
+    case Op::ExternQuery:
+      return fmt::format("{}query {}{}: {}", node.op == Op::Query ? "" : "extern ", name, written_parameters(node),
+                         module::type_name(node.children[0]));
+    case Op::Sense: return fmt::format("sense {}{}", name, written_parameters(node));
+    case Op::Layer: {
+      const module::Node* type = node.find(Op::NamedType);
+      const module::Node* table = node.find(Op::Label);
+      return fmt::format("layer {}{}{}", name, type == nullptr ? "" : fmt::format("({})", type->text),
+                         table == nullptr ? "" : fmt::format(" over {}", table->text));
+    }
+    default: return "";
+  }
+}
+
+void print_space(const project::WrittenDomain& written, TextSink& out) {
+  std::vector<std::string> lines;
+  for (const detail::Placed& placed : written.declarations()) {
+    const std::string heading = spatial_heading(placed);
+    if (!heading.empty())
+      lines.push_back(fmt::format("{}  {}", heading, remark(describe(placed.origin().position()), out)));
+  }
+  section<std::string>("Space", lines, out, [&](const std::string& line) { out.print("  {}\n", line); });
+}
+
 }  // namespace
 
 Expected<void> print_domain(const Domain& domain, const Library& library, TextSink& out) {
@@ -54,6 +100,7 @@ Expected<void> print_domain(const Domain& domain, const Library& library, TextSi
     section<EventInfo>("Events", schema.event_infos.span(), out, [&](const EventInfo& event) {
       out.print("  event {}{}\n", event.name, describe(event.parameters));
     });
+    print_space(written, out);
     section("Tasks", domain.tasks(), out, [&](const TaskInfo& task) {
       if (is_part_of_do(task)) return;
       out.print("  {} {}{}  {}\n", task.primitive ? "primitive" : "compound", task.name, describe(task.parameters),

@@ -48,6 +48,7 @@ DANDORI_API const char* dandori_version(void);
 
 typedef uint64_t DandoriHandle;
 typedef DandoriHandle DandoriLibrary, DandoriDomain, DandoriWorld, DandoriState, DandoriPlanner, DandoriCrowd;
+typedef DandoriHandle DandoriGrid, DandoriPathFinder;
 
 /* In any order, and also from a callback: what others still need lives on until they are destroyed too. */
 DANDORI_API DandoriCode dandori_destroy(DandoriHandle handle);
@@ -60,9 +61,11 @@ typedef struct DandoriText {
   size_t size;
 } DandoriText;
 
-enum { DANDORI_BOOL, DANDORI_INT, DANDORI_FLOAT, DANDORI_STRING, DANDORI_ENUM, DANDORI_OBJECT };
+enum { DANDORI_BOOL, DANDORI_INT, DANDORI_FLOAT, DANDORI_STRING, DANDORI_ENUM, DANDORI_OBJECT, DANDORI_VECTOR };
 
-/* Fill in a bool (0 or 1), an int, a float, or `none`, which is an object with 0. The others come from calls. */
+/* Fill in a bool (0 or 1), an int, a float, or `none`, which is an object with 0. The others come from calls.
+ * In any array, a vector is three in a row of the kind DANDORI_VECTOR, with x, y and z as their `real`. The array's
+ * count has all three. A call that takes or gives a single value has a twin for vectors. */
 typedef struct DandoriValue {
   uint8_t kind;
   union {
@@ -77,6 +80,10 @@ typedef struct DandoriValues {
   size_t count;
 } DandoriValues;
 
+typedef struct DandoriVec3 {
+  float x, y, z;
+} DandoriVec3;
+
 /* These stand for names, so they work with every domain of their library. */
 typedef uint32_t DandoriVar, DandoriTask;
 
@@ -89,13 +96,14 @@ typedef struct DandoriAllocator {
 } DandoriAllocator;
 
 /* A list is an argument whose `value` has this kind, and the number of its items as its integer. Each item follows as
- * one more argument with a null name, which `argument_count` counts too. */
+ * one more argument with a null name, which `argument_count` counts too. So do the y and the z of a vector, which thus
+ * counts as three items of a list. */
 enum { DANDORI_LIST = 100 };
 
 typedef struct DandoriSkillArgument {
   const char* name;
   const char* text;   /* a string, an enum member or an object */
-  DandoriValue value; /* a bool or a number, if `text` is null */
+  DandoriValue value; /* a bool, a number or a part of a vector, if `text` is null */
 } DandoriSkillArgument;
 
 typedef struct DandoriSkillUse {
@@ -118,9 +126,17 @@ typedef struct DandoriLoadout {
   size_t weight_count;
 } DandoriLoadout;
 
-/* Answers an `extern def`. `asker` is the user data of the state or the agent. */
+/* Answers an `extern def`. `asker` is the user data of the state or the agent. `answer` has room for three
+ * values, for a vector. */
 typedef void (*DandoriAnswer)(void* user, uint64_t asker, const DandoriValue* arguments, size_t count,
                               DandoriValue* answer);
+
+/* Lists the items of an `extern query`, by calling dandori_items_add. `items` is valid during the callback. */
+typedef struct DandoriItems DandoriItems;
+typedef void (*DandoriListItems)(void* user, uint64_t asker, const DandoriValue* arguments, size_t count,
+                                 DandoriItems* items);
+/* DANDORI_TOO_LARGE once there is no more room. Those that did fit are kept. */
+DANDORI_API DandoriCode dandori_items_add(DandoriItems* items, const DandoriValue* values, size_t count);
 
 DANDORI_API DandoriCode dandori_library_create(const DandoriAllocator* allocator, DandoriLibrary* library);
 /* Copies a .htnb module. `label` names it in errors, and may be null. */
@@ -128,6 +144,8 @@ DANDORI_API DandoriCode dandori_library_add(DandoriLibrary library, const void* 
 DANDORI_API DandoriCode dandori_library_declare(DandoriLibrary library, const char* type, const char* object);
 DANDORI_API DandoriCode dandori_library_bind_def(DandoriLibrary library, const char* name, DandoriAnswer answer,
                                                  void* user);
+DANDORI_API DandoriCode dandori_library_bind_query(DandoriLibrary library, const char* name, DandoriListItems list,
+                                                   void* user);
 DANDORI_API DandoriCode dandori_library_link(DandoriLibrary library, const DandoriLoadout* loadout,
                                              DandoriDomain* domain);
 
@@ -198,6 +216,10 @@ DANDORI_API DandoriCode dandori_set(DandoriHandle holder, DandoriVar var, const 
                                     DandoriValue value);
 DANDORI_API DandoriCode dandori_get(DandoriHandle holder, DandoriVar var, const DandoriValue* index, size_t count,
                                     DandoriValue* value);
+DANDORI_API DandoriCode dandori_set_vector(DandoriHandle holder, DandoriVar var, const DandoriValue* index,
+                                           size_t count, DandoriVec3 value);
+DANDORI_API DandoriCode dandori_get_vector(DandoriHandle holder, DandoriVar var, const DandoriValue* index,
+                                           size_t count, DandoriVec3* value);
 DANDORI_API DandoriCode dandori_reset(DandoriHandle holder, DandoriVar var);
 /* Replaces a list's items. dandori_get gives each, with an int for its index. */
 DANDORI_API DandoriCode dandori_set_list(DandoriHandle holder, DandoriVar var, const DandoriValue* items, size_t count);
@@ -331,6 +353,7 @@ typedef struct DandoriEvent {
   DandoriText promise_variable;
   DandoriValues promise_index;
   DandoriValue promise_value;
+  DandoriVec3 promise_vector; /* all of it, if that is of the kind DANDORI_VECTOR */
 } DandoriEvent;
 
 /* A number that is 0 takes its default. A time below 0 means no time at all. */
@@ -344,6 +367,14 @@ typedef struct DandoriCrowdOptions {
   void* user;
 } DandoriCrowdOptions;
 
+/* Further options. Unlike those above, 0 means 0 here. */
+enum { DANDORI_OPTION_MAILBOX_SIZE, DANDORI_OPTION_PLACE_TOLERANCE, DANDORI_OPTION_SENSE_INTERVAL };
+
+typedef struct DandoriOption {
+  int32_t option;
+  double value;
+} DandoriOption;
+
 typedef struct DandoriTickStats {
   uint64_t work;
   uint32_t searches;
@@ -351,6 +382,9 @@ typedef struct DandoriTickStats {
   uint32_t waiting;
   uint32_t faults;
 } DandoriTickStats;
+
+/* Further counts: events lost to a full mailbox, and questions to the ground about sight and about paths. */
+enum { DANDORI_STAT_DROPPED, DANDORI_STAT_RAYS, DANDORI_STAT_PATHS };
 
 /* One cell of a resource that an agent holds. */
 typedef struct DandoriHold {
@@ -365,9 +399,8 @@ DANDORI_API DandoriCode dandori_library_bind_action(DandoriLibrary library, cons
 
 DANDORI_API DandoriCode dandori_crowd_create(DandoriWorld world, const DandoriCrowdOptions* options,
                                              DandoriCrowd* crowd);
-/* The same, with the number of events that one agent can have waiting. 0 takes the default. */
-DANDORI_API DandoriCode dandori_crowd_create_with_mailbox(DandoriWorld world, const DandoriCrowdOptions* options,
-                                                          uint32_t mailbox_size, DandoriCrowd* crowd);
+DANDORI_API DandoriCode dandori_crowd_create_with(DandoriWorld world, const DandoriCrowdOptions* options,
+                                                  const DandoriOption* further, size_t count, DandoriCrowd* crowd);
 DANDORI_API DandoriCode dandori_crowd_add(DandoriCrowd crowd, DandoriDomain domain, uint64_t user, uint64_t seed,
                                           DandoriAgent* agent);
 /* Writes how many agents there are, and as many of them as fit. */
@@ -377,8 +410,8 @@ DANDORI_API DandoriCode dandori_crowd_tick(DandoriCrowd crowd, float dt, uint64_
 /* A tick in two parts, for several crowds in one world: each acts, on any thread, and then one call ends the tick. */
 DANDORI_API DandoriCode dandori_crowd_act(DandoriCrowd crowd, float dt, uint64_t work, DandoriTickStats* stats);
 DANDORI_API DandoriCode dandori_end_tick(DandoriWorld world, const DandoriCrowd* crowds, size_t count, float dt);
-/* How many events were lost to a full mailbox, as its latest dandori_crowd_tick or dandori_crowd_act found. */
-DANDORI_API DandoriCode dandori_crowd_dropped(DandoriCrowd crowd, uint32_t* dropped);
+/* One of DANDORI_STAT_, for its latest dandori_crowd_tick or dandori_crowd_act. */
+DANDORI_API DandoriCode dandori_crowd_stat(DandoriCrowd crowd, int32_t stat, uint64_t* count);
 
 /* Sending one of the domain's events, which arrives in the next tick that begins: to one agent, to those of the crowd
  * whose `self` is that object, or to all of the crowd. */
@@ -388,6 +421,9 @@ DANDORI_API DandoriCode dandori_crowd_send_to(DandoriCrowd crowd, DandoriValue o
                                               const DandoriValue* payload, size_t count);
 DANDORI_API DandoriCode dandori_crowd_broadcast(DandoriCrowd crowd, const char* event, const DandoriValue* payload,
                                                 size_t count);
+/* To those whose `self` has a body within that distance of a place. */
+DANDORI_API DandoriCode dandori_crowd_send_near(DandoriCrowd crowd, DandoriVec3 from, float within, const char* event,
+                                                const DandoriValue* payload, size_t count);
 
 DANDORI_API DandoriCode dandori_agent_remove(DandoriCrowd crowd, DandoriAgent agent);
 DANDORI_API DandoriCode dandori_agent_user(DandoriCrowd crowd, DandoriAgent agent, uint64_t* user);
@@ -395,6 +431,10 @@ DANDORI_API DandoriCode dandori_agent_set(DandoriCrowd crowd, DandoriAgent agent
                                           const DandoriValue* index, size_t count, DandoriValue value);
 DANDORI_API DandoriCode dandori_agent_get(DandoriCrowd crowd, DandoriAgent agent, DandoriVar var,
                                           const DandoriValue* index, size_t count, DandoriValue* value);
+DANDORI_API DandoriCode dandori_agent_set_vector(DandoriCrowd crowd, DandoriAgent agent, DandoriVar var,
+                                                 const DandoriValue* index, size_t count, DandoriVec3 value);
+DANDORI_API DandoriCode dandori_agent_get_vector(DandoriCrowd crowd, DandoriAgent agent, DandoriVar var,
+                                                 const DandoriValue* index, size_t count, DandoriVec3* value);
 DANDORI_API DandoriCode dandori_agent_reset(DandoriCrowd crowd, DandoriAgent agent, DandoriVar var);
 DANDORI_API DandoriCode dandori_agent_set_list(DandoriCrowd crowd, DandoriAgent agent, DandoriVar var,
                                                const DandoriValue* items, size_t count);
@@ -402,7 +442,7 @@ DANDORI_API DandoriCode dandori_agent_size(DandoriCrowd crowd, DandoriAgent agen
 /* Writes how many holds it has, and as many of them as fit. They are valid until the next call with this crowd. */
 DANDORI_API DandoriCode dandori_agent_holds(DandoriCrowd crowd, DandoriAgent agent, DandoriHold* holds, size_t capacity,
                                             size_t* count);
-/* An `extern def` has new answers. Agent 0 stands for all. */
+/* An `extern def` or an `extern query` has new answers. Agent 0 stands for all. */
 DANDORI_API DandoriCode dandori_agent_notify(DandoriCrowd crowd, DandoriAgent agent, const char* extern_def);
 DANDORI_API DandoriCode dandori_agent_finish(DandoriCrowd crowd, DandoriAgent agent, uint32_t serial, int32_t outcome);
 DANDORI_API DandoriCode dandori_agent_force(DandoriCrowd crowd, DandoriAgent agent, const char* goal,
@@ -410,6 +450,122 @@ DANDORI_API DandoriCode dandori_agent_force(DandoriCrowd crowd, DandoriAgent age
 DANDORI_API DandoriCode dandori_agent_release(DandoriCrowd crowd, DandoriAgent agent);
 DANDORI_API DandoriCode dandori_agent_stop(DandoriCrowd crowd, DandoriAgent agent);
 DANDORI_API DandoriCode dandori_agent_resume(DandoriCrowd crowd, DandoriAgent agent);
+
+/* Bodies and the ground */
+
+typedef struct DandoriBody {
+  DandoriValue object;
+  uint32_t reserved; /* 0 */
+  DandoriVec3 position;
+  DandoriVec3 facing;
+  DandoriVec3 velocity;
+} DandoriBody;
+
+enum { DANDORI_UP_Y, DANDORI_UP_Z };
+
+/* As in ground.hpp. Any function may be null. */
+typedef struct DandoriGround {
+  void* user;
+  int32_t (*walkable)(void* user, void* scratch, DandoriVec3 place);
+  /* `nearest` starts as the place itself. */
+  void (*nearest_walkable)(void* user, void* scratch, DandoriVec3 place, DandoriVec3* nearest);
+  int32_t (*clear_line)(void* user, void* scratch, DandoriVec3 from, DandoriVec3 to);
+  int32_t (*reachable)(void* user, void* scratch, DandoriVec3 from, DandoriVec3 to);
+  float (*path_length)(void* user, void* scratch, DandoriVec3 from, DandoriVec3 to); /* negative if there is none */
+  void* (*make_scratch)(void* user);
+  void (*free_scratch)(void* scratch);
+} DandoriGround;
+
+/* One that is stale, has no body or is not finite is passed over, and the first such gives the error. */
+DANDORI_API DandoriCode dandori_world_place(DandoriWorld world, const DandoriBody* bodies, size_t count);
+/* Call these three between ticks. A null ground is open and level. */
+DANDORI_API DandoriCode dandori_world_set_up(DandoriWorld world, int32_t up);
+DANDORI_API DandoriCode dandori_world_set_ground(DandoriWorld world, const DandoriGround* ground);
+DANDORI_API DandoriCode dandori_world_set_grid(DandoriWorld world, DandoriGrid grid);
+/* Writes how many bodies of a type are within that radius, and as many of them as fit. */
+DANDORI_API DandoriCode dandori_crowd_bodies_near(DandoriCrowd crowd, const char* type, DandoriVec3 place, float radius,
+                                                  DandoriBody* bodies, size_t capacity, size_t* count);
+
+/* The grid, as in grid.hpp */
+
+typedef struct DandoriGridOptions {
+  int32_t width;
+  int32_t height;
+  float cell_size; /* 0 means 1 */
+  DandoriVec3 origin;
+  int32_t up;
+} DandoriGridOptions;
+
+typedef struct DandoriCell {
+  int32_t column;
+  int32_t row;
+} DandoriCell;
+
+/* Floor is {1, 0}, a wall {0, 1}, water {0, 0} and a bush {1, 1}. */
+typedef struct DandoriTerrain {
+  int32_t walkable;
+  int32_t blocks_sight;
+  float cost; /* 0 means 1 */
+} DandoriTerrain;
+
+/* It starts as floor. Its memory comes from the library's allocator. */
+DANDORI_API DandoriCode dandori_grid_create(DandoriLibrary library, const DandoriGridOptions* options,
+                                            DandoriGrid* grid);
+DANDORI_API DandoriCode dandori_grid_set(DandoriGrid grid, DandoriCell cell, DandoriTerrain terrain);
+DANDORI_API DandoriCode dandori_grid_terrain(DandoriGrid grid, DandoriCell cell, DandoriTerrain* terrain);
+DANDORI_API DandoriCode dandori_grid_cell_at(DandoriGrid grid, DandoriVec3 place, DandoriCell* cell);
+DANDORI_API DandoriCode dandori_grid_center(DandoriGrid grid, DandoriCell cell, DandoriVec3* center);
+DANDORI_API DandoriCode dandori_grid_walkable(DandoriGrid grid, DandoriVec3 place, int32_t* walkable);
+DANDORI_API DandoriCode dandori_grid_nearest_walkable(DandoriGrid grid, DandoriVec3 place, DandoriVec3* nearest);
+DANDORI_API DandoriCode dandori_grid_clear_line(DandoriGrid grid, DandoriVec3 from, DandoriVec3 to, int32_t* is_clear);
+
+/* Each thread that finds paths needs a finder of its own. */
+DANDORI_API DandoriCode dandori_path_finder_create(DandoriGrid grid, DandoriPathFinder* finder);
+DANDORI_API DandoriCode dandori_path_finder_reachable(DandoriPathFinder finder, DandoriVec3 from, DandoriVec3 to,
+                                                      int32_t* reachable);
+/* -1 if there is no path. */
+DANDORI_API DandoriCode dandori_path_finder_length(DandoriPathFinder finder, DandoriVec3 from, DandoriVec3 to,
+                                                   float* length);
+/* Writes how many places there are to walk to, which is 0 if there is no path, and as many of them as fit. */
+DANDORI_API DandoriCode dandori_path_finder_path(DandoriPathFinder finder, DandoriVec3 from, DandoriVec3 to,
+                                                 DandoriVec3* corners, size_t capacity, size_t* count);
+
+/* Steering, as in steering.hpp */
+
+/* Null stands for {360, 1, 1, 1, 4}. Here 0 means 0. */
+typedef struct DandoriFlockOptions {
+  float field_of_view;
+  float separation_radius;
+  float cohesion;
+  float alignment;
+  float separation;
+} DandoriFlockOptions;
+
+typedef struct DandoriAttractor {
+  DandoriVec3 position;
+  float strength;
+  float radius;
+} DandoriAttractor;
+
+DANDORI_API DandoriCode dandori_seek(DandoriVec3 position, DandoriVec3 target, float speed, DandoriVec3* velocity);
+DANDORI_API DandoriCode dandori_flee(DandoriVec3 position, DandoriVec3 threat, float speed, DandoriVec3* velocity);
+DANDORI_API DandoriCode dandori_arrive(DandoriVec3 position, DandoriVec3 target, float speed, float slowing_radius,
+                                       DandoriVec3* velocity);
+DANDORI_API DandoriCode dandori_intercept(DandoriVec3 position, DandoriVec3 target, DandoriVec3 target_velocity,
+                                          float speed, DandoriVec3* velocity);
+DANDORI_API DandoriCode dandori_follow_path(DandoriVec3 position, const DandoriVec3* corners, size_t count,
+                                            size_t* next, float speed, float reach, DandoriVec3* velocity);
+/* -1 if it never meets the target. */
+DANDORI_API DandoriCode dandori_intercept_time(DandoriVec3 position, DandoriVec3 target, DandoriVec3 target_velocity,
+                                               float speed, float* seconds);
+DANDORI_API DandoriCode dandori_steer(DandoriVec3 velocity, DandoriVec3 wanted, float acceleration, float seconds,
+                                      DandoriVec3* steered);
+DANDORI_API DandoriCode dandori_move_along(DandoriVec3 position, const DandoriVec3* corners, size_t count, size_t* next,
+                                           float distance, DandoriVec3* moved);
+DANDORI_API DandoriCode dandori_flock(const DandoriBody* body, const DandoriBody* neighbors, size_t count,
+                                      const DandoriFlockOptions* options, DandoriVec3* acceleration);
+DANDORI_API DandoriCode dandori_potential_field(DandoriVec3 position, const DandoriAttractor* attractors, size_t count,
+                                                DandoriVec3* pull);
 
 /* Saving, reloading and equipping */
 
