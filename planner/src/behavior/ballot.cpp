@@ -24,7 +24,8 @@ bool conflict(const Goal& one, const Goal& other) {
 Word candidate_bit(const Goal& goal, const Word* arguments) {
   Word number = 0;
   for (std::size_t i = 0; i < goal.parameters.size(); ++i)
-    number = number * 7 + (goal.parameters[i] == kVectorXType || goal.parameters[i] == kVectorYzType ? 0 : arguments[i]);
+    number =
+        number * 7 + (goal.parameters[i] == kVectorXType || goal.parameters[i] == kVectorYzType ? 0 : arguments[i]);
   return Word{1} << number % 32;
 }
 
@@ -124,6 +125,7 @@ bool nominate_forced(Turn& turn, Ballot& ballot, const Goal& goal, Note forced) 
 void nominate(Turn& turn, Ballot& ballot, std::uint32_t index) {
   AgentState& agent = turn.agent;
   const Goal& goal = agent.behaviors->goals[index];
+  turn.goal = &goal;
   const GoalSlot running = slot_in(agent, goal, GoalSlot::kRunning);
   bool has_defender = false;
   if (running.goal == nullptr) {
@@ -229,6 +231,7 @@ bool weigh_candidates(Turn& turn, Ballot& ballot) {
     if (candidate.is == Is::HeldOff) continue;
     // What its plan holds is asked for with its own holds, and an event is not used up by a goal that has no plan.
     const Goal& goal = *candidate.goal;
+    turn.goal = &goal;
     if (goal.routine.body->first_plan != nullptr && (displaces || !goal.holds.empty() || goal.is_event())) {
       const Found found = plan_for(turn, ballot, candidate);
       if (found == Found::Nothing) return false;

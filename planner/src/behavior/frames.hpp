@@ -84,6 +84,11 @@ inline GoalSlot slot_in(AgentState& agent, const Goal& goal, GoalSlot::State sta
   return {};
 }
 
+// The one whose slots hold that frame offset.
+inline const Goal& goal_at(const AgentState& agent, std::uint32_t offset) {
+  return std::ranges::upper_bound(agent.behaviors->goals, offset, {}, &Goal::first_word)[-1];
+}
+
 // Visits the slots that are not idle.
 template <class Visit>
 void for_each_slot(AgentState& agent, Visit&& visit) {

@@ -6,6 +6,7 @@
 #include "behavior/mail.hpp"
 #include "behavior/plan_ahead.hpp"
 #include "behavior/removal.hpp"
+#include "behavior/seeds.hpp"
 #include "behavior/skill_conditions.hpp"
 #include "behavior/trees.hpp"
 
@@ -55,12 +56,14 @@ GoalTick end_goal(Turn& turn, const GoalSlot& slot, Outcome outcome) {
   if (turn.agent.notes.has(Note::Is::Place)) release_ended(turn);
   rest(turn, slot, end_attempt(turn, attempt, outcome, turn.number(slot.goal->cooldown, slot.locals())));
   const bool did_nothing = outcome == Outcome::Failure && !attempt.has_acted && lacks_plan(turn, attempt.body);
+  if (turn.agent.behaviors->shuffles) renew_seed(turn.agent, *slot.goal);
   turn.lack = {};
   return did_nothing ? GoalTick::HadNoPlan : GoalTick::MakesWay;
 }
 
 // A goal whose skill has lapsed starts nothing more. True if it has ended for that, or for a removed object.
 bool ends_stranded(Turn& turn, const GoalSlot& slot, bool tests_skill) {
+  turn.goal = slot.goal;
   if (tests_skill && has_lapsed(turn, slot.goal->routine.skill)) slot.raise(Marks::kStranded);
   if (!slot.is(Marks::kStranded) || wind_down(turn, slot.body(), false)) return false;
   const Outcome outcome =
@@ -94,6 +97,7 @@ GoalTick drain_goal(Turn& turn, const GoalSlot& slot) {
 }
 
 inline GoalTick tick_goal(Turn& turn, const GoalSlot& slot, bool drains) {
+  turn.goal = slot.goal;
   if (!slot.goal->is_plain && ends_by_while(turn, slot)) return GoalTick::MakesWay;
   // Another goal may have made its skill's `when` false since they were chosen.
   if ((turn.agent.stale & turn.agent.behaviors->skill_reads) != 0 && turn.pass != Pass::Settle &&
@@ -107,6 +111,7 @@ inline GoalTick tick_goal(Turn& turn, const GoalSlot& slot, bool drains) {
 }
 
 GoalTick start_goal(Turn& turn, const Candidate& candidate) {
+  turn.goal = candidate.goal;
   const GoalSlot slot = slot_for(turn, candidate);
   if (slot.state() == GoalSlot::kPlanning) stop_planning_ahead(turn, slot.body());
   slot.set_state(GoalSlot::kRunning);
@@ -153,6 +158,7 @@ void make_way(Turn& turn, Ballot& ballot, const GoalSlot& slot) {
 }
 
 void choose_goals(Turn& turn, Ballot& ballot) {
+  if (turn.agent.behaviors->shuffles && !keep_seeds(turn.agent)) turn.run_out();
   if (!turn.agent.behaviors->skills.empty()) {
     for_each_slot(turn.agent, [&](const GoalSlot& slot) {
       if (slot.state() == GoalSlot::kRunning) ends_stranded(turn, slot, true);
@@ -202,6 +208,7 @@ void choose_and_run(Turn& turn, bool chooses, std::uint32_t ticked, bool last_ha
     });
     chooses = chooses || start_chosen(turn, ballot);
   } while (chooses);
+  turn.goal = nullptr;
 }
 
 }  // namespace
@@ -219,15 +226,18 @@ void run_goals(Turn& turn, bool chooses) {
     }
     return choose_and_run(turn, false, index_of(turn, goal) + 1, turn.had_late_plan(slot.body()));
   }
+  turn.goal = nullptr;
 }
 
 void abort_goal(Turn& turn, const GoalSlot& slot) {
+  turn.goal = slot.goal;
   abort_node(turn, slot.body());
   const bool was_running = slot.state() == GoalSlot::kRunning;
   slot.set_state(GoalSlot::kIdle);
   if (!was_running) return;
   if (turn.is_heard()) turn.report(EventKind::GoalEnd, slot.goal->routine.name, slot.values(), Outcome::Aborted);
   if (!slot.goal->cleanup.empty() && turn.cleans_up) clean_up_goal(turn, slot);
+  if (turn.agent.behaviors->shuffles) renew_seed(turn.agent, *slot.goal);
 }
 
 }  // namespace dandori::detail

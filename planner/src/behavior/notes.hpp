@@ -24,6 +24,8 @@ class Note {
     Method,   // the locals of an open method: see open_methods.hpp
     Contest,  // its plan has won closely: see rivals.hpp
 
+    Items,  // of the `for` or the `find` at the frame offset `key`: see loops.hpp
+
     Excluded,  // the step `key` is left out with these arguments
     DeadEnd,   // the task `key` had no plan with these
     Rest,      // the goal `key` sits out with these
@@ -33,6 +35,8 @@ class Note {
     WonClaim,  // the tick of the last claim that it won on the variable `key`
 
     Bookmark,  // where the `resume` at the site `key` was aborted, as pairs of a type and a value
+
+    Seeds,  // one for each goal: see seeds.hpp
 
     // See mail.hpp.
     Mail,  // the event `key` with its payload
@@ -71,6 +75,8 @@ class Note {
   enum ContestField : std::uint32_t { kChangedSince, kBreaches = 2, kLoserCount, kLosers };
   static constexpr std::uint32_t kMostLosers = 8;
   enum MethodField : std::uint32_t { kRecord, kAlternative, kMethodWords };
+  enum ItemsField : std::uint32_t { kOption, kItemWords, kItemsFields };
+  enum SeedsField : std::uint32_t { kBaseSeed };
   enum MailField : std::uint32_t { kRemovals, kIsFromHost = 2, kMailWords };  // the World's, when it was sent
   // While its time does not run, a Cue lasts for ever and has what is left of it.
   enum CueField : std::uint32_t { kTimeLeft, kWasDisplaced = 2, kCueWords };
@@ -104,6 +110,8 @@ class Note {
       case Is::Method: return kMethodWords;
       case Is::Mail: return kMailWords;
       case Is::Cue: return kCueWords;
+      case Is::Items: return kItemsFields;
+      case Is::Seeds:
       case Is::Lost:
       case Is::Place: return 1;
       case Is::LastHeld: return kLastHeldWords;
@@ -117,6 +125,8 @@ class Note {
 
   Is is() const { return static_cast<Is>(words_[0]); }
   bool belongs_to_plan() const { return is() <= Is::Contest; }
+  // Then its key is that node's frame offset, and it is saved with the node.
+  bool belongs_to_node() const { return is() <= Is::Items; }
   std::uint32_t size() const { return words_[1]; }
   std::uint32_t key() const { return words_[2]; }
   // It is dropped in the agent's first turn from then on.

@@ -7,6 +7,7 @@
 #include "behavior/promises.hpp"
 #include "behavior/recheck.hpp"
 #include "behavior/removal.hpp"
+#include "behavior/seeds.hpp"
 
 namespace dandori::detail {
 namespace {
@@ -194,12 +195,15 @@ Request request_for(Turn& turn, const PlanExecution& execution, std::uint32_t le
     }
   }
   const bool has_history = execution.step_state() != StepState::Planning && program.history_words != 0;
-  return {agenda.span().subspan(is_past_step(turn, execution, level) ? 1 : 0),
-          has_history ? execution.history() : nullptr,
-          steps_left_out(turn, execution),
-          false,
-          execution[frames::kSeed],
-          turn.crowd.options.search_limit, turn.crowd.options.place_tolerance, &turn.crowd.surroundings};
+  return {
+      .agenda = agenda.span().subspan(is_past_step(turn, execution, level) ? 1 : 0),
+      .history = has_history ? execution.history() : nullptr,
+      .excluded = steps_left_out(turn, execution),
+      .seed = execution[frames::kSeed],
+      .work_limit = turn.crowd.options.search_limit,
+      .place_tolerance = turn.crowd.options.place_tolerance,
+      .surroundings = &turn.crowd.surroundings,
+      .query_seed = turn.agent.behaviors->shuffles ? query_seed(turn.agent, &goal_at(turn.agent, execution.key())) : 0};
 }
 
 void keep_request(Turn& turn, const Request& request) {

@@ -13,6 +13,7 @@ namespace {
 using module::Op;
 
 void forget_in_goal(Turn& turn, const GoalSlot& slot) {
+  turn.goal = slot.goal;
   // An event that does not use its object is no less true without it.
   for (const Term& unused : slot.goal->unused_payload) scrub(turn, {&unused.type, 1}, slot.locals() + unused.value);
   if (!scrub(turn, slot.goal->routine.kept, slot.locals())) return;
@@ -146,8 +147,10 @@ void forget_removed(Turn& turn) {
   if (!agent.refresh()) turn.run_out();
   for_each_slot(agent, [&](const GoalSlot& slot) { forget_in_goal(turn, slot); });
   for_each_slot(agent, [&](const GoalSlot& slot) {
+    turn.goal = slot.goal;
     if (slot.body().runs()) forget_in_tree(turn, slot.body(), false);
   });
+  turn.goal = nullptr;
   if (agent.notes.has(Note::Is::Place)) release_removed(turn);
   for (const Note note : agent.notes) {
     if (note.is() == Note::Is::Cue)

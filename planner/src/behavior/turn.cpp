@@ -1,7 +1,7 @@
 #include "behavior/turn.hpp"
 
+#include "behavior/seeds.hpp"
 #include "behavior/skill_conditions.hpp"
-
 
 namespace dandori::detail {
 
@@ -37,7 +37,8 @@ void Turn::update(const Variable& variable, std::uint64_t cell, Arith operation,
 
 // Also one that changes nothing for this agent, since another may write there first.
 void Turn::defer_write(const Variable& variable, std::uint64_t cell, Arith operation, Word amount, Word result) {
-  const SharedWrite write = {agent.handle, crowd.writes.size(), world.index_of(variable), operation, module::Op::None, {amount},
+  const SharedWrite write = {agent.handle, crowd.writes.size(), world.index_of(variable),
+                             operation,    module::Op::None,    {amount},
                              cell,         world.removals};
   if (!crowd.writes.push(crowd.allocator, write)) run_out();
   agent.has_deferred_writes = true;
@@ -78,10 +79,13 @@ void Turn::edit_in_view(const SharedWrite& edit, bool is_news) {
 }
 
 void Turn::send(std::uint32_t event, const Word* payload, const Address& to) {
- Message message = {.sender = agent.handle,
-                           .to = to.object ? Message::To::Object : to.circle != nullptr ? Message::To::Circle : Message::To::All, .object = to.object.value_or(0),
-                           .event = event,
-                           .removals = world.removals};
+  Message message = {.sender = agent.handle,
+                     .to = to.object              ? Message::To::Object
+                           : to.circle != nullptr ? Message::To::Circle
+                                                  : Message::To::All,
+                     .object = to.object.value_or(0),
+                     .event = event,
+                     .removals = world.removals};
   if (to.circle != nullptr) std::copy_n(to.circle, message.circle.size(), message.circle.begin());
   if (!crowd.outbox.add(crowd.allocator, message, {payload, domain.schema->payloads[event].size()})) run_out();
   crowd.must_settle = true;
@@ -121,8 +125,12 @@ std::span<const Word> Turn::ask(std::uint32_t question, const Word* arguments) {
     last_answer_ = answer_word(asker, asked, arguments);
     work = asker.work;
   } else {
-    if (std::exchange(answers_serial_, agent.serial) != agent.serial || answers_ == nullptr)
+    const Word seed = query_seed(agent, goal);
+    if (std::exchange(answers_serial_, agent.serial) != agent.serial || answers_ == nullptr ||
+        answers_->seed() != seed) {
       answers_ = arena.make(ExternAnswers(arena, crowd.surroundings));
+      answers_->set_seed(seed);
+    }
     ExternAnswers& answers = *answers_;
     answer = answers.ask(snapshot, question, arguments, this);
     work = answers.take_work();
@@ -165,7 +173,8 @@ std::span<const Value> Turn::values_of(std::span<const TypeId> types, const Word
   auto next = values.begin();
   for (std::size_t i = 0; i < types.size(); ++i) {
     if (!begins_value(types[i])) continue;
-    if (!world.is_removed(types[i], words[i], agent.removals)) *next = to_whole_value(*domain.schema, world.roster(), whole_type(types[i]), words + i);
+    if (!world.is_removed(types[i], words[i], agent.removals))
+      *next = to_whole_value(*domain.schema, world.roster(), whole_type(types[i]), words + i);
     ++next;
   }
   return {values.begin(), next};

@@ -171,6 +171,7 @@ struct Behaviors {
   std::uint32_t frame_words = 0;
   std::uint32_t turn_words = 0;  // for the locals of defs, and of any one goal, alternative or preference
   bool plans = false;
+  bool shuffles = false;                // a query does
   bool has_holds = false;               // in a goal, or under a `plan`
   DependencyMask self_dependency = 0;   // of the variable `self`, if it listens for any event
   const ExternInfo* unbound = nullptr;  // an action that a goal can reach

@@ -12,7 +12,8 @@ std::span<const Word> key_for(const Program& program, std::uint32_t question, co
 
 }  // namespace
 
-std::span<const Word> ExternAnswers::ask(const Snapshot& snapshot, std::uint32_t question, const Word* arguments, Memory* present) {
+std::span<const Word> ExternAnswers::ask(const Snapshot& snapshot, std::uint32_t question, const Word* arguments,
+                                         Memory* present) {
   const Extern& asked = snapshot.domain->program.externs[question];
   if (asked.question == Question::HostDef && asked.binding.answer == nullptr) return asked.declared;
   KeyRoom room;
@@ -23,15 +24,19 @@ std::span<const Word> ExternAnswers::ask(const Snapshot& snapshot, std::uint32_t
     // A copy, so that it takes the same memory as asking does.
     return keep(key, has_one_word(asked) ? told->words() : arena_->copy(told->words()));
   }
-  SnapshotMemory first_state(snapshot, *this);
-  Asker asker = {snapshot, present != nullptr ? *present : first_state, *surroundings_, *arena_};
+  const Snapshot& about = fixed_ != nullptr ? *fixed_ : snapshot;
+  SnapshotMemory first_state(about, *this);
+  Asker asker = {about, present != nullptr && fixed_ == nullptr ? *present : first_state, *surroundings_, *arena_,
+                 seed_};
   const Word word = has_one_word(asked) ? answer_word(asker, asked, key.data() + 1) : 0;
-  const std::span<const Word> answer = has_one_word(asked) ? std::span(&word, 1) : answer_words(asker, asked, key.data() + 1);
+  const std::span<const Word> answer =
+      has_one_word(asked) ? std::span(&word, 1) : answer_words(asker, asked, key.data() + 1);
   work_ += asker.work;
   return keep(key, answer);
 }
 
-void ExternAnswers::tell(const Program& program, std::uint32_t question, const Word* arguments, std::span<const Word> answer) {
+void ExternAnswers::tell(const Program& program, std::uint32_t question, const Word* arguments,
+                         std::span<const Word> answer) {
   KeyRoom room;
   keep(key_for(program, question, arguments, room), answer);
 }

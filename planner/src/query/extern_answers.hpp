@@ -1,5 +1,5 @@
-// The answers that a search has had. It asks each question once and keeps the answer, since one that changed in mid-search
-// would make its bounds wrong.
+// The answers that a search has had. It asks each question once and keeps the answer, since one that changed in
+// mid-search would make its bounds wrong.
 #pragma once
 
 #include "query/questions.hpp"
@@ -11,12 +11,23 @@ namespace dandori::detail {
 class ExternAnswers {
  public:
   ExternAnswers() = default;
-  // What `earlier` has been told is not asked again, but counts as the same work.
+  // What `earlier` has been told is not asked again, but counts as the same work. Its seed is taken over.
   ExternAnswers(Arena& arena, Surroundings& surroundings, const ExternAnswers* earlier = nullptr)
-      : answers_(arena), arena_(&arena), surroundings_(&surroundings), earlier_(earlier) {}
+      : answers_(arena),
+        arena_(&arena),
+        surroundings_(&surroundings),
+        earlier_(earlier),
+        seed_(earlier == nullptr ? 0 : earlier->seed_) {}
+
+  // These two are for before the first question. The seed is that of a query's `shuffle`.
+  void set_seed(std::uint64_t seed) { seed_ = seed; }
+  // Unless it is null, questions are about that, whatever Snapshot they come with. It has to last.
+  void answer_in(const Snapshot* fixed) { fixed_ = fixed; }
+  std::uint64_t seed() const { return seed_; }
 
   // For the first Extern of a question. A query reads the Snapshot, or `present` if that is given.
-  std::span<const Word> ask(const Snapshot& snapshot, std::uint32_t question, const Word* arguments, Memory* present = nullptr);
+  std::span<const Word> ask(const Snapshot& snapshot, std::uint32_t question, const Word* arguments,
+                            Memory* present = nullptr);
   // For one that is only to be another's `earlier`. The words have to last.
   void tell(const Program& program, std::uint32_t question, const Word* arguments, std::span<const Word> answer);
   void forget_earlier() { earlier_ = nullptr; }
@@ -51,6 +62,8 @@ class ExternAnswers {
   Arena* arena_ = nullptr;
   Surroundings* surroundings_ = nullptr;
   const ExternAnswers* earlier_ = nullptr;
+  const Snapshot* fixed_ = nullptr;
+  std::uint64_t seed_ = 0;
   std::uint64_t work_ = 0;
 };
 

@@ -78,7 +78,7 @@ constexpr Note::Is kNoteKinds[] = {
     Note::Is::Pause,          Note::Is::Forced,  Note::Is::StepFailures, Note::Is::Misses,   Note::Is::GoalFailures,
     Note::Is::OptionFailures, Note::Is::Spent,   Note::Is::WonClaim,     Note::Is::Bookmark, Note::Is::Mail,
     Note::Is::Lost,           Note::Is::Cue,     Note::Is::Place,        Note::Is::Asking,   Note::Is::LastHeld,
-    Note::Is::Searched};
+    Note::Is::Searched,       Note::Is::Seeds};
 
 // A trajectory's progress is its phase's number, plus kProgressPerStep for each step that it has been owing.
 struct PhaseNumber {

@@ -4,7 +4,7 @@
 // children. The rest of an action and of a `plan` is the agent's to write.
 #pragma once
 
-#include "save/codec.hpp"
+#include "save/loader.hpp"
 
 namespace dandori::detail {
 
@@ -12,5 +12,11 @@ namespace dandori::detail {
 void write_node_state(Writer& out, const DomainData& domain, const NodeInstance& instance);
 // False if a behaviour's arguments or a loop's items no longer fit.
 bool read_node_state(Reader& in, const DomainData& domain, const NodeInstance& instance);
+inline void write_node_state(Writer& out, AgentState& agent, const NodeInstance& instance) {
+  write_node_state(out, agent.domain(), instance);
+}
+inline bool read_node_state(Reader& in, Loading& /*loading*/, AgentState& agent, const NodeInstance& instance) {
+  return read_node_state(in, agent.domain(), instance);
+}
 
 }  // namespace dandori::detail

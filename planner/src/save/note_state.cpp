@@ -1,6 +1,7 @@
 #include "save/note_state.hpp"
 
 #include "behavior/holds.hpp"
+#include "behavior/seeds.hpp"
 
 namespace dandori::detail {
 namespace {
@@ -23,6 +24,7 @@ Subject subject_of(Note::Is is) {
     case Note::Is::Place:
     case Note::Is::Asking:
     case Note::Is::LastHeld: return Subject::Resource;
+    case Note::Is::Seeds:
     case Note::Is::Searched: return Subject::Nothing;
     case Note::Is::Bookmark:
     case Note::Is::Pause:
@@ -146,6 +148,26 @@ void read_bookmark(Reader& in, const Schema& schema, List<Word>& pairs) {
   }
 }
 
+void write_seeds(Writer& out, const Behaviors& behaviors, Note seeds) {
+  out.number(seeds.body()[Note::kBaseSeed]);
+  for (std::size_t goal = 0; goal < behaviors.goals.size(); ++goal) {
+    out.text(behaviors.goal_infos[goal].name);
+    out.number(seeds.arguments()[goal]);
+  }
+}
+
+void read_seeds(Reader& in, AgentState& agent) {
+  if (!agent.behaviors->shuffles) return;
+  const Note seeds = keep_seeds(agent);
+  if (!seeds) in.run_out();
+  derive_seeds(*agent.behaviors, seeds, in.raw());
+  while (in.has_more()) {
+    const std::uint32_t goal = goal_named(agent.domain().program, in.text());
+    const Word seed = in.raw();
+    if (goal != kNoIndex) seeds.arguments()[goal] = seed;
+  }
+}
+
 // False if they do not fit.
 bool read_arguments(Reader& in, const DomainData& domain, Note::Is is, std::uint32_t key, List<Word>& arguments) {
   const Behaviors& behaviors = domain.program.behaviors;
@@ -192,6 +214,7 @@ void write_note(Writer& out, const DomainData& domain, Note note) {
   if (is == Note::Is::DeadEnd || is == Note::Is::WonClaim) out.number(load_pair(note.body()));
   if (Note::is_failure_record(is)) write_failures(out, domain.program, note);
   if (is == Note::Is::Bookmark) write_bookmark(out, *domain.schema, note.arguments());
+  if (is == Note::Is::Seeds) write_seeds(out, domain.program.behaviors, note);
   for (const Word field : std::span(note.body(), has_plain_fields(is) ? Note::field_words(is) : 0)) out.number(field);
   out.close(block);
 }
@@ -202,8 +225,9 @@ void read_note(Reader& in, Loading& loading, AgentState& agent) {
   const Time until = in.number();
   const std::byte* outer = in.open();
   const std::string_view name = in.text();
-  // Other modules may have a plan.
-  if (is != Note::Is::DeadEnd || loading.is_same) {
+  if (is == Note::Is::Seeds) {
+    read_seeds(in, agent);
+  } else if (is != Note::Is::DeadEnd || loading.is_same) {  // other modules may have a plan
     const std::uint32_t key = read_key(in, agent.domain(), is, name);
     const bool fits = key != kNoIndex && read_rest_of_note(in, loading.arena, agent, is, key, until);
     if (!fits && is == Note::Is::Forced) loading.lose(Loss::What::Goal, name);

@@ -43,6 +43,8 @@ struct Request {
   float place_tolerance = 0;               // for the arguments of those that are excluded
   Surroundings* surroundings = nullptr;    // to use in place of the Search's own; they have to outlast it
   const ExternAnswers* answers = nullptr;  // that a saved search had had; they are read until `forget_told_answers`
+  const Snapshot* present = nullptr;  // in which questions are answered, if not the start; it has to outlast the search
+  std::optional<std::uint64_t> query_seed = std::nullopt;  // of a query's `shuffle`, if that is not `seed`
 };
 
 class Search {

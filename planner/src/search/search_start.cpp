@@ -51,7 +51,10 @@ void Search::set_up(const Request& request, bool hold) {
   context_.shuffled = nullptr;
   if (hold) hold_snapshot();
   if (domain.program.asks_world) surroundings_.bodies.forget();
-  context_.answers = ExternAnswers(arena_, request.surroundings != nullptr ? *request.surroundings : surroundings_, request.answers);
+  context_.answers =
+      ExternAnswers(arena_, request.surroundings != nullptr ? *request.surroundings : surroundings_, request.answers);
+  context_.answers.set_seed(request.query_seed.value_or(request.seed));
+  context_.answers.answer_in(request.present);
   context_.place_tolerance = request.place_tolerance;
   first_ = request.first;
   work_limit_ = request.work_limit;
