@@ -100,6 +100,7 @@ class Grid {
   std::size_t path(Scratch& scratch, Vec3 from, Vec3 to, std::span<Vec3> corners) const;
 
  private:
+  friend struct detail::Access;
   explicit Grid(detail::GridData* data) : data_(data) {}
   detail::GridData* data_;
 };

@@ -1,5 +1,7 @@
 // What a host calls in every frame.
 #include "agent/crowd_data.hpp"
+#include "agent/settle_layers.hpp"
+#include "state/layer_store.hpp"
 
 namespace dandori {
 
@@ -28,9 +30,11 @@ void notice_host_write(detail::CrowdData& crowd, AgentState& agent, const Variab
   if (index == agent.domain().program.self) crowd.note_new_self(agent.handle);
 }
 
+bool lacks_layout(const WorldData& world) { return world.layers != nullptr && world.layers->lacks_layout(); }
+
 void notice_whole_write(detail::CrowdData& crowd, AgentState& agent, const Variable& variable) {
   for (const Variable& part : variable.parts()) notice_host_write(crowd, agent, part, detail::kNoCell);
- if (variable.is_list()) notice_host_write(crowd, agent, variable.list_size(), detail::kNoCell);
+  if (variable.is_list()) notice_host_write(crowd, agent, variable.list_size(), detail::kNoCell);
 }
 
 }  // namespace
@@ -41,6 +45,7 @@ Result<TickStats> Crowd::act(float dt, std::uint64_t work) {
   if (data_->is_busy || data_->has_acted) return error_of(Code::Busy);
   if (!is_duration(dt)) return Error(Code::WrongType, "dt must be finite, and 0 or more");
   if (!data_->clock.can_take(dt)) return Error(Code::TooLarge, "dt is too large: a Crowd's clock ends after 146 years");
+  if (lacks_layout(*data_->world)) return data_->world->layers->check_layout().error();
   data_->act(dt, work);
   return data_->stats;
 }
@@ -48,7 +53,8 @@ Result<TickStats> Crowd::act(float dt, std::uint64_t work) {
 Result<TickStats> Crowd::tick(float dt, std::uint64_t work) {
   const detail::StandardFloatMode mode;
   dt = detail::StandardFloatMode::after_switch(dt);
-  if (data_->is_busy || data_->has_acted || !data_->clock.can_take(dt)) return act(dt, work);
+  if (data_->is_busy || data_->has_acted || !data_->clock.can_take(dt) || lacks_layout(*data_->world))
+    return act(dt, work);
   data_->is_in_tick = true;
   data_->act(dt, work);
   data_->has_acted = false;
@@ -59,7 +65,10 @@ Result<TickStats> Crowd::tick(float dt, std::uint64_t work) {
   data_->is_in_tick = false;
 
   if (data_->world->schema->layout.timer_words != 0) run_shared_timers_down(*data_->world, data_->clock.seconds());
+  const bool has_advanced =
+      data_->world->layers == nullptr || settle_layers(*data_->world, {&self, 1}, data_->clock.seconds());
   if (!is_whole) return Error(Code::OutOfMemory, "out of memory: an event or a write to a shared table was lost");
+  if (!has_advanced) return Error(Code::OutOfMemory, "out of memory: the layers were not updated");
   return data_->stats;
 }
 
@@ -76,7 +85,8 @@ Code end_tick(World& world, std::span<Crowd* const> crowds, float dt) {
   for (Crowd* crowd : crowds) Access::data(*crowd)->has_acted = false;
   const bool is_whole = detail::settle_writes(crowds);
   if (shared.journal != nullptr) run_shared_timers_down(shared, detail::meant_seconds(dt));
-  return is_whole ? Code::Ok : Code::OutOfMemory;
+  const bool has_advanced = shared.layers == nullptr || settle_layers(shared, crowds, detail::meant_seconds(dt));
+  return is_whole && has_advanced ? Code::Ok : Code::OutOfMemory;
 }
 
 Code Crowd::store(Agent handle, std::uint32_t var, std::span<const Value> index, Value value) {
@@ -88,11 +98,12 @@ Code Crowd::store(Agent handle, std::uint32_t var, std::span<const Value> index,
   const detail::Schema& schema = *data_->world->schema;
   if (variable->info.role == VariableInfo::Role::Held) return Code::WrongType;
   detail::Store& own = agent->state->store;
-  return store_value(own, schema, data_->world->roster(), *variable, index, value, [&](const Variable& part, std::uint64_t cell, Word word) {
-    if (!own.write(schema, part, cell, word)) return false;
-    notice_host_write(*data_, *agent, part, cell);
-    return true;
-  });
+  return store_value(own, schema, data_->world->roster(), *variable, index, value,
+                     [&](const Variable& part, std::uint64_t cell, Word word) {
+                       if (!own.write(schema, part, cell, word)) return false;
+                       notice_host_write(*data_, *agent, part, cell);
+                       return true;
+                     });
 }
 
 std::optional<Value> Crowd::load(Agent handle, std::uint32_t var, std::span<const Value> index) const {
@@ -109,7 +120,8 @@ Code Crowd::clear(Agent handle, std::uint32_t var) {
   if (agent == nullptr) return Code::Stale;
   const Variable* variable = agent->domain().variable(var);
   if (variable == nullptr || variable->info.shared) return Code::NotFound;
-  if (variable->info.role != VariableInfo::Role::Plain && variable->info.role != VariableInfo::Role::List) return Code::WrongType;
+  if (variable->info.role != VariableInfo::Role::Plain && variable->info.role != VariableInfo::Role::List)
+    return Code::WrongType;
   notice_whole_write(*data_, *agent, *variable);
   return agent->state->store.start_over(*data_->world->schema, *variable) ? Code::Ok : Code::OutOfMemory;
 }

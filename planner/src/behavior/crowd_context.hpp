@@ -28,7 +28,7 @@ struct CrowdContext {
         allocator(of.schema->allocator),
         options(chosen),
         surroundings(allocator),
-planner({chosen.search_memory, allocator}),
+        planner({chosen.search_memory, allocator}),
         arena(allocator) {
     arena.fail_through(&escape);
   }
@@ -36,6 +36,7 @@ planner({chosen.search_memory, allocator}),
   CrowdContext& operator=(const CrowdContext&) = delete;
   ~CrowdContext() {
     writes.release(allocator);
+    layer_writes.release(allocator);
     claims.release(allocator);
     claim_words.release(allocator);
     hold_requests.release(allocator);
@@ -73,6 +74,7 @@ planner({chosen.search_memory, allocator}),
   std::uint64_t found_work = 0;
   const PlanExecution* reported = nullptr;  // while the host hears of its Plan or NoPlan, for a capture
   Buffer<SharedWrite> writes;
+  Buffer<LayerWrite> layer_writes;
   Buffer<Claim> claims;
   Buffer<Word> claim_words;
   Buffer<HoldRequest> hold_requests;

@@ -33,8 +33,18 @@ struct SharedWrite {
   std::uint32_t variable = 0;
   Arith operation = Arith::Equal;      // which stands for `=`
   module::Op edit = module::Op::None;  // or Push, Remove or Clear
-  Words value = {};  // only the item of a list can be a whole vector
+  Words value = {};                    // only the item of a list can be a whole vector
   std::uint64_t cell = 0;
+  std::uint64_t removals = 0;  // the World's, when it was written
+};
+
+struct LayerWrite {
+  std::uint32_t agent = 0;  // its place in agent order
+  std::uint32_t order = 0;  // among those of this tick
+  std::uint32_t layer = 0;
+  bool adds = false;
+  float amount = 0;
+  Words at = {};               // a place or an object
   std::uint64_t removals = 0;  // the World's, when it was written
 };
 

@@ -54,5 +54,7 @@ struct LibraryData {
 
 // The Schema of what the Library holds now.
 Result<Schema*> current_schema(Library& library);
+// The Domain of a World's layers: the top level's values, and the layers' expressions. Nothing else in it can be run.
+Result<Shared<const DomainData>> link_layers(Schema& schema);
 
 }  // namespace dandori::detail

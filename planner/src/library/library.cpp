@@ -1,5 +1,6 @@
 #include "library/domain_data.hpp"
 #include "library/link_domain.hpp"
+#include "link/bind_layers.hpp"
 #include "link/build_schema.hpp"
 #include "module/decode.hpp"
 #include "program/values.hpp"
@@ -67,6 +68,18 @@ Result<Schema*> detail::current_schema(Library& library) {
   return data->schema.get();
 }
 
+Result<Shared<const detail::DomainData>> detail::link_layers(Schema& schema) {
+  const auto domain = Shared<DomainData>::make(schema.allocator, schema);
+  if (!domain) return out_of_memory();
+  Arena scratch(schema.allocator, limits::kLinkMemory);
+  const auto linked = guarded({&domain->arena, &scratch, &schema.names->arena}, [&](Escape& escape) {
+    Environment environment(schema, domain->program, domain->arena, scratch, escape);
+    bind_layers(environment, bind_values(environment, {}));
+  });
+  if (!linked) return linked.error();
+  return Shared<const DomainData>(domain.get());
+}
+
 Library::Library(const Allocator& allocator) : allocator_(allocator) {}
 
 Library::Library(Library&& other) noexcept : allocator_(other.allocator_), data_(std::exchange(other.data_, nullptr)) {}
@@ -113,7 +126,9 @@ Result<void> Library::bind(std::string_view extern_def, ExternDef binding) {
 Result<void> Library::bind_query(std::string_view extern_query, ExternQuery binding) {
   if (!prepare(data_, allocator_)) return out_of_memory();
   if (binding.list == nullptr) return Error(Code::WrongType, "the ExternQuery has no `list`");
-  return guarded({&data_->arena}, [&](Escape&) { data_->bindings.push({.name = data_->arena.join({extern_query}), .lister = binding}); });
+  return guarded({&data_->arena}, [&](Escape&) {
+    data_->bindings.push({.name = data_->arena.join({extern_query}), .lister = binding});
+  });
 }
 
 Result<void> Library::bind_action(std::string_view extern_action, ActionBinding binding) {
@@ -169,7 +184,8 @@ std::string_view Library::name(Value value) const {
 Result<std::span<const TypeInfo>> Library::types() {
   const auto all = listed<TypeInfo>(*this, &Schema::type_infos);
   if (!all) return all;
-  return all->first(data_->schema->body_type != 0 ? data_->schema->body_type : all->size()).subspan(detail::kFirstNamedType);
+  return all->first(data_->schema->body_type != 0 ? data_->schema->body_type : all->size())
+      .subspan(detail::kFirstNamedType);
 }
 
 Result<Loadout> Library::loadout(std::string_view name) {

@@ -2,6 +2,7 @@
 
 #include "dandori/state.hpp"
 #include "link/bind_baked.hpp"
+#include "link/bind_layers.hpp"
 #include "link/bind_variables.hpp"
 #include "link/binder.hpp"
 #include "link/sources.hpp"
@@ -30,14 +31,15 @@ class SchemaBuilder {
       const Placed& placed = top_.push({declaration.node, scratch_.make(Scope{declaration.source})});
       // The empty name has the number 0, which stands for no name at all.
       const Op op = placed.node->op;
-      if (placed.node->text.empty() && ((op >= Op::Enum && op <= Op::Tag) || op == Op::Resource || op == Op::Event || op == Op::Layer)) {
+      if (placed.node->text.empty() &&
+          ((op >= Op::Enum && op <= Op::Tag) || op == Op::Resource || op == Op::Event || op == Op::Layer)) {
         environment_.fail(placed, {"a declaration has no name"});
       }
     }
     declare_types();
     link_parents();
     link_placed_types();
- declare_objects(host_objects);
+    declare_objects(host_objects);
     read_capacities();
     number_objects();
     describe_types();
@@ -52,7 +54,10 @@ class SchemaBuilder {
                            {"string", Kind::String},
                            {"timer", Kind::Float},
                            {"none", Kind::Object},
- {"vec3", Kind::Vector}, {"vec3.x", Kind::Float}, {"vec3.yz", Kind::Float}, {"index", Kind::Int}}});
+                           {"vec3", Kind::Vector},
+                           {"vec3.x", Kind::Float},
+                           {"vec3.yz", Kind::Float},
+                           {"index", Kind::Int}}});
     for (const Placed& placed : top_) {
       const Node& node = *placed.node;
       if (node.op != Op::Enum && node.op != Op::ObjectType) continue;
@@ -112,7 +117,8 @@ class SchemaBuilder {
   void link_placed_types() {
     for (const Placed& placed : top_) {
       if (placed.node->op != Op::ObjectType || placed.node->find(Op::Placed) == nullptr) continue;
-      if (type_declared_by(placed).parent != 0) environment_.fail(placed, {"only a type without a parent can be placed"});
+      if (type_declared_by(placed).parent != 0)
+        environment_.fail(placed, {"only a type without a parent can be placed"});
       if (schema_.body_type == 0) {
         schema_.body_type = schema_.types.size();
         schema_.types.push({"placed object", Kind::Object});
@@ -252,7 +258,9 @@ class SchemaBuilder {
         return schema_.names->symbols.text(type.kind == Kind::Enum ? type.member_symbols[member]
                                                                    : schema_.objects[member].symbol);
       });
-      schema_.type_infos[id] = {type.kind, type.name, type.parent == 0 ? nullptr : &schema_.type_infos[type.parent], names, schema_.body_type != 0 && id >= kFirstNamedType && schema_.fits(id, schema_.body_type)};
+      schema_.type_infos[id] = {type.kind, type.name, type.parent == 0 ? nullptr : &schema_.type_infos[type.parent],
+                                names,
+                                schema_.body_type != 0 && id >= kFirstNamedType && schema_.fits(id, schema_.body_type)};
     }
   }
 
@@ -280,10 +288,12 @@ class SchemaBuilder {
         const TypeInfo* result = node.op == Op::ExternAction
                                      ? nullptr
                                      : &schema_.type_infos[environment_.value_type_of(node.children[0], placed)];
-        schema_.extern_infos.push({node.text, environment_.parameters_of(placed, Op::Parameter), result, node.op == Op::ExternQuery});
+        schema_.extern_infos.push(
+            {node.text, environment_.parameters_of(placed, Op::Parameter), result, node.op == Op::ExternQuery});
       }
     }
     if (schema_.body_type != 0) declare_bodies();
+    declare_layers();
     bind_starting_cells(environment_, top_.span(), schema_.shared.span(), true);
     schema_.layout = lay_out(schema_.shared.span(), true, arena_);
     schema_.shared_by_handle = arena_.array<std::uint32_t>(schema_.names->variables.size());
@@ -294,15 +304,27 @@ class SchemaBuilder {
   // A name that the domain has given to a var of its own stays with that.
   void declare_bodies() {
     const auto is_taken = [&](std::string_view name) {
-      const auto takes_it = [&](const Node& node) { return (node.op == Op::Variable || node.op == Op::SharedVariable) && node.text == name; };
+      const auto takes_it = [&](const Node& node) {
+        return (node.op == Op::Variable || node.op == Op::SharedVariable) && node.text == name;
+      };
       return std::ranges::any_of(top_, [&](const Placed& placed) {
-        return takes_it(*placed.node) || (placed.node->op == Op::Agent && std::ranges::any_of(placed.node->children, takes_it));
+        return takes_it(*placed.node) ||
+               (placed.node->op == Op::Agent && std::ranges::any_of(placed.node->children, takes_it));
       });
     };
     schema_.first_body_variable = schema_.shared.size();
     for (const std::string_view name : {"position", "facing", "velocity"}) {
       add_body_variable(environment_, is_taken(name) ? arena_.join({"body.", name}) : name,
                         name == "facing" ? Body().facing : Vec3(), schema_.shared);
+    }
+  }
+
+  void declare_layers() {
+    for (const Placed& placed : top_) {
+      if (placed.node->op != Op::Layer) continue;
+      schema_.layer_ids.add(placed.node->text, schema_.layers.size());
+      const Layer& layer = schema_.layers.push(describe_layer(environment_, placed));
+      schema_.layer_infos.push({placed.node->text, &schema_.type_infos[layer.type]});
     }
   }
 

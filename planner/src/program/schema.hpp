@@ -5,6 +5,7 @@
 
 #include <array>
 
+#include "dandori/layers.hpp"
 #include "dandori/library.hpp"
 #include "module/exports.hpp"
 #include "module/limits.hpp"
@@ -76,6 +77,20 @@ struct Resource {
   std::uint32_t holders = 0;  // an index into `shared`
 };
 
+// An influence map. Its expressions are in program/layer.hpp.
+struct Layer {
+  static constexpr std::uint32_t kNoTable = ~std::uint32_t{0};
+
+  bool is_on_ground() const { return type == kVectorType; }
+  bool has_stamps() const { return most_imprints != 0; }
+
+  TypeId type = kVectorType;           // of what it is read at
+  std::span<const TypeId> parameters;  // the same, as a row
+  std::uint32_t table = kNoTable;      // an index into `shared`, of the one that links its objects
+  std::size_t most_imprints = 0;       // of all its stamps at once
+  bool evolves = false;                // it has `fade` or `spread`, so a value follows from the one before
+};
+
 // The shared variables of bodies, each of three parts, in the order in which they stand.
 enum class BodyValue : std::uint8_t { Position, Facing, Velocity };
 
@@ -134,6 +149,9 @@ struct Schema : Counted {
   List<std::span<const TypeId>> payloads{arena};  // by event
   List<EventInfo> event_infos{arena};
   NameMap<std::uint32_t> event_ids{arena};
+  List<Layer> layers{arena};
+  List<LayerInfo> layer_infos{arena};
+  NameMap<std::uint32_t> layer_ids{arena};
   NameMap<Loadout> loadouts{arena};  // baked
   List<std::string_view> loadout_names{arena};
   bool has_starting_cells = false;

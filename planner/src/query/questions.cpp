@@ -3,6 +3,7 @@
 #include "module/functions.hpp"
 #include "query/run_query.hpp"
 #include "space/points.hpp"
+#include "state/layer_store.hpp"
 
 namespace dandori::detail {
 namespace {
@@ -17,7 +18,8 @@ template <class Ask>
 auto with_values(const Snapshot& snapshot, const Extern& asked, const Word* arguments, Ask&& ask) {
   alignas(Value) std::byte room[sizeof(Value) * limits::kParameters];
   auto* values = reinterpret_cast<Value*>(room);
-  return ask(std::span<const Value>(values, to_values(*snapshot.domain->schema, snapshot.roster, asked.parameters, arguments, values)));
+  return ask(std::span<const Value>(
+      values, to_values(*snapshot.domain->schema, snapshot.roster, asked.parameters, arguments, values)));
 }
 
 Words ask_host(const Snapshot& snapshot, const Extern& asked, const Word* arguments) {
@@ -34,12 +36,14 @@ void list_from_host(Asker& asker, const Extern& asked, const Word* arguments, Li
   const Snapshot& snapshot = asker.snapshot;
   const Schema& schema = *snapshot.domain->schema;
   if (asked.lister.list == nullptr || is_asked_at_none(schema, asked, arguments)) return;
-  const std::span<Value> room(asker.surroundings.room.uninitialized<Value>(limits::kSourcePoints), limits::kSourcePoints);
+  const std::span<Value> room(asker.surroundings.room.uninitialized<Value>(limits::kSourcePoints),
+                              limits::kSourcePoints);
   const std::size_t count = with_values(snapshot, asked, arguments, [&](std::span<const Value> values) {
     return call_host(asked.lister.list, asked.lister.user, snapshot.user, values, room);
   });
   for (const Value& item : room.first(std::min(count, room.size()))) {
-    if (Words words; !item.is_none() && to_whole_words(schema, snapshot.roster, asked.type, item, words.data()) == Code::Ok)
+    if (Words words;
+        !item.is_none() && to_whole_words(schema, snapshot.roster, asked.type, item, words.data()) == Code::Ok)
       items.append({words.data(), width_of(asked.type)});
   }
 }
@@ -48,7 +52,8 @@ float path_length(Asker& asker, Vec3 from, Vec3 to) {
   const Ground& ground = asker.snapshot.world->ground;
   if (ground.path_length == nullptr) return distance_between(from, to);
   ++asker.surroundings.paths;
-  const float length = call_host(ground.path_length, ground.user, asker.surroundings.scratch_for(ground, asker.arena), from, to);
+  const float length =
+      call_host(ground.path_length, ground.user, asker.surroundings.scratch_for(ground, asker.arena), from, to);
   return is_finite(length) && length >= 0 ? length : kNoPath;
 }
 
@@ -65,16 +70,26 @@ Words ask_ground(Asker& asker, Function function, const Word* arguments) {
   const auto scratch = [&] { return asker.surroundings.scratch_for(ground, asker.arena); };
   const auto truth = [](bool holds) { return Words{holds ? 1U : 0U}; };
   switch (function) {
-    case Function::Walkable: return truth(ground.walkable == nullptr || call_host(ground.walkable, ground.user, scratch(), place));
+    case Function::Walkable:
+      return truth(ground.walkable == nullptr || call_host(ground.walkable, ground.user, scratch(), place));
     case Function::NearestWalkable: {
-      const Vec3 nearest = ground.nearest_walkable == nullptr ? place : call_host(ground.nearest_walkable, ground.user, scratch(), place);
+      const Vec3 nearest = ground.nearest_walkable == nullptr
+                               ? place
+                               : call_host(ground.nearest_walkable, ground.user, scratch(), place);
       return words_of(is_finite(nearest) ? nearest : place);
     }
-    case Function::ClearLine: return truth(has_clear_line(ground, asker.surroundings, asker.arena, place, vector_at(arguments + 3)));
+    case Function::ClearLine:
+      return truth(has_clear_line(ground, asker.surroundings, asker.arena, place, vector_at(arguments + 3)));
     case Function::Reachable: return truth(is_reachable(asker, place, vector_at(arguments + 3)));
     case Function::PathLength: return {float_word(path_length(asker, place, vector_at(arguments + 3)))};
     default: unreachable();
   }
+}
+
+float ask_layer(const WorldData& world, const Extern& asked, const Word* arguments) {
+  if (const auto& stand_in = world.layer_stand_in; stand_in.read != nullptr)
+    return call_host(stand_in.read, stand_in.user, asked, arguments);
+  return world.layers->read(asked.subject, arguments);
 }
 
 Words answer_value(Asker& asker, const Extern& asked, const Word* arguments) {
@@ -82,6 +97,7 @@ Words answer_value(Asker& asker, const Extern& asked, const Word* arguments) {
   asker.work += work_of(asked);
   switch (asked.question) {
     case Question::Ground: return ask_ground(asker, static_cast<Function>(asked.subject), arguments);
+    case Question::Layer: return {float_word(ask_layer(*asker.snapshot.world, asked, arguments))};
     case Question::IsZUp: return {asker.snapshot.world->up == Up::Z ? 1U : 0U};
     default: unreachable();
   }
@@ -92,11 +108,15 @@ void list_items(Asker& asker, const Extern& asked, const Word* arguments, List<W
   constexpr std::uint32_t kWordsInUnit = 8;
   switch (asked.question) {
     case Question::HostQuery: asker.work += work_of(asked); return list_from_host(asker, asked, arguments, items);
-    case Question::Query: return run_query(asker, asker.snapshot.domain->program.queries[asked.subject], arguments, items);
+    case Question::Query:
+      return run_query(asker, asker.snapshot.domain->program.queries[asked.subject], arguments, items);
     case Question::Near:
-      asker.surroundings.bodies.list_within(Bodies(asker.snapshot), asked.subject, vector_at(arguments), as_float(arguments[3]), items);
+      asker.surroundings.bodies.list_within(Bodies(asker.snapshot), asked.subject, vector_at(arguments),
+                                            as_float(arguments[3]), items);
       break;
-    case Question::Points: list_points(static_cast<Function>(asked.subject), arguments, asker.snapshot.world->up, items); break;
+    case Question::Points:
+      list_points(static_cast<Function>(asked.subject), arguments, asker.snapshot.world->up, items);
+      break;
     default: unreachable();
   }
   asker.work += 1 + items.size() / kWordsInUnit;

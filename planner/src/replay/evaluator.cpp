@@ -1,7 +1,5 @@
 #include "replay/evaluator.hpp"
 
-
-
 namespace dandori::detail {
 
 using module::Op;
@@ -116,7 +114,7 @@ std::span<const Word> Evaluator::listed_items(const Term& source, Word* locals) 
 
 // False once the result is settled.
 inline bool Evaluator::take_into_loop(const Term& term, Word* locals, Word& result, double& highest) {
- const Word member = locals[term.value];
+  const Word member = locals[term.value];
   const Word found = value(term.operands[0], locals);
   if (term.form == Form::Exists || term.form == Form::Forall) return std::exchange(result, found) == found;
   if (term.form != Form::Best) {
@@ -199,6 +197,7 @@ void Evaluator::run(Statements statements, Word* locals) {
 
 void Evaluator::run_other(const Statement& statement, Word* locals) {
   if (statement.op == Op::Send) return send(statement, locals);
+  if (statement.op == Op::LayerAt) return write_layer(statement, locals);
   if (statement.op == Op::Let) {
     locals[statement.target.value] = value(statement.value, locals);
     return;
@@ -237,6 +236,14 @@ void Evaluator::run_other(const Statement& statement, Word* locals) {
     address.object = value(statement.target, locals);
   }
   memory_.send(statement.value.value, payload, address);
+}
+
+void Evaluator::write_layer(const Statement& statement, Word* locals) {
+  const Term& cell = statement.target;
+  Words at = {};
+  for (std::size_t i = 0; i < cell.operands.size(); ++i) at[i] = value(cell.operands[i], locals);
+  if (cell.type != kVectorType && at[0] == 0) return memory_.note(Fault::WriteAtNone, statement.origin);
+  memory_.write_layer(cell.value, at.data(), cell.arith, value(statement.value, locals));
 }
 
 void Evaluator::assign(const Statement& statement, Word* locals) {

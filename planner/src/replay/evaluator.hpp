@@ -136,6 +136,7 @@ class Evaluator {
   Word draw(const Term& term, Word* locals);
   void run_other(const Statement& statement, Word* locals);
   void send(const Statement& statement, Word* locals);
+  void write_layer(const Statement& statement, Word* locals);
   std::uint64_t cell_of(const Term& term, Word* locals);
   void assign(const Statement& statement, Word* locals);
   Word noted(Arith operation, Word a, Word b, Word c, const Origin& origin);

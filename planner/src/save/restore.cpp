@@ -1,7 +1,9 @@
 // Restoring a save, and reloading, which is saving and restoring with other modules in between.
 #include "behavior/plan_search.hpp"
 #include "save/crowd_state.hpp"
+#include "save/layer_state.hpp"
 #include "save/loader.hpp"
+#include "state/layer_store.hpp"
 
 namespace dandori {
 namespace detail {
@@ -22,6 +24,7 @@ class Restorer {
     for (RestoredCrowd& restored : restored_) {
       restored.agents.release(schema_.allocator);
       restored.writes.release(schema_.allocator);
+      restored.layer_writes.release(schema_.allocator);
       restored.request.release(schema_.allocator);
       restored.outbox.release(schema_.allocator);
     }
@@ -47,6 +50,7 @@ class Restorer {
       crowd.drop_pending_search();
       std::swap(crowd.agents, restored_[i].agents);
       std::swap(crowd.writes, restored_[i].writes);
+      std::swap(crowd.layer_writes, restored_[i].layer_writes);
       std::swap(crowd.outbox, restored_[i].outbox);
       crowd.must_settle = crowd.has_newcomers = !crowd.outbox.messages.empty();
       crowd.forget_directory();
@@ -67,6 +71,7 @@ class Restorer {
   struct RestoredCrowd {
     AgentTable agents;
     Buffer<SharedWrite> writes;
+    Buffer<LayerWrite> layer_writes;
     Outbox outbox;
     Buffer<Word> request;
     Clock clock;
@@ -91,6 +96,8 @@ class Restorer {
     // Without a Crowd, no timer runs.
     in.exact_timers(crowds_.empty() ? nullptr : world_->journal->exact_timers,
                     [&](std::string_view name) { return crowds_.empty() ? nullptr : shared_named(schema_, name); });
+    lay_out_layers(in);
+    read_layers(in, loading, *world_);
     for (std::uint32_t left = in.count(); left != 0; --left) link(read_loadout(in));
     if (const Word count = in.raw(); count != crowds_.size())
       loading.escape.fail(Code::WrongType, {"the save has {} Crowds, but {} are given", count, crowds_.size()});
@@ -100,6 +107,16 @@ class Restorer {
     for (const Loading::Search& search : loading.searches) {
       if (search_of(Access::data(*crowds_[search.crowd])->planner) == nullptr) in.run_out();
     }
+  }
+
+  // With the old World's layout and budget.
+  void lay_out_layers(const Reader& in) {
+    const LayerStore* old = Access::data(owner_)->layers;
+    if (old == nullptr && schema_.layers.empty()) return;
+    const Result<void> made = world_->need_layers();
+    schema_.names->arena.fail_through(&loading.escape);
+    if (!made) loading.escape.fail(made.error());
+    if (old != nullptr && !world_->layers->inherit(*old)) in.run_out();
   }
 
   // Without the agent, the skills and the parameters that are gone.
@@ -168,7 +185,6 @@ class Restorer {
       default: in.require(false);
     }
     return in.text();
-
   }
 
   SkillArgument read_argument(Reader& in) {
@@ -265,6 +281,7 @@ class Restorer {
     }
     for (std::uint32_t left = in.count(); left != 0; --left) agents.enqueue(slot_number(), false);
     read_unsettled(in, loading, *world_, agents, restored.writes, restored.outbox);
+    read_layer_writes(in, *world_, restored.layer_writes);
 
     if (loading.searches.empty() || loading.searches.back().crowd != loading.crowd) return;
     const Loading::Search& search = loading.searches.back();
@@ -285,7 +302,8 @@ class Restorer {
       keep_request(turn, request);
       Search& search = *search_of(crowd.planner);
       ExternAnswers told(turn.arena, crowd.surroundings);
-      for (const Loading::Answer& answer : saved.answers) told.tell(turn.program, answer.question, answer.arguments, answer.words);
+      for (const Loading::Answer& answer : saved.answers)
+        told.tell(turn.program, answer.question, answer.arguments, answer.words);
       request.answers = &told;
       Snapshot snapshot = saved.state->view();
       snapshot.world = crowd.world;
@@ -373,7 +391,8 @@ Result<void> check_bindings(const LibraryData& library, const Schema& before, co
         is_action ? std::ranges::find(library.actions, old.name, &NamedAction::name) != library.actions.end()
                   : std::ranges::find(library.bindings, old.name, &ExternBinding::name) != library.bindings.end();
     for (const ExternInfo& now : after.extern_infos) {
-      if (!is_bound || now.name != old.name || (now.result == nullptr) != is_action || now.is_query != old.is_query) continue;
+      if (!is_bound || now.name != old.name || (now.result == nullptr) != is_action || now.is_query != old.is_query)
+        continue;
       const bool same_parameters = std::ranges::equal(now.parameters, old.parameters, {}, type_name, type_name);
       if (same_parameters && (is_action || now.result->name == old.result->name)) continue;
       return error_of(Code::Link,

@@ -3,6 +3,7 @@
 #include "behavior/open_methods.hpp"
 #include "behavior/plan_search.hpp"
 #include "save/crowd_state.hpp"
+#include "save/layer_state.hpp"
 #include "save/node_state.hpp"
 #include "save/note_state.hpp"
 #include "save/plan_state.hpp"
@@ -338,6 +339,7 @@ void write_crowd(Writer& out, CrowdData& crowd, std::span<const DomainData* cons
     out.number(index);
 
   write_unsettled(out, crowd);
+  write_layer_writes(out, crowd);
 }
 
 }  // namespace
@@ -352,6 +354,7 @@ std::span<const std::byte> write_save(WorldData& world, std::span<Crowd* const> 
   out.variables(schema.shared.span(), world.store);
   out.exact_timers(world.journal == nullptr ? std::span<Variable>() : schema.shared.span(),
                    world.journal == nullptr ? nullptr : world.journal->exact_timers);
+  write_layers(out, world);
 
   List<const DomainData*> domains(arena);
   for (Crowd* crowd : crowds) {

@@ -17,30 +17,6 @@ constexpr float kMostTerrainCost = 1e6F;
 // In cells from the world's origin. Up to here a float is good to 1/64 of a cell.
 constexpr double kGridReach = 1 << 18;
 
-Result<void> check_grid_options(const GridOptions& options) {
-  if (options.width < 1 || options.height < 1) {
-    return error_of(Code::WrongType,
-                    {"a grid needs at least one cell each way, not {} by {}", options.width, options.height});
-  }
-  if (options.width > kGridSide || options.height > kGridSide || options.width * options.height > kGridCells) {
-    return error_of(Code::TooLarge, {"a grid of {} by {} is too large: the limits are {} cells a side and {} in all",
-                                     options.width, options.height, kGridSide, kGridCells});
-  }
-  const float cell_size = pinned(options.cell_size);
-  if (!is_finite(cell_size) || cell_size <= 0)
-    return error_of(Code::WrongType, {"a grid's cell size has to be finite and above 0"});
-  if (!is_finite(options.origin)) return error_of(Code::WrongType, {"a grid's origin has to be finite"});
-  const auto fits = [&](double origin, int cells) {
-    const double extent = std::max(std::abs(origin), std::abs(origin + double{cell_size} * cells));
-    return extent <= std::min(kGridReach * cell_size, kLargestFloat);
-  };
-  if (!fits(options.origin.x, options.width) ||
-      !fits(options.up == Up::Y ? options.origin.z : options.origin.y, options.height)) {
-    return error_of(Code::TooLarge, {"the grid lies too far out for floats to tell places in its cells apart"});
-  }
-  return {};
-}
-
 bool fill_grid(GridData& grid) {
   const GridOptions& options = grid.options;
   const int cells = grid.index_of(0, options.height + 2);
@@ -139,6 +115,31 @@ float grid_path_length(void* user, void* scratch, Vec3 from, Vec3 to) {
 }
 
 }  // namespace
+
+Result<void> check_grid_options(const GridOptions& options) {
+  if (options.width < 1 || options.height < 1) {
+    return error_of(Code::WrongType,
+                    {"a grid needs at least one cell each way, not {} by {}", options.width, options.height});
+  }
+  if (options.width > kGridSide || options.height > kGridSide || options.width * options.height > kGridCells) {
+    return error_of(Code::TooLarge, {"a grid of {} by {} is too large: the limits are {} cells a side and {} in all",
+                                     options.width, options.height, kGridSide, kGridCells});
+  }
+  const float cell_size = pinned(options.cell_size);
+  if (!is_finite(cell_size) || cell_size <= 0)
+    return error_of(Code::WrongType, {"a grid's cell size has to be finite and above 0"});
+  if (!is_finite(options.origin)) return error_of(Code::WrongType, {"a grid's origin has to be finite"});
+  const auto fits = [&](double origin, int cells) {
+    const double extent = std::max(std::abs(origin), std::abs(origin + double{cell_size} * cells));
+    return extent <= std::min(kGridReach * cell_size, kLargestFloat);
+  };
+  if (!fits(options.origin.x, options.width) ||
+      !fits(options.up == Up::Y ? options.origin.z : options.origin.y, options.height)) {
+    return error_of(Code::TooLarge, {"the grid lies too far out for floats to tell places in its cells apart"});
+  }
+  return {};
+}
+
 }  // namespace detail
 
 using detail::GridData;

@@ -20,22 +20,8 @@ struct GridPlace {
   double distance_to(GridPlace other) const { return Vec3d{other.column - column, other.row - row, 0}.length(); }
 };
 
-struct GridData {
-  static constexpr std::uint8_t kBlocksWalking = 1;
-  static constexpr std::uint8_t kBlocksSight = 2;
-
-  explicit GridData(const GridOptions& given) : options(given) {}
-  GridData(const GridData&) = delete;
-  GridData& operator=(const GridData&) = delete;
-  ~GridData() {
-    flags.release(options.allocator);
-    costs.release(options.allocator);
-  }
-
-  int stride() const { return options.width + 2; }
-  int index_of(int column, int row) const { return row * stride() + column; }
-  bool is_walkable(int cell) const { return (flags[cell] & kBlocksWalking) == 0; }
-
+// Where a grid's cells lie.
+struct GridShape {
   // Of the plane's two axes, the one that is not x.
   float across(Vec3 place) const { return options.up == Up::Y ? place.z : place.y; }
   GridPlace locate(Vec3 place) const {
@@ -53,6 +39,33 @@ struct GridData {
   bool contains(GridPlace place) const {
     return place.column >= 1 && place.column < options.width + 1 && place.row >= 1 && place.row < options.height + 1;
   }
+  // Of the cell with that number, counted row by row without the border. At the origin's height.
+  Vec3 center(int cell) const {
+    const int row = cell / options.width;
+    return world_place({cell - row * options.width + 1.5, row + 1.5}, options.origin);
+  }
+
+  GridOptions options;
+};
+
+Result<void> check_grid_options(const GridOptions& options);
+
+struct GridData : GridShape {
+  static constexpr std::uint8_t kBlocksWalking = 1;
+  static constexpr std::uint8_t kBlocksSight = 2;
+
+  explicit GridData(const GridOptions& given) : GridShape{given} {}
+  GridData(const GridData&) = delete;
+  GridData& operator=(const GridData&) = delete;
+  ~GridData() {
+    flags.release(options.allocator);
+    costs.release(options.allocator);
+  }
+
+  int stride() const { return options.width + 2; }
+  int index_of(int column, int row) const { return row * stride() + column; }
+  bool is_walkable(int cell) const { return (flags[cell] & kBlocksWalking) == 0; }
+
   int cell_of(GridPlace place) const {
     DANDORI_ASSERT(contains(place));
     return index_of(static_cast<int>(place.column), static_cast<int>(place.row));
@@ -63,7 +76,6 @@ struct GridData {
     return {cell - row * stride() + 0.5, row + 0.5};
   }
 
-  GridOptions options;
   Buffer<std::uint8_t> flags;
   Buffer<float> costs;
   int walkable_cells = 0;

@@ -11,6 +11,7 @@
 namespace dandori::detail {
 
 struct CrowdData;
+class LayerStore;
 
 struct WorldData {
   // Of each id that can be spawned.
@@ -30,6 +31,9 @@ struct WorldData {
     return this;
   }
   static void drop(WorldData* world);
+
+  // Gives it a LayerStore, unless it has one. A World that the host sees has one if its Schema has layers.
+  Result<void> need_layers();
 
   // These two keep the Journal, and return false if there is no memory.
   bool write(const Variable& variable, std::uint64_t cell, Word value, const void* writer = nullptr);
@@ -60,8 +64,14 @@ struct WorldData {
   CrowdData* first_crowd = nullptr;  // events and resources reach them all, however they are ticked
   Ground ground;
   Up up = Up::Y;
-  std::uint64_t moves = 1;  // goes up whenever a body moves, comes or goes
-  bool is_replaced = false;          // by a restore or a reload
+  LayerStore* layers = nullptr;
+  // Answers in place of its layers, when a capture is explained.
+  struct {
+    float (*read)(void* user, const Extern& asked, const Word* arguments) = nullptr;
+    void* user = nullptr;
+  } layer_stand_in;
+  std::uint64_t moves = 1;   // goes up whenever a body moves, comes or goes
+  bool is_replaced = false;  // by a restore or a reload
   std::atomic<std::uint32_t> references = 1;
 };
 
@@ -99,8 +109,8 @@ struct StateData {
 
   // Good until the State or its World changes.
   Snapshot view() const {
-    return {domain.get(),    store.words(), world->store.words(), store.tables(), world->store.tables(),
-            world->roster(), user, world, world->moves};
+    return {domain.get(), store.words(), world->store.words(), store.tables(), world->store.tables(), world->roster(),
+            user,         world,         world->moves};
   }
 
   Store store;

@@ -1,3 +1,4 @@
+#include "state/layer_store.hpp"
 #include "state/state_data.hpp"
 
 namespace dandori {
@@ -32,6 +33,7 @@ void update_rosters(WorldData& world, Word id, Word generation) {
   roster[id] = generation;
   ++world.moves;
   if (world.journal != nullptr) world.journal->mark_roster();
+  if (world.layers != nullptr) world.layers->note_spawn_or_removal(id);
   for (TypeId type = schema.objects[id].type; type != 0; type = schema.types[type].parent) {
     Word& count = roster[schema.types[type].roster];
     Word* end = &count + 1 + count;
@@ -57,6 +59,7 @@ bool is_kept_by_crowds(const WorldData& world, const Variable& variable) {
 
 void mark_whole(WorldData& world, const Variable& variable) {
   world.moves += variable.is_body ? 1 : 0;
+  if (world.layers != nullptr) world.layers->note_change(world.index_of(variable));
   if (world.journal == nullptr || variable.is_body) return;
   for (const Variable& part : variable.parts()) world.journal->mark_all(world.index_of(part));
   if (variable.is_list()) world.journal->mark_all(world.index_of(variable.list_size()));
@@ -115,8 +118,17 @@ void WorldData::drop(WorldData* world) {
   world->store.release(world->schema->layout, allocator);
   drop_block(allocator, world->roster_block);
   Journal::dispose(world->journal, allocator);
+  destroy(allocator, world->layers);
   world->~WorldData();
   detail::release(allocator, world, bytes);
+}
+
+Result<void> WorldData::need_layers() {
+  if (layers != nullptr) return {};
+  const Result<LayerStore*> made = LayerStore::make(*schema);
+  if (!made) return made.error();
+  layers = *made;
+  return {};
 }
 
 bool WorldData::write(const Variable& variable, std::uint64_t cell, Word value, const void* writer) {
@@ -127,6 +139,7 @@ bool WorldData::write(const Variable& variable, std::uint64_t cell, Word value, 
   } else if (journal != nullptr) {
     journal->mark(index_of(variable), cell, writer);
   }
+  if (layers != nullptr && variable.axes.size() == 2) layers->note_change(index_of(variable));
   return true;
 }
 
@@ -144,7 +157,9 @@ Result<World> World::create(Library& library) {
   if (!schema) return schema.error();
   WorldData* data = WorldData::make(**schema);
   if (data == nullptr) return Error(Code::OutOfMemory, describe(Code::OutOfMemory));
-  return World(data);
+  World world(data);
+  if (const auto made = data->schema->layers.empty() ? Result<void>() : data->need_layers(); !made) return made.error();
+  return world;
 }
 
 World::World(World&& other) noexcept : data_(std::exchange(other.data_, nullptr)) {}
@@ -217,8 +232,9 @@ Code World::store(std::uint32_t var, std::span<const Value> index, Value value) 
   const Variable* variable = data_->variable(var);
   if (variable == nullptr) return Code::NotFound;
   if (is_kept_by_crowds(*data_, *variable)) return Code::WrongType;
-  return store_value(data_->store, *data_->schema, data_->roster(), *variable, index, value,
-                     [&](const Variable& part, std::uint64_t cell, Word word) { return data_->write(part, cell, word); });
+  return store_value(
+      data_->store, *data_->schema, data_->roster(), *variable, index, value,
+      [&](const Variable& part, std::uint64_t cell, Word word) { return data_->write(part, cell, word); });
 }
 
 std::optional<Value> World::load(std::uint32_t var, std::span<const Value> index) const {
@@ -230,8 +246,7 @@ std::optional<Value> World::load(std::uint32_t var, std::span<const Value> index
 Code World::clear(std::uint32_t var) {
   const Variable* variable = data_->variable(var);
   if (variable == nullptr) return Code::NotFound;
-  if (is_kept_by_crowds(*data_, *variable) || is_kept_by_runtime(*variable))
-    return Code::WrongType;
+  if (is_kept_by_crowds(*data_, *variable) || is_kept_by_runtime(*variable)) return Code::WrongType;
   mark_whole(*data_, *variable);
   return data_->store.start_over(*data_->schema, *variable) ? Code::Ok : Code::OutOfMemory;
 }
