@@ -1,7 +1,7 @@
 # Geometry needs no compiler, so this program links only the runtime.
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 if(NOT TARGET dandori_detour)
-  list(FILTER sources EXCLUDE REGEX "/(detour_test|baked_mesh)\\.cpp$")
+  list(FILTER sources EXCLUDE REGEX "/(detour_.*|baked_mesh)\\.cpp$")
 endif()
 add_executable(space_tests ${sources})
 dandori_test_options(space_tests)

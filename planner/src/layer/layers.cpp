@@ -82,7 +82,7 @@ std::span<const LayerInfo> layers_of(const World& world) { return Access::data(w
 
 Result<void> set_layout(World& world, const Grid& grid) {
   const StandardFloatMode mode;
-  return use_layout(*Access::data(world), {Access::data(grid), {}});
+  return detail::use_layout(*Access::data(world), {Access::data(grid), {}});
 }
 
 Result<void> set_layout(World& world, const GridOptions& cells, const Ground& ground) {
@@ -93,7 +93,7 @@ Result<void> set_layout(World& world, const GridOptions& cells, const Ground& gr
   if (!survey) return detail::error_of(Code::OutOfMemory);
   if (std::ranges::count(survey->barriers, CellGrid::kWall) == std::ssize(survey->barriers))
     return Error(Code::NotFound, "the ground is walkable in none of these cells; check their origin, and its height");
-  return use_layout(data, {nullptr, detail::Shared<const detail::GroundSurvey>(survey.get())});
+  return detail::use_layout(data, {nullptr, detail::Shared<const detail::GroundSurvey>(survey.get())});
 }
 
 Code set_layer_budget(World& world, std::uint64_t work) {
@@ -124,11 +124,11 @@ std::optional<float> layer_at(const World& world, std::string_view layer, Value 
 }
 
 Code set_layer_at(World& world, std::string_view layer, Value at, float value) {
-  return write_layer_at(world, layer, at, CellWrite::Set, value);
+  return detail::write_layer_at(world, layer, at, CellWrite::Set, value);
 }
 
 Code add_layer_at(World& world, std::string_view layer, Value at, float amount) {
-  return write_layer_at(world, layer, at, CellWrite::Add, amount);
+  return detail::write_layer_at(world, layer, at, CellWrite::Add, amount);
 }
 
 std::size_t read_layer(const World& world, std::string_view layer, std::span<float> values) {
