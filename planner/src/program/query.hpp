@@ -1,4 +1,7 @@
 // A `query` after linking. The planner's own Query is another thing: a task to be planned.
+//
+// Its clauses are here twice. The filters and criteria are as they were written. The column steps and the checks say
+// in what order query/query_run.hpp works the same clauses out.
 #pragma once
 
 #include "program/term.hpp"
@@ -18,6 +21,37 @@ struct Filter {
   Origin origin;  // of the `where`
 };
 
+// One operation on a column, which is a word for each item. Each step's column has that step's number.
+struct ColumnStep {
+  enum class Is : std::uint8_t {
+    Item,     // the word `index` of the item
+    Uniform,  // `term`, which is the same for all items
+    Bind,     // the same, but into the local `index`, for later steps' terms
+    Apply,    // the form of `term`, on the columns of `operands`
+    Filter,   // removes the items for which its operand is false
+    Score,    // its operand is the criterion `index`
+  };
+
+  Is is = Is::Item;
+  const Term* term = nullptr;
+  std::uint32_t frame = 0;  // where the locals of `term` begin, since it may be part of a def
+  std::uint32_t index = 0;
+  std::span<const std::uint32_t> operands;
+};
+
+// The dearest thing that a term may do.
+enum class Expense : std::uint8_t { Arithmetic, Place, Loop, Host, Ray, Path };
+
+// A filter or a criterion that is worked out for one item at a time, and only while that item may still win.
+struct Check {
+  static constexpr std::uint32_t kIsFilter = ~std::uint32_t{0};
+
+  const Term* term = nullptr;
+  std::uint32_t criterion = kIsFilter;
+  Expense expense = Expense::Arithmetic;
+  std::uint32_t work = 1;  // without what it asks
+};
+
 struct QueryOption {
   Term when;
   Term item;    // a Local, of three slots for a vector
@@ -27,7 +61,12 @@ struct QueryOption {
   std::uint32_t take = 1;
   Term apart;  // floats, which are 0 if the clause was not written
   Term shuffle;
+  bool shuffles = false;
   Origin origin;
+
+  // Each filter and criterion is among the one or the other.
+  std::span<const ColumnStep> steps;
+  std::span<const Check> checks;  // the cheapest first
 };
 
 // Its first locals are its parameters.
@@ -40,6 +79,7 @@ struct SpatialQuery {
   std::uint32_t most_results = 0;
   std::uint32_t local_count = 0;
   std::uint32_t depth = 0;  // of its deepest expression
+  Expense expense = Expense::Loop;
   Origin origin;
 };
 

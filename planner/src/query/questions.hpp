@@ -30,6 +30,17 @@ inline bool has_one_word(const Extern& asked) { return !asked.is_list() && asked
 Word answer_word(Asker& asker, const Extern& asked, const Word* arguments);
 std::span<const Word> answer_words(Asker& asker, const Extern& asked, const Word* arguments);
 
+// Runs `body`, which may use the Surroundings' room until it returns. That fails through the Arena meanwhile.
+template <class Body>
+void with_room(Surroundings& surroundings, const Arena& arena, Body&& body) {
+  if (surroundings.depth++ == 0) surroundings.room.recycle();
+  // A callback of the host's may be asking, in the middle of another's question.
+  Escape* const outer = surroundings.room.fail_through(arena.escape());
+  body();
+  surroundings.room.fail_through(outer);
+  --surroundings.depth;
+}
+
 bool has_clear_line(const Ground& ground, Surroundings& surroundings, Arena& arena, Vec3 from, Vec3 to);
 
 }  // namespace dandori::detail

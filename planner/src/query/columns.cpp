@@ -1,0 +1,200 @@
+#include "query/columns.hpp"
+
+#include <cmath>
+
+#include "query/query_rules.hpp"
+
+namespace dandori::detail {
+namespace {
+
+// A column has this many items at most, so that all of them stay in the cache.
+constexpr std::size_t kColumnItems = 128;
+// Of one step on one item each.
+constexpr std::size_t kOperationsInUnit = 32;
+
+// None of these has a branch, which would keep a loop from being vectorised.
+constexpr Word mask_if(bool condition) { return 0U - static_cast<Word>(condition); }
+constexpr Word blend(Word mask, Word then, Word otherwise) { return (then & mask) | (otherwise & ~mask); }
+
+// Adding 0 turns -0 into 0, and the word below an infinity's is that of the largest float.
+constexpr Word saturated_word(float value) {
+  const Word word = std::bit_cast<Word>(value + 0.0F);
+  return word + mask_if((word & 0x7FFF'FFFF) == 0x7F80'0000);
+}
+
+// Rounding keeps the order, so it may come before the clamping.
+constexpr Word ramp_word(Word x, Word from, Word to) {
+  const Word is_step = mask_if(from == to);
+  const double start = as_float(from);
+  const double share = (as_float(x) - start) / (as_float(to) - start);
+  // With no width that is an infinity of the right sign, or no number just where x is at the step.
+  const Word word = blend(is_step & mask_if(x == to), float_word(1), std::bit_cast<Word>(static_cast<float>(share)));
+  return std::bit_cast<Word>(clamped_score(word));
+}
+
+class ColumnMachine {
+ public:
+  ColumnMachine(Asker& asker, Arena& arena, const QueryOption& option, std::size_t items)
+      : asker_(asker),
+        program_(asker.snapshot.domain->program),
+        steps_(option.steps),
+        width_(width_of(option.item.type)),
+        height_(std::min(items, kColumnItems)),
+        columns_(arena.uninitialized<Word>(steps_.size() * height_)) {}
+
+  void fill_uniform_columns(Evaluator& evaluator, Word* locals) {
+    for (const ColumnStep& step : steps_) {
+      if (step.is == ColumnStep::Is::Bind) locals[step.index] = evaluator.value(*step.term, locals + step.frame);
+      if (step.is == ColumnStep::Is::Uniform)
+        std::fill_n(column_of(step), height_, evaluator.value(*step.term, locals + step.frame));
+    }
+  }
+
+  // For the items from that one on that fit.
+  void run(std::span<const Word> items, std::size_t first, const ColumnResults& results) {
+    const std::size_t count = count_ = std::min(height_, results.passes.size() - first);
+    for (const ColumnStep& step : steps_) {
+      switch (step.is) {
+        case ColumnStep::Is::Item: load_items(column_of(step), &items[first * width_ + step.index]); break;
+        case ColumnStep::Is::Apply: apply(step); break;
+        case ColumnStep::Is::Filter: {
+          Word* passes = &results.passes[first];
+          std::transform(passes, passes + count, operand(step, 0), passes, [](Word a, Word b) { return a & b; });
+          break;
+        }
+        case ColumnStep::Is::Score:
+          std::transform(operand(step, 0), operand(step, 0) + count,
+                         &results.scores[step.index * results.passes.size() + first],
+                         [](Word score) { return clamped_score(score); });
+          break;
+        default: break;
+      }
+    }
+  }
+
+ private:
+  Word* column_of(const ColumnStep& step) const {
+    return columns_ + static_cast<std::size_t>(&step - steps_.data()) * height_;
+  }
+  // The last stands in for those that it does not have.
+  const Word* operand(const ColumnStep& step, std::size_t number) const {
+    return columns_ + step.operands[std::min(number, step.operands.size() - 1)] * height_;
+  }
+
+  void load_items(Word* out, const Word* words) const {
+    const std::size_t count = count_;
+    if (width_ == 1) return static_cast<void>(std::copy_n(words, count, out));
+    for (std::size_t i = 0; i < count; ++i) out[i] = words[3 * i];
+  }
+
+  template <class Operation>
+  void each(const ColumnStep& step, Operation&& operation) const {
+    Word* __restrict out = column_of(step);
+    const Word* a = operand(step, 0);
+    const Word* b = operand(step, 1);
+    const Word* c = operand(step, 2);
+    const std::size_t count = count_;
+    for (std::size_t i = 0; i < count; ++i) out[i] = operation(a[i], b[i], c[i]);
+  }
+
+  template <class Operation>
+  void on_floats(const ColumnStep& step, Operation&& operation) const {
+    each(step, [&](Word a, Word b, Word /*c*/) { return operation(as_float(a), as_float(b)); });
+  }
+
+  void apply(const ColumnStep& step) {
+    switch (step.term->form) {
+      case Form::Compute: return calculate(step);
+      case Form::Not: return each(step, [](Word a, Word /*b*/, Word /*c*/) { return a ^ 1; });
+      case Form::If: return each(step, [](Word a, Word b, Word c) { return blend(0U - a, b, c); });
+      case Form::And: return join(step, [](Word a, Word b) { return a & b; });
+      case Form::Or: return join(step, [](Word a, Word b) { return a | b; });
+      case Form::Variable: return read_cells(step);
+      default: return ask_each(step);
+    }
+  }
+
+  template <class Operation>
+  void join(const ColumnStep& step, Operation&& operation) const {
+    Word* out = column_of(step);
+    std::copy_n(operand(step, 0), count_, out);
+    for (std::size_t i = 1; i < step.operands.size(); ++i)
+      std::transform(out, out + count_, operand(step, i), out, operation);
+  }
+
+  void calculate(const ColumnStep& step) const {
+    switch (step.term->arith) {
+      case Arith::Equal: return each(step, [](Word a, Word b, Word /*c*/) { return static_cast<Word>(a == b); });
+      case Arith::LessFloat: return on_floats(step, [](float x, float y) { return static_cast<Word>(x < y); });
+      case Arith::LessEqualFloat: return on_floats(step, [](float x, float y) { return static_cast<Word>(x <= y); });
+      case Arith::AddFloat: return on_floats(step, [](float x, float y) { return saturated_word(x + y); });
+      case Arith::SubtractFloat: return on_floats(step, [](float x, float y) { return saturated_word(x - y); });
+      case Arith::MultiplyFloat: return on_floats(step, [](float x, float y) { return saturated_word(x * y); });
+      case Arith::DivideFloat:
+        return on_floats(step, [](float x, float y) { return saturated_word(x / y) & mask_if(y != 0); });
+      case Arith::Ramp: return each(step, [](Word x, Word from, Word to) { return ramp_word(x, from, to); });
+      case Arith::Length: return measure(step);
+      default: return calculate_plainly(step);
+    }
+  }
+
+  void calculate_plainly(const ColumnStep& step) const {
+    Fault ignored = Fault::None;
+    each(step, [&](Word a, Word b, Word c) { return compute(step.term->arith, a, b, c, ignored); });
+  }
+
+  // The roots have a loop of their own, since `errno` keeps that one from being vectorised.
+  void measure(const ColumnStep& step) const {
+    Word overflows = 0;
+    each(step, [&](Word x, Word y, Word z) {
+      const float square = as_float(x) * as_float(x) + as_float(y) * as_float(y) + as_float(z) * as_float(z);
+      overflows |= mask_if(!is_finite(square));
+      return std::bit_cast<Word>(square);
+    });
+    if (overflows != 0) return calculate_plainly(step);
+    for (Word& word : std::span(column_of(step), count_)) word = std::bit_cast<Word>(std::sqrt(as_float(word)));
+  }
+
+  void read_cells(const ColumnStep& step) const {
+    const Variable& variable = program_.variables[step.term->value];
+    Word* out = column_of(step);
+    for (std::size_t i = 0; i < count_; ++i) {
+      const std::uint64_t cell = variable.cell_at([&](std::size_t axis) { return operand(step, axis)[i]; });
+      out[i] = cell == kNoCell ? variable.initial : asker_.present.read(variable, cell);
+    }
+  }
+
+  void ask_each(const ColumnStep& step) const {
+    DANDORI_ASSERT(step.term->form == Form::Extern && step.operands.size() <= limits::kTableIndices);
+    const Extern& asked = program_.externs[step.term->value];
+    Word* out = column_of(step);
+    Word arguments[limits::kTableIndices];
+    for (std::size_t i = 0; i < count_; ++i) {
+      for (std::size_t number = 0; number < step.operands.size(); ++number)
+        arguments[number] = operand(step, number)[i];
+      out[i] = asked.part_of(asker_.present.ask(step.term->value - asked.part, arguments), arguments);
+    }
+  }
+
+  Asker& asker_;
+  const Program& program_;
+  std::span<const ColumnStep> steps_;
+  std::size_t width_;
+  std::size_t height_;
+  Word* columns_;
+  std::size_t count_ = 0;  // of the items that are in the columns now
+};
+
+}  // namespace
+
+void run_columns(Asker& asker, Arena& arena, Evaluator& evaluator, const QueryOption& option, Word* locals,
+                 std::span<const Word> items, const ColumnResults& results) {
+  const std::size_t count = results.passes.size();
+  DANDORI_ASSERT(count != 0 && items.size() == count * width_of(option.item.type));
+  ColumnMachine machine(asker, arena, option, count);
+  machine.fill_uniform_columns(evaluator, locals);
+  for (std::size_t first = 0; first < count; first += kColumnItems) machine.run(items, first, results);
+  asker.work += count * option.steps.size() / kOperationsInUnit;
+}
+
+}  // namespace dandori::detail
