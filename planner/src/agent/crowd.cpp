@@ -70,6 +70,7 @@ CrowdData::~CrowdData() {
   equipping.release(allocator);
   directory.by_self.release(allocator);
   directory.by_event.release(allocator);
+  looks.release(allocator);
   CrowdData** link = &world->first_crowd;
   while (*link != this) link = &(*link)->next_crowd;
   *link = next_crowd;

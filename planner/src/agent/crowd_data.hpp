@@ -3,6 +3,7 @@
 #pragma once
 
 #include "agent/directory.hpp"
+#include "agent/looks.hpp"
 #include "behavior/turn.hpp"
 
 namespace dandori::detail {
@@ -36,6 +37,11 @@ struct AgentTable {
   std::uint32_t queue_tail = kNoIndex;
   std::uint32_t queue_length = 0;
 };
+
+// True if it has to be told in each think interval that things have moved.
+inline bool reads_space(const AgentState& agent) {
+  return agent.behaviors->space_reads != 0 || agent.domain().program.senses.in_plans != 0;
+}
 
 struct CrowdData : CrowdContext {
   // A Domain that an agent changes to once callbacks have returned.
@@ -75,7 +81,7 @@ struct CrowdData : CrowdContext {
     });
     arena.fail_through(&escape);
     if (!succeeded) surroundings.depth = 0;
- return succeeded;
+    return succeeded;
   }
   // Aborts all that the agent is doing.
   void halt(AgentState& agent);
@@ -85,13 +91,15 @@ struct CrowdData : CrowdContext {
   // For when an agent has come, or has another Domain.
   void enter_in_directory(const AgentState& agent) {
     note_new_self(agent.handle);
-    may_read_space |= agent.behaviors->space_reads != 0;
- directory.knows_listeners = directory.knows_listeners && std::ranges::count(agent.behaviors->listens, true) == 0;
+    may_read_space |= reads_space(agent);
+    if (!agent.domain().program.senses.all.empty()) looks.review();
+    directory.knows_listeners = directory.knows_listeners && std::ranges::count(agent.behaviors->listens, true) == 0;
   }
   void forget_directory() {
     most_new_selves = 0;
     directory.knows_listeners = false;
     may_read_space = true;
+    looks.review();
     surroundings.bodies.forget();
   }
   // In events.cpp. To those of this Crowd that it is for. False if one was lost for lack of memory.
@@ -99,9 +107,10 @@ struct CrowdData : CrowdContext {
 
   CrowdData* next_crowd = nullptr;  // of its World
   Directory directory;
+  Looks looks;
   bool may_read_space = false;  // some agent does
-  bool has_newcomers = false;  // whose `first_message` is not 0
-  bool owes_recount = false;   // for lack of memory, the counts of holders may be wrong
+  bool has_newcomers = false;   // whose `first_message` is not 0
+  bool owes_recount = false;    // for lack of memory, the counts of holders may be wrong
   AgentTable agents;
   std::uint32_t first_request = kNoIndex;
   Buffer<Equipping> equipping;

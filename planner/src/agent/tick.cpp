@@ -1,6 +1,7 @@
 // A Crowd's tick: whose turn it is, and who may sleep.
 #include "agent/crowd_data.hpp"
 #include "behavior/actions.hpp"
+#include "behavior/sense_memory.hpp"
 #include "behavior/take_turn.hpp"
 
 namespace dandori::detail {
@@ -30,8 +31,8 @@ bool holds_removed(const AgentState& agent, const WorldData& world) {
       agent.behaviors->goals.empty()) {
     return true;
   }
-  return std::ranges::any_of(std::span(agent.held, agent.held_count),
-                             [&](Word object) { return world.removed_at[object] > agent.removals; });
+  const auto is_removed = [&](Word object) { return world.removed_at[object] > agent.removals; };
+  return std::ranges::any_of(std::span(agent.held, agent.held_count), is_removed) || removals_from_senses(agent) != 0;
 }
 
 // One call of `act`. It outlives the longjmp of a turn that has run out of memory.
@@ -172,8 +173,10 @@ void CrowdData::act(float seconds, std::uint64_t work) {
   ++tick;
   surroundings.rays = surroundings.paths = 0;
   gather_news();
+  if (looks.is_needed()) looks.before_turns(*this, work);
   if (may_read_space) look_at_space();
   TickLoop(*this).run();
+  if (looks.is_needed()) looks.after_turns(*this, work);
   clock.end_tick();
   stats.waiting = agents.queue_length;
   stats.rays = surroundings.rays;
@@ -186,9 +189,11 @@ void CrowdData::look_at_space() {
   may_read_space = false;
   for (std::uint32_t seat = 0; seat < agents.slots.size(); ++seat) {
     AgentState* agent = agents.slots[seat].agent;
-    if (agent == nullptr || agent->behaviors->space_reads == 0) continue;
+    if (agent == nullptr || !reads_space(*agent)) continue;
     may_read_space = true;
-    if (rota.is_due(seat)) agent->notice(kSpaceDependency);
+    if (!rota.is_due(seat)) continue;
+    if (agent->behaviors->space_reads != 0) agent->notice(kSpaceDependency);
+    tell_plans_of_drift(*agent);
   }
 }
 

@@ -1,6 +1,7 @@
 #include "behavior/agent_state.hpp"
 
 #include "behavior/frames.hpp"
+#include "behavior/sense_memory.hpp"
 
 namespace dandori::detail {
 namespace {
@@ -107,7 +108,8 @@ void AgentState::notice_host_write(std::uint32_t variable, std::uint64_t count, 
 }
 
 bool AgentState::forget_removed() {
-  DependencyMask changed = behaviors->has_spawned_indices ? behaviors->spawned_dependencies : 0;
+  DependencyMask changed = removals_from_senses(*this);
+  if (behaviors->has_spawned_indices) changed |= behaviors->spawned_dependencies;
   for (const std::uint32_t index : behaviors->holders) {
     const Variable& variable = domain().program.variables[index];
     if (!variable.info.shared &&

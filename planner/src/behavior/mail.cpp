@@ -82,10 +82,15 @@ Note next_mail(const Notes& notes) {
 
 }  // namespace
 
+// One that is pushed out may leave a Lost note, but that takes less room than it did.
+bool reserve_mail(const CrowdContext& crowd, AgentState& agent, std::size_t count, std::size_t payload_words) {
+  return agent.notes.reserve(crowd.allocator, count * (Note::kHeader + Note::kMailWords + payload_words));
+}
+
 bool post(const CrowdContext& crowd, AgentState& agent, const Message& message, const Word* payload) {
   Notes& notes = agent.notes;
   const std::size_t size = agent.domain().program.payloads[message.event].size();
-  if (!notes.reserve(crowd.allocator, 2 * (Note::kHeader + Note::kMailWords) + size)) return false;
+  if (!reserve_mail(crowd, agent, 1, size)) return false;
   if (const Note oldest = overflow_of(notes, Note::Is::Mail, crowd.options.mailbox_size)) {
     const std::uint32_t event = oldest.key();
     notes.erase(oldest);

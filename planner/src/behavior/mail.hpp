@@ -11,6 +11,8 @@ namespace dandori::detail {
 
 // Past `mailbox_size`, the oldest is dropped. False if there is no memory.
 bool post(const CrowdContext& crowd, AgentState& agent, const Message& message, const Word* payload);
+// So that so many events, each of that many words, can be posted without fail.
+bool reserve_mail(const CrowdContext& crowd, AgentState& agent, std::size_t count, std::size_t payload_words);
 void read_mail(Turn& turn);
 
 // The goal starts with that payload. With `restart`, all others go too.

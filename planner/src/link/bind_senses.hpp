@@ -1,3 +1,4 @@
+// Binding senses: the variables and events that each adds, and its clauses.
 #pragma once
 
 #include "link/environment.hpp"
@@ -5,8 +6,8 @@
 namespace dandori::detail {
 
 // Once the vars are declared, and before any expression is bound.
-inline void declare_sense(Environment& /*environment*/, const Placed& /*declaration*/) {}
+void declare_sense(Environment& environment, const Placed& declaration);
 // Once all values are bound.
-inline void bind_senses(Environment& /*environment*/, std::span<const Placed> /*declarations*/) {}
+void bind_senses(Environment& environment, std::span<const Placed> declarations);
 
 }  // namespace dandori::detail

@@ -20,7 +20,7 @@ class DependencyTracer {
         scratch_(environment.scratch),
         defs_(scratch_.array<Callee>(program_.defs.size())),
         queries_(scratch_.array<Callee>(program_.queries.size())),
-tasks_(scratch_.array<Callee>(program_.tasks.size())),
+        tasks_(scratch_.array<Callee>(program_.tasks.size())),
         variables_(scratch_.array<Callee>(program_.variables.size())),
         constants_(arena_),
         planned_(scratch_) {}
@@ -199,6 +199,7 @@ tasks_(scratch_.array<Callee>(program_.tasks.size())),
       if (transition.op == Op::On) trace(transition.condition, held);
     }
     node.reads = reads_;
+    if (node.is_plan()) plan_argument_reads_ |= reads_;
     if (node.op == Op::Invoke) return;
     for (Behavior& child : node.children) {
       trace(child, kept);
@@ -290,10 +291,16 @@ tasks_(scratch_.array<Callee>(program_.tasks.size())),
 
   void sum_up_planned_tasks() {
     TaskFinder finder(program_, scratch_);
+    DependencyMask plan_reads = 0;
     for (const std::uint32_t root : planned_) {
       if (std::exchange(tasks_[root].round, 1) == 1) continue;
       DependencyMask& reads = behaviors_.planned_tasks[root].reads = preference_reads_;
       for (const std::uint32_t task : finder.tasks_under(root)) reads |= tasks_[task].reads;
+      plan_reads |= reads;
+    }
+    for (const Sense& sense : program_.senses.all) {
+      program_.senses.in_plans |= sense.drifting() & plan_reads;
+      program_.senses.in_plan_arguments |= sense.drifting() & plan_argument_reads_;
     }
   }
 
@@ -302,6 +309,8 @@ tasks_(scratch_.array<Callee>(program_.tasks.size())),
     behaviors_.timer_dependencies = arena_.array<DependencyMask>(program_.layout.timer_words);
     for (std::uint32_t index = 0; index < program_.variables.size(); ++index) {
       const Variable& variable = program_.variables[index];
+      // A sense tells of its own removed bodies.
+      if (variable.info.role == VariableInfo::Role::Internal) continue;
       if (variable.axes.empty() && is_object(variable.type)) holders.push(index);
       if (variable.names_spawned && !variable.is_body) behaviors_.spawned_dependencies |= dependency_bit(index);
       if (variable.info.role == VariableInfo::Role::Holders) behaviors_.claim_reads |= dependency_bit(index);
@@ -326,12 +335,13 @@ tasks_(scratch_.array<Callee>(program_.tasks.size())),
   Arena& scratch_;
   std::span<Callee> defs_;
   std::span<Callee> queries_;
-std::span<Callee> tasks_;
+  std::span<Callee> tasks_;
   std::span<Callee> variables_;
   List<Word> constants_;
   List<std::uint32_t> planned_;
   DependencyMask reads_ = 0;
   DependencyMask preference_reads_ = 0;
+  DependencyMask plan_argument_reads_ = 0;
   std::uint64_t observer_ = 0;
   std::uint32_t round_ = 0;
   bool grew_ = false;

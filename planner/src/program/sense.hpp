@@ -1,9 +1,85 @@
+// A sense after linking, and the variables in which an agent keeps what it remembers.
+//
+// They are ordinary variables, so searches, saves and captures need to know nothing of senses. Most are the columns of
+// a table that has a row for each body:
+//
+//   row   body    now  noticed  awareness  age  last_position
+//   0     thief   1    1        1          0    (5, 0, 1)
+//   1     none                                                   free, or its body has been removed
+//   2     cat     0    0        0.2        1.5  (2, 0, 7)
+//
+// A body keeps its row. `a in sight` cannot pass over a free one, so a list has the bodies too, in member order.
 #pragma once
 
+#include "program/dependency_mask.hpp"
 #include "program/term.hpp"
+#include "support/list.hpp"
+#include "support/maths.hpp"
 
 namespace dandori::detail {
 
-struct Senses {};
+// In the order in which they stand among the Program's variables. Each starts as 0.
+enum class SenseVariable : std::uint8_t {
+  Body,
+  Now,      // an int, 0 or 1
+  Noticed,  // likewise: `Noticed` has come, and `Lost` has not
+  Awareness,
+  Age,
+  LastX,
+  LastY,
+  LastZ,
+  List,
+  ListSize,
+  Rows,      // those from here on are free
+  Schedule,  // ints, by ScheduleField
+};
+
+enum ScheduleField : std::uint8_t {
+  kLookedAt,       // a Time
+  kIsOverdue = 2,  // the budget has put a look off
+  kHasDrifted,     // a value that plans read has moved since they were last told
+  kScheduleWords,
+};
+
+struct Cone {
+  // The least cosine of the angle to the facing. The slack is for a body right on the edge.
+  static double edge_of(float degrees) { return cos_degrees(degrees / 2.0) - 1e-12; }
+
+  Term angle;
+  Term range;
+  Term rate;
+  double edge = 0;  // if the angle is a constant
+};
+
+struct Sense {
+  std::uint32_t variable(SenseVariable which) const { return first_variable + static_cast<std::uint32_t>(which); }
+  DependencyMask dependency(SenseVariable which) const { return dependency_bit(variable(which)); }
+  // What moves by itself, as a timer does.
+  DependencyMask drifting() const { return dependency(SenseVariable::Awareness) | dependency(SenseVariable::Age); }
+  // What says who is remembered.
+  DependencyMask membership() const {
+    return dependency(SenseVariable::Body) | dependency(SenseVariable::List) | dependency(SenseVariable::ListSize);
+  }
+
+  TypeId type = 0;
+  std::uint32_t capacity = 0;
+  std::uint32_t first_variable = 0;
+  std::uint32_t noticed_event = 0;
+  std::uint32_t lost_event = 0;
+  std::uint32_t local_count = 0;  // the first is the body, for `where` and the rates
+  bool through_walls = false;
+  Term when;  // its skill's
+  Term where;
+  std::span<const Cone> cones;
+  Term fade;
+  Term forget;
+};
+
+struct Senses {
+  List<Sense> all;
+  // Of what drifts: what some plan reads, and what the arguments of some `plan` node do.
+  DependencyMask in_plans = 0;
+  DependencyMask in_plan_arguments = 0;
+};
 
 }  // namespace dandori::detail

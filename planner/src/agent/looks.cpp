@@ -1,0 +1,101 @@
+#include "agent/looks.hpp"
+
+#include <functional>
+
+#include "agent/crowd_data.hpp"
+#include "behavior/look.hpp"
+#include "behavior/sense_memory.hpp"
+
+namespace dandori::detail {
+namespace {
+
+// Calls `visit(agent, sense)`, unless a callback has removed the agent or taken the sense away.
+template <class Visit>
+void with_sense(const CrowdData& crowd, std::uint32_t seat, std::uint32_t index, Visit&& visit) {
+  AgentState* agent = crowd.agents.slots[seat].agent;
+  if (agent != nullptr && index < agent->domain().program.senses.all.size())
+    visit(*agent, agent->domain().program.senses.all[index]);
+}
+
+}  // namespace
+
+void Looks::add_senses(CrowdData& crowd, AgentState& agent, bool is_due) {
+  const List<Sense>& senses = agent.domain().program.senses.all;
+  for (std::uint32_t index = 0; index < senses.size(); ++index) {
+    Word* schedule = schedule_of(agent, senses[index]);
+    if (!is_due && schedule[kIsOverdue] == 0) continue;
+    const bool is_listed = due_.push(crowd.allocator, {load_pair(schedule + kLookedAt), agent.handle.index, index});
+    schedule[kIsOverdue] = is_listed ? 0 : 1;
+    must_review_ |= !is_listed;
+  }
+}
+
+void Looks::list_due(CrowdData& crowd) {
+  const Clock::Rota rota(crowd.clock, crowd.options.sense_interval);
+  const std::span<const AgentSlot> slots = crowd.agents.slots.span();
+  if (!std::exchange(must_review_, false)) {
+    for (std::uint32_t seat = 0; seat < slots.size(); ++seat) {
+      if (rota.is_due(seat) && slots[seat].agent != nullptr) add_senses(crowd, *slots[seat].agent, true);
+    }
+    return;
+  }
+  std::size_t count = 0;
+  for (const AgentSlot& slot : slots) {
+    if (slot.agent == nullptr) continue;
+    for (const Sense& sense : slot.agent->domain().program.senses.all) {
+      ++count;
+      if (has_lost_rows(*slot.agent, sense))
+        must_review_ |= !crowd.attempt(*slot.agent, [&](Turn& turn) { SenseMemory(turn, sense).fit(); });
+    }
+    add_senses(crowd, *slot.agent, rota.is_due(slot.agent->handle.index));
+  }
+  is_needed_ = count != 0;
+  // So that a long frame or a short budget allocates nothing later.
+  must_review_ |= !due_.reserve(crowd.allocator, count);
+}
+
+void Looks::look_until(CrowdData& crowd, std::uint64_t work) {
+  const auto carry_out = [&](const Due due) {
+    with_sense(crowd, due.seat, due.sense, [&](AgentState& agent, const Sense& sense) {
+      if (!crowd.attempt(agent, [&](Turn& turn) { look(turn, sense); })) crowd.recover(agent);
+    });
+    if (crowd.first_request != kNoIndex) crowd.serve_requests();
+  };
+  if (crowd.budget == kNoBudget) {
+    std::ranges::for_each(due_, carry_out);
+    return due_.resize(0);
+  }
+  while (!due_.empty() && crowd.stats.work < work) {
+    const Due oldest = due_[0];
+    std::pop_heap(due_.begin(), due_.end(), std::greater());
+    due_.resize(due_.size() - 1);
+    carry_out(oldest);
+  }
+}
+
+void Looks::before_turns(CrowdData& crowd, std::uint64_t work) {
+  DANDORI_ASSERT(due_.empty());
+  list_due(crowd);
+  if (work != kNoBudget) std::make_heap(due_.begin(), due_.end(), std::greater());
+  const std::uint64_t half = work - work / 2;
+  look_until(crowd, half);
+  // A look is not cut short, and what it takes past the half must not starve the searches.
+  crowd.budget = std::max(crowd.budget, half);
+}
+
+void Looks::after_turns(CrowdData& crowd, std::uint64_t work) {
+  look_until(crowd, work);
+  must_review_ |= !due_.empty();
+  for (const Due& due : due_)
+    with_sense(crowd, due.seat, due.sense,
+               [](AgentState& agent, const Sense& sense) { schedule_of(agent, sense)[kIsOverdue] = 1; });
+  due_.resize(0);
+}
+
+void tell_plans_of_drift(AgentState& agent) {
+  for (const Sense& sense : agent.domain().program.senses.all) {
+    if (std::exchange(schedule_of(agent, sense)[kHasDrifted], 0) != 0) agent.notice(sense.drifting());
+  }
+}
+
+}  // namespace dandori::detail

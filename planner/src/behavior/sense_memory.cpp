@@ -1,0 +1,194 @@
+#include "behavior/sense_memory.hpp"
+
+#include "behavior/mail.hpp"
+
+namespace dandori::detail {
+namespace {
+
+// What a first glimpse counts for, in seconds. It is enough for a cone without a `rate`.
+constexpr double kGlimpse = 1e-6;
+// Ten steps of 0.1 have to come to 1, and back to 0.
+constexpr double kSumSlack = 1e-5;
+
+const Variable& variable_of(const AgentState& agent, const Sense& sense, SenseVariable which) {
+  return agent.domain().program.variables[sense.variable(which)];
+}
+
+Word rows_of(const AgentState& agent, const Sense& sense) {
+  return agent.state->store.read(variable_of(agent, sense, SenseVariable::Rows), 0);
+}
+
+}  // namespace
+
+DependencyMask removals_from_senses(const AgentState& agent) {
+  const StateData& state = *agent.state;
+  DependencyMask changed = 0;
+  for (const Sense& sense : agent.domain().program.senses.all) {
+    const Variable& bodies = variable_of(agent, sense, SenseVariable::Body);
+    for (Word row = std::min(rows_of(agent, sense), sense.capacity); row-- > 0;) {
+      if (state.world->is_removed(sense.type, state.store.read(bodies, row), state.removals))
+        changed |= sense.membership();
+    }
+  }
+  return changed;
+}
+
+bool has_lost_rows(const AgentState& agent, const Sense& sense) { return rows_of(agent, sense) > sense.capacity; }
+
+SenseMemory::SenseMemory(Turn& turn, const Sense& sense) : turn_(turn), sense_(sense) {
+  Store& store = turn.agent.state->store;
+  const Variable* variables = &turn.program.variables[sense.first_variable];
+  // A loop with no call in it, for the usual small sense.
+  if (variables->storage == Storage::Inline) {
+    for (std::size_t i = 0; i < kColumns; ++i) columns_[i] = store.words() + variables[i].place;
+  } else {
+    for (std::size_t i = 0; i < kColumns; ++i) {
+      columns_[i] = store.own_dense_words(*turn.domain.schema, variables[i]);
+      if (columns_[i] == nullptr) turn.run_out();
+    }
+  }
+  rows_ = std::min(scalar(SenseVariable::Rows), sense.capacity);
+  const std::span<const bool> listens = turn.agent.behaviors->listens;
+  const std::uint32_t kinds = (listens[sense.noticed_event] ? 1 : 0) + (listens[sense.lost_event] ? 1 : 0);
+  if (kinds != 0 && !reserve_mail(turn.crowd, turn.agent, kinds * sense.capacity, 1)) turn.run_out();
+}
+
+Word& SenseMemory::scalar(SenseVariable which) const {
+  return turn_.agent.state->store.words()[turn_.program.variables[sense_.variable(which)].place];
+}
+
+void SenseMemory::set_noticed(std::uint32_t row, bool is_noticed) {
+  if (this->is_noticed(row) == is_noticed) return;
+  column(SenseVariable::Noticed)[row] = is_noticed ? 1 : 0;
+  const std::uint32_t event = is_noticed ? sense_.noticed_event : sense_.lost_event;
+  if (!turn_.agent.behaviors->listens[event]) return;
+  const Message message = {.sender = turn_.agent.handle, .event = event, .removals = turn_.world.removals};
+  const bool is_posted = post(turn_.crowd, turn_.agent, message, &column(SenseVariable::Body)[row]);
+  DANDORI_ASSERT(is_posted);
+}
+
+void SenseMemory::drop(std::uint32_t row) {
+  set_noticed(row, false);
+  put(SenseVariable::Body, row, 0);
+  for (Word* values : std::span(columns_).first(static_cast<std::size_t>(SenseVariable::List))) values[row] = 0;
+}
+
+void SenseMemory::see(std::uint32_t row, const Sighting& sighting, double seconds) {
+  using enum SenseVariable;
+  const double gain = std::max(sighting.rate, 0.0F) * (column(Now)[row] != 0 ? seconds : kGlimpse);
+  const double awareness = as_float(column(Awareness)[row]) + gain;
+  const bool is_full = awareness >= 1 - kSumSlack;
+  put(Body, row, sighting.body);
+  put(Now, row, 1);
+  put(Awareness, row, float_word(is_full ? 1 : static_cast<float>(awareness)));
+  put(Age, row, 0);
+  // A body's floats are words as they stand.
+  put(LastX, row, std::bit_cast<Word>(sighting.position.x));
+  put(LastY, row, std::bit_cast<Word>(sighting.position.y));
+  put(LastZ, row, std::bit_cast<Word>(sighting.position.z));
+  if (is_full) set_noticed(row, true);
+}
+
+void SenseMemory::miss(std::uint32_t row, double seconds, float fade, float forget) {
+  using enum SenseVariable;
+  const double age = as_float(column(Age)[row]) + seconds;
+  const bool is_over = age >= forget * (1 - kSumSlack);
+  // One that is noticed stays for one more look, so that whoever hears `Lost` can still ask where it was.
+  if (is_over && !is_noticed(row)) return drop(row);
+  put(Now, row, 0);
+  put(Age, row, float_word(static_cast<float>(age)));
+  const double loss = fade * seconds;
+  const double awareness = as_float(column(Awareness)[row]) - loss;
+  if (is_over || (loss > 0 && awareness <= kSumSlack)) {
+    put(Awareness, row, 0);
+    set_noticed(row, false);
+  } else if (loss > 0) {
+    put(Awareness, row, float_word(static_cast<float>(awareness)));
+  }
+}
+
+// A free row, or else that of the body that is out of view and matters least: not noticed, and then unseen for longest.
+std::uint32_t SenseMemory::make_room(const bool* is_seen) {
+  std::uint32_t least = std::min(row_of(0), rows_);
+  if (least == rows_ && rows_ < sense_.capacity) {
+    ++rows_;
+  } else if (least == rows_) {
+    const auto worth = [&](std::uint32_t row) {
+      return std::pair(is_noticed(row), -as_float(column(SenseVariable::Age)[row]));
+    };
+    for (std::uint32_t row = 0; row < rows_; ++row) {
+      if (!is_seen[row] && (least == rows_ || worth(row) < worth(least))) least = row;
+    }
+  }
+  DANDORI_ASSERT(least < rows_);
+  drop(least);
+  return least;
+}
+
+void SenseMemory::update(std::span<const Sighting> seen, float fade, float forget) {
+  DANDORI_ASSERT(seen.size() <= sense_.capacity);
+  Word* schedule = schedule_of(turn_.agent, sense_);
+  const double seconds =
+      static_cast<double>(turn_.now() - std::min(turn_.now(), load_pair(schedule + kLookedAt))) / 1e9;
+  store_pair(schedule + kLookedAt, turn_.now());
+
+  bool is_seen[limits::kSenseCapacity];
+  std::fill_n(is_seen, rows_, false);
+  for (const Sighting& sighting : seen) {
+    if (sighting.row != kNoIndex) is_seen[sighting.row] = true;
+  }
+  for (std::uint32_t row = 0; row < rows_; ++row) {
+    if (is_seen[row]) continue;
+    if (column(SenseVariable::Body)[row] != 0) {
+      miss(row, seconds, fade, forget);
+    } else if ((column(SenseVariable::Now)[row] | column(SenseVariable::Noticed)[row] |
+                column(SenseVariable::Age)[row]) != 0) {
+      // Its body has been removed, which is `Lost(none)` if it was noticed.
+      drop(row);
+    }
+  }
+  for (const Sighting& sighting : seen) {
+    const std::uint32_t row = sighting.row != kNoIndex ? sighting.row : make_room(is_seen);
+    is_seen[row] = true;
+    see(row, sighting, seconds);
+  }
+  if (changed_ != 0) announce();
+}
+
+void SenseMemory::fit() {
+  changed_ = 1U << static_cast<unsigned>(SenseVariable::Body);
+  announce();
+}
+
+void SenseMemory::list_bodies() {
+  const Word* bodies = column(SenseVariable::Body);
+  while (rows_ != 0 && bodies[rows_ - 1] == 0) drop(--rows_);
+  scalar(SenseVariable::Rows) = rows_;
+  Word* list = column(SenseVariable::List);
+  Word* end = std::remove_copy(bodies, bodies + rows_, list, Word{0});
+  std::fill(end, list + sense_.capacity, 0);
+  const std::span<const Object> objects = turn_.domain.schema->objects;
+  std::sort(list, end, [&](Word one, Word other) { return objects[one].order < objects[other].order; });
+  scalar(SenseVariable::ListSize) = static_cast<Word>(end - list);
+}
+
+void SenseMemory::announce() {
+  DependencyMask changed = 0;
+  if ((changed_ >> static_cast<unsigned>(SenseVariable::Body) & 1) != 0) {
+    list_bodies();
+    changed = sense_.membership();
+  }
+  DependencyMask drift = 0;
+  for (std::uint32_t left = changed_; left != 0; left &= left - 1) {
+    const auto which = static_cast<SenseVariable>(std::countr_zero(left));
+    (which == SenseVariable::Awareness || which == SenseVariable::Age ? drift : changed) |= sense_.dependency(which);
+  }
+  const Senses& senses = turn_.program.senses;
+  // A `plan` takes no drift for a change of its arguments.
+  changed |= drift & senses.in_plan_arguments;
+  if ((drift & senses.in_plans) != 0) schedule_of(turn_.agent, sense_)[kHasDrifted] = 1;
+  turn_.agent.notice_drift(drift);
+  if (changed != 0) turn_.agent.notice(changed);
+}
+
+}  // namespace dandori::detail
