@@ -128,9 +128,9 @@ std::uint32_t SenseMemory::make_room(const bool* is_seen) {
 void SenseMemory::update(std::span<const Sighting> seen, float fade, float forget) {
   DANDORI_ASSERT(seen.size() <= sense_.capacity);
   Word* schedule = schedule_of(turn_.agent, sense_);
-  const double seconds =
-      static_cast<double>(turn_.now() - std::min(turn_.now(), load_pair(schedule + kLookedAt))) / 1e9;
-  store_pair(schedule + kLookedAt, turn_.now());
+  const Time now = turn_.now() + 1;
+  const double seconds = static_cast<double>(now - std::min(now, load_pair(schedule + kLookedAt))) / 1e9;
+  store_pair(schedule + kLookedAt, now);
 
   bool is_seen[limits::kSenseCapacity];
   std::fill_n(is_seen, rows_, false);

@@ -35,7 +35,7 @@ enum class SenseVariable : std::uint8_t {
 };
 
 enum ScheduleField : std::uint8_t {
-  kLookedAt,       // a Time
+  kLookedAt,       // 1 more than the Time, so that one which has never looked has waited longest
   kIsOverdue = 2,  // the budget has put a look off
   kHasDrifted,     // a value that plans read has moved since they were last told
   kScheduleWords,
