@@ -54,6 +54,15 @@ DandoriCode read_up(std::int32_t from, Up& up) {
   return DANDORI_OK;
 }
 
+DandoriCode read_grid_options(const DandoriGridOptions* from, GridOptions& options) {
+  DANDORI_TRY(need(from));
+  options.width = from->width;
+  options.height = from->height;
+  if (from->cell_size != 0) options.cell_size = from->cell_size;
+  options.origin = from_c(from->origin);
+  return read_up(from->up, options.up);
+}
+
 DandoriCode give(const Result<Value>& value, DandoriValue* out) {
   if (value) *out = to_c(*value);
   return code_of(value);

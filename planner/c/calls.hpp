@@ -76,7 +76,9 @@ inline std::span<const std::byte> bytes_of(const void* data, std::size_t size) {
 }
 
 DandoriCode read_up(std::int32_t from, Up& up);
+DandoriCode read_grid_options(const DandoriGridOptions* from, GridOptions& options);
 inline DandoriText to_c(std::string_view text) { return {text.empty() ? "" : text.data(), text.size()}; }
+inline DandoriType to_c(const TypeInfo& type) { return {static_cast<std::int32_t>(type.kind), to_c(type.name)}; }
 inline DandoriAgent to_c(Agent agent) { return (DandoriAgent{agent.generation} << 32) | agent.index; }
 inline Agent agent_of(DandoriAgent agent) {
   return {static_cast<std::uint32_t>(agent), static_cast<std::uint32_t>(agent >> 32)};

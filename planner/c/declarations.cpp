@@ -4,7 +4,7 @@
 namespace dandori::c {
 namespace {
 
-DandoriType listed(const TypeInfo* type) { return {static_cast<std::int32_t>(type->kind), to_c(type->name)}; }
+DandoriType listed(const TypeInfo* type) { return to_c(*type); }
 DandoriParameter listed(const ParameterInfo& parameter) { return {to_c(parameter.name), listed(parameter.type)}; }
 DandoriVarInfo listed(const VariableInfo& variable) {
   return {to_c(variable.name), variable.handle.id, variable.shared ? 1 : 0, listed(variable.type),

@@ -31,12 +31,9 @@ using namespace dandori::c;
 
 DandoriCode dandori_grid_create(DandoriLibrary library, const DandoriGridOptions* options, DandoriGrid* grid) {
   DANDORI_TRY(clear(grid));
-  DANDORI_TRY(need(options));
-  GridOptions wanted = {.width = options->width, .height = options->height, .origin = from_c(options->origin)};
-  if (options->cell_size != 0) wanted.cell_size = options->cell_size;
-  DANDORI_TRY(read_up(options->up, wanted.up));
   return with<LibraryObject>(library, [&](const auto& it) {
-    wanted.allocator = it->allocator;
+    GridOptions wanted = {.allocator = it->allocator};
+    DANDORI_TRY(read_grid_options(options, wanted));
     Result<Grid> made = Grid::create(wanted);
     return made ? publish(make<GridObject>(it->allocator, *std::move(made)), grid) : code_of(made);
   });

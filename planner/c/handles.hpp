@@ -95,6 +95,7 @@ struct WorldObject : Object {
 
   Ref<LibraryObject> library;
   Ref<GridObject> grid;
+  Ref<GridObject> layout;  // of its layers
   World world;
 };
 

@@ -13,6 +13,7 @@ dandori_add_module(c_api_test hunter_later.htn OUTPUT ${modules}/hunter_later.ht
 dandori_add_module(c_api_test burglar.htn OUTPUT ${modules}/burglar.htnb)
 dandori_add_module(c_api_test watch.htn OUTPUT ${modules}/watch.htnb)
 dandori_add_module(c_space_test scout.htn OUTPUT ${modules}/scout.htnb)
+dandori_add_module(c_space_test trails.htn OUTPUT ${modules}/trails.htnb)
 add_test(NAME c.program COMMAND c_api_test ${modules})
 add_test(NAME c.space COMMAND c_space_test ${modules})
 

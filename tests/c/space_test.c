@@ -1,7 +1,7 @@
-/* Vectors, bodies, the ground and steering, from C99. The argument is the folder of the compiled modules. */
+/* Vectors, bodies, the ground, layers and steering, from C99. The argument is the folder of the compiled modules. */
 #include "checks.h"
 
-static Bytes scout;
+static Bytes scout, trails;
 
 typedef struct Scene {
   long allocations;
@@ -362,12 +362,64 @@ static void test_steering(void) {
   CHECK(dandori_seek(origin, target, 2, NULL) == DANDORI_NULL);
 }
 
+static void test_layers(void) {
+  const DandoriGridOptions cells = {.width = 3, .height = 1};
+  const DandoriValue first[] = {part(0.5F), part(0), part(0.5F)};
+  const float only_last[] = {0, 0, 2};
+  DandoriLibrary library;
+  DandoriWorld world;
+  DandoriGrid grid;
+  DandoriParameter layers[3];
+  DandoriValue bob, found[7];
+  float value = 0, values[3];
+  size_t count = 0;
+  OK(dandori_library_create(NULL, &library));
+  OK(dandori_library_add(library, trails.data, trails.size, NULL));
+  OK(dandori_library_object(library, "bob", &bob));
+  OK(dandori_world_create(library, &world));
+  OK(dandori_world_layers(world, layers, 3, &count));
+  CHECK(count == 3 && is(layers[1].name, "Trodden") && layers[1].type.kind == DANDORI_VECTOR &&
+        is(layers[2].type.name, "Villager"));
+  CHECK(dandori_world_update_layers(world, 0) != DANDORI_OK);
+  OK(dandori_grid_create(library, &cells, &grid));
+  OK(dandori_world_set_layout(world, grid));
+  OK(dandori_destroy(grid));
+  OK(dandori_world_set_layer_budget(world, 0));
+
+  OK(dandori_layer_set(world, "Trodden", first, 3, 1));
+  OK(dandori_layer_add(world, "Trodden", first, 3, 0.5F));
+  OK(dandori_layer_get(world, "Trodden", first, 3, &value));
+  CHECK(value == 1.5F);
+  CHECK(dandori_layer_get(world, "Trodden", &bob, 1, &value) == DANDORI_WRONG_TYPE);
+  CHECK(dandori_layer_get(world, "Troden", first, 3, &value) == DANDORI_NOT_FOUND);
+  OK(dandori_world_update_layers(world, 1));
+  OK(dandori_layer_read(world, "Trodden", values, 3, &count));
+  CHECK(count == 3 && values[0] > 0 && values[0] < 1.5F && values[1] == 0);
+  OK(dandori_layer_get(world, "Crowding", first, 3, &value));
+  CHECK(value > 0);
+
+  OK(dandori_world_set_layout_over_ground(world, &cells));
+  CHECK(dandori_layer_write(world, "Trodden", only_last, 2) != DANDORI_OK);
+  OK(dandori_layer_write(world, "Trodden", only_last, 3));
+  OK(dandori_layer_cell(world, "Trodden", 1, found, &count));
+  CHECK(count == 3 && is_at(vector_at(found), 1.5F, 0, 0.5F));
+  OK(dandori_layer_draw(world, "Trodden", 1, found, 7, &count));
+  CHECK(count == 6 && is_at(vector_at(found), 2.5F, 0, 0.5F) && is_at(vector_at(found + 3), 2.5F, 0, 0.5F));
+  OK(dandori_layer_set(world, "Fame", &bob, 1, 1));
+  OK(dandori_layer_draw(world, "Fame", 1, found, 7, &count));
+  CHECK(count == 7 && found[6].as.integer == bob.as.integer);
+  OK(dandori_destroy(library));
+  OK(dandori_destroy(world));
+}
+
 int main(int count, char** arguments) {
   void (*const tests[])(Scene*) = {test_variables, test_plans,        test_loadout, test_ground,
                                    test_grid,      test_extern_query, test_bodies,  test_agents};
   CHECK(count == 2);
   read_module(arguments[1], "scout", &scout);
+  read_module(arguments[1], "trails", &trails);
   test_steering();
+  test_layers();
   for (size_t at = 0; at < sizeof tests / sizeof *tests; ++at) {
     Scene scene = {0};
     set_up(&scene);

@@ -92,6 +92,7 @@ TEST_F(Header, NamesVectorsAndBodies) {
   namespace vars = awkward::vars;
   static_assert(std::is_same_v<decltype(vars::aim), const Name<Vec3>>);
   static_assert(std::is_same_v<decltype(awkward::queries::perches), const Name<Vec3, Vec3>>);
+  static_assert(std::is_same_v<decltype(awkward::layers::Fame), const Name<float, Value>>);
   using Noise = decltype(awkward::events::Noise);
   static_assert(kCanSend<Noise, Vec3, float> && !kCanSend<Noise, float, float>);
   Library library;

@@ -136,6 +136,21 @@ TEST_F(VectorFiles, MistakesInMapsHaveTheirPlace) {
   EXPECT_TRUE(refuses("up: x", "1:5", "expected y or z"));
 }
 
+TEST_F(VectorFiles, LayersAreUpToDateForAPlan) {
+  write("e.htn", R"(
+type Actor placed
+object foe: Actor
+layer Danger { stamp a: Actor radius 4 }
+primitive tell(n: float) {}
+compound feel { do for x in [0.5, 1.5, 3.5] { tell(Danger(vec3(x, 0, 0.5))) } }
+)");
+  write("s.yaml", "map: |\n  F.#.\nmarks: {F: foe}");
+  EXPECT_EQ(planned("--task feel --state s.yaml", "e.htn"), "[1][0.75][0]");
+  EXPECT_EQ(planned("--task feel", "e.htn"), "[0][0][0]");
+  EXPECT_TRUE(contains(run("plan e.htn --task feel").err, "warning: the layer 'Danger' is 0 everywhere"));
+  EXPECT_EQ(run("check e.htn").err, "");
+}
+
 TEST_F(VectorFiles, InspectShowsWhatACharacterHasOfSpace) {
   write("e.htn", R"(
 type Actor placed

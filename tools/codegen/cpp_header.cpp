@@ -4,6 +4,7 @@
 #include <map>
 
 #include "agents/agent_linker.hpp"
+#include "dandori/layers.hpp"
 #include "text/unicode.hpp"
 #include "tools/codegen/api.hpp"
 #include "tools/codegen/cpp_names.hpp"
@@ -131,6 +132,10 @@ void add_library_names(project::Project& project, NameTree& tree) {
     tree.add(fmt::format("events.{}", event.name), event_name(event));
   for (const ResourceInfo& resource : project.expect(library.resources()))
     tree.add(fmt::format("resources.{}", resource.name), typed_name(resource.name, nullptr, resource.parameters));
+  const World world = project.expect(World::create(library));
+  for (const LayerInfo& layer : layers_of(world))
+    tree.add(fmt::format("layers.{}", layer.name),
+             {fmt::format("::dandori::Name<float, {}>", cpp_type(layer.type)), cpp_string(layer.name)});
   for (const SkillInfo& skill : project.expect(library.skills())) add_plain("skills", skill.name);
   for (const std::string_view agent : project.expect(library.agents())) add_plain("agents", agent);
 }

@@ -2,7 +2,11 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
+#include "dandori/layers.hpp"
 #include "tools/common/errors.hpp"
+#include "tools/common/messages.hpp"
 #include "tools/data/data_file.hpp"
 #include "tools/project/state_writer.hpp"
 
@@ -28,6 +32,15 @@ Character prepare(Project& project, const SetupData& data) {
   }
   project.add_preferences(data.preferences, character);
   return character;
+}
+
+bool is_read_by_place(const LayerInfo& layer) { return layer.type->kind == Kind::Vector; }
+
+// Layers on objects need no map, but advance only together with the others. Those get one cell that is a wall.
+Grid blank_layout(Project& project, Up up) {
+  Grid grid = project.expect(Grid::create({.width = 1, .height = 1, .up = up, .allocator = kRuntimeAllocator}));
+  unless_out_of_memory(grid.set({}, Terrain::wall()));
+  return grid;
 }
 
 }  // namespace
@@ -60,6 +73,17 @@ Setup::Setup(Project& project, const SetupData& data)
   for (const data::Node& assignment : data.assignments)
     errors.attempt([&] { writer.write(data::parse_assignment(assignment)); });
   errors.throw_if_any();
+  if (space.grid() == nullptr && std::ranges::any_of(layers_of(world), is_read_by_place))
+    project.expect(set_layout(world, layout_without_map.emplace(blank_layout(project, space.up()))));
+  project.expect(update_layers(world));
+}
+
+void Setup::warn_of_missing_map(Project& project) const {
+  if (space.grid() != nullptr) return;
+  for (const LayerInfo& layer : layers_of(world)) {
+    if (is_read_by_place(layer))
+      project.warn({fmt::format("the layer {} is 0 everywhere, since no state file has a 'map'", quoted(layer.name))});
+  }
 }
 
 }  // namespace dandori::tools::project

@@ -25,10 +25,13 @@ struct SetupData {
 // Declares the objects, links the character and sets the variables, or throws BadInput. The project must outlive it.
 struct Setup {
   Setup(Project& project, const SetupData& data);
+  // Before a search: warns of each layer that is 0 everywhere for want of a map.
+  void warn_of_missing_map(Project& project) const;
 
   Character character;
   Domain domain;
   Space space;
+  std::optional<Grid> layout_without_map;
   World world;
   State state;
 };

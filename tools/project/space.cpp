@@ -1,5 +1,7 @@
 #include "tools/project/space.hpp"
 
+#include "dandori/layers.hpp"
+#include "tools/common/errors.hpp"
 #include "tools/common/memory.hpp"
 
 namespace dandori::tools::project {
@@ -18,7 +20,10 @@ Space::Space(std::span<const data::Node> files) {
 
 void Space::give_to(World& world) const {
   if (up_ != Up::Y) unless_out_of_memory(world.set_up(up_));
-  if (map_) unless_out_of_memory(world.set_ground(map_->grid.ground()));
+  if (!map_) return;
+  unless_out_of_memory(world.set_ground(map_->grid.ground()));
+  if (const Result<void> laid = unless_out_of_memory(set_layout(world, map_->grid)); !laid)
+    fail(std::string(laid.error().message()));
 }
 
 }  // namespace dandori::tools::project
