@@ -1,5 +1,5 @@
 // Parsing the small forms `fight(wolf)`, `health(wolf)=3` and `[gate, well]`. They stand in flags and in YAML
-// scalars, so their parts are Nodes, which keep their places for errors.
+// scalars, so their parts are Nodes, which keep their places for errors. A vector stays one part, for read_vector.
 #pragma once
 
 #include <vector>
