@@ -37,6 +37,7 @@ class Inspector {
  private:
   void see_candidates(std::uint32_t index) {
     const Goal& goal = agent_.behaviors->goals[index];
+    turn_.goal = &goal;
     const GoalSlot running = slot_in(agent_, goal, GoalSlot::kRunning);
     bool has_seen_running = running.goal == nullptr;
     Word* locals = crowd_.view_arena.uninitialized<Word>(goal.routine.local_count);
@@ -64,6 +65,7 @@ class Inspector {
   }
 
   void see(const GoalSlot& slot, const NodeInstance& instance) {
+    turn_.goal = slot.goal;
     if (instance.node->op == module::Op::ExternAction && instance.frame[0] == action_state(Outcome::Running)) {
       const std::span<const Value> arguments(values_at(instance.frame + frames::kActionWords),
                                              instance.node->action->value_count);

@@ -6,6 +6,7 @@
 #include "behavior/candidates.hpp"
 #include "behavior/failures.hpp"
 #include "behavior/holds.hpp"
+#include "behavior/loop_items.hpp"
 #include "behavior/narrow.hpp"
 #include "behavior/plan_ahead.hpp"
 #include "behavior/trees.hpp"
@@ -200,6 +201,35 @@ Found plan_for(Turn& turn, Ballot& ballot, const Candidate& candidate) {
   return found;
 }
 
+// A candidate whose `find` has no items has failed, though it has never started.
+Found find_for(Turn& turn, Ballot& ballot, const Candidate& candidate) {
+  if (ballot.failed_plans >= Ballot::kMostFailedPlans || !turn.may_start()) {
+    turn.put_off();
+    return Found::Later;
+  }
+  const GoalSlot slot = slot_for(turn, candidate);
+  slot.set_state(GoalSlot::kPlanning);
+  turn.lack = {};
+  turn.plans_ahead = true;
+  const Outcome outcome = tick_node(turn, slot.body());
+  turn.plans_ahead = false;
+  if (outcome == Outcome::Success) return Found::Plan;
+  if (outcome == Outcome::Running) {
+    bool has_items = false;
+    for_each_running(turn.agent, slot.body(), [&](const NodeInstance& inner) {
+      has_items |= inner.node->op == module::Op::Find && !is_asking(inner);
+    });
+    return has_items ? Found::Plan : Found::Later;
+  }
+  slot.set_state(GoalSlot::kIdle);
+  ++ballot.failed_plans;
+  const auto index = static_cast<std::uint32_t>(slot.goal - turn.agent.behaviors->goals.data());
+  const Time until = end_attempt(turn, {Note::Is::GoalFailures, index, slot.identity(), slot.body()}, outcome, 0);
+  // Even without a retry delay, it makes way for the rest of this tick.
+  turn.add_note(Note::Is::Rest, index, std::max(until, turn.now() + 1), slot.identity());
+  return Found::Nothing;
+}
+
 // True if the agent has all that it has to hold to start.
 bool ask_for_holds(Turn& turn, const Candidate& candidate) {
   Wants wants(turn);
@@ -232,11 +262,13 @@ bool weigh_candidates(Turn& turn, Ballot& ballot) {
     // What its plan holds is asked for with its own holds, and an event is not used up by a goal that has no plan.
     const Goal& goal = *candidate.goal;
     turn.goal = &goal;
-    if (goal.routine.body->first_plan != nullptr && (displaces || !goal.holds.empty() || goal.is_event())) {
-      const Found found = plan_for(turn, ballot, candidate);
-      if (found == Found::Nothing) return false;
-      if (found == Found::Later) candidate.is = Is::Planning;
-    }
+    Found found = Found::Plan;
+    if (goal.routine.body->first_plan != nullptr && (displaces || !goal.holds.empty() || goal.is_event()))
+      found = plan_for(turn, ballot, candidate);
+    if (goal.routine.body->begins_with_find && displaces && !candidate.is_forced)
+      found = find_for(turn, ballot, candidate);
+    if (found == Found::Nothing) return false;
+    if (found == Found::Later) candidate.is = Is::Planning;
     for_each_slot(turn.agent, [&](const GoalSlot& slot) {
       if (candidate.is == Is::Taken && slot.state() == GoalSlot::kRunning && conflict(*candidate.goal, *slot.goal) &&
           is_pinned(turn.agent, slot.body()))

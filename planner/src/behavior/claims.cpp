@@ -18,7 +18,9 @@ class ClaimMemory final : public Memory {
     return was_kept ? variable.read(own_words_, cell) : turn_.read(variable, cell);
   }
   void write(const Variable& /*variable*/, std::uint64_t /*cell*/, Word /*value*/) override { unreachable(); }
-  std::span<const Word> ask(std::uint32_t question, const Word* arguments) override { return turn_.ask(question, arguments); }
+  std::span<const Word> ask(std::uint32_t question, const Word* arguments) override {
+    return turn_.ask(question, arguments);
+  }
 
  private:
   Turn& turn_;
@@ -121,6 +123,7 @@ void settle_claim(Turn& turn, const Claim& claim) {
   if (claimant.node == nullptr) return;
   PlanExecution execution(turn.agent, claimant);
   if (execution.step_state() != StepState::Claiming) return;
+  turn.goal = &goal_at(turn.agent, claim.execution);
   ClaimMemory memory(turn, turn.crowd.claim_words.begin() + claim.own_words);
   const bool holds = !has_removed(turn, execution.routine().kept, execution.locals(), turn.agent.removals) &&
                      turn.evaluator(memory).failed_clause(execution.alternative(), execution.locals()) == nullptr;

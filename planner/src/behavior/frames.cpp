@@ -41,6 +41,11 @@ bool Children::next_place(NodeInstance& child) {
     case Op::Sequence:
     case Op::Select: child = parent_.child(node.children[frame[0] - 1]); break;
     case Op::Machine: child = parent_.inside(frame[0] - 1); break;
+    case Op::Find:
+    case Op::ForEach:
+      if (frame[0] == frames::kAsking) return false;
+      child = parent_.child(node.children[0]);
+      break;
     case Op::Random:
       if (frame[frames::kChosen] == 0) return false;
       child = parent_.inside(frame[frames::kChosen] - 1);

@@ -44,10 +44,9 @@ QueryRun begin_or_resume(Turn& turn, const NodeInstance& loop, const SpatialQuer
     }
     run.check();
   }
-  List<Word> results(crowd.surroundings.room);
-  run.append_results(results);
-  if (!keep_items(turn.agent, loop, results.span())) turn.run_out();
-  return results.size() / width_of(query.type);
+  const std::span<const Word> results = run.results();
+  if (!keep_items(turn.agent, loop, results)) turn.run_out();
+  return static_cast<Word>(results.size() / width_of(query.type));
 }
 
 }  // namespace

@@ -16,37 +16,39 @@ bool loops_over_objects(const Turn& turn, const Behavior& node) {
   return node.terms.size() == 1 && turn.domain.schema->types[node.terms[0].type].kind == Kind::Object;
 }
 
-void go_to(const NodeInstance& instance, Word position) {
+void go_to(Turn& turn, const NodeInstance& instance, Word position) {
   instance.frame[frames::kPosition] = position;
-  loop_variable(instance) = loops_over_list(*instance.node) ? loop_items(instance)[position] : position;
+  const std::span<Word> variable = loop_variable(instance);
+  const Word* item =
+      loops_over_list(*instance.node) ? &loop_items(turn.agent, instance)[position * variable.size()] : &position;
+  for (Word& word : variable) word = *item++;
 }
 
-// False if there is nothing to go through.
-bool open_loop(Turn& turn, const NodeInstance& instance) {
+enum class Opened : std::uint8_t { Empty, Asking, AtFirstItem };
+
+Opened open_loop(Turn& turn, const NodeInstance& instance, bool may_wait) {
   const Behavior& node = *instance.node;
   Word first = 0;
   Word& last = instance.frame[frames::kLastPosition];
   if (loops_over_objects(turn, node)) {
     first = last = next_member(*turn.domain.schema, turn.world.roster(), node.terms[0].type, 0);
-    if (first == 0) return false;
+    if (first == 0) return Opened::Empty;
   } else if (node.terms.size() == 1) {
     last = turn.domain.schema->types[node.terms[0].type].count - 1;
   } else if (const Term& source = node.terms[1]; source.is_range()) {
     first = turn.value(source.operands[0], instance.locals);
     last = turn.value(source.operands[1], instance.locals);
+  } else if (const std::optional<Word> count = fetch_items(turn, instance, may_wait)) {
+    last = *count - 1;
   } else {
-    Word count = 0;
-    turn.evaluator(turn).for_each_item(source, instance.locals, &loop_variable(instance), [&] {
-      instance.frame[frames::kItems + count++] = loop_variable(instance);
-      return true;
-    });
-    last = count - 1;
+    instance.frame[0] = frames::kAsking;
+    return Opened::Asking;
   }
-  if (as_int(first) > as_int(last)) return false;
-  go_to(instance, first);
+  if (as_int(first) > as_int(last)) return Opened::Empty;
   instance.child(node.children[0]).frame[0] = 0;
   instance.frame[0] = 1;
-  return true;
+  go_to(turn, instance, first);
+  return Opened::AtFirstItem;
 }
 
 // False after the last.
@@ -54,12 +56,31 @@ bool next_round(Turn& turn, const NodeInstance& instance) {
   const Word position = instance.frame[frames::kPosition];
   if (!loops_over_objects(turn, *instance.node)) {
     if (position == instance.frame[frames::kLastPosition]) return false;
-    go_to(instance, position + 1);
+    go_to(turn, instance, position + 1);
     return true;
   }
   const Word next = next_member(*turn.domain.schema, turn.world.roster(), instance.node->terms[0].type, position);
-  if (next != 0) go_to(instance, next);
+  if (next != 0) go_to(turn, instance, next);
   return next != 0;
+}
+
+Outcome run_rounds(Turn& turn, const NodeInstance& instance, Outcome goes_on) {
+  const NodeInstance child = instance.child(instance.node->children[0]);
+  const bool is_of_objects = turn.domain.schema->types[instance.node->terms[0].type].kind == Kind::Object;
+  while (true) {
+    const bool is_none = is_of_objects && loop_variable(instance)[0] == 0 && !child.runs();
+    if (const Outcome outcome = is_none ? goes_on : tick_node(turn, child); outcome != goes_on) return outcome;
+    if (!next_round(turn, instance)) return goes_on;
+    if (++turn.rounds >= kMostRounds) {
+      turn.wakes_again = true;
+      return Outcome::Running;
+    }
+  }
+}
+
+// The type under which a Bookmark has each word of a loop's variable.
+TypeId bookmarked_type(const Behavior& loop) {
+  return loop.terms[0].type == kVectorType ? kFloatType : loop.terms[0].type;
 }
 
 // A Bookmark's words, from the front.
@@ -113,9 +134,11 @@ bool add_place(const Turn& turn, const NodeInstance& instance, List<Word>& path)
     case Op::Sequence: add_value(path, kIntType, instance.frame[0]); return true;
     case Op::Forever:
     case Op::Repeat: add_value(path, kIntType, instance.frame[frames::kTurnsLeft]); return true;
+    case Op::Find:
     case Op::ForEach:
+      if (is_asking(instance)) return false;
       add_value(path, kIntType, instance.frame[frames::kPosition]);
-      add_value(path, instance.node->terms[0].type, loop_variable(instance));
+      for (const Word word : loop_variable(instance)) add_value(path, bookmarked_type(*instance.node), word);
       return true;
     case Op::Invoke:
       for_each_telling_argument(turn, instance, [&](TypeId type, Word value) { add_value(path, type, value); });
@@ -127,36 +150,49 @@ bool add_place(const Turn& turn, const NodeInstance& instance, List<Word>& path)
   }
 }
 
-// The list may have changed meanwhile. Of equal items the nearest counts. If it is gone, the one that took its place is
-// next.
-bool return_to_item(const NodeInstance& instance, Word position, Word item) {
-  const std::span<const Word> items = loop_items(instance);
+// The list may have changed meanwhile. Of equal items the nearest counts. If it is gone, a `for` takes the one in its
+// place, and a `find` its first.
+bool return_to_item(Turn& turn, const NodeInstance& instance, Word position, const Words& item) {
+  const TypeId& type = instance.node->terms[0].type;
+  const auto row = type == kVectorType ? std::span<const TypeId>(kCircle).first(3) : std::span(&type, 1);
+  const std::span<const Word> items = loop_items(turn.agent, instance);
+  const Word count = instance.frame[frames::kLastPosition] + 1;
   const auto distance = [&](Word at) { return std::max(at, position) - std::min(at, position); };
-  auto found = static_cast<Word>(items.size());
-  for (Word at = 0; at < items.size(); ++at) {
-    if (items[at] == item && (found == items.size() || distance(at) < distance(found))) found = at;
+  Word found = count;
+  for (Word at = 0; at < count; ++at) {
+    if (turn.are_alike(row, &items[at * row.size()], item.data()) && (found == count || distance(at) < distance(found)))
+      found = at;
   }
-  if (std::min(found, position) < items.size()) go_to(instance, found < items.size() ? found : position);
-  return found < items.size();
+  const Word next = found < count || instance.node->op == Op::Find ? found : position;
+  if (next < count) go_to(turn, instance, next);
+  return found < count;
 }
 
+// It cannot wait for a query, since the Bookmark is used up.
 bool return_to_round(Turn& turn, const NodeInstance& instance, Path& path) {
   const Behavior& node = *instance.node;
   const std::optional<Word> position = path.next(kIntType);
-  const std::optional<Word> item = path.next(node.terms[0].type);
-  if (!position || !item || !open_loop(turn, instance)) return false;
-  if (loops_over_list(node)) return return_to_item(instance, *position, *item);
+  Words words = {};
+  for (Word& word : std::span(words).first(width_of(node.terms[0].type))) {
+    const std::optional<Word> part = path.next(bookmarked_type(node));
+    if (!part) return false;
+    word = *part;
+  }
+  if (!position || open_loop(turn, instance, false) == Opened::Empty) return false;
+  if (loops_over_list(node)) return return_to_item(turn, instance, *position, words);
+  const Word item = words[0];
   if (loops_over_objects(turn, node)) {
     const Schema& schema = *turn.domain.schema;
     const Word from = std::min(*position, static_cast<Word>(schema.objects.size() - 1));
-    const bool is_there = *item != 0 && (schema.objects[*item].symbol != 0 || turn.world.roster()[*item] != 0);
-    const Word object = is_there ? *item : next_member(schema, turn.world.roster(), node.terms[0].type, from);
-    if (object != 0) go_to(instance, object);
+    const bool is_there = item != 0 && (schema.objects[item].symbol != 0 || turn.world.roster()[item] != 0);
+    if (!is_there && node.op == Op::Find) return false;
+    const Word object = is_there ? item : next_member(schema, turn.world.roster(), node.terms[0].type, from);
+    if (object != 0) go_to(turn, instance, object);
     return is_there;
   }
-  const bool is_within = as_int(*item) >= as_int(instance.frame[frames::kPosition]) &&
-                         as_int(*item) <= as_int(instance.frame[frames::kLastPosition]);
-  if (is_within) go_to(instance, *item);
+  const bool is_within = as_int(item) >= as_int(instance.frame[frames::kPosition]) &&
+                         as_int(item) <= as_int(instance.frame[frames::kLastPosition]);
+  if (is_within) go_to(turn, instance, item);
   return is_within;
 }
 
@@ -174,6 +210,7 @@ bool return_to_place(Turn& turn, const NodeInstance& instance, Path& path) {
       if (node.op != Op::Sequence) instance.frame[frames::kTurnsLeft] = count;
       return true;
     }
+    case Op::Find:
     case Op::ForEach: return return_to_round(turn, instance, path);
     case Op::Invoke: {
       bool are_same = open_decorator(turn, instance);
@@ -206,20 +243,17 @@ void open_resume(Turn& turn, const NodeInstance& instance) {
 
 }  // namespace
 
-Outcome tick_for_each(Turn& turn, const NodeInstance& instance) {
-  if (!instance.runs() && !open_loop(turn, instance)) return Outcome::Success;
-  const NodeInstance child = instance.child(instance.node->children[0]);
-  const bool is_of_objects = turn.domain.schema->types[instance.node->terms[0].type].kind == Kind::Object;
-  while (true) {
-    const bool is_none = is_of_objects && loop_variable(instance) == 0 && !child.runs();
-    if (const Outcome outcome = is_none ? Outcome::Success : tick_node(turn, child); outcome != Outcome::Success)
-      return outcome;
-    if (!next_round(turn, instance)) return Outcome::Success;
-    if (++turn.rounds >= kMostRounds) {
-      turn.wakes_again = true;
-      return Outcome::Running;
-    }
+Outcome tick_loop(Turn& turn, const NodeInstance& instance) {
+  const Outcome goes_on = instance.node->op == Op::Find ? Outcome::Failure : Outcome::Success;
+  if (is_asking(instance) && !turn.may_start()) return turn.put_off();
+  if (!instance.runs() || is_asking(instance)) {
+    const Opened opened = open_loop(turn, instance, true);
+    if (opened != Opened::AtFirstItem) return opened == Opened::Empty ? goes_on : Outcome::Running;
   }
+  if (turn.plans_ahead) return Outcome::Running;
+  const Outcome outcome = run_rounds(turn, instance, goes_on);
+  if (outcome != Outcome::Running && instance.node->is_asked) drop_items(turn.agent, instance);
+  return outcome;
 }
 
 Outcome tick_resume(Turn& turn, const NodeInstance& instance) {

@@ -94,9 +94,10 @@ void forget_in_tree(Turn& turn, const NodeInstance& instance, bool is_uninterrup
   if (node.op == Op::ExternAction) return forget_in_action(turn, instance);
   if (node.op == Op::Invoke)
     scrub(turn, turn.agent.behaviors->routines[node.index].kept, instance.frame + frames::kLocals);
-  if (node.op == Op::ForEach) {
-    scrub(turn, {&node.terms[0].type, 1}, &loop_variable(instance));
-    for (Word& item : loop_items(instance)) scrub(turn, {&node.terms[0].type, 1}, &item);
+  if (node.op == Op::ForEach || node.op == Op::Find) {
+    for_each_loop_value(turn.agent, instance, [&](TypeId type, std::span<Word> words) {
+      for (Word& word : words) scrub(turn, {&type, 1}, &word);
+    });
   }
   if (node.is_plan()) forget_in_execution(turn, PlanExecution(turn.agent, instance), is_uninterrupted);
   NodeInstance child;

@@ -271,7 +271,8 @@ Outcome tick_node(Turn& turn, const NodeInstance& instance) {
     case Op::Utility: outcome = tick_utility(turn, instance); break;
     case Op::Machine: outcome = tick_machine(turn, instance); break;
     case Op::Plan: return tick_plan(turn, instance);
-    case Op::ForEach: outcome = tick_for_each(turn, instance); break;
+    case Op::Find:
+    case Op::ForEach: outcome = tick_loop(turn, instance); break;
     case Op::Resume: outcome = tick_resume(turn, instance); break;
     default: outcome = decorate(turn, instance); break;
   }
@@ -305,6 +306,7 @@ void abort_node(Turn& turn, const NodeInstance& instance) {
     if (instance.node->op == Op::Resume && turn.cleans_up) leave_bookmark(turn, instance);
     NodeInstance child;
     for (Children all(turn.agent, instance); all.next(child);) abort_node(turn, child);
+    if (instance.node->is_asked) drop_items(turn.agent, instance);
     instance.frame[0] = 0;
   }
 }
@@ -328,8 +330,8 @@ bool has_removed_argument(const Turn& turn, const NodeInstance& action) {
     return value.kind() == Kind::Object && !value.is_none() &&
            object_id(*turn.domain.schema, turn.world.roster(), value) == 0;
   };
-  return std::ranges::any_of(std::span(values_at(action.frame + frames::kActionWords), action.node->action->value_count),
-                             is_gone);
+  return std::ranges::any_of(
+      std::span(values_at(action.frame + frames::kActionWords), action.node->action->value_count), is_gone);
 }
 
 }  // namespace dandori::detail

@@ -127,7 +127,7 @@ class Turn final : public Memory {
   // What is handed down to the nodes.
   Pass pass = Pass::Full;
   const Goal* goal = nullptr;     // that is being scored or run, whose seed a query takes
-  bool plans_ahead = false;       // a `plan` finds its plan, and starts nothing
+  bool plans_ahead = false;       // a `plan` finds its plan and a `find` its items, and neither starts anything
   bool is_uninterrupted = false;  // the node that ticks is inside an `uninterrupted`
   bool is_served = false;         // the agent is at the head of the queue
   bool was_polled = false;        // its actions have had their `tick`

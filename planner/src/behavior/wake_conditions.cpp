@@ -74,12 +74,10 @@ class WakeConditionFinder {
       case Op::Invoke: return hold(agent_.behaviors->routines[node.index].kept, instance.frame + frames::kLocals);
       case Op::Wait:
       case Op::Timeout: return wake_by(load_pair(instance.frame + frames::kDeadline));
-      case Op::ForEach:
-        hold({&node.terms[0].type, 1}, &loop_variable(instance));
-        for (const Word& item : loop_items(instance)) hold({&node.terms[0].type, 1}, &item);
-        break;
+      case Op::Find:
+      case Op::ForEach: return see_loop(instance);
       case Op::Guard: return watch(node.reads);
- case Op::Machine: return watch(node.children[instance.frame[0] - 1].reads);
+      case Op::Machine: return watch(node.children[instance.frame[0] - 1].reads);
       case Op::Utility:
         for (const Behavior& option : node.children)
           agent_.interest |= option.reads | option.children[0].first_plan_reads();
@@ -87,6 +85,13 @@ class WakeConditionFinder {
       case Op::Plan: return see(PlanExecution(agent_, instance));
       default: break;
     }
+  }
+
+  void see_loop(const NodeInstance& instance) {
+    for_each_loop_value(agent_, instance, [&](TypeId type, std::span<const Word> words) {
+      if (schema_.types[type].kind != Kind::Object) return;
+      for (std::size_t i = 0; i < words.size() && agent_.held_count <= AgentState::kMostHeld; ++i) hold(words[i]);
+    });
   }
 
   void see_action(const NodeInstance& instance) {

@@ -170,7 +170,8 @@ class BehaviorBinder {
 
   static bool is_node(const Node& written) {
     const Op op = written.op;
-    return (op >= Op::Invoke && op <= Op::MachineState) || op == Op::ForEach || op == Op::Resume || op == Op::Send;
+    return (op >= Op::Invoke && op <= Op::MachineState) || op == Op::ForEach || op == Op::Find || op == Op::Resume ||
+           op == Op::Send;
   }
 
   // Those of `written` that are nodes, options or states.
@@ -245,10 +246,14 @@ class BehaviorBinder {
         bound.op = Op::Set;
         bound.statements = binder.statements({&written, 1});
         break;
+      case Op::Find:
       case Op::ForEach: {
         Term source;
         const Term variable = binder.enter_loop_variable(written.children[0], source);
         bound.terms = source.form == Form::Source ? binder.pair(variable, source) : binder.single(variable);
+        const Term* word = source.form == Form::Source ? source.item().data() : nullptr;
+        bound.is_asked =
+            word != nullptr && word->form == Form::Extern && environment_.program.externs[word->value].is_item();
         break;
       }
       case Op::Resume: bound.terms = binder.locals_read_by(written.children); break;

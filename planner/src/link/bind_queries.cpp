@@ -77,7 +77,7 @@ class OptionBinder {
   void check_item(const QueryOption& option) const {
     const Schema& schema = environment_.schema;
     const TypeId type = option.item.type;
-    if (!schema.fits(type, type_) && (type != kIntType || type_ != kFloatType))
+    if (!schema.fits(type, type_))
       environment_.fail(written_,
                         {"this gives {}, but its query gives {}", schema.types[type].name, schema.types[type_].name});
     const bool has_place = type == kVectorType || (schema.body_type != 0 && schema.fits(type, schema.body_type));

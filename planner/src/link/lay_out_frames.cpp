@@ -66,7 +66,7 @@ class FrameLayout {
     goal.locals_offset = frames::kSlotWords + count * frames::kValueWords;
     goal.body_offset = goal.locals_offset + goal.routine.local_count;
     goal.slot_words = goal.body_offset + body.words;
-    goal.slot_count = body.first_plan != nullptr && (count != 0 || goal.is_event()) ? 2 : 1;
+    goal.slot_count = body.looks_ahead() && (count != 0 || goal.is_event()) ? 2 : 1;
     behaviors_.frame_words += goal.slot_words * goal.slot_count;
     most_locals_ = std::max(most_locals_, goal.routine.local_count);
     limit(body, behaviors_.frame_words, limits::kFrameWords, "words of state");
@@ -140,7 +140,9 @@ class FrameLayout {
       Behavior& child = node.children[i];
       child.plain_actions = plain = child.action != nullptr && child.terms.empty() ? plain + 1 : 0;
     }
-    node.first_plan = first_plan_of(node);
+    const Behavior* first = first_child_of(node);
+    node.first_plan = node.is_plan() ? &node : first != nullptr ? first->first_plan : nullptr;
+    node.begins_with_find = node.op == Op::Find ? !node.draws : first != nullptr && first->begins_with_find;
     node.is_endless =
         node.op == Op::Forever || node.op == Op::Machine || std::ranges::any_of(node.children, &Behavior::is_endless);
     describe(node);
@@ -150,11 +152,12 @@ class FrameLayout {
     return {total.depth + 1, total.nodes + 1, node.words, ValueName::Progress::Bound};
   }
 
-  // What leads to it is worked out ahead, and again when it starts. So none of that may draw.
-  static const Behavior* first_plan_of(const Behavior& node) {
+  // The child that it comes to before it does anything, and that it fails with; or null. What leads to a first `plan`
+  // or
+  // `find` is worked out ahead, and again when it starts. So none of that may draw.
+  static const Behavior* first_child_of(const Behavior& node) {
     if (node.draws) return nullptr;
     switch (node.op) {
-      case Op::Plan: return &node;
       case Op::Sequence:
       case Op::Forever:
       case Op::Repeat:
@@ -165,7 +168,7 @@ class FrameLayout {
       case Op::Invoke: {
         const auto first = std::ranges::find_if(
             node.children, [](const Behavior& child) { return child.op != Op::Check || child.draws; });
-        return first == node.children.end() ? nullptr : first->first_plan;
+        return first == node.children.end() ? nullptr : &*first;
       }
       default: return nullptr;
     }
@@ -203,11 +206,14 @@ class FrameLayout {
       case Op::Forever:
       case Op::Repeat:
       case Op::Retry: node.own_words = frames::kLoopWords; break;
-      case Op::ForEach:
-        node.own_words = frames::kItems + (count == 2 && !node.terms[1].is_range() ? node.terms[1].over : 0);
+      case Op::Find:
+      case Op::ForEach: {
+        const bool copies_items = count == 2 && !node.terms[1].is_range() && !node.is_asked;
+        node.own_words = frames::kItems + (copies_items ? node.terms[1].over * width_of(node.terms[0].type) : 0);
         types = {&node.terms[0].type, 1};
-        name = count == 1 ? "type" : node.terms[1].is_range() ? "range" : "list";
+        name = count == 1 ? "type" : node.is_asked ? "question" : copies_items ? "list" : "range";
         break;
+      }
       case Op::Machine: node.own_words = frames::kMachineWords + (node.listens ? frames::kMostSignals : 0); break;
       case Op::Utility: node.own_words = frames::kUtilityWords; break;
       case Op::Parallel: node.own_words = frames::kHasSucceeded + children; break;

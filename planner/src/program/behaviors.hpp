@@ -45,7 +45,8 @@ struct Behavior {
   std::uint32_t sites = 0;
   const Action* action = nullptr;
   std::uint32_t plain_actions = 0;  // in a sequence: how many actions without arguments stand in a row from here
-  // A ForEach has its variable, and then its Source if it has one. A Resume has the locals from outside that it reads.
+  // A ForEach or a Find has its variable, and then its Source if it has one. A Resume has the locals from outside that
+  // it reads.
   std::span<const Term> terms;
   std::span<Behavior> children;  // of an Invoke: the routine's body
   Statements statements;
@@ -57,11 +58,15 @@ struct Behavior {
 
   // The `plan` that it comes to before it does anything, and that it fails with; or null.
   const Behavior* first_plan = nullptr;
-  bool is_endless = false;  // it has a `repeat` without a count, or a `machine`
-  bool draws = false;       // its own terms have a `random`, so they may be worked out only once
-  bool listens = false;     // it is a machine with an `on` for an event
+  bool begins_with_find = false;  // likewise
+  bool is_endless = false;        // it has a `repeat` without a count, or a `machine`
+  bool draws = false;             // its own terms have a `random`, so they may be worked out only once
+  bool listens = false;           // it is a machine with an `on` for an event
+  bool is_asked = false;          // it is a `for` or a `find` whose items are the answer to a question
 
   bool is_plan() const { return op == module::Op::Plan; }
+  // A goal can tell whether it will get under way before it displaces another.
+  bool looks_ahead() const { return first_plan != nullptr || begins_with_find; }
   // It may stand before or around the `set`s with which a step's action begins.
   bool opens_in_claim() const {
     using enum module::Op;

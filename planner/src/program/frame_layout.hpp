@@ -26,8 +26,10 @@ enum Parallel : std::uint32_t { kHasSucceeded = 1 };
 enum Timed : std::uint32_t { kDeadline = 1, kTimedWords = 3 };
 // `repeat` and `retry`.
 enum Loop : std::uint32_t { kTurnsLeft = 1, kLoopWords };
-// `for`. Its position is a number, an index into the items, or a member. Over a list, it has a copy of the items.
+// `for` and `find`. The position is a number, an index into the items, or a member. Over a list, it has a copy of the
+// items.
 enum ForEach : std::uint32_t { kPosition = 1, kLastPosition, kItems };
+constexpr Word kAsking = 2;  // its first word while it waits for a query: see loop_items.hpp
 // The first word is 1 + the state. The second is that state's Outcome. One that listens has the transitions that events
 // have set off and that are still to be taken, each as 1 + its place in the state that the one before leads to.
 enum Machine : std::uint32_t { kStateOutcome = 1, kMachineWords, kSignals = kMachineWords };

@@ -51,9 +51,7 @@ class QueryReporter {
     const QueryOption& option = *report.option;
     ++asker_.work;
     ItemReport item;
-    List<Word> value(arena_);
-    append_result(query_, option, words, value);
-    std::ranges::copy(value, item.value.begin());
+    std::copy_n(words, width_of(query_.type), item.value.begin());
     std::copy_n(words, width_of(option.item.type), locals_ + option.item.value);
     for (const Filter& filter : option.filters) {
       if (evaluator_.holds(filter.condition, locals_)) continue;

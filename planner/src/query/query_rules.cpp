@@ -50,14 +50,6 @@ std::span<const Word> list_candidates(Asker& asker, Arena& arena, Evaluator& eva
   return items.span();
 }
 
-void append_result(const SpatialQuery& query, const QueryOption& option, const Word* item, List<Word>& results) {
-  if (option.item.type == kIntType && query.type == kFloatType) {
-    results.push(float_word(static_cast<float>(as_int(*item))));
-  } else {
-    results.append({item, width_of(query.type)});
-  }
-}
-
 float cut_below(float best, float shuffle) { return best - std::abs(best) * shuffle; }
 
 // A lot goes by the item and not by its position in the source, so that it stays when other items come and go. A string

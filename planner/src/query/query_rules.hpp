@@ -9,12 +9,10 @@
 
 namespace dandori::detail {
 
-// An option's items, of the type of its variable. None of them is `none`. They last as long as the Arena and the
+// An option's items. None of them is `none`. They last as long as the Arena and the
 // Asker's `present`.
 std::span<const Word> list_candidates(Asker& asker, Arena& arena, Evaluator& evaluator, const QueryOption& option,
                                       Word* locals);
-// Appends an item as a value of the query's type.
-void append_result(const SpatialQuery& query, const QueryOption& option, const Word* item, List<Word>& results);
 
 // By its bits, which rise with a float that is not negative.
 constexpr float clamped_score(Word score) {

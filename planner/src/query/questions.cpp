@@ -149,14 +149,8 @@ std::span<const Word> answer_words(Asker& asker, const Extern& asked, const Word
     const Words words = answer_value(asker, asked, arguments);
     return asker.arena.copy(std::span(words.data(), width_of(asked.type)));
   }
-  Surroundings& surroundings = asker.surroundings;
-  if (surroundings.depth++ == 0) surroundings.room.recycle();
-  // A callback of the host's may be asking, in the middle of another's question.
-  Escape* const outer = surroundings.room.fail_through(asker.arena.escape());
-  List<Word> items(surroundings.room);
-  list_items(asker, asked, arguments, items);
-  surroundings.room.fail_through(outer);
-  --surroundings.depth;
+  List<Word> items(asker.surroundings.room);
+  with_room(asker.surroundings, asker.arena, [&] { list_items(asker, asked, arguments, items); });
   return asker.arena.copy(items);
 }
 

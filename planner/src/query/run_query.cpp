@@ -228,14 +228,10 @@ void QueryRun::check() {
   bounds_.set(due_, key_for(bound_of(due_), due_));
 }
 
-void QueryRun::append_results(List<Word>& results) const {
-  for (std::size_t at = 0; at < taken_.size(); at += width()) append_result(query_, option(), &taken_[at], results);
-}
-
 void run_query(Asker& asker, const SpatialQuery& query, const Word* arguments, List<Word>& results) {
   QueryRun run(asker, asker.surroundings.room, query, arguments);
   while (!run.settle()) run.check();
-  run.append_results(results);
+  results.append(run.results());
 }
 
 }  // namespace dandori::detail

@@ -17,7 +17,7 @@ struct QueryProgress {
   bool fits(const SpatialQuery& query) const;
 
   std::uint32_t option = 0;
-  std::span<Word> items;      // of that option's variable. An object may be turned to `none` meanwhile.
+  std::span<Word> items;      // an object among them may be turned to `none` meanwhile.
   std::span<Word> arguments;  // likewise
   std::span<Word> numbers;    // the rest, which names no object
 };
@@ -33,8 +33,8 @@ class QueryRun {
   // After `settle` has given false, these two: the check that is due, or putting that off.
   void check();
   QueryProgress progress() const;
-  // After it has given true: their words, the best first.
-  void append_results(List<Word>& results) const;
+  // After it has given true: the words of its items, the best first.
+  std::span<const Word> results() const { return taken_.span(); }
 
  private:
   // The words with which QueryProgress::numbers begins. The weights follow, and then a row for each item that is not

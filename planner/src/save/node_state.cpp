@@ -17,6 +17,8 @@ Word position_of(const NodeInstance& instance) {
   switch (instance.node->op) {
     case Op::Sequence:
     case Op::Select:
+    case Op::Find:
+    case Op::ForEach:
     case Op::Machine: return state;
     case Op::ExternAction: return 1 + position_in(kOutcomes, action_outcome(state));
     case Op::Plan: {
@@ -43,6 +45,8 @@ Word read_position(Reader& in, const Behavior& node) {
       const Word position = up_to(std::size(kStepStates));
       return position == 0 ? 0 : static_cast<Word>(kStepStates[position - 1]);
     }
+    case Op::Find:
+    case Op::ForEach: return up_to(node.is_asked ? frames::kAsking : 1);
     default: return up_to(1);
   }
 }
@@ -58,31 +62,89 @@ void read_utility(Reader& in, const NodeInstance& instance) {
   instance.frame[frames::kPossible] = in.version() == 1 ? 0 : in.raw();
 }
 
-void write_loop(Writer& out, const NodeInstance& instance) {
+void write_items(Writer& out, TypeId type, std::span<const Word> words) {
+  for (std::size_t at = 0; at < words.size(); at += width_of(type)) out.whole(type, &words[at]);
+}
+
+bool read_items(Reader& in, TypeId type, std::span<Word> words) {
+  for (std::size_t at = 0; at < words.size(); at += width_of(type)) {
+    if (!in.whole(type, &words[at])) return false;
+  }
+  return true;
+}
+
+void write_query_progress(Writer& out, AgentState& agent, const NodeInstance& instance) {
+  const std::uint32_t block = out.open();
+  if (const std::optional<QueryProgress> progress = loop_progress(agent, instance)) {
+    const Program& program = agent.domain().program;
+    const SpatialQuery& query = *query_of_loop(program, *instance.node);
+    const TypeId type = query.options[progress->option].item.type;
+    out.number(progress->option);
+    out.words(program.externs[query.question].parameters, progress->arguments.data());
+    out.number(progress->items.size() / width_of(type));
+    write_items(out, type, progress->items);
+    out.number(progress->numbers.size());
+    for (const Word number : progress->numbers) out.number(number);
+  }
+  out.close(block);
+}
+
+// With other modules the query may have other clauses, and so it is asked anew.
+bool read_query_progress(Reader& in, Loading& loading, AgentState& agent, const NodeInstance& instance) {
+  const Program& program = agent.domain().program;
+  const SpatialQuery* query = query_of_loop(program, *instance.node);
+  if (query == nullptr) return false;
+  const std::byte* outer = in.open();
+  if (in.has_more() && loading.is_same) {
+    const std::span<const TypeId> parameters = program.externs[query->question].parameters;
+    QueryProgress progress = {.option = in.raw(), .arguments = loading.arena.array<Word>(parameters.size())};
+    in.require(progress.option < query->options.size() && in.words(parameters, progress.arguments.data()));
+    const TypeId type = query->options[progress.option].item.type;
+    progress.items = loading.arena.array<Word>(std::size_t{in.count()} * width_of(type));
+    in.require(read_items(in, type, progress.items));
+    progress.numbers = loading.arena.array<Word>(in.count());
+    for (Word& number : progress.numbers) number = in.raw();
+    in.require(progress.fits(*query));
+    if (!keep_progress(agent, instance, progress)) in.run_out();
+  }
+  in.close(outer);
+  return true;
+}
+
+void write_loop(Writer& out, AgentState& agent, const NodeInstance& instance) {
+  if (is_asking(instance)) return write_query_progress(out, agent, instance);
   const Behavior& node = *instance.node;
   const TypeId type = node.terms[0].type;
-  out.word(type, loop_variable(instance));
+  write_items(out, type, loop_variable(instance));
   if (node.terms.size() == 1) return out.word(type, instance.frame[frames::kPosition]);
   out.number(instance.frame[frames::kPosition]);
   out.number(instance.frame[frames::kLastPosition]);
-  for (const Word item : loop_items(instance)) out.word(type, item);
+  write_items(out, type, loop_items(agent, instance));
 }
 
-bool read_loop(Reader& in, const Schema& schema, const NodeInstance& instance) {
+bool read_loop(Reader& in, Loading& loading, AgentState& agent, const NodeInstance& instance) {
+  if (is_asking(instance)) return read_query_progress(in, loading, agent, instance);
   const Behavior& node = *instance.node;
   const TypeId type = node.terms[0].type;
   Word& position = instance.frame[frames::kPosition];
   Word& last = instance.frame[frames::kLastPosition];
-  if (!in.word(type, loop_variable(instance))) return false;
+  if (!read_items(in, type, loop_variable(instance))) return false;
   if (node.terms.size() == 1) {
-    last = schema.types[type].count - 1;
+    last = agent.domain().schema->types[type].count - 1;
     return in.word(type, position);
   }
   position = in.raw();
   last = in.raw();
   in.require(loops_over_list(node) ? position <= last : as_int(position) <= as_int(last));
-  if (loops_over_list(node) && last >= node.terms[1].over) return false;
-  return std::ranges::all_of(loop_items(instance), [&](Word& item) { return in.word(type, item); });
+  // A Note has room for the answer of a query that would now take fewer.
+  if (loops_over_list(node) && last >= (node.is_asked ? limits::kObjects : node.terms[1].over)) return false;
+  if (!node.is_asked) return read_items(in, type, loop_items(agent, instance));
+  List<Word> items(loading.arena);
+  for (Word index = 0; index <= last; ++index) {
+    if (!in.whole(type, items.extend(width_of(type)))) return false;
+  }
+  if (!keep_items(agent, instance, items.span())) in.run_out();
+  return true;
 }
 
 std::string_view event_name(const Program& program, const Transition& transition) {
@@ -123,7 +185,8 @@ void read_signals(Reader& in, const Program& program, const NodeInstance& instan
 
 }  // namespace
 
-void write_node_state(Writer& out, const DomainData& domain, const NodeInstance& instance) {
+void write_node_state(Writer& out, AgentState& agent, const NodeInstance& instance) {
+  const DomainData& domain = agent.domain();
   const Behaviors& behaviors = domain.program.behaviors;
   out.number(position_of(instance));
   if (!instance.runs()) return;
@@ -143,7 +206,8 @@ void write_node_state(Writer& out, const DomainData& domain, const NodeInstance&
     case Op::Forever:
     case Op::Repeat:
     case Op::Retry: return out.number(frame[frames::kTurnsLeft]);
-    case Op::ForEach: return write_loop(out, instance);
+    case Op::Find:
+    case Op::ForEach: return write_loop(out, agent, instance);
     case Op::Machine:
       out.one_of(kOutcomes, static_cast<Outcome>(frame[frames::kStateOutcome]));
       return write_signals(out, domain.program, instance);
@@ -161,7 +225,8 @@ void write_node_state(Writer& out, const DomainData& domain, const NodeInstance&
   }
 }
 
-bool read_node_state(Reader& in, const DomainData& domain, const NodeInstance& instance) {
+bool read_node_state(Reader& in, Loading& loading, AgentState& agent, const NodeInstance& instance) {
+  const DomainData& domain = agent.domain();
   const Behaviors& behaviors = domain.program.behaviors;
   const Behavior& node = *instance.node;
   Word* frame = instance.frame;
@@ -188,7 +253,8 @@ bool read_node_state(Reader& in, const DomainData& domain, const NodeInstance& i
       read_signals(in, domain.program, instance);
       break;
     }
-    case Op::ForEach: return read_loop(in, *domain.schema, instance);
+    case Op::Find:
+    case Op::ForEach: return read_loop(in, loading, agent, instance);
     case Op::Parallel: flag_for_each_child(frames::kHasSucceeded); break;
     case Op::Random:
       frame[frames::kChosen] = in.number_to(static_cast<Word>(node.children.size()));

@@ -9,14 +9,8 @@
 namespace dandori::detail {
 
 // The position, and unless that is 0, the node's own state.
-void write_node_state(Writer& out, const DomainData& domain, const NodeInstance& instance);
+void write_node_state(Writer& out, AgentState& agent, const NodeInstance& instance);
 // False if a behaviour's arguments or a loop's items no longer fit.
-bool read_node_state(Reader& in, const DomainData& domain, const NodeInstance& instance);
-inline void write_node_state(Writer& out, AgentState& agent, const NodeInstance& instance) {
-  write_node_state(out, agent.domain(), instance);
-}
-inline bool read_node_state(Reader& in, Loading& /*loading*/, AgentState& agent, const NodeInstance& instance) {
-  return read_node_state(in, agent.domain(), instance);
-}
+bool read_node_state(Reader& in, Loading& loading, AgentState& agent, const NodeInstance& instance);
 
 }  // namespace dandori::detail

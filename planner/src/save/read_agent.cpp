@@ -170,7 +170,7 @@ class AgentReader {
     kept_steps_.truncate(kept);
     const std::uint32_t first = agent_.offset_of(instance.frame);
     agent_.notes.erase_if(
-        [&](Note note) { return note.belongs_to_plan() && note.key() - first < instance.node->words; });
+        [&](Note note) { return note.belongs_to_node() && note.key() - first < instance.node->words; });
     std::fill_n(instance.frame, instance.node->words, 0);
     in_.require(!loading_.is_same);
     return false;
@@ -199,7 +199,7 @@ class AgentReader {
       dropped.goal = &goal;
       dropped.goal_locals = locals;
     }
-    if (!has_same_shape || (state == GoalSlot::kPlanning && goal.routine.body->first_plan == nullptr)) return false;
+    if (!has_same_shape || (state == GoalSlot::kPlanning && !goal.routine.body->looks_ahead())) return false;
     const GoalSlot::State first = GoalSlot(agent_, goal, 0).state();
     const std::uint32_t number = first == GoalSlot::kIdle ? 0 : 1;
     if (number >= goal.slot_count) return false;
@@ -218,7 +218,7 @@ class AgentReader {
 
   bool node(const NodeInstance& instance) {
     const Behavior& node = *instance.node;
-    if (!read_node_state(in_, agent_.domain(), instance)) return false;
+    if (!read_node_state(in_, loading_, agent_, instance)) return false;
     if (!instance.runs()) return true;
     if (node.is_plan()) return execution(PlanExecution(agent_, instance));
     if (node.op == Op::ExternAction) return running_action(instance);
@@ -488,7 +488,8 @@ class AgentReader {
     const std::uint32_t count = in_.count();
     in_.require(asked.is_list() ? count <= limits::kSourcePoints : count == 1);
     const auto words = arena_.array<Word>(std::size_t{count} * width_of(asked.type));
-    for (std::size_t at = 0; at < words.size(); at += width_of(asked.type)) in_.require(in_.whole(asked.type, &words[at]));
+    for (std::size_t at = 0; at < words.size(); at += width_of(asked.type))
+      in_.require(in_.whole(asked.type, &words[at]));
     return {question, arguments, words};
   }
 
@@ -511,7 +512,9 @@ class AgentReader {
 }  // namespace
 
 bool are_arguments_of(const Action& action, std::span<const Value> arguments) {
-  return std::ranges::equal(action.info->parameters, arguments, [](const ParameterInfo& parameter, const Value& value) { return parameter.type->kind == value.kind(); });
+  return std::ranges::equal(action.info->parameters, arguments, [](const ParameterInfo& parameter, const Value& value) {
+    return parameter.type->kind == value.kind();
+  });
 }
 
 void read_agent(Reader& in, Loading& loading, AgentState& agent) { AgentReader(in, loading, agent).run(); }

@@ -109,7 +109,7 @@ class AgentWriter {
     out_.close(block);
     block = out_.open();
     for (const Note kept : agent_.notes) {
-      if (!kept.belongs_to_plan()) write_note(out_, agent_.domain(), kept);
+      if (!kept.belongs_to_node()) write_note(out_, agent_.domain(), kept);
     }
     out_.close(block);
     block = out_.open();
@@ -181,7 +181,7 @@ class AgentWriter {
   }
 
   void node(const NodeInstance& instance) {
-    write_node_state(out_, agent_.domain(), instance);
+    write_node_state(out_, agent_, instance);
     if (!instance.runs()) return;
     if (instance.node->is_plan()) return execution(PlanExecution(agent_, instance));
     if (instance.node->op == Op::ExternAction) return out_.number(instance.frame[frames::kSerial]);
