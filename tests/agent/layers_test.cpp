@@ -106,6 +106,54 @@ TEST(Layers, AnAgentReadsDangerThatStopsAtWalls) {
   EXPECT_EQ(count_of("+Say(5.5,0)", trace), 1U) << trace;
 }
 
+TEST(Layers, AChangeReachesAnAgentThatSleeps) {
+  LayeredGame game(module_of(R"(
+    layer Heat { fade 1 }  extern action Fan  const p: vec3 = vec3(0.5, 0, 0.5)
+    agent A { goal g { score if Heat(p) > 0.5 then 1 else 0  run while(Heat(p) > 0.05) { Fan } } })"),
+                   grid_of({"."}), {{{"Fan", kEndless}}});
+  EXPECT_EQ(game.run(10), "");
+  must(set_layer_at(*game.world, "Heat", game.cell(0), 1));
+  const std::string trace = game.run(20);
+  ASSERT_EQ(ticks_of("+Fan", trace).size(), 1U) << trace;
+  EXPECT_LE(ticks_of("+Fan", trace)[0], 13);
+  EXPECT_EQ(ticks_of("Fan:aborted", trace).size(), 1U) << trace;
+}
+
+TEST(Layers, TheManualsExample) {
+  Game game(
+      "type Actor placed  object ogre: Actor  layer Danger { stamp a: Actor radius 8 }  layer Bustle {}  agent A {}");
+  World& world = *game.world;
+  const Grid grid = grid_of({"....", "...."});
+  const Vec3 gate = {2.5F, 0, 0.5F};
+  const Vec3 market = {3.5F, 0, 1.5F};
+  const std::uint64_t seed = 1;
+
+  *set_layout(world, grid);
+  *update_layers(world);  // once the bodies are placed, so that the first tick sees their stamps
+  const float danger = layer_at(world, "Danger", gate).value_or(0);
+  add_layer_at(world, "Bustle", market, 5);
+  std::array<Value, 20> places;  // for townspeople
+  const std::size_t count = *draw_from_layer(world, "Bustle", seed, places);
+
+  EXPECT_EQ(danger, 0.75F);
+  EXPECT_EQ(count, 20U);
+  EXPECT_EQ(places[19], Value(market));
+}
+
+TEST(Layers, ALayerMayTurnVectorsButNotAskTheGround) {
+  LayeredGame game(R"(
+    type Actor placed capacity 1  def glare(v: vec3): float = rotate(v, 90).y
+    layer Glare { stamp a: Actor radius 1 strength glare(facing(a)) })",
+                   grid_of({"."}));
+  game.spawn_at(game.cell(0));
+  must(game.world->set_up(Up::Z));
+  game.update();
+  EXPECT_EQ(game.shown("Glare"), "1");
+  const std::string refusal = failure_of(
+      [] { Game("type Actor placed  layer L { stamp a: Actor when walkable(position(a)) radius 1 }  agent A {}"); });
+  EXPECT_EQ(count_of("reads only consts, shared vars and bodies", refusal), 1U) << refusal;
+}
+
 TEST(Layers, APlaceBesideTheGroundCountsAsTheNearestCell) {
   LayeredGame game(kStamped, grid_of({"..###.."}));
   must(write_layer(*game.world, "Danger", std::vector<float>{1, 2, 3, 4, 5, 6, 7}));

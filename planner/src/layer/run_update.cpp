@@ -134,8 +134,9 @@ class LayerUpdater {
     return sweep(cells_.size(), 1, [=](std::size_t first, std::size_t end) {
       for (std::size_t cell = first; cell < end; ++cell) {
         const float sum = sums[cell];
-        if (sum != 0)
-          values[cell] = bounded_influence(sum > 0 ? std::max(values[cell], sum) : std::min(values[cell], sum));
+        const float least = sum > 0 ? sum : -kMostInfluence;
+        const float most = sum < 0 ? sum : kMostInfluence;
+        values[cell] = std::max(std::min(std::max(values[cell], least), most), -kMostInfluence);
       }
     });
   }

@@ -30,7 +30,7 @@ class CellGrid {
   bool has_cells_of(const GridOptions& options) const;
   // Takes each cell's from `barriers_at(column, row)`. Only rows beside a change are linked again.
   template <class BarriersAt>
-  void set_barriers(BarriersAt&& barriers_at) {
+  void set_barriers(BarriersAt barriers_at) {
     const int columns = width();
     int relink_until = -2;
     for (int row = 0; row <= height(); ++row) {

@@ -136,8 +136,10 @@ void LayerStore::follow_walls() {
   for (std::uint32_t index = 0; index < layers.size(); ++index) {
     if (!schema.layers[index].is_on_ground()) continue;
     float* values = layers[index].values.begin();
-    for (std::size_t cell = 0; cell < barriers.size(); ++cell)
-      values[cell] = (barriers[cell] & CellGrid::kWall) != 0 ? 0 : values[cell];
+    for (std::size_t cell = 0; cell < barriers.size(); ++cell) {
+      const float value = values[cell];
+      values[cell] = (barriers[cell] & CellGrid::kWall) != 0 ? 0 : value;
+    }
   }
 }
 
