@@ -50,7 +50,7 @@ std::string run_page_data(const simulate::RunRecord& record, const std::vector<b
                          {"ticks", record.ticks},
                          {"note", note},
                          {"dropped", simulate::describe_dropped(record)},
-                         {"agents", agents}},
+                         {"rays", record.rays}, {"paths", record.paths}, {"agents", agents}},
                         2));
   out.write(",\n\"events\": ");
   print_json_array(events, "", ",\n", out, [&](const simulate::RunEvent* event) {
@@ -61,7 +61,11 @@ std::string run_page_data(const simulate::RunRecord& record, const std::vector<b
     return Json{
         {"agent", numbers[sample->agent]}, {"tick", sample->tick}, {"goals", json_array(sample->goals, page_goal)}};
   });
-  out.write("}");
+  out.write(",\n\"bodies\": ");
+print_json_array(record.bodies, "", ",\n", out, [](const simulate::RunBody& body) {
+ return Json{{"name", body.name}, {"position", body.position.text}, {"facing", body.facing.text}};
+});
+out.write("}");
   return std::move(out.text);
 }
 

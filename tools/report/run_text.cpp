@@ -88,6 +88,20 @@ class Timeline {
   std::optional<std::size_t> last_agent_;
 };
 
+void print_bodies(std::span<const simulate::RunBody> all, TextSink& out) {
+  constexpr std::size_t kMostShown = 40;
+  const std::span<const simulate::RunBody> bodies = all.first(std::min(all.size(), kMostShown));
+  if (bodies.empty()) return;
+  std::size_t width = 0;
+  for (const simulate::RunBody& body : bodies) width = std::max(width, fmt::formatted_size("{}", body.name));
+  out.print("\nAt the end:\n");
+  for (const simulate::RunBody& body : bodies) {
+    out.print("  {:<{}}  at {}, facing {}{}\n", body.name, width, body.position.text, body.facing.text,
+              body.velocity.vector == Vec3() ? "" : ", moving by " + body.velocity.text);
+  }
+  if (all.size() > bodies.size()) out.print("  and {} more, which --json lists\n", all.size() - bodies.size());
+}
+
 }  // namespace
 
 Expected<void> print_timeline(const simulate::RunRecord& record, const std::vector<bool>& shown, TextSink& out) {
@@ -111,9 +125,12 @@ Expected<void> print_timeline(const simulate::RunRecord& record, const std::vect
       }
       timeline.add(sample.tick, sample.agent, {"scores", text.empty() ? "none above 0" : text, Style::Faint});
     });
-    out.print("\nRan {} ({} s){}.\n", counted(record.ticks, "tick"), timeline.time_at(record.ticks),
+    print_bodies(record.bodies, out);
+out.print("\nRan {} ({} s){}.\n", counted(record.ticks, "tick"), timeline.time_at(record.ticks),
               record.end == simulate::RunRecord::End::Until ? ", and then `until` held" : "");
-    if (const std::string dropped = simulate::describe_dropped(record); !dropped.empty())
+    if (record.rays + record.paths > 0)
+ out.print("The agents asked the ground for {} and {}.\n", counted(record.rays, "ray"), counted(record.paths, "path"));
+if (const std::string dropped = simulate::describe_dropped(record); !dropped.empty())
       out.print("{}\n", out.styled(Style::Bad, dropped + "."));
   });
 }

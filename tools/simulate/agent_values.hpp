@@ -1,4 +1,4 @@
-// The vars, consts and defs that the agents of a run declare beyond the top level. Two characters may give one name
+// The vars, consts, defs, queries and senses that the agents of a run declare beyond the top level. Two characters may give one name
 // different types, so a name has one or more *meanings*.
 #pragma once
 
@@ -13,7 +13,7 @@ namespace dandori::tools::simulate {
 
 struct Meaning {
   const compiler::Symbol* symbol = nullptr;
-  const detail::Variable* variable = nullptr;  // null for a const or a def; of several lists, the one with most room
+  const detail::Variable* variable = nullptr;  // null unless it is a var; of several lists, the one with most room
 };
 
 class AgentValues {

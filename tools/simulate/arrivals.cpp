@@ -18,14 +18,10 @@ constexpr std::size_t kMostJoinsInTick = 10'000;
 constexpr std::size_t kMostSpawnsInTick = 100'000;
 constexpr std::string_view kHowToNumber = "; under 'do', each new one gets a number";
 
-// The state files and the scenarios, in the order in which their values are written.
 std::vector<const data::Node*> values_for_all(const ScenarioAgents& scenario_agents) {
   std::vector<const data::Node*> all;
-  for (const std::span<const data::Node> files :
-       {std::span(scenario_agents.setup().states), scenario_agents.documents()}) {
-    for (const data::Node& file : files) {
-      if (const data::Node* values = file.find("state")) all.push_back(values);
-    }
+  for (const data::Node& file : scenario_agents.files()) {
+    if (const data::Node* values = file.find("state")) all.push_back(values);
   }
   return all;
 }
@@ -35,6 +31,7 @@ const data::Node* own_values(const ScenarioAgent& role) { return role.entry ? ro
 }  // namespace
 
 void SimulatedWorld::set_up() {
+  check_layers_have_cells();
   for (const ScenarioAgent& each : scenario_agents_.all()) {
     if (each.stem) break;
     ids_.emplace(each.name, members_.size());
@@ -43,6 +40,7 @@ void SimulatedWorld::set_up() {
     if (!each.joins_later) add_to_crowd(members_.size() - 1);
   }
   ErrorList errors;
+  for (const data::Mark& mark : space_.marks()) errors.attempt([&] { writer(0, std::nullopt).write(mark); });
   for (const data::Node* values : values_for_all(scenario_agents_))
     errors.attempt([&] { write(*values, std::nullopt); });
   for (std::size_t agent_id = 0; agent_id < members_.size(); ++agent_id) {
@@ -57,6 +55,7 @@ void SimulatedWorld::set_up() {
       if (owner.empty() || (agent_id && is_present(*agent_id))) write(assignment, agent_id);
     });
   }
+  errors.attempt([&] { set_up_space(); });
   errors.throw_if_any();
   records_changes_ = true;
 }
@@ -149,7 +148,7 @@ void SimulatedWorld::spawn(const std::string& name, const data::Node& place) {
 }
 
 // An object and an agent with one stem get the same number.
-void SimulatedWorld::bring_in(const ScenarioStep& step) {
+void SimulatedWorld::bring_in(const ScenarioStep& step, const Frame& frame) {
   const auto next_name = [&](const std::string& stem) { return fmt::format("{}_{}", stem, ++numbered_[stem].count); };
   const auto count = [&](std::size_t& so_far, std::size_t most, std::string_view what, const data::Node& place) {
     if (++so_far > most)
@@ -158,7 +157,7 @@ void SimulatedWorld::bring_in(const ScenarioStep& step) {
   std::multimap<std::string_view, std::string> objects;
   for (const data::Node& stem : step.spawned) {
     count(spawns_in_tick_, kMostSpawnsInTick, "objects", stem);
-    spawn(objects.emplace(stem.text(), next_name(stem.text()))->second, stem);
+    spawn_at(objects.emplace(stem.text(), next_name(stem.text()))->second, stem, step.at, frame);
   }
   for (const ScenarioAgent* role : step.joined) {
     const auto [first, end] = objects.equal_range(role->name);
@@ -214,7 +213,8 @@ void SimulatedWorld::execute(std::span<const ScenarioStep> steps, const Frame& f
       step.times->place().fail(
           fmt::format("this is {} at tick {}, but the limit is {}", times, record_.ticks, kMostTimes));
     for (int round = 0; round < times; ++round) {
-      bring_in(step);
+      bring_in(step, frame);
+      change_terrain(step.terrain, frame);
       if (step.statements) evaluate(*step.statements, frame);
       remove(step.removed, frame);
     }

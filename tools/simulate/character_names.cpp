@@ -17,6 +17,8 @@ CharacterNames::CharacterNames(project::Project& project, const project::Charact
   project.expect(attempt([&](detail::Environment& environment) { detail::bind_program(environment, loadout, {}); }));
 }
 
+detail::Placed CharacterNames::in_formula(const module::Node& node) { return {&node, &kFormulaScope}; }
+
 const detail::ValueName* CharacterNames::find(std::string_view name) const {
   detail::ValueName* const* found = environment_.values.find(name);
   return found == nullptr ? nullptr : *found;
@@ -36,13 +38,15 @@ Result<FormulaCode> CharacterNames::bind(const module::Node& node, std::span<con
                                          std::optional<detail::TypeId> type) {
   FormulaCode code{.domain = &domain_};
   const Result<void> bound = attempt([&](detail::Environment& environment) {
-    detail::Binder binder(environment, {&node, &kFormulaScope});
+    detail::Binder binder(environment, in_formula(node));
     code.parameters = environment.arena.copy(parameters);
     binder.enter_parameters(parameters);
     binder.set_live(true);
     if (node.op == module::Op::Block) {
       code.statements = binder.statements(node.children);
-    } else {
+    } else if (node.op == module::Op::Item) {
+ code.value = binder.source(node);
+} else {
       code.value = type ? binder.typed(node, *type) : binder.any(node);
     }
     code.local_count = binder.slot_count();

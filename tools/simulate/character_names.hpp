@@ -13,8 +13,8 @@ namespace dandori::tools::simulate {
 // A formula after linking. Its parameters are its first locals.
 struct FormulaCode {
   const detail::DomainData* domain = nullptr;
-  std::span<const detail::TypeId> parameters;
-  detail::Term value;             // of an expression
+  std::span<const detail::TypeId> parameters;  // a row of words
+ detail::Term value; // of an expression or a source
   detail::Statements statements;  // otherwise
   std::uint32_t local_count = 0;
   std::uint32_t owner_count = 0;  // the locals that may stand before a dot
@@ -26,7 +26,9 @@ class CharacterNames {
   // The file in the place of an error that `attempt` gives, if that is in a formula.
   static constexpr std::string_view kFormulaFile = "the formula";
 
-  // Throws BadInput.
+  static detail::Placed in_formula(const module::Node& node);
+
+// Throws BadInput.
   CharacterNames(project::Project& project, const project::Character& character);
 
   const detail::Schema& schema() const { return *domain_.schema; }
@@ -35,7 +37,7 @@ class CharacterNames {
 
   // `work` fails as the linker does, by a jump, so it may hold nothing that has a destructor.
   Result<void> attempt(const std::function<void(detail::Environment&)>& work);
-  // A Block, or an expression of that type if there is one. The node must outlive the code.
+  // A Block, the source of an Item, or an expression of that type if there is one. The node must outlive the code.
   Result<FormulaCode> bind(const module::Node& node, std::span<const detail::TypeId> parameters,
                            std::optional<detail::TypeId> type);
 

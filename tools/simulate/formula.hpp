@@ -15,7 +15,9 @@ namespace dandori::tools::simulate {
 class FormulaLinker;
 struct LinkedFormula;
 
-// An expression, or a row of statements.
+enum class FormulaForm : std::uint8_t { Expression, Statements, Sending, Source };
+
+// An expression, a source, or a row of statements.
 struct Formula {
   const data::Node& place() const { return parts.front(); }
   // At that word, if the formula has it.
@@ -34,6 +36,7 @@ struct FormulaScope {
 inline constexpr TypeInfo kBoolType{Kind::Bool, "bool"};
 inline constexpr TypeInfo kIntType{Kind::Int, "int"};
 inline constexpr TypeInfo kFloatType{Kind::Float, "float"};
+inline constexpr TypeInfo kVectorType{Kind::Vector, "vec3"};
 
 // It must outlive the Formulas that it reads. Each call checks names and types, and throws BadInput. `key` names the
 // place in a message.
@@ -46,7 +49,11 @@ class FormulaReader {
   Formula expression(const data::Node& node, const TypeInfo& type, std::string_view key, const FormulaScope& scope);
   // Of any type.
   Formula object(const data::Node& node, std::string_view key, const FormulaScope& scope);
-  // They are one block, so a `let` lasts to the last of them.
+  // A vector, or an object of a placed type.
+Formula place(const data::Node& node, std::string_view key, const FormulaScope& scope);
+// What may stand after `in`.
+Formula source(const data::Node& node, const TypeInfo& item, std::string_view key, const FormulaScope& scope);
+// They are one block, so a `let` lasts to the last of them.
   Formula statements(std::vector<data::Node> nodes, const FormulaScope& scope);
   // `Hit(wolf, 3)`, as the statement that sends it.
   Formula sending(const data::Node& node, const FormulaScope& scope);
@@ -58,10 +65,10 @@ class FormulaReader {
   FormulaLinker& linker();
 
  private:
-  enum class Form : std::uint8_t { Expression, Statements, Sending };
+  
 
   std::optional<Value> plain_value(const data::Node& node, const TypeInfo& type, const FormulaScope& scope);
-  Formula read(std::vector<data::Node> nodes, Form form, const TypeInfo* type, std::string_view key,
+  Formula read(std::vector<data::Node> nodes, FormulaForm form, const TypeInfo* type, std::string_view key,
                const FormulaScope& scope);
 
   const ScenarioAgents& scenario_agents_;

@@ -7,6 +7,7 @@
 
 #include "support/hash.hpp"
 #include "tools/simulate/formula_rewriter.hpp"
+#include "tools/common/messages.hpp"
 
 namespace dandori::tools::simulate {
 namespace {
@@ -25,9 +26,9 @@ std::vector<const module::Unit*> units_of(const detail::Schema& schema) {
 // No source can spell it.
 std::string key_of(const Proxy& proxy) {
   const Owner& owner = proxy.owner;
-  return fmt::format("{} {} {} {} {} {} {} {}", static_cast<int>(proxy.is), static_cast<int>(owner.is),
+  return fmt::format("{} {} {} {} {} {} {} {} {} {}", static_cast<int>(proxy.is), static_cast<int>(owner.is),
                      owner.is == Owner::Is::Local ? "" : owner.name, owner.local, proxy.name, proxy.type,
-                     fmt::join(proxy.parameters, ","), fmt::ptr(owner.object));
+                     fmt::join(proxy.parameters, ","), fmt::ptr(owner.object), proxy.reading, fmt::join(std::vector<int>(proxy.given.begin(), proxy.given.end()), ","));
 }
 
 }  // namespace
@@ -43,8 +44,7 @@ FormulaLinker::FormulaLinker(const ScenarioAgents& scenario_agents)
     : scenario_agents_(scenario_agents),
       home_(names_of(scenario_agents.all()[0])),
       checker_(units_of(home_.schema())),
-      own_variables_(home_.program().variables.size()),
-      own_externs_(home_.program().externs.size()) {
+      own_variables_(home_.program().variables.size()) {
   for (const OutsidePreferences::Object& object : scenario_agents.project().objects())
     checker_.add_object(object.name, object.type);
   for (const auto& [name, object] : scenario_agents.spawnable()) {
@@ -94,6 +94,13 @@ std::vector<const Meaning*> FormulaLinker::meanings_for(std::string_view owner, 
   return meanings;
 }
 
+// Whether it is a vector or a sense, so that what follows its dot is no var, whatever the domain declares.
+bool FormulaLinker::has_parts(std::string_view name, const FormulaScope& scope) const {
+  if (const ParameterInfo* parameter = find_named(scope.parameters, name)) return parameter->type->kind == Kind::Vector;
+  const compiler::Symbol* symbol = scenario_agents_.find(name) == nullptr ? checker_.find(name) : nullptr;
+  return symbol != nullptr && (symbol->op() == Op::Sense || symbol->type == compiler::kVector);
+}
+
 // Gives the number of meanings to choose from. Who the owner is depends on the locals in sight, which only the
 // checker's nodes show.
 std::size_t FormulaLinker::add_dotted_name(std::string_view name, bool may_be_local, std::size_t choice) {
@@ -118,10 +125,25 @@ detail::TypeId FormulaLinker::type_id(std::string_view name) const {
   return static_cast<detail::TypeId>(std::ranges::find(types, name, &detail::Type::name) - types.begin());
 }
 
+void FormulaLinker::add_to_row(std::string_view type, std::vector<detail::TypeId>& row) const {
+  const detail::TypeId whole = type_id(type);
+  for (std::uint32_t part = 0; part < detail::width_of(whole); ++part) row.push_back(detail::word_type(whole, part));
+}
+
+module::Node FormulaLinker::type_node(detail::TypeId type) const {
+  const std::string_view name = home_.schema().types[type].name;
+  if (type < detail::kFirstNamedType) return {.op = compiler::built_in_type(name)};
+  return {.op = Op::NamedType, .text = name};
+}
+
 // Whether its value can differ from agent to agent.
 bool FormulaLinker::is_personal(const detail::Term& term) {
   const detail::Program& program = home_.program();
-  if (term.form == detail::Form::Extern) return true;
+  if (term.form == detail::Form::Extern) {
+ const detail::Extern& asked = program.externs[term.value];
+ if (asked.question == detail::Question::HostDef || asked.question == detail::Question::HostQuery) return true;
+ if (asked.question == detail::Question::Query && is_personal(program.queries[asked.subject])) return true;
+}
   if (term.form == detail::Form::Variable && !program.variables[term.value].info.shared) return true;
   if (term.form == detail::Form::Def) {
     const auto [entry, is_new] = personal_defs_.try_emplace(term.value);
@@ -131,6 +153,19 @@ bool FormulaLinker::is_personal(const detail::Term& term) {
   return std::ranges::any_of(term.operands, [&](const detail::Term& operand) { return is_personal(operand); });
 }
 
+bool FormulaLinker::is_personal(const detail::SpatialQuery& query) {
+  const auto [entry, is_new] = personal_queries_.try_emplace(&query);
+  if (!is_new) return entry->second;
+  std::vector<const detail::Term*> terms;
+  for (const detail::QueryOption& option : query.options) {
+    terms.insert(terms.end(), {&option.when, &option.source, &option.apart, &option.shuffle});
+    for (const detail::Filter& filter : option.filters) terms.push_back(&filter.condition);
+    for (const detail::Criterion& criterion : option.criteria) terms.insert(terms.end(), {&criterion.score, &criterion.weight});
+  }
+  entry->second = std::ranges::any_of(terms, [&](const detail::Term* term) { return is_personal(*term); });
+  return entry->second;
+}
+
 std::string_view FormulaLinker::add_variables(std::span<const detail::Variable> variables,
                                               std::span<const Proxy> proxies) {
   const std::string_view key = checker_.arena().join({key_of(proxies[0])});
@@ -138,7 +173,7 @@ std::string_view FormulaLinker::add_variables(std::span<const detail::Variable> 
   variable_proxies_.insert(variable_proxies_.end(), proxies.begin(), proxies.end());
   scenario_agents_.project().expect(home_.attempt([&](detail::Environment& environment) {
     const std::uint32_t index = environment.program.variables.size();
-    const detail::TypeId type = variables[0].type;
+    const detail::TypeId type = variables[0].value_type();
     environment.declare_value(key, {.is = detail::ValueName::Is::Variable,
                                     .progress = detail::ValueName::Progress::Bound,
                                     .index = index,
@@ -151,11 +186,11 @@ std::string_view FormulaLinker::add_variables(std::span<const detail::Variable> 
 
 std::string_view FormulaLinker::add_variable(const std::string& name, const detail::Variable& original,
                                              const Owner& owner) {
-  std::vector<detail::Variable> variables = {original};
+  std::vector<detail::Variable> variables(original.parts().begin(), original.parts().end());
   // A scenario's read at `none` gives false, 0 or none, whatever the table's declared value.
-  variables[0].initial = 0;
+  for (detail::Variable& part : variables) part.initial = 0;
   if (original.is_list()) variables.push_back(original.list_size());
-  Proxy proxy{Proxy::Is::Variable, name, owner, {}, original.type};
+  Proxy proxy{Proxy::Is::Variable, name, owner, {}, original.value_type()};
   for (const detail::Axis& axis : original.axes) proxy.parameters.push_back(axis.type);
   return add_variables(variables, std::vector<Proxy>(variables.size(), proxy));
 }
@@ -163,25 +198,42 @@ std::string_view FormulaLinker::add_variable(const std::string& name, const deta
 // Its size may differ from agent to agent, so to the evaluator it is a list var.
 std::string_view FormulaLinker::add_constant_list(const Proxy& item) {
   static constexpr detail::Axis kAxis{detail::kIntType, 0, limits::kListItems};
-  const detail::Variable variables[] = {{.info = {.role = VariableInfo::Role::List, .capacity = kAxis.count},
-                                         .type = item.type,
-                                         .axes = {&kAxis, 1},
-                                         .cells = kAxis.count},
-                                        {.info = {.role = VariableInfo::Role::ListSize}, .type = detail::kIntType}};
-  const Proxy proxies[] = {item, {Proxy::Is::Size, item.name, item.owner, {}, detail::kIntType}};
+  using Role = VariableInfo::Role;
+  const std::uint32_t width = detail::width_of(item.type);
+  std::vector<detail::Variable> variables;
+  for (std::uint32_t part = 0; part < width; ++part) {
+    variables.push_back({.info = {.role = part == 0 ? Role::List : Role::Component, .capacity = kAxis.count},
+                         .type = width == 1 ? item.type : detail::kFloatType,
+                         .axes = {&kAxis, 1},
+                         .cells = kAxis.count,
+                         .has_items = true,
+                         .later_parts = static_cast<std::uint8_t>(width - 1 - part)});
+  }
+  variables.push_back({.info = {.role = Role::ListSize}, .type = detail::kIntType});
+  std::vector<Proxy> proxies(width, item);
+  proxies.push_back({Proxy::Is::Size, item.name, item.owner, {}, detail::kIntType});
   return add_variables(variables, proxies);
 }
 
 std::string_view FormulaLinker::add_extern(const Proxy& proxy) {
-  const std::string_view key = checker_.arena().join({key_of(proxy)});
+  detail::Arena& arena = checker_.arena();
+  const std::string_view key = arena.join({key_of(proxy)});
   if (home_.find(key) != nullptr) return key;
-  const Proxy& kept = extern_proxies_.emplace_back(proxy);
+  const Proxy& kept = extern_proxies_.emplace(home_.program().externs.size(), proxy).first->second;
+  // The linker takes the parameters of a source from its declaration.
+  std::vector<module::Node> parameters;
+  for (const detail::TypeId type : proxy.parameters) {
+    if (!detail::begins_value(type)) continue;
+    parameters.push_back({.op = Op::Parameter, .children = {arena.make(type_node(detail::whole_type(type))), 1}});
+  }
+  const module::Node* declaration = arena.make(module::Node{.op = Op::ExternQuery, .children = arena.copy(parameters)});
   scenario_agents_.project().expect(home_.attempt([&](detail::Environment& environment) {
+    const detail::Question question = kept.is_source() ? detail::Question::HostQuery : detail::Question::HostDef;
     environment.declare_value(key, {.is = detail::ValueName::Is::Extern,
                                     .progress = detail::ValueName::Progress::Bound,
-                                    .index = environment.program.externs.size(),
+                                    .declaration = CharacterNames::in_formula(*declaration),
+                                    .index = environment.add_question({.name = kept.name, .parameters = kept.parameters, .type = kept.type, .question = question}),
                                     .type = kept.type});
-    environment.program.externs.push({kept.name, kept.parameters, kept.type});
   }));
   return key;
 }
@@ -191,23 +243,45 @@ const Proxy* FormulaLinker::proxy_of(const detail::Program& program, const detai
   return &program == &home_.program() && index >= own_variables_ ? &variable_proxies_[index - own_variables_] : nullptr;
 }
 
-// Extern defs belong to the top level, so every character has the same.
-const Proxy* FormulaLinker::proxy_of(std::uint32_t extern_index) const {
-  return extern_index < own_externs_ ? nullptr : &extern_proxies_[extern_index - own_externs_];
+const Proxy* FormulaLinker::proxy_of(const detail::Program& program, std::uint32_t question) const {
+  const auto found = &program == &home_.program() ? extern_proxies_.find(question) : extern_proxies_.end();
+  return found == extern_proxies_.end() ? nullptr : &found->second;
+}
+
+// What it stands for in its owner's Program, with its arguments as locals.
+module::Node FormulaLinker::node_for(const Proxy& proxy) {
+  detail::Arena& arena = checker_.arena();
+  const std::string_view name = arena.join({proxy.name});
+  std::vector<module::Node> operands;
+  const auto count = static_cast<std::uint32_t>(std::ranges::count_if(proxy.parameters, detail::begins_value));
+  for (std::uint32_t at = 0; at < count; ++at) operands.push_back({.op = Op::Local, .number = at});
+  const auto insert = [&](std::size_t at, const module::Node& node) {
+    operands.insert(operands.begin() + static_cast<std::ptrdiff_t>(at), node);
+  };
+  const auto with_operands = [&](Op op) { return module::Node{op, false, 0, name, arena.copy(operands)}; };
+  if (proxy.is == Proxy::Is::Definition) return with_operands(operands.empty() ? Op::Read : Op::Apply);
+  if (proxy.is == Proxy::Is::Reading) {
+    insert(0, {.op = Op::Label, .text = arena.join({proxy.reading})});
+    return with_operands(Op::Sensed);
+  }
+  if (!proxy.is_source()) {
+    insert(0, {.op = Op::Read, .text = name});
+    return with_operands(proxy.is == Proxy::Is::Item ? Op::At : Op::Size);
+  }
+  for (std::size_t at = 0; at < proxy.given.size(); ++at) {
+    if (!proxy.given[at]) insert(at, {.op = Op::Wildcard});
+  }
+  const module::Node source = with_operands(proxy.is == Proxy::Is::Results ? Op::Results : Op::Remembered);
+  operands = {type_node(proxy.type), source};
+  return with_operands(Op::Item);
 }
 
 const FormulaCode* FormulaLinker::definition(const Proxy& proxy, const ScenarioAgent& agent) {
   CharacterNames& names = names_of(agent);
   const auto [entry, is_new] = definitions_.try_emplace({&proxy, &names});
   if (!is_new) return entry->second;
-  detail::Arena& arena = checker_.arena();
-  std::vector<module::Node> operands;
-  const module::Node read{.op = Op::Read, .text = arena.join({proxy.name})};
-  if (proxy.is != Proxy::Is::Definition) operands.push_back(read);
-  for (std::uint32_t at = 0; at < proxy.parameters.size(); ++at) operands.push_back({.op = Op::Local, .number = at});
-  const Op op = proxy.is == Proxy::Is::Item ? Op::At : proxy.is == Proxy::Is::Size ? Op::Size : Op::Apply;
-  const module::Node node = operands.empty() ? read : module::Node{op, false, 0, read.text, arena.copy(operands)};
-  const Result<FormulaCode> code = unless_out_of_memory(names.bind(*arena.make(node), proxy.parameters, proxy.type));
+  const module::Node& node = *checker_.arena().make(node_for(proxy));
+const Result<FormulaCode> code = unless_out_of_memory(names.bind(node, proxy.parameters, proxy.type));
   if (code) entry->second = &codes_.emplace_back(*code);
   return entry->second;
 }
@@ -236,9 +310,9 @@ std::set<std::string_view> FormulaLinker::names_that_differ(const FormulaText& t
   return names;
 }
 
-const LinkedFormula& FormulaLinker::link(const FormulaText& text, bool is_statements, const TypeInfo* type,
+const LinkedFormula& FormulaLinker::link(const FormulaText& text, FormulaForm form, const TypeInfo* type,
                                          std::string_view role, const FormulaScope& scope) {
-  const Request request{text, is_statements, type, role, scope};
+  const Request request{text, form, type, role, scope};
   const std::set<std::string_view> names = names_that_differ(text);
   if (names.empty()) return formulas_.emplace_back(LinkedFormula{&link_version(request)});
 
@@ -267,9 +341,10 @@ const LinkedFormula& FormulaLinker::link(const FormulaText& text, bool is_statem
 compiler::CheckedFormula FormulaLinker::check(const Request& request) {
   std::size_t choices = 1;
   const auto check_with = [&](std::size_t choice) {
-    return checker_.check({request.text.parts(), request.is_statements, request.type, request.scope.parameters,
+    return checker_.check({request.text.parts(), request.form != FormulaForm::Expression, request.type, request.scope.parameters,
                            request.role, [&](std::string_view name, bool may_be_local) {
-                             choices = std::max(choices, add_dotted_name(name, may_be_local, choice));
+                             if (has_parts(name.substr(0, name.find('.')), request.scope)) return;
+choices = std::max(choices, add_dotted_name(name, may_be_local, choice));
                            }});
   };
   compiler::CheckedFormula first = check_with(0);
@@ -277,6 +352,22 @@ compiler::CheckedFormula FormulaLinker::check(const Request& request) {
     if (compiler::CheckedFormula other = check_with(choice); other.node != nullptr) return other;
   }
   return first;
+}
+
+// The Item of the one loop in that Block.
+const module::Node& FormulaLinker::checked_source(const module::Node& block, const Request& request) {
+  const auto fail = [&](std::string message) {
+    throw BadInput({request.text.relocated({.line = 1, .column = 1, .message = std::move(message)})});
+  };
+  if (block.children.size() != 1) fail(fmt::format("{} needs one list or one source", request.role));
+  const module::Node& item = block.children[0].children[0];
+  const module::Node wanted = type_node(type_id(request.type->name));
+  const module::Node& given = item.children[0];
+  const bool are_named = wanted.op == Op::NamedType && given.op == Op::NamedType;
+  if (are_named ? !home_.schema().fits(type_id(given.text), type_id(wanted.text))
+                : given.op != wanted.op && (given.op != Op::IntType || wanted.op != Op::FloatType))
+    fail(fmt::format("{} needs items of the type `{}`", request.role, request.type->name));
+  return item;
 }
 
 const FormulaCode& FormulaLinker::link_version(const Request& request) {
@@ -293,13 +384,13 @@ const FormulaCode& FormulaLinker::link_version(const Request& request) {
   }
 
   Rewriter rewriter(*this, text, scope);
-  const module::Node& node = *checker_.arena().make(rewriter.rewrite(*checked.node));
+  const module::Node& whole = *checker_.arena().make(rewriter.rewrite(*checked.node));
+const module::Node& node = request.form == FormulaForm::Source ? checked_source(whole, request) : whole;
   std::vector<detail::TypeId> parameters;
-  for (const ParameterInfo& parameter : scope.parameters) parameters.push_back(type_id(parameter.type->name));
+  for (const ParameterInfo& parameter : scope.parameters) add_to_row(parameter.type->name, parameters);
   Result<FormulaCode> code =
       home_.bind(node, parameters, type == nullptr ? std::nullopt : std::optional(type_id(type->name)));
-  if (code) {
-    code->owner_count = rewriter.owner_count();
+  if (code) { code->owner_count = rewriter.owner_count();
     code->hash = detail::hash_text(text.parts()[0]);
   }
   return keep(code, text);

@@ -7,6 +7,7 @@
 #include "tools/data/scalars.hpp"
 #include "tools/simulate/formula.hpp"
 #include "tools/simulate/formula_linker.hpp"
+#include "tools/data/vectors.hpp"
 
 namespace dandori::tools::simulate {
 
@@ -33,7 +34,8 @@ bool FormulaReader::knows(std::string_view name) { return linker().knows(name); 
 // YAML has taken the quotes off a string. A word there may be a parameter or a var, but no const or def.
 std::optional<Value> FormulaReader::plain_value(const data::Node& node, const TypeInfo& type,
                                                 const FormulaScope& scope) {
-  const std::string& text = node.scalar("a formula");
+  if (type.kind == Kind::Vector && node.shape() == data::Node::Shape::List) return data::read_vector(node);
+const std::string& text = node.scalar("a formula");
   const bool is_number = text.find_first_of("0123456789") != std::string::npos && compiler::nearest_real<double>(text);
   if (type.kind == Kind::Int && is_number) return data::read_int(node);
   if (type.kind == Kind::Float && is_number) return data::read_float(node);
@@ -55,31 +57,56 @@ std::optional<Value> FormulaReader::plain_value(const data::Node& node, const Ty
 Formula FormulaReader::expression(const data::Node& node, const TypeInfo& type, std::string_view key,
                                   const FormulaScope& scope) {
   if (const std::optional<Value> value = plain_value(node, type, scope)) return {{node}, nullptr, *value};
-  return read({node}, Form::Expression, &type, key, scope);
+  return read({node}, FormulaForm::Expression, &type, key, scope);
 }
 
 Formula FormulaReader::object(const data::Node& node, std::string_view key, const FormulaScope& scope) {
-  return read({node}, Form::Expression, nullptr, key, scope);
+  return read({node}, FormulaForm::Expression, nullptr, key, scope);
+}
+
+Formula FormulaReader::place(const data::Node& node, std::string_view key, const FormulaScope& scope) {
+  std::exception_ptr no_vector;
+  try {
+    return expression(node, kVectorType, key, scope);
+  } catch (const BadInput&) {
+    no_vector = std::current_exception();
+  }
+  Formula body;
+  try {
+    body = object(node, key, scope);
+  } catch (const BadInput&) {
+    std::rethrow_exception(no_vector);
+  }
+  const FormulaCode& code = *body.code->first;
+  const TypeInfo& type = code.domain->schema->type_infos[code.value.type];
+  if (!type.placed) node.fail(fmt::format("{} needs a place, but the type {} is not `placed`", quoted(key), quoted(type.name)));
+  return body;
+}
+
+Formula FormulaReader::source(const data::Node& node, const TypeInfo& item, std::string_view key, const FormulaScope& scope) {
+  node.scalar("a list, or a source such as near(Actor, p, 5)");
+  return read({node}, FormulaForm::Source, &item, key, scope);
 }
 
 Formula FormulaReader::statements(std::vector<data::Node> nodes, const FormulaScope& scope) {
-  return read(std::move(nodes), Form::Statements, nullptr, "", scope);
+  return read(std::move(nodes), FormulaForm::Statements, nullptr, "", scope);
 }
 
 Formula FormulaReader::sending(const data::Node& node, const FormulaScope& scope) {
   node.scalar("an event, as in Hit(wolf, 3)");
-  return read({node}, Form::Sending, nullptr, "", scope);
+  return read({node}, FormulaForm::Sending, nullptr, "", scope);
 }
 
-Formula FormulaReader::read(std::vector<data::Node> nodes, Form form, const TypeInfo* type, std::string_view key,
+Formula FormulaReader::read(std::vector<data::Node> nodes, FormulaForm form, const TypeInfo* type, std::string_view key,
                             const FormulaScope& scope) {
   std::string signature = fmt::format("{} {} {} {}", static_cast<int>(form), type == nullptr ? "" : type->name,
                                       fmt::ptr(scope.parameters.data()), scope.has_agent);
   for (const data::Node& node : nodes) signature += fmt::format(" {} {}", node.scalar("a formula").size(), node.text());
   const LinkedFormula*& code = known_[signature];
   if (code == nullptr) {
-    const FormulaText text(nodes, form == Form::Sending ? "send" : "");
-    code = &linker().link(text, form != Form::Expression, type, fmt::format("`{}`", key), scope);
+    // A source is checked as that of a loop.
+const FormulaText text = form == FormulaForm::Sending ? FormulaText(nodes, "send(", ")") : form == FormulaForm::Source ? FormulaText(nodes, "for listed_item in ", " {}") : FormulaText(nodes);
+code = &linker().link(text, form, type, fmt::format("`{}`", key), scope);
   }
   return {std::move(nodes), code};
 }

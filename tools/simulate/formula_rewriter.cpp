@@ -29,14 +29,57 @@ Node FormulaLinker::Rewriter::rewrite(const Node& node) {
   announce_owners(node.op, binders, children);
   Node result = node;
   result.children = linker_.checker_.arena().copy(children);
-  if (node.op != Op::Read && node.op != Op::Apply) return result;
+  const bool is_of_space = node.op == Op::Results || node.op == Op::Remembered || node.op == Op::Sensed;
+  if (node.op != Op::Read && node.op != Op::Apply && node.op != Op::LayerAt && !is_of_space) return result;
+  std::string name(node.text);
+  Owner owner;
   if (const auto dot = linker_.dots_.find(node.text); dot != linker_.dots_.end()) {
-    const Owner owner = owner_named(node, dot->first.substr(0, dot->second));
-    result.text = proxy_for(node, dot->first.substr(dot->second + 1), owner);
-  } else {
-    result.text = proxy_for(node, std::string(node.text), {});
+    owner = owner_named(node, name.substr(0, dot->second));
+    name.erase(0, dot->second + 1);
   }
+  if (is_of_space) return rewrite_space(result, name, owner);
+  result.text = node.op == Op::LayerAt ? symbol_for(node, name).name : proxy_for(node, name, owner);
   return result;
+}
+
+const compiler::Symbol& FormulaLinker::Rewriter::symbol_for(const Node& use, const std::string& name) const {
+  const Meaning* meaning = linker_.meaning_of(use.text);
+  return meaning != nullptr ? *meaning->symbol : *linker_.checker_.find(name);
+}
+
+// The use of a query or a sense, whose operands have been rewritten.
+Node FormulaLinker::Rewriter::rewrite_space(Node use, const std::string& name, const Owner& owner) {
+  const compiler::Symbol& symbol = symbol_for(use, name);
+  if (use.op == Op::Results && symbol.owner == nullptr && owner.is == Owner::Is::Acting) {
+    const detail::ValueName& query = *linker_.home_.find(symbol.name);
+    if (symbol.op() == Op::ExternQuery || linker_.is_personal(linker_.home_.program().queries[query.index]))
+      need_agent(use, owner, "{} can differ from agent to agent");
+    return use;
+  }
+  need_agent(use, owner, "each agent has its own {}");
+  need_name(use, name, owner);
+  Proxy proxy{Proxy::Is::Remembered, name, owner, {}, linker_.type_id(symbol.type.name())};
+  std::vector<Node> arguments;
+  if (use.op == Op::Sensed) {
+    const std::string_view reading = use.children[0].text;
+    proxy.is = Proxy::Is::Reading;
+    proxy.parameters = {proxy.type};
+    proxy.type = reading == "now" ? detail::kBoolType : reading == "last_position" ? detail::kVectorType : detail::kFloatType;
+    proxy.reading = reading;
+    arguments = {use.children[1]};
+  } else if (use.op == Op::Results) {
+    proxy.is = Proxy::Is::Results;
+    for (const Node& argument : use.children) {
+      proxy.given.push_back(argument.op != Op::Wildcard);
+      if (!proxy.given.back()) continue;
+      linker_.add_to_row(symbol.parameters[proxy.given.size() - 1].type.name(), proxy.parameters);
+      arguments.push_back(argument);
+    }
+  }
+  use.op = proxy.is_source() ? Op::Results : Op::Apply;
+  use.text = linker_.add_extern(proxy);
+  use.children = linker_.checker_.arena().copy(arguments);
+  return use;
 }
 
 // Ends the scopes of the locals that these children bind.
@@ -93,7 +136,7 @@ Owner FormulaLinker::Rewriter::owner_named(const Node& use, const std::string& n
 
 std::string_view FormulaLinker::Rewriter::proxy_for(const Node& use, const std::string& name, const Owner& owner) {
   const Meaning* meaning = linker_.meaning_of(use.text);
-  const compiler::Symbol& symbol = meaning != nullptr ? *meaning->symbol : *linker_.checker_.find(name);
+  const compiler::Symbol& symbol = symbol_for(use, name);
   if (const auto found = linker_.run_names_.find(name); found != linker_.run_names_.end())
     return linker_.add_extern({found->second, name, {}, {}, linker_.type_id(symbol.type.name())});
   if (!symbol.is_variable()) return proxy_for_definition(use, name, symbol, owner);
@@ -125,11 +168,10 @@ std::string_view FormulaLinker::Rewriter::proxy_for_definition(const Node& use, 
     proxy.parameters = {detail::kIntType};
   } else {
     for (const compiler::Parameter& parameter : symbol.parameters)
-      proxy.parameters.push_back(linker_.type_id(parameter.type.name()));
+      linker_.add_to_row(parameter.type.name(), proxy.parameters);
   }
-  if (owner.is == Owner::Is::Agent && linker_.names_of(*scenario_agents_.find(owner.name)).find(name) == nullptr)
-    fail(use, fmt::format("{} has no {}", quoted(owner.name), quoted(name)));
-  return symbol.is_list ? linker_.add_constant_list(proxy) : linker_.add_extern(proxy);
+  need_name(use, name, owner);
+return symbol.is_list ? linker_.add_constant_list(proxy) : linker_.add_extern(proxy);
 }
 
 Node FormulaLinker::Rewriter::make(Op op, std::initializer_list<Node> children) const {
@@ -140,6 +182,11 @@ void FormulaLinker::Rewriter::need_agent(const Node& use, const Owner& owner, st
   if (owner.is != Owner::Is::Acting || scope_.has_agent) return;
   fail(use, fmt::format("{}; say whose, as in {}.{}", fmt::format(fmt::runtime(message), quoted(use.text)),
                         scenario_agents_.all()[0].name, use.text));
+}
+
+void FormulaLinker::Rewriter::need_name(const Node& use, const std::string& name, const Owner& owner) const {
+  if (owner.is == Owner::Is::Agent && linker_.names_of(*scenario_agents_.find(owner.name)).find(name) == nullptr)
+    fail(use, fmt::format("{} has no {}", quoted(owner.name), quoted(name)));
 }
 
 void FormulaLinker::Rewriter::fail(const Node& use, std::string message) const {

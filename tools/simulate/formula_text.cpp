@@ -39,7 +39,7 @@ std::size_t after_characters(std::string_view text, std::size_t at, std::size_t 
 
 }  // namespace
 
-FormulaText::FormulaText(std::span<const data::Node> nodes, std::string_view call) : nodes_(nodes) {
+FormulaText::FormulaText(std::span<const data::Node> nodes, std::string_view before, std::string_view after) : nodes_(nodes) {
   for (const data::Node& node : nodes) {
     const std::string_view text = node.text();
     std::string& part = parts_.emplace_back();
@@ -48,7 +48,7 @@ FormulaText::FormulaText(std::span<const data::Node> nodes, std::string_view cal
       part += bytes;
       origins.insert(origins.end(), bytes.size(), origin);
     };
-    if (!call.empty()) add(std::string(call) + "(", 0);
+    add(before, 0);
     bool in_string = false;
     for (std::size_t at = 0; at < text.size(); ++at) {
       if (in_string && text[at] == '\\') {
@@ -61,7 +61,7 @@ FormulaText::FormulaText(std::span<const data::Node> nodes, std::string_view cal
       const bool is_bare_point = !in_string && lacks_a_zero(text, at);
       add(!is_bare_point ? text.substr(at, 1) : at > 0 && is_digit(text[at - 1]) ? ".0" : "0.", at);
     }
-    if (!call.empty()) add(")", text.size());
+    add(after, text.size());
     origins.push_back(text.size());
   }
 }

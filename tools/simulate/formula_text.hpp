@@ -11,8 +11,8 @@ namespace dandori::tools::simulate {
 
 class FormulaText {
  public:
-  // The nodes are scalars, and must outlive it. With a `call`, each becomes its argument.
-  FormulaText(std::span<const data::Node> nodes, std::string_view call);
+  // The nodes are scalars, and must outlive it. Each stands between `before` and `after`.
+  explicit FormulaText(std::span<const data::Node> nodes, std::string_view before = {}, std::string_view after = {});
 
   std::span<const std::string> parts() const { return parts_; }
   // From a line and a column of the joined parts.

@@ -34,8 +34,8 @@ void add_rows(const Answers& answers, Answers& to) {
     for (const AnswerRow& row : rows) {
       // An event that repeats would pile up its rows.
       std::erase_if(all, [&](const AnswerRow& old) {
-        return old.answer.place().file() == row.answer.place().file() &&
-               old.answer.place().offset() == row.answer.place().offset() &&
+        return old.place.file() == row.place.file() &&
+               old.place.offset() == row.place.offset() &&
                std::ranges::equal(old.arguments, row.arguments, [](const Formula& one, const Formula& other) {
                  return one.place().text() == other.place().text();
                });
@@ -44,6 +44,8 @@ void add_rows(const Answers& answers, Answers& to) {
     }
   }
 }
+
+bool has_vector(std::span<const Value> values) { return std::ranges::count(values, Kind::Vector, &Value::kind) > 0; }
 
 Frame frame_of(const ActionCall& call) { return {call.agent_user, call.arguments, Frame::Audience::Others}; }
 
@@ -82,12 +84,25 @@ MockHost::MockHost(project::Project& project) : project_(project) {
                              this};
   const auto answer = [](void* user, std::uint64_t asker, std::span<const Value> arguments) {
     const Def& def = *static_cast<Def*>(user);
-    return def.host->guarded(Value(), [&] { return def.host->give_answer(*def.info, asker, arguments); });
+    const Answer given = def.host->guarded(Answer(), [&] { return def.host->give_answer(*def.info, asker, arguments); });
+  // An answer of another type stands for the declared one.
+  return given ? given->front() : def.info->result->kind == Kind::Bool ? Value(0) : Value(false);
+  };
+  const auto list = [](void* user, std::uint64_t asker, std::span<const Value> arguments, std::span<Value> items) {
+    const Def& def = *static_cast<Def*>(user);
+    const Answer given = def.host->guarded(Answer(), [&] { return def.host->give_answer(*def.info, asker, arguments); });
+    const std::size_t count = given ? std::min(given->size(), items.size()) : 0;
+    if (given) std::copy_n(given->begin(), count, items.begin());
+    return count;
   };
   Library& library = project.library();
   for (const ExternInfo& info : project.expect(library.externs())) {
-    project.expect(info.result == nullptr ? library.bind_action(info.name, action)
-                                          : library.bind(info.name, {answer, &defs_.emplace_back(Def{this, &info})}));
+    if (info.result == nullptr) {
+      project.expect(library.bind_action(info.name, action));
+      continue;
+    }
+    Def* def = &defs_.emplace_back(Def{this, &info});
+    project.expect(info.is_query ? library.bind_query(info.name, {list, def}) : library.bind(info.name, {answer, def}));
   }
 }
 
@@ -106,8 +121,8 @@ void MockHost::begin(const Scenario& scenario, SimulatedWorld& world, RunRecord&
   scenario_ = &scenario;
   world_ = &world;
   record_ = &record;
-  world.answer_with([this](std::string_view def, std::size_t agent_id, std::span<const Value> arguments) {
-    return answer(def, agent_id, arguments);
+  movement_.emplace(world, scenario.dt);
+world.answer_with([this](std::string_view def, std::size_t agent_id, std::span<const Value> arguments, FormulaInputs* inputs) { return answer(def, agent_id, arguments, inputs);
   });
 }
 
@@ -143,7 +158,8 @@ Outcome MockHost::start(ActionCall& call) {
   DANDORI_ASSERT(!rule->results.empty());
   call.memory = static_cast<std::uint64_t>(std::clamp<double>(ticks, 0, kMostTicks)) * kOneTick +
                 static_cast<std::uint64_t>(rule->results[std::min(run, rule->results.size() - 1)]);
-  world_->execute(rule->on_start, frame);
+  if (rule->move) movement_->begin(call, *rule->move);
+world_->execute(rule->on_start, frame);
   return go_on(call);
 }
 
@@ -153,14 +169,17 @@ Outcome MockHost::go_on(ActionCall& call) {
   if (rule.fails_if && world_->evaluate(*rule.fails_if, frame_of(call)).as_bool()) {
     return end(call, rule, Outcome::Failure);
   }
-  const Outcome outcome = call.memory < kOneTick ? static_cast<Outcome>(call.memory) : Outcome::Running;
+  const Outcome progress = rule.move ? movement_->progress(call) : Outcome::Success;
+if (progress == Outcome::Failure) return end(call, rule, progress);
+const Outcome outcome = call.memory < kOneTick && progress == Outcome::Success ? static_cast<Outcome>(call.memory) : Outcome::Running;
   return outcome == Outcome::Running ? outcome : end(call, rule, outcome);
 }
 
 Outcome MockHost::end(const ActionCall& call, const ActionRule& rule, Outcome outcome) {
   const Frame frame = frame_of(call);
   const std::size_t first = record_->events.size();
-  if (outcome == Outcome::Success) world_->execute(rule.on_success, frame);
+  if (rule.move) movement_->end(call);
+if (outcome == Outcome::Success) world_->execute(rule.on_success, frame);
   world_->execute(rule.on_end, frame);
   move_events(record_->events, first, after_end_);
   return outcome;
@@ -173,33 +192,47 @@ void MockHost::add_answers(const Answers& answers, std::optional<std::size_t> ag
   for (AgentMocks& mocks : mocks_) add_rows(answers, mocks.answers);
 }
 
-std::optional<Value> MockHost::answer(std::string_view def, std::size_t agent_id, std::span<const Value> arguments) {
+MockHost::Answer MockHost::answer(std::string_view def, std::size_t agent_id, std::span<const Value> arguments, FormulaInputs* inputs) {
   const Answers& answers = mocks_of(agent_id).answers;
   const auto rows = answers.find(def);
   if (rows == answers.end() || rows->second.empty()) return std::nullopt;
   if (std::ranges::count(being_answered_, def) > 0)
-    rows->second.back().answer.place().fail(fmt::format("the answer of {} depends on itself", quoted(def)));
+    rows->second.back().place.fail(fmt::format("the answer of {} depends on itself", quoted(def)));
   being_answered_.push_back(def);
-  const Frame frame{.agent_id = agent_id, .arguments = arguments, .only_looks = true, .def = def};
+  const Frame frame{.agent_id = agent_id, .arguments = arguments, .only_looks = true, .def = def, .inputs = inputs};
   const auto is_argument = [&](const Formula& key, Value argument) { return world_->evaluate(key, frame) == argument; };
   const auto row = std::find_if(rows->second.rbegin(), rows->second.rend(), [&](const AnswerRow& each) {
     return std::ranges::equal(each.arguments, arguments.first(each.arguments.size()), is_argument);
   });
-  const std::optional<Value> value =
-      row == rows->second.rend() ? std::nullopt : std::optional(world_->evaluate(row->answer, frame));
+  Answer values;
+  if (row != rows->second.rend()) {
+    values.emplace();
+    for (const Formula& part : row->parts) std::ranges::copy(world_->evaluate_all(part, frame), std::back_inserter(*values));
+  }
   being_answered_.pop_back();
+  return values;
+}
+
+MockHost::Answer MockHost::give_answer(const ExternInfo& def, std::size_t agent_id, std::span<const Value> arguments) {
+  // Places hardly ever come twice where bodies move, and what reads a body is looked at again anyway.
+  constexpr std::size_t kMostAtPlaces = 256;
+  Answer value = answer(def.name, agent_id, arguments, nullptr);
+  if (!remembers_) return value;
+  AgentMocks& mocks = mocks_of(agent_id);
+  // The first stays: if a later one differs, the agent has to hear of it.
+  const auto [entry, is_new] = mocks.given.try_emplace(world_->describe(def.name, arguments).text(),
+                                                       Given{&def, {arguments.begin(), arguments.end()}, value});
+  if (is_new && has_vector(arguments)) mocks.given_at_places.push_back(entry->first);
+  if (mocks.given_at_places.size() > kMostAtPlaces) {
+    mocks.given.erase(mocks.given_at_places.front());
+    mocks.given_at_places.pop_front();
+  }
   return value;
 }
 
-Value MockHost::give_answer(const ExternInfo& def, std::size_t agent_id, std::span<const Value> arguments) {
-  const std::optional<Value> value = answer(def.name, agent_id, arguments);
-  if (remembers_) {
-    // The first stays: if a later one differs, the agent has to hear of it.
-    mocks_of(agent_id).given.try_emplace(world_->describe(def.name, arguments).text(),
-                                         Given{&def, {arguments.begin(), arguments.end()}, value});
-  }
-  // An answer of another type stands for the declared one.
-  return value.value_or(def.result->kind == Kind::Bool ? Value(0) : Value(false));
+std::string MockHost::describe(const ExternInfo& def, const Answer& answer) const {
+  if (def.is_query) return run_list(world_->describe("", answer.value_or(std::vector<Value>())).arguments).text;
+  return answer ? world_->describe(answer->front()).text : "as declared";
 }
 
 void MockHost::refresh_answers() {
@@ -208,10 +241,14 @@ void MockHost::refresh_answers() {
     std::erase_if(mocks_[agent_id].given,
                   [&](const auto& entry) { return world_->any_removed(entry.second.arguments); });
     for (auto& [text, given] : mocks_[agent_id].given) {
-      const std::optional<Value> value = answer(given.def->name, agent_id, given.arguments);
+      FormulaInputs inputs;
+      const Answer value = answer(given.def->name, agent_id, given.arguments, &inputs);
       if (std::exchange(given.answer, value) == value) continue;
       world_->crowd().notify(world_->agent(agent_id), given.def->name);
-      world_->note(agent_id, text + " is now " + (value ? world_->describe(*value).text : "as declared"));
+      // A distance changes with each step of a body.
+      const Kind kind = given.def->result->kind;
+      const bool drifts = inputs.has_body && (kind == Kind::Float || kind == Kind::Vector || has_vector(given.arguments));
+      if (!drifts) world_->note(agent_id, text + " is now " + describe(*given.def, value));
     }
   }
 }

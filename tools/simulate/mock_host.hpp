@@ -1,4 +1,4 @@
-// What a game would do for its agents, done as the scenario says: it performs actions, answers `extern def`s and
+// What a game would do for its agents, done as the scenario says: it performs actions, answers `extern def`s and `extern query`s, and
 // listens to events. The agents cannot tell it from a game, so a run shows what they would really do.
 #pragma once
 
@@ -8,6 +8,7 @@
 
 #include "tools/simulate/scenario.hpp"
 #include "tools/simulate/simulated_world.hpp"
+#include "tools/simulate/movement.hpp"
 
 namespace dandori::tools::simulate {
 
@@ -23,7 +24,10 @@ class MockHost {
   // These must outlive the ticks.
   void begin(const Scenario& scenario, SimulatedWorld& world, RunRecord& record);
 
-  // Without an agent, for all agents.
+  // Once in each tick, after the agents have acted.
+void move_bodies() { movement_->move_all(); }
+
+// Without an agent, for all agents.
   void add_answers(const Answers& answers, std::optional<std::size_t> agent_id);
   // Tells each agent of the answers that are no longer what it was given.
   void refresh_answers();
@@ -37,15 +41,17 @@ class MockHost {
   void rethrow() const;
 
  private:
-  struct Def {
+  // Nothing for the declared value, or for a query's empty list.
+using Answer = std::optional<std::vector<Value>>;
+struct Def {
     MockHost* host;
     const ExternInfo* info;
   };
   struct Given {
     const ExternInfo* def;
     std::vector<Value> arguments;
-    std::optional<Value> answer;
-  };
+    Answer answer;
+};
   struct Held {
     std::string_view resource;
     std::vector<Value> arguments;
@@ -53,6 +59,7 @@ class MockHost {
   struct AgentMocks {
     Answers answers;
     std::map<std::string, Given> given;
+ std::deque<std::string> given_at_places;  // the keys of those that have a vector among their arguments, oldest first
     std::map<std::string_view, std::size_t> runs;  // of each action so far
     std::vector<Held> held;
   };
@@ -65,10 +72,10 @@ class MockHost {
   Outcome end(const ActionCall& call, const ActionRule& rule, Outcome outcome);
   AgentMocks& mocks_of(std::size_t agent_id);
   const Rules& own_rules(std::size_t agent_id) const;
-  // Nothing for the declared value.
-  std::optional<Value> answer(std::string_view def, std::size_t agent_id, std::span<const Value> arguments);
-  Value give_answer(const ExternInfo& def, std::size_t agent_id, std::span<const Value> arguments);
-  RunCall subject_of(const AgentEvent& event);
+  Answer answer(std::string_view def, std::size_t agent_id, std::span<const Value> arguments, FormulaInputs* inputs);
+Answer give_answer(const ExternInfo& def, std::size_t agent_id, std::span<const Value> arguments);
+std::string describe(const ExternInfo& def, const Answer& answer) const;
+RunCall subject_of(const AgentEvent& event);
   void record(const AgentEvent& event);
   void capture_if_wanted(Agent agent, const RunEvent& event);
 
@@ -76,6 +83,7 @@ class MockHost {
   const Scenario* scenario_ = nullptr;
   SimulatedWorld* world_ = nullptr;
   RunRecord* record_ = nullptr;
+ std::optional<Movement> movement_;
   RunCapture* capture_ = nullptr;
   project::Project& project_;
   std::deque<AgentMocks> mocks_;  // by id, as far as any has been needed

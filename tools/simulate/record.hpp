@@ -15,12 +15,13 @@ namespace dandori::tools::simulate {
 constexpr std::uint64_t kMostTicks = 1'000'000'000;
 
 struct RunValue {
-  enum class Type : std::uint8_t { None, Bool, Number, Text, List };
+  enum class Type : std::uint8_t { None, Bool, Number, Text, List, Vector };
 
   std::string text;  // for a person: a float has six digits, and a string its quotes
   Type type = Type::None;
   std::string exact;  // for a script: all of a number's digits, or a name or a string as it is
   std::vector<RunValue> items;
+ Vec3 vector;
 };
 
 // Of anything but a spawned object.
@@ -90,6 +91,13 @@ struct ScoreSample {
   std::vector<GoalScore> goals;
 };
 
+struct RunBody {
+ std::string name;
+ RunValue position;
+ RunValue facing;
+ RunValue velocity;
+};
+
 struct RunRecord {
   enum class End : std::uint8_t { Ticks, Until, Time, Memory, Interrupt };
 
@@ -99,6 +107,9 @@ struct RunRecord {
   std::vector<std::string> agents;  // with those that were numbered on the way
   std::vector<RunEvent> events;     // in the order in which they happened
   std::vector<ScoreSample> scores;  // by tick; only if RunOptions::scores
+ std::vector<RunBody> bodies;  // at the end
+ std::uint64_t rays = 0;  // that the agents asked the ground for
+ std::uint64_t paths = 0;
 };
 
 // The last search that these agents made up to a tick.

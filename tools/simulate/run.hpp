@@ -42,7 +42,8 @@ class Run {
   RunOptions options_;
   ScenarioAgents scenario_agents_;
   MockHost host_;
-  FormulaReader formulas_;
+  project::Space space_;
+FormulaReader formulas_;
   Scenario scenario_;
   RunRecord record_;
   SimulatedWorld world_;

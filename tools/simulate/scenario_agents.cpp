@@ -30,7 +30,7 @@ void check_step_keys(const data::Node& map) {
     if (entry.key.text().find_first_of(" (") != std::string::npos)
       entry.key.fail("a statement that has ': ' in it needs quotes, or YAML takes it for a map");
   }
-  map.allow_keys({"spawn", "join", "do", "remove", "times"});
+  map.allow_keys({"spawn", "at", "join", "terrain", "do", "remove", "times"});
 }
 
 }  // namespace
@@ -59,13 +59,12 @@ std::span<const data::Node> events_of(const data::Node& scenario) {
 
 ScenarioAgents::ScenarioAgents(project::Project& project, const project::SetupData& setup,
                                std::span<const data::Node> scenarios, std::span<const data::Node> others)
-    : project_(project), setup_(setup), documents_(scenarios) {
-  for (const std::span<const data::Node> files : {std::span(setup.states), scenarios}) {
-    for (const data::Node& file : files) {
-      if (const data::Node* objects = file.find("objects")) project.declare_objects(*objects);
-    }
-  }
-  const auto add_main_agent = [&] {
+    : project_(project), setup_(setup), files_(setup.states) {
+files_.insert(files_.end(), scenarios.begin(), scenarios.end());
+for (const data::Node& file : files_) {
+ if (const data::Node* objects = file.find("objects")) project.declare_objects(*objects);
+}
+const auto add_main_agent = [&] {
     const project::Character character =
         read_character(setup.agent ? &*setup.agent : nullptr, setup.loadout ? &*setup.loadout : nullptr);
     agents_.push_back({character.agent.empty() ? "agent" : character.agent, character});

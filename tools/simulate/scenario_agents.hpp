@@ -45,7 +45,9 @@ class ScenarioAgents {
   project::Project& project() const { return project_; }
   Library& library() const { return project_.library(); }
   const project::SetupData& setup() const { return setup_; }
-  std::span<const data::Node> documents() const { return documents_; }
+  
+// The state files and then the scenarios, which is the order in which their values count.
+std::span<const data::Node> files() const { return files_; }
   // The numbered ones come last. The id of any other is its index here.
   std::span<const ScenarioAgent> all() const { return agents_; }
   // With the stems, and the numbered names that some text has. None of them has a value.
@@ -85,7 +87,7 @@ class ScenarioAgents {
 
   project::Project& project_;
   const project::SetupData& setup_;
-  std::span<const data::Node> documents_;
+  std::vector<data::Node> files_;
   std::vector<ScenarioAgent> agents_;
   std::unordered_map<std::string, std::size_t> indices_;  // by name or stem
   std::map<std::pair<const TextFile*, std::size_t>, std::size_t> numbered_by_place_;

@@ -9,25 +9,31 @@
 #include "tools/common/describe.hpp"
 #include "tools/common/memory.hpp"
 #include "tools/common/messages.hpp"
+#include "state/state_data.hpp"
+#include "dandori/vectors.hpp"
 
 namespace dandori::tools::simulate {
 
-SimulatedWorld::SimulatedWorld(FormulaReader& formulas, const CrowdOptions& options, std::uint64_t seed,
+SimulatedWorld::SimulatedWorld(FormulaReader& formulas, project::Space& space, const WorldOptions& options,
                                RunRecord& record)
     : formulas_(formulas),
       scenario_agents_(formulas.scenario_agents()),
       record_(record),
       world_(scenario_agents_.project().expect(World::create(scenario_agents_.library()))),
-      crowd_(scenario_agents_.project().expect(Crowd::create(world_, options))),
+      space_(world_, space),
+ crowd_(scenario_agents_.project().expect(Crowd::create(world_, options.crowd))),
       spawned_(scenario_agents_.spawnable()),
-      seed_(seed),
-      random_(detail::scramble(~seed)) {
+      seed_(options.seed), random_(detail::scramble(~options.seed)), is_trial_(options.is_trial) {
   set_up();
 }
 
 void SimulatedWorld::tick(std::uint64_t budget) {
-  scenario_agents_.project().expect(crowd_.tick(record_.dt, budget));
-  ++ticks_ended_;
+warn_of_misplaced_bodies();
+const TickStats stats = scenario_agents_.project().expect(crowd_.tick(record_.dt, budget));
+record_.rays += stats.rays;
+record_.paths += stats.paths;
+space_.forget_draws();
+++ticks_ended_;
   joins_in_tick_ = spawns_in_tick_ = 0;
 }
 
@@ -68,13 +74,19 @@ bool SimulatedWorld::any_removed(std::span<const Value> values) const {
       values, [&](Value value) { return value.kind() == Kind::Object && !value.is_none() && !world_.contains(value); });
 }
 
+Value SimulatedWorld::self(std::size_t agent_id) const {
+  const VariableInfo* variable = is_present(agent_id) ? self_of(agent_id) : nullptr;
+  return variable == nullptr ? Value() : get({*variable, agent_id}).value_or(Value());
+}
+
 bool SimulatedWorld::has_any_self() const {
   for (std::size_t agent_id = 0; agent_id < members_.size(); ++agent_id) {
-    const VariableInfo* self = is_present(agent_id) ? self_of(agent_id) : nullptr;
-    if (self != nullptr && get({*self, agent_id}) != Value()) return true;
+    if (!self(agent_id).is_none()) return true;
   }
   return false;
 }
+
+std::uint64_t SimulatedWorld::draw() { return detail::scramble(random_ += detail::kGoldenRatio); }
 
 void SimulatedWorld::force(std::size_t agent_id, const data::Node& goal, float seconds) {
   const Agent handle = present(agent_id, goal);
@@ -106,7 +118,9 @@ Code SimulatedWorld::set(const Cell& cell, Value value, std::optional<std::size_
   const Var<Value> handle = cell.variable.handle;
   const Code code =
       cell.owner ? crowd_.set(agent(*cell.owner), handle, cell.index, value) : world_.set(handle, cell.index, value);
-  if (unless_out_of_memory(code) == Code::Ok && records_changes_ && before && before != get(cell))
+  const bool is_body = !cell.owner && detail::Access::data(world_)->variable(handle.id)->is_body;
+const bool is_recorded = records_changes_ && (records_space_ || !is_body);
+if (unless_out_of_memory(code) == Code::Ok && is_recorded && before && before != get(cell))
     record_change(cell, describe(*before), describe(value), cause);
   return code;
 }
@@ -152,6 +166,17 @@ void SimulatedWorld::send(std::string_view event, std::span<const Value> payload
   }
 }
 
+void SimulatedWorld::send_near(Vec3 from, float within, std::string_view event, std::span<const Value> payload, const Frame& frame) {
+  if (frame.audience != Frame::Audience::Others) {
+    unless_out_of_memory(crowd_.send_near(from, within, event, payload));
+    return;
+  }
+  for (std::size_t agent_id = 0; agent_id < members_.size(); ++agent_id) {
+    const std::optional<Body> body = agent_id == frame.agent_id ? std::nullopt : space_.body(self(agent_id));
+    if (body && distance(body->position, from) <= within) unless_out_of_memory(crowd_.send(agent(agent_id), event, payload));
+  }
+}
+
 // An agent that has no `self` is tied to the object by its name.
 void SimulatedWorld::send_to(Value object, std::string_view event, std::span<const Value> payload) {
   unless_out_of_memory(crowd_.send_to(object, event, payload));
@@ -179,7 +204,8 @@ project::StateWriter SimulatedWorld::writer(std::size_t agent_id, std::optional<
       [=, this](const VariableInfo& variable, std::span<const Value> values) {
         return set_list(cell(variable, {}), values, cause);
       }};
-  return {scenario_agents_.library(), *role(agent_id).domain, std::move(store), &spawned_};
+  store.is_start = !records_changes_;
+return {scenario_agents_.library(), *role(agent_id).domain, std::move(store), &spawned_};
 }
 
 // The agents through whose Domains a variable is written. Any will do for a shared one, and for reporting an unknown

@@ -5,7 +5,9 @@
 #include <algorithm>
 #include <array>
 
+#include "dandori/vectors.hpp"
 #include "library/domain_data.hpp"
+#include "support/access.hpp"
 #include "tools/common/memory.hpp"
 #include "tools/common/messages.hpp"
 #include "tools/data/lists.hpp"
@@ -82,7 +84,9 @@ bool is_any(const data::Node& node) { return node.shape() == data::Node::Shape::
 
 bool CallPattern::matches(const simulate::RunCall& actual) const {
   const auto same = [&](const simulate::RunValue& wanted, const simulate::RunValue& value) {
-    return wanted.text == "_" || wanted.text == value.text ||
+    const bool are_vectors = wanted.type == simulate::RunValue::Type::Vector && value.type == wanted.type;
+    return wanted.text == "_" || (are_vectors && distance(wanted.vector, value.vector) <= tolerance) ||
+           wanted.text == value.text ||
            (scenario_agents != nullptr && scenario_agents->stem_of(value.text) == wanted.text);
   };
   return call.name == actual.name &&
@@ -105,12 +109,13 @@ std::vector<PatternReader::Signature> PatternReader::signatures(Subject subject)
       add(*externs, [](const ExternInfo& info) { return info.result == nullptr; });
   }
   if (const auto schema = unless_out_of_memory(detail::current_schema(library_))) {
-    add((*schema)->event_infos, [&](const EventInfo&) { return subject == Subject::Event; });
     add((*schema)->resource_infos, [&](const ResourceInfo&) { return subject == Subject::Resource; });
   }
   for (const Domain& domain : domains_) {
     add(domain.tasks(),
         [&](const TaskInfo& task) { return subject == Subject::Task || (subject == Subject::Step && task.primitive); });
+    // With those of its senses.
+    add(detail::Access::data(domain)->program.event_infos, [&](const EventInfo&) { return subject == Subject::Event; });
     add(domain.goals(), [&](const GoalInfo&) { return subject == Subject::Goal; });
     add(domain.preferences(), [&](const PreferenceInfo&) { return subject == Subject::Preference; });
   }
@@ -128,7 +133,7 @@ CallPattern PatternReader::read(const data::Node& node, Subject subject) {
                                did_you_mean(name, names_of(known))));
   }
   if (!call.arguments.empty()) data::check_count(call, signature->parameters);
-  CallPattern pattern{{name}, scenario_agents_};
+  CallPattern pattern{{name}, scenario_agents_, tolerance_};
   for (const data::Node& argument : call.arguments) {
     const TypeInfo& type = *signature->parameters[pattern.call.arguments.size()].type;
     const bool is_named = type.kind == Kind::Enum || type.kind == Kind::Object;

@@ -88,10 +88,10 @@ void check_dropped(std::span<const EventPattern> wanted, std::span<const Tally> 
 
 }  // namespace
 
-std::vector<Mismatch> check_run(const data::Node& expect, simulate::Run& run, Monitor& monitor) {
+std::vector<Mismatch> check_run(const data::Node& expect, float tolerance, simulate::Run& run, Monitor& monitor) {
   expect.allow_keys({"events", "never", "always", "at_end", "count", "at_once"});
   const simulate::ScenarioAgents& scenario_agents = run.scenario_agents();
-  PatternReader reader(scenario_agents.library(), domains_of(scenario_agents), &scenario_agents);
+  PatternReader reader(scenario_agents.library(), domains_of(scenario_agents), tolerance, &scenario_agents);
   std::vector<EventPattern> wanted;
   std::vector<EventPattern> unwanted;
   std::vector<Tally> tallies;

@@ -10,6 +10,7 @@
 #include "tools/data/scalars.hpp"
 #include "tools/suite/api.hpp"
 #include "tools/suite/expectations.hpp"
+#include "tools/simulate/layer_values.hpp"
 
 namespace dandori::tools::suite {
 namespace {
@@ -85,20 +86,32 @@ class TestCase {
     if (is_run()) {
       simulate::Run run(project, setup(), scenarios(),
                         {data::read_count(*find("ticks"), 1, simulate::kMostTicks), options}, {&expect, 1});
-      result.mismatches = check_run(expect, run, monitor);
+      result.mismatches = check_run(expect, tolerance(), run, monitor);
       interrupted = run.record().end == simulate::RunRecord::End::Interrupt;
       return;
     }
-    const project::Setup character(project, setup());
+    const project::SetupData given = setup();
+project::Setup character(project, given);
+for (const data::Node& file : given.states) {
+ if (const data::Node* values = file.find("layers")) simulate::write_layers(*values, character.world, character.space.grid(), project.library());
+}
     const data::TaskCall call =
         data::ValueReader(project.library()).read_task(data::parse_call(*find("task")), character.domain);
     options.megabytes = options.megabytes.value_or(PlannerOptions().memory >> 20);
     const project::SearchResult found = project::search(character.state, call, options, monitor);
-    result.mismatches = check_plan(expect, found, project.library(), character.domain);
+    result.mismatches = check_plan(expect, tolerance(), found, project.library(), character.domain);
     interrupted = found.stop == project::Stop::Interrupt;
   }
 
-  // The first and the last. A test's `seed` replaces the suite's `seeds` too.
+  float tolerance() const {
+ constexpr float kDefault = 0.01F;
+ const data::Node* node = find("tolerance");
+ const float distance = node == nullptr ? kDefault : data::read_float(*node);
+ if (node != nullptr && distance < 0) node->fail("a distance cannot be negative");
+ return distance;
+}
+
+// The first and the last. A test's `seed` replaces the suite's `seeds` too.
   std::optional<std::pair<std::uint64_t, std::uint64_t>> seeds() const {
     constexpr std::uint64_t kMostSeeds = 100'000;
     for (const data::Node* level : {&test_, &suite_}) {
@@ -148,7 +161,7 @@ class TestCase {
     for (const data::Node* level : {&suite_, &test_}) {
       if (const data::Node* files = level->find("state_files")) {
         for (const data::Node& file : data::one_or_list(*files))
-          data.states.emplace_back(data::read_data_file(data::read_path(file))).allow_keys({"objects", "state"});
+          data.states.emplace_back(data::read_data_file(data::read_path(file))).allow_keys({"objects", "state", "map", "up", "marks"});
       }
       if (level == &suite_ || !is_run()) data.states.push_back(*level);
     }
@@ -167,7 +180,8 @@ class TestCase {
     std::ranges::transform(documents, documents.begin(), data::map_or_file);
     std::vector<data::Entry> own;
     std::ranges::copy_if(test_.entries(""), std::back_inserter(own), [](const data::Entry& entry) {
-      return entry.key.text() == "objects" || entry.key.text() == "state";
+      constexpr std::string_view kKeys[] = {"objects", "state", "map", "up", "marks", "layers"};
+return std::ranges::count(kKeys, entry.key.text()) > 0;
     });
     documents.push_back(data::map_of(test_, std::move(own)));
     return documents;
@@ -190,7 +204,7 @@ class TestCase {
 
 std::span<const data::Node> read_tests(const data::Node& suite) {
   suite.allow_keys({"files", "tests", "task", "ticks", "scenario", "agent", "loadout", "state_files", "objects",
-                    "state", "prefer", "require", "seed", "seeds", "work_limit", "memory_limit"});
+                    "state", "prefer", "require", "seed", "seeds", "work_limit", "memory_limit", "map", "up", "marks", "layers", "tolerance"});
   const data::Node* list = suite.find("tests");
   const std::span<const data::Node> tests =
       list == nullptr ? std::span<const data::Node>() : list->items("a list of tests");
@@ -198,7 +212,7 @@ std::span<const data::Node> read_tests(const data::Node& suite) {
   std::set<std::string_view> names;
   for (const data::Node& test : tests) {
     test.allow_keys({"name", "expect", "task", "ticks", "scenario", "agent", "loadout", "state_files", "objects",
-                     "state", "prefer", "require", "seed", "seeds", "work_limit", "memory_limit"});
+                     "state", "prefer", "require", "seed", "seeds", "work_limit", "memory_limit", "map", "up", "marks", "layers", "tolerance"});
     const data::Node* name = test.find("name");
     if (name == nullptr) test.fail("this test needs the key 'name'");
     if (!names.insert(name->scalar("the name of the test")).second) name->fail("another test has this name");

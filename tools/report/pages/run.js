@@ -206,12 +206,17 @@ const replans = events.filter(event => event.event === 'plan' && event.reason !=
 const legend = [['succeeded', 'good'], ['failed', 'bad'], ['aborted, or a replan', 'warn']].map(([text, tone]) => el('span.pill.' + tone, text));
 addHeader(agents.length === 1 ? agents[0] : counted(agents.length, 'agent'), [agents.length > 1 && chooser, ...legend],
           [['ticks', data.ticks], ['seconds', data.ticks * data.dt],
-           ['actions', events.filter(event => event.event === 'action_start').length], ['replans', replans]]);
+           ['actions', events.filter(event => event.event === 'action_start').length], ['replans', replans],
+           ...[['rays', data.rays], ['paths', data.paths]].filter(([, count]) => count > 0)]);
 const notes = [data.note, data.dropped].filter(note => note).map(note => note[0].toUpperCase() + note.slice(1) + '.');
 if (notes.length > 0) addCallout('notes', 'warn', null, notes);
-document.body.style.cssText = '--columns: 11fr 7fr 6fr; --label: min(24vw, 230px)';
+const hasBodies = data.bodies.length > 0;
+const bodyList = new List(body => el('div.row', cut('code.strong', body.name), cut('code.rest', `${body.position} facing ${body.facing}`)));
+document.body.style.cssText = `--columns: 11fr 7fr 6fr${hasBodies ? ' 8fr' : ''}; --label: min(24vw, 230px)`;
 document.body.append(
     timeline.card('timeline', 'Timeline', slider),
     el('div.columns', card('events', [el('h2', 'Events'), ...groupButtons, filter], eventList.element),
-       card('scores', [scoreTitle], scoreList.element), card('plan', [el('h2', 'Latest plan')], planBody)));
+       card('scores', [scoreTitle], scoreList.element), card('plan', [el('h2', 'Latest plan')], planBody),
+       hasBodies && card('bodies', [el('h2', 'Bodies at the end')], bodyList.element)));
+if (hasBodies) bodyList.show(data.bodies);
 showAgent(0);

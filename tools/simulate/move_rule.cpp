@@ -1,0 +1,80 @@
+#include "tools/simulate/move_rule.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "tools/common/messages.hpp"
+#include "tools/data/scalars.hpp"
+
+namespace dandori::tools::simulate {
+namespace {
+
+FlockRule read_flock(const data::Node& node, const ScenarioAgents& scenario_agents) {
+  node.entries("how it flocks, as in {radius: 3}");
+  node.allow_keys({"radius", "with", "field_of_view", "separation_radius", "cohesion", "alignment", "separation"});
+  if (node.find("radius") == nullptr) node.fail("this needs the key 'radius', within which others are its neighbours");
+  FlockRule rule;
+  FlockOptions& options = rule.options;
+  for (const auto& [key, number] :
+       {std::pair("radius", &rule.radius), std::pair("field_of_view", &options.field_of_view),
+        std::pair("separation_radius", &options.separation_radius), std::pair("cohesion", &options.cohesion),
+        std::pair("alignment", &options.alignment), std::pair("separation", &options.separation)}) {
+    const data::Node* value = node.find(key);
+    if (value == nullptr) continue;
+    *number = data::read_float(*value);
+    if (*number < 0) value->fail("this cannot be negative");
+  }
+  const data::Node* with = node.find("with");
+  if (with == nullptr) return rule;
+  const TypeInfo* type = find_named(scenario_agents.project().expect(scenario_agents.library().types()),
+                                    with->scalar("a placed type"));
+  if (type == nullptr || !type->placed) with->fail_expected("a placed type");
+  rule.type = type->name;
+  return rule;
+}
+
+void check_move_keys(const data::Node& action, const MoveRule& rule) {
+  const auto refuse = [&](std::string_view key, bool is_wrong, std::string message) {
+    if (const data::Node* node = action.find(key); node != nullptr && is_wrong) node->fail(std::move(message));
+  };
+  refuse("moves_to", rule.steers(), "'moves_to' goes along a path, so it does not go with 'velocity' or 'flocks'");
+  refuse("moves_to", !rule.speed, "this needs the key 'speed' too, in units a second");
+  refuse("flocks", !rule.speed, "this needs the key 'speed' too, which is the most that it flies");
+  refuse("within", !rule.target, "'within' goes with 'moves_to'");
+  refuse("speed", !rule.travels(), "'speed' goes with 'moves_to', 'velocity' or 'flocks'");
+  refuse("turn_rate", !rule.travels() && !rule.faces, "'turn_rate' goes with 'faces', or with a way to move");
+}
+
+}  // namespace
+
+std::optional<MoveRule> read_move_rule(const data::Node& action, FormulaReader& formulas, const FormulaScope& scope) {
+  constexpr std::string_view kKeys[] = {"moves_to", "velocity", "flocks", "faces", "speed", "within", "turn_rate"};
+  const std::span<const data::Entry> entries = action.entries("");
+  const auto first = std::ranges::find_first_of(entries, kKeys, {}, [](const data::Entry& entry) {
+    return std::string_view(entry.key.text());
+  });
+  if (first == entries.end()) return std::nullopt;
+  const VariableInfo* self = formulas.scenario_agents().find_variable("self");
+  if (self == nullptr || self->shared || !self->indices.empty() || !self->type->placed) {
+    first->key.fail("this moves the agent's `self`, so the domain needs a `var self` of a placed type, as in "
+                    "`type Actor placed` and `var self: Actor`");
+  }
+  const auto amount = [&](std::string_view key) -> std::optional<Formula> {
+    const data::Node* node = action.find(key);
+    if (node == nullptr) return std::nullopt;
+    Formula formula = formulas.expression(*node, kFloatType, key, scope);
+    if (formula.code == nullptr && formula.constant.as_float() < 0) node->fail("this cannot be negative");
+    return formula;
+  };
+  MoveRule rule{.key = first->key, .within = amount("within"), .speed = amount("speed"), .turn_rate = amount("turn_rate")};
+  if (const data::Node* node = action.find("moves_to")) rule.target = formulas.place(*node, "moves_to", scope);
+  if (const data::Node* node = action.find("faces")) rule.faces = formulas.place(*node, "faces", scope);
+  if (const data::Node* node = action.find("velocity"))
+    rule.velocity = formulas.expression(*node, kVectorType, "velocity", scope);
+  if (const data::Node* node = action.find("flocks")) rule.flock = read_flock(*node, formulas.scenario_agents());
+  check_move_keys(action, rule);
+  return rule;
+}
+
+}  // namespace dandori::tools::simulate

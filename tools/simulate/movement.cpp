@@ -1,0 +1,206 @@
+#include "tools/simulate/movement.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "dandori/vectors.hpp"
+#include "support/access.hpp"
+#include "support/assert.hpp"
+#include "tools/common/messages.hpp"
+
+namespace dandori::tools::simulate {
+namespace {
+
+// A body stops this far inside its `within`, so that rounding cannot leave it outside.
+constexpr float kMargin = 0.01F;
+// In degrees: it faces that way already.
+constexpr float kSameDirection = 0.01F;
+
+Vec3 up_axis(Up up) { return up == Up::Y ? Vec3{0, 1, 0} : Vec3{0, 0, 1}; }
+
+Vec3 flattened(Vec3 vector, Up up) { return vector - up_axis(up) * dot(vector, up_axis(up)); }
+
+Vec3 at_most(Vec3 vector, float most) { return length(vector) > most ? normalize(vector) * most : vector; }
+
+bool is_facing(Vec3 facing, Vec3 direction) {
+  return direction == Vec3() || (facing != Vec3() && angle(facing, direction) <= kSameDirection);
+}
+
+std::pair<std::uint32_t, std::uint32_t> body_key(const Body& body) {
+  return {detail::Access::bits(body.object), detail::Access::generation(body.object)};
+}
+
+}  // namespace
+
+// What is drawn at random is drawn once. So is a place that goes by the body itself, as "three steps back" does, since
+// it could never be reached.
+Value Movement::evaluate(Move& move, const Formula& formula, bool is_place) {
+  if (const auto found = move.settled.find(&formula); found != move.settled.end()) return found->second;
+  FormulaInputs inputs;
+  const Value value =
+      world_.evaluate(formula, {.agent_id = move.agent_id, .arguments = move.arguments, .inputs = &inputs});
+  if (inputs.has_random || (is_place && inputs.has_own_body)) move.settled.emplace(&formula, value);
+  return value;
+}
+
+float Movement::amount(Move& move, const std::optional<Formula>& formula, float otherwise) {
+  return formula ? std::max(evaluate(move, *formula, false).as_float(), 0.0F) : otherwise;
+}
+
+std::optional<Vec3> Movement::find_place(Move& move, const Formula& formula) {
+  const std::optional<Vec3> place = space_.place_of(evaluate(move, formula, true));
+  if (!place) move.failure = fmt::format("{} is none, and so has no place", quoted(formula.place().text()));
+  return place;
+}
+
+void Movement::begin(const ActionCall& call, const MoveRule& rule) {
+  const auto agent_id = static_cast<std::size_t>(call.agent_user);
+  const std::optional<Body> body = space_.body(world_.self(agent_id));
+  if (!body) {
+    rule.key.fail(fmt::format("{0} has no body to move, since its `self` is none; call the agent as its object is "
+                              "called, or set `self` in its 'state'",
+                              quoted(world_.name(agent_id))));
+  }
+  moves_.insert_or_assign({agent_id, call.ticket.serial},
+                          Move{&rule, agent_id, {call.arguments.begin(), call.arguments.end()}, *body});
+}
+
+// While it is Running, there is a path.
+Outcome Movement::find_way(Move& move, const Body& body) {
+  const std::optional<Vec3> target = find_place(move, *move.rule->target);
+  if (!target) return Outcome::Failure;
+  const float within = amount(move, move.rule->within, 0);
+  const bool has_same_target = std::exchange(move.target, *target) == *target;
+if (distance(body.position, *target) <= within) {
+ move.corners.clear();
+ return Outcome::Success;
+}
+  const bool is_current = move.next < move.corners.size() && has_same_target &&
+                          move.position == body.position && move.revision == space_.revision();
+  if (is_current) return Outcome::Running;
+  move.corners = space_.path(body.position, *target);
+  if (move.corners.empty() && within > 0) {
+    // It may be enough to come up to a door or a bank.
+    const Vec3 beside = space_.grid()->nearest_walkable(*target);
+    if (beside != *target && distance(beside, *target) <= within) move.corners = space_.path(body.position, beside);
+  }
+  move.next = 0;
+  move.position = body.position;
+  move.revision = space_.revision();
+  if (!move.corners.empty()) return Outcome::Running;
+  move.failure = fmt::format("there is no path from {} to {}", world_.describe(body.position).text,
+                             world_.describe(*target).text);
+  return Outcome::Failure;
+}
+
+Outcome Movement::progress(const ActionCall& call) {
+  Move& move = moves_.at({call.agent_user, call.ticket.serial});
+  move.failure.clear();
+  const std::optional<Body> body = space_.body(move.start.object);
+  if (!body) {
+    move.failure = "its body is gone";
+    return Outcome::Failure;
+  }
+  const Outcome way = move.rule->target ? find_way(move, *body) : Outcome::Success;
+  if (!move.rule->faces || way == Outcome::Failure) return way;
+  const std::optional<Vec3> aim = find_place(move, *move.rule->faces);
+  if (!aim) return Outcome::Failure;
+  return move.has_turned || is_facing(body->facing, *aim - body->position) ? way : Outcome::Running;
+}
+
+void Movement::end(const ActionCall& call) {
+  const auto entry = moves_.extract({call.agent_user, call.ticket.serial});
+  if (!entry) return;
+  const Move& move = entry.mapped();
+  if (!move.failure.empty()) world_.note(move.agent_id, move.failure);
+  if (const std::optional<Body> body = space_.body(move.start.object); body && move.rule->travels())
+    world_.record_move(*body, move.start.position, move.agent_id);
+}
+
+// Both give the body's next position.
+Vec3 Movement::walk(Move& move, const Body& body) {
+  if (find_way(move, body) != Outcome::Running) return body.position;
+  float step = amount(move, move.rule->speed, 0) * dt_;
+  const float within = amount(move, move.rule->within, 0);
+  if (within > 0 && move.corners[move.next] == move.target)
+    step = std::min(step, distance(body.position, move.target) - within + kMargin);
+  return move.position = move_along(body.position, move.corners, move.next, step);
+}
+
+Vec3 Movement::steer(Move& move, const Body& body) {
+  const MoveRule& rule = *move.rule;
+  Vec3 velocity = body.velocity;
+  if (rule.velocity)
+    velocity = world_.evaluate(*rule.velocity, {.agent_id = move.agent_id, .arguments = move.arguments}).as_vec3();
+  if (rule.flock) {
+    const std::string_view type = rule.flock->type.empty() ? space_.type_of(body.object).name : rule.flock->type;
+    const auto list = [&] { return world_.crowd().bodies_near(type, body.position, rule.flock->radius, neighbors_); };
+    const std::size_t count = list();
+    if (count > neighbors_.size()) {
+      neighbors_.resize(count);
+      list();
+    }
+    velocity += flock(body, std::span(neighbors_).first(count), rule.flock->options) * dt_;
+  }
+  if (rule.speed) velocity = at_most(velocity, amount(move, rule.speed, 0));
+  return space_.slide(body.position, velocity * dt_);
+}
+
+// Gives the next facing.
+Vec3 Movement::turn(Move& move, Vec3 facing, Vec3 direction) {
+  move.has_turned = true;
+  if (direction == Vec3()) return facing;
+  const Up up = space_.up();
+  const Vec3 from = flattened(facing, up);
+  const Vec3 to = flattened(direction, up);
+  if (!move.rule->turn_rate || from == Vec3() || to == Vec3()) return normalize(direction);
+  const float step = amount(move, move.rule->turn_rate, 0) * dt_;
+  if (angle(from, to) <= step + kSameDirection) return normalize(direction);
+  move.has_turned = false;
+  return normalize(rotate(facing, dot(cross(from, to), up_axis(up)) < 0 ? -step : step, up));
+}
+
+void Movement::advance(Move& move, const Body& body, Change& change) {
+  const MoveRule& rule = *move.rule;
+  if (rule.travels() && !std::exchange(change.has_travelled, true)) {
+    change.body.position = rule.target ? walk(move, body) : steer(move, body);
+    const Vec3 offset = change.body.position - body.position;
+    // The step after it should find it standing.
+const bool arrives = rule.target && !move.has_arrived && move.failure.empty() &&
+ distance(change.body.position, move.target) <= amount(move, rule.within, 0);
+move.has_arrived |= arrives;
+change.body.velocity = arrives ? Vec3() : offset / dt_;
+    // The end of a step may be round a corner, and a short one is mostly rounding.
+    const bool has_corner = move.next < move.corners.size() && offset != Vec3();
+    const Vec3 heading = has_corner ? move.corners[move.next] - change.body.position : offset;
+    if (!rule.faces && !change.is_aimed) change.body.facing = turn(move, body.facing, heading);
+  }
+  if (!rule.faces || std::exchange(change.is_aimed, true)) return;
+  if (const std::optional<Vec3> aim = find_place(move, *rule.faces))
+    change.body.facing = turn(move, body.facing, *aim - change.body.position);
+}
+
+// Of several actions that move one body, or turn it, the newest has its way, and the others wait.
+void Movement::move_all() {
+  std::map<std::pair<std::uint32_t, std::uint32_t>, Change> changes;
+  for (const Body& before : std::exchange(moved_, {})) {
+    // It stops unless an action goes on moving it. A velocity that the scenario has written since is left alone.
+    std::optional<Body> body = space_.body(before.object);
+    if (!body || body->velocity != before.velocity) continue;
+    body->velocity = {};
+    changes.emplace(body_key(*body), Change{*body});
+  }
+  for (auto entry = moves_.rbegin(); entry != moves_.rend(); ++entry) {
+    if (const std::optional<Body> body = space_.body(entry->second.start.object))
+      advance(entry->second, *body, changes.try_emplace(body_key(*body), Change{*body}).first->second);
+  }
+  std::vector<Body> bodies;
+  for (const auto& [key, change] : changes) {
+    bodies.push_back(change.body);
+    if (change.has_travelled) moved_.push_back(change.body);
+  }
+  space_.place(bodies);
+}
+
+}  // namespace dandori::tools::simulate
