@@ -4,6 +4,7 @@
 
 #include "analysis/vector_constants.hpp"
 #include "source_limits.hpp"
+#include "space_nodes.hpp"
 
 namespace dandori::compiler {
 namespace {
@@ -15,6 +16,12 @@ struct Reach {
   std::uint32_t query_depth = 0;
   const Node* barred = nullptr;  // the first read that a layer may not make
 };
+
+std::string_view name_of_read(const Node& read) {
+  if (is_function(read, module::Function::Walkable, module::Function::Line))
+    return module::kSignatures[read.number].name;
+  return read.op == Op::Near ? "near" : read.text;
+}
 
 class SpaceLimits {
  public:
@@ -58,9 +65,13 @@ class SpaceLimits {
       case Op::Remembered:
       case Op::Sensed:
       case Op::LayerAt:
+      case Op::Near:
       case Op::Available:
       case Op::Holders: return note_barred(node, node);
-      case Op::Points: return check_points(node);
+      case Op::Function:
+        if (is_function(node, module::Function::Walkable, module::Function::PathLength)) note_barred(node, node);
+        return;
+      case Op::Points: note_barred(node, node); return check_points(node);
       case Op::Setting:
         if (node.text == "take") check_count(node, "`take`", limits::kListItems);
         if (node.text == "capacity") check_count(node, "a sense's capacity", limits::kSenseCapacity);
@@ -101,7 +112,7 @@ class SpaceLimits {
     if (reach_.barred == nullptr) reach_.barred = &read;
     if (here_.node->op != Op::Layer) return;
     error(use, "a layer belongs to the World, so it reads only consts, shared vars and bodies, and not `{}`{}",
-          read.text, &use == &read ? "" : fmt::format(", which `{}` reads", use.text));
+          name_of_read(read), &use == &read ? "" : fmt::format(", which `{}` reads", use.text));
   }
 
   void check_count(const Node& setting, std::string_view what, std::uint32_t most) {

@@ -41,7 +41,7 @@ void Warner::check_space(const Node& node, std::span<const Constant> operands) {
     case Op::QueryOption: return check_apart(node);
     case Op::Cone: return check_cone(node, operands);
     case Op::Sense: return check_hidden_cones(node);
-    case Op::Trigger: return check_lost(node);
+
     case Op::Near:
       if (operands[2].is_number() && operands[2].number() < 0)
         warn(node.children[2], "nothing is within a negative radius");
@@ -99,6 +99,8 @@ void Warner::check_setting(const Node& setting, Constant value) {
   if (setting.text == "shuffle" && value.number() > 1) {
     warn(amount,
          "`shuffle` is a share of the best score, so from 1 on it draws among all items; for a tenth, write 0.1");
+  } else if (setting.text == "shuffle") {
+    if (value.number() < 0 && !value.is_from_const) warn(amount, "a negative `shuffle` draws nothing");
   } else if (setting.text == "radius") {
     if (is_plainly_at_most_0(value)) warn(amount, "a stamp with a radius of 0 or less leaves no mark");
   } else if (setting.text != "strength") {
@@ -141,21 +143,6 @@ void Warner::check_hidden_cones(const Node& sense) {
       range = own_range;
     }
   }
-}
-
-void Warner::check_lost(const Node& trigger) {
-  const Definition* sense = trigger.text.ends_with(".Lost") ? dependencies_.definition_of(sense_of(trigger)) : nullptr;
-  const Node* fade = sense == nullptr ? nullptr : find_setting(*sense->node, "fade");
-  if (fade != nullptr && is_plainly_at_most_0(constants_.of(fade->children[0], sense->scope)))
-    warn(trigger, "`{}` has `fade 0`, so awareness does not fall when a body is out of sight", sense->symbol->name);
-}
-
-const Symbol* Warner::sense_of(const Node& trigger) const {
-  const std::size_t dot = trigger.text.rfind('.');
-  if (dot == std::string_view::npos) return nullptr;
-  const std::string_view name = trigger.text.substr(0, dot);
-  const Symbol* inner = here_.scope == nullptr ? nullptr : here_.scope->find_path(Space::Value, name);
-  return inner != nullptr ? inner : symbols_.top().find(Space::Value, name);
 }
 
 }  // namespace dandori::compiler

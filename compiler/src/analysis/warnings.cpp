@@ -99,8 +99,13 @@ Constant Warner::visit(const Node& node) {
     case Op::Send: check_receiver(node); break;
     case Op::Range: check_range(node, operands[0], operands[1]); break;
     case Op::At: check_index(node, operands[1]); break;
-    case Op::Cost: check_amount(node.children[0], operands[0], "cost"); break;
-    case Op::Weight: check_amount(node.children[0], operands[0], "weight"); break;
+    case Op::Cost:
+      check_amount(node.children[0], operands[0], "cost");
+      break;
+      // A query's score may count against an item.
+    case Op::Weight:
+      if (here_.node->op != Op::Query) check_amount(node.children[0], operands[0], "weight");
+      break;
     case Op::Duration:
     case Op::Cooldown:
     case Op::Keep:
@@ -227,6 +232,14 @@ void Warner::check_index(const Node& access, Constant index) {
     warn(written, "the last `{}` is past the end of the list, since a range has both ends; end it at `size(l) - 1`",
          loop->text);
   }
+}
+
+const Symbol* Warner::sense_of(const Node& trigger) const {
+  const std::size_t dot = trigger.text.rfind('.');
+  if (dot == std::string_view::npos) return nullptr;
+  const std::string_view name = trigger.text.substr(0, dot);
+  const Symbol* inner = here_.scope == nullptr ? nullptr : here_.scope->find_path(Space::Value, name);
+  return inner != nullptr ? inner : symbols_.top().find(Space::Value, name);
 }
 
 // A name that could not be the payload's value, or that the event itself uses, is plainly meant as a new one.

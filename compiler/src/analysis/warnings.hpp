@@ -62,6 +62,7 @@ class Warner {
   void check_index(const Node& access, Constant index);
   Constant size_of(const Node& list) const;
   void check_trigger(const Node& trigger);
+  const Symbol* sense_of(const Node& trigger) const;  // null for a declared event
 
   void enter_locals(const Node& node);
 
@@ -81,8 +82,6 @@ class Warner {
   void check_apart(const Node& option);
   void check_cone(const Node& cone, std::span<const Constant> operands);
   void check_hidden_cones(const Node& sense);
-  void check_lost(const Node& trigger);
-  const Symbol* sense_of(const Node& trigger) const;  // null for a declared event
 
   const Symbols& symbols_;
   const Dependencies& dependencies_;
