@@ -119,8 +119,16 @@ agents: {{ann: Chaser, bo: Walker}}
 state: {{position: {{bo: [4, 0, 0]}}, foe: bo, goal_place: [100, 0, 0]}}
 actions: {{Go: {{moves_to: p, speed: 2.5}}, Chase: {{moves_to: {}, speed: 5, within: 1.1}}}})",
                                                      target));
-    EXPECT_EQ(ends(outcome), "13 ann success; ");
+    EXPECT_EQ(ends(outcome), "12 ann success; ");
   }
+}
+
+TEST_F(Moving, ItCatchesUpWithOneWhoKeepsWalking) {
+  EXPECT_EQ(ends(play_for(40, R"(
+agents: {ann: Chaser, bo: Walker}
+state: {position: {bo: [4, 0, 0]}, foe: bo, goal_place: [100, 0, 0]}
+actions: {Go: {moves_to: p, speed: 2.5}, Chase: {moves_to: a, speed: 5}})")),
+            "15 ann success; ");
 }
 
 TEST_F(Moving, WithinIsEnoughForWhatStandsInAWall) {
@@ -209,8 +217,9 @@ events:
 }
 
 TEST_F(Moving, ARepeatingEventMovesBodiesUnseen) {
-  const Outcome outcome = play_for(
-      5, "events: [{tick: 0, every: 1, do: position(bo).x += 1}, {tick: 2, set: {position: {ann: [1, 2, 3]}}}]");
+  const Outcome outcome = play_for(5,
+                                   "agents: {ann: Looker}\nevents: [{tick: 0, every: 1, do: position(bo).x += 1}, "
+                                   "{tick: 2, set: {position: {ann: [1, 2, 3]}}}]");
   EXPECT_EQ(events(outcome, "set", {"args", "to"}), "2 [ann] [1,2,3]; ");
   EXPECT_EQ(body(outcome, "bo", "position"), "[5,0,0]");
 }

@@ -58,6 +58,7 @@ object ogre: Actor
 layer Density {}
 layer Danger { stamp a: Actor when a == ogre radius 4 }
 layer Rumour(Actor) {}
+goal idle { score 1  run wait(9) }
 primitive go(p: vec3) { pre walkable(p)  cost Density(p) }
 compound leave { pick p in line(vec3(0.5, 0, 0.5), vec3(3.5, 0, 0.5), 1)  do go(p) }
 )";

@@ -58,9 +58,10 @@ void Movement::begin(const ActionCall& call, const MoveRule& rule) {
   const auto agent_id = static_cast<std::size_t>(call.agent_user);
   const std::optional<Body> body = space_.body(world_.self(agent_id));
   if (!body) {
-    rule.key.fail(fmt::format("{0} has no body to move, since its `self` is none; call the agent as its object is "
-                              "called, or set `self` in its 'state'",
-                              quoted(world_.name(agent_id))));
+    rule.key.fail(
+        fmt::format("{0} has no body to move, since its `self` is none; call the agent as its object is "
+                    "called, or set `self` in its 'state'",
+                    quoted(world_.name(agent_id))));
   }
   moves_.insert_or_assign({agent_id, call.ticket.serial},
                           Move{&rule, agent_id, {call.arguments.begin(), call.arguments.end()}, *body});
@@ -72,12 +73,12 @@ Outcome Movement::find_way(Move& move, const Body& body) {
   if (!target) return Outcome::Failure;
   const float within = amount(move, move.rule->within, 0);
   const bool has_same_target = std::exchange(move.target, *target) == *target;
-if (distance(body.position, *target) <= within) {
- move.corners.clear();
- return Outcome::Success;
-}
-  const bool is_current = move.next < move.corners.size() && has_same_target &&
-                          move.position == body.position && move.revision == space_.revision();
+  if (distance(body.position, *target) <= within) {
+    move.corners.clear();
+    return Outcome::Success;
+  }
+  const bool is_current = move.next < move.corners.size() && has_same_target && move.position == body.position &&
+                          move.revision == space_.revision();
   if (is_current) return Outcome::Running;
   move.corners = space_.path(body.position, *target);
   if (move.corners.empty() && within > 0) {
@@ -89,8 +90,8 @@ if (distance(body.position, *target) <= within) {
   move.position = body.position;
   move.revision = space_.revision();
   if (!move.corners.empty()) return Outcome::Running;
-  move.failure = fmt::format("there is no path from {} to {}", world_.describe(body.position).text,
-                             world_.describe(*target).text);
+  move.failure =
+      fmt::format("there is no path from {} to {}", world_.describe(body.position).text, world_.describe(*target).text);
   return Outcome::Failure;
 }
 
@@ -102,7 +103,7 @@ Outcome Movement::progress(const ActionCall& call) {
     move.failure = "its body is gone";
     return Outcome::Failure;
   }
-  const Outcome way = move.rule->target ? find_way(move, *body) : Outcome::Success;
+  const Outcome way = move.rule->target && !move.has_caught_up ? find_way(move, *body) : Outcome::Success;
   if (!move.rule->faces || way == Outcome::Failure) return way;
   const std::optional<Vec3> aim = find_place(move, *move.rule->faces);
   if (!aim) return Outcome::Failure;
@@ -120,12 +121,21 @@ void Movement::end(const ActionCall& call) {
 
 // Both give the body's next position.
 Vec3 Movement::walk(Move& move, const Body& body) {
-  if (find_way(move, body) != Outcome::Running) return body.position;
+  const Outcome way = find_way(move, body);
+  const Vec3 drift = move.target - move.last_target.value_or(move.target);
+  move.last_target = move.target;
+  move.has_caught_up = false;
+  if (way != Outcome::Running) return body.position;
   float step = amount(move, move.rule->speed, 0) * dt_;
   const float within = amount(move, move.rule->within, 0);
-  if (within > 0 && move.corners[move.next] == move.target)
-    step = std::min(step, distance(body.position, move.target) - within + kMargin);
-  return move.position = move_along(body.position, move.corners, move.next, step);
+  if (within > 0 && move.corners[move.next] == move.target) {
+    // It stops at that distance, also from one who walks away in this same moment.
+    const float gap = std::max(distance(body.position, move.target), distance(body.position, move.target + drift));
+    step = std::min(step, gap - within + kMargin);
+  }
+  move.position = move_along(body.position, move.corners, move.next, step);
+  move.has_caught_up = move.position == move.target;
+  return move.position;
 }
 
 Vec3 Movement::steer(Move& move, const Body& body) {
@@ -161,44 +171,52 @@ Vec3 Movement::turn(Move& move, Vec3 facing, Vec3 direction) {
   return normalize(rotate(facing, dot(cross(from, to), up_axis(up)) < 0 ? -step : step, up));
 }
 
-void Movement::advance(Move& move, const Body& body, Change& change) {
+Body Movement::travel(Move& move, Body body, bool may_turn) {
   const MoveRule& rule = *move.rule;
-  if (rule.travels() && !std::exchange(change.has_travelled, true)) {
-    change.body.position = rule.target ? walk(move, body) : steer(move, body);
-    const Vec3 offset = change.body.position - body.position;
-    // The step after it should find it standing.
-const bool arrives = rule.target && !move.has_arrived && move.failure.empty() &&
- distance(change.body.position, move.target) <= amount(move, rule.within, 0);
-move.has_arrived |= arrives;
-change.body.velocity = arrives ? Vec3() : offset / dt_;
-    // The end of a step may be round a corner, and a short one is mostly rounding.
-    const bool has_corner = move.next < move.corners.size() && offset != Vec3();
-    const Vec3 heading = has_corner ? move.corners[move.next] - change.body.position : offset;
-    if (!rule.faces && !change.is_aimed) change.body.facing = turn(move, body.facing, heading);
-  }
-  if (!rule.faces || std::exchange(change.is_aimed, true)) return;
-  if (const std::optional<Vec3> aim = find_place(move, *rule.faces))
-    change.body.facing = turn(move, body.facing, *aim - change.body.position);
+  const Vec3 position = rule.target ? walk(move, body) : steer(move, body);
+  const Vec3 offset = position - std::exchange(body.position, position);
+  // The step after it should find it standing.
+  const bool arrives = rule.target && !move.has_arrived && move.failure.empty() &&
+                       distance(position, move.target) <= amount(move, rule.within, 0);
+  move.has_arrived |= arrives;
+  body.velocity = arrives ? Vec3() : offset / dt_;
+  // The end of a step may be round a corner.
+  const bool has_corner = move.next < move.corners.size() && offset != Vec3();
+  if (may_turn) body.facing = turn(move, body.facing, has_corner ? move.corners[move.next] - position : offset);
+  return body;
 }
 
 // Of several actions that move one body, or turn it, the newest has its way, and the others wait.
+Movement::Moves Movement::newest_moves(bool that_travel) {
+  Moves newest;
+  for (auto& [ticket, move] : moves_) {
+    const bool is_wanted = that_travel ? move.rule->travels() : move.rule->faces.has_value();
+    if (is_wanted && space_.body(move.start.object)) newest[body_key(move.start)] = &move;
+  }
+  return newest;
+}
+
 void Movement::move_all() {
-  std::map<std::pair<std::uint32_t, std::uint32_t>, Change> changes;
+  const Moves travellers = newest_moves(true);
+  const Moves turners = newest_moves(false);
+  std::vector<Body> bodies;
   for (const Body& before : std::exchange(moved_, {})) {
     // It stops unless an action goes on moving it. A velocity that the scenario has written since is left alone.
-    std::optional<Body> body = space_.body(before.object);
-    if (!body || body->velocity != before.velocity) continue;
-    body->velocity = {};
-    changes.emplace(body_key(*body), Change{*body});
+    const std::optional<Body> body = space_.body(before.object);
+    if (body && body->velocity == before.velocity && !travellers.contains(body_key(before)))
+      bodies.emplace_back(*body).velocity = {};
   }
-  for (auto entry = moves_.rbegin(); entry != moves_.rend(); ++entry) {
-    if (const std::optional<Body> body = space_.body(entry->second.start.object))
-      advance(entry->second, *body, changes.try_emplace(body_key(*body), Change{*body}).first->second);
-  }
-  std::vector<Body> bodies;
-  for (const auto& [key, change] : changes) {
-    bodies.push_back(change.body);
-    if (change.has_travelled) moved_.push_back(change.body);
+  for (const auto& [key, move] : travellers)
+    moved_.push_back(travel(*move, *space_.body(move->start.object), !turners.contains(key)));
+  space_.place(bodies);
+  space_.place(moved_);
+
+  // They turn toward where things are now.
+  bodies.clear();
+  for (const auto& [key, move] : turners) {
+    Body& body = bodies.emplace_back(*space_.body(move->start.object));
+    if (const std::optional<Vec3> aim = find_place(*move, *move->rule->faces))
+      body.facing = turn(*move, body.facing, *aim - body.position);
   }
   space_.place(bodies);
 }

@@ -41,16 +41,13 @@ class Movement {
     Vec3 position;
     std::uint64_t revision = 0;
 
-    bool has_arrived = false;  // once, if it follows something
- bool has_turned = false;
+    std::optional<Vec3> last_target;  // when bodies last moved
+    bool has_caught_up = false;       // with that one, which may have moved on in the same moment
+    bool has_arrived = false;         // once, if it follows something
+    bool has_turned = false;
   };
 
-  // What becomes of one body in this tick.
-  struct Change {
-    Body body;
-    bool has_travelled = false;
-    bool is_aimed = false;  // by a `faces`
-  };
+  using Moves = std::map<std::pair<std::uint32_t, std::uint32_t>, Move*>;  // by body
 
   Value evaluate(Move& move, const Formula& formula, bool is_place);
   float amount(Move& move, const std::optional<Formula>& formula, float otherwise);
@@ -59,7 +56,8 @@ class Movement {
   Vec3 walk(Move& move, const Body& body);
   Vec3 steer(Move& move, const Body& body);
   Vec3 turn(Move& move, Vec3 facing, Vec3 direction);
-  void advance(Move& move, const Body& body, Change& change);
+  Body travel(Move& move, Body body, bool may_turn);
+  Moves newest_moves(bool that_travel);
 
   SimulatedWorld& world_;
   SimulatedSpace& space_;

@@ -8,9 +8,9 @@
 #include "tools/data/data_file.hpp"
 #include "tools/data/lists.hpp"
 #include "tools/data/scalars.hpp"
+#include "tools/simulate/layer_values.hpp"
 #include "tools/suite/api.hpp"
 #include "tools/suite/expectations.hpp"
-#include "tools/simulate/layer_values.hpp"
 
 namespace dandori::tools::suite {
 namespace {
@@ -91,10 +91,12 @@ class TestCase {
       return;
     }
     const project::SetupData given = setup();
-project::Setup character(project, given);
-for (const data::Node& file : given.states) {
- if (const data::Node* values = file.find("layers")) simulate::write_layers(*values, character.world, character.space.grid(), project.library());
-}
+    project::Setup character(project, given);
+    character.warn_of_missing_map(project);
+    for (const data::Node& file : given.states) {
+      if (const data::Node* values = file.find("layers"))
+        simulate::write_layers(*values, character.world, character.space.grid(), project.library());
+    }
     const data::TaskCall call =
         data::ValueReader(project.library()).read_task(data::parse_call(*find("task")), character.domain);
     options.megabytes = options.megabytes.value_or(PlannerOptions().memory >> 20);
@@ -104,14 +106,14 @@ for (const data::Node& file : given.states) {
   }
 
   float tolerance() const {
- constexpr float kDefault = 0.01F;
- const data::Node* node = find("tolerance");
- const float distance = node == nullptr ? kDefault : data::read_float(*node);
- if (node != nullptr && distance < 0) node->fail("a distance cannot be negative");
- return distance;
-}
+    constexpr float kDefault = 0.01F;
+    const data::Node* node = find("tolerance");
+    const float distance = node == nullptr ? kDefault : data::read_float(*node);
+    if (node != nullptr && distance < 0) node->fail("a distance cannot be negative");
+    return distance;
+  }
 
-// The first and the last. A test's `seed` replaces the suite's `seeds` too.
+  // The first and the last. A test's `seed` replaces the suite's `seeds` too.
   std::optional<std::pair<std::uint64_t, std::uint64_t>> seeds() const {
     constexpr std::uint64_t kMostSeeds = 100'000;
     for (const data::Node* level : {&test_, &suite_}) {
@@ -161,7 +163,8 @@ for (const data::Node& file : given.states) {
     for (const data::Node* level : {&suite_, &test_}) {
       if (const data::Node* files = level->find("state_files")) {
         for (const data::Node& file : data::one_or_list(*files))
-          data.states.emplace_back(data::read_data_file(data::read_path(file))).allow_keys({"objects", "state", "map", "up", "marks"});
+          data.states.emplace_back(data::read_data_file(data::read_path(file)))
+              .allow_keys({"objects", "state", "map", "up", "marks"});
       }
       if (level == &suite_ || !is_run()) data.states.push_back(*level);
     }
@@ -181,7 +184,7 @@ for (const data::Node& file : given.states) {
     std::vector<data::Entry> own;
     std::ranges::copy_if(test_.entries(""), std::back_inserter(own), [](const data::Entry& entry) {
       constexpr std::string_view kKeys[] = {"objects", "state", "map", "up", "marks", "layers"};
-return std::ranges::count(kKeys, entry.key.text()) > 0;
+      return std::ranges::count(kKeys, entry.key.text()) > 0;
     });
     documents.push_back(data::map_of(test_, std::move(own)));
     return documents;
@@ -203,16 +206,18 @@ return std::ranges::count(kKeys, entry.key.text()) > 0;
 };
 
 std::span<const data::Node> read_tests(const data::Node& suite) {
-  suite.allow_keys({"files", "tests", "task", "ticks", "scenario", "agent", "loadout", "state_files", "objects",
-                    "state", "prefer", "require", "seed", "seeds", "work_limit", "memory_limit", "map", "up", "marks", "layers", "tolerance"});
+  suite.allow_keys({"files",       "tests",        "task",  "ticks",  "scenario", "agent",  "loadout",
+                    "state_files", "objects",      "state", "prefer", "require",  "seed",   "seeds",
+                    "work_limit",  "memory_limit", "map",   "up",     "marks",    "layers", "tolerance"});
   const data::Node* list = suite.find("tests");
   const std::span<const data::Node> tests =
       list == nullptr ? std::span<const data::Node>() : list->items("a list of tests");
   if (tests.empty()) (list == nullptr ? suite : *list).fail("this suite has no tests; list them under 'tests'");
   std::set<std::string_view> names;
   for (const data::Node& test : tests) {
-    test.allow_keys({"name", "expect", "task", "ticks", "scenario", "agent", "loadout", "state_files", "objects",
-                     "state", "prefer", "require", "seed", "seeds", "work_limit", "memory_limit", "map", "up", "marks", "layers", "tolerance"});
+    test.allow_keys({"name",        "expect",       "task",  "ticks",  "scenario", "agent",  "loadout",
+                     "state_files", "objects",      "state", "prefer", "require",  "seed",   "seeds",
+                     "work_limit",  "memory_limit", "map",   "up",     "marks",    "layers", "tolerance"});
     const data::Node* name = test.find("name");
     if (name == nullptr) test.fail("this test needs the key 'name'");
     if (!names.insert(name->scalar("the name of the test")).second) name->fail("another test has this name");
