@@ -188,6 +188,28 @@ TEST(Find, AllocatesNothingOnceWarm) {
   EXPECT_EQ(counter.calls, warm);
 }
 
+TEST(Find, GoesOnAfterAnyLackOfMemory) {
+  const Bytes module = module_of(finder("find(p in slow) { for q in grid(p, 1, 1) { Go(q) } }"));
+  for (std::size_t call = 1;; ++call) {
+    test_support::CountingAllocator counter;
+    Game game(module, {.allocator = counter.allocator()});
+    counter.failing_call = counter.calls + call;
+    EXPECT_EQ(count_of("+Go([18,0,1])", game.run(20, 50)), 1U) << call;
+    if (counter.calls >= counter.failing_call) continue;
+    EXPECT_GT(call, 2U);
+    break;
+  }
+}
+
+TEST(Find, ReadsLayersAndSensesInItsQuery) {
+  Game game(R"(
+    type Actor placed  object me, ant, bee: Actor  var self: Actor = me  extern action Hit(a: Actor)
+    layer Fame(Actor) { }  sense sight(a: Actor) { cone 360 range 9 }
+    query famous: Actor { from a in sight  where sight.now(a)  score Fame(a)  take 2 }
+    agent A { goal g { score 1  cooldown 9  run sequence { set { Fame(bee) = 0.5 } wait(0.5) for a in famous { Hit(a) } } } })");
+  EXPECT_EQ(game.run(9), "5 +Hit(bee) 5 Hit(bee):success 5 +Hit(ant) 5 Hit(ant):success");
+}
+
 TEST(ForNode, GoesThroughVectorsFromAnySource) {
   for (const char* source : {"[vec3(2, 0, 0), here + vec3(1, 0, 0), here]", "line(vec3(2, 0, 0), here, 1)", "three"}) {
     EXPECT_EQ(trace_with_saves(finder(std::string("for p in ") + source + " { Go(p + vec3(0, p.x, 1)) }"),

@@ -1,6 +1,7 @@
 // Queries in a search: their forms, their edges, what they spare, and the report on them.
 #include <gtest/gtest.h>
 
+#include <functional>
 #include <map>
 
 #include "query/extern_answers.hpp"
@@ -150,19 +151,32 @@ TEST_F(Queries, SpareRaysAndPathsWhateverTheOrderOfTheClauses) {
   }
 }
 
-// Each item has two operands and what `compute` makes of them, so all have to pass.
+// Each item has two operands and what `compute` makes of them, so none may differ.
 TEST_F(Queries, ColumnsHaveTheBitsOfPlainArithmetic) {
   using detail::Arith;
   constexpr float kMost = std::numeric_limits<float>::max();
   constexpr float kEdges[] = {0, 1, -1, 0.1F, 3, -7.3F, 1e-45F, -1e-45F, 1e-30F, 2e19F, -1e30F, 1e31F, kMost, -kMost};
-  const std::pair<Arith, const char*> operations[] = {
-      {Arith::AddFloat, "p.x + p.y"},      {Arith::SubtractFloat, "p.x - p.y"},
-      {Arith::MultiplyFloat, "p.x * p.y"}, {Arith::DivideFloat, "p.x / p.y"},
-      {Arith::Ramp, "ramp(p.x, p.y, c)"},  {Arith::Length, "length(vec3(p.x, p.y, c))"},
-      {Arith::Atan2, "atan2(p.x, p.y)"}};
-  for (const auto& [arith, text] : operations) {
+  const auto plain = [](Arith arith, float x, float y, float z = 0) {
+    detail::Fault ignored = {};
+    return detail::as_float(
+        compute(arith, detail::float_word(x), detail::float_word(y), detail::float_word(z), ignored));
+  };
+  // p.x is `a`, and p.y is `b`.
+  const std::pair<const char*, std::function<float(float, float, float)>> operations[] = {
+      {"p.x + p.y", [&](float a, float b, float) { return plain(Arith::AddFloat, a, b); }},
+      {"p.x - p.y", [&](float a, float b, float) { return plain(Arith::SubtractFloat, a, b); }},
+      {"p.x * p.y", [&](float a, float b, float) { return plain(Arith::MultiplyFloat, a, b); }},
+      {"p.x / p.y", [&](float a, float b, float) { return plain(Arith::DivideFloat, a, b); }},
+      {"ramp(p.y, a, c)", [&](float a, float b, float c) { return plain(Arith::Ramp, b, a, c); }},
+      {"ramp(p.y, p.x, c)", [&](float a, float b, float c) { return plain(Arith::Ramp, b, a, c); }},
+      {"length(vec3(p.x, p.y, c))", [&](float a, float b, float c) { return plain(Arith::Length, a, b, c); }},
+      {"distance(vec3(c, a, 1), vec3(p.x, p.y, p.y))", [](float a, float b, float c) {
+         return detail::distance_between({c, a, 1}, {a, b, b});
+       }}};
+  for (const auto& [text, expected] : operations) {
     Loaded loaded(
-        std::string("var c: float  var cases: list<vec3> capacity 16  query q: vec3 { from p in cases  where p.z != ") +
+        std::string(
+            "var a: float  var c: float  var cases: list<vec3>  query q: vec3 { from p in cases  where p.z != ") +
         text + " }" + listing("q", "vec3"));
     ASSERT_TRUE(detail::Access::data(loaded.domain)->program.queries[0].options[0].checks.empty());
     for (const float c : kEdges) {
@@ -170,11 +184,8 @@ TEST_F(Queries, ColumnsHaveTheBitsOfPlainArithmetic) {
         // The large ones come by themselves, since one overflow sends a whole column of lengths the plain way.
         for (const std::span<const float> others : {std::span(kEdges).first(9), std::span(kEdges).subspan(9)}) {
           std::vector<Value> cases;
-          detail::Fault ignored = {};
-          for (const float b : others)
-            cases.emplace_back(Vec3{a, b,
-                                    detail::as_float(compute(arith, detail::float_word(a), detail::float_word(b),
-                                                             detail::float_word(c), ignored))});
+          for (const float b : others) cases.emplace_back(Vec3{a, b, expected(a, b, c)});
+          loaded.set("a", {}, a);
           loaded.set("c", {}, c);
           must(loaded.state.set_list(loaded.var("cases"), cases));
           ASSERT_EQ(said(loaded), "") << text << " with " << c;

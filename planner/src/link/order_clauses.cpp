@@ -115,7 +115,7 @@ class ColumnCompiler {
     if (one.is != other.is) return false;
     if (one.is == ColumnStep::Is::Uniform)
       return (one.frame == other.frame || one.term->is_constant()) && are_same(*one.term, *other.term);
-    return one.is == ColumnStep::Is::Apply && have_same_form(*one.term, *other.term) &&
+    return one.gives_column() && have_same_form(*one.term, *other.term) &&
            std::ranges::equal(one.operands, other.operands);
   }
 
@@ -131,6 +131,9 @@ class ColumnCompiler {
     if (same != steps_.end()) return static_cast<std::uint32_t>(same - steps_.begin());
     if (steps_.size() == kMostColumnSteps) return refuse();
     step.operands = arena_.copy(step.operands);
+    const std::size_t singles = step.is == ColumnStep::Is::Distance ? 3 : step.is == ColumnStep::Is::Ramp ? 2 : 0;
+    for (const std::uint32_t operand : step.operands.first(step.operands.size() - singles))
+      steps_[operand].fills_column = true;
     steps_.push(step);
     return steps_.size() - 1;
   }
@@ -149,7 +152,7 @@ class ColumnCompiler {
     if (varies(value, frame)) {
       varying_.push({slot, compile(value, frame)});
     } else {
-      add({ColumnStep::Is::Bind, &value, frame, slot});
+      add({.is = ColumnStep::Is::Bind, .term = &value, .frame = frame, .index = slot});
     }
   }
 
@@ -158,9 +161,22 @@ class ColumnCompiler {
     return term.form == Form::Variable || (term.form >= Form::Compute && term.form <= Form::If);
   }
 
+  static bool computes(const Term& term, Arith arith) { return term.form == Form::Compute && term.arith == arith; }
+
+  // Of the length of a difference: the side that alone varies, if there is one.
+  std::optional<std::size_t> moving_side(const Term& term, std::uint32_t frame) const {
+    for (std::size_t side = 0; side < 2 && computes(term, Arith::Length); ++side) {
+      const auto is_fixed_opposite = [&](const Term& part) {
+        return computes(part, Arith::SubtractFloat) && !varies(part.operands[1 - side], frame);
+      };
+      if (std::ranges::all_of(term.operands, is_fixed_opposite)) return side;
+    }
+    return std::nullopt;
+  }
+
   std::uint32_t compile(const Term& term, std::uint32_t frame) {
     if (!fits_) return 0;
-    if (!varies(term, frame)) return add({ColumnStep::Is::Uniform, &term, frame});
+    if (!varies(term, frame)) return add({.is = ColumnStep::Is::Uniform, .term = &term, .frame = frame});
     if (term.form == Form::Local) return find_varying(frame + term.value)->column;
     if (term.form == Form::Let) {
       bind(frame + term.value, term.operands[0], frame);
@@ -174,9 +190,18 @@ class ColumnCompiler {
       return compile(*arena_.make(def.body), own);
     }
     std::uint32_t columns[limits::kTableIndices];
+    if (const std::optional<std::size_t> side = moving_side(term, frame)) {
+      for (std::size_t i = 0; i < 6; ++i)
+        columns[i] = compile(term.operands[i % 3].operands[i < 3 ? *side : 1 - *side], frame);
+      return add({.is = ColumnStep::Is::Distance, .term = &term, .operands = {columns, 6}});
+    }
     if (!is_elementwise(term) || term.operands.size() > std::size(columns)) return refuse();
     std::ranges::transform(term.operands, columns, [&](const Term& operand) { return compile(operand, frame); });
-    return add({.is = ColumnStep::Is::Apply, .term = &term, .operands = {columns, term.operands.size()}});
+    const bool has_fixed_ends =
+        computes(term, Arith::Ramp) && !varies(term.operands[1], frame) && !varies(term.operands[2], frame);
+    return add({.is = has_fixed_ends ? ColumnStep::Is::Ramp : ColumnStep::Is::Apply,
+                .term = &term,
+                .operands = {columns, term.operands.size()}});
   }
 
   const Program& program_;

@@ -24,15 +24,21 @@ struct Filter {
 // One operation on a column, which is a word for each item. Each step's column has that step's number.
 struct ColumnStep {
   enum class Is : std::uint8_t {
-    Item,     // the word `index` of the item
-    Uniform,  // `term`, which is the same for all items
-    Bind,     // the same, but into the local `index`, for later steps' terms
-    Apply,    // the form of `term`, on the columns of `operands`
-    Filter,   // removes the items for which its operand is false
-    Score,    // its operand is the criterion `index`
+    Item,      // the word `index` of the item. These come first.
+    Uniform,   // `term`, which is the same for all items
+    Bind,      // the same, but into the local `index`, for later steps' terms
+    Apply,     // the form of `term`, on the columns of `operands`
+               // These two are most of what queries do, and are quicker with uniform operands as single words.
+    Distance,  // from its first three operands to the other three, which are Uniform
+    Ramp,      // whose ends are Uniform
+    Filter,    // removes the items for which its operand is false
+    Score,     // its operand is the criterion `index`
   };
 
+  bool gives_column() const { return is >= Is::Apply && is <= Is::Ramp; }
+
   Is is = Is::Item;
+  bool fills_column = false;  // of a Uniform; otherwise it has only its first word
   const Term* term = nullptr;
   std::uint32_t frame = 0;  // where the locals of `term` begin, since it may be part of a def
   std::uint32_t index = 0;

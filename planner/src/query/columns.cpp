@@ -8,13 +8,12 @@ namespace dandori::detail {
 namespace {
 
 // A column has this many items at most, so that all of them stay in the cache.
-constexpr std::size_t kColumnItems = 128;
+constexpr std::size_t kColumnItems = 512;
 // Of one step on one item each.
 constexpr std::size_t kOperationsInUnit = 32;
 
-// None of these has a branch, which would keep a loop from being vectorised.
+// Neither of these has a branch, which would keep a loop from being vectorised.
 constexpr Word mask_if(bool condition) { return 0U - static_cast<Word>(condition); }
-constexpr Word blend(Word mask, Word then, Word otherwise) { return (then & mask) | (otherwise & ~mask); }
 
 // Adding 0 turns -0 into 0, and the word below an infinity's is that of the largest float.
 constexpr Word saturated_word(float value) {
@@ -22,14 +21,15 @@ constexpr Word saturated_word(float value) {
   return word + mask_if((word & 0x7FFF'FFFF) == 0x7F80'0000);
 }
 
-// Rounding keeps the order, so it may come before the clamping.
-constexpr Word ramp_word(Word x, Word from, Word to) {
-  const Word is_step = mask_if(from == to);
-  const double start = as_float(from);
-  const double share = (as_float(x) - start) / (as_float(to) - start);
-  // With no width that is an infinity of the right sign, or no number just where x is at the step.
-  const Word word = blend(is_step & mask_if(x == to), float_word(1), std::bit_cast<Word>(static_cast<float>(share)));
-  return std::bit_cast<Word>(clamped_score(word));
+// `errno` keeps a compiler from vectorising this.
+void take_roots(std::span<Word> squares) {
+#ifdef DANDORI_HAS_MXCSR
+  for (; squares.size() >= 4; squares = squares.subspan(4)) {
+    auto* four = reinterpret_cast<float*>(squares.data());
+    _mm_storeu_ps(four, _mm_sqrt_ps(_mm_loadu_ps(four)));
+  }
+#endif
+  for (Word& word : squares) word = std::bit_cast<Word>(std::sqrt(as_float(word)));
 }
 
 class ColumnMachine {
@@ -45,28 +45,26 @@ class ColumnMachine {
   void fill_uniform_columns(Evaluator& evaluator, Word* locals) {
     for (const ColumnStep& step : steps_) {
       if (step.is == ColumnStep::Is::Bind) locals[step.index] = evaluator.value(*step.term, locals + step.frame);
-      if (step.is == ColumnStep::Is::Uniform)
-        std::fill_n(column_of(step), height_, evaluator.value(*step.term, locals + step.frame));
+      if (step.is != ColumnStep::Is::Uniform) continue;
+      std::fill_n(column_of(step), step.fills_column ? height_ : 1, evaluator.value(*step.term, locals + step.frame));
     }
   }
 
   // For the items from that one on that fit.
   void run(std::span<const Word> items, std::size_t first, const ColumnResults& results) {
     const std::size_t count = count_ = std::min(height_, results.passes.size() - first);
+    load_items(&items[first * width_]);
     for (const ColumnStep& step : steps_) {
       switch (step.is) {
-        case ColumnStep::Is::Item: load_items(column_of(step), &items[first * width_ + step.index]); break;
+        case ColumnStep::Is::Distance: measure_distances(step); break;
+        case ColumnStep::Is::Ramp: ramp(step); break;
         case ColumnStep::Is::Apply: apply(step); break;
         case ColumnStep::Is::Filter: {
           Word* passes = &results.passes[first];
           std::transform(passes, passes + count, operand(step, 0), passes, [](Word a, Word b) { return a & b; });
           break;
         }
-        case ColumnStep::Is::Score:
-          std::transform(operand(step, 0), operand(step, 0) + count,
-                         &results.scores[step.index * results.passes.size() + first],
-                         [](Word score) { return clamped_score(score); });
-          break;
+        case ColumnStep::Is::Score: score(step, &results.scores[step.index * results.passes.size() + first]); break;
         default: break;
       }
     }
@@ -81,10 +79,17 @@ class ColumnMachine {
     return columns_ + step.operands[std::min(number, step.operands.size() - 1)] * height_;
   }
 
-  void load_items(Word* out, const Word* words) const {
+  void load_items(const Word* words) const {
     const std::size_t count = count_;
-    if (width_ == 1) return static_cast<void>(std::copy_n(words, count, out));
-    for (std::size_t i = 0; i < count; ++i) out[i] = words[3 * i];
+    if (width_ == 1) return static_cast<void>(std::copy_n(words, count, columns_));
+    Word* x = columns_;
+    Word* y = x + height_;
+    Word* z = y + height_;
+    for (std::size_t i = 0; i < count; ++i) {
+      x[i] = words[3 * i];
+      y[i] = words[3 * i + 1];
+      z[i] = words[3 * i + 2];
+    }
   }
 
   template <class Operation>
@@ -106,7 +111,8 @@ class ColumnMachine {
     switch (step.term->form) {
       case Form::Compute: return calculate(step);
       case Form::Not: return each(step, [](Word a, Word /*b*/, Word /*c*/) { return a ^ 1; });
-      case Form::If: return each(step, [](Word a, Word b, Word c) { return blend(0U - a, b, c); });
+      case Form::If:
+        return each(step, [](Word a, Word b, Word c) { return (b & mask_if(a != 0)) | (c & mask_if(a == 0)); });
       case Form::And: return join(step, [](Word a, Word b) { return a & b; });
       case Form::Or: return join(step, [](Word a, Word b) { return a | b; });
       case Form::Variable: return read_cells(step);
@@ -132,8 +138,10 @@ class ColumnMachine {
       case Arith::MultiplyFloat: return on_floats(step, [](float x, float y) { return saturated_word(x * y); });
       case Arith::DivideFloat:
         return on_floats(step, [](float x, float y) { return saturated_word(x / y) & mask_if(y != 0); });
-      case Arith::Ramp: return each(step, [](Word x, Word from, Word to) { return ramp_word(x, from, to); });
-      case Arith::Length: return measure(step);
+
+      case Arith::Length:
+        if (measure_from(step, {})) return;
+        [[fallthrough]];
       default: return calculate_plainly(step);
     }
   }
@@ -143,16 +151,51 @@ class ColumnMachine {
     each(step, [&](Word a, Word b, Word c) { return compute(step.term->arith, a, b, c, ignored); });
   }
 
-  // The roots have a loop of their own, since `errno` keeps that one from being vectorised.
-  void measure(const ColumnStep& step) const {
-    Word overflows = 0;
-    each(step, [&](Word x, Word y, Word z) {
-      const float square = as_float(x) * as_float(x) + as_float(y) * as_float(y) + as_float(z) * as_float(z);
-      overflows |= mask_if(!is_finite(square));
-      return std::bit_cast<Word>(square);
+  // False if a square is too large for a float.
+  bool measure_from(const ColumnStep& step, Vec3 origin) const {
+    // Only an infinity's word carries into the top bit.
+    constexpr Word kCarry = 0x0080'0000;
+    Word carries = 0;
+    each(step, [&](Word a, Word b, Word c) {
+      const Vec3 gap = {as_float(a) - origin.x, as_float(b) - origin.y, as_float(c) - origin.z};
+      const Word square = std::bit_cast<Word>(gap.x * gap.x + gap.y * gap.y + gap.z * gap.z);
+      carries |= square + kCarry;
+      return square;
     });
-    if (overflows != 0) return calculate_plainly(step);
-    for (Word& word : std::span(column_of(step), count_)) word = std::bit_cast<Word>(std::sqrt(as_float(word)));
+    take_roots({column_of(step), count_});
+    return carries >> 31 == 0;
+  }
+
+  void measure_distances(const ColumnStep& step) const {
+    const Vec3 origin = {as_float(*operand(step, 3)), as_float(*operand(step, 4)), as_float(*operand(step, 5))};
+    if (measure_from(step, origin)) return;
+    each(step, [&](Word x, Word y, Word z) {
+      return float_word(distance_between({as_float(x), as_float(y), as_float(z)}, origin));
+    });
+  }
+
+  // Rounding keeps the order, so it may come before the clamping.
+  void ramp(const ColumnStep& step) const {
+    const Word* values = operand(step, 0);
+    const double from = as_float(*operand(step, 1));
+    const double width = as_float(*operand(step, 2)) - from;
+    if (width == 0) {
+      std::transform(values, values + count_, column_of(step),
+                     [=](Word x) { return float_word(as_float(x) >= from ? 1 : 0); });
+      return;
+    }
+    std::transform(values, values + count_, column_of(step), [=](Word x) {
+      return std::bit_cast<Word>(clamped_score(std::bit_cast<Word>(static_cast<float>((as_float(x) - from) / width))));
+    });
+  }
+
+  void score(const ColumnStep& step, float* scores) const {
+    const Word* values = operand(step, 0);
+    if (steps_[step.operands[0]].is == ColumnStep::Is::Ramp) {
+      std::memcpy(scores, values, count_ * sizeof(Word));
+    } else {
+      std::transform(values, values + count_, scores, [](Word value) { return clamped_score(value); });
+    }
   }
 
   void read_cells(const ColumnStep& step) const {

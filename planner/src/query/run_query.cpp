@@ -142,9 +142,9 @@ void QueryRun::enter(std::span<const Word> passes) {
                    [weight = weights_[criterion]](float total, float clamped) { return total + clamped * weight; });
   }
   const std::span<Tournament::Key> keys = bounds_.keys();
-  std::ranges::transform(totals, passes, keys.begin(), [](float total, Word is_in) {
-    const Tournament::Key key = key_of_total(total);
-    return is_in != 0 ? key : Tournament::kOut;
+  std::transform(totals.begin(), totals.end(), passes.begin(), keys.begin(), [](float total, Word is_in) {
+    // A branch would keep this from being vectorised.
+    return ((key_of_total(total) ^ Tournament::kOut) & -static_cast<Tournament::Key>(is_in)) ^ Tournament::kOut;
   });
   for (std::size_t index = 0; cut_ && index < keys.size(); ++index) {
     if (passes[index] != 0) keys[index] = key_for(totals[index], index);
