@@ -131,6 +131,13 @@ actions: {Go: {moves_to: p, speed: 2.5}, Chase: {moves_to: a, speed: 5}})")),
             "15 ann success; ");
 }
 
+TEST_F(Moving, ItFailsForThePlaceOfNobody) {
+  for (const std::string_view keys : {"moves_to: foe, speed: 1", "moves_to: position(foe), speed: 1", "faces: foe"}) {
+    EXPECT_EQ(ends(play_for(2, fmt::format("agents: {{ann: Walker}}\nactions: {{Go: {{{}}}}}", keys))),
+              "0 ann failure; ");
+  }
+}
+
 TEST_F(Moving, WithinIsEnoughForWhatStandsInAWall) {
   EXPECT_TRUE(passes(
       kCorridor,
@@ -229,6 +236,7 @@ TEST_F(Moving, TheTimelineEndsWithTheBodies) {
   EXPECT_TRUE(contains(outcome.out, "start  Go(vec3(4.5, 0, 0.5))"));
   EXPECT_TRUE(contains(outcome.out, "ann   at vec3(2.5, 0, 0.5), facing vec3(1, 0, 0), moving by vec3(5, 0, 0)\n"));
   EXPECT_FALSE(contains(outcome.out, "rays"));
+  EXPECT_FALSE(contains(play("agents: {ann: Walker}", "--ticks 4").out, "At the end"));
 }
 
 TEST_F(Moving, BodiesThatStartInAWallOrOffTheMapGetAWarning) {

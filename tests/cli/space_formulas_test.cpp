@@ -22,7 +22,7 @@ extern query covers(p: vec3): vec3
 extern action Use(p: vec3, a: Actor)
 extern action Say(p: vec3)
 on Noise(p) { aim = p }
-query nearest(p: vec3): Actor { from a in near(Actor, p, 50)  score ramp(distance(position(a), p), 50, 0) }
+query nearest(p: vec3 = position(self)): Actor { from a in near(Actor, p, 50)  score ramp(distance(position(a), p), 50, 0) }
 query other: Actor { from a: Actor  where a != self  score ramp(distance(position(a), position(self)), 50, 0) }
 agent Idle {}
 agent Scout {
@@ -123,13 +123,14 @@ TEST_F(SpaceFormulas, TheyAskTheGroundAndTheNeighbours) {
 
 TEST_F(SpaceFormulas, TheyAskAnyAgentsQueriesDefsAndConsts) {
   for (const std::string_view formula :
-       {"nearest(vec3(6, 0, 1)) == bo", "ann.other == cy and bo.other == ann", "ann.ahead(2) == vec3(3.5, 0, 1.5)",
-        "ann.way[1] == vec3(4, 0, 5) and size(ann.way) == 2", "sum(p in ann.steps, p.x) == 6",
-        "sum(p in ann.steps(n = 2), p.x) == 5", "sum(p in ann.steps(vec3(5.5, 0, 1.5)), p.x) == 10",
-        "exists(a: Actor, a == bo and a.other == ann)"}) {
+       {"nearest(vec3(6, 0, 1)) == bo", "ann.other == cy and bo.other == ann", "bo.nearest == bo",
+        "ann.ahead(2) == vec3(3.5, 0, 1.5)", "ann.way[1] == vec3(4, 0, 5) and size(ann.way) == 2",
+        "sum(p in ann.steps, p.x) == 6", "sum(p in ann.steps(n = 2), p.x) == 5",
+        "sum(p in ann.steps(vec3(5.5, 0, 1.5)), p.x) == 10", "exists(a: Actor, a == bo and a.other == ann)"}) {
     EXPECT_TRUE(holds(kThree, formula));
   }
   EXPECT_TRUE(refused(play(fmt::format("{}until: other == bo", kThree), ""), "s.yaml:8:8", "say whose"));
+  EXPECT_TRUE(refused(play(fmt::format("{}until: nearest == bo", kThree), ""), "s.yaml:8:8", "say whose"));
   EXPECT_TRUE(refused(play(fmt::format("{}until: 'exists(p in bo.steps, true)'", kThree), ""),
                       "s.yaml:8:", "'bo' has no 'steps'"));
 }

@@ -7,6 +7,7 @@
 
 #include "behavior/notes.hpp"
 #include "search/plan_data.hpp"
+#include "space_nodes.hpp"
 #include "state/state_data.hpp"
 #include "support/hash.hpp"
 #include "tools/common/messages.hpp"
@@ -133,6 +134,12 @@ std::optional<SimulatedWorld::Cell> SimulatedWorld::FormulaMemory::locate(const 
   if (proxy != nullptr && proxy->is != Proxy::Is::Variable)
     formula_.fail(proxy->name,
                   fmt::format("{} is a skill's parameter; change the var that it stands for", quoted(proxy->name)));
+  // The linker has refused all other ways to get here.
+  if (proxy == nullptr && !frame_.agent_id) {
+    formula_.place().fail(
+        fmt::format("a query's default here reads {}, which each agent has its own of; say whose query it is",
+                    quoted(variable.info.name)));
+  }
   const std::optional<std::size_t> owner = find_owner(proxy);
   if (!owner) return std::nullopt;
   const detail::Variable* own = detail::Access::data(*world_.role(*owner).domain)->variable(variable.info.handle.id);
@@ -324,7 +331,9 @@ std::uint64_t SimulatedWorld::FormulaMemory::draw() {
 }
 
 // The other faults are how a scenario says "nobody" or "as far as it goes".
-void SimulatedWorld::FormulaMemory::note(detail::Fault fault, const detail::Origin& /*origin*/) {
+void SimulatedWorld::FormulaMemory::note(detail::Fault fault, const detail::Origin& origin) {
+  if (frame_.inputs != nullptr && fault == detail::Fault::ReadAtNone && compiler::is_body_value(*origin.node))
+    frame_.inputs->has_body_of_none = true;
   if ((fault != detail::Fault::ListFull && fault != detail::Fault::RangeTooLong) || frame_.only_looks) return;
   guarded([&] {
     count_change();

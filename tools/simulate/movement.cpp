@@ -40,6 +40,8 @@ Value Movement::evaluate(Move& move, const Formula& formula, bool is_place) {
   FormulaInputs inputs;
   const Value value =
       world_.evaluate(formula, {.agent_id = move.agent_id, .arguments = move.arguments, .inputs = &inputs});
+  // It reads as the origin, where nobody meant to go.
+  if (is_place && inputs.has_body_of_none) return {};
   if (inputs.has_random || (is_place && inputs.has_own_body)) move.settled.emplace(&formula, value);
   return value;
 }
@@ -50,7 +52,7 @@ float Movement::amount(Move& move, const std::optional<Formula>& formula, float 
 
 std::optional<Vec3> Movement::find_place(Move& move, const Formula& formula) {
   const std::optional<Vec3> place = space_.place_of(evaluate(move, formula, true));
-  if (!place) move.failure = fmt::format("{} is none, and so has no place", quoted(formula.place().text()));
+  if (!place) move.failure = fmt::format("{} is nowhere, since its object is none", quoted(formula.place().text()));
   return place;
 }
 

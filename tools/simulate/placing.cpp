@@ -16,8 +16,10 @@ void SimulatedWorld::check_layers_have_cells() const {
   if (space_.grid() != nullptr) return;
   for (const detail::Declaration& declaration : detail::Access::data(world_)->schema->declarations) {
     if (declaration.node->op != module::Op::Layer || declaration.node->find(module::Op::NamedType) != nullptr) continue;
-    throw BadInput({scenario_agents_.project().locator().at(declaration.position(), Severity::Error,
-        fmt::format("the layer {} has a value for each cell of the map, so the scenario needs the key 'map'", quoted(declaration.node->text)))});
+    throw BadInput({scenario_agents_.project().locator().at(
+        declaration.position(), Severity::Error,
+        fmt::format("the layer {} has a value for each cell of the map, so the scenario needs the key 'map'",
+                    quoted(declaration.node->text)))});
   }
 }
 
@@ -115,21 +117,27 @@ void SimulatedWorld::warn_of_misplaced_bodies() {
     ++misplaced_bodies_;
     const data::Node& place = spawned_at ? *spawned_at : written_position(name);
     const Diagnostic at = place.file()->error(place.offset(), 0, "");
-    const std::string message = fmt::format(
-        "{} starts at {}, which is {}{}", quoted(name), describe(body->position).text,
-        !cell                                   ? "off the map"
-        : grid->terrain(*cell) == Terrain::wall() ? "in a wall"
-                                                : "in water",
-        body->position == Vec3() ? "; give it a position" : "");
+    const std::string message =
+        fmt::format("{} starts at {}, which is {}{}", quoted(name), describe(body->position).text,
+                    !cell                                     ? "off the map"
+                    : grid->terrain(*cell) == Terrain::wall() ? "in a wall"
+                                                              : "in water",
+                    body->position == Vec3() ? "; give it a position" : "");
     scenario_agents_.project().locator().add(place.file());
     scenario_agents_.project().warn({.message = message, .position = {at.file, at.line, at.column}});
   }
 }
 
 void SimulatedWorld::record_bodies() {
-  for (const Body& body : space_.bodies()) {
-    record_.bodies.push_back({std::string(name_of(body.object)), describe(body.position), describe(body.facing),
-                              describe(body.velocity)});
+  const std::vector<Body> bodies = space_.bodies();
+  // A scenario may well use a domain that has bodies, and care nothing for space.
+  const auto is_untouched = [](const Body& body) {
+    return body.position == Vec3() && body.facing == Body().facing && body.velocity == Vec3();
+  };
+  if (std::ranges::all_of(bodies, is_untouched)) return;
+  for (const Body& body : bodies) {
+    record_.bodies.push_back(
+        {std::string(name_of(body.object)), describe(body.position), describe(body.facing), describe(body.velocity)});
   }
 }
 

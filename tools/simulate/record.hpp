@@ -21,7 +21,7 @@ struct RunValue {
   Type type = Type::None;
   std::string exact;  // for a script: all of a number's digits, or a name or a string as it is
   std::vector<RunValue> items;
- Vec3 vector;
+  Vec3 vector;
 };
 
 // Of anything but a spawned object.
@@ -92,10 +92,10 @@ struct ScoreSample {
 };
 
 struct RunBody {
- std::string name;
- RunValue position;
- RunValue facing;
- RunValue velocity;
+  std::string name;
+  RunValue position;
+  RunValue facing;
+  RunValue velocity;
 };
 
 struct RunRecord {
@@ -107,9 +107,9 @@ struct RunRecord {
   std::vector<std::string> agents;  // with those that were numbered on the way
   std::vector<RunEvent> events;     // in the order in which they happened
   std::vector<ScoreSample> scores;  // by tick; only if RunOptions::scores
- std::vector<RunBody> bodies;  // at the end
- std::uint64_t rays = 0;  // that the agents asked the ground for
- std::uint64_t paths = 0;
+  std::vector<RunBody> bodies;      // at the end; none if all are still as they were declared
+  std::uint64_t rays = 0;           // that the agents asked the ground for
+  std::uint64_t paths = 0;
 };
 
 // The last search that these agents made up to a tick.

@@ -9,8 +9,8 @@
 
 #include "tools/project/state_writer.hpp"
 #include "tools/simulate/record.hpp"
-#include "tools/simulate/steps.hpp"
 #include "tools/simulate/simulated_space.hpp"
+#include "tools/simulate/steps.hpp"
 
 namespace dandori::tools::simulate {
 
@@ -19,6 +19,7 @@ struct FormulaInputs {
   bool has_random = false;
   bool has_body = false;
   bool has_own_body = false;  // the acting agent's
+  bool has_body_of_none = false;
 };
 
 // For whom a formula is evaluated.
@@ -33,7 +34,7 @@ struct Frame {
   bool only_looks = false;
   std::string_view def;                       // that it answers, so that two with the same formula draw apart
   std::vector<std::string>* reads = nullptr;  // gets "hp is 3" for the first few
- FormulaInputs* inputs = nullptr;  // is added to
+  FormulaInputs* inputs = nullptr;            // is added to
 };
 
 struct WorldOptions {
@@ -46,9 +47,10 @@ struct WorldOptions {
 class SimulatedWorld {
  public:
   // Nothing for the declared value.
-  using Answer = std::function<std::optional<std::vector<Value>>(std::string_view def, std::size_t agent_id, std::span<const Value>, FormulaInputs*)>;
+  using Answer = std::function<std::optional<std::vector<Value>>(std::string_view def, std::size_t agent_id,
+                                                                 std::span<const Value>, FormulaInputs*)>;
 
-// It has the agents that are there from the start, and their values.
+  // It has the agents that are there from the start, and their values.
   SimulatedWorld(FormulaReader& formulas, project::Space& space, const WorldOptions& options, RunRecord& record);
   SimulatedWorld(const SimulatedWorld&) = delete;
   SimulatedWorld& operator=(const SimulatedWorld&) = delete;
@@ -56,7 +58,7 @@ class SimulatedWorld {
   const ScenarioAgents& scenario_agents() const { return scenario_agents_; }
   Crowd& crowd() { return crowd_; }
   SimulatedSpace& space() { return space_; }
-void tick(std::uint64_t budget);
+  void tick(std::uint64_t budget);
   void answer_with(Answer answer) { answer_ = std::move(answer); }
 
   std::size_t agent_count() const { return members_.size(); }
@@ -73,8 +75,8 @@ void tick(std::uint64_t budget);
   bool has_object(std::string_view name) const;
   bool any_removed(std::span<const Value> values) const;
   // `none` if it has no such variable, or is not there.
-Value self(std::size_t agent_id) const;
-// Whether an agent that is there has an object in its `self`.
+  Value self(std::size_t agent_id) const;
+  // Whether an agent that is there has an object in its `self`.
   bool has_any_self() const;
 
   // These are in arrivals.cpp.
@@ -86,20 +88,20 @@ Value self(std::size_t agent_id) const;
   void execute(std::span<const ScenarioStep> steps, const Frame& frame);
 
   // These are in placing.cpp.
-void spawn_at(const std::string& name, const data::Node& written, const std::optional<Place>& at, const Frame& frame);
-void change_terrain(std::span<const TerrainChange> changes, const Frame& frame);
-// Whether writes to bodies and layers go into the record.
-void record_space(bool on) { records_space_ = on; }
-void record_move(const Body& body, Vec3 from, std::size_t agent_id);
-void record_bodies();
+  void spawn_at(const std::string& name, const data::Node& written, const std::optional<Place>& at, const Frame& frame);
+  void change_terrain(std::span<const TerrainChange> changes, const Frame& frame);
+  // Whether writes to bodies and layers go into the record.
+  void record_space(bool on) { records_space_ = on; }
+  void record_move(const Body& body, Vec3 from, std::size_t agent_id);
+  void record_bodies();
 
-void force(std::size_t agent_id, const data::Node& goal, float seconds);
+  void force(std::size_t agent_id, const data::Node& goal, float seconds);
   // As in a state file. Without an agent, an agent's own variable is set for each agent that has it.
   void write(const data::Node& values, std::optional<std::size_t> agent_id);
   // Runs it, if it is statements. These are in formula_memory.cpp.
-Value evaluate(const Formula& formula, const Frame& frame);
-// The items of a source, or else the one value.
-std::vector<Value> evaluate_all(const Formula& formula, const Frame& frame);
+  Value evaluate(const Formula& formula, const Frame& frame);
+  // The items of a source, or else the one value.
+  std::vector<Value> evaluate_all(const Formula& formula, const Frame& frame);
 
   RunValue describe(Value value) const;
   RunCall describe(std::string_view name, std::span<const Value> arguments) const;
@@ -134,21 +136,21 @@ std::vector<Value> evaluate_all(const Formula& formula, const Frame& frame);
   std::string take_owner(data::Assignment& assignment) const;
 
   void check_layers_have_cells() const;
-void set_up_space();
-Vec3 evaluate(const Place& place, const Frame& frame);
-void change_layer(const LayerInfo& layer, Value at, float number, bool adds, std::optional<std::size_t> cause);
-const data::Node& written_position(std::string_view name) const;
-void warn_of_misplaced_bodies();
+  void set_up_space();
+  Vec3 evaluate(const Place& place, const Frame& frame);
+  void change_layer(const LayerInfo& layer, Value at, float number, bool adds, std::optional<std::size_t> cause);
+  const data::Node& written_position(std::string_view name) const;
+  void warn_of_misplaced_bodies();
 
-std::uint64_t draw();
-std::optional<Value> get(const Cell& cell) const;
+  std::uint64_t draw();
+  std::optional<Value> get(const Cell& cell) const;
   Code set(const Cell& cell, Value value, std::optional<std::size_t> cause);
   std::vector<Value> items(const Cell& list) const;
   Code set_list(const Cell& list, std::span<const Value> values, std::optional<std::size_t> cause);
   void record_change(const Cell& cell, RunValue before, RunValue after, std::optional<std::size_t> cause);
   void send(std::string_view event, std::span<const Value> payload, const Frame& frame);
   void send_near(Vec3 from, float within, std::string_view event, std::span<const Value> payload, const Frame& frame);
-void send_to(Value object, std::string_view event, std::span<const Value> payload);
+  void send_to(Value object, std::string_view event, std::span<const Value> payload);
   void write(const data::Assignment& assignment, std::optional<std::size_t> agent_id);
   std::vector<std::size_t> holders(const data::Node& name, std::optional<std::size_t> agent_id) const;
   project::StateWriter writer(std::size_t agent_id, std::optional<std::size_t> cause);
@@ -159,7 +161,7 @@ void send_to(Value object, std::string_view event, std::span<const Value> payloa
   const ScenarioAgents& scenario_agents_;
   RunRecord& record_;
   World world_;
- SimulatedSpace space_;
+  SimulatedSpace space_;
   Crowd crowd_;
   std::vector<Member> members_;
   std::map<std::string, std::size_t, std::less<>> ids_;
@@ -167,17 +169,17 @@ void send_to(Value object, std::string_view event, std::span<const Value> payloa
   std::map<std::pair<std::uint32_t, std::uint32_t>, std::string_view> spawned_names_;  // removed ones stay
   std::map<std::string, Numbered, std::less<>> numbered_;
   // Bodies whose places are still to be checked, each with where it was spawned.
-std::map<std::string, std::optional<data::Node>> new_bodies_;
-std::size_t misplaced_bodies_ = 0;
-Answer answer_;
+  std::map<std::string, std::optional<data::Node>> new_bodies_;
+  std::size_t misplaced_bodies_ = 0;
+  Answer answer_;
   std::uint64_t seed_;
   std::uint64_t random_;
   std::uint64_t ticks_ended_ = 0;
   std::size_t joins_in_tick_ = 0;  // of numbered agents
   std::size_t spawns_in_tick_ = 0;
   bool is_trial_;
- bool records_space_ = true;
-bool records_changes_ = false;  // off while the world or an agent is being set up
+  bool records_space_ = true;
+  bool records_changes_ = false;  // off while the world or an agent is being set up
 };
 
 }  // namespace dandori::tools::simulate
