@@ -27,8 +27,8 @@ FlockRule read_flock(const data::Node& node, const ScenarioAgents& scenario_agen
   }
   const data::Node* with = node.find("with");
   if (with == nullptr) return rule;
-  const TypeInfo* type = find_named(scenario_agents.project().expect(scenario_agents.library().types()),
-                                    with->scalar("a placed type"));
+  const TypeInfo* type =
+      find_named(scenario_agents.project().expect(scenario_agents.library().types()), with->scalar("a placed type"));
   if (type == nullptr || !type->placed) with->fail_expected("a placed type");
   rule.type = type->name;
   return rule;
@@ -40,7 +40,7 @@ void check_move_keys(const data::Node& action, const MoveRule& rule) {
   };
   refuse("moves_to", rule.steers(), "'moves_to' goes along a path, so it does not go with 'velocity' or 'flocks'");
   refuse("moves_to", !rule.speed, "this needs the key 'speed' too, in units a second");
-  refuse("flocks", !rule.speed, "this needs the key 'speed' too, which is the most that it flies");
+  refuse("flocks", !rule.speed, "this needs the key 'speed' too, which is the most that it may reach");
   refuse("within", !rule.target, "'within' goes with 'moves_to'");
   refuse("speed", !rule.travels(), "'speed' goes with 'moves_to', 'velocity' or 'flocks'");
   refuse("turn_rate", !rule.travels() && !rule.faces, "'turn_rate' goes with 'faces', or with a way to move");
@@ -51,14 +51,14 @@ void check_move_keys(const data::Node& action, const MoveRule& rule) {
 std::optional<MoveRule> read_move_rule(const data::Node& action, FormulaReader& formulas, const FormulaScope& scope) {
   constexpr std::string_view kKeys[] = {"moves_to", "velocity", "flocks", "faces", "speed", "within", "turn_rate"};
   const std::span<const data::Entry> entries = action.entries("");
-  const auto first = std::ranges::find_first_of(entries, kKeys, {}, [](const data::Entry& entry) {
-    return std::string_view(entry.key.text());
-  });
+  const auto first = std::ranges::find_first_of(
+      entries, kKeys, {}, [](const data::Entry& entry) { return std::string_view(entry.key.text()); });
   if (first == entries.end()) return std::nullopt;
   const VariableInfo* self = formulas.scenario_agents().find_variable("self");
   if (self == nullptr || self->shared || !self->indices.empty() || !self->type->placed) {
-    first->key.fail("this moves the agent's `self`, so the domain needs a `var self` of a placed type, as in "
-                    "`type Actor placed` and `var self: Actor`");
+    first->key.fail(
+        "this moves the agent's `self`, so the domain needs a `var self` of a placed type, as in "
+        "`type Actor placed` and `var self: Actor`");
   }
   const auto amount = [&](std::string_view key) -> std::optional<Formula> {
     const data::Node* node = action.find(key);
@@ -67,7 +67,8 @@ std::optional<MoveRule> read_move_rule(const data::Node& action, FormulaReader& 
     if (formula.code == nullptr && formula.constant.as_float() < 0) node->fail("this cannot be negative");
     return formula;
   };
-  MoveRule rule{.key = first->key, .within = amount("within"), .speed = amount("speed"), .turn_rate = amount("turn_rate")};
+  MoveRule rule{
+      .key = first->key, .within = amount("within"), .speed = amount("speed"), .turn_rate = amount("turn_rate")};
   if (const data::Node* node = action.find("moves_to")) rule.target = formulas.place(*node, "moves_to", scope);
   if (const data::Node* node = action.find("faces")) rule.faces = formulas.place(*node, "faces", scope);
   if (const data::Node* node = action.find("velocity"))

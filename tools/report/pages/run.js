@@ -212,7 +212,7 @@ const notes = [data.note, data.dropped].filter(note => note).map(note => note[0]
 if (notes.length > 0) addCallout('notes', 'warn', null, notes);
 const hasBodies = data.bodies.length > 0;
 const bodyList = new List(body => el('div.row', cut('code.strong', body.name), cut('code.rest', `${body.position} facing ${body.facing}`)));
-document.body.style.cssText = `--columns: 11fr 7fr 6fr${hasBodies ? ' 8fr' : ''}; --label: min(24vw, 230px)`;
+document.body.style.cssText = `--columns: ${hasBodies ? '14fr 7fr 6fr 8fr' : '11fr 7fr 6fr'}; --label: min(24vw, 230px)`;
 document.body.append(
     timeline.card('timeline', 'Timeline', slider),
     el('div.columns', card('events', [el('h2', 'Events'), ...groupButtons, filter], eventList.element),
