@@ -114,6 +114,16 @@ BENCHMARK_CAPTURE(sight, ten_looks_a_second, 0.1F, "")->Arg(2000)->Arg(20'000);
 BENCHMARK_CAPTURE(sight, with_a_where, 0.1F, "where team(a) != team(self)")->Arg(2000);
 BENCHMARK_CAPTURE(sight, in_every_frame, 0, "")->Arg(2000);
 
+// What of that is the game's moving and placing, and a tick of agents that sleep.
+void moving_without_senses(benchmark::State& state) {
+  Plain plain("", static_cast<std::size_t>(state.range(0)));
+  measure_frames(state, plain, 2, [&] {
+    plain.move();
+    must(plain.crowd.tick(kFrame));
+  });
+}
+BENCHMARK(moving_without_senses)->Arg(2000);
+
 // Each body steers by its neighbours in every frame. The weights keep the flock about as dense as it began.
 void flocking(benchmark::State& state) {
   Plain plain("", static_cast<std::size_t>(state.range(0)));

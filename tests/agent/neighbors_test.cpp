@@ -170,6 +170,25 @@ TEST(Neighbors, AreCountedPastTheRoomForThemAndBadInputFindsNone) {
   EXPECT_EQ(game.crowd->send_near({}, 1, "Silence"), Code::NotFound);
 }
 
+TEST(Neighbors, KeepTheirPlacesWhenGivenOneThatIsNotFiniteAndHaveNoMinusZero) {
+  Game game(kSquare + "agent A {}");
+  const Body placed = {must(game.world->spawn("Actor")), {-0.0F, 3e38F, 1e-44F}, {-0.0F, 0, 0}, {0, 0, -3e38F}};
+  must(game.world->place({&placed, 1}));
+  for (const auto vector : {&Body::position, &Body::facing, &Body::velocity}) {
+    for (const auto part : {&Vec3::x, &Vec3::y, &Vec3::z}) {
+      for (const float bad : {std::nanf(""), -std::numeric_limits<float>::infinity()}) {
+        Body spoilt = {placed.object};
+        spoilt.*vector.*part = bad;
+        EXPECT_EQ(game.world->place({&spoilt, 1}), Code::WrongType);
+      }
+    }
+  }
+  Body found;
+  ASSERT_EQ(game.crowd->bodies_near("Actor", placed.position, 0, {&found, 1}), 1U);
+  EXPECT_TRUE(found.position == placed.position && found.facing == placed.facing && found.velocity == placed.velocity);
+  EXPECT_FALSE(std::signbit(found.position.x) || std::signbit(found.facing.x));
+}
+
 TEST(Neighbors, HearAnEventWithARangeInEveryCrowdButForItsSender) {
   Game game(kSquare +
                 "agent A {}  agent B { goal g { score 1  cooldown 99  run send(Noise(1), from = position(self), within "

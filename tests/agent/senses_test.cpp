@@ -388,7 +388,7 @@ TEST(Senses, StandWhereverASourceMay) {
     query nearest: Actor { from a in sight  score ramp(sight.last_position(a).x, 10, 0) }
     compound all { do for a in sight { greet(a) } }
     agent A { goal g { score 1  cooldown 99
-      run sequence { plan(all)  for a in sight { Missed(a) }  set { for a in sight { total += sight.last_position(a).x } }  Saw(nearest) } } })");
+      run sequence { plan(all)  for a in sight { Missed(a) }  set { for a in sight { total += sight.last_position(a).x } }  Saw(nearest)  find(a in sight) { check(a != ann)  Go(sight.last_position(a)) } } } })");
   yard.put("cid", {2, 0, 0});
   yard.put("ann", kAhead);
   const std::string trace = yard.run(9);
@@ -396,6 +396,7 @@ TEST(Senses, StandWhereverASourceMay) {
     EXPECT_EQ(count_of(entry, trace), 1U) << trace;
   EXPECT_EQ(count_of("+Saw(cid)", trace), 2U);
   EXPECT_EQ(yard.get("total"), "7");
+  EXPECT_EQ(count_of("+Go(" + test_support::text_of(Vec3{2, 0, 0}), trace), 1U);
 }
 
 TEST(Senses, TheirEventsMoveAMachineAndWaitThroughASave) {

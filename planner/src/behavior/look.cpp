@@ -1,5 +1,7 @@
 #include "behavior/look.hpp"
 
+#include <cmath>
+
 #include "behavior/sense_memory.hpp"
 #include "query/questions.hpp"
 #include "space/geometry.hpp"
@@ -11,15 +13,30 @@ namespace {
 // memory.
 constexpr float kRememberedShare = 0.75F;
 constexpr float kNoticedShare = 0.5F;
-// Testing so many bodies against the cones is about one unit of work.
-constexpr std::uint32_t kBodiesInUnit = 4;
 
 // A Cone as it is in one look.
 struct OpenCone {
   float range = 0;
   bool is_whole = false;
-  double edge = 0;
+  float edge = 0;
 };
+
+// Widens the bounds to hold a cone about that direction.
+void include_cone(SphereBounds& bounds, const OpenCone& cone, Vec3 ahead) {
+  constexpr float kRoundingShare = 0.01F;
+  const auto sine_of = [](float cosine) { return std::sqrt(std::max(1 - cosine * cosine, 0.0F)); };
+  const float edge_sine = sine_of(cone.edge);
+  const float parts[] = {ahead.x, ahead.y, ahead.z};
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    const float aside = sine_of(parts[axis]) * edge_sine + kRoundingShare;
+    // The cosine of the angle between the axis and the nearest edge, or all if the cone has the axis in it.
+    const auto extent = [&](float cosine) {
+      return cone.range * (cone.is_whole || cosine >= cone.edge ? 1 : cosine * cone.edge + aside);
+    };
+    bounds.low[axis] = std::min(bounds.low[axis], -extent(-parts[axis]));
+    bounds.high[axis] = std::max(bounds.high[axis], extent(parts[axis]));
+  }
+}
 
 struct BodyInCone {
   std::uint64_t rank = 0;  // its distance as it counts, and then its member order
@@ -57,35 +74,36 @@ class Look {
   }
 
   std::span<BodyInCone> in_cones(Word self) {
-    const Vec3d ahead = Vec3d::of(Bodies(turn_.world).get(BodyValue::Facing, self)).with_length(1);
+    const Vec3d direction = Vec3d::of(Bodies(turn_.world).get(BodyValue::Facing, self)).with_length(1);
+    const Vec3 ahead = {static_cast<float>(direction.x), static_cast<float>(direction.y),
+                        static_cast<float>(direction.z)};
     const std::span<OpenCone> cones(turn_.arena.uninitialized<OpenCone>(sense_.cones.size()), sense_.cones.size());
     float reach = -1;
+    SphereBounds bounds;
     for (std::size_t i = 0; i < cones.size(); ++i) {
-      cones[i] = open(sense_.cones[i], ahead.dot(ahead) > 0);
+      cones[i] = open(sense_.cones[i], ahead != Vec3{});
+      if (cones[i].range < 0) continue;
       reach = std::max(reach, cones[i].range);
+      include_cone(bounds, cones[i], ahead);
     }
     if (reach < 0) return {};
 
-    const Bodies bodies(turn_.world);
-    eye_ = bodies.get(BodyValue::Position, self);
-    const Vec3d eye = Vec3d::of(eye_);
+    const Bodies present(turn_.world);
+    const Vec3 eye = eye_ = present.get(BodyValue::Position, self);
     List<BodyInCone> found(turn_.arena);
-    found.reserve(16);
-    std::uint32_t tested = 0;
+    found.reserve(sense_.capacity);
     turn_.crowd.surroundings.bodies.for_each_within(
-        bodies, sense_.type, eye_, reach, [&](Word body, Vec3 position, float distance) {
-          ++tested;
-          const Vec3d offset = Vec3d::of(position) - eye;
-          const double along = offset.dot(ahead);
-          const double length = offset.length();
+        present, sense_.type, eye, reach, bounds, [&](Word body, Vec3 position, float distance) {
+          const float along =
+              (position.x - eye.x) * ahead.x + (position.y - eye.y) * ahead.y + (position.z - eye.z) * ahead.z;
           for (const OpenCone& cone : cones) {
-            if (distance > cone.range || (!cone.is_whole && along < cone.edge * length)) continue;
+            if (distance > cone.range || (!cone.is_whole && along < cone.edge * distance)) continue;
             if (body != self)
               found.push(ranked(body, position, distance, static_cast<std::uint32_t>(&cone - cones.data())));
             break;
           }
         });
-    work_ += tested / kBodiesInUnit;
+    work_ += found.size();
     std::ranges::sort(found, {}, &BodyInCone::rank);
     return found.span();
   }
@@ -104,7 +122,7 @@ class Look {
     std::size_t count = 0;
     for (const BodyInCone& one : found) {
       locals_[0] = one.sighting.body;
-      ++work_;
+
       if (turn_.value(sense_.where, locals_) == 0 || !(sense_.through_walls || has_line_to(one.sighting.position)))
         continue;
       seen[count] = one.sighting;

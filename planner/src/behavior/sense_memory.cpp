@@ -6,9 +6,9 @@ namespace dandori::detail {
 namespace {
 
 // What a first glimpse counts for, in seconds. It is enough for a cone without a `rate`.
-constexpr double kGlimpse = 1e-6;
+constexpr float kGlimpse = 1e-6F;
 // Ten steps of 0.1 have to come to 1, and back to 0.
-constexpr double kSumSlack = 1e-5;
+constexpr float kSumSlack = 1e-5F;
 
 const Variable& variable_of(const AgentState& agent, const Sense& sense, SenseVariable which) {
   return agent.domain().program.variables[sense.variable(which)];
@@ -73,14 +73,14 @@ void SenseMemory::drop(std::uint32_t row) {
   for (Word* values : std::span(columns_).first(static_cast<std::size_t>(SenseVariable::List))) values[row] = 0;
 }
 
-void SenseMemory::see(std::uint32_t row, const Sighting& sighting, double seconds) {
+void SenseMemory::see(std::uint32_t row, const Sighting& sighting, float seconds) {
   using enum SenseVariable;
-  const double gain = std::max(sighting.rate, 0.0F) * (column(Now)[row] != 0 ? seconds : kGlimpse);
-  const double awareness = as_float(column(Awareness)[row]) + gain;
+  const float gain = std::max(sighting.rate, 0.0F) * (column(Now)[row] != 0 ? seconds : kGlimpse);
+  const float awareness = as_float(column(Awareness)[row]) + gain;
   const bool is_full = awareness >= 1 - kSumSlack;
   put(Body, row, sighting.body);
   put(Now, row, 1);
-  put(Awareness, row, float_word(is_full ? 1 : static_cast<float>(awareness)));
+  put(Awareness, row, float_word(is_full ? 1 : awareness));
   put(Age, row, 0);
   // A body's floats are words as they stand.
   put(LastX, row, std::bit_cast<Word>(sighting.position.x));
@@ -89,22 +89,19 @@ void SenseMemory::see(std::uint32_t row, const Sighting& sighting, double second
   if (is_full) set_noticed(row, true);
 }
 
-void SenseMemory::miss(std::uint32_t row, double seconds, float fade, float forget) {
+inline void SenseMemory::miss(std::uint32_t row, const Lapse& lapse) {
   using enum SenseVariable;
-  const double age = as_float(column(Age)[row]) + seconds;
-  const bool is_over = age >= forget * (1 - kSumSlack);
+  const float age = as_float(column(Age)[row]) + lapse.seconds;
+  const bool is_over = age >= lapse.last_age;
   // One that is noticed stays for one more look, so that whoever hears `Lost` can still ask where it was.
   if (is_over && !is_noticed(row)) return drop(row);
   put(Now, row, 0);
-  put(Age, row, float_word(static_cast<float>(age)));
-  const double loss = fade * seconds;
-  const double awareness = as_float(column(Awareness)[row]) - loss;
-  if (is_over || (loss > 0 && awareness <= kSumSlack)) {
-    put(Awareness, row, 0);
-    set_noticed(row, false);
-  } else if (loss > 0) {
-    put(Awareness, row, float_word(static_cast<float>(awareness)));
-  }
+  put(Age, row, std::bit_cast<Word>(age));
+  if (!is_over && (lapse.loss <= 0 || column(Awareness)[row] == 0)) return;
+  const float awareness = as_float(column(Awareness)[row]) - lapse.loss;
+  const bool is_gone = is_over || awareness <= kSumSlack;
+  put(Awareness, row, is_gone ? 0 : std::bit_cast<Word>(awareness));
+  if (is_gone) set_noticed(row, false);
 }
 
 // A free row, or else that of the body that is out of view and matters least: not noticed, and then unseen for longest.
@@ -129,9 +126,11 @@ void SenseMemory::update(std::span<const Sighting> seen, float fade, float forge
   DANDORI_ASSERT(seen.size() <= sense_.capacity);
   Word* schedule = schedule_of(turn_.agent, sense_);
   const Time now = turn_.now() + 1;
-  const double seconds = static_cast<double>(now - std::min(now, load_pair(schedule + kLookedAt))) / 1e9;
+  const auto seconds =
+      static_cast<float>(static_cast<double>(now - std::min(now, load_pair(schedule + kLookedAt))) / 1e9);
   store_pair(schedule + kLookedAt, now);
 
+  const Lapse lapse = {seconds, fade * seconds, forget * (1 - kSumSlack)};
   bool is_seen[limits::kSenseCapacity];
   std::fill_n(is_seen, rows_, false);
   for (const Sighting& sighting : seen) {
@@ -140,7 +139,7 @@ void SenseMemory::update(std::span<const Sighting> seen, float fade, float forge
   for (std::uint32_t row = 0; row < rows_; ++row) {
     if (is_seen[row]) continue;
     if (column(SenseVariable::Body)[row] != 0) {
-      miss(row, seconds, fade, forget);
+      miss(row, lapse);
     } else if ((column(SenseVariable::Now)[row] | column(SenseVariable::Noticed)[row] |
                 column(SenseVariable::Age)[row]) != 0) {
       // Its body has been removed, which is `Lost(none)` if it was noticed.
@@ -173,15 +172,15 @@ void SenseMemory::list_bodies() {
 }
 
 void SenseMemory::announce() {
-  DependencyMask changed = 0;
-  if ((changed_ >> static_cast<unsigned>(SenseVariable::Body) & 1) != 0) {
+  using enum SenseVariable;
+  const auto if_changed = [&](SenseVariable which) {
+    return (changed_ >> static_cast<unsigned>(which) & 1) != 0 ? sense_.dependency(which) : 0;
+  };
+  const DependencyMask drift = if_changed(Awareness) | if_changed(Age);
+  DependencyMask changed = if_changed(Now) | if_changed(LastX) | if_changed(LastY) | if_changed(LastZ);
+  if (if_changed(Body) != 0) {
     list_bodies();
-    changed = sense_.membership();
-  }
-  DependencyMask drift = 0;
-  for (std::uint32_t left = changed_; left != 0; left &= left - 1) {
-    const auto which = static_cast<SenseVariable>(std::countr_zero(left));
-    (which == SenseVariable::Awareness || which == SenseVariable::Age ? drift : changed) |= sense_.dependency(which);
+    changed |= sense_.membership();
   }
   const Senses& senses = turn_.program.senses;
   // A `plan` takes no drift for a change of its arguments.

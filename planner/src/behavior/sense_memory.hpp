@@ -51,13 +51,20 @@ class SenseMemory {
  private:
   static constexpr std::size_t kColumns = static_cast<std::size_t>(SenseVariable::List) + 1;
 
+  // What the time since the last look does to those that are not seen.
+  struct Lapse {
+    float seconds = 0;
+    float loss = 0;  // of awareness
+    float last_age = 0;
+  };
+
   Word* column(SenseVariable which) const { return columns_[static_cast<std::size_t>(which)]; }
   Word& scalar(SenseVariable which) const;
   void put(SenseVariable which, std::uint32_t row, Word value) {
     if (std::exchange(column(which)[row], value) != value) changed_ |= 1U << static_cast<unsigned>(which);
   }
-  void see(std::uint32_t row, const Sighting& sighting, double seconds);
-  void miss(std::uint32_t row, double seconds, float fade, float forget);
+  void see(std::uint32_t row, const Sighting& sighting, float seconds);
+  void miss(std::uint32_t row, const Lapse& lapse);
   void set_noticed(std::uint32_t row, bool is_noticed);
   void drop(std::uint32_t row);
   std::uint32_t make_room(const bool* is_seen);

@@ -129,12 +129,14 @@ void declare_sense(Environment& environment, const Placed& declaration) {
   if (senses.empty()) senses = List<Sense>(environment.arena);
   environment.declare_value(
       name, {.is = ValueName::Is::Sense, .declaration = declaration, .index = senses.size(), .type = payload[0]});
-  const Sense& sense = senses.push({.type = payload[0],
-                                    .capacity = capacity,
-                                    .first_variable = program.variables.size(),
-                                    .noticed_event = add_event(".Noticed"),
-                                    .lost_event = add_event(".Lost")});
+  Sense& sense = senses.push({.type = payload[0],
+                              .capacity = capacity,
+                              .first_variable = program.variables.size(),
+                              .noticed_event = add_event(".Noticed"),
+                              .lost_event = add_event(".Lost")});
   add_sense_variables(environment, declaration, name, sense);
+  for (std::size_t i = 0; i < sense.dependencies.size(); ++i)
+    sense.dependencies[i] = dependency_bit(sense.first_variable + i);
 }
 
 void bind_senses(Environment& environment, std::span<const Placed> declarations) {

@@ -43,17 +43,17 @@ enum ScheduleField : std::uint8_t {
 
 struct Cone {
   // The least cosine of the angle to the facing. The slack is for a body right on the edge.
-  static double edge_of(float degrees) { return cos_degrees(degrees / 2.0) - 1e-12; }
+  static float edge_of(float degrees) { return static_cast<float>(cos_degrees(degrees / 2.0) - 5e-7); }
 
   Term angle;
   Term range;
   Term rate;
-  double edge = 0;  // if the angle is a constant
+  float edge = 0;  // if the angle is a constant
 };
 
 struct Sense {
   std::uint32_t variable(SenseVariable which) const { return first_variable + static_cast<std::uint32_t>(which); }
-  DependencyMask dependency(SenseVariable which) const { return dependency_bit(variable(which)); }
+  DependencyMask dependency(SenseVariable which) const { return dependencies[static_cast<std::size_t>(which)]; }
   // What moves by itself, as a timer does.
   DependencyMask drifting() const { return dependency(SenseVariable::Awareness) | dependency(SenseVariable::Age); }
   // What says who is remembered.
@@ -64,6 +64,7 @@ struct Sense {
   TypeId type = 0;
   std::uint32_t capacity = 0;
   std::uint32_t first_variable = 0;
+  std::array<DependencyMask, static_cast<std::size_t>(SenseVariable::Rows)> dependencies = {};  // by SenseVariable
   std::uint32_t noticed_event = 0;
   std::uint32_t lost_event = 0;
   std::uint32_t local_count = 0;  // the first is the body, for `where` and the rates

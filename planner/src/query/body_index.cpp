@@ -4,6 +4,7 @@ namespace dandori::detail {
 namespace {
 
 constexpr std::size_t kFewestIndexed = 24;
+constexpr std::size_t kMostRanked = 16;
 // An update costs about as much as this many scans. So a host that moves a body between any two questions pays for
 // scans alone.
 constexpr std::uint32_t kScansForUpdate = 3;
@@ -23,7 +24,7 @@ void BodyIndex::forget() {
   }
 }
 
-const BodyStrips* BodyIndex::strips_for(const Bodies& bodies, TypeId type, float radius) {
+BodyStrips* BodyIndex::strips_for(const Bodies& bodies, TypeId type, float radius) {
   if (bodies.moves() == 0 || !(radius >= 0 && radius < BodyStrips::kLargestRadius)) return nullptr;
   const Type& described = bodies.schema().types[type];
   const std::size_t count = members_of(described, bodies.roster()).size();
@@ -48,13 +49,25 @@ const BodyStrips* BodyIndex::strips_for(const Bodies& bodies, TypeId type, float
   return &entry->strips;
 }
 
-std::span<const std::uint64_t> BodyIndex::in_order(const Schema& schema, const BodyStrips& strips, Vec3 place,
-                                                   float radius) {
-  std::uint64_t* end = found_.begin();
-  strips.for_each_within(
-      place, radius, [&](Word body, Vec3, float) { *end++ = std::uint64_t{schema.objects[body].order} << 32 | body; });
-  std::sort(found_.begin(), end);
-  return {found_.begin(), end};
+std::span<const Word> BodyIndex::in_order(const Schema& schema, BodyStrips& strips, Vec3 place, float radius) {
+  const auto entries = strips.find(place, radius, SphereBounds::whole(radius));
+  const std::span<Word> sorted(found_.begin(), entries.size());
+
+  if (entries.size() > kMostRanked) {
+    std::ranges::transform(entries, sorted.begin(), &BodyStrips::Entry::body);
+    std::ranges::sort(sorted, {}, [&](Word body) { return schema.objects[body].order; });
+    return sorted;
+  }
+  // For a few it is quicker to count those before each, which takes no branch that is hard to foresee.
+  std::int32_t orders[kMostRanked];
+  std::ranges::fill(orders, std::numeric_limits<std::int32_t>::max());
+  for (std::size_t i = 0; i < entries.size(); ++i) orders[i] = as_int(schema.objects[entries[i]->body].order);
+  for (std::size_t i = 0; i < entries.size(); ++i) {
+    std::uint32_t before = 0;
+    for (const std::int32_t order : orders) before += order < orders[i] ? 1 : 0;
+    sorted[before] = entries[i]->body;
+  }
+  return sorted;
 }
 
 void BodyIndex::list_within(const Bodies& bodies, TypeId type, Vec3 place, float radius, List<Word>& found) {

@@ -5,6 +5,8 @@
 // memory.
 #pragma once
 
+#include <cmath>
+
 #include "query/body_strips.hpp"
 
 namespace dandori::detail {
@@ -22,17 +24,23 @@ class BodyIndex {
   // Calls `visit(body, position, distance)`, which must not use the index or change the World. The order depends on
   // earlier calls.
   template <class Visit>
+  void for_each_within(const Bodies& bodies, TypeId type, Vec3 place, float radius, const SphereBounds& bounds,
+                       Visit&& visit) {
+    BodyStrips* strips = strips_for(bodies, type, radius);
+    if (strips == nullptr) return scan(bodies, type, place, radius, visit);
+    for (const BodyStrips::Entry* entry : strips->find(place, radius, bounds))
+      visit(entry->body, entry->position, std::sqrt(squared_distance(entry->position, place)));
+  }
+  template <class Visit>
   void for_each_within(const Bodies& bodies, TypeId type, Vec3 place, float radius, Visit&& visit) {
-    if (const BodyStrips* strips = strips_for(bodies, type, radius))
-      return strips->for_each_within(place, radius, visit);
-    scan(bodies, type, place, radius, visit);
+    for_each_within(bodies, type, place, radius, SphereBounds::whole(radius), visit);
   }
   // The same in member order, and with the body alone.
   template <class Visit>
   void for_each_in_order(const Bodies& bodies, TypeId type, Vec3 place, float radius, Visit&& visit) {
-    const BodyStrips* strips = strips_for(bodies, type, radius);
+    BodyStrips* strips = strips_for(bodies, type, radius);
     if (strips == nullptr) return scan(bodies, type, place, radius, [&](Word body, Vec3, float) { visit(body); });
-    for (const std::uint64_t found : in_order(bodies.schema(), *strips, place, radius)) visit(static_cast<Word>(found));
+    for (const Word body : in_order(bodies.schema(), *strips, place, radius)) visit(body);
   }
   // Appends them in member order. It fails through the Arena of `found`.
   void list_within(const Bodies& bodies, TypeId type, Vec3 place, float radius, List<Word>& found);
@@ -56,18 +64,16 @@ class BodyIndex {
     }
   }
   static float quick_distance(Vec3 one, Vec3 other) {
-    const Vec3 gap = {one.x - other.x, one.y - other.y, one.z - other.z};
-    const float square = gap.x * gap.x + gap.y * gap.y + gap.z * gap.z;
+    const float square = squared_distance(one, other);
     return is_finite(square) ? std::sqrt(square) : distance_between(one, other);
   }
   // Null if it is better to go through all.
-  const BodyStrips* strips_for(const Bodies& bodies, TypeId type, float radius);
-  // Each is its member order, and then its id.
-  std::span<const std::uint64_t> in_order(const Schema& schema, const BodyStrips& strips, Vec3 place, float radius);
+  BodyStrips* strips_for(const Bodies& bodies, TypeId type, float radius);
+  std::span<const Word> in_order(const Schema& schema, BodyStrips& strips, Vec3 place, float radius);
 
   Allocator allocator_;
   Buffer<OfType> types_;
-  Buffer<std::uint64_t> found_;
+  Buffer<Word> found_;
 };
 
 }  // namespace dandori::detail

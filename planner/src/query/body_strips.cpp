@@ -1,5 +1,7 @@
 #include "query/body_strips.hpp"
 
+#include <cmath>
+
 namespace dandori::detail {
 namespace {
 
@@ -21,12 +23,27 @@ double usual_gap(std::span<const Word> members, const BodyVectors& positions, st
   return values[kSamples / 2];
 }
 
+// As std::lower_bound in items that are not empty, but with no branch that depends on them.
+template <class T>
+const T* first_from(const T* first, std::size_t count, float T::*key, float least) {
+  for (; count > 1; count -= count / 2) first = first[count / 2].*key < least ? first + count / 2 : first;
+  return first + (first->*key < least ? 1 : 0);
+}
+
+// The square root of a float rounds to that radius or less just if the float is below this. It is exact: the middle
+// between two floats has 25 bits.
+double square_limit(float radius) {
+  const double middle = (double{radius} + as_float(float_word(radius) + 1)) / 2;
+  return middle * middle;
+}
+
 }  // namespace
 
 bool BodyStrips::reserve(const Allocator& allocator, const Type& type, std::size_t count) {
   return members_.reserve(allocator, count) && sorted_[0].reserve(allocator, count) &&
          sorted_[1].reserve(allocator, count) && strip_of_.reserve(allocator, type.count) &&
-         strips_.reserve(allocator, count / bodies_in_strip(count) + 1) && entries_.reserve(allocator, count);
+         strips_.reserve(allocator, count / bodies_in_strip(count) + 1) && entries_.reserve(allocator, count) &&
+         found_.reserve(allocator, count);
 }
 
 void BodyStrips::clear() {
@@ -40,6 +57,7 @@ void BodyStrips::release(const Allocator& allocator) {
   strip_of_.release(allocator);
   strips_.release(allocator);
   entries_.release(allocator);
+  found_.release(allocator);
 }
 
 // Those that stay keep their order, and new ones go to the end.
@@ -113,6 +131,29 @@ void BodyStrips::update(const Bodies& bodies, const Type& type) {
   entries_.resize(count);
   for (const Key& key : sorted_[1])
     entries_[strips_[strip_of_[key.body - first]].end++] = {positions[key.body], key.value, key.body};
+}
+
+std::span<const BodyStrips::Entry* const> BodyStrips::find(Vec3 place, float radius, const SphereBounds& bounds) {
+  DANDORI_ASSERT(radius >= 0 && radius < kLargestRadius);
+  // Enough for all rounding of a distance, and for squares that underflow.
+  const float margin = radius * 1e-4F + 1e-18F;
+  const float parts[] = {place.x, place.y, place.z};
+  const float left = parts[axes_[0]] + (bounds.low[axes_[0]] - margin);
+  const float right = parts[axes_[0]] + (bounds.high[axes_[0]] + margin);
+  const float bottom = parts[axes_[1]] + (bounds.low[axes_[1]] - margin);
+  const float top = parts[axes_[1]] + (bounds.high[axes_[1]] + margin);
+  const double limit = square_limit(radius);
+  const Entry** last = found_.begin();
+  for (const Strip* strip = first_from<Strip>(strips_.begin(), strips_.size(), &Strip::right, left);
+       strip != strips_.end() && strip->left <= right; ++strip) {
+    const Entry* const end = entries_.begin() + strip->end;
+    const Entry* entry = first_from<Entry>(&entries_[strip->begin], strip->end - strip->begin, &Entry::along, bottom);
+    for (; entry != end && entry->along <= top; ++entry) {
+      *last = entry;
+      last += squared_distance(entry->position, place) < limit ? 1 : 0;
+    }
+  }
+  return {found_.begin(), last};
 }
 
 }  // namespace dandori::detail

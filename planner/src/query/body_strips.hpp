@@ -10,15 +10,33 @@
 // Both orders are kept from one update to the next. Bodies move little in a frame, so sorting again takes linear time.
 #pragma once
 
-#include <cmath>
-
 #include "state/bodies.hpp"
 #include "support/buffer.hpp"
 
 namespace dandori::detail {
 
+// What the language's `distance` takes the root of, operation by operation, unless it overflows.
+inline float squared_distance(Vec3 one, Vec3 other) {
+  const Vec3 gap = {one.x - other.x, one.y - other.y, one.z - other.z};
+  return gap.x * gap.x + gap.y * gap.y + gap.z * gap.z;
+}
+
+// The part of a sphere that matters, along each axis from its centre. Bodies outside it may be left out.
+struct SphereBounds {
+  static SphereBounds whole(float radius) { return {{-radius, -radius, -radius}, {radius, radius, radius}}; }
+
+  std::array<float, 3> low = {};  // 0 or less
+  std::array<float, 3> high = {};
+};
+
 class BodyStrips {
  public:
+  struct Entry {
+    Vec3 position;
+    float along;  // its strip
+    Word body;
+  };
+
   // From this radius on a distance may saturate, which no search here allows for.
   static constexpr float kLargestRadius = 1e18F;
 
@@ -29,43 +47,15 @@ class BodyStrips {
   void clear();
   void release(const Allocator& allocator);
 
-  // Calls `visit(body, position, distance)` for each within that radius, in no fixed order.
-  template <class Visit>
-  void for_each_within(Vec3 place, float radius, Visit&& visit) const {
-    DANDORI_ASSERT(radius >= 0 && radius < kLargestRadius);
-    // Enough for all rounding of a distance, and for squares that underflow.
-    const float reach = radius * 1.0001F + 1e-18F;
-    const float parts[] = {place.x, place.y, place.z};
-    const float left = parts[axes_[0]] - reach;
-    const float right = parts[axes_[0]] + reach;
-    const float bottom = parts[axes_[1]] - reach;
-    const float top = parts[axes_[1]] + reach;
-    for (const Strip* strip = std::ranges::lower_bound(strips_, left, {}, &Strip::right);
-         strip != strips_.end() && strip->left <= right; ++strip) {
-      const Entry* const end = entries_.begin() + strip->end;
-      const Entry* entry = std::ranges::lower_bound(entries_.begin() + strip->begin, end, bottom, {}, &Entry::along);
-      for (; entry != end && entry->along <= top; ++entry) {
-        // The language's `distance`, operation by operation.
-        const float x = entry->position.x - place.x;
-        const float y = entry->position.y - place.y;
-        const float z = entry->position.z - place.z;
-        const float square = x * x + y * y + z * z;
-        if (square > reach * reach) continue;
-        if (const float distance = std::sqrt(square); distance <= radius) visit(entry->body, entry->position, distance);
-      }
-    }
-  }
+  // Those within that radius, in no fixed order. They are good until the next call.
+  std::span<const Entry* const> find(Vec3 place, float radius, const SphereBounds& bounds);
 
  private:
   struct Key {
     float value;
     Word body;
   };
-  struct Entry {
-    Vec3 position;
-    float along;
-    Word body;
-  };
+
   struct Strip {
     float left;
     float right;
@@ -83,6 +73,7 @@ class BodyStrips {
   Buffer<std::uint32_t> strip_of_;                // by id, from the type's first
   Buffer<Strip> strips_;
   Buffer<Entry> entries_;
+  Buffer<const Entry*> found_;
 };
 
 }  // namespace dandori::detail

@@ -5,32 +5,39 @@ namespace dandori {
 
 using detail::Word;
 
+// Of a float. One is not finite if adding 1 to its exponent carries into the sign, and the sign alone is -0.
+constexpr Word kSign = 0x8000'0000;
+constexpr Word kExponent = 0x7F80'0000;
+constexpr Word kLowestExponentBit = 0x0080'0000;
+
 Code World::place(std::span<const Body> bodies) {
   const detail::Schema& schema = *data_->schema;
   if (schema.body_type == 0) return bodies.empty() ? Code::Ok : Code::WrongType;
   const detail::Type& placed = schema.types[schema.body_type];
   const std::span<const detail::Variable> parts = schema.shared.span().subspan(schema.first_body_variable, 9);
   Word* columns[9];
+  Word declared[9];
   for (std::size_t i = 0; i < parts.size(); ++i) {
     columns[i] = data_->store.own_dense_words(schema, parts[i]);
     if (columns[i] == nullptr) return Code::OutOfMemory;
+    declared[i] = parts[i].initial;
   }
   ++data_->moves;
   Code result = Code::Ok;
+  const detail::Roster roster = data_->roster();
   for (const Body& body : bodies) {
-    const Word id = object_id(schema, data_->roster(), body.object);
-    if (!placed.holds(id) || !detail::is_finite(body.position) || !detail::is_finite(body.facing) || !detail::is_finite(body.velocity)) {
+    const Word id = object_id(schema, roster, body.object);
+    // By their bits and with no branch, since this runs for every body in every frame.
+    const auto words = std::bit_cast<std::array<Word, 9>>(std::array{body.position, body.facing, body.velocity});
+    Word carries = 0;
+    for (const Word word : words) carries |= (word & kExponent) + kLowestExponentBit;
+    if (!placed.holds(id) || (carries & kSign) != 0) {
       const bool is_stale = id == 0 && body.object.kind() == Kind::Object && !body.object.is_none();
       if (result == Code::Ok) result = is_stale ? Code::Stale : Code::WrongType;
       continue;
     }
-    const auto put = [&](std::size_t first, Vec3 vector) {
-      const detail::Words words = detail::words_of(vector);
-      for (std::size_t i = 0; i < words.size(); ++i) columns[first + i][id - placed.first] = words[i] ^ parts[first + i].initial;
-    };
-    put(0, body.position);
-    put(3, body.facing);
-    put(6, body.velocity);
+    const Word cell = id - placed.first;
+    for (std::size_t i = 0; i < words.size(); ++i) columns[i][cell] = (words[i] == kSign ? 0 : words[i]) ^ declared[i];
   }
   return result;
 }

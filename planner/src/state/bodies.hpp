@@ -12,20 +12,28 @@ class BodyVectors {
     for (std::size_t i = 0; i < 3; ++i) {
       DANDORI_ASSERT(parts[i].storage == Storage::Dense);
       const Block* cells = tables[parts[i].place].cells;
-      cells_[i] = cells == nullptr ? nullptr : cells->words();
-      declared_[i] = parts[i].initial;
+      columns_[i] = {cells == nullptr ? &kUnwritten : cells->words(), cells == nullptr ? 0 : ~Word{0},
+                     parts[i].initial};
     }
   }
 
   // x is 0.
   float part(std::size_t axis, Word body) const {
-    return as_float(declared_[axis] ^ (cells_[axis] == nullptr ? 0 : cells_[axis][body - first_]));
+    const Column& column = columns_[axis];
+    return as_float(column.cells[(body - first_) & column.mask] ^ column.declared);
   }
   Vec3 operator[](Word body) const { return {part(0, body), part(1, body), part(2, body)}; }
 
  private:
-  const Word* cells_[3];
-  Word declared_[3];
+  // A Table that nobody has written to has no cells. The mask then leads every body to this one, with no branch.
+  static constexpr Word kUnwritten = 0;
+  struct Column {
+    const Word* cells;
+    Word mask;
+    Word declared;
+  };
+
+  Column columns_[3];
   Word first_;
 };
 
@@ -41,7 +49,15 @@ class Bodies {
   std::uint64_t moves() const { return moves_; }
 
   BodyVectors all(BodyValue value) const { return {&schema_.shared[schema_.variable_of(value)], tables_}; }
-  Vec3 get(BodyValue value, Word body) const { return all(value)[body]; }
+  Vec3 get(BodyValue value, Word body) const {
+    const Variable* parts = &schema_.shared[schema_.variable_of(value)];
+    const Word cell = body - parts->axes[0].first;
+    const auto part = [&](std::size_t i) {
+      const Block* cells = tables_[parts[i].place].cells;
+      return as_float(parts[i].initial ^ (cells == nullptr ? 0 : cells->words()[cell]));
+    };
+    return {part(0), part(1), part(2)};
+  }
 
  private:
   Bodies(const Schema& schema, Roster roster, const Table* tables, std::uint64_t moves)
