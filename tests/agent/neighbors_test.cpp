@@ -189,6 +189,18 @@ TEST(Neighbors, KeepTheirPlacesWhenGivenOneThatIsNotFiniteAndHaveNoMinusZero) {
   EXPECT_FALSE(std::signbit(found.position.x) || std::signbit(found.facing.x));
 }
 
+TEST(Neighbors, WakeNobodyInAGameThatHasPlacedNoBody) {
+  Game game(kSquare + "agent A { goal g(a in near(Actor, vec3(9, 0, 0), 1)) { score 1  cooldown 99  run Saw(a) } }");
+  const Value body = must(game.world->spawn("Actor", 1));
+  game.run(1);
+  for (int tick = 0; tick < 5; ++tick) {
+    game.run(1);
+    EXPECT_EQ(game.stats.awake, 0U);
+  }
+  must(game.world->place({{{body, {9, 0, 0}}}}));
+  EXPECT_EQ(count_of("+Saw(#1)", game.run(3)), 1U);
+}
+
 TEST(Neighbors, HearAnEventWithARangeInEveryCrowdButForItsSender) {
   Game game(kSquare +
                 "agent A {}  agent B { goal g { score 1  cooldown 99  run send(Noise(1), from = position(self), within "

@@ -109,6 +109,7 @@ struct CrowdData : CrowdContext {
   Directory directory;
   Looks looks;
   bool may_read_space = false;  // some agent does
+  bool has_space = false;       // until then nothing can have moved
   bool has_newcomers = false;   // whose `first_message` is not 0
   bool owes_recount = false;    // for lack of memory, the counts of holders may be wrong
   AgentTable agents;

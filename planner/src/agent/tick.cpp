@@ -35,6 +35,14 @@ bool holds_removed(const AgentState& agent, const WorldData& world) {
   return std::ranges::any_of(std::span(agent.held, agent.held_count), is_removed) || removals_from_senses(agent) != 0;
 }
 
+// False for a game that has no ground and no layers, and has never placed a body.
+bool makes_use_of_space(const WorldData& world) {
+  const Ground& ground = world.ground;
+  return ground.walkable != nullptr || ground.nearest_walkable != nullptr || ground.clear_line != nullptr ||
+         ground.reachable != nullptr || ground.path_length != nullptr || !world.schema->layers.empty() ||
+         Bodies(world).are_written();
+}
+
 // One call of `act`. It outlives the longjmp of a turn that has run out of memory.
 class TickLoop {
  public:
@@ -185,6 +193,7 @@ void CrowdData::act(float seconds, std::uint64_t work) {
 }
 
 void CrowdData::look_at_space() {
+  has_space = has_space || makes_use_of_space(*world);
   const Clock::Rota rota(clock, options.think_interval);
   may_read_space = false;
   for (std::uint32_t seat = 0; seat < agents.slots.size(); ++seat) {
@@ -192,7 +201,7 @@ void CrowdData::look_at_space() {
     if (agent == nullptr || !reads_space(*agent)) continue;
     may_read_space = true;
     if (!rota.is_due(seat)) continue;
-    if (agent->behaviors->space_reads != 0) agent->notice(kSpaceDependency);
+    if (has_space && agent->behaviors->space_reads != 0) agent->notice(kSpaceDependency);
     tell_plans_of_drift(*agent);
   }
 }

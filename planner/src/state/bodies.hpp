@@ -48,6 +48,12 @@ class Bodies {
   // As in Snapshot.
   std::uint64_t moves() const { return moves_; }
 
+  // False until a position, a facing or a velocity is first written.
+  bool are_written() const {
+    return std::ranges::any_of(
+        schema_.shared.span().subspan(schema_.first_body_variable, schema_.body_type == 0 ? 0 : 9),
+        [&](const Variable& part) { return tables_[part.place].cells != nullptr; });
+  }
   BodyVectors all(BodyValue value) const { return {&schema_.shared[schema_.variable_of(value)], tables_}; }
   Vec3 get(BodyValue value, Word body) const {
     const Variable* parts = &schema_.shared[schema_.variable_of(value)];
