@@ -42,6 +42,8 @@ Explanation explain_decision(WhatIfRunner& runner, const AnalysisOptions& option
     explanation.notes.push_back(limit + (has_plan(found.status) ? "; this is the best plan so far" : ""));
   }
 
+  const std::vector<AskedQuestion> asked = found.queries;
+  std::vector<PickedResult> picked;
   DomainChanges changes;
   if (options.why_not != nullptr) {
     std::optional<ChosenPlan> chosen;
@@ -55,13 +57,14 @@ Explanation explain_decision(WhatIfRunner& runner, const AnalysisOptions& option
   if (has_plan(found.status)) {
     for (const std::uint32_t index : changes.lifted) explanation.lifted.push_back(&program.preference_infos[index]);
     explanation.trace = trace_plan(runner, found.log);
-    const std::size_t left = options.choices ? examine_choices(runner, changes, found, *explanation.trace) : 0;
+    const std::size_t left = options.choices ? examine_choices(runner, changes, found, *explanation.trace, picked) : 0;
     if (left > 0) {
       explanation.notes.push_back(fmt::format(
           "at {}, a limit came before all alternatives were examined; --why-not looks into one with the full limits",
           counted(left, "choice")));
     }
   }
+  if (options.choices) trace_queries(runner, found.log, picked, asked, explanation);
   if (const std::string limit = project::describe_stop(runner.stop(), runner.options()); !limit.empty()) {
     explanation.notes.push_back("the explanation was cut short: " + limit);
   }

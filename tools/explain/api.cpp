@@ -16,10 +16,15 @@ class Inquiry {
       captured_.emplace(*request.capture, project_, project::SetupData::read(request.setup));
       return;
     }
-    if (!request.task) fail("there is nothing to explain: give a task or a capture");
-    const data::Call written = data::parse_call(data::Node::of(*request.task));
+    if (!request.task && !request.query) fail("there is nothing to explain: give a task, a query or a capture");
+    const data::Call written = data::parse_call(data::Node::of(request.query ? *request.query : *request.task));
     setup_.emplace(project_, project::SetupData::read(request.setup));
-    query_.emplace(setup_->state, data::ValueReader(library()).read_task(written, setup_->domain));
+    if (request.query) {
+      query_.emplace(setup_->state);
+    } else {
+      query_.emplace(setup_->state, data::ValueReader(library()).read_task(written, setup_->domain));
+    }
+    query_->query_seed = request.search.seed;
   }
 
   Library& library() { return project_.library(); }
@@ -30,9 +35,11 @@ class Inquiry {
       wanted_ = WhyNotPattern::read(data::parse_call(data::Node::of(*request.why_not)), query, library());
     runner_.emplace(query, library(), captured_ ? captured_->options(request.search) : request.search, monitor);
     const CancellableScope cancellable(monitor);
-    Explanation explanation = explain_decision(*runner_, {wanted_ ? &*wanted_ : nullptr, request.choices});
+    Explanation explanation = request.query
+                                  ? explain_query(*runner_, data::parse_call(data::Node::of(*request.query)), library())
+                                  : explain_decision(*runner_, {wanted_ ? &*wanted_ : nullptr, request.choices});
     if (captured_) std::ranges::copy(captured_->notes(explanation), std::back_inserter(explanation.notes));
-    if (has_plan(explanation.status)) {
+    if (has_plan(explanation.status) && explanation.trace) {
       for (const Warning& warning : explanation.trace->warnings) project_.warn(warning);
     }
     return explanation;

@@ -20,7 +20,7 @@ struct Request {
   std::optional<std::string> capture;
   std::optional<Snippet> query;    // in place of a decision, a `query` to ask in its state, as in "cover(foe)"
   std::optional<Snippet> why_not;  // a task or a method that the plan lacks, as in "strike(_)"
-  bool choices = true;             // also why the other methods lost, which takes a search for each
+  bool choices = true;             // also why the other methods and the other results of queries lost
 };
 
 struct Explained {

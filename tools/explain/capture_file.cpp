@@ -19,12 +19,15 @@ using RecordKind = captures::Record;
 
 // A letter for each field: b a bool, c a count, f a float, n a name, v any value. A first * is any number of values.
 constexpr std::pair<RecordKind, std::string_view> kShapes[] = {
-    {RecordKind::Object, "vc"},  {RecordKind::Agent, ""},         {RecordKind::Skill, "n"},
-    {RecordKind::Argument, "v"}, {RecordKind::Weight, "f"},       {RecordKind::Task, "*"},
-    {RecordKind::Search, "cbc"}, {RecordKind::Cell, "*v"},        {RecordKind::Extern, ""},
-    {RecordKind::Answer, "*v"},  {RecordKind::History, "*cc"},    {RecordKind::Excluded, "*"},
-    {RecordKind::Result, "b"},   {RecordKind::Step, "*"},         {RecordKind::Memory, "c"},
-    {RecordKind::List, "*"},     {RecordKind::ListArgument, "*"}, {RecordKind::Holder, "*vncnb"}};
+    {RecordKind::Object, "vc"},      {RecordKind::Agent, ""},         {RecordKind::Skill, "n"},
+    {RecordKind::Argument, "v"},     {RecordKind::Weight, "f"},       {RecordKind::Task, "*"},
+    {RecordKind::Search, "cbc"},     {RecordKind::Cell, "*v"},        {RecordKind::Extern, ""},
+    {RecordKind::Answer, "*v"},      {RecordKind::History, "*cc"},    {RecordKind::Excluded, "*"},
+    {RecordKind::Result, "b"},       {RecordKind::Step, "*"},         {RecordKind::Memory, "c"},
+    {RecordKind::List, "*"},         {RecordKind::ListArgument, "*"}, {RecordKind::Holder, "*vncnb"},
+    {RecordKind::ZIsUp, ""},         {RecordKind::Ground, ""},        {RecordKind::GroundAnswer, "*v"},
+    {RecordKind::LayerAnswer, "vf"}, {RecordKind::Listed, "*c"},      {RecordKind::PlaceTolerance, "f"},
+    {RecordKind::QuerySeed, "c"}};
 
 bool fits_letter(FieldKind kind, char letter) {
   switch (letter) {
@@ -106,15 +109,23 @@ class CaptureDecoder {
     file_.fail_malformed();
   }
 
+  float real() {
+    const auto value = std::bit_cast<float>(static_cast<std::uint32_t>(number(0xFFFFFFFF)));
+    if (!std::isfinite(value)) file_.fail_malformed();
+    return value;
+  }
+
   CaptureFile::Field read_field() {
-    const auto kind = static_cast<FieldKind>(number(static_cast<std::uint64_t>(FieldKind::Count)));
-    const bool is_text = kind == FieldKind::String || kind == FieldKind::Name;
-    const std::uint64_t value = kind == FieldKind::Count  ? number()
-                                : kind == FieldKind::Bool ? number(1)
-                                                          : number(is_text ? file_.texts.size() - 1 : 0xFFFFFFFF);
-    if (kind == FieldKind::Float && !std::isfinite(std::bit_cast<float>(static_cast<std::uint32_t>(value))))
-      file_.fail_malformed();
-    return {kind, value};
+    const auto kind = static_cast<FieldKind>(number(static_cast<std::uint64_t>(FieldKind::Vector)));
+    switch (kind) {
+      case FieldKind::Bool: return {kind, number(1)};
+      case FieldKind::Float: return {kind, std::bit_cast<std::uint32_t>(real())};
+      case FieldKind::String:
+      case FieldKind::Name: return {kind, number(file_.texts.size() - 1)};
+      case FieldKind::Count: return {kind, number()};
+      case FieldKind::Vector: return {kind, 0, {real(), real(), real()}};
+      default: return {kind, number(0xFFFFFFFF)};
+    }
   }
 
   void read_record() {
@@ -128,6 +139,8 @@ class CaptureDecoder {
       return;
     }
     if (!fits_shape(record.fields, shape->second)) file_.fail_malformed();
+    if (record.kind == RecordKind::Listed && record.fields.back().number >= record.fields.size())
+      file_.fail_malformed();
     file_.records.push_back(std::move(record));
   }
 

@@ -16,6 +16,7 @@ struct CaptureFile {
   struct Field {
     captures::Field kind = captures::Field::None;
     std::uint64_t number = 0;
+    Vec3 vector;
   };
   struct Record {
     captures::Record kind = captures::Record::Object;

@@ -27,16 +27,11 @@ CapturedDecision::CapturedDecision(const std::string& path, project::Project& pr
     extras.agent = data::Node::of({path, agent});
   extras.loadout = loadout_document();
   const std::vector<data::Node> assignments = std::exchange(extras.assignments, {});
-  for (const Record* bound : all(captures::Record::Extern)) {
-    const ExternInfo* info = find_named(project.expect(library_.externs()), name_of(*bound));
-    if (info == nullptr || info->result == nullptr) continue;
-    answers_.push_back({this, name_of(*bound)});
-    project.expect(library_.bind(info->name, {answer, &answers_.back()}));
-  }
+  bind_externs();
   setup_.emplace(project, extras);
   read_answers();
+  set_space();
   set_state();
-  set_lists();
   project::StateWriter writer(library_, setup_->domain, project::VariableStore::of(setup_->state, setup_->world));
   for (const data::Node& assignment : assignments) writer.write(data::parse_assignment(assignment));
 
@@ -47,6 +42,8 @@ CapturedDecision::CapturedDecision(const std::string& path, project::Project& pr
   query_.emplace(setup_->state, *call);
   query_->work_limit = one(captures::Record::Search).fields[2].number;
   for (const Record* memory : all(captures::Record::Memory)) query_->memory = memory->fields[0].number;
+  query_->query_seed = one(captures::Record::Search).fields[0].number;
+  for (const Record* seed : all(captures::Record::QuerySeed)) query_->query_seed = seed->fields[0].number;
   set_holders();
   set_history();
   set_excluded();
@@ -82,6 +79,7 @@ std::string CapturedDecision::text_of(const CaptureFile::Field& field) const {
     case captures::Field::Float: return describe(Value(detail::as_float(bits)), library_);
     case captures::Field::String: return compiler::string_literal(file_.texts[bits]);
     case captures::Field::Name: return file_.texts[bits];
+    case captures::Field::Vector: return describe(Value(field.vector), library_);
     case captures::Field::Spawned:
       if (!spawned_names_.contains(bits)) file_.fail_malformed();
       return spawned_names_.at(bits);
@@ -103,16 +101,23 @@ std::optional<Value> CapturedDecision::value_of(const CaptureFile::Field& field,
   if (field.kind == captures::Field::Bool) value = Value(bits != 0);
   if (field.kind == captures::Field::Int) value = Value(detail::as_int(bits));
   if (field.kind == captures::Field::Float) value = Value(detail::as_float(bits));
+  if (field.kind == captures::Field::Vector) value = Value(field.vector);
   if (field.kind == captures::Field::String) value = library_.string(file_.texts[bits]);
   if (field.kind == captures::Field::Name || field.kind == captures::Field::Spawned)
     value = type.kind == Kind::Enum ? library_.member(type.name, text_of(field)) : library_.object(text_of(field));
 
   const detail::Schema& schema = *detail::Access::data(setup_->domain)->schema;
   const auto id = static_cast<detail::TypeId>(&type - schema.type_infos.data());
-  detail::Word word = 0;
-  if (!unless_out_of_memory(value) || detail::to_word(schema, nullptr, id, *value, word) != Code::Ok)
+  ValueWords words = {};
+  if (!unless_out_of_memory(value) || detail::to_whole_words(schema, nullptr, id, *value, words.data()) != Code::Ok)
     return std::nullopt;
-  return detail::to_value(schema, nullptr, id, word);
+  return detail::to_whole_value(schema, nullptr, id, words.data());
+}
+
+bool CapturedDecision::read_words(const CaptureFile::Field& field, TypeId type, Word* words) {
+  const detail::Schema& schema = *detail::Access::data(setup_->domain)->schema;
+  const std::optional<Value> value = value_of(field, schema.type_infos[type]);
+  return value && detail::to_whole_words(schema, nullptr, type, *value, words) == Code::Ok;
 }
 
 std::optional<std::vector<Value>> CapturedDecision::values_of(Fields fields,
@@ -186,62 +191,103 @@ data::Node CapturedDecision::loadout_document() const {
   return data::parse_yaml(std::make_shared<TextFile>(file_.path + " (its loadout)", text + "\n"));
 }
 
+void CapturedDecision::bind_externs() {
+  for (const Record* bound : all(captures::Record::Extern)) {
+    const ExternInfo* info = find_named(project_.expect(library_.externs()), name_of(*bound));
+    if (info == nullptr || info->result == nullptr) continue;
+    project_.expect(info->is_query ? library_.bind_query(name_of(*bound), answers_.extern_query(name_of(*bound)))
+                                   : library_.bind(name_of(*bound), answers_.extern_def(*info)));
+  }
+}
+
 void CapturedDecision::read_answers() {
-  for (Answers& answers : answers_) {
-    const ExternInfo& info = *find_named(project_.expect(library_.externs()), answers.name);
-    // An answer of another type stands for the declared value.
-    answers.declared = info.result->kind == Kind::Bool ? Value() : Value(false);
-    for (const Record* record : all(captures::Record::Answer)) {
-      if (name_of(*record) != answers.name) continue;
-      const auto arguments = values_of(Fields(record->fields).first(record->fields.size() - 1), info.parameters);
-      const std::optional<Value> value = value_of(record->fields.back(), *info.result);
-      if (arguments && value) answers.by_arguments.emplace(describe(*arguments, library_), *value);
-    }
-  }
-}
-
-Value CapturedDecision::answer(void* user, std::uint64_t /*asker*/, std::span<const Value> arguments) {
-  const Answers& answers = *static_cast<const Answers*>(user);
-  const std::string text = describe(arguments, answers.decision->library_);
-  if (const auto found = answers.by_arguments.find(text); found != answers.by_arguments.end()) return found->second;
-  answers.decision->unanswered_.insert(answers.name + text);
-  return answers.declared;
-}
-
-void CapturedDecision::set_state() {
-  const project::VariableStore store = project::VariableStore::of(setup_->state, setup_->world);
-  // A capture has the cells that differ from the declared value, and not from those that a module starts them with.
-  detail::StateData& state = *detail::Access::data(setup_->state);
-  for (const detail::Variable& known : state.domain->program.variables) {
-    if (!known.axes.empty() && !known.is_list() && !known.starting_cells.empty())
-      (known.info.shared ? state.world->store : state.store).reset(*state.domain->schema, known);
-  }
-  const VariableInfo* variable = nullptr;
-  for (const Record* cell : all(captures::Record::Cell)) {
-    if (variable == nullptr || variable->name != name_of(*cell))
-      variable = find_named(setup_->domain.variables(), name_of(*cell));
+  using enum captures::Record;
+  using detail::Question;
+  const DomainData& domain = *detail::Access::data(setup_->domain);
+  std::map<std::pair<Question, std::string_view>, const detail::Extern*> questions;
+  for (const detail::Extern& asked : domain.program.externs)
+    questions.try_emplace({asked.question, asked.name}, &asked);
+  for (const Record& record : file_.records) {
+    if (record.kind != Answer && record.kind != Listed && record.kind != GroundAnswer && record.kind != LayerAnswer)
+      continue;
+    const Question question = record.kind == Answer         ? Question::HostDef
+                              : record.kind == Listed       ? Question::HostQuery
+                              : record.kind == GroundAnswer ? Question::Ground
+                                                            : Question::Layer;
+    const auto found = questions.find({question, name_of(record)});
+    if (found == questions.end()) continue;
+    const detail::Extern& asked = *found->second;
     std::vector<ParameterInfo> types;
-    if (variable != nullptr) {
-      for (const TypeInfo* index : variable->indices) types.push_back({.type = index});
-      types.push_back({.type = variable->type});
+    for (const TypeId type : asked.parameters) {
+      if (detail::begins_value(type)) types.push_back({.type = &domain.schema->type_infos[detail::whole_type(type)]});
     }
-    const auto values = values_of(cell->fields, types);
-    if (!values || unless_out_of_memory(
-                       store.set(*variable, std::span(*values).first(values->size() - 1), values->back())) != Code::Ok)
-      lost_.insert(name_of(*cell));
+    const std::size_t argument_count = types.size();
+    types.resize(argument_count + (record.kind == Listed ? record.fields.back().number : 1),
+                 {.type = &domain.schema->type_infos[asked.type]});
+    if (const auto values =
+            values_of(Fields(record.fields).first(record.fields.size() - (record.kind == Listed ? 1 : 0)), types))
+      answers_.add(question, asked.name, std::span(*values).first(argument_count),
+                   std::span(*values).subspan(argument_count));
   }
 }
 
-void CapturedDecision::set_lists() {
-  const project::VariableStore store = project::VariableStore::of(setup_->state, setup_->world);
-  for (const Record* record : all(captures::Record::List)) {
-    const VariableInfo* list = find_named(setup_->domain.variables(), name_of(*record));
-    const auto items =
-        list == nullptr
-            ? std::nullopt
-            : values_of(record->fields, std::vector<ParameterInfo>(record->fields.size(), {.type = list->type}));
-    if (!items || unless_out_of_memory(store.set_list(*list, *items)) != Code::Ok) lost_.insert(name_of(*record));
+void CapturedDecision::set_space() {
+  if (!all(captures::Record::ZIsUp).empty()) setup_->world.set_up(Up::Z);
+  if (!all(captures::Record::Ground).empty()) setup_->world.set_ground(answers_.ground());
+  answers_.stand_in_for_layers(*detail::Access::data(setup_->state)->world);
+}
+
+detail::Store& CapturedDecision::store_of(const Variable& variable) {
+  detail::StateData& state = *detail::Access::data(setup_->state);
+  return variable.info.shared ? state.world->store : state.store;
+}
+
+// It does not go through the host's calls, which drop a write within a tolerance and refuse one to a sense's variable.
+void CapturedDecision::set_state() {
+  const DomainData& domain = *detail::Access::data(setup_->domain);
+  // A capture has the cells that differ from the declared value, and not from those that a module starts them with.
+  for (const Variable& known : domain.program.variables) {
+    if (!known.axes.empty() && !known.is_list() && !known.starting_cells.empty())
+      store_of(known).reset(*domain.schema, known);
   }
+  for (const Record& record : file_.records) {
+    if (record.kind != captures::Record::Cell && record.kind != captures::Record::List) continue;
+    const std::uint32_t* index = domain.program.variable_ids.find(name_of(record));
+    const Variable* variable = index == nullptr ? nullptr : &domain.program.variables[*index];
+    const bool is_whole =
+        variable != nullptr && !variable->is_component() && variable->info.role != VariableInfo::Role::ListSize;
+    if (!is_whole || !(record.kind == captures::Record::List ? set_list(*variable, record.fields)
+                                                             : set_cell(*variable, record.fields)))
+      lost_.insert(name_of(record));
+  }
+}
+
+bool CapturedDecision::set_cell(const Variable& variable, Fields fields) {
+  if (variable.is_list() || fields.size() != variable.axes.size() + 1) return false;
+  Word indices[limits::kTableIndices] = {};
+  for (std::size_t at = 0; at < variable.axes.size(); ++at) {
+    if (!read_words(fields[at], variable.axes[at].type, &indices[at])) return false;
+  }
+  const std::uint64_t cell = variable.cell_at([&](std::size_t at) { return indices[at]; });
+  ValueWords words = {};
+  if (cell == detail::kNoCell || !read_words(fields.back(), variable.value_type(), words.data())) return false;
+  if (!store_of(variable).write_whole(*detail::Access::data(setup_->domain)->schema, variable, cell, words))
+    throw std::bad_alloc();
+  return true;
+}
+
+bool CapturedDecision::set_list(const Variable& list, Fields fields) {
+  if (!list.is_list() || fields.size() > list.cells) return false;
+  std::vector<ValueWords> items(fields.size());
+  for (std::size_t at = 0; at < items.size(); ++at) {
+    if (!read_words(fields[at], list.value_type(), items[at].data())) return false;
+  }
+  const detail::Schema& schema = *detail::Access::data(setup_->domain)->schema;
+  for (std::size_t at = 0; at < items.size(); ++at) {
+    if (!store_of(list).write_whole(schema, list, at, items[at])) throw std::bad_alloc();
+  }
+  if (!store_of(list).resize_list(schema, list, items.size())) throw std::bad_alloc();
+  return true;
 }
 
 // A resource that no longer fits is named already, by its count of holders.
@@ -293,6 +339,8 @@ void CapturedDecision::set_history() {
 }
 
 void CapturedDecision::set_excluded() {
+  for (const Record* tolerance : all(captures::Record::PlaceTolerance))
+    query_->place_tolerance = detail::as_float(static_cast<Word>(tolerance->fields[0].number));
   const detail::DomainData& domain = query_->domain();
   for (const Record* record : all(captures::Record::Excluded)) {
     const std::optional<data::TaskCall> call = call_of(*record);
@@ -306,7 +354,8 @@ void CapturedDecision::set_excluded() {
 
 std::vector<std::string> CapturedDecision::notes(const Explanation& explanation) const {
   std::vector<std::string> notes;
-  if (const std::vector<const Record*> results = all(captures::Record::Result); !results.empty()) {
+  if (const std::vector<const Record*> results = all(captures::Record::Result);
+      !results.empty() && !explanation.is_of_query()) {
     std::vector<std::string> recorded;
     for (const Record* step : all(captures::Record::Step)) recorded.push_back(call_text(*step));
     std::vector<std::string> found;
@@ -326,8 +375,7 @@ std::vector<std::string> CapturedDecision::notes(const Explanation& explanation)
   }
   if (!lost_.empty())
     notes.push_back("these parts of the capture do not fit the files, and were left out: " + listed_set(lost_));
-  if (!unanswered_.empty())
-    notes.push_back("the game was never asked for " + listed_set(unanswered_) + ", so the declared value stood in");
+  std::ranges::copy(answers_.notes(), std::back_inserter(notes));
   return notes;
 }
 

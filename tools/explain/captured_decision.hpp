@@ -2,13 +2,13 @@
 // out, and named.
 #pragma once
 
-#include <deque>
 #include <map>
 #include <set>
 
 #include "tools/explain/capture_file.hpp"
 #include "tools/explain/decision_query.hpp"
 #include "tools/explain/explanation.hpp"
+#include "tools/explain/recorded_answers.hpp"
 #include "tools/project/setup.hpp"
 
 namespace dandori::tools::explain {
@@ -29,28 +29,27 @@ class CapturedDecision {
  private:
   using Record = CaptureFile::Record;
   using Fields = std::span<const CaptureFile::Field>;
-  struct Answers {
-    CapturedDecision* decision;
-    std::string name;
-    Value declared;
-    std::map<std::string, Value> by_arguments;
-  };
 
-  static Value answer(void* user, std::uint64_t asker, std::span<const Value> arguments);
   std::vector<const Record*> all(captures::Record kind) const;
   const Record& one(captures::Record kind) const;
   const std::string& name_of(const Record& record) const { return file_.texts[record.name]; }
   std::string text_of(const CaptureFile::Field& field) const;
   std::string call_text(const Record& record) const;
+  // False if it does not fit the type.
+  bool read_words(const CaptureFile::Field& field, TypeId type, Word* words);
   std::optional<Value> value_of(const CaptureFile::Field& field, const TypeInfo& type);
+  detail::Store& store_of(const Variable& variable);
   std::optional<std::vector<Value>> values_of(Fields fields, std::span<const ParameterInfo> parameters);
   std::optional<data::TaskCall> call_of(const Record& record);
 
   void declare_objects();
+  void bind_externs();
   void read_answers();
+  void set_space();
   data::Node loadout_document() const;
   void set_state();
-  void set_lists();
+  bool set_cell(const Variable& variable, Fields fields);
+  bool set_list(const Variable& list, Fields fields);
   void set_holders();
   void set_history();
   void set_excluded();
@@ -59,11 +58,10 @@ class CapturedDecision {
   project::Project& project_;
   Library& library_;
   std::map<std::uint64_t, std::string> spawned_names_;
-  std::deque<Answers> answers_;
+  RecordedAnswers answers_{library_};
   std::optional<project::Setup> setup_;
   std::optional<DecisionQuery> query_;
   std::set<std::string> lost_;
-  std::set<std::string> unanswered_;
 };
 
 }  // namespace dandori::tools::explain

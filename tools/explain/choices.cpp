@@ -30,7 +30,7 @@ class ChoiceExaminer {
         locals_(program_.most_locals),
         step_locals_(program_.most_locals) {}
 
-  std::size_t run(PlanTrace& trace) {
+  std::size_t run(PlanTrace& trace, std::vector<PickedResult>& picked) {
     std::size_t left = 0;
     do {
       const std::size_t index = stepper_.about_to_start();
@@ -39,8 +39,9 @@ class ChoiceExaminer {
       if (choice.node.method == nullptr) continue;
       const detail::AlternativeRange alternatives =
           program_.tasks[program_.alternatives[stepper_.tasks()[index].alternative].task].alternatives;
+      find_picked_results(index, choice, picked);
       for (std::uint32_t alternative = alternatives.first; alternatives.holds(alternative); ++alternative)
-        examine(index, alternative, choice);
+        examine(index, alternative, {}, choice);
       if (!choice.all_examined) ++left;
     } while (stepper_.advance());
     return left;
@@ -65,10 +66,44 @@ class ChoiceExaminer {
     HeldCells held;
   };
 
-  void examine(std::size_t index, std::uint32_t alternative, TraceNode& choice) {
+  void find_picked_results(std::size_t index, const TraceNode& choice, std::vector<PickedResult>& picked) {
+    const LoggedTask& taken = stepper_.tasks()[index];
+    const Alternative& method = program_.alternatives[taken.alternative];
+    if (method.sources.empty() || program_.queries.empty()) return;
+    Scratchpad& pad = stepper_.pad();
+    Words locals(taken.bindings, taken.bindings + method.bindings.size());
+    locals.resize(method.local_count);
+    pad.evaluator().work_out_lets(method, locals.data());
+    for (const WrittenPick& pick : picks_of(program_, method)) {
+      const std::optional<AskedQuestion> asked =
+          pick.source == nullptr ? std::nullopt : query_behind(*pick.source, pad.evaluator(), locals.data());
+      if (!asked) continue;
+      QueryPick result = {taken.place, value_of(pad.start(), pick.type, taken.bindings + pick.value_slot())};
+      // A vector's first binding is its index.
+      Words with_first(taken.bindings, taken.bindings + pick.slot);
+      with_first.push_back(
+          pick.type == detail::kVectorType ? 0 : pad.state().ask(asked->question, asked->arguments.data())[0]);
+      if (with_first.back() != taken.bindings[pick.slot]) result.favourite = best_way(index, with_first, choice);
+      picked.push_back({*asked, std::move(result)});
+    }
+  }
+
+  // To do that task by the same method, with bindings that begin like these. Nothing if a limit comes first.
+  std::optional<PassedOver> best_way(std::size_t index, std::span<const Word> start, const TraceNode& choice) {
+    TraceNode ways = {choice.node, choice.steps_before};
+    examine(index, stepper_.tasks()[index].alternative, start, ways);
+    const auto best = std::ranges::min_element(
+        ways.alternatives, {}, [](const PassedOver& way) { return std::pair(!way.rival.has_plan(), way.rival.score); });
+    if (best == ways.alternatives.end()) return std::nullopt;
+    best->rival.proven &= ways.all_examined;
+    return std::move(*best);
+  }
+
+  // Only with bindings that begin like `start`.
+  void examine(std::size_t index, std::uint32_t alternative, std::span<const Word> start, TraceNode& choice) {
     const LoggedTask& taken = stepper_.tasks()[index];
     const Alternative& method = program_.alternatives[alternative];
-    const std::size_t arguments = choice.node.arguments.size();
+    const std::size_t arguments = program_.tasks[method.task].parameters.size();
     Evaluator& evaluator = stepper_.pad().evaluator();
     std::copy_n(taken.bindings, arguments, locals_.begin());
 
@@ -78,13 +113,13 @@ class ChoiceExaminer {
     Refused by_first_step;
     Picks picks(program_, method);
     for (; picks.next(evaluator, locals_.data()); ++tried) {
-      if (alternative == taken.alternative &&
-          std::equal(taken.bindings, taken.bindings + method.bindings.size(), locals_.begin()))
+      if (alternative == taken.alternative && detail::are_alike(method.bindings, taken.bindings, locals_.data(), 0))
         continue;
-      if (tried == kMostTriesOfOne || ++tries_ > kMostTries || refusals_ > kMostRefusals) {
+      if (tried >= kMostTriesOfOne || ++tries_ > kMostTries || refusals_ > kMostRefusals) {
         choice.all_examined = false;
         return;
       }
+      if (!std::equal(start.begin(), start.end(), locals_.begin())) continue;
       if (const detail::Clause* failed = evaluator.failed_clause(method, locals_.data())) {
         by_itself.add(failed, locals_, locals_, stepper_.pad());
       } else if (const detail::Clause* stops = first_step_failure(method)) {
@@ -135,8 +170,7 @@ class ChoiceExaminer {
     Refusal refusal{Refusal::Why::NothingToPick,
                     {task.task, program_.alternatives[alternative].method, task.arguments}};
     if (const std::optional<Picks::EmptySource>& empty = picks.empty_source())
-      refusal.condition =
-          runner_.conditions().failed_condition(alternative, *empty->clause, empty->locals.data(), stepper_.pad());
+      refusal.condition = runner_.conditions().empty_source(alternative, *empty, stepper_.pad());
     return refusal;
   }
 
@@ -203,8 +237,8 @@ class ChoiceExaminer {
 }  // namespace
 
 std::size_t examine_choices(WhatIfRunner& runner, const DomainChanges& changes, const SearchOutcome& chosen,
-                            PlanTrace& trace) {
-  return ChoiceExaminer(runner, changes, chosen).run(trace);
+                            PlanTrace& trace, std::vector<PickedResult>& picked) {
+  return ChoiceExaminer(runner, changes, chosen).run(trace, picked);
 }
 
 }  // namespace dandori::tools::explain

@@ -1,9 +1,12 @@
 #include "tools/explain/condition_explainer.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "behavior/notes.hpp"
 #include "format/expression_text.hpp"
+#include "space_nodes.hpp"
 #include "support/assert.hpp"
 #include "tools/common/describe.hpp"
 #include "tools/common/messages.hpp"
@@ -20,6 +23,31 @@ bool has_event(const module::Node& node) {
   return node.op == Op::Starts || node.op == Op::Did || std::ranges::any_of(node.children, has_event);
 }
 
+ValueWords term_words(const detail::Term& term, Evaluator& evaluator, Word* locals) {
+  ValueWords words = {};
+  for (std::size_t at = 0; at < term.words().size(); ++at) words[at] = evaluator.value(term.words()[at], locals);
+  return words;
+}
+
+// It reads like a table's cell, so it is shown with its arguments' values.
+bool is_like_cell(const module::Node& node) {
+  return node.op == Op::Available || node.op == Op::Holders || node.op == Op::Sensed || compiler::is_body_value(node);
+}
+
+// It is shown as it was written, beside what it reads. A vector's part, or one that is made of parts, tells nothing
+// more.
+bool is_worked_out(const module::Node& node) {
+  if (node.op == Op::Function) return !compiler::is_function(node, module::Function::Vector, module::Function::Z);
+  return node.op == Op::At || node.op == Op::LayerAt;
+}
+
+std::string cell_text(const module::Node& node, const std::string& arguments) {
+  if (node.op == Op::Function) return module::kSignatures[node.number].name + arguments;
+  if (node.op == Op::Sensed) return fmt::format("{}.{}{}", node.text, node.children[0].text, arguments);
+  if (node.op != Op::Available && node.op != Op::Holders) return std::string(node.text) + arguments;
+  return fmt::format("{}({}{})", node.op == Op::Available ? "available" : "holders", node.text, arguments);
+}
+
 }  // namespace
 
 ConditionExplainer::ConditionExplainer(const DecisionQuery& query, const Library& library)
@@ -30,14 +58,31 @@ ConditionExplainer::ConditionExplainer(const DecisionQuery& query, const Library
   with_own_defs_->program = query.domain().program;
 }
 
+ConditionExplainer::Local ConditionExplainer::local_at(std::string_view name, TypeId type, const Word* words) {
+  Local local = {name, type};
+  std::copy_n(words, detail::width_of(type), local.words.begin());
+  return local;
+}
+
 ConditionExplainer::Frame ConditionExplainer::frame_of(const Placed& placed, const module::Node& owner,
                                                        std::span<const TypeId> types, const Word* arguments) const {
   Frame frame{placed};
+  std::size_t at = 0;
   for (const module::Node& child : owner.children) {
-    const std::size_t at = frame.locals.size();
-    if (child.op == Op::Parameter) frame.locals.push_back({child.text, types[at], arguments[at]});
+    if (child.op != Op::Parameter && child.op != Op::OptionalParameter) continue;
+    frame.locals.push_back(local_at(child.text, detail::whole_type(types[at]), arguments + at));
+    at += detail::width_of(frame.locals.back().type);
   }
   return frame;
+}
+
+const Placed& ConditionExplainer::declaration_of(const detail::SpatialQuery& query) const {
+  return (*written_.environment().values.find(query.name))->declaration;
+}
+
+ConditionExplainer::Frame ConditionExplainer::frame_of(const detail::SpatialQuery& query, const Word* arguments) const {
+  const Placed& placed = declaration_of(query);
+  return frame_of(placed, *placed.node, program_.externs[query.question].parameters, arguments);
 }
 
 ConditionExplainer::Frame ConditionExplainer::frame_at(std::uint32_t alternative, const module::Node* clause,
@@ -45,17 +90,17 @@ ConditionExplainer::Frame ConditionExplainer::frame_at(std::uint32_t alternative
   const Alternative& bound = program_.alternatives[alternative];
   const auto& [placed, owner] = written_.alternative(alternative);
   Frame frame = frame_of(placed, *owner, bound.bindings, locals);
-  std::size_t next_pick = frame.locals.size();
-  const detail::Clause* next_let = bound.clauses.data();
+  const std::vector<WrittenPick> picks = picks_of(program_, bound);
+  auto pick = picks.begin();
+  std::size_t next_clause = 0;
   for (const module::Node* child = frame.placed.node->children.data(); child != clause; ++child) {
     if (child->op == Op::Pick || child->op == Op::PickItem) {
-      frame.locals.push_back({child->text, bound.bindings[next_pick], locals[next_pick]});
-      ++next_pick;
+      frame.locals.push_back(local_at(child->text, pick->type, locals + pick->value_slot()));
+      ++pick;
     } else if (child->op == Op::Let) {
-      // The arguments of a `hold` are lets too.
-      while (next_let->op != Op::Let || next_let->origin.node->op == Op::Hold) ++next_let;
-      frame.locals.push_back({child->text, next_let->term.type, locals[next_let->slot]});
-      ++next_let;
+      const detail::Clause& let = next_written_let(bound, next_clause);
+      frame.locals.push_back(local_at(child->text, detail::whole_type(let.type), locals + let.slot));
+      next_clause += detail::width_of(frame.locals.back().type);
     }
   }
   return frame;
@@ -73,18 +118,19 @@ Condition ConditionExplainer::failed_condition(std::uint32_t alternative, const 
     if (scope->has_condition() && before-- == 0) return failed_when(*scope);
   }
   const module::Node& node = *clause.origin.node;
+  // A pick that has just been taken from its source is among its items.
+  DANDORI_ASSERT(node.op != Op::PickItem);
   condition.position = clause.origin.position();
   if (node.op == Op::Cooldown) {
     const Variable& timer = pad.program().variables[bound.cooldown_timer];
     condition.keyword = "cooldown";
     condition.text = std::string(timer.info.name) + " == 0";
-    add(std::string(timer.info.name), {"", timer.type, pad.state().read(timer, 0)}, condition.values);
-  } else if (node.op == Op::Hold || node.op == Op::PickItem) {
+    add(std::string(timer.info.name), {"", timer.type, {pad.state().read(timer, 0)}}, condition.values);
+  } else if (node.op == Op::Hold) {
     Frame frame = frame_at(alternative, &node, locals);
-    const bool is_hold = node.op == Op::Hold;
-    condition.keyword = is_hold ? "hold" : "pick";
-    condition.text = is_hold ? text_of(node, frame) : project::pick_text(node, names_of(frame.locals));
-    for (const module::Node& child : node.children.subspan(is_hold ? 0 : 1)) read(child, frame, condition.values);
+    condition.keyword = "hold";
+    condition.text = text_of(node, frame);
+    for (const module::Node& child : node.children) read(child, frame, condition.values);
   } else {
     condition.keyword = node.op == Op::While ? "while" : "pre";
     narrow(node.children[0], frame_at(alternative, &node, locals), condition);
@@ -92,13 +138,57 @@ Condition ConditionExplainer::failed_condition(std::uint32_t alternative, const 
   return condition;
 }
 
+Condition ConditionExplainer::empty_source(std::uint32_t alternative, const Picks::EmptySource& empty,
+                                           Scratchpad& pad) {
+  pad_ = &pad;
+  Frame frame = frame_at(alternative, empty.pick, empty.locals.data());
+  Condition condition = {.keyword = "pick",
+                         .text = project::pick_text(*empty.pick, names_of(frame.locals)),
+                         .position = Placed{empty.pick, frame.placed.scope}.origin().position()};
+  read(empty.pick->children[1], frame, condition.values);
+  return condition;
+}
+
+Condition ConditionExplainer::failed_when(const detail::SpatialQuery& query, const module::Node& option,
+                                          const Word* arguments, Scratchpad& pad) {
+  pad_ = &pad;
+  const Frame frame = frame_of(query, arguments);
+  Condition condition = {.keyword = "when"};
+  for (const module::Node& clause : option.children) {
+    if (clause.op != Op::When || holds(clause.children[0], frame)) continue;
+    condition.position = Placed{&clause, frame.placed.scope}.origin().position();
+    narrow(clause.children[0], frame, condition);
+    break;
+  }
+  return condition;
+}
+
+std::size_t ConditionExplainer::false_operand(const detail::SpatialQuery& query, const module::Node& option,
+                                              const module::Node& where, const Word* arguments, const ValueWords& item,
+                                              Scratchpad& pad) {
+  const module::Node& condition = where.children[0];
+  if (condition.op != Op::And) return 0;
+  pad_ = &pad;
+  Frame frame = frame_of(query, arguments);
+  frame.locals.push_back({option.children[0].text, type_of(option.children[0], frame), item});
+  std::size_t at = 0;
+  while (at + 1 < condition.children.size() && holds(condition.children[at], frame)) ++at;
+  return at;
+}
+
+Value ConditionExplainer::default_of(const detail::SpatialQuery& query, const module::Node& parameter,
+                                     Scratchpad& pad) {
+  pad_ = &pad;
+  return value_of(evaluate(parameter.children[1], {declaration_of(query)}));
+}
+
 // That of the `use` comes first.
 Condition ConditionExplainer::failed_when(const detail::Scope& scope) {
   const Placed& of_use = scope.use_when;
   const bool is_of_use =
-      scope.when == nullptr || (of_use.node != nullptr && evaluate(of_use.node->children[0], {of_use}).word == 0);
+      scope.when == nullptr || (of_use.node != nullptr && !holds(of_use.node->children[0], {of_use}));
   const Placed when = is_of_use ? of_use : Placed{scope.when, &scope};
-  Condition condition = {.keyword = "when", .position = when.origin().position()};
+  Condition condition = {.keyword = "when", .position = when.origin().position(), .is_of_skill = true};
   narrow(when.node->children[0], {when}, condition);
   return condition;
 }
@@ -124,7 +214,7 @@ std::vector<Enclosure> ConditionExplainer::enclosures(std::uint32_t method, cons
     enter(entry, frame);
     if (entry.node->op != Op::DoFor) continue;
     const Local& item = frame.locals.back();
-    enclosures.back().item = {std::string(item.name), value_of(start_, item.type, item.word)};
+    enclosures.back().item = {std::string(item.name), value_of(item)};
   }
   return enclosures;
 }
@@ -168,7 +258,8 @@ std::string ConditionExplainer::index_text(const Variable& variable, std::uint64
   Word words[limits::kTableIndices];
   detail::indices_of(variable, cell, words);
   std::vector<Value> index;
-  for (const detail::Axis& axis : variable.axes) index.push_back(value_of(start_, axis.type, words[index.size()]));
+  for (const detail::Axis& axis : variable.axes)
+    index.push_back(explain::value_of(start_, axis.type, words + index.size()));
   return describe(index, library_);
 }
 
@@ -184,7 +275,7 @@ void ConditionExplainer::with_term(const Frame& frame, const Bind& bind, const U
   Words words;
   for (const Local& local : frame.locals) {
     binder.enter_local(local.type, static_cast<std::uint32_t>(words.size()));
-    words.push_back(local.word);
+    words.insert(words.end(), local.words.begin(), local.words.begin() + detail::width_of(local.type));
   }
   binder.reserve_slots(static_cast<std::uint32_t>(words.size()));
   decltype(bind(binder)) bound;
@@ -200,29 +291,30 @@ void ConditionExplainer::with_term(const Frame& frame, const Bind& bind, const U
 
 // What cannot be bound counts as true, and so is not blamed.
 ConditionExplainer::Local ConditionExplainer::evaluate(const module::Node& node, const Frame& frame) {
-  Local result = {"", detail::kBoolType, 1};
+  Local result = {"", detail::kBoolType, {1}};
   with_term(
       frame, [&](detail::Binder& binder) { return binder.any(node); },
       [&](Evaluator& evaluator, const detail::Term& term, Word* locals) {
-        result = {"", term.type, evaluator.value(term, locals)};
+        result = {"", term.type, term_words(term, evaluator, locals)};
       });
   return result;
 }
 
 // What the Parameter or the Item of a loop runs over.
-Words ConditionExplainer::items_in(const module::Node& variable, const Frame& frame) {
+std::vector<ValueWords> ConditionExplainer::items_in(const module::Node& variable, const Frame& frame) {
+  std::vector<ValueWords> items;
   if (variable.op != Op::Item) {
-    const auto members =
-        detail::members_of(written_.environment().schema.types[type_of(variable, frame)], start_.roster);
-    return {members.begin(), members.end()};
+    for (const Word member :
+         detail::members_of(written_.environment().schema.types[type_of(variable, frame)], start_.roster))
+      items.push_back({member});
+    return items;
   }
-  Words items;
   with_term(
       frame, [&](detail::Binder& binder) { return binder.source(variable); },
       [&](Evaluator& evaluator, const detail::Term& source, Word* locals) {
-        detail::Words item;
+        ValueWords item = {};
         evaluator.for_each_item(source, locals, item.data(), [&] {
-          items.push_back(item[0]);
+          items.push_back(item);
           return true;
         });
       });
@@ -240,7 +332,7 @@ const detail::ValueName* ConditionExplainer::meaning_of(const module::Node& node
 const module::Node& ConditionExplainer::false_part(const module::Node& node, const Frame& frame) {
   if (node.op != Op::And) return node;
   for (const module::Node& child : node.children) {
-    if (evaluate(child, frame).word == 0) return false_part(child, frame);
+    if (!holds(child, frame)) return false_part(child, frame);
   }
   return node;
 }
@@ -251,12 +343,10 @@ void ConditionExplainer::narrow(const module::Node& node, Frame frame, Condition
   if (part != &node) condition.part = text_of(*part, frame);
   for (const detail::ValueName* def = meaning_of(*part, frame); def != nullptr && def->is == detail::ValueName::Is::Def;
        def = meaning_of(*part, frame)) {
-    Words arguments;
+    std::vector<Value> given;
+    for (const module::Node& child : part->children) given.push_back(value_of(evaluate(child, frame)));
     const std::span<const TypeId> types = program_.defs[def->index].parameters;
-    for (const module::Node& child : part->children) {
-      const Local argument = evaluate(child, frame);
-      arguments.push_back(word_of(start_, types[arguments.size()], value_of(start_, argument.type, argument.word)));
-    }
+    const Words arguments = words_of(start_, types, given);
     // A skill's argument that may change is a def too.
     const bool is_argument = def->declaration.node->op == Op::SkillParameter;
     frame = is_argument ? Frame{def->expression}
@@ -279,10 +369,12 @@ void ConditionExplainer::read(const module::Node& node, Frame& frame, std::vecto
     }
     return read(node.children[0], frame, values);
   }
+  if (node.op == Op::Item) return read_source(node, frame, values);
   const detail::ValueName* meaning = meaning_of(node, frame);
-  if (meaning != nullptr && meaning->list != nullptr) return read_list(node, frame, values);
-  if (meaning != nullptr || node.op == Op::Available || node.op == Op::Holders) return read_call(node, frame, values);
-  if (node.op == Op::At && !has_event(node)) add(text_of(node, frame), evaluate(node, frame), values);
+  if (node.op == Op::Remembered || (meaning != nullptr && meaning->list != nullptr))
+    return read_list(node, frame, values);
+  if (meaning != nullptr || is_like_cell(node)) return read_call(node, frame, values);
+  if (is_worked_out(node) && !has_event(node)) add(text_of(node, frame), evaluate(node, frame), values);
   for (const module::Node& child : node.children) read(child, frame, values);
 }
 
@@ -296,23 +388,30 @@ void ConditionExplainer::read_list(const module::Node& name, const Frame& frame,
     std::vector<Value> items;
     if (list.is_variable()) items = pad_->items(pad_->program().variables[list.variable]);
     for (const detail::Term& item : list.items)
-      items.push_back(value_of(start_, list.type, evaluator.value(item, locals)));
+      items.push_back(value_of({"", list.type, term_words(item, evaluator, locals)}));
     add({std::string(name.text), std::move(items)}, values);
   });
 }
 
-// Of a name or a resource, which is shown with its arguments' values.
+// The points of a grid or the like are too many to tell anything.
+void ConditionExplainer::read_source(const module::Node& item, Frame& frame, std::vector<Reading>& values) {
+  const module::Node& source = item.children[1];
+  if (source.op == Op::Near || source.op == Op::Results) {
+    const TypeId type = type_of(item, frame);
+    std::vector<Value> items;
+    for (const ValueWords& words : items_in(item, frame)) items.push_back(value_of({"", type, words}));
+    add({text_of(source, frame), std::move(items)}, values);
+  }
+  read(source, frame, values);
+}
+
+// Of a name or the like, which is shown with its arguments' values.
 void ConditionExplainer::read_call(const module::Node& node, Frame& frame, std::vector<Reading>& values) {
   if (!has_event(node)) {
     std::vector<Value> arguments;
-    for (const module::Node& child : node.children) {
-      const Local argument = evaluate(child, frame);
-      arguments.push_back(value_of(start_, argument.type, argument.word));
-    }
-    std::string name = std::string(node.text) + describe(arguments, library_);
-    if (node.op == Op::Available || node.op == Op::Holders)
-      name = (node.op == Op::Available ? "available(" : "holders(") + name + ")";
-    add(std::move(name), evaluate(node, frame), values);
+    for (const module::Node& child : node.children.subspan(node.op == Op::Sensed ? 1 : 0))
+      arguments.push_back(value_of(evaluate(child, frame)));
+    add(cell_text(node, describe(arguments, library_)), evaluate(node, frame), values);
   }
   for (const module::Node& child : node.children) {
     // A plain argument already shows in the name.
@@ -322,20 +421,22 @@ void ConditionExplainer::read_call(const module::Node& node, Frame& frame, std::
 
 // The first member that decides an `exists` or a `forall`, if one does.
 void ConditionExplainer::read_witness(const module::Node& loop, Frame& frame, std::vector<Reading>& values) {
-  const Words members = items_in(loop.children[0], frame);
+  const std::vector<ValueWords> members = items_in(loop.children[0], frame);
+  std::size_t slot = 0;
+  for (const Local& local : frame.locals) slot += detail::width_of(local.type);
   frame.locals.push_back({loop.children[0].text, type_of(loop.children[0], frame)});
-  std::optional<Word> witness;
+  std::optional<ValueWords> witness;
   with_term(
       frame, [&](detail::Binder& binder) { return binder.any(loop.children[1]); },
       [&](Evaluator& evaluator, const detail::Term& body, Word* locals) {
-        const auto found = std::ranges::find_if(members, [&](Word member) {
-          locals[frame.locals.size() - 1] = member;
+        const auto found = std::ranges::find_if(members, [&](const ValueWords& member) {
+          std::copy_n(member.begin(), detail::width_of(frame.locals.back().type), locals + slot);
           return evaluator.holds(body, locals) == (loop.op == Op::Exists);
         });
         if (found != members.end()) witness = *found;
       });
   if (witness) {
-    frame.locals.back().word = *witness;
+    frame.locals.back().words = *witness;
     add(std::string(frame.locals.back().name), frame.locals.back(), values);
     read(loop.children[1], frame, values);
   }
@@ -343,7 +444,7 @@ void ConditionExplainer::read_witness(const module::Node& loop, Frame& frame, st
 }
 
 void ConditionExplainer::add(std::string name, const Local& local, std::vector<Reading>& values) const {
-  add({std::move(name), value_of(start_, local.type, local.word)}, values);
+  add({std::move(name), value_of(local)}, values);
 }
 
 void ConditionExplainer::add(Reading reading, std::vector<Reading>& values) {

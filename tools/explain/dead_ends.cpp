@@ -31,30 +31,20 @@ class DeadEndFinder {
         task_leads_(program_.tasks.size()) {}
 
   Blocker run() {
-    if (wanted_ != nullptr) mark_what_leads_to_it();
-    Place place{.seen = wanted_ == nullptr};
-    std::uint32_t watch = Watches::kNone;
-    for (auto pending = origin_.agenda.rbegin(); pending != origin_.agenda.rend(); ++pending) {
-      if (pending->is_finish) {
-        watch = watches_.inside(watch, pending->index, pending->arguments);
-        begun_in_ = {pending->index, pending->arguments, kNothing};
-        first_own_entry_ = static_cast<std::uint32_t>(entries_.size());
-        continue;
-      }
-      const Word* arguments = keep(pending->arguments, program_.tasks[pending->index].parameters.size());
-      place.agenda = push({.task = pending->index, .arguments = arguments, .next = place.agenda, .watch = watch});
-    }
-    if (!place.seen && !leads(place.agenda)) return {.unreachable = true};
-
-    enter(place);
-    for (; !choices_.empty() && probes_ < kMostProbes; ++probes_) try_next();
-    runner_.spend(probes_);
+    if (!walk()) return {.unreachable = true};
     const auto is_after_it = [](const Attempt& attempt) { return attempt.place.seen; };
-    Blocker blocker{.never_came_up = wanted_ != nullptr && !wanted_->arguments.empty() &&
-                                     std::ranges::none_of(attempts_, is_after_it),
-                    .complete = choices_.empty()};
+    Blocker blocker{
+        .never_came_up = wanted_ != nullptr && !wanted_->types.empty() && std::ranges::none_of(attempts_, is_after_it),
+        .complete = choices_.empty()};
     for (const Failure& failure : telling_failures()) blocker.dead_ends.push_back(describe(failure));
     return blocker;
+  }
+
+  Survey survey() {
+    survey_.emplace();
+    walk();
+    survey_->complete = choices_.empty();
+    return std::move(*survey_);
   }
 
  private:
@@ -91,10 +81,11 @@ class DeadEndFinder {
     std::uint32_t alternative = kNothing;
     Refusal::Why why = Refusal::Why::NothingToPick;
     const detail::Clause* clause = nullptr;
-    const Word* bindings = nullptr;  // for an empty source, the locals so far
+    const Word* bindings = nullptr;
     std::size_t picks_tried = 0;
     std::uint32_t watch = Watches::kNone;  // whose clause it is, if it is not the alternative's own
     HeldCells held;
+    std::optional<Picks::EmptySource> empty_source;
   };
   struct Choice {
     Failure failure;  // of the present alternative, unless it starts
@@ -102,6 +93,29 @@ class DeadEndFinder {
     Picks picks;
     bool started = false;
   };
+
+  // False if no method leads to what is wanted.
+  bool walk() {
+    if (wanted_ != nullptr) mark_what_leads_to_it();
+    Place place{.seen = wanted_ == nullptr};
+    std::uint32_t watch = Watches::kNone;
+    for (auto pending = origin_.agenda.rbegin(); pending != origin_.agenda.rend(); ++pending) {
+      if (pending->is_finish) {
+        watch = watches_.inside(watch, pending->index, pending->arguments);
+        begun_in_ = {pending->index, pending->arguments, kNothing};
+        first_own_entry_ = static_cast<std::uint32_t>(entries_.size());
+        continue;
+      }
+      const Word* arguments = keep(pending->arguments, program_.tasks[pending->index].parameters.size());
+      place.agenda = push({.task = pending->index, .arguments = arguments, .next = place.agenda, .watch = watch});
+    }
+    if (!place.seen && !leads(place.agenda)) return false;
+
+    enter(place);
+    for (; !choices_.empty() && probes_ < kMostProbes; ++probes_) try_next();
+    runner_.spend(probes_);
+    return true;
+  }
 
   void mark_what_leads_to_it() {
     std::vector<std::vector<std::uint32_t>> callers(program_.tasks.size());
@@ -148,6 +162,7 @@ class DeadEndFinder {
       ended.finished_seen |= place.seen;
     }
     if (place.agenda == kNothing || (!place.seen && !leads(place.agenda))) return;
+    if (survey_ && place.seen) return;
     if (!visited_.insert(detail::scramble(entries_[place.agenda].hash + (place.seen ? 1 : 0)) ^ pad_.state().hash())
              .second)
       return;
@@ -179,6 +194,10 @@ class DeadEndFinder {
     choice.failure = {choice.failure.attempt, alternative};
     choice.started = false;
     choice.picks = Picks(program_, program_.alternatives[alternative]);
+    if (!survey_ || !alternative_leads_[alternative]) return;
+    choice.picks.note_queries_in(survey_->queries);
+    const std::span<const Word> arguments = arguments_of(entry_of(choice.failure.attempt));
+    if (wanted_->names(alternative)) survey_->calls.emplace(arguments.begin(), arguments.end());
   }
 
   void try_next() {
@@ -221,9 +240,8 @@ class DeadEndFinder {
     if (parts_.is_part(failure.alternative)) {
       if (!passes_over_it(failure)) return;
       failure.why = Refusal::Why::NotReached;
-    } else if (const auto& empty = choice.picks.empty_source(); empty && failure.picks_tried == 0) {
-      failure.clause = empty->clause;
-      failure.bindings = keep(empty->locals.data(), empty->locals.size());
+    } else if (failure.picks_tried == 0) {
+      failure.empty_source = choice.picks.empty_source();
     }
     failures_.push_back(std::move(failure));
   }
@@ -246,8 +264,8 @@ class DeadEndFinder {
   bool is_excluded(std::uint32_t alternative) const {
     return std::ranges::any_of(excluded_, [&](const LoggedTask& step) {
       return step.alternative == alternative &&
-             std::equal(step.bindings, step.bindings + program_.alternatives[alternative].bindings.size(),
-                        locals_.data());
+             detail::are_alike(program_.alternatives[alternative].bindings, step.bindings, locals_.data(),
+                               runner_.query().place_tolerance);
     });
   }
 
@@ -317,7 +335,10 @@ class DeadEndFinder {
   bool are_alike(const Failure& one, const Failure& other) const {
     if (entry_of(one.attempt).task != entry_of(other.attempt).task || one.why != other.why) return false;
     if (one.why == Refusal::Why::NotReached && !parts_.is_if(one.alternative)) return true;
-    return one.alternative == other.alternative && one.clause == other.clause;
+    const auto pick_of = [](const Failure& failure) {
+      return failure.empty_source ? failure.empty_source->pick : nullptr;
+    };
+    return one.alternative == other.alternative && one.clause == other.clause && pick_of(one) == pick_of(other);
   }
 
   // The method that a task is written in, or null if that started further up than the origin, and the way from its
@@ -386,9 +407,11 @@ class DeadEndFinder {
           runner_.conditions().failed_condition(watch.method, *failure.clause, watch.locals.data(), pad_);
       refusal.condition.method = runner_.node_of(watch.method, watch.locals.data());
     } else if (failure.clause != nullptr) {
-      if (is_bound) bind(failure.alternative, failure.bindings);
-      refusal.condition = runner_.conditions().failed_condition(failure.alternative, *failure.clause,
-                                                                is_bound ? locals_.data() : failure.bindings, pad_);
+      bind(failure.alternative, failure.bindings);
+      refusal.condition =
+          runner_.conditions().failed_condition(failure.alternative, *failure.clause, locals_.data(), pad_);
+    } else if (failure.empty_source) {
+      refusal.condition = runner_.conditions().empty_source(failure.alternative, *failure.empty_source, pad_);
     }
     return refusal;
   }
@@ -420,6 +443,7 @@ class DeadEndFinder {
   std::vector<Start> starts_;
   std::vector<Choice> choices_;
   std::vector<Failure> failures_;
+  std::optional<Survey> survey_;
   std::unordered_set<std::uint64_t> visited_;  // a collision could only lose an example
 };
 
@@ -427,6 +451,10 @@ class DeadEndFinder {
 
 Blocker find_dead_ends(WhatIfRunner& runner, const SearchStart& origin, const WhyNotPattern* wanted) {
   return DeadEndFinder(runner, origin, wanted).run();
+}
+
+Survey survey_calls(WhatIfRunner& runner, const WhyNotPattern& wanted) {
+  return DeadEndFinder(runner, runner.beginning(), &wanted).survey();
 }
 
 }  // namespace dandori::tools::explain

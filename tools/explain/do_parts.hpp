@@ -27,7 +27,11 @@ class DoParts {
   OpenEntry entry_of(std::uint32_t alternative, const Word* locals) const {
     if (is_if(alternative)) return branch_of(alternative);
     const Alternative& round = program_.alternatives[alternative];
-    return {node_of(alternative), false, locals[round.bindings.size() - (round.let_count != 0 ? 0 : 2)]};
+    const std::size_t last_word = round.bindings.size() - (round.let_count != 0 ? 0 : 2);
+    const bool is_vector = round.let_count == 0 && round.bindings[last_word] == detail::kVectorYzType;
+    OpenEntry entry = {node_of(alternative)};
+    std::copy(locals + last_word - (is_vector ? 2 : 0), locals + last_word + 1, entry.item.begin());
+    return entry;
   }
   // The same without an item.
   OpenEntry branch_of(std::uint32_t alternative) const {

@@ -74,27 +74,35 @@ Value DomainVariant::answer(void* user, std::uint64_t /*asker*/, std::span<const
   const auto& [start, preference, term] = *static_cast<const Frozen*>(user);
   Words locals = words_of(start->start(), preference->parameters, arguments);
   locals.resize(preference->local_count);
-  return value_of(start->start(), term->type, start->evaluator().value(*term, locals.data()));
+  const Word word = start->evaluator().value(*term, locals.data());
+  return value_of(start->start(), term->type, &word);
+}
+
+// With an empty row, it matches any arguments.
+Term DomainVariant::starts(const WhyNotPattern& wanted, const WhyNotPattern::Row& row) {
+  Program& program = domain_->program;
+  const std::span<Term> arguments = domain_->arena.array<Term>(wanted.ranges[0].count == 0 ? 0 : row.size());
+  for (std::size_t at = 0; at < arguments.size(); ++at) {
+    const TypeId type = wanted.types[at];
+    arguments[at] = {.form = row[at] ? Form::Constant : Form::Wildcard,
+                     .type = detail::jitters(type) ? detail::kFloatType : type,
+                     .value = row[at].value_or(0)};
+  }
+  program.patterns.push({domain_->arena.copy(wanted.ranges)});
+  return {.form = Form::Starts, .value = program.patterns.size() - 1, .operands = arguments};
 }
 
 void DomainVariant::require(const WhyNotPattern& wanted) {
   Program& program = domain_->program;
-  const std::span<Term> arguments =
-      domain_->arena.array<Term>(wanted.ranges[0].count == 0 ? 0 : wanted.arguments.size());
-  for (std::size_t at = 0; at < arguments.size(); ++at) {
-    arguments[at] = {.form = wanted.arguments[at] ? Form::Constant : Form::Wildcard,
-                     .type = program.alternatives[wanted.ranges[0].first].bindings[at],
-                     .value = wanted.arguments[at].value_or(0)};
-  }
-  program.patterns.push({domain_->arena.copy(wanted.ranges)});
-  program.preferences.push(
-      {.form = module::Op::Sometime,
-       .hard = true,
-       .when = constant_term(detail::kBoolType, 1),
-       .weight = constant_term(detail::kIntType, 1),
-       .first = {.form = Form::Starts, .value = program.patterns.size() - 1, .operands = arguments},
-       .automaton = detail::automaton_for(module::Op::Sometime),
-       .first_word = program.history_words++});
+  const std::span<Term> ways = domain_->arena.array<Term>(wanted.rows.size());
+  std::ranges::transform(wanted.rows, ways.begin(), [&](const WhyNotPattern::Row& row) { return starts(wanted, row); });
+  program.preferences.push({.form = module::Op::Sometime,
+                            .hard = true,
+                            .when = constant_term(detail::kBoolType, 1),
+                            .weight = constant_term(detail::kIntType, 1),
+                            .first = ways.size() == 1 ? ways[0] : Term{.form = Form::Or, .operands = ways},
+                            .automaton = detail::automaton_for(module::Op::Sometime),
+                            .first_word = program.history_words++});
   program.preference_infos.push({.hard = true});
 }
 

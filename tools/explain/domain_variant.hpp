@@ -38,6 +38,7 @@ class DomainVariant {
 
   static Value answer(void* user, std::uint64_t asker, std::span<const Value> arguments);
   detail::Term freeze(const Preference& original, const detail::Term& term);
+  detail::Term starts(const WhyNotPattern& wanted, const WhyNotPattern::Row& row);
   void require(const WhyNotPattern& wanted);
 
   Scratchpad& start_;

@@ -48,6 +48,7 @@ struct Condition {
   std::vector<Reading> values;
   SourcePosition position;
   std::optional<PlanNode> method;  // of a `while` that stops a step further down
+  bool is_of_skill = false;        // a `when`
 };
 
 // A task or a method that cannot start.
@@ -193,6 +194,94 @@ struct TippingWeight {
   double threshold = 0;
 };
 
+// One item that a query's source gave.
+struct QueryItem {
+  // TooNear: to one that was taken before it. Beaten: enough others came before it.
+  enum class Fate : std::uint8_t { Removed, Taken, TooNear, Beaten };
+
+  Value value;
+  std::optional<Vec3> place;  // of a vector or a body
+  Fate fate = Fate::Removed;
+  std::size_t removed_by = 0;  // among the option's filters
+
+  // The rest is of one that was not removed.
+  std::size_t rank = 0;       // from 1
+  std::vector<float> scores;  // by criterion: clamped, and not yet weighted
+  float total = 0;
+  bool is_drawn = false;        // `shuffle` decided its rank
+  std::size_t too_near_to = 0;  // among the items
+  bool is_picked = false;       // by the plan
+};
+
+// A `where`, or one operand of its `and`.
+struct QueryFilter {
+  std::string text;  // "where walkable(p)"
+  SourcePosition position;
+  std::size_t removed = 0;  // the items that it was the first to fail
+};
+
+struct QueryCriterion {
+  std::string text;  // "score 1 - Danger(p)"
+  SourcePosition position;
+  float weight = 1;
+};
+
+// How one option of a query fared.
+struct OptionTrace {
+  enum class Outcome : std::uint8_t { WhenIsFalse, NoItems, AllRemoved, Answered };
+
+  Outcome outcome = Outcome::WhenIsFalse;
+  std::string source;  // "from p in grid(at, 4, 1)"
+  SourcePosition position;
+  Condition when;  // if that is false
+
+  // The rest is of one whose `when` holds.
+  std::vector<QueryFilter> filters;
+  std::vector<QueryCriterion> criteria;
+  std::size_t take = 1;
+  float apart = 0;
+  float shuffle = 0;
+  std::vector<QueryItem> items;      // in the source's order
+  std::vector<std::size_t> ranking;  // those that were not removed, the first choice first
+};
+
+// A result that the plan picked.
+struct QueryPick {
+  std::size_t node = 0;  // an index into the decomposition
+  Value item;
+  std::optional<PassedOver> favourite;  // how the first result would have fared there, if that is another
+  std::size_t rank = 0;
+};
+
+// "guard", and where it is.
+struct Landmark {
+  std::string name;
+  Vec3 place;
+};
+
+// A query with its arguments, and why it gave what it gave.
+struct QueryTrace {
+  std::string_view name;
+  std::vector<Value> arguments;
+  SourcePosition position;
+  std::vector<Value> results;
+  std::vector<OptionTrace> options;  // up to the one that answered
+  std::size_t option_count = 0;      // as written
+  std::vector<QueryPick> picks;
+  std::optional<std::size_t> stage_of;  // the query that draws from it, among the explanation's
+  std::vector<Landmark> landmarks;      // `self` and its arguments, for a map
+};
+
+// A place or an object that a pattern names, and that a query did not give.
+struct MissingItem {
+  Value wanted;
+  QueryTrace query;
+  bool is_stage = false;
+  // The last option whose source has it, and where it is among that one's items.
+  std::optional<std::size_t> option;
+  std::size_t item = 0;
+};
+
 // The answer to "why is this not in the plan?".
 struct WhyNot {
   std::string pattern;
@@ -200,10 +289,18 @@ struct WhyNot {
   std::size_t node = 0;  // if it was chosen: its first place in the decomposition
   std::vector<TippingWeight> tipping_weights;
   bool tipping_weights_complete = true;
+
+  bool has_all_places = true;  // no limit came before all those that are near enough to a vector were found
+  // If it never comes up: why not, and the arguments that come nearest to its vectors.
+  std::vector<MissingItem> missing_items;
+  std::vector<Value> nearest_arguments;
 };
 
 // It points into the WhatIfRunner that made it.
 struct Explanation {
+  // It is then only about the first of `queries`, and `status` is Optimal or NoPlan as that has a result or none.
+  bool is_of_query() const { return task.task == nullptr; }
+
   PlanNode task;
   Status status = Status::NoPlan;
   project::Stop stop = project::Stop::No;
@@ -218,6 +315,9 @@ struct Explanation {
   std::vector<const PreferenceInfo*> lifted;
   std::optional<Blocker> blocker;
   std::optional<WhyNot> why_not;
+  std::vector<QueryTrace> queries;  // those that the plan picks from come first
+  std::size_t queries_left_out = 0;
+  Up up = Up::Y;
   std::vector<std::string> notes;  // on limits, and on a capture
 };
 

@@ -7,6 +7,8 @@
 
 #include "tools/common/describe.hpp"
 #include "tools/common/messages.hpp"
+#include "tools/explain/query_phrases.hpp"
+#include "tools/explain/why_not_pattern.hpp"
 
 namespace dandori::tools::explain {
 namespace {
@@ -66,7 +68,7 @@ std::string what_failed(const Condition& condition, const std::string& owner) {
   if (keyword == "for") return whole + " has no rounds";
   if (keyword == "else") return whole + " is true, so its `else` is not taken";
   const std::string how = condition.part.empty() ? " is false" : " fails at " + code(condition.part);
-  return fmt::format("{}{}{}{}{}", keyword == "when" ? "its skill's " : "", whole, owner, how,
+  return fmt::format("{}{}{}{}{}", condition.is_of_skill ? "its skill's " : "", whole, owner, how,
                      condition.meaning.empty() ? "" : ", which needs " + code(condition.meaning));
 }
 
@@ -277,6 +279,20 @@ Summary Phrases::passed_over(const PassedOver& alternative) const {
   return summary;
 }
 
+void Phrases::add_places(const WhyNot& answer, Summary& summary) const {
+  for (const MissingItem& missing : answer.missing_items)
+    summary.details.push_back(QueryPhrases(explanation_, library_).missing(missing));
+  if (!answer.nearest_arguments.empty()) {
+    summary.details.push_back(fmt::format(
+        "The nearest that comes up is {}, and a vector has to be within {} to match.",
+        code(answer.pattern.substr(0, answer.pattern.find('(')) + describe(answer.nearest_arguments, library_)),
+        WhyNotPattern::kTolerance));
+  }
+  if (!answer.has_all_places)
+    summary.details.emplace_back(
+        "A limit came before every vector that is near enough was found. One with all its digits is never missed.");
+}
+
 Summary Phrases::why_not(const WhyNot& answer) const {
   const Verdict verdict = answer.rival.verdict;
   if (verdict == Verdict::Chosen) {
@@ -289,6 +305,7 @@ Summary Phrases::why_not(const WhyNot& answer) const {
         place.node.method == nullptr ? place.steps_before + 1 : std::max<std::size_t>(place.steps_before, 1))};
   }
   Summary summary = rival(answer.rival);
+  add_places(answer, summary);
   if (!answer.rival.has_plan()) {
     summary.headline = verdict == Verdict::Blocked ? "There is no plan with it." : "It " + summary.headline + ".";
     return summary;

@@ -25,6 +25,7 @@ class Phrases {
 
   // "3", or "[gate, well]" with only the start of a long list.
   std::string contents(const Contents& value) const;
+  std::string condition(const Condition& condition) const;
   std::string point(const TracePoint& point) const;
   std::string breach(const PreferenceTrace& preference, const Breach& breach) const;
   // The headline goes on from the alternative's name.
@@ -36,7 +37,7 @@ class Phrases {
 
  private:
   std::string readings(const std::vector<Reading>& values) const;
-  std::string condition(const Condition& condition) const;
+
   std::string refusal(const Refusal& refusal) const;
   std::string enclosure(const Enclosure& enclosure) const;
   std::string dead_end(const DeadEnd& dead_end) const;
@@ -44,6 +45,7 @@ class Phrases {
   std::string tie(const Rival& rival) const;
   Summary rival(const Rival& rival) const;
   std::string steps(const Rival& rival) const;
+  void add_places(const WhyNot& answer, Summary& summary) const;
 
   const Explanation& explanation_;
   const Library& library_;

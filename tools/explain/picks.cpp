@@ -5,6 +5,45 @@
 
 namespace dandori::tools::explain {
 
+std::vector<WrittenPick> picks_of(const Program& program, const Alternative& alternative) {
+  std::vector<WrittenPick> picks;
+  const std::size_t first_slot = program.tasks[alternative.task].parameters.size();
+  if (alternative.bindings.size() == first_slot) return picks;
+  std::size_t clauses = 0;
+  for (const module::Node& child : alternative.origin.node->children) {
+    if (child.op == module::Op::Let) {
+      const detail::Clause& let = next_written_let(alternative, clauses);
+      clauses += detail::width_of(detail::whole_type(let.type));
+    } else if (child.op == module::Op::Pick || child.op == module::Op::PickItem) {
+      const std::size_t slot = picks.empty() ? first_slot : picks.back().end_slot();
+      const TypeId type = alternative.bindings[slot];
+      picks.push_back({&child, type == detail::kSourceIndexType ? detail::kVectorType : type, slot,
+                       alternative.sources.empty() ? nullptr : alternative.sources[slot - first_slot],
+                       alternative.clauses.first(clauses)});
+    }
+  }
+  return picks;
+}
+
+const detail::Clause& next_written_let(const Alternative& alternative, std::size_t& at) {
+  // The arguments of a `hold` are lets too.
+  while (alternative.clauses[at].op != module::Op::Let || alternative.clauses[at].origin.node->op == module::Op::Hold)
+    ++at;
+  return alternative.clauses[at];
+}
+
+// The last index of such a Source is its question's size, less 1.
+std::optional<AskedQuestion> query_behind(const detail::Term& source, Evaluator& evaluator, Word* locals) {
+  if (source.form != detail::Form::Source || source.operands[1].form != detail::Form::Compute) return std::nullopt;
+  const detail::Term& size = source.operands[1].operands[0];
+  if (size.form != detail::Form::Extern) return std::nullopt;
+  const detail::Extern& listed = evaluator.program().externs[size.value];
+  if (listed.question != detail::Question::Query || listed.part != 0) return std::nullopt;
+  AskedQuestion asked = {size.value};
+  for (const detail::Term& argument : size.operands) asked.arguments.push_back(evaluator.value(argument, locals));
+  return asked;
+}
+
 bool Picks::next(Evaluator& evaluator, Word* locals) {
   const std::size_t count = alternative_->bindings.size() - first_slot_;
   if (std::exchange(has_begun_, true)) {
@@ -57,14 +96,19 @@ Picks::Level Picks::open(Evaluator& evaluator, Word* locals) {
     return {members.size(), members};
   }
 
-  auto earlier =
-      std::ranges::count_if(sources.first(pick), [](const detail::Term* source) { return source != nullptr; });
-  const detail::Clause* clause = alternative_->clauses.data();
-  for (; clause->op != module::Op::PickItem || earlier-- != 0; ++clause) {
-    if (clause->op == module::Op::Let) locals[clause->slot] = evaluator.value(clause->term, locals);
+  const WrittenPick& written =
+      *std::ranges::find_if(written_, [&](const WrittenPick& each) { return first_slot_ + pick < each.end_slot(); });
+  if (written.slot != first_slot_ + pick) return level_of(*sources[pick], evaluator, locals);
+  for (const detail::Clause& clause : written.before) {
+    if (clause.op == module::Op::Let) locals[clause.slot] = evaluator.value(clause.term, locals);
+  }
+  if (queries_ != nullptr) {
+    if (const std::optional<AskedQuestion> asked = query_behind(*sources[pick], evaluator, locals))
+      queries_->insert(*asked);
   }
   Level level = level_of(*sources[pick], evaluator, locals);
-  if (level.count == 0 && !empty_source_) empty_source_ = {clause, Words(locals, locals + alternative_->local_count)};
+  if (level.count == 0 && !empty_source_)
+    empty_source_ = {written.node, Words(locals, locals + alternative_->local_count)};
   return level;
 }
 

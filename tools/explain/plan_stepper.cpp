@@ -33,7 +33,7 @@ std::vector<LoggedTask> tasks_of(Log log, const Program& program) {
 }
 
 PlanStepper::PlanStepper(const DecisionQuery& query, const DomainData& domain, Log log)
-    : pad_(domain, *query.state),
+    : pad_(domain, query),
       replay_(pad_.evaluator(), arena_, history_for(query)),
       tasks_(tasks_of(log, domain.program)) {}
 

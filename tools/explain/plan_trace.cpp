@@ -10,6 +10,13 @@
 namespace dandori::tools::explain {
 namespace {
 
+// The vector or the list that it is a part of, or else itself.
+const Variable& whole_of(const Variable& variable) {
+  const Variable* whole = &variable;
+  while (whole->is_component() || whole->info.role == VariableInfo::Role::ListSize) --whole;
+  return *whole;
+}
+
 class PlanTracer {
  public:
   PlanTracer(WhatIfRunner& runner, Log log) : runner_(runner), stepper_(runner.query(), runner.query().domain(), log) {}
@@ -72,16 +79,16 @@ class PlanTracer {
       return found != earlier.end() ? found->second : pad.state().read(variable, cell);
     };
     std::vector<Change> changes;
-    std::set<const Variable*> lists;
+    std::set<Cell> shown;
     for (const auto& [variable, cell] : written) {
       last_changes_[{variable, cell}] = trace_.steps.size();
-      const Variable* list = variable->info.role == VariableInfo::Role::ListSize ? variable - 1 : variable;
-      if (!list->is_list()) {
-        changes.push_back({runner_.conditions().cell_name(*variable, cell),
-                           value_of(pad.start(), variable->type, read_earlier(*variable, cell)),
-                           value_of(pad.start(), variable->type, pad.state().read(*variable, cell))});
-      } else if (lists.insert(list).second) {
-        changes.push_back({std::string(list->info.name), items_of(pad.start(), *list, read_earlier), pad.items(*list)});
+      const Variable& whole = whole_of(*variable);
+      if (!shown.emplace(&whole, whole.is_list() ? 0 : cell).second) continue;
+      if (whole.is_list()) {
+        changes.push_back({std::string(whole.info.name), items_of(pad.start(), whole, read_earlier), pad.items(whole)});
+      } else {
+        changes.push_back({runner_.conditions().cell_name(whole, cell),
+                           cell_value(pad.start(), whole, cell, read_earlier), pad.value(whole, cell)});
       }
     }
     return changes;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "query/extern_answers.hpp"
+#include "query/query_report.hpp"
 #include "replay/scratch_state.hpp"
 #include "throwing_arena.hpp"
 #include "tools/explain/decision_query.hpp"
@@ -12,8 +13,9 @@ namespace dandori::tools::explain {
 class Scratchpad {
  public:
   // On top of a character's state. `domain` is that state's own, or a variant of it.
-  Scratchpad(const DomainData& domain, const detail::StateData& original)
-      : Scratchpad(domain, original.view(), nullptr) {}
+  Scratchpad(const DomainData& domain, const DecisionQuery& query) : Scratchpad(domain, query.state->view(), nullptr) {
+    answers_.set_seed(query.query_seed);
+  }
   // On top of another.
   explicit Scratchpad(Scratchpad* below) : Scratchpad(*below->start_.domain, below->start_, &below->state_) {}
   Scratchpad(const Scratchpad&) = delete;
@@ -25,9 +27,22 @@ class Scratchpad {
   detail::ScratchState& state() { return state_; }
   const detail::ScratchState& state() const { return state_; }
   Evaluator& evaluator() { return evaluator_; }
+  Value value(const Variable& variable, std::uint64_t cell) {
+    return cell_value(start_, variable, cell,
+                      [this](const Variable& part, std::uint64_t at) { return state_.read(part, at); });
+  }
   std::vector<Value> items(const Variable& list) {
-    return items_of(start_, list,
-                    [this](const Variable& variable, std::uint64_t cell) { return state_.read(variable, cell); });
+    return items_of(start_, list, [this](const Variable& part, std::uint64_t at) { return state_.read(part, at); });
+  }
+
+  // The rest is for one that lies right on a character's state.
+  // Those that it, or one on top of it, has asked.
+  std::vector<AskedQuestion> asked_queries() const { return queries_among(answers_, program()); }
+  std::span<const detail::OptionReport> report(const AskedQuestion& asked) {
+    detail::Asker asker = {start_, original_, surroundings_, arena_};
+    asker.seed = answers_.seed();
+    return detail::report_query(asker, program().queries[program().externs[asked.question].subject],
+                                asked.arguments.data());
   }
 
  private:

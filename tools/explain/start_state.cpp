@@ -13,9 +13,11 @@ constexpr std::uint64_t kMostCellsInFull = 32;  // a larger table shows only wha
 
 void read_start_state(WhatIfRunner& runner, Explanation& explanation) {
   Scratchpad& pad = runner.start();
+  explanation.up = pad.start().world->up;
   for (const Variable& variable : runner.program().variables) {
+    if (detail::is_kept_by_runtime(variable)) continue;
     if (variable.is_list()) explanation.state.push_back({std::string(variable.info.name), pad.items(variable)});
-    if (variable.is_list() || variable.info.role == VariableInfo::Role::ListSize) continue;
+    if (variable.is_list()) continue;
     std::set<std::uint64_t> cells;
     if (variable.axes.empty() || (variable.cells <= kMostCellsInFull && !variable.is_bool())) {
       std::vector<TypeId> types;
@@ -25,18 +27,18 @@ void read_start_state(WhatIfRunner& runner, Explanation& explanation) {
         cells.insert(variable.cell_at([&](std::size_t at) { return index[at]; }));
     } else {
       const detail::StateData& state = *runner.query().state;
-      (variable.info.shared ? state.world->store : state.store)
-          .for_each_changed(variable, [&](std::uint64_t cell, Word /*value*/) {
-            if (explanation.state.size() + cells.size() < kMostStateCells) {
-              cells.insert(cell);
-            } else {
-              explanation.state_is_whole = false;
-            }
-          });
+      const auto add = [&](std::uint64_t cell, Word /*value*/) {
+        if (explanation.state.size() + cells.size() < kMostStateCells) {
+          cells.insert(cell);
+        } else {
+          explanation.state_is_whole = false;
+        }
+      };
+      for (const Variable& part : variable.parts())
+        (variable.info.shared ? state.world->store : state.store).for_each_changed(part, add);
     }
     for (const std::uint64_t cell : cells) {
-      explanation.state.push_back({runner.conditions().cell_name(variable, cell),
-                                   value_of(pad.start(), variable.type, pad.state().read(variable, cell))});
+      explanation.state.push_back({runner.conditions().cell_name(variable, cell), pad.value(variable, cell)});
     }
   }
 }

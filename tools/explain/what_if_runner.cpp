@@ -19,7 +19,7 @@ WhatIfRunner::WhatIfRunner(const DecisionQuery& query, const Library& library, c
       options_(options),
       monitor_(monitor),
       conditions_(query, library),
-      start_(query.domain(), *query.state),
+      start_(query.domain(), query),
       planner_({.memory = options.bytes(), .allocator = kRuntimeAllocator}) {
   if (detail::search_of(planner_) == nullptr) project::fail_for_memory(options);
 }
@@ -72,13 +72,15 @@ SearchOutcome WhatIfRunner::run(Planner& planner, const DomainData& domain, cons
   Words history = origin.history;
   if (!history.empty()) history.resize(domain.program.history_words);
   detail::Search& search = *detail::search_of(planner);
-  const detail::Request request = {
-      .agenda = origin.agenda,
-      .history = history.empty() ? nullptr : history.data(),
-      .excluded = query_.excluded,
-      .first = first,
-      .seed = options_.seed,
-      .work_limit = std::min(origin.work_limit, options_.work.value_or(origin.work_limit))};
+  const detail::Request request = {.agenda = origin.agenda,
+                                   .history = history.empty() ? nullptr : history.data(),
+                                   .excluded = query_.excluded,
+                                   .first = first,
+                                   .seed = options_.seed,
+                                   .work_limit = std::min(origin.work_limit, options_.work.value_or(origin.work_limit)),
+                                   .place_tolerance = query_.place_tolerance,
+                                   .present = &snapshot,
+                                   .query_seed = query_.query_seed};
   compiler::ThrowingArena scratch;
   const auto start = [&](const Snapshot& written) { search.start(written, request, true); };
   if (!origin.pad->state().with_snapshot(snapshot, scratch, start)) throw std::bad_alloc();
@@ -88,6 +90,7 @@ SearchOutcome WhatIfRunner::run(Planner& planner, const DomainData& domain, cons
   found.status = search.status();
   found.lower_bound = search.lower_bound();
   if (found.status == Status::OutOfMemory) project::fail_for_memory(options_);
+  if (&domain == &query_.domain()) found.queries = queries_among(search.answers(), domain.program);
   if (has_plan(found.status)) {
     const Log rest = search.log(scratch);
     found.log = origin.log;
@@ -129,15 +132,15 @@ bool WhatIfRunner::is_out_of_time() {
 }
 
 std::span<const Value> WhatIfRunner::values_of(std::span<const TypeId> types, const Word* words) {
-  const std::span<Value> values = arena_.array<Value>(types.size());
-  for (std::size_t at = 0; at < types.size(); ++at) values[at] = value_of(start_.start(), types[at], words[at]);
-  return values;
+  const std::vector<Value> values = explain::values_of(start_.start(), types, words);
+  return arena_.copy(std::span(values));
 }
 
 PlanNode WhatIfRunner::node_of(std::uint32_t alternative, const Word* bindings) {
   const Alternative& bound = program().alternatives[alternative];
   const std::span<const Value> values = values_of(bound.bindings, bindings);
-  const std::size_t arguments = program().tasks[bound.task].parameters.size();
+  const auto arguments =
+      static_cast<std::size_t>(std::ranges::count_if(program().tasks[bound.task].parameters, detail::begins_value));
   return {&program().task_infos[bound.task], bound.method, values.first(arguments), values.subspan(arguments)};
 }
 

@@ -30,6 +30,7 @@ struct SearchOutcome {
   std::uint64_t work = 0;
   Words log;  // from the query's task on
   Score lower_bound;
+  std::vector<AskedQuestion> queries;  // that it asked, if it was the decision itself
 };
 
 // What a whole plan comes to.
@@ -86,7 +87,7 @@ class WhatIfRunner {
   Scratchpad start_;
   std::list<std::pair<DomainChanges, std::shared_ptr<const DomainVariant>>> variants_;  // the latest first
   Planner planner_;
-  std::chrono::steady_clock::time_point decided_at_;
+  std::chrono::steady_clock::time_point decided_at_ = std::chrono::steady_clock::now();
   std::uint64_t effort_ = 0;
   project::Stop stop_ = project::Stop::No;
 };

@@ -11,6 +11,7 @@ namespace {
 constexpr std::size_t kMostRivalSteps = 500;
 constexpr std::size_t kMostPreferencesTried = 12;
 constexpr int kMostRounds = 8;
+constexpr std::size_t kMostRows = 32;
 
 // LoggedTask::kNone if it is not in the plan.
 std::size_t place_of(const WhyNotPattern& wanted, Log log, const Program& program) {
@@ -135,7 +136,7 @@ void find_tipping_weights(WhatIfRunner& runner, const WhyNotPattern& wanted, con
 
 }  // namespace
 
-WhyNot ask_why_not(WhatIfRunner& runner, const WhyNotPattern& wanted, const ChosenPlan* chosen) {
+WhyNot ask_why_not(WhatIfRunner& runner, WhyNotPattern& wanted, const ChosenPlan* chosen) {
   WhyNot answer{wanted.text};
   if (chosen != nullptr) {
     if (const std::size_t place = place_of(wanted, chosen->log, runner.program()); place != LoggedTask::kNone) {
@@ -144,8 +145,20 @@ WhyNot ask_why_not(WhatIfRunner& runner, const WhyNotPattern& wanted, const Chos
       return answer;
     }
   }
+  const bool may_be_picked = wanted.has_vector() || (!wanted.types.empty() && !runner.program().queries.empty());
+  const Survey survey = may_be_picked ? survey_calls(runner, wanted) : Survey();
+  bool has_come_up = false;
+  answer.has_all_places = survey.complete || !wanted.has_vector();
+  for (const Words& arguments : survey.calls) {
+    if (!wanted.matches(arguments.data())) continue;
+    has_come_up = true;
+    answer.has_all_places &= wanted.rows.size() < kMostRows;
+    if (wanted.rows.size() < kMostRows) wanted.add_row(arguments.data());
+  }
   Words log;
   answer.rival = find_rival(runner, {.wanted = &wanted}, runner.beginning(), chosen, kMostRivalSteps, log);
+  if (may_be_picked && !has_come_up && answer.rival.verdict == Verdict::Blocked)
+    find_missing_items(runner, wanted, survey, answer);
   const Verdict verdict = answer.rival.verdict;
   const bool weights_count = verdict == Verdict::Penalty || verdict == Verdict::Cost || verdict == Verdict::Order;
   DANDORI_ASSERT(!weights_count || chosen != nullptr);

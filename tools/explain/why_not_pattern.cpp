@@ -87,15 +87,19 @@ WhyNotPattern WhyNotPattern::read(const data::Call& call, const DecisionQuery& q
                                describe(parameters), counted(parameters.size(), "argument"), call.arguments.size()));
   }
   data::ValueReader reader(library);
+  wanted.types = task->parameters;
+  Row& row = wanted.rows[0];
   for (std::size_t at = 0; at < parameters.size(); ++at) {
     const data::Node& argument = call.arguments[at];
+    const TypeId type = detail::whole_type(wanted.types[row.size()]);
     wanted.text += at == 0 ? "(" : ", ";
     if (argument.shape() == data::Node::Shape::Plain && argument.text() == "_") {
-      wanted.arguments.emplace_back();
+      row.resize(row.size() + detail::width_of(type));
       wanted.text += '_';
     } else {
       const Value value = reader.read(argument, *parameters[at].type);
-      wanted.arguments.emplace_back(word_of(query.state->view(), task->parameters[at], value));
+      const ValueWords words = words_of(query.state->view(), type, value);
+      row.insert(row.end(), words.begin(), words.begin() + detail::width_of(type));
       wanted.text += describe(value, library);
     }
   }
@@ -108,12 +112,29 @@ bool WhyNotPattern::names(std::uint32_t alternative) const {
                              [alternative](const detail::AlternativeRange& range) { return range.holds(alternative); });
 }
 
-bool WhyNotPattern::matches(std::uint32_t alternative, const Word* bindings) const {
-  if (!names(alternative)) return false;
-  for (std::size_t at = 0; at < arguments.size(); ++at) {
-    if (arguments[at].value_or(bindings[at]) != bindings[at]) return false;
+bool WhyNotPattern::has_vector() const {
+  for (std::size_t at = 0; at < types.size(); ++at) {
+    if (types[at] == detail::kVectorXType && as_written()[at]) return true;
   }
-  return true;
+  return false;
+}
+
+Words WhyNotPattern::filled_from(const Word* arguments) const {
+  Words words;
+  for (const std::optional<Word>& written : as_written()) words.push_back(written.value_or(arguments[words.size()]));
+  return words;
+}
+
+bool WhyNotPattern::matches(const Word* arguments) const {
+  return detail::are_alike(types, filled_from(arguments).data(), arguments, kTolerance);
+}
+
+void WhyNotPattern::add_row(const Word* arguments) {
+  Row row = as_written();
+  for (std::size_t at = 0; at < row.size(); ++at) {
+    if (row[at]) row[at] = arguments[at];
+  }
+  if (std::ranges::find(rows, row) == rows.end()) rows.push_back(std::move(row));
 }
 
 }  // namespace dandori::tools::explain

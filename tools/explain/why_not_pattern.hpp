@@ -11,15 +11,32 @@
 namespace dandori::tools::explain {
 
 struct WhyNotPattern {
+  // A word for each of `types`, or nothing for `_`. It is empty to match any arguments.
+  using Row = std::vector<std::optional<Word>>;
+
+  // Nobody types all the digits of a point on a ring, so a vector matches those that are nearer than this.
+  static constexpr float kTolerance = 0.05F;
+
   // Throws BadInput.
   static WhyNotPattern read(const data::Call& call, const DecisionQuery& query, Library& library);
 
+  const Row& as_written() const { return rows[0]; }
+  bool has_vector() const;
   bool names(std::uint32_t alternative) const;
-  bool matches(std::uint32_t alternative, const Word* bindings) const;
+  // The written arguments, with those in the place of each `_`.
+  Words filled_from(const Word* arguments) const;
+  bool matches(const Word* arguments) const;
+  bool matches(std::uint32_t alternative, const Word* bindings) const {
+    return names(alternative) && matches(bindings);
+  }
+  // Adds a row for arguments that match, unless it is there.
+  void add_row(const Word* arguments);
 
   std::string text;
   std::vector<detail::AlternativeRange> ranges;
-  std::vector<std::optional<Word>> arguments;  // empty to match any
+  std::span<const TypeId> types;  // empty if it has no arguments
+  // A search only compares whole words, so after the written row come the exact ones that are known to match it.
+  std::vector<Row> rows = {Row()};
 };
 
 }  // namespace dandori::tools::explain

@@ -1,7 +1,8 @@
 #include <array>
 
-#include "tools/explain/phrases.hpp"
+#include "tools/explain/query_phrases.hpp"
 #include "tools/report/api.hpp"
+#include "tools/report/explanation_queries.hpp"
 #include "tools/report/json.hpp"
 
 namespace dandori::tools::report {
@@ -11,9 +12,21 @@ namespace {
 class ExplanationJson {
  public:
   ExplanationJson(const explain::Explanation& explanation, const Library& library)
-      : explanation_(explanation), phrases_(explanation, library), library_(library) {}
+      : explanation_(explanation),
+        phrases_(explanation, library),
+        query_phrases_(explanation, library),
+        library_(library) {}
 
-  Json whole() const {
+  Json of_query() const {
+    const explain::QueryTrace& asked = explanation_.queries[0];
+    Json json = {{"status", has_plan(explanation_.status) ? "result" : "no_result"},
+                 {"text", query_phrases_.call(asked)}};
+    add_queries(json);
+    add_state_and_notes(json);
+    return json;
+  }
+
+  Json of_decision() const {
     Json json = {{"status", dandori::describe(explanation_.status)}};
     json.update(call(explanation_.task));
     json["args"] = packed(json["args"]);
@@ -25,9 +38,8 @@ class ExplanationJson {
     }
     if (explanation_.blocker) json["blocker"] = no_plan(*explanation_.blocker);
     if (explanation_.why_not) json["why_not"] = why_not(*explanation_.why_not);
-    json["state"] = readings(explanation_.state);
-    json["state_is_whole"] = explanation_.state_is_whole;
-    json["notes"] = explanation_.notes;
+    if (!explanation_.queries.empty()) add_queries(json);
+    add_state_and_notes(json);
     json["lower_bound"] = packed(json_lower_bound(explanation_.status, explanation_.lower_bound));
     json["stats"] = {{"work", explanation_.work}, {"stopped_by", json_stop(explanation_.stop)}};
     return json;
@@ -63,6 +75,12 @@ class ExplanationJson {
   static void add_summary(const explain::Summary& summary, Json& json) {
     json["reason"] = summary.headline;
     json["details"] = summary.details;
+  }
+
+  void add_state_and_notes(Json& json) const {
+    json["state"] = readings(explanation_.state);
+    json["state_is_whole"] = explanation_.state_is_whole;
+    json["notes"] = explanation_.notes;
   }
 
   void add_trace(const explain::PlanTrace& trace, Json& json) const {
@@ -123,17 +141,47 @@ class ExplanationJson {
     if (node.node.method == nullptr) return json;
     json["fallback"] = node.node.method->fallback;
     json["all_examined"] = node.all_examined;
-    json["alternatives"] = json_array(node.alternatives, [&](const explain::PassedOver& other) {
-      Json item = method_call(other.node);
-      if (other.refusal) {
-        item["verdict"] = "cannot_start";
-        add_refusal(*other.refusal, item);
-      } else {
-        add_rival(other.rival, item);
-      }
-      add_summary(phrases_.passed_over(other), item);
-      return item;
+    json["alternatives"] =
+        json_array(node.alternatives, [&](const explain::PassedOver& other) { return passed_over(other); });
+    return json;
+  }
+
+  Json passed_over(const explain::PassedOver& other) const {
+    Json json = method_call(other.node);
+    if (other.refusal) {
+      json["verdict"] = "cannot_start";
+      add_refusal(*other.refusal, json);
+    } else {
+      add_rival(other.rival, json);
+    }
+    add_summary(phrases_.passed_over(other), json);
+    return json;
+  }
+
+  void add_queries(Json& json) const {
+    json["queries"] = json_array(explanation_.queries, [&](const explain::QueryTrace& query) {
+      Json item = json_query(query, query_phrases_, library_);
+      item["picks"] = json_array(query.picks, [&](const explain::QueryPick& each) { return query_pick(each); });
+      return packed(item);
     });
+    json["queries_left_out"] = explanation_.queries_left_out;
+    json["up"] = explanation_.up == Up::Y ? "y" : "z";
+  }
+
+  Json query_pick(const explain::QueryPick& pick) const {
+    Json json = {{"node", pick.node}, {"item", json_value(pick.item, library_)}, {"rank", pick.rank}};
+    if (pick.favourite) json["first"] = passed_over(*pick.favourite);
+    add_summary(query_phrases_.pick(pick), json);
+    return json;
+  }
+
+  Json missing_item(const explain::MissingItem& missing) const {
+    Json json = {{"query", query_phrases_.call(missing.query)},
+                 {"item", json_value(missing.wanted, library_)},
+                 {"fate", "not_in_source"}};
+    if (!missing.option) return json;
+    const explain::OptionTrace& option = missing.query.options[*missing.option];
+    json.update(json_query_item(option, option.items[missing.item], query_phrases_, library_));
     return json;
   }
 
@@ -223,19 +271,28 @@ class ExplanationJson {
                   {"tie_at", weight(tipping.threshold)}};
     });
     json["turns_complete"] = answer.tipping_weights_complete;
+    if (!answer.missing_items.empty())
+      json["missing"] =
+          json_array(answer.missing_items, [&](const explain::MissingItem& each) { return missing_item(each); });
+    if (!answer.nearest_arguments.empty()) json["nearest_args"] = json_values(answer.nearest_arguments, library_);
+    if (!answer.has_all_places) json["proven"] = false;
     add_summary(phrases_.why_not(answer), json);
     return json;
   }
 
   const explain::Explanation& explanation_;
   explain::Phrases phrases_;
+  explain::QueryPhrases query_phrases_;
   const Library& library_;
 };
 
 }  // namespace
 
 Expected<std::string> explanation_json(const explain::Explanation& explanation, const Library& library) {
-  return guarded([&] { return json_text(ExplanationJson(explanation, library).whole(), 2) + "\n"; });
+  return guarded([&] {
+    const ExplanationJson json(explanation, library);
+    return json_text(explanation.is_of_query() ? json.of_query() : json.of_decision(), 2) + "\n";
+  });
 }
 
 }  // namespace dandori::tools::report

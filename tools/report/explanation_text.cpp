@@ -7,6 +7,7 @@
 #include "tools/common/messages.hpp"
 #include "tools/explain/phrases.hpp"
 #include "tools/report/api.hpp"
+#include "tools/report/explanation_queries.hpp"
 #include "tools/report/plan_output.hpp"
 
 namespace dandori::tools::report {
@@ -22,6 +23,10 @@ class ExplanationPrinter {
       : explanation_(explanation), phrases_(explanation, library), library_(library), out_(out) {}
 
   void run() {
+    if (explanation_.is_of_query()) {
+      print_queries(explanation_, library_, out_);
+      return print_lines("Notes", explanation_.notes);
+    }
     const std::string title = describe_status(explanation_.status, phrases_.call(explanation_.task));
     if (has_plan(explanation_.status)) {
       print_trace(title);
@@ -40,6 +45,8 @@ class ExplanationPrinter {
       explain::Summary summary = phrases_.why_not(*explanation_.why_not);
       summary.details.insert(summary.details.begin(), summary.headline);
       print_lines("Why not " + explanation_.why_not->pattern + "?", summary.details);
+    } else {
+      print_queries(explanation_, library_, out_);
     }
     print_lines("Notes", explanation_.notes);
   }

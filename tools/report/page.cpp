@@ -16,6 +16,9 @@ constexpr unsigned char kCommonScript[] = {
 constexpr unsigned char kExplainScript[] = {
 #include "explain.js.inc"
 };
+constexpr unsigned char kQueriesScript[] = {
+#include "queries.js.inc"
+};
 constexpr unsigned char kRunScript[] = {
 #include "run.js.inc"
 };
@@ -50,7 +53,7 @@ std::string page_of(std::string_view json, std::string_view script) {
 }  // namespace
 
 Expected<std::string> explanation_page(std::string_view json) {
-  return guarded([&] { return page_of(json, asset(kExplainScript)); });
+  return guarded([&] { return page_of(json, std::string(asset(kQueriesScript)).append(asset(kExplainScript))); });
 }
 
 Expected<std::string> run_page(const simulate::RunRecord& record, const std::vector<bool>& shown,

@@ -14,6 +14,7 @@ struct Asked {
 };
 
 Asked asked_by(Turn& turn, const PlanExecution& execution, bool is_reported) {
+  turn.goal = &goal_at(turn.agent, execution.key());
   const bool has_plan = !execution.needs_plan();
   const PlanCursor plan = has_plan ? execution.plan() : PlanCursor();
   auto* seen = new (turn.arena.allocate(sizeof(ScratchState))) ScratchState(turn, turn.arena);
@@ -22,9 +23,10 @@ Asked asked_by(Turn& turn, const PlanExecution& execution, bool is_reported) {
   if (const std::uint32_t timer = execution.is_acting() ? execution.alternative().cooldown_timer : kNoIndex;
       timer != kNoIndex)
     seen->write(turn.program.variables[timer], 0, 0);
-  return {request_for(turn, execution, 0),
-          {has_plan || is_reported, has_plan, turn.arena.copy(plan.log.subspan(plan.cursor))},
-          seen};
+  Request request = request_for(turn, execution, 0);
+  // The Crowd's own count its rays and paths, and may be in the middle of a question.
+  request.surroundings = nullptr;
+  return {request, {has_plan || is_reported, has_plan, turn.arena.copy(plan.log.subspan(plan.cursor))}, seen};
 }
 
 std::span<const Asked> all_asked(Turn& turn) {

@@ -8,7 +8,7 @@ namespace dandori::captures {
 
 constexpr std::string_view kMagic = "HTNC";
 constexpr std::uint32_t kFormatVersion = 2;
-constexpr std::uint32_t kVersionWithoutLists = 1;
+constexpr std::uint32_t kFirstVersion = 1;  // a capture that needs nothing newer has this one
 
 // A reader must know a record of an odd kind, and may skip one of an even kind.
 enum class Record : std::uint8_t {
@@ -26,13 +26,22 @@ enum class Record : std::uint8_t {
   Excluded = 23,
   List = 25,
   ListArgument = 27,
+  ZIsUp = 29,
+  Ground = 31,
+  GroundAnswer = 33,
+  LayerAnswer = 35,
+  Listed = 37,
+  PlaceTolerance = 39,
+  QuerySeed = 41,
   Result = 2,
   Step = 4,
   Memory = 6,
   Holder = 8,
 };
 
-// What the number of a field stands for.
-enum class Field : std::uint8_t { Bool, Int, Float, String, Name, None, Spawned, Count };
+constexpr bool is_in_first_version(Record kind) { return kind < Record::List; }
+
+// What the number of a field stands for. A Vector has three.
+enum class Field : std::uint8_t { Bool, Int, Float, String, Name, None, Spawned, Count, Vector };
 
 }  // namespace dandori::captures

@@ -1,5 +1,6 @@
 #include "capture/write_capture.hpp"
 
+#include "capture/ask_further.hpp"
 #include "capture/capture_format.hpp"
 #include "capture/holders.hpp"
 #include "dandori/capture.hpp"
@@ -11,8 +12,14 @@ namespace {
 
 using captures::Field;
 
-// An extern def with no more combinations of arguments than this is asked about them all.
-constexpr std::uint64_t kMostQuestions = 4096;
+std::size_t count_values(std::span<const TypeId> row) {
+  return static_cast<std::size_t>(std::ranges::count_if(row, begins_value));
+}
+
+bool is_open(const Ground& ground) {
+  return ground.walkable == nullptr && ground.nearest_walkable == nullptr && ground.clear_line == nullptr &&
+         ground.reachable == nullptr && ground.path_length == nullptr;
+}
 
 class CaptureWriter {
  public:
@@ -39,12 +46,20 @@ class CaptureWriter {
       begin(captures::Record::Memory, "", 1);
       field(Field::Count, search.capacity());
     }
+    if (request.query_seed && !program_.queries.empty()) {
+      begin(captures::Record::QuerySeed, "", 1);
+      field(Field::Count, *request.query_seed);
+    }
     for (const Variable& variable : program_.variables) write_variable(variable);
     for (const Holder& holder : find_holders(world_, decider.crowd, decider.agent, arena_))
       write_holder(holder, decider.names);
-    write_answers(search.answers());
+    write_answers(request, search.answers());
     if (request.history != nullptr) write_history(request.history);
     write_steps(captures::Record::Excluded, request.excluded);
+    if (!request.excluded.empty() && has_vector_) {
+      begin(captures::Record::PlaceTolerance, "", 1);
+      field(Field::Float, float_word(request.place_tolerance));
+    }
     const Decided result = decider.decided != nullptr
                                ? *decider.decided
                                : Decided{true, has_plan(status), has_plan(status) ? search.log(arena_) : Log()};
@@ -53,7 +68,8 @@ class CaptureWriter {
       field(Field::Bool, result.has_plan ? 1 : 0);
       write_steps(captures::Record::Step, result.log);
     }
-    return out_.finish(captures::kMagic, has_list_ ? captures::kFormatVersion : captures::kVersionWithoutLists);
+    return out_.finish(captures::kMagic,
+                       has_new_record_ || has_vector_ ? captures::kFormatVersion : captures::kFirstVersion);
   }
 
  private:
@@ -61,6 +77,7 @@ class CaptureWriter {
     out_.number(static_cast<std::uint64_t>(kind));
     out_.text(name);
     out_.number(fields);
+    has_new_record_ |= !is_in_first_version(kind);
   }
   void field(Field kind, std::uint64_t value) {
     out_.number(static_cast<std::uint64_t>(kind));
@@ -71,6 +88,14 @@ class CaptureWriter {
     out_.text(text);
   }
 
+  void vector(const Word* words) {
+    field(Field::Vector, words[0]);
+    out_.number(words[1]);
+    out_.number(words[2]);
+    has_vector_ = true;
+  }
+  // Of a type that may be kVectorType.
+  void whole(TypeId type, const Word* words) { return type == kVectorType ? vector(words) : value(type, *words); }
   void value(TypeId type, Word word) {
     const Value value = to_value(schema_, snapshot_.roster, type, word);
     if (value.kind() < Kind::String) return field(static_cast<Field>(value.kind()), word);
@@ -83,12 +108,18 @@ class CaptureWriter {
     if (const auto* whole = std::get_if<std::int32_t>(&given)) field(Field::Int, static_cast<Word>(*whole));
     if (const auto* real = std::get_if<float>(&given)) field(Field::Float, float_word(*real));
     if (const auto* text = std::get_if<std::string_view>(&given)) field(Field::String, *text);
+    if (const auto* place = std::get_if<Vec3>(&given)) vector(words_of(*place).data());
+  }
+  void row(std::span<const TypeId> types, const Word* words) {
+    for (std::size_t i = 0; i < types.size(); ++i) {
+      if (begins_value(types[i])) whole(whole_type(types[i]), words + i);
+    }
   }
   // `more` fields are to follow.
   void write_row(captures::Record kind, std::string_view name, std::span<const TypeId> types, const Word* words,
                  std::size_t more) {
-    begin(kind, name, types.size() + more);
-    for (std::size_t i = 0; i < types.size(); ++i) value(types[i], words[i]);
+    begin(kind, name, count_values(types) + more);
+    row(types, words);
   }
   void write_call(captures::Record kind, std::uint32_t task, const Word* arguments) {
     write_row(kind, program_.task_infos[task].name, program_.tasks[task].parameters, arguments, 0);
@@ -113,7 +144,6 @@ class CaptureWriter {
         begin(argument.items ? captures::Record::ListArgument : captures::Record::Argument, argument.name,
               items.size());
         for (const SkillValue& item : items) skill_value(item);
-        has_list_ |= argument.items.has_value();
       }
     }
     for (const WeightOverride& entry : loadout.weights) {
@@ -122,27 +152,33 @@ class CaptureWriter {
     }
   }
 
-  void write_list(const Variable& list) {
-    const Word size = snapshot_.read(list.list_size(), 0);
-    begin(captures::Record::List, list.info.name, size);
-    for (Word i = 0; i < size; ++i) value(list.type, snapshot_.read(list, i));
-    has_list_ = true;
-  }
-
   void write_variable(const Variable& variable) {
-    if (variable.is_list()) return write_list(variable);
-    if (variable.info.role == VariableInfo::Role::ListSize) return;
-    const auto write_cell = [&](std::uint64_t cell, Word word) {
-      begin(captures::Record::Cell, variable.info.name, variable.axes.size() + 1);
-      Word indices[limits::kTableIndices];
-      indices_of(variable, cell, indices);
-      for (std::size_t i = 0; i < variable.axes.size(); ++i) value(variable.axes[i].type, indices[i]);
-      value(variable.type, word);
-    };
-    if (variable.axes.empty()) return write_cell(0, snapshot_.read(variable, 0));
+    if (variable.is_component() || variable.info.role == VariableInfo::Role::ListSize) return;
     const Store store = variable.info.shared ? Store(snapshot_.shared_words, snapshot_.shared_tables)
                                              : Store(snapshot_.own_words, snapshot_.own_tables);
-    store.for_each_changed(variable, write_cell);
+    if (variable.is_list()) return write_list(variable, store);
+    if (variable.axes.empty()) return write_cell(variable, store, 0);
+    for (const Variable& part : variable.parts()) {
+      store.for_each_changed(part, [&](std::uint64_t cell, Word /*word*/) {
+        // A vector's cell is written once, for its first part that has changed.
+        const auto has_changed = [&](const Variable& earlier) { return store.read(earlier, cell) != earlier.initial; };
+        if (std::none_of(&variable, &part, has_changed)) write_cell(variable, store, cell);
+      });
+    }
+  }
+
+  void write_list(const Variable& list, const Store& store) {
+    const Word size = store.read(list.list_size(), 0);
+    begin(captures::Record::List, list.info.name, size);
+    for (Word i = 0; i < size; ++i) whole(list.value_type(), store.read_whole(list, i).data());
+  }
+
+  void write_cell(const Variable& variable, const Store& store, std::uint64_t cell) {
+    begin(captures::Record::Cell, variable.info.name, variable.axes.size() + 1);
+    Word indices[limits::kTableIndices];
+    indices_of(variable, cell, indices);
+    for (std::size_t i = 0; i < variable.axes.size(); ++i) value(variable.axes[i].type, indices[i]);
+    whole(variable.value_type(), store.read_whole(variable, cell).data());
   }
 
   void write_holder(const Holder& holder, const AgentNames& names) {
@@ -168,27 +204,39 @@ class CaptureWriter {
     value(self.type, world_.is_removed(self.type, object, state.removals) ? 0 : object);
   }
 
-  void write_answers(const ExternAnswers& given) {
+  void write_answers(const Request& request, const ExternAnswers& given) {
     ExternAnswers further(arena_, given.surroundings(), &given);
-    given.for_each([&](std::uint32_t question, const Word* arguments, std::span<const Word> /*answer*/) { further.ask(snapshot_, question, arguments); });
-    for (std::uint32_t index = 0; index < program_.externs.size(); ++index) {
-      const Extern& asked = program_.externs[index];
-      if (asked.binding.answer == nullptr) continue;
-      begin(captures::Record::Extern, asked.name, 0);
-      std::uint64_t questions = 1;
-      for (const TypeId type : asked.parameters)
-        questions = std::min(questions * members_of(schema_.types[type], snapshot_.roster).size(), kMostQuestions + 1);
-      Word arguments[limits::kParameters];
-      for (Combinations all(schema_, snapshot_.roster, asked.parameters);
-           questions <= kMostQuestions && all.next(arguments);)
-        further.ask(snapshot_, index, arguments);
+    given.for_each([&](std::uint32_t question, const Word* arguments, std::span<const Word> /*answer*/) {
+      further.ask(snapshot_, question, arguments);
+    });
+    ask_further(snapshot_, request, further, arena_);
+    const auto is_of_ground = [](const Extern& asked) { return asked.question == Question::Ground; };
+    const bool has_ground = !is_open(world_.ground) && std::ranges::any_of(program_.externs, is_of_ground);
+    if (has_ground) begin(captures::Record::Ground, "", 0);
+    if (world_.up == Up::Z && program_.asks_world) begin(captures::Record::ZIsUp, "", 0);
+    for (const Extern& asked : program_.externs) {
+      if (asked.part == 0 && (asked.binding.answer != nullptr || asked.lister.list != nullptr))
+        begin(captures::Record::Extern, asked.name, 0);
     }
     further.for_each([&](std::uint32_t question, const Word* arguments, std::span<const Word> answer) {
       const Extern& asked = program_.externs[question];
-      if (asked.question != Question::HostDef || !has_one_word(asked)) return;
-      write_row(captures::Record::Answer, asked.name, asked.parameters, arguments, 1);
-      value(asked.type, answer[0]);
+      if (asked.question == Question::HostDef) write_answer(captures::Record::Answer, asked, arguments, answer);
+      if (asked.question == Question::Layer) write_answer(captures::Record::LayerAnswer, asked, arguments, answer);
+      if (is_of_ground(asked) && has_ground) write_answer(captures::Record::GroundAnswer, asked, arguments, answer);
+      if (asked.question == Question::HostQuery && asked.lister.list != nullptr) write_listed(asked, arguments, answer);
     });
+  }
+
+  void write_answer(captures::Record kind, const Extern& asked, const Word* arguments, std::span<const Word> answer) {
+    write_row(kind, asked.name, asked.parameters, arguments, 1);
+    whole(asked.type, answer.data());
+  }
+
+  void write_listed(const Extern& asked, const Word* arguments, std::span<const Word> items) {
+    const std::size_t count = items.size() / width_of(asked.type);
+    write_row(captures::Record::Listed, asked.name, asked.parameters, arguments, count + 1);
+    for (std::size_t at = 0; at < items.size(); at += width_of(asked.type)) whole(asked.type, &items[at]);
+    field(Field::Count, count);
   }
 
   void write_history(const Word* history) {
@@ -219,7 +267,8 @@ class CaptureWriter {
   const Program& program_;
   Arena& arena_;
   Writer out_;
-  bool has_list_ = false;
+  bool has_new_record_ = false;
+  bool has_vector_ = false;
 };
 
 }  // namespace

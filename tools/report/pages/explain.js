@@ -1,7 +1,8 @@
 // The page of `explain`. Its data is what --json prints.
 
 const plan = data.blocker?.nearest ?? data;
-const {tree, steps, preferences} = plan;
+// Where only a query is explained, there is no plan.
+const {tree = [], steps = [], preferences = [], warnings = []} = plan;
 const MOST_INDENT = 14;
 const MOST_BREACHES = 30;
 const VERDICTS = {
@@ -12,20 +13,15 @@ const VERDICTS = {
 
 /** @param {string} verdict */
 const verdictPill = verdict => el('span.pill.' + VERDICTS[verdict][1], VERDICTS[verdict][0]);
-/** @param {string} text */
-const sentence = text => text[0].toUpperCase() + text.slice(1) + (text.endsWith('.') ? '' : '.');
-/** @param {string | number | boolean | null | Array} value @returns {string} */
-const valueText = value => Array.isArray(value) ? `[${value.map(valueText).join(', ')}]` :
-                           value === null ? 'none' : value === '' ? '""' : String(value);
 /** @param {{name: string, from: *, to: *}} change */
 const changeText = change => `${change.name} ${valueText(change.from)} → ${valueText(change.to)}`;
 
 function addSummary() {
   const [status, tone] = {
     optimal: ['optimal plan', 'good'], feasible: ['not proven best', 'warn'], no_plan: ['no plan', 'bad'],
-    limit: ['stopped before any plan', 'warn'],
+    limit: ['stopped before any plan', 'warn'], result: ['has a result', 'good'], no_result: ['no result', 'bad'],
   }[data.status];
-  const figures = data.penalty === null ? [] :
+  const figures = (data.penalty ?? null) === null ? [] :
       [['steps', steps.length], ['fallback', data.fallback], ['penalty', data.penalty], ['cost', data.cost]];
   if (data.lower_bound && figures.length > 0) {
     const part = ['fallback', 'penalty'].find(key => data.lower_bound[key] < data[key]) ?? 'cost';
@@ -40,7 +36,7 @@ function addSummary() {
     const {pattern, verdict, reason, details} = data.why_not;
     addCallout('why-not', 'accent', el('h2', 'Why not ', el('code', pattern), '? ', verdictPill(verdict)), [reason, ...details]);
   }
-  const notes = [...data.notes.map(sentence), ...plan.warnings.map(each => `${each.file}:${each.line}: ${each.message}`)];
+  const notes = [...data.notes.map(sentence), ...warnings.map(each => `${each.file}:${each.line}: ${each.message}`)];
   if (notes.length > 0) addCallout('notes', 'warn', null, notes);
 }
 
@@ -249,6 +245,7 @@ function select(node) {
 addSummary();
 const stateCard = card('state', [stateTitle, stateFilter], stateList.element,
                        !data.state_is_whole && el('p.body.faint', 'Large tables are shown only in part.'));
+if (data.queries) document.body.append(queriesCard());
 if (tree.length === 0) {
   document.body.style.cssText = '--columns: 1fr';
   document.body.append(el('div.columns', stateCard));

@@ -1,0 +1,123 @@
+// Which queries an explanation reports on, and in what order.
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "tools/common/describe.hpp"
+#include "tools/common/messages.hpp"
+#include "tools/explain/analyses.hpp"
+
+namespace dandori::tools::explain {
+namespace {
+
+constexpr std::size_t kMostQueries = 64;
+
+class QueryList {
+ public:
+  QueryList(WhatIfRunner& runner, Explanation& explanation) : runner_(runner), explanation_(explanation) {}
+
+  // Its stages come right after it. Null if it is left out.
+  QueryTrace* add(const AskedQuestion& asked, std::optional<std::size_t> stage_of = std::nullopt) {
+    std::vector<QueryTrace>& traces = explanation_.queries;
+    const auto [known, is_new] = places_.try_emplace(asked);
+    if (is_new && !traces.empty() && (traces.size() == kMostQueries || runner_.is_out_of_time())) {
+      ++explanation_.queries_left_out;
+    } else if (is_new) {
+      known->second = traces.size();
+      traces.push_back(trace_query(runner_, asked));
+      traces.back().stage_of = stage_of;
+      for (const AskedQuestion& stage : stages_of(runner_, asked, traces.back())) add(stage, known->second);
+    }
+    return known->second ? &traces[*known->second] : nullptr;
+  }
+
+  void add_all(std::span<const AskedQuestion> queries) {
+    // One that another draws from has to wait for that, and a query is less deep than one that asks it.
+    std::vector<AskedQuestion> in_order(queries.begin(), queries.end());
+    const Program& program = runner_.program();
+    std::ranges::stable_sort(in_order, std::greater(), [&](const AskedQuestion& asked) {
+      return program.queries[program.externs[asked.question].subject].depth;
+    });
+    for (const AskedQuestion& asked : in_order) add(asked);
+  }
+
+ private:
+  WhatIfRunner& runner_;
+  Explanation& explanation_;
+  std::map<AskedQuestion, std::optional<std::size_t>> places_;
+};
+
+void add_pick(QueryPick pick, QueryTrace& query) {
+  OptionTrace& option = query.options.back();
+  const auto found =
+      std::ranges::find(option.ranking, pick.item, [&](std::size_t at) { return option.items[at].value; });
+  DANDORI_ASSERT(found != option.ranking.end());
+  option.items[*found].is_picked = true;
+  pick.rank = option.items[*found].rank;
+  query.picks.push_back(std::move(pick));
+}
+
+const detail::SpatialQuery& query_named(const data::Node& name, const Program& program) {
+  if (const detail::SpatialQuery* query = find_named<detail::SpatialQuery>(program.queries.span(), name.text()))
+    return *query;
+  const auto is_listed_by_host = [&](const detail::Extern& each) {
+    return each.question == detail::Question::HostQuery && each.name == name.text();
+  };
+  if (std::ranges::any_of(program.externs, is_listed_by_host))
+    name.fail(
+        fmt::format("{} is an extern query, so only the game knows why it lists what it does", quoted(name.text())));
+  name.fail(fmt::format("this character has no query {}{}", quoted(name.text()),
+                        program.queries.empty() ? "; one in a skill or an agent needs --agent or --loadout"
+                                                : suggestion(name.text(), names_of(program.queries))));
+}
+
+// One that is `_`, or is left off the end, has its default.
+Words read_arguments(WhatIfRunner& runner, const detail::SpatialQuery& query, const data::Call& call,
+                     Library& library) {
+  if (call.arguments.size() > query.parameters.size()) data::check_count(call, query.parameters);
+  std::vector<Value> values;
+  for (const module::Node& parameter : runner.conditions().declaration_of(query).node->children) {
+    if (parameter.op != module::Op::Parameter && parameter.op != module::Op::OptionalParameter) continue;
+    const data::Node* given = values.size() < call.arguments.size() ? &call.arguments[values.size()] : nullptr;
+    if (given != nullptr && (given->shape() != data::Node::Shape::Plain || given->text() != "_")) {
+      values.push_back(data::ValueReader(library).read(*given, *query.parameters[values.size()].type));
+    } else if (parameter.op == module::Op::OptionalParameter) {
+      values.push_back(runner.conditions().default_of(query, parameter, runner.start()));
+    } else {
+      (given != nullptr ? *given : call.name)
+          .fail(
+              fmt::format("{}{} needs a value for {}", query.name, describe(query.parameters), quoted(parameter.text)));
+    }
+  }
+  return words_of(runner.start().start(), runner.program().externs[query.question].parameters, values);
+}
+
+}  // namespace
+
+void trace_queries(WhatIfRunner& runner, Log log, std::span<const PickedResult> picked,
+                   std::span<const AskedQuestion> others, Explanation& explanation) {
+  if (runner.program().queries.empty()) return;
+  QueryList list(runner, explanation);
+  for (const auto& [asked, pick] : picked) {
+    if (QueryTrace* query = list.add(asked)) add_pick(pick, *query);
+  }
+  if (explanation.trace) {
+    PlanStepper stepper(runner.query(), runner.query().domain(), log);
+    stepper.finish();
+    list.add_all(stepper.pad().asked_queries());
+  }
+  list.add_all(others);
+}
+
+Explanation explain_query(WhatIfRunner& runner, const data::Call& call, Library& library) {
+  const detail::SpatialQuery& query = query_named(call.name, runner.program());
+  Explanation explanation;
+  read_start_state(runner, explanation);
+  QueryList list(runner, explanation);
+  const bool has_result = !list.add({query.question, read_arguments(runner, query, call, library)})->results.empty();
+  explanation.status = has_result ? Status::Optimal : Status::NoPlan;
+  list.add_all(runner.start().asked_queries());
+  return explanation;
+}
+
+}  // namespace dandori::tools::explain
