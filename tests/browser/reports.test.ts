@@ -46,6 +46,60 @@ test('nothing but a precondition', t => reports.check(t, [...morning.slice(0, 3)
   await shows(page, '#state .row', /rice\s*0/);
 }));
 
+const places = `
+  type Actor placed
+  object archer, wolf: Actor
+  var self: Actor
+  var cornered: bool
+  query cover(t: Actor): vec3 {
+    option { when cornered  from p in [position(self)] }
+    option {
+      from p in grid(position(self), 6, 1)
+      where walkable(p) and not clear_line(p, position(t))
+      score ramp(distance(p, position(t)), 12, 0) weight 2
+      score p.z / 12
+      take 3
+      apart 2
+    }
+  }
+  query named: string { from s in ["plain", ${JSON.stringify(hostile).replaceAll('\u2028', '')}] }
+  primitive go(p: vec3) { cost path_length(position(self), p) }
+  compound hide { pick p in cover(wolf)  pick s in named  do go(p) }`;
+const yard = `
+map: |
+${[0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12].map(row => row < 4 || row > 8 ? '  ...............' : '  .........#.....').join('\n')}
+state: {self: archer, position: {archer: [5.5, 0, 5.5], wolf: [13.5, 0, 6.5]}}`;
+const inYard = () => ['explain', reports.file('places.htn', places), '--state', reports.file('yard.yaml', yard)];
+
+test('the queries of a plan', t => reports.check(t, [...inYard(), '--task', 'hide'], 0, async page => {
+  await page.getByLabel('Query').selectOption('named');
+  await shows(page, '#queries .row', '<img src=x');
+  assert.equal(await page.locator('#queries svg').count(), 0);
+  await assertNoMarkupGotIn(page);
+  await page.getByLabel('Query').selectOption('cover(wolf)');
+  await shows(page, '#queries .item', 'Option 1 is passed over: when cornered is false');
+  await shows(page, '#queries .item', /hide picks .* which ranks [23].*With the first.*loses on cost/);
+  await shows(page, '#queries .in-plan', '★');
+}));
+
+test('a query alone', t => reports.check(t, [...inYard(), '--query', 'cover(wolf)'], 0, async page => {
+  const column = async (at: number) => (await page.locator(`#queries .row > :nth-child(${at})`).allTextContents()).map(Number).slice(0, 10);
+  assert.deepEqual(await column(1), [1, 2, 3, 4, 5, 6, 7, 8, 9, 10]);
+  for (const sign of [-1, 1]) {
+    await page.getByRole('button', {name: '#2'}).click();
+    const scores = await column(4);
+    assert.deepEqual(scores, [...scores].sort((a, b) => sign * (a - b)));
+    assert.notEqual(scores[0], scores[9]);
+  }
+  assert.equal(await page.locator('#queries .scored, #queries .removed').count(), 113);
+  assert.equal(await page.locator('#queries .taken').count(), 3);
+  // The best and the worst differ in more than colour.
+  const radius = async (text: string) => Number(await page.locator('#queries .scored', {hasText: text}).getAttribute('r'));
+  assert.ok(await radius('rank 1,') > 2 * await radius(`rank ${await page.locator('#queries .scored').count()},`));
+  await page.locator('#queries .scored', {hasText: 'rank 7,'}).click();
+  await shows(page, '#queries .row.selected', /^7\[/);
+}));
+
 test('lists, loops and holders', t => {
   const source = reports.file('lists.htn', `
     resource forge

@@ -161,6 +161,30 @@ TEST_F(Captures, AnAgentsDecisionsAreRecordedWithTheirHistory) {
   EXPECT_TRUE(contains(explain_bytes(host.captures.back()).out, "`pre not locked` is false"));
 }
 
+TEST_F(Captures, WhatAPausedCrowdHasGivenBackHasNoHolder) {
+  write("camp.htn", R"(resource forge
+    extern action Hammer()
+    primitive hammer { hold forge  action Hammer() }
+    primitive sweep { action Hammer() }
+    compound job { method smith { do hammer }  method tidy { fallback  do sweep } }
+    goal work { score 1  run plan(job) })");
+  Library library = test_support::library_of({test_support::module_of(read("camp.htn"))});
+  must(library.bind_action("Hammer", {.start = [](void*, ActionCall&) { return dandori::Outcome::Running; }}));
+  test_support::Loaded loaded(std::move(library));
+  Crowd paused = must(Crowd::create(loaded.world));
+  Crowd running = must(Crowd::create(loaded.world));
+  const auto add_and_tick = [&](Crowd& crowd, std::uint64_t user) {
+    const Agent agent = must(crowd.add(loaded.domain, {.user = user}));
+    for (int ticks = 0; ticks < 4; ++ticks) must(crowd.tick(0.1F));
+    return agent;
+  };
+  must(paused.stop(add_and_tick(paused, 1)));
+  add_and_tick(running, 2);
+  std::string bytes;
+  must(capture(running, add_and_tick(running, 3), sink_into(bytes)));
+  EXPECT_TRUE(contains(explain_bytes(bytes).out, "`forge` is held by an agent with user data 2.\n"));
+}
+
 TEST_F(Captures, ADamagedFileIsRefused) {
   ASSERT_EQ(run("compile camp.htn -o camp.htnb").exit, 0);
   const auto explain = [](const std::string& bytes) {

@@ -20,12 +20,16 @@ TEST_P(ExplainCases, SayWhatTheyShould) {
   ASSERT_EQ(run("compile " + file + "-o case.htnb").exit, 0);
   std::istringstream lines(read(GetParam()));
   Outcome outcome;
+  std::string state;
   int checks = 0;
   for (std::string line; std::getline(lines, line);) {
     if (line.find(": ") == std::string::npos) continue;
     const std::string rest = line.substr(line.find(": ") + 2);
     SCOPED_TRACE(line);
-    if (line.starts_with("// explain: ")) {
+    if (line.starts_with("// state: ")) {
+      state += rest + "\n";
+      write("state.yaml", state);
+    } else if (line.starts_with("// explain: ")) {
       outcome = run("explain " + file + rest);
       EXPECT_EQ(run("explain case.htnb " + rest).out, outcome.out);
       if (outcome.exit == 2) continue;

@@ -99,8 +99,8 @@ class RandomExplanations : public ::testing::Test {
     Monitor monitor;
     const TaskInfo* root = &*std::ranges::find(loaded.domain.tasks(), loaded.root, &TaskInfo::handle);
     const explain::DecisionQuery query(loaded.state, {root, loaded.arguments});
-    const auto wanted = explain::WhyNotPattern::read(data::parse_call(data::Node::of({"why not", pattern.text})), query,
-                                                     loaded.library);
+    auto wanted = explain::WhyNotPattern::read(data::parse_call(data::Node::of({"why not", pattern.text})), query,
+                                               loaded.library);
     explain::WhatIfRunner runner(query, loaded.library, {.seed = loaded.query_seed, .work = 50'000, .megabytes = 32},
                                  monitor);
     const explain::Explanation explanation = explain_decision(runner, {&wanted, naive.complete});
