@@ -84,7 +84,7 @@ void RecordedAnswers::stand_in_for_layers(detail::WorldData& world) {
     return found != nullptr ? found->front().as_float() : 0.0F;
   };
   schema_ = world.schema.get();
-  (void)read;  // TEMP
+  world.layer_stand_in = {read, this};
 }
 
 std::vector<std::string> RecordedAnswers::notes() const {
