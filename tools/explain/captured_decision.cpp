@@ -14,8 +14,14 @@
 namespace dandori::tools::explain {
 namespace {
 
+// The variables that a sense keeps go by its name alone.
 std::string listed_set(const std::set<std::string>& names) {
-  return listed(std::vector<std::string_view>(names.begin(), names.end()));
+  std::vector<std::string_view> wholes;
+  for (const std::string& name : names) {
+    if (name.rfind('.') == std::string::npos || !names.contains(name.substr(0, name.rfind('.'))))
+      wholes.emplace_back(name);
+  }
+  return listed(wholes);
 }
 
 }  // namespace

@@ -16,6 +16,7 @@ constexpr std::size_t kMostVariants = 16;
 WhatIfRunner::WhatIfRunner(const DecisionQuery& query, const Library& library, const project::SearchOptions& options,
                            Monitor& monitor)
     : query_(query),
+      library_(library),
       options_(options),
       monitor_(monitor),
       conditions_(query, library),

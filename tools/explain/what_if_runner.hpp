@@ -46,6 +46,7 @@ class WhatIfRunner {
                Monitor& monitor);
 
   const DecisionQuery& query() const { return query_; }
+  const Library& library() const { return library_; }
   const Program& program() const { return query_.domain().program; }
   const project::SearchOptions& options() const { return options_; }
   ConditionExplainer& conditions() { return conditions_; }
@@ -80,6 +81,7 @@ class WhatIfRunner {
   double seconds_left() const;
 
   const DecisionQuery& query_;
+  const Library& library_;
   project::SearchOptions options_;
   Monitor& monitor_;
   compiler::ThrowingArena arena_;
