@@ -19,6 +19,7 @@ class Inquiry {
     if (!request.task && !request.query) fail("there is nothing to explain: give a task, a query or a capture");
     const data::Call written = data::parse_call(data::Node::of(request.query ? *request.query : *request.task));
     setup_.emplace(project_, project::SetupData::read(request.setup));
+    setup_->warn_of_missing_map(project_);
     if (request.query) {
       query_.emplace(setup_->state);
     } else {
