@@ -114,7 +114,7 @@ TEST_F(SpaceCaptures, NameWhatTheGameWasNeverAsked) {
   write("d.htn", kRange);
   const std::string out = explain(Range(1, Up::Y).record(1), "--set 'position(archer)=[40, 0, 40]'").out;
   for (const char* part :
-       {"the game was never asked for ", "so open ground stood in", "Danger([37, 0, 40])", "so 0 stood in"})
+       {"the game was never asked for ", "so open ground stood in", "Danger(vec3(37, 0, 40))", "so 0 stood in"})
     EXPECT_TRUE(contains(out, part));
 }
 
@@ -151,11 +151,11 @@ TEST_F(SpaceCaptures, HaveTheHostsListsAndVectors) {
   std::string bytes;
   must(capture(planner, loaded.state, {loaded.task("leave")}, plan, sink_into(bytes)));
   const std::string out = explain(bytes).out;
-  for (const char* part : {"1. go([1, 0.5, 0])", "has 3 items", "1     [2, 0, 0]  0.5", "the same result"})
+  for (const char* part : {"1. go(vec3(1, 0.5, 0))", "has 3 items", "1     vec3(2, 0, 0)  0.5", "the same result"})
     EXPECT_TRUE(contains(out, part));
   EXPECT_FALSE(contains(out, "never asked"));
   EXPECT_TRUE(contains(explain(bytes, "--set 'at=[1, 1, 1]'").out,
-                       "never asked for doors([1, 1, 1]), so an empty list stood in"));
+                       "never asked for doors(vec3(1, 1, 1)), so an empty list stood in"));
 }
 
 // A guard who has seen a thief, and whose steps fail. With `captures`, each of its decisions is recorded.

@@ -86,6 +86,7 @@ class DeadEndFinder {
     std::uint32_t watch = Watches::kNone;  // whose clause it is, if it is not the alternative's own
     HeldCells held;
     std::optional<Picks::EmptySource> empty_source;
+    bool is_at_wanted_place = false;
   };
   struct Choice {
     Failure failure;  // of the present alternative, unless it starts
@@ -228,11 +229,29 @@ class DeadEndFinder {
     if (failed != nullptr)
       failure.held.note(*failed, stopped.clause != nullptr ? watches_[stopped.watch].locals.data() : locals_.data(),
                         pad_);
+    if (failed != nullptr && picks_wanted_place(failure)) note_wanted_place(failure, *failed);
     if (failure.bindings != nullptr && failed <= failure.clause) return;
     failure.why = failed == nullptr ? Refusal::Why::JustFailed : Refusal::Why::Condition;
     failure.clause = failed;
     failure.watch = stopped.watch;
     failure.bindings = keep(locals_.data(), alternative.bindings.size());
+  }
+
+  // With the picks in `locals_`, on the way to what is wanted.
+  bool picks_wanted_place(const Failure& failure) const {
+    if (attempts_[failure.attempt].place.seen || !alternative_leads_[failure.alternative]) return false;
+    const std::span<const TypeId> types = program_.alternatives[failure.alternative].bindings;
+    for (std::size_t at = 0; at < types.size(); ++at) {
+      if (types[at] == detail::kSourceIndexType && wanted_->has_place(detail::vector_at(&locals_[at + 1]))) return true;
+    }
+    return false;
+  }
+
+  // It tells most, even if the method starts with other picks.
+  void note_wanted_place(const Failure& failure, const detail::Clause& failed) {
+    const Word* bindings = keep(locals_.data(), program_.alternatives[failure.alternative].bindings.size());
+    failures_.push_back({failure.attempt, failure.alternative, Refusal::Why::Condition, &failed, bindings, 1});
+    failures_.back().is_at_wanted_place = true;
   }
 
   void note_failure(const Choice& choice) {
@@ -293,7 +312,7 @@ class DeadEndFinder {
 
   // It is in or after what is wanted.
   bool is_direct(const Failure& failure) const {
-    return attempts_[failure.attempt].place.seen ||
+    return attempts_[failure.attempt].place.seen || failure.is_at_wanted_place ||
            (failure.alternative != kNothing &&
             wanted_->matches(failure.alternative, entry_of(failure.attempt).arguments));
   }

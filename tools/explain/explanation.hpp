@@ -253,7 +253,7 @@ struct QueryPick {
   std::size_t rank = 0;
 };
 
-// "guard", and where it is.
+// "self" or a parameter, and where it is.
 struct Landmark {
   std::string name;
   Vec3 place;

@@ -85,12 +85,17 @@ void find_missing_items(WhatIfRunner& runner, const WhyNotPattern& wanted, const
     const Value argument = value_of(start, detail::whole_type(wanted.types[at]), &written[at]);
     std::ranges::move(missing_from(runner, survey, argument), std::back_inserter(answer.missing_items));
   }
+  Blocker& blocker = answer.rival.blocker;
+  const auto is_at_wanted_place = [&](const DeadEnd& dead_end) {
+    return std::ranges::any_of(dead_end.refusal.node.picks, [&](Value pick) {
+      return pick.kind() == Kind::Vector && wanted.has_place(pick.as_vec3());
+    });
+  };
+  if (std::ranges::any_of(blocker.dead_ends, is_at_wanted_place)) return;
   if (const Words* call = wanted.has_vector() ? nearest_call(wanted, survey) : nullptr)
     answer.nearest_arguments = values_of(start, wanted.types, call->data());
   // The failures of other picks are beside the point.
-  if (answer.missing_items.empty() && answer.nearest_arguments.empty()) return;
-  answer.rival.blocker.dead_ends.clear();
-  answer.rival.blocker.never_came_up = true;
+  if (!answer.missing_items.empty()) blocker.dead_ends.clear();
 }
 
 }  // namespace dandori::tools::explain

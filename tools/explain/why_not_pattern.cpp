@@ -119,6 +119,16 @@ bool WhyNotPattern::has_vector() const {
   return false;
 }
 
+bool WhyNotPattern::has_place(Vec3 place) const {
+  const Row& row = as_written();
+  for (std::size_t at = 0; at < types.size(); ++at) {
+    if (types[at] != detail::kVectorXType || !row[at]) continue;
+    const ValueWords written = {row[at].value_or(0), row[at + 1].value_or(0), row[at + 2].value_or(0)};
+    if (detail::distance_between(detail::vector_at(written.data()), place) < kTolerance) return true;
+  }
+  return false;
+}
+
 Words WhyNotPattern::filled_from(const Word* arguments) const {
   Words words;
   for (const std::optional<Word>& written : as_written()) words.push_back(written.value_or(arguments[words.size()]));

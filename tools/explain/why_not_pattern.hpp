@@ -22,6 +22,8 @@ struct WhyNotPattern {
 
   const Row& as_written() const { return rows[0]; }
   bool has_vector() const;
+  // One of its vectors matches that.
+  bool has_place(Vec3 place) const;
   bool names(std::uint32_t alternative) const;
   // The written arguments, with those in the place of each `_`.
   Words filled_from(const Word* arguments) const;
