@@ -78,7 +78,7 @@ test('the queries of a plan', t => reports.check(t, [...inYard(), '--task', 'hid
   await assertNoMarkupGotIn(page);
   await page.getByLabel('Query').selectOption('cover(wolf)');
   await shows(page, '#queries .item', 'Option 1 is passed over: when cornered is false');
-  await shows(page, '#queries .item', /hide picks .* which ranks [23].*With the first.*loses on cost/);
+  await shows(page, '#queries .item', /hide picks .* which ranks 9.*With the first.*loses on cost/);
   await shows(page, '#queries .in-plan', '★');
 }));
 

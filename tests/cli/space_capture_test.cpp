@@ -185,9 +185,9 @@ struct Watch {
     loaded.set("position", {loaded.object("guard")}, Vec3{0.5F, 0, 0.5F});
     loaded.set("position", {loaded.object("thief")}, Vec3{4.5F, 0, 4.5F});
     loaded.set("self", {}, loaded.object("guard"));
-    Crowd ticked = must(Crowd::create(loaded.world, {.seed = 7, .on_event = hear, .user = this}));
+    Crowd ticked = must(Crowd::create(loaded.world, {.on_event = hear, .user = this}));
     crowd = &ticked;
-    must(ticked.add(loaded.state));
+    must(ticked.add(loaded.state, {.seed = 7}));
     for (int tick = 0; tick < 12; ++tick) {
       const TickStats stats = must(ticked.tick(0.1F, 2000));
       trace += fmt::format("work {} rays {}\n", stats.work, stats.rays);

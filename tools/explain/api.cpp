@@ -43,6 +43,7 @@ class Inquiry {
     if (has_plan(explanation.status) && explanation.trace) {
       for (const Warning& warning : explanation.trace->warnings) project_.warn(warning);
     }
+    for (const Warning& warning : explanation.query_warnings) project_.warn(warning);
     return explanation;
   }
 

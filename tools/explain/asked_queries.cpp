@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "search/plan_data.hpp"
 #include "tools/common/describe.hpp"
 #include "tools/common/messages.hpp"
 #include "tools/explain/analyses.hpp"
@@ -117,6 +118,8 @@ Explanation explain_query(WhatIfRunner& runner, const data::Call& call, Library&
   const bool has_result = !list.add({query.question, read_arguments(runner, query, call, library)})->results.empty();
   explanation.status = has_result ? Status::Optimal : Status::NoPlan;
   list.add_all(runner.start().asked_queries());
+  for (const auto& [fault, origin] : runner.start().state().faults())
+    explanation.query_warnings.push_back({detail::describe_fault(fault, origin), origin.position()});
   return explanation;
 }
 

@@ -281,11 +281,14 @@ class DeadEndFinder {
   }
 
   bool is_excluded(std::uint32_t alternative) const {
-    return std::ranges::any_of(excluded_, [&](const LoggedTask& step) {
-      return step.alternative == alternative &&
-             detail::are_alike(program_.alternatives[alternative].bindings, step.bindings, locals_.data(),
-                               runner_.query().place_tolerance);
-    });
+    const DecisionQuery& query = runner_.query();
+    const Words& steps = query.excluded;
+    for (std::size_t at = 0; at < steps.size(); at += 1 + program_.alternatives[steps[at]].bindings.size()) {
+      if (steps[at] == alternative && detail::are_alike(program_.alternatives[alternative].bindings,
+                                                        steps.data() + at + 1, locals_.data(), query.place_tolerance))
+        return true;
+    }
+    return false;
   }
 
   void start(std::uint32_t index, std::uint32_t attempt, std::uint32_t rest) {
@@ -445,7 +448,7 @@ class DeadEndFinder {
   const Program& program_;
   const SearchStart& origin_;
   const WhyNotPattern* wanted_;
-  std::vector<LoggedTask> excluded_ = tasks_of(runner_.query().excluded, program_);
+
   // The method that the origin has just started, if any, and where the entries for its subtasks begin.
   Start begun_in_ = {};
   std::uint32_t first_own_entry_ = kNothing;

@@ -317,6 +317,7 @@ struct Explanation {
   std::optional<WhyNot> why_not;
   std::vector<QueryTrace> queries;  // those that the plan picks from come first
   std::size_t queries_left_out = 0;
+  std::vector<Warning> query_warnings;  // where it is of a query
   Up up = Up::Y;
   std::vector<std::string> notes;  // on limits, and on a capture
 };

@@ -35,11 +35,11 @@ class Scratchpad {
     return items_of(start_, list, [this](const Variable& part, std::uint64_t at) { return state_.read(part, at); });
   }
 
-  // The rest is for one that lies right on a character's state.
-  // Those that it, or one on top of it, has asked.
+  // The rest is for one that lies right on a character's state. A report needs one without writes, and notes its
+  // faults. Those that it, or one on top of it, has asked.
   std::vector<AskedQuestion> asked_queries() const { return queries_among(answers_, program()); }
   std::span<const detail::OptionReport> report(const AskedQuestion& asked) {
-    detail::Asker asker = {start_, original_, surroundings_, arena_};
+    detail::Asker asker = {start_, state_, surroundings_, arena_};
     asker.seed = answers_.seed();
     return detail::report_query(asker, program().queries[program().externs[asked.question].subject],
                                 asked.arguments.data());

@@ -22,6 +22,7 @@ class ExplanationJson {
     Json json = {{"status", has_plan(explanation_.status) ? "result" : "no_result"},
                  {"text", query_phrases_.call(asked)}};
     add_queries(json);
+    json["warnings"] = json_array(explanation_.query_warnings, json_warning);
     add_state_and_notes(json);
     return json;
   }

@@ -87,7 +87,7 @@ class ItemMap {
     const length = 10 ** Math.floor(Math.log10(100 / this.scale));
     const [y, right] = [ItemMap.SIZE - 6, 6 + length * this.scale];
     return shape('g.scale', {}, shape('path', {d: `M6,${y - 4}V${y}H${right}v-4`}), shape('text', {x: right + 4, y}, String(Number(length.toPrecision(1)))),
-                 shape('text', {x: ItemMap.SIZE - 6, y, 'text-anchor': 'end'}, data.up === 'z' ? 'x →  y ↑' : 'x →  z ↓'));
+                 shape('text', {x: ItemMap.SIZE - 6, y, 'text-anchor': 'end'}, data.up === 'z' ? 'x →, y ↑' : 'x →, z ↓'));
   }
 
   legend() {
