@@ -1,4 +1,5 @@
 // The card of `explain`'s page on queries: one option's items in a table, and their places as seen from above.
+// It comes before explain.js, which shares its first helpers.
 
 /** @param {string | number | boolean | null | Array} value @returns {string} */
 const valueText = value => Array.isArray(value) ? `[${value.map(valueText).join(', ')}]` :
@@ -155,14 +156,14 @@ function itemViews(query, option) {
 /** @param {object} query @param {object} shown the option whose items are shown @param {(option: object) => void} choose */
 function queryStory(query, shown, choose) {
   const story = el('div.body', prose('p', query.reason + '.'));
+  for (const pick of query.picks.slice(0, 30)) {
+    story.append(el('div.item', prose('p', pick.reason + '.'), ...pick.details.map(detail => prose('p.faint', sentence(detail)))));
+  }
   for (const option of query.options) {
     const button = query.options.length > 1 && option.items?.length > 0 &&
                    control('button', {ariaPressed: option === shown, onclick: () => choose(option)}, 'Items');
     const criteria = option !== shown ? [] : option.criteria.map(({text, weight}, at) => `#${at + 1} is \`${text}${weight === 1 ? '' : ' weight ' + weight}\``);
     story.append(el('div.item', el('div.head.plain', prose('p', option.reason + '.'), button), ...[...option.details, ...criteria].map(line => prose('p.faint', line))));
-  }
-  for (const pick of query.picks.slice(0, 30)) {
-    story.append(el('div.item', prose('p', pick.reason + '.'), ...pick.details.map(detail => prose('p.faint', sentence(detail)))));
   }
   if (data.queries_left_out > 0) story.append(el('p.warn', `A limit came before ${data.queries_left_out} more queries.`));
   return story;
