@@ -1,5 +1,6 @@
 // What agents cost a frame.
 #include <atomic>
+#include <random>
 #include <thread>
 
 #include "dandori/crowd.hpp"
@@ -192,6 +193,53 @@ void grunts(benchmark::State& state, bool polls) {
 }
 BENCHMARK_CAPTURE(grunts, finished, false)->Arg(10'000)->Arg(100'000)->Iterations(60)->Unit(benchmark::kMicrosecond);
 BENCHMARK_CAPTURE(grunts, polled, true)->Arg(10'000)->Arg(100'000)->Iterations(60)->Unit(benchmark::kMicrosecond);
+
+// 2,000 actors stand about on 256 by 256 metres. Every so many have an agent, whose actions take a second. In each
+// frame the health of 1% changes, and a tenth of those changes leave the actor in need of healing.
+void among_actors(benchmark::State& state, std::string_view agent, std::size_t every, bool perceives) {
+  constexpr std::size_t kActors = 2000;
+  constexpr int kActionFrames = 60;
+  test_support::CountingAllocator memory;
+  Library library = test_support::library_of({must(compile({{DANDORI_SOURCE_DIR "/domains/combat/party.htn"},
+                                                            {DANDORI_SOURCE_DIR "/domains/combat/perceive.htn"}}))},
+                                             memory.allocator());
+  const auto perform = [](void*, ActionCall& call) {
+    return ++call.memory < kActionFrames ? Outcome::Running : Outcome::Success;
+  };
+  for (const ExternInfo& info : must(library.externs())) must(library.bind_action(info.name, {perform, perform}));
+
+  const SkillUse perceive[] = {{.skill = "Perceive"}};
+  const Domain domain = must(library.link({.agent = agent, .skills = std::span(perceive, perceives ? 1 : 0)}));
+  const Var<int> health = must(domain.var<int>("health"));
+  World world = must(World::create(library));
+  Crowd crowd = must(Crowd::create(world));
+  std::mt19937 random(1);
+  std::vector<Body> bodies;
+  const auto frame = [&] {
+    for (std::size_t i = 0; i < bodies.size() / 100; ++i)
+      world.set(health, {&bodies[random() % bodies.size()].object, 1}, 56 + static_cast<int>(random() % 40));
+    world.place(bodies);
+    benchmark::DoNotOptimize(static_cast<bool>(crowd.tick(kFrame)));
+  };
+  for (std::size_t i = 0; i < kActors; ++i) {
+    const Vec3 place = {static_cast<float>(random() % 256), 0, static_cast<float>(random() % 256)};
+    const Value actor = bodies.emplace_back(Body{must(world.spawn("Actor")), place}).object;
+    // One in 32 is a player.
+    world.set(must(domain.var<int>("team")), {&actor, 1}, i % 32 == 1 ? 0 : 1);
+  }
+  // They join over one action's time, so that they do not all decide in the same frame.
+  for (std::size_t i = 0; i < kActors; ++i) {
+    if (i % every == 0 && i % 32 != 1)
+      must(crowd.set(must(crowd.add(domain)), must(domain.var<Value>("self")), bodies[i].object));
+    if (i % (kActors / kActionFrames) == 0) frame();
+  }
+  for (int i = 0; i < kActionFrames; ++i) frame();
+  const std::size_t allocations = memory.calls;
+  measure(state, 1, frame);
+  state.counters["allocations"] = static_cast<double>(memory.calls - allocations);
+}
+BENCHMARK_CAPTURE(among_actors, 200_healers, "Healer", 10, false)->Iterations(60)->Unit(benchmark::kMicrosecond);
+BENCHMARK_CAPTURE(among_actors, grunts_that_perceive, "Grunt", 1, true)->Iterations(60)->Unit(benchmark::kMicrosecond);
 
 // 10,000 grunts in two Crowds. The argument is the number of threads.
 void grunts_on_threads(benchmark::State& state) {

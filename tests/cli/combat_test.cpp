@@ -98,6 +98,25 @@ TEST_F(Combat, GruntDecidesAsQuicklyInACrowd) {
   EXPECT_GT(last_work(), 1000U);
 }
 
+TEST_F(Combat, HealerWithABodyLooksOnlyAtItsNeighbours) {
+  become("Healer", "elf");
+  // The origin, where a game without bodies has everyone, is a place like any other.
+  for (const int x : {0, 100}) {
+    for (const int gap : {0, 20, 21}) {
+      EXPECT_EQ(
+          decide(
+              "health: {{friend: 50, chief: 10}}, position: {{me: [{}, 0, 0], friend: [{}, 0, 1], chief: [{}, 0, 0]}}",
+              x, x, x + gap),
+          gap <= 20 ? "Heal.heal(chief)" : "Heal.heal(friend)");
+    }
+  }
+  decide("position: {{me: [100, 0, 0]}}");
+  const std::uint64_t alone = last_work();
+  add_actors(1000);
+  decide("position: {{me: [100, 0, 0]}}");
+  EXPECT_EQ(last_work(), alone);
+}
+
 TEST_F(Combat, GruntBlocksIfItCan) {
   become("Grunt", "goblin");
   for (const float incoming : {0.F, 0.1F, 0.15F, 0.5F, 2.F}) {
