@@ -71,6 +71,7 @@ class Keyboard {
  public:
   void press(char key) {
     constexpr int kHeldTicks = 3;
+    constexpr Vec3 kDirections[] = {{1, 0, 0}, {0, 0, 1}, {-1, 0, 0}, {0, 0, -1}};
     if (const std::size_t at = std::string_view("dsaw").find(key); at != std::string_view::npos) {
       command_ = {kDirections[at]};
     } else if (const std::size_t move = std::string_view("jkl").find(key); move != std::string_view::npos) {
@@ -82,9 +83,9 @@ class Keyboard {
   }
 
   void play(Game& game) {
-    const Cell before = game.player().cell;
+    const Cell before = game.cell_of(game.player().position);
     game.tick(command_);
-    if (--ticks_left_ <= 0 || game.player().cell != before) *this = {};
+    if (--ticks_left_ <= 0 || game.cell_of(game.player().position) != before) *this = {};
   }
 
  private:

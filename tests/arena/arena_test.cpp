@@ -38,12 +38,20 @@ void provoke(Game& game) {
   ASSERT_TRUE(game.alarmed());
 }
 
-TEST(Arena, TheConeEndsAtItsEdgeItsRangeAndWalls) {
-  EXPECT_TRUE(in_cone({13, 6}, {1, 0}, 8, {16, 9}));
-  EXPECT_FALSE(in_cone({13, 6}, {1, 0}, 8, {15, 9}));
-  EXPECT_FALSE(in_cone({13, 6}, {-1, 0}, 8, {16, 6}));
-  EXPECT_FALSE(in_cone({13, 6}, {1, 0}, 8, {22, 6}));
-  EXPECT_FALSE(in_cone({4, 6}, {1, 0}, 8, {10, 6}));
+TEST(Arena, TheDotsShowWhereThePlayerIsNoticed) {
+  for (const std::uint64_t seed : {1, 2, 3}) {
+    Game game(kSource, seed);
+    Bot bot(seed);
+    const auto is_watched = [&] {
+      return std::ranges::any_of(game.party(),
+                                 [&](const Body& body) { return game.watches(body, game.player().position); });
+    };
+    while (!is_watched() && !logged(game, "Sentry.shout") && !game.alarmed() && game.ticks() < 600)
+      game.tick({bot.decide(game).direction});
+    EXPECT_FALSE(game.alarmed());
+    stand_still(game, 3);
+    EXPECT_TRUE(logged(game, "shout")) << seed;
+  }
 }
 
 TEST(Arena, ASeedDecidesTheFight) {
@@ -54,10 +62,12 @@ TEST(Arena, ASeedDecidesTheFight) {
 
 TEST(Arena, ThePartyPatrolsWhileThePlayerIsOutOfSight) {
   Game game(kSource, 1);
+  const Vec3 post = game.party()[0].position;
   stand_still(game, 100);
   EXPECT_FALSE(game.alarmed());
-  for (const Body& body : game.party()) EXPECT_EQ(game.mind(body.agent).goals, "patrol") << body.name;
-  EXPECT_TRUE(std::ranges::any_of(game.party(), [](const Body& body) { return body.cell != body.post; }));
+  for (const Body& body : game.party()) EXPECT_EQ(game.mind(body.agent).goals, "patrol, look") << body.name;
+  EXPECT_NE(game.party()[0].position, post);
+  EXPECT_LT(distance(game.party()[0].position, post), 5);
 }
 
 TEST(Arena, AFightEndsAndKeepsToTheRules) {
@@ -71,10 +81,13 @@ TEST(Arena, AFightEndsAndKeepsToTheRules) {
       for (std::size_t at = 0; at < before.size(); ++at) {
         const Body& body = game.party()[at];
         if (!body.alive) continue;
-        ASSERT_FALSE(is_wall(body.cell));
-        ASSERT_LT(distance(before[at].cell, body.cell), 3) << body.name << " at tick " << game.ticks();
+        ASSERT_TRUE(game.map().walkable(body.position));
+        ASSERT_LT(distance(before[at].position, body.position), 2) << body.name << " at tick " << game.ticks();
         ASSERT_EQ(std::ranges::count_if(game.party(),
-                                        [&](const Body& other) { return other.alive && other.cell == body.cell; }),
+                                        [&](const Body& other) {
+                                          return other.alive &&
+                                                 game.cell_of(other.position) == game.cell_of(body.position);
+                                        }),
                   1);
         attackers += game.mind(body.agent).has_turn ? 1 : 0;
       }

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "dandori/steering.hpp"
 #include "game.hpp"
 
 namespace arena {
@@ -12,9 +13,10 @@ using dandori::Outcome;
 using dandori::Value;
 
 constexpr float kStroll = 0.4F;       // of a run
-constexpr float kLongestStride = 2;   // metres that can be saved up
 constexpr float kSlack = 0.5F;        // metres by which a blow outreaches its clip, since bodies have a width
 constexpr float kArrowFlight = 0.3F;  // seconds, in which the player can step aside
+
+constexpr float kSwerves[] = {0, 45, -45, 90, -90};  // degrees
 
 // A reloaded domain may have changed the parameters.
 Value argument(const ActionCall& call, std::size_t at) {
@@ -22,6 +24,11 @@ Value argument(const ActionCall& call, std::size_t at) {
 }
 
 float elapsed(const ActionCall& call) { return static_cast<float>(call.memory) * kTick; }
+
+// At a right angle to the way from `centre`, to one side or the other.
+Vec3 round_about(Vec3 centre, Vec3 position, bool turns_left) {
+  return rotate(normalize(position - centre), turns_left ? 90 : -90);
+}
 
 Outcome lasts(const ActionCall& call, float seconds) {
   return elapsed(call) + kTick / 2 >= seconds ? Outcome::Success : Outcome::Running;
@@ -46,8 +53,8 @@ void Game::bind_actions() {
   bind<&Game::move_away>("MoveAway");
   bind<&Game::circle>("Circle");
   bind<&Game::go_behind>("GoBehind");
-  bind<&Game::wander>("Wander");
-  bind<&Game::search>("Search");
+  bind<&Game::go_to>("GoTo");
+  bind<&Game::stroll>("Stroll");
   bind<&Game::shout>("Shout");
   bind<&Game::play>("Play");
   bind<&Game::strike>("Strike");
@@ -59,87 +66,64 @@ void Game::bind_actions() {
   expect(library_.bind_action("Signal", {.start = [](void*, ActionCall&) { return Outcome::Success; }}));
 }
 
-Outcome Game::walk(Body& body, float pace, const CellTest& is_goal, const CellTest& is_allowed) {
-  const auto allowed = [&](Cell cell) { return !is_allowed || is_allowed(cell); };
-  std::optional<Cell> next = first_step(body.cell, is_goal, [&](Cell cell) { return is_free(cell) && allowed(cell); });
-  // Where others are in the way, it queues behind them.
-  if (!next) next = first_step(body.cell, is_goal, allowed);
-  if (!next) return Outcome::Failure;
-  if (next == body.cell) return Outcome::Success;
-  body.stride = std::min(body.stride + pace * read(vars_.run_speed, {body.rig}) * kTick, kLongestStride);
-  if (!body.sees_player) body.facing = *next - body.cell;
-  step(body, *next);
+// It swerves round whoever is in the way.
+bool Game::step_round(Body& body, Vec3 velocity) {
+  body.facing = velocity;
+  return std::ranges::any_of(kSwerves, [&](float degrees) { return step(body, rotate(velocity, degrees)); });
+}
+
+// It slides along a wall, and never goes nearer to the threat.
+bool Game::step_away(Body& body, Vec3 threat, float pace) {
+  return step_round(body, dandori::flee(body.position, threat, pace));
+}
+
+// It has arrived when it is there, or beside another who is.
+Outcome Game::walk(Body& body, Vec3 to, float pace) {
+  const std::optional<Vec3> corner = next_corner(body.position, to);
+  if (!corner) return Outcome::Failure;
+  if (distance(body.position, to) <= (has_room(body, to) ? 0.1F : 1.5F)) return Outcome::Success;
+  step_round(body, dandori::arrive(body.position, *corner, pace, pace * kTick));
   return Outcome::Running;
+}
+
+Outcome Game::go_to(Body& body, const Call& call) { return walk(body, argument(call, 0).as_vec3(), speed(body)); }
+
+Outcome Game::stroll(Body& body, const Call& call) {
+  return walk(body, argument(call, 0).as_vec3(), kStroll * speed(body));
 }
 
 Outcome Game::move_to(Body& body, const Call& call) {
   const Body* other = body_of(argument(call, 0));
   if (other == nullptr) return Outcome::Failure;
-  const float within = std::max(argument(call, 1).as_float(), 1.0F);
-  return walk(body, 1,
-              [&](Cell cell) { return distance(cell, other->cell) <= within && in_plain_view(cell, other->cell); });
-}
-
-// It never goes nearer to the threat.
-std::optional<Cell> Game::way_out(const Body& body, Cell threat, float until) const {
-  const float now = distance(body.cell, threat);
-  return first_step(
-      body.cell, [&](Cell cell) { return distance(cell, threat) >= until; },
-      [&](Cell cell) { return distance(cell, threat) >= now && is_free(cell); });
+  if (distance(body.position, other->position) <= argument(call, 1).as_float() &&
+      map_.clear_line(body.position, other->position))
+    return Outcome::Success;
+  return walk(body, other->position, speed(body));
 }
 
 Outcome Game::move_away(Body& body, const Call& call) {
   const Body* other = body_of(argument(call, 0));
   if (other == nullptr) return Outcome::Failure;
-  std::optional<Cell> next = way_out(body, other->cell, argument(call, 1).as_float());
-  if (next == body.cell) return Outcome::Success;
-  if (!next) next = way_out(body, other->cell, distance(body.cell, other->cell) + 1);
-  if (!next) return Outcome::Failure;
-  walk(body, 1, [&](Cell cell) { return cell == next; });
-  return Outcome::Running;
+  if (distance(body.position, other->position) >= argument(call, 1).as_float()) return Outcome::Success;
+  return step_away(body, other->position, speed(body)) ? Outcome::Running : Outcome::Failure;
 }
 
 Outcome Game::circle(Body& body, const Call& call) {
   const Body* other = body_of(argument(call, 0));
   if (other == nullptr) return Outcome::Failure;
-  const Cell out = body.cell - other->cell;
-  const Cell sideways = call.agent_user % 2 == 0 ? Cell{-out.y, out.x} : Cell{out.y, -out.x};
-  const auto drift = [&](Cell direction) {
-    const Cell cell = body.cell + direction;
-    const bool fits =
-        dot(direction, sideways) > 0 && can_step(body.cell, cell) && is_free(cell) && in_plain_view(cell, other->cell);
-    const float change = distance(cell, other->cell) - distance(body.cell, other->cell);
-    return fits ? std::abs(change) + (change < 0 ? 0.2F : 0) : 1;
-  };
-  const Cell direction = std::ranges::min(kDirections, {}, drift);
-  if (drift(direction) < 1) walk(body, kStroll, [&, next = body.cell + direction](Cell cell) { return cell == next; });
+  const Vec3 velocity = round_about(other->position, body.position, call.agent_user % 2 == 0) * kStroll * speed(body);
+  if (map_.clear_line(body.position + velocity * kTick, other->position)) step(body, velocity);
   return lasts(call, argument(call, 1).as_float());
 }
 
+// It keeps out of reach until it is round the back.
 Outcome Game::go_behind(Body& body, const Call& call) {
   const Body* other = body_of(argument(call, 0));
   if (other == nullptr) return Outcome::Failure;
-  const float within = argument(call, 1).as_float();
-  const auto is_behind = [&](Cell cell) { return dot(other->facing, cell - other->cell) < 0; };
-  return walk(
-      body, 1, [&](Cell cell) { return is_behind(cell) && distance(cell, other->cell) <= within; },
-      [&](Cell cell) { return is_behind(cell) || distance(cell, other->cell) > within; });
-}
-
-Outcome Game::wander(Body& body, const Call& call) {
-  if (body.sees_player) return Outcome::Running;
-  if (call.memory == 0) {
-    const auto offset = [&] { return static_cast<int>(random_() % 7) - 3; };
-    body.destination = body.post + Cell{offset(), offset()};
-  }
-  if (is_wall(body.destination) || !is_free(body.destination)) return Outcome::Success;
-  return walk(body, kStroll, [&](Cell cell) { return cell == body.destination; });
-}
-
-Outcome Game::search(Body& body, const Call& call) {
-  const Outcome outcome =
-      walk(body, 1, [&](Cell cell) { return distance(cell, last_seen_) <= 2 && in_plain_view(cell, last_seen_); });
-  if (outcome != Outcome::Running && call.memory % 5 == 4) body.facing = {-body.facing.y, body.facing.x};
+  if (other->has_back_to(body.position)) return move_to(body, call);
+  if (distance(body.position, other->position) > argument(call, 1).as_float() + 1) return move_to(body, call);
+  const Vec3 left = round_about(other->position, body.position, true) * speed(body);
+  step_round(body, dot(left, other->facing) < 0 ? left : -left);
   return Outcome::Running;
 }
 
@@ -168,7 +152,7 @@ Outcome Game::play(Body& body, const Call& call) {
 }
 
 void Game::hit_player(const Body& attacker, int damage) {
-  const bool from_behind = dot(player().facing, attacker.cell - player().cell) < 0;
+  const bool from_behind = player().has_back_to(attacker.position);
   if (player().pose == Pose::Guarding && !from_behind) return say("You parry " + attacker.name + ".");
   add_health(bodies_[0], -std::max(damage, 0));
   say(attacker.name + " hits you" + (from_behind ? " from behind" : "") + " for " + std::to_string(damage) + ".");
@@ -180,10 +164,11 @@ Outcome Game::strike(Body& body, const Call& call) {
   if (elapsed(call) < read(vars_.clip_hit_time, {body.rig, clip})) body.pose = Pose::WindingUp;
   if (at_hit_time(body, call) && player().alive) {
     // The clip carries it forward.
-    const std::vector<Cell> way = line_between(body.cell, player().cell);
-    body.stride = read(vars_.clip_travel, {body.rig, clip});
-    if (distance(body.cell, player().cell) > reach && !way.empty()) step(body, way[0]);
-    if (distance(body.cell, player().cell) <= reach && in_plain_view(body.cell, player().cell)) {
+    const Vec3 at = player().position;
+    const float lunge =
+        std::min(distance(body.position, at) - reach + kSlack, read(vars_.clip_travel, {body.rig, clip}));
+    step(body, dandori::seek(body.position, at, lunge / kTick));
+    if (distance(body.position, at) <= reach && map_.clear_line(body.position, at)) {
       hit_player(body, argument(call, 2).as_int());
     } else {
       say(body.name + " misses.");
@@ -194,10 +179,11 @@ Outcome Game::strike(Body& body, const Call& call) {
 
 Outcome Game::shoot(Body& body, const Call& call) {
   if (elapsed(call) < read(vars_.clip_hit_time, {body.rig, argument(call, 0)})) body.pose = Pose::WindingUp;
-  if (at_hit_time(body, call, kArrowFlight)) body.destination = player().cell;
-  if (at_hit_time(body, call) && player().alive && in_plain_view(body.cell, body.destination)) {
-    arrow_ = line_between(body.cell, body.destination);
-    if (body.destination == player().cell) hit_player(body, argument(call, 2).as_int());
+  if (at_hit_time(body, call, kArrowFlight)) body.aim = player().position;
+  if (at_hit_time(body, call) && player().alive && map_.clear_line(body.position, body.aim)) {
+    for (Vec3 at = body.position; distance(at, body.aim) > 1;)
+      arrow_.push_back(cell_of(at += dandori::seek(at, body.aim, 1)));
+    if (distance(body.aim, player().position) <= kSlack) hit_player(body, argument(call, 2).as_int());
   }
   return until_clip_ends(body, call);
 }
@@ -219,8 +205,9 @@ Outcome Game::hold_guard(Body& body, const Call& call) {
 
 Outcome Game::evade(Body& body, const Call& call) {
   body.pose = Pose::Rolling;
-  if (call.memory == 0) body.stride = read(vars_.clip_travel, {body.rig, argument(call, 0)});
-  if (const auto next = way_out(body, player().cell, distance(body.cell, player().cell) + 1)) step(body, *next);
+  const Value clip = argument(call, 0);
+  step_away(body, player().position,
+            read(vars_.clip_travel, {body.rig, clip}) / (read(vars_.clip_length, {body.rig, clip}) + kTick));
   return until_clip_ends(body, call);
 }
 

@@ -12,8 +12,6 @@ namespace {
 
 using dandori::Value;
 
-constexpr float kIdleSight = 8;  // metres
-constexpr float kAlertSight = 20;
 constexpr std::uint64_t kWorkPerTick = 50'000;
 
 struct Recruit {
@@ -41,15 +39,16 @@ std::string_view last_part(std::string_view name) { return name.substr(name.rfin
 }  // namespace
 
 Game::Game(const std::filesystem::path& source, std::uint64_t seed)
-    : sources_(source), random_(seed), world_(load()), crowd_(make_crowd()) {
+    : sources_(source), world_(load()), crowd_(make_crowd()) {
   const dandori::Domain base = expect(library_.link());
   const auto var = [&](std::string_view name) { return expect(base.var<Value>(name)); };
-  vars_ = {var("health"),     var("orders"),      var("alarm"),       var("distance"),    var("cornered"),
-           var("behind"),     var("incoming"),    var("unblockable"), var("clip_length"), var("clip_hit_time"),
-           var("clip_reach"), var("clip_travel"), var("run_speed")};
+  vars_ = {var("health"),        var("orders"),     var("alarm"),       var("idle_range"),  var("idle_degrees"),
+           var("target"),        var("behind"),     var("incoming"),    var("unblockable"), var("clip_length"),
+           var("clip_hit_time"), var("clip_reach"), var("clip_travel"), var("run_speed")};
+  world_.set_ground(map_.ground());
   set_clip_tables(clips_beside(source), library_, base, world_);
 
-  bodies_.push_back({"you", '@', {3, 6}, {1, 0}, 500});
+  bodies_.push_back({"you", '@', map_.center({3, 6}), 500});
   bodies_[0].actor = expect(library_.object("player"));
   captain_ = expect(crowd_.add(expect(library_.link({"Captain"}))));
 
@@ -58,13 +57,14 @@ Game::Game(const std::filesystem::path& source, std::uint64_t seed)
   for (const Recruit& recruit : kParty) {
     const std::size_t number = bodies_.size();
     const bool enlisted = recruit.agent == "Grunt";
-    Body& body = bodies_.emplace_back(Body{recruit.name, recruit.glyph, recruit.post, {1, 0}, recruit.health});
+    Body& body = bodies_.emplace_back(Body{recruit.name, recruit.glyph, map_.center(recruit.post), recruit.health});
     body.actor = expect(world_.spawn("Actor", number));
     body.rig = expect(library_.object(recruit.rig));
     const dandori::Domain domain = expect(library_.link({recruit.agent, std::span(skills, enlisted ? 2 : 1)}));
     body.agent = expect(crowd_.add(domain, {.user = number, .seed = seed + number}));
     crowd_.set(body.agent, var("self"), body.actor);
     crowd_.set(body.agent, var("rig"), body.rig);
+    crowd_.set(body.agent, var("post"), body.position);
     world_.set(var("team"), std::array{body.actor}, 1);
     world_.set(var("enlisted"), std::array{body.actor}, enlisted);
   }
@@ -78,12 +78,6 @@ dandori::World Game::load() {
   const dandori::Compilation compilation = sources_.compile();
   if (!compilation) throw std::runtime_error(first_error(compilation));
   expect(library_.add(compilation.module));
-  const auto sees = [](void* user, std::uint64_t asker, std::span<const Value> arguments) {
-    Game& game = *static_cast<Game*>(user);
-    const Body* other = arguments.empty() ? nullptr : game.body_of(arguments[0]);
-    return Value(other != nullptr && game.can_see(game.bodies_[asker], other->cell));
-  };
-  expect(library_.bind("sees", {sees, this}));
   bind_actions();
   return expect(dandori::World::create(library_));
 }
@@ -124,24 +118,22 @@ void Game::tick(const Command& command) {
   if (player().alive) control_player(command);
   for (Body& body : bodies_) {
     if (body.alive && health(body) <= 0) bury(body);
-    if (body.alive && &body != &player()) perceive(body);
+    if (body.alive) place(body);
   }
   expect(crowd_.tick(kTick, kWorkPerTick));
   ++ticks_;
 }
 
-void Game::perceive(Body& body) {
-  const Cell offset = body.cell - player().cell;
-  const float range = distance(body.cell, player().cell);
-  if ((alarmed() || body.sees_player) && in_plain_view(body.cell, player().cell))
-    body.facing = player().cell - body.cell;
-  const bool sees = can_see(body, player().cell);
-  if (sees != std::exchange(body.sees_player, sees)) crowd_.notify(body.agent, "sees");
-  if (sees) last_seen_ = player().cell;
-  crowd_.set(body.agent, vars_.distance, range);
-  crowd_.set(body.agent, vars_.behind, dot(player().facing, offset) < 0);
-  crowd_.set(body.agent, vars_.cornered, !way_out(body, player().cell, range + 2));
+void Game::place(Body& body) {
+  if (&body != &player()) {
+    if (is_engaged(body) && map_.clear_line(body.position, player().position))
+      body.facing = player().position - body.position;
+    crowd_.set(body.agent, vars_.behind, player().has_back_to(body.position));
+  }
+  world_.place(std::array{dandori::Body{body.actor, body.position, body.facing, std::exchange(body.velocity, {})}});
 }
+
+bool Game::is_engaged(const Body& body) const { return crowd_.get(body.agent, vars_.target) == player().actor; }
 
 void Game::bury(Body& body) {
   body.alive = false;
@@ -170,12 +162,15 @@ std::string_view Game::order(const Body& body) const {
 
 bool Game::alarmed() const { return read(vars_.alarm, {}) > 0; }
 
-bool Game::can_see(const Body& body, Cell cell) const {
-  return body.alive && in_cone(body.cell, body.facing, alarmed() ? kAlertSight : kIdleSight, cell);
+bool Game::watches(const Body& body, Vec3 place) const {
+  return body.alive && !is_engaged(body) && distance(body.position, place) <= read(vars_.idle_range, {}) &&
+         2 * angle(body.facing, place - body.position) <= read(vars_.idle_degrees, {}) &&
+         map_.clear_line(body.position, place);
 }
 
-bool Game::is_free(Cell cell) const {
-  return std::ranges::none_of(bodies_, [&](const Body& body) { return body.alive && body.cell == cell; });
+std::optional<Vec3> Game::next_corner(Vec3 from, Vec3 to) const {
+  Vec3 corner;
+  return map_.path(scratch_, from, to, {&corner, 1}) == 0 ? std::nullopt : std::optional(corner);
 }
 
 bool Game::is_won() const { return std::ranges::none_of(party(), &Body::alive); }
@@ -185,12 +180,18 @@ Body* Game::body_of(Value actor) {
   return found == bodies_.end() || !found->alive ? nullptr : &*found;
 }
 
-// Once it has earned the stride for it.
-bool Game::step(Body& body, Cell to) {
-  const float length = distance(body.cell, to);
-  if (body.stride < length || !can_step(body.cell, to) || !is_free(to)) return false;
-  body.stride -= length;
-  body.cell = to;
+// A cell of the screen shows one body.
+bool Game::has_room(const Body& body, Vec3 place) const {
+  return map_.walkable(place) && std::ranges::none_of(bodies_, [&](const Body& other) {
+           return &other != &body && other.alive && cell_of(other.position) == cell_of(place);
+         });
+}
+
+bool Game::step(Body& body, Vec3 velocity) {
+  const Vec3 to = body.position + velocity * kTick;
+  if (!has_room(body, to) || !map_.clear_line(body.position, to)) return false;
+  body.position = to;
+  body.velocity = velocity;
   return true;
 }
 

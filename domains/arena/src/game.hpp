@@ -1,4 +1,4 @@
-// The fight. It is Dandori's host: it tells the party what they perceive, and performs their actions.
+// The fight. It is Dandori's host: it tells Dandori where everyone stands, and performs the party's actions.
 #pragma once
 
 #include <cstdint>
@@ -8,10 +8,13 @@
 #include <vector>
 
 #include "dandori/crowd.hpp"
+#include "dandori/vectors.hpp"
 #include "map.hpp"
 #include "sources.hpp"
 
 namespace arena {
+
+using dandori::Vec3;
 
 constexpr float kTick = 0.1F;  // seconds
 
@@ -20,26 +23,27 @@ enum class Pose : std::uint8_t { Easy, WindingUp, Guarding, Rolling, Casting, Sh
 struct Body {
   std::string name;
   char glyph = '@';
-  Cell cell;
-  Cell facing;  // of any length
+  Vec3 position;
   int max_health = 0;
-  Cell post = cell;
-  Cell destination = cell;  // of Wander, Search and a shot
-  float stride = 0;         // metres that it may move
+  Vec3 facing = {1, 0, 0};  // of any length
+  Vec3 velocity = {};
+  Vec3 aim = {};  // of a shot
   Pose pose = Pose::Easy;
   Pose last_pose = Pose::Easy;  // of the tick before
   int flash = 0;                // ticks for which a wound shows
   bool alive = true;
-  bool sees_player = false;
+
   dandori::Value actor;
   dandori::Value rig;
   dandori::Agent agent;
+
+  bool has_back_to(Vec3 place) const { return dot(facing, place - position) < 0; }
 };
 
 // What the player wants in one tick.
 struct Command {
   enum class Move : std::uint8_t { Nothing, Slash, Smash, Parry };
-  Cell direction;
+  Vec3 direction;
   Move move = Move::Nothing;
 };
 
@@ -83,8 +87,12 @@ class Game {
   int health(const Body& body) const;
   std::string_view order(const Body& body) const;
   bool alarmed() const;
-  bool can_see(const Body& body, Cell cell) const;
-  bool is_free(Cell cell) const;
+  const dandori::Grid& map() const { return map_; }
+  Cell cell_of(Vec3 place) const { return map_.cell_at(place).value_or(Cell{}); }
+  // Whether the place is in the cone of one who is off its guard.
+  bool watches(const Body& body, Vec3 place) const;
+  // The first corner on the way, if there is a way.
+  std::optional<Vec3> next_corner(Vec3 from, Vec3 to) const;
   bool is_won() const;
   bool is_over() const { return !player().alive || is_won(); }
   Mind mind(dandori::Agent agent);
@@ -101,7 +109,8 @@ class Game {
   // game.cpp
   dandori::World load();
   dandori::Crowd make_crowd();
-  void perceive(Body& body);
+  void place(Body& body);
+  bool is_engaged(const Body& body) const;
   void bury(Body& body);
   void trace(const dandori::AgentEvent& event);
   void say(std::string text) { log_.push_back({ticks_, std::move(text)}); }
@@ -109,21 +118,24 @@ class Game {
   Body* body_of(dandori::Value actor);
   float read(Handle table, std::initializer_list<dandori::Value> index) const;
   void add_health(Body& body, int amount);
-  bool step(Body& body, Cell to);
+  bool has_room(const Body& body, Vec3 place) const;
+  bool step(Body& body, Vec3 velocity);
 
   // actions.cpp
   void bind_actions();
   template <Outcome (Game::*Perform)(Body&, const Call&)>
   void bind(std::string_view name);
-  Outcome walk(Body& body, float pace, const CellTest& is_goal, const CellTest& is_allowed = {});
-  std::optional<Cell> way_out(const Body& body, Cell threat, float until) const;
+  float speed(const Body& body) const { return read(vars_.run_speed, {body.rig}); }
+  bool step_round(Body& body, Vec3 velocity);
+  bool step_away(Body& body, Vec3 threat, float pace);
+  Outcome walk(Body& body, Vec3 to, float pace);
   void hit_player(const Body& attacker, int damage);
   Outcome move_to(Body& body, const Call& call);
   Outcome move_away(Body& body, const Call& call);
   Outcome circle(Body& body, const Call& call);
   Outcome go_behind(Body& body, const Call& call);
-  Outcome wander(Body& body, const Call& call);
-  Outcome search(Body& body, const Call& call);
+  Outcome go_to(Body& body, const Call& call);
+  Outcome stroll(Body& body, const Call& call);
   Outcome shout(Body& body, const Call& call);
   Outcome play(Body& body, const Call& call);
   Outcome strike(Body& body, const Call& call);
@@ -141,12 +153,13 @@ class Game {
 
   // They stay good across a reload.
   struct Handles {
-    Handle health, orders, alarm, distance, cornered, behind, incoming, unblockable;
+    Handle health, orders, alarm, idle_range, idle_degrees, target, behind, incoming, unblockable;
     Handle clip_length, clip_hit_time, clip_reach, clip_travel, run_speed;
   };
 
   Sources sources_;
-  std::mt19937_64 random_;
+  dandori::Grid map_ = make_map();
+  mutable dandori::Grid::Scratch scratch_ = expect(map_.make_scratch());
   dandori::Library library_;
   dandori::World world_;
   dandori::Crowd crowd_;
@@ -155,7 +168,7 @@ class Game {
   dandori::Agent captain_;
 
   int ticks_ = 0;
-  Cell last_seen_;
+
   std::vector<Cell> arrow_;
   Command::Move move_ = Command::Move::Nothing;  // the player's
   int move_ticks_ = 0;                           // since it began

@@ -24,15 +24,16 @@ constexpr int kAmbushFactor = 4;
 constexpr float kAlarmSeconds = 8;
 
 template <class Party>
-auto* nearest_to(Cell cell, Party party) {
+auto* nearest_to(Vec3 place, Party party) {
   const auto found = std::ranges::min_element(
-      party, {}, [&](const Body& body) { return body.alive ? distance(cell, body.cell) : 1e9F; });
+      party, {}, [&](const Body& body) { return body.alive ? distance(place, body.position) : 1e9F; });
   return found->alive ? &*found : nullptr;
 }
 
-bool in_reach(const Body& player, const Body* other) {
-  return other != nullptr && other->alive && distance(player.cell, other->cell) <= kPlayerReach &&
-         in_plain_view(player.cell, other->cell);
+bool in_reach(const Game& game, const Body* other) {
+  const Vec3 from = game.player().position;
+  return other != nullptr && other->alive && distance(from, other->position) <= kPlayerReach &&
+         game.map().clear_line(from, other->position);
 }
 
 }  // namespace
@@ -41,11 +42,10 @@ void Game::control_player(const Command& command) {
   Body& you = bodies_[0];
   if (move_ != Move::Nothing && ++move_ticks_ >= timing_of(move_).end) move_ = Move::Nothing;
   if (move_ == Move::Nothing && command.move != Move::Nothing) begin_move(command.move);
-  you.stride = std::min(you.stride + kPlayerSpeed * kTick, 1.5F);
   if (move_ == Move::Nothing) {
-    if (command.direction == Cell{}) return;
+    if (command.direction == Vec3{}) return;
     you.facing = command.direction;
-    step(you, you.cell + command.direction);
+    step(you, normalize(command.direction) * kPlayerSpeed);
   } else if (move_ticks_ < timing_of(move_).hit) {
     you.pose = move_ == Move::Parry ? Pose::Guarding : Pose::WindingUp;
   } else if (move_ticks_ == timing_of(move_).hit && move_ != Move::Parry) {
@@ -56,41 +56,38 @@ void Game::control_player(const Command& command) {
 void Game::begin_move(Move move) {
   move_ = move;
   move_ticks_ = 0;
-  victim_ = nearest_to(player().cell, std::span(bodies_).subspan(1));
-  if (!in_reach(player(), victim_)) {
+  victim_ = nearest_to(player().position, std::span(bodies_).subspan(1));
+  if (!in_reach(*this, victim_)) {
     victim_ = nullptr;
     return;
   }
-  bodies_[0].facing = victim_->cell - player().cell;
-  if (move == Move::Parry || !victim_->sees_player) return;
+  bodies_[0].facing = victim_->position - player().position;
+  if (move == Move::Parry || !is_engaged(*victim_)) return;
   crowd_.set(victim_->agent, vars_.incoming, static_cast<float>(timing_of(move).hit + 1) * kTick);
   crowd_.set(victim_->agent, vars_.unblockable, move == Move::Smash);
 }
 
 void Game::land_blow() {
-  if (!in_reach(player(), victim_) || victim_->last_pose == Pose::Rolling) return say("You miss.");
+  if (!in_reach(*this, victim_) || victim_->last_pose == Pose::Rolling) return say("You miss.");
   if (victim_->last_pose == Pose::Guarding && move_ == Move::Slash) return say(victim_->name + " blocks.");
-  const bool ambush = !alarmed() && !victim_->sees_player;
+  const bool ambush = !is_engaged(*victim_);
   const int damage = timing_of(move_).damage * (ambush ? kAmbushFactor : 1);
   add_health(*victim_, -damage);
   say((ambush ? "You ambush " : "You hit ") + victim_->name + " for " + std::to_string(damage) + ".");
   if (health(*victim_) == 0) return;
   world_.set(vars_.alarm, kAlarmSeconds);
-  last_seen_ = player().cell;
+  crowd_.broadcast("Spotted", std::array{player().actor});
 }
 
 Command Bot::decide(const Game& game) {
   const Body& you = game.player();
-  const Body* enemy = nearest_to(you.cell, game.party());
+  const Body* enemy = nearest_to(you.position, game.party());
   if (enemy == nullptr) return {};
-  if (in_reach(you, enemy)) {
+  if (in_reach(game, enemy)) {
     constexpr Move kMoves[] = {Move::Slash, Move::Slash, Move::Smash, Move::Smash, Move::Parry};
     return {{}, kMoves[random_() % std::size(kMoves)]};
   }
-  const std::optional<Cell> next = first_step(
-      you.cell, [&](Cell cell) { return distance(cell, enemy->cell) < 2; },
-      [&](Cell cell) { return game.is_free(cell); });
-  return {next ? *next - you.cell : Cell{}};
+  return {game.next_corner(you.position, enemy->position).value_or(you.position) - you.position};
 }
 
 }  // namespace arena

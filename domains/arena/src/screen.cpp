@@ -1,6 +1,7 @@
 #include "screen.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <ostream>
 #include <sstream>
 
@@ -29,8 +30,8 @@ std::string painted(bool colour, std::string_view code, const std::string& text)
 char mark_of(const Body& body) {
   constexpr std::string_view kMarks = " !]~+?";
   if (body.pose != Pose::Easy) return kMarks[static_cast<std::size_t>(body.pose)];
-  if (std::abs(body.facing.x) >= std::abs(body.facing.y)) return body.facing.x > 0 ? '>' : '<';
-  return body.facing.y > 0 ? 'v' : '^';
+  if (std::abs(body.facing.x) >= std::abs(body.facing.z)) return body.facing.x > 0 ? '>' : '<';
+  return body.facing.z > 0 ? 'v' : '^';
 }
 
 // Two columns, so that a cell is about square.
@@ -42,14 +43,14 @@ std::string draw_cell(const Game& game, Cell cell, bool colour) {
                                                   : code,
                    {body.glyph, mark_of(body)});
   };
-  if (is_wall(cell)) return painted(colour, "2", "##");
-  if (game.player().cell == cell && game.player().alive) return draw_body(game.player(), "1;36");
-  bool corpse = game.player().cell == cell;
+  if (!game.map().terrain(cell).walkable) return painted(colour, "2", "##");
+  if (game.cell_of(game.player().position) == cell && game.player().alive) return draw_body(game.player(), "1;36");
+  bool corpse = game.cell_of(game.player().position) == cell;
   bool watched = false;
   for (const Body& body : game.party()) {
-    if (body.cell == cell && body.alive) return draw_body(body, "1;33");
-    corpse = corpse || body.cell == cell;
-    watched = watched || (!game.alarmed() && game.can_see(body, cell));
+    if (game.cell_of(body.position) == cell && body.alive) return draw_body(body, "1;33");
+    corpse = corpse || game.cell_of(body.position) == cell;
+    watched = watched || game.watches(body, game.map().center(cell));
   }
   if (std::ranges::find(game.arrow(), cell) != game.arrow().end()) return painted(colour, "31", "* ");
   return corpse ? painted(colour, "2", "% ") : watched ? painted(colour, "33", ". ") : "  ";
@@ -72,7 +73,7 @@ std::string mind_line(Game& game, const Body& body) {
   std::string_view order = game.alarmed() && game.order(body) != "Free" ? game.order(body) : "";
   if (order == "Attack" && !mind.has_turn) order = "Wait";
   return start + fitted(" " + std::to_string(game.health(body)), 5) + fitted(std::string(order), 7) +
-         fitted(mind.goals, 17) + mind.plan;
+         fitted(mind.goals, 22) + mind.plan;
 }
 
 std::vector<std::string> messages(const Game& game, bool colour) {
@@ -98,9 +99,9 @@ std::vector<std::string> messages(const Game& game, bool colour) {
 
 std::vector<std::string> draw(Game& game, bool colour) {
   std::vector<std::string> lines = {fitted(status_line(game), kColumns)};
-  for (int y = 0; y < kHeight; ++y) {
+  for (int y = 0; y < game.map().height(); ++y) {
     std::string& line = lines.emplace_back();
-    for (int x = 0; x < kWidth; ++x) line += draw_cell(game, {x, y}, colour);
+    for (int x = 0; x < game.map().width(); ++x) line += draw_cell(game, {x, y}, colour);
   }
   for (const Body& body : game.party()) lines.push_back(fitted(mind_line(game, body), kColumns));
   for (std::string& line : messages(game, colour)) lines.push_back(std::move(line));
