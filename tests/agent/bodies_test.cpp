@@ -180,6 +180,32 @@ TEST(VectorsInAgents, TravelInEventsGoalsAndSharedListsAndThroughSaves) {
   EXPECT_EQ(trace, ";;2 +Go([7,2,8],2);3 Go([7,2,8],2):success 3 +Go([7,0,16],2);4 Go([7,0,16],2):success;;");
 }
 
+constexpr const char* kAimer = R"(
+  var aim: vec3
+  extern action Turn  extern action Fire
+  primitive turn { expect { aim = vec3(1, 0, 1) }  action Turn }
+  primitive fire { pre aim.x > 0.5  action Fire }
+  compound job { method aimed { do turn, fire }  method blind { fallback } }
+  agent A { goal g { score 1  cooldown 99  run plan(job) } })";
+
+TEST(VectorsInAgents, AWriteToAnyPartAnswersAPromise) {
+  Game game(kAimer, {.scripts = {{"Turn", {1}}}});
+  game.run(3);
+  game.set("aim", Vec3{0, 0, 1});
+  EXPECT_EQ(count_of("3 invalid[turn fire]", game.run(1)), 1U);
+}
+
+TEST(VectorsInAgents, APromiseThatIsNotKeptIsReportedWhole) {
+  Game game(kAimer, {.scripts = {{"Turn", {1}}}});
+  std::string unmet;
+  game.on_event = [&](const AgentEvent& event) {
+    if (event.reason == Reason::Unmet)
+      unmet = std::string(event.promise.variable) + game.text_of({&event.promise.value, 1});
+  };
+  game.run(15);
+  EXPECT_EQ(unmet, "aim([1,0,1])");
+}
+
 TEST(VectorsInAgents, AFloatThatHasBecomeOneIsReportedAsLost) {
   Game game("var aim: float = 3  agent A { goal g { score 1  run wait(9) } }");
   EXPECT_EQ(game.reload("var aim: vec3  agent A { goal g { score 1  run wait(9) } }"), "value:aim");

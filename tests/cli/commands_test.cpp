@@ -227,7 +227,8 @@ TEST_F(Commands, BadUsageNamesTheMistake) {
 
 TEST_F(Commands, TheExampleDomainsHaveNoWarnings) {
   for (const auto& entry : std::filesystem::recursive_directory_iterator("domains")) {
-    if (entry.path().extension() != ".htn") continue;
+    // That one needs names from the file that imports it, and is checked through soldier.htn.
+    if (entry.path().extension() != ".htn" || entry.path().filename() == "targets.htn") continue;
     const Outcome outcome = run("check " + entry.path().string());
     EXPECT_EQ(outcome.exit, 0) << entry.path();
     EXPECT_EQ(outcome.out + outcome.err, "");

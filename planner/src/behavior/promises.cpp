@@ -14,15 +14,41 @@ bool is_answered(Turn& turn, const PlanExecution& execution, Note note) {
   return is_promise_of(execution, note) && note.body()[Note::kFate] != Note::kUnmet && !is_owed(turn, note);
 }
 
-bool is_about_body(const Turn& turn, Note promise) { return turn.program.variables[promise.body()[Note::kVariable]].is_body; }
+const Variable& variable_of(const Turn& turn, Note promise) {
+  return turn.program.variables[promise.body()[Note::kVariable]];
+}
 
-// One who makes for a target that moves will end where that is by then. So these promises are worked out anew, from where
-// the bodies that they are about stood when the step began.
+bool is_about_body(const Turn& turn, Note promise) { return variable_of(turn, promise).is_body; }
+
+bool is_unwritten(Turn& turn, Note promise) {
+  return turn.read(variable_of(turn, promise), load_pair(promise.body() + Note::kCell)) ==
+         promise.body()[Note::kBefore];
+}
+
+// A vector has a note for each part, and they stand or fall together.
+bool is_same_promise(const Turn& turn, Note promise, Note other) {
+  return other.is() == Note::Is::Promise && other.key() == promise.key() &&
+         other.body()[Note::kPromiser] == promise.body()[Note::kPromiser] &&
+         load_pair(other.body() + Note::kCell) == load_pair(promise.body() + Note::kCell) &&
+         &variable_of(turn, other).first_part() == &variable_of(turn, promise).first_part();
+}
+
+// The parts of an answered vector that have kept their value will bring no news, and would seem to be owed by
+// themselves.
+void drop_unwritten_parts(Turn& turn, const PlanExecution& execution) {
+  for (const Note note : turn.agent.notes) {
+    if (is_answered(turn, execution, note) && is_unwritten(turn, note)) note.set_until(0);
+  }
+  turn.agent.notes.erase_if([&](Note note) { return is_promise_of(execution, note) && note.until() == 0; });
+}
+
+// One who makes for a target that moves will end where that is by then. So these promises are worked out anew, from
+// where the bodies that they are about stood when the step began.
 void assume_body_promises(Turn& turn, const PlanExecution& execution, ScratchState& memory) {
   ScratchState at_start(memory, turn.arena);
   for (const Note note : turn.agent.notes) {
     if (is_promise_of(execution, note) && is_about_body(turn, note))
-      at_start.write(turn.program.variables[note.body()[Note::kVariable]], load_pair(note.body() + Note::kCell), note.body()[Note::kBefore]);
+      at_start.write(variable_of(turn, note), load_pair(note.body() + Note::kCell), note.body()[Note::kBefore]);
   }
   if (at_start.writes().empty() || !execution.is_acting()) return;
   ScratchState expected(at_start, turn.arena);
@@ -74,7 +100,10 @@ void make_promises(Turn& turn, const PlanExecution& execution) {
   turn.evaluator(expected).run(execution.alternative().expect, execution.locals());
   for (const WriteSet::Cell& cell : expected.writes()) {
     const Word present = turn.read(*cell.variable, cell.cell);
-    if (!cell.variable->is_body && cell.value == before.read(*cell.variable, cell.cell)) continue;
+    const auto changes = [&](const Variable& part) {
+      return expected.read(part, cell.cell) != before.read(part, cell.cell);
+    };
+    if (!cell.variable->is_body && std::ranges::none_of(cell.variable->first_part().parts(), changes)) continue;
     Word* body = turn.add_note(Note::Is::Promise, execution.key(), kForever).body();
     body[Note::kVariable] = static_cast<Word>(cell.variable - turn.program.variables.data());
     store_pair(body + Note::kCell, cell.cell);
@@ -85,10 +114,13 @@ void make_promises(Turn& turn, const PlanExecution& execution) {
 }
 
 bool is_owed(Turn& turn, Note promise) {
-  const Word* body = promise.body();
- if (is_about_body(turn, promise)) return true;
- return body[Note::kFate] != Note::kUnmet &&
-         turn.read(turn.program.variables[body[Note::kVariable]], load_pair(body + Note::kCell)) == body[Note::kBefore];
+  if (is_about_body(turn, promise)) return true;
+  if (promise.body()[Note::kFate] == Note::kUnmet || !is_unwritten(turn, promise)) return false;
+  if (variable_of(turn, promise).first_part().later_parts == 0) return true;
+  for (const Note other : turn.agent.notes) {
+    if (is_same_promise(turn, promise, other) && !is_unwritten(turn, other)) return false;
+  }
+  return true;
 }
 
 void assume_promises(Turn& turn, const PlanExecution& execution, ScratchState& memory, std::uint32_t only_of) {
@@ -122,6 +154,7 @@ void take_answers(Turn& turn, const PlanExecution& execution) {
   if (notes.has(Note::Is::Misses)) forgive_misses(turn, execution);
   if (turn.agent.behaviors->skill_reads != 0) note_promised_spending(turn);
   hear_answers(turn);
+  drop_unwritten_parts(turn, execution);
   notes.erase_if([&](Note note) {
     if (!is_answered(turn, execution, note)) return false;
     // News of a write to the World in this very tick only comes with the next.
@@ -153,7 +186,9 @@ std::uint32_t give_up_on_promises(Turn& turn, const PlanExecution& execution) {
       latest = note;
   }
   DANDORI_ASSERT(latest);
-  latest.body()[Note::kFate] = Note::kUnmet;
+  for (const Note note : turn.agent.notes) {
+    if (is_same_promise(turn, latest, note)) note.body()[Note::kFate] = Note::kUnmet;
+  }
   const std::uint32_t promiser = latest.body()[Note::kPromiser];
   turn.agent.notes.erase_if(
       [&](Note note) { return is_promise_of(execution, note) && note.body()[Note::kFate] != Note::kUnmet; });
@@ -163,13 +198,19 @@ std::uint32_t give_up_on_promises(Turn& turn, const PlanExecution& execution) {
 PromiseView unmet_promise(Turn& turn, const PlanExecution& execution) {
   for (const Note note : turn.agent.notes) {
     if (!is_promise_of(execution, note) || note.body()[Note::kFate] != Note::kUnmet) continue;
-    const Variable& variable = turn.program.variables[note.body()[Note::kVariable]];
+    const Variable& variable = variable_of(turn, note).first_part();
+    Words value = {};
+    for (const Variable& part : variable.parts())
+      value[&part - &variable] = turn.read(part, load_pair(note.body() + Note::kCell));
+    for (const Note other : turn.agent.notes) {
+      if (is_same_promise(turn, note, other)) value[&variable_of(turn, other) - &variable] = other.body()[Note::kAfter];
+    }
     Word indices[limits::kTableIndices];
     TypeId types[limits::kTableIndices];
     indices_of(variable, load_pair(note.body() + Note::kCell), indices);
     std::ranges::transform(variable.axes, types, &Axis::type);
     return {variable.info.name, turn.values_of({types, variable.axes.size()}, indices),
-            turn.values_of({&variable.type, 1}, note.body() + Note::kAfter)[0]};
+            variable.later_parts != 0 ? vector_at(value.data()) : turn.values_of({&variable.type, 1}, value.data())[0]};
   }
   return {};
 }

@@ -20,8 +20,8 @@ enum class Form : std::uint8_t {
   Local,     // `value` is the slot
   Variable,  // `value` is the variable, and the operands are a table's indices
   Def,       // `value` is the def, and the operands are its arguments
-  Extern,  // `value` is the Extern, and the operands are its arguments
-  Compute,  // `arith` on the operands
+  Extern,    // `value` is the Extern, and the operands are its arguments
+  Compute,   // `arith` on the operands
   Not,
   And,
   Or,
@@ -43,7 +43,7 @@ enum class Form : std::uint8_t {
   Source,
   Next,  // the member of the object type `over` that follows its operand: the first after `none`, `none` after the last
   Draw,  // random(a, b), which no search ever meets
-  Let,     // the second operand, with the first in the slot `value`
+  Let,   // the second operand, with the first in the slot `value`
   Vector,  // its three parts. The Binder takes it apart, but for the item of a ListEdit and the place of a Send.
 };
 
@@ -95,6 +95,9 @@ struct Statement {
   // For: `target` is a Local. It runs over `value` if that is a Source, and else over its own type.
   // Send: the operands of `value` are the payload, and its `value` is the event. `target` is whom it goes to, a
   //   Wildcard for all, or a Vector with the range as a fourth operand. No search ever meets one.
+  // LayerAt: `target` is a Vector whose operands are a place or an object, whose `value` is the layer, and whose
+  // `arith` is
+  //   Equal for `=`. No search meets one either.
   module::Op op = module::Op::Assign;
   Term target;
   Term value;

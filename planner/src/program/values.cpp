@@ -35,17 +35,21 @@ Value to_value(const Schema& schema, Roster roster, TypeId type, Word word) {
              : spawned_value(schema.types[object.type], word - schema.types[object.type].first_slot, roster[word]);
 }
 
-std::size_t to_values(const Schema& schema, Roster roster, std::span<const TypeId> types, const Word* words, Value* values) {
+std::size_t to_values(const Schema& schema, Roster roster, std::span<const TypeId> types, const Word* words,
+                      Value* values) {
   std::size_t count = 0;
   for (std::size_t i = 0; i < types.size(); ++i) {
-    if (begins_value(types[i])) new (values + count++) Value(to_whole_value(schema, roster, whole_type(types[i]), words + i));
+    if (begins_value(types[i]))
+      new (values + count++) Value(to_whole_value(schema, roster, whole_type(types[i]), words + i));
   }
   return count;
 }
 
 float distance_between(Vec3 one, Vec3 other) {
   Fault ignored = Fault::None;
-  const auto gap = [&](float a, float b) { return compute(Arith::SubtractFloat, float_word(a), float_word(b), 0, ignored); };
+  const auto gap = [&](float a, float b) {
+    return compute(Arith::SubtractFloat, float_word(a), float_word(b), 0, ignored);
+  };
   return as_float(compute(Arith::Length, gap(one.x, other.x), gap(one.y, other.y), gap(one.z, other.z), ignored));
 }
 
@@ -60,7 +64,8 @@ bool are_alike(std::span<const TypeId> types, const Word* one, const Word* other
 }
 
 bool is_asked_at_none(const Schema& schema, const Extern& asked, const Word* arguments) {
-  for (std::size_t i = 0; asked.question <= Question::HostQuery && i < asked.parameters.size(); ++i) {
+  if (asked.question > Question::HostQuery && asked.question != Question::Layer) return false;
+  for (std::size_t i = 0; i < asked.parameters.size(); ++i) {
     if (arguments[i] == 0 && schema.types[asked.parameters[i]].kind == Kind::Object) return true;
   }
   return false;
@@ -108,7 +113,8 @@ Code to_whole_words(const Schema& schema, Roster roster, TypeId type, const Valu
   return Code::Ok;
 }
 
-Code to_words(const Schema& schema, Roster roster, std::span<const TypeId> types, std::span<const Value> values, Word* words) {
+Code to_words(const Schema& schema, Roster roster, std::span<const TypeId> types, std::span<const Value> values,
+              Word* words) {
   std::size_t at = 0;
   for (const Value& value : values) {
     if (at == types.size()) return Code::WrongType;

@@ -75,7 +75,7 @@ Code to_words(const Schema& schema, Roster roster, std::span<const TypeId> types
 // True if two rows are equal, but for vectors that are nearer than the tolerance.
 bool are_alike(std::span<const TypeId> types, const Word* one, const Word* other, float tolerance);
 
-// True if it is put to the host, and an object among its arguments is none.
+// True if it is put to the host or to a layer, and an object among its arguments is none.
 bool is_asked_at_none(const Schema& schema, const Extern& asked, const Word* arguments);
 
 // The id of a declared or living object, or else 0.

@@ -82,8 +82,8 @@ struct Variable {
   std::span<const StartingCell> source_cells;    // those from the source alone
   bool written = false;                          // by the effect or expect of some task
   bool names_spawned = false;                    // an index or the value can be an object that comes and goes
-  bool has_items = false;  // it is a list, or a part of one
-  bool is_body = false;    // a part of `position`, `facing` or `velocity`, whose changes are no news
+  bool has_items = false;                        // it is a list, or a part of one
+  bool is_body = false;          // a part of `position`, `facing` or `velocity`, whose changes are no news
   std::uint8_t later_parts = 0;  // of a vector: 2 for its x, and 1 for its y
   float tolerance = 0;
 
@@ -97,6 +97,8 @@ struct Variable {
   // Of one that is no Component: its three parts if it is a vector, and else only itself.
   std::span<const Variable> parts() const { return {this, std::size_t{1} + later_parts}; }
   std::span<Variable> parts() { return {this, std::size_t{1} + later_parts}; }
+  // The x of the vector that it is a part of, or else itself.
+  const Variable& first_part() const { return is_component() ? *(this - (2 - later_parts)) : *this; }
   TypeId value_type() const { return later_parts == 2 ? kVectorType : type; }
   bool is_component() const { return info.role == VariableInfo::Role::Component; }
   const Variable& list_size() const {
