@@ -51,6 +51,29 @@ TEST_F(ManualCode, PlansWithoutAnAgentAndCaptures) {
   EXPECT_TRUE(contains(run("explain goblin.htn --capture goblin.htnc --why-not roar").out, "`quiet`"));
 }
 
+TEST_F(ManualCode, PlacesBodies) {
+  struct Character {
+    Value object;
+    Vec3 position;
+    Vec3 facing;
+    Vec3 velocity;
+  };
+  write("scouts.htn", "type Scout placed  object owl: Scout");
+  Library library;
+  *library.add(separate_module("scouts.htn"));
+  const Domain domain = *library.link({});
+  World world = *World::create(library);
+  const Value owl = *library.object("owl");
+  const Character characters[] = {{owl, {1, 2, 3}, {0, 0, 1}, {}}};
+
+  std::vector<dandori::Body> bodies;
+  for (const Character& one : characters) bodies.push_back({one.object, one.position, one.facing, one.velocity});
+  world.place(bodies);
+
+  EXPECT_EQ(world.get(*domain.var<Vec3>("position"), {&owl, 1}), (Vec3{1, 2, 3}));
+  EXPECT_EQ(world.get(*domain.var<Vec3>("facing"), {&owl, 1}), (Vec3{0, 0, 1}));
+}
+
 TEST_F(ManualCode, TellsAThiefOfItsWorld) {
   dandori::Value guarded;  // the place that the guard is looking at
   const auto is_watched = [](void* user, std::uint64_t /*agent*/, std::span<const dandori::Value> arguments) {
