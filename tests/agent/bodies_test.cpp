@@ -192,7 +192,8 @@ TEST(VectorsInAgents, AWriteToAnyPartAnswersAPromise) {
   Game game(kAimer, {.scripts = {{"Turn", {1}}}});
   game.run(3);
   game.set("aim", Vec3{0, 0, 1});
-  EXPECT_EQ(count_of("3 invalid[turn fire]", game.run(1)), 1U);
+  const std::string trace = game.run(1);
+  EXPECT_EQ(count_of("3 invalid[turn fire]", trace), 1U) << trace;
 }
 
 TEST(VectorsInAgents, APromiseThatIsNotKeptIsReportedWhole) {

@@ -2,6 +2,9 @@
 
 #include "agent/dice.hpp"
 #include "agent/game.hpp"
+#include "dandori/grid.hpp"
+#include "dandori/layers.hpp"
+#include "dandori/vectors.hpp"
 
 namespace dandori::testing_agents {
 namespace {
@@ -9,15 +12,15 @@ namespace {
 // Expands the marks in a pattern from left to right, so that the text is the same with every compiler.
 class AgentSource {
  public:
-  // Every other pair of seeds also has resources, events, lists and chance.
-  explicit AgentSource(std::uint64_t seed) : dice_(seed), is_rich_(seed % 4 >= 2) {}
+  // Every other pair of seeds also has resources, events, lists and chance, and two in five have space.
+  explicit AgentSource(std::uint64_t seed) : dice_(seed), is_rich_(seed % 4 >= 2), is_spatial_(seed % 5 >= 3) {}
 
   std::string write() {
     std::string text = R"(
-      type Thing capacity 3  object rock: Thing  tag Legs, Head
+      type Thing placed capacity 3  object rock: Thing  tag Legs, Head
       var a: bool  var b: bool  var c: bool = true  var n: int  var t: timer  var target: Thing = rock  var mine(Thing): bool
       shared var s: int  shared var health(Thing): int = 2  shared var bell: timer  extern def sees: bool
-      extern action Quick  extern action Slow  extern action Fail  extern action Use(x: Thing)  extern action Count(k: int)
+      extern action Quick  extern action Slow  extern action Fail  extern action Use(x: Thing)  extern action Count(k: int)  extern action Go(p: vec3)
       resource forge  resource turn(x: Thing) capacity 2  event Ping(x: Thing, k: int)  event Ring
       var self: Thing  var bag: list<Thing> capacity 3 = [rock]  shared var jobs: list<int> capacity 4
       extern action Once  extern action Banned  extern action Guarded
@@ -25,6 +28,7 @@ class AgentSource {
       require one_time: at_most_once(did(once))  require forbidden: never(starts(banned))  require only_if: before(guarded, c)
       prefer keen weight 2: sometime(did(once))  prefer each(x: Thing): sometime(did(use(x)))  prefer low: minimize(n)
     )";
+    if (is_spatial_) text += kSpace;
     text += expand(R"(
       behavior Visit(x: Thing) { Use(x) $N }
       primitive p0 { $P action $N }  primitive p1 { $P action $N }  primitive p2 { $P }
@@ -39,11 +43,26 @@ class AgentSource {
                       method m2 { do banned }  method m3 { $M do inner, guarded, p3 } }
       skill Extra when $C and $C { var uses: int  primitive trick { $P action $N }  extend root { method m { $M do trick, inner } }  goal show { $G run $N } }
       agent A { goal work { $G run plan(root) }  goal one { $G run $N }  goal two { $G run $L }
-                goal chase(x: Thing) { score health(x) * $D  commit 0.5  uses Legs  run plan(side(x)) } $E }
+                goal chase(x: Thing) { score health(x) * $D  commit 0.5  uses Legs  run plan(side(x)) } $E $F }
     )");
   }
 
  private:
+  static constexpr const char* kSpace = R"(
+    var aim: vec3 tolerance 0.5  shared var marks: list<vec3> capacity 3
+    layer Danger { stamp x: Thing when health(x) > 0 radius 3 }  layer Trodden { fade 0.5  spread 0.5 }
+    layer Fear(Thing) { fade 0.5 }
+    sense sight(x: Thing) capacity 2 { where health(x) > 0  cone 200 range 5 rate 4  fade 3  forget 0.6 }
+    query cover(from_here: vec3): vec3 {
+      option { when c  from p in grid(position(self), 2, 1)  where walkable(p) and not clear_line(p, from_here)
+               score ramp(path_length(position(self), p), 6, 0)  score 1 - Danger(p)  take 3  apart 1.2 }
+      option { from p in ring(from_here, 1, 2, 2)  where reachable(from_here, p)  score 1 - Trodden(p)  take 2  shuffle 0.3 }
+    }
+    query prey: Thing { from x in near(Thing, position(self), 6)  where x != self  score ramp(health(x), 3, 0)  take 2 }
+    primitive go(p: vec3) { cost distance(position(self), p)  expect { position(self) = p }  action Go(p) }
+    compound hide { method well { pick p in cover(position(target))  do go(p) }  method badly { fallback  do go(aim) } }
+  )";
+
   std::string expand(std::string_view pattern) {
     std::string text;
     for (std::size_t i = 0; i < pattern.size(); ++i)
@@ -89,7 +108,34 @@ class AgentSource {
     }
   }
 
+  // Likewise.
+  const char* spatial_pattern_for(char mark) {
+    switch (mark) {
+      case 'C':
+        return dice_.one_of({"distance(position(self), position(target)) < 3", "sight.now(target)",
+                             "sight.awareness(target) > 0.5", "sight.age(target) < 0.3", "Danger(position(self)) > 0.5",
+                             "Fear(target) > 0.2", "clear_line(aim, position(self))", "exists(y in prey, mine(y))",
+                             "contains(marks, aim)"});
+      case 'W':
+        return dice_.one_of({"aim = sight.last_position(target)", "aim.x += 1", "push(marks, aim)",
+                             "remove(marks, marks[0])", "target = prey"});
+      case 'X':
+        return dice_.one_of(
+            {"send(Ring, from = position(self), within = 3)", "Trodden(position(self)) += 1", "Fear(target) = 1"});
+      case 'S': return dice_.one_of({"hide", "go(aim)", "for y in sight { use(y) }", "for p in cover(aim) { go(p) }"});
+      case 'N':
+        if (depth_ > 4) return dice_.one_of({"set { $X }", "Go(aim + vec3(random(0.0, 1.0), 0, 0))"});
+        return dice_.one_of(
+            {"find(p in cover(position(target))) { Go(p) $N }", "find(y in prey) { Use(y) $N }",
+             "resume { for p in marks { Go(p) } }", "resume { for y in near(Thing, aim, 5) { Use(y) } }",
+             "for p in line(aim, position(self), 3) { Go(p) }",
+             "machine { state i { $N on sight.Noticed -> j } state j { $N on sight.Lost(y) when y == target -> i } }"});
+      default: return nullptr;
+    }
+  }
+
   const char* pattern_for(char mark) {
+    if (const char* pattern = is_spatial_ && dice_.below(3) == 0 ? spatial_pattern_for(mark) : nullptr) return pattern;
     if (const char* pattern = is_rich_ && dice_.below(3) == 0 ? rich_pattern_for(mark) : nullptr) return pattern;
     switch (mark) {
       case 'E':
@@ -97,6 +143,11 @@ class AgentSource {
                    ? ""
                    : R"(on Ping(x, k) { mine(x) = k > 1  $W }  goal sort(j in jobs) { score j / 2.0  uses Head  run $N }
           goal answer on Ping(x, k) { $G keep $T  run $L }  goal look on Ring { $G restart  run plan(inner) })";
+      case 'F':
+        return !is_spatial_
+                   ? ""
+                   : R"(on sight.Lost(x) { $X }  goal stare(x in sight) { score 3 * sight.awareness(x)  uses Head  run $N }
+          goal startle on sight.Noticed(x) { $G run $N }  goal flee(p in cover(aim)) { score 4 * Danger(position(self))  uses Legs  run plan(go(p)) })";
       case 'X':
         return dice_.one_of(
             {"send(Ring)", "send(Ping(target, random(0, 3)), to = target)", "send(Ping(self, n))", "n = random(0, 3)"});
@@ -135,6 +186,7 @@ class AgentSource {
 
   Dice dice_;
   bool is_rich_;
+  bool is_spatial_;
   int depth_ = 0;
   bool callable_ = false;
 };
@@ -143,12 +195,16 @@ class AgentSource {
 class RandomPlay : public Game {
  public:
   RandomPlay(const Bytes& module, std::uint64_t seed)
-      : Game(module, {{{"Slow", {3}}, {"Fail", {1, Outcome::Failure}}, {"Use", {2}}, {"Once", {1}}},
+      : Game(module, {{{"Slow", {3}}, {"Fail", {1, Outcome::Failure}}, {"Use", {2}}, {"Once", {1}}, {"Go", {2}}},
                       {.retry_delay = 0.3F, .expect_wait = 0.3F, .mailbox_size = 4},
                       ""}),
         dice_(seed),
         budget_(std::array<std::uint64_t, 3>{kNoBudget, 150, 25}[seed % 3]) {
     shows_goals = true;
+    for (int row = 1; row < 5; ++row) must(grid_.set({3, row}, Terrain::wall()));
+    must(world->set_ground(grid_.ground()));
+    must(set_layout(*world, grid_));
+    must(set_layer_budget(*world, seed % 2 == 0 ? kNoBudget : 20));
     for (int i = 0; i < 3; ++i) join();
     for (const char* name : {"a", "b", "c", "n", "t", "target", "s", "health", "self", "forge.holders"})
       vars_[name] = must(must(library.link()).var<Value>(name));
@@ -167,9 +223,6 @@ class RandomPlay : public Game {
     check_holders();
     return trace;
   }
-
-  // The host's answers must stay as they are for a search to be restored exactly.
-  bool changes_answers = true;
 
   void finish() {
     on_action = nullptr;
@@ -213,7 +266,10 @@ class RandomPlay : public Game {
     world->spawned(things);
     const Value thing = things[dice_.below(things.size())];
     const auto number = static_cast<int>(dice_.below(4));
-    switch (dice_.below(21)) {
+    const auto place = [&] {
+      return Vec3{static_cast<float>(dice_.below(60)) / 10, 0, static_cast<float>(dice_.below(60)) / 10};
+    };
+    switch (dice_.below(26)) {
       case 0: crowd->set(member, vars_["a"], number < 2); break;
       case 1: crowd->set(member, vars_["b"], number < 2); break;
       case 2: crowd->set(member, vars_["c"], number < 3); break;
@@ -228,7 +284,7 @@ class RandomPlay : public Game {
       case 11: crowd->force(member, "chase", {&thing, 1}, 0.4F); break;
       case 12: number == 0 ? crowd->stop(member) : crowd->resume(member); break;
       case 13:
-        sees = changes_answers && number < 2;
+        sees = number < 2;
         must(crowd->notify("sees"));
         break;
       case 14: {
@@ -241,6 +297,11 @@ class RandomPlay : public Game {
       case 17: must(crowd->send(member, "Ping", std::array<Value, 2>{thing, number})); break;
       case 18: must(crowd->send_to(thing, "Ring")); break;
       case 19: must(crowd->broadcast("Ring")); break;
+      case 20:
+      case 21:
+      case 22: must(world->place({{{thing, place(), place() - Vec3{3, 0, 3}}}})); break;
+      case 23: must(crowd->send_near(place(), 2, "Ring")); break;
+      case 24: crowd->set(member, vars_["self"], thing); break;
       default:
         if (number != 0) break;
         const Agent leaving = std::exchange(member, add("A", ++users_, 1));
@@ -248,6 +309,7 @@ class RandomPlay : public Game {
     }
   }
 
+  Grid grid_ = must(Grid::create({6, 6}));
   Dice dice_;
   std::uint64_t budget_;
   std::uint64_t users_ = 0;
@@ -259,7 +321,7 @@ class RandomPlay : public Game {
 
 TEST(RandomAgents, EndEachStartOnceKeepEachRequireAndRepeatThemselves) {
   std::string all;
-  for (std::uint64_t seed = 0; seed < seed_count(60) && !HasFailure(); ++seed) {
+  for (std::uint64_t seed = 0; seed < seed_count(120) && !HasFailure(); ++seed) {
     const std::string source = AgentSource(seed).write();
     SCOPED_TRACE("seed " + std::to_string(seed) + source);
     const Bytes module = module_of(source);
@@ -268,12 +330,13 @@ TEST(RandomAgents, EndEachStartOnceKeepEachRequireAndRepeatThemselves) {
     for (int tick = 0; tick < 150 && !HasFailure(); ++tick) {
       const std::string trace = one.frame();
       ASSERT_EQ(trace, twin.frame());
-      if (seed < 60) all += trace;
+      if (seed < 120) all += trace;
     }
     one.finish();
   }
   for (const char* part : {"better[", "invalid[", "step_failed[", "arguments[", "no_plan", "Once:success", "+Guarded",
-                           "(gone)", "hold:forge", "release:turn", "<answer", "<look", "<sort", "dropped"})
+                           "(gone)", "hold:forge", "release:turn", "<answer", "<look", "<sort", "dropped", "<stare",
+                           "<startle", "<flee", "sight.Lost", "+Go"})
     EXPECT_GT(count_of(part, all), 5U) << part;
 }
 
@@ -284,7 +347,7 @@ TEST(RandomAgents, GiveTheSameTraceIfSavedAndRestoredAtEveryTick) {
     const Bytes module = module_of(source);
     RandomPlay plain(module, seed);
     RandomPlay saved(module, seed);
-    plain.changes_answers = saved.changes_answers = seed % 3 == 0;
+
     for (int tick = 0; tick < 80; ++tick) {
       ASSERT_EQ(plain.frame(), saved.frame());
       ASSERT_EQ(saved.restore(saved.save()), "");

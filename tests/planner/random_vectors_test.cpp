@@ -141,7 +141,13 @@ class TwinMaker {
                         [&](int i) { return "if " + k.floats + " > 0.7 then " + u.parts[i] + " else " + v.parts[i]; });
       case 8:
         return {"vec3(" + u.whole + ".z, " + k.vectors + ", " + v.whole + ".x)", {u.parts[2], k.floats, v.parts[0]}};
-      case 9: return u;
+      case 9: {
+        const std::string index = "j" + std::to_string(depth);
+        const std::string item = "q" + std::to_string(depth);
+        return by_parts("sum(" + item + " in l, cross(" + item + ", " + u.whole + "))", [&](int i) {
+          return "sum(" + index + " in 0..size_of_l - 1, " + cross(named("l", "[" + index + "]"), u).parts[i] + ")";
+        });
+      }
       default:
         return by_parts("f(" + u.whole + ")", [&](int i) { return "f" + suffix(i) + "(" + u.spread().floats + ")"; });
     }

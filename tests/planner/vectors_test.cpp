@@ -48,6 +48,16 @@ TEST(Vectors, NestingCostsNoMoreThanItsLength) {
   EXPECT_EQ(vector_value(expression), "is([1,0,0])");
 }
 
+TEST(Vectors, AddUpOverASource) {
+  EXPECT_EQ(vector_value("sum(i in 1..3, normalize(vec3(0, i * one, 0)) + vec3(i, 0, 1))"), "is([6,3,3])");
+  EXPECT_EQ(vector_value("sum(p in line(vec3(one, 0, 0), vec3(3, 0, 0), 1), p) / 3"), "is([2,0,0])");
+  EXPECT_EQ(plan_of(Loaded(R"(
+    const stops: list<vec3> = [vec3(1, 2, 3), vec3(10, 20, 30)]
+    primitive is(v: vec3, n: int) {}
+    compound main { let all = sum(p in stops, p)  let n = 7  do is(all, n) })")),
+            "is([11,22,33],7)");
+}
+
 TEST(Vectors, AreOneValueToTheHost) {
   Loaded loaded(R"(
     var aim: vec3 = vec3(1, 2, 3)

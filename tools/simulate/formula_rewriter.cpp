@@ -64,7 +64,9 @@ Node FormulaLinker::Rewriter::rewrite_space(Node use, const std::string& name, c
     const std::string_view reading = use.children[0].text;
     proxy.is = Proxy::Is::Reading;
     proxy.parameters = {proxy.type};
-    proxy.type = reading == "now" ? detail::kBoolType : reading == "last_position" ? detail::kVectorType : detail::kFloatType;
+    proxy.type = reading == "now"             ? detail::kBoolType
+                 : reading == "last_position" ? detail::kVectorType
+                                              : detail::kFloatType;
     proxy.reading = reading;
     arguments = {use.children[1]};
   } else if (use.op == Op::Results) {
@@ -92,7 +94,9 @@ void FormulaLinker::Rewriter::announce_owners(Op parent, std::span<const std::si
     if (parent == Op::Block || parent == Op::For) {
       children.insert(next, make(Op::Branch, {call, make(Op::Block, {}), make(Op::Block, {})}));
     } else {
-      *next = parent == Op::Sum ? make(Op::If, {call, *next, make(Op::Int, {})}) : make(Op::And, {call, *next});
+      const Node one = {.op = Op::Int, .number = 1};
+      *next = parent == Op::Sum ? make(Op::Multiply, {make(Op::If, {call, one, one}), *next})
+                                : make(Op::And, {call, *next});
     }
   }
 }
@@ -171,7 +175,7 @@ std::string_view FormulaLinker::Rewriter::proxy_for_definition(const Node& use, 
       linker_.add_to_row(parameter.type.name(), proxy.parameters);
   }
   need_name(use, name, owner);
-return symbol.is_list ? linker_.add_constant_list(proxy) : linker_.add_extern(proxy);
+  return symbol.is_list ? linker_.add_constant_list(proxy) : linker_.add_extern(proxy);
 }
 
 Node FormulaLinker::Rewriter::make(Op op, std::initializer_list<Node> children) const {

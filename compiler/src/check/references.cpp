@@ -224,10 +224,11 @@ Node Expressions::nested(Op op, const syntax::Node& at, std::span<const Node> op
   Nodes parts = {variable.node};
   Type type = is_best ? variable.type : function.result;
   if (function.op != Op::Sum) parts.push_back(typed(written.children[1], kBool, role));
-  if (function.op == Op::Sum || is_best) {
-    const Typed amount = number(written.children.back(), role);
+  if (is_best) parts.push_back(number(written.children.back(), role).node);
+  if (function.op == Op::Sum) {
+    const Typed amount = any(written.children.back());
     parts.push_back(amount.node);
-    if (!is_best) type = amount.type;
+    type = amount.type == kVector || expect_number(written.children.back(), amount.type, role) ? amount.type : Type();
   }
   context_.keep_locals(context_.locals().size() - 1);
   return {context_.make(function.op, written, parts), type};

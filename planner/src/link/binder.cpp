@@ -22,16 +22,16 @@ void Binder::enter_parameters(std::span<const TypeId> types) {
 Words Binder::constants(const Node& node, TypeId type) {
   const Term term = convert(bind_closed(node), type);
   if (!term.is_fixed()) {
- fail({"a constant is needed here{}", here_.scope->instance == kNoIndex
+    fail({"a constant is needed here{}", here_.scope->instance == kNoIndex
                                              ? ""
                                              : ", so the skill's arguments that it reads have to be constants too"});
   }
- return term.fixed_words();
+  return term.fixed_words();
 }
 
 std::span<const Term> Binder::arguments(const Node& call, std::span<const TypeId> types) {
   const std::span<const Term> terms = closed_arguments(call, types);
- for (const Term& term : terms) checked(term);
+  for (const Term& term : terms) checked(term);
   return terms;
 }
 
@@ -123,7 +123,7 @@ void Binder::complete_const(ValueName& name) {
   } else if (!may_change) {
     name.words = constants(value, name.type);
   } else if (const Term term = typed(value, name.type); term.is_fixed()) {
- name.words = term.fixed_words();
+    name.words = term.fixed_words();
   } else {
     name.is = ValueName::Is::Def;
     name.index = add_def({}, term, slot_count_);
@@ -132,7 +132,8 @@ void Binder::complete_const(ValueName& name) {
 
 std::uint32_t Binder::add_def(std::span<const TypeId> parameters, const Term& body, std::uint32_t local_count) {
   const std::uint32_t first = environment_.program.defs.size();
-  for (const Term& word : body.words()) environment_.program.defs.push({parameters, word, local_count, extent_of(word)});
+  for (const Term& word : body.words())
+    environment_.program.defs.push({parameters, word, local_count, extent_of(word)});
   return first;
 }
 
@@ -281,14 +282,20 @@ Term Binder::retyped(const Node& node) {
 }
 
 Term Binder::loop(const Node& node) {
+  const std::uint32_t draws_before = draws_;
   Term items;
   const Term variable = enter_loop_variable(node.children[0], items, true);
+  const std::uint32_t first_binding = prelude_.size();
   const bool has_source = items.form == Form::Source;
   const auto operands = environment_.arena.array<Term>(node.children.size() - (has_source ? 0 : 1), items);
   for (std::size_t i = 1; i < node.children.size(); ++i) operands[i - 1] = bind(node.children[i]);
   locals_.pop();
   Term term = make(Form::Sum, kBoolType, operands, variable.value);
   term.over = has_source ? kIntType : variable.type;
+  if (node.op == Op::Sum && operands[0].form == Form::Vector) {
+    if (draws_ != draws_before) fail({"'random' cannot stand in a sum of vectors"});
+    return vector_sum(term, first_binding);
+  }
   if (node.op == Op::Sum) {
     term.type = numeric(operands[0]).type;
     return term;
@@ -394,16 +401,19 @@ Statement Binder::all_in_turn(Statements statements) const {
 Term Binder::add_lets(const Term& value, List<Statement>& lets) {
   const Term local = new_local(value.type);
   const Term slots = value_of(local);
-  for (std::size_t part = 0; part < value.words().size(); ++part) lets.push(let(slots.words()[part], checked(value.words()[part])));
+  for (std::size_t part = 0; part < value.words().size(); ++part)
+    lets.push(let(slots.words()[part], checked(value.words()[part])));
   return local;
 }
 
 // What its indices need stays in the prelude.
 Term Binder::assignable(const Node& target) {
   const auto part = static_cast<module::Function>(target.number);
-  if (target.op != Op::Function || part < module::Function::X || part > module::Function::Z || target.children.size() != 1)
+  if (target.op != Op::Function || part < module::Function::X || part > module::Function::Z ||
+      target.children.size() != 1)
     return bind(target);
-  return convert(bind(target.children[0]), kVectorType).operands[target.number - static_cast<Word>(module::Function::X)];
+  return convert(bind(target.children[0]), kVectorType)
+      .operands[target.number - static_cast<Word>(module::Function::X)];
 }
 
 Statement Binder::assign(Op op, const Term& target, const Term& value) const {

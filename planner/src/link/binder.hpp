@@ -30,7 +30,9 @@ class Binder {
   std::uint32_t slot_count() const { return slot_count_; }
   // A local in a slot of its own, which is not in scope.
   // One of kVectorType stands for three slots.
-  Term new_local(TypeId type) { return make(Form::Local, type, {}, std::exchange(slot_count_, slot_count_ + width_of(type))); }
+  Term new_local(TypeId type) {
+    return make(Form::Local, type, {}, std::exchange(slot_count_, slot_count_ + width_of(type)));
+  }
   // The value of such a local.
   Term value_of(const Term& local) const;
   // Brings the variable of a loop into scope, from a Parameter or an Item. For an Item, it also gives the Source.
@@ -79,7 +81,8 @@ class Binder {
   Term if_else(const Term& condition, const Term& then, const Term& otherwise) const;
   // `body`, with that value in that slot.
   Term with_local(Word slot, const Term& value, const Term& body) const;
-  Term source_over(const Term& counter, const Term& first, const Term& last, const Term& item, std::uint32_t most) const;
+  Term source_over(const Term& counter, const Term& first, const Term& last, const Term& item,
+                   std::uint32_t most) const;
   // Of an Item or a PickItem.
   Term source(const module::Node& item);
   Term is_among(const Term& source, const Term& value);
@@ -180,7 +183,9 @@ class Binder {
   Term function(const module::Node& node);
   Term apply_function(module::Function function, std::span<const Term> arguments);
   Term vector_arithmetic(module::Op op, std::span<Term> operands);
-  Term vector_choice(const Term& condition, std::span<const Term> branches, std::uint32_t first_binding, std::uint32_t first_of_else);
+  Term vector_choice(const Term& condition, std::span<const Term> branches, std::uint32_t first_binding,
+                     std::uint32_t first_of_else);
+  Term vector_sum(const Term& loop, std::uint32_t first_binding);
   Term equality(const Term& left, const Term& right) const;
   Term dot(const Term& u, const Term& v) const;
   Term cross(const Term& u, const Term& v);
@@ -200,7 +205,7 @@ class Binder {
   Term closed(const Term& term, std::uint32_t first);
   void close_all(std::span<Term> row, std::uint32_t first);
   Term with_bindings(const Term& term, std::span<const Term> readers, std::uint32_t first) const;
-  bool gives_vector(const module::Node& node) const;
+  bool gives_vector(const module::Node& node);
 
   // In binder_questions.cpp.
   Term ask_ground(module::Function function, std::span<Term> arguments);

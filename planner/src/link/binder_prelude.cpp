@@ -18,7 +18,8 @@ void mark_locals(const Term& term, Word lowest, std::span<bool> is_read) {
 
 Term Binder::shared(const Term& term) {
   if (term.form == Form::Vector) return by_parts([&](std::uint32_t part) { return shared(term.operands[part]); });
-  if (term.is_constant() || term.form == Form::Local || (term.form == Form::Variable && term.operands.empty())) return term;
+  if (term.is_constant() || term.form == Form::Local || (term.form == Form::Variable && term.operands.empty()))
+    return term;
   // They are put one inside the other, and evaluating recurses.
   if (prelude_.size() == limits::kDepth)
     fail({"this expression has more steps with vectors than the limit of {}", limits::kDepth}, Code::TooLarge);
@@ -63,15 +64,22 @@ Term Binder::closed(const Term& term, std::uint32_t first) {
 }
 
 // It goes by declared types alone, so that slots can be kept before anything is bound.
-bool Binder::gives_vector(const Node& node) const {
+bool Binder::gives_vector(const Node& node) {
   switch (node.op) {
-    case Op::Function: return node.number < std::size(module::kSignatures) && module::kSignatures[node.number].result == 'v';
+    case Op::Function:
+      return node.number < std::size(module::kSignatures) && module::kSignatures[node.number].result == 'v';
     case Op::Sensed: return node.children[0].text == "last_position";
     case Op::Local: return node.number < locals_.size() && locals_[node.number].type == kVectorType;
     case Op::Read:
     case Op::Apply: {
       ValueName* const* found = environment_.values.find(name_of(node));
       return found != nullptr && (*found)->type == kVectorType;
+    }
+    case Op::Sum: {
+      enter_local(node.children[0].children[0].op == Op::VectorType ? kVectorType : kIntType, 0);
+      const bool is_vector = gives_vector(node.children[1]);
+      locals_.pop();
+      return is_vector;
     }
     case Op::If: return gives_vector(node.children[1]);
     case Op::Multiply: return gives_vector(node.children[0]) || gives_vector(node.children[1]);
@@ -96,7 +104,8 @@ LetCount Binder::count_lets(Environment& environment, const Placed& declaration,
   probe.enter_parameters(parameters);
   for (const Node& clause : clauses) {
     if (clause.op != Op::Let && clause.op != Op::Pick && clause.op != Op::PickItem) continue;
-    const bool is_vector = clause.op == Op::Let ? probe.gives_vector(clause.children[0]) : clause.children[0].op == Op::VectorType;
+    const bool is_vector =
+        clause.op == Op::Let ? probe.gives_vector(clause.children[0]) : clause.children[0].op == Op::VectorType;
     probe.enter_local(is_vector ? kVectorType : kIntType, 0);
     if (clause.op == Op::Let) count.written += is_vector ? 3 : 1;
   }

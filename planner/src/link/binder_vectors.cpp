@@ -11,7 +11,8 @@ namespace {
 
 constexpr Term kZero = constant_term(kFloatType, 0);
 
-constexpr Arith kOnFloats[] = {Arith::Sin, Arith::Cos, Arith::Atan2, Arith::Exp, Arith::Log, Arith::Pow};  // from Sin on
+constexpr Arith kOnFloats[] = {Arith::Sin, Arith::Cos, Arith::Atan2,
+                               Arith::Exp, Arith::Log, Arith::Pow};  // from Sin on
 
 Word offset_from(Function function, Function first) { return static_cast<Word>(function) - static_cast<Word>(first); }
 
@@ -41,7 +42,8 @@ Term Binder::call(Form form, TypeId type, std::span<Term> arguments, std::uint32
 
 Term Binder::equality(const Term& left, const Term& right) const {
   const auto parts = environment_.arena.copy(left.words());
-  for (std::size_t i = 0; i < parts.size(); ++i) parts[i] = computed(Arith::Equal, kBoolType, parts[i], right.words()[i]);
+  for (std::size_t i = 0; i < parts.size(); ++i)
+    parts[i] = computed(Arith::Equal, kBoolType, parts[i], right.words()[i]);
   return parts.size() == 1 ? parts[0] : joined(Form::And, parts);
 }
 
@@ -56,25 +58,46 @@ Term Binder::vector_arithmetic(Op op, std::span<Term> operands) {
   if (op != Op::Add && op != Op::Subtract && op != Op::Negate) fail_type("a number", kVectorType);
   const Term right = convert(operands.back(), kVectorType);
   const Arith arith = op == Op::Add ? Arith::AddFloat : Arith::SubtractFloat;
-  return by_parts([&](std::uint32_t part) { return computed(arith, kFloatType, left.operands[part], right.operands[part]); });
+  return by_parts(
+      [&](std::uint32_t part) { return computed(arith, kFloatType, left.operands[part], right.operands[part]); });
 }
 
 // The bindings of each branch are only worked out where it is taken, since they may ask, draw or have a fault.
-Term Binder::vector_choice(const Term& condition, std::span<const Term> branches, std::uint32_t first_binding, std::uint32_t first_of_else) {
+Term Binder::vector_choice(const Term& condition, std::span<const Term> branches, std::uint32_t first_binding,
+                           std::uint32_t first_of_else) {
   if (condition.is_constant()) return branches[condition.value != 0 ? 0 : 1];
   const auto bindings = environment_.scratch.copy(prelude_.span().subspan(first_binding));
   prelude_.truncate(first_binding);
   const Term is_first = shared(condition);
   for (const Binding& binding : bindings) {
     const bool is_of_else = first_binding + static_cast<std::size_t>(&binding - bindings.data()) >= first_of_else;
-    prelude_.push({binding.slot, if_else(is_of_else ? negated(is_first) : is_first, binding.value, constant_term(binding.value.type, 0))});
+    prelude_.push({binding.slot, if_else(is_of_else ? negated(is_first) : is_first, binding.value,
+                                         constant_term(binding.value.type, 0))});
   }
-  return by_parts([&](std::uint32_t part) { return if_else(is_first, branches[0].operands[part], branches[1].operands[part]); });
+  return by_parts(
+      [&](std::uint32_t part) { return if_else(is_first, branches[0].operands[part], branches[1].operands[part]); });
+}
+
+// Each part has a loop of its own, so they can share nothing that is worked out in the body.
+Term Binder::vector_sum(const Term& loop, std::uint32_t first_binding) {
+  const bool was_live = set_live(false);
+  const Term body = closed(loop.operands[0], first_binding);
+  set_live(was_live);
+  return by_parts([&](std::uint32_t part) {
+    const auto operands = environment_.arena.copy(loop.operands);
+    operands[0] = body.operands[part];
+    Term sum = make(Form::Sum, kFloatType, operands, loop.value);
+    sum.over = loop.over;
+    return sum;
+  });
 }
 
 Term Binder::dot(const Term& u, const Term& v) const {
-  const auto product = [&](std::size_t part) { return computed(Arith::MultiplyFloat, kFloatType, u.operands[part], v.operands[part]); };
-  return computed(Arith::AddFloat, kFloatType, computed(Arith::AddFloat, kFloatType, product(0), product(1)), product(2));
+  const auto product = [&](std::size_t part) {
+    return computed(Arith::MultiplyFloat, kFloatType, u.operands[part], v.operands[part]);
+  };
+  return computed(Arith::AddFloat, kFloatType, computed(Arith::AddFloat, kFloatType, product(0), product(1)),
+                  product(2));
 }
 
 Term Binder::cross(const Term& u, const Term& v) {
@@ -125,7 +148,8 @@ Term Binder::apply_function(Function function, std::span<const Term> arguments) 
   const Term& first = arguments[0];
   const auto on_vectors = [&](Op op, const Term& left, const Term& right) {
     Term operands[] = {left, right};
-    return left.type == kVectorType ? vector_arithmetic(op, operands) : apply_number_operator(op, environment_.arena.copy(operands));
+    return left.type == kVectorType ? vector_arithmetic(op, operands)
+                                    : apply_number_operator(op, environment_.arena.copy(operands));
   };
   const auto length = [&](const Term& vector) { return computed(Arith::Length, kFloatType, vector.operands); };
   switch (function) {
@@ -148,7 +172,8 @@ Term Binder::apply_function(Function function, std::span<const Term> arguments) 
     case Function::Lerp:
     case Function::LerpVectors: {
       const Term from = shared(first);
-      return on_vectors(Op::Add, from, on_vectors(Op::Multiply, on_vectors(Op::Subtract, arguments[1], from), arguments[2]));
+      return on_vectors(Op::Add, from,
+                        on_vectors(Op::Multiply, on_vectors(Op::Subtract, arguments[1], from), arguments[2]));
     }
     case Function::Angle: {
       const Term u = shared(first);
