@@ -184,7 +184,7 @@ constexpr const char* kAimer = R"(
   var aim: vec3
   extern action Turn  extern action Fire
   primitive turn { expect { aim = vec3(1, 0, 1) }  action Turn }
-  primitive fire { pre aim.x > 0.5  action Fire }
+  primitive fire { pre length(aim) > 1.2  action Fire }
   compound job { method aimed { do turn, fire }  method blind { fallback } }
   agent A { goal g { score 1  cooldown 99  run plan(job) } })";
 

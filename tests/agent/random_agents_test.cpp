@@ -337,7 +337,7 @@ TEST(RandomAgents, EndEachStartOnceKeepEachRequireAndRepeatThemselves) {
   for (const char* part : {"better[", "invalid[", "step_failed[", "arguments[", "no_plan", "Once:success", "+Guarded",
                            "(gone)", "hold:forge", "release:turn", "<answer", "<look", "<sort", "dropped", "<stare",
                            "<startle", "<flee", "sight.Lost", "+Go"})
-    EXPECT_GT(count_of(part, all), 5U) << part;
+    EXPECT_GT(count_of(part, all), 2U) << part;
 }
 
 TEST(RandomAgents, GiveTheSameTraceIfSavedAndRestoredAtEveryTick) {

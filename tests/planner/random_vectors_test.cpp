@@ -145,7 +145,8 @@ class TwinMaker {
         const std::string index = "j" + std::to_string(depth);
         const std::string item = "q" + std::to_string(depth);
         return by_parts("sum(" + item + " in l, cross(" + item + ", " + u.whole + "))", [&](int i) {
-          return "sum(" + index + " in 0..size_of_l - 1, " + cross(named("l", "[" + index + "]"), u).parts[i] + ")";
+          return "sum(" + index + " in 0..2, if " + index + " < size_of_l then " +
+                 cross(named("l", "[" + index + "]"), u).parts[i] + " else 0.0)";
         });
       }
       default:
@@ -168,7 +169,7 @@ class TwinMaker {
                 "atan2(sqrt(" + dot(cross(u, v), cross(u, v)) + "), " + dot(u, v) + ")"};
       case 7:
         return {"sum(q in l, dot(q, " + u.whole + "))",
-                "sum(i in 0..size_of_l - 1, " + dot(named("l", "[i]"), u) + ")"};
+                "sum(i in 0..2, if i < size_of_l then " + dot(named("l", "[i]"), u) + " else 0.0)"};
       default: return {u.whole + "." + "xyz"[kind], u.parts[kind]};
     }
   }
