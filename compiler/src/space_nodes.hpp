@@ -30,6 +30,22 @@ inline const module::Node& whole_of_target(const module::Node& target) {
   return is_piece ? whole_of_target(target.children[0]) : target;
 }
 
+// `=`, `+=` or `-=` on a layer.
+inline bool is_layer_write(const module::Node& node) {
+  return node.op >= module::Op::Assign && node.op <= module::Op::SubtractAssign &&
+         node.children[0].op == module::Op::LayerAt;
+}
+
+// The child of a Results that stands for this parameter of its query, or null for the default.
+inline const module::Node* argument_for(const module::Node& call, std::size_t position, std::string_view name) {
+  for (const module::Node& argument : call.children) {
+    if (argument.op == module::Op::Argument ? argument.text == name
+                                            : static_cast<std::size_t>(&argument - call.children.data()) == position)
+      return argument.op == module::Op::Wildcard ? nullptr : &argument;
+  }
+  return nullptr;
+}
+
 // A query as a value is stored as `best(_ in query, true, 0)`.
 inline bool is_best_result(const module::Node& node) {
   return node.op == module::Op::Best && node.children[0].op == module::Op::Item && node.children[0].text == "_" &&

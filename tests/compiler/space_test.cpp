@@ -4,6 +4,8 @@
 #include "compiling.hpp"
 #include "format/expression_text.hpp"
 #include "module/decode.hpp"
+#include "support/loaded.hpp"
+#include "support/scratch_folder.hpp"
 #include "throwing_arena.hpp"
 
 namespace dandori::testing_compiler {
@@ -39,12 +41,10 @@ class Space : public ::testing::Test {
 TEST_F(Space, ExpressionsArePrintedAsTheyWereWritten) {
   for (const char* text :
        {"(v - position(self)).x < -v.y * route[0].z", "lerp(v, 2 * v, lerp(0, 1, 0.5)) != vec3(0, 1, 0)",
-        "sight.now(self) and sight.last_position(self).x > Danger(v)", "foe == foe(2)", "foe(_, 3) == none",
+        "sight.now(self) and sight.last_position(self).x > Danger(v)", "foe == foe(2)", "foe(most = 3) == none",
         "exists(a in near(Actor, v, 5), forall(b in sight, a != b))",
         "exists(p in ring(v, 1, 2, 0.5), exists(q in covers(p), clear_line(p, q)))"}) {
-    std::string source = text;
-    if (const std::size_t gap = source.find("_, "); gap != std::string::npos) source.replace(gap, 3, "most = ");
-    EXPECT_EQ(text_of(compiled(compile_text(kSpaceBase + "def d: bool = " + source), "d").children[1]), text);
+    EXPECT_EQ(text_of(compiled(compile_text(kSpaceBase + "def d: bool = " + text), "d").children[1]), text);
   }
 }
 
@@ -140,6 +140,33 @@ TEST_F(Space, AModuleOffersItsQueriesSensesAndLayersAsItsSourceDoes) {
               "foe query(float, float): Actor; Actor type; sight sense(Actor); self var: Actor; Danger layer; covers "
               "query(vec3): vec3; v var: vec3; ");
   }
+}
+
+TEST_F(Space, NamedArgumentsFindTheirParametersInANewerModule) {
+  const auto base_with = [](std::string_view parameters, std::string_view z = "z") {
+    return Input{"base.htn", fmt::format("primitive go(n: int) {{}}  query spot({}): int {{ from n in [10 * x + {}] }}",
+                                         parameters, z)};
+  };
+  const test_support::ScratchFolder folder;
+  folder.write(base_with("x: int = 2, z: int = 6"));
+  const auto source = folder.write(
+      {"skill.htn",
+       "import \"base.htn\"  compound walk { pick a in spot(z = 9), b in spot(z = 1, x = 3)  do go(a), go(b) }"});
+  const auto skill = test_support::must(compile({{source}}, {.separate = true}));
+  const auto steps_with = [&](const Input& base) -> std::string {
+    try {
+      const test_support::Loaded game(test_support::library_of({test_support::must(compile({base})), skill}));
+      Plan plan;
+      Planner().find(game.state, {.task = game.task("walk")}, plan);
+      return game.steps_of(plan);
+    } catch (const std::runtime_error& refusal) {
+      return refusal.what();
+    }
+  };
+  EXPECT_EQ(steps_with(base_with("x: int = 2, z: int = 6")), "go(29) go(31)");
+  EXPECT_EQ(steps_with(base_with("z: int = 6, x: int = 2")), "go(29) go(31)");
+  EXPECT_NE(steps_with(base_with("x: int = 2, y: int = 6", "y")).find("'spot' has no parameter 'z'"),
+            std::string::npos);
 }
 
 TEST_F(Space, QueriesNestUpToTheLimit) {

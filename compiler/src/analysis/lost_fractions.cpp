@@ -118,12 +118,13 @@ class FractionChecker {
     if (node.op == Op::Let) locals_.push_back(operands[0]);
     // The parameters of a def or a preference stand after its body, but there no local is a let.
     if (node.op == Op::Local) return node.number < locals_.size() ? locals_[node.number] : Facts();
-    if (node.op == Op::Option || node.op == Op::Weight) return operands[0];
+    if (node.op == Op::Option || node.op == Op::Weight || node.op == Op::Argument) return operands[0];
     if (node.op == Op::Read || node.op == Op::Apply) {
       const Symbol* symbol = symbols_.referent(Space::Value, node, here_.scope);
       if (symbol != nullptr && symbol->op() != Op::Object) return named_[symbol->id];
     }
     check_use(node, operands);
+    check_use_in_space(node, operands);
     Facts facts = passed_on(node, operands);
     std::vector<Constant> values;
     for (const Facts& operand : operands) values.push_back(operand.constant);
@@ -196,10 +197,7 @@ class FractionChecker {
       }
     } else if (node.op == Op::Score || node.op == Op::Utility) {
       for (const Facts& score : operands) refuse_quotient(score, "is a score");
-    } else if (node.op == Op::Criterion) {
-      refuse_quotient(operands[0], "is a score");
-    } else if (is_function(node, module::Function::LerpVectors, module::Function::Lerp) && operands.size() == 3) {
-      refuse_quotient(operands[2], "is the share of the way in a `lerp`");
+
     } else if (node.op == Op::LiveArgument) {
       const Symbol* skill = symbols_.top().find(Space::Skill, here_.node->children[0].text);
       if (skill->members->find(Space::Value, node.text)->type == kFloat)
@@ -209,6 +207,42 @@ class FractionChecker {
     } else if (const Node* weight = node.op == Op::Prefer ? node.find(Op::Weight) : nullptr) {
       if (!takes_amount(node.children[0]))
         refuse_tiny(*weight, operands[weight - node.children.data()].constant, "weight");
+    }
+  }
+
+  void check_use_in_space(const Node& node, std::span<const Facts> operands) {
+    if (node.op == Op::Criterion) {
+      refuse_quotient(operands[0], "is a score");
+      refuse_quotient(operands.back(), "is a `weight`");
+    } else if (node.op == Op::Setting && node.text != "take" && node.text != "capacity") {
+      refuse_quotient(operands[0], fmt::format("is the value of `{}`", node.text));
+    } else if (node.op == Op::Cone) {
+      refuse_quotient(operands[0], "is a cone's angle");
+      refuse_quotient(operands[1], "is the value of `range`");
+      refuse_quotient(operands[2], "is the value of `rate`");
+    } else if (node.op == Op::Tolerance) {
+      refuse_quotient(operands[0], "is a tolerance");
+    } else if (is_layer_write(node)) {
+      refuse_quotient(operands[1], "is written to a layer");
+    } else if (node.op == Op::Near || node.op == Op::Points) {
+      for (const Facts& size : operands) refuse_quotient(size, "is a measure of a source");
+    } else if (is_function(node, module::Function::LerpVectors, module::Function::Lerp) && operands.size() == 3) {
+      refuse_quotient(operands[2], "is the share of the way in a `lerp`");
+    } else if (node.op == Op::Send && !operands.empty() && node.children.back().op == Op::Argument) {
+      refuse_quotient(operands.back(), "is the value of `within`");
+    } else if (node.op == Op::OptionalParameter && node.children[0].op == Op::FloatType) {
+      refuse_quotient(operands[1], "is the default of a `float`");
+    } else if (node.op == Op::Results) {
+      check_query_arguments(node, operands);
+    }
+  }
+
+  void check_query_arguments(const Node& call, std::span<const Facts> operands) {
+    const Symbol* query = symbols_.referent(Space::Value, call, here_.scope);
+    for (std::size_t at = 0; query != nullptr && at < query->parameters.size(); ++at) {
+      const Node* given = argument_for(call, at, query->parameters[at].name);
+      if (given != nullptr && query->parameters[at].type == kFloat)
+        refuse_quotient(operands[given - call.children.data()], "is the argument for a `float`");
     }
   }
 

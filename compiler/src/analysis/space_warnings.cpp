@@ -2,7 +2,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "analysis/intervals.hpp"
 #include "analysis/vector_constants.hpp"
 #include "analysis/warnings.hpp"
 #include "check/expressions.hpp"
@@ -22,11 +21,6 @@ const module::Node* find_setting(const module::Node& parent, std::string_view na
 // A named const may be a switch.
 bool is_plainly_at_most_0(Constant value) { return value.is_number() && !value.is_from_const && value.number() <= 0; }
 
-bool is_length_or_angle(const module::Node& node) {
-  return is_function(node, Function::Length, Function::Distance) || is_function(node, Function::PathLength) ||
-         is_function(node, Function::Angle);
-}
-
 }  // namespace
 
 void Warner::check_space(const Node& node, std::span<const Constant> operands) {
@@ -41,6 +35,11 @@ void Warner::check_space(const Node& node, std::span<const Constant> operands) {
     case Op::QueryOption: return check_apart(node);
     case Op::Cone: return check_cone(node, operands);
     case Op::Sense: return check_hidden_cones(node);
+    case Op::Send: return check_range_of_event(node);
+    case Op::Primitive:
+    case Op::Method: return check_stale_queries(node);
+    case Op::Forever:
+    case Op::Repeat: return check_repeated_shuffle(node);
 
     case Op::Near:
       if (operands[2].is_number() && operands[2].number() < 0)
@@ -49,6 +48,8 @@ void Warner::check_space(const Node& node, std::span<const Constant> operands) {
     case Op::Points:
       if (count_points(node, operands) == 0 && std::ranges::none_of(operands, &Constant::is_from_const)) {
         warn(node, "this gives no points; the form is `{}`", example_of(static_cast<Function>(node.number)));
+      } else if (is_function(node, Function::Fan)) {
+        check_degrees(node.children[2], operands[2], "fan");
       }
       return;
     case Op::Layer:
@@ -79,18 +80,17 @@ void Warner::check_criterion(const Node& score, Constant value) {
     if (!value.is_from_const) warn(score, "this score is the same for every item, so it changes nothing");
     return;
   }
-  const Node& measure = score.op == Op::Negate ? score.children[0] : score;
-  const Symbol* read = measure.op == Op::Apply ? symbols_.referent(Space::Value, measure, here_.scope) : nullptr;
-  const Interval range = interval_of(score, constants_, here_.scope);
-  const std::string_view flaw = range.highest <= 0                      ? "is never above 0"
-                                : range.lowest >= 1                     ? "is never below 1"
-                                : is_length_or_angle(score)             ? "gives the same to all from 1 on"
-                                : read != nullptr && read->type == kInt ? "is an int"
-                                                                        : "";
+  const Interval range = intervals_.of(score, here_.scope);
+  const std::string_view flaw =
+      range.highest <= 0                                  ? "is never above 0"
+      : range.lowest >= 1                                 ? "is never below 1"
+      : range.measure == Interval::Measure::LengthOrAngle ? "crosses all of that within one unit of length or angle"
+      : range.measure == Interval::Measure::Int           ? "is an int, or moves in whole steps with one"
+                                                          : "";
   if (flaw.empty()) return;
   warn(score,
-       "a score counts only from 0 to 1, and this {}; write `ramp(x, worst, best)` to bring a number into that range",
-       flaw);
+       "a score counts only from 0 to 1, and this {}; write `ramp(x, worst, best)` to bring a number into that range{}",
+       flaw, range.highest <= 0 ? ", or drop the minus and give it a negative `weight`" : "");
 }
 
 void Warner::check_setting(const Node& setting, Constant value) {
@@ -118,11 +118,44 @@ void Warner::check_cone(const Node& cone, std::span<const Constant> operands) {
   const Constant angle = operands[0];
   if (is_plainly_at_most_0(angle) || is_plainly_at_most_0(operands[1])) {
     warn(cone, "this cone has nothing in it; its angle and its range have to be above 0");
-  } else if (angle.is_number() && angle.number() < 7 && 2 * angle.number() != std::floor(2 * angle.number())) {
-    warn(cone.children[0], "this cone is only {:.3} degrees wide; its angle is in degrees, not in radians or a cosine",
-         angle.number());
+  } else {
+    check_degrees(cone.children[0], angle, "cone");
   }
+  if (is_plainly_at_most_0(operands[2]) && operands[2].number() == 0)
+    warn(cone.children[2],
+         "at a `rate` of 0 nothing in this cone is ever noticed; to notice at once, leave `rate` out");
   check_amount(cone.children[2], operands[2], "`rate`");
+}
+
+void Warner::check_degrees(const Node& angle, Constant value, std::string_view shape) {
+  if (!value.is_number() || value.number() >= 7 || 2 * value.number() == std::floor(2 * value.number())) return;
+  warn(angle, "this {} is only {:.3} degrees wide; its angle is in degrees, not in radians or a cosine", shape,
+       value.number());
+}
+
+void Warner::check_range_of_event(const Node& send) {
+  const Node* last = send.children.empty() ? nullptr : &send.children.back();
+  if (last == nullptr || last->op != Op::Argument || last->text != "within") return;
+  const Constant range = constants_.of(last->children[0], here_.scope);
+  if (range.is_number() && range.number() < 0) warn(last->children[0], "nobody is `within` a negative range");
+}
+
+void Warner::check_stale_queries(const Node& alternative) {
+  for (const QueryUses::Stale& stale : query_uses_.stale_in(alternative, here_.scope)) {
+    warn(*stale.use,
+         "the query `{0}` sees only the present, and not what the plan's own steps write to `{1}`; test `{1}` in a "
+         "`pre` here and let the query `take` enough, or pass what it needs as an argument",
+         stale.query->name, stale.table->name);
+  }
+}
+
+void Warner::check_repeated_shuffle(const Node& loop) {
+  if (const Node* source = query_uses_.shuffled_source_in(loop, here_.scope)) {
+    warn(loop,
+         "the `shuffle` of `{}` stays the same for as long as a goal runs, so each round's `find` makes the same draw; "
+         "leave out `repeat`, so that the goal ends and starts again",
+         source->text);
+  }
 }
 
 void Warner::check_hidden_cones(const Node& sense) {

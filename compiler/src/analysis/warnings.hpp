@@ -3,8 +3,10 @@
 #pragma once
 
 #include "analysis/constants.hpp"
+#include "analysis/intervals.hpp"
 #include "analysis/locks.hpp"
 #include "analysis/own_scores.hpp"
+#include "analysis/query_uses.hpp"
 
 namespace dandori::compiler {
 
@@ -29,7 +31,9 @@ class Warner {
         is_whole_(is_whole),
         reporter_(reporter),
         locks_(symbols, dependencies, constants),
-        own_scores_(symbols, dependencies, constants) {}
+        own_scores_(symbols, dependencies, constants),
+        intervals_(symbols, dependencies, constants),
+        query_uses_(symbols, dependencies, constants) {}
 
   // The definition must be a source's, and free of errors.
   void check(const Definition& definition);
@@ -82,6 +86,10 @@ class Warner {
   void check_apart(const Node& option);
   void check_cone(const Node& cone, std::span<const Constant> operands);
   void check_hidden_cones(const Node& sense);
+  void check_degrees(const Node& angle, Constant value, std::string_view shape);
+  void check_range_of_event(const Node& send);
+  void check_stale_queries(const Node& alternative);
+  void check_repeated_shuffle(const Node& loop);
 
   const Symbols& symbols_;
   const Dependencies& dependencies_;
@@ -90,6 +98,8 @@ class Warner {
   Reporter& reporter_;
   Locks locks_;
   OwnScores own_scores_;
+  Intervals intervals_;
+  QueryUses query_uses_;
   Definition here_;
   std::vector<const Node*> locals_;      // by number: what declares each one that is in sight
   const Node* assigned_ = nullptr;       // the target of the statement that is being visited

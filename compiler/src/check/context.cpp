@@ -52,6 +52,7 @@ constexpr Habit kHabits[] = {
     {Space::Value, "raycast", "write `clear_line(a, b)`"},
     {Space::Value, "line_of_sight", "write `clear_line(a, b)`"},
     {Space::Value, "rand", "write `random(a, b)`"},
+    {Space::Value, "self", "declare `var self: Actor` at the top level, with the type of your agents' objects"},
 
     {Space::Value, "null", "write `none`"},
     {Space::Value, "nil", "write `none`"},
@@ -79,6 +80,15 @@ constexpr Habit kHabits[] = {
 };
 
 std::string_view word_for(Space space) { return kSpaceWords[static_cast<std::size_t>(space)]; }
+
+std::string_view name_of_a_sense(const Scope* inner, const Scope& top) {
+  for (const Scope* scope : {inner, &top}) {
+    if (scope == nullptr) continue;
+    const auto found = std::ranges::find(scope->symbols(), Op::Sense, &Symbol::op);
+    if (found != scope->symbols().end()) return (*found)->name;
+  }
+  return "SENSE";
+}
 
 std::string_view advice_on_misuse(Space wanted, Space found) {
   if (wanted == Space::Behavior && found == Space::Task) return "; to carry out a task, write `plan(...)` around it";
@@ -268,6 +278,8 @@ std::string Context::advice_on_unknown(Space space, std::string_view path,
   for (const Habit& habit : kHabits) {
     if (habit.space == space && habit.written == path) return fmt::format("; {}", habit.advice);
   }
+  if (space == Space::Event && std::ranges::find(kSenseEvents, path) != std::end(kSenseEvents))
+    return fmt::format("; it is a sense's event, so write `{}.{}`", name_of_a_sense(scope_, symbols_.top()), path);
   const std::size_t dot = path.find('.');
   const std::string_view head = path.substr(0, dot);
   if (scope_ != nullptr) {

@@ -82,9 +82,11 @@ Typed Expressions::any(const syntax::Node& written, Type hint) {
   } else if (written.kind == Kind::Block) {
     context_.error(written, "only a table's cells are written in braces; a single value needs none");
   } else if (written.is_item()) {
-    context_.error(written, "`in` gives a name to each item of a loop, and is no test; write {}",
-                   written.children[0].op == Op::Range ? fmt::format("`a <= {0} and {0} <= b`", written.text)
-                                                       : fmt::format("`contains(list, {})`", written.text));
+    const syntax::Node& source = written.children[0].ungrouped();
+    const std::string for_values = source.op == Op::Range ? fmt::format("write `a <= {0} and {0} <= b`", written.text)
+                                                          : fmt::format("write `contains(list, {})`", written.text);
+    context_.error(written, "`in` gives a name to each item of a loop, and is no test; {}",
+                   advice_on_membership(source, &written).value_or(for_values));
   } else {
     context_.error(written, "a value is needed here, without a type; write only `{}`", written.text);
   }

@@ -115,6 +115,8 @@ class Expressions {
   Typed space_value(const syntax::Node& written, Found found);
   Typed sensed(const syntax::Node& written, Found sense);
   bool refuses_source_as_value(const syntax::Node& written);
+  bool refuses_source_as_list(const syntax::Node& written, const syntax::Node* sought);
+  std::optional<std::string> advice_on_membership(const syntax::Node& source, const syntax::Node* sought) const;
 
   // A list's type is that of its items.
   const Symbol* named_list(const syntax::Node& written) const;

@@ -20,6 +20,7 @@ const Symbol* Expressions::named_list(const syntax::Node& written) const {
     if (symbol->is_variable() && !allows_changing_value(bare, symbol->what())) return failed(bare);
     return {context_.make_use(Op::Read, bare, context_.find(Space::Value, bare.text)), symbol->type};
   }
+  if (refuses_source_as_list(bare, nullptr)) return failed(bare);
   if (bare.kind == syntax::Kind::Block) {
     context_.error(bare, "a list is written in square brackets, as in `[a, b]`");
   } else if (const Type type = any(bare, hint).type; type.is_known()) {
@@ -112,6 +113,7 @@ Node Expressions::list_of(const syntax::Node& written, Type wanted, std::string_
     context_.error(first, "the list comes first; the form is `contains({}, x)`", second.ungrouped().text);
     return failed(written);
   }
+  if (refuses_source_as_list(first.ungrouped(), &second)) return failed(written);
   // Either may settle which enum the other's bare members belong to.
   Typed items;
   Typed sought;

@@ -76,6 +76,8 @@ Typed Expressions::results(const syntax::Node& call, Found query) {
   const Symbol& symbol = *query.symbol;
   const Allowed outer = std::exchange(allowed_, {});
   Nodes given(symbol.parameters.size(), context_.make(Op::Wildcard, call));
+  // The query may be in another module, and its parameters in another order by the time that they are linked.
+  const bool keeps_names = !context_.file().is_formula;
   bool is_in_order = true;
   bool has_named = false;
   for (const syntax::Node& argument : call.children) {
@@ -89,6 +91,7 @@ Typed Expressions::results(const syntax::Node& call, Found query) {
     if (place.op != Op::Wildcard) context_.error(argument, "`{}` is given twice", parameter->name);
     place = typed(is_named ? argument.children[0] : argument, parameter->type,
                   fmt::format("`{}` of `{}`", parameter->name, call.text));
+    if (is_named && keeps_names) place = context_.make(Op::Argument, argument, {place}, parameter->name);
   }
   allowed_ = outer;
   for (std::size_t i = 0; i < given.size() && is_in_order; ++i) {
@@ -97,6 +100,7 @@ Typed Expressions::results(const syntax::Node& call, Found query) {
                    heading_of(symbol));
     break;
   }
+  if (keeps_names) std::erase_if(given, [](const Node& argument) { return argument.op == Op::Wildcard; });
   while (!given.empty() && given.back().op == Op::Wildcard) given.pop_back();
   return {context_.make_use(Op::Results, call, query, given), symbol.type};
 }
@@ -107,8 +111,8 @@ Typed Expressions::results(const syntax::Node& call, Found query) {
   if (symbol.op() == Op::Layer)
     return {context_.make(Op::LayerAt, written, arguments(written, &symbol), written.text), kFloat};
   if (symbol.op() == Op::Sense) {
-    context_.error(written, "`{0}` is a sense, which is no value; write `{0}.now(a)`, `{0}.awareness(a)` or `a in {0}`",
-                   written.text);
+    context_.error(written, "`{}` is a sense, which is no value; {}", written.text,
+                   *advice_on_membership(written, written.children.empty() ? nullptr : written.children.data()));
     return failed(written);
   }
   const Typed items = results(written, found);
@@ -116,13 +120,45 @@ Typed Expressions::results(const syntax::Node& call, Found query) {
     if (!items.type.is_known()) return failed(written);
     context_.error(written,
                    "`{0}` may have no result, and a `{1}` cannot be `none`; write `find(x in {0}{2}) {{ ... }}` or "
-                   "`pick x in {0}{2}`",
+                   "`pick x in {0}{2}`, or test for one with `exists(x in {0}{2}, true)`",
                    written.text, items.type.name(), written.children.empty() ? "" : "(...)");
     return failed(written);
   }
   const Node item = context_.make(Op::Item, written, {context_.make_type(items.type, written), items.node}, "_");
   return {context_.make(Op::Best, written, {item, context_.make(Op::True, written), context_.make(Op::Int, written)}),
           items.type};
+}
+
+// How to test whether a sense, a query or a built-in source has `sought`, or any item if that is null. Nothing if
+// `source` is none of those.
+std::optional<std::string> Expressions::advice_on_membership(const syntax::Node& source,
+                                                             const syntax::Node* sought) const {
+  if (source.kind != syntax::Kind::Reference || context_.find_local(source.text) != nullptr) return std::nullopt;
+  const Symbol* symbol = context_.find(Space::Value, source.text).symbol;
+  const bool is_name =
+      sought != nullptr && (sought->is_item() || (sought->kind == syntax::Kind::Reference && sought->children.empty()));
+  const std::string_view name = is_name ? sought->text : "b";
+  const std::string_view item = name == "a" ? "x" : "a";
+  const std::string test = sought == nullptr ? "true" : fmt::format("{} == {}", item, name);
+  if (symbol != nullptr && symbol->op() == Op::Sense) {
+    return fmt::format("write `{0}.now({1})` for what it sees, or `exists({2} in {0}, {3})` for what it remembers",
+                       source.text, sought == nullptr ? item : name, item, test);
+  }
+  if (symbol == nullptr ? !is_built_in_source(source) : !symbol->is_query()) return std::nullopt;
+  return fmt::format("write `exists({0} in {1}{2}, {3})`{4}", item, source.text, source.children.empty() ? "" : "(...)",
+                     test, sought == nullptr ? ", or `count` or `find` in its place" : "");
+}
+
+// For a place that needs a list.
+bool Expressions::refuses_source_as_list(const syntax::Node& written, const syntax::Node* sought) {
+  const std::optional<std::string> advice = advice_on_membership(written, sought);
+  if (!advice) return false;
+  const Symbol* symbol = context_.find(Space::Value, written.text).symbol;
+  if (symbol == nullptr && context_.symbols().may_be_hidden(written.text)) return false;
+  if (symbol != nullptr) context_.record(written, *symbol);
+  context_.error(written, "`{}` is {}, which is no list; {}", written.text,
+                 symbol == nullptr ? "a source" : symbol->what(), *advice);
+  return true;
 }
 
 Found Expressions::sense_before_dot(const syntax::Node& reference) const {

@@ -150,6 +150,7 @@ class ExpressionWriter {
       case Op::Function:
       case Op::Points: return write_function(node);
       case Op::Near: text += "near"; break;
+      case Op::Argument: text.append(name).append(" = "); return write(node.children[0], kIf);
       case Op::Sensed:
         text.append(name).append(".").append(node.children[0].text);
         return write_list(node.children.subspan(1), "()");

@@ -148,7 +148,7 @@ std::vector<syntax::Node> FormulaChecker::parse(const FormulaRequest& request, S
 
 CheckedFormula FormulaChecker::check(const FormulaRequest& request) {
   CheckedFormula result;
-  File file{.is_outside = true};
+  File file{.is_outside = true, .is_formula = true};
   const std::vector<syntax::Node> nodes = parse(request, file.source, result.diagnostics);
   if (std::ranges::count(result.diagnostics, Severity::Error, &Diagnostic::severity) > 0) return result;
   const syntax::Node block{.kind = syntax::Kind::Block, .place = {1, 1}, .children = nodes};

@@ -36,6 +36,7 @@ struct File {
   bool is_source = true;
   bool is_input = false;
   bool is_outside = false;        // a preference from outside the domain
+  bool is_formula = false;        // an outside expression, which is linked at once and never stored
   const File* same_as = nullptr;  // another copy of this file, which stands for it
   std::string_view body;          // of a module's unit, as stored
   syntax::Tree tree;

@@ -179,9 +179,11 @@ class Explainer {
     // Among statements and nodes, `in` passes for the start of the next one.
     const bool took_in = previous_.text == "in" && !previous_.starts_line && rule() == "assignment";
     if (took_in || (text == "in" && follows_value() && !is_in_binding() && failure_.expected != ":")) {
-      return "`in` gives a name to each item of a loop, and is no test; write `contains(list, x)`";
+      return "`in` gives a name to each item of a loop, and is no test; write `contains(list, x)` for a list, "
+             "`sense.now(x)` for what a sense sees, or `exists(a in source, a == x)`";
     }
-    if (text == "not" && tokens_[failure_.token + 1].text == "in") return "write `not contains(list, x)`";
+    if (text == "not" && tokens_[failure_.token + 1].text == "in")
+      return "write `not contains(list, x)`, or for a sense or a query `not exists(a in source, a == x)`";
     if (text == "..") return "a range stands only after `in`, as in `for i in 1..3`; elsewhere, write its two ends";
     if (rule() == "type" && text == "<") return "the items of a list cannot be lists";
     if (rule() == "type" && text == ">=") return "write a space between `>` and `=`";

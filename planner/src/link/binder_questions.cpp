@@ -1,4 +1,6 @@
 // The Binder's questions: to the ground, and the sources that list their items when asked. See program/question.hpp.
+#include <algorithm>
+
 #include "link/binder.hpp"
 
 namespace dandori::detail {
@@ -9,7 +11,9 @@ using module::Op;
 
 namespace {
 
-
+bool is_query_parameter(const Node& node) {
+  return node.op == Op::Parameter || node.op == Op::OptionalParameter || node.op == Op::Item;
+}
 
 Extern question_for(Function function, Question question, Arena& arena) {
   const module::Signature& signature = signature_of(function);
@@ -17,7 +21,11 @@ Extern question_for(Function function, Question question, Arena& arena) {
   for (const char letter : std::string_view(signature.parameters))
     row.append(letter == 'v' ? std::span(kCircle).first(3) : std::span(kCircle).last(1));
   const TypeId type = signature.result == 'b' ? kBoolType : signature.result == 'f' ? kFloatType : kVectorType;
-  return {.name = signature.name, .parameters = row.span(), .type = type, .question = question, .subject = static_cast<Word>(function)};
+  return {.name = signature.name,
+          .parameters = row.span(),
+          .type = type,
+          .question = question,
+          .subject = static_cast<Word>(function)};
 }
 
 }  // namespace
@@ -28,17 +36,33 @@ Term Binder::ask_ground(Function function, std::span<Term> arguments) {
 }
 
 Term Binder::is_z_up() {
-  return make(Form::Extern, kBoolType, {}, environment_.built_in({.name = "up", .type = kBoolType, .question = Question::IsZUp}));
+  return make(Form::Extern, kBoolType, {},
+              environment_.built_in({.name = "up", .type = kBoolType, .question = Question::IsZUp}));
 }
 
 // A default is bound where the query stands. It becomes a def, since that is all that it shares with the caller.
 std::span<Term> Binder::query_arguments(const Node& call, const ValueName& query) {
+  const std::span<const Node> parts = query.declaration.node->children;
+  const std::span<const Node> in_order(call.children.begin(),
+                                       std::ranges::find(call.children, Op::Argument, &Node::op));
+  const std::span<const Node> named = call.children.subspan(in_order.size());
+  for (const Node& argument : named) {
+    const auto takes_it = [&](const Node& part) { return is_query_parameter(part) && part.text == argument.text; };
+    if (argument.op != Op::Argument || std::ranges::none_of(parts, takes_it))
+      fail({"'{}' has no parameter '{}'", call.text, argument.text});
+  }
   List<Term> values(environment_.scratch);
-  for (const Node& parameter : query.declaration.node->children) {
-    if (parameter.op != Op::Parameter && parameter.op != Op::OptionalParameter && parameter.op != Op::Item) continue;
+  for (const Node& parameter : parts) {
+    if (!is_query_parameter(parameter)) continue;
     const TypeId type = environment_.value_type_of(parameter.children[0], query.declaration);
-    if (values.size() < call.children.size() && call.children[values.size()].op != Op::Wildcard) {
-      values.push(convert(bind(call.children[values.size()]), type));
+    const Node* given = values.size() < in_order.size() ? &in_order[values.size()] : nullptr;
+    for (const Node& argument : named) {
+      if (argument.text != parameter.text) continue;
+      if (given != nullptr) fail({"'{}' is given two values for '{}'", call.text, parameter.text});
+      given = argument.children.data();
+    }
+    if (given != nullptr && given->op != Op::Wildcard) {
+      values.push(convert(bind(*given), type));
       continue;
     }
     if (parameter.op != Op::OptionalParameter) fail({"'{}' needs a value for '{}'", call.text, parameter.text});
@@ -51,8 +75,8 @@ std::span<Term> Binder::query_arguments(const Node& call, const ValueName& query
   return row_of(values.span());
 }
 
-// A search works the arguments out again for each item. In an expression or a statement they are left in the prelude, so
-// that it need only copy them, and so that a loop's body cannot change them.
+// A search works the arguments out again for each item. In an expression or a statement they are left in the prelude,
+// so that it need only copy them, and so that a loop's body cannot change them.
 Term Binder::listed_source(const Node& written, bool is_in_expression) {
   const Node* outer = std::exchange(here_.node, &written);
   const std::uint32_t first_binding = prelude_.size();
@@ -63,13 +87,16 @@ Term Binder::listed_source(const Node& written, bool is_in_expression) {
   if (written.op == Op::Near) {
     const TypeId type = environment_.finite_type_of(written.children[0], here_);
     if (schema.body_type == 0 || !schema.fits(type, schema.body_type)) fail_type("a placed type", type);
-    const Term circle[] = {convert(bind(written.children[1]), kVectorType), convert(bind(written.children[2]), kFloatType)};
+    const Term circle[] = {convert(bind(written.children[1]), kVectorType),
+                           convert(bind(written.children[2]), kFloatType)};
     arguments = row_of(circle);
-    question = environment_.built_in({.name = "near", .parameters = kCircle, .type = type, .question = Question::Near, .subject = type});
+    question = environment_.built_in(
+        {.name = "near", .parameters = kCircle, .type = type, .question = Question::Near, .subject = type});
     most = schema.types[type].count;
   } else if (written.op == Op::Points) {
     arguments = environment_.arena.copy(function(written).operands);
-    question = environment_.built_in(question_for(static_cast<Function>(written.number), Question::Points, environment_.arena));
+    question = environment_.built_in(
+        question_for(static_cast<Function>(written.number), Question::Points, environment_.arena));
   } else if (const ValueName& query = value_named(written, "query"); query.is == ValueName::Is::Query) {
     arguments = query_arguments(written, query);
     question = environment_.program.queries[query.index].question;
