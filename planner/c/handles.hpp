@@ -51,7 +51,7 @@ struct Binding {
   DandoriAnswer answer = nullptr;
   DandoriListItems list = nullptr;
   DandoriAction action = {};
-  DandoriGround ground = {};
+
   Binding* next = nullptr;
 };
 
@@ -95,7 +95,8 @@ struct WorldObject : Object {
 
   Ref<LibraryObject> library;
   Ref<GridObject> grid;
-  Ref<GridObject> layout;  // of its layers
+  Ref<GridObject> layout;        // of its layers
+  DandoriGround callbacks = {};  // of a ground that is the host's own
   World world;
 };
 

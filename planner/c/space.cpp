@@ -7,29 +7,28 @@ namespace {
 
 static_assert(static_cast<int>(Up::Z) == DANDORI_UP_Z);
 
-const DandoriGround& ground_of(void* binding) { return static_cast<Binding*>(binding)->ground; }
+const DandoriGround& ground_of(void* callbacks) { return *static_cast<const DandoriGround*>(callbacks); }
 
 template <auto Callback, class... Places>
-bool ask_whether(void* binding, void* scratch, Places... places) {
-  return (ground_of(binding).*Callback)(ground_of(binding).user, scratch, to_c(places)...) != 0;
+bool ask_whether(void* callbacks, void* scratch, Places... places) {
+  return (ground_of(callbacks).*Callback)(ground_of(callbacks).user, scratch, to_c(places)...) != 0;
 }
 
-Vec3 ask_nearest_walkable(void* binding, void* scratch, Vec3 place) {
+Vec3 ask_nearest_walkable(void* callbacks, void* scratch, Vec3 place) {
   DandoriVec3 nearest = to_c(place);
-  ground_of(binding).nearest_walkable(ground_of(binding).user, scratch, to_c(place), &nearest);
+  ground_of(callbacks).nearest_walkable(ground_of(callbacks).user, scratch, to_c(place), &nearest);
   return from_c(nearest);
 }
 
-float ask_path_length(void* binding, void* scratch, Vec3 from, Vec3 to) {
-  return ground_of(binding).path_length(ground_of(binding).user, scratch, to_c(from), to_c(to));
+float ask_path_length(void* callbacks, void* scratch, Vec3 from, Vec3 to) {
+  return ground_of(callbacks).path_length(ground_of(callbacks).user, scratch, to_c(from), to_c(to));
 }
 
-void* ask_for_scratch(void* binding) { return ground_of(binding).make_scratch(ground_of(binding).user); }
+void* ask_for_scratch(void* callbacks) { return ground_of(callbacks).make_scratch(ground_of(callbacks).user); }
 
 // What is null stays so, for the runtime's defaults.
-Ground ground_calling(Binding& binding) {
-  const DandoriGround& from = binding.ground;
-  Ground ground = {.user = &binding, .free_scratch = from.free_scratch};
+Ground ground_calling(DandoriGround& from) {
+  Ground ground = {.user = &from, .free_scratch = from.free_scratch};
   if (from.walkable != nullptr) ground.walkable = ask_whether<&DandoriGround::walkable, Vec3>;
   if (from.nearest_walkable != nullptr) ground.nearest_walkable = ask_nearest_walkable;
   if (from.clear_line != nullptr) ground.clear_line = ask_whether<&DandoriGround::clear_line, Vec3, Vec3>;
@@ -70,8 +69,8 @@ DandoriCode dandori_world_set_ground(DandoriWorld world, const DandoriGround* gr
   if (ground != nullptr && ground->free_scratch != nullptr) DANDORI_TRY(need(ground->make_scratch));
   return with<WorldObject>(world, [&](const Ref<WorldObject>& it) {
     if (ground == nullptr) return it->set_ground({}, {});
-    Binding* binding = it->library->keep({.ground = *ground});
-    return binding == nullptr ? code_of(Code::OutOfMemory) : it->set_ground(ground_calling(*binding), {});
+    it->callbacks = *ground;
+    return it->set_ground(ground_calling(it->callbacks), {});
   });
 }
 

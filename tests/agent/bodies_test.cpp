@@ -95,6 +95,35 @@ TEST(MovingBodies, APromiseOfAStepAsideCountsFromWhereItBegan) {
   EXPECT_EQ(game.run(10), "");
 }
 
+TEST(MovingBodies, APlanIsNotUndoneByItsOwnWalking) {
+  for (const std::string task : {"patrol(position(self))", "close_in(distance(position(self), position(foe)))"}) {
+    Game game(kWalker + (R"(
+      compound patrol(home: vec3) { do go(home + vec3(10, 0, 0)), go(home) }
+      compound close_in(gap: float) { do go(vec3(10, 0, 0)) }
+      agent A { goal g { score 1  run plan()" +
+                         task + ") } }"),
+              {.scripts = {{"MoveTo", kEndless}}});
+    EXPECT_EQ(count_of("+MoveTo([10,0,0])", game.run(1)), 1U);
+    for (int step = 1; step < 9; ++step) {
+      move_body(game, "me", {static_cast<float>(step), 0, 0});
+      EXPECT_EQ(game.run(1), "") << task;
+    }
+  }
+}
+
+TEST(MovingBodies, AStepThatStopsShortAndGoesNoFurtherMisses) {
+  Game game(std::string(kWalker) + R"(
+    compound job { method near_by { do go(position(foe)), hit }  method give_up { fallback  do shout } }
+    primitive shout { action Follow(foe) }
+    agent A { goal g { score 1  run plan(job) } })",
+            {.scripts = {{"Follow", kEndless}}});
+  move_body(game, "foe", {1.5, 0, 0});
+  std::string trace;
+  for (int tick = 0; tick < 25; ++tick) trace += game.run(1) + game.restore(game.save()) + " ";
+  EXPECT_EQ(ticks_of("+MoveTo([1.5,0,0])", trace), (std::vector{0, 10})) << trace;
+  EXPECT_EQ(ticks_of("+Follow(foe)", trace), std::vector{20}) << trace;
+}
+
 TEST(PlaceTolerance, APlanStartsOverOnlyForAPlaceThatIsReallyAnother) {
   Game game(std::string(kWalker) + "agent A { goal g { score 1  run plan(go(position(foe))) } }",
             {.scripts = {{"MoveTo", kEndless}}});
@@ -211,6 +240,29 @@ TEST(VectorsInAgents, AFloatThatHasBecomeOneIsReportedAsLost) {
   Game game("var aim: float = 3  agent A { goal g { score 1  run wait(9) } }");
   EXPECT_EQ(game.reload("var aim: vec3  agent A { goal g { score 1  run wait(9) } }"), "value:aim");
   EXPECT_EQ(game.get("aim"), "[0,0,0]");
+}
+
+TEST(TheGround, IsAskedOnceForAllPartsOfAVector) {
+  Game game(std::string(kWalker) + R"(
+    def aim: vec3 = if clear_line(position(self), position(foe)) then position(foe) else position(self)
+    agent A { goal g { score 1  cooldown 99  run MoveTo(normalize(aim)) } })");
+  must(game.world->set_ground({.clear_line = [](void*, void*, Vec3, Vec3) { return true; }}));
+  game.run(1);
+  EXPECT_EQ(game.stats.rays, 1U);
+}
+
+TEST(TheGround, ThatIsSetAgainGetsANewScratch) {
+  int made = 0;
+  const Ground ground = {.user = &made,
+                         .clear_line = [](void*, void*, Vec3, Vec3) { return true; },
+                         .make_scratch = [](void* user) -> void* { return &++*static_cast<int*>(user); }};
+  Game game(std::string(kWalker) +
+            "agent A { goal g { score 1  run repeat { check(clear_line(position(me), position(foe))) } } }");
+  for (const int expected : {1, 2}) {
+    must(game.world->set_ground(ground));
+    game.run(3);
+    EXPECT_EQ(made, expected);
+  }
 }
 
 TEST(TheGround, ASavedSearchKeepsTheAnswersThatItHasHad) {

@@ -45,6 +45,16 @@ TEST(Claims, TwoArchersGetDifferentSpotsAndTheLoserWritesNothing) {
   }
 }
 
+TEST(Claims, SeeWhatAQueryReads) {
+  Game game(R"(type Seat  object stool: Seat  shared var taken(Seat): bool  extern action Sit
+    query free_seat: Seat { from s: Seat  where not taken(s) }
+    primitive take { pre free_seat != none  effect { taken(stool) = true } }  primitive sit { action Sit }
+    compound job { do take, sit }  agent A { goal g { score 1  run plan(job) } })",
+            {{{"Sit", kEndless}}});
+  game.add("A", 1);
+  EXPECT_EQ(count_of("+Sit", game.run(4)), 1U);
+}
+
 TEST(Claims, ASetWithWhichTheActionBeginsIsOneToo) {
   Game game(R"(shared var tokens: int = 2  extern action Swing
     primitive attack { pre tokens > 0  action sequence { set { tokens -= 1 }  Swing } }

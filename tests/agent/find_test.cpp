@@ -57,7 +57,7 @@ TEST(Find, GoesOnToTheNextItemUntilOneSucceeds) {
 }
 
 TEST(Find, FailsWithNoneLeftAndThenSitsOutAsAnyGoalDoes) {
-  for (const char* source : {"three", "near(Actor, here, 5)", "[1, 2]", "1..3"}) {
+  for (const char* source : {"three", "grid(here, 1, 1)", "[1, 2]", "1..3"}) {
     const auto trace_of = [](const std::string& node) {
       Game game(kFinder + "agent A { goal g { score 1  run " + node + " } }");
       game.shows_goals = true;
@@ -111,11 +111,44 @@ TEST(Find, AGoalThatBeginsWithOneDisplacesAnotherOnlyOnceItHasAnItem) {
   for (const char* node : {"find(p in slow) { Go(p) }", "while(alarm) { Hide }"}) {
     EXPECT_EQ(trace_of_hiding(node, 18, kNoBudget), "0 +Flee 2 Flee:aborted 2 +Go([18,0,0])");
     EXPECT_EQ(trace_of_hiding(node, 18, 1), "0 +Flee 21 Flee:aborted 21 +Go([18,0,0])");
-    // It finds nothing at first, and sits out for longer each time.
+    // It finds nothing at first.
     const std::string trace = trace_of_hiding(node, 99, kNoBudget);
     EXPECT_EQ(count_of("Flee", trace), 2U) << trace;
     EXPECT_EQ(ticks_of("Flee:aborted", trace), ticks_of("+Go([18,0,0])", trace));
   }
+}
+
+TEST(Find, AGoalThatHasLongHadNoItemStartsWithinAThinkIntervalOfOne) {
+  for (const char* other : {"", "goal idle { score 0.5  run Flee }"}) {
+    const std::string source = kFinder + "agent A { goal g { score 1  run find(p in slow) { Go(p) } } " + other + " }";
+    const std::string trace = trace_with_saves(source, {{{"Flee", kEndless}, {"Go", kEndless}}}, 104, kNoBudget,
+                                               [](Game& game) { game.set("least", game.tick < 100 ? 99.0F : 18.0F); });
+    EXPECT_EQ(count_of("+Go", trace), 1U) << trace;
+  }
+}
+
+TEST(Find, AGoalThatHasHadToWaitAsksAgainWhenItStarts) {
+  const std::string source = kFinder + R"(agent A {
+    goal idle { score 1  run uninterrupted { Flee } }
+    goal g { score if alarm then 2 else 0  run find(p in three) { Go(p) } } })";
+  EXPECT_EQ(trace_with_saves(source, {{{"Flee", {8}}, {"Go", kEndless}}}, 9, kNoBudget,
+                             [](Game& game) {
+                               game.set("alarm", game.tick >= 1);
+                               game.set("here", Vec3{0, 0, game.tick < 5 ? 0.0F : 50.0F});
+                             }),
+            "0 +Flee 8 Flee:success 8 +Go([2,0,50])");
+}
+
+TEST(Queries, AreAskedAnewAfterAnActionsTick) {
+  Game game(kFinder + R"(query alive: Actor { from a: Actor  where hp(a) > 0 }
+    agent A { goal g { score 1  cooldown 99  run while(alive != none or clear_line(here, here)) { Hit(alive) Hit(alive) } } })",
+            {{{"Hit", {1}}}});
+  const std::vector<Value> actors = spawn_actors(game, 2);
+  game.run(1);
+  game.on_action = [&](std::string_view callback, ActionCall&) {
+    if (callback == "tick") game.set("hp", 0, {actors[0]});
+  };
+  EXPECT_EQ(game.run(1), "1 Hit(#1):success 1 +Hit(#2)");
 }
 
 TEST(Find, TakesTurnsWithOtherFindsAndWithSearches) {

@@ -107,19 +107,28 @@ TEST(Senses, SayWhatTheyKnowOfABody) {
   EXPECT_EQ(recalled(yard, Value()), unknown);
   yard.run(13);
   EXPECT_EQ(recalled(yard, ann), "false 0 1.9 " + place);
-  EXPECT_EQ(recalled(yard, ann), unknown);
+  EXPECT_EQ(recalled(yard, ann), "false 0 1e+09 " + place);
   EXPECT_EQ(yard.remembered(), "");
 }
 
 TEST(Senses, OneThatIsForgottenWhileNoticedIsLostWithItsLastPlace) {
   Yard yard(guard_with("{ cone 90 range 10  fade 0  forget 1 }",
-                       "goal seek on sight.Lost(a) { score 1  run Go(sight.last_position(a)) }"));
+                       "goal seek on sight.Lost(a) { score 1  run sequence { wait(3)  Go(sight.last_position(a)) } }"));
   yard.put("ann", kAhead);
   yard.run(1);
   yard.put("ann", kBehind);
-  EXPECT_EQ(ticks_of("+Go(" + test_support::text_of(kAhead) + ")", yard.run(11)).size(), 1U);
+  EXPECT_EQ(ticks_of("+Go(" + test_support::text_of(kAhead) + ")", yard.run(41)).size(), 1U);
   EXPECT_EQ(yard.watch(1), "0 Noticed(ann) 10 Lost(ann)");
   EXPECT_EQ(yard.remembered(), "");
+  yard.put("ann", kAhead);
+  yard.run(1);
+  EXPECT_EQ(yard.remembered(), "ann");
+}
+
+TEST(Senses, OneThatIsUnknownSendsNobodyToTheOrigin) {
+  Yard yard(kRecall + guard_with("{ cone 90 range 10 }", kAnswer));
+  yard.put("guard", {70, 0, 80});
+  EXPECT_EQ(recalled(yard, Value()), "false 0 1e+09 " + test_support::text_of(Vec3{70, 0, 80}));
 }
 
 TEST(Senses, ARemovedBodyIsLostAsNoneAndLeavesTheOthersAsTheyWere) {

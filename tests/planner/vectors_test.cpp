@@ -188,7 +188,14 @@ TEST(SpatialSources, TooManyPointsAreCutShortWithAWarning) {
     var spacing: float = 0.001  var nothing: float
     primitive is(n: int) {}
     compound main { do is(count(p in line(vec3(0, 0, 0), vec3(99, 0, 0), spacing), true)), is(count(p in grid(vec3(0, 0, 0), 5, nothing), true)) })");
-  EXPECT_EQ(plan_of(loaded), "is(4096) is(0); only the first 4096 points counted");
+  EXPECT_EQ(plan_of(loaded), "is(4096) is(0); this has too many points, so only 4096 at most counted");
+  for (const std::string source : {"row", "line(vec3(0, 0, 0), vec3(99, 0, 0), spacing)"}) {
+    EXPECT_EQ(plan_of(Loaded(R"(var spacing: float = 0.001  primitive is(p: vec3) {}
+      query row: vec3 { from p in line(vec3(0, 0, 0), vec3(99, 0, 0), spacing) }
+      compound main { pick p in )" +
+                             source + " do is(p) }")),
+              "is([0,0,0]); this has too many points, so only 4096 at most counted");
+  }
 }
 
 TEST(SpatialSources, AForInADoGoesThroughAQuery) {

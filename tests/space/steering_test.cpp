@@ -149,6 +149,25 @@ TEST(Steering, FlockAgreesWithAPlainVersion) {
   }
 }
 
+TEST(Steering, FlockPassesOverWhatIsNotFiniteAndNeedsNoObjects) {
+  const Body plain[] = {{{}, {0, 0, 0}}, {{}, {0.5F, 0, 0}}, {{}, {3, 0, 0}}};
+  const Vec3 expected = flock(plain[0], plain, {});
+  ASSERT_NE(expected, Vec3{});
+  // `false` is what a zeroed DandoriBody has.
+  const Body odd[] = {{false, {0, 0, 0}},
+                      {false, {0.5F, 0, 0}},
+                      {false, {3, 0, 0}},
+                      {false, {std::numeric_limits<float>::quiet_NaN(), 0, 0}}};
+  EXPECT_EQ(flock(odd[0], odd, {}), expected);
+}
+
+TEST(Steering, APlaceThatIsNotFiniteArrivesNowhere) {
+  const Vec3 corners[] = {{100, 0, 0}};
+  std::size_t next = 0;
+  move_along({0, std::numeric_limits<float>::quiet_NaN(), 0}, corners, next, 0.1F);
+  EXPECT_EQ(next, 0U);
+}
+
 TEST(Steering, BodiesInOnePlacePart) {
   const Body bodies[] = {{Value(1), {2, 0, 2}}, {Value(2), {2, 0, 2}}};
   EXPECT_EQ(flock(bodies[0], bodies), (Vec3{-4, 0, 0}));

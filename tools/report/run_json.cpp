@@ -12,7 +12,7 @@ Json json_run_value(const simulate::RunValue& value) {
     case simulate::RunValue::Type::Text: return value.exact;
     case simulate::RunValue::Type::List: return json_array(value.items, json_run_value);
     case simulate::RunValue::Type::Vector: return json_vector(value.vector);
-default: return nullptr;
+    default: return nullptr;
   }
 }
 
@@ -67,13 +67,17 @@ Expected<void> print_run_json(const simulate::RunRecord& record, const std::vect
                     {"running", goal.running},
                     {"resting", goal.resting}};
       });
-      out.print("{}\n", json_text(line)); });
-for (const simulate::RunBody& body : record.bodies) {
- Json line = line_start(record.ticks, "body", std::nullopt);
- line.update({{"name", body.name}, {"position", json_run_value(body.position)}, {"facing", json_run_value(body.facing)}, {"velocity", json_run_value(body.velocity)}});
- out.print("{}\n", json_text(line));
-}
-});
+      out.print("{}\n", json_text(line));
+    });
+    for (const simulate::RunBody& body : record.bodies) {
+      Json line = line_start(record.ticks, "body", std::nullopt);
+      line.update({{"name", body.name},
+                   {"position", json_run_value(body.position)},
+                   {"facing", json_run_value(body.facing)},
+                   {"velocity", json_run_value(body.velocity)}});
+      out.print("{}\n", json_text(line));
+    }
+  });
 }
 
 }  // namespace dandori::tools::report

@@ -50,7 +50,9 @@ std::string run_page_data(const simulate::RunRecord& record, const std::vector<b
                          {"ticks", record.ticks},
                          {"note", note},
                          {"dropped", simulate::describe_dropped(record)},
-                         {"rays", record.rays}, {"paths", record.paths}, {"agents", agents}},
+                         {"rays", record.rays},
+                         {"paths", record.paths},
+                         {"agents", agents}},
                         2));
   out.write(",\n\"events\": ");
   print_json_array(events, "", ",\n", out, [&](const simulate::RunEvent* event) {
@@ -62,10 +64,10 @@ std::string run_page_data(const simulate::RunRecord& record, const std::vector<b
         {"agent", numbers[sample->agent]}, {"tick", sample->tick}, {"goals", json_array(sample->goals, page_goal)}};
   });
   out.write(",\n\"bodies\": ");
-print_json_array(record.bodies, "", ",\n", out, [](const simulate::RunBody& body) {
- return Json{{"name", body.name}, {"position", body.position.text}, {"facing", body.facing.text}};
-});
-out.write("}");
+  print_json_array(record.bodies, "", ",\n", out, [](const simulate::RunBody& body) {
+    return Json{{"name", body.name}, {"position", body.position.text}, {"facing", body.facing.text}};
+  });
+  out.write("}");
   return std::move(out.text);
 }
 

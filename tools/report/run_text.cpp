@@ -126,11 +126,12 @@ Expected<void> print_timeline(const simulate::RunRecord& record, const std::vect
       timeline.add(sample.tick, sample.agent, {"scores", text.empty() ? "none above 0" : text, Style::Faint});
     });
     print_bodies(record.bodies, out);
-out.print("\nRan {} ({} s){}.\n", counted(record.ticks, "tick"), timeline.time_at(record.ticks),
+    out.print("\nRan {} ({} s){}.\n", counted(record.ticks, "tick"), timeline.time_at(record.ticks),
               record.end == simulate::RunRecord::End::Until ? ", and then `until` held" : "");
     if (record.rays + record.paths > 0)
- out.print("The agents asked the ground for {} and {}.\n", counted(record.rays, "ray"), counted(record.paths, "path"));
-if (const std::string dropped = simulate::describe_dropped(record); !dropped.empty())
+      out.print("The agents asked the ground for {} and {}.\n", counted(record.rays, "ray"),
+                counted(record.paths, "path"));
+    if (const std::string dropped = simulate::describe_dropped(record); !dropped.empty())
       out.print("{}\n", out.styled(Style::Bad, dropped + "."));
   });
 }

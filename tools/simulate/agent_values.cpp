@@ -11,7 +11,8 @@ namespace {
 bool has_same_type(const Meaning& one, const Meaning& other) {
   const compiler::Symbol& a = *one.symbol;
   const compiler::Symbol& b = *other.symbol;
-  return a.is_variable() == b.is_variable() && a.is_query() == b.is_query() && (a.op() == module::Op::Sense) == (b.op() == module::Op::Sense) && a.type == b.type && a.is_list == b.is_list &&
+  return a.is_variable() == b.is_variable() && a.is_query() == b.is_query() &&
+         (a.op() == module::Op::Sense) == (b.op() == module::Op::Sense) && a.type == b.type && a.is_list == b.is_list &&
          std::ranges::equal(a.parameters, b.parameters, {}, &compiler::Parameter::type, &compiler::Parameter::type) &&
          (one.variable == nullptr || one.variable->type == other.variable->type);
 }

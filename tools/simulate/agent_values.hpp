@@ -1,5 +1,5 @@
-// The vars, consts, defs, queries and senses that the agents of a run declare beyond the top level. Two characters may give one name
-// different types, so a name has one or more *meanings*.
+// The vars, consts, defs, queries and senses that the agents of a run declare beyond the top level. Two characters may
+// give one name different types, so a name has one or more *meanings*.
 #pragma once
 
 #include <deque>

@@ -27,13 +27,14 @@ std::vector<std::optional<std::size_t>> subjects_of(const ScenarioEvent& event, 
 
 void apply_event(const ScenarioEvent& event, std::optional<std::size_t> agent_id, SimulatedWorld& world) {
   // An event that repeats is how a scenario makes something move, which would fill the record.
-world.record_space(event.every == 0);
-const data::Node& source = event.source;
+  world.record_space(event.every == 0);
+  const data::Node& source = event.source;
   const std::optional<std::size_t> named = event.agents ? agent_id : std::nullopt;
   if (const data::Node* note = source.find("note")) world.note(named, note->scalar("a few words"));
   if (const data::Node* spawn = source.find("spawn")) {
     for (const data::Entry& list : spawn->entries("")) {
-      for (const data::Node& name : data::one_or_list(list.value)) world.spawn_at(name.text(), name, event.at, {agent_id});
+      for (const data::Node& name : data::one_or_list(list.value))
+        world.spawn_at(name.text(), name, event.at, {agent_id});
     }
   }
   if (const data::Node* join = source.find("join")) {
@@ -42,7 +43,7 @@ const data::Node& source = event.source;
   }
   if (const data::Node* values = source.find("set")) world.write(*values, named);
   world.change_terrain(event.terrain, {agent_id});
-world.execute(event.steps, {agent_id});
+  world.execute(event.steps, {agent_id});
   for (const Formula& sending : event.sendings) {
     if (named) world.present(*named, sending.place());
     world.evaluate(sending, {agent_id, {}, named ? Frame::Audience::Agent : Frame::Audience::All});
@@ -56,7 +57,7 @@ world.execute(event.steps, {agent_id});
       }
     }
   }
- world.record_space(true);
+  world.record_space(true);
 }
 
 }  // namespace dandori::tools::simulate

@@ -45,8 +45,8 @@ Result<FormulaCode> CharacterNames::bind(const module::Node& node, std::span<con
     if (node.op == module::Op::Block) {
       code.statements = binder.statements(node.children);
     } else if (node.op == module::Op::Item) {
- code.value = binder.source(node);
-} else {
+      code.value = binder.source(node);
+    } else {
       code.value = type ? binder.typed(node, *type) : binder.any(node);
     }
     code.local_count = binder.slot_count();

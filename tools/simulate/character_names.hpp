@@ -14,8 +14,8 @@ namespace dandori::tools::simulate {
 struct FormulaCode {
   const detail::DomainData* domain = nullptr;
   std::span<const detail::TypeId> parameters;  // a row of words
- detail::Term value; // of an expression or a source
-  detail::Statements statements;  // otherwise
+  detail::Term value;                          // of an expression or a source
+  detail::Statements statements;               // otherwise
   std::uint32_t local_count = 0;
   std::uint32_t owner_count = 0;  // the locals that may stand before a dot
   std::uint32_t hash = 0;         // of its text
@@ -28,7 +28,7 @@ class CharacterNames {
 
   static detail::Placed in_formula(const module::Node& node);
 
-// Throws BadInput.
+  // Throws BadInput.
   CharacterNames(project::Project& project, const project::Character& character);
 
   const detail::Schema& schema() const { return *domain_.schema; }

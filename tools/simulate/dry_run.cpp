@@ -52,7 +52,9 @@ Words names_needed(const data::Node& event) {
 class TrialWorld {
  public:
   TrialWorld(const Scenario& scenario, FormulaReader& formulas, project::Space& space)
-      : scenario_agents_(formulas.scenario_agents()), record_{.dt = scenario.dt}, world_(formulas, space, {.is_trial = true}, record_) {}
+      : scenario_agents_(formulas.scenario_agents()),
+        record_{.dt = scenario.dt},
+        world_(formulas, space, {.is_trial = true}, record_) {}
 
   // False if that fails, as when a type has no room for them all. What needs them then cannot be tried.
   bool bring_in(const Words& words, const data::Node& place, bool agents_too) {

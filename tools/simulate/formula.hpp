@@ -50,10 +50,10 @@ class FormulaReader {
   // Of any type.
   Formula object(const data::Node& node, std::string_view key, const FormulaScope& scope);
   // A vector, or an object of a placed type.
-Formula place(const data::Node& node, std::string_view key, const FormulaScope& scope);
-// What may stand after `in`.
-Formula source(const data::Node& node, const TypeInfo& item, std::string_view key, const FormulaScope& scope);
-// They are one block, so a `let` lasts to the last of them.
+  Formula place(const data::Node& node, std::string_view key, const FormulaScope& scope);
+  // What may stand after `in`.
+  Formula source(const data::Node& node, const TypeInfo& item, std::string_view key, const FormulaScope& scope);
+  // They are one block, so a `let` lasts to the last of them.
   Formula statements(std::vector<data::Node> nodes, const FormulaScope& scope);
   // `Hit(wolf, 3)`, as the statement that sends it.
   Formula sending(const data::Node& node, const FormulaScope& scope);
@@ -65,8 +65,6 @@ Formula source(const data::Node& node, const TypeInfo& item, std::string_view ke
   FormulaLinker& linker();
 
  private:
-  
-
   std::optional<Value> plain_value(const data::Node& node, const TypeInfo& type, const FormulaScope& scope);
   Formula read(std::vector<data::Node> nodes, FormulaForm form, const TypeInfo* type, std::string_view key,
                const FormulaScope& scope);

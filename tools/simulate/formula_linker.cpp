@@ -6,8 +6,8 @@
 #include <set>
 
 #include "support/hash.hpp"
-#include "tools/simulate/formula_rewriter.hpp"
 #include "tools/common/messages.hpp"
+#include "tools/simulate/formula_rewriter.hpp"
 
 namespace dandori::tools::simulate {
 namespace {
@@ -28,7 +28,8 @@ std::string key_of(const Proxy& proxy) {
   const Owner& owner = proxy.owner;
   return fmt::format("{} {} {} {} {} {} {} {} {} {}", static_cast<int>(proxy.is), static_cast<int>(owner.is),
                      owner.is == Owner::Is::Local ? "" : owner.name, owner.local, proxy.name, proxy.type,
-                     fmt::join(proxy.parameters, ","), fmt::ptr(owner.object), proxy.reading, fmt::join(std::vector<int>(proxy.given.begin(), proxy.given.end()), ","));
+                     fmt::join(proxy.parameters, ","), fmt::ptr(owner.object), proxy.reading,
+                     fmt::join(std::vector<int>(proxy.given.begin(), proxy.given.end()), ","));
 }
 
 }  // namespace
@@ -140,10 +141,10 @@ module::Node FormulaLinker::type_node(detail::TypeId type) const {
 bool FormulaLinker::is_personal(const detail::Term& term) {
   const detail::Program& program = home_.program();
   if (term.form == detail::Form::Extern) {
- const detail::Extern& asked = program.externs[term.value];
- if (asked.question == detail::Question::HostDef || asked.question == detail::Question::HostQuery) return true;
- if (asked.question == detail::Question::Query && is_personal(program.queries[asked.subject])) return true;
-}
+    const detail::Extern& asked = program.externs[term.value];
+    if (asked.question == detail::Question::HostDef || asked.question == detail::Question::HostQuery) return true;
+    if (asked.question == detail::Question::Query && is_personal(program.queries[asked.subject])) return true;
+  }
   if (term.form == detail::Form::Variable && !program.variables[term.value].info.shared) return true;
   if (term.form == detail::Form::Def) {
     const auto [entry, is_new] = personal_defs_.try_emplace(term.value);
@@ -160,7 +161,8 @@ bool FormulaLinker::is_personal(const detail::SpatialQuery& query) {
   for (const detail::QueryOption& option : query.options) {
     terms.insert(terms.end(), {&option.when, &option.source, &option.apart, &option.shuffle});
     for (const detail::Filter& filter : option.filters) terms.push_back(&filter.condition);
-    for (const detail::Criterion& criterion : option.criteria) terms.insert(terms.end(), {&criterion.score, &criterion.weight});
+    for (const detail::Criterion& criterion : option.criteria)
+      terms.insert(terms.end(), {&criterion.score, &criterion.weight});
   }
   entry->second = std::ranges::any_of(terms, [&](const detail::Term* term) { return is_personal(*term); });
   return entry->second;
@@ -229,11 +231,13 @@ std::string_view FormulaLinker::add_extern(const Proxy& proxy) {
   const module::Node* declaration = arena.make(module::Node{.op = Op::ExternQuery, .children = arena.copy(parameters)});
   scenario_agents_.project().expect(home_.attempt([&](detail::Environment& environment) {
     const detail::Question question = kept.is_source() ? detail::Question::HostQuery : detail::Question::HostDef;
-    environment.declare_value(key, {.is = detail::ValueName::Is::Extern,
-                                    .progress = detail::ValueName::Progress::Bound,
-                                    .declaration = CharacterNames::in_formula(*declaration),
-                                    .index = environment.add_question({.name = kept.name, .parameters = kept.parameters, .type = kept.type, .question = question}),
-                                    .type = kept.type});
+    environment.declare_value(
+        key, {.is = detail::ValueName::Is::Extern,
+              .progress = detail::ValueName::Progress::Bound,
+              .declaration = CharacterNames::in_formula(*declaration),
+              .index = environment.add_question(
+                  {.name = kept.name, .parameters = kept.parameters, .type = kept.type, .question = question}),
+              .type = kept.type});
   }));
   return key;
 }
@@ -281,7 +285,7 @@ const FormulaCode* FormulaLinker::definition(const Proxy& proxy, const ScenarioA
   const auto [entry, is_new] = definitions_.try_emplace({&proxy, &names});
   if (!is_new) return entry->second;
   const module::Node& node = *checker_.arena().make(node_for(proxy));
-const Result<FormulaCode> code = unless_out_of_memory(names.bind(node, proxy.parameters, proxy.type));
+  const Result<FormulaCode> code = unless_out_of_memory(names.bind(node, proxy.parameters, proxy.type));
   if (code) entry->second = &codes_.emplace_back(*code);
   return entry->second;
 }
@@ -341,10 +345,10 @@ const LinkedFormula& FormulaLinker::link(const FormulaText& text, FormulaForm fo
 compiler::CheckedFormula FormulaLinker::check(const Request& request) {
   std::size_t choices = 1;
   const auto check_with = [&](std::size_t choice) {
-    return checker_.check({request.text.parts(), request.form != FormulaForm::Expression, request.type, request.scope.parameters,
-                           request.role, [&](std::string_view name, bool may_be_local) {
+    return checker_.check({request.text.parts(), request.form != FormulaForm::Expression, request.type,
+                           request.scope.parameters, request.role, [&](std::string_view name, bool may_be_local) {
                              if (has_parts(name.substr(0, name.find('.')), request.scope)) return;
-choices = std::max(choices, add_dotted_name(name, may_be_local, choice));
+                             choices = std::max(choices, add_dotted_name(name, may_be_local, choice));
                            }});
   };
   compiler::CheckedFormula first = check_with(0);
@@ -385,12 +389,13 @@ const FormulaCode& FormulaLinker::link_version(const Request& request) {
 
   Rewriter rewriter(*this, text, scope);
   const module::Node& whole = *checker_.arena().make(rewriter.rewrite(*checked.node));
-const module::Node& node = request.form == FormulaForm::Source ? checked_source(whole, request) : whole;
+  const module::Node& node = request.form == FormulaForm::Source ? checked_source(whole, request) : whole;
   std::vector<detail::TypeId> parameters;
   for (const ParameterInfo& parameter : scope.parameters) add_to_row(parameter.type->name, parameters);
   Result<FormulaCode> code =
       home_.bind(node, parameters, type == nullptr ? std::nullopt : std::optional(type_id(type->name)));
-  if (code) { code->owner_count = rewriter.owner_count();
+  if (code) {
+    code->owner_count = rewriter.owner_count();
     code->hash = detail::hash_text(text.parts()[0]);
   }
   return keep(code, text);

@@ -40,10 +40,10 @@ struct Proxy {
     Definition,  // a const, a skill's parameter or a def, as the owner's character has it
     Item,        // of such a one that is a list
     Size,
-Results,  // of a query, as the owner's character has it
-Remembered,  // by a sense of the owner's
-Reading,  // of such a sense
-Spawned,
+    Results,     // of a query, as the owner's character has it
+    Remembered,  // by a sense of the owner's
+    Reading,     // of such a sense
+    Spawned,
     Dt,
     Time,
     NewOwner,  // takes a local's number and its object
@@ -51,13 +51,13 @@ Spawned,
 
   bool is_source() const { return is == Is::Results || is == Is::Remembered; }
 
-Is is = Is::Variable;
+  Is is = Is::Variable;
   std::string name;
   Owner owner;
   std::vector<detail::TypeId> parameters;  // a row of words
-detail::TypeId type = 0;
-std::string reading;  // "awareness"
-std::vector<bool> given;  // for each parameter of a query: it is among `parameters`, and not left to its default
+  detail::TypeId type = 0;
+  std::string reading;      // "awareness"
+  std::vector<bool> given;  // for each parameter of a query: it is among `parameters`, and not left to its default
 };
 
 struct LinkedFormula {
@@ -86,7 +86,7 @@ class FormulaLinker {
   // Null for one of the character's own.
   const Proxy* proxy_of(const detail::Program& program, const detail::Variable& variable) const;
   const Proxy* proxy_of(const detail::Program& program, std::uint32_t question) const;
- // Of one that has an owner and is no Variable. Null if this agent has no such name, or one of another type.
+  // Of one that has an owner and is no Variable. Null if this agent has no such name, or one of another type.
   const FormulaCode* definition(const Proxy& proxy, const ScenarioAgent& agent);
 
  private:
@@ -106,16 +106,16 @@ class FormulaLinker {
   const Meaning* meaning_of(std::string_view name) const;
   std::vector<const Meaning*> meanings_for(std::string_view owner, bool may_be_local, std::string_view name) const;
   bool has_parts(std::string_view name, const FormulaScope& scope) const;
-std::size_t add_dotted_name(std::string_view name, bool may_be_local, std::size_t choice);
+  std::size_t add_dotted_name(std::string_view name, bool may_be_local, std::size_t choice);
   compiler::CheckedFormula check(const Request& request);
   const FormulaCode& link_version(const Request& request);
   detail::TypeId type_id(std::string_view name) const;
   void add_to_row(std::string_view type, std::vector<detail::TypeId>& row) const;
-module::Node type_node(detail::TypeId type) const;
-module::Node node_for(const Proxy& proxy);
-const module::Node& checked_source(const module::Node& block, const Request& request);
-bool is_personal(const detail::Term& term);
-bool is_personal(const detail::SpatialQuery& query);
+  module::Node type_node(detail::TypeId type) const;
+  module::Node node_for(const Proxy& proxy);
+  const module::Node& checked_source(const module::Node& block, const Request& request);
+  bool is_personal(const detail::Term& term);
+  bool is_personal(const detail::SpatialQuery& query);
   // These give the name under which the Program has it.
   std::string_view add_variable(const std::string& name, const detail::Variable& original, const Owner& owner);
   std::string_view add_constant_list(const Proxy& item);
@@ -130,13 +130,13 @@ bool is_personal(const detail::SpatialQuery& query);
   AgentValues values_;
   std::map<std::string, const Meaning*, std::less<>> meant_;  // by the formula that is being linked
   std::uint32_t own_variables_;
-  
+
   std::deque<Proxy> variable_proxies_;
-  std::map<std::uint32_t, Proxy> extern_proxies_;  // by question
+  std::map<std::uint32_t, Proxy> extern_proxies_;            // by question
   std::map<std::string, Proxy::Is, std::less<>> run_names_;  // those that no domain declares
   std::map<std::string, std::size_t, std::less<>> dots_;     // of each name across agents: where the owner's ends
   std::map<std::uint32_t, bool> personal_defs_;
-std::map<const detail::SpatialQuery*, bool> personal_queries_;
+  std::map<const detail::SpatialQuery*, bool> personal_queries_;
   std::map<std::pair<const Proxy*, const CharacterNames*>, const FormulaCode*> definitions_;
   std::deque<FormulaCode> codes_;
   std::deque<LinkedFormula> formulas_;

@@ -5,9 +5,9 @@
 #include "text/numbers.hpp"
 #include "tools/common/messages.hpp"
 #include "tools/data/scalars.hpp"
+#include "tools/data/vectors.hpp"
 #include "tools/simulate/formula.hpp"
 #include "tools/simulate/formula_linker.hpp"
-#include "tools/data/vectors.hpp"
 
 namespace dandori::tools::simulate {
 
@@ -35,7 +35,7 @@ bool FormulaReader::knows(std::string_view name) { return linker().knows(name); 
 std::optional<Value> FormulaReader::plain_value(const data::Node& node, const TypeInfo& type,
                                                 const FormulaScope& scope) {
   if (type.kind == Kind::Vector && node.shape() == data::Node::Shape::List) return data::read_vector(node);
-const std::string& text = node.scalar("a formula");
+  const std::string& text = node.scalar("a formula");
   const bool is_number = text.find_first_of("0123456789") != std::string::npos && compiler::nearest_real<double>(text);
   if (type.kind == Kind::Int && is_number) return data::read_int(node);
   if (type.kind == Kind::Float && is_number) return data::read_float(node);
@@ -79,11 +79,13 @@ Formula FormulaReader::place(const data::Node& node, std::string_view key, const
   }
   const FormulaCode& code = *body.code->first;
   const TypeInfo& type = code.domain->schema->type_infos[code.value.type];
-  if (!type.placed) node.fail(fmt::format("{} needs a place, but the type {} is not `placed`", quoted(key), quoted(type.name)));
+  if (!type.placed)
+    node.fail(fmt::format("{} needs a place, but the type {} is not `placed`", quoted(key), quoted(type.name)));
   return body;
 }
 
-Formula FormulaReader::source(const data::Node& node, const TypeInfo& item, std::string_view key, const FormulaScope& scope) {
+Formula FormulaReader::source(const data::Node& node, const TypeInfo& item, std::string_view key,
+                              const FormulaScope& scope) {
   node.scalar("a list, or a source such as near(Actor, p, 5)");
   return read({node}, FormulaForm::Source, &item, key, scope);
 }
@@ -105,8 +107,10 @@ Formula FormulaReader::read(std::vector<data::Node> nodes, FormulaForm form, con
   const LinkedFormula*& code = known_[signature];
   if (code == nullptr) {
     // A source is checked as that of a loop.
-const FormulaText text = form == FormulaForm::Sending ? FormulaText(nodes, "send(", ")") : form == FormulaForm::Source ? FormulaText(nodes, "for listed_item in ", " {}") : FormulaText(nodes);
-code = &linker().link(text, form, type, fmt::format("`{}`", key), scope);
+    const FormulaText text = form == FormulaForm::Sending  ? FormulaText(nodes, "send(", ")")
+                             : form == FormulaForm::Source ? FormulaText(nodes, "for listed_item in ", " {}")
+                                                           : FormulaText(nodes);
+    code = &linker().link(text, form, type, fmt::format("`{}`", key), scope);
   }
   return {std::move(nodes), code};
 }

@@ -19,8 +19,8 @@ class FormulaLinker::Rewriter {
   };
 
   const compiler::Symbol& symbol_for(const module::Node& use, const std::string& name) const;
-module::Node rewrite_space(module::Node use, const std::string& name, const Owner& owner);
-std::string_view proxy_for(const module::Node& use, const std::string& name, const Owner& owner);
+  module::Node rewrite_space(module::Node use, const std::string& name, const Owner& owner);
+  std::string_view proxy_for(const module::Node& use, const std::string& name, const Owner& owner);
   std::string_view proxy_for_definition(const module::Node& use, const std::string& name,
                                         const compiler::Symbol& symbol, const Owner& owner);
   Owner owner_named(const module::Node& use, const std::string& name);
@@ -29,7 +29,7 @@ std::string_view proxy_for(const module::Node& use, const std::string& name, con
   module::Node make(module::Op op, std::initializer_list<module::Node> children) const;
   void need_agent(const module::Node& use, const Owner& owner, std::string_view message) const;
   void need_name(const module::Node& use, const std::string& name, const Owner& owner) const;
-[[noreturn]] void fail(const module::Node& use, std::string message) const;
+  [[noreturn]] void fail(const module::Node& use, std::string message) const;
 
   FormulaLinker& linker_;
   const ScenarioAgents& scenario_agents_;

@@ -39,7 +39,8 @@ std::size_t after_characters(std::string_view text, std::size_t at, std::size_t 
 
 }  // namespace
 
-FormulaText::FormulaText(std::span<const data::Node> nodes, std::string_view before, std::string_view after) : nodes_(nodes) {
+FormulaText::FormulaText(std::span<const data::Node> nodes, std::string_view before, std::string_view after)
+    : nodes_(nodes) {
   for (const data::Node& node : nodes) {
     const std::string_view text = node.text();
     std::string& part = parts_.emplace_back();

@@ -28,7 +28,8 @@ std::vector<float> read_picture(const data::Node& picture, const Grid& grid) {
     if (const std::size_t bad = row.find_first_not_of("0123456789.#~*"); bad != std::string_view::npos)
       fail_at(at + bad, 1, "a layer's picture has only digits, and . # ~ or * for 0");
     if (row.size() != static_cast<std::size_t>(grid.width()))
-      fail_at(at, row.size(), fmt::format("this row has {}, but the map's have {}", counted(row.size(), "cell"), grid.width()));
+      fail_at(at, row.size(),
+              fmt::format("this row has {}, but the map's have {}", counted(row.size(), "cell"), grid.width()));
     for (const char cell : row) values.push_back(cell >= '0' && cell <= '9' ? static_cast<float>(cell - '0') : 0);
     at = text.find_first_not_of(kBlanks, at + row.size());
   }

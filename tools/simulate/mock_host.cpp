@@ -34,8 +34,7 @@ void add_rows(const Answers& answers, Answers& to) {
     for (const AnswerRow& row : rows) {
       // An event that repeats would pile up its rows.
       std::erase_if(all, [&](const AnswerRow& old) {
-        return old.place.file() == row.place.file() &&
-               old.place.offset() == row.place.offset() &&
+        return old.place.file() == row.place.file() && old.place.offset() == row.place.offset() &&
                std::ranges::equal(old.arguments, row.arguments, [](const Formula& one, const Formula& other) {
                  return one.place().text() == other.place().text();
                });
@@ -84,13 +83,15 @@ MockHost::MockHost(project::Project& project) : project_(project) {
                              this};
   const auto answer = [](void* user, std::uint64_t asker, std::span<const Value> arguments) {
     const Def& def = *static_cast<Def*>(user);
-    const Answer given = def.host->guarded(Answer(), [&] { return def.host->give_answer(*def.info, asker, arguments); });
-  // An answer of another type stands for the declared one.
-  return given ? given->front() : def.info->result->kind == Kind::Bool ? Value(0) : Value(false);
+    const Answer given =
+        def.host->guarded(Answer(), [&] { return def.host->give_answer(*def.info, asker, arguments); });
+    // An answer of another type stands for the declared one.
+    return given ? given->front() : def.info->result->kind == Kind::Bool ? Value(0) : Value(false);
   };
   const auto list = [](void* user, std::uint64_t asker, std::span<const Value> arguments, std::span<Value> items) {
     const Def& def = *static_cast<Def*>(user);
-    const Answer given = def.host->guarded(Answer(), [&] { return def.host->give_answer(*def.info, asker, arguments); });
+    const Answer given =
+        def.host->guarded(Answer(), [&] { return def.host->give_answer(*def.info, asker, arguments); });
     const std::size_t count = given ? std::min(given->size(), items.size()) : 0;
     if (given) std::copy_n(given->begin(), count, items.begin());
     return count;
@@ -122,8 +123,8 @@ void MockHost::begin(const Scenario& scenario, SimulatedWorld& world, RunRecord&
   world_ = &world;
   record_ = &record;
   movement_.emplace(world, scenario.dt);
-world.answer_with([this](std::string_view def, std::size_t agent_id, std::span<const Value> arguments, FormulaInputs* inputs) { return answer(def, agent_id, arguments, inputs);
-  });
+  world.answer_with([this](std::string_view def, std::size_t agent_id, std::span<const Value> arguments,
+                           FormulaInputs* inputs) { return answer(def, agent_id, arguments, inputs); });
 }
 
 const Rules& MockHost::own_rules(std::size_t agent_id) const {
@@ -159,7 +160,7 @@ Outcome MockHost::start(ActionCall& call) {
   call.memory = static_cast<std::uint64_t>(std::clamp<double>(ticks, 0, kMostTicks)) * kOneTick +
                 static_cast<std::uint64_t>(rule->results[std::min(run, rule->results.size() - 1)]);
   if (rule->move) movement_->begin(call, *rule->move);
-world_->execute(rule->on_start, frame);
+  world_->execute(rule->on_start, frame);
   return go_on(call);
 }
 
@@ -170,8 +171,9 @@ Outcome MockHost::go_on(ActionCall& call) {
     return end(call, rule, Outcome::Failure);
   }
   const Outcome progress = rule.move ? movement_->progress(call) : Outcome::Success;
-if (progress == Outcome::Failure) return end(call, rule, progress);
-const Outcome outcome = call.memory < kOneTick && progress == Outcome::Success ? static_cast<Outcome>(call.memory) : Outcome::Running;
+  if (progress == Outcome::Failure) return end(call, rule, progress);
+  const Outcome outcome =
+      call.memory < kOneTick && progress == Outcome::Success ? static_cast<Outcome>(call.memory) : Outcome::Running;
   return outcome == Outcome::Running ? outcome : end(call, rule, outcome);
 }
 
@@ -179,7 +181,7 @@ Outcome MockHost::end(const ActionCall& call, const ActionRule& rule, Outcome ou
   const Frame frame = frame_of(call);
   const std::size_t first = record_->events.size();
   if (rule.move) movement_->end(call);
-if (outcome == Outcome::Success) world_->execute(rule.on_success, frame);
+  if (outcome == Outcome::Success) world_->execute(rule.on_success, frame);
   world_->execute(rule.on_end, frame);
   move_events(record_->events, first, after_end_);
   return outcome;
@@ -192,7 +194,8 @@ void MockHost::add_answers(const Answers& answers, std::optional<std::size_t> ag
   for (AgentMocks& mocks : mocks_) add_rows(answers, mocks.answers);
 }
 
-MockHost::Answer MockHost::answer(std::string_view def, std::size_t agent_id, std::span<const Value> arguments, FormulaInputs* inputs) {
+MockHost::Answer MockHost::answer(std::string_view def, std::size_t agent_id, std::span<const Value> arguments,
+                                  FormulaInputs* inputs) {
   const Answers& answers = mocks_of(agent_id).answers;
   const auto rows = answers.find(def);
   if (rows == answers.end() || rows->second.empty()) return std::nullopt;
@@ -207,7 +210,8 @@ MockHost::Answer MockHost::answer(std::string_view def, std::size_t agent_id, st
   Answer values;
   if (row != rows->second.rend()) {
     values.emplace();
-    for (const Formula& part : row->parts) std::ranges::copy(world_->evaluate_all(part, frame), std::back_inserter(*values));
+    for (const Formula& part : row->parts)
+      std::ranges::copy(world_->evaluate_all(part, frame), std::back_inserter(*values));
   }
   being_answered_.pop_back();
   return values;
@@ -247,7 +251,8 @@ void MockHost::refresh_answers() {
       world_->crowd().notify(world_->agent(agent_id), given.def->name);
       // A distance changes with each step of a body.
       const Kind kind = given.def->result->kind;
-      const bool drifts = inputs.has_body && (kind == Kind::Float || kind == Kind::Vector || has_vector(given.arguments));
+      const bool drifts =
+          inputs.has_body && (kind == Kind::Float || kind == Kind::Vector || has_vector(given.arguments));
       if (!drifts) world_->note(agent_id, text + " is now " + describe(*given.def, value));
     }
   }

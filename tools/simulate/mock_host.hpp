@@ -1,14 +1,15 @@
-// What a game would do for its agents, done as the scenario says: it performs actions, answers `extern def`s and `extern query`s, and
-// listens to events. The agents cannot tell it from a game, so a run shows what they would really do.
+// What a game would do for its agents, done as the scenario says: it performs actions, answers `extern def`s and
+// `extern query`s, and listens to events. The agents cannot tell it from a game, so a run shows what they would really
+// do.
 #pragma once
 
 #include <deque>
 #include <exception>
 #include <map>
 
+#include "tools/simulate/movement.hpp"
 #include "tools/simulate/scenario.hpp"
 #include "tools/simulate/simulated_world.hpp"
-#include "tools/simulate/movement.hpp"
 
 namespace dandori::tools::simulate {
 
@@ -25,9 +26,9 @@ class MockHost {
   void begin(const Scenario& scenario, SimulatedWorld& world, RunRecord& record);
 
   // Once in each tick, after the agents have acted.
-void move_bodies() { movement_->move_all(); }
+  void move_bodies() { movement_->move_all(); }
 
-// Without an agent, for all agents.
+  // Without an agent, for all agents.
   void add_answers(const Answers& answers, std::optional<std::size_t> agent_id);
   // Tells each agent of the answers that are no longer what it was given.
   void refresh_answers();
@@ -42,8 +43,8 @@ void move_bodies() { movement_->move_all(); }
 
  private:
   // Nothing for the declared value, or for a query's empty list.
-using Answer = std::optional<std::vector<Value>>;
-struct Def {
+  using Answer = std::optional<std::vector<Value>>;
+  struct Def {
     MockHost* host;
     const ExternInfo* info;
   };
@@ -51,7 +52,7 @@ struct Def {
     const ExternInfo* def;
     std::vector<Value> arguments;
     Answer answer;
-};
+  };
   struct Held {
     std::string_view resource;
     std::vector<Value> arguments;
@@ -59,7 +60,8 @@ struct Def {
   struct AgentMocks {
     Answers answers;
     std::map<std::string, Given> given;
- std::deque<std::string> given_at_places;  // the keys of those that have a vector among their arguments, oldest first
+    std::deque<std::string>
+        given_at_places;  // the keys of those that have a vector among their arguments, oldest first
     std::map<std::string_view, std::size_t> runs;  // of each action so far
     std::vector<Held> held;
   };
@@ -73,9 +75,9 @@ struct Def {
   AgentMocks& mocks_of(std::size_t agent_id);
   const Rules& own_rules(std::size_t agent_id) const;
   Answer answer(std::string_view def, std::size_t agent_id, std::span<const Value> arguments, FormulaInputs* inputs);
-Answer give_answer(const ExternInfo& def, std::size_t agent_id, std::span<const Value> arguments);
-std::string describe(const ExternInfo& def, const Answer& answer) const;
-RunCall subject_of(const AgentEvent& event);
+  Answer give_answer(const ExternInfo& def, std::size_t agent_id, std::span<const Value> arguments);
+  std::string describe(const ExternInfo& def, const Answer& answer) const;
+  RunCall subject_of(const AgentEvent& event);
   void record(const AgentEvent& event);
   void capture_if_wanted(Agent agent, const RunEvent& event);
 
@@ -83,7 +85,7 @@ RunCall subject_of(const AgentEvent& event);
   const Scenario* scenario_ = nullptr;
   SimulatedWorld* world_ = nullptr;
   RunRecord* record_ = nullptr;
- std::optional<Movement> movement_;
+  std::optional<Movement> movement_;
   RunCapture* capture_ = nullptr;
   project::Project& project_;
   std::deque<AgentMocks> mocks_;  // by id, as far as any has been needed

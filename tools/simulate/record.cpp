@@ -13,10 +13,14 @@ RunValue run_value(Value value, const Library& library) {
     case Kind::Int: return {text, RunValue::Type::Number, text};
     case Kind::Float: return {fmt::format("{:g}", value.as_float()), RunValue::Type::Number, text};
     case Kind::Vector: {
- const Vec3 vector = value.as_vec3();
- return {fmt::format("vec3({:g}, {:g}, {:g})", vector.x, vector.y, vector.z), RunValue::Type::Vector, text, {}, vector};
-}
-case Kind::String: return {text, RunValue::Type::Text, std::string(library.name(value))};
+      const Vec3 vector = value.as_vec3();
+      return {fmt::format("vec3({:g}, {:g}, {:g})", vector.x, vector.y, vector.z),
+              RunValue::Type::Vector,
+              text,
+              {},
+              vector};
+    }
+    case Kind::String: return {text, RunValue::Type::Text, std::string(library.name(value))};
     default: return value.is_none() ? RunValue{text} : RunValue{text, RunValue::Type::Text, text};
   }
 }

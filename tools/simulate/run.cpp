@@ -34,7 +34,7 @@ Run::Run(project::Project& project, project::SetupData setup, std::vector<data::
       scenario_agents_(project, setup_, documents_, others),
       host_(project),
       space_(scenario_agents_.files()),
-formulas_(linked(scenario_agents_)),
+      formulas_(linked(scenario_agents_)),
       scenario_(documents_, formulas_),
       record_{.dt = scenario_.dt},
       world_(formulas_, space_, {crowd_options(), options.search.seed}, record_),
@@ -89,8 +89,8 @@ void Run::tick() {
   fire_triggers();
   host_.refresh_answers();
   world_.tick(scenario_.budget);
- host_.rethrow();
- host_.move_bodies();
+  host_.rethrow();
+  host_.move_bodies();
   if (options_.scores) sample_scores();
   host_.rethrow();
 }
@@ -138,8 +138,8 @@ RunRecord& Run::play(Monitor& monitor, const std::function<void()>& after_tick) 
       record_.end = RunRecord::End::Memory;
     }
   }
- world_.record_bodies();
- return record_;
+  world_.record_bodies();
+  return record_;
 }
 
 std::string Run::describe_stop() const {

@@ -43,7 +43,7 @@ class Run {
   ScenarioAgents scenario_agents_;
   MockHost host_;
   project::Space space_;
-FormulaReader formulas_;
+  FormulaReader formulas_;
   Scenario scenario_;
   RunRecord record_;
   SimulatedWorld world_;

@@ -29,7 +29,8 @@ float read_seconds(const data::Node* node, float otherwise) {
 ActionRule read_action(const data::Node& node, FormulaReader& formulas, const FormulaScope& scope) {
   node.entries("how the action goes, as in {ticks: 3}");
   data::check_no_split_call(node);
-  node.allow_keys({"ticks", "seconds", "result", "fails_if", "on_start", "on_success", "on_end", "moves_to", "speed", "within", "faces", "turn_rate", "velocity", "flocks"});
+  node.allow_keys({"ticks", "seconds", "result", "fails_if", "on_start", "on_success", "on_end", "moves_to", "speed",
+                   "within", "faces", "turn_rate", "velocity", "flocks"});
   for (const data::Node* length : {node.find("ticks"), node.find("seconds")}) {
     if (length != nullptr && length->text().starts_with('-')) length->fail("a time cannot be negative");
   }
@@ -39,7 +40,8 @@ ActionRule read_action(const data::Node& node, FormulaReader& formulas, const Fo
                   read_optional(node, "fails_if", kBoolType, formulas, scope),
                   read_steps(node.find("on_start"), formulas, scope),
                   read_steps(node.find("on_success"), formulas, scope),
-                  read_steps(node.find("on_end"), formulas, scope), read_move_rule(node, formulas, scope)};
+                  read_steps(node.find("on_end"), formulas, scope),
+                  read_move_rule(node, formulas, scope)};
   if (rule.ticks && rule.seconds) node.find("seconds")->fail("give 'ticks' or 'seconds', not both");
   if (const data::Node* results = node.find("result")) {
     for (const data::Node& result : data::one_or_list(*results)) {
@@ -52,10 +54,10 @@ ActionRule read_action(const data::Node& node, FormulaReader& formulas, const Fo
     if (rule.results.empty()) results->fail_expected("success, failure or running");
   }
   // With nowhere to arrive, it would end before it had moved.
-const bool is_endless = rule.move && rule.move->steers() && !rule.ticks && !rule.seconds;
-if (is_endless && std::ranges::any_of(rule.results, [](Outcome result) { return result != Outcome::Running; }))
-  node.find("result")->fail("an action that steers needs 'ticks' or 'seconds' to have a result");
-if (rule.results.empty()) rule.results = {is_endless ? Outcome::Running : Outcome::Success};
+  const bool is_endless = rule.move && rule.move->steers() && !rule.ticks && !rule.seconds;
+  if (is_endless && std::ranges::any_of(rule.results, [](Outcome result) { return result != Outcome::Running; }))
+    node.find("result")->fail("an action that steers needs 'ticks' or 'seconds' to have a result");
+  if (rule.results.empty()) rule.results = {is_endless ? Outcome::Running : Outcome::Success};
   return rule;
 }
 
@@ -64,7 +66,8 @@ std::vector<Formula> read_answer(const data::Node& node, const ExternInfo& def, 
   if (!def.is_query) return {formulas.expression(node, *def.result, def.name, scope)};
   if (node.is_scalar() && !node.is_null()) return {formulas.source(node, *def.result, def.name, scope)};
   std::vector<Formula> items;
-  for (const data::Node& item : data::one_or_list(node)) items.push_back(formulas.expression(item, *def.result, def.name, scope));
+  for (const data::Node& item : data::one_or_list(node))
+    items.push_back(formulas.expression(item, *def.result, def.name, scope));
   return items;
 }
 
@@ -131,8 +134,8 @@ ScenarioEvent read_event(const data::Node& node, FormulaReader& formulas) {
   event.trigger = read_optional(node, "when", kBoolType, formulas, scope);
   event.condition = read_optional(node, "if", kBoolType, formulas, scope);
   event.at = read_spawn_place(node, formulas, scope);
- event.terrain = read_terrain(node.find("terrain"), formulas, scope);
-event.steps = read_steps(node.find("do"), formulas, scope);
+  event.terrain = read_terrain(node.find("terrain"), formulas, scope);
+  event.steps = read_steps(node.find("do"), formulas, scope);
   if (const data::Node* sent = node.find("send")) {
     for (const data::Node& item : data::nonempty_list(*sent)) event.sendings.push_back(formulas.sending(item, scope));
   }
@@ -152,7 +155,8 @@ event.steps = read_steps(node.find("do"), formulas, scope);
 
 void Scenario::check_keys(const data::Node& document) {
   document.allow_keys({"objects", "state", "dt", "actions", "events", "agents", "answers", "until", "budget",
-                       "think_interval", "retry_delay", "expect_wait", "mailbox_size", "map", "up", "marks", "layers", "place_tolerance", "sense_interval"});
+                       "think_interval", "retry_delay", "expect_wait", "mailbox_size", "map", "up", "marks", "layers",
+                       "place_tolerance", "sense_interval"});
   for (const data::Node& event : events_of(document)) {
     event.entries("an event, as in {tick: 5, set: {hp: 0}}");
     data::check_no_split_call(event);
@@ -173,11 +177,11 @@ Scenario::Scenario(std::span<const data::Node> documents, FormulaReader& formula
     options.retry_delay = read_seconds(document.find("retry_delay"), options.retry_delay);
     options.expect_wait = read_seconds(document.find("expect_wait"), options.expect_wait);
     options.sense_interval = read_seconds(document.find("sense_interval"), options.sense_interval);
-if (const data::Node* tolerance = document.find("place_tolerance")) {
- options.place_tolerance = data::read_float(*tolerance);
- if (options.place_tolerance < 0) tolerance->fail("a distance cannot be negative");
-}
-if (const data::Node* size = document.find("mailbox_size"))
+    if (const data::Node* tolerance = document.find("place_tolerance")) {
+      options.place_tolerance = data::read_float(*tolerance);
+      if (options.place_tolerance < 0) tolerance->fail("a distance cannot be negative");
+    }
+    if (const data::Node* size = document.find("mailbox_size"))
       options.mailbox_size = static_cast<std::uint32_t>(data::read_count(*size, 1, kLargestMailbox));
     if (const data::Node* end = document.find("until"))
       until = formulas.expression(*end, kBoolType, "until", {{}, scenario_agents.all().size() == 1});

@@ -8,9 +8,9 @@
 #include <vector>
 
 #include "dandori/crowd.hpp"
+#include "tools/simulate/move_rule.hpp"
 #include "tools/simulate/record.hpp"
 #include "tools/simulate/steps.hpp"
-#include "tools/simulate/move_rule.hpp"
 
 namespace dandori::tools::simulate {
 
@@ -23,14 +23,14 @@ struct ActionRule {
   ScenarioSteps on_start;
   ScenarioSteps on_success;
   ScenarioSteps on_end;
- std::optional<MoveRule> move;
+  std::optional<MoveRule> move;
 };
 
 // The answer of an `extern def` or an `extern query` where its first arguments are these.
 struct AnswerRow {
   std::vector<Formula> arguments;
- data::Node place;
- std::vector<Formula> parts;  // one for a def; those of a query are items, or one source
+  data::Node place;
+  std::vector<Formula> parts;  // one for a def; those of a query are items, or one source
 };
 
 // By the name of the action or the def. A later row overrides an earlier one.
@@ -50,8 +50,8 @@ struct ScenarioEvent {
   std::optional<Formula> trigger;     // `when`
   std::optional<Formula> condition;
   std::optional<Place> at;  // of what it spawns
- std::vector<TerrainChange> terrain;
-ScenarioSteps steps;
+  std::vector<TerrainChange> terrain;
+  ScenarioSteps steps;
   std::vector<Formula> sendings;
   AgentChoice stopped;
   AgentChoice resumed;

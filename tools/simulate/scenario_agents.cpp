@@ -60,11 +60,11 @@ std::span<const data::Node> events_of(const data::Node& scenario) {
 ScenarioAgents::ScenarioAgents(project::Project& project, const project::SetupData& setup,
                                std::span<const data::Node> scenarios, std::span<const data::Node> others)
     : project_(project), setup_(setup), files_(setup.states) {
-files_.insert(files_.end(), scenarios.begin(), scenarios.end());
-for (const data::Node& file : files_) {
- if (const data::Node* objects = file.find("objects")) project.declare_objects(*objects);
-}
-const auto add_main_agent = [&] {
+  files_.insert(files_.end(), scenarios.begin(), scenarios.end());
+  for (const data::Node& file : files_) {
+    if (const data::Node* objects = file.find("objects")) project.declare_objects(*objects);
+  }
+  const auto add_main_agent = [&] {
     const project::Character character =
         read_character(setup.agent ? &*setup.agent : nullptr, setup.loadout ? &*setup.loadout : nullptr);
     agents_.push_back({character.agent.empty() ? "agent" : character.agent, character});

@@ -45,9 +45,9 @@ class ScenarioAgents {
   project::Project& project() const { return project_; }
   Library& library() const { return project_.library(); }
   const project::SetupData& setup() const { return setup_; }
-  
-// The state files and then the scenarios, which is the order in which their values count.
-std::span<const data::Node> files() const { return files_; }
+
+  // The state files and then the scenarios, which is the order in which their values count.
+  std::span<const data::Node> files() const { return files_; }
   // The numbered ones come last. The id of any other is its index here.
   std::span<const ScenarioAgent> all() const { return agents_; }
   // With the stems, and the numbered names that some text has. None of them has a value.

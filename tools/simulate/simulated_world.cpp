@@ -4,13 +4,13 @@
 
 #include <algorithm>
 
+#include "dandori/vectors.hpp"
+#include "state/state_data.hpp"
 #include "support/access.hpp"
 #include "support/hash.hpp"
 #include "tools/common/describe.hpp"
 #include "tools/common/memory.hpp"
 #include "tools/common/messages.hpp"
-#include "state/state_data.hpp"
-#include "dandori/vectors.hpp"
 
 namespace dandori::tools::simulate {
 
@@ -21,19 +21,21 @@ SimulatedWorld::SimulatedWorld(FormulaReader& formulas, project::Space& space, c
       record_(record),
       world_(scenario_agents_.project().expect(World::create(scenario_agents_.library()))),
       space_(world_, space),
- crowd_(scenario_agents_.project().expect(Crowd::create(world_, options.crowd))),
+      crowd_(scenario_agents_.project().expect(Crowd::create(world_, options.crowd))),
       spawned_(scenario_agents_.spawnable()),
-      seed_(options.seed), random_(detail::scramble(~options.seed)), is_trial_(options.is_trial) {
+      seed_(options.seed),
+      random_(detail::scramble(~options.seed)),
+      is_trial_(options.is_trial) {
   set_up();
 }
 
 void SimulatedWorld::tick(std::uint64_t budget) {
-warn_of_misplaced_bodies();
-const TickStats stats = scenario_agents_.project().expect(crowd_.tick(record_.dt, budget));
-record_.rays += stats.rays;
-record_.paths += stats.paths;
-space_.forget_draws();
-++ticks_ended_;
+  warn_of_misplaced_bodies();
+  const TickStats stats = scenario_agents_.project().expect(crowd_.tick(record_.dt, budget));
+  record_.rays += stats.rays;
+  record_.paths += stats.paths;
+  space_.forget_draws();
+  ++ticks_ended_;
   joins_in_tick_ = spawns_in_tick_ = 0;
 }
 
@@ -119,8 +121,8 @@ Code SimulatedWorld::set(const Cell& cell, Value value, std::optional<std::size_
   const Code code =
       cell.owner ? crowd_.set(agent(*cell.owner), handle, cell.index, value) : world_.set(handle, cell.index, value);
   const bool is_body = !cell.owner && detail::Access::data(world_)->variable(handle.id)->is_body;
-const bool is_recorded = records_changes_ && (records_space_ || !is_body);
-if (unless_out_of_memory(code) == Code::Ok && is_recorded && before && before != get(cell))
+  const bool is_recorded = records_changes_ && (records_space_ || !is_body);
+  if (unless_out_of_memory(code) == Code::Ok && is_recorded && before && before != get(cell))
     record_change(cell, describe(*before), describe(value), cause);
   return code;
 }
@@ -166,14 +168,16 @@ void SimulatedWorld::send(std::string_view event, std::span<const Value> payload
   }
 }
 
-void SimulatedWorld::send_near(Vec3 from, float within, std::string_view event, std::span<const Value> payload, const Frame& frame) {
+void SimulatedWorld::send_near(Vec3 from, float within, std::string_view event, std::span<const Value> payload,
+                               const Frame& frame) {
   if (frame.audience != Frame::Audience::Others) {
     unless_out_of_memory(crowd_.send_near(from, within, event, payload));
     return;
   }
   for (std::size_t agent_id = 0; agent_id < members_.size(); ++agent_id) {
     const std::optional<Body> body = agent_id == frame.agent_id ? std::nullopt : space_.body(self(agent_id));
-    if (body && distance(body->position, from) <= within) unless_out_of_memory(crowd_.send(agent(agent_id), event, payload));
+    if (body && distance(body->position, from) <= within)
+      unless_out_of_memory(crowd_.send(agent(agent_id), event, payload));
   }
 }
 
@@ -205,7 +209,7 @@ project::StateWriter SimulatedWorld::writer(std::size_t agent_id, std::optional<
         return set_list(cell(variable, {}), values, cause);
       }};
   store.is_start = !records_changes_;
-return {scenario_agents_.library(), *role(agent_id).domain, std::move(store), &spawned_};
+  return {scenario_agents_.library(), *role(agent_id).domain, std::move(store), &spawned_};
 }
 
 // The agents through whose Domains a variable is written. Any will do for a shared one, and for reporting an unknown

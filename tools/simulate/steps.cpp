@@ -4,12 +4,12 @@
 
 #include <algorithm>
 
+#include "library/domain_data.hpp"
 #include "text/names.hpp"
+#include "text/numbers.hpp"
 #include "tools/common/memory.hpp"
 #include "tools/common/messages.hpp"
 #include "tools/data/lists.hpp"
-#include "library/domain_data.hpp"
-#include "text/numbers.hpp"
 
 namespace dandori::tools::simulate {
 namespace {
@@ -37,7 +37,7 @@ Place read_place(const data::Node& node, std::string_view key, FormulaReader& fo
 std::vector<data::Node> one_or_more_places(const data::Node& node) {
   std::vector<data::Node> items = data::nonempty_list(node);
   const bool is_vector = items[0].is_scalar() && compiler::nearest_real<double>(items[0].text()) &&
-      items[0].text().find_first_of("0123456789") != std::string::npos;
+                         items[0].text().find_first_of("0123456789") != std::string::npos;
   return is_vector ? std::vector{node} : items;
 }
 
@@ -49,8 +49,8 @@ ScenarioStep read_map(const data::Node& map, FormulaReader& formulas, const Form
       std::ranges::copy(data::one_or_list(list.value), std::back_inserter(step.spawned));
   }
   step.at = read_spawn_place(map, formulas, scope);
- step.terrain = read_terrain(map.find("terrain"), formulas, scope);
-if (const data::Node* join = map.find("join")) {
+  step.terrain = read_terrain(map.find("terrain"), formulas, scope);
+  if (const data::Node* join = map.find("join")) {
     for (const data::Entry& entry : join->entries(""))
       step.joined.push_back(&formulas.scenario_agents().numbered_at(entry.key));
   }
@@ -112,7 +112,8 @@ std::optional<Place> read_spawn_place(const data::Node& map, FormulaReader& form
   const ScenarioAgents& scenario_agents = formulas.scenario_agents();
   const std::span<const TypeInfo> types = scenario_agents.project().expect(scenario_agents.library().types());
   const auto is_placed = [&](const data::Entry& list) { return find_named(types, list.key.text())->placed; };
-  if (std::ranges::none_of(spawn->entries(""), is_placed)) at->fail("only an object of a `placed` type can be spawned at a place");
+  if (std::ranges::none_of(spawn->entries(""), is_placed))
+    at->fail("only an object of a `placed` type can be spawned at a place");
   return read_place(*at, "at", formulas, scope);
 }
 

@@ -5,8 +5,8 @@
 #include <optional>
 #include <vector>
 
-#include "tools/simulate/formula.hpp"
 #include "dandori/grid.hpp"
+#include "tools/simulate/formula.hpp"
 
 namespace dandori::tools::simulate {
 
@@ -35,10 +35,10 @@ struct TerrainChange {
 struct ScenarioStep {
   std::optional<Formula> times;
   std::vector<data::Node> spawned;           // stems
- std::optional<Place> at;  // of those
+  std::optional<Place> at;                   // of those
   std::vector<const ScenarioAgent*> joined;  // numbered ones
   std::vector<TerrainChange> terrain;
-std::optional<Formula> statements;
+  std::optional<Formula> statements;
   std::vector<Removal> removed;
 };
 using ScenarioSteps = std::vector<ScenarioStep>;

@@ -12,8 +12,8 @@
 namespace dandori::tools::suite {
 
 // `tolerance` is how far a vector may be from that of a pattern.
-std::vector<Mismatch> check_plan(const data::Node& expect, float tolerance, const project::SearchResult& result, Library& library,
-                                 const Domain& domain);
+std::vector<Mismatch> check_plan(const data::Node& expect, float tolerance, const project::SearchResult& result,
+                                 Library& library, const Domain& domain);
 // Plays the run.
 std::vector<Mismatch> check_run(const data::Node& expect, float tolerance, simulate::Run& run, Monitor& monitor);
 

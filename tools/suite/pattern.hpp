@@ -15,8 +15,8 @@ namespace dandori::tools::suite {
 struct CallPattern {
   simulate::RunCall call;
   const simulate::ScenarioAgents* scenario_agents = nullptr;
- float tolerance = 0;  // a vector matches those that are at most so far from it
- bool matches(const simulate::RunCall& actual) const;
+  float tolerance = 0;  // a vector matches those that are at most so far from it
+  bool matches(const simulate::RunCall& actual) const;
 };
 
 // The names that a pattern may have. Each call throws BadInput.
@@ -24,11 +24,12 @@ class PatternReader {
  public:
   enum class Subject : std::uint8_t { Step, Task, Goal, Action, Preference, Event, Resource };
 
-  PatternReader(Library& library, std::vector<Domain> domains, float tolerance, const simulate::ScenarioAgents* scenario_agents = nullptr)
+  PatternReader(Library& library, std::vector<Domain> domains, float tolerance,
+                const simulate::ScenarioAgents* scenario_agents = nullptr)
       : library_(library),
         domains_(std::move(domains)),
         tolerance_(tolerance),
-scenario_agents_(scenario_agents),
+        scenario_agents_(scenario_agents),
         values_(library, scenario_agents == nullptr ? nullptr : &scenario_agents->spawnable()) {}
 
   CallPattern read(const data::Node& node, Subject subject);
@@ -43,7 +44,7 @@ scenario_agents_(scenario_agents),
 
   Library& library_;
   std::vector<Domain> domains_;
- float tolerance_;
+  float tolerance_;
   const simulate::ScenarioAgents* scenario_agents_;
   data::ValueReader values_;
 };

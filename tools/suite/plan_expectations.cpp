@@ -14,7 +14,8 @@ namespace {
 
 class PlanCheck {
  public:
-  PlanCheck(const project::SearchResult& result, Library& library, const Domain& domain, float tolerance) : result_(result), library_(library), reader_(library, {domain}, tolerance) {
+  PlanCheck(const project::SearchResult& result, Library& library, const Domain& domain, float tolerance)
+      : result_(result), library_(library), reader_(library, {domain}, tolerance) {
     for (const Step& step : result.plan.steps()) steps_.push_back(call_of(step.task->name, step.arguments));
     for (const PlanNode& node : result.plan.tree()) tasks_.push_back(call_of(node.task->name, node.arguments));
   }
@@ -119,8 +120,8 @@ class PlanCheck {
 
 }  // namespace
 
-std::vector<Mismatch> check_plan(const data::Node& expect, float tolerance, const project::SearchResult& result, Library& library,
-                                 const Domain& domain) {
+std::vector<Mismatch> check_plan(const data::Node& expect, float tolerance, const project::SearchResult& result,
+                                 Library& library, const Domain& domain) {
   expect.allow_keys({"plan", "includes", "excludes", "status", "fallback", "penalty", "cost", "kept", "broken"});
   return PlanCheck(result, library, domain, tolerance).check(expect);
 }

@@ -12,8 +12,8 @@ struct AgentNames {
 };
 
 // Does what Planner::find does, and hands the sink a record of the query: the objects, the loadout, the state, the
-// seed, the answers to `extern def`s and the steps that were found. It asks the host more than the search alone would,
-// so that other plans can be judged too. It allocates.
+// seed, the answers of the host, the ground and layers, and the steps that were found. It asks them much more than the
+// search alone would, so that other plans can be judged too. It allocates.
 //
 // It also records who holds each resource, from all Crowds of the World. So if the modules declare a resource, no Crowd
 // may act on another thread meanwhile.

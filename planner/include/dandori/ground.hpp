@@ -22,7 +22,7 @@ struct Ground {
   float (*path_length)(void* user, void* scratch, Vec3 from, Vec3 to) = nullptr;
 
   // Optional. A Crowd or a Planner makes one when it first asks, and null means that there is no memory. It frees that
-  // when it next meets another Ground, or is destroyed, which may be after `user` is gone.
+  // when it next asks after a `set_ground`, or is destroyed, which may be after `user` is gone.
   void* (*make_scratch)(void* user) = nullptr;
   void (*free_scratch)(void* scratch) = nullptr;
 };

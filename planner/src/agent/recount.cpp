@@ -56,7 +56,8 @@ void recount_holders(WorldData& world) {
       const Variable& holders = schema.shared[write.variable];
       if (holders.info.role == VariableInfo::Role::Holders &&
           !is_cell_removed(world, holders, write.cell, write.removals))
-        is_whole &= world.store.write(schema, holders, write.cell, world.store.read(holders, write.cell) + write.value[0]);
+        is_whole &=
+            world.store.write(schema, holders, write.cell, world.store.read(holders, write.cell) + write.value[0]);
     }
   }
   if (world.first_crowd != nullptr) {

@@ -37,10 +37,7 @@ bool holds_removed(const AgentState& agent, const WorldData& world) {
 
 // False for a game that has no ground and no layers, and has never placed a body.
 bool makes_use_of_space(const WorldData& world) {
-  const Ground& ground = world.ground;
-  return ground.walkable != nullptr || ground.nearest_walkable != nullptr || ground.clear_line != nullptr ||
-         ground.reachable != nullptr || ground.path_length != nullptr || !world.schema->layers.empty() ||
-         Bodies(world).are_written();
+  return !world.ground.is_open() || !world.schema->layers.empty() || Bodies(world).are_written();
 }
 
 // One call of `act`. It outlives the longjmp of a turn that has run out of memory.

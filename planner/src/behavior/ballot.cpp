@@ -201,32 +201,35 @@ Found plan_for(Turn& turn, Ballot& ballot, const Candidate& candidate) {
   return found;
 }
 
-// A candidate whose `find` has no items has failed, though it has never started.
-Found find_for(Turn& turn, Ballot& ballot, const Candidate& candidate) {
+bool has_items(AgentState& agent, const NodeInstance& body) {
+  bool has_any = false;
+  for_each_running(agent, body, [&](const NodeInstance& inner) {
+    has_any |= inner.node->op == module::Op::Find && !is_asking(inner);
+  });
+  return has_any;
+}
+
+// Having no items is no failure, so the candidate is looked at again as often as anything else that reads space.
+Found find_for(Turn& turn, Ballot& ballot, Candidate& candidate) {
   if (ballot.failed_plans >= Ballot::kMostFailedPlans || !turn.may_start()) {
     turn.put_off();
     return Found::Later;
   }
   const GoalSlot slot = slot_for(turn, candidate);
   slot.set_state(GoalSlot::kPlanning);
-  turn.lack = {};
+  stop_planning_ahead(turn, slot.body());
+  candidate.has_old_items = slot.body().runs() && has_items(turn.agent, slot.body());
   turn.plans_ahead = true;
   const Outcome outcome = tick_node(turn, slot.body());
   turn.plans_ahead = false;
   if (outcome == Outcome::Success) return Found::Plan;
-  if (outcome == Outcome::Running) {
-    bool has_items = false;
-    for_each_running(turn.agent, slot.body(), [&](const NodeInstance& inner) {
-      has_items |= inner.node->op == module::Op::Find && !is_asking(inner);
-    });
-    return has_items ? Found::Plan : Found::Later;
-  }
+  if (outcome == Outcome::Running) return has_items(turn.agent, slot.body()) ? Found::Plan : Found::Later;
   slot.set_state(GoalSlot::kIdle);
   ++ballot.failed_plans;
   const auto index = static_cast<std::uint32_t>(slot.goal - turn.agent.behaviors->goals.data());
-  const Time until = end_attempt(turn, {Note::Is::GoalFailures, index, slot.identity(), slot.body()}, outcome, 0);
-  // Even without a retry delay, it makes way for the rest of this tick.
-  turn.add_note(Note::Is::Rest, index, std::max(until, turn.now() + 1), slot.identity());
+  // Even without a think interval, it makes way for the rest of this tick.
+  turn.add_note(Note::Is::Rest, index, std::max(turn.after(turn.crowd.options.think_interval), turn.now() + 1),
+                slot.identity());
   return Found::Nothing;
 }
 
@@ -265,8 +268,7 @@ bool weigh_candidates(Turn& turn, Ballot& ballot) {
     Found found = Found::Plan;
     if (goal.routine.body->first_plan != nullptr && (displaces || !goal.holds.empty() || goal.is_event()))
       found = plan_for(turn, ballot, candidate);
-    if (goal.routine.body->begins_with_find && displaces && !candidate.is_forced)
-      found = find_for(turn, ballot, candidate);
+    if (goal.routine.body->begins_with_find && !candidate.is_forced) found = find_for(turn, ballot, candidate);
     if (found == Found::Nothing) return false;
     if (found == Found::Later) candidate.is = Is::Planning;
     for_each_slot(turn.agent, [&](const GoalSlot& slot) {

@@ -28,7 +28,8 @@ struct Candidate {
   bool is_forced = false;
   bool is_new = false;  // it has only just become possible
   bool wins_narrowly = false;
-  bool has_equals = false;  // among its goal's candidates
+  bool has_equals = false;     // among its goal's candidates
+  bool has_old_items = false;  // its `find` got them before it had to wait
   Is is = Is::Passed;
 };
 

@@ -18,7 +18,9 @@ class AllGranted final : public Memory {
     return variable.info.role == VariableInfo::Role::Held ? 1 : turn_.read(variable, cell);
   }
   void write(const Variable& /*variable*/, std::uint64_t /*cell*/, Word /*value*/) override { unreachable(); }
-  std::span<const Word> ask(std::uint32_t question, const Word* arguments) override { return turn_.ask(question, arguments); }
+  std::span<const Word> ask(std::uint32_t question, const Word* arguments) override {
+    return turn_.ask(question, arguments);
+  }
 
  private:
   Turn& turn_;

@@ -72,7 +72,8 @@ bool Candidates::next_of_any(Word* locals) {
   const bool has_vector = goal_.value_count != width && !goal_.is_event();
   for (std::uint32_t number = 0; has_vector && number < goal_.slot_count; ++number) {
     const GoalSlot slot(turn_.agent, goal_, number);
-    if (slot.state() != GoalSlot::kIdle && turn_.are_alike(goal_.parameters, slot.locals(), locals)) std::copy_n(slot.locals(), width, locals);
+    if (slot.state() != GoalSlot::kIdle && turn_.are_alike(goal_.parameters, slot.locals(), locals))
+      std::copy_n(slot.locals(), width, locals);
   }
   turn_.evaluator(turn_).run(goal_.lets, locals);
   return true;

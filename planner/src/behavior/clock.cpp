@@ -14,9 +14,13 @@ double meant_seconds(float dt) {
 }
 
 Clock::Rota::Rota(const Clock& clock, float seconds) {
-  const auto interval = static_cast<Time>(std::min(meant_seconds(seconds), 1e9) * 1e9 + 0.5);  // NOLINT(bugprone-incorrect-roundings): >= 0
+  const auto interval = static_cast<Time>(std::min(meant_seconds(seconds), 1e9) * 1e9 +
+                                          0.5);  // NOLINT(bugprone-incorrect-roundings): >= 0
   if (clock.step() >= interval) return;
-  const auto share_at = [&](Time time) { return static_cast<std::uint32_t>(std::min(static_cast<double>(time % interval) / static_cast<double>(interval) * 0x1p32, 0x1p32 - 1)); };
+  const auto share_at = [&](Time time) {
+    return static_cast<std::uint32_t>(
+        std::min(static_cast<double>(time % interval) / static_cast<double>(interval) * 0x1p32, 0x1p32 - 1));
+  };
   begin_ = share_at(clock.now());
   length_ = static_cast<std::uint32_t>(share_at(clock.now() + clock.step()) - begin_);
 }

@@ -47,8 +47,8 @@ class Clock {
   // Of the tick that began last.
   float dt() const { return dt_; }
   double seconds() const { return seconds_; }
-  // True in one tick of each interval, and for each of many numbers in another, so that they spread their work. It needs
-  // nothing to be remembered or saved.
+  // True in one tick of each interval, and for each of many numbers in another, so that they spread their work. It
+  // needs nothing to be remembered or saved.
   class Rota {
    public:
     Rota(const Clock& clock, float seconds);
@@ -70,7 +70,8 @@ class Clock {
  private:
   // Of the tick that began last.
   Time step() const {
-    return static_cast<Time>(static_cast<std::int64_t>(seconds_ * 1e9 + fraction_ + 0.5));  // NOLINT(bugprone-incorrect-roundings): >= 0
+    return static_cast<Time>(
+        static_cast<std::int64_t>(seconds_ * 1e9 + fraction_ + 0.5));  // NOLINT(bugprone-incorrect-roundings): >= 0
   }
 
   Time now_ = 0;

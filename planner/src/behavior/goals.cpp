@@ -113,6 +113,7 @@ inline GoalTick tick_goal(Turn& turn, const GoalSlot& slot, bool drains) {
 GoalTick start_goal(Turn& turn, const Candidate& candidate) {
   turn.goal = candidate.goal;
   const GoalSlot slot = slot_for(turn, candidate);
+  if (candidate.has_old_items) abort_node(turn, slot.body());
   if (slot.state() == GoalSlot::kPlanning) stop_planning_ahead(turn, slot.body());
   slot.set_state(GoalSlot::kRunning);
   turn.has_rival = false;

@@ -52,7 +52,8 @@ bool may_not_displace(const Turn& turn, const PlanExecution& execution, Note not
   if (!has_failed && !is_suspect(turn, execution, note)) return false;
   const std::span<const Word> log = execution.plan().log;
   const auto is_it = [&](const Word* record) {
-    return *record == note.key() && turn.are_alike(turn.program.alternatives[*record].bindings, note.arguments().data(), record + 1);
+    return *record == note.key() &&
+           turn.are_alike(turn.program.alternatives[*record].bindings, note.arguments().data(), record + 1);
   };
   return !any_record(turn.program, log, is_it) && (!has_failed || is_sibling(turn.program, log, note));
 }

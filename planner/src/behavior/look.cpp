@@ -90,6 +90,7 @@ class Look {
 
     const Bodies present(turn_.world);
     const Vec3 eye = eye_ = present.get(BodyValue::Position, self);
+    std::ranges::copy(words_of(eye), schedule_of(turn_.agent, sense_) + kEye);
     List<BodyInCone> found(turn_.arena);
     found.reserve(sense_.capacity);
     turn_.crowd.surroundings.bodies.for_each_within(
@@ -110,7 +111,8 @@ class Look {
 
   BodyInCone ranked(Word body, Vec3 position, float distance, std::uint32_t cone) const {
     const std::uint32_t row = memory_.row_of(body);
-    if (row != kNoIndex) distance *= memory_.is_noticed(row) ? kNoticedShare : kRememberedShare;
+    if (row != kNoIndex && !memory_.is_forgotten(row))
+      distance *= memory_.is_noticed(row) ? kNoticedShare : kRememberedShare;
     // Floats of 0 or more are in the order of their bits.
     return {std::uint64_t{std::bit_cast<Word>(distance)} << 32 | turn_.domain.schema->objects[body].order,
             cone,

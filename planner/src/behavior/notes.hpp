@@ -24,7 +24,7 @@ class Note {
     Method,   // the locals of an open method: see open_methods.hpp
     Contest,  // its plan has won closely: see rivals.hpp
 
-    Items,  // of the `for` or the `find` at the frame offset `key`: see loops.hpp
+    Items,  // of the `for` or the `find` at the frame offset `key`: see loop_items.hpp
 
     Excluded,  // the step `key` is left out with these arguments
     DeadEnd,   // the task `key` had no plan with these

@@ -72,6 +72,7 @@ bool keeps_waiting(Turn& turn, const PlanExecution& execution) {
     return false;
   }
   execution.set_step_state(StepState::Between);
+  count_bodies_as_moved(turn, execution);
   if (is_finishing) close_task(turn, execution, execution.plan(), kAllDependencies);
   // Timers need not stand where the planner took them to be.
   if (turn.agent.behaviors->has_require && !turn.program.timers.empty()) execution.worsen(Standing::Unchecked);
@@ -308,7 +309,7 @@ Outcome tick_step(Turn& turn, PlanExecution& execution, bool was_ticked) {
 void finish_step(Turn& turn, const PlanExecution& execution) {
   execution.set_step_state(StepState::Finishing);
   store_pair(&execution[frames::kStepDeadline], turn.after(turn.crowd.options.expect_wait));
-  count_bodies_as_moved(turn, execution);
+  if (has_moved_bodies(turn, execution)) count_bodies_as_moved(turn, execution);
   forgive(turn, Note::Is::StepFailures, execution[frames::kStepAlternative], execution.locals());
   scrub(turn, execution.routine().kept, execution.locals());
   turn.run(execution.alternative().effect, execution.locals(), execution.key());

@@ -50,7 +50,7 @@ void assume_body_promises(Turn& turn, const PlanExecution& execution, ScratchSta
     if (is_promise_of(execution, note) && is_about_body(turn, note))
       at_start.write(variable_of(turn, note), load_pair(note.body() + Note::kCell), note.body()[Note::kBefore]);
   }
-  if (at_start.writes().empty() || !execution.is_acting()) return;
+  if (at_start.writes().empty()) return;
   ScratchState expected(at_start, turn.arena);
   turn.evaluator(expected).run(execution.alternative().expect, execution.locals());
   for (const auto& [variable, cell, value] : expected.writes()) {
@@ -114,8 +114,9 @@ void make_promises(Turn& turn, const PlanExecution& execution) {
 }
 
 bool is_owed(Turn& turn, Note promise) {
+  if (promise.body()[Note::kFate] == Note::kUnmet) return false;
   if (is_about_body(turn, promise)) return true;
-  if (promise.body()[Note::kFate] == Note::kUnmet || !is_unwritten(turn, promise)) return false;
+  if (!is_unwritten(turn, promise)) return false;
   if (variable_of(turn, promise).first_part().later_parts == 0) return true;
   for (const Note other : turn.agent.notes) {
     if (is_same_promise(turn, promise, other) && !is_unwritten(turn, other)) return false;
@@ -125,9 +126,11 @@ bool is_owed(Turn& turn, Note promise) {
 
 void assume_promises(Turn& turn, const PlanExecution& execution, ScratchState& memory, std::uint32_t only_of) {
   if (!turn.agent.notes.has(Note::Is::Promise)) return;
-  if (turn.domain.schema->body_type != 0) assume_body_promises(turn, execution, memory);
+  const bool follows_bodies = turn.domain.schema->body_type != 0 && execution.is_acting();
+  if (follows_bodies) assume_body_promises(turn, execution, memory);
   for (const Note note : turn.agent.notes) {
-    if (!is_promise_of(execution, note) || is_about_body(turn, note) || !is_owed(turn, note)) continue;
+    if (!is_promise_of(execution, note) || (follows_bodies && is_about_body(turn, note)) || !is_owed(turn, note))
+      continue;
     const Word* body = note.body();
     if (only_of == kNoIndex || only_of == body[Note::kPromiser])
       memory.write(turn.program.variables[body[Note::kVariable]], load_pair(body + Note::kCell), body[Note::kAfter]);
@@ -163,6 +166,14 @@ void take_answers(Turn& turn, const PlanExecution& execution) {
     if (awaits_news) note.set_until(std::min(note.until(), turn.now() + 1));
     return !awaits_news;
   });
+}
+
+bool has_moved_bodies(Turn& turn, const PlanExecution& execution) {
+  if (!turn.agent.notes.has(Note::Is::Promise)) return false;
+  for (const Note note : turn.agent.notes) {
+    if (is_promise_of(execution, note) && is_about_body(turn, note) && !is_unwritten(turn, note)) return true;
+  }
+  return false;
 }
 
 void count_bodies_as_moved(Turn& turn, const PlanExecution& execution) {

@@ -26,7 +26,9 @@ void withdraw_promises(Turn& turn, const PlanExecution& execution);
 // Drops them all, but for one of the latest step's, which stays for `unmet_promise`. Returns that step's record.
 std::uint32_t give_up_on_promises(Turn& turn, const PlanExecution& execution);
 PromiseView unmet_promise(Turn& turn, const PlanExecution& execution);
-// For a step whose action has succeeded, wherever exactly they stand.
+// A step whose action has succeeded has kept its promises about bodies, wherever exactly they stand. But one that has
+// not moved them at all can miss as any other does, or it would be planned again at once, and for ever.
+bool has_moved_bodies(Turn& turn, const PlanExecution& execution);
 void count_bodies_as_moved(Turn& turn, const PlanExecution& execution);
 
 }  // namespace dandori::detail

@@ -209,6 +209,27 @@ bool reconsider(Turn& turn, PlanExecution& execution) {
   return true;
 }
 
+// Whether working the terms out reads the agent's own body.
+bool reads_own_body(Turn& turn, std::span<const Term> terms, Word* locals) {
+  struct Watch final : Memory {
+    explicit Watch(Turn& of) : turn(of) {}
+    Word read(const Variable& variable, std::uint64_t cell) override {
+      if (variable.is_body)
+        has_read |= cell + variable.axes[0].first == turn.read(turn.program.variables[turn.program.self], 0);
+      return turn.read(variable, cell);
+    }
+    void write(const Variable& /*variable*/, std::uint64_t /*cell*/, Word /*value*/) override { unreachable(); }
+    std::span<const Word> ask(std::uint32_t question, const Word* arguments) override {
+      return turn.ask(question, arguments);
+    }
+    Turn& turn;
+    bool has_read = false;
+  } watch(turn);
+  if (turn.program.self == kNoIndex) return false;
+  for (const Term& term : terms) turn.evaluator(watch).value(term, locals);
+  return watch.has_read;
+}
+
 // `changed` is by others than this plan.
 void watch_arguments(Turn& turn, const PlanExecution& execution, DependencyMask changed) {
   const Behavior& node = *execution.instance.node;
@@ -219,7 +240,11 @@ void watch_arguments(Turn& turn, const PlanExecution& execution, DependencyMask 
     width = width_of(whole_type(types[i]));
     const bool has_moved = !std::equal(now + i, now + i + width, execution.seen_arguments() + i) &&
                            !turn.are_alike(types.subspan(i, width), now + i, execution.arguments() + i);
-    if (has_moved && (changed & node.reads) != 0 && !turn.is_uninterrupted) execution.worsen(Standing::Superseded);
+    if (!has_moved || (changed & node.reads) == 0 || turn.is_uninterrupted) continue;
+    // A place or a distance that goes with the agent's body would have the plan undone by its own walking.
+    const bool is_own_doing = (changed & node.reads) == kSpaceDependency && jitters(types[i]) &&
+                              reads_own_body(turn, node.terms.subspan(i, width), execution.instance.locals);
+    if (!is_own_doing) execution.worsen(Standing::Superseded);
   }
   std::copy_n(now, types.size(), execution.seen_arguments());
 }

@@ -22,7 +22,8 @@ bool has_same_steps(const Turn& turn, Log one, std::uint32_t here, Log other, st
   there = step_from(program, other, there);
   while (here < one.size() && there < other.size() && one[here] == other[there]) {
     const std::uint32_t next = record_after(program, one, here);
-    if (!turn.are_alike(program.alternatives[one[here]].bindings, one.data() + here + 1, other.data() + there + 1)) return false;
+    if (!turn.are_alike(program.alternatives[one[here]].bindings, one.data() + here + 1, other.data() + there + 1))
+      return false;
     there = step_from(program, other, there + (next - here));
     here = step_from(program, one, next);
   }
@@ -268,8 +269,9 @@ void end_contest(Turn& turn, const PlanExecution& execution) {
 StepState state_in(const Turn& turn, const PlanExecution& execution, const PlanCursor& plan) {
   if (execution.step_state() != StepState::Acting) return StepState::Between;
   const std::uint32_t first = step_from(execution.program, plan.log, plan.cursor);
-  const bool is_same = first < plan.log.size() && plan.log[first] == execution[frames::kStepAlternative] &&
-                       turn.are_alike(execution.alternative().bindings, execution.locals(), plan.log.data() + first + 1);
+  const bool is_same =
+      first < plan.log.size() && plan.log[first] == execution[frames::kStepAlternative] &&
+      turn.are_alike(execution.alternative().bindings, execution.locals(), plan.log.data() + first + 1);
   return is_same ? StepState::Acting : StepState::Between;
 }
 

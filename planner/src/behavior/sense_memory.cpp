@@ -78,6 +78,7 @@ void SenseMemory::see(std::uint32_t row, const Sighting& sighting, float seconds
   const float gain = std::max(sighting.rate, 0.0F) * (column(Now)[row] != 0 ? seconds : kGlimpse);
   const float awareness = as_float(column(Awareness)[row]) + gain;
   const bool is_full = awareness >= 1 - kSumSlack;
+  if (is_forgotten(row)) mark_changed(Body);
   put(Body, row, sighting.body);
   put(Now, row, 1);
   put(Awareness, row, float_word(is_full ? 1 : awareness));
@@ -91,12 +92,12 @@ void SenseMemory::see(std::uint32_t row, const Sighting& sighting, float seconds
 
 inline void SenseMemory::miss(std::uint32_t row, const Lapse& lapse) {
   using enum SenseVariable;
+  if (is_forgotten(row)) return;
   const float age = as_float(column(Age)[row]) + lapse.seconds;
   const bool is_over = age >= lapse.last_age;
-  // One that is noticed stays for one more look, so that whoever hears `Lost` can still ask where it was.
-  if (is_over && !is_noticed(row)) return drop(row);
   put(Now, row, 0);
-  put(Age, row, std::bit_cast<Word>(age));
+  put(Age, row, std::bit_cast<Word>(is_over ? kUnknownAge : age));
+  if (is_over) mark_changed(Body);
   if (!is_over && (lapse.loss <= 0 || column(Awareness)[row] == 0)) return;
   const float awareness = as_float(column(Awareness)[row]) - lapse.loss;
   const bool is_gone = is_over || awareness <= kSumSlack;
@@ -155,7 +156,7 @@ void SenseMemory::update(std::span<const Sighting> seen, float fade, float forge
 }
 
 void SenseMemory::fit() {
-  changed_ = 1U << static_cast<unsigned>(SenseVariable::Body);
+  mark_changed(SenseVariable::Body);
   announce();
 }
 
@@ -164,7 +165,10 @@ void SenseMemory::list_bodies() {
   while (rows_ != 0 && bodies[rows_ - 1] == 0) drop(--rows_);
   scalar(SenseVariable::Rows) = rows_;
   Word* list = column(SenseVariable::List);
-  Word* end = std::remove_copy(bodies, bodies + rows_, list, Word{0});
+  Word* end = list;
+  for (std::uint32_t row = 0; row < rows_; ++row) {
+    if (bodies[row] != 0 && !is_forgotten(row)) *end++ = bodies[row];
+  }
   std::fill(end, list + sense_.capacity, 0);
   const std::span<const Object> objects = turn_.domain.schema->objects;
   std::sort(list, end, [&](Word one, Word other) { return objects[one].order < objects[other].order; });

@@ -11,7 +11,7 @@ namespace dandori::detail {
 // A body that is in view.
 struct Sighting {
   Word body = 0;
-  std::uint32_t row = kNoIndex;  // if it is remembered
+  std::uint32_t row = kNoIndex;  // if it has one
   Vec3 position;
   float rate = 0;
 };
@@ -33,7 +33,7 @@ class SenseMemory {
   // It takes all the memory that it will need, so nothing here fails later.
   SenseMemory(Turn& turn, const Sense& sense);
 
-  // kNoIndex if the body is not remembered.
+  // kNoIndex if the body has none.
   std::uint32_t row_of(Word body) const {
     const Word* bodies = column(SenseVariable::Body);
     for (std::uint32_t row = 0; row < rows_; ++row) {
@@ -41,6 +41,7 @@ class SenseMemory {
     }
     return kNoIndex;
   }
+  bool is_forgotten(std::uint32_t row) const { return as_float(column(SenseVariable::Age)[row]) == kUnknownAge; }
   bool is_noticed(std::uint32_t row) const { return column(SenseVariable::Noticed)[row] != 0; }
 
   // Takes a look in, posts its events, and tells the agent what has changed. All that are seen get a row, so there are
@@ -61,8 +62,9 @@ class SenseMemory {
   Word* column(SenseVariable which) const { return columns_[static_cast<std::size_t>(which)]; }
   Word& scalar(SenseVariable which) const;
   void put(SenseVariable which, std::uint32_t row, Word value) {
-    if (std::exchange(column(which)[row], value) != value) changed_ |= 1U << static_cast<unsigned>(which);
+    if (std::exchange(column(which)[row], value) != value) mark_changed(which);
   }
+  void mark_changed(SenseVariable which) { changed_ |= 1U << static_cast<unsigned>(which); }
   void see(std::uint32_t row, const Sighting& sighting, float seconds);
   void miss(std::uint32_t row, const Lapse& lapse);
   void set_noticed(std::uint32_t row, bool is_noticed);

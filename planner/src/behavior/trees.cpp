@@ -37,6 +37,7 @@ inline Outcome call_start(Turn& turn, const Action& action, Word* frame) {
   frame[frames::kSerial] = turn.call.ticket.serial = ++turn.agent.serial;
   turn.call.action = action.info;
   turn.call.memory = 0;
+  turn.forget_answers();
   return call_host(action.binding.start, action.binding.user, turn.call);
 }
 
@@ -81,8 +82,10 @@ Outcome tick_action(Turn& turn, const NodeInstance& instance) {
   const Behavior& node = *instance.node;
   if (!instance.runs()) return start_action(turn, node, instance.frame, instance.locals);
   if (instance.frame[0] == action_state(Outcome::Running) && turn.pass >= Pass::WindDown && !turn.was_polled &&
-      node.action->binding.tick != nullptr)
+      node.action->binding.tick != nullptr) {
+    turn.forget_answers();
     poll_action(turn.call, instance.frame, *node.action);
+  }
   return end_action(turn, node, instance.frame);
 }
 
@@ -295,6 +298,7 @@ void abort_node(Turn& turn, const NodeInstance& instance) {
     if (outcome == Outcome::Aborted) return;
     if (outcome == Outcome::Running) {
       outcome = Outcome::Aborted;
+      turn.forget_answers();
       describe_action(turn.call, instance.frame, action);
       if (action.binding.abort != nullptr) call_host(action.binding.abort, action.binding.user, turn.call);
     }

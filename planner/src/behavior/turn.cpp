@@ -109,7 +109,7 @@ void Turn::recall_deferred_writes() {
 void Turn::note_change(const Variable& variable, std::uint64_t cell, Word before) {
   const DependencyMask dependency = dependency_bit(static_cast<std::size_t>(&variable - program.variables.data()));
   written_ |= dependency;
-  answers_ = nullptr;
+  forget_answers();
   if ((dependency & agent.behaviors->skill_reads) == 0) return;
   if (overwritten_ == nullptr) overwritten_ = arena.make(WriteSet(arena));
   if (overwritten_->find(variable, cell) == nullptr) overwritten_->write(variable, cell, before);
@@ -120,14 +120,13 @@ std::span<const Word> Turn::ask(std::uint32_t question, const Word* arguments) {
   const Snapshot snapshot = agent.state->view();
   std::span<const Word> answer(&last_answer_, 1);
   std::uint64_t work = 0;
-  if (has_one_word(asked)) {
+  if (has_one_word(asked) && (asked.question != Question::Ground || crowd.surroundings.depth != 0)) {
     Asker asker = {snapshot, *this, crowd.surroundings, arena};
     last_answer_ = answer_word(asker, asked, arguments);
     work = asker.work;
   } else {
     const Word seed = query_seed(agent, goal);
-    if (std::exchange(answers_serial_, agent.serial) != agent.serial || answers_ == nullptr ||
-        answers_->seed() != seed) {
+    if (answers_ == nullptr || answers_->seed() != seed) {
       answers_ = arena.make(ExternAnswers(arena, crowd.surroundings));
       answers_->set_seed(seed);
     }
@@ -195,6 +194,7 @@ void Turn::report(AgentEvent event) {
   event.agent_user = agent.state->user;
   call_host(crowd.options.on_event, crowd.options.user, event);
   crowd.reported = nullptr;
+  forget_answers();
 }
 
 void Turn::report(EventKind kind, std::string_view name, std::span<const Value> arguments, Outcome outcome) {

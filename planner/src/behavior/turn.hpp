@@ -58,6 +58,8 @@ class Turn final : public Memory {
   void update(const Variable& variable, std::uint64_t cell, Arith operation, Word amount, Word result) override;
   std::span<const Word> ask(std::uint32_t question, const Word* arguments) override;
   void edit_list(const Variable& list, module::Op edit, const Words& item) override;
+  // After a write, and after any callback that may have changed something.
+  void forget_answers() { answers_ = nullptr; }
   // In layer_writes.cpp.
   void write_layer(std::uint32_t layer, const Word* place, Arith operation, Word amount) override;
   std::uint64_t draw() override { return agent.draw(); }
@@ -160,10 +162,9 @@ class Turn final : public Memory {
   DependencyMask written_ = 0;       // since `announce_writes`
   WriteSet* overwritten_ = nullptr;  // likewise: the earlier values of what a skill's `when` reads
   WriteSet shared_cells_;
-  // Those of several words, which are read one word at a time. They last until something is written or an action
-  // starts.
+  // Those of several words, which are read one word at a time, and the ground's, which a vector's parts may each ask
+  // for.
   ExternAnswers* answers_ = nullptr;
-  std::uint32_t answers_serial_ = 0;
   Word last_answer_ = 0;
 };
 

@@ -25,7 +25,7 @@ void add_holders(const CrowdData& crowd, const AgentState* asker, List<Holder>& 
     const Variable& table = schema.shared[write.variable];
     const AgentState* agent = crowd.agents.find(write.agent);
     // An agent sees its own release at once. One of 0 has been applied already, while its Crowd was paused.
- if (table.info.role != VariableInfo::Role::Holders || write.value[0] == 0 || agent == nullptr || agent == asker ||
+    if (table.info.role != VariableInfo::Role::Holders || write.value[0] == 0 || agent == nullptr || agent == asker ||
         is_cell_removed(world, table, write.cell, write.removals))
       continue;
     const Resource* resource = std::ranges::find(schema.resources, write.variable, &Resource::holders);

@@ -16,11 +16,6 @@ std::size_t count_values(std::span<const TypeId> row) {
   return static_cast<std::size_t>(std::ranges::count_if(row, begins_value));
 }
 
-bool is_open(const Ground& ground) {
-  return ground.walkable == nullptr && ground.nearest_walkable == nullptr && ground.clear_line == nullptr &&
-         ground.reachable == nullptr && ground.path_length == nullptr;
-}
-
 class CaptureWriter {
  public:
   CaptureWriter(const Snapshot& state, const WorldData& world, Arena& arena)
@@ -211,7 +206,7 @@ class CaptureWriter {
     });
     ask_further(snapshot_, request, further, arena_);
     const auto is_of_ground = [](const Extern& asked) { return asked.question == Question::Ground; };
-    const bool has_ground = !is_open(world_.ground) && std::ranges::any_of(program_.externs, is_of_ground);
+    const bool has_ground = !world_.ground.is_open() && std::ranges::any_of(program_.externs, is_of_ground);
     if (has_ground) begin(captures::Record::Ground, "", 0);
     if (world_.up == Up::Z && program_.asks_world) begin(captures::Record::ZIsUp, "", 0);
     for (const Extern& asked : program_.externs) {

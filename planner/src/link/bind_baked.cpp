@@ -1,8 +1,8 @@
 #include "link/bind_baked.hpp"
 
-#include "support/sort.hpp"
-#include "program/values.hpp"
 #include "module/functions.hpp"
+#include "program/values.hpp"
+#include "support/sort.hpp"
 
 namespace dandori::detail {
 namespace {
@@ -19,8 +19,10 @@ SkillValue literal_of(const Node& node, const Placed& where, const Environment& 
     case Op::String: return node.text;
     case Op::Function:
       if (static_cast<module::Function>(node.number) != module::Function::Vector || node.children.size() != 3 ||
-          std::ranges::count(node.children, Op::Float, &Node::op) != 3) break;
-      return Vec3{as_float(node.children[0].number), as_float(node.children[1].number), as_float(node.children[2].number)};
+          std::ranges::count(node.children, Op::Float, &Node::op) != 3)
+        break;
+      return Vec3{as_float(node.children[0].number), as_float(node.children[1].number),
+                  as_float(node.children[2].number)};
     default: break;
   }
   environment.fail(where, {"the baked data of '{}' has an expression in it", where.node->text});
@@ -42,7 +44,8 @@ void add_false_cells(const Schema& schema, std::span<const Axis> axes, std::uint
 }
 
 // For one part of the variable, if it is a vector.
-void add_settings(const Environment& environment, const Placed& placed, Variable& variable, std::size_t part, List<Setting>& settings) {
+void add_settings(const Environment& environment, const Placed& placed, Variable& variable, std::size_t part,
+                  List<Setting>& settings) {
   const auto require = [&](bool holds) {
     if (!holds) {
       environment.fail(placed, {"the values that {} has for '{}' do not fit it; compile that module again",
@@ -50,7 +53,8 @@ void add_settings(const Environment& environment, const Placed& placed, Variable
     }
   };
   const auto word_at = [&](const Node& node, TypeId type) {
-    const std::optional<Words> words = words_of_literal(environment.schema, literal_of(node, placed, environment), type);
+    const std::optional<Words> words =
+        words_of_literal(environment.schema, literal_of(node, placed, environment), type);
     require(words.has_value());
     return words.value_or(Words())[type == kVectorType ? part : 0];
   };
@@ -58,7 +62,8 @@ void add_settings(const Environment& environment, const Placed& placed, Variable
   if (variable.is_list()) {
     require(nodes.size() <= variable.cells);
     settings.clear();
-    for (const Node& item : nodes) settings.push({{settings.size(), word_at(item, variable.value_type())}, settings.size()});
+    for (const Node& item : nodes)
+      settings.push({{settings.size(), word_at(item, variable.value_type())}, settings.size()});
     variable.list_size().starting_cells = {environment.arena.make(StartingCell{0, settings.size()}), 1};
     return;
   }
@@ -148,7 +153,8 @@ Loadout read_loadout(Environment& environment, const Placed& declaration) {
 }
 
 std::optional<Words> words_of_literal(const Schema& schema, const SkillValue& value, TypeId type) {
-  if (const auto* vector = std::get_if<Vec3>(&value); vector != nullptr && type == kVectorType && is_finite(*vector)) return words_of(*vector);
+  if (const auto* vector = std::get_if<Vec3>(&value); vector != nullptr && type == kVectorType && is_finite(*vector))
+    return words_of(*vector);
   const auto* whole = std::get_if<std::int32_t>(&value);
   const auto* real = std::get_if<float>(&value);
   const auto* text = std::get_if<std::string_view>(&value);

@@ -251,9 +251,7 @@ class BehaviorBinder {
         Term source;
         const Term variable = binder.enter_loop_variable(written.children[0], source);
         bound.terms = source.form == Form::Source ? binder.pair(variable, source) : binder.single(variable);
-        const Term* word = source.form == Form::Source ? source.item().data() : nullptr;
-        bound.is_asked =
-            word != nullptr && word->form == Form::Extern && environment_.program.externs[word->value].is_item();
+        bound.is_asked = environment_.program.question_of(source) != nullptr;
         break;
       }
       case Op::Resume: bound.terms = binder.locals_read_by(written.children); break;

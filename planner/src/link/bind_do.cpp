@@ -61,7 +61,8 @@ class HelperMaker {
         arena_.array<MethodInfo>(method_count, {.name = name, .instance = method_.instance, .position = position});
     const auto types = environment_.types_of(parameters.span());
     if (types.size() > limits::kParameters)
-      environment_.fail(entry_, {"this `for` reads more locals than the limit of {}", limits::kParameters - 4}, Code::TooLarge);
+      environment_.fail(entry_, {"this `for` reads more locals than the limit of {}", limits::kParameters - 4},
+                        Code::TooLarge);
     program_.tasks.push({types, {program_.alternatives.size(), method_count}});
     program_.task_infos.push(
         {name, {environment_.schema.names->tasks.intern(name)}, false, parameters.span(), methods, position, true});
@@ -246,8 +247,7 @@ class HelperMaker {
   bool may_hold_none(const BoundList& list, TypeId id) const {
     const Type& type = environment_.schema.types[id];
     const auto is_object = [](const Term& item) { return item.is_constant() && item.value != 0; };
-    return type.kind == Kind::Object &&
-           (type.roster != 0 || !std::ranges::all_of(list.items, is_object));
+    return type.kind == Kind::Object && (type.roster != 0 || !std::ranges::all_of(list.items, is_object));
   }
 
   // Its parameters are the item, and whether the list reaches that far. It passes over none.
@@ -294,14 +294,16 @@ class HelperMaker {
     const auto capacity = static_cast<Word>(variable.cells);
     const Term size = binder.size_of(list);
     if (environment_.round_arguments.find(variable.info.name) == nullptr) {
-      environment_.round_arguments.add(variable.info.name,
-          round_arguments(capacity, size, [&](const Term& index) { return binder.item_at(list, index); }));
+      environment_.round_arguments.add(variable.info.name, round_arguments(capacity, size, [&](const Term& index) {
+                                         return binder.item_at(list, index);
+                                       }));
     }
     return make_sized_loop(binder, type, size, *environment_.round_arguments.find(variable.info.name));
   }
 
   std::uint32_t make_query_loop(Binder& binder, const Term& source) {
-    if (source.over > limits::kListItems) environment_.fail(entry_, {"a `for` in a `do` cannot go through an extern query"});
+    if (source.over > limits::kListItems)
+      environment_.fail(entry_, {"a `for` in a `do` cannot go through an extern query"});
     const Term size = binder.computed(Arith::AddInt, kIntType, source.operands[1], int_term(1));
     const auto item_at = [&](const Term& index) {
       const auto words = arena_.copy(source.item());
@@ -318,7 +320,8 @@ class HelperMaker {
     const auto capacity = static_cast<Word>(arguments.size() / width);
     const std::uint32_t count = capacity == 0 ? 1 : 2 + static_cast<std::uint32_t>(std::bit_width(capacity - 1));
     const std::uint32_t task = declare({}, count);
-    const auto rounds = arena_.array<Subtask>(capacity, {make_round(type, false, environment_.schema.types[type].kind == Kind::Object)});
+    const auto rounds = arena_.array<Subtask>(
+        capacity, {make_round(type, false, environment_.schema.types[type].kind == Kind::Object)});
     for (std::size_t i = 0; i < rounds.size(); ++i) {
       const std::span<const Term> own = arguments.subspan(width * i, width);
       rounds[i].arguments = passed_.empty() ? own : all_arguments(own);

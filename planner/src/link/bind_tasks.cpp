@@ -140,7 +140,7 @@ class AlternativeBinder {
     const LetCount lets = Binder::count_lets(environment_, written_, parameters);
     alternative_->let_count = lets.written + lets.for_holds;
     next_hold_let_ = next_let_ + lets.written;
-    
+
     binder_.reserve_slots(next_let_ + alternative_->let_count);
     if (alternative_->added) add_skill_conditions();
     binder_.enter_parameters(parameters);
@@ -230,14 +230,16 @@ class AlternativeBinder {
 
   // Gives its slot.
   std::uint32_t add_pick(TypeId type, const Term& source) {
-    sources_[bindings_.size() - environment_.program.tasks[alternative_->task].parameters.size()] = environment_.arena.make(source);
+    sources_[bindings_.size() - environment_.program.tasks[alternative_->task].parameters.size()] =
+        environment_.arena.make(source);
     bindings_.push(type);
     return bindings_.size() - 1;
   }
 
   void bind_vector_pick(const Term& source) {
     const Term counter = binder_.new_local(kIntType);
-    const Term indices = binder_.source_over(counter, source.operands[0], source.operands[1], counter, source.over);
+    Term indices = binder_.source_over(counter, source.operands[0], source.operands[1], counter, source.over);
+    indices.origin = source.origin;
     const Term index = binder_.make(Form::Local, kIntType, {}, add_pick(kSourceIndexType, indices));
     binder_.enter_local(kVectorType, bindings_.size());
     for (std::size_t part = 0; part < 3; ++part) {

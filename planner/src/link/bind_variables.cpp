@@ -1,8 +1,8 @@
 #include "link/bind_variables.hpp"
 
 #include "link/binder.hpp"
-#include "support/sort.hpp"
 #include "program/values.hpp"
+#include "support/sort.hpp"
 
 namespace dandori::detail {
 namespace {
@@ -77,7 +77,9 @@ class TableReader {
   [[noreturn]] void fail(Pieces message, Code code = Code::Link) const {
     environment_.fail(declaration_, message, code);
   }
-  Words value_of(const Node& value) const { return bind_cell(environment_, declaration_, value, variable_.value_type()); }
+  Words value_of(const Node& value) const {
+    return bind_cell(environment_, declaration_, value, variable_.value_type());
+  }
 
   // A value in place of braces stands for `{_: value}`.
   static const Node* wildcard_of(const Node& node) {
@@ -248,7 +250,8 @@ void bind_list(Environment& environment, const Placed& declaration, std::string_
   items.add_axis({kIntType, 0, capacity});
   const std::uint32_t first = into.size();
   items.add_to(into, shared, Role::List);
-  VariableMaker(environment, declaration, environment.arena.join({name, ".size"}), kIntType).add_to(into, shared, Role::ListSize);
+  VariableMaker(environment, declaration, environment.arena.join({name, ".size"}), kIntType)
+      .add_to(into, shared, Role::ListSize);
   for (Variable& part : into.span().subspan(first)) part.info.capacity = capacity;
   if (const Node* initial = node.find(Op::Initial))
     bind_starting_value(environment, declaration, initial->children[0], into[first]);
@@ -270,14 +273,16 @@ void bind_variable(Environment& environment, const Placed& declaration, std::str
   VariableMaker maker(environment, declaration, name,
                       node.op == Op::Cooldown ? kTimerType : environment.type_of(node.children[0], declaration));
   for (const Node& child : node.children.subspan(1)) {
-    if (child.op != Op::Initial && child.op != Op::Rows && child.op != Op::Entries && child.op != Op::Tolerance) maker.add_index(child);
+    if (child.op != Op::Initial && child.op != Op::Rows && child.op != Op::Entries && child.op != Op::Tolerance)
+      maker.add_index(child);
   }
   Variable& variable = maker.add_to(into, node.op == Op::SharedVariable, Role::Plain);
   for (const Node& child : node.children.subspan(1)) {
     if (child.op == Op::Initial) bind_starting_value(environment, declaration, child.children[0], variable);
     if (child.op == Op::Rows) variable.true_cells = cells_of(environment, declaration, variable, child);
     if (child.op == Op::Entries) TableReader(environment, declaration, variable).run(child);
-    if (child.op == Op::Tolerance) variable.tolerance = bind_tolerance(environment, {&child, declaration.scope}, variable);
+    if (child.op == Op::Tolerance)
+      variable.tolerance = bind_tolerance(environment, {&child, declaration.scope}, variable);
   }
 }
 

@@ -63,14 +63,16 @@ BoundList Binder::list(const Node& node, TypeId type) {
 
 Term Binder::size_of(const BoundList& list) const {
   if (!list.is_variable()) return make(Form::Constant, kIntType, {}, static_cast<Word>(list.items.size()));
-  return make(Form::Variable, kIntType, {}, list.variable + 1 + environment_.program.variables[list.variable].later_parts);
+  return make(Form::Variable, kIntType, {},
+              list.variable + 1 + environment_.program.variables[list.variable].later_parts);
 }
 
 // Of a list of vectors: the list of their x, y or z.
 BoundList Binder::part_of(const BoundList& list, std::uint32_t part) const {
   const auto items = environment_.arena.copy(list.items);
   for (Term& item : items) item = item.operands[part];
-  return {kFloatType, list.is_variable() ? list.variable + part : kNoIndex, items, list.def == nullptr ? nullptr : list.def + part};
+  return {kFloatType, list.is_variable() ? list.variable + part : kNoIndex, items,
+          list.def == nullptr ? nullptr : list.def + part};
 }
 
 Term Binder::if_else(const Term& condition, const Term& then, const Term& otherwise) const {
@@ -93,8 +95,10 @@ Term Binder::item_among(std::span<const Term> items, Word first, TypeId type, co
 }
 
 Term Binder::item_at(const BoundList& list, const Term& index) {
-  if (list.type == kVectorType && index.is_constant() && index.value < list.items.size()) return list.items[index.value];
-  if (list.type == kVectorType) return by_parts([&](std::uint32_t part) { return item_at(part_of(list, part), index); });
+  if (list.type == kVectorType && index.is_constant() && index.value < list.items.size())
+    return list.items[index.value];
+  if (list.type == kVectorType)
+    return by_parts([&](std::uint32_t part) { return item_at(part_of(list, part), index); });
   if (list.is_variable()) return make(Form::Variable, list.type, single(index), list.variable);
   if (index.is_constant() && index.value < list.items.size())
     return item_among(list.items.subspan(index.value, 1), 0, list.type, index);
@@ -219,7 +223,8 @@ Statement Binder::for_loop(const Node& node) {
   } else {
     // Likewise for a question's arguments, which this leaves in the prelude.
     loop.target = enter_loop_variable(variable, loop.value, true);
-    for (const Binding& binding : prelude_) whole.push(let(make(Form::Local, binding.value.type, {}, binding.slot), checked(binding.value)));
+    for (const Binding& binding : prelude_)
+      whole.push(let(make(Form::Local, binding.value.type, {}, binding.slot), checked(binding.value)));
     prelude_.clear();
   }
   loop.body = statements(node.children.subspan(1));
@@ -276,7 +281,8 @@ Statements Binder::edit_by_cells(const BoundList& list, const Statement::ListEdi
   if (edit.op == Op::Clear) return block_of({for_each(put(item, blank)), put(size, int_term(0))});
   const Term is_found = add_lets(constant_term(kBoolType, 0), steps);
   const Term earlier = item_at(list, computed(Arith::SubtractInt, kIntType, index, int_term(1)));
-  steps.push(for_each(branch(is_found, block_of({put(earlier, item)}), block_of({let(is_found, equality(item, wanted))}))));
+  steps.push(
+      for_each(branch(is_found, block_of({put(earlier, item)}), block_of({let(is_found, equality(item, wanted))}))));
   steps.push(branch(is_found, block_of({resize(-1), put(item_at(list, size), blank)})));
   return steps.span();
 }

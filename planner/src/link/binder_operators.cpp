@@ -28,7 +28,8 @@ Term Binder::comparison(const Node& node) {
   const std::span<Term> operands = bind_all(node.children);
   const TypeId type = unify(operands);
   if (node.op == Op::Equal || node.op == Op::NotEqual) {
-    const Term equal = type == kVectorType ? equality(operands[0], operands[1]) : computed(Arith::Equal, kBoolType, operands);
+    const Term equal =
+        type == kVectorType ? equality(operands[0], operands[1]) : computed(Arith::Equal, kBoolType, operands);
     return node.op == Op::Equal ? equal : negated(equal);
   }
   if (environment_.schema.types[type].kind != Kind::Enum) numeric(operands[0]);

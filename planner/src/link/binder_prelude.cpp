@@ -1,20 +1,11 @@
 // The Binder's prelude: what the three parts of a vector share. See binder.hpp.
 #include "link/binder.hpp"
+#include "program/footprint.hpp"
 
 namespace dandori::detail {
 
 using module::Node;
 using module::Op;
-
-namespace {
-
-// `is_read` is for the slots from `lowest` on.
-void mark_locals(const Term& term, Word lowest, std::span<bool> is_read) {
-  if (term.form == Form::Local && term.value - lowest < is_read.size()) is_read[term.value - lowest] = true;
-  for (const Term& operand : term.operands) mark_locals(operand, lowest, is_read);
-}
-
-}  // namespace
 
 Term Binder::shared(const Term& term) {
   if (term.form == Form::Vector) return by_parts([&](std::uint32_t part) { return shared(term.operands[part]); });

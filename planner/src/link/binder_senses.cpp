@@ -4,9 +4,6 @@
 namespace dandori::detail {
 namespace {
 
-// Of a body that is not remembered. It leaves room for arithmetic.
-constexpr float kUnknownAge = 1e9F;
-
 const Sense& sense_behind(const Environment& environment, const Placed& where, const ValueName& name) {
   if (name.is != ValueName::Is::Sense)
     environment.fail(
@@ -41,18 +38,22 @@ Term Binder::sensed(const module::Node& node) {
   search.over = kIntType;
   const Term is_none = computed(Arith::Equal, kBoolType, body, make(Form::Constant, body.type));
   const Term number = shared(if_else(is_none, int_term(0), search));
-  const auto read = [&](SenseVariable column, TypeId type, Word otherwise) {
-    return if_else(computed(Arith::Equal, kBoolType, number, int_term(0)), make(Form::Constant, type, {}, otherwise),
+  const auto read = [&](SenseVariable column, TypeId type, const Term& otherwise) {
+    return if_else(computed(Arith::Equal, kBoolType, number, int_term(0)), otherwise,
                    cell(column, type, plus(number, -1)));
   };
 
   const std::string_view label = node.children[0].text;
-  if (label == "now") return computed(Arith::LessInt, kBoolType, int_term(0), read(SenseVariable::Now, kIntType, 0));
-  if (label == "awareness") return read(SenseVariable::Awareness, kFloatType, 0);
-  if (label == "age") return read(SenseVariable::Age, kFloatType, float_word(kUnknownAge));
+  if (label == "now")
+    return computed(Arith::LessInt, kBoolType, int_term(0), read(SenseVariable::Now, kIntType, int_term(0)));
+  if (label == "awareness") return read(SenseVariable::Awareness, kFloatType, constant_term(kFloatType, 0));
+  if (label == "age") return read(SenseVariable::Age, kFloatType, constant_term(kFloatType, float_word(kUnknownAge)));
   if (label != "last_position") fail({"a sense has no '{}'", label});
-  return vector_of(read(SenseVariable::LastX, kFloatType, 0), read(SenseVariable::LastY, kFloatType, 0),
-                   read(SenseVariable::LastZ, kFloatType, 0));
+  return by_parts([&](std::uint32_t part) {
+    constexpr SenseVariable kParts[] = {SenseVariable::LastX, SenseVariable::LastY, SenseVariable::LastZ};
+    return read(kParts[part], kFloatType,
+                cell(SenseVariable::Schedule, kFloatType, int_term(static_cast<int>(kEye + part))));
+  });
 }
 
 BoundList Binder::remembered(const module::Node& node) {

@@ -121,7 +121,7 @@ class SchemaBuilder {
         environment_.fail(placed, {"only a type without a parent can be placed"});
       if (schema_.body_type == 0) {
         schema_.body_type = schema_.types.size();
-        schema_.types.push({"placed object", Kind::Object});
+        schema_.types.push({kBodyTypeName, Kind::Object});
       }
       type_declared_by(placed).parent = schema_.body_type;
     }

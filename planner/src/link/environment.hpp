@@ -117,7 +117,7 @@ struct Environment {
   NameMap<List<std::string_view>> instances_of;    // the prefixes of a skill's instances
   NameMap<std::uint32_t> helper_counts;            // by method
   NameMap<std::span<const Term>> round_arguments;  // by list var, for all the loops over it in a `do`
-  List<std::uint32_t> questions;  // those that are built in
+  List<std::uint32_t> questions;                   // those that are built in
   std::uint32_t depth = 0;                         // of the binder's recursion, through consts and defs too
 };
 

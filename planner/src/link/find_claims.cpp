@@ -12,6 +12,16 @@ bool add_first_sets(Footprint& footprint, const Behavior& node) {
   return std::ranges::all_of(node.children, [&](const Behavior& child) { return add_first_sets(footprint, child); });
 }
 
+// To the planner a query reads no variable, but a claim is tested again in the present.
+void add_queries(Footprint& footprint, const Program& program) {
+  for (std::size_t i = 0; i < footprint.externs().size(); ++i) {
+    const Extern& asked = program.externs[footprint.externs()[i]];
+    if (asked.question != Question::Query) continue;
+    for (const QueryOption& option : program.queries[asked.subject].options)
+      option.for_each_term([&](const Term& term) { footprint.add(term); });
+  }
+}
+
 }  // namespace
 
 void find_claims(Environment& environment) {
@@ -29,6 +39,7 @@ void find_claims(Environment& environment) {
     if (step.method != nullptr || (reads.in_clauses & behaviors.shared_reads) == 0) continue;
     tested.clear();
     for (const Clause& clause : step.clauses) tested.add(clause.term);
+    add_queries(tested, program);
     written.clear();
     const Behavior* action = behaviors.steps[index].body;
     const bool is_instant = action == nullptr || add_first_sets(written, *action);

@@ -160,7 +160,8 @@ class Instantiator {
     }
     List<Term> items(environment_.arena);
     const Binder binder(environment_, value.declaration);
-    for (const SkillValue& item : *argument.items) items.push(binder.constant_of(value.type, words_of(item, argument, value.type, use)));
+    for (const SkillValue& item : *argument.items)
+      items.push(binder.constant_of(value.type, words_of(item, argument, value.type, use)));
     value.list->items = items.span();
   }
 

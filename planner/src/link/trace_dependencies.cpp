@@ -114,12 +114,7 @@ class DependencyTracer {
       for (const QueryOption& option : program_.queries[index].options) {
         if (option.source.form != Form::Source) run_over({&option.item.type, 1});
         if (option.item.type != kVectorType && !(option.apart.is_constant() && option.apart.value == 0)) read_space();
-        for (const Term* term : {&option.when, &option.source, &option.apart, &option.shuffle}) trace(*term, 0);
-        for (const Filter& filter : option.filters) trace(filter.condition, 0);
-        for (const Criterion& criterion : option.criteria) {
-          trace(criterion.score, 0);
-          trace(criterion.weight, 0);
-        }
+        option.for_each_term([&](const Term& term) { trace(term, 0); });
       }
       known.reads = std::exchange(reads_, outer);
     }

@@ -5,16 +5,11 @@
 namespace dandori::detail {
 namespace {
 
-void mark_locals(const Term& term, std::span<bool> is_read) {
-  if (term.form == Form::Local && term.value < is_read.size()) is_read[term.value] = true;
-  for (const Term& operand : term.operands) mark_locals(operand, is_read);
-}
-
 // Only those that it reads, so that the rounds of a loop mostly have the same watch.
 std::span<const std::uint32_t> locals_of_watch(const Alternative& method, Conditions conditions, Arena& arena,
                                                Arena& scratch) {
   const auto is_read = scratch.array<bool>(method.bindings.size() + method.let_count);
-  for (const Term* condition : conditions) mark_locals(*condition, is_read);
+  for (const Term* condition : conditions) mark_locals(*condition, 0, is_read);
   List<std::uint32_t> locals(scratch);
   for (std::uint32_t local = 0; local < is_read.size(); ++local) {
     if (is_read[local]) locals.push(local);

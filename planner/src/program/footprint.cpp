@@ -2,6 +2,11 @@
 
 namespace dandori::detail {
 
+void mark_locals(const Term& term, Word lowest, std::span<bool> is_read) {
+  if (term.form == Form::Local && term.value - lowest < is_read.size()) is_read[term.value - lowest] = true;
+  for (const Term& operand : term.operands) mark_locals(operand, lowest, is_read);
+}
+
 Footprint::Footprint(const Program& program, Arena& arena)
     : program_(program),
       read_in_(arena.array<std::uint32_t>(program.variables.size())),

@@ -6,6 +6,9 @@
 
 namespace dandori::detail {
 
+// Marks the locals that a term reads. `is_read` is for the slots from `lowest` on.
+void mark_locals(const Term& term, Word lowest, std::span<bool> is_read);
+
 // Collects each variable once, through defs too.
 class Footprint {
  public:

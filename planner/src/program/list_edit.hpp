@@ -14,7 +14,8 @@ void apply_list_edit(Cells& cells, const Variable& list, module::Op edit, const 
   DANDORI_ASSERT(size <= list.cells);
   const auto parts = list.parts();
   const auto is_at = [&](Word index) {
-    return std::ranges::all_of(parts, [&](const Variable& part) { return cells.read(part, index) == item[&part - &list]; });
+    return std::ranges::all_of(parts,
+                               [&](const Variable& part) { return cells.read(part, index) == item[&part - &list]; });
   };
   Word kept = 0;
   if (edit == module::Op::Push) {

@@ -140,6 +140,13 @@ struct Preference {
 };
 
 struct Program {
+  // Null unless that is a Source whose items are the answer to one.
+  const Extern* question_of(const Term& source) const {
+    if (source.form != Form::Source) return nullptr;
+    const Term& word = source.item()[0];
+    return word.form == Form::Extern && externs[word.value].is_item() ? &externs[word.value - 1] : nullptr;
+  }
+
   explicit Program(Arena& arena)
       : variables(arena),
         defs(arena),

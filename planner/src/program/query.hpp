@@ -1,7 +1,7 @@
 // A `query` after linking. The planner's own Query is another thing: a task to be planned.
 //
 // Its clauses are here twice. The filters and criteria are as they were written. The column steps and the checks say
-// in what order query/query_run.hpp works the same clauses out.
+// in what order query/run_query.hpp works the same clauses out.
 #pragma once
 
 #include "program/term.hpp"
@@ -59,6 +59,16 @@ struct Check {
 };
 
 struct QueryOption {
+  template <class Visit>
+  void for_each_term(Visit&& visit) const {
+    for (const Term* term : {&when, &source, &apart, &shuffle}) visit(*term);
+    for (const Filter& filter : filters) visit(filter.condition);
+    for (const Criterion& criterion : criteria) {
+      visit(criterion.score);
+      visit(criterion.weight);
+    }
+  }
+
   Term when;
   Term item;    // a Local, of three slots for a vector
   Term source;  // a Source, or else it takes all members of the item's type

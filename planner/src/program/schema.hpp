@@ -94,6 +94,9 @@ struct Layer {
 // The shared variables of bodies, each of three parts, in the order in which they stand.
 enum class BodyValue : std::uint8_t { Position, Facing, Velocity };
 
+// Of the parent of all placed types. No source can write it.
+constexpr std::string_view kBodyTypeName = "placed object";
+
 struct Schema : Counted {
   Schema(const Allocator& from, Names& all_names) : Counted(from), names(&all_names) {}
   Schema(const Schema&) = delete;

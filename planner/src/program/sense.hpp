@@ -8,7 +8,8 @@
 //   1     none                                                   free, or its body has been removed
 //   2     cat     0    0        0.2        1.5  (2, 0, 7)
 //
-// A body keeps its row. `a in sight` cannot pass over a free one, so a list has the bodies too, in member order.
+// A body keeps its row. So does one that is forgotten, until another needs it, since whoever has lost a body may ask
+// late where it was. `a in sight` cannot pass over such rows, so a list has the others too, in member order.
 #pragma once
 
 #include "program/dependency_mask.hpp"
@@ -38,8 +39,12 @@ enum ScheduleField : std::uint8_t {
   kLookedAt,       // 1 more than the Time, so that one which has never looked has waited longest
   kIsOverdue = 2,  // the budget has put a look off
   kHasDrifted,     // a value that plans read has moved since they were last told
-  kScheduleWords,
+  kEye,            // the bits of where it last looked from, which is the last position of one that has no row
+  kScheduleWords = kEye + 3,
 };
+
+// Of a body that is not remembered. It leaves room for arithmetic.
+constexpr float kUnknownAge = 1e9F;
 
 struct Cone {
   // The least cosine of the angle to the facing. The slack is for a body right on the edge.

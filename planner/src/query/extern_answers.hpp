@@ -38,6 +38,9 @@ class ExternAnswers {
   // Since the last call.
   std::uint64_t take_work() { return std::exchange(work_, 0); }
   Surroundings& surroundings() const { return *surroundings_; }
+  // Of a source in a query that had too many points. Its node is null if none had.
+  const Origin& cut_source() const { return cut_source_; }
+  void note_cut_source(const Origin& origin) { cut_source_ = origin; }
 
   // Calls `visit(question, arguments, answer)` for all that this one has been asked.
   template <class Visit>
@@ -65,6 +68,7 @@ class ExternAnswers {
   const Snapshot* fixed_ = nullptr;
   std::uint64_t seed_ = 0;
   std::uint64_t work_ = 0;
+  Origin cut_source_;
 };
 
 // A Snapshot, as the Memory to put below a ScratchState. Nothing may write to it.
@@ -76,6 +80,9 @@ class SnapshotMemory final : public Memory {
   void write(const Variable& /*variable*/, std::uint64_t /*cell*/, Word /*value*/) override { unreachable(); }
   std::span<const Word> ask(std::uint32_t question, const Word* arguments) override {
     return answers_.ask(snapshot_, question, arguments, this);
+  }
+  void note(Fault fault, const Origin& origin) override {
+    if (fault == Fault::RangeTooLong) answers_.note_cut_source(origin);
   }
 
  private:

@@ -5,14 +5,6 @@
 namespace dandori::detail {
 namespace {
 
-// Null unless the option's items are the answer to one.
-const Extern* question_of_source(const Program& program, const QueryOption& option) {
-  if (option.source.form != Form::Source) return nullptr;
-  const Term& word = option.source.item()[0];
-  return word.form == Form::Extern && program.externs[word.value].is_item() ? &program.externs[word.value - 1]
-                                                                            : nullptr;
-}
-
 // Not through `present`, which would keep thousands of points for as long as a search or a turn lasts.
 std::span<const Word> list_geometry(Asker& asker, Arena& arena, Evaluator& evaluator, const Extern& asked,
                                     const Term& source, Word* locals) {
@@ -22,9 +14,7 @@ std::span<const Word> list_geometry(Asker& asker, Arena& arena, Evaluator& evalu
   Asker lister = {asker.snapshot, asker.present, asker.surroundings, arena};
   const std::span<const Word> items = answer_words(lister, asked, arguments);
   asker.work += lister.work;
-  const std::size_t most = std::size_t{source.over} * source.item().size();
-  if (items.size() > most) asker.present.note(Fault::RangeTooLong, source.origin);
-  return items.first(std::min(items.size(), most));
+  return items_that_count(source, items, asker.present);
 }
 
 // The whole unit that a coordinate lies in. Its borders are where a body is unlikely to stand.
@@ -36,7 +26,7 @@ std::span<const Word> list_candidates(Asker& asker, Arena& arena, Evaluator& eva
                                       Word* locals) {
   const Type& type = evaluator.schema().types[option.item.type];
   if (option.source.form != Form::Source) return members_of(type, asker.snapshot.roster);
-  if (const Extern* asked = question_of_source(evaluator.program(), option)) {
+  if (const Extern* asked = evaluator.program().question_of(option.source)) {
     const bool is_geometry = asked->question == Question::Near || asked->question == Question::Points;
     return is_geometry ? list_geometry(asker, arena, evaluator, *asked, option.source, locals)
                        : evaluator.listed_items(option.source, locals);
@@ -58,7 +48,7 @@ float cut_below(float best, float shuffle) { return best - std::abs(best) * shuf
 std::span<Word> draw_lots(const Asker& asker, Arena& arena, const SpatialQuery& query, const QueryOption& option,
                           std::span<const Word> items) {
   const DomainData& domain = *asker.snapshot.domain;
-  const Extern* asked = question_of_source(domain.program, option);
+  const Extern* asked = domain.program.question_of(option.source);
   const bool is_shape = asked != nullptr && asked->question == Question::Points;
   const TypeId type = option.item.type;
   const std::uint64_t seed = scramble(scramble(asker.seed + kGoldenRatio) + hash_text(query.name));

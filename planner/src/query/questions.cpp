@@ -49,7 +49,7 @@ void list_from_host(Asker& asker, const Extern& asked, const Word* arguments, Li
 }
 
 float path_length(Asker& asker, Vec3 from, Vec3 to) {
-  const Ground& ground = asker.snapshot.world->ground;
+  const WorldGround& ground = asker.snapshot.world->ground;
   if (ground.path_length == nullptr) return distance_between(from, to);
   ++asker.surroundings.paths;
   const float length =
@@ -58,14 +58,14 @@ float path_length(Asker& asker, Vec3 from, Vec3 to) {
 }
 
 bool is_reachable(Asker& asker, Vec3 from, Vec3 to) {
-  const Ground& ground = asker.snapshot.world->ground;
+  const WorldGround& ground = asker.snapshot.world->ground;
   if (ground.reachable == nullptr) return ground.path_length == nullptr || path_length(asker, from, to) != kNoPath;
   ++asker.surroundings.paths;
   return call_host(ground.reachable, ground.user, asker.surroundings.scratch_for(ground, asker.arena), from, to);
 }
 
 Words ask_ground(Asker& asker, Function function, const Word* arguments) {
-  const Ground& ground = asker.snapshot.world->ground;
+  const WorldGround& ground = asker.snapshot.world->ground;
   const Vec3 place = vector_at(arguments);
   const auto scratch = [&] { return asker.surroundings.scratch_for(ground, asker.arena); };
   const auto truth = [](bool holds) { return Words{holds ? 1U : 0U}; };
@@ -132,7 +132,7 @@ std::uint32_t work_of(const Extern& asked) {
   return function < Function::ClearLine ? kWorkOfPlace : function == Function::ClearLine ? kWorkOfRay : kWorkOfPath;
 }
 
-bool has_clear_line(const Ground& ground, Surroundings& surroundings, Arena& arena, Vec3 from, Vec3 to) {
+bool has_clear_line(const WorldGround& ground, Surroundings& surroundings, Arena& arena, Vec3 from, Vec3 to) {
   if (ground.clear_line == nullptr) return true;
   ++surroundings.rays;
   return call_host(ground.clear_line, ground.user, surroundings.scratch_for(ground, arena), from, to);

@@ -41,6 +41,6 @@ void with_room(Surroundings& surroundings, const Arena& arena, Body&& body) {
   --surroundings.depth;
 }
 
-bool has_clear_line(const Ground& ground, Surroundings& surroundings, Arena& arena, Vec3 from, Vec3 to);
+bool has_clear_line(const WorldGround& ground, Surroundings& surroundings, Arena& arena, Vec3 from, Vec3 to);
 
 }  // namespace dandori::detail

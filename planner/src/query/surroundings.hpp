@@ -1,5 +1,5 @@
-// Surroundings are what one thread needs in order to ask about space: its scratch for the Ground, its index of the bodies,
-// and room for queries. Each Crowd and each Planner has its own, so the World is only read and needs no lock.
+// Surroundings are what one thread needs in order to ask about space: its scratch for the Ground, its index of the
+// bodies, and room for queries. Each Crowd and each Planner has its own, so the World is only read and needs no lock.
 #pragma once
 
 #include "query/body_index.hpp"
@@ -14,7 +14,7 @@ class Surroundings {
   ~Surroundings() { free_ground_scratch(); }
 
   // It fails through that Arena.
-  void* scratch_for(const Ground& ground, Arena& arena);
+  void* scratch_for(const WorldGround& ground, Arena& arena);
 
   BodyIndex bodies;
   Arena room;               // emptied whenever an outermost question begins
@@ -27,6 +27,7 @@ class Surroundings {
 
   void* ground_scratch_ = nullptr;
   void* scratch_user_ = nullptr;
+  std::uint32_t scratch_serial_ = 0;
   void* (*make_scratch_)(void*) = nullptr;
   void (*free_scratch_)(void*) = nullptr;
 };

@@ -100,9 +100,12 @@ std::span<const Word> Evaluator::listed_items(const Term& source, Word* locals) 
   Word* arguments = take_def_locals(operands.size());
   for (std::size_t i = 0; i < operands.size(); ++i) arguments[i] = value(operands[i], locals);
   def_locals_ = arguments;
-  const std::span<const Word> items = memory_.ask(word.value - 1, arguments);
+  return items_that_count(source, memory_.ask(word.value - 1, arguments), memory_);
+}
+
+std::span<const Word> items_that_count(const Term& source, std::span<const Word> items, Memory& memory) {
   const std::size_t most = std::size_t{source.over} * source.item().size();
-  if (items.size() > most) memory_.note(Fault::RangeTooLong, source.origin);
+  if (items.size() > most) memory.note(Fault::RangeTooLong, source.origin);
   return items.first(std::min(items.size(), most));
 }
 

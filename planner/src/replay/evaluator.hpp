@@ -44,6 +44,9 @@ class Memory {
   ~Memory() = default;
 };
 
+// Of the words of a Source's items. It notes a fault if that is not all of them.
+std::span<const Word> items_that_count(const Term& source, std::span<const Word> items, Memory& memory);
+
 // A task that starts or finishes at the present point.
 struct Event {
   Form form = Form::Constant;  // Starts or Did; anything else is a quiet point
@@ -82,7 +85,7 @@ class Evaluator {
   template <class Visit>
   void for_each_item(const Term& source, Word* locals, Word* item, Visit&& visit) {
     const std::span<const Term> words = source.item();
-    if (is_listed(source)) {
+    if (program().question_of(source) != nullptr) {
       const std::span<const Word> items = listed_items(source, locals);
       for (std::size_t at = 0; at < items.size(); at += words.size()) {
         for (std::size_t part = 0; part < words.size(); ++part) item[part] = items[at + part];
@@ -97,12 +100,7 @@ class Evaluator {
       if (!visit()) return;
     }
   }
-  // True if a Source's items are the answer to a question.
-  bool is_listed(const Term& source) const {
-    const Term& word = source.item()[0];
-    return word.form == Form::Extern && program().externs[word.value].is_item();
-  }
-  // Of such a one: all their words.
+  // Of a Source whose items are the answer to a question: all their words.
   std::span<const Word> listed_items(const Term& source, Word* locals);
 
   // With the alternative's parameters and picks in `locals`, works out its lets. Returns the first clause that fails,

@@ -43,7 +43,8 @@ bool ScratchState::lend_snapshot(const Snapshot& base, Arena& arena, void (*use)
     if (variable->is_body) moves = 0;
   }
   if (is_whole)
-    use(user, {base.domain, own.words(), shared.words(), own.tables(), shared.tables(), base.roster, base.user, base.world, moves});
+    use(user, {base.domain, own.words(), shared.words(), own.tables(), shared.tables(), base.roster, base.user,
+               base.world, moves});
   own.release(layout, schema.allocator);
   shared.release(schema.layout, schema.allocator);
   return is_whole;

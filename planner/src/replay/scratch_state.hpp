@@ -33,7 +33,9 @@ class ScratchState final : public Memory {
     return written != nullptr ? written->value : below_.read(variable, cell);
   }
   void write(const Variable& variable, std::uint64_t cell, Word value) override;
-  std::span<const Word> ask(std::uint32_t question, const Word* arguments) override { return below_.ask(question, arguments); }
+  std::span<const Word> ask(std::uint32_t question, const Word* arguments) override {
+    return below_.ask(question, arguments);
+  }
   void note(Fault fault, const Origin& origin) override;
 
   // Each cell that has been written, with its latest value.

@@ -329,7 +329,6 @@ bool Reader::cell(const Variable& variable, std::uint64_t& cell) {
 
 // Those that do not fit are left out.
 bool Reader::items(const Variable& list, Store& store) {
-  
   std::size_t count = 0;
   bool is_whole = true;
   while (has_more()) {

@@ -84,6 +84,7 @@ class Reader {
   std::optional<Value> value();
   bool word(TypeId type, Word& word);
   bool whole(TypeId type, Word* words);
+  float real();  // a finite one
   Vec3 vector();
   bool words(std::span<const TypeId> types, Word* words);
   bool cell(const Variable& variable, std::uint64_t& cell);
@@ -122,7 +123,7 @@ class Reader {
  private:
   // `slot` is the id of a spawned object, whether or not it lives.
   std::optional<Value> saved_value(Word& slot);
-  float real();
+
   bool cells(const Variable& variable, Store& store);
   bool items(const Variable& list, Store& store);
 

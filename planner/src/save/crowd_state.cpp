@@ -5,8 +5,6 @@ namespace {
 
 using Operation = save_format::WriteOperation;
 
-
-
 void write_handle(Writer& out, Agent agent) {
   out.number(agent.index);
   out.number(agent.generation);
@@ -38,7 +36,7 @@ bool take_operation(SharedWrite& write, const Variable& variable, Operation oper
   if (operation >= Operation::Push) {
     write.edit = save_format::kListEdits[static_cast<Word>(operation) - static_cast<Word>(Operation::Push)];
     return variable.is_list() && !variable.is_component();
- }
+  }
   if (operation == Operation::Add) write.operation = kind == Kind::Int ? Arith::AddInt : Arith::AddFloat;
   if (operation == Operation::Subtract) write.operation = kind == Kind::Int ? Arith::SubtractInt : Arith::SubtractFloat;
   if (variable.info.role == VariableInfo::Role::Holders) return operation == Operation::Subtract && write.value[0] <= 1;
@@ -54,7 +52,10 @@ void read_write(Reader& in, const WorldData& world, Buffer<SharedWrite>& writes)
   const auto operation = static_cast<Operation>(in.number_to(static_cast<Word>(Operation::Clear)));
   // What is taken off a timer may be negative.
   if (variable != nullptr && in.cell(*variable, write.cell) &&
-      in.whole(variable->type == kTimerType ? kFloatType : operation >= Operation::Push ? variable->value_type() : variable->type, write.value.data()) &&
+      in.whole(variable->type == kTimerType   ? kFloatType
+               : operation >= Operation::Push ? variable->value_type()
+                                              : variable->type,
+               write.value.data()) &&
       take_operation(write, *variable, operation)) {
     write.variable = world.index_of(*variable);
     if (!writes.push(world.schema->allocator, write)) in.run_out();

@@ -70,12 +70,6 @@ void write_update(Writer& out, const LayerStore& store) {
   }
 }
 
-float read_finite(Reader& in) {
-  const float value = as_float(in.raw());
-  in.require(is_finite(value));
-  return value;
-}
-
 class LayerReader {
  public:
   LayerReader(Reader& in, Loading& loading, WorldData& world)
@@ -121,8 +115,7 @@ class LayerReader {
     if (!in_.has_more()) {
       fit_ = store_ != nullptr && store_->grid.size() == 0 && !store_->lacks_layout() ? Fit::Same : Fit::Unsaved;
     } else {
-      const GridOptions options = {as_int(in_.raw()), as_int(in_.raw()), read_finite(in_), in_.vector(),
-                                   in_.one_of(kUpAxes)};
+      const GridOptions options = {as_int(in_.raw()), as_int(in_.raw()), in_.real(), in_.vector(), in_.one_of(kUpAxes)};
       fit_ =
           store_ != nullptr && store_->grid.size() != 0 && store_->grid.has_cells_of(options) ? Fit::Same : Fit::Other;
     }
@@ -147,14 +140,14 @@ class LayerReader {
     for (std::uint32_t index = 0; index < store_->layers.size(); ++index) {
       const Layer& declared = schema_.layers[index];
       LayerCells& cells = store_->layers[index];
-      cells.fade = read_finite(in_);
-      cells.spread = read_finite(in_);
+      cells.fade = in_.real();
+      cells.spread = in_.real();
       const std::uint32_t imprints = in_.count();
       in_.require(cells.fade >= 0 && cells.spread >= 0 && (declared.evolves || cells.spread == 0) &&
                   imprints <= declared.most_imprints);
       cells.imprints.resize(imprints);
       for (Imprint& imprint : cells.imprints)
-        imprint = {number_below(cells.size()), read_finite(in_), bounded_influence(read_finite(in_))};
+        imprint = {number_below(cells.size()), in_.real(), bounded_influence(in_.real())};
       for (std::uint32_t left = in_.count(); left != 0; --left) {
         in_.require(declared.evolves && declared.table != Layer::kNoTable);
         if (!cells.links.push(schema_.allocator, {number_below(cells.size()), number_below(cells.size())}))
@@ -179,7 +172,7 @@ class LayerReader {
     const auto read_entry = [&](auto&& take) {
       Word at = is_on_ground ? number_below(cells.size()) : 0;
       if (!is_on_ground) at = in_.word(type, at) ? store_->cell_at(*index, &at) : CellGrid::kNowhere;
-      const float value = read_finite(in_);
+      const float value = in_.real();
       if (at != CellGrid::kNowhere) take(at, value);
       is_whole = is_whole && (at != CellGrid::kNowhere || value == 0);
     };
@@ -259,7 +252,7 @@ void read_layer_writes(Reader& in, const WorldData& world, Buffer<LayerWrite>& w
     LayerWrite write = {.agent = in.raw(), .order = writes.size()};
     write.removals = in.number();
     write.adds = in.flag();
-    write.amount = read_finite(in);
+    write.amount = in.real();
     if (layer != nullptr && in.whole(schema.layers[*layer].type, write.at.data())) {
       write.layer = *layer;
       if (!writes.push(schema.allocator, write)) in.run_out();

@@ -4,9 +4,9 @@
 // trail.
 #pragma once
 
+#include "query/extern_answers.hpp"
 #include "search/stack.hpp"
 #include "search/watch_sets.hpp"
-#include "query/extern_answers.hpp"
 #include "support/assert.hpp"
 
 namespace dandori::detail {

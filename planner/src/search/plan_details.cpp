@@ -1,7 +1,7 @@
 // The parts of a Plan that only a Replay can give.
+#include "query/extern_answers.hpp"
 #include "replay/scratch_state.hpp"
 #include "search/plan_data.hpp"
-#include "query/extern_answers.hpp"
 
 namespace dandori::detail {
 
@@ -18,7 +18,10 @@ std::string_view describe_fault(Fault fault, const Origin& origin) {
       return is_item ? "a read outside a list gave the default value" : "a read at none gave the declared value";
     case Fault::WriteAtNone: return is_item ? "a write outside a list did nothing" : "a write at none did nothing";
     case Fault::ListFull: return "a push to a full list did nothing";
-    case Fault::RangeTooLong: return origin.node != nullptr && origin.node->op == module::Op::Points ? "only the first 4096 points counted" : "only the first 4096 numbers of a range counted";
+    case Fault::RangeTooLong:
+      return origin.node != nullptr && origin.node->op == module::Op::Points
+                 ? "this has too many points, so only 4096 at most counted"
+                 : "only the first 4096 numbers of a range counted";
     case Fault::NegativeCost: return "a negative cost counted as 0";
     case Fault::NegativeWeight: return "a negative weight counted as 0";
     case Fault::NegativeTime: return "a negative time counted as 0";
@@ -26,6 +29,22 @@ std::string_view describe_fault(Fault fault, const Origin& origin) {
   }
   return "";
 }
+
+namespace {
+
+// A Replay takes a pick as it is, but the plan is only the best among the points that the search saw.
+void note_cut_sources(Evaluator& evaluator, const Alternative& method, const Word* bindings, Arena& arena) {
+  for (const Term* source : method.sources) {
+    if (source == nullptr || source->origin.node == nullptr || source->origin.node->op != module::Op::Points) continue;
+    Word* locals = arena.uninitialized<Word>(method.local_count);
+    std::copy_n(bindings, method.bindings.size(), locals);
+    evaluator.work_out_lets(method, locals);
+    Word index = 0;
+    evaluator.for_each_item(*source, locals, &index, [] { return false; });
+  }
+}
+
+}  // namespace
 
 Score replay_plan(PlanData& data, const Search& search, const Record* last, bool details) {
   Arena& arena = data.arena;
@@ -47,6 +66,7 @@ Score replay_plan(PlanData& data, const Search& search, const Record* last, bool
              [&](const Alternative& alternative, const Word* bindings, std::uint32_t depth, const Clause* failed) {
                DANDORI_ASSERT(failed == nullptr);
                if (!details) return;
+               note_cut_sources(evaluator, alternative, bindings, arena);
                // A helper's children take its place.
                const bool helper = program.task_infos[alternative.task].helper;
                shown_depths.resize(depth + 1);
@@ -70,6 +90,7 @@ Score replay_plan(PlanData& data, const Search& search, const Record* last, bool
                    values_of(program.preferences[instance.preference].parameters, instance.arguments), instance.kept,
                    instance.penalty});
   }
+  if (const Origin& cut = search.answers().cut_source(); cut.node != nullptr) memory.note(Fault::RangeTooLong, cut);
   List<Warning> warnings(arena);
   for (const auto& [fault, origin] : memory.faults()) warnings.push({describe_fault(fault, origin), origin.position()});
   data.tree = tree.span();

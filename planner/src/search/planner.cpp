@@ -14,7 +14,9 @@ inline const detail::TaskCode* read_query(const detail::StateData& state, const 
   const detail::DomainData& domain = *state.domain;
   const detail::TaskCode* task = domain.task(query.task);
   if (task == nullptr || (task->parameters.empty() && query.arguments.empty())) return task;
-  return to_words(*domain.schema, state.world->roster(), task->parameters, query.arguments, arguments) == Code::Ok ? task : nullptr;
+  return to_words(*domain.schema, state.world->roster(), task->parameters, query.arguments, arguments) == Code::Ok
+             ? task
+             : nullptr;
 }
 
 void start_query(Search& search, const State& state, const Query& query, bool hold) {

@@ -45,7 +45,8 @@ class FieldOfView {
 };
 
 bool is_same_body(const Body& a, const Body& b) {
-  return a.object == b.object && (a.object != Value() || (a.position == b.position && a.velocity == b.velocity));
+  const bool has_object = a.object.kind() == Kind::Object && !a.object.is_none();
+  return has_object ? a.object == b.object : a.position == b.position && a.velocity == b.velocity;
 }
 
 }  // namespace
@@ -98,6 +99,7 @@ Vec3 steer(Vec3 velocity, Vec3 wanted, float acceleration, float seconds) {
 
 Vec3 move_along(Vec3 position, std::span<const Vec3> corners, std::size_t& next, float distance) {
   const StandardFloatMode mode;
+  if (!detail::is_finite(position)) return position;
   Vec3d at = wide(position);
   for (double left = amount(distance); next < corners.size(); ++next) {
     const Vec3d offset = wide(corners[next]) - at;
@@ -125,6 +127,7 @@ Vec3 flock(const Body& body, std::span<const Body> neighbors, const FlockOptions
   // Two bodies in one place must part, so the one that is listed first goes one way along x, and the other the other.
   double parting = 1;
   for (const Body& other : neighbors) {
+    if (!detail::is_finite(other.position) || !detail::is_finite(other.velocity)) continue;
     const Vec3d offset = Vec3d::of(other.position) - position;
     const double distance_squared = offset.dot(offset);
     if (is_same_body(body, other)) {

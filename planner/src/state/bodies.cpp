@@ -44,7 +44,7 @@ Code World::place(std::span<const Body> bodies) {
 
 Code World::set_ground(const Ground& ground) {
   if (ground.free_scratch != nullptr && ground.make_scratch == nullptr) return Code::WrongType;
-  data_->ground = ground;
+  data_->ground = {ground, data_->ground.serial + 1};
   return Code::Ok;
 }
 

@@ -98,7 +98,9 @@ Code State::store(std::uint32_t var, std::span<const Value> index, Value value) 
   if (!data_->refresh()) return Code::OutOfMemory;
   const detail::Schema& schema = *data_->domain->schema;
   return store_value(data_->store, schema, data_->world->roster(), *variable, index, value,
-                     [&](const Variable& part, std::uint64_t cell, detail::Word word) { return data_->store.write(schema, part, cell, word); });
+                     [&](const Variable& part, std::uint64_t cell, detail::Word word) {
+                       return data_->store.write(schema, part, cell, word);
+                     });
 }
 
 std::optional<Value> State::load(std::uint32_t var, std::span<const Value> index) const {

@@ -13,6 +13,16 @@ namespace dandori::detail {
 struct CrowdData;
 class LayerStore;
 
+struct WorldGround : Ground {
+  bool is_open() const {
+    return walkable == nullptr && nearest_walkable == nullptr && clear_line == nullptr && reachable == nullptr &&
+           path_length == nullptr;
+  }
+
+  // How often one has been set. Another level at the same address needs another scratch.
+  std::uint32_t serial = 0;
+};
+
 struct WorldData {
   // Of each id that can be spawned.
   struct Slot {
@@ -62,7 +72,7 @@ struct WorldData {
   Journal* journal = nullptr;  // null until it has a Crowd
   std::uint32_t crowds = 0;
   CrowdData* first_crowd = nullptr;  // events and resources reach them all, however they are ticked
-  Ground ground;
+  WorldGround ground;
   Up up = Up::Y;
   LayerStore* layers = nullptr;
   // Answers in place of its layers, when a capture is explained.

@@ -39,7 +39,8 @@ bool Store::start_over(const Schema& schema, const Variable& variable) {
   if (variable.is_list()) reset(schema, variable.list_size());
   return std::ranges::all_of(variable.parts(), [&](const Variable& part) {
     reset(schema, part);
-    return std::ranges::all_of(part.source_cells, [&](const StartingCell& cell) { return write(schema, part, cell.cell, cell.value); });
+    return std::ranges::all_of(part.source_cells,
+                               [&](const StartingCell& cell) { return write(schema, part, cell.cell, cell.value); });
   });
 }
 
@@ -71,7 +72,8 @@ bool Store::forget_removed(const Schema& schema, const Variable& variable, const
   if (variable.is_list()) {
     std::size_t count = 0;
     for (Word i = 0; i < read(variable.list_size(), 0); ++i) {
-      if (const Word item = read(variable, i); !is_gone(variable.type, item) && !write(schema, variable, count++, item)) return false;
+      if (const Word item = read(variable, i); !is_gone(variable.type, item) && !write(schema, variable, count++, item))
+        return false;
     }
     return resize_list(schema, variable, count);
   }
@@ -124,7 +126,8 @@ std::optional<Value> load_value(const Store& store, const Schema& schema, Roster
   std::uint64_t cell = 0;
   if (locate(schema, roster, variable, index, cell) != Code::Ok) return std::nullopt;
   Words words = {};
-  for (const Variable& part : variable.parts()) words[&part - &variable] = cell == kNoCell ? part.initial : store.read(part, cell);
+  for (const Variable& part : variable.parts())
+    words[&part - &variable] = cell == kNoCell ? part.initial : store.read(part, cell);
   return to_whole_value(schema, roster, variable.value_type(), words.data());
 }
 
@@ -133,7 +136,8 @@ Code store_list(Store& store, const Schema& schema, Roster roster, const Variabl
   if (items.size() > list.cells) return Code::TooLarge;
   Words words = {};
   for (const Value& item : items) {
-    if (const Code code = to_whole_words(schema, roster, list.value_type(), item, words.data()); code != Code::Ok) return code;
+    if (const Code code = to_whole_words(schema, roster, list.value_type(), item, words.data()); code != Code::Ok)
+      return code;
   }
   for (std::size_t i = 0; i < items.size(); ++i) {
     to_whole_words(schema, roster, list.value_type(), items[i], words.data());
@@ -147,7 +151,8 @@ bool has_items(const Store& store, const Schema& schema, Roster roster, const Va
   if (list.info.role != VariableInfo::Role::List || store.read(list.list_size(), 0) != items.size()) return false;
   for (std::size_t i = 0; i < items.size(); ++i) {
     Words words = {};
-    if (to_whole_words(schema, roster, list.value_type(), items[i], words.data()) != Code::Ok || words != store.read_whole(list, i))
+    if (to_whole_words(schema, roster, list.value_type(), items[i], words.data()) != Code::Ok ||
+        words != store.read_whole(list, i))
       return false;
   }
   return true;

@@ -39,7 +39,8 @@ class Store {
     return words;
   }
   bool write_whole(const Schema& schema, const Variable& variable, std::uint64_t cell, const Words& words) {
-    return std::ranges::all_of(variable.parts(), [&](const Variable& part) { return write(schema, part, cell, words[&part - &variable]); });
+    return std::ranges::all_of(
+        variable.parts(), [&](const Variable& part) { return write(schema, part, cell, words[&part - &variable]); });
   }
   // Of a Dense table of anything but bools, to be written as Table says. Null if there is no memory.
   Word* own_dense_words(const Schema& schema, const Variable& variable);
@@ -89,19 +90,20 @@ inline bool is_kept_by_runtime(const Variable& variable) {
   return variable.info.role == ListSize || variable.info.role == Component || variable.info.role == Internal;
 }
 
-// The same for a cell that is to be written, with the words for `value`. If that is within the variable's tolerance, they
-// are those that it has.
+// The same for a cell that is to be written, with the words for `value`. If that is within the variable's tolerance,
+// they are those that it has.
 Code locate_value(const Store& store, const Schema& schema, Roster roster, const Variable& variable,
                   std::span<const Value> index, const Value& value, std::uint64_t& cell, Words& words);
 
-// The host's `set` and `get`, with their checks. `write(part, cell, word)` is called for each part that changes, and gives
-// false if there is no memory.
+// The host's `set` and `get`, with their checks. `write(part, cell, word)` is called for each part that changes, and
+// gives false if there is no memory.
 template <class Write>
 Code store_value(const Store& store, const Schema& schema, Roster roster, const Variable& variable,
                  std::span<const Value> index, const Value& value, Write&& write) {
   std::uint64_t cell = 0;
   Words words;
-  if (const Code code = locate_value(store, schema, roster, variable, index, value, cell, words); code != Code::Ok) return code;
+  if (const Code code = locate_value(store, schema, roster, variable, index, value, cell, words); code != Code::Ok)
+    return code;
   const Word* word = words.data();
   for (const Variable& part : variable.parts()) {
     if (store.read(part, cell) != *word && !write(part, cell, *word)) return Code::OutOfMemory;
