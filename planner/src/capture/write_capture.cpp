@@ -124,7 +124,8 @@ class CaptureWriter {
     for (const Word id : schema_.objects_by_order.subspan(1)) {
       const Object& object = schema_.objects[id];
       if (object.symbol == 0 && snapshot_.roster[id] == 0) continue;
-      write_row(captures::Record::Object, schema_.types[object.type].name, {&object.type, 1}, &id, 1);
+      begin(captures::Record::Object, schema_.types[object.type].name, 2);
+      value(object.type, id);
       field(Field::Count, object.symbol == 0 ? world_.slots[id].user : 0);
     }
   }
