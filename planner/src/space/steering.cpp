@@ -31,7 +31,8 @@ class FieldOfView {
  public:
   FieldOfView(Vec3d facing, double degrees) : facing_(facing) {
     const double cosine = detail::cos_degrees(degrees / 2);
-    bound_ = cosine * std::abs(cosine) * facing.dot(facing);
+    // Rounding must not leave a gap right behind one that goes all round.
+    bound_ = (degrees >= 360 ? -2 : cosine * std::abs(cosine)) * facing.dot(facing);
   }
 
   bool contains(Vec3d offset, double distance_squared) const {
@@ -115,9 +116,7 @@ Vec3 move_along(Vec3 position, std::span<const Vec3> corners, std::size_t& next,
 Vec3 flock(const Body& body, std::span<const Body> neighbors, const FlockOptions& options) {
   const StandardFloatMode mode;
   const Vec3d position = Vec3d::of(body.position);
-  const double degrees = amount(options.field_of_view);
-  const std::optional<FieldOfView> view =
-      degrees < 360 ? std::optional(FieldOfView(Vec3d::of(body.facing), degrees)) : std::nullopt;
+  const FieldOfView view(Vec3d::of(body.facing), amount(options.field_of_view));
   const double radius = amount(options.separation_radius);
 
   Vec3d offsets;
@@ -134,7 +133,7 @@ Vec3 flock(const Body& body, std::span<const Body> neighbors, const FlockOptions
       parting = -1;
       continue;
     }
-    if (view && !view->contains(offset, distance_squared)) continue;
+    if (!view.contains(offset, distance_squared)) continue;
     ++seen;
     offsets = offsets + offset;
     velocities = velocities + Vec3d::of(other.velocity);
