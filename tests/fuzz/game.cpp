@@ -81,6 +81,7 @@ Depth Game::load(std::span<const std::byte> module) {
   auto world = World::create(library_);
   if (!world) return Depth::Read;
   world_ = *std::move(world);
+  lay_ground();
   spawn();
 
   const auto on_event = [](void* self, const AgentEvent& event) {
@@ -95,6 +96,21 @@ Depth Game::load(std::span<const std::byte> module) {
   crowd_ = *std::move(crowd);
   planner_.emplace(PlannerOptions{.memory = memory, .allocator = heap_.allocator()});
   return Depth::Used;
+}
+
+void Game::lay_ground() {
+  for (int row = 2; row < 6; ++row) grid_.set({3, row}, Terrain::wall());
+  grid_.set({5, 5}, Terrain::floor(3));
+  if (std::ranges::none_of(*library_.types(), &TypeInfo::placed) && layers_of(world()).empty()) return;
+  world().set_ground(grid_.ground());
+  (void)set_layout(world(), grid_);
+}
+
+void Game::move_bodies() {
+  const auto types = library_.types();
+  for (const TypeInfo& type : types ? *types : std::span<const TypeInfo>()) {
+    if (type.placed) world().place({{{any_value(type), any_place(), any_place(), any_place()}}});
+  }
 }
 
 void Game::spawn() {
@@ -165,13 +181,20 @@ bool Game::add_character(const Loadout& loadout) {
   return true;
 }
 
-Value Game::any_value(const TypeInfo& type) {
-  if (type.kind == Kind::Bool) return random_.one_in(2);
-  if (type.kind == Kind::Int) return static_cast<int>(random_.below(6)) - 1;
+float Game::any_float() {
   // Worked out beforehand, so that they are the same in every floating-point mode.
   static constexpr float kThirds[] = {0, 1.F / 3, 2.F / 3, 1, 4.F / 3,  5.F / 3,
                                       2, 7.F / 3, 8.F / 3, 3, 10.F / 3, 11.F / 3};
-  if (type.kind == Kind::Float) return kThirds[random_.below(std::size(kThirds))];
+  return kThirds[random_.below(std::size(kThirds))];
+}
+
+Vec3 Game::any_place() { return {any_float(), 0, any_float()}; }
+
+Value Game::any_value(const TypeInfo& type) {
+  if (type.kind == Kind::Bool) return random_.one_in(2);
+  if (type.kind == Kind::Int) return static_cast<int>(random_.below(6)) - 1;
+  if (type.kind == Kind::Float) return any_float();
+  if (type.kind == Kind::Vector) return any_place();
   if (type.kind == Kind::String) return or_none(library_.string("text"));
   if (type.kind == Kind::Object && random_.one_in(4) && world().spawned() != 0) return any_spawned();
   if (type.members.empty()) return {};
@@ -197,10 +220,14 @@ void Game::scramble(const VariableInfo& variable, State& state) {
   for (std::size_t cell = 0; cell <= 2 * variable.indices.size(); ++cell) {
     const std::vector<Value> index = any_index(variable);
     const Value value = any_value(*variable.type);
+    const auto before = state.get(variable.handle, index);
     const Code code =
         variable.shared ? world().set(variable.handle, index, value) : state.set(variable.handle, index, value);
     const bool stored = code == Code::Ok && std::ranges::none_of(index, &Value::is_none);
-    expect(!stored || state.get(variable.handle, index) == value, "a value that was set is read back");
+    const auto after = state.get(variable.handle, index);
+    // A `tolerance` may have dropped it.
+    const bool is_dropped = stored && (value.kind() == Kind::Float || value.kind() == Kind::Vector) && after == *before;
+    expect(!stored || is_dropped || after == value, "a value that was set is read back");
   }
 }
 
@@ -232,6 +259,7 @@ void Game::search(const Domain& domain, const State& state, const TaskInfo& task
 
 void Game::run() {
   for (std::size_t tick = 0; tick < kTicks * effort_ && crowd().agents() > 0; ++tick) {
+    move_bodies();
     (void)crowd().tick(0.3F, random_.one_in(2) ? 20 : kNoBudget);
     const std::vector<Agent> agents = agents_of(crowd());
     disturb(random_.among(agents));
@@ -317,6 +345,12 @@ void Game::note(std::string_view what, std::string_view name, std::span<const Va
   if (transcript_ == nullptr) return;
   transcript_->append(what).append(" ").append(name);
   for (const Value value : arguments) {
+    if (value.kind() == Kind::Vector) {
+      const Vec3 vector = value.as_vec3();
+      for (const Value part : {vector.x, vector.y, vector.z})
+        transcript_->append(" ").append(std::to_string(part.as_int()));
+      continue;
+    }
     const std::string_view text = library_.name(value);
     transcript_->append(" ").append(text.empty() ? std::to_string(value.as_int()) : std::string(text));
   }

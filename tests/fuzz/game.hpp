@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "dandori/crowd.hpp"
+#include "dandori/layers.hpp"
 
 namespace dandori::fuzz {
 
@@ -73,8 +74,12 @@ class Game {
   bool fill_empty_types();
   bool bind_actions();
   bool add_character(const Loadout& loadout);
+  void lay_ground();
+  void move_bodies();
   void spawn();
   Value any_spawned();
+  float any_float();
+  Vec3 any_place();
   Value any_value(const TypeInfo& type);
   std::vector<Value> any_arguments(std::span<const ParameterInfo> parameters);
   std::vector<Value> any_index(const VariableInfo& variable);
@@ -90,6 +95,7 @@ class Game {
   std::size_t effort_;
   CappedHeap heap_;
   Library library_{heap_.allocator()};
+  Grid grid_ = *Grid::create({.width = 8, .height = 8, .cell_size = 0.5F});
   std::optional<World> world_;
   std::optional<Crowd> crowd_;
   std::optional<Planner> planner_;

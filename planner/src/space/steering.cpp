@@ -126,9 +126,10 @@ Vec3 flock(const Body& body, std::span<const Body> neighbors, const FlockOptions
   // Two bodies in one place must part, so the one that is listed first goes one way along x, and the other the other.
   double parting = 1;
   for (const Body& other : neighbors) {
-    if (!detail::is_finite(other.position) || !detail::is_finite(other.velocity)) continue;
     const Vec3d offset = Vec3d::of(other.position) - position;
     const double distance_squared = offset.dot(offset);
+    const Vec3d velocity = Vec3d::of(other.velocity);
+    if (!std::isfinite(distance_squared + velocity.x + velocity.y + velocity.z)) continue;
     if (is_same_body(body, other)) {
       parting = -1;
       continue;
@@ -136,7 +137,7 @@ Vec3 flock(const Body& body, std::span<const Body> neighbors, const FlockOptions
     if (!view.contains(offset, distance_squared)) continue;
     ++seen;
     offsets = offsets + offset;
-    velocities = velocities + Vec3d::of(other.velocity);
+    velocities = velocities + velocity;
     if (distance_squared >= radius * radius) continue;
     pushes = pushes +
              (distance_squared == 0 ? Vec3d{parting, 0, 0} : offset * (1 / radius - 1 / std::sqrt(distance_squared)));
