@@ -197,11 +197,13 @@ class Program {
     command.add_option("--task", options.task, "The task, as in 'fight(wolf)'")->type_name("TASK");
     CLI::Option* capture = command.add_option("--capture", options.capture, "Instead, a decision that a game recorded")
                                ->type_name("F.htnc");
-    command.add_option("--why-not", options.why_not, "A task or a method that the plan lacks, as in 'strike(_)'")
+    command
+        .add_option("--why-not", options.why_not,
+                    "A task or a method that the plan lacks, as in 'strike(_)', or an item that --query lacks")
         ->type_name("PATTERN");
     command.add_option("--query", options.query, "Instead of a task, a query, as in 'cover(foe)'")
         ->type_name("QUERY")
-        ->excludes("--task", "--why-not");
+        ->excludes("--task");
     add_query(command, options.setup, options.search);
     command.add_flag("--first", options.search.first, "Explain the first plan that meets every `require`");
     command.add_flag("--json", options.json, "Print the result as JSON");

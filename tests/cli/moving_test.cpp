@@ -43,6 +43,11 @@ class Moving : public Scenarios {
   static Outcome play_for(int ticks, std::string_view scenario, std::string_view more = {}) {
     return play(fmt::format("{}\n{}", scenario, more), fmt::format("--ticks {} --json --changes", ticks));
   }
+  // Most tests leave the bodies that they do not need at the origin, which gets warnings.
+  static std::string events(Outcome outcome, std::string_view kind, std::initializer_list<std::string_view> keys) {
+    if (outcome.exit == 0) outcome.err.clear();
+    return Scenarios::events(outcome, kind, keys);
+  }
   static std::string ends(const Outcome& outcome) { return events(outcome, "action_end", {"agent", "result"}); }
   // At the end.
   static std::string body(const Outcome& outcome, std::string_view name, std::string_view key) {
@@ -143,7 +148,7 @@ TEST_F(Moving, WithinIsEnoughForWhatStandsInAWall) {
       kCorridor,
       R"x(ticks: 20, state: {goal_place: [3.5, 0, 1.4]}, expect: {events: {action_end: Go, result: failure, tick: 0}})x"));
   write("t.yaml", "actions: {Go: {moves_to: p, speed: 5, within: 1}}\nstate: {goal_place: [3.5, 0, 1.4]}");
-  EXPECT_EQ(ends(play(kCorridor, "--scenario t.yaml --ticks 20 --json")), "6 ann success; ");
+  EXPECT_EQ(ends(play(kCorridor, "--scenario t.yaml --ticks 20 --json")), "5 ann success; ");
 }
 
 TEST_F(Moving, APlaceThatGoesByItselfOrByChanceIsWorkedOutOnce) {
@@ -257,6 +262,31 @@ events:
   for (const std::string_view name : {"'ann'", "'gate'", "'di'"}) EXPECT_FALSE(contains(outcome.err, name));
   EXPECT_TRUE(contains(play("map: '.~'\nstate: {position: {bo: [1, 0, 0]}}", "").err,
                        "s.yaml:2:24: warning: 'bo' starts at vec3(1, 0, 0), which is in water"));
+}
+
+TEST_F(Moving, ItComesWithinReachOfAPlaceThatNoPathLeadsTo) {
+  const auto walk = [](std::string_view rows, float within) {
+    return play_for(20, fmt::format(R"(map: {}
+marks: {{A: ann, B: bo, D: gate}}
+agents: {{ann: Chaser}}
+state: {{foe: bo}}
+actions: {{Chase: {{moves_to: a, speed: 5, within: {}}}}})",
+                                    rows, within));
+  };
+  EXPECT_EQ(ends(walk("['A..~~~BD']", 5)), "2 ann success; ");
+  EXPECT_EQ(ends(walk("['A..~~~BD']", 3.6F)), "5 ann success; ");
+  EXPECT_EQ(ends(walk("['A..~~~BD']", 3.4F)), "0 ann failure; ");
+  EXPECT_EQ(body(walk("['A#.#D', '...#B']", 2), "ann", "position"), "[2.5,0,1.5]");
+}
+
+TEST_F(Moving, AHugeVelocityKeepsToItsSpeedAndToTheMap) {
+  const auto position_after = [](std::string_view rule) {
+    return body(play_for(1, "map: A..#BD\nmarks: {A: ann, B: bo, D: gate}\nagents: {ann: Walker}",
+                         fmt::format("actions: {{Go: {}}}", rule)),
+                "ann", "position");
+  };
+  EXPECT_EQ(position_after("{velocity: [1e30, 0, 0], speed: 5}"), "[1,0,0.5]");
+  EXPECT_TRUE(position_after("{velocity: [1e28, 0, 0]}").starts_with("[2."));
 }
 
 TEST_F(Moving, MistakesHaveTheirPlaces) {

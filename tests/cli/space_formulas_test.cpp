@@ -138,7 +138,7 @@ TEST_F(SpaceFormulas, TheyAskAnyAgentsQueriesDefsAndConsts) {
 TEST_F(SpaceFormulas, AnEventWithARangeReachesThoseWhoAreNear) {
   const auto hearers = [](std::string_view more) {
     return events(play(fmt::format("agents: {{ann: User, bo: Idle, cy: Idle}}\n"
-                                   "state: {{position: {{bo: [2, 0, 0], cy: [5, 0, 0]}}}}\n{}",
+                                   "state: {{position: {{ann: [0, 0, 0], bo: [2, 0, 0], cy: [5, 0, 0]}}}}\n{}",
                                    more),
                        "--ticks 2 --json"),
                   "received", {"agent", "args"});
@@ -171,6 +171,7 @@ TEST_F(SpaceFormulas, AnAnswerThatFollowsABodyDoesNotFloodTheTimeline) {
   const Outcome outcome = play(R"(
 agents: {ann: Pacer}
 answers: {gap: length(position(a))}
+state: {position: {ann: [0, 0, 0], cy: [0, 0, 0]}}
 events: [{tick: 0, every: 1, do: position(bo).x += 10}])",
                                "--ticks 11 --json --changes");
   EXPECT_EQ(events(outcome, "note", {"message"}), "");

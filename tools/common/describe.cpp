@@ -69,8 +69,9 @@ std::string describe(std::span<const ParameterInfo> names, std::span<const Value
 std::string describe(const VariableInfo& variable) {
   if (variable.role == VariableInfo::Role::List)
     return fmt::format("{}: list<{}> capacity {}", variable.name, variable.type->name, variable.capacity);
-  const std::string indices =
-      joined(variable.indices.size(), [&](std::size_t at) { return variable.indices[at]->name; });
+  const std::string indices = joined(variable.indices.size(), [&](std::size_t at) {
+    return is_any_body(*variable.indices[at]) ? "any placed type" : variable.indices[at]->name;
+  });
   return fmt::format("{}{}: {}", variable.name, bracketed(indices), variable.type->name);
 }
 

@@ -18,11 +18,17 @@ class Scanner {
  public:
   Scanner(const Node& node, std::string_view expected) : node_(node), text_(node.scalar(expected)) {}
 
-  Call call() {
+  Call call(bool takes_names = false) {
     Call call{word("a name", "(),=", 0)};
     if (!take("(")) return call;
     while (!take(")")) {
-      call.arguments.push_back(value("a value or ')'", "(),="));
+      Node first = value("a value or ')'", "(),=");
+      if (takes_names && take("=")) {
+        call.named.push_back({std::move(first), value("a value", "(),=")});
+      } else {
+        if (!call.named.empty()) first.fail("after an argument with a name, this one needs its name too");
+        call.arguments.push_back(std::move(first));
+      }
       if (!take(",") && !rest().starts_with(')')) here().fail_expected("',' or ')'");
     }
     return call;
@@ -113,6 +119,13 @@ class Scanner {
 Call parse_call(const Node& node) {
   Scanner scanner(node, "a task, as in fight(wolf)");
   Call call = scanner.call();
+  scanner.finish();
+  return call;
+}
+
+Call parse_call_with_names(const Node& node) {
+  Scanner scanner(node, "a query, as in cover(foe)");
+  Call call = scanner.call(true);
   scanner.finish();
   return call;
 }

@@ -42,6 +42,15 @@ std::string letters_of(std::span<const Entry> marks) {
   return letters;
 }
 
+// Whether the blank at `column` belongs to a comment, beside a row or on a line of its own. In "# . #" it does not.
+bool is_comment(std::string_view row, std::size_t column) {
+  const std::size_t next = row.find_first_not_of(" \t", column);
+  if (next == column || next == std::string_view::npos) return false;
+  if (column != 1) return column > 1 && row[next] == '#';
+  const std::string_view word = row.substr(next, row.find(' ', next) - next);
+  return row[0] == '#' && word.size() > 1 && !terrain_of(word[0]);
+}
+
 class MapRows {
  public:
   MapRows(const Node& map, std::string letters) : map_(map), letters_(std::move(letters)), cursor_(map.offset()) {
@@ -94,6 +103,9 @@ class MapRows {
   }
 
   [[noreturn]] void refuse_character(std::string_view row, std::size_t column) const {
+    if (is_comment(row, column))
+      place_of(row, row.find('#', column == 1 ? 0 : column), 1)
+          .fail("a map cannot have a comment in it, since # is a wall there; put it above `map:`");
     std::size_t size = 1;
     while (column + size < row.size() && (row[column + size] & 0xC0) == 0x80) ++size;
     const std::string_view character = row.substr(column, size);

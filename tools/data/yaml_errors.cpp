@@ -43,6 +43,24 @@ void refuse_open_quote(const std::shared_ptr<const TextFile>& file, std::size_t 
   }
 }
 
+// Without its bar, a map is YAML, to which a row of walls is a comment and a bush an alias. So is a layer's picture.
+void refuse_rows_without_bar(const std::shared_ptr<const TextFile>& file, std::size_t offset) {
+  const std::string_view text = file->text();
+  for (std::size_t start = start_of_line(text, offset), rows = 0;; start = start_of_line(text, start - 1)) {
+    const std::size_t first = std::min(text.find_first_not_of(' ', start), text.size());
+    std::string_view line = text.substr(first, text.find('\n', first) - first);
+    line = line.substr(0, line.find(" #"));
+    line = line.substr(0, line.find_last_not_of(" \r") + 1);
+    const bool is_layer =
+        rows > 1 && line.ends_with(':') && text.substr(0, start).find("layers:") != kNone && first > start;
+    if (rows > 0 && (line == "map:" || is_layer))
+      Node(file, first, Node::Shape::Plain, std::string(line))
+          .fail(fmt::format("the rows of a map need a bar before them, as in `{} |`", line));
+    if (start == 0 || line.find_first_of(" :,[]{}\"'-") != kNone) return;
+    rows += line.empty() ? 0U : 1U;
+  }
+}
+
 std::string in_our_words(const std::string& message) {
   namespace msg = YAML::ErrorMsg;
   if (message == msg::END_OF_SEQ_FLOW) return "expected ',' or ']'; is a '[' not closed?";
@@ -71,6 +89,7 @@ void fail_yaml(const std::string& message, const Node& place, std::size_t last_v
   } else {
     refuse_false_blank(place.file(), start_of_line(text, offset));
   }
+  refuse_rows_without_bar(place.file(), offset);
   if (rest.starts_with("```")) place.fail("this line is Markdown, not YAML; delete it");
   place.fail(in_our_words(message));
 }

@@ -61,6 +61,8 @@ Survey survey_calls(WhatIfRunner& runner, const WhyNotPattern& wanted);
 
 // In missing_item.cpp. Why a pattern's arguments, with which it never came up, were not on offer.
 void find_missing_items(WhatIfRunner& runner, const WhyNotPattern& wanted, const Survey& survey, WhyNot& answer);
+// There too. The same for one query.
+WhyNotItem ask_why_not(WhatIfRunner& runner, const AskedQuestion& asked, Value wanted);
 
 // In query_trace.cpp.
 QueryTrace trace_query(WhatIfRunner& runner, const AskedQuestion& asked);
@@ -71,7 +73,8 @@ std::vector<AskedQuestion> stages_of(WhatIfRunner& runner, const AskedQuestion& 
 // asked.
 void trace_queries(WhatIfRunner& runner, Log log, std::span<const PickedResult> picked,
                    std::span<const AskedQuestion> others, Explanation& explanation);
-// The explanation of one query alone. Throws BadInput.
-Explanation explain_query(WhatIfRunner& runner, const data::Call& call, Library& library);
+// The explanation of one query alone, and of what it did with the item `why_not`. Throws BadInput.
+Explanation explain_query(WhatIfRunner& runner, const data::Call& call, const std::optional<data::Node>& why_not,
+                          Library& library);
 
 }  // namespace dandori::tools::explain

@@ -17,9 +17,10 @@ class Inquiry {
       return;
     }
     if (!request.task && !request.query) fail("there is nothing to explain: give a task, a query or a capture");
-    const data::Call written = data::parse_call(data::Node::of(request.query ? *request.query : *request.task));
+    const data::Call written = request.query ? data::parse_call_with_names(data::Node::of(*request.query))
+                                             : data::parse_call(data::Node::of(*request.task));
     setup_.emplace(project_, project::SetupData::read(request.setup));
-    setup_->warn_of_missing_map(project_);
+    setup_->warn_of_gaps(project_, written.name.text());
     if (request.query) {
       query_.emplace(setup_->state);
     } else {
@@ -32,13 +33,16 @@ class Inquiry {
 
   Explanation answer(const Request& request, Monitor& monitor) {
     const DecisionQuery& query = captured_ ? captured_->query() : *query_;
-    if (request.why_not)
+    if (request.why_not && !request.query)
       wanted_ = WhyNotPattern::read(data::parse_call(data::Node::of(*request.why_not)), query, library());
     runner_.emplace(query, library(), captured_ ? captured_->options(request.search) : request.search, monitor);
     const CancellableScope cancellable(monitor);
-    Explanation explanation = request.query
-                                  ? explain_query(*runner_, data::parse_call(data::Node::of(*request.query)), library())
-                                  : explain_decision(*runner_, {wanted_ ? &*wanted_ : nullptr, request.choices});
+    const std::optional<data::Node> item =
+        request.why_not ? std::optional(data::Node::of(*request.why_not)) : std::nullopt;
+    Explanation explanation =
+        request.query
+            ? explain_query(*runner_, data::parse_call_with_names(data::Node::of(*request.query)), item, library())
+            : explain_decision(*runner_, {wanted_ ? &*wanted_ : nullptr, request.choices});
     if (captured_) std::ranges::copy(captured_->notes(explanation), std::back_inserter(explanation.notes));
     if (has_plan(explanation.status) && explanation.trace) {
       for (const Warning& warning : explanation.trace->warnings) project_.warn(warning);

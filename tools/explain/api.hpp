@@ -18,9 +18,10 @@ struct Request {
   // The decision: a task, or else the path of a capture that a game recorded.
   std::optional<Snippet> task;
   std::optional<std::string> capture;
-  std::optional<Snippet> query;    // in place of a decision, a `query` to ask in its state, as in "cover(foe)"
-  std::optional<Snippet> why_not;  // a task or a method that the plan lacks, as in "strike(_)"
-  bool choices = true;             // also why the other methods and the other results of queries lost
+  std::optional<Snippet> query;  // in place of a decision, a `query` to ask in its state, as in "cover(foe)"
+  std::optional<Snippet>
+      why_not;          // a task or a method that the plan lacks, as in "strike(_)", or an item that the query lacks
+  bool choices = true;  // also why the other methods and the other results of queries lost
 };
 
 struct Explained {

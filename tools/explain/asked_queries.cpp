@@ -72,14 +72,31 @@ const detail::SpatialQuery& query_named(const data::Node& name, const Program& p
                                                 : suggestion(name.text(), names_of(program.queries))));
 }
 
-// One that is `_`, or is left off the end, has its default.
+// By parameter. Null for one that is left out.
+std::vector<const data::Node*> match_arguments(const detail::SpatialQuery& query, const data::Call& call) {
+  if (call.arguments.size() > query.parameters.size()) data::check_count(call, query.parameters);
+  std::vector<const data::Node*> given(query.parameters.size());
+  for (std::size_t at = 0; at < call.arguments.size(); ++at) given[at] = &call.arguments[at];
+  for (const auto& [name, value] : call.named) {
+    const ParameterInfo* parameter = find_named(query.parameters, name.text());
+    if (parameter == nullptr) {
+      name.fail(fmt::format("{}{} has no parameter {}{}", query.name, describe(query.parameters), quoted(name.text()),
+                            did_you_mean(name.text(), names_of(query.parameters))));
+    }
+    if (std::exchange(given[static_cast<std::size_t>(parameter - query.parameters.data())], &value) != nullptr)
+      name.fail(quoted(name.text()) + " has a value already");
+  }
+  return given;
+}
+
+// One that is `_`, or is left out, has its default.
 Words read_arguments(WhatIfRunner& runner, const detail::SpatialQuery& query, const data::Call& call,
                      Library& library) {
-  if (call.arguments.size() > query.parameters.size()) data::check_count(call, query.parameters);
+  const std::vector<const data::Node*> arguments = match_arguments(query, call);
   std::vector<Value> values;
   for (const module::Node& parameter : runner.conditions().declaration_of(query).node->children) {
     if (parameter.op != module::Op::Parameter && parameter.op != module::Op::OptionalParameter) continue;
-    const data::Node* given = values.size() < call.arguments.size() ? &call.arguments[values.size()] : nullptr;
+    const data::Node* given = arguments[values.size()];
     if (given != nullptr && (given->shape() != data::Node::Shape::Plain || given->text() != "_")) {
       values.push_back(data::ValueReader(library).read(*given, *query.parameters[values.size()].type));
     } else if (parameter.op == module::Op::OptionalParameter) {
@@ -110,12 +127,18 @@ void trace_queries(WhatIfRunner& runner, Log log, std::span<const PickedResult> 
   list.add_all(others);
 }
 
-Explanation explain_query(WhatIfRunner& runner, const data::Call& call, Library& library) {
+Explanation explain_query(WhatIfRunner& runner, const data::Call& call, const std::optional<data::Node>& why_not,
+                          Library& library) {
   const detail::SpatialQuery& query = query_named(call.name, runner.program());
   Explanation explanation;
   read_start_state(runner, explanation);
   QueryList list(runner, explanation);
-  const bool has_result = !list.add({query.question, read_arguments(runner, query, call, library)})->results.empty();
+  const AskedQuestion asked = {query.question, read_arguments(runner, query, call, library)};
+  const bool has_result = !list.add(asked)->results.empty();
+  if (why_not) {
+    const TypeInfo& type = runner.start().start().domain->schema->type_infos[query.type];
+    explanation.why_not_item = ask_why_not(runner, asked, data::ValueReader(library).read(*why_not, type));
+  }
   explanation.status = has_result ? Status::Optimal : Status::NoPlan;
   list.add_all(runner.start().asked_queries());
   for (const auto& [fault, origin] : runner.start().state().faults())

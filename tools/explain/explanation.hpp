@@ -233,7 +233,8 @@ struct OptionTrace {
   Outcome outcome = Outcome::WhenIsFalse;
   std::string source;  // "from p in grid(at, 4, 1)"
   SourcePosition position;
-  Condition when;  // if that is false
+  Condition when;                    // if that is false
+  std::optional<float> bad_spacing;  // of points, if it is why there are none
 
   // The rest is of one whose `when` holds.
   std::vector<QueryFilter> filters;
@@ -282,6 +283,15 @@ struct MissingItem {
   std::size_t item = 0;
 };
 
+// The answer to "why does this query not give that?".
+struct WhyNotItem {
+  Value wanted;
+  std::vector<MissingItem> missing;  // none if it does give it
+  // If it is a place that no source has: the nearest that one has, and why that is no result, unless it is one.
+  std::optional<Vec3> nearest;
+  std::vector<MissingItem> nearest_missing;
+};
+
 // The answer to "why is this not in the plan?".
 struct WhyNot {
   std::string pattern;
@@ -315,7 +325,8 @@ struct Explanation {
   std::vector<const PreferenceInfo*> lifted;
   std::optional<Blocker> blocker;
   std::optional<WhyNot> why_not;
-  std::vector<QueryTrace> queries;  // those that the plan picks from come first
+  std::optional<WhyNotItem> why_not_item;  // where it is of a query
+  std::vector<QueryTrace> queries;         // those that the plan picks from come first
   std::size_t queries_left_out = 0;
   std::vector<Warning> query_warnings;  // where it is of a query
   Up up = Up::Y;

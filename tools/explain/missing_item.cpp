@@ -77,6 +77,23 @@ const Words* nearest_call(const WhyNotPattern& wanted, const Survey& survey) {
 
 }  // namespace
 
+WhyNotItem ask_why_not(WhatIfRunner& runner, const AskedQuestion& asked, Value wanted) {
+  WhyNotItem answer = {wanted};
+  look_for(runner, asked, wanted, false, answer.missing);
+  const auto is_in_source = [](const MissingItem& missing) { return missing.option.has_value(); };
+  if (wanted.kind() != Kind::Vector || std::ranges::any_of(answer.missing, is_in_source)) return answer;
+  const auto gap = [&](Vec3 place) { return detail::distance_between(place, wanted.as_vec3()); };
+  for (const MissingItem& missing : answer.missing) {
+    for (const OptionTrace& option : missing.query.options) {
+      for (const QueryItem& item : option.items) {
+        if (!answer.nearest || gap(item.value.as_vec3()) < gap(*answer.nearest)) answer.nearest = item.value.as_vec3();
+      }
+    }
+  }
+  if (answer.nearest) look_for(runner, asked, *answer.nearest, false, answer.nearest_missing);
+  return answer;
+}
+
 void find_missing_items(WhatIfRunner& runner, const WhyNotPattern& wanted, const Survey& survey, WhyNot& answer) {
   const Snapshot& start = runner.start().start();
   const Words written = wanted.filled_from(Words(wanted.types.size()).data());

@@ -33,12 +33,13 @@ const detail::Clause& next_written_let(const Alternative& alternative, std::size
 }
 
 // The last index of such a Source is its question's size, less 1.
-std::optional<AskedQuestion> query_behind(const detail::Term& source, Evaluator& evaluator, Word* locals) {
+std::optional<AskedQuestion> question_behind(const detail::Term& source, detail::Question kind, Evaluator& evaluator,
+                                             Word* locals) {
   if (source.form != detail::Form::Source || source.operands[1].form != detail::Form::Compute) return std::nullopt;
   const detail::Term& size = source.operands[1].operands[0];
   if (size.form != detail::Form::Extern) return std::nullopt;
   const detail::Extern& listed = evaluator.program().externs[size.value];
-  if (listed.question != detail::Question::Query || listed.part != 0) return std::nullopt;
+  if (listed.question != kind || listed.part != 0) return std::nullopt;
   AskedQuestion asked = {size.value};
   for (const detail::Term& argument : size.operands) asked.arguments.push_back(evaluator.value(argument, locals));
   return asked;

@@ -26,8 +26,12 @@ std::vector<WrittenPick> picks_of(const Program& program, const Alternative& alt
 // The first word of the next `let` among its clauses from `at` on, to which it moves `at`.
 const detail::Clause& next_written_let(const Alternative& alternative, std::size_t& at);
 
-// Nothing unless that Source gives the results of a `query`, or the indices into those.
-std::optional<AskedQuestion> query_behind(const detail::Term& source, Evaluator& evaluator, Word* locals);
+// Nothing unless that Source gives the answer to a question of this kind, or the indices into it.
+std::optional<AskedQuestion> question_behind(const detail::Term& source, detail::Question kind, Evaluator& evaluator,
+                                             Word* locals);
+inline std::optional<AskedQuestion> query_behind(const detail::Term& source, Evaluator& evaluator, Word* locals) {
+  return question_behind(source, detail::Question::Query, evaluator, locals);
+}
 
 class Picks {
  public:

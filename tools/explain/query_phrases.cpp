@@ -56,7 +56,10 @@ Summary QueryPhrases::option(const QueryTrace& query, std::size_t index) const {
   if (option.outcome == OptionTrace::Outcome::WhenIsFalse)
     return {numbered("is passed over") + phrases_.condition(option.when)};
   if (option.outcome == OptionTrace::Outcome::NoItems)
-    return {fmt::format("{}`{}` has no items", numbered("has no result"), option.source)};
+    return {fmt::format("{}`{}` has no items{}", numbered("has no result"), option.source,
+                        option.bad_spacing
+                            ? fmt::format(", since its spacing is {}, and has to be above 0", *option.bad_spacing)
+                            : "")};
   const bool has_answered = option.outcome == OptionTrace::Outcome::Answered;
   const std::size_t left = option.ranking.size();
   Summary summary = {fmt::format("{}`{}` has {}", numbered(has_answered ? "answers" : "has no result"), option.source,
@@ -96,6 +99,22 @@ Summary QueryPhrases::pick(const QueryPick& pick) const {
       fmt::format("With the first, `{}` {}", phrases_.method_call(pick.favourite->node), favourite.headline));
   std::ranges::copy(favourite.details, std::back_inserter(summary.details));
   return summary;
+}
+
+Summary QueryPhrases::why_not(const WhyNotItem& answer) const {
+  const auto tell = [&](Value item, std::span<const MissingItem> reasons) {
+    std::vector<std::string> sentences;
+    for (const MissingItem& each : reasons) sentences.push_back(missing(each));
+    if (reasons.empty())
+      sentences.push_back(fmt::format("`{}` does give {}.", call(explanation_.queries[0]), value(item)));
+    return sentences;
+  };
+  std::vector<std::string> sentences = tell(answer.wanted, answer.missing);
+  if (answer.nearest) {
+    sentences.push_back(fmt::format("The nearest item is {}.", value(*answer.nearest)));
+    std::ranges::move(tell(*answer.nearest, answer.nearest_missing), std::back_inserter(sentences));
+  }
+  return {sentences[0], {sentences.begin() + 1, sentences.end()}};
 }
 
 std::string QueryPhrases::missing(const MissingItem& missing) const {

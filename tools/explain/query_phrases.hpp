@@ -19,6 +19,7 @@ class QueryPhrases {
   std::string fate(const OptionTrace& option, const QueryItem& item) const;
   Summary pick(const QueryPick& pick) const;
   std::string missing(const MissingItem& missing) const;
+  Summary why_not(const WhyNotItem& answer) const;
 
  private:
   std::string value(Value item) const;

@@ -5,6 +5,7 @@
 #include "state/bodies.hpp"
 #include "tools/common/messages.hpp"
 #include "tools/explain/analyses.hpp"
+#include "tools/project/bodies.hpp"
 
 namespace dandori::tools::explain {
 namespace {
@@ -55,6 +56,7 @@ class QueryTracer {
     option.outcome = report.verdict == Verdict::Answered  ? OptionTrace::Outcome::Answered
                      : report.verdict == Verdict::NoItems ? OptionTrace::Outcome::NoItems
                                                           : OptionTrace::Outcome::AllRemoved;
+    if (report.verdict == Verdict::NoItems) option.bad_spacing = bad_spacing_of(*report.option);
     option.take = report.option->take;
     option.apart = report.apart;
     option.shuffle = report.shuffle;
@@ -68,6 +70,14 @@ class QueryTracer {
       option.items[item].rank = option.ranking.size();
     }
     return option;
+  }
+
+  std::optional<float> bad_spacing_of(const detail::QueryOption& option) {
+    Words locals = asked_.arguments;
+    locals.resize(query_.local_count);
+    const auto points = question_behind(option.source, detail::Question::Points, pad_.evaluator(), locals.data());
+    const float spacing = points ? detail::as_float(points->arguments.back()) : 1;
+    return spacing > 0 ? std::nullopt : std::optional(spacing);
   }
 
   void add_clauses(const Node& written, const detail::OptionReport& report, OptionTrace& option) {
@@ -116,13 +126,7 @@ class QueryTracer {
     return known->second;
   }
 
-  std::optional<Vec3> place_of(Value value) const {
-    if (value.kind() == Kind::Vector) return value.as_vec3();
-    const detail::Schema& schema = *pad_.start().domain->schema;
-    const Word object = detail::object_id(schema, pad_.start().roster, value);
-    if (object == 0 || schema.body_type == 0 || !schema.types[schema.body_type].holds(object)) return std::nullopt;
-    return detail::Bodies(pad_.start()).get(detail::BodyValue::Position, object);
-  }
+  std::optional<Vec3> place_of(Value value) const { return project::place_of(value, detail::Bodies(pad_.start())); }
 
   void add_landmarks(QueryTrace& trace) {
     const auto add = [&](std::string_view name, Value value) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "tools/common/describe.hpp"
+#include "tools/common/host_answers.hpp"
 #include "tools/common/messages.hpp"
 
 namespace dandori::tools::explain {
@@ -31,8 +32,8 @@ ExternDef RecordedAnswers::extern_def(const ExternInfo& info) {
     const std::vector<Value>* found = binding.answers->find(Question::HostDef, binding.name, arguments);
     return found != nullptr ? found->front() : binding.declared;
   };
-  // An answer of another type stands for the declared value.
-  bindings_.push_back({this, std::string(info.name), info.result->kind == Kind::Bool ? Value() : Value(false)});
+
+  bindings_.push_back({this, std::string(info.name), declared_answer(info)});
   return {answer, &bindings_.back()};
 }
 
@@ -40,9 +41,7 @@ ExternQuery RecordedAnswers::extern_query(std::string_view name) {
   const auto list = [](void* user, std::uint64_t /*asker*/, std::span<const Value> arguments, std::span<Value> items) {
     const Binding& binding = *static_cast<const Binding*>(user);
     const std::vector<Value>* found = binding.answers->find(Question::HostQuery, binding.name, arguments);
-    const std::size_t count = found == nullptr ? 0 : std::min(found->size(), items.size());
-    if (found != nullptr) std::copy_n(found->begin(), count, items.begin());
-    return count;
+    return found == nullptr ? 0 : list_answer(*found, items);
   };
   bindings_.push_back({this, std::string(name)});
   return {list, &bindings_.back()};

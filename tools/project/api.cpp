@@ -51,7 +51,7 @@ Expected<PlanResult> plan(LoadedCharacter& character, const std::optional<Snippe
                           Monitor& monitor) {
   return guarded([&] {
     PlanResult result{call_to_plan(character, task)};
-    character.setup.warn_of_missing_map(character.project);
+    character.setup.warn_of_gaps(character.project, result.call.task->name);
     result.search = search(character.setup.state, result.call, options, monitor);
     for (const Warning& warning : result.search.plan.warnings()) character.project.warn(warning);
     if (task && result.search.status == Status::NoPlan)

@@ -163,6 +163,12 @@ void Project::warn(const Warning& warning) {
   if (is_new(diagnostic)) monitor_.on_diagnostic(diagnostic);
 }
 
+void Project::warn_at(const data::Node* place, std::string message) {
+  if (place == nullptr) return warn({std::move(message)});
+  locator_.add(place->file());
+  warn({std::move(message), place->file()->position(place->offset())});
+}
+
 bool Project::is_new(const Diagnostic& diagnostic) {
   return reported_
       .insert(fmt::format("{}:{}:{}: {}", diagnostic.file, diagnostic.line, diagnostic.column, diagnostic.message))

@@ -38,6 +38,8 @@ class Project {
   const std::vector<OutsidePreferences::Object>& objects() const { return objects_; }
   SourceLocator& locator() { return locator_; }
   void warn(const Warning& warning);
+  // `place` may be null.
+  void warn_at(const data::Node* place, std::string message);
 
   template <class T>
   T expect(Result<T> result) {

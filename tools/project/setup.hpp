@@ -3,6 +3,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <vector>
 
 #include "dandori/state.hpp"
@@ -25,8 +26,8 @@ struct SetupData {
 // Declares the objects, links the character and sets the variables, or throws BadInput. The project must outlive it.
 struct Setup {
   Setup(Project& project, const SetupData& data);
-  // Before a search: warns of each layer that is 0 everywhere for want of a map.
-  void warn_of_missing_map(Project& project) const;
+  // Before it is asked for a task or a query: warns of a map, a position or a `self` that seems to be forgotten.
+  void warn_of_gaps(Project& project, std::string_view entry) const;
 
   Character character;
   Domain domain;
@@ -34,6 +35,7 @@ struct Setup {
   std::optional<Grid> layout_without_map;
   World world;
   State state;
+  std::set<std::uint32_t> put_at_origin;  // the ids of bodies that are there on purpose
 };
 
 }  // namespace dandori::tools::project

@@ -14,6 +14,7 @@
 #include "tools/common/errors.hpp"
 #include "tools/common/memory.hpp"
 #include "tools/common/messages.hpp"
+#include "tools/project/bodies.hpp"
 
 namespace dandori::tools::project {
 namespace {
@@ -74,7 +75,8 @@ void StateWriter::write(const data::Entry& entry) {
 }
 
 void StateWriter::write(const data::Assignment& assignment) {
-  const auto& [name, arguments] = assignment.target;
+  const data::Node& name = assignment.target.name;
+  const std::vector<data::Node>& arguments = assignment.target.arguments;
   variable_ = &find(name);
   if (variable_->role == Role::List) {
     if (!arguments.empty()) name.fail(fmt::format("a list is set as a whole, as in {}=[A, B]", variable_->name));
@@ -91,11 +93,7 @@ void StateWriter::write(const data::Assignment& assignment) {
 }
 
 void StateWriter::write(const data::Mark& mark) {
-  // It is the first table of bodies, under whatever name the domain has left it.
-  const auto is_of_bodies = [](const VariableInfo& table) {
-    return !table.indices.empty() && is_any_body(*table.indices[0]);
-  };
-  const auto position = std::ranges::find_if(domain_.variables(), is_of_bodies);
+  const auto position = std::ranges::find_if(domain_.variables(), is_position);
   if (position == domain_.variables().end())
     mark.object.fail("a mark is for an object of a placed type, as in `type Actor placed`, and the domain has none");
   variable_ = &*position;
@@ -157,8 +155,8 @@ void StateWriter::write_part(const data::Node& node) {
   if (is_bool && node.shape() == data::Node::Shape::List) return write_rows(node);
   const TypeInfo& type = *variable_->indices[index_.size()];
   if (node.shape() != data::Node::Shape::Map) {
-    node.fail_expected(fmt::format("a map by {}{} for the table {}", type.name, is_bool ? ", or a list of rows," : "",
-                                   quoted(describe(*variable_))));
+    node.fail_expected(fmt::format("a map by {}{} for the table {}", is_any_body(type) ? "object" : type.name,
+                                   is_bool ? ", or a list of rows," : "", quoted(describe(*variable_))));
   }
   for (const auto& [key, value] : node.entries("")) {
     index_.push_back(reader_.read_index(key, type));

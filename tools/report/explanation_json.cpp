@@ -21,6 +21,7 @@ class ExplanationJson {
     const explain::QueryTrace& asked = explanation_.queries[0];
     Json json = {{"status", has_plan(explanation_.status) ? "result" : "no_result"},
                  {"text", query_phrases_.call(asked)}};
+    if (explanation_.why_not_item) json["why_not"] = why_not(*explanation_.why_not_item);
     add_queries(json);
     json["warnings"] = json_array(explanation_.query_warnings, json_warning);
     add_state_and_notes(json);
@@ -173,6 +174,16 @@ class ExplanationJson {
     Json json = {{"node", pick.node}, {"item", json_value(pick.item, library_)}, {"rank", pick.rank}};
     if (pick.favourite) json["first"] = passed_over(*pick.favourite);
     add_summary(query_phrases_.pick(pick), json);
+    return json;
+  }
+
+  Json why_not(const explain::WhyNotItem& answer) const {
+    Json json = {
+        {"pattern", describe(answer.wanted, library_)},
+        {"verdict", answer.missing.empty() ? "result" : "no_result"},
+        {"missing", json_array(answer.missing, [&](const explain::MissingItem& each) { return missing_item(each); })}};
+    if (answer.nearest) json["nearest"] = json_value(*answer.nearest, library_);
+    add_summary(query_phrases_.why_not(answer), json);
     return json;
   }
 

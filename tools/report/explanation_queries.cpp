@@ -30,6 +30,13 @@ class QueryPrinter {
     std::span<const QueryTrace> queries = explanation_.queries;
     const std::size_t unprinted = queries.size() - std::min(queries.size(), kMostQueriesPrinted);
     queries = queries.first(queries.size() - unprinted);
+    if (const std::optional<explain::WhyNotItem>& answer = explanation_.why_not_item) {
+      const explain::Summary summary = phrases_.why_not(*answer);
+      out_.print("{}\n", out_.styled(Style::Heading, fmt::format("Why not {}?", describe(answer->wanted, library_))));
+      print(1, summary.headline);
+      for (const std::string& detail : summary.details) print(1, detail);
+      out_.print("\n");
+    }
     if (explanation_.is_of_query()) {
       out_.print("{}\n",
                  out_.styled(queries[0].results.empty() ? Style::Bad : Style::Heading, phrases_.headline(queries[0])));

@@ -8,6 +8,7 @@
 #include "tools/common/memory.hpp"
 #include "tools/common/messages.hpp"
 #include "tools/data/lists.hpp"
+#include "tools/project/bodies.hpp"
 #include "tools/simulate/simulated_world.hpp"
 
 namespace dandori::tools::simulate {
@@ -75,6 +76,8 @@ void SimulatedWorld::add_to_crowd(std::size_t agent_id) {
   members_[agent_id].handle = scenario_agents_.project().expect(
       crowd_.add(*role(agent_id).domain, {.user = agent_id, .seed = seed_ + agent_id}));
   give_self(agent_id, false);
+  agents_by_self_.reset();
+  if (project::placed_self(*role(agent_id).domain) != nullptr) selfless_.try_emplace(agent_id);
 }
 
 // An object of a type that `self` cannot hold is refused, and then only has the same name.
@@ -185,6 +188,7 @@ void SimulatedWorld::remove_one(const std::string& name) {
   if (const auto newest = spawned_.find(stem); newest != spawned_.end() && newest->second.value == object)
     newest->second.value = Value();
   unless_out_of_memory(world_.remove(object));
+  space_.forget_draws();
 }
 
 void SimulatedWorld::remove(std::string_view name) {

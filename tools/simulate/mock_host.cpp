@@ -8,6 +8,7 @@
 
 #include "dandori/capture.hpp"
 #include "support/assert.hpp"
+#include "tools/common/host_answers.hpp"
 #include "tools/common/messages.hpp"
 
 namespace dandori::tools::simulate {
@@ -85,16 +86,13 @@ MockHost::MockHost(project::Project& project) : project_(project) {
     const Def& def = *static_cast<Def*>(user);
     const Answer given =
         def.host->guarded(Answer(), [&] { return def.host->give_answer(*def.info, asker, arguments); });
-    // An answer of another type stands for the declared one.
-    return given ? given->front() : def.info->result->kind == Kind::Bool ? Value(0) : Value(false);
+    return given ? given->front() : declared_answer(*def.info);
   };
   const auto list = [](void* user, std::uint64_t asker, std::span<const Value> arguments, std::span<Value> items) {
     const Def& def = *static_cast<Def*>(user);
     const Answer given =
         def.host->guarded(Answer(), [&] { return def.host->give_answer(*def.info, asker, arguments); });
-    const std::size_t count = given ? std::min(given->size(), items.size()) : 0;
-    if (given) std::copy_n(given->begin(), count, items.begin());
-    return count;
+    return given ? list_answer(*given, items) : 0;
   };
   Library& library = project.library();
   for (const ExternInfo& info : project.expect(library.externs())) {

@@ -21,8 +21,6 @@ Vec3 up_axis(Up up) { return up == Up::Y ? Vec3{0, 1, 0} : Vec3{0, 0, 1}; }
 
 Vec3 flattened(Vec3 vector, Up up) { return vector - up_axis(up) * dot(vector, up_axis(up)); }
 
-Vec3 at_most(Vec3 vector, float most) { return length(vector) > most ? normalize(vector) * most : vector; }
-
 bool is_facing(Vec3 facing, Vec3 direction) {
   return direction == Vec3() || (facing != Vec3() && angle(facing, direction) <= kSameDirection);
 }
@@ -85,8 +83,8 @@ Outcome Movement::find_way(Move& move, const Body& body) {
   move.corners = space_.path(body.position, *target);
   if (move.corners.empty() && within > 0) {
     // It may be enough to come up to a door or a bank.
-    const Vec3 beside = space_.grid()->nearest_walkable(*target);
-    if (beside != *target && distance(beside, *target) <= within) move.corners = space_.path(body.position, beside);
+    if (const std::optional<Vec3> beside = space_.reachable_within(body.position, *target, within))
+      move.corners = space_.path(body.position, *beside);
   }
   move.next = 0;
   move.position = body.position;
@@ -147,13 +145,8 @@ Vec3 Movement::steer(Move& move, const Body& body) {
     velocity = world_.evaluate(*rule.velocity, {.agent_id = move.agent_id, .arguments = move.arguments}).as_vec3();
   if (rule.flock) {
     const std::string_view type = rule.flock->type.empty() ? space_.type_of(body.object).name : rule.flock->type;
-    const auto list = [&] { return world_.crowd().bodies_near(type, body.position, rule.flock->radius, neighbors_); };
-    const std::size_t count = list();
-    if (count > neighbors_.size()) {
-      neighbors_.resize(count);
-      list();
-    }
-    velocity += flock(body, std::span(neighbors_).first(count), rule.flock->options) * dt_;
+    velocity +=
+        flock(body, world_.bodies_near(type, body.position, rule.flock->radius, neighbors_), rule.flock->options) * dt_;
   }
   if (rule.speed) velocity = at_most(velocity, amount(move, rule.speed, 0));
   return space_.slide(body.position, velocity * dt_);

@@ -30,7 +30,10 @@ void SimulatedWorld::set_up_space() {
   }
   // So that the first tick sees the stamps.
   scenario_agents_.project().expect(update_layers(world_));
-  for (const Body& body : space_.bodies()) new_bodies_.try_emplace(std::string(name_of(body.object)));
+  for (const Body& body : space_.bodies()) {
+    new_bodies_.try_emplace(std::string(name_of(body.object)));
+    has_placed_body_ |= body.position != Vec3();
+  }
 }
 
 Vec3 SimulatedWorld::evaluate(const Place& place, const Frame& frame) {
@@ -53,6 +56,7 @@ void SimulatedWorld::spawn_at(const std::string& name, const data::Node& written
   if (!at) return;
   body->position = position;
   space_.place({&*body, 1});
+  note_position(body->object, position);
   record_.events.back().subject.name += " at " + describe(position).text;
 }
 
@@ -81,51 +85,6 @@ void SimulatedWorld::change_layer(const LayerInfo& layer, Value at, float number
   RunEvent& event = add_event(RunEvent::Kind::Set, cause, describe(layer.name, {&at, 1}));
   event.before = describe(*before);
   event.after = describe(*after);
-}
-
-// The last entry for it under `position`, or else the map.
-const data::Node& SimulatedWorld::written_position(std::string_view name) const {
-  const data::Node* written = nullptr;
-  const auto look_in = [&](const data::Node& parent) {
-    const data::Node* node = &parent;
-    for (const std::string_view key : {std::string_view("state"), std::string_view("position"), name})
-      node = node != nullptr && node->shape() == data::Node::Shape::Map ? node->find(key) : nullptr;
-    if (node != nullptr) written = node;
-  };
-  for (const data::Node& file : scenario_agents_.files()) {
-    if (const data::Node* map = file.find("map")) written = map;
-  }
-  std::ranges::for_each(scenario_agents_.files(), look_in);
-  if (const ScenarioAgent* namesake = scenario_agents_.find(name); namesake && namesake->entry)
-    look_in(*namesake->entry);
-  DANDORI_ASSERT(written != nullptr);
-  return *written;
-}
-
-// A door or a torch belongs in a wall, so only those that `self` can hold have to be on open ground.
-void SimulatedWorld::warn_of_misplaced_bodies() {
-  constexpr std::size_t kMostWarnings = 10;
-  const Grid* grid = space_.grid();
-  const VariableInfo* self = scenario_agents_.find_variable("self");
-  for (const auto& [name, spawned_at] : std::exchange(new_bodies_, {})) {
-    if (grid == nullptr || misplaced_bodies_ == kMostWarnings) return;
-    const Result<Value> declared = unless_out_of_memory(scenario_agents_.library().object(name));
-    const std::optional<Body> body = space_.body(declared ? *declared : spawned_.at(name).value);
-    if (!body || grid->walkable(body->position)) continue;
-    const std::optional<Grid::Cell> cell = grid->cell_at(body->position);
-    if (cell && (self == nullptr || !data::is_a(space_.type_of(body->object), *self->type))) continue;
-    ++misplaced_bodies_;
-    const data::Node& place = spawned_at ? *spawned_at : written_position(name);
-    const Diagnostic at = place.file()->error(place.offset(), 0, "");
-    const std::string message =
-        fmt::format("{} starts at {}, which is {}{}", quoted(name), describe(body->position).text,
-                    !cell                                     ? "off the map"
-                    : grid->terrain(*cell) == Terrain::wall() ? "in a wall"
-                                                              : "in water",
-                    body->position == Vec3() ? "; give it a position" : "");
-    scenario_agents_.project().locator().add(place.file());
-    scenario_agents_.project().warn({.message = message, .position = {at.file, at.line, at.column}});
-  }
 }
 
 void SimulatedWorld::record_bodies() {

@@ -139,6 +139,7 @@ RunRecord& Run::play(Monitor& monitor, const std::function<void()>& after_tick) 
     }
   }
   world_.record_bodies();
+  world_.warn_of_missing_selves();
   return record_;
 }
 

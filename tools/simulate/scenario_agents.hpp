@@ -22,6 +22,7 @@ struct ScenarioAgent {
   project::Character character;
   std::optional<data::Node> entry;  // under `agents`; none for the character of the SetupData
   bool joins_later = false;
+  std::optional<data::Node> key;   // its name as it was written, if it was
   std::optional<data::Node> stem;  // of numbered agents, as it was written
   std::optional<Domain> domain;    // after ScenarioAgents::link
   std::size_t index = 0;           // among all; likewise

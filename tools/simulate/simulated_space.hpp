@@ -15,6 +15,9 @@ class Surroundings;
 
 namespace dandori::tools::simulate {
 
+// The same direction, and no longer than that.
+Vec3 at_most(Vec3 vector, float most);
+
 class SimulatedSpace {
  public:
   // Both must outlive it.
@@ -30,6 +33,8 @@ class SimulatedSpace {
   void set_terrain(Grid::Cell cell, Terrain terrain);
   // The places to walk to in turn, or none if there is no way.
   std::vector<Vec3> path(Vec3 from, Vec3 to);
+  // The nearest place on the map that can be walked to, and is that near to the target.
+  std::optional<Vec3> reachable_within(Vec3 from, Vec3 target, float within) const;
   // Where a body comes to that is pushed so far. It slides along walls.
   Vec3 slide(Vec3 from, Vec3 offset) const;
 

@@ -11,6 +11,7 @@
 #include "tools/common/describe.hpp"
 #include "tools/common/memory.hpp"
 #include "tools/common/messages.hpp"
+#include "tools/project/bodies.hpp"
 
 namespace dandori::tools::simulate {
 
@@ -31,6 +32,8 @@ SimulatedWorld::SimulatedWorld(FormulaReader& formulas, project::Space& space, c
 
 void SimulatedWorld::tick(std::uint64_t budget) {
   warn_of_misplaced_bodies();
+  look_for_selves();
+  agents_by_self_.reset();
   const TickStats stats = scenario_agents_.project().expect(crowd_.tick(record_.dt, budget));
   record_.rays += stats.rays;
   record_.paths += stats.paths;
@@ -121,6 +124,7 @@ Code SimulatedWorld::set(const Cell& cell, Value value, std::optional<std::size_
   const Code code =
       cell.owner ? crowd_.set(agent(*cell.owner), handle, cell.index, value) : world_.set(handle, cell.index, value);
   const bool is_body = !cell.owner && detail::Access::data(world_)->variable(handle.id)->is_body;
+  if (code == Code::Ok && project::is_position(cell.variable)) note_position(cell.index[0], value.as_vec3());
   const bool is_recorded = records_changes_ && (records_space_ || !is_body);
   if (unless_out_of_memory(code) == Code::Ok && is_recorded && before && before != get(cell))
     record_change(cell, describe(*before), describe(value), cause);
@@ -170,15 +174,47 @@ void SimulatedWorld::send(std::string_view event, std::span<const Value> payload
 
 void SimulatedWorld::send_near(Vec3 from, float within, std::string_view event, std::span<const Value> payload,
                                const Frame& frame) {
+  ranged_events_.insert(event);
   if (frame.audience != Frame::Audience::Others) {
     unless_out_of_memory(crowd_.send_near(from, within, event, payload));
     return;
   }
-  for (std::size_t agent_id = 0; agent_id < members_.size(); ++agent_id) {
-    const std::optional<Body> body = agent_id == frame.agent_id ? std::nullopt : space_.body(self(agent_id));
-    if (body && distance(body->position, from) <= within)
-      unless_out_of_memory(crowd_.send(agent(agent_id), event, payload));
+  // The host's own call cannot leave the sender out.
+  const VariableInfo* variable = self_of(*frame.agent_id);
+  if (variable == nullptr) return;
+  const Value own = self(*frame.agent_id);
+  for (const Body& body : bodies_near(variable->type->name, from, within, hearers_)) {
+    if (body.object == own) {
+      send_to_others_in(own, event, payload, *frame.agent_id);
+    } else {
+      unless_out_of_memory(crowd_.send_to(body.object, event, payload));
+    }
   }
+}
+
+// Several agents may have one body, as a rider and a horse do.
+void SimulatedWorld::send_to_others_in(Value body, std::string_view event, std::span<const Value> payload,
+                                       std::size_t sender) {
+  if (!agents_by_self_) {
+    agents_by_self_.emplace();
+    for (std::size_t agent_id = 0; agent_id < members_.size(); ++agent_id)
+      agents_by_self_->emplace(name_of(self(agent_id)), agent_id);
+  }
+  const auto [first, end] = agents_by_self_->equal_range(name_of(body));
+  for (auto entry = first; entry != end; ++entry) {
+    if (entry->second != sender && self(entry->second) == body)
+      unless_out_of_memory(crowd_.send(agent(entry->second), event, payload));
+  }
+}
+
+std::span<const Body> SimulatedWorld::bodies_near(std::string_view type, Vec3 place, float radius,
+                                                  std::vector<Body>& room) {
+  const std::size_t count = crowd_.bodies_near(type, place, radius, room);
+  if (count > room.size()) {
+    room.resize(count);
+    crowd_.bodies_near(type, place, radius, room);
+  }
+  return std::span(room).first(count);
 }
 
 // An agent that has no `self` is tied to the object by its name.

@@ -78,6 +78,8 @@ class SimulatedWorld {
   Value self(std::size_t agent_id) const;
   // Whether an agent that is there has an object in its `self`.
   bool has_any_self() const;
+  // They are written to `room`, which grows as needed.
+  std::span<const Body> bodies_near(std::string_view type, Vec3 place, float radius, std::vector<Body>& room);
 
   // These are in arrivals.cpp.
   void join(const ScenarioAgent& role, const std::string& name, const data::Node& place);
@@ -94,6 +96,9 @@ class SimulatedWorld {
   void record_space(bool on) { records_space_ = on; }
   void record_move(const Body& body, Vec3 from, std::size_t agent_id);
   void record_bodies();
+
+  // At the end of the run. This is in body_warnings.cpp.
+  void warn_of_missing_selves();
 
   void force(std::size_t agent_id, const data::Node& goal, float seconds);
   // As in a state file. Without an agent, an agent's own variable is set for each agent that has it.
@@ -139,8 +144,12 @@ class SimulatedWorld {
   void set_up_space();
   Vec3 evaluate(const Place& place, const Frame& frame);
   void change_layer(const LayerInfo& layer, Value at, float number, bool adds, std::optional<std::size_t> cause);
-  const data::Node& written_position(std::string_view name) const;
+
+  void note_position(Value object, Vec3 position);
+  const data::Node* written_position(std::string_view name) const;
+  std::string misplacement(const std::string& name, const Body& body) const;
   void warn_of_misplaced_bodies();
+  void look_for_selves();
 
   std::uint64_t draw();
   std::optional<Value> get(const Cell& cell) const;
@@ -150,6 +159,7 @@ class SimulatedWorld {
   void record_change(const Cell& cell, RunValue before, RunValue after, std::optional<std::size_t> cause);
   void send(std::string_view event, std::span<const Value> payload, const Frame& frame);
   void send_near(Vec3 from, float within, std::string_view event, std::span<const Value> payload, const Frame& frame);
+  void send_to_others_in(Value body, std::string_view event, std::span<const Value> payload, std::size_t sender);
   void send_to(Value object, std::string_view event, std::span<const Value> payload);
   void write(const data::Assignment& assignment, std::optional<std::size_t> agent_id);
   std::vector<std::size_t> holders(const data::Node& name, std::optional<std::size_t> agent_id) const;
@@ -171,6 +181,12 @@ class SimulatedWorld {
   // Bodies whose places are still to be checked, each with where it was spawned.
   std::map<std::string, std::optional<data::Node>> new_bodies_;
   std::size_t misplaced_bodies_ = 0;
+  std::set<std::string> put_at_origin_;  // on purpose, since the last check
+  bool has_placed_body_ = false;
+  std::map<std::size_t, bool> selfless_;      // agents that have never had a body, and whether they have had a turn
+  std::set<std::string_view> ranged_events_;  // that the scenario has sent
+  std::optional<std::multimap<std::string_view, std::size_t>> agents_by_self_;  // made once in a tick at most
+  std::vector<Body> hearers_;
   Answer answer_;
   std::uint64_t seed_;
   std::uint64_t random_;

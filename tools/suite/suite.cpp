@@ -92,13 +92,14 @@ class TestCase {
     }
     const project::SetupData given = setup();
     project::Setup character(project, given);
-    character.warn_of_missing_map(project);
+
     for (const data::Node& file : given.states) {
       if (const data::Node* values = file.find("layers"))
         simulate::write_layers(*values, character.world, character.space.grid(), project.library());
     }
     const data::TaskCall call =
         data::ValueReader(project.library()).read_task(data::parse_call(*find("task")), character.domain);
+    character.warn_of_gaps(project, call.task->name);
     options.megabytes = options.megabytes.value_or(PlannerOptions().memory >> 20);
     const project::SearchResult found = project::search(character.state, call, options, monitor);
     result.mismatches = check_plan(expect, tolerance(), found, project.library(), character.domain);

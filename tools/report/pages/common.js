@@ -6,6 +6,12 @@ const ROW = 26;
 
 /** @typedef {Node | string | false | null | undefined} Child */
 
+/** @param {string | number | boolean | null | Array} value @returns {string} */
+const valueText = value => Array.isArray(value) ? `[${value.map(valueText).join(', ')}]` :
+                           value === null ? 'none' : value === '' ? '""' : String(value);
+/** @param {string} text */
+const sentence = text => text[0].toUpperCase() + text.slice(1) + (text.endsWith('.') ? '' : '.');
+
 /** @param {string} selector a tag with classes, as in 'span.pill.good' @param {...Child} children */
 function el(selector, ...children) {
   const [tag, ...classes] = selector.split('.').filter(Boolean);

@@ -9,6 +9,7 @@ const VERDICTS = {
   cannot_start: ['cannot start', 'bad'], blocked: ['no plan', 'bad'], fallback: ['fallback', 'warn'],
   penalty: ['preferences', 'warn'], cost: ['cost', 'warn'], order: ['order only', 'accent'],
   better: ['better', 'good'], chosen: ['in the plan', 'good'], unknown: ['undecided', ''],
+  result: ['a result', 'good'], no_result: ['not a result', 'bad'],
 };
 
 /** @param {string} verdict */

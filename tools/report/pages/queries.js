@@ -1,11 +1,5 @@
 // The card of `explain`'s page on queries: one option's items in a table, and their places as seen from above.
-// It comes before explain.js, which shares its first helpers.
 
-/** @param {string | number | boolean | null | Array} value @returns {string} */
-const valueText = value => Array.isArray(value) ? `[${value.map(valueText).join(', ')}]` :
-                           value === null ? 'none' : value === '' ? '""' : String(value);
-/** @param {string} text */
-const sentence = text => text[0].toUpperCase() + text.slice(1) + (text.endsWith('.') ? '' : '.');
 /** @param {number} number */
 const rounded = number => Number(number.toFixed(3));
 
