@@ -289,6 +289,28 @@ TEST_F(Moving, AHugeVelocityKeepsToItsSpeedAndToTheMap) {
   EXPECT_TRUE(position_after("{velocity: [1e28, 0, 0]}").starts_with("[2."));
 }
 
+TEST_F(Moving, AWalkThatHasArrivedSucceedsThoughItsGoalThenScoresNothing) {
+  write("d.htn", R"(type Actor placed
+object ann: Actor
+var self: Actor = ann
+var trips: int
+extern action Go(p: vec3)
+goal travel { score if position(self).x < 2 then 1 else 0  run Go(vec3(2, 0, 0)) })");
+  const Outcome outcome = play_for(9, "actions: {Go: {moves_to: p, speed: 5, on_success: trips += 1}}");
+  EXPECT_EQ(ends(outcome), "4 agent success; ");
+  EXPECT_EQ(events(outcome, "set", {"name"}), "4 position; 4 trips; ");
+  const Outcome gone = play_for(9, "actions: {Go: {moves_to: p, speed: 5, on_success: {remove: self}}}");
+  EXPECT_EQ(ends(gone), "4 agent success; ");
+  EXPECT_EQ(events(gone, "note", {"message"}), "4 agent is removed; ");
+}
+
+TEST_F(Moving, OnlyLeavesOutTheSpawningOfOtherAgents) {
+  const Outcome outcome =
+      play("events: [{tick: 0, spawn: {Actor: rock}, do: {times: 2, spawn: {Actor: folk}, join: {folk: Idle}}}]",
+           "--ticks 1 --json --changes --only folk_2");
+  EXPECT_EQ(events(outcome, "note", {"message"}), "0 rock is spawned; 0 folk_2 is spawned; 0 joins; ");
+}
+
 TEST_F(Moving, MistakesHaveTheirPlaces) {
   const std::pair<std::string_view, std::string_view> mistakes[] = {
       {"actions: {Go: {moves_to: p}}", "needs the key 'speed'"},

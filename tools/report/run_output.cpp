@@ -1,5 +1,7 @@
 #include "tools/report/run_output.hpp"
 
+#include <set>
+
 #include "support/assert.hpp"
 
 namespace dandori::tools::report {
@@ -8,6 +10,11 @@ void visit_record(const simulate::RunRecord& record, const std::vector<bool>& sh
                   const std::function<void(std::size_t event)>& on_event,
                   const std::function<void(const simulate::ScoreSample&)>& on_scores) {
   DANDORI_ASSERT(shown.size() == record.agents.size());
+  // That an agent's own object is spawned goes with the agent.
+  std::set<std::string_view> hidden;
+  for (std::size_t agent = 0; agent < shown.size(); ++agent) {
+    if (!shown[agent]) hidden.insert(record.agents[agent]);
+  }
   auto sample = record.scores.begin();
   const auto scores_before = [&](std::uint64_t tick) {
     for (; sample != record.scores.end() && sample->tick < tick; ++sample) {
@@ -18,7 +25,7 @@ void visit_record(const simulate::RunRecord& record, const std::vector<bool>& sh
     const simulate::RunEvent& event = record.events[at];
     DANDORI_ASSERT(at == 0 || record.events[at - 1].tick <= event.tick);
     scores_before(event.tick);
-    if (!event.agent || shown[*event.agent]) on_event(at);
+    if (event.agent ? shown[*event.agent] : !hidden.contains(event.object)) on_event(at);
   }
   scores_before(record.ticks + 1);
 }

@@ -146,6 +146,7 @@ void SimulatedWorld::spawn(const std::string& name, const data::Node& place) {
   }
   spawned_names_[{detail::Access::bits(*value), detail::Access::generation(*value)}] = kept_name;
   note(std::nullopt, name + " is spawned");
+  record_.events.back().object = name;
   if (const std::optional<std::size_t> agent_id = find_id(name); agent_id && is_present(*agent_id))
     give_self(*agent_id, true);
 }

@@ -47,6 +47,8 @@ void add_rows(const Answers& answers, Answers& to) {
 
 bool has_vector(std::span<const Value> values) { return std::ranges::count(values, Kind::Vector, &Value::kind) > 0; }
 
+void count_down(ActionCall& call) { call.memory -= call.memory >= kOneTick ? kOneTick : 0; }
+
 Frame frame_of(const ActionCall& call) { return {call.agent_user, call.arguments, Frame::Audience::Others}; }
 
 }  // namespace
@@ -73,7 +75,7 @@ MockHost::MockHost(project::Project& project) : project_(project) {
                              },
                              [](void* user, ActionCall& call) {
                                auto& self = *static_cast<MockHost*>(user);
-                               call.memory -= call.memory >= kOneTick ? kOneTick : 0;
+                               count_down(call);
                                return self.guarded(Outcome::Failure, [&] { return self.go_on(call); });
                              },
                              [](void* user, ActionCall& call) {
@@ -162,26 +164,57 @@ Outcome MockHost::start(ActionCall& call) {
   return go_on(call);
 }
 
+Outcome MockHost::outcome_now(const ActionCall& call, const ActionRule& rule) {
+  if (rule.fails_if && world_->evaluate(*rule.fails_if, frame_of(call)).as_bool()) return Outcome::Failure;
+  const Outcome progress = rule.move ? movement_->progress(call) : Outcome::Success;
+  if (progress != Outcome::Success) return progress;
+  return call.memory < kOneTick ? static_cast<Outcome>(call.memory) : Outcome::Running;
+}
+
 Outcome MockHost::go_on(ActionCall& call) {
   DANDORI_ASSERT(rule_for(call) != nullptr);
   const ActionRule& rule = *rule_for(call);
-  if (rule.fails_if && world_->evaluate(*rule.fails_if, frame_of(call)).as_bool()) {
-    return end(call, rule, Outcome::Failure);
+  if (const Outcome outcome = outcome_now(call, rule); outcome != Outcome::Running) return end(call, rule, outcome);
+  if (rule.move && !rule.move->steers()) {
+    Moving& moving = moving_[{call.agent_user, call.ticket.serial}];
+    moving.call = call;
+    moving.arguments.assign(call.arguments.begin(), call.arguments.end());
   }
-  const Outcome progress = rule.move ? movement_->progress(call) : Outcome::Success;
-  if (progress == Outcome::Failure) return end(call, rule, progress);
-  const Outcome outcome =
-      call.memory < kOneTick && progress == Outcome::Success ? static_cast<Outcome>(call.memory) : Outcome::Running;
-  return outcome == Outcome::Running ? outcome : end(call, rule, outcome);
+  return Outcome::Running;
+}
+
+void MockHost::finish_arrivals() {
+  // The end of one may abort others.
+  for (auto next = moving_.begin(); next != moving_.end();) {
+    const auto key = next->first;
+    ActionCall call = next->second.call;
+    count_down(call);
+    const bool is_due = call.memory < kOneTick && static_cast<Outcome>(call.memory) != Outcome::Running;
+    if (is_due && movement_->has_arrived(call)) {
+      const std::vector<Value> arguments = std::move(next->second.arguments);
+      call.arguments = arguments;
+      const ActionRule& rule = *rule_for(call);
+      const Outcome outcome = outcome_now(call, rule);
+      if (world_->crowd().finish(call.ticket, outcome) == Code::Ok) end(call, rule, outcome);
+    }
+    next = moving_.upper_bound(key);
+  }
+}
+
+void MockHost::end_tick() {
+  // These agents have left, or have had no turn.
+  for (auto& [agent_id, events] : std::exchange(after_end_, {})) move_events(events, 0, record_->events);
+  movement_->move_all();
 }
 
 Outcome MockHost::end(const ActionCall& call, const ActionRule& rule, Outcome outcome) {
   const Frame frame = frame_of(call);
   const std::size_t first = record_->events.size();
   if (rule.move) movement_->end(call);
+  moving_.erase({call.agent_user, call.ticket.serial});
   if (outcome == Outcome::Success) world_->execute(rule.on_success, frame);
   world_->execute(rule.on_end, frame);
-  move_events(record_->events, first, after_end_);
+  if (first < record_->events.size()) move_events(record_->events, first, after_end_[call.agent_user]);
   return outcome;
 }
 
@@ -292,7 +325,8 @@ void MockHost::record(const AgentEvent& event) {
         world_->describe(promise.variable, promise.index).text() + " = " + world_->describe(promise.value).text;
   for (const Step& step : event.steps) added.steps.push_back(world_->describe(step.task->name, step.arguments));
   if (event.kind == EventKind::Plan || event.kind == EventKind::NoPlan) capture_if_wanted(event.agent, added);
-  if (event.kind == EventKind::ActionEnd) move_events(after_end_, 0, record_->events);
+  if (event.kind != EventKind::ActionEnd) return;
+  if (const auto waiting = after_end_.extract(event.agent_user)) move_events(waiting.mapped(), 0, record_->events);
 }
 
 void MockHost::capture_if_wanted(Agent agent, const RunEvent& event) {

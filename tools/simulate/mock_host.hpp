@@ -25,8 +25,11 @@ class MockHost {
   // These must outlive the ticks.
   void begin(const Scenario& scenario, SimulatedWorld& world, RunRecord& record);
 
+  // Once in each tick, before the agents act. A poll comes after the choice of goals, so a goal that scores by distance
+  // would abort a walk that has arrived.
+  void finish_arrivals();
   // Once in each tick, after the agents have acted.
-  void move_bodies() { movement_->move_all(); }
+  void end_tick();
 
   // Without an agent, for all agents.
   void add_answers(const Answers& answers, std::optional<std::size_t> agent_id);
@@ -53,6 +56,11 @@ class MockHost {
     std::vector<Value> arguments;
     Answer answer;
   };
+  // An action with a MoveRule, as its last call left it.
+  struct Moving {
+    ActionCall call;
+    std::vector<Value> arguments;
+  };
   struct Held {
     std::string_view resource;
     std::vector<Value> arguments;
@@ -71,6 +79,7 @@ class MockHost {
   const ActionRule* rule_for(const ActionCall& call) const;
   Outcome start(ActionCall& call);
   Outcome go_on(ActionCall& call);
+  Outcome outcome_now(const ActionCall& call, const ActionRule& rule);
   Outcome end(const ActionCall& call, const ActionRule& rule, Outcome outcome);
   AgentMocks& mocks_of(std::size_t agent_id);
   const Rules& own_rules(std::size_t agent_id) const;
@@ -86,6 +95,7 @@ class MockHost {
   SimulatedWorld* world_ = nullptr;
   RunRecord* record_ = nullptr;
   std::optional<Movement> movement_;
+  std::map<std::pair<std::uint64_t, std::uint32_t>, Moving> moving_;  // by agent and ticket
   RunCapture* capture_ = nullptr;
   project::Project& project_;
   std::deque<AgentMocks> mocks_;  // by id, as far as any has been needed
@@ -93,7 +103,7 @@ class MockHost {
   std::vector<std::string_view> being_answered_;
   bool remembers_ = true;
   // The changes that the end of an action made, which read better after the event that tells of that end.
-  std::vector<RunEvent> after_end_;
+  std::map<std::size_t, std::vector<RunEvent>> after_end_;  // by agent
   std::exception_ptr error_;
 };
 

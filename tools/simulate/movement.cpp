@@ -110,6 +110,11 @@ Outcome Movement::progress(const ActionCall& call) {
   return move.has_turned || is_facing(body->facing, *aim - body->position) ? way : Outcome::Running;
 }
 
+bool Movement::has_arrived(const ActionCall& call) {
+  const Move& move = moves_.at({call.agent_user, call.ticket.serial});
+  return (!move.rule->target || move.has_arrived) && progress(call) == Outcome::Success;
+}
+
 void Movement::end(const ActionCall& call) {
   const auto entry = moves_.extract({call.agent_user, call.ticket.serial});
   if (!entry) return;

@@ -21,6 +21,8 @@ class Movement {
   void begin(const ActionCall& call, const MoveRule& rule);
   // Success once it has arrived and turned, and Failure if it cannot.
   Outcome progress(const ActionCall& call);
+  // Whether `progress` is Success. It finds no path for a body that is still on its way.
+  bool has_arrived(const ActionCall& call);
   // It records how far the body has gone, and why it could not go on.
   void end(const ActionCall& call);
   void move_all();

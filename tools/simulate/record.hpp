@@ -70,6 +70,7 @@ struct RunEvent {
   std::vector<RunCall> steps;          // of Plan
   Score score;                         // of Plan
   RunValue before, after;              // of Set
+  std::string object;                  // of a Note that one is spawned
 };
 
 // "goal_start", "set" and so on.

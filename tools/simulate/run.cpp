@@ -87,10 +87,11 @@ void Run::tick() {
     for (const std::optional<std::size_t> agent_id : subjects_of(event, world_)) fire(event, agent_id);
   }
   fire_triggers();
+  host_.finish_arrivals();
   host_.refresh_answers();
   world_.tick(scenario_.budget);
   host_.rethrow();
-  host_.move_bodies();
+  host_.end_tick();
   if (options_.scores) sample_scores();
   host_.rethrow();
 }
