@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "format/expression_text.hpp"
+#include "program/schema.hpp"
 #include "support/assert.hpp"
 
 namespace dandori::tools {
@@ -20,6 +21,8 @@ std::string joined(std::size_t count, const Text& text_at) {
 std::string bracketed(const std::string& text) { return text.empty() ? text : "(" + text + ")"; }
 
 }  // namespace
+
+bool is_any_body(const TypeInfo& type) { return type.name == detail::kBodyTypeName; }
 
 std::string describe_thousandths(std::int64_t amount) {
   DANDORI_ASSERT(amount >= 0);

@@ -14,7 +14,7 @@ namespace dandori::tools {
 inline bool is_part_of_do(const TaskInfo& task) { return task.helper && task.name.find('/') != std::string_view::npos; }
 
 // It is the hidden parent of all placed types, which indexes `position`, `facing` and `velocity`.
-inline bool is_any_body(const TypeInfo& type) { return type.name == "placed object"; }
+bool is_any_body(const TypeInfo& type);
 
 // It is a part of a vector, or the runtime's own. The source has no name for it, so no output shows it.
 inline bool is_hidden(const VariableInfo& variable) {
