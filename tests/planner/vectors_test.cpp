@@ -198,6 +198,20 @@ TEST(SpatialSources, TooManyPointsAreCutShortWithAWarning) {
   }
 }
 
+TEST(TheGround, ACostWithNoPathRulesItsStepOut) {
+  for (const std::string cost :
+       {"cost path_length(here, p)", "let way = path_length(p, here)  cost 1 + way / 4", "cost seconds_to(p)"}) {
+    Loaded loaded(R"(
+      var here: vec3  def seconds_to(p: vec3): float = path_length(here, p) / 3  primitive stay {}
+      compound main { method walk { do go(vec3(5, 0, 0)) }  method give_up { fallback  do stay } }
+      primitive go(p: vec3) { )" +
+                  cost + " }");
+    EXPECT_EQ(plan_of(loaded), "go([5,0,0])");
+    must(loaded.world.set_ground({.path_length = [](void*, void*, Vec3, Vec3) { return -1.0F; }}));
+    EXPECT_EQ(plan_of(loaded), "stay") << cost;
+  }
+}
+
 TEST(SpatialSources, AForInADoGoesThroughAQuery) {
   const Loaded loaded(R"(
     query far_first(n: int): vec3 { from p in line(vec3(0, 0, 0), vec3(4, 0, 0), 1)  where p.x < n  score p.x / 4  take 3 }

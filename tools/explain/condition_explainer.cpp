@@ -131,6 +131,11 @@ Condition ConditionExplainer::failed_condition(std::uint32_t alternative, const 
     condition.keyword = "hold";
     condition.text = text_of(node, frame);
     for (const module::Node& child : node.children) read(child, frame, condition.values);
+  } else if (node.op == Op::Cost) {
+    Frame frame = frame_at(alternative, &node, locals);
+    condition.keyword = "cost";
+    condition.text = text_of(node.children[0], frame) + " < 1e30";
+    read(node.children[0], frame, condition.values);
   } else {
     condition.keyword = node.op == Op::While ? "while" : "pre";
     narrow(node.children[0], frame_at(alternative, &node, locals), condition);

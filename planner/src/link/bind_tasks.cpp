@@ -117,6 +117,14 @@ class TaskDeclarer {
   List<Placed> written_;
 };
 
+bool asks_path_length(const Program& program, const Term& term) {
+  if (term.form == Form::Def && asks_path_length(program, program.defs[term.value].body)) return true;
+  if (term.form == Form::Extern && program.externs[term.value].question == Question::Ground &&
+      program.externs[term.value].subject == static_cast<std::uint32_t>(module::Function::PathLength))
+    return true;
+  return std::ranges::any_of(term.operands, [&](const Term& operand) { return asks_path_length(program, operand); });
+}
+
 class AlternativeBinder {
  public:
   AlternativeBinder(Environment& environment, std::uint32_t index, const Placed& written)
@@ -146,6 +154,7 @@ class AlternativeBinder {
     binder_.enter_parameters(parameters);
     bindings_.append(parameters);
     for (const Node& clause : children) bind_clause(clause);
+    if (environment_.program.asks_world) add_path_test();
     alternative_->bindings = bindings_.span();
     alternative_->clauses = clauses_.span();
     alternative_->subtasks = subtasks_.span();
@@ -265,6 +274,19 @@ class AlternativeBinder {
     alternative_->drawn_cooldown = environment_.arena.make(binder_.number(draw));
     binder_.set_live(false);
     return environment_.arena.make(longest);
+  }
+
+  // With no path, `path_length` is the largest float. A cost that comes to about that means that it cannot be done, and
+  // must not beat a `fallback` by being a plan at all.
+  void add_path_test() {
+    constexpr float kEndless = 1e30F;
+    const OptionalClause& cost = alternative_->cost;
+    const auto asks = [&](const Term& term) { return asks_path_length(environment_.program, term); };
+    const auto is_let_of_path = [&](const Clause& clause) { return clause.op == Op::Let && asks(clause.term); };
+    if (cost.term == nullptr || (!asks(*cost.term) && std::ranges::none_of(clauses_, is_let_of_path))) return;
+    const Term has_end = binder_.computed(Arith::LessFloat, kBoolType, binder_.convert(*cost.term, kFloatType),
+                                          constant_term(kFloatType, float_word(kEndless)));
+    clauses_.push({Op::Pre, binder_.checked(has_end), 0, cost.origin});
   }
 
   void add_cooldown_test(const Origin& origin) {
