@@ -93,7 +93,7 @@ tests:
     state:
       team: {nob: 1, snik: 1}
       health: {nob: 50, snik: 10}
-      position: {nob: [15, 0, 0], snik: [25, 0, 0], player: [100, 0, 0]}
+      position: {gob: [0, 0, 0], nob: [15, 0, 0], snik: [25, 0, 0], player: [100, 0, 0]}
     expect:
       events: [{action_start: "Restore(_, nob, _)"}]
       never: [{action_start: "MoveTo(snik, _)"}]

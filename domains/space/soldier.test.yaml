@@ -205,7 +205,7 @@ tests:
     ticks: 20
     scenario:
       objects: {Actor: [rival]}
-      state: {position: {foe: [10, 0, 0], rival: [0, 0, 9]}}
+      state: {position: {me: [0, 0, 0], foe: [10, 0, 0], rival: [0, 0, 9]}}
       events: [{tick: 10, set: {position: {rival: [0, 0, 3]}}}]
     expect:
       always: time > 1 or target == foe

@@ -3,6 +3,7 @@
 
 #include <limits>
 
+#include "dandori/layers.hpp"
 #include "dandori/vectors.hpp"
 #include "support/loaded.hpp"
 
@@ -210,6 +211,13 @@ TEST(TheGround, ACostWithNoPathRulesItsStepOut) {
     must(loaded.world.set_ground({.path_length = [](void*, void*, Vec3, Vec3) { return -1.0F; }}));
     EXPECT_EQ(plan_of(loaded), "stay") << cost;
   }
+}
+
+TEST(TheGround, APlannerRefusesALayerThatHasNoLayout) {
+  Loaded loaded("layer Heat { fade 1 }  var here: vec3  primitive main { pre Heat(here) == 0 }");
+  EXPECT_EQ(plan_of(loaded), "bad_query");
+  must(set_layout(loaded.world, {.width = 2, .height = 2}, {}));
+  EXPECT_EQ(plan_of(loaded), "main");
 }
 
 TEST(SpatialSources, AForInADoGoesThroughAQuery) {

@@ -22,7 +22,7 @@ enum class Status : std::uint8_t {
   Feasible,     // a plan, not proven best
   NoPlan,       // proven that there is none
   Limit,        // stopped before any plan was found
-  BadQuery,     // no such task in this Domain, arguments that do not fit it, or nothing was started
+  BadQuery,     // no such task in this Domain, arguments that do not fit it, layers with no layout, or nothing started
   OutOfMemory,  // the allocator refused; the Planner's own cap gives Feasible or Limit
   Stale,        // the State's World has since been restored or reloaded
 };

@@ -30,8 +30,6 @@ void notice_host_write(detail::CrowdData& crowd, AgentState& agent, const Variab
   if (index == agent.domain().program.self) crowd.note_new_self(agent.handle);
 }
 
-bool lacks_layout(const WorldData& world) { return world.layers != nullptr && world.layers->lacks_layout(); }
-
 void notice_whole_write(detail::CrowdData& crowd, AgentState& agent, const Variable& variable) {
   for (const Variable& part : variable.parts()) notice_host_write(crowd, agent, part, detail::kNoCell);
   if (variable.is_list()) notice_host_write(crowd, agent, variable.list_size(), detail::kNoCell);

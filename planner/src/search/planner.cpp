@@ -1,4 +1,5 @@
 #include "search/plan_data.hpp"
+#include "state/layer_store.hpp"
 
 namespace dandori {
 
@@ -24,7 +25,8 @@ void start_query(Search& search, const State& state, const Query& query, bool ho
   if (data.world->is_replaced) return search.refuse(Status::Stale);
   Arguments arguments;
   const detail::TaskCode* task = read_query(data, query, arguments);
-  if (task == nullptr) return search.refuse(Status::BadQuery);
+  if (task == nullptr || (data.domain->program.asks_world && lacks_layout(*data.world)))
+    return search.refuse(Status::BadQuery);
   if (!data.refresh()) return search.refuse(Status::OutOfMemory);
   const detail::PendingTask root = {false, task->index, arguments};
   search.wants_details = query.details;

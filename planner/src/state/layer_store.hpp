@@ -8,6 +8,7 @@
 #include "library/domain_data.hpp"
 #include "space/ground_survey.hpp"
 #include "space/stamper.hpp"
+#include "state/state_data.hpp"
 
 namespace dandori::detail {
 
@@ -126,5 +127,10 @@ class LayerStore {
   std::optional<std::uint64_t> seen_walls_;  // the source's revision
   bool has_ground_layer_ = false;
 };
+
+// Then a layer that is read by place would be 0 everywhere.
+inline bool lacks_layout(const WorldData& world) {
+  return world.layers != nullptr && world.layers->lacks_layout() && world.layer_stand_in.read == nullptr;
+}
 
 }  // namespace dandori::detail
