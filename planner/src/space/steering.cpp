@@ -46,7 +46,8 @@ class FieldOfView {
 };
 
 bool is_same_body(const Body& a, const Body& b) {
-  const bool has_object = a.object.kind() == Kind::Object && !a.object.is_none();
+  // A struct that C has zeroed holds `false`.
+  const bool has_object = a.object != Value() && a.object.kind() != Kind::Bool;
   return has_object ? a.object == b.object : a.position == b.position && a.velocity == b.velocity;
 }
 
