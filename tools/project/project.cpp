@@ -163,10 +163,10 @@ void Project::warn(const Warning& warning) {
   if (is_new(diagnostic)) monitor_.on_diagnostic(diagnostic);
 }
 
-void Project::warn_at(const data::Node* place, std::string message) {
-  if (place == nullptr) return warn({std::move(message)});
+void Project::warn_at(const data::Node* place, const std::string& message) {
+  if (place == nullptr) return warn({message});
   locator_.add(place->file());
-  warn({std::move(message), place->file()->position(place->offset())});
+  warn({message, place->file()->position(place->offset())});
 }
 
 bool Project::is_new(const Diagnostic& diagnostic) {

@@ -39,7 +39,7 @@ class Project {
   SourceLocator& locator() { return locator_; }
   void warn(const Warning& warning);
   // `place` may be null.
-  void warn_at(const data::Node* place, std::string message);
+  void warn_at(const data::Node* place, const std::string& message);
 
   template <class T>
   T expect(Result<T> result) {

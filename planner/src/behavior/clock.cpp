@@ -14,8 +14,7 @@ double meant_seconds(float dt) {
 }
 
 Clock::Rota::Rota(const Clock& clock, float seconds) {
-  const auto interval = static_cast<Time>(std::min(meant_seconds(seconds), 1e9) * 1e9 +
-                                          0.5);  // NOLINT(bugprone-incorrect-roundings): >= 0
+  const auto interval = static_cast<Time>(std::round(std::min(meant_seconds(seconds), 1e9) * 1e9));
   if (clock.step() >= interval) return;
   const auto share_at = [&](Time time) {
     return static_cast<std::uint32_t>(
