@@ -110,8 +110,9 @@ void declare_values(Environment& environment, std::span<const Placed> declaratio
                    environment.arena.join({placed.scope->prefix, node.text, ".cooldown"}));
     }
   }
-  // Those of bodies are left.
-  for (; shared < environment.schema.shared.size(); ++shared) name_variable(environment, declarations.front(), shared);
+  // Those of bodies are left. They have no place of their own, and with no declarations their names cannot clash.
+  const Placed first = declarations.empty() ? Placed() : declarations.front();
+  for (; shared < environment.schema.shared.size(); ++shared) name_variable(environment, first, shared);
   for (const Placed& placed : declarations) {
     const Op op = placed.node->op;
     if (op == Op::Def || op == Op::ExternDef || op == Op::ExternQuery) declare_def(environment, placed);
