@@ -21,6 +21,7 @@ class AllGranted final : public Memory {
   std::span<const Word> ask(std::uint32_t question, const Word* arguments) override {
     return turn_.ask(question, arguments);
   }
+  void spend(std::uint64_t work, const Origin& where) override { turn_.spend(work, where); }
 
  private:
   Turn& turn_;

@@ -76,6 +76,7 @@ Preference bind_preference(Environment& environment, const Placed& placed, std::
   }
   if (preference.hard && preference.has_amount) environment.fail(placed, {"a require cannot take an amount"});
   preference.local_count = binder.slot_count();
+  preference.origin = placed.origin();
   preference.automaton = automaton_for(preference.form);
   if (preference.is_trajectory()) reserve_history(environment, placed, preference);
   return preference;

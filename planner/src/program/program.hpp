@@ -133,6 +133,7 @@ struct Preference {
   Automaton automaton;
   // A trajectory has a word in a History for each combination of its parameters' ids, from here on.
   std::uint32_t first_word = 0;
+  Origin origin;
 
   bool is_trajectory() const { return !is_before() && !is_goal(); }
   bool is_before() const { return form == module::Op::Before; }

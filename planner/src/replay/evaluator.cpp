@@ -12,6 +12,7 @@ inline Word Evaluator::operand(const Term& term, Word* locals) {
 
 // Each case ends in a jump, so this needs no frame of its own. That is why what it calls is not inlined.
 Word Evaluator::value(const Term& term, Word* locals) {
+  ++steps_;
   switch (term.form) {
     case Form::Constant: return term.fault == Fault::None ? term.value : faulty_constant(term);
     case Form::Local: return locals[term.value];
@@ -32,6 +33,12 @@ Word Evaluator::value(const Term& term, Word* locals) {
     case Form::Let: return with_local(term, locals);
     default: return loop(term, locals);
   }
+}
+
+void Evaluator::spend_steps(const Origin& where) {
+  const std::uint32_t work = steps_ / kStepsOfWork;
+  steps_ %= kStepsOfWork;
+  if (work != 0) memory_.spend(work, where);
 }
 
 [[gnu::noinline]] Word Evaluator::faulty_constant(const Term& term) {
@@ -82,6 +89,7 @@ Word Evaluator::noted(Arith operation, Word a, Word b, Word c, const Origin& ori
   for (std::size_t i = 0; i < term.operands.size(); ++i) own[i] = operand(term.operands[i], locals);
   const Word result = value(def.body, own);
   def_locals_ = own;
+  if (steps_ >= kStepsOfPortion) spend_steps(term.origin);
   return result;
 }
 
@@ -141,8 +149,10 @@ inline bool Evaluator::take_into_loop(const Term& term, Word* locals, Word& resu
   }
   for (const Word member : members_of(schema_.types[term.over], roster_)) {
     locals[term.value] = member;
+    count_round(term.origin);
     if (!take_into_loop(term, locals, result, highest)) break;
   }
+  spend_steps(term.origin);
   return result;
 }
 
@@ -188,6 +198,7 @@ double Evaluator::amount(const Term& term, Word* locals, Fault if_negative, cons
 
 void Evaluator::run(Statements statements, Word* locals) {
   for (const Statement& statement : statements) {
+    steps_ += kStepsOfWrite;
     if (statement.op <= Op::SubtractAssign) {
       assign(statement, locals);
     } else if (statement.op == Op::Branch && statement.edit == nullptr) {
@@ -221,8 +232,10 @@ void Evaluator::run_other(const Statement& statement, Word* locals) {
   if (statement.value.form == Form::Source) return for_each_item(statement.value, locals, item, run_body);
   for (const Word member : members_of(schema_.types[statement.target.type], roster_)) {
     *item = member;
+    count_round(statement.origin);
     run_body();
   }
+  spend_steps(statement.origin);
 }
 
 // Not inlined, so that its payload is not on the stack once for each level of statements.
@@ -300,17 +313,23 @@ void Evaluator::apply(const Alternative& alternative, Word* locals) {
   const auto duration = static_cast<float>(amount(alternative.duration, locals, Fault::NegativeTime));
   if (alternative.cooldown_timer != kNoIndex)
     memory_.write(program().variables[alternative.cooldown_timer], 0, float_word(cooldown));
-  if (duration > 0) {
-    for (const std::uint32_t index : program().timers) {
-      const Variable& timer = program().variables[index];
-      for (std::uint64_t cell = 0; cell < timer.cells; ++cell) {
-        if (const Word left = memory_.read(timer, cell); left != 0)
-          memory_.write(timer, cell, run_down(left, duration));
-      }
-    }
-  }
+  if (duration > 0) run_down_timers(duration, alternative.duration.origin);
   run(alternative.effect, locals);
   run(alternative.expect, locals);
+}
+
+void Evaluator::run_down_timers(float seconds, const Origin& where) {
+  for (const std::uint32_t index : program().timers) {
+    const Variable& timer = program().variables[index];
+    for (std::uint64_t cell = 0; cell < timer.cells; ++cell) {
+      count_round(where);
+      if (const Word left = memory_.read(timer, cell); left != 0) {
+        steps_ += kStepsOfWrite;
+        memory_.write(timer, cell, run_down(left, seconds));
+      }
+    }
+    if (timer.cells > 1) spend_steps(where);
+  }
 }
 
 }  // namespace dandori::detail

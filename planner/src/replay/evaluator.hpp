@@ -28,6 +28,9 @@ class Memory {
   // For the first Extern of a question. A list lasts as long as this Memory, and any other answer until the next.
   virtual std::span<const Word> ask(std::uint32_t question, const Word* arguments) = 0;
   virtual void note(Fault /*fault*/, const Origin& /*origin*/) {}
+  // For all whose cost has no small bound: loops, large defs, tables of timers and the instances of preferences. The
+  // units are a search's, and come in small portions. It may leave through an Escape.
+  virtual void spend(std::uint64_t /*work*/, const Origin& /*where*/) {}
   // A `push`, a `remove` or a `clear`.
   virtual void edit_list(const Variable& list, module::Op edit, const Words& item) {
     apply_list_edit(*this, list, edit, item);
@@ -89,16 +92,19 @@ class Evaluator {
       const std::span<const Word> items = listed_items(source, locals);
       for (std::size_t at = 0; at < items.size(); at += words.size()) {
         for (std::size_t part = 0; part < words.size(); ++part) item[part] = items[at + part];
-        if (!visit()) return;
+        count_round(source.origin);
+        if (!visit()) break;
       }
-      return;
+      return spend_steps(source.origin);
     }
     const auto [first, count] = bounds_of(source, locals);
     for (Word i = 0; i < count; ++i) {
       locals[source.value] = first + i;
       for (std::size_t part = 0; part < words.size(); ++part) item[part] = value(words[part], locals);
-      if (!visit()) return;
+      count_round(source.origin);
+      if (!visit()) break;
     }
+    spend_steps(source.origin);
   }
   // Of a Source whose items are the answer to a question: all their words.
   std::span<const Word> listed_items(const Term& source, Word* locals);
@@ -112,8 +118,24 @@ class Evaluator {
   const Clause* failed_while(const Alternative& alternative, Word* locals);
   // What the planner assumes of a primitive: its cooldown, its duration, `effect` and `expect`.
   void apply(const Alternative& alternative, Word* locals);
+  // Lets that much time pass for all timers.
+  void run_down_timers(float seconds, const Origin& where);
+
+  // For one round of a loop, besides what is evaluated in it.
+  void count_round(const Origin& loop) {
+    steps_ += kStepsOfRound;
+    if (steps_ >= kStepsOfPortion) spend_steps(loop);
+  }
+  // For the end of a loop.
+  void spend_steps(const Origin& where);
 
  private:
+  // A step is about one operation of a term.
+  static constexpr std::uint32_t kStepsOfWork = 4;
+  static constexpr std::uint32_t kStepsOfRound = 1;
+  static constexpr std::uint32_t kStepsOfWrite = 4;
+  static constexpr std::uint32_t kStepsOfPortion = 32 * kStepsOfWork;
+
   Word* take_def_locals(std::size_t count) {
     DANDORI_ASSERT(def_locals_ + count <= first_def_local_ + program().def_local_words);
     return std::exchange(def_locals_, def_locals_ + count);
@@ -146,6 +168,7 @@ class Evaluator {
   Word* def_locals_;
   const Word* first_def_local_;
   Event event_;
+  std::uint32_t steps_ = 0;  // that have not been spent
 };
 
 }  // namespace dandori::detail

@@ -26,6 +26,7 @@ bool can_come_to(const Preference& preference, const Progression& progression) {
 
 void follow(Progression& progression, const Preference& preference, const Event& event, Evaluator& evaluator,
             Word* locals) {
+  evaluator.count_round(preference.origin);
   const auto see = [&](const Event& point) {
     if (progression.phase == kKept || progression.phase == kBroken) return;
     evaluator.set_event(point);

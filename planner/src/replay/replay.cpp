@@ -4,9 +4,10 @@
 
 namespace dandori::detail {
 
-Replay::Replay(Evaluator& evaluator, Arena& arena, const Word* history)
+Replay::Replay(Evaluator& evaluator, Arena& arena, const Word* history, Finds finds)
     : evaluator_(evaluator),
       arena_(arena),
+      finds_(finds),
       locals_(arena.uninitialized<Word>(evaluator.program().most_locals)),
       preference_locals_(arena.uninitialized<Word>(evaluator.program().most_locals)),
       instances_(arena),
@@ -15,7 +16,9 @@ Replay::Replay(Evaluator& evaluator, Arena& arena, const Word* history)
   Word* locals = preference_locals_;
   for (std::uint32_t index = 0; index < program.preferences.size(); ++index) {
     const Preference& preference = program.preferences[index];
+    if (finds == Finds::Validity && !preference.hard) continue;
     for (Combinations all(evaluator.schema(), evaluator.roster(), preference.parameters); all.next(locals);) {
+      evaluator.count_round(preference.origin);
       if (!evaluator.holds(preference.when, locals)) continue;
       Instance& instance = instances_.push(
           {index, arena.copy(std::span(locals, preference.parameters.size())).data(),
@@ -23,6 +26,7 @@ Replay::Replay(Evaluator& evaluator, Arena& arena, const Word* history)
       if (history == nullptr || !preference.is_trajectory()) continue;
       instance.progression = Progression::from(history[history_position(evaluator.schema(), preference, locals)]);
     }
+    if (!preference.parameters.empty()) evaluator.spend_steps(preference.origin);
   }
   see({});
 }
@@ -53,13 +57,14 @@ const Clause* Replay::start(std::uint32_t alternative, const Word* bindings) {
     if (failed == nullptr && started.method == nullptr) failed = evaluator_.failed_while(*above.method, above.locals);
   }
   if (started.is_watched) watch(alternative, breakable_watch(evaluator_.code(), alternative), locals_);
-  last_cost_ = to_points(evaluator_.amount(started.cost, locals_, Fault::NegativeCost));
+  if (finds_ != Finds::Validity) last_cost_ = to_points(evaluator_.amount(started.cost, locals_, Fault::NegativeCost));
   score_.cost = add_points(score_.cost, last_cost_);
   score_.fallback += started.fallback;
-  // Their values are in the Log already, but their faults are not.
-  if (started.order_by != nullptr) evaluator_.value(*started.order_by, locals_);
-  for (const Subtask& subtask : started.subtasks) {
-    for (const Term& argument : subtask.arguments) evaluator_.value(argument, locals_);
+  if (finds_ == Finds::Faults) {
+    if (started.order_by != nullptr) evaluator_.value(*started.order_by, locals_);
+    for (const Subtask& subtask : started.subtasks) {
+      for (const Term& argument : subtask.arguments) evaluator_.value(argument, locals_);
+    }
   }
   see({Form::Starts, alternative, bindings});
   return failed;
@@ -75,6 +80,7 @@ void Replay::finish(std::uint32_t alternative, const Word* bindings) {
 void Replay::end() {
   for (Instance& instance : instances_) {
     const Preference& preference = enter(instance);
+    evaluator_.count_round(preference.origin);
     if (preference.is_goal()) charge_if_unmet(instance, preference);
     if (preference.is_trajectory() && instance.kept && preference.automaton.ends_broken(instance.progression.phase)) {
       charge(instance, 1);
@@ -85,6 +91,7 @@ void Replay::end() {
 void Replay::see(const Event& event) {
   for (Instance& instance : instances_) {
     const Preference& preference = evaluator_.program().preferences[instance.preference];
+    evaluator_.count_round(preference.origin);
     if (preference.is_before() && event.form == Form::Starts) {
       evaluator_.set_event(event);
       if (evaluator_.holds(enter(instance).first, preference_locals_)) charge_if_unmet(instance, preference);

@@ -24,8 +24,15 @@ class Replay {
     std::int64_t penalty = 0;
   };
 
+  // What it is to find out. Each includes those before it.
+  enum class Finds : std::uint8_t {
+    Validity,  // whether the plan works. Only the `require`s have instances, and costs and penalties are 0.
+    Score,
+    Faults,  // also those of the expressions whose values the Log has already
+  };
+
   // Takes `when` and `weight` from the present state, and sees its point. `history` may be null.
-  Replay(Evaluator& evaluator, Arena& arena, const Word* history = nullptr);
+  Replay(Evaluator& evaluator, Arena& arena, const Word* history = nullptr, Finds finds = Finds::Faults);
 
   // For a method that `is_watched` and has started already, with its bindings and lets. The outermost comes first.
   void reopen(std::uint32_t alternative, const Word* locals);
@@ -88,6 +95,7 @@ class Replay {
 
   Evaluator& evaluator_;
   Arena& arena_;
+  Finds finds_;
   Word* locals_;
   Word* preference_locals_;
   List<Instance> instances_;
