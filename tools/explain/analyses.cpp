@@ -20,6 +20,24 @@ SearchOutcome find_nearest(WhatIfRunner& runner, const Blocker& blocker, DomainC
   return runner.find_best(changes, runner.beginning());
 }
 
+void note_what_is_left_out(const PlanTrace& trace, std::vector<std::string>& notes) {
+  if (!trace.is_whole)
+    notes.emplace_back(
+        "a limit came while the plan was replayed, so its preferences, and the costs and changes of its later steps, "
+        "are left out");
+  std::size_t breaches = 0;
+  std::size_t changes = 0;
+  for (const PreferenceTrace& preference : trace.preferences) breaches += preference.breaches_left_out;
+  for (const TraceNode& node : trace.nodes) changes += node.changes_left_out;
+  if (trace.preferences_left_out > 0)
+    notes.push_back(
+        fmt::format("the preferences have too many combinations, so {} are left out; the score counts them all",
+                    trace.preferences_left_out));
+  if (breaches > 0)
+    notes.push_back(fmt::format("the preferences are broken too often, so {} later times are only counted", breaches));
+  if (changes > 0) notes.push_back(fmt::format("the steps change too much, so {} changes are only counted", changes));
+}
+
 }  // namespace
 
 Explanation explain_decision(WhatIfRunner& runner, const AnalysisOptions& options) {
@@ -46,17 +64,25 @@ Explanation explain_decision(WhatIfRunner& runner, const AnalysisOptions& option
   std::vector<PickedResult> picked;
   DomainChanges changes;
   if (options.why_not != nullptr) {
-    std::optional<ChosenPlan> chosen;
-    if (has_plan(found.status)) chosen = {found.log, runner.evaluate({}, found.log)};
-    explanation.why_not = ask_why_not(runner, *options.why_not, chosen ? &*chosen : nullptr);
+    explanation.why_not = {options.why_not->text, {.proven = false}};
+    finishes([&] {
+      std::optional<ChosenPlan> chosen;
+      if (has_plan(found.status)) chosen = {found.log, runner.evaluate({}, found.log)};
+      if (chosen) found.score = chosen->evaluation.score;
+      explanation.why_not = ask_why_not(runner, *options.why_not, chosen ? &*chosen : nullptr);
+    });
   }
   if (found.status == Status::NoPlan) {
-    explanation.blocker = find_blocker(runner, {}, runner.beginning());
-    if (!explanation.blocker->requirements.empty()) found = find_nearest(runner, *explanation.blocker, changes);
+    explanation.blocker = Blocker{.complete = false};
+    finishes([&] {
+      explanation.blocker = find_blocker(runner, {}, runner.beginning());
+      if (!explanation.blocker->requirements.empty()) found = find_nearest(runner, *explanation.blocker, changes);
+    });
   }
   if (has_plan(found.status)) {
     for (const std::uint32_t index : changes.lifted) explanation.lifted.push_back(&program.preference_infos[index]);
-    explanation.trace = trace_plan(runner, found.log);
+    explanation.trace = trace_plan(runner, found);
+    note_what_is_left_out(*explanation.trace, explanation.notes);
     const std::size_t left = options.choices ? examine_choices(runner, changes, found, *explanation.trace, picked) : 0;
     if (left > 0) {
       explanation.notes.push_back(fmt::format(
@@ -64,7 +90,7 @@ Explanation explain_decision(WhatIfRunner& runner, const AnalysisOptions& option
           counted(left, "choice")));
     }
   }
-  if (options.choices) trace_queries(runner, found.log, picked, asked, explanation);
+  if (options.choices) finishes([&] { trace_queries(runner, found.log, picked, asked, explanation); });
   if (const std::string limit = project::describe_stop(runner.stop(), runner.options()); !limit.empty()) {
     explanation.notes.push_back("the explanation was cut short: " + limit);
   }

@@ -21,7 +21,7 @@ struct ChosenPlan {
 };
 
 // In plan_trace.cpp.
-PlanTrace trace_plan(WhatIfRunner& runner, Log log);
+PlanTrace trace_plan(WhatIfRunner& runner, const SearchOutcome& found);
 
 // In start_state.cpp.
 void read_start_state(WhatIfRunner& runner, Explanation& explanation);

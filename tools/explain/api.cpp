@@ -39,10 +39,13 @@ class Inquiry {
     const CancellableScope cancellable(monitor);
     const std::optional<data::Node> item =
         request.why_not ? std::optional(data::Node::of(*request.why_not)) : std::nullopt;
-    Explanation explanation =
-        request.query
-            ? explain_query(*runner_, data::parse_call_with_names(data::Node::of(*request.query)), item, library())
-            : explain_decision(*runner_, {wanted_ ? &*wanted_ : nullptr, request.choices});
+    Explanation explanation;
+    if (!request.query) {
+      explanation = explain_decision(*runner_, {wanted_ ? &*wanted_ : nullptr, request.choices});
+    } else if (const data::Call call = data::parse_call_with_names(data::Node::of(*request.query));
+               !finishes([&] { explanation = explain_query(*runner_, call, item, library()); })) {
+      fail("the query has no answer yet: " + project::describe_stop(runner_->stop(), runner_->options()));
+    }
     if (captured_) std::ranges::copy(captured_->notes(explanation), std::back_inserter(explanation.notes));
     if (has_plan(explanation.status) && explanation.trace) {
       for (const Warning& warning : explanation.trace->warnings) project_.warn(warning);

@@ -30,8 +30,8 @@ class ChoiceExaminer {
         locals_(program_.most_locals),
         step_locals_(program_.most_locals) {}
 
-  std::size_t run(PlanTrace& trace, std::vector<PickedResult>& picked) {
-    std::size_t left = 0;
+  // `examined` counts the nodes that it is through with.
+  void run(PlanTrace& trace, std::vector<PickedResult>& picked, std::size_t& examined) {
     do {
       const std::size_t index = stepper_.about_to_start();
       if (index == LoggedTask::kNone || stepper_.tasks()[index].is_hidden) continue;
@@ -42,9 +42,8 @@ class ChoiceExaminer {
       find_picked_results(index, choice, picked);
       for (std::uint32_t alternative = alternatives.first; alternatives.holds(alternative); ++alternative)
         examine(index, alternative, {}, choice);
-      if (!choice.all_examined) ++left;
+      examined = stepper_.tasks()[index].place + 1;
     } while (stepper_.advance());
-    return left;
   }
 
  private:
@@ -238,7 +237,11 @@ class ChoiceExaminer {
 
 std::size_t examine_choices(WhatIfRunner& runner, const DomainChanges& changes, const SearchOutcome& chosen,
                             PlanTrace& trace, std::vector<PickedResult>& picked) {
-  return ChoiceExaminer(runner, changes, chosen).run(trace, picked);
+  std::size_t examined = 0;
+  if (!trace.is_whole || !finishes([&] { ChoiceExaminer(runner, changes, chosen).run(trace, picked, examined); })) {
+    for (TraceNode& node : std::span(trace.nodes).subspan(examined)) node.all_examined = node.node.method == nullptr;
+  }
+  return trace.nodes.size() - static_cast<std::size_t>(std::ranges::count_if(trace.nodes, &TraceNode::all_examined));
 }
 
 }  // namespace dandori::tools::explain

@@ -56,6 +56,7 @@ struct DecisionQuery {
   std::uint64_t work_limit = std::numeric_limits<std::uint64_t>::max();  // that a game gave the decision itself
   std::optional<std::uint64_t> memory;  // likewise, in bytes, if the search was cut short
   std::map<ResourceCell, std::vector<Holder>> holders;
+  detail::WorkWatcher* watcher = nullptr;  // of all that is evaluated on a Scratchpad
 };
 
 ValueWords words_of(const Snapshot& snapshot, TypeId type, Value value);

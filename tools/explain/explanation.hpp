@@ -102,7 +102,8 @@ struct PreferenceTrace {
   std::string form;
   double weight = 0;
   bool is_goal = false;
-  std::vector<Breach> breaches;
+  std::vector<Breach> breaches;  // the first ones
+  std::size_t breaches_left_out = 0;
   std::optional<TracePoint> met;  // from where on it could not be broken any more
 };
 
@@ -150,6 +151,7 @@ struct Rival {
   std::vector<PlanNode> steps;  // maybe not all
   std::vector<const MethodInfo*> fallbacks;
   std::vector<Difference> differences;  // the worst for the rival first
+  std::size_t differences_left_out = 0;
   std::optional<Tie> tie;
   Blocker blocker;
 };
@@ -173,16 +175,20 @@ struct TraceNode {
   PlanNode node;
   std::size_t steps_before = 0;
   std::vector<Change> changes;
+  std::size_t changes_left_out = 0;
   std::vector<PassedOver> alternatives;
   bool all_examined = true;
 };
 
 // A plan, replayed.
 struct PlanTrace {
-  Score score;
+  // Otherwise a limit came first. It then has all nodes, but no preferences, and may have no score.
+  bool is_whole = true;
+  std::optional<Score> score;
   std::vector<TraceNode> nodes;
   std::vector<std::size_t> steps;  // indices into `nodes`
   std::vector<PreferenceTrace> preferences;
+  std::size_t preferences_left_out = 0;
   std::vector<Warning> warnings;
 };
 

@@ -236,7 +236,7 @@ std::string Phrases::steps(const Rival& rival) const {
 Summary Phrases::rival(const Rival& rival) const {
   if (rival.verdict == Verdict::Blocked) return {"leads to no plan", blocked(rival.blocker, true)};
   if (rival.verdict == Verdict::Unknown) return {"is undecided: a limit came before any plan with it"};
-  const Score chosen = explanation_.trace ? explanation_.trace->score : Score();
+  const Score chosen = explanation_.trace ? explanation_.trace->score.value_or(Score()) : Score();
   Summary summary;
   switch (rival.verdict) {
     case Verdict::Fallback:
@@ -257,7 +257,8 @@ Summary Phrases::rival(const Rival& rival) const {
   }
   for (const Difference& difference : rival.differences) {
     if (summary.details.size() == kMostDifferences) {
-      summary.details.push_back(counted(rival.differences.size() - kMostDifferences, "more preference"));
+      summary.details.push_back(
+          counted(rival.differences.size() + rival.differences_left_out - kMostDifferences, "more preference"));
       break;
     }
     summary.details.push_back(

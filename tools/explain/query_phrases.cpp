@@ -89,7 +89,7 @@ Summary QueryPhrases::pick(const QueryPick& pick) const {
                   choice.steps_before == 0 ? "At the start" : fmt::format("After step {}", choice.steps_before),
                   phrases_.call(choice.node), value(pick.item), pick.rank)};
   if (pick.rank == 1) return summary;
-  summary.headline += fmt::format(", for a plan with {}", describe(explanation_.trace->score));
+  summary.headline += fmt::format(", for a plan with {}", describe(explanation_.trace->score.value_or(Score())));
   if (!pick.favourite) {
     summary.details.emplace_back("A limit came before the first was examined.");
     return summary;

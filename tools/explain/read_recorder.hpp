@@ -1,6 +1,8 @@
 // Finding out which cells an expression reads, through all its defs.
 #pragma once
 
+#include <set>
+
 #include "tools/explain/scratchpad.hpp"
 
 namespace dandori::tools::explain {
@@ -15,11 +17,11 @@ class ReadRecorder final : public detail::Memory {
     Evaluator(*pad_.start().domain, pad_.start().roster, *this, def_locals_.data()).value(term, locals);
   }
 
-  std::vector<Cell> cells;
+  std::vector<Cell> cells;  // each once
 
  private:
   Word read(const Variable& variable, std::uint64_t cell) override {
-    cells.emplace_back(&variable, cell);
+    if (seen_.emplace(&variable, cell).second) cells.emplace_back(&variable, cell);
     return pad_.state().read(variable, cell);
   }
   void write(const Variable& /*variable*/, std::uint64_t /*cell*/, Word /*value*/) override {}
@@ -27,7 +29,10 @@ class ReadRecorder final : public detail::Memory {
     return pad_.state().ask(extern_index, arguments);
   }
 
+  void spend(std::uint64_t work, const detail::Origin& where) override { pad_.state().spend(work, where); }
+
   Scratchpad& pad_;
+  std::set<Cell> seen_;
   Words def_locals_;
 };
 

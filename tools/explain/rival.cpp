@@ -7,6 +7,8 @@
 namespace dandori::tools::explain {
 namespace {
 
+constexpr std::size_t kMostDifferencesKept = 100;
+
 Verdict verdict_of(const Score& rival, const Score& chosen) {
   if (rival < chosen) return Verdict::Better;
   if (rival.fallback != chosen.fallback) return Verdict::Fallback;
@@ -77,13 +79,17 @@ void compare(WhatIfRunner& runner, const ChosenPlan& chosen, const PlanEvaluatio
   if (rival.verdict == Verdict::Fallback)
     rival.fallbacks = extra_fallbacks(program, tasks_of(chosen.log, program), tasks);
   DANDORI_ASSERT(chosen.evaluation.instances.size() <= evaluation.instances.size());
+  const auto gain_at = [&](std::size_t at) {
+    return chosen.evaluation.instances[at].penalty - evaluation.instances[at].penalty;
+  };
+  std::vector<std::size_t> differing;
   for (std::size_t at = 0; at < chosen.evaluation.instances.size(); ++at) {
-    if (chosen.evaluation.instances[at].penalty != evaluation.instances[at].penalty)
-      rival.differences.push_back(
-          {runner.outcome_of(chosen.evaluation.instances[at]), evaluation.instances[at].penalty});
+    if (gain_at(at) != 0) differing.push_back(at);
   }
-  std::ranges::stable_sort(rival.differences, {},
-                           [](const Difference& difference) { return difference.chosen.penalty - difference.penalty; });
+  std::ranges::stable_sort(differing, {}, gain_at);
+  for (const std::size_t at : std::span(differing).first(std::min(differing.size(), kMostDifferencesKept)))
+    rival.differences.push_back({runner.outcome_of(chosen.evaluation.instances[at]), evaluation.instances[at].penalty});
+  rival.differences_left_out = differing.size() - rival.differences.size();
 }
 
 }  // namespace

@@ -15,6 +15,7 @@ class Scratchpad {
   // On top of a character's state. `domain` is that state's own, or a variant of it.
   Scratchpad(const DomainData& domain, const DecisionQuery& query) : Scratchpad(domain, query.state->view(), nullptr) {
     answers_.set_seed(query.query_seed);
+    answers_.tell_work_to(query.watcher);
   }
   // On top of another.
   explicit Scratchpad(Scratchpad* below) : Scratchpad(*below->start_.domain, below->start_, &below->state_) {}

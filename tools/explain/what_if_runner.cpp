@@ -15,14 +15,29 @@ constexpr std::size_t kMostVariants = 16;
 
 WhatIfRunner::WhatIfRunner(const DecisionQuery& query, const Library& library, const project::SearchOptions& options,
                            Monitor& monitor)
-    : query_(query),
+    : query_(watched(query)),
       library_(library),
       options_(options),
       monitor_(monitor),
       conditions_(query, library),
-      start_(query.domain(), query),
+      start_(query.domain(), query_),
       planner_({.memory = options.bytes(), .allocator = kRuntimeAllocator}) {
   if (detail::search_of(planner_) == nullptr) project::fail_for_memory(options);
+}
+
+DecisionQuery WhatIfRunner::watched(DecisionQuery query) {
+  query.watcher = this;
+  return query;
+}
+
+// A short replay is always finished, so that a search that took all the time still has its plan explained.
+void WhatIfRunner::see_question(std::uint64_t work) {
+  if (work < tuning().least_replay_work) return;
+  if (work > tuning().replay_limit(options_.work.value_or(detail::kNoWorkLimit))) {
+    stop_ = project::Stop::Work;
+    throw CutShort();
+  }
+  if (is_out_of_time()) throw CutShort();
 }
 
 SearchStart WhatIfRunner::beginning() {
@@ -86,7 +101,7 @@ SearchOutcome WhatIfRunner::run(Planner& planner, const DomainData& domain, cons
   const auto start = [&](const Snapshot& written) { search.start(written, request, true); };
   if (!origin.pad->state().with_snapshot(snapshot, scratch, start)) throw std::bad_alloc();
   SearchOutcome found;
-  found.stop = project::run_slices(planner, seconds, monitor_);
+  found.stop = project::SearchClock(planner, seconds, monitor_).run_slices();
   found.work = search.progress().work;
   found.status = search.status();
   found.lower_bound = search.lower_bound();
@@ -94,10 +109,12 @@ SearchOutcome WhatIfRunner::run(Planner& planner, const DomainData& domain, cons
   if (&domain == &query_.domain()) found.queries = queries_among(search.answers(), domain.program);
   if (has_plan(found.status)) {
     const Log rest = search.log(scratch);
+    found.score = search.score();
     found.log = origin.log;
     found.log.insert(found.log.end(), rest.begin(), rest.end());
     if (first) found.stop = project::Stop::First;
-    if (first && &domain == &query_.domain() && search.proves_best(evaluate({}, found.log).score))
+    if (first && &domain == &query_.domain() && finishes([&] { found.score = evaluate({}, found.log).score; }) &&
+        search.proves_best(*found.score))
       found.status = Status::Optimal;
   }
   if (found.status == Status::Optimal || found.status == Status::NoPlan) found.stop = project::Stop::No;
@@ -114,7 +131,7 @@ PlanEvaluation WhatIfRunner::evaluate(const DomainChanges& changes, Log log) {
   PlanEvaluation evaluation{replay.score(), {replay.instances().begin(), replay.instances().end()}};
   for (Replay::Instance& instance : evaluation.instances) {
     const std::size_t count = changed->domain().program.preferences[instance.preference].parameters.size();
-    instance.arguments = arena_.copy(std::span(instance.arguments, count)).data();
+    instance.arguments = evaluation.arguments->copy(std::span(instance.arguments, count)).data();
   }
   if (replay.broken_require() != nullptr) evaluation.broken_require = replay.broken_require()->preference;
   return evaluation;

@@ -30,6 +30,7 @@ struct SearchOutcome {
   std::uint64_t work = 0;
   Words log;  // from the query's task on
   Score lower_bound;
+  std::optional<Score> score;          // from where it began, if it kept one
   std::vector<AskedQuestion> queries;  // that it asked, if it was the decision itself
 };
 
@@ -38,9 +39,25 @@ struct PlanEvaluation {
   Score score;
   std::vector<Replay::Instance> instances;
   std::optional<std::uint32_t> broken_require;
+  std::shared_ptr<compiler::ThrowingArena> arguments = std::make_shared<compiler::ThrowingArena>();  // of the instances
 };
 
-class WhatIfRunner {
+// Leaves an analysis in the middle of a long evaluation. WhatIfRunner::stop says why.
+struct CutShort : std::exception {};
+
+// False if it was CutShort.
+template <class Analysis>
+bool finishes(const Analysis& analysis) {
+  try {
+    analysis();
+    return true;
+  } catch (const CutShort&) {
+    return false;
+  }
+}
+
+// Whatever evaluates on a Scratchpad of its `query` may be CutShort.
+class WhatIfRunner final : private detail::WorkWatcher {
  public:
   WhatIfRunner(const DecisionQuery& query, const Library& library, const project::SearchOptions& options,
                Monitor& monitor);
@@ -51,6 +68,7 @@ class WhatIfRunner {
   const project::SearchOptions& options() const { return options_; }
   ConditionExplainer& conditions() { return conditions_; }
   Scratchpad& start() { return start_; }
+  detail::Tuning& tuning() { return detail::Access::data(planner_)->tuning(); }
   SearchStart beginning();
   std::shared_ptr<const DomainVariant> variant(const DomainChanges& changes);
 
@@ -79,8 +97,10 @@ class WhatIfRunner {
   SearchOutcome find(const DomainChanges& changes, const SearchStart& origin, bool first);
   SearchOutcome run(Planner& planner, const DomainData& domain, const SearchStart& origin, bool first, double seconds);
   double seconds_left() const;
+  DecisionQuery watched(DecisionQuery query);
+  void see_question(std::uint64_t work) override;
 
-  const DecisionQuery& query_;
+  DecisionQuery query_;
   const Library& library_;
   project::SearchOptions options_;
   Monitor& monitor_;

@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
-#include <chrono>
 #include <limits>
 
+#include "search/search.hpp"
 #include "support/assert.hpp"
 #include "tools/common/errors.hpp"
 #include "tools/common/memory.hpp"
@@ -27,18 +27,29 @@ void fail_for_memory(const SearchOptions& options) {
                    options.bytes() >> 20));
 }
 
-Stop run_slices(Planner& planner, double most_seconds, Monitor& monitor) {
-  const auto start = std::chrono::steady_clock::now();
-  Stop stop = Stop::No;
-  while (stop == Stop::No && !planner.advance(kSlice)) {
-    const double seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-    if (seconds >= most_seconds) stop = Stop::Time;
-    monitor.on_search_progress(planner.progress(), seconds);
-    if (monitor.is_cancelled()) stop = Stop::Interrupt;
+SearchClock::SearchClock(Planner& planner, double most_seconds, Monitor& monitor)
+    : planner_(planner), most_seconds_(most_seconds), monitor_(monitor) {
+  if (detail::Search* search = detail::Access::data(planner))
+    search->set_interrupt({[](void* clock) { return static_cast<SearchClock*>(clock)->is_over(); }, this});
+}
+
+SearchClock::~SearchClock() {
+  if (detail::Search* search = detail::Access::data(planner_)) search->set_interrupt({});
+}
+
+bool SearchClock::is_over() {
+  if (seconds() >= most_seconds_) stop_ = Stop::Time;
+  if (monitor_.is_cancelled()) stop_ = Stop::Interrupt;
+  return stop_ != Stop::No;
+}
+
+Stop SearchClock::run_slices() {
+  while (!planner_.advance(kSlice)) {
+    monitor_.on_search_progress(planner_.progress(), seconds());
+    if (is_over()) break;
   }
-  monitor.on_search_end();
-  if (stop != Stop::No) return stop;
-  return planner.progress().out_of_room ? Stop::Memory : Stop::Work;
+  monitor_.on_search_end();
+  return stop_ == Stop::No && planner_.progress().out_of_room ? Stop::Memory : stop();
 }
 
 SearchResult search(const State& state, const data::TaskCall& call, const SearchOptions& options, Monitor& monitor) {
@@ -48,10 +59,18 @@ SearchResult search(const State& state, const data::TaskCall& call, const Search
   const CancellableScope cancellable(monitor);
   planner.start(state, query);
   SearchResult result;
-  result.stop = run_slices(planner, seconds_allowed(options), monitor);
+  SearchClock clock(planner, seconds_allowed(options), monitor);
+  result.stop = clock.run_slices();
+  const bool keeps_score = planner.progress().best.has_value();
   result.work = planner.progress().work;
   result.lower_bound = planner.lower_bound();
   result.status = planner.take(result.plan);
+  result.has_score = has_plan(result.status) && (keeps_score || result.plan.is_whole());
+  if (!result.plan.is_whole()) {
+    monitor.on_diagnostic(
+        message_of(Severity::Note, fmt::format("the plan's {}, preferences and warnings are left out: {}",
+                                               keeps_score ? "costs" : "score", describe_stop(clock.stop(), options))));
+  }
   if (options.first && has_plan(result.status)) result.stop = Stop::First;
   if (result.status == Status::Optimal || result.status == Status::NoPlan) result.stop = Stop::No;
   DANDORI_ASSERT(result.status != Status::Stale);

@@ -74,6 +74,10 @@ class ExplanationJson {
     });
   }
 
+  static void add_left_out(const char* key, std::size_t count, Json& json) {
+    if (count > 0) json[key] = count;
+  }
+
   static void add_summary(const explain::Summary& summary, Json& json) {
     json["reason"] = summary.headline;
     json["details"] = summary.details;
@@ -86,7 +90,10 @@ class ExplanationJson {
   }
 
   void add_trace(const explain::PlanTrace& trace, Json& json) const {
-    json.update(json_score(trace.score));
+    json.update(trace.score ? json_score(*trace.score)
+                            : Json{{"fallback", nullptr}, {"penalty", nullptr}, {"cost", nullptr}});
+    if (!trace.is_whole) json["details_left_out"] = true;
+    add_left_out("preferences_left_out", trace.preferences_left_out, json);
     json["steps"] = json_array(trace.steps, [&](std::size_t at) { return packed(step(trace.nodes[at])); });
     json["preferences"] =
         json_array(trace.preferences, [&](const explain::PreferenceTrace& each) { return packed(preference(each)); });
@@ -99,6 +106,7 @@ class ExplanationJson {
     json["changes"] = json_array(node.changes, [&](const explain::Change& change) {
       return Json{{"name", change.name}, {"from", contents(change.before)}, {"to", contents(change.after)}};
     });
+    add_left_out("changes_left_out", node.changes_left_out, json);
     return json;
   }
 
@@ -132,6 +140,7 @@ class ExplanationJson {
       item["reason"] = phrases_.breach(trace, breach);
       return item;
     });
+    add_left_out("breaches_left_out", trace.breaches_left_out, json);
     return json;
   }
 
@@ -242,6 +251,7 @@ class ExplanationJson {
                   {"penalty", json_thousandths(difference.penalty)},
                   {"chosen_penalty", json_thousandths(difference.chosen.penalty)}};
     });
+    add_left_out("differences_left_out", rival.differences_left_out, json);
   }
 
   Json blocked(const explain::Blocker& blocker) const {

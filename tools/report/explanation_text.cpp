@@ -58,10 +58,8 @@ class ExplanationPrinter {
 
   void print_trace(const std::string& title) {
     const explain::PlanTrace& trace = *explanation_.trace;
-    out_.print("{}: {}, {}\n", out_.styled(Style::Heading, title), counted(trace.steps.size(), "step"),
-               describe(trace.score));
-    if (explanation_.status == Status::Feasible)
-      out_.print("{}\n", describe_lower_bound(explanation_.lower_bound, trace.score));
+    print_plan_heading(title, trace.steps.size(), trace.score,
+                       explanation_.status == Status::Feasible ? &explanation_.lower_bound : nullptr, out_);
     print_steps(trace);
     if (explanation_.why_not) return;
     print_section("Decomposition", trace.nodes.size(), out_,
@@ -80,17 +78,18 @@ class ExplanationPrinter {
       std::string line = fmt::format("{:{}}. {}", at + 1, std::to_string(trace.steps.size()).size(), call);
       if (step.changes.empty()) return line;
       return line + std::string(2 + widest - std::min(display_width(call), widest), ' ') +
-             out_.styled(Style::Faint, changes_text(step.changes));
+             out_.styled(Style::Faint, changes_text(step.changes, step.changes_left_out));
     });
   }
 
-  std::string changes_text(const std::vector<explain::Change>& changes) const {
+  std::string changes_text(const std::vector<explain::Change>& changes, std::size_t more) const {
     std::string text;
     for (std::size_t at = 0; at < std::min(changes.size(), kMostChanges); ++at) {
       text += fmt::format("{}{} {} -> {}", at > 0 ? ", " : "", changes[at].name, phrases_.contents(changes[at].before),
                           phrases_.contents(changes[at].after));
     }
-    return changes.size() > kMostChanges ? fmt::format("{} and {} more", text, changes.size() - kMostChanges) : text;
+    more += changes.size() - std::min(changes.size(), kMostChanges);
+    return more > 0 ? fmt::format("{} and {} more", text, more) : text;
   }
 
   void print_preferences(const explain::PlanTrace& trace) {
@@ -113,10 +112,10 @@ class ExplanationPrinter {
                                 phrases_.name(outcome), preference.form, remark));
     const auto add = [&](const std::string& text) { lines.push_back("          " + text); };
     if (outcome.kept && preference.met) add("met " + phrases_.point(*preference.met));
-    for (std::size_t at = 0; at < std::min(preference.breaches.size(), kMostBreaches); ++at)
-      add(phrases_.breach(preference, preference.breaches[at]));
-    if (preference.breaches.size() > kMostBreaches)
-      add("and " + counted(preference.breaches.size() - kMostBreaches, "more time"));
+    const std::size_t shown = std::min(preference.breaches.size(), kMostBreaches);
+    for (std::size_t at = 0; at < shown; ++at) add(phrases_.breach(preference, preference.breaches[at]));
+    if (const std::size_t more = preference.breaches.size() - shown + preference.breaches_left_out; more > 0)
+      add("and " + counted(more, "more time"));
   }
 
   void print_choices(const explain::PlanTrace& trace) {

@@ -32,7 +32,8 @@ Expected<void> print_plan_json(const project::SearchResult& result, const Librar
     const Plan& plan = result.plan;
     Json head = {
         {"status", dandori::describe(result.status)}, {"fallback", nullptr}, {"penalty", nullptr}, {"cost", nullptr}};
-    if (has_plan(result.status)) head.update(json_score(plan.score()));
+    if (result.has_score) head.update(json_score(plan.score()));
+    if (!plan.is_whole()) head["details_left_out"] = true;
     out.write(open_object(head));
     const auto print_list = [&](std::string_view key, const auto& items, const auto& convert) {
       out.print(",\n \"{}\": ", key);

@@ -12,8 +12,9 @@ namespace dandori::tools::report {
 
 // "Optimal plan for fight", or a whole sentence where there is no plan.
 std::string describe_status(Status status, const std::string& task);
-// A sentence on how much better than that score a plan could be.
-std::string describe_lower_bound(const Score& bound, const Score& score);
+// With a lower bound, it also says how much better a plan could be.
+void print_plan_heading(const std::string& title, std::size_t steps, const std::optional<Score>& score,
+                        const Score* lower_bound, TextSink& out);
 // Nothing if it is empty. A long one shows only its start and its end.
 void print_section(std::string_view title, std::size_t count, TextSink& out,
                    const std::function<std::string(std::size_t)>& line_at);

@@ -58,6 +58,20 @@ class PlanPrinter {
   TextSink& out_;
 };
 
+// A sentence on how much better than that score a plan could be.
+std::string describe_lower_bound(const Score& bound, const Score& score) {
+  if (bound == score)
+    return "No plan has a better score, but an equal one may come earlier in the order of the methods.";
+  // The later parts of a bound say nothing of a plan that is better in an earlier one.
+  if (bound.fallback < score.fallback)
+    return fmt::format("A better plan would have a fallback from {} to {}.", bound.fallback, score.fallback);
+  if (bound.penalty < score.penalty)
+    return fmt::format("A better plan would have a penalty from {} to {}.", describe_thousandths(bound.penalty),
+                       describe_thousandths(score.penalty));
+  return fmt::format("A better plan could only be cheaper, with a cost from {} to {}.",
+                     describe_thousandths(bound.cost), describe_thousandths(score.cost));
+}
+
 }  // namespace
 
 void print_section(std::string_view title, std::size_t count, TextSink& out,
@@ -98,17 +112,11 @@ std::string describe_status(Status status, const std::string& task) {
   }
 }
 
-std::string describe_lower_bound(const Score& bound, const Score& score) {
-  if (bound == score)
-    return "No plan has a better score, but an equal one may come earlier in the order of the methods.";
-  // The later parts of a bound say nothing of a plan that is better in an earlier one.
-  if (bound.fallback < score.fallback)
-    return fmt::format("A better plan would have a fallback from {} to {}.", bound.fallback, score.fallback);
-  if (bound.penalty < score.penalty)
-    return fmt::format("A better plan would have a penalty from {} to {}.", describe_thousandths(bound.penalty),
-                       describe_thousandths(score.penalty));
-  return fmt::format("A better plan could only be cheaper, with a cost from {} to {}.",
-                     describe_thousandths(bound.cost), describe_thousandths(score.cost));
+void print_plan_heading(const std::string& title, std::size_t steps, const std::optional<Score>& score,
+                        const Score* lower_bound, TextSink& out) {
+  out.print("{}: {}, {}\n", out.styled(Style::Heading, title), counted(steps, "step"),
+            score ? describe(*score) : "score unknown");
+  if (score && lower_bound != nullptr) out.print("{}\n", describe_lower_bound(*lower_bound, *score));
 }
 
 Expected<void> print_plan(const project::SearchResult& result, const data::TaskCall& call, const Library& library,
@@ -117,10 +125,9 @@ Expected<void> print_plan(const project::SearchResult& result, const data::TaskC
     const std::string title =
         describe_status(result.status, std::string(call.task->name) + describe(call.arguments, library));
     if (!has_plan(result.status)) return out.print("{}\n", out.styled(Style::Bad, title));
-    out.print("{}: {}, {}\n", out.styled(Style::Heading, title), counted(result.plan.steps().size(), "step"),
-              describe(result.plan.score()));
-    if (result.status == Status::Feasible)
-      out.print("{}\n", describe_lower_bound(result.lower_bound, result.plan.score()));
+    print_plan_heading(title, result.plan.steps().size(),
+                       result.has_score ? std::optional(result.plan.score()) : std::nullopt,
+                       result.status == Status::Feasible ? &result.lower_bound : nullptr, out);
     PlanPrinter printer(result.plan, library, out);
     printer.print_steps();
     printer.print_tree();

@@ -93,6 +93,10 @@ class Plan {
   std::span<const PreferenceOutcome> preferences() const;
   // Divisions by zero, reads at `none` and the like, once for each place.
   std::span<const Warning> warnings() const;
+  // False if the query has a work limit, and its details or the score of a `first` plan took far more than that. Then
+  // the steps are right, the tree has no costs, the other details are empty, and a `first` plan's score is only a
+  // lower bound.
+  bool is_whole() const;
 
  private:
   friend struct detail::Access;
@@ -126,7 +130,8 @@ class Planner {
   // The same search in slices, with the same result. It works on a snapshot, so the State and its World may change
   // in between. Starting a search drops an unfinished one.
   void start(const State& state, const Query& query);
-  // Does about this much work. True once the search has ended.
+  // Does about this much work, and finishes the task or the preference that it is evaluating by then. Only the
+  // query's work limit ends one of those early. True once the search has ended.
   bool advance(std::uint64_t work);
   // Ends the search, with the best plan so far if it was not finished.
   Status take(Plan& plan);

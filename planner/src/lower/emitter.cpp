@@ -196,6 +196,7 @@ Slot Emitter::work_out(Slot target, const Term& term, Locals locals) {
     emit({.opcode = Opcode::Move, .a = target, .b = constant(1)});
   }
   land(done);
+  pay_for_code();
   temporaries_in_use_ = in_use;
   return target;
 }
@@ -291,6 +292,7 @@ void Emitter::jump_if(bool outcome, const Term& term, Locals locals, Label& targ
     jump({.opcode = on_bit, .a = place.slot, .b = place.mask}, target);
   }
   land(past);
+  pay_for_code();
   temporaries_in_use_ = in_use;
 }
 
@@ -383,6 +385,7 @@ void Emitter::block(Statements body, Locals locals) {
       assign(statement, locals);
     }
     land(done);
+    pay_for_code();
     temporaries_in_use_ = in_use;
   }
 }
@@ -425,14 +428,30 @@ void Emitter::store(const Variable& variable, std::uint64_t cell, Slot source) {
   }
 }
 
+void Emitter::emit(const Instruction& instruction) {
+  constexpr std::uint32_t kInstructionsOfAQuestion = 8;
+  unpaid_ += instruction.opcode == Opcode::Ask ? kInstructionsOfAQuestion : 1;
+  code_.push(instruction);
+}
+
+// A task or a round of a loop counts as one unit of work, which covers only so much code. The prologue is short.
+void Emitter::pay_for_code() {
+  constexpr std::uint32_t kInstructionsPerUnit = 64;
+  if (unpaid_ < kInstructionsPerUnit || in_prologue_) return;
+  emit({Opcode::Spend});
+  unpaid_ = 0;
+}
+
 // Until a Label lands, the jumps to it are chained through `d`.
 void Emitter::jump(Instruction instruction, Label& target) {
   if (target.last_jump == kNoIndex && !target.is_failure) ++open_labels_;
   instruction.d = std::exchange(target.last_jump, code_.size());
   emit(instruction);
+  target.unpaid = std::max(target.unpaid, unpaid_);
 }
 
 void Emitter::land(Label& label) {
+  unpaid_ = std::max(unpaid_, std::exchange(label.unpaid, 0));
   if (label.last_jump != kNoIndex && !label.is_failure) --open_labels_;
   while (label.last_jump != kNoIndex) {
     const std::uint32_t at = label.last_jump;
@@ -456,6 +475,7 @@ const Instruction* Emitter::finish(Label failure) {
   }
   const Instruction* piece = arena_.copy(code_).data();
   code_.clear();
+  unpaid_ = 0;
   return piece;
 }
 

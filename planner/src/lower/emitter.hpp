@@ -19,6 +19,7 @@ class Emitter {
   struct Label {
     std::uint32_t last_jump = kNoIndex;
     bool is_failure = false;
+    std::uint32_t unpaid = 0;  // the most of any jump to it; see `pay_for_code`
   };
   // Where a value is without running any code.
   struct Place {
@@ -122,7 +123,8 @@ class Emitter {
   // In emitter_unmet_parts.cpp.
   void count_unmet(Slot count, const Term& term, Locals locals, bool wanted);
 
-  void emit(const Instruction& instruction) { code_.push(instruction); }
+  void emit(const Instruction& instruction);
+  void pay_for_code();
   Slot add_slot(Word value = 0, bool never_changes = false);
   Slot temporary();
   void jump(Instruction instruction, Label& target);
@@ -161,6 +163,7 @@ class Emitter {
   List<Slot> slot_lists_;
   List<Instruction> code_;
   std::uint32_t open_labels_ = 0;  // that have been jumped to and have not landed, failures apart
+  std::uint32_t unpaid_ = 0;       // instructions since the last Spend, by the longest way here
   Footprint footprint_;
   KeyTable<Remembered> remembered_;
   Word watched_bits_ = 0;  // of MemoryMap::changed

@@ -119,6 +119,7 @@ void Emitter::test_in_prologue(const Term& term, Locals locals, bool wanted, Wor
   emit({.opcode = Opcode::RaiseBit, .a = map_.facts, .b = holds, .c = static_cast<Word>(std::countr_zero(bit))});
   land(otherwise);
   in_prologue_ = false;
+  unpaid_ = 0;
   std::swap(code_, prologue_);
 }
 

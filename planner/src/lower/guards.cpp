@@ -254,7 +254,8 @@ Guard GuardBuilder::guard_at(std::uint32_t level, bool in_first_state, bool test
   for (const Part& part : parts_) {
     if (part.level != level) continue;
     const Emitter::Fact* fact = part.fact;
-    const auto test = fact != nullptr ? Test{emitter_.map().facts, fact->bit, fact->bit} : as_test(part);
+    std::optional<Test> test = tests_.size() < kMostUnpaid ? as_test(part) : std::nullopt;
+    if (fact != nullptr) test = {emitter_.map().facts, fact->bit, fact->bit};
     if (fact != nullptr && !in_first_state) {
       emitter_.recheck(*fact, !part.wanted, *part.term, part.locals, failure);
       code_after |= fact->mask;

@@ -57,6 +57,9 @@ struct Test {
   bool passes(const Word* memory) const { return (memory[slot] & mask) - low <= span; }
 };
 
+// Tests and Writes count as no work, so a Guard or an effect has no more than this many. The rest is code.
+constexpr std::uint32_t kMostUnpaid = 128;
+
 // The number of the empty set; see watches.hpp.
 constexpr Word kNoWatches = 0;
 

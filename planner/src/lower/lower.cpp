@@ -152,7 +152,8 @@ class Lowering {
     const Term& value = statement.value;
     const auto place =
         statement.target.form == Form::Variable ? emitter_.place_of(statement.target, locals) : std::nullopt;
-    if (!place || program_.variables[statement.target.value].type == kTimerType) return false;
+    if (!place || writes_.size() == kMostUnpaid || program_.variables[statement.target.value].type == kTimerType)
+      return false;
     if (value.is_constant()) {
       const bool joins = !writes_.empty() && writes_.back().slot == place->slot;
       Write& write = joins ? writes_.back() : writes_.push({place->slot, ~Word{0}, 0});

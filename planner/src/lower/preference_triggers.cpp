@@ -252,7 +252,7 @@ class TriggerPlacer {
     for (const PreferenceTrigger& trigger : step.at_start) {
       const PreferenceCode& preference = code_.preferences[trigger.preference];
       if (trigger.is == PreferenceTrigger::Is::Before && trigger.at_event != PreferenceTrigger::kUnknown &&
-          !preference.plus.exists() && preference.source->parameters.empty()) {
+          !preference.plus.exists() && preference.source->parameters.empty() && penalties_.size() < kMostUnpaid) {
         penalties_.push({preference.second.first, trigger.preference});
       }
     }

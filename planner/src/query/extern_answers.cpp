@@ -31,7 +31,7 @@ std::span<const Word> ExternAnswers::ask(const Snapshot& snapshot, std::uint32_t
   const Word word = has_one_word(asked) ? answer_word(asker, asked, key.data() + 1) : 0;
   const std::span<const Word> answer =
       has_one_word(asked) ? std::span(&word, 1) : answer_words(asker, asked, key.data() + 1);
-  work_ += asker.work;
+  spend(asker.work);
   return keep(key, answer);
 }
 

@@ -7,6 +7,16 @@
 
 namespace dandori::detail {
 
+// Told of a long evaluation while it goes on, so that it can end it through an Escape.
+class WorkWatcher {
+ public:
+  // With all the work that has not been taken yet.
+  virtual void see_question(std::uint64_t work) = 0;
+
+ protected:
+  ~WorkWatcher() = default;
+};
+
 // Asks at most once for the same arguments.
 class ExternAnswers {
  public:
@@ -34,6 +44,11 @@ class ExternAnswers {
   // For whoever has caught an Escape that may have left some.
   void abandon_questions() const {
     if (surroundings_ != nullptr) surroundings_->depth = 0;
+  }
+  void tell_work_to(WorkWatcher* watcher) { watcher_ = watcher; }
+  void spend(std::uint64_t work) {
+    work_ += work;
+    if (watcher_ != nullptr) watcher_->see_question(work_);
   }
   // Since the last call.
   std::uint64_t take_work() { return std::exchange(work_, 0); }
@@ -66,6 +81,7 @@ class ExternAnswers {
   Surroundings* surroundings_ = nullptr;
   const ExternAnswers* earlier_ = nullptr;
   const Snapshot* fixed_ = nullptr;
+  WorkWatcher* watcher_ = nullptr;
   std::uint64_t seed_ = 0;
   std::uint64_t work_ = 0;
   Origin cut_source_;
@@ -84,6 +100,7 @@ class SnapshotMemory final : public Memory {
   void note(Fault fault, const Origin& origin) override {
     if (fault == Fault::RangeTooLong) answers_.note_cut_source(origin);
   }
+  void spend(std::uint64_t work, const Origin& /*where*/) override { answers_.spend(work); }
 
  private:
   Snapshot snapshot_;

@@ -72,7 +72,9 @@ RelevantState* Continuations::relevance_of(RelevanceSet relevant, RelevantState*
 // Sound because two states that differ only in variables outside the RelevanceSet give every remaining task the same
 // alternatives and charges: the RelevanceSet has what the tasks read, and what is read by the preferences that they
 // affect. The other preferences are settled before a key is made.
-const RelevantState& Continuations::fill(RelevantState& relevance) {
+const RelevantState& Continuations::fill(RelevantState& relevance, Machine& machine) {
+  machine.spend(
+      static_cast<std::int64_t>((code_.fluents.size() + masks_.size() + preferences_.instances().size()) / 32));
   std::size_t count = 0;
   for (const Fluent& fluent : code_.fluents) {
     const Variable* variable = fluent.variable;

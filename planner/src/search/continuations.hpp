@@ -54,8 +54,8 @@ class Continuations {
   }
   // Stands for whatever may follow in a query with that RelevanceSet.
   Continuation* unknown_rest(RelevanceSet relevant);
-  const RelevantState& relevance(const Continuation& continuation) {
-    return continuation.relevance->filled ? *continuation.relevance : fill(*continuation.relevance);
+  const RelevantState& relevance(const Continuation& continuation, Machine& machine) {
+    return continuation.relevance->filled ? *continuation.relevance : fill(*continuation.relevance, machine);
   }
 
   // The head, and then how the state differs from the first one in what is relevant, with the preference state from
@@ -78,7 +78,7 @@ class Continuations {
 
  private:
   RelevantState* relevance_of(RelevanceSet relevant, RelevantState* later);
-  const RelevantState& fill(RelevantState& relevance);
+  const RelevantState& fill(RelevantState& relevance, Machine& machine);
 
   const DomainCode& code_;
   const PreferenceTracker& preferences_;

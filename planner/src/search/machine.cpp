@@ -79,6 +79,9 @@ void Machine::reset() {
   if (map_->prologue != nullptr) run(map_->prologue);
 }
 
+// Not inlined, which keeps it out of the loops.
+[[gnu::noinline]] void Machine::overdraw() const { query_->watchdog.see_fuel(fuel); }
+
 bool Machine::passes_rest(const Guard& guard) {
   for (std::size_t i = 0; i != guard.others.size(); ++i) {
     if (!guard.others[i].passes(memory)) return false;
@@ -150,6 +153,7 @@ bool Machine::run(const Instruction* code) {
       case DANDORI_CASE(NextMember): jump_if(!next_member(at)); break;
       case DANDORI_CASE(CountItems): give(count_items(m[at.b], m[at.c], at.d)); break;
       case DANDORI_CASE(NextCount): jump_if(!next_count(at)); break;
+      case DANDORI_CASE(Spend): spend(1); break;
       case DANDORI_CASE(MemberAfter): give(member_after(at)); break;
       case DANDORI_CASE(AddWatch): give(add_watch(at)); break;
       case DANDORI_CASE(JumpUnlessWatchesHold): jump_if(!watches_hold(m[at.a])); break;
@@ -222,7 +226,7 @@ bool Machine::next_member(const Instruction& instruction) {
   Word& counter = memory[instruction.b];
   if (counter == members.size()) return false;
   memory[instruction.a] = members[counter++];
-  --fuel;
+  spend(1);
   return true;
 }
 
@@ -230,7 +234,7 @@ bool Machine::next_count(const Instruction& instruction) {
   if (memory[instruction.c] == 0) return false;
   --memory[instruction.c];
   memory[instruction.a] = memory[instruction.b]++;
-  --fuel;
+  spend(1);
   return true;
 }
 
@@ -250,7 +254,7 @@ bool Machine::watches_hold(Word set) {
     const std::span<const Word> values = part->watch->values();
     copy_words(values.data(), values.size(), memory + map_->preference_locals);
     if (!passes(domain_->code.watches[part->watch->index()].guard)) return false;
-    if (part->rest != nullptr) --fuel;
+    if (part->rest != nullptr) spend(1);
   }
   return true;
 }
@@ -322,14 +326,15 @@ Word Machine::ask(const Instruction& instruction) {
   Word words[limits::kParameters + 1];
   const std::size_t count = asked.parameters.size() + (asked.is_item() ? 1 : 0);
   for (std::size_t i = 0; i < count; ++i) words[i] = memory[map_->slot_lists[instruction.c + i]];
+  query_->watchdog.fuel_before_question = fuel;
   const Word word = asked.part_of(answers_->ask(*snapshot_, instruction.b - asked.part, words), words);
-  fuel -= static_cast<std::int64_t>(answers_->take_work());
+  spend(static_cast<std::int64_t>(answers_->take_work()));
   return word;
 }
 
 void Machine::run_down_timers(std::span<Word> timers, float seconds) {
   if (seconds <= 0) return;
-  fuel -= static_cast<std::int64_t>(timers.size() / 32);
+  spend(static_cast<std::int64_t>(timers.size() / 16));
   for (Word& timer : timers) {
     if (timer != 0) set(&timer, run_down(timer, seconds));
   }

@@ -4,9 +4,9 @@
 // trail.
 #pragma once
 
-#include "query/extern_answers.hpp"
 #include "search/stack.hpp"
 #include "search/watch_sets.hpp"
+#include "search/watchdog.hpp"
 #include "support/assert.hpp"
 
 namespace dandori::detail {
@@ -34,6 +34,21 @@ inline std::size_t words_between(const Word* first, const Word* word) {
   return (reinterpret_cast<std::uintptr_t>(word) - reinterpret_cast<std::uintptr_t>(first)) / sizeof(Word);
 }
 
+// What all the Machines of one search have in common.
+struct QueryMemory {
+  explicit QueryMemory(Escape& escape) : watchdog(escape) {}
+
+  WatchSets& watch_sets() {
+    if (made_watch_sets == nullptr) made_watch_sets = arena->make(WatchSets(*arena));
+    return *made_watch_sets;
+  }
+
+  Arena* arena = nullptr;
+  std::uint64_t seed = 0;
+  WatchSets* made_watch_sets = nullptr;
+  Watchdog watchdog;
+};
+
 class Machine {
  public:
   Machine() = default;
@@ -48,6 +63,12 @@ class Machine {
     for (Slot at = kCopiedWords; at != state_words_; at += kCopiedWords) {
       copy(at < map_->shared ? own + at : shared + (at - map_->shared), memory + at);
     }
+  }
+
+  // For work in a loop that cannot pause. It may end the search; see Watchdog.
+  void spend(std::int64_t work) {
+    if ((fuel -= work) < 0) [[unlikely]]
+      overdraw();
   }
 
   bool run(const Instruction* code);
@@ -98,6 +119,7 @@ class Machine {
  private:
   static constexpr std::size_t kFirstPlaces = 8;
 
+  void overdraw() const;
   Word dense_word(const TableUse& use, std::uint32_t cell) const;
   Word written_word(const TableUse& use, std::uint32_t cell) const;
   Word load(const TableUse& use) const;

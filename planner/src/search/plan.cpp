@@ -26,6 +26,8 @@ std::span<const Warning> Plan::warnings() const {
   return data_ == nullptr ? std::span<const Warning>() : data_->warnings;
 }
 
+bool Plan::is_whole() const { return data_ == nullptr || data_->is_whole; }
+
 namespace detail {
 namespace {
 
@@ -61,12 +63,18 @@ const Step* grow_and_list_steps(PlanData& data, const Record* last, const Snapsh
 // False if there is no memory.
 bool work_out_rest(PlanData& data, const Search& search, const Record*& last, std::optional<Score>& score) {
   Escape escape;
+  Watchdog watchdog(escape);
+  search.limit_replay(watchdog);
   data.arena.recycle();
   data.arena.fail_through(&escape);
-  return escape.attempt([&] {
+  data.is_whole = escape.attempt([&] {
     last = flattened(*search.solution(), data.arena);
-    if (search.wants_details || !score) score = replay_plan(data, search, last, search.wants_details);
+    if (search.wants_details || !score) score = replay_plan(data, search, last, search.wants_details, watchdog);
   });
+  if (data.is_whole) return true;
+  search.answers().abandon_questions();
+  return watchdog.stopped_at() != 0 &&
+         (!search.wants_details || escape.attempt([&] { outline_plan(data, search, last); }));
 }
 
 }  // namespace
@@ -94,7 +102,10 @@ Status fill_plan(Plan& plan, const Search& search, const Allocator& allocator) {
   std::optional<Score> score = search.score();
   if (search.solution()->rest != nullptr || search.wants_details || !score) {
     if (!work_out_rest(*data, search, last, score)) return without_plan(Status::OutOfMemory);
-    if (search.proves_best(*score)) status = Status::Optimal;
+    if (!score)
+      score = search.lower_bound();
+    else if (search.proves_best(*score))
+      status = Status::Optimal;
   }
   const Step* first = list_steps(*data, last, snapshot);
   if (first == nullptr) first = grow_and_list_steps(*data, last, snapshot);

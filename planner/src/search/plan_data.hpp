@@ -39,6 +39,7 @@ struct PlanData {
     tree = {};
     preferences = {};
     warnings = {};
+    is_whole = true;
   }
 
   Allocator allocator;
@@ -50,6 +51,7 @@ struct PlanData {
   std::span<const PlanNode> tree;
   std::span<const PreferenceOutcome> preferences;
   std::span<const Warning> warnings;
+  bool is_whole = true;
 };
 
 // A primitive's arguments, as the host sees them.
@@ -60,7 +62,10 @@ Status fill_plan(Plan& plan, const Search& search, const Allocator& allocator);
 
 std::string_view describe_fault(Fault fault, const Origin& origin = {});
 
-// Replays the Search's plan, and returns its score. With `details` it fills them in. Fails through the Arena.
-Score replay_plan(PlanData& data, const Search& search, const Record* last, bool details);
+// Replays the Search's plan, and returns its score. With `details` it fills them in. Fails through the Arena, or the
+// Watchdog.
+Score replay_plan(PlanData& data, const Search& search, const Record* last, bool details, Watchdog& watchdog);
+// Fills in the tree alone, without its costs, and evaluates nothing. Fails through the Arena.
+void outline_plan(PlanData& data, const Search& search, const Record* last);
 
 }  // namespace dandori::detail

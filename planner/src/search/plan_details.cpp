@@ -44,39 +44,70 @@ void note_cut_sources(Evaluator& evaluator, const Alternative& method, const Wor
   }
 }
 
+std::span<const Value> values_in(Arena& arena, const Snapshot& snapshot, std::span<const TypeId> types,
+                                 const Word* words) {
+  const auto values = arena.array<Value>(types.size());
+  return values.first(to_values(*snapshot.domain->schema, snapshot.roster, types, words, values.data()));
+}
+
+class TreeBuilder {
+ public:
+  TreeBuilder(const Snapshot& snapshot, Arena& arena)
+      : snapshot_(snapshot), arena_(arena), nodes_(arena), shown_depths_(arena) {}
+
+  // A helper's children take its place.
+  void add(const Alternative& alternative, const Word* bindings, std::uint32_t depth, std::int64_t cost) {
+    const TaskInfo& task = snapshot_.domain->program.task_infos[alternative.task];
+    shown_depths_.resize(depth + 1);
+    depth = shown_depths_.back();
+    shown_depths_.push(task.helper ? depth : depth + 1);
+    if (task.helper) return;
+    const auto values = values_in(arena_, snapshot_, alternative.bindings, bindings);
+    const std::size_t arguments = task.parameters.size();
+    nodes_.push({&task, alternative.method, values.first(arguments), values.subspan(arguments), depth, cost});
+  }
+  std::span<const PlanNode> nodes() const { return nodes_.span(); }
+
+ private:
+  const Snapshot& snapshot_;
+  Arena& arena_;
+  List<PlanNode> nodes_;
+  List<std::uint32_t> shown_depths_;
+};
+
 }  // namespace
 
-Score replay_plan(PlanData& data, const Search& search, const Record* last, bool details) {
+void outline_plan(PlanData& data, const Search& search, const Record* last) {
+  const Program& program = search.snapshot().domain->program;
+  TreeBuilder tree(search.snapshot(), data.arena);
+  List<std::size_t> children_left(data.arena);
+  for (Log log = log_words(last, data.arena); !log.empty();) {
+    const Alternative& alternative = program.alternatives[log[0]];
+    tree.add(alternative, log.data() + 1, children_left.size(), 0);
+    log = log.subspan(1 + alternative.bindings.size());
+    children_left.push(alternative.subtasks.size());
+    while (!children_left.empty() && children_left.back()-- == 0) children_left.pop();
+  }
+  data.tree = tree.nodes();
+}
+
+Score replay_plan(PlanData& data, const Search& search, const Record* last, bool details, Watchdog& watchdog) {
   Arena& arena = data.arena;
   const Snapshot& snapshot = search.snapshot();
   const Program& program = snapshot.domain->program;
-  const auto values_of = [&](std::span<const TypeId> types, const Word* words) {
-    const auto values = arena.array<Value>(types.size());
-    return values.first(to_values(*snapshot.domain->schema, snapshot.roster, types, words, values.data()));
-  };
-
   ExternAnswers answers(arena, search.answers().surroundings(), &search.answers());
+  answers.tell_work_to(&watchdog);
   SnapshotMemory first_state(snapshot, answers);
   ScratchState memory(first_state, arena);
   Evaluator evaluator(*snapshot.domain, snapshot.roster, memory, arena.uninitialized<Word>(program.def_local_words));
   Replay replay(evaluator, arena);
-  List<PlanNode> tree(arena);
-  List<std::uint32_t> shown_depths(arena);
+  TreeBuilder tree(snapshot, arena);
   replay.run(log_words(last, arena),
              [&](const Alternative& alternative, const Word* bindings, std::uint32_t depth, const Clause* failed) {
                DANDORI_ASSERT(failed == nullptr);
                if (!details) return;
                note_cut_sources(evaluator, alternative, bindings, arena);
-               // A helper's children take its place.
-               const bool helper = program.task_infos[alternative.task].helper;
-               shown_depths.resize(depth + 1);
-               depth = shown_depths.back();
-               shown_depths.push(helper ? depth : depth + 1);
-               if (helper) return;
-               const auto values = values_of(alternative.bindings, bindings);
-               const std::size_t arguments = program.task_infos[alternative.task].parameters.size();
-               tree.push({&program.task_infos[alternative.task], alternative.method, values.first(arguments),
-                          values.subspan(arguments), depth, replay.last_cost()});
+               tree.add(alternative, bindings, depth, replay.last_cost());
              });
   replay.end();
   // The search and the Replay share no code for this, and have to agree.
@@ -87,13 +118,13 @@ Score replay_plan(PlanData& data, const Search& search, const Record* last, bool
   List<PreferenceOutcome> outcomes(arena);
   for (const Replay::Instance& instance : replay.instances()) {
     outcomes.push({&program.preference_infos[instance.preference],
-                   values_of(program.preferences[instance.preference].parameters, instance.arguments), instance.kept,
-                   instance.penalty});
+                   values_in(arena, snapshot, program.preferences[instance.preference].parameters, instance.arguments),
+                   instance.kept, instance.penalty});
   }
   if (const Origin& cut = search.answers().cut_source(); cut.node != nullptr) memory.note(Fault::RangeTooLong, cut);
   List<Warning> warnings(arena);
   for (const auto& [fault, origin] : memory.faults()) warnings.push({describe_fault(fault, origin), origin.position()});
-  data.tree = tree.span();
+  data.tree = tree.nodes();
   data.preferences = outcomes.span();
   // To a problem, a read outside a table is just a fact that is false.
   if (!program.is_problem()) data.warnings = warnings.span();

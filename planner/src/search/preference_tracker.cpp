@@ -26,7 +26,8 @@ inline void PreferenceTracker::admit(const PreferenceCode& code, Machine& machin
   has_soft_ |= !preference.hard;
 }
 
-bool PreferenceTracker::gather(Machine& machine) {
+// Evaluates `when` and `weight`. True when it has finished.
+inline bool PreferenceTracker::gather(Machine& machine) {
   while (gathering_ != ranges_.size()) {
     if (machine.fuel <= 0) return false;
     const PreferenceCode& code = domain_.code.preferences[gathering_];
@@ -60,39 +61,50 @@ inline Progression PreferenceTracker::first_progression(const Instance& instance
   return progression;
 }
 
-bool PreferenceTracker::begin(Machine& machine, Score& spent) {
-  DANDORI_ASSERT(gathering_ == ranges_.size());
+inline void PreferenceTracker::make_state(Machine& machine) {
   const std::uint32_t count = instances_.size();
   state_words_ = phase_words_ = phase_words_for(count);
   machine.preference_state = arena_.uninitialized<Word>(phase_words_ + count);
   liable_ = arena_.uninitialized<Liable>(phase_words_ / 2);
   stakes_ = arena_.uninitialized<std::int64_t>(count);
-  for (std::uint32_t word = 0, index = 0; index < count; word += 2) {
-    std::uint64_t phases = 0;
-    Liable liable;
-    for (std::uint64_t bit = 1; bit != 0 && index < count; bit <<= 2, ++index) {
-      Instance& instance = instances_[index];
-      const Automaton& automaton = instance.code->source->automaton;
-      const Phase owing = instance.is_goal ? kFirstPhase : automaton.owing;
-      stakes_[index] = instance.hard ? kMostPoints : instance.points;
-      liable.in_first |= owing == kFirstPhase ? bit : 0;
-      liable.in_second |= owing == kFirstPhase + 1 ? bit : 0;
-      if (!instance.hard && !instance.is_goal) has_soft_trajectory_ = true;
-      if (instance.code->achievers != kNoIndex) {
-        if (!step_count_bound_.has_room())
-          step_count_bound_ = StepCountBound(domain_.code.achiever_groups, count, arena_);
-        step_count_bound_.add(index, instance.code->achievers, owing, instance.hard, instance.points);
-      }
-      const Progression progression = first_progression(instance, machine);
-      if (progression.phase == kBroken && !charge(instance, spent)) return false;
-      phases |= progression.phase % kBroken * bit;
-      if (automaton.counted) machine.preference_state[instance.counter = state_words_++] = progression.steps_owing;
-    }
-    machine.preference_state[word] = static_cast<Word>(phases);
-    machine.preference_state[word + 1] = static_cast<Word>(phases >> 32);
-    liable_[word / 2] = liable;
+}
+
+inline bool PreferenceTracker::see_first_point(std::uint32_t index, Machine& machine, Score& spent) {
+  Instance& instance = instances_[index];
+  const Automaton& automaton = instance.code->source->automaton;
+  const Phase owing = instance.is_goal ? kFirstPhase : automaton.owing;
+  Word* const phases = machine.preference_state + index / kPhasesPerWord;
+  Liable& liable = liable_[index / (2 * kPhasesPerWord)];
+  const std::uint64_t bit = std::uint64_t{1} << index % (2 * kPhasesPerWord) * 2;
+  if (bit == 1) {
+    phases[0] = phases[1] = 0;
+    liable = {};
   }
-  return true;
+  stakes_[index] = instance.hard ? kMostPoints : instance.points;
+  liable.in_first |= owing == kFirstPhase ? bit : 0;
+  liable.in_second |= owing == kFirstPhase + 1 ? bit : 0;
+  if (!instance.hard && !instance.is_goal) has_soft_trajectory_ = true;
+  if (instance.code->achievers != kNoIndex) {
+    if (!step_count_bound_.has_room())
+      step_count_bound_ = StepCountBound(domain_.code.achiever_groups, instances_.size(), arena_);
+    step_count_bound_.add(index, instance.code->achievers, owing, instance.hard, instance.points);
+  }
+  const Progression progression = first_progression(instance, machine);
+  *phases |= progression.phase % kBroken << phase_shift(index);
+  if (automaton.counted) machine.preference_state[instance.counter = state_words_++] = progression.steps_owing;
+  return progression.phase != kBroken || charge(instance, spent);
+}
+
+PreferenceTracker::Result PreferenceTracker::begin(Machine& machine, Score& spent) {
+  if (!gather(machine)) return Result::Paused;
+  if (stakes_ == nullptr) make_state(machine);
+  for (; begun_ != instances_.size(); ++begun_) {
+    // The first few come with the units of their gathering.
+    if (machine.fuel <= 0) return Result::Paused;
+    if (begun_ >= kPhasesPerWord * 2) --machine.fuel;
+    if (!see_first_point(begun_, machine, spent)) return Result::Broken;
+  }
+  return Result::Ready;
 }
 
 void PreferenceTracker::enter(const Instance& instance, Machine& machine) {
@@ -133,7 +145,7 @@ PreferenceTracker::Range PreferenceTracker::narrowed(Range range, const Preferen
   machine.fuel -= 1;
   if (all[range.first].code->source->parameters.size() == 1 && guess < count && value_at(range.first + guess) == wanted)
     return {range.first + guess, range.first + guess + 1};
-  machine.fuel -= count / 16;
+  machine.spend(count / 16);
   while (range.first != range.end && value_at(range.first) != wanted) ++range.first;
   while (range.first != range.end && value_at(range.end - 1) != wanted) --range.end;
   return range;
@@ -145,7 +157,7 @@ bool PreferenceTracker::see_narrowly(const PreferenceTrigger& trigger, const Alt
   const Range range = narrowed(ranges_[trigger.preference], trigger, is_before ? befores_ : instances_, machine);
   if (is_before) return see_before(range, trigger, alternative, event, machine, spent);
   for (std::uint32_t index = range.first; index < range.end; ++index) {
-    if (index != range.first) --machine.fuel;
+    if (index != range.first) machine.spend(1);
     if (is_open(index, machine) && !step(index, trigger, alternative, event, machine, spent)) return false;
   }
   return true;
@@ -153,6 +165,8 @@ bool PreferenceTracker::see_narrowly(const PreferenceTrigger& trigger, const Alt
 
 bool PreferenceTracker::see(std::span<const PreferenceTrigger> triggers, const AlternativeCode& alternative, Slot event,
                             Machine& machine, Score& spent) const {
+  constexpr std::size_t kManyTriggers = 16;
+  if (triggers.size() >= kManyTriggers) machine.spend(static_cast<std::int64_t>(triggers.size() / 4));
   for (const PreferenceTrigger& trigger : triggers) {
     if (trigger.is <= PreferenceTrigger::Is::Before) {
       if (trigger.is == PreferenceTrigger::Is::Narrow) [[unlikely]] {
@@ -164,7 +178,7 @@ bool PreferenceTracker::see(std::span<const PreferenceTrigger> triggers, const A
     }
     const Range& range = ranges_[trigger.preference];
     for (std::uint32_t index = range.first; index < range.end; ++index) {
-      if (index != range.first) --machine.fuel;
+      if (index != range.first) machine.spend(1);
       DANDORI_ASSERT(index < instances_.size());
       Word* word = machine.preference_state + index / kPhasesPerWord;
       const Phase phase = *word >> phase_shift(index) & 3;
@@ -185,7 +199,7 @@ inline bool PreferenceTracker::see_before(const Range& range, const PreferenceTr
                                           Score& spent) const {
   for (std::uint32_t index = range.first; index < range.end; ++index) {
     const Instance& instance = befores_[index];
-    if (index != range.first) --machine.fuel;
+    if (index != range.first) machine.spend(1);
     if (trigger.at_event == PreferenceTrigger::kUnknown) {
       enter(instance, machine);
       machine.memory[event] = alternative.index;

@@ -37,10 +37,9 @@ class PreferenceTracker {
 
   PreferenceTracker(const DomainData& domain, const Options& options, Arena& arena);
 
-  // Evaluates `when` and `weight`, as far as the fuel goes. True when it has finished.
-  bool gather(Machine& machine);
-  // Gives the Machine its preference state, and sees the first point.
-  bool begin(Machine& machine, Score& spent);
+  // Finds the instances, gives the Machine its preference state, and sees the first point, as far as the fuel goes.
+  enum class Result : std::uint8_t { Paused, Ready, Broken };
+  Result begin(Machine& machine, Score& spent);
 
   // The alternative's arguments are in the Machine's locals.
   bool see_start(const AlternativeCode& alternative, Machine& machine, Score& spent) const {
@@ -127,6 +126,9 @@ class PreferenceTracker {
     std::uint64_t among(std::uint64_t open) const { return (open & in_first) | (open >> 1 & in_second); }
   };
 
+  bool gather(Machine& machine);
+  void make_state(Machine& machine);
+  bool see_first_point(std::uint32_t index, Machine& machine, Score& spent);
   bool next_combination(std::span<const TypeId> parameters, Machine& machine);
   void admit(const PreferenceCode& code, Machine& machine);
   Progression first_progression(const Instance& instance, Machine& machine) const;
@@ -142,7 +144,7 @@ class PreferenceTracker {
   // For a pair of words of the preference state. The first comes with the caller's unit, and the others must not make
   // that long.
   static void count_work(std::uint32_t word, Machine& machine) {
-    if (word != 0) machine.fuel -= kWorkPerPair;
+    if (word != 0) machine.spend(kWorkPerPair);
   }
   static Letter letter(const Instance& instance, Machine& machine);
   static bool charge(const Instance& instance, Score& spent);
@@ -154,6 +156,7 @@ class PreferenceTracker {
   List<Instance> befores_;
   std::span<Range> ranges_;  // by preference, in one of the two Lists
   std::uint32_t gathering_ = 0;
+  std::uint32_t begun_ = 0;  // the instances that have seen the first point
   std::optional<Combinations> combinations_;
   std::uint32_t phase_words_ = 0;
   std::uint32_t state_words_ = 0;

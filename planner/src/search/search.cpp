@@ -29,8 +29,8 @@ struct RecordSink {
 
 bool Search::advance(std::uint64_t work) {
   if (mode_ == Mode::Idle || mode_ == Mode::Ended) return true;
-  const std::uint64_t limit = work_ + std::min(work, work_limit_ - work_);
-  if (!escape_.attempt([&] { run_until(limit); })) run_out_of_room();
+  const std::uint64_t limit = work_ + std::min(work, work_limit_ - std::min(work_, work_limit_));
+  if (!escape_.attempt([&] { run_until(limit); })) end_by_escape();
   if (work_ >= work_limit_) mode_ = Mode::Ended;
   return mode_ == Mode::Ended;
 }
@@ -40,7 +40,7 @@ void Search::run_until(std::uint64_t limit) {
     if (mode_ == Mode::FirstPlan) {
       search_first_plan();
     } else if (mode_ == Mode::Preferences) {
-      if (spend(machine_, limit, [&] { return context_.preferences->gather(machine_); })) begin_portfolio();
+      gather_preferences(limit);
     } else if (mode_ == Mode::Portfolio) {
       run_portfolio(limit);
     } else if (mode_ == Mode::Heuristics) {
@@ -81,8 +81,22 @@ void Search::begin_gathering_preferences() {
   chasing_since_.reset();
   chase_work_ = 0;
   machine_.reset();
+  // For copying the state and the History.
+  constexpr std::uint32_t kWordsPerUnit = 256;
+  work_ += (machine_.map().state_words() + (tracking_.history == nullptr ? 0 : domain_->program.history_words)) /
+           kWordsPerUnit;
+  // A part that starts out saturated makes no difference between plans.
+  context_.first_score = {0, first_ ? kMostPoints : 0, ignores_cost_ ? kMostPoints : 0};
   context_.preferences =
       new (arena_.uninitialized<PreferenceTracker>(1)) PreferenceTracker(*domain_, tracking_, arena_);
+}
+
+void Search::gather_preferences(std::uint64_t limit) {
+  using Result = PreferenceTracker::Result;
+  const Result result =
+      spend(machine_, limit, [&] { return context_.preferences->begin(machine_, context_.first_score); });
+  if (result == Result::Broken) conclude();
+  if (result == Result::Ready) begin_portfolio();
 }
 
 void Search::begin_portfolio() {
@@ -105,9 +119,6 @@ void Search::run_portfolio(std::uint64_t limit) {
 
 void Search::begin_optimizing() {
   mode_ = Mode::Optimizing;
-  // A part that starts out saturated makes no difference between plans.
-  context_.first_score = {0, first_ ? kMostPoints : 0, ignores_cost_ ? kMostPoints : 0};
-  if (!context_.preferences->begin(machine_, context_.first_score)) return conclude();
   branch_and_bound_ = new (arena_.uninitialized<BranchAndBound>(1)) BranchAndBound(context_, machine_, first_);
   engine_ = Engine::BranchAndBound;
   turn_end_ = std::numeric_limits<std::uint64_t>::max();
@@ -142,13 +153,22 @@ void Search::conclude() {
   begin_gathering_preferences();
 }
 
-void Search::run_out_of_room() {
+// By its Watchdog, or for lack of room.
+void Search::end_by_escape() {
   context_.answers.abandon_questions();
-  if (spender_ != nullptr) work_ += static_cast<std::uint64_t>(given_fuel_ - std::exchange(spender_, nullptr)->fuel);
+  mode_ = Mode::Ended;
+  const Machine* const spender = std::exchange(spender_, nullptr);
+  if (context_.watchdog.stopped_at() != 0) {
+    work_ = context_.watchdog.stopped_at();
+    // The heuristics may have been at work.
+    arena_.fail_through(&escape_);
+    arena_.end_at(capacity_);
+    return;
+  }
+  if (spender != nullptr) work_ = context_.watchdog.work_at_no_fuel - static_cast<std::uint64_t>(spender->fuel);
   const Score& score = context_.best.score;
   is_proven_ = chasing_since_.has_value() && (first_ || (score.penalty != kMostPoints && score.cost != kMostPoints));
   out_of_room_ = !is_proven_;
-  mode_ = Mode::Ended;
 }
 
 Status Search::status() const {

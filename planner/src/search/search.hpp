@@ -7,7 +7,8 @@
 //   Heuristics        in turns with those two, the "exact search", once that looks like taking long
 //
 // Work is counted in units, and an engine runs until its "fuel" of them is gone. Whose turn it is depends on that count
-// alone, never on time or on the size of a slice. So a search in slices gives the same plan as a whole one.
+// alone, never on time or on the size of a slice. So a search in slices gives the same plan as a whole one. An engine
+// pauses only between its steps, so a slice can overrun by one of those; see Watchdog.
 #pragma once
 
 #include "lower/decision_tree.hpp"
@@ -22,8 +23,6 @@ class BranchAndBound;
 class Heuristics;
 class Portfolio;
 class TabledSearch;
-
-constexpr std::uint64_t kNoWorkLimit = std::numeric_limits<std::uint64_t>::max();
 
 // A task that is still to do, or a method that has started and is still to finish.
 struct PendingTask {
@@ -127,6 +126,13 @@ class Search {
 
   std::size_t capacity() const { return capacity_; }
   Tuning& tuning() { return context_.tuning; }
+  // It is asked now and then during a long step, and while a plan's details are worked out.
+  void set_interrupt(const Interrupt& interrupt) { context_.watchdog.interrupt = interrupt; }
+  // For a Replay of its plan.
+  void limit_replay(Watchdog& watchdog) const {
+    watchdog.begin(context_.tuning.replay_limit(work_limit_), context_.tuning.least_replay_work);
+    watchdog.interrupt = context_.watchdog.interrupt;
+  }
   bool wants_details = false;  // kept for the Planner, from `start` to `take`
 
  private:
@@ -141,6 +147,8 @@ class Search {
     const StandardFloatMode mode;
     context_.snapshot = state.view();
     clear_memory();
+    context_.watchdog.begin(0);  // a long loop is for the whole search, which can be stopped
+    context_.watchdog.work_at_no_fuel = static_cast<std::uint64_t>(machine_.fuel);
     machine_.reset();
     copy_words(arguments, task.parameters.size(), machine_.locals);
     FirstPlanResult result = FirstPlanResult::GaveUp;
@@ -162,13 +170,14 @@ class Search {
   auto spend(Machine& machine, std::uint64_t limit, Run&& run);
   void search_first_plan();
   void begin_gathering_preferences();
+  void gather_preferences(std::uint64_t limit);
   void begin_portfolio();
   void run_portfolio(std::uint64_t limit);
   void begin_optimizing();
 
   void run_depth_first(std::uint64_t limit);
   void conclude();
-  void run_out_of_room();
+  void end_by_escape();
   Score least_possible() const;
 
   // In search_turns.cpp.
@@ -189,7 +198,7 @@ class Search {
   Shared<const DomainData> domain_;          // that the Machine is prepared for
   const DomainData* idle_domain_ = nullptr;  // the same, but null during a search
   std::size_t prepared_size_ = 0;
-  SearchContext context_;
+  SearchContext context_{escape_};
   Machine machine_;
   Word* held_words_ = nullptr;
   Table* held_tables_ = nullptr;
@@ -210,7 +219,7 @@ class Search {
   std::uint64_t work_ = 0;
   std::uint64_t work_limit_ = 0;
   const Machine* spender_ = nullptr;  // so that its work counts even if it runs out of room
-  std::int64_t given_fuel_ = 0;
+
   const Solution* earlier_solution_ = nullptr;  // from before a saturated score made it begin again
 
   PreferenceTracker::Options tracking_;
@@ -236,7 +245,8 @@ template <class Run>
 auto Search::spend(Machine& machine, std::uint64_t limit, Run&& run) {
   DANDORI_ASSERT(limit >= work_);
   const auto fuel = static_cast<std::int64_t>(std::min<std::uint64_t>(limit - work_, std::uint64_t{1} << 20));
-  machine.fuel = given_fuel_ = fuel;
+  machine.fuel = fuel;
+  context_.watchdog.work_at_no_fuel = work_ + static_cast<std::uint64_t>(fuel);
   spender_ = &machine;
   const auto ended = run();
   spender_ = nullptr;

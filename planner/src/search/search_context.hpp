@@ -22,9 +22,19 @@ struct Tuning {
   std::uint64_t proof_horizon = 200'000;  // and for up to this long, while it looks set to finish
   std::uint64_t heuristic_turn = 2048;
   std::int64_t first_dive_work = 60'000;  // that local search may take for a first plan of its own
+
+  // A Replay of a search's plan evaluates much that the search left out, so it has a limit of its own. It always has
+  // this much work, also after an Interrupt.
+  std::uint64_t least_replay_work = 10'000'000;
+  std::uint64_t replay_limit(std::uint64_t search_limit) const {
+    constexpr std::uint64_t kFactor = 16;
+    return search_limit > kNoWorkLimit / kFactor ? kNoWorkLimit : std::max(least_replay_work, search_limit * kFactor);
+  }
 };
 
 struct SearchContext : QueryMemory {
+  using QueryMemory::QueryMemory;
+
   // The methods in the order in which they are tried.
   std::span<const AlternativeCode> alternatives_of(const TaskCode& task) {
     return task.shuffle == kNoIndex ? task.alternatives : shuffle(task);

@@ -40,7 +40,9 @@ void Search::start(const Snapshot& snapshot, const Request& request, bool hold) 
   context_.snapshot = snapshot;
   is_proven_ = false;
   chasing_since_.reset();
-  if (!escape_.attempt([&] { set_up(request, hold); })) run_out_of_room();
+  work_limit_ = request.work_limit;
+  context_.watchdog.begin(work_limit_);
+  if (!escape_.attempt([&] { set_up(request, hold); })) end_by_escape();
 }
 
 void Search::set_up(const Request& request, bool hold) {
@@ -55,9 +57,9 @@ void Search::set_up(const Request& request, bool hold) {
       ExternAnswers(arena_, request.surroundings != nullptr ? *request.surroundings : surroundings_, request.answers);
   context_.answers.set_seed(request.query_seed.value_or(request.seed));
   context_.answers.answer_in(request.present);
+  context_.answers.tell_work_to(&context_.watchdog);
   context_.place_tolerance = request.place_tolerance;
   first_ = request.first;
-  work_limit_ = request.work_limit;
   make_root(request.agenda);
 
   context_.excluded = request.excluded.empty() ? Log() : arena_.copy(request.excluded);

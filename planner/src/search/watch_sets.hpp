@@ -42,16 +42,4 @@ class WatchSets {
   List<const Watch*> above_;
 };
 
-// What all the Machines of one search have in common.
-struct QueryMemory {
-  Arena* arena = nullptr;
-  std::uint64_t seed = 0;
-  WatchSets* made_watch_sets = nullptr;
-
-  WatchSets& watch_sets() {
-    if (made_watch_sets == nullptr) made_watch_sets = arena->make(WatchSets(*arena));
-    return *made_watch_sets;
-  }
-};
-
 }  // namespace dandori::detail

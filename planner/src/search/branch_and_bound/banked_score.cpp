@@ -9,6 +9,7 @@ std::optional<std::int64_t> banked_penalty(const Continuation& continuation, con
   constexpr std::int64_t kMostExactPoints = 1 << 20;
   const std::int64_t most_change = continuation.most_change;
   if (most_change == kUnboundedSteps) return std::nullopt;
+  machine.spend(static_cast<std::int64_t>(code.banked_goals.size() / 4));
   std::int64_t sure = 0;
   for (const std::uint32_t index : code.banked_goals) {
     const PreferenceTracker::Range& range = preferences.range_of(index);

@@ -68,7 +68,8 @@ bool BranchAndBound::is_hopeless(const AlternativeCode& method) {
 Memo* BranchAndBound::consult_memo(std::int64_t& banked) {
   Continuations& continuations = context_.continuations(machine_);
   const Continuation& continuation = *present_continuation(continuations);
-  if (!context_.preferences->settle(continuations.relevance(continuation).unaffected, machine_, spent_)) return nullptr;
+  if (!context_.preferences->settle(continuations.relevance(continuation, machine_).unaffected, machine_, spent_))
+    return nullptr;
   const DomainCode& code = context_.snapshot.domain->code;
   const auto sure =
       code.banked_goals.empty() ? std::nullopt : banked_penalty(continuation, code, *context_.preferences, machine_);

@@ -7,13 +7,14 @@ namespace dandori::detail {
 
 std::int64_t unreachable_penalty(const Continuation& continuation, const DomainCode& code,
                                  const PreferenceTracker& preferences, Machine& machine, List<std::int64_t>& charges) {
+  machine.spend(static_cast<std::int64_t>(code.cellwise_goals.size() / 16));
   std::int64_t sure = 0;
   for (const std::uint32_t goal : code.cellwise_goals) {
     const PreferenceTracker::Range& range = preferences.range_of(goal);
     const std::uint32_t count = range.end - range.first;
     // The instances of a goal are settled all at once.
     if (count <= continuation.most_writes || !preferences.is_open(range.first, machine)) continue;
-    machine.fuel -= 1 + count / 3;
+    machine.spend(1 + count / 3);
     charges.clear();
     for (const PreferenceTracker::Instance& instance : preferences.instances().subspan(range.first, count)) {
       Score charged;

@@ -81,7 +81,9 @@ bool Heuristics::run_local(std::int64_t& fuel) {
       fuel -= work_to_set_up();
       Arena& arena = *local_memory_.arena;
       local_ = new (arena.uninitialized<LocalSearch>(1)) LocalSearch(context_, keeper_, has_local_overflowed_, arena);
+      local_->machine().fuel = fuel;
       const std::int64_t penalty = context_.preferences->least_penalty(context_.root->rest, local_->machine());
+      fuel = local_->machine().fuel;
       least_possible_ = context_.first_score + context_.root->rest.least + Score{0, penalty, 0};
     }
     local_->machine().fuel = fuel;

@@ -90,7 +90,7 @@ inline bool Walker::walk_on() {
       at.frame = at.frame->return_frame;
       continue;
     }
-    --machine.fuel;
+    machine.spend(1);
     load_arguments();
     const bool went_well = call.is == Call::Is::Finish
                                ? context.preferences->see_finish(*call.alternative, machine, at.spent)

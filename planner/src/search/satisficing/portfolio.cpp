@@ -55,7 +55,10 @@ Portfolio::Result Portfolio::run(std::int64_t& fuel) {
       continue;
     }
     const std::int64_t given = std::min(fuel, turn_left);
+    const auto held_back = static_cast<std::uint64_t>(fuel - given);
+    context_.watchdog.work_at_no_fuel -= held_back;
     const bool ended = run_lane(lane, given);
+    context_.watchdog.work_at_no_fuel += held_back;
     const std::int64_t used = lane.search == nullptr ? 0 : given - lane.search->machine().fuel;
     fuel -= used;
     turn_work_ += used;

@@ -29,10 +29,10 @@ SatisficingSearch::SatisficingSearch(SearchContext& context, const Strategy& str
   const Instruction* code = context.snapshot.domain->code.distance.code;
   for (; code != nullptr && code->opcode != Opcode::Succeed; ++code) ++distance_work_;
   distance_work_ /= 8;
-  go_on(query_, context.root, context.root_arguments, {});
 }
 
 bool SatisficingSearch::run() {
+  if (!std::exchange(has_begun_, true)) go_on(query_, context_.root, context_.root_arguments, {});
   while (machine_.fuel > 0 && query_.answers == nullptr) {
     if (item_ != nullptr) {
       next_alternative();

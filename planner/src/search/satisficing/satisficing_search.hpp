@@ -90,6 +90,7 @@ class SatisficingSearch {
   List<Word> key_;
   std::uint64_t serial_ = 0;
   std::int64_t distance_work_ = 0;
+  bool has_begun_ = false;
   std::int64_t query_left_ = 0;  // of the latest task
   Calls query_;
   Item* item_ = nullptr;  // whose next alternative is being sought

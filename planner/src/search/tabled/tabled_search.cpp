@@ -35,10 +35,11 @@ TabledSearch::TabledSearch(SearchContext& context, Aim aim)
   query_.start = &query_start_;
   query_.answer_count = 1;
   query_start_.table = &query_;
-  go_on({&query_start_}, continuations_.at(*context.root, context.root_arguments, nullptr), context.first_score);
 }
 
 bool TabledSearch::run() {
+  if (!std::exchange(has_begun_, true))
+    go_on({&query_start_}, continuations_.at(*context_.root, context_.root_arguments, nullptr), context_.first_score);
   // A goal counts even if it took the last of the fuel, since a TabledSearch for any plan gets no turn once there is
   // one.
   while (aim_ != Aim::AnyPlan || goal_ == nullptr) {
@@ -99,12 +100,13 @@ void TabledSearch::begin_call(TabledItem& waiter) {
   Continuation& start = *continuations_.at(*call.task->alone, waiter.continuation->arguments(),
                                            continuations_.unknown_rest(context_.root->rest.relevant));
   const auto [table, added] =
-      tables_.find_or_add(continuations_.key({&start.id, 1}, continuations_.relevance(start), machine_));
+      tables_.find_or_add(continuations_.key({&start.id, 1}, continuations_.relevance(start, machine_), machine_));
   if (added) {
     table->id = tables_.size();
     table->outside = waiter.table->outside + waiter.spent + continuations_.after(*waiter.continuation)->least;
     const Word head[] = {table->id, start.id};
-    TabledItem& item = *items_.find_or_add(continuations_.key(head, continuations_.relevance(start), machine_)).entry;
+    TabledItem& item =
+        *items_.find_or_add(continuations_.key(head, continuations_.relevance(start, machine_), machine_)).entry;
     item.spent = {0, 0, context_.first_score.cost};
     item.table = table;
     item.continuation = &start;
@@ -162,7 +164,7 @@ void TabledSearch::resume(TabledItem& waiter, TabledItem& answer) {
 
 void TabledSearch::go_on(TabledEdge edge, Continuation* continuation, Score spent) {
   for (;; continuation = continuations_.after(*continuation)) {
-    --machine_.fuel;
+    machine_.spend(1);
     const Call& call = *continuation->call;
     if (call.is == Call::Is::Compound || call.is == Call::Is::End) return arrive(edge, *continuation, spent);
     copy_words(continuation->arguments(), call.argument_count, machine_.arguments);
@@ -184,7 +186,7 @@ void TabledSearch::arrive(const TabledEdge& edge, Continuation& continuation, Sc
   constexpr std::int64_t kWorkOfAnItem = 2;
   machine_.fuel -= kWorkOfAnItem;
   TabledCall& table = *edge.from->table;
-  const RelevantState& relevance = continuations_.relevance(continuation);
+  const RelevantState& relevance = continuations_.relevance(continuation, machine_);
   if (!context_.preferences->settle(relevance.unaffected, machine_, spent)) return;
   // No plan through here beats the bound. One that only ties is kept, since it may come first in order.
   if (better(context_.best.score, bound_of(table, spent, continuation))) return;

@@ -71,6 +71,7 @@ class TabledSearch {
   TabledCall query_;
   TabledItem query_start_;
   TabledItem* goal_ = nullptr;
+  bool has_begun_ = false;
   bool has_proven_score_ = false;
   bool is_out_of_room_ = false;
   TieBreaker* walk_ = nullptr;
