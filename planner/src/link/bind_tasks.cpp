@@ -293,10 +293,11 @@ class AlternativeBinder {
     Program& program = environment_.program;
     alternative_->cooldown_timer = *program.variable_ids.find(
         environment_.scratch.join({program.task_infos[alternative_->task].name, ".cooldown"}));
-    const auto operands = environment_.arena.array<Term>(2, constant_term(kFloatType, 0));
-    operands[0] = {.form = Form::Variable, .type = kFloatType, .value = alternative_->cooldown_timer, .origin = origin};
-    clauses_.push(
-        {Op::Pre, {.form = Form::Compute, .arith = Arith::Equal, .operands = operands, .origin = origin}, 0, origin});
+    Term timer = binder_.make(Form::Variable, kFloatType, {}, alternative_->cooldown_timer);
+    timer.origin = origin;
+    Term is_over = binder_.computed(Arith::Equal, kBoolType, timer, constant_term(kFloatType, 0));
+    is_over.origin = origin;
+    clauses_.push({Op::Pre, is_over, 0, origin});
   }
 
   Statements planned(Statements body) {

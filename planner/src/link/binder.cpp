@@ -515,7 +515,9 @@ Term Binder::checked(const Term& term) const {
   }
   std::uint32_t& most = environment_.program.def_local_words;
   most = std::max(most, extent.def_local_words);
-  return term;
+  Term counted = term;
+  if (extent.size > kMostSmallSize) counted.shortcut = Shortcut::Large;
+  return counted;
 }
 
 // Widening and the like add terms that the source does not show, which is why `checked` leaves some slack.

@@ -117,7 +117,7 @@ class Binder {
   // Its words are fixed.
   Term constant_of(TypeId type, const Words& words) const;
   Extent extent_of(const Term& term) const;
-  // Checks the limits, and makes room for the defs that it calls.
+  // Checks the limits, makes room for the defs that it calls, and has its work counted if it is large.
   Term checked(const Term& term) const;
 
   std::uint32_t task_named(const module::Node& reference);

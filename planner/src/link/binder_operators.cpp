@@ -1,5 +1,6 @@
 // The Binder's operators: their types, and folding them where the operands are constants.
 #include "link/binder.hpp"
+#include "link/choose_shortcut.hpp"
 #include "program/number_operators.hpp"
 
 namespace dandori::detail {
@@ -87,7 +88,9 @@ Term Binder::choice(const Node& node) {
 }
 
 Term Binder::make(Form form, TypeId type, std::span<const Term> operands, Word value) const {
-  return {.form = form, .type = type, .value = value, .operands = operands, .origin = here_.origin()};
+  Term term = {.form = form, .type = type, .value = value, .operands = operands, .origin = here_.origin()};
+  term.shortcut = shortcut_for(environment_.program, term);
+  return term;
 }
 
 std::span<const Term> Binder::pair(const Term& left, const Term& right) const {
@@ -99,7 +102,10 @@ std::span<const Term> Binder::pair(const Term& left, const Term& right) const {
 Term Binder::computed(Arith arith, TypeId type, std::span<const Term> operands) const {
   Term term = make(Form::Compute, type, operands);
   term.arith = arith;
-  if (!std::ranges::all_of(operands, &Term::is_constant)) return term;
+  if (!std::ranges::all_of(operands, &Term::is_constant)) {
+    term.shortcut = shortcut_to_compute(arith, operands);
+    return term;
+  }
   Word words[3] = {};
   std::ranges::transform(operands, words, &Term::value);
   term.form = Form::Constant;

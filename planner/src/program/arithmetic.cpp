@@ -7,26 +7,8 @@
 namespace dandori::detail {
 namespace {
 
-Word int_result(std::int64_t value, Fault& fault) {
-  const Word word = saturate_int(value);
-  if (as_int(word) != value) fault = Fault::Saturated;
-  return word;
-}
-
 Word whole_result(double value, Fault& fault) {
   return int_result(static_cast<std::int64_t>(std::clamp(value, -0x1p40, 0x1p40)), fault);
-}
-
-// A double has enough bits that rounding its + - * / and square root to a float gives the float operation's result.
-Word float_result(double value, Fault& fault) {
-  constexpr double kLargest = std::numeric_limits<float>::max();
-  if (std::abs(value) > kLargest) fault = Fault::Saturated;
-  return float_word(static_cast<float>(std::clamp(value, -kLargest, kLargest)));
-}
-
-Word zero_for(Fault reason, Fault& fault) {
-  fault = reason;
-  return 0;
 }
 
 double ramp(double x, double from, double to) {
@@ -70,35 +52,22 @@ float run_down_slowly(float timer, float seconds) {
   return nearest < left ? as_float(float_word(nearest) + 1) : nearest;
 }
 
-Word compute(Arith operation, Word a, Word b, Word c, Fault& fault) {
+namespace {
+
+// Not inlined, so that the basic operations need no stack frame.
+[[gnu::noinline]] Word compute_other(Arith operation, Word a, Word b, Word c, Fault& fault) {
   const std::int64_t i = as_int(a);
   const std::int64_t j = as_int(b);
   const auto x = [a]() -> double { return as_float(a); };
   const auto y = [b]() -> double { return as_float(b); };
   switch (operation) {
-    case Arith::Equal: return a == b ? 1 : 0;
-    case Arith::LessInt: return i < j ? 1 : 0;
-    case Arith::LessEqualInt: return i <= j ? 1 : 0;
-    case Arith::LessFloat: return x() < y() ? 1 : 0;
-    case Arith::LessEqualFloat: return x() <= y() ? 1 : 0;
-    case Arith::AddInt: return int_result(i + j, fault);
-    case Arith::SubtractInt: return int_result(i - j, fault);
-    case Arith::MultiplyInt: return int_result(i * j, fault);
     case Arith::DivideInt: return j == 0 ? zero_for(Fault::DivisionByZero, fault) : int_result(i / j, fault);
     case Arith::RemainderInt: return j == 0 ? zero_for(Fault::DivisionByZero, fault) : int_result(i % j, fault);
-    case Arith::MinInt: return i < j ? a : b;
-    case Arith::MaxInt: return i < j ? b : a;
     case Arith::AbsInt: return int_result(i < 0 ? -i : i, fault);
-    case Arith::AddFloat: return float_result(x() + y(), fault);
-    case Arith::SubtractFloat: return float_result(x() - y(), fault);
-    case Arith::MultiplyFloat: return float_result(x() * y(), fault);
-    case Arith::DivideFloat: return b == 0 ? zero_for(Fault::DivisionByZero, fault) : float_result(x() / y(), fault);
     case Arith::RemainderFloat:
       return b == 0 ? zero_for(Fault::DivisionByZero, fault) : float_result(std::fmod(x(), y()), fault);
-    case Arith::MinFloat: return x() < y() ? a : b;
-    case Arith::MaxFloat: return x() < y() ? b : a;
     case Arith::AbsFloat: return float_result(std::abs(x()), fault);
-    case Arith::ToFloat: return float_word(static_cast<float>(as_int(a)));
+    case Arith::ToFloat: return int_to_float(a);
     case Arith::Sqrt: return x() < 0 ? zero_for(Fault::NegativeRoot, fault) : float_result(std::sqrt(x()), fault);
     case Arith::Floor: return whole_result(std::floor(x()), fault);
     case Arith::Round: return whole_result(std::round(x()), fault);
@@ -114,8 +83,14 @@ Word compute(Arith operation, Word a, Word b, Word c, Fault& fault) {
     case Arith::Exp: return float_result(exponential(x()), fault);
     case Arith::Log: return x() <= 0 ? zero_for(Fault::Undefined, fault) : float_result(logarithm(x()), fault);
     case Arith::Pow: return power(x(), y(), fault);
+    default: return 0;
   }
-  return 0;
+}
+
+}  // namespace
+
+Word compute(Arith operation, Word a, Word b, Word c, Fault& fault) {
+  return is_basic(operation) ? compute_basic(operation, a, b, fault) : compute_other(operation, a, b, c, fault);
 }
 
 }  // namespace dandori::detail

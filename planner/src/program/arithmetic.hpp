@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 #include <cstdint>
 #include <limits>
 
@@ -29,18 +30,18 @@ enum class Arith : std::uint8_t {
   AddInt,
   SubtractInt,
   MultiplyInt,
-  DivideInt,
-  RemainderInt,
   MinInt,
   MaxInt,
-  AbsInt,
   AddFloat,
   SubtractFloat,
   MultiplyFloat,
   DivideFloat,
-  RemainderFloat,
   MinFloat,
   MaxFloat,
+  DivideInt,
+  RemainderInt,
+  AbsInt,
+  RemainderFloat,
   AbsFloat,
   ToFloat,
   Sqrt,
@@ -56,6 +57,11 @@ enum class Arith : std::uint8_t {
   Log,
   Pow,
 };
+
+constexpr bool is_comparison(Arith operation) { return operation <= Arith::LessEqualFloat; }
+// The basic operations have two operands, and take a few instructions.
+constexpr Arith kLastBasic = Arith::MaxFloat;
+constexpr bool is_basic(Arith operation) { return operation <= kLastBasic; }
 
 // Evaluation never fails. These are the cases in which it goes on with a stand-in value.
 enum class Fault : std::uint8_t {
@@ -123,6 +129,55 @@ constexpr Word run_down(Word timer, float seconds) {
     if (had != 0 && taken != 0) return float_word(static_cast<float>((had - taken) * (1 / kRate)));
   }
   return float_word(run_down_slowly(left, seconds));
+}
+
+constexpr Word int_to_float(Word word) { return std::bit_cast<Word>(static_cast<float>(as_int(word))); }
+
+constexpr Word zero_for(Fault reason, Fault& fault) {
+  fault = reason;
+  return 0;
+}
+
+constexpr Word int_result(std::int64_t value, Fault& fault) {
+  if (value == static_cast<std::int32_t>(value)) return static_cast<Word>(value);
+  fault = Fault::Saturated;
+  return saturate_int(value);
+}
+
+// A double has enough bits that rounding its + - * / and square root to a float gives the float operation's result.
+inline Word float_result(double value, Fault& fault) {
+  constexpr float kLargest = std::numeric_limits<float>::max();
+  if (std::abs(value) <= kLargest) return float_word(static_cast<float>(value));
+  fault = Fault::Saturated;
+  return float_word(value < 0 ? -kLargest : kLargest);
+}
+
+// Always inlined, since a caller that knows the operation is left with its one case.
+[[gnu::always_inline]] inline Word compute_basic(Arith operation, Word a, Word b, Fault& fault) {
+  const std::int64_t i = as_int(a);
+  const std::int64_t j = as_int(b);
+  const float x = as_float(a);
+  const float y = as_float(b);
+  switch (operation) {
+    case Arith::Equal: return a == b ? 1 : 0;
+    case Arith::LessInt: return i < j ? 1 : 0;
+    case Arith::LessEqualInt: return i <= j ? 1 : 0;
+    case Arith::LessFloat: return x < y ? 1 : 0;
+    case Arith::LessEqualFloat: return x <= y ? 1 : 0;
+    case Arith::AddInt: return int_result(i + j, fault);
+    case Arith::SubtractInt: return int_result(i - j, fault);
+    case Arith::MultiplyInt: return int_result(i * j, fault);
+    case Arith::MinInt: return i < j ? a : b;
+    case Arith::MaxInt: return i < j ? b : a;
+    case Arith::AddFloat: return float_result(double{x} + y, fault);
+    case Arith::SubtractFloat: return float_result(double{x} - y, fault);
+    case Arith::MultiplyFloat: return float_result(double{x} * y, fault);
+    case Arith::DivideFloat:
+      return b == 0 ? zero_for(Fault::DivisionByZero, fault) : float_result(double{x} / y, fault);
+    case Arith::MinFloat: return x < y ? a : b;
+    case Arith::MaxFloat: return x < y ? b : a;
+    default: unreachable();
+  }
 }
 
 // Unused operands are ignored. `fault` is only written when there is one.

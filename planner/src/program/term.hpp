@@ -3,6 +3,7 @@
 #pragma once
 
 #include "module/module.hpp"
+#include "program/shortcut.hpp"
 #include "program/variable.hpp"
 
 namespace dandori::detail {
@@ -51,6 +52,7 @@ struct Term {
   Form form = Form::Constant;
   Arith arith = Arith::Equal;
   Fault fault = Fault::None;  // what folding this constant met
+  Shortcut shortcut = Shortcut::None;
   TypeId type = kBoolType;
   Word value = 0;
   TypeId over = 0;
@@ -58,6 +60,7 @@ struct Term {
   Origin origin;
 
   bool is_constant() const { return form == Form::Constant; }
+  bool is_plain_constant() const { return is_constant() && fault == Fault::None; }
   bool is_loop() const { return form >= Form::Exists && form <= Form::Best; }
   // The terms for each word of its value.
   std::span<const Term> words() const { return form == Form::Vector ? operands : std::span(this, 1); }

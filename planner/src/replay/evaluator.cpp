@@ -7,17 +7,15 @@ using module::Op;
 // Most operands are locals or constants, which need no call.
 inline Word Evaluator::operand(const Term& term, Word* locals) {
   if (term.form == Form::Local) return locals[term.value];
-  return term.is_constant() && term.fault == Fault::None ? term.value : value(term, locals);
+  return term.is_plain_constant() ? term.value : value(term, locals);
 }
 
 // Each case ends in a jump, so this needs no frame of its own. That is why what it calls is not inlined.
-Word Evaluator::value(const Term& term, Word* locals) {
-  ++steps_;
+Word Evaluator::value_by_form(const Term& term, Word* locals) {
   switch (term.form) {
-    case Form::Constant: return term.fault == Fault::None ? term.value : faulty_constant(term);
+    case Form::Constant: return term.fault == Fault::None ? term.value : faulty(term.value, term.fault, term.origin);
     case Form::Local: return locals[term.value];
-    case Form::Variable:
-      return term.operands.empty() ? memory_.read(program().variables[term.value], 0) : read_cell(term, locals);
+    case Form::Variable: return read_cell(term, locals);
     case Form::Def: return call(term, locals);
     case Form::Extern: return ask(term, locals);
     case Form::Compute: return compute_term(term, locals);
@@ -41,28 +39,32 @@ void Evaluator::spend_steps(const Origin& where) {
   if (work != 0) memory_.spend(work, where);
 }
 
-[[gnu::noinline]] Word Evaluator::faulty_constant(const Term& term) {
-  memory_.note(term.fault, term.origin);
-  return term.value;
+[[gnu::noinline]] Word Evaluator::faulty(Word result, Fault fault, const Origin& origin) {
+  memory_.note(fault, origin);
+  return result;
 }
 
 [[gnu::noinline]] Word Evaluator::next_object(const Term& term, Word* locals) {
-  return next_member(schema_, roster_, term.over, value(term.operands[0], locals));
+  ++steps_;
+  return next_member(schema(), roster_, term.over, value(term.operands[0], locals));
 }
 
 [[gnu::noinline]] Word Evaluator::read_cell(const Term& term, Word* locals) {
+  ++steps_;
   const Variable& variable = program().variables[term.value];
   const std::uint64_t cell = variable.cell_at([&](std::size_t i) { return operand(term.operands[i], locals); });
-  if (cell != kNoCell) return memory_.read(variable, cell);
+  if (cell != kNoCell) return memory_.load(variable, cell);
   memory_.note(Fault::ReadAtNone, term.origin);
   return variable.initial;
 }
 
 [[gnu::noinline]] Word Evaluator::decide(const Term& term, Word* locals) {
+  ++steps_;
   if (term.form == Form::Not) return value(term.operands[0], locals) ^ 1;
   if (term.form == Form::If) return value(term.operands[holds(term.operands[0], locals) ? 1 : 2], locals);
   const Word decisive = term.form == Form::Or ? 1 : 0;
   for (const Term& part : term.operands) {
+    ++steps_;
     if (value(part, locals) == decisive) return decisive;
   }
   return decisive ^ 1;
@@ -76,14 +78,16 @@ Word Evaluator::noted(Arith operation, Word a, Word b, Word c, const Origin& ori
 }
 
 [[gnu::noinline]] Word Evaluator::compute_term(const Term& term, Word* locals) {
+  ++steps_;
   const std::size_t count = term.operands.size();
   const Word a = operand(term.operands[0], locals);
   const Word b = count > 1 ? operand(term.operands[1], locals) : 0;
-  if (term.arith == Arith::Equal) return a == b ? 1 : 0;
+
   return noted(term.arith, a, b, count > 2 ? value(term.operands[2], locals) : 0, term.origin);
 }
 
 [[gnu::noinline]] Word Evaluator::call(const Term& term, Word* locals) {
+  ++steps_;
   const Def& def = program().defs[term.value];
   Word* own = take_def_locals(def.local_count);
   for (std::size_t i = 0; i < term.operands.size(); ++i) own[i] = operand(term.operands[i], locals);
@@ -94,11 +98,12 @@ Word Evaluator::noted(Arith operation, Word a, Word b, Word c, const Origin& ori
 }
 
 [[gnu::noinline]] Word Evaluator::ask(const Term& term, Word* locals) {
+  ++steps_;
   Word* arguments = take_def_locals(term.operands.size());
   for (std::size_t i = 0; i < term.operands.size(); ++i) arguments[i] = value(term.operands[i], locals);
   def_locals_ = arguments;
   const Extern& asked = program().externs[term.value];
-  if (is_asked_at_none(schema_, asked, arguments)) memory_.note(Fault::ReadAtNone, term.origin);
+  if (is_asked_at_none(schema(), asked, arguments)) memory_.note(Fault::ReadAtNone, term.origin);
   return asked.part_of(memory_.ask(term.value - asked.part, arguments), arguments);
 }
 
@@ -119,7 +124,10 @@ std::span<const Word> items_that_count(const Term& source, std::span<const Word>
 
 [[gnu::noinline]] Word Evaluator::with_local(const Term& term, Word* locals) {
   const Term* body = &term;
-  for (; body->form == Form::Let; body = &body->operands[1]) locals[body->value] = value(body->operands[0], locals);
+  for (; body->form == Form::Let; body = &body->operands[1]) {
+    ++steps_;
+    locals[body->value] = value(body->operands[0], locals);
+  }
   return value(*body, locals);
 }
 
@@ -147,7 +155,7 @@ inline bool Evaluator::take_into_loop(const Term& term, Word* locals, Word& resu
     for_each_item(*source, locals, locals + term.value, [&] { return take_into_loop(term, locals, result, highest); });
     return result;
   }
-  for (const Word member : members_of(schema_.types[term.over], roster_)) {
+  for (const Word member : members_of(schema().types[term.over], roster_)) {
     locals[term.value] = member;
     count_round(term.origin);
     if (!take_into_loop(term, locals, result, highest)) break;
@@ -166,6 +174,7 @@ std::pair<Word, Word> Evaluator::bounds_of(const Term& source, Word* locals) {
 }
 
 [[gnu::noinline]] Word Evaluator::draw(const Term& term, Word* locals) {
+  ++steps_;
   const double one = term.number(value(term.operands[0], locals));
   const double other = term.number(value(term.operands[1], locals));
   const double low = std::min(one, other);
@@ -178,6 +187,7 @@ std::pair<Word, Word> Evaluator::bounds_of(const Term& source, Word* locals) {
 }
 
 [[gnu::noinline]] Word Evaluator::matches(const Term& term, Word* locals) {
+  ++steps_;
   if (event_.form != term.form || !program().patterns[term.value].matches(event_.alternative)) return 0;
   for (std::size_t i = 0; i < term.operands.size(); ++i) {
     const Term& wanted = term.operands[i];
@@ -186,12 +196,13 @@ std::pair<Word, Word> Evaluator::bounds_of(const Term& source, Word* locals) {
   return 1;
 }
 
-std::uint64_t Evaluator::cell_of(const Term& term, Word* locals) {
-  return program().variables[term.value].cell_at([&](std::size_t i) { return value(term.operands[i], locals); });
+inline std::uint64_t Evaluator::cell_of(const Term& term, Word* locals) {
+  if (term.operands.empty()) return 0;
+  return variable_of(term).cell_at([&](std::size_t i) { return operand(term.operands[i], locals); });
 }
 
 double Evaluator::amount(const Term& term, Word* locals, Fault if_negative, const Origin& origin) {
-  const double number = term.number(value(term, locals));
+  const double number = term.number(operand(term, locals));
   if (number < 0) memory_.note(if_negative, origin);
   return std::max(number, 0.0);
 }
@@ -206,10 +217,12 @@ void Evaluator::run(Statements statements, Word* locals) {
     } else {
       run_other(statement, locals);
     }
+    if (steps_ >= kStepsOfPortion) spend_steps(statement.origin);
   }
 }
 
-void Evaluator::run_other(const Statement& statement, Word* locals) {
+// Not inlined, so that `run` stays light for assignments.
+[[gnu::noinline]] void Evaluator::run_other(const Statement& statement, Word* locals) {
   if (statement.op == Op::Send) return send(statement, locals);
   if (statement.op == Op::LayerAt) return write_layer(statement, locals);
   if (statement.op == Op::Let) {
@@ -220,7 +233,7 @@ void Evaluator::run_other(const Statement& statement, Word* locals) {
     const Variable& list = program().variables[edit->variable];
     Words item = {};
     std::ranges::transform(edit->item.words(), item.begin(), [&](const Term& word) { return value(word, locals); });
-    if (edit->op == Op::Push && memory_.read(list.list_size(), 0) == list.cells)
+    if (edit->op == Op::Push && memory_.load(list.list_size(), 0) == list.cells)
       memory_.note(Fault::ListFull, statement.origin);
     return memory_.edit_list(list, edit->op, item);
   }
@@ -230,7 +243,7 @@ void Evaluator::run_other(const Statement& statement, Word* locals) {
     return true;
   };
   if (statement.value.form == Form::Source) return for_each_item(statement.value, locals, item, run_body);
-  for (const Word member : members_of(schema_.types[statement.target.type], roster_)) {
+  for (const Word member : members_of(schema().types[statement.target.type], roster_)) {
     *item = member;
     count_round(statement.origin);
     run_body();
@@ -262,14 +275,14 @@ void Evaluator::write_layer(const Statement& statement, Word* locals) {
   memory_.write_layer(cell.value, at.data(), cell.arith, value(statement.value, locals));
 }
 
-void Evaluator::assign(const Statement& statement, Word* locals) {
+inline void Evaluator::assign(const Statement& statement, Word* locals) {
   const Variable& variable = program().variables[statement.target.value];
   const std::uint64_t cell = cell_of(statement.target, locals);
   if (cell == kNoCell) return memory_.note(Fault::WriteAtNone, statement.origin);
   const Term& whole = statement.value;
   const bool plain = statement.op == Op::Assign;
   const Word given = value(plain ? whole : whole.operands[1], locals);
-  Word result = plain ? given : noted(whole.arith, memory_.read(variable, cell), given, 0, statement.origin);
+  Word result = plain ? given : noted(whole.arith, memory_.load(variable, cell), given, 0, statement.origin);
   if (variable.type == kTimerType && as_float(result) < 0) {
     // Taking time off a timer is meant to stop at 0.
     if (plain) memory_.note(Fault::NegativeTime, statement.origin);
@@ -314,8 +327,8 @@ void Evaluator::apply(const Alternative& alternative, Word* locals) {
   if (alternative.cooldown_timer != kNoIndex)
     memory_.write(program().variables[alternative.cooldown_timer], 0, float_word(cooldown));
   if (duration > 0) run_down_timers(duration, alternative.duration.origin);
-  run(alternative.effect, locals);
-  run(alternative.expect, locals);
+  if (!alternative.effect.empty()) run(alternative.effect, locals);
+  if (!alternative.expect.empty()) run(alternative.expect, locals);
 }
 
 void Evaluator::run_down_timers(float seconds, const Origin& where) {
@@ -323,7 +336,7 @@ void Evaluator::run_down_timers(float seconds, const Origin& where) {
     const Variable& timer = program().variables[index];
     for (std::uint64_t cell = 0; cell < timer.cells; ++cell) {
       count_round(where);
-      if (const Word left = memory_.read(timer, cell); left != 0) {
+      if (const Word left = memory_.load(timer, cell); left != 0) {
         steps_ += kStepsOfWrite;
         memory_.write(timer, cell, run_down(left, seconds));
       }

@@ -5,47 +5,9 @@
 #pragma once
 
 #include "library/domain_data.hpp"
-#include "program/list_edit.hpp"
-#include "program/values.hpp"
+#include "replay/memory.hpp"
 
 namespace dandori::detail {
-
-// Whom an event is sent to. With neither, it is for all.
-struct Address {
-  std::optional<Word> object;
-  const Word* circle = nullptr;  // a place, and a distance from it
-};
-
-// Where an Evaluator's variables live.
-class Memory {
- public:
-  virtual Word read(const Variable& variable, std::uint64_t cell) = 0;
-  virtual void write(const Variable& variable, std::uint64_t cell, Word value) = 0;
-  // For `+=` and `-=`, with what is added or taken away.
-  virtual void update(const Variable& variable, std::uint64_t cell, Arith /*operation*/, Word /*amount*/, Word result) {
-    write(variable, cell, result);
-  }
-  // For the first Extern of a question. A list lasts as long as this Memory, and any other answer until the next.
-  virtual std::span<const Word> ask(std::uint32_t question, const Word* arguments) = 0;
-  virtual void note(Fault /*fault*/, const Origin& /*origin*/) {}
-  // For all whose cost has no small bound: loops, large defs, tables of timers and the instances of preferences. The
-  // units are a search's, and come in small portions. It may leave through an Escape.
-  virtual void spend(std::uint64_t /*work*/, const Origin& /*where*/) {}
-  // A `push`, a `remove` or a `clear`.
-  virtual void edit_list(const Variable& list, module::Op edit, const Words& item) {
-    apply_list_edit(*this, list, edit, item);
-  }
-  // These three are only called for what an agent runs. The `operation` is Equal for `=`.
-  virtual void write_layer(std::uint32_t /*layer*/, const Word* /*place*/, Arith /*operation*/, Word /*amount*/) {}
-  virtual std::uint64_t draw() { return 0; }
-  virtual void send(std::uint32_t /*event*/, const Word* /*payload*/, const Address& /*to*/) {}
-
- protected:
-  Memory() = default;
-  Memory(const Memory&) = default;
-  Memory& operator=(const Memory&) = default;
-  ~Memory() = default;
-};
 
 // Of the words of a Source's items. It notes a fault if that is not all of them.
 std::span<const Word> items_that_count(const Term& source, std::span<const Word> items, Memory& memory);
@@ -62,20 +24,17 @@ struct Event {
 class Evaluator {
  public:
   Evaluator(const DomainData& domain, Roster roster, Memory& memory, Word* def_locals)
-      : schema_(*domain.schema),
-        domain_(domain),
-        roster_(roster),
-        memory_(memory),
-        def_locals_(def_locals),
-        first_def_local_(def_locals) {}
+      : domain_(domain), roster_(roster), memory_(memory), def_locals_(def_locals), first_def_local_(def_locals) {}
 
-  const Schema& schema() const { return schema_; }
+  const Schema& schema() const { return *domain_.schema; }
   const Program& program() const { return domain_.program; }
   const DomainCode& code() const { return domain_.code; }
   Roster roster() const { return roster_; }
   void set_event(const Event& event) { event_ = event; }
 
-  Word value(const Term& term, Word* locals);
+  Word value(const Term& term, Word* locals) {
+    return kShortcuts[static_cast<std::size_t>(term.shortcut)](*this, term, locals);
+  }
   bool holds(const Term& term, Word* locals) { return value(term, locals) != 0; }
   // A negative one counts as 0, and is noted as that fault.
   double amount(const Term& term, Word* locals, Fault if_negative, const Origin& origin);
@@ -130,7 +89,12 @@ class Evaluator {
   void spend_steps(const Origin& where);
 
  private:
-  // A step is about one operation of a term.
+  struct Shortcuts;
+  using TermCode = Word (*)(Evaluator& self, const Term& term, Word* locals);
+  using CodeTable = std::array<TermCode, kShortcutCount>;
+  static const CodeTable kShortcuts;
+
+  // A step is about one operation of a term. Reading a leaf is a part of that.
   static constexpr std::uint32_t kStepsOfWork = 4;
   static constexpr std::uint32_t kStepsOfRound = 1;
   static constexpr std::uint32_t kStepsOfWrite = 4;
@@ -141,7 +105,9 @@ class Evaluator {
     return std::exchange(def_locals_, def_locals_ + count);
   }
   Word operand(const Term& term, Word* locals);
-  Word faulty_constant(const Term& term);
+  const Variable& variable_of(const Term& term) const { return program().variables[term.value]; }
+  Word value_by_form(const Term& term, Word* locals);
+  Word faulty(Word result, Fault fault, const Origin& origin);
   Word next_object(const Term& term, Word* locals);
   Word read_cell(const Term& term, Word* locals);
   Word decide(const Term& term, Word* locals);
@@ -161,7 +127,6 @@ class Evaluator {
   void assign(const Statement& statement, Word* locals);
   Word noted(Arith operation, Word a, Word b, Word c, const Origin& origin);
 
-  const Schema& schema_;
   const DomainData& domain_;
   Roster roster_;
   Memory& memory_;

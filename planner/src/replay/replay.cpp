@@ -8,27 +8,41 @@ Replay::Replay(Evaluator& evaluator, Arena& arena, const Word* history, Finds fi
     : evaluator_(evaluator),
       arena_(arena),
       finds_(finds),
-      locals_(arena.uninitialized<Word>(evaluator.program().most_locals)),
-      preference_locals_(arena.uninitialized<Word>(evaluator.program().most_locals)),
+      locals_(arena.uninitialized<Word>(std::size_t{2} * evaluator.program().most_locals)),
+      preference_locals_(locals_ + evaluator.program().most_locals),
       instances_(arena),
       watched_(arena) {
-  const Program& program = evaluator.program();
-  Word* locals = preference_locals_;
-  for (std::uint32_t index = 0; index < program.preferences.size(); ++index) {
-    const Preference& preference = program.preferences[index];
+  for (const Preference& preference : evaluator.program().preferences) {
     if (finds == Finds::Validity && !preference.hard) continue;
-    for (Combinations all(evaluator.schema(), evaluator.roster(), preference.parameters); all.next(locals);) {
-      evaluator.count_round(preference.origin);
-      if (!evaluator.holds(preference.when, locals)) continue;
-      Instance& instance = instances_.push(
-          {index, arena.copy(std::span(locals, preference.parameters.size())).data(),
-           evaluator.amount(preference.weight, locals, Fault::NegativeWeight, preference.weight_origin)});
-      if (history == nullptr || !preference.is_trajectory()) continue;
-      instance.progression = Progression::from(history[history_position(evaluator.schema(), preference, locals)]);
+    evaluator.count_round(preference.origin);
+    if (!preference.parameters.empty()) {
+      add_instances(preference, history);
+    } else if (evaluator.holds(preference.when, preference_locals_)) {
+      add_instance(preference, history);
     }
-    if (!preference.parameters.empty()) evaluator.spend_steps(preference.origin);
   }
   see({});
+}
+
+void Replay::add_instances(const Preference& preference, const Word* history) {
+  for (Combinations all(evaluator_.schema(), evaluator_.roster(), preference.parameters);
+       all.next(preference_locals_);) {
+    evaluator_.count_round(preference.origin);
+    if (evaluator_.holds(preference.when, preference_locals_)) add_instance(preference, history);
+  }
+  evaluator_.spend_steps(preference.origin);
+}
+
+void Replay::add_instance(const Preference& preference, const Word* history) {
+  const std::span<const Word> arguments(preference_locals_, preference.parameters.size());
+  Instance& instance = instances_.push(
+      {static_cast<std::uint32_t>(&preference - evaluator_.program().preferences.data()),
+       arguments.empty() ? nullptr : arena_.copy(arguments).data(),
+       evaluator_.amount(preference.weight, preference_locals_, Fault::NegativeWeight, preference.weight_origin)});
+  has_observers_ |= !preference.is_goal();
+  if (history != nullptr && preference.is_trajectory())
+    instance.progression =
+        Progression::from(history[history_position(evaluator_.schema(), preference, arguments.data())]);
 }
 
 void Replay::reopen(std::uint32_t alternative, const Word* locals) { watch(alternative, alternative, locals); }
@@ -50,8 +64,9 @@ void Replay::watch(std::uint32_t alternative, std::uint32_t compared, const Word
 
 const Clause* Replay::start(std::uint32_t alternative, const Word* bindings) {
   const Alternative& started = evaluator_.program().alternatives[alternative];
-  std::copy_n(bindings, started.bindings.size(), locals_);
-  std::fill_n(locals_ + started.bindings.size(), started.let_count, 0);
+  // These are a word or two, for which a loop is quicker than a call of the C library.
+  for (std::size_t slot = 0; slot < started.bindings.size() + started.let_count; ++slot)
+    locals_[slot] = slot < started.bindings.size() ? bindings[slot] : 0;
   const Clause* failed = evaluator_.failed_clause(started, locals_);
   for (const Watched& above : watched_) {
     if (failed == nullptr && started.method == nullptr) failed = evaluator_.failed_while(*above.method, above.locals);
@@ -70,13 +85,6 @@ const Clause* Replay::start(std::uint32_t alternative, const Word* bindings) {
   return failed;
 }
 
-void Replay::finish(std::uint32_t alternative, const Word* bindings) {
-  if (watched_depth_ != 0 && evaluator_.program().alternatives[alternative].is_watched &&
-      watched_.back().depth == watched_depth_--)
-    watched_.pop();
-  see({Form::Did, alternative, bindings});
-}
-
 void Replay::end() {
   for (Instance& instance : instances_) {
     const Preference& preference = enter(instance);
@@ -88,7 +96,7 @@ void Replay::end() {
   }
 }
 
-void Replay::see(const Event& event) {
+void Replay::show_instances(const Event& event) {
   for (Instance& instance : instances_) {
     const Preference& preference = evaluator_.program().preferences[instance.preference];
     evaluator_.count_round(preference.origin);

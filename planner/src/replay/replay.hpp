@@ -45,7 +45,12 @@ class Replay {
   std::int64_t last_cost() const { return last_cost_; }
   // What the planner assumes of the primitive that started last.
   void apply(std::uint32_t alternative) { evaluator_.apply(evaluator_.program().alternatives[alternative], locals_); }
-  void finish(std::uint32_t alternative, const Word* bindings);
+  void finish(std::uint32_t alternative, const Word* bindings) {
+    if (watched_depth_ != 0 && evaluator_.program().alternatives[alternative].is_watched &&
+        watched_.back().depth == watched_depth_--)
+      watched_.pop();
+    see({Form::Did, alternative, bindings});
+  }
   // Ends the trace, which decides the goals and what is still open.
   void end();
 
@@ -88,7 +93,13 @@ class Replay {
 
   // It counts as equal to an open one that agrees in the locals of the watch `compared`.
   void watch(std::uint32_t alternative, std::uint32_t compared, const Word* locals);
-  void see(const Event& event);
+  void add_instances(const Preference& preference, const Word* history);
+  // With the arguments in `preference_locals_`.
+  void add_instance(const Preference& preference, const Word* history);
+  void see(const Event& event) {
+    if (has_observers_) show_instances(event);
+  }
+  void show_instances(const Event& event);
   void charge_if_unmet(Instance& instance, const Preference& preference);
   void charge(Instance& instance, double amount);
   const Preference& enter(const Instance& instance);
@@ -96,6 +107,7 @@ class Replay {
   Evaluator& evaluator_;
   Arena& arena_;
   Finds finds_;
+  bool has_observers_ = false;  // some instance is no goal, and so has to see each event
   Word* locals_;
   Word* preference_locals_;
   List<Instance> instances_;

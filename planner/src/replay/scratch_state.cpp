@@ -2,13 +2,24 @@
 
 namespace dandori::detail {
 
+// Not inlined, or the compiler guesses that each Memory is one of these, and gives all quick reads a stack frame.
+[[gnu::noinline]] Word ScratchState::read(const Variable& variable, std::uint64_t cell) {
+  const WriteSet::Cell* written = writes_.find(variable, cell);
+  return written != nullptr ? written->value : below_.load(variable, cell);
+}
+
 void ScratchState::write(const Variable& variable, std::uint64_t cell, Word value) {
-  if (keeps_trail_) {
-    const Word before = read(variable, cell);
-    if (before == value) return;
-    const std::uint64_t place = scramble(scramble(variable.info.handle.id + 1) + cell);
-    trail_.push({&variable, cell, before, hash() ^ scramble(place + before) ^ scramble(place + value)});
-  }
+  hide(variable);
+  if (keeps_trail_) return write_on_trail(variable, cell, value);
+  writes_.write(variable, cell, value);
+}
+
+// Not inlined, so that any other write needs no stack frame.
+[[gnu::noinline]] void ScratchState::write_on_trail(const Variable& variable, std::uint64_t cell, Word value) {
+  const Word before = read(variable, cell);
+  if (before == value) return;
+  const std::uint64_t place = scramble(scramble(variable.info.handle.id + 1) + cell);
+  trail_.push({&variable, cell, before, hash() ^ scramble(place + before) ^ scramble(place + value)});
   writes_.write(variable, cell, value);
 }
 

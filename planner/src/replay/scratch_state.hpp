@@ -1,8 +1,8 @@
 // A state to try things on.
 //
 // Rechecking a running plan, working out a finished plan's details and explaining a decision all carry steps out "on
-// paper". A ScratchState takes their writes, and reads all else from the Memory below it, which never changes. So
-// making one costs nothing, however large the state is, and one can lie on top of another.
+// paper". A ScratchState takes their writes, and reads all else from the Memory below it, which must not be written to
+// meanwhile. So making one costs nothing, however large the state is, and one can lie on top of another.
 #pragma once
 
 #include "replay/evaluator.hpp"
@@ -26,12 +26,10 @@ class ScratchState final : public Memory {
     std::uint64_t hash;  // of the state after it
   };
 
-  ScratchState(Memory& below, Arena& arena) : below_(below), writes_(arena), faults_(arena), trail_(arena) {}
+  ScratchState(Memory& below, Arena& arena)
+      : Memory(below), below_(below), writes_(arena), faults_(arena), trail_(arena) {}
 
-  Word read(const Variable& variable, std::uint64_t cell) override {
-    const WriteSet::Cell* written = writes_.find(variable, cell);
-    return written != nullptr ? written->value : below_.read(variable, cell);
-  }
+  Word read(const Variable& variable, std::uint64_t cell) override;
   void write(const Variable& variable, std::uint64_t cell, Word value) override;
   std::span<const Word> ask(std::uint32_t question, const Word* arguments) override {
     return below_.ask(question, arguments);
@@ -63,6 +61,7 @@ class ScratchState final : public Memory {
   }
 
  private:
+  void write_on_trail(const Variable& variable, std::uint64_t cell, Word value);
   bool lend_snapshot(const Snapshot& base, Arena& arena, void (*use)(const void*, const Snapshot&),
                      const void* user) const;
 

@@ -7,8 +7,8 @@
 
 namespace dandori::detail {
 
-// Most sets are tiny, and most look-ups miss. So a mask of the written variables answers first, the first few cells are
-// searched in a row, and only the others are hashed.
+// Most sets are tiny, and most look-ups miss. So a mask of the written variables answers first, a few cells are
+// searched in a row, and only more are hashed.
 class WriteSet {
  public:
   struct Cell {
@@ -39,6 +39,9 @@ class WriteSet {
 
   static std::uint64_t bit_of(const Variable& variable) { return std::uint64_t{1} << variable.info.handle.id % 64; }
   Cell* look_up(const Variable& variable, std::uint64_t cell) const;
+  Cell* look_up_past_few(const Variable& variable, std::uint64_t cell) const;
+  // Those that `places_` lacks.
+  void index_cells();
 
   std::uint64_t written_ = 0;
   Arena* arena_;
