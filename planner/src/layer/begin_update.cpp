@@ -8,6 +8,8 @@ namespace dandori::detail {
 namespace {
 
 constexpr std::uint32_t kWorkOfStampingBody = 32;
+// The layers' units are smaller than those in which expressions count.
+constexpr std::uint32_t kWorkOfSearchUnit = 10;
 
 // The linker has seen to it that a layer's expressions need no more than this.
 class SharedMemory final : public Memory {
@@ -17,6 +19,9 @@ class SharedMemory final : public Memory {
   Word read(const Variable& variable, std::uint64_t cell) override { return world_.store.read(variable, cell); }
   void write(const Variable& /*variable*/, std::uint64_t /*cell*/, Word /*value*/) override { unreachable(); }
   std::span<const Word> ask(std::uint32_t /*question*/, const Word* /*arguments*/) override { return {&is_z_up_, 1}; }
+  void spend(std::uint64_t units, const Origin& /*where*/) override { work += kWorkOfSearchUnit * units; }
+
+  std::uint64_t work = 0;
 
  private:
   const WorldData& world_;
@@ -80,7 +85,6 @@ std::optional<std::uint64_t> begin_update(WorldData& world) {
     return term.is_constant() ? term.value : evaluator.value(term, locals);
   };
   const Bodies bodies(world);
-  std::uint64_t work = 0;
   for (std::uint32_t index = 0; index < schema.layers.size(); ++index) {
     const LayerRules& rules = bound.rules[index];
     LayerCells& cells = store.layers[index];
@@ -94,7 +98,7 @@ std::optional<std::uint64_t> begin_update(WorldData& world) {
     for (const StampRule& stamp : rules.stamps) {
       for (const Word body : members_of(schema.types[stamp.type], world.roster())) {
         locals[0] = body;
-        work += kWorkOfStampingBody;
+        memory.work += kWorkOfStampingBody;
         if (value_of(stamp.when) == 0) continue;
         const Imprint imprint = {store.grid.cell_at(bodies.get(BodyValue::Position, body)),
                                  as_float(value_of(stamp.radius)),
@@ -106,7 +110,7 @@ std::optional<std::uint64_t> begin_update(WorldData& world) {
     }
   }
   store.update = {.is_under_way = true, .seconds = std::exchange(store.elapsed, 0)};
-  return work;
+  return memory.work;
 }
 
 }  // namespace dandori::detail

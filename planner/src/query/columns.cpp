@@ -11,6 +11,8 @@ namespace {
 constexpr std::size_t kColumnItems = 512;
 // Of one step on one item each.
 constexpr std::size_t kOperationsInUnit = 32;
+// What a step counts for that makes a call for each item.
+constexpr std::size_t kOperationsInCall = 12;
 
 // Neither of these has a branch, which would keep a loop from being vectorised.
 constexpr Word mask_if(bool condition) { return 0U - static_cast<Word>(condition); }
@@ -54,6 +56,7 @@ class ColumnMachine {
   void run(std::span<const Word> items, std::size_t first, const ColumnResults& results) {
     const std::size_t count = count_ = std::min(height_, results.passes.size() - first);
     load_items(&items[first * width_]);
+    operations_ += count * steps_.size();
     for (const ColumnStep& step : steps_) {
       switch (step.is) {
         case ColumnStep::Is::Distance: measure_distances(step); break;
@@ -69,6 +72,8 @@ class ColumnMachine {
       }
     }
   }
+
+  std::size_t work() const { return operations_ / kOperationsInUnit; }
 
  private:
   Word* column_of(const ColumnStep& step) const {
@@ -128,7 +133,7 @@ class ColumnMachine {
       std::transform(out, out + count_, operand(step, i), out, operation);
   }
 
-  void calculate(const ColumnStep& step) const {
+  void calculate(const ColumnStep& step) {
     switch (step.term->arith) {
       case Arith::Equal: return each(step, [](Word a, Word b, Word /*c*/) { return static_cast<Word>(a == b); });
       case Arith::LessFloat: return on_floats(step, [](float x, float y) { return static_cast<Word>(x < y); });
@@ -146,7 +151,8 @@ class ColumnMachine {
     }
   }
 
-  void calculate_plainly(const ColumnStep& step) const {
+  void calculate_plainly(const ColumnStep& step) {
+    operations_ += kOperationsInCall * count_;
     Fault ignored = Fault::None;
     each(step, [&](Word a, Word b, Word c) { return compute(step.term->arith, a, b, c, ignored); });
   }
@@ -198,7 +204,8 @@ class ColumnMachine {
     }
   }
 
-  void read_cells(const ColumnStep& step) const {
+  void read_cells(const ColumnStep& step) {
+    operations_ += kOperationsInCall * count_;
     const Variable& variable = program_.variables[step.term->value];
     Word* out = column_of(step);
     for (std::size_t i = 0; i < count_; ++i) {
@@ -207,7 +214,8 @@ class ColumnMachine {
     }
   }
 
-  void ask_each(const ColumnStep& step) const {
+  void ask_each(const ColumnStep& step) {
+    operations_ += 4 * kOperationsInCall * count_;
     DANDORI_ASSERT(step.term->form == Form::Extern && step.operands.size() <= limits::kTableIndices);
     const Extern& asked = program_.externs[step.term->value];
     Word* out = column_of(step);
@@ -226,6 +234,7 @@ class ColumnMachine {
   std::size_t height_;
   Word* columns_;
   std::size_t count_ = 0;  // of the items that are in the columns now
+  std::size_t operations_ = 0;
 };
 
 }  // namespace
@@ -237,7 +246,7 @@ void run_columns(Asker& asker, Arena& arena, Evaluator& evaluator, const QueryOp
   ColumnMachine machine(asker, arena, option, count);
   machine.fill_uniform_columns(evaluator, locals);
   for (std::size_t first = 0; first < count; first += kColumnItems) machine.run(items, first, results);
-  asker.work += count * option.steps.size() / kOperationsInUnit;
+  asker.work += machine.work();
 }
 
 }  // namespace dandori::detail

@@ -2,6 +2,8 @@
 
 #include "module/functions.hpp"
 #include "query/run_query.hpp"
+#include "space/grid_ground.hpp"
+#include "space/grid_lines.hpp"
 #include "space/points.hpp"
 #include "state/layer_store.hpp"
 
@@ -52,8 +54,9 @@ float path_length(Asker& asker, Vec3 from, Vec3 to) {
   const WorldGround& ground = asker.snapshot.world->ground;
   if (ground.path_length == nullptr) return distance_between(from, to);
   ++asker.surroundings.paths;
-  const float length =
-      call_host(ground.path_length, ground.user, asker.surroundings.scratch_for(ground, asker.arena), from, to);
+  void* scratch = asker.surroundings.scratch_for(ground, asker.arena);
+  const float length = call_host(ground.path_length, ground.user, scratch, from, to);
+  asker.surroundings.note_ground_work(work_of_latest_path(ground, scratch), kWorkOfPath);
   return is_finite(length) && length >= 0 ? length : kNoPath;
 }
 
@@ -76,6 +79,7 @@ Words ask_ground(Asker& asker, Function function, const Word* arguments) {
       const Vec3 nearest = ground.nearest_walkable == nullptr
                                ? place
                                : call_host(ground.nearest_walkable, ground.user, scratch(), place);
+      asker.surroundings.note_ground_work(work_of_nearest(ground, place, nearest), kWorkOfPlace);
       return words_of(is_finite(nearest) ? nearest : place);
     }
     case Function::ClearLine:
@@ -106,6 +110,7 @@ Words answer_value(Asker& asker, const Extern& asked, const Word* arguments) {
 void list_items(Asker& asker, const Extern& asked, const Word* arguments, List<Word>& items) {
   // Finding and copying so many words is about one unit.
   constexpr std::uint32_t kWordsInUnit = 8;
+  constexpr std::uint32_t kWorkOfNear = 4;
   switch (asked.question) {
     case Question::HostQuery: asker.work += work_of(asked); return list_from_host(asker, asked, arguments, items);
     case Question::Query:
@@ -113,13 +118,15 @@ void list_items(Asker& asker, const Extern& asked, const Word* arguments, List<W
     case Question::Near:
       asker.surroundings.bodies.list_within(Bodies(asker.snapshot), asked.subject, vector_at(arguments),
                                             as_float(arguments[3]), items);
-      break;
+      // For each that it finds, the index has passed over about one more.
+      asker.work += kWorkOfNear + items.size() * 2 / 3;
+      return;
     case Question::Points:
       list_points(static_cast<Function>(asked.subject), arguments, asker.snapshot.world->up, items);
-      break;
+      asker.work += 1 + items.size() / kWordsInUnit;
+      return;
     default: unreachable();
   }
-  asker.work += 1 + items.size() / kWordsInUnit;
 }
 
 }  // namespace
@@ -135,6 +142,12 @@ std::uint32_t work_of(const Extern& asked) {
 bool has_clear_line(const WorldGround& ground, Surroundings& surroundings, Arena& arena, Vec3 from, Vec3 to) {
   if (ground.clear_line == nullptr) return true;
   ++surroundings.rays;
+  if (const GridData* grid = grid_for_lines(ground)) {
+    const GridPlace start = grid->locate(from);
+    const GridPlace end = grid->locate(to);
+    surroundings.note_ground_work(work_of_line(*grid, start, end), kWorkOfRay);
+    return is_in_sight(*grid, start, end);
+  }
   return call_host(ground.clear_line, ground.user, surroundings.scratch_for(ground, arena), from, to);
 }
 

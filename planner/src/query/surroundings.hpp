@@ -16,11 +16,16 @@ class Surroundings {
   // It fails through that Arena.
   void* scratch_for(const WorldGround& ground, Arena& arena);
 
+  void note_ground_work(std::uint64_t work, std::uint64_t counted) { excess_work += work - std::min(work, counted); }
+
   BodyIndex bodies;
   Arena room;               // emptied whenever an outermost question begins
   std::uint32_t depth = 0;  // of the questions that are being answered; whoever catches an Escape sets it to 0
   std::uint32_t rays = 0;   // that the Ground has been asked for
   std::uint32_t paths = 0;
+  // What long rays and paths on a Grid have cost beyond the fixed work of any. An answer that is told again has none,
+  // so a search cannot count it. A Crowd takes it off its budget.
+  std::uint64_t excess_work = 0;
 
  private:
   void free_ground_scratch();

@@ -3,6 +3,7 @@
 #include <atomic>
 
 #include "dandori/vectors.hpp"
+#include "space/grid_ground.hpp"
 #include "space/grid_lines.hpp"
 #include "space/grid_path.hpp"
 #include "support/text.hpp"
@@ -43,7 +44,7 @@ std::optional<int> host_cell_index(const GridData& grid, Grid::Cell cell) {
 int nearest_walkable_cell(const GridData& grid, GridPlace place) {
   const int width = grid.options.width;
   const int height = grid.options.height;
-  const GridPlace inside = {std::clamp(place.column, 1.5, width + 0.5), std::clamp(place.row, 1.5, height + 0.5)};
+  const GridPlace inside = grid.within_border(place);
   const auto middle_column = static_cast<int>(inside.column);
   const auto middle_row = static_cast<int>(inside.row);
   // The square of the distance, less that to `inside`, which would swamp it for a place that is far off.
@@ -106,15 +107,43 @@ bool grid_reachable(void* user, void* scratch, Vec3 from, Vec3 to) {
 float grid_path_length(void* user, void* scratch, Vec3 from, Vec3 to) {
   const StandardFloatMode mode;
   const GridData& grid = grid_of(user);
-  const std::optional<GridPath> path =
-      find_grid_path(grid, *static_cast<GridSearch*>(scratch), grid.locate(pinned(from)), grid.locate(pinned(to)));
+  GridSearch& search = *static_cast<GridSearch*>(scratch);
+  GridSearch::Length& latest = search.latest;
+  from = pinned(from);
+  to = pinned(to);
+  if (latest.from == from && latest.to == to && latest.grid_id == grid.id && latest.revision == grid.revision)
+    return latest.length;
+  const GridPlace start = grid.locate(from);
+  const GridPlace end = grid.locate(to);
+  const std::optional<GridPath> path = find_grid_path(grid, search, start, end);
+  latest = {from,          to, grid.id,
+            grid.revision, -1, is_finite(from) && is_finite(to) ? 2 * work_of_line(grid, start, end) : 0};
   if (!path) return -1;
   // With the very roundings of the language's `distance`.
   const float direct = distance({from.x, grid.across(from), 0}, {to.x, grid.across(to), 0});
-  return path->is_plain ? direct : pinned(std::max(direct, narrow_to_float(path->cost * grid.options.cell_size)));
+  latest.length =
+      path->is_plain ? direct : pinned(std::max(direct, narrow_to_float(path->cost * grid.options.cell_size)));
+  latest.work += path->work;
+  return latest.length;
 }
 
 }  // namespace
+
+const GridData* grid_for_lines(const Ground& ground) {
+  return ground.clear_line == grid_clear_line ? &grid_of(ground.user) : nullptr;
+}
+
+std::uint64_t work_of_latest_path(const Ground& ground, void* scratch) {
+  return ground.path_length == grid_path_length ? static_cast<const GridSearch*>(scratch)->latest.work : 0;
+}
+
+// It has looked at a square that reaches that far, and a unit is about four cells.
+std::uint64_t work_of_nearest(const Ground& ground, Vec3 place, Vec3 nearest) {
+  if (ground.nearest_walkable != grid_nearest_walkable || place == nearest) return 0;
+  const GridData& grid = grid_of(ground.user);
+  const double cells = grid.within_border(grid.locate(place)).distance_to(grid.locate(nearest));
+  return static_cast<std::uint64_t>(std::min(cells * cells, grid.flags.size() / 4.0));
+}
 
 Result<void> check_grid_options(const GridOptions& options) {
   if (options.width < 1 || options.height < 1) {

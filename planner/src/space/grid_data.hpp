@@ -39,6 +39,10 @@ struct GridShape {
   bool contains(GridPlace place) const {
     return place.column >= 1 && place.column < options.width + 1 && place.row >= 1 && place.row < options.height + 1;
   }
+  // The nearest place that is no further out than the centres of the outermost cells.
+  GridPlace within_border(GridPlace place) const {
+    return {std::clamp(place.column, 1.5, options.width + 0.5), std::clamp(place.row, 1.5, options.height + 0.5)};
+  }
   // Of the cell with that number, counted row by row without the border. At the origin's height.
   Vec3 center(int cell) const {
     const int row = cell / options.width;

@@ -14,18 +14,19 @@ struct Crossings {
   Crossings(double from, double to, int cell_step) {
     const int start = in_parts(from);
     const int end = in_parts(to);
-    first_cell = start / kCellParts;
-    left = std::abs(end / kCellParts - first_cell);
+    first_cell = static_cast<int>(from);
+    left = std::abs(static_cast<int>(to) - first_cell);
     step = end < start ? -cell_step : cell_step;
     extent = std::abs(end - start);
-    next = end < start ? start % kCellParts : kCellParts - start % kCellParts;
+    const int within = start - first_cell * kCellParts;
+    next = end < start ? within : kCellParts - within;
   }
 
   // Rounding never takes it to another cell.
   static int in_parts(double coordinate) {
     const int cell = static_cast<int>(coordinate);
     const int halves = static_cast<int>((coordinate - cell) * (2 * kCellParts));
-    return cell * kCellParts + std::min((halves + 1) / 2, kCellParts - 1);
+    return cell * kCellParts + std::min((halves + 1) >> 1, kCellParts - 1);
   }
 
   // How much of the line comes before the next border.
@@ -50,18 +51,27 @@ bool follow_line(const GridData& grid, GridPlace from, GridPlace to, Enter enter
   Crossings columns(from.column, to.column, 1);
   Crossings rows(from.row, to.row, grid.stride());
   int cell = grid.index_of(columns.first_cell, rows.first_cell);
-  while (columns.left != 0 && rows.left != 0) {
-    const std::int64_t order = columns.next * rows.extent - rows.next * columns.extent;
-    if (order == 0) {
-      if (!pass_corner(cell + columns.step, cell + rows.step)) return false;
-      cell += rows.cross();
-    }
-    if (order <= 0) {
-      if (!enter(cell + columns.step, columns)) return false;
-      cell += columns.cross();
-    } else {
+  // Below 0 if a column's border comes next, and above 0 if a row's does.
+  std::int64_t order = columns.next * rows.extent - rows.next * columns.extent;
+  const std::int64_t column_span = kCellParts * rows.extent;
+  const std::int64_t row_span = kCellParts * columns.extent;
+  for (bool has_both = columns.left != 0 && rows.left != 0; has_both;) {
+    if (order > 0) {
       if (!enter(cell + rows.step, rows)) return false;
       cell += rows.cross();
+      order -= row_span;
+      has_both = rows.left != 0;
+    } else if (order < 0) {
+      if (!enter(cell + columns.step, columns)) return false;
+      cell += columns.cross();
+      order += column_span;
+      has_both = columns.left != 0;
+    } else {
+      if (!pass_corner(cell + columns.step, cell + rows.step) || !enter(cell + columns.step + rows.step, columns))
+        return false;
+      cell += columns.cross() + rows.cross();
+      order = column_span - row_span;
+      has_both = columns.left != 0 && rows.left != 0;
     }
   }
   for (Crossings rest = columns.left != 0 ? columns : rows; rest.left != 0; cell += rest.cross()) {
@@ -101,7 +111,9 @@ bool clip_to_border(const GridData& grid, GridPlace& from, GridPlace& to) {
 bool is_in_sight(const GridData& grid, GridPlace from, GridPlace to) {
   if (!(grid.contains(from) && grid.contains(to)) && !clip_to_border(grid, from, to)) return true;
   const auto cell_of = [&](GridPlace p) { return grid.index_of(static_cast<int>(p.column), static_cast<int>(p.row)); };
-  const auto is_clear = [&](int cell) { return (grid.flags[cell] & GridData::kBlocksSight) == 0; };
+  const auto is_clear = [&](int cell) {
+    return (grid.flags[static_cast<unsigned>(cell)] & GridData::kBlocksSight) == 0;
+  };
   if (!is_clear(cell_of(from))) return cell_of(from) == cell_of(to);
   return follow_line(
       grid, from, to, [&](int cell, const Crossings&) { return is_clear(cell); },

@@ -5,6 +5,9 @@
 namespace dandori::detail {
 namespace {
 
+// Of expanding one, or of pulling one straight.
+constexpr std::uint64_t kWorkOfPathCell = 3;
+
 // A path may pass a wall by a hair, so rounding can leave a body on it just inside. It must still find its way on.
 std::optional<GridPlace> walkable_start(const GridData& grid, GridPlace place) {
   constexpr double kMargin = 1.0 / 32;
@@ -119,7 +122,9 @@ std::optional<GridPath> find_grid_path(const GridData& grid, GridSearch& search,
   DANDORI_ASSERT(way.size() > 2 || mean.has_value());
   if (way.size() <= 2) return straight;
   const GridPath pulled = PathPuller(grid, search, way, *start, to).pull();
-  return mean && straight.cost <= pulled.cost ? straight : pulled;
+  GridPath best = mean && straight.cost <= pulled.cost ? straight : pulled;
+  best.work = kWorkOfPathCell * (search.expansions() + way.size());
+  return best;
 }
 
 }  // namespace dandori::detail

@@ -78,7 +78,8 @@ std::span<int> GridSearch::find(const GridData& grid, int from, int to) {
   open_.resize(0);
   const int column = from % grid.stride();
   const int row = from / grid.stride();
-  for (int cell = to; cell != from; cell = take_best()) expand(grid, cell, column, row);
+  expansions_ = 0;
+  for (int cell = to; cell != from; cell = take_best(), ++expansions_) expand(grid, cell, column, row);
 
   way_.resize(0);
   for (int cell = from;; cell = parents_[cell]) {

@@ -33,6 +33,19 @@ class GridSearch {
   // From a cell of that way to its end.
   std::int64_t cost_left(int cell) const { return nodes_[cell].cost; }
 
+  // Of the latest `find`.
+  std::uint32_t expansions() const { return expansions_; }
+
+  // A query often asks for one length twice in a row, in a `where` and in a `score`.
+  struct Length {
+    Vec3 from;
+    Vec3 to;
+    std::uint32_t grid_id = 0;
+    std::uint64_t revision = 0;
+    float length = 0;
+    std::uint64_t work = 0;
+  } latest;
+
  private:
   // A node from an earlier search counts as not yet seen, so nothing needs clearing.
   struct Node {
@@ -63,6 +76,7 @@ class GridSearch {
   Buffer<Open> open_;  // a binary heap
   Buffer<int> way_;
   std::uint32_t search_ = 0;
+  std::uint32_t expansions_ = 0;
   std::uint32_t grid_id_ = 0;
   std::optional<std::uint64_t> labelled_at_;  // the Grid's `walls_revision`
 };
