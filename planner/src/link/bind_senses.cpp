@@ -75,6 +75,53 @@ void bind_sense_setting(Environment& environment, Binder& binder, const Placed& 
   }
 }
 
+bool has_locals(const Term& term) { return term.form == Form::Local || std::ranges::any_of(term.operands, has_locals); }
+
+// In both of these the body is the first local.
+bool is_cell_of_body(const Program& program, const Term& term) {
+  if (term.form != Form::Variable || term.operands.size() != 1) return false;
+  const Variable& table = program.variables[term.value];
+  const Term& index = term.operands[0];
+  return index.form == Form::Local && index.value == 0 && table.info.shared && table.storage != Storage::Inline &&
+         !table.is_body && table.type != kTimerType;
+}
+
+// It looks into defs that take just the body, such as `is_foe(a)`, and counts down the terms that it may still look at.
+std::optional<SenseFilter> filter_in(const Program& program, const Term& condition, int& terms_left) {
+  if (--terms_left < 0) return std::nullopt;
+  if (condition.form == Form::Def && condition.operands.size() == 1 && condition.operands[0].form == Form::Local &&
+      condition.operands[0].value == 0)
+    return filter_in(program, program.defs[condition.value].body, terms_left);
+  for (const Term& part : condition.form == Form::And ? condition.operands : std::span<const Term>()) {
+    if (const auto filter = filter_in(program, part, terms_left)) return filter;
+  }
+  const bool is_negated = condition.form == Form::Not;
+  const Term& test = is_negated ? condition.operands[0] : condition;
+  if (is_cell_of_body(program, test)) return SenseFilter{test.value, is_negated, constant_term(kBoolType, 0)};
+  for (std::size_t side = 0; side < 2 && test.form == Form::Compute && test.arith == Arith::Equal; ++side) {
+    if (is_cell_of_body(program, test.operands[side]) && !has_locals(test.operands[1 - side]))
+      return SenseFilter{test.operands[side].value, !is_negated, test.operands[1 - side]};
+  }
+  return std::nullopt;
+}
+
+void find_filter(Environment& environment, Binder& binder, Sense& sense) {
+  const std::span<const Term> parts = sense.where.form == Form::And ? sense.where.operands : std::span(&sense.where, 1);
+  int terms_left = 64;
+  for (const Term& part : parts) {
+    const auto filter = filter_in(environment.program, part, terms_left);
+    if (!filter) continue;
+    // A def may say more than its filter does.
+    List<Term> rest(environment.scratch);
+    for (const Term& other : parts) {
+      if (&other != &part || part.form == Form::Def || part.form == Form::And) rest.push(other);
+    }
+    sense.filter = filter;
+    sense.filter->rest = binder.all_of(rest.span());
+    return;
+  }
+}
+
 void bind_sense(Environment& environment, const Placed& declaration, Sense& sense) {
   Binder binder(environment, declaration);
   binder.reserve_slots(1);
@@ -100,6 +147,7 @@ void bind_sense(Environment& environment, const Placed& declaration, Sense& sens
   }
   if (cones.empty()) environment.fail(declaration, {"the sense '{}' needs a cone", declaration.node->text});
   sense.where = binder.all_of(conditions.span());
+  find_filter(environment, binder, sense);
   sense.cones = cones.span();
   sense.local_count = binder.slot_count();
 }

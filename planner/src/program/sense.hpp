@@ -12,6 +12,8 @@
 // late where it was. `a in sight` cannot pass over such rows, so a list has the others too, in member order.
 #pragma once
 
+#include <optional>
+
 #include "program/dependency_mask.hpp"
 #include "program/term.hpp"
 #include "support/list.hpp"
@@ -56,6 +58,15 @@ struct Cone {
   float edge = 0;  // if the angle is a constant
 };
 
+// A part of a sense's `where` that is `table(a) == value` or `!=`, such as `team(a) != team(self)`. The index of bodies
+// can test that by itself.
+struct SenseFilter {
+  std::uint32_t table = 0;  // a shared variable that is not inline
+  bool keeps_equal = false;
+  Term value;  // the same for all bodies
+  Term rest;   // what is left of the `where`
+};
+
 struct Sense {
   std::uint32_t variable(SenseVariable which) const { return first_variable + static_cast<std::uint32_t>(which); }
   DependencyMask dependency(SenseVariable which) const { return dependencies[static_cast<std::size_t>(which)]; }
@@ -76,6 +87,7 @@ struct Sense {
   bool through_walls = false;
   Term when;  // its skill's
   Term where;
+  std::optional<SenseFilter> filter;
   std::span<const Cone> cones;
   Term fade;
   Term forget;

@@ -109,8 +109,7 @@ void BodyStrips::sort_again(std::span<Key> keys, const BodyVectors& positions, s
   }
 }
 
-void BodyStrips::update(const Bodies& bodies, const Type& type) {
-  const std::span<const Word> members = members_of(type, bodies.roster());
+void BodyStrips::update(const Bodies& bodies, const Type& type, std::span<const Word> members) {
   DANDORI_ASSERT(!members.empty());
   const BodyVectors positions = bodies.all(BodyValue::Position);
   const Word first = type.first;

@@ -25,6 +25,11 @@ inline float squared_distance(Vec3 one, Vec3 other) {
 struct SphereBounds {
   static SphereBounds whole(float radius) { return {{-radius, -radius, -radius}, {radius, radius, radius}}; }
 
+  bool contain(Vec3 offset) const {
+    return offset.x >= low[0] && offset.x <= high[0] && offset.y >= low[1] && offset.y <= high[1] &&
+           offset.z >= low[2] && offset.z <= high[2];
+  }
+
   std::array<float, 3> low = {};  // 0 or less
   std::array<float, 3> high = {};
 };
@@ -40,9 +45,9 @@ class BodyStrips {
   // From this radius on a distance may saturate, which no search here allows for.
   static constexpr float kLargestRadius = 1e18F;
 
-  // For the present members of that type. False if there is no memory.
+  // For that many bodies of that type. False if there is no memory.
   bool reserve(const Allocator& allocator, const Type& type, std::size_t count);
-  void update(const Bodies& bodies, const Type& type);
+  void update(const Bodies& bodies, const Type& type, std::span<const Word> members);
   // For when it will next be shown another type or World.
   void clear();
   void release(const Allocator& allocator);
