@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "dandori/planner.hpp"
+#include "dandori/profile.hpp"
 
 namespace dandori {
 
@@ -46,10 +47,14 @@ enum class Reason : std::uint8_t {
   Unmet,       // a repair: what a step expected did not come
 };
 
+// Who goes first when the budget is short.
+enum class Priority : std::uint8_t { Low, Normal, High };
+
 // "goal_start", "step_failed", "aborted" and so on.
 std::string_view describe(EventKind kind);
 std::string_view describe(Reason reason);
 std::string_view describe(Outcome outcome);
+std::string_view describe(Priority priority);
 
 // One write of an `expect`.
 struct PromiseView {
@@ -131,13 +136,17 @@ struct AgentView {
   std::span<const ActionView> actions;
   bool stopped = false;
   std::span<const HoldView> holds;
+  bool paused = false;
+  bool waiting = false;  // for a turn or a search that the budget has had no room for
+  Priority priority = Priority::Normal;
+  float think_interval = 0;  // its own, or else the Crowd's
 };
 
 struct TickStats {
   std::uint64_t work = 0;
   std::uint32_t searches = 0;  // that ended
   std::uint32_t awake = 0;     // agents that had more to do than tick their actions
-  std::uint32_t waiting = 0;   // agents that are left in the queue for a search
+  std::uint32_t waiting = 0;   // agents that are left waiting for a turn or a search
   std::uint32_t faults = 0;    // agents that lost their turn for lack of memory
   std::uint32_t dropped = 0;   // events that were lost to a full mailbox
   std::uint32_t rays = 0;      // times that the Ground was asked about a line of sight
@@ -170,7 +179,7 @@ class Crowd {
   std::uint64_t user(Agent agent) const;
   Result<Domain> domain(Agent agent) const;
 
-  // One frame of `dt` seconds, with about `work` units of search for all agents together.
+  // One frame of `dt` seconds, with about `work` units for all agents together. See docs/budgets.md.
   Result<TickStats> tick(float dt, std::uint64_t work = kNoBudget);
   // The part of `tick` that only reads the World, so several Crowds can do it at once. Then call `end_tick`.
   Result<TickStats> act(float dt, std::uint64_t work = kNoBudget);
@@ -247,7 +256,23 @@ class Crowd {
   Code release(Agent agent);
   // Aborts what it is doing, `uninterrupted` or not. It does nothing more until `resume`; its timers run on.
   Code stop(Agent agent);
+  // Freezes it from the next tick that begins: its actions get no `tick`, and its timers and senses stand still.
+  Code pause(Agent agent);
+  // Ends a `stop` or a `pause`. After a pause it goes on where it was.
   Code resume(Agent agent);
+
+  Code set_priority(Agent agent, Priority priority);
+  // In place of CrowdOptions::think_interval; `std::nullopt` goes back to that. With a longer one, the agent also heeds
+  // changes and uses its senses only that often. Its `while`s, its events and the ends of its actions never wait.
+  Code set_think_interval(Agent agent, std::optional<float> seconds);
+
+  // Counts work from now on, starting at 0, and calls the Profiler. Neither may be called from a callback.
+  Code start_profile(const Profiler& profiler = {});
+  Code stop_profile();
+  // Since `start_profile`. A Domain's includes that of agents that have gone.
+  WorkCounts work() const;
+  WorkCounts work(Agent agent) const;
+  WorkCounts work(const Domain& domain) const;
 
   // Moves an agent to another Domain. Values carry over by name, and so does what it is doing, where that still fits.
   Result<void> equip(Agent agent, const Domain& domain);

@@ -1,4 +1,4 @@
-// Setting a Crowd up, and what a host asks of it now and then.
+// Setting a Crowd up, its agents' coming and going, and what a host asks of it now and then.
 #include "agent/crowd_data.hpp"
 
 #include "space/geometry.hpp"
@@ -11,7 +11,7 @@ using detail::CrowdData;
 using detail::error_of;
 using detail::is_duration;
 using detail::kNoIndex;
-using detail::Note;
+
 using detail::StateData;
 using detail::Word;
 using detail::WorldData;
@@ -52,37 +52,6 @@ detail::DependencyMask dependency_on_extern(const detail::Program& program, std:
 }
 
 }  // namespace
-
-CrowdData::CrowdData(WorldData& of, const CrowdOptions& chosen)
-    : CrowdContext(*of.retain(), chosen), seen(of.journal->look()), view_arena(allocator) {
-  view_arena.fail_through(&view_escape);
-  ++of.crowds;
-  CrowdData** link = &of.first_crowd;
-  while (*link != nullptr) link = &(*link)->next_crowd;
-  *link = this;
-  if (of.crowds == 1) recount_holders(of);
-}
-
-CrowdData::~CrowdData() {
-  drop_pending_search();
-  agents.release(allocator);
-  for (const Equipping& entry : equipping) drop(entry.domain);
-  equipping.release(allocator);
-  directory.by_self.release(allocator);
-  directory.by_event.release(allocator);
-  looks.release(allocator);
-  CrowdData** link = &world->first_crowd;
-  while (*link != this) link = &(*link)->next_crowd;
-  *link = next_crowd;
-  --world->crowds;
-  recount_holders(*world);
-  WorldData::drop(world);
-}
-
-void detail::AgentTable::release(const Allocator& allocator) {
-  for (const AgentSlot& slot : slots) AgentState::dispose(slot.agent);
-  slots.release(allocator);
-}
 
 Result<void> detail::check_playable(const DomainData& domain, const WorldData& world) {
   if (domain.schema.get() != world.schema.get())
@@ -201,54 +170,6 @@ std::size_t Crowd::bodies_near(std::string_view type, Vec3 place, float radius, 
                                velocities[body]};
       });
   return count;
-}
-
-Code Crowd::force(Agent handle, std::string_view goal, std::span<const Value> arguments, float seconds) {
-  const detail::StandardFloatMode mode;
-  seconds = detail::StandardFloatMode::after_switch(seconds);
-  AgentState* agent = data_->find(handle);
-  if (agent == nullptr) return Code::Stale;
-  const auto infos = agent->behaviors->goal_infos;
-  const auto index = static_cast<std::uint32_t>(std::ranges::find(infos, goal, &GoalInfo::name) - infos.begin());
-  if (index == infos.size()) return Code::NotFound;
-  if (!(seconds >= 0) || std::ranges::any_of(arguments, &Value::is_none)) return Code::WrongType;
-  const std::span<const detail::TypeId> types = agent->behaviors->goals[index].parameters;
-  Word words[limits::kParameters];
-  if (const Code code = to_words(*data_->world->schema, data_->world->roster(), types, arguments, words);
-      code != Code::Ok)
-    return code;
-  if (!agent->notes.reserve(data_->allocator, Note::kHeader + types.size())) return Code::OutOfMemory;
-  release(handle);
-  agent->notes.add(data_->allocator, Note::Is::Forced, index, detail::time_after(data_->clock.now(), seconds),
-                   {words, types.size()});
-  agent->forced_at = data_->world->removals;
-  return Code::Ok;
-}
-
-Code Crowd::release(Agent handle) {
-  AgentState* agent = data_->find(handle);
-  if (agent == nullptr) return Code::Stale;
-  agent->notes.erase_if([](Note note) { return note.is() == Note::Is::Forced; });
-  agent->must_choose = true;
-  agent->wake();
-  return Code::Ok;
-}
-
-Code Crowd::stop(Agent handle) {
-  AgentState* agent = data_->find(handle);
-  if (agent == nullptr) return Code::Stale;
-  agent->is_stopped = true;
-  data_->request(*agent, AgentState::kStop);
-  return Code::Ok;
-}
-
-Code Crowd::resume(Agent handle) {
-  AgentState* agent = data_->find(handle);
-  if (agent == nullptr) return Code::Stale;
-  agent->is_stopped = false;
-  agent->must_choose = true;
-  agent->wake();
-  return Code::Ok;
 }
 
 Result<void> Crowd::equip(Agent handle, const Domain& domain) {

@@ -1,42 +1,13 @@
-// What stands behind the public Crowd: its table of agents, the queue of those that wait for a search, and the host's
-// requests that wait until callbacks have returned.
+// What stands behind the public Crowd: its agents, those that wait, and the host's requests that wait until callbacks
+// have returned.
 #pragma once
 
 #include "agent/directory.hpp"
 #include "agent/looks.hpp"
+#include "agent/queues.hpp"
 #include "behavior/turn.hpp"
 
 namespace dandori::detail {
-
-// One place for an agent. Its number is the agent's place in agent order.
-struct AgentSlot {
-  AgentState* agent = nullptr;
-  std::uint32_t generation = 0;
-  std::uint32_t next_free = kNoIndex;
-  std::uint32_t next_queued = kNoIndex;
-  std::uint32_t next_request = kNoIndex;
-  std::uint32_t first_message = 0;  // those before it in the Outbox were sent before the agent came
-  bool is_queued = false;
-  bool has_request = false;
-};
-
-// All the agents of a Crowd, and their order in its lists.
-struct AgentTable {
-  // Null for a stale handle.
-  AgentState* find(Agent handle) const {
-    if (handle.index >= slots.size() || slots[handle.index].generation != handle.generation) return nullptr;
-    return slots[handle.index].agent;
-  }
-  void enqueue(std::uint32_t index, bool at_head);
-  std::uint32_t dequeue();
-  void release(const Allocator& allocator);
-
-  Buffer<AgentSlot> slots;
-  std::uint32_t first_free = kNoIndex;
-  std::uint32_t queue_head = kNoIndex;
-  std::uint32_t queue_tail = kNoIndex;
-  std::uint32_t queue_length = 0;
-};
 
 // True if it has to be told in each think interval that things have moved.
 inline bool reads_space(const AgentState& agent) {
@@ -61,7 +32,7 @@ struct CrowdData : CrowdContext {
 
   // In tick.cpp.
   void act(float seconds, std::uint64_t work);
-  // Tells the agents what has changed in the World since the Crowd last looked.
+  // In news.cpp. Tells the agents what has changed in the World since the Crowd last looked.
   void gather_news();
   void spread_news(Epoch before);
   // Tells those whose think interval has come round that space has changed.
@@ -80,8 +51,13 @@ struct CrowdData : CrowdContext {
       body(turn);
     });
     arena.fail_through(&escape);
-    if (!succeeded) surroundings.depth = 0;
+    if (!succeeded) leave_turn();
     return succeeded;
+  }
+  // For when an Escape has left a turn.
+  void leave_turn() {
+    surroundings.depth = 0;
+    if (profile != nullptr) profile->end_all();
   }
   // Aborts all that the agent is doing.
   void halt(AgentState& agent);
@@ -91,6 +67,7 @@ struct CrowdData : CrowdContext {
   // For when an agent has come, or has another Domain.
   void enter_in_directory(const AgentState& agent) {
     note_new_self(agent.handle);
+    if (agent.pace.is_waiting() || agent.pace.wanted_band() != Band::Normal) queues.review();
     may_read_space |= reads_space(agent);
     if (!agent.domain().program.senses.all.empty()) looks.review();
     directory.knows_listeners = directory.knows_listeners && std::ranges::count(agent.behaviors->listens, true) == 0;
@@ -100,6 +77,7 @@ struct CrowdData : CrowdContext {
     directory.knows_listeners = false;
     may_read_space = true;
     looks.review();
+    queues.review();
     surroundings.bodies.forget();
   }
   // In events.cpp. To those of this Crowd that it is for. False if one was lost for lack of memory.
@@ -113,6 +91,7 @@ struct CrowdData : CrowdContext {
   bool has_newcomers = false;   // whose `first_message` is not 0
   bool owes_recount = false;    // for lack of memory, the counts of holders may be wrong
   AgentTable agents;
+  Queues queues;
   std::uint32_t first_request = kNoIndex;
   Buffer<Equipping> equipping;
   Epoch seen = 0;

@@ -2,7 +2,7 @@
 //
 // Whoever held a resource least recently is served first. That alone would favour the last holder, who asks again
 // before the others know of the release. So a request also waits while somebody who would come before it has yet to
-// choose: one who has not heard of the release, who waits for a search, or whose own Crowd has yet to settle its
+// choose: one who has not heard of the release, who waits for the budget, or whose own Crowd has yet to settle its
 // request.
 #include <array>
 #include <tuple>
@@ -16,7 +16,7 @@ namespace dandori::detail {
 namespace {
 
 bool may_want(const AgentState* agent, const Resource& resource) {
-  return agent != nullptr && !agent->is_stopped && agent->behaviors->has_holds &&
+  return agent != nullptr && !agent->is_stopped && !agent->pace.is_paused && agent->behaviors->has_holds &&
          agent->behaviors->concerns[resource.holders] != Concern::None;
 }
 
@@ -24,6 +24,13 @@ bool may_want(const AgentState* agent, const Resource& resource) {
 std::uint64_t time_since_search(const CrowdData& crowd, const AgentState& agent) {
   const Note searched = agent.notes.find(Note::Is::Searched, 0);
   return crowd.tick - (searched ? load_pair(searched.body() + Note::kEndedBegan) : 0);
+}
+
+// For lack of budget, it has not made up its mind in so many ticks.
+bool has_yet_to_choose(const CrowdData& crowd, const AgentState& agent, std::uint64_t ticks) {
+  const Pace& pace = agent.pace;
+  return (pace.search_asked != 0 && time_since_search(crowd, agent) >= ticks) ||
+         (pace.turn_due != 0 && pace.turn_due + ticks <= crowd.tick + 1);
 }
 
 // Of all that it asks for.
@@ -112,21 +119,17 @@ class Applicant {
       if (is_apart && !is_ticking(*crowd)) continue;
       // They may not have heard yet that there is room.
       const bool is_news = since_asked == 0 && (is_apart || has_just_released(crowd_, agent_));
-      if (!is_news && !is_apart && !round.has_put_off && crowd->agents.queue_head == kNoIndex) continue;
+      if (!is_news && !is_apart && !round.has_put_off && !crowd->queues.may_have_waiting()) continue;
       const AgentState* first = round.longest_without(*crowd, resource_);
       if (first == nullptr || time_since_held(*crowd, *first, resource_) <= since_held_) continue;
       if (is_news && comes_first(*crowd, first)) return true;
+      const bool counts_all = is_news || is_apart || round.has_put_off;
       const auto is_ahead = [&](const AgentSlot& slot) {
-        return comes_first(*crowd, slot.agent) && (is_news || asks_first(*crowd, *slot.agent));
+        const AgentState* other = slot.agent;
+        if (other == nullptr || !(counts_all || other->pace.is_waiting()) || !comes_first(*crowd, other)) return false;
+        return is_news || asks_first(*crowd, *other) || has_yet_to_choose(*crowd, *other, since_asked);
       };
-      if ((is_news || is_apart || round.has_put_off) && std::ranges::any_of(crowd->agents.slots, is_ahead)) return true;
-      for (std::uint32_t seat = crowd->agents.queue_head; seat != kNoIndex;
-           seat = crowd->agents.slots[seat].next_queued) {
-        const AgentState* other = crowd->agents.slots[seat].agent;
-        if (comes_first(*crowd, other) &&
-            (asks_first(*crowd, *other) || time_since_search(*crowd, *other) >= since_asked))
-          return true;
-      }
+      if (std::ranges::any_of(crowd->agents.slots, is_ahead)) return true;
     }
     return false;
   }

@@ -31,7 +31,10 @@ class Inspector {
       holds.push({&schema.resource_infos[note.key()],
                   turn_.values_of(schema.resources[note.key()].parameters, note.arguments().data())});
     }
-    return {goals_.span(), plans_.span(), actions_.span(), agent_.is_stopped, holds.span()};
+    const Pace& pace = agent_.pace;
+    return {goals_.span(),     plans_.span(), actions_.span(),
+            agent_.is_stopped, holds.span(),  pace.is_paused,
+            pace.is_waiting(), pace.priority, pace.think_interval(crowd_.options)};
   }
 
  private:

@@ -20,11 +20,16 @@ void with_sense(const CrowdData& crowd, std::uint32_t seat, std::uint32_t index,
 }  // namespace
 
 void Looks::add_senses(CrowdData& crowd, AgentState& agent, bool is_due) {
+  if (agent.pace.band == Band::Paused) return;
   const List<Sense>& senses = agent.domain().program.senses.all;
   for (std::uint32_t index = 0; index < senses.size(); ++index) {
     Word* schedule = schedule_of(agent, senses[index]);
     if (!is_due && schedule[kIsOverdue] == 0) continue;
-    const bool is_listed = due_.push(crowd.allocator, {load_pair(schedule + kLookedAt), agent.handle.index, index});
+    const Time looked_at = load_pair(schedule + kLookedAt);
+    if (agent.pace.is_distant(crowd.options) &&
+        agent.now(crowd.clock) < time_after(looked_at, *agent.pace.own_interval))
+      continue;
+    const bool is_listed = due_.push(crowd.allocator, {looked_at - agent.pace.clock_offset, agent.handle.index, index});
     schedule[kIsOverdue] = is_listed ? 0 : 1;
     must_review_ |= !is_listed;
   }
@@ -77,10 +82,7 @@ void Looks::before_turns(CrowdData& crowd, std::uint64_t work) {
   DANDORI_ASSERT(due_.empty());
   list_due(crowd);
   if (work != kNoBudget) std::make_heap(due_.begin(), due_.end(), std::greater());
-  const std::uint64_t half = work - work / 2;
-  look_until(crowd, half);
-  // A look is not cut short, and what it takes past the half must not starve the searches.
-  crowd.budget = std::max(crowd.budget, half);
+  look_until(crowd, work - work / 2);
 }
 
 void Looks::after_turns(CrowdData& crowd, std::uint64_t work) {

@@ -68,6 +68,7 @@ void CrowdData::halt(AgentState& agent) {
 }
 
 void CrowdData::recover(AgentState& agent) {
+  if (is_abandoned) return;
   ++stats.faults;
   halt(agent);
   if (options.on_event == nullptr) return;

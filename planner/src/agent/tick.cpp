@@ -1,79 +1,102 @@
-// A Crowd's tick: whose turn it is, and who may sleep.
-#include "agent/crowd_data.hpp"
+// A Crowd's tick: whose turn it is, who may sleep, and how the budget is shared out. docs/budgets.md has the rules.
+#include "agent/news.hpp"
 #include "behavior/actions.hpp"
-#include "behavior/sense_memory.hpp"
+#include "behavior/plan_search.hpp"
 #include "behavior/take_turn.hpp"
 
 namespace dandori::detail {
 namespace {
 
-// How many changes to a variable concern the agent, or more.
-std::uint64_t news_to(AgentState& agent, const Journal::Entry& entry, Concern concern, Epoch seen) {
-  const std::uint64_t all = concern == Concern::None ? 0 : entry.any.news(seen, &agent);
-  if (all != 0 && entry.all > seen) return Stamp::kUntold;
-  if (all == 0 || concern == Concern::All || agent.held_count > AgentState::kMostHeld) return all;
-  std::uint64_t count = 0;
-  for (const Word object : std::span(agent.held, agent.held_count))
-    count += entry.by_object[object & entry.mask].news(seen, &agent);
-  return count;
-}
+// Hard searches, and each lower Priority that has to wait, are sure of one part in so many of what is left.
+constexpr std::uint64_t kSureParts = 8;
+constexpr std::uint64_t kSurePartsOfHighSearch = 2;
 
-bool holds_any(const AgentState& agent, const Epoch* touched, Epoch seen) {
-  if (agent.held_count > AgentState::kMostHeld) return true;
-  for (const Word object : std::span(agent.held, agent.held_count)) {
-    if (touched[object] > seen) return true;
-  }
-  return false;
-}
-
-bool holds_removed(const AgentState& agent, const WorldData& world) {
-  if (agent.wake_at == 0 || agent.held_count > AgentState::kMostHeld || agent.behaviors->has_spawned_indices ||
-      agent.behaviors->goals.empty()) {
-    return true;
-  }
-  const auto is_removed = [&](Word object) { return world.removed_at[object] > agent.removals; };
-  return std::ranges::any_of(std::span(agent.held, agent.held_count), is_removed) || removals_from_senses(agent) != 0;
-}
-
-// False for a game that has no ground and no layers, and has never placed a body.
-bool makes_use_of_space(const WorldData& world) {
-  return !world.ground.is_open() || !world.schema->layers.empty() || Bodies(world).are_written();
-}
+// A larger one is as good as none, and sums of smaller ones cannot overflow.
+constexpr std::uint64_t kMostBudget = std::uint64_t{1} << 62;
 
 // One call of `act`. It outlives the longjmp of a turn that has run out of memory.
 class TickLoop {
  public:
-  explicit TickLoop(CrowdData& crowd)
+  TickLoop(CrowdData& crowd, std::uint64_t work_limit)
       : crowd_(crowd),
         agents_(crowd.agents),
+        queues_(crowd.queues),
         world_(*crowd.world),
+        work_limit_(work_limit),
         count_(agents_.slots.size()),
         call_{.dt = crowd.clock.dt()} {}
 
   void run() {
-    while (!crowd_.escape.attempt([&] { go_on(); })) recover();
+    if (queues_.has_searches()) serve_searches();
+    if (queues_.has_only_normal()) return serve(Band::Normal);
+    for (const Band band : {Band::High, Band::Normal, Band::Low}) {
+      if (queues_.has(band)) serve(band);
+    }
+    if (queues_.has(Band::Paused)) hold_clocks();
   }
 
  private:
-  void serve_queue() {
-    while (agents_.queue_head != kNoIndex && crowd_.budget != 0) {
-      AgentState* agent = agents_.slots[agents_.queue_head].agent;
-      if (agent != nullptr && agent->served_in == crowd_.tick) break;
-      agents_.dequeue();
-      if (agent == nullptr) continue;
-      agent->served_in = crowd_.tick;
-      give_turn(*agent, true, false);
+  std::uint64_t work_left() const { return work_limit_ - std::min(work_limit_, crowd_.stats.work); }
+  // A turn is not cut short, and what it takes past its share must not starve those that come after it.
+  std::uint64_t sure_part(std::uint64_t of, std::uint64_t parts) const {
+    return crowd_.budget == 0 ? 0 : std::max<std::uint64_t>(of / parts, 1);
+  }
+  void allow(std::uint64_t work) {
+    allowance_ = work;
+    if (!crowd_.is_abandoned) crowd_.work_limit = crowd_.budget == kNoBudget ? kNoBudget : crowd_.stats.work + work;
+  }
+
+  // `body` is called again after a turn that has run out of memory, and has to go on with the next agent.
+  template <class Body>
+  void persist(Body&& body) {
+    while (!crowd_.escape.attempt(body)) recover();
+  }
+
+  void serve_searches() {
+    const Band highest = queues_.highest_search();
+    allow(sure_part(work_left(), highest == Band::High ? kSurePartsOfHighSearch : kSureParts));
+    PendingSearch& pending = crowd_.pending_search;
+    pending.must_make_way = pending.agent != nullptr && pending.agent->pace.band < highest;
+    persist([&] {
+      while (!crowd_.is_spent()) {
+        AgentState* agent = queues_.next_search(agents_);
+        if (agent == nullptr || (pending.agent != nullptr && pending.agent != agent)) return;
+        agent->served_in = crowd_.tick;
+        give_turn(*agent, Service::HardSearch, false);
+      }
+    });
+  }
+
+  void serve(Band band) {
+    std::uint64_t work = work_left();
+    if (queues_.has_waiting_below(band)) work -= work / kSureParts;
+    if (queues_.has_waiting(band)) work = std::max(work, sure_part(crowd_.budget, kSureParts * kSureParts));
+    allow(work);
+    next_ = 0;
+    persist([&] {
+      if (next_ == 0 && queues_.has_waiting(band)) serve_queue(band);
+      visit_all(band);
+    });
+  }
+
+  void serve_queue(Band band) {
+    while (!crowd_.is_spent()) {
+      AgentState* agent = queues_.next_turn(agents_, band);
+      if (agent == nullptr) return;
+      if (agent->served_in == crowd_.tick) continue;
+      const std::uint32_t seat = agent->handle.index;
+      // After a glance its actions are still to be ticked.
+      if (give_turn(*agent, Service::Turn, false) && agents_.slots[seat].agent != nullptr)
+        agents_.slots[seat].agent->served_in = crowd_.tick;
     }
   }
 
-  void go_on() {
-    if (is_serving_ && agents_.queue_head != kNoIndex) serve_queue();
-    is_serving_ = false;
+  void visit_all(Band band) {
     const Time now = crowd_.clock.now();
     for (std::uint32_t index = next_; index < count_; ++index) {
       AgentState* agent = agents_.slots[index].agent;
-      if (agent == nullptr) continue;
-      if (agent->wake_at <= now || (agent->polled_count != 0 && !sleeps_on(*agent))) {
+      if (agent == nullptr || agent->pace.band != band) continue;
+      if (agent->wake_at <= now + agent->pace.clock_offset || (agent->polled_count != 0 && !sleeps_on(*agent))) {
         next_ = index + 1;
         visit(*agent);
         agent = agents_.slots[index].agent;
@@ -83,12 +106,19 @@ class TickLoop {
     }
   }
 
+  void hold_clocks() {
+    for (const AgentSlot& slot : agents_.slots) {
+      if (slot.agent != nullptr && slot.agent->pace.band == Band::Paused)
+        slot.agent->pace.clock_offset -= crowd_.clock.step();
+    }
+  }
+
   // Ticks the actions of an agent that is asleep. True if there is no more to do.
   bool sleeps_on(AgentState& agent) {
     if (agent.served_in == crowd_.tick) return true;
     // A callback may have removed an object in this tick.
     if (agent.removals != world_.removals && holds_removed(agent, world_)) {
-      agent.wake();
+      agent.alert();
       return false;
     }
     call_.ticket.agent = agent.handle;
@@ -109,40 +139,87 @@ class TickLoop {
     if (frame[0] != action_state(Outcome::Running)) agent.has_finished_action = true;
   }
 
+  // For one that is awake, or that `sleeps_on` has more to do for.
   void visit(AgentState& agent) {
+    if (agent.served_in == crowd_.tick) return;
+    if (!was_polled_ && (attend(agent, false) || agent.polled_count == 0 || sleeps_on(agent))) return;
     const bool was_polled = std::exchange(was_polled_, false);
     if (was_polled && !agent.has_finished_action) return crowd_.serve_requests();
-    if (agent.served_in != crowd_.tick) give_turn(agent, false, was_polled);
+    attend(agent, was_polled);
   }
 
-  void give_turn(AgentState& agent, bool is_served, bool was_polled) {
+  // False if its actions are still to be ticked.
+  bool attend(AgentState& agent, bool was_polled) {
+    if (!crowd_.is_spent()) return give_turn(agent, Service::Turn, was_polled);
+    queues_.wait_for_turn(crowd_, agent);
+    const bool is_urgent =
+        agent.has_finished_action || agent.removals != world_.removals || agent.watch_at <= agent.now(crowd_.clock);
+    return is_urgent && give_turn(agent, Service::StandBy, was_polled);
+  }
+
+  // False if a glance was enough.
+  bool give_turn(AgentState& agent, Service service, bool was_polled) {
     present_ = &agent;
     ++crowd_.stats.awake;
-    crowd_.has_queue = agents_.queue_head != kNoIndex;
     Turn turn(crowd_, agent, crowd_.arena, crowd_.escape);
-    turn.is_served = is_served;
+    turn.service = service;
     turn.was_polled = was_polled;
-    take_turn(turn);
-    const bool is_searching = crowd_.pending_search.agent == &agent;
-    if (is_searching || turn.wants_search) agents_.enqueue(agent.handle.index, is_searching);
-    if (crowd_.first_request != kNoIndex) crowd_.serve_requests();
+    if (crowd_.budget != kNoBudget) return give_turn_on_budget(turn);
+    const bool has_had_turn = take_turn(turn);
+    agent.pace.turn_due = agent.pace.search_asked = 0;
+    if (turn.wants_turn) queue_up(agent);
+    if (has_had_turn && crowd_.first_request != kNoIndex) crowd_.serve_requests();
+    return has_had_turn;
+  }
+
+  bool give_turn_on_budget(Turn& turn) {
+    AgentState& agent = turn.agent;
+    Pace& pace = agent.pace;
+    const std::uint64_t before = crowd_.stats.work;
+    const bool is_contested = turn.service != Service::HardSearch && queues_.has_searches();
+    turn.fuel = turn.service == Service::StandBy ? 0 : crowd_.work_limit - before;
+    if (is_contested) turn.fuel = std::min(turn.fuel, allowance_ - allowance_ / 2);
+    turn.may_search_on = !is_contested;
+    turn.hard_work = allowance_ / 4;
+    const bool has_had_turn = take_turn(turn);
+    if (turn.service != Service::StandBy) {
+      pace.last_work = static_cast<std::uint32_t>(std::min<std::uint64_t>(crowd_.stats.work - before, kNoIndex));
+      // One that has had no fair try at its search keeps its place.
+      if (!turn.was_cut_short) pace.turn_due = 0;
+      if (has_had_turn && (turn.has_ended_hard_search || !turn.wants_hard_search)) pace.search_asked = 0;
+    }
+    if (turn.wants_hard_search) queues_.wait_for_search(crowd_, agent);
+    if (turn.wants_turn) queue_up(agent);
+    if (has_had_turn && crowd_.first_request != kNoIndex) crowd_.serve_requests();
+    return has_had_turn;
+  }
+
+  void queue_up(AgentState& agent) {
+    agent.wake();
+    queues_.wait_for_turn(crowd_, agent);
   }
 
   void recover() {
     DANDORI_ASSERT(present_ != nullptr);
     AgentState& agent = *present_;
-    crowd_.surroundings.depth = 0;
+    crowd_.leave_turn();
     crowd_.recover(agent);
-    if (!is_serving_ && agent.has_running_timers) agent.run_timers_down(crowd_.clock.seconds());
+    if (next_ == 0) {
+      agent.served_in = crowd_.tick;
+    } else if (agent.has_running_timers) {
+      agent.run_timers_down(crowd_.clock.seconds());
+    }
     crowd_.serve_requests();
   }
 
   CrowdData& crowd_;
   AgentTable& agents_;
+  Queues& queues_;
   const WorldData& world_;
+  std::uint64_t work_limit_;
+  std::uint64_t allowance_ = 0;  // of the hard searches, or of the band that is being served
   std::uint32_t count_;
-  std::uint32_t next_ = 0;
-  bool is_serving_ = true;
+  std::uint32_t next_ = 0;  // the seat to go on from; 0 while a queue is served
   bool was_polled_ = false;
   AgentState* present_ = nullptr;
   ActionCall call_;
@@ -150,103 +227,31 @@ class TickLoop {
 
 }  // namespace
 
-void AgentTable::enqueue(std::uint32_t index, bool at_head) {
-  if (std::exchange(slots[index].is_queued, true)) return;
-  slots[index].next_queued = at_head ? queue_head : kNoIndex;
-  if (queue_length++ == 0) {
-    queue_head = queue_tail = index;
-  } else if (at_head) {
-    queue_head = index;
-  } else {
-    slots[std::exchange(queue_tail, index)].next_queued = index;
-  }
-}
-
-std::uint32_t AgentTable::dequeue() {
-  DANDORI_ASSERT(queue_length != 0 && slots[queue_head].is_queued);
-  slots[queue_head].is_queued = false;
-  --queue_length;
-  return std::exchange(queue_head, slots[queue_head].next_queued);
-}
-
 void CrowdData::act(float seconds, std::uint64_t work) {
   DANDORI_ASSERT(!is_busy && !has_acted && clock.can_take(seconds));
   is_busy = has_acted = true;
   clock.begin_tick(seconds);
-  budget = work;
+  budget = work_limit = work >= kMostBudget ? kNoBudget : work;
   stats = {};
   ++tick;
   surroundings.rays = surroundings.paths = 0;
+  queues.begin_tick(*this, agents);
   gather_news();
-  if (looks.is_needed()) looks.before_turns(*this, work);
+  if (looks.is_needed()) looks.before_turns(*this, budget);
   if (may_read_space) look_at_space();
-  TickLoop(*this).run();
-  if (looks.is_needed()) looks.after_turns(*this, work);
+  // What a look takes past half of the budget must not starve the turns.
+  const std::uint64_t limit = budget == kNoBudget ? budget : std::max(budget, stats.work + budget - budget / 2);
+  TickLoop(*this, limit).run();
+  if (looks.is_needed()) looks.after_turns(*this, budget);
+  if (pending_search.agent != nullptr && stats.work < limit && !is_abandoned) {
+    search_on(*this, limit - stats.work);
+    serve_requests();
+  }
   clock.end_tick();
-  stats.waiting = agents.queue_length;
+  stats.waiting = queues.end_tick(agents);
   stats.rays = surroundings.rays;
   stats.paths = surroundings.paths;
   is_busy = false;
-}
-
-void CrowdData::look_at_space() {
-  has_space = has_space || makes_use_of_space(*world);
-  const Clock::Rota rota(clock, options.think_interval);
-  may_read_space = false;
-  for (std::uint32_t seat = 0; seat < agents.slots.size(); ++seat) {
-    AgentState* agent = agents.slots[seat].agent;
-    if (agent == nullptr || !reads_space(*agent)) continue;
-    may_read_space = true;
-    if (!rota.is_due(seat)) continue;
-    if (has_space && agent->behaviors->space_reads != 0) agent->notice(kSpaceDependency);
-    tell_plans_of_drift(*agent);
-  }
-}
-
-void CrowdData::gather_news() {
-  Journal& journal = *world->journal;
-  const Epoch before = std::exchange(seen, journal.look());
-  if (journal.latest() > before || journal.running_timers != 0) spread_news(before);
-}
-
-void CrowdData::spread_news(Epoch before) {
-  const Journal& journal = *world->journal;
-  const std::uint32_t count = world->schema->shared.size();
-  DependencyMask changed = 0;
-  bool is_only_by_object = journal.roster_changed() <= before && journal.running_timers == 0;
-  const Epoch* touched = journal.touched();
-  for (std::uint32_t index = 0; index < count; ++index) {
-    if (journal.entry(index).any.has_changed(before)) changed |= dependency_bit(index);
-    is_only_by_object &= journal.entry(index).all <= before;
-  }
-  const DependencyMask roster = journal.roster_changed() > before ? kRosterDependency : 0;
-  for (const AgentSlot& slot : agents.slots) {
-    if (slot.agent == nullptr) continue;
-    AgentState& agent = *slot.agent;
-    const Behaviors& behaviors = *agent.behaviors;
-    if (is_only_by_object && (changed & behaviors.whole_reads) == 0 && !holds_any(agent, touched, before)) [[likely]]
-      continue;
-    DependencyMask news = roster & behaviors.shared_reads;
-    for (DependencyMask left = changed & behaviors.shared_reads; left != 0; left &= left - 1) {
-      for (auto index = static_cast<std::uint32_t>(std::countr_zero(left)); index < count; index += kDependencyBits) {
-        const std::uint64_t changes = news_to(agent, journal.entry(index), behaviors.concerns[index], before);
-        if (changes == 0) continue;
-        if (agent.notes.has(Note::Is::Promise)) {
-          agent.notice_host_write(index, changes);
-        } else {
-          news |= dependency_bit(index);
-        }
-      }
-    }
-    if (news != 0) agent.notice(news);
-    if (journal.running_timers != 0) agent.notice_drift(journal.running_timers);
-    if (roster == 0 || agent.removals == world->removals) continue;
-    if (holds_removed(agent, *world)) {
-      agent.wake();
-    } else {
-      agent.removals = agent.state->removals = world->removals;
-    }
-  }
 }
 
 }  // namespace dandori::detail

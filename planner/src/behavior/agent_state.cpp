@@ -37,15 +37,18 @@ void tell_notes(AgentState& agent, DependencyMask dependencies, BlameFor&& blame
     const auto add_to = [changed](Word* mask) { store_pair(mask, load_pair(mask) | changed); };
     if (note.is() == Note::Is::DeadEnd) {
       note.set_until(std::min(note.until(), load_pair(note.body() + Note::kEarliest)));
-      agent.wake_at = std::min(agent.wake_at, note.until());
+      agent.wake_by(std::max(note.until(), agent.heeds_at));
     } else if (note.is() == Note::Is::Contest) {
       add_to(note.body() + Note::kChangedSince);
     } else if (const Blame blame = blame_for(note); blame != Blame::Effect) {
       Word* frame = agent.frames() + note.key();
-      if (blame == Blame::Others) add_to(frame + frames::kChanged);
-      if (blame == Blame::OwnAction)
+      if (blame == Blame::Others) {
+        add_to(frame + frames::kChanged);
+        agent.heed(PlanWatch::of(note), changed);
+      } else {
         frame[frames::kStanding] = std::max(frame[frames::kStanding], static_cast<Word>(Standing::Unchecked));
-      agent.wake();
+        agent.stir();
+      }
     }
   }
 }
@@ -105,6 +108,16 @@ void AgentState::notice_host_write(std::uint32_t variable, std::uint64_t count, 
     }
     return blame;
   });
+}
+
+void AgentState::think_sooner(Time by) {
+  for (const Note note : notes) {
+    if (note.is() != Note::Is::Plan) continue;
+    Word* next_thought = frames() + note.key() + frames::kNextThought;
+    store_pair(next_thought, std::min(load_pair(next_thought), by));
+  }
+  heeds_at = 0;
+  wake();
 }
 
 bool AgentState::forget_removed() {

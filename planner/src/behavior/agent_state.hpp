@@ -3,6 +3,7 @@
 #pragma once
 
 #include "behavior/notes.hpp"
+#include "behavior/pace.hpp"
 #include "state/state_data.hpp"
 
 namespace dandori::detail {
@@ -24,14 +25,33 @@ struct AgentState {
     return static_cast<std::uint32_t>(frame - frames());
   }
   const DomainData& domain() const { return *state->domain; }
-  void wake() { wake_at = 0; }
+  Time now(const Clock& clock) const { return clock.now() + pace.clock_offset; }
+  // For a glance, as soon as it heeds changes.
+  void stir() { wake_at = std::min(wake_at, heeds_at); }
+  // For a turn.
+  void wake() { wake_at = turn_at = 0; }
+  void wake_by(Time time) {
+    turn_at = std::min(turn_at, time);
+    wake_at = std::min(wake_at, time);
+  }
+  // For a turn, or for testing its `while`s if there is no budget for one.
+  void alert() { wake_at = turn_at = watch_at = 0; }
+  // For when its think interval has become shorter.
+  void think_sooner(Time by);
+  // For changes to a plan that sleeps on that.
+  void heed(const PlanWatch& watch, DependencyMask changed) {
+    if ((changed & watch.urgent) != 0) stir();
+    wake_by(std::max(watch.think_at, heeds_at));
+  }
 
   // Something was written. It is a change to every PlanExecution but those whose frames hold the offset `writer`.
   void notice(DependencyMask dependencies, std::uint32_t writer = kNoIndex);
   // Values have moved without a change, as a running timer does.
   void notice_drift(DependencyMask dependencies) {
     stale |= dependencies;
-    if ((dependencies & interest) != 0) wake();
+    if ((dependencies & interest) == 0) return;
+    if ((dependencies & watched) != 0) return alert();
+    stir();
   }
   // Clears removed objects out of its variables. False if there is no memory.
   bool refresh() { return state->removals == state->world->removals || forget_removed(); }
@@ -43,7 +63,11 @@ struct AgentState {
   std::uint64_t draw() { return scramble(random += kGoldenRatio); }
 
   // What it sleeps on. `set_wake_conditions` works these out at the end of each turn.
-  Time wake_at = 0;
+  Time wake_at = 0;   // for a glance or more
+  Time turn_at = 0;   // for a whole turn
+  Time watch_at = 0;  // for what cannot wait for the budget
+  Time heeds_at = 0;  // until then, a change does not wake it
+  Pace pace;
   std::uint8_t polled_count = 0;  // of its running actions, those whose `tick` is called while it sleeps
   std::uint8_t held_count = 0;    // of the objects that it refers to; past kMostHeld, it counts as all
   bool has_running_timers = true;
@@ -56,14 +80,16 @@ struct AgentState {
   Word held[kMostHeld] = {};
   std::uint32_t serial = 0;  // of its latest action
   const Action* polled_actions[kMostPolled] = {};
-  DependencyMask interest = 0;  // what its scores and running conditions read
-  DependencyMask stale = 0;     // what has moved since its last turn began
+  DependencyMask interest = 0;    // what its scores and running conditions read
+  DependencyMask turn_reads = 0;  // what a glance cannot deal with
+  DependencyMask watched = 0;     // what its running `while`s read
+  DependencyMask stale = 0;       // what has moved since its last turn began
 
   const Behaviors* behaviors = nullptr;
   StateData* state = nullptr;
   double* exact_timers = nullptr;  // by word of its State's timers
   Agent handle;
-  std::uint64_t served_in = 0;  // the tick in which it last had its turn from the queue
+  std::uint64_t served_in = 0;  // the tick in which it last had its turn from a queue
   std::uint64_t removals = 0;   // the World's, when its frames and notes were last cleared of removed objects
   std::uint64_t forced_at = 0;  // the same, when the host last forced a goal
   std::uint64_t random = 0;

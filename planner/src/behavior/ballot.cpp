@@ -14,12 +14,16 @@
 namespace dandori::detail {
 namespace {
 
+constexpr std::uint64_t kWorkOfScore = 2;
+
 bool conflict(const Goal& one, const Goal& other) {
   for (std::size_t i = 0; i < one.uses.size(); ++i) {
     if (((one.uses[i] & (other.uses[i] | other.blocks[i])) | (other.uses[i] & one.blocks[i])) != 0) return true;
   }
   return one.alone || other.alone;
 }
+
+Zone zone_of(const Goal& goal) { return {WorkKind::Choice, goal.routine.name, goal.score.origin}; }
 
 // Candidates that share a bit may be taken to have been possible when they were not.
 Word candidate_bit(const Goal& goal, const Word* arguments) {
@@ -41,54 +45,123 @@ void add_candidate(Ballot& ballot, Candidate candidate) {
   new (place) Candidate(candidate);
 }
 
-// The best candidate of a goal that does not run, among those that may start.  It `has_defender` if one runs and would
-// go on. Notes which are possible.
-template <class All>
-void nominate_best(Turn& turn, Ballot& ballot, std::uint32_t index, All all, const GoalSlot& running,
-                   bool has_defender) {
-  const Goal& goal = turn.agent.behaviors->goals[index];
-  const auto types = goal.routine.kept;
-  Word* locals = turn.arena.uninitialized<Word>(goal.routine.local_count + types.size());
-  Word* best = locals + goal.routine.local_count;
-  double highest = 0;
-  Time best_place = 0;  // among those that have failed twice, which come last
-  Word best_lot = 0;
-  double tied_at = 0;
-  Word possible = 0;
-  for (bool has_more = all.first(locals); has_more; has_more = all.next(locals)) {
-    const double utility = turn.number(goal.score, locals);
-    if (utility <= 0) continue;
+// The best candidate so far of a goal, among those that do not run and may start.
+class Race {
+ public:
+  // It `has_defender` if one runs and would go on.
+  Race(Turn& turn, std::uint32_t index, const GoalSlot& running, bool has_defender)
+      : turn_(turn),
+        index_(index),
+        goal_(turn.agent.behaviors->goals[index]),
+        running_(running),
+        has_defender_(has_defender),
+        locals_(turn.arena.uninitialized<Word>(goal_.routine.local_count + goal_.routine.kept.size())),
+        best_(locals_ + goal_.routine.local_count) {}
+
+  // False if the budget is spent before the end. A Tally then says where to go on.
+  template <class All>
+  bool run(All all) {
+    if constexpr (All::kCanBeMany) {
+      if (turn_.agent.notes.has(Note::Is::Tally)) resume(all);
+    }
+    const std::uint64_t enough = turn_.crowd.stats.work + kLeastSlice;
+    while (all.next_of_any(locals_)) {
+      if constexpr (All::kCanBeMany) {
+        if (turn_.crowd.stats.work >= enough && (turn_.crowd.is_spent() || turn_.crowd.must_be_abandoned())) {
+          keep_tally(all.position() - 1);
+          return false;
+        }
+      }
+      enter(all);
+    }
+    // A later goal may have to wait.
+    if constexpr (All::kCanBeMany) {
+      if (turn_.crowd.stats.work >= enough && turn_.crowd.budget != kNoBudget) keep_tally(all.position());
+    }
+    return true;
+  }
+
+  // Also notes which are possible.
+  void nominate_winner(Ballot& ballot) const {
+    const Word was_possible = std::exchange(turn_.agent.frames()[goal_.possible_word], possible_);
+    if (highest_ == 0) return;
+    const Word news = candidate_bit(goal_, best_) & ~was_possible;
+    turn_.agent.frames()[goal_.possible_word] &= ~news;
+    add_candidate(ballot, {.goal = &goal_,
+                           .arguments = best_,
+                           .utility = highest_,
+                           .rank = highest_,
+                           .is_new = news != 0,
+                           .has_equals = tied_at_ == highest_});
+  }
+
+ private:
+  // Whatever the budget, a goal gets that much work in a turn. So only one with many candidates is ever cut short.
+  static constexpr std::uint64_t kLeastSlice = 500;
+
+  template <class All>
+  void enter(const All& all) {
+    turn_.charge(kWorkOfScore);
+    if (!goal_.is_plain && !may_begin(turn_, goal_, locals_)) return;
+    const double utility = turn_.number(goal_.score, locals_);
+    if (utility <= 0) return;
     Word lot = 0;
     if constexpr (All::kDrawsLots) {
-      if (utility >= highest) lot = all.lot_of(locals);
-      if (utility == highest) tied_at = utility;
+      if (utility >= highest_) lot = all.lot_of(locals_);
+      if (utility == highest_) tied_at_ = utility;
     }
-    const bool is_better = utility > highest || (utility == highest && lot > best_lot);
-    const bool is_rival = (is_better || best_place != 0) && (running.goal == nullptr || !running.has(locals));
-    if (is_rival && turn.agent.notes.has(Note::Is::Rest, Note::Is::DeadEnd) && is_resting(turn, index, locals))
-      continue;
-    possible |= candidate_bit(goal, locals);
-    if (!is_rival) continue;
-    const Note failure = turn.note_about(Note::Is::GoalFailures, index, locals);
-    if (failure && has_defender) continue;
+    const bool is_better = utility > highest_ || (utility == highest_ && lot > best_lot_);
+    const bool is_rival = (is_better || best_place_ != 0) && (running_.goal == nullptr || !running_.has(locals_));
+    if (is_rival && turn_.agent.notes.has(Note::Is::Rest, Note::Is::DeadEnd) && is_resting(turn_, index_, locals_))
+      return;
+    possible_ |= candidate_bit(goal_, locals_);
+    if (!is_rival) return;
+    const Note failure = turn_.note_about(Note::Is::GoalFailures, index_, locals_);
+    if (failure && has_defender_) return;
     const Time place = failure && has_failed_twice(failure) ? failed_at(failure) + 1 : 0;
-    if (highest > 0 && (place > best_place || (place == best_place && !is_better))) continue;
-    highest = utility;
-    best_lot = lot;
-    best_place = place;
-    std::copy_n(locals, types.size(), best);
+    if (highest_ > 0 && (place > best_place_ || (place == best_place_ && !is_better))) return;
+    highest_ = utility;
+    best_lot_ = lot;
+    best_place_ = place;
+    std::copy_n(locals_, goal_.routine.kept.size(), best_);
   }
-  const Word was_possible = std::exchange(turn.agent.frames()[goal.possible_word], possible);
-  if (highest == 0) return;
-  const Word news = candidate_bit(goal, best) & ~was_possible;
-  turn.agent.frames()[goal.possible_word] &= ~news;
-  add_candidate(ballot, {.goal = &goal,
-                         .arguments = best,
-                         .utility = highest,
-                         .rank = highest,
-                         .is_new = news != 0,
-                         .has_equals = All::kDrawsLots && tied_at == highest});
-}
+
+  // The leader is scored anew, so that nothing starts on an old score.
+  template <class All>
+  void resume(All& all) {
+    const Note tally = turn_.agent.notes.find(Note::Is::Tally, index_);
+    if (!tally) return;
+    const Word* body = tally.body();
+    all.skip_to(load_pair(body + Note::kScored));
+    possible_ = body[Note::kPossible];
+    if (body[Note::kHasLeader] == 0) return;
+    std::copy_n(present_locals(turn_, goal_, tally.arguments().data()), goal_.routine.kept.size(), locals_);
+    enter(all);
+  }
+
+  void keep_tally(std::uint64_t scored) {
+    Note tally = turn_.agent.notes.find(Note::Is::Tally, index_);
+    if (highest_ == 0) std::fill_n(best_, goal_.parameters.size(), 0);
+    if (!tally) tally = turn_.add_note(Note::Is::Tally, index_, kForever, {best_, goal_.parameters.size()});
+    std::copy_n(best_, goal_.parameters.size(), tally.arguments().begin());
+    store_pair(tally.body() + Note::kScored, scored);
+    tally.body()[Note::kPossible] = possible_;
+    tally.body()[Note::kHasLeader] = highest_ > 0 ? 1 : 0;
+  }
+
+  Turn& turn_;
+  std::uint32_t index_;
+  const Goal& goal_;
+  const GoalSlot& running_;
+  bool has_defender_;
+  Word* locals_;
+  Word* best_;
+  double highest_ = 0;
+  Time best_place_ = 0;  // among those that have failed twice, which come last
+  Word best_lot_ = 0;
+  double tied_at_ = 0;
+  Word possible_ = 0;
+};
 
 // The best of the events that wait, or with `restart` the newest, which comes before the one that runs.
 void nominate_event(Turn& turn, Ballot& ballot, std::uint32_t index) {
@@ -97,6 +170,7 @@ void nominate_event(Turn& turn, Ballot& ballot, std::uint32_t index) {
   Word* best = locals + goal.routine.local_count;
   double highest = 0;
   for (Candidates all(turn, index); all.next(locals);) {
+    turn.charge(kWorkOfScore);
     const double utility = turn.number(goal.score, locals);
     if (utility <= (goal.restarts ? 0 : highest) || is_resting(turn, index, locals)) continue;
     highest = utility;
@@ -122,8 +196,9 @@ bool nominate_forced(Turn& turn, Ballot& ballot, const Goal& goal, Note forced) 
   return true;
 }
 
-// A goal's candidates all conflict, so only the one that runs and the best of the others can matter.
-void nominate(Turn& turn, Ballot& ballot, std::uint32_t index) {
+// A goal's candidates all conflict, so only the one that runs and the best of the others can matter. False if it has
+// more candidates than the budget has room for.
+bool nominate(Turn& turn, Ballot& ballot, std::uint32_t index) {
   AgentState& agent = turn.agent;
   const Goal& goal = agent.behaviors->goals[index];
   turn.goal = &goal;
@@ -142,25 +217,72 @@ void nominate(Turn& turn, Ballot& ballot, std::uint32_t index) {
       const double rank = utility + turn.number(goal.commit, locals);
       add_candidate(ballot, {&goal, running.locals(), utility, rank, true, is_forced});
     }
-    if (is_forced || (goal.parameters.empty() && !goal.is_event())) return;
+    if (is_forced || (goal.parameters.empty() && !goal.is_event())) return true;
   }
   if ((ballot.marks[index] & Ballot::kStarted) != 0) {
     // It may start again in the next tick.
     agent.must_choose |= running.goal == nullptr;
     turn.wakes_again |= running.goal == nullptr;
-    return;
+    return true;
   }
   if (turn.value(goal.when, turn.spare_locals) == 0) {
     agent.frames()[goal.possible_word] = 0;
-    return;
+    return true;
   }
   const Note forced = agent.notes.find(Note::Is::Forced, index);
-  if (forced && nominate_forced(turn, ballot, goal, forced)) return;
-  if (goal.is_plain && goal.parameters.empty())
-    return nominate_best(turn, ballot, index, OnlyCandidate(), running, has_defender);
-  if (goal.is_plain) return nominate_best(turn, ballot, index, PlainCandidates(turn, goal), running, has_defender);
-  if (goal.is_event()) return nominate_event(turn, ballot, index);
-  nominate_best(turn, ballot, index, Candidates(turn, index), running, has_defender);
+  if (forced && nominate_forced(turn, ballot, goal, forced)) return true;
+  if (goal.is_event()) {
+    nominate_event(turn, ballot, index);
+    return true;
+  }
+  Race race(turn, index, running, has_defender);
+  const bool is_over = !goal.is_plain            ? race.run(Candidates(turn, index))
+                       : goal.parameters.empty() ? race.run(OnlyCandidate())
+                                                 : race.run(PlainCandidates(turn, goal));
+  if (is_over) race.nominate_winner(ballot);
+  return is_over;
+}
+
+// False if it has to go on in a later turn.
+bool nominate_all(Turn& turn, Ballot& ballot) {
+  AgentState& agent = turn.agent;
+
+  if (agent.notes.has(Note::Is::Tally)) {
+    for (const Note note : agent.notes) {
+      if (note.is() == Note::Is::Tally && (turn.stale & agent.behaviors->goals[note.key()].reads) != 0)
+        note.body()[Note::kIsOutdated] = 1;
+    }
+  }
+  ballot.candidates.clear();
+  for (std::uint32_t index = 0; index < ballot.marks.size(); ++index) {
+    turn.begin_zone([&] { return zone_of(agent.behaviors->goals[index]); });
+    const bool is_over = nominate(turn, ballot, index);
+    turn.end_zone();
+    if (!is_over) return false;
+  }
+  if (!agent.notes.has(Note::Is::Tally)) return true;
+  agent.notes.erase_if([&](Note note) {
+    // Those that were scored before a change are scored again.
+    if (note.is() == Note::Is::Tally && note.body()[Note::kIsOutdated] != 0)
+      agent.must_choose = turn.wakes_again = true;
+    return note.is() == Note::Is::Tally;
+  });
+  return true;
+}
+
+// Of a goal without parameters or clauses, as a Ballot would have it. 0 if it is no candidate.
+double rank_of_simple(Turn& turn, std::uint32_t index, bool runs) {
+  const Goal& goal = turn.agent.behaviors->goals[index];
+  turn.goal = &goal;
+  turn.begin_zone([&] { return zone_of(goal); });
+  turn.charge(kWorkOfScore);
+  Word* locals = turn.spare_locals;
+  double rank = score_of(turn, goal, locals);
+  if (rank > 0 && runs) rank += turn.number(goal.commit, locals);
+  if (rank > 0 && !runs && turn.agent.notes.has(Note::Is::Rest, Note::Is::DeadEnd) && is_resting(turn, index, locals))
+    rank = 0;
+  turn.end_zone();
+  return std::max(rank, 0.0);
 }
 
 // For one that would displace those of `below` that run and conflict with it. True if there are any.
@@ -228,8 +350,7 @@ Found find_for(Turn& turn, Ballot& ballot, Candidate& candidate) {
   ++ballot.failed_plans;
   const auto index = static_cast<std::uint32_t>(slot.goal - turn.agent.behaviors->goals.data());
   // Even without a think interval, it makes way for the rest of this tick.
-  turn.add_note(Note::Is::Rest, index, std::max(turn.after(turn.crowd.options.think_interval), turn.now() + 1),
-                slot.identity());
+  turn.add_note(Note::Is::Rest, index, std::max(turn.after(turn.think_interval()), turn.now() + 1), slot.identity());
   return Found::Nothing;
 }
 
@@ -288,14 +409,51 @@ bool weigh_candidates(Turn& turn, Ballot& ballot) {
 
 }  // namespace
 
-void hold_ballot(Turn& turn, Ballot& ballot) {
+bool choice_stands(Turn& turn, DependencyMask changed) {
+  AgentState& agent = turn.agent;
+  if (agent.notes.has(Note::Is::Forced, Note::Is::GoalFailures, Note::Is::Cue, Note::Is::Spent, Note::Is::Tally))
+    return false;
+  const std::span<const Goal> goals = agent.behaviors->goals;
+  const auto runs = [&](const Goal& goal) { return GoalSlot(agent, goal, 0).state() != GoalSlot::kIdle; };
+  double* ranks = turn.arena.uninitialized<double>(goals.size());
+  for (std::uint32_t index = 0; index < goals.size(); ++index) {
+    const Goal& goal = goals[index];
+    const GoalSlot slot(agent, goal, 0);
+    const bool is_idle = slot.state() == GoalSlot::kIdle &&
+                         (goal.slot_count == 1 || GoalSlot(agent, goal, 1).state() == GoalSlot::kIdle);
+    ranks[index] = 0;
+    if (is_idle && agent.frames()[goal.possible_word] == 0 && (changed & goal.reads) == 0) continue;
+    if (!goal.is_plain || !goal.parameters.empty()) return false;
+    if (!is_idle && (slot.state() != GoalSlot::kRunning || slot.is(Marks::kStranded))) return false;
+    ranks[index] = rank_of_simple(turn, index, !is_idle);
+    if (!is_idle && ranks[index] == 0) return false;
+  }
+  turn.goal = nullptr;
+  for (std::size_t index = 0; index < goals.size(); ++index) {
+    if (ranks[index] == 0 || runs(goals[index])) continue;
+    const auto rules_it_out = [&](const Goal& other) {
+      return ranks[&other - goals.data()] >= ranks[index] && runs(other) && conflict(goals[index], other);
+    };
+    if (std::ranges::none_of(goals, rules_it_out)) return false;
+  }
+  for (std::size_t index = 0; index < goals.size(); ++index) {
+    if (!runs(goals[index])) agent.frames()[goals[index].possible_word] = ranks[index] > 0 ? 1 : 0;
+  }
+  return true;
+}
+
+bool hold_ballot(Turn& turn, Ballot& ballot) {
   do {
-    ballot.candidates.clear();
-    for (std::uint32_t goal = 0; goal < ballot.marks.size(); ++goal) nominate(turn, ballot, goal);
+    if (!nominate_all(turn, ballot)) {
+      ballot.candidates.clear();
+      turn.agent.must_choose = turn.wants_turn = true;
+      return false;
+    }
   } while (!weigh_candidates(turn, ballot));
   for (const Candidate& candidate : ballot.candidates) {
     if (candidate.is_new && !candidate.is_chosen()) note_as_possible(turn.agent, candidate);
   }
+  return true;
 }
 
 GoalSlot slot_for(Turn& turn, const Candidate& candidate) {

@@ -45,7 +45,10 @@ struct Ballot {
 };
 
 // Fills in the candidates, and what becomes of each. It starts and aborts no goal, but may have one plan ahead.
-void hold_ballot(Turn& turn, Ballot& ballot);
+// False if the budget has no room for all candidates. It then goes on in a later turn, and has none for now.
+bool hold_ballot(Turn& turn, Ballot& ballot);
+// True if it is plain that a Ballot would change nothing, for all that has `changed` since the last.
+bool choice_stands(Turn& turn, DependencyMask changed);
 // The slot in which it has planned ahead, or else an idle one with its arguments.
 GoalSlot slot_for(Turn& turn, const Candidate& candidate);
 // For one that starts. False if the agent lacks what it holds, and has asked for that.

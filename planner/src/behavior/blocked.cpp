@@ -65,8 +65,7 @@ void note_if_blocked(Turn& turn, const PlanExecution& execution) {
   DANDORI_ASSERT(execution.needs_plan() && !execution.is(PlanExecution::kBlocked));
   if (!(is_under_way(turn, execution) || is_midway(turn, execution)) || !can_wait(turn, execution)) return;
   execution.raise(PlanExecution::kBlocked);
-  if (!recheck(turn, execution, execution.plan(), execution.step_state(), true).works)
-    execution.lower(PlanExecution::kBlocked);
+  if (!still_works(turn, execution)) execution.lower(PlanExecution::kBlocked);
 }
 
 bool may_be_blocked(Turn& turn, const PlanExecution& execution) {
@@ -80,13 +79,13 @@ bool may_be_blocked(Turn& turn, const PlanExecution& execution) {
 
 bool is_worth_waiting_for(Turn& turn, const PlanExecution& execution, const PlanCursor& plan) {
   const StepState state = state_in(turn, execution, plan);
-  if (plan.log.empty() || !recheck(turn, execution, plan, state, false).works) return false;
+  if (plan.log.empty() || !try_out(turn, execution, plan, state, false).works) return false;
   Wants wants(turn);
   wants.add_all_of(plan);
   if (!wants.are_available()) return true;
   // It may have been given back while the search went on.
   execution.lower(PlanExecution::kSeeksBlocked);
-  const bool works = recheck(turn, execution, plan, state, false).works;
+  const bool works = try_out(turn, execution, plan, state, false).works;
   execution.raise(PlanExecution::kSeeksBlocked);
   return works;
 }

@@ -14,7 +14,10 @@ Word* present_locals(Turn& turn, const Goal& goal, const Word* arguments) {
 Candidates::Candidates(Turn& turn, std::uint32_t goal)
     : turn_(turn), goal_(turn.agent.behaviors->goals[goal]), arguments_(turn.arena) {
   if (!goal_.is_event()) {
+    is_over_types_ = goal_.sources.empty();
+    if (is_over_types_) return;
     add_combinations(turn.arena.uninitialized<Word>(goal_.routine.local_count), 0);
+    turn.charge(count_ / 2);
     return;
   }
   if (!turn.agent.notes.has(Note::Is::Cue)) return;
@@ -39,7 +42,7 @@ void Candidates::add_combinations(Word* locals, std::size_t parameter) {
     add_combinations(locals, parameter + width_of(whole_type(goal_.parameters[parameter])));
     return true;
   };
-  if (const Term* source = goal_.sources.empty() ? nullptr : goal_.sources[parameter])
+  if (const Term* source = goal_.sources[parameter])
     return turn_.evaluator(turn_).for_each_item(*source, locals, locals + parameter, add_rest);
   for (const Word member : members_of(turn_.domain.schema->types[goal_.parameters[parameter]], turn_.world.roster())) {
     locals[parameter] = member;
@@ -65,7 +68,14 @@ Word Candidates::lot_of(const Word* locals) const {
 }
 
 bool Candidates::next_of_any(Word* locals) {
-  if (given_ == count_) return false;
+  if (is_over_types_) {
+    Combinations all(*turn_.domain.schema, turn_.world.roster(), goal_.parameters);
+    all.skip_to(given_++);
+    if (!all.next(locals)) return false;
+    turn_.evaluator(turn_).run(goal_.lets, locals);
+    return true;
+  }
+  if (given_ >= count_) return false;
   const std::size_t width = goal_.parameters.size();
   std::copy_n(arguments_.data() + given_++ * width, width, locals);
   // A place that has only shifted a little is still the one that the goal is about.

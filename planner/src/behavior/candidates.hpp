@@ -16,33 +16,30 @@ inline bool may_begin(Turn& turn, const Goal& goal, Word* locals) {
 struct OnlyCandidate {
   static constexpr bool kDrawsLots = false;
 
-  static bool first(Word* /*locals*/) { return true; }
-  static bool next(Word* /*locals*/) { return false; }
+  static constexpr bool kCanBeMany = false;
+  bool next_of_any(Word* /*locals*/) { return !std::exchange(is_given, true); }
+  bool is_given = false;
 };
 
 // Of one that has.
-class PlainCandidates {
- public:
+struct PlainCandidates : Combinations {
   static constexpr bool kDrawsLots = false;
-
+  static constexpr bool kCanBeMany = true;
   PlainCandidates(const Turn& turn, const Goal& goal)
-      : all_(*turn.domain.schema, turn.world.roster(), goal.parameters) {}
-
-  bool first(Word* locals) { return next(locals); }
-  bool next(Word* locals) { return all_.next(locals); }
-
- private:
-  Combinations all_;
+      : Combinations(*turn.domain.schema, turn.world.roster(), goal.parameters) {}
+  bool next_of_any(Word* locals) { return next(locals); }
 };
 
 // Of any goal. It gives those that may begin, with their lets worked out. Events come oldest first.
 class Candidates {
  public:
   static constexpr bool kDrawsLots = true;
+  static constexpr bool kCanBeMany = true;
 
   Candidates(Turn& turn, std::uint32_t goal);
 
-  bool first(Word* locals) { return next(locals); }
+  std::uint64_t position() const { return given_; }
+  void skip_to(std::uint64_t position) { given_ = position; }
   bool next(Word* locals);
   // Also those that may not begin.
   bool next_of_any(Word* locals);
@@ -55,9 +52,11 @@ class Candidates {
 
   Turn& turn_;
   const Goal& goal_;
-  List<Word> arguments_;  // of one candidate after the other
+  // Then they are not listed, since they may be very many.
+  bool is_over_types_ = false;
+  List<Word> arguments_;  // or else of one candidate after the other
   std::uint32_t count_ = 0;
-  std::uint32_t given_ = 0;
+  std::uint64_t given_ = 0;
 };
 
 }  // namespace dandori::detail

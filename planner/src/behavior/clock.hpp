@@ -47,6 +47,12 @@ class Clock {
   // Of the tick that began last.
   float dt() const { return dt_; }
   double seconds() const { return seconds_; }
+  // What it will add to the clock.
+  Time step() const {
+    return static_cast<Time>(
+        static_cast<std::int64_t>(seconds_ * 1e9 + fraction_ + 0.5));  // NOLINT(bugprone-incorrect-roundings): >= 0
+  }
+
   // True in one tick of each interval, and for each of many numbers in another, so that they spread their work. It
   // needs nothing to be remembered or saved.
   class Rota {
@@ -68,12 +74,6 @@ class Clock {
   }
 
  private:
-  // Of the tick that began last.
-  Time step() const {
-    return static_cast<Time>(
-        static_cast<std::int64_t>(seconds_ * 1e9 + fraction_ + 0.5));  // NOLINT(bugprone-incorrect-roundings): >= 0
-  }
-
   Time now_ = 0;
   double fraction_ = 0;
   double seconds_ = 0;

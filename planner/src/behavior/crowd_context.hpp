@@ -1,7 +1,8 @@
-// What the agents of one Crowd share during a tick: the clock, the budget, the one search that can be under way, and
-// the writes to shared variables that wait for the end of the tick.
+// What the agents of one Crowd share during a tick: the clock, the budget, the one search that can go on from tick to
+// tick, and the writes to shared variables that wait for the end of the tick.
 #pragma once
 
+#include "behavior/profile.hpp"
 #include "behavior/shared_writes.hpp"
 #include "dandori/crowd.hpp"
 #include "search/search.hpp"
@@ -10,13 +11,13 @@ namespace dandori::detail {
 
 struct PlanExecution;
 
-// A search that has not ended. Its agent stays at the head of the queue.
+// A search that goes on from tick to tick. Its agent is the first of those that wait for a hard search.
 struct PendingSearch {
   AgentState* agent = nullptr;
   std::uint32_t execution = 0;  // a frame offset
   std::uint64_t removals = 0;   // the World's, when it started
   bool is_outdated = false;     // something that it reads has changed since
-  bool is_past_step = false;    // it starts from the state that the running step will leave
+  bool must_make_way = false;   // in this tick, for an agent of a higher Priority
   // What a save cannot tell from the PlanExecution: the History that it started with, and then the excluded steps.
   Buffer<Word> request;
   std::uint32_t history_words = 0;
@@ -29,6 +30,7 @@ struct CrowdContext {
         options(chosen),
         surroundings(allocator),
         planner({chosen.search_memory, allocator}),
+        spare_planner({chosen.search_memory, allocator}),
         arena(allocator) {
     arena.fail_through(&escape);
   }
@@ -44,17 +46,28 @@ struct CrowdContext {
     outbox.release(allocator);
     new_selves.release(allocator);
     pending_search.request.release(allocator);
+    drop_profile();
   }
 
   void drop_pending_search() {
     if (std::exchange(pending_search.agent, nullptr) != nullptr) search_of(planner)->stop();
   }
 
-  void spend(std::uint64_t work) {
-    stats.work += work;
-    if (budget != kNoBudget) budget -= std::min(budget, work);
+  void drop_profile() {
+    if (profile != nullptr) destroy(allocator, std::exchange(profile, nullptr));
   }
-
+  void spend(const AgentState& agent, std::uint64_t work) {
+    stats.work += work;
+    if (profile != nullptr) [[unlikely]]
+      profile->count(agent, work, {});
+  }
+  bool is_spent() const { return stats.work >= work_limit; }
+  // Asks the watchdog. Once it is true, the rest of the tick does as little as it can.
+  bool must_be_abandoned() {
+    is_abandoned = is_abandoned || (watchdog.is_time_up != nullptr && call_host(watchdog.is_time_up, watchdog.user));
+    if (is_abandoned) work_limit = 0;
+    return is_abandoned;
+  }
   void note_new_self(Agent agent) {
     if (new_selves.size() >= most_new_selves || !new_selves.push(allocator, agent.index)) most_new_selves = 0;
   }
@@ -63,15 +76,25 @@ struct CrowdContext {
   Allocator allocator;
   CrowdOptions options;
   Clock clock;
-  std::uint64_t tick = 0;  // counts from 1
-  std::uint64_t budget = 0;
+  std::uint64_t tick = 0;        // counts from 1
+  std::uint64_t budget = 0;      // of the whole tick
+  std::uint64_t work_limit = 0;  // no turn begins once `stats.work` has come to it
   TickStats stats;
-  bool has_queue = false;
+  Profile* profile = nullptr;
+  // For a tool with a time limit. It is asked often, also inside a long expression. A Crowd that it has stopped can
+  // only be looked at and destroyed.
+  struct {
+    bool (*is_time_up)(void* user) = nullptr;
+    void* user = nullptr;
+  } watchdog;
+  bool is_abandoned = false;
+
   PendingSearch pending_search;
   // Of the search that ended last.
   Status found_status = Status::NoPlan;
   std::optional<Score> found_score;
   std::uint64_t found_work = 0;
+  bool is_found_outdated = false;
   const PlanExecution* reported = nullptr;  // while the host hears of its Plan or NoPlan, for a capture
   Buffer<SharedWrite> writes;
   Buffer<LayerWrite> layer_writes;
@@ -85,7 +108,8 @@ struct CrowdContext {
   Buffer<std::uint32_t> new_selves;
   std::uint32_t most_new_selves = 0;
   Surroundings surroundings;
-  Planner planner;
+  Planner planner;        // that of the PendingSearch, if there is one
+  Planner spare_planner;  // for searches that end within their turn meanwhile
   Escape escape;
   Arena arena;  // for one turn
 };

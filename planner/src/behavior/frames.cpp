@@ -112,6 +112,7 @@ bool set_plan(const PlanExecution& execution, std::span<const Word> log, std::ui
   const Note note = notes.add_blank(allocator, Note::Is::Plan, execution.key(), kForever, words);
   note.set_dependencies(program.behaviors.planned_tasks[execution.task()].reads | execution.instance.node->reads);
   note.body()[Note::kFrameEnd] = execution.key() + execution.instance.node->words;
+  PlanWatch().keep_in(note);
   note.body()[Note::kLogSize] = static_cast<Word>(log.size());
   Word* next = std::ranges::copy(log, note.body() + Note::kLog).out;
   std::ranges::copy(at_cursor, reinterpret_cast<OpenMethod*>(next));

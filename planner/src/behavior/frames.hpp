@@ -137,10 +137,12 @@ enum class Standing : Word {
 struct PlanExecution {
   enum Flag : Word {
     kWantsBetter = 1,
-    kQueued = 2,          // it may search when its agent reaches the head of the queue
+    kQueued = 2,          // it waits for a search, or is in one
     kHasLetOthersIn = 4,  // it has put a claim off for a tick, having just given back what it claims
     kBlocked = 8,         // see blocked.hpp
     kSeeksBlocked = 16,   // its search takes all resources to be free
+    kIsHard = 32,         // its search has not ended within a fair share of one tick
+    kIsPastStep = 64,     // its latest search starts from the state that the running step will leave
   };
   // What lasts only while its node ticks.
   struct Visit {

@@ -165,7 +165,7 @@ void choose_goals(Turn& turn, Ballot& ballot) {
       if (slot.state() == GoalSlot::kRunning) ends_stranded(turn, slot, true);
     });
   }
-  hold_ballot(turn, ballot);
+  if (!hold_ballot(turn, ballot)) return;
   for_each_slot(turn.agent, [&](const GoalSlot& slot) { make_way(turn, ballot, slot); });
 }
 

@@ -239,7 +239,7 @@ bool awaits_grant(const Turn& turn) {
   if (!turn.has_rival) return false;
   for (const Note note : turn.agent.notes) {
     if (note.is() == Note::Is::Asking ||
-        (note.is() == Note::Is::Place && note.body()[Note::kIsUsed] == 0 && turn.wants_search))
+        (note.is() == Note::Is::Place && note.body()[Note::kIsUsed] == 0 && turn.waits_for_budget()))
       return true;
   }
   return false;
@@ -263,7 +263,7 @@ void release_unused(Turn& turn) {
   Wants in_use(turn);
   in_use.add_all_in_use();
   // Under a short budget, the search that will take a grant up may have to wait.
-  const bool is_searching = turn.wants_search || turn.crowd.pending_search.agent == &turn.agent;
+  const bool is_searching = turn.waits_for_budget();
   turn.agent.notes.erase_if(
       [&](Note note) { return note.is() == Note::Is::Asking && !is_searching && !was_asked_for(turn, note); });
   release_each(turn, [&](Note place) {

@@ -56,7 +56,7 @@ class Look {
         self != 0 && turn_.value(sense_.when, locals_) != 0 ? keep_seen(in_cones(self)) : std::span<const Sighting>();
     const float fade = number(sense_.fade);
     const float forget = number(sense_.forget);
-    turn_.crowd.spend(work_);
+    turn_.charge(work_);
     // A callback may have removed one of them. The next look makes up for this one.
     if (removals == turn_.world.removals) memory_.update(seen, fade, forget);
   }
@@ -149,6 +149,10 @@ class Look {
 
 }  // namespace
 
-void look(Turn& turn, const Sense& sense) { Look(turn, sense).run(); }
+void look(Turn& turn, const Sense& sense) {
+  turn.begin_zone([&] { return Zone{WorkKind::Sense, sense.name, sense.origin}; });
+  Look(turn, sense).run();
+  turn.end_zone();
+}
 
 }  // namespace dandori::detail

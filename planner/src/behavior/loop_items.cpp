@@ -9,13 +9,6 @@ Note items_note(AgentState& agent, const NodeInstance& loop) {
   return agent.notes.find(Note::Is::Items, agent.offset_of(loop.frame));
 }
 
-// By the rule for searches. One of the agent's own that is under way goes first, since all others wait behind that.
-bool has_turn_to_ask(const Turn& turn, const NodeInstance& loop) {
-  const CrowdContext& crowd = turn.crowd;
-  return crowd.pending_search.agent == nullptr &&
-         ((turn.is_served && is_asking(loop)) || (!crowd.has_queue && crowd.budget != 0));
-}
-
 QueryRun begin_or_resume(Turn& turn, const NodeInstance& loop, const SpatialQuery& query, Asker& asker) {
   Arena& room = asker.surroundings.room;
   if (const std::optional<QueryProgress> progress = loop_progress(turn.agent, loop))
@@ -36,9 +29,9 @@ QueryRun begin_or_resume(Turn& turn, const NodeInstance& loop, const SpatialQuer
   QueryRun run = begin_or_resume(turn, loop, query, asker);
   for (bool may_pause = false;; may_pause = may_wait) {
     const bool has_answer = run.settle();
-    crowd.spend(std::exchange(asker.work, 0));
+    turn.burn(std::exchange(asker.work, 0));
     if (has_answer) break;
-    if (may_pause && crowd.budget == 0) {
+    if (may_pause && turn.fuel == 0) {
       if (!keep_progress(turn.agent, loop, run.progress())) turn.run_out();
       return std::nullopt;
     }
@@ -119,9 +112,14 @@ std::optional<Word> fetch_items(Turn& turn, const NodeInstance& loop, bool may_w
     return static_cast<Word>(items.size() / variable.size());
   }
   std::optional<Word> count;
-  if (!may_wait || has_turn_to_ask(turn, loop))
+  if (!may_wait || turn.fuel != 0) {
+    turn.begin_zone([&] {
+      return Zone{WorkKind::Query, turn.program.externs[source.item()[0].value].name, loop.node->origin};
+    });
     with_room(turn.crowd.surroundings, turn.arena, [&] { count = run_slice(turn, loop, *query, may_wait); });
-  turn.wants_search |= !count;
+    turn.end_zone();
+  }
+  turn.wants_turn |= !count;
   return count;
 }
 

@@ -71,6 +71,7 @@ Outcome run_rounds(Turn& turn, const NodeInstance& instance, Outcome goes_on) {
     const bool is_none = is_of_objects && loop_variable(instance)[0] == 0 && !child.runs();
     if (const Outcome outcome = is_none ? goes_on : tick_node(turn, child); outcome != goes_on) return outcome;
     if (!next_round(turn, instance)) return goes_on;
+    turn.charge(1);
     if (++turn.rounds >= kMostRounds) {
       turn.wakes_again = true;
       return Outcome::Running;

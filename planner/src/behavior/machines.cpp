@@ -74,7 +74,8 @@ Outcome tick_machine(Turn& turn, const NodeInstance& instance) {
     }
   }
   const auto transitions = instance.node->children[instance.frame[0] - 1].transitions;
-  if ((has_changed || !turn.may_start()) && transition_of(turn, instance) != nullptr) return turn.put_off();
+  if (turn.stands_by() || ((has_changed || !turn.may_start()) && transition_of(turn, instance) != nullptr))
+    return turn.put_off();
   // A state that has ended waits for its conditions and events, if it has any.
   const auto waits = [](const Transition& transition) {
     return transition.op == Op::On || transition.op == Op::OnEvent;

@@ -50,6 +50,7 @@ std::span<const TypeId> argument_types(const DomainData& domain, Note::Is is, st
     case Note::Is::DeadEnd: return program.tasks[key].parameters;
     case Note::Is::GoalFailures:
     case Note::Is::Rest: return program.behaviors.goals[key].identity();
+    case Note::Is::Tally:
     case Note::Is::Cue:
     case Note::Is::Forced: return program.behaviors.goals[key].parameters;
     case Note::Is::Mail: return program.payloads[key];

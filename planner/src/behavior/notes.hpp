@@ -2,6 +2,8 @@
 // `expect`, a cooldown. An agent has few, so they lie side by side in flat words and are searched in a row.
 #pragma once
 
+#include <cstring>
+
 #include "behavior/clock.hpp"
 #include "library/domain_data.hpp"
 #include "support/buffer.hpp"
@@ -49,13 +51,15 @@ class Note {
     LastHeld,  // when it last gave any cell of that resource back, and how often it has
     Searched,  // the ticks in which its latest search began, and the latest that has ended
 
+    Tally,  // how far the candidates of the goal `key` have been scored, with the best so far: see ballot.cpp
+
     // The records of failures.hpp.
     StepFailures,
     Misses,  // of a step whose `expect` did not come true
     GoalFailures,
     OptionFailures,
   };
-  enum PlanField : std::uint32_t { kFrameEnd, kLogSize, kLog };
+  enum PlanField : std::uint32_t { kFrameEnd, kLogSize, kWatch, kLog = kWatch + 6 };
   enum PromiseField : std::uint32_t {
     kVariable,
     kCell,
@@ -84,6 +88,7 @@ class Note {
   enum PlaceField : std::uint32_t { kIsUsed };
   enum LastHeldField : std::uint32_t { kReleasedIn, kWasFull = 2, kTurns, kLastHeldWords };
   enum SearchedField : std::uint32_t { kLatestBegan, kEndedBegan = 2, kSearchedWords = 4 };
+  enum TallyField : std::uint32_t { kScored, kPossible = 2, kHasLeader, kIsOutdated, kTallyWords };
   enum DeadEndField : std::uint32_t { kEarliest };  // the time at which a change may lift it
   enum FailureField : std::uint32_t {
     kStreak,     // up to 2
@@ -116,6 +121,7 @@ class Note {
       case Is::Place: return 1;
       case Is::LastHeld: return kLastHeldWords;
       case Is::Searched: return kSearchedWords;
+      case Is::Tally: return kTallyWords;
       default: return is_failure_record(is) ? std::uint32_t{kFailureWords} : 0;
     }
   }
@@ -154,6 +160,21 @@ class Note {
   friend class Notes;
   Word* words_;
 };
+
+// What a running plan sleeps on. It lies in its Plan note, and `set_wake_conditions` works it out.
+struct PlanWatch {
+  static PlanWatch of(Note plan) {
+    PlanWatch watch;
+    std::memcpy(static_cast<void*>(&watch), plan.body() + Note::kWatch, sizeof watch);
+    return watch;
+  }
+  void keep_in(Note plan) const { std::memcpy(plan.body() + Note::kWatch, this, sizeof *this); }
+
+  DependencyMask urgent = kAllDependencies;  // a change to anything else can wait for its next thought
+  Time think_at = 0;                         // never, while an `uninterrupted` runs in it
+  const Behavior* node = nullptr;
+};
+static_assert(sizeof(PlanWatch) <= (Note::kLog - Note::kWatch) * sizeof(Word));
 
 class Notes {
  public:

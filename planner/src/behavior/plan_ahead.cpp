@@ -84,8 +84,8 @@ void add_dead_end(Turn& turn, const PlanExecution& execution) {
   if (const Note old = turn.note_about(Note::Is::DeadEnd, execution.task(), execution.arguments())) notes.erase(old);
   const auto types = execution.types();
   const std::uint64_t intervals = std::min(crowd.found_work / kWorkForInterval, kMostIntervals);
-  const Time earliest = turn.after(static_cast<double>(intervals) * crowd.options.think_interval);
-  Time until = crowd.pending_search.is_outdated ? earliest : kForever;
+  const Time earliest = turn.after(static_cast<double>(intervals) * turn.think_interval());
+  Time until = crowd.is_found_outdated ? earliest : kForever;
   std::size_t others = 0;
   for (const Note note : notes) {
     if (note.is() == Note::Is::Excluded) until = std::min(until, note.until());

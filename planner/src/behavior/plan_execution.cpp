@@ -17,6 +17,8 @@
 namespace dandori::detail {
 namespace {
 
+constexpr std::uint64_t kWorkOfStep = 5;
+
 void end_scopes(Turn& turn, const PlanExecution& execution) {
   forget_finished_methods(turn, execution);
   if (turn.agent.notes.has(Note::Is::Place)) release_ended(turn);
@@ -43,7 +45,7 @@ bool needs_promise(Turn& turn, const PlanExecution& execution) {
   const StepState state = execution.step_state();
   if (state == StepState::Finishing && record_after(turn.program, plan.log, plan.cursor) == plan.log.size())
     return false;
-  return !recheck(turn, execution, plan, state, false).can_go_on && recheck(turn, execution, plan, state, true).works;
+  return !try_out(turn, execution, plan, state, false).can_go_on && try_out(turn, execution, plan, state, true).works;
 }
 
 void await_promise(Turn& turn, const PlanExecution& execution) {
@@ -186,7 +188,8 @@ bool is_over(const PlanExecution& execution) {
 Outcome carry_out(Turn& turn, PlanExecution& execution) {
   bool has_ticked = false;  // the step that runs now
   while (true) {
-    if (execution.step_state() == StepState::Claiming) return Outcome::Running;
+    if (execution.step_state() == StepState::Claiming || (turn.stands_by() && !execution.is_acting()))
+      return Outcome::Running;
     if (execution.is_waiting() && keeps_waiting(turn, execution)) {
       take_changes(turn, execution);
       if (!execution.needs_plan()) return Outcome::Running;
@@ -269,6 +272,7 @@ void enter_method(Turn& turn, const PlanExecution& execution, const PlanCursor& 
 }
 
 void begin_step(Turn& turn, const PlanExecution& execution) {
+  turn.charge(kWorkOfStep);
   const Alternative& alternative = execution.alternative();
   Evaluator live = turn.evaluator(turn);
   const auto seconds = [&](const OptionalClause& clause) {

@@ -19,8 +19,8 @@ bool keeps_all_methods(const PlanExecution& execution, std::uint32_t level) {
   return execution.step_state() == StepState::Acting && level != 0 && level == execution[frames::kDepth];
 }
 
-bool is_past_step(const Turn& turn, const PlanExecution& execution, std::uint32_t level) {
-  return turn.crowd.pending_search.is_past_step && keeps_all_methods(execution, level);
+bool is_past_step(const PlanExecution& execution, std::uint32_t level) {
+  return execution.is(PlanExecution::kIsPastStep) && keeps_all_methods(execution, level);
 }
 
 // A running step that could not start again cannot be part of the search. Its `pre` may have turned false since it
@@ -33,7 +33,7 @@ bool must_search_past_step(Turn& turn, const PlanExecution& execution, std::uint
   if (const std::uint32_t timer = execution.alternative().cooldown_timer; timer != kNoIndex)
     memory.write(turn.program.variables[timer], 0, 0);
   Evaluator paper = turn.evaluator(memory);
-  Replay replay(paper, turn.arena, execution.history());
+  Replay replay(paper, turn.arena, execution.history(), Replay::Finds::Validity);
   return replay.start(execution[frames::kStepAlternative], execution.locals()) != nullptr ||
          replay.broken_require() != nullptr;
 }
@@ -41,7 +41,7 @@ bool must_search_past_step(Turn& turn, const PlanExecution& execution, std::uint
 // Gives `memory` the state, and the Request the History, that the running step will leave.
 void pass_step(Turn& turn, const PlanExecution& execution, ScratchState& memory, Request& request) {
   Evaluator paper = turn.evaluator(memory);
-  finish_on_paper(turn, execution, memory, paper);
+  finish_on_paper(turn, execution, paper);
   assume_promises(turn, execution, memory, execution[frames::kCursor]);
   if (request.history == nullptr) return;
   const Schema& schema = *turn.domain.schema;
@@ -65,7 +65,7 @@ void start_on_paper(Turn& turn, const PlanExecution& execution, Search& search, 
   ScratchState memory(turn, turn.arena);
   for (const auto& [variable, cell, value] : turn.deferred_cells()) memory.write(*variable, cell, value);
   if (execution.is(PlanExecution::kSeeksBlocked)) free_all_resources(turn, memory);
-  if (turn.crowd.pending_search.is_past_step) {
+  if (execution.is(PlanExecution::kIsPastStep)) {
     pass_step(turn, execution, memory, request);
   } else if (cooldown != kNoIndex) {
     memory.write(turn.program.variables[cooldown], 0, 0);
@@ -75,42 +75,43 @@ void start_on_paper(Turn& turn, const PlanExecution& execution, Search& search, 
 }
 
 // True if the search sees just the present state.
-bool start_search(Turn& turn, const PlanExecution& execution, Request& request) {
-  PendingSearch& pending = turn.crowd.pending_search;
-  DANDORI_ASSERT(pending.agent == nullptr);
-  Search* search = search_of(turn.crowd.planner);
-  if (search == nullptr) turn.run_out();
+bool start_search(Turn& turn, const PlanExecution& execution, Search& search, Request& request, bool may_go_on) {
   // The step that runs may be the first of the new plan too, in spite of its cooldown.
   std::uint32_t cooldown = execution.is_acting() ? execution.alternative().cooldown_timer : kNoIndex;
   if (cooldown != kNoIndex && turn.read(turn.program.variables[cooldown], 0) == 0) cooldown = kNoIndex;
   const bool sees_present =
-      !pending.is_past_step && cooldown == kNoIndex && !execution.is(PlanExecution::kSeeksBlocked);
+      cooldown == kNoIndex && !execution.is(PlanExecution::kIsPastStep | PlanExecution::kSeeksBlocked);
   if (sees_present && turn.deferred_cells().empty()) {
-    search->start(turn.agent.state->view(), request, turn.crowd.budget < request.work_limit);
+    search.start(turn.agent.state->view(), request, may_go_on && turn.fuel < request.work_limit);
   } else {
-    start_on_paper(turn, execution, *search, request, cooldown);
+    start_on_paper(turn, execution, search, request, cooldown);
   }
-  pending.agent = &turn.agent;
-  pending.execution = execution.key();
-  pending.removals = turn.world.removals;
-  pending.is_outdated = false;
-  if (!execution.needs_plan())
-    store_pair(&execution[frames::kNextThought], turn.after(turn.crowd.options.think_interval));
-  if (!execution.needs_plan() || execution.level() == 0) execution.lower(PlanExecution::kWantsBetter);
   return sees_present;
 }
 
-// True if it has ended.
-bool advance_search(CrowdContext& crowd, Search& search, bool is_new) {
+// For a search that is not thrown away, to be made again.
+void count_as_thought(Turn& turn, const PlanExecution& execution) {
+  if (!execution.needs_plan()) store_pair(&execution[frames::kNextThought], turn.after(turn.think_interval()));
+  if (!execution.needs_plan() || execution.level() == 0) execution.lower(PlanExecution::kWantsBetter);
+  if (turn.agent.behaviors->has_holds) note_search(turn, false);
+}
+
+enum class Advanced : std::uint8_t { Paused, CutShort, Ended };
+
+Advanced advance_search(Turn& turn, const PlanExecution& execution, Search& search, bool is_new) {
+  CrowdContext& crowd = turn.crowd;
   const std::uint64_t before = is_new ? 0 : search.progress().work;
-  const bool has_ended = crowd.budget != 0 && search.advance(crowd.budget);
-  crowd.spend(search.progress().work - before + (is_new ? kWorkToStart : 0));
-  if (!has_ended) return false;
+  const bool has_ended = turn.fuel != 0 && search.advance(turn.fuel);
+  turn.burn(search.progress().work - before + (is_new ? kWorkToStart : 0));
+  const bool is_pressed = (turn.agent.pace.setbacks >= Pace::kSetbacksToHurry && execution.needs_plan()) ||
+                          (!is_new && crowd.pending_search.must_make_way);
+  if (!has_ended && !(is_pressed && search.solution() != nullptr)) return Advanced::Paused;
   ++crowd.stats.searches;
   crowd.found_status = search.status();
   crowd.found_score = search.score();
   crowd.found_work = search.progress().work;
-  return true;
+  crowd.is_found_outdated = !is_new && crowd.pending_search.is_outdated;
+  return has_ended ? Advanced::Ended : Advanced::CutShort;
 }
 
 bool has_removed_binding(const Turn& turn, Log log, std::uint32_t record) {
@@ -122,54 +123,120 @@ bool has_removed_binding(const Turn& turn, Log log, std::uint32_t record) {
 PlanCursor splice(Turn& turn, const PlanExecution& execution, std::uint32_t level, Log fresh) {
   const PlanCursor old = level == 0 ? PlanCursor() : execution.plan();
   const std::uint32_t cursor = level < old.open.size() ? old.open[level].record : old.cursor;
-  const std::uint32_t kept =
-      is_past_step(turn, execution, level) ? record_after(turn.program, old.log, cursor) : cursor;
+  const std::uint32_t kept = is_past_step(execution, level) ? record_after(turn.program, old.log, cursor) : cursor;
   const std::span<Word> log(turn.arena.uninitialized<Word>(kept + fresh.size()), kept + fresh.size());
   std::ranges::copy(fresh, std::copy_n(old.log.begin(), kept, log.begin()));
   return {log, cursor, turn.arena.copy(old.open.first(level))};
 }
 
+// For a search that has ended, or is cut short. It lets go of the search.
+SearchResult take_result(Turn& turn, const PlanExecution& execution, std::uint32_t level, Search& search,
+                         Advanced advanced) {
+  const bool was_pending = is_searching(turn.crowd, execution);
+  const Log fresh = has_plan(turn.crowd.found_status) ? search.log(turn.arena) : Log();
+  if (was_pending) turn.crowd.pending_search.agent = nullptr;
+  search.stop();
+  turn.has_ended_hard_search |= was_pending || execution.is(PlanExecution::kIsHard);
+  execution.lower(PlanExecution::kIsHard);
+  if (turn.agent.behaviors->has_holds) note_search(turn, true);
+  if (fresh.empty()) return {Found::Nothing};
+  for (std::uint32_t record = 0; was_pending && record < fresh.size();
+       record = record_after(turn.program, fresh, record)) {
+    if (has_removed_binding(turn, fresh, record)) return {Found::Plan};
+  }
+  return {Found::Plan, splice(turn, execution, level, fresh), false, advanced == Advanced::CutShort};
+}
+
+SearchResult wait_for_search(Turn& turn, const PlanExecution& execution) {
+  execution.raise(PlanExecution::kQueued);
+  const bool is_hard = execution.is(PlanExecution::kIsHard) || is_searching(turn.crowd, execution);
+  (is_hard ? turn.wants_hard_search : turn.wants_turn) = true;
+  return {};
+}
+
+SearchResult go_on_searching(Turn& turn, const PlanExecution& execution, std::uint32_t level) {
+  Search& search = *search_of(turn.crowd.planner);
+  const Advanced advanced = advance_search(turn, execution, search, false);
+  if (advanced != Advanced::Paused) return take_result(turn, execution, level, search, advanced);
+  turn.has_searched = true;
+  return wait_for_search(turn, execution);
+}
+
+SearchResult begin_searching(Turn& turn, const PlanExecution& execution, std::uint32_t level) {
+  CrowdContext& crowd = turn.crowd;
+  PendingSearch& pending = crowd.pending_search;
+  const bool may_go_on = turn.may_search_on && pending.agent == nullptr;
+  if (turn.fuel == 0 || (execution.is(PlanExecution::kIsHard) && !may_go_on) || crowd.must_be_abandoned())
+    return wait_for_search(turn, execution);
+  Search* search = search_of(pending.agent == nullptr ? crowd.planner : crowd.spare_planner);
+  if (search == nullptr) turn.run_out();
+  execution.lower(PlanExecution::kIsPastStep);
+  if (must_search_past_step(turn, execution, level)) execution.raise(PlanExecution::kIsPastStep);
+  Request request = request_for(turn, execution, level);
+  const bool is_fair_try = turn.fuel >= turn.hard_work;
+  const std::uint64_t removals = turn.world.removals;
+  const bool sees_present = start_search(turn, execution, *search, request, may_go_on);
+  const Advanced advanced = advance_search(turn, execution, *search, true);
+  if (advanced != Advanced::Paused) {
+    count_as_thought(turn, execution);
+    SearchResult result = take_result(turn, execution, level, *search, advanced);
+    result.is_certain = sees_present && result.found == Found::Plan;
+    return result;
+  }
+  if (may_go_on) {
+    pending.agent = &turn.agent;
+    pending.execution = execution.key();
+    pending.removals = removals;
+    pending.is_outdated = pending.must_make_way = false;
+    turn.has_searched = true;
+    keep_request(turn, request);
+    count_as_thought(turn, execution);
+  } else {
+    search->stop();
+    if (is_fair_try) execution.raise(PlanExecution::kIsHard);
+    turn.was_cut_short |= !is_fair_try;
+  }
+  return wait_for_search(turn, execution);
+}
+
 }  // namespace
 
 SearchResult seek_plan(Turn& turn, const PlanExecution& execution, std::uint32_t level) {
-  CrowdContext& crowd = turn.crowd;
-  const bool is_new = !is_searching(turn.crowd, execution);
-  bool is_certain = false;
-  Request request;
-  if (is_new) {
-    const bool has_turn =
-        (turn.is_served && execution.is(PlanExecution::kQueued)) || (!crowd.has_queue && crowd.budget != 0);
-    if (crowd.pending_search.agent != nullptr || !has_turn) {
-      execution.raise(PlanExecution::kQueued);
-      turn.wants_search = true;
-      return {};
-    }
-    if (turn.agent.behaviors->has_holds) note_search(turn, false);
-    crowd.pending_search.is_past_step = must_search_past_step(turn, execution, level);
-    request = request_for(turn, execution, level);
-    is_certain = start_search(turn, execution, request);
-  }
-  Search& search = *search_of(crowd.planner);
-  if (!advance_search(crowd, search, is_new)) {
-    if (is_new) keep_request(turn, request);
-    execution.raise(PlanExecution::kQueued);
-    turn.has_searched = true;
-    return {};
-  }
-  const Log fresh = has_plan(crowd.found_status) ? search.log(turn.arena) : Log();
-  crowd.drop_pending_search();
-  if (turn.agent.behaviors->has_holds) note_search(turn, true);
-  if (fresh.empty()) return {Found::Nothing};
-  for (std::uint32_t record = 0; !is_new && record < fresh.size(); record = record_after(turn.program, fresh, record)) {
-    if (has_removed_binding(turn, fresh, record)) return {Found::Plan};
-  }
-  return {Found::Plan, splice(turn, execution, level, fresh), is_certain};
+  turn.begin_zone([&] { return zone_of(execution, WorkKind::Search); });
+  const SearchResult result = is_searching(turn.crowd, execution) ? go_on_searching(turn, execution, level)
+                                                                  : begin_searching(turn, execution, level);
+  turn.end_zone();
+  return result;
 }
 
 void drop_search(Turn& turn, const PlanExecution& execution) {
+  execution.lower(PlanExecution::kIsHard);
   if (!is_searching(turn.crowd, execution)) return;
   turn.crowd.drop_pending_search();
   execution.lower(PlanExecution::kQueued);
+  if (execution.needs_plan() && !turn.is_interrupted()) note_setback(turn);
+}
+
+void search_on(CrowdContext& crowd, std::uint64_t work) {
+  AgentState& agent = *crowd.pending_search.agent;
+  if (crowd.profile != nullptr) {
+    for_each_running(agent, [&](const NodeInstance& instance) {
+      if (instance.node->is_plan() && agent.offset_of(instance.frame) == crowd.pending_search.execution)
+        crowd.profile->begin(agent, zone_of(PlanExecution(agent, instance), WorkKind::Search));
+    });
+  }
+  Search& search = *search_of(crowd.planner);
+  const std::uint64_t before = search.progress().work;
+  search.advance(work);
+  crowd.spend(agent, search.progress().work - before);
+  if (crowd.profile != nullptr) crowd.profile->end();
+}
+
+void note_setback(Turn& turn) {
+  std::uint8_t& setbacks = turn.agent.pace.setbacks;
+  if (setbacks == Pace::kMostSetbacks || ++setbacks < Pace::kMostSetbacks || !turn.is_heard()) return;
+  turn.report({.kind = EventKind::Fault,
+               .name = "its searches are out of date before they find any plan: it needs a larger budget"});
 }
 
 Request request_for(Turn& turn, const PlanExecution& execution, std::uint32_t level) {
@@ -196,7 +263,7 @@ Request request_for(Turn& turn, const PlanExecution& execution, std::uint32_t le
   }
   const bool has_history = execution.step_state() != StepState::Planning && program.history_words != 0;
   return {
-      .agenda = agenda.span().subspan(is_past_step(turn, execution, level) ? 1 : 0),
+      .agenda = agenda.span().subspan(is_past_step(execution, level) ? 1 : 0),
       .history = has_history ? execution.history() : nullptr,
       .excluded = steps_left_out(turn, execution),
       .seed = execution[frames::kSeed],

@@ -70,6 +70,8 @@ void adopt(Turn& turn, PlanExecution& execution, const SearchResult& result, Rea
   // A method's `cleanup` may still change what the search saw.
   execution.visit.is_verified = result.is_certain && !execution.is_acting() && !turn.agent.notes.has(Note::Is::Method);
   ++execution.visit.adoptions;
+  if (reason != Reason::Better) turn.agent.pace.setbacks = 0;
+  if (result.is_cut_short) execution.raise(PlanExecution::kWantsBetter);
   if (!turn.is_heard()) return replace_plan(turn, execution, result.plan);
   AgentEvent event = search_event(turn, execution, EventKind::Plan, reason, turn.crowd.found_status);
   event.score = result.is_certain && found_score
@@ -82,6 +84,7 @@ void adopt(Turn& turn, PlanExecution& execution, const SearchResult& result, Rea
 }
 
 void fail_to_plan(Turn& turn, const PlanExecution& execution, Status status) {
+  turn.agent.pace.setbacks = 0;
   const bool is_doomed = execution.standing() == Standing::Doomed;
   // With a history, the task may still have a plan when it is begun afresh.
   const bool is_afresh = execution.step_state() == StepState::Planning || turn.program.history_words == 0;
@@ -106,12 +109,10 @@ bool widen_repair(Turn& turn, const PlanExecution& execution) {
 
 // For when no search has found a plan. True if one that is blocked goes on after all.
 bool goes_on_blocked(Turn& turn, const PlanExecution& execution) {
-  if (!execution.is(PlanExecution::kBlocked) ||
-      !recheck(turn, execution, execution.plan(), execution.step_state(), true).works)
-    return false;
+  if (!execution.is(PlanExecution::kBlocked) || !still_works(turn, execution)) return false;
   execution.set_standing(Standing::Sound);
   execution.lower(PlanExecution::kQueued);
-  store_pair(&execution[frames::kNextThought], turn.after(turn.crowd.options.think_interval));
+  store_pair(&execution[frames::kNextThought], turn.after(turn.think_interval()));
   return true;
 }
 
@@ -125,6 +126,18 @@ bool seeks_blocked_plan(Turn& turn, const PlanExecution& execution) {
   return true;
 }
 
+// One that took several ticks may do with the numbers that its subtasks would get now. It is then not proven best.
+bool fits_present(Turn& turn, const PlanExecution& execution, SearchResult& result, bool is_old) {
+  const PlanCursor& plan = result.plan;
+  if (try_out(turn, execution, plan, state_in(turn, execution, plan), false).works) return true;
+  // The step that runs must keep the arguments that it has.
+  if (!is_old || execution.is_acting() || !try_out(turn, execution, plan, StepState::Between, false, true).works)
+    return false;
+  turn.crowd.found_status = Status::Feasible;
+  result.is_cut_short = true;
+  return true;
+}
+
 // False if no plan is left.
 bool repair(Turn& turn, PlanExecution& execution) {
   // A plan that stops working in the tick in which it was made would most likely be made again.
@@ -135,8 +148,8 @@ bool repair(Turn& turn, PlanExecution& execution) {
   while (true) {
     if (turn.agent.notes.has(Note::Is::Method) && !execution.is(PlanExecution::kBlocked))
       clean_up_before_repair(turn, execution);
-    const bool was_searching = turn.crowd.pending_search.agent == &turn.agent;
-    const SearchResult result = seek_plan(turn, execution, execution.level());
+    const bool was_searching = is_searching(turn.crowd, execution);
+    SearchResult result = seek_plan(turn, execution, execution.level());
     if (result.found == Found::Later) return true;
     const PlanCursor& plan = result.plan;
     if (result.found == Found::Nothing || (!plan.log.empty() && !may_pass_suspects_over(turn, execution, plan.log)) ||
@@ -147,14 +160,14 @@ bool repair(Turn& turn, PlanExecution& execution) {
       fail_to_plan(turn, execution, turn.crowd.found_status);
       return false;
     }
-    if (result.is_certain ||
-        (!plan.log.empty() && recheck(turn, execution, plan, state_in(turn, execution, plan), false).works)) {
+    if (result.is_certain || (!plan.log.empty() && fits_present(turn, execution, result, was_searching))) {
       end_contest(turn, execution);
       adopt(turn, execution, result, execution.reason());
       return true;
     }
     if (was_searching) {
       execution.lower(PlanExecution::kQueued);
+      note_setback(turn);
       continue;
     }
     // The search took the running step's cooldown to be over, which is only true of that step itself.
@@ -166,17 +179,16 @@ bool repair(Turn& turn, PlanExecution& execution) {
   }
 }
 
-// `rest` is the running plan's Verdict, if it has just been checked.
-void improve(Turn& turn, PlanExecution& execution, const Verdict* rest) {
+void improve(Turn& turn, PlanExecution& execution) {
   if (execution.visit.adoptions >= kMostAdoptions) return;
   SearchResult result = seek_plan(turn, execution, 0);
   turn.has_rival |= result.found == Found::Later;
   if (result.found == Found::Later) return;
   execution.lower(PlanExecution::kQueued);
   if (result.found == Found::Nothing) return;
-  if (result.plan.log.empty()) return execution.raise(PlanExecution::kWantsBetter);
-  if (takes_over(turn, execution, result.plan, rest))
-    adopt(turn, execution, {Found::Plan, result.plan}, Reason::Better);
+  if (result.plan.log.empty() || result.is_cut_short) execution.raise(PlanExecution::kWantsBetter);
+  if (result.plan.log.empty()) return;
+  if (takes_over(turn, execution, result.plan)) adopt(turn, execution, {Found::Plan, result.plan}, Reason::Better);
 }
 
 // For a plan that is not Sound or wants a better one, in a pass that may search. False if it fails.
@@ -194,18 +206,18 @@ bool reconsider(Turn& turn, PlanExecution& execution) {
       execution.is(PlanExecution::kWantsBetter) && turn.now() >= load_pair(&execution[frames::kNextThought]);
   const bool was_blocked = execution.is(PlanExecution::kBlocked);
   if (was_blocked && is_due) execution.worsen(Standing::Unchecked);
-  Verdict verdict;
   if (execution.standing() == Standing::Unchecked) {
     execution.set_standing(Standing::Sound);
     execution.lower(PlanExecution::kBlocked);
-    verdict = recheck(turn, execution, execution.plan(), execution.step_state(), true);
-    if (!verdict.works) need_plan(turn, execution, execution[frames::kDepth], Reason::Invalid);
-    if (!verdict.works && turn.agent.behaviors->has_holds) note_if_blocked(turn, execution);
+    if (!still_works(turn, execution)) {
+      need_plan(turn, execution, execution[frames::kDepth], Reason::Invalid);
+      if (turn.agent.behaviors->has_holds) note_if_blocked(turn, execution);
+    }
     // While it stays blocked, it looks for a way round no more often than another looks for a better plan.
     if (was_blocked && !is_due && execution.is(PlanExecution::kBlocked)) execution.set_standing(Standing::Sound);
   }
   if (execution.needs_plan()) return repair(turn, execution);
-  if (is_due || is_searching(turn.crowd, execution)) improve(turn, execution, verdict.works ? &verdict : nullptr);
+  if (is_due || is_searching(turn.crowd, execution)) improve(turn, execution);
   return true;
 }
 
@@ -259,7 +271,7 @@ void drop_lapsed_method(Turn& turn, const PlanExecution& execution) {
 }  // namespace
 
 bool think(Turn& turn, PlanExecution& execution) {
-  if (turn.pass == Pass::Settle) return true;
+  if (turn.pass == Pass::Settle || turn.stands_by()) return true;
   take_changes(turn, execution);
   const bool is_sound = execution.standing() == Standing::Sound;
   if (is_sound && !execution.is(PlanExecution::kWantsBetter) && !is_searching(turn.crowd, execution)) return true;
@@ -282,13 +294,15 @@ void take_changes(Turn& turn, const PlanExecution& execution) {
   store_pair(&execution[frames::kChanged], 0);
   if (((changed | turn.stale | turn.agent.stale) & node.reads) != 0) watch_arguments(turn, execution, changed);
   if ((changed & turn.agent.behaviors->planned_tasks[node.index].reads) == 0) return;
-  execution.worsen(Standing::Unchecked);
+  if (execution.standing() == Standing::Sound && (changed & relied_on(execution)) != 0)
+    execution.set_standing(Standing::Unchecked);
   execution.raise(PlanExecution::kWantsBetter);
   // What has been given back goes to those who claim it in this tick.
   if ((changed & turn.agent.behaviors->claim_reads) != 0) store_pair(&execution[frames::kNextThought], 0);
   if (is_searching(turn.crowd, execution)) turn.crowd.pending_search.is_outdated = true;
   if (execution.step_state() != StepState::Planning) observe(turn, execution, {}, changed);
-  if ((changed & turn.agent.behaviors->skill_reads) != 0) drop_lapsed_method(turn, execution);
+  if ((changed & turn.agent.behaviors->skill_reads) != 0 && (changed & open_skills_reads(execution)) != 0)
+    drop_lapsed_method(turn, execution);
 }
 
 void need_plan(Turn& turn, const PlanExecution& execution, std::uint32_t level, Reason reason) {

@@ -237,7 +237,7 @@ void spare_what_is_done(Turn& turn, const PlanExecution& execution, PlanCursor& 
 
 }  // namespace
 
-bool takes_over(Turn& turn, const PlanExecution& execution, PlanCursor& rival, const Verdict* checked) {
+bool takes_over(Turn& turn, const PlanExecution& execution, PlanCursor& rival) {
   const Program& program = turn.program;
   const PlanCursor running = execution.plan();
   const std::int64_t levels = fallback_of(program, rival.log);
@@ -246,7 +246,7 @@ bool takes_over(Turn& turn, const PlanExecution& execution, PlanCursor& rival, c
     return false;
   Verdict theirs = recheck(turn, execution, rival, state_in(turn, execution, rival), false);
   if (!theirs.works) return false;
-  const Verdict rest = checked != nullptr ? *checked : recheck(turn, execution, running, execution.step_state(), true);
+  const Verdict rest = recheck(turn, execution, running, execution.step_state(), true);
   const bool is_under_way = has_done_a_step(execution);
   if (is_under_way) spare_what_is_done(turn, execution, rival, theirs);
 

@@ -9,9 +9,9 @@
 
 namespace dandori::detail {
 
-// `checked` is the Verdict on the rest of the running plan, or null. If it does take over, the Contest has been brought
-// up to date, and its cursor may have moved past the steps that it shares with what is done.
-bool takes_over(Turn& turn, const PlanExecution& execution, PlanCursor& rival, const Verdict* checked);
+// If it does take over, the Contest has been brought up to date,
+// and its cursor may have moved past the steps that it shares with what is done.
+bool takes_over(Turn& turn, const PlanExecution& execution, PlanCursor& rival);
 void end_contest(Turn& turn, const PlanExecution& execution);
 
 // Acting if that plan begins with the step that runs, and otherwise Between.

@@ -50,6 +50,19 @@ bool has_lapsed(Turn& turn, std::uint32_t skill) {
   return has_unexplained(turn, skill);
 }
 
+DependencyMask open_skills_reads(const PlanExecution& execution) {
+  const Behaviors& behaviors = execution.program.behaviors;
+  if (behaviors.skill_reads == 0) return 0;
+  const PlanCursor plan = execution.plan();
+  DependencyMask reads = 0;
+  for (const OpenMethod& method : plan.open) {
+    for (std::uint32_t skill = behaviors.steps[plan.log[method.record]].skill; skill != kNoIndex;
+         skill = behaviors.skills[skill].user)
+      reads |= behaviors.skills[skill].reads;
+  }
+  return reads;
+}
+
 std::uint32_t lapsed_method(Turn& turn, const PlanExecution& execution) {
   for (std::uint32_t depth = 0; depth < execution[frames::kDepth]; ++depth) {
     if (has_lapsed(turn, skill_of(turn, execution.plan(), depth))) return depth;

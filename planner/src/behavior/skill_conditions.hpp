@@ -20,4 +20,7 @@ void note_spending(Turn& turn, std::uint32_t writer, std::span<const WriteSet::C
 void note_promised_spending(Turn& turn);
 void forget_regained(Turn& turn);
 
+// What the `when`s of the skills of its open methods read.
+DependencyMask open_skills_reads(const PlanExecution& execution);
+
 }  // namespace dandori::detail

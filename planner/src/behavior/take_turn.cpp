@@ -1,5 +1,7 @@
 #include "behavior/take_turn.hpp"
 
+#include "behavior/ballot.hpp"
+#include "behavior/glance.hpp"
 #include "behavior/goals.hpp"
 #include "behavior/holds.hpp"
 #include "behavior/mail.hpp"
@@ -9,20 +11,50 @@
 
 namespace dandori::detail {
 
-void take_turn(Turn& turn) {
+namespace {
+
+constexpr std::uint64_t kWorkOfGlance = 3;
+constexpr std::uint64_t kWorkOfTurn = 10;
+
+// What has ended counts before anything that has changed since.
+void take_in_ends(Turn& turn) {
+  if (std::exchange(turn.agent.has_finished_action, false)) {
+    turn.pass = Pass::Settle;
+    run_goals(turn, false);
+  }
+  if (turn.agent.removals != turn.world.removals) forget_removed(turn);
+}
+
+// If the agent's own writes have made a `while` false.
+void sweep(Turn& turn) {
+  if ((turn.agent.stale & turn.guarded) == 0) return;
+  turn.pass = Pass::Sweep;
+  run_goals(turn, false);
+}
+
+void stand_by(Turn& turn) {
   AgentState& agent = turn.agent;
-  turn.prepare();
+  take_in_ends(turn);
+  if (!agent.is_stopped) {
+    turn.pass = Pass::WindDown;
+    run_goals(turn, false);
+  }
+  sweep(turn);
+  if (agent.notes.has(Note::Is::Place)) release_ended(turn);
+  set_wake_conditions(agent, false);
+  // Its `while`s have been tested, although what they read still counts as changed.
+  agent.wake();
+}
+
+void think_and_act(Turn& turn) {
+  AgentState& agent = turn.agent;
+  turn.charge(kWorkOfTurn);
   if (!agent.notes.empty()) {
     if (agent.notes.has(Note::Is::Promise)) hear_answers(turn);
     agent.must_choose |= agent.notes.erase_if([&](Note note) { return note.until() <= turn.now(); });
     if (agent.notes.has(Note::Is::Spent)) forget_regained(turn);
   }
-  // What has ended counts before anything that has changed since.
-  if (std::exchange(agent.has_finished_action, false)) {
-    turn.pass = Pass::Settle;
-    run_goals(turn, false);
-  }
-  if (agent.removals != turn.world.removals) forget_removed(turn);
+  take_in_ends(turn);
   if (agent.notes.has(Note::Is::Mail, Note::Is::Lost)) [[unlikely]]
     read_mail(turn);
   turn.stale = std::exchange(agent.stale, 0);
@@ -31,12 +63,10 @@ void take_turn(Turn& turn) {
     abort_unplaced(turn);
   if (!agent.is_stopped) {
     turn.pass = Pass::Full;
-    run_goals(turn, std::exchange(agent.must_choose, false) || (turn.stale & agent.behaviors->score_reads) != 0);
+    run_goals(turn, std::exchange(agent.must_choose, false) ||
+                        ((turn.stale & agent.behaviors->score_reads) != 0 && !choice_stands(turn, turn.stale)));
   }
-  if ((agent.stale & turn.guarded) != 0) {
-    turn.pass = Pass::Sweep;
-    run_goals(turn, false);
-  }
+  sweep(turn);
   // Others wait behind it.
   if (turn.crowd.pending_search.agent == &agent && !turn.has_searched) turn.crowd.drop_pending_search();
   if (agent.notes.has(Note::Is::Place, Note::Is::Asking, Note::Is::Cue)) [[unlikely]] {
@@ -44,6 +74,33 @@ void take_turn(Turn& turn) {
     if (agent.notes.has(Note::Is::Cue)) time_cues(turn);
   }
   set_wake_conditions(agent, turn.wakes_again || agent.requests != 0);
+  if ((agent.stale & agent.watched) != 0) agent.alert();
+}
+
+bool gets_by_with_glance(Turn& turn) {
+  const AgentState& agent = turn.agent;
+  if (agent.turn_at <= turn.now() || turn.service != Service::Turn || turn.was_polled || turn.is_interrupted())
+    return false;
+  turn.charge(kWorkOfGlance);
+  return glance(turn);
+}
+
+}  // namespace
+
+bool take_turn(Turn& turn) {
+  AgentState& agent = turn.agent;
+  turn.begin_zone([] { return Zone(); });
+  turn.prepare();
+  if (!turn.stands_by())
+    agent.heeds_at = agent.pace.is_distant(turn.crowd.options) ? turn.after(turn.think_interval()) : 0;
+  const bool needs_turn = !gets_by_with_glance(turn);
+  if (turn.stands_by()) {
+    stand_by(turn);
+  } else if (needs_turn) {
+    think_and_act(turn);
+  }
+  turn.end_zone();
+  return needs_turn;
 }
 
 void halt_agent(Turn& turn, bool cleans_up) {

@@ -12,7 +12,8 @@
 
 namespace dandori::detail {
 
-void take_turn(Turn& turn);
+// False if a glance was enough, so that its actions have not been ticked.
+bool take_turn(Turn& turn);
 // Aborts all that runs. Without `cleans_up` it needs no memory.
 void halt_agent(Turn& turn, bool cleans_up);
 

@@ -134,9 +134,17 @@ std::span<const Word> Turn::ask(std::uint32_t question, const Word* arguments) {
     answer = answers.ask(snapshot, question, arguments, this);
     work = answers.take_work();
   }
-  // One who only looks at an agent has another Arena, and changes nothing.
-  if (work != 0 && &arena == &crowd.arena) crowd.spend(work);
+  if (work != 0) count_work(work, {WorkKind::Query, asked.name});
   return answer;
+}
+
+void Turn::spend(std::uint64_t work, const Origin& where) { count_work(work, {.origin = where}); }
+
+void Turn::count_work(std::uint64_t work, const Zone& detail) {
+  if (!is_counted()) return;
+  crowd.stats.work += work;
+  if (crowd.profile != nullptr) crowd.profile->count(agent, work, detail);
+  if (crowd.must_be_abandoned()) escape_.fail(Code::TooLarge, {"the time is up"});
 }
 
 Note Turn::find_alike(Note::Is is, std::uint32_t key, const Word* arguments) const {

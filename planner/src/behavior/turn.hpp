@@ -21,6 +21,13 @@ enum class Pass : std::uint8_t {
   Full,      // the same, and chooses, plans and starts nodes
 };
 
+// What a turn is given for.
+enum class Service : std::uint8_t {
+  Turn,
+  HardSearch,  // the same, but the agent is the first of those that wait for one
+  StandBy,     // there is no budget: it only ticks its actions, tests their `while`s, and takes in their ends
+};
+
 // A `plan` node that has failed for want of a plan.
 struct PlanLack {
   std::uint32_t key = kNoIndex;  // its frame offset
@@ -40,6 +47,7 @@ class Turn final : public Memory {
         arena(scratch),
         call{.ticket = {of.handle}, .agent_user = of.state->user, .dt = in_crowd.clock.dt()},
         escape_(escape),
+        now_(of.now(in_crowd.clock)),
         shared_cells_(scratch) {}
 
   // Empties the Arena, and takes the room that evaluating needs.
@@ -79,7 +87,31 @@ class Turn final : public Memory {
   // Tells the agent of what `write` has changed.
   void announce_writes(std::uint32_t writer);
 
-  Time now() const { return crowd.clock.now(); }
+  // One who only looks at an agent has another Arena, and does no work.
+  bool is_counted() const { return &arena == &crowd.arena; }
+  void charge(std::uint64_t work) {
+    if (is_counted()) crowd.spend(agent, work);
+  }
+  void spend(std::uint64_t work, const Origin& where) override;
+  // `zone()` gives a Zone, and is only called for a profile.
+  template <class MakeZone>
+  void begin_zone(MakeZone&& zone) const {
+    if (crowd.profile != nullptr && is_counted()) [[unlikely]]
+      crowd.profile->begin(agent, zone());
+  }
+  void end_zone() const {
+    if (crowd.profile != nullptr && is_counted()) [[unlikely]]
+      crowd.profile->end();
+  }
+  // For the work of a search or a `find`.
+  void burn(std::uint64_t work) {
+    if (fuel != kNoBudget) fuel -= std::min(fuel, work);
+    charge(work);
+  }
+  bool stands_by() const { return service == Service::StandBy; }
+
+  Time now() const { return now_; }
+  double think_interval() const { return agent.pace.think_interval(crowd.options); }
   Time after(double seconds) const { return time_after(now(), seconds); }
   Note add_note(Note::Is is, std::uint32_t key, Time until, std::span<const Word> arguments = {});
   // The one that lasts for ever and has those arguments. It is added if there is none.
@@ -98,6 +130,7 @@ class Turn final : public Memory {
 
   // A callback may have stopped the agent, or removed an object that it holds.
   bool is_interrupted() const { return agent.requests != 0 || agent.removals != world.removals; }
+  bool waits_for_budget() const { return wants_turn || wants_hard_search || stands_by(); }
   bool may_start() const { return pass == Pass::Full && !is_interrupted(); }
   // Leaves something for a later pass, or for the next tick.
   Outcome put_off() {
@@ -126,18 +159,27 @@ class Turn final : public Memory {
   ActionCall call;
   Word* spare_locals = nullptr;  // for an alternative, a preference or a skill's `when`
 
+  // Its share of the budget.
+  Service service = Service::Turn;
+  bool may_search_on = true;       // in later ticks, since no hard search is under way or waits
+  std::uint64_t fuel = kNoBudget;  // for searches and `find`s, whatever else it spends
+  std::uint64_t hard_work = 0;     // a search that does not end within that much is hard
+
   // What is handed down to the nodes.
   Pass pass = Pass::Full;
   const Goal* goal = nullptr;     // that is being scored or run, whose seed a query takes
   bool plans_ahead = false;       // a `plan` finds its plan and a `find` its items, and neither starts anything
   bool is_uninterrupted = false;  // the node that ticks is inside an `uninterrupted`
-  bool is_served = false;         // the agent is at the head of the queue
-  bool was_polled = false;        // its actions have had their `tick`
-  bool has_rival = false;         // something has been chosen in place of the goal or plan that ticks
+
+  bool was_polled = false;  // its actions have had their `tick`
+  bool has_rival = false;   // something has been chosen in place of the goal or plan that ticks
   bool cleans_up = true;
   // What they hand back.
   bool wakes_again = false;
-  bool wants_search = false;
+  bool wants_turn = false;     // a search, a `find` or a choice goes on once there is budget
+  bool was_cut_short = false;  // and it is a search that had less than `hard_work`
+  bool wants_hard_search = false;
+  bool has_ended_hard_search = false;
   bool has_searched = false;           // it has worked on the PendingSearch
   std::uint32_t steps_taken = 0;       // goes up whenever a plan does something
   std::uint32_t late_plan = kNoIndex;  // the key of the latest PlanExecution that had one
@@ -150,6 +192,7 @@ class Turn final : public Memory {
 
  private:
   Word evaluate(const Term& term, Word* locals);
+  void count_work(std::uint64_t work, const Zone& detail);
   Note find_alike(Note::Is is, std::uint32_t key, const Word* arguments) const;
   Word read_far(const Variable& variable, std::uint64_t cell) const;
   void defer_write(const Variable& variable, std::uint64_t cell, Arith operation, Word amount, Word result);
@@ -158,6 +201,7 @@ class Turn final : public Memory {
   void note_change(const Variable& variable, std::uint64_t cell, Word before);
 
   Escape& escape_;
+  Time now_;
   Word* def_locals_ = nullptr;
   DependencyMask written_ = 0;       // since `announce_writes`
   WriteSet* overwritten_ = nullptr;  // likewise: the earlier values of what a skill's `when` reads

@@ -1,6 +1,8 @@
 // What an agent that has had its turn can sleep through.
 #include "behavior/frames.hpp"
 #include "behavior/loops.hpp"
+#include "behavior/recheck.hpp"
+#include "behavior/skill_conditions.hpp"
 
 namespace dandori::detail {
 namespace {
@@ -16,28 +18,38 @@ class WakeConditionFinder {
         holds_(schema_.roster_words != 0 || agent.behaviors->shared_reads != 0) {}
 
   void run() {
-    agent_.wake_at = kForever;
-    agent_.interest = agent_.is_stopped ? 0 : agent_.behaviors->score_reads;
+    agent_.wake_at = agent_.turn_at = agent_.watch_at = kForever;
+    agent_.interest = agent_.watched = 0;
     agent_.polled_count = agent_.held_count = 0;
     for_each_slot(agent_, [&](const GoalSlot& slot) {
       hold(slot.goal->routine.kept, slot.locals());
       if (!slot.goal->is_plain) watch(slot.goal->watched_reads);
-      for_each_running(agent_, slot.body(), [&](const NodeInstance& instance) { see(instance); });
+      can_glance_ &= slot.state() == GoalSlot::kRunning && !slot.is(Marks::kStranded);
+      if (slot.body().runs()) see_tree(slot.body(), false);
     });
     for (const Note note : agent_.notes) see(note);
     if (agent_.notes.has(Note::Is::Spent)) agent_.interest |= agent_.behaviors->skill_reads;
     if (agent_.notes.has(Note::Is::Method, Note::Is::Mail)) [[unlikely]]
       see_methods_and_mail();
     if (holds_) hold_variables();
+    using enum Note::Is;
+    can_glance_ &= !agent_.must_choose && !agent_.is_stopped && !agent_.notes.has(Spent, Place, Asking, Cue);
+    agent_.turn_reads = can_glance_ ? agent_.interest : kAllDependencies;
+    if (!agent_.is_stopped) agent_.interest |= agent_.behaviors->score_reads;
   }
 
  private:
-  void wake_by(Time time) { agent_.wake_at = std::min(agent_.wake_at, time); }
-
-  // For a condition that has to be tested as soon as it may have changed. Bodies move without a word to anyone.
+  void wake_by(Time time) { agent_.wake_by(time); }
+  // For a transition, which has to be tested as soon as it may have changed. Bodies move without a word to anyone.
+  void follow(DependencyMask reads) {
+    agent_.interest |= reads;
+    if ((reads & agent_.behaviors->space_reads) != 0) wake_by(agent_.heeds_at);
+  }
+  // The same for a `while`, which waits neither for the budget nor for a think interval.
   void watch(DependencyMask reads) {
     agent_.interest |= reads;
-    if ((reads & agent_.behaviors->space_reads) != 0) agent_.wake();
+    agent_.watched |= reads;
+    if ((reads & agent_.behaviors->space_reads) != 0) agent_.alert();
   }
 
   void hold(Word object) {
@@ -67,22 +79,42 @@ class WakeConditionFinder {
     }
   }
 
+  // True if it is pinned.
+  bool see_tree(const NodeInstance& instance, bool is_uninterrupted) {
+    const Op op = instance.node->op;
+    if (op == Op::ExternAction) {
+      see_action(instance);
+      return false;
+    }
+    bool has_pin = op == Op::Uninterrupted;
+    NodeInstance child;
+    for (Children all(agent_, instance); all.next(child);)
+      has_pin |= see_tree(child, is_uninterrupted || op == Op::Uninterrupted);
+    if (op == Op::Plan) {
+      see(PlanExecution(agent_, instance), has_pin, is_uninterrupted);
+    } else {
+      see(instance);
+    }
+    return op == Op::Utility ? is_pinned(agent_, instance) : has_pin;
+  }
+
   void see(const NodeInstance& instance) {
     const Behavior& node = *instance.node;
     switch (node.op) {
-      case Op::ExternAction: return see_action(instance);
       case Op::Invoke: return hold(agent_.behaviors->routines[node.index].kept, instance.frame + frames::kLocals);
-      case Op::Wait:
-      case Op::Timeout: return wake_by(load_pair(instance.frame + frames::kDeadline));
+      case Op::Timeout:
+        agent_.watch_at = std::min(agent_.watch_at, load_pair(instance.frame + frames::kDeadline));
+        [[fallthrough]];
+      case Op::Wait: return wake_by(load_pair(instance.frame + frames::kDeadline));
       case Op::Find:
       case Op::ForEach: return see_loop(instance);
       case Op::Guard: return watch(node.reads);
-      case Op::Machine: return watch(node.children[instance.frame[0] - 1].reads);
+      case Op::Machine: return follow(node.children[instance.frame[0] - 1].reads);
       case Op::Utility:
         for (const Behavior& option : node.children)
           agent_.interest |= option.reads | option.children[0].first_plan_reads();
         break;
-      case Op::Plan: return see(PlanExecution(agent_, instance));
+
       default: break;
     }
   }
@@ -97,7 +129,7 @@ class WakeConditionFinder {
   void see_action(const NodeInstance& instance) {
     if (instance.node->action->binding.tick != nullptr) {
       if (agent_.polled_count == AgentState::kMostPolled) {
-        agent_.wake();
+        agent_.alert();
       } else {
         agent_.polled_actions[agent_.polled_count] = instance.node->action;
         agent_.polled[agent_.polled_count++] = agent_.offset_of(instance.frame);
@@ -110,17 +142,37 @@ class WakeConditionFinder {
     }
   }
 
-  void see(const PlanExecution& execution) {
+  void set_watch(const PlanExecution& execution, bool has_pin, bool is_uninterrupted) {
+    PlanWatch watch = {.node = execution.instance.node};
+    const bool is_plain = execution.step_state() == StepState::Acting && !execution.needs_plan() && !is_uninterrupted &&
+                          !execution.is(PlanExecution::kQueued | PlanExecution::kBlocked);
+    if (is_plain) {
+      const Behaviors& behaviors = *agent_.behaviors;
+      watch.urgent = behaviors.history_reads | behaviors.claim_reads | watch.node->reads |
+                     open_skills_reads(execution) | (has_pin ? 0 : relied_on(execution));
+      watch.think_at = has_pin ? kForever : std::min(load_pair(&execution[frames::kNextThought]), kForever - 1);
+    } else {
+      watch.think_at = kForever;
+      can_glance_ = false;
+    }
+    watch.keep_in(agent_.notes.find(Note::Is::Plan, execution.key()));
+    // What it has yet to take in may have been done in this very turn, so that it does not count as stale.
+    const DependencyMask changed = load_pair(&execution[frames::kChanged]);
+    if ((changed & watch.urgent) != 0) wake_by(agent_.heeds_at);
+    if (changed != 0) agent_.heed(watch, changed);
+  }
+
+  void see(const PlanExecution& execution, bool has_pin, bool is_uninterrupted) {
+    set_watch(execution, has_pin, is_uninterrupted);
     hold(execution.types(), execution.arguments());
     hold(execution.types(), execution.seen_arguments());
     agent_.interest |= execution.instance.node->reads;
-    if (load_pair(&execution[frames::kChanged]) != 0) agent_.wake();
     if (execution.has_step()) hold(execution.routine().kept, execution.locals());
     if (execution.is_acting()) watch(execution.reads().in_while);
     if (execution.is_waiting()) return wake_by(load_pair(&execution[frames::kStepDeadline]));
     const bool is_unchecked = execution.standing() == Standing::Unchecked;
     const bool has_doubts = is_unchecked || (execution.is(PlanExecution::kWantsBetter) && !execution.needs_plan());
-    if (!has_doubts || is_pinned(agent_, execution.instance)) return;
+    if (!has_doubts || has_pin) return;
     if (is_unchecked) agent_.wake();
     if (!execution.is(PlanExecution::kQueued)) wake_by(load_pair(&execution[frames::kNextThought]));
   }
@@ -160,6 +212,7 @@ class WakeConditionFinder {
   const Schema& schema_;
   const Program& program_;
   bool holds_;
+  bool can_glance_ = true;
   Word last_held_ = 0;
 };
 
@@ -169,13 +222,11 @@ void set_wake_conditions(AgentState& agent, bool wakes_next_tick) {
   // Without a plan or a dead end, news can do no more than wake it.
   if (wakes_next_tick && agent.notes.empty()) {
     agent.held_count = AgentState::kMostHeld + 1;
-    return agent.wake();
+    return agent.alert();
   }
   WakeConditionFinder(agent).run();
-  if (wakes_next_tick || agent.has_finished_action || (agent.stale & agent.interest) != 0 ||
-      agent.removals != agent.state->world->removals) {
-    agent.wake();
-  }
+  if (wakes_next_tick || agent.has_finished_action || agent.removals != agent.state->world->removals) agent.wake();
+  if ((agent.stale & agent.interest) != 0) agent.stir();
 }
 
 }  // namespace dandori::detail

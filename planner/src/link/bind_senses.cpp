@@ -177,7 +177,9 @@ void declare_sense(Environment& environment, const Placed& declaration) {
   if (senses.empty()) senses = List<Sense>(environment.arena);
   environment.declare_value(
       name, {.is = ValueName::Is::Sense, .declaration = declaration, .index = senses.size(), .type = payload[0]});
-  Sense& sense = senses.push({.type = payload[0],
+  Sense& sense = senses.push({.name = name,
+                              .origin = declaration.origin(),
+                              .type = payload[0],
                               .capacity = capacity,
                               .first_variable = program.variables.size(),
                               .noticed_event = add_event(".Noticed"),

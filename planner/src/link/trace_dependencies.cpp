@@ -220,13 +220,43 @@ class DependencyTracer {
     run_over(alternative.bindings.subspan(count));
     behaviors_.alternative_reads[index].in_clauses = reads_;
     for (const Subtask& subtask : alternative.subtasks) pass_arguments(subtask.arguments, tasks_[subtask.task], held);
-    for (const Term* term :
-         {alternative.order_by, alternative.cost.term, alternative.duration.term, alternative.cooldown.term}) {
-      if (term != nullptr) trace(*term, held);
-    }
+    AlternativeReads& noted = behaviors_.alternative_reads[index];
+    noted.in_tests = std::exchange(reads_, 0);
     trace(alternative.effect, held);
     trace(alternative.expect, held);
-    tasks_[alternative.task].reads |= reads_;
+    // Whether a promise is still owed goes by the value that it is about.
+    noted.in_effects = reads_ | written_by(alternative.expect);
+    noted.overwritten = overwritten_by(alternative.effect);
+    const DependencyMask in_statements = std::exchange(reads_, 0);
+    for (const Term* term : {alternative.duration.term, alternative.cooldown.term}) {
+      if (term != nullptr) trace(*term, held);
+    }
+    noted.in_times = reads_;
+    for (const Term* term : {alternative.order_by, alternative.cost.term}) {
+      if (term != nullptr) trace(*term, held);
+    }
+    tasks_[alternative.task].reads |= reads_ | in_statements | noted.in_tests;
+  }
+
+  static DependencyMask written_by(Statements statements) {
+    DependencyMask written = 0;
+    for (const Statement& statement : statements) {
+      if (statement.target.form == Form::Variable) written |= dependency_bit(statement.target.value);
+      written |= written_by(statement.body) | written_by(statement.otherwise);
+    }
+    return written;
+  }
+
+  DependencyMask overwritten_by(Statements statements) const {
+    const std::size_t bits_in_use = program_.variables.size() + program_.externs.size();
+    DependencyMask overwritten = 0;
+    for (const Statement& statement : statements) {
+      const Term& target = statement.target;
+      const bool has_own_bit = target.value < kDependencyBits && target.value + kDependencyBits >= bits_in_use;
+      if (statement.op == Op::Assign && target.operands.empty() && has_own_bit)
+        overwritten |= dependency_bit(target.value);
+    }
+    return overwritten & ~kSpaceDependency;
   }
 
   void trace_clauses(Goal& goal) {
@@ -240,11 +270,11 @@ class DependencyTracer {
   }
 
   void pass() {
-    reads_ = 0;
-    for (const SkillCondition& skill : behaviors_.skills) {
+    for (SkillCondition& skill : behaviors_.skills) {
+      reads_ = 0;
       for (const Term& part : skill.when) trace(part, 0);
+      behaviors_.skill_reads |= skill.reads = reads_;
     }
-    behaviors_.skill_reads = reads_;
     for (Goal& goal : behaviors_.goals) {
       reads_ = 0;
       if (!goal.is_plain) trace_clauses(goal);
@@ -255,7 +285,7 @@ class DependencyTracer {
         for (const Term& argument : node->terms) trace(argument, 0);
         if (node->is_plan()) break;
       }
-      behaviors_.score_reads |= reads_;
+      behaviors_.score_reads |= goal.reads = reads_;
     }
     for (Goal& goal : behaviors_.goals) trace(*goal.routine.body, goal.routine.kept.size());
     for (const auto routines : {behaviors_.routines, behaviors_.steps}) {

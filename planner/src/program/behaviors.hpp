@@ -96,6 +96,7 @@ struct Routine {
 struct SkillCondition {
   std::span<const Term> when;     // the parts of its `and`
   std::uint32_t user = kNoIndex;  // the next such instance among those that use it
+  DependencyMask reads = 0;
 };
 
 struct Goal {
@@ -110,6 +111,7 @@ struct Goal {
   Term score;
   Term commit;
   Term cooldown;
+  DependencyMask reads = 0;              // all that decides whether it is chosen
   bool is_plain = true;                  // it has none of the following
   std::span<const Term* const> sources;  // empty, or at the first word of each parameter: its Source, or null
   Statements lets;
@@ -153,6 +155,10 @@ struct PlannedTask {
 struct AlternativeReads {
   DependencyMask in_while = 0;
   DependencyMask in_clauses = 0;           // all that decides whether it is possible
+  DependencyMask in_tests = 0;             // those, and the arguments of its subtasks
+  DependencyMask in_effects = 0;           // `effect` and `expect`
+  DependencyMask in_times = 0;             // `duration` and `cooldown`
+  DependencyMask overwritten = 0;          // what its `effect` is sure to assign, where no other variable has that bit
   std::span<const std::uint32_t> claimed;  // the shared variables among those that it may write as it starts
   bool claims_first = false;               // it does so before any action of the game's, so it is sure to be a claim
 };

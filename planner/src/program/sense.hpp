@@ -77,6 +77,8 @@ struct Sense {
     return dependency(SenseVariable::Body) | dependency(SenseVariable::List) | dependency(SenseVariable::ListSize);
   }
 
+  std::string_view name;
+  Origin origin;
   TypeId type = 0;
   std::uint32_t capacity = 0;
   std::uint32_t first_variable = 0;

@@ -31,6 +31,9 @@ class Combinations {
 
   // False when there are no more.
   bool next(Word* values);
+  // How many it has given.
+  std::uint64_t position() const { return position_; }
+  void skip_to(std::uint64_t position) { position_ = position; }
 
  private:
   const Schema* schema_ = nullptr;

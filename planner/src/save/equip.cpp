@@ -102,6 +102,7 @@ Result<void> equip_now(CrowdData& crowd, AgentState& agent, const DomainData& do
     if (crowd.pending_search.agent == &agent) crowd.drop_pending_search();
     moved->requests = agent.requests;
     moved->served_in = agent.served_in;
+    moved->pace.band = agent.pace.band;
     moved->has_deferred_writes = agent.has_deferred_writes;
     crowd.agents.slots[agent.handle.index].agent = moved;
     AgentState::dispose(&agent);

@@ -51,9 +51,10 @@ constexpr Standing kStandings[] = {Standing::Sound, Standing::Unchecked, Standin
 constexpr Note::Fate kFates[] = {Note::kOpen, Note::kAnswered, Note::kUnmet};
 
 // These are stored as one flag each.
-constexpr PlanExecution::Flag kExecutionFlags[] = {PlanExecution::kWantsBetter, PlanExecution::kQueued,
+constexpr PlanExecution::Flag kExecutionFlags[] = {PlanExecution::kWantsBetter,    PlanExecution::kQueued,
                                                    PlanExecution::kHasLetOthersIn, PlanExecution::kBlocked,
-                                                   PlanExecution::kSeeksBlocked};
+                                                   PlanExecution::kSeeksBlocked,   PlanExecution::kIsHard};
+constexpr Priority kPriorities[] = {Priority::Low, Priority::Normal, Priority::High};
 constexpr Word kMarks[] = {Marks::kWonNarrowly, Marks::kHasActed, Marks::kStranded, Marks::kHasCue};
 // What a goal or an option of format 1 is taken to have.
 constexpr Word kFormat1Marks = Marks::kHasActed;
@@ -78,7 +79,7 @@ constexpr Note::Is kNoteKinds[] = {
     Note::Is::Pause,          Note::Is::Forced,  Note::Is::StepFailures, Note::Is::Misses,   Note::Is::GoalFailures,
     Note::Is::OptionFailures, Note::Is::Spent,   Note::Is::WonClaim,     Note::Is::Bookmark, Note::Is::Mail,
     Note::Is::Lost,           Note::Is::Cue,     Note::Is::Place,        Note::Is::Asking,   Note::Is::LastHeld,
-    Note::Is::Searched,       Note::Is::Seeds};
+    Note::Is::Searched,       Note::Is::Seeds,   Note::Is::Tally};
 
 // A trajectory's progress is its phase's number, plus kProgressPerStep for each step that it has been owing.
 struct PhaseNumber {

@@ -17,6 +17,7 @@ Subject subject_of(Note::Is is) {
     case Note::Is::DeadEnd: return Subject::Task;
     case Note::Is::Rest:
     case Note::Is::Forced:
+    case Note::Is::Tally:
     case Note::Is::Cue:
     case Note::Is::GoalFailures: return Subject::Goal;
     case Note::Is::Mail:
@@ -128,7 +129,7 @@ bool read_failures(Reader& in, const Program& program, Note note) {
 bool has_typed_arguments(Note::Is is) { return subject_of(is) <= Subject::Resource; }
 
 // Its fields mean the same with any modules, and are stored word by word.
-bool has_plain_fields(Note::Is is) { return is >= Note::Is::Mail && is <= Note::Is::Searched; }
+bool has_plain_fields(Note::Is is) { return is >= Note::Is::Mail && is <= Note::Is::Tally; }
 
 void write_bookmark(Writer& out, const Schema& schema, std::span<const Word> pairs) {
   for (std::size_t at = 0; at < pairs.size(); at += 2) {
@@ -227,7 +228,7 @@ void read_note(Reader& in, Loading& loading, AgentState& agent) {
   const std::string_view name = in.text();
   if (is == Note::Is::Seeds) {
     read_seeds(in, agent);
-  } else if (is != Note::Is::DeadEnd || loading.is_same) {  // other modules may have a plan
+  } else if ((is != Note::Is::DeadEnd && is != Note::Is::Tally) || loading.is_same) {  // other modules may differ
     const std::uint32_t key = read_key(in, agent.domain(), is, name);
     const bool fits = key != kNoIndex && read_rest_of_note(in, loading.arena, agent, is, key, until);
     if (!fits && is == Note::Is::Forced) loading.lose(Loss::What::Goal, name);

@@ -3,6 +3,7 @@
 #include "save/loader.hpp"
 #include "save/node_state.hpp"
 #include "save/note_state.hpp"
+#include "save/pace_state.hpp"
 #include "save/plan_state.hpp"
 
 namespace dandori::detail {
@@ -46,11 +47,13 @@ class AgentReader {
     if (in_.version() != 1) possible_candidates();
     list_dropped();
     set_wake_conditions(agent_, false);
-    agent_.wake_at = agent_.has_finished_action ? 0 : wake_at;
+    agent_.wake_at = agent_.turn_at = agent_.watch_at = wake_at;
+    if (in_.version() != 1) read_pace(in_, agent_);
+    if (agent_.has_finished_action) agent_.wake();
     if (loading_.is_same) return;
     agent_.must_choose = true;
     agent_.notice(kAllDependencies);
-    agent_.wake();
+    agent_.alert();
   }
 
  private:

@@ -279,14 +279,20 @@ class Restorer {
       in.require(agents.slots[*link].agent == nullptr && !std::exchange(is_listed[*link], true));
       link = &agents.slots[*link].next_free;
     }
-    for (std::uint32_t left = in.count(); left != 0; --left) agents.enqueue(slot_number(), false);
+    // Format 1 lists those that wait for a search.
+    for (std::uint32_t place = 1, last = in.version() == 1 ? in.count() : 0; place <= last; ++place) {
+      AgentState* agent = agents.slots[slot_number()].agent;
+      if (agent == nullptr) continue;
+      agent->wake();
+      agent->pace.turn_due = place;
+    }
     read_unsettled(in, loading, *world_, agents, restored.writes, restored.outbox);
     read_layer_writes(in, *world_, restored.layer_writes);
 
     if (loading.searches.empty() || loading.searches.back().crowd != loading.crowd) return;
     const Loading::Search& search = loading.searches.back();
     if (!restored.request.reserve(schema_.allocator, search.history.size() + search.excluded.size())) in.run_out();
-    agents.enqueue(search.agent->handle.index, true);
+    search.agent->pace.search_asked = std::max<std::uint64_t>(search.agent->pace.search_asked, 1);
   }
 
   // The same work on the same start brings a search to the same place. Without the memory for it, it starts anew.
@@ -295,7 +301,7 @@ class Restorer {
     crowd.attempt(*saved.agent, [&](Turn& turn) {
       const PlanExecution execution(*saved.agent, saved.execution);
       crowd.pending_search.is_outdated = saved.is_outdated;
-      crowd.pending_search.is_past_step = saved.is_past_step;
+      if (saved.is_past_step) execution.raise(PlanExecution::kIsPastStep);
       Request request = request_for(turn, execution, execution.needs_plan() ? execution.level() : 0);
       request.history = saved.history.empty() ? nullptr : saved.history.data();
       request.excluded = saved.excluded;

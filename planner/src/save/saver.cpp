@@ -6,6 +6,7 @@
 #include "save/layer_state.hpp"
 #include "save/node_state.hpp"
 #include "save/note_state.hpp"
+#include "save/pace_state.hpp"
 #include "save/plan_state.hpp"
 
 namespace dandori {
@@ -115,6 +116,7 @@ class AgentWriter {
     block = out_.open();
     for (const Goal& each : agent_.behaviors->goals) out_.number(agent_.frames()[each.possible_word]);
     out_.close(block);
+    write_pace(out_, agent_);
   }
 
  private:
@@ -201,7 +203,8 @@ class AgentWriter {
     const PendingSearch& search = crowd_.pending_search;
     const bool searches = is_searching(crowd_, execution);
     write_plan_state(out_, execution,
-                     {execution.is_orphaned(), searches && search.is_outdated, searches && search.is_past_step});
+                     {execution.is_orphaned(), searches && search.is_outdated,
+                      searches && execution.is(PlanExecution::kIsPastStep)});
     out_.words(execution.types(), execution.arguments());
     out_.words(execution.types(), execution.seen_arguments());
     history(execution.history());
@@ -333,9 +336,6 @@ void write_crowd(Writer& out, CrowdData& crowd, std::span<const DomainData* cons
     write_agent_state(out, crowd, *slot.agent, escape);
   }
   for (std::uint32_t index = agents.first_free; index != kNoIndex; index = agents.slots[index].next_free)
-    out.number(index);
-  out.number(agents.queue_length);
-  for (std::uint32_t index = agents.queue_head; index != kNoIndex; index = agents.slots[index].next_queued)
     out.number(index);
 
   write_unsettled(out, crowd);

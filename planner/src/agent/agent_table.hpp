@@ -1,0 +1,32 @@
+// All the agents of a Crowd, by seat. A seat's number is its agent's place in agent order.
+#pragma once
+
+#include "behavior/agent_state.hpp"
+
+namespace dandori::detail {
+
+struct AgentSlot {
+  AgentState* agent = nullptr;
+  std::uint32_t generation = 0;
+  std::uint32_t next_free = kNoIndex;
+  std::uint32_t next_request = kNoIndex;
+  std::uint32_t first_message = 0;  // those before it in the Outbox were sent before the agent came
+  bool has_request = false;
+};
+
+struct AgentTable {
+  // Null for a stale handle.
+  AgentState* find(Agent handle) const {
+    if (handle.index >= slots.size() || slots[handle.index].generation != handle.generation) return nullptr;
+    return slots[handle.index].agent;
+  }
+  void release(const Allocator& allocator) {
+    for (const AgentSlot& slot : slots) AgentState::dispose(slot.agent);
+    slots.release(allocator);
+  }
+
+  Buffer<AgentSlot> slots;
+  std::uint32_t first_free = kNoIndex;
+};
+
+}  // namespace dandori::detail

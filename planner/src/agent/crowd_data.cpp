@@ -1,0 +1,32 @@
+#include "agent/crowd_data.hpp"
+
+namespace dandori::detail {
+
+CrowdData::CrowdData(WorldData& of, const CrowdOptions& chosen)
+    : CrowdContext(*of.retain(), chosen), seen(of.journal->look()), view_arena(allocator) {
+  view_arena.fail_through(&view_escape);
+  ++of.crowds;
+  CrowdData** link = &of.first_crowd;
+  while (*link != nullptr) link = &(*link)->next_crowd;
+  *link = this;
+  if (of.crowds == 1) recount_holders(of);
+}
+
+CrowdData::~CrowdData() {
+  drop_pending_search();
+  agents.release(allocator);
+  for (const Equipping& entry : equipping) drop(entry.domain);
+  equipping.release(allocator);
+  directory.by_self.release(allocator);
+  directory.by_event.release(allocator);
+  looks.release(allocator);
+  queues.release(allocator);
+  CrowdData** link = &world->first_crowd;
+  while (*link != this) link = &(*link)->next_crowd;
+  *link = next_crowd;
+  --world->crowds;
+  recount_holders(*world);
+  WorldData::drop(world);
+}
+
+}  // namespace dandori::detail

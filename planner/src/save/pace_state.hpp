@@ -1,0 +1,13 @@
+// An agent's Pace in a save, with the times at which it is to be looked at.
+#pragma once
+
+#include "behavior/agent_state.hpp"
+#include "save/codec.hpp"
+
+namespace dandori::detail {
+
+void write_pace(Writer& out, const AgentState& agent);
+// For an agent whose wake conditions have been worked out. It is then as awake as it was, which counts under a budget.
+void read_pace(Reader& in, AgentState& agent);
+
+}  // namespace dandori::detail
