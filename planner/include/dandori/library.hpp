@@ -131,7 +131,10 @@ class Library {
   Result<void> bind_action(std::string_view extern_action, ActionBinding binding);
 
   // A Domain works with a World if no `add` or `declare` came between making the one and the other.
+  // `extend` in save.hpp adds to a World that runs.
   Result<Domain> link(const Loadout& loadout = {});
+  // Links that Domain's loadout again: for one that a `reload` or an `extend` has left stale.
+  Result<Domain> relink(const Domain& domain);
 
   Result<Value> string(std::string_view text);
   Result<Value> member(std::string_view enum_type, std::string_view name);

@@ -148,6 +148,8 @@ Result<Domain> Library::link(const Loadout& loadout) {
   return Access::wrap<Domain>(domain.detach());
 }
 
+Result<Domain> Library::relink(const Domain& domain) { return link(Access::data(domain)->loadout); }
+
 Result<Value> Library::string(std::string_view text) {
   if (!prepare(data_, allocator_)) return out_of_memory();
   std::uint32_t symbol = 0;
