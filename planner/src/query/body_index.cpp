@@ -165,7 +165,10 @@ std::span<const Word> BodyIndex::in_order(const Schema& schema, BodyStrips& stri
 }
 
 void BodyIndex::list_within(const Bodies& bodies, TypeId type, Vec3 place, float radius, List<Word>& found) {
-  for_each_in_order(bodies, type, place, radius, [&](Word body) { found.push(body); });
+  const std::span<const Word> members = members_of(bodies.schema().types[type], bodies.roster());
+  if (BodyStrips* strips = strips_for(bodies, type, members, radius))
+    return found.append(in_order(bodies.schema(), *strips, place, radius));
+  scan(bodies, members, place, radius, [&](Word body, Vec3, float) { found.push(body); });
 }
 
 }  // namespace dandori::detail

@@ -13,6 +13,7 @@ constexpr std::size_t kColumnItems = 512;
 constexpr std::size_t kOperationsInUnit = 32;
 // What a step counts for that makes a call for each item.
 constexpr std::size_t kOperationsInCall = 12;
+constexpr std::size_t kOperationsInRead = 2;
 
 // Neither of these has a branch, which would keep a loop from being vectorised.
 constexpr Word mask_if(bool condition) { return 0U - static_cast<Word>(condition); }
@@ -112,6 +113,11 @@ class ColumnMachine {
     each(step, [&](Word a, Word b, Word /*c*/) { return operation(as_float(a), as_float(b)); });
   }
 
+  template <class Operation>
+  void on_ints(const ColumnStep& step, Operation&& operation) const {
+    each(step, [&](Word a, Word b, Word /*c*/) { return static_cast<Word>(operation(as_int(a), as_int(b))); });
+  }
+
   void apply(const ColumnStep& step) {
     switch (step.term->form) {
       case Form::Compute: return calculate(step);
@@ -136,6 +142,11 @@ class ColumnMachine {
   void calculate(const ColumnStep& step) {
     switch (step.term->arith) {
       case Arith::Equal: return each(step, [](Word a, Word b, Word /*c*/) { return static_cast<Word>(a == b); });
+      case Arith::LessInt: return on_ints(step, [](std::int32_t x, std::int32_t y) { return x < y ? 1 : 0; });
+      case Arith::LessEqualInt: return on_ints(step, [](std::int32_t x, std::int32_t y) { return x <= y ? 1 : 0; });
+      case Arith::MinInt: return on_ints(step, [](std::int32_t x, std::int32_t y) { return std::min(x, y); });
+      case Arith::MaxInt: return on_ints(step, [](std::int32_t x, std::int32_t y) { return std::max(x, y); });
+      case Arith::ToFloat: return each(step, [](Word a, Word /*b*/, Word /*c*/) { return int_to_float(a); });
       case Arith::LessFloat: return on_floats(step, [](float x, float y) { return static_cast<Word>(x < y); });
       case Arith::LessEqualFloat: return on_floats(step, [](float x, float y) { return static_cast<Word>(x <= y); });
       case Arith::AddFloat: return on_floats(step, [](float x, float y) { return saturated_word(x + y); });
@@ -205,13 +216,25 @@ class ColumnMachine {
   }
 
   void read_cells(const ColumnStep& step) {
-    operations_ += kOperationsInCall * count_;
     const Variable& variable = program_.variables[step.term->value];
+    // The work must not depend on which way it takes.
+    const bool is_plain = variable.storage == Storage::Dense && variable.axes.size() == 1 && !variable.is_bool();
+    operations_ += (is_plain ? kOperationsInRead : kOperationsInCall) * count_;
+    if (is_plain && asker_.present.is_in_store(variable)) return read_from_store(step, variable);
     Word* out = column_of(step);
     for (std::size_t i = 0; i < count_; ++i) {
       const std::uint64_t cell = variable.cell_at([&](std::size_t axis) { return operand(step, axis)[i]; });
-      out[i] = cell == kNoCell ? variable.initial : asker_.present.read(variable, cell);
+      out[i] = cell == kNoCell ? variable.initial : asker_.present.load(variable, cell);
     }
+  }
+
+  void read_from_store(const ColumnStep& step, const Variable& variable) const {
+    const Block* block = asker_.snapshot.table_of(variable).cells;
+    if (block == nullptr) return static_cast<void>(std::fill_n(column_of(step), count_, variable.initial));
+    each(step, [cells = block->words(), axis = variable.axes[0], declared = variable.initial](Word index, Word /*b*/,
+                                                                                              Word /*c*/) {
+      return index - axis.first < axis.count ? cells[index - axis.first] ^ declared : declared;
+    });
   }
 
   void ask_each(const ColumnStep& step) {

@@ -1,5 +1,8 @@
 #include "query/run_query.hpp"
 
+#include <functional>
+#include <numeric>
+
 #include "query/columns.hpp"
 #include "query/query_rules.hpp"
 
@@ -132,7 +135,11 @@ void QueryRun::open_option() {
   }
   const std::span<Word> passes = arena_.array<Word>(count, 1);
   run_columns(asker_, arena_, evaluator_, option(), locals, items_, {passes, scores_});
-  enter(passes);
+  if (std::reduce(passes.begin(), passes.end(), Word{0}, std::bit_or()) == 0) {
+    items_ = {};
+  } else {
+    enter(passes);
+  }
 }
 
 void QueryRun::enter(std::span<const Word> passes) {

@@ -51,7 +51,7 @@ class QueryRun {
   }
   bool awaits_cut() const;
 
-  // It leaves no items if its `when` is false.
+  // It leaves no items if its `when` is false, or none passes the columns.
   void open_option();
   // Of the open option. False if a check is due.
   bool take_winners();
