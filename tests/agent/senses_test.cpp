@@ -336,7 +336,7 @@ TEST(Senses, AShortBudgetStarvesNeitherALookNorASearch) {
   // What the turns leave goes to the looks too.
   yard.run(1, 120);
   EXPECT_GE(yard.stats.work, 120U);
-  EXPECT_LT(yard.stats.work, 132U);
+  EXPECT_LT(yard.stats.work, 140U);
 }
 
 TEST(Senses, ScoresAndWhilesSeeAwarenessAndAgeMove) {

@@ -62,13 +62,15 @@ void Looks::list_due(CrowdData& crowd) {
 void Looks::look_until(CrowdData& crowd, std::uint64_t work) {
   const auto carry_out = [&](const Due due) {
     with_sense(crowd, due.seat, due.sense, [&](AgentState& agent, const Sense& sense) {
-      if (!crowd.attempt(agent, [&](Turn& turn) { look(turn, sense); })) crowd.recover(agent);
+      if (!crowd.attempt(agent, [&](Turn& turn) { look(turn, sense, crowd.seen); })) crowd.recover(agent);
     });
     if (crowd.first_request != kNoIndex) crowd.serve_requests();
   };
-  if (crowd.budget == kNoBudget) {
-    std::ranges::for_each(due_, carry_out);
-    return due_.resize(0);
+  if (is_in_order_) {
+    const Due* next = due_.begin();
+    while (next != due_.end() && crowd.stats.work < work) carry_out(*next++);
+    return due_.resize(
+        static_cast<std::size_t>(std::shift_left(due_.begin(), due_.end(), next - due_.begin()) - due_.begin()));
   }
   while (!due_.empty() && crowd.stats.work < work) {
     const Due oldest = due_[0];
@@ -81,7 +83,8 @@ void Looks::look_until(CrowdData& crowd, std::uint64_t work) {
 void Looks::before_turns(CrowdData& crowd, std::uint64_t work) {
   DANDORI_ASSERT(due_.empty());
   list_due(crowd);
-  if (work != kNoBudget) std::make_heap(due_.begin(), due_.end(), std::greater());
+  is_in_order_ = work == kNoBudget || std::is_sorted(due_.begin(), due_.end());
+  if (!is_in_order_) std::make_heap(due_.begin(), due_.end(), std::greater());
   look_until(crowd, work - work / 2);
 }
 

@@ -35,7 +35,8 @@ class Looks {
   void add_senses(CrowdData& crowd, AgentState& agent, bool is_due);
   void look_until(CrowdData& crowd, std::uint64_t work);
 
-  Buffer<Due> due_;  // under a budget, a heap with the oldest on top
+  Buffer<Due> due_;
+  bool is_in_order_ = false;  // they can go as they are listed; otherwise they are a heap with the oldest on top
   bool is_needed_ = false;
   bool must_review_ = false;  // some sense may be overdue, or have rows to fit
 };

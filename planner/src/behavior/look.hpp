@@ -8,7 +8,8 @@
 
 namespace dandori::detail {
 
-// It is no turn: the agent wakes only if something has changed that it reads or listens for.
-void look(Turn& turn, const Sense& sense);
+// It is no turn: the agent wakes only if something has changed that it reads or listens for. `news_seen` is the
+// Epoch up to which its Crowd has read the Journal.
+void look(Turn& turn, const Sense& sense, Epoch news_seen);
 
 }  // namespace dandori::detail
