@@ -125,6 +125,38 @@ TEST(PerceptionWork, NeighboursCountOneByOne) {
   EXPECT_GE(sides.work_of_a_tick(), 600U);
 }
 
+TEST(PerceptionWork, WhatIsReadOfNeighboursWakesNobodyAndIsSeenInAThinkInterval) {
+  for (const std::string choice : {"best(a in near(Actor, position(self), 5), lurks(a), team(a))",
+                                   "best(a: Actor, lurks(a) and gap(a) <= 5, team(a))", "lurker"}) {
+    Sides sides("goal g { score if team_of(" + choice + ") == 7 then 1 else 0  run Work }", R"(
+      def gap(a: Actor): float = distance(position(a), position(self))
+      def team_of(a: Actor): int = if a == none then 0 else team(a)
+      query lurker: Actor { from a in near(Actor, position(self), 5)  where lurks(a) })");
+    const Value stranger = sides.spawn(0, {50, 0, 0});
+    const Value neighbor = sides.spawn(7, {3, 0, 0});
+    sides.run(2);
+    std::uint32_t awake = 0;
+    for (int tick = 0; tick < 20; ++tick) {
+      sides.set("lurks", tick % 2 == 0, {stranger});
+      sides.set("team", tick, {stranger});
+      EXPECT_EQ(sides.run(1), "") << choice;
+      awake += sides.stats.awake;
+    }
+    EXPECT_EQ(awake, 8U) << choice;
+    sides.set("lurks", true, {neighbor});
+    EXPECT_NE(sides.run(3), "") << choice;
+  }
+}
+
+TEST(PerceptionWork, WithoutBodiesAllAreNeighboursAndAWriteIsSeenAtOnce) {
+  Game game(kSides + R"(agent A {
+    goal g { score if exists(a in near(Actor, vec3(0, 0, 0), 5), lurks(a)) then 1 else 0  run Work } })");
+  const Value other = must(game.world->spawn("Actor"));
+  EXPECT_EQ(game.run(2), "");
+  game.set("lurks", true, {other});
+  EXPECT_NE(game.run(1), "");
+}
+
 TEST(PerceptionWork, ALongWayOnAGridCountsForItsSearch) {
   Grid grid = must(Grid::create({.width = 64, .height = 64}));
   for (int row = 0; row < 63; ++row) must(grid.set({32, row}, Terrain::wall()));

@@ -72,16 +72,19 @@ void CrowdData::spread_news(Epoch before) {
     is_only_by_object &= journal.entry(index).all <= before;
   }
   const DependencyMask roster = journal.roster_changed() > before ? kRosterDependency : 0;
+  const bool in_space = may_read_space && makes_use_of_space(*world);
+  const auto whole_reads = in_space ? &Behaviors::whole_reads_in_space : &Behaviors::whole_reads;
+  const auto concerns = in_space ? &Behaviors::concerns_in_space : &Behaviors::concerns;
   for (const AgentSlot& slot : agents.slots) {
     if (slot.agent == nullptr) continue;
     AgentState& agent = *slot.agent;
     const Behaviors& behaviors = *agent.behaviors;
-    if (is_only_by_object && (changed & behaviors.whole_reads) == 0 && !holds_any(agent, touched, before)) [[likely]]
+    if (is_only_by_object && (changed & behaviors.*whole_reads) == 0 && !holds_any(agent, touched, before)) [[likely]]
       continue;
     DependencyMask news = roster & behaviors.shared_reads;
     for (DependencyMask left = changed & behaviors.shared_reads; left != 0; left &= left - 1) {
       for (auto index = static_cast<std::uint32_t>(std::countr_zero(left)); index < count; index += kDependencyBits) {
-        const std::uint64_t changes = news_to(agent, journal.entry(index), behaviors.concerns[index], before);
+        const std::uint64_t changes = news_to(agent, journal.entry(index), (behaviors.*concerns)[index], before);
         if (changes == 0) continue;
         if (agent.notes.has(Note::Is::Promise)) {
           agent.notice_host_write(index, changes);

@@ -235,6 +235,7 @@ void CrowdData::act(float seconds, std::uint64_t work) {
   stats = {};
   ++tick;
   surroundings.rays = surroundings.paths = 0;
+  surroundings.excess_work = 0;
   queues.begin_tick(*this, agents);
   gather_news();
   if (looks.is_needed()) looks.before_turns(*this, budget);

@@ -57,6 +57,7 @@ struct CrowdContext {
     if (profile != nullptr) destroy(allocator, std::exchange(profile, nullptr));
   }
   void spend(const AgentState& agent, std::uint64_t work) {
+    work += std::exchange(surroundings.excess_work, 0);
     stats.work += work;
     if (profile != nullptr) [[unlikely]]
       profile->count(agent, work, {});

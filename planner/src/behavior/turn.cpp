@@ -141,6 +141,7 @@ std::span<const Word> Turn::ask(std::uint32_t question, const Word* arguments) {
 void Turn::spend(std::uint64_t work, const Origin& where) { count_work(work, {.origin = where}); }
 
 void Turn::count_work(std::uint64_t work, const Zone& detail) {
+  work += std::exchange(crowd.surroundings.excess_work, 0);
   if (!is_counted()) return;
   crowd.stats.work += work;
   if (crowd.profile != nullptr) crowd.profile->count(agent, work, detail);

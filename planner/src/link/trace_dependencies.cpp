@@ -1,5 +1,6 @@
 #include "link/trace_dependencies.hpp"
 
+#include "link/neighbor_loops.hpp"
 #include "program/task_finder.hpp"
 
 namespace dandori::detail {
@@ -10,9 +11,12 @@ using module::Op;
 // An object is `loose` if the agent may not hold it at present: it comes from a pick, a loop, a table or the host. A
 // shared table that is only read at objects that are not loose concerns an agent only at those that it holds. Looseness
 // flows through arguments and assignments, so the passes repeat until nothing more turns loose.
+//
+// In a game that uses space, what reads neighbours is looked at in each think interval, so no write need wake it. A
+// second run, in which neighbours count as held, gives the concerns for such a game.
 class DependencyTracer {
  public:
-  explicit DependencyTracer(Environment& environment)
+  DependencyTracer(Environment& environment, bool holds_neighbors)
       : schema_(environment.schema),
         program_(environment.program),
         behaviors_(program_.behaviors),
@@ -23,10 +27,14 @@ class DependencyTracer {
         tasks_(scratch_.array<Callee>(program_.tasks.size())),
         variables_(scratch_.array<Callee>(program_.variables.size())),
         constants_(arena_),
-        planned_(scratch_) {}
+        planned_(scratch_),
+        holds_neighbors_(holds_neighbors) {}
+
+  bool has_met_neighbors() const { return has_met_neighbors_; }
 
   void run() {
     behaviors_.concerns = arena_.array<Concern>(schema_.shared.size());
+    behaviors_.whole_reads = 0;
     behaviors_.observers = arena_.array<std::uint64_t>(program_.alternatives.size());
     behaviors_.alternative_reads = arena_.array<AlternativeReads>(program_.alternatives.size());
     behaviors_.preference_reads = arena_.array<DependencyMask>(program_.preferences.size());
@@ -53,6 +61,7 @@ class DependencyTracer {
   };
 
   static Locals first_slots(std::size_t count) { return count >= 64 ? ~Locals{0} : (Locals{1} << count) - 1; }
+  static Locals slot_bit(std::size_t slot) { return slot < 64 ? Locals{1} << slot : 0; }
   bool is_object(TypeId type) const { return schema_.types[type].kind == Kind::Object; }
 
   void loosen(Callee& callee, std::size_t slot) {
@@ -80,6 +89,8 @@ class DependencyTracer {
       pass_arguments(term.operands, defs_[term.value], held);
       loose = trace_def(term.value);
     } else {
+      const bool is_nearby = is_about_neighbors(term);
+      if (is_nearby && term.is_loop()) held |= slot_bit(term.value);
       for (const Term& operand : term.operands) loose |= trace(operand, held);
       if (term.form == Form::Extern) trace_question(term.value - program_.externs[term.value].part);
       if (term.form == Form::Starts || term.form == Form::Did) observe(program_.patterns[term.value]);
@@ -87,8 +98,22 @@ class DependencyTracer {
       if (term.form == Form::Local) loose = term.value >= 64 || (held >> term.value & 1) == 0;
       if (term.is_constant() && is_object(term.type) && term.value != 0) loose = !hold_constant(term.value);
       loose |= term.form == Form::Extern || term.form == Form::Best || term.form == Form::Next;
+      loose &= !is_nearby;
     }
     return loose && is_object(term.type);
+  }
+
+  // These two are false unless neighbours count as held.
+  bool counts_as_held(bool is_neighbor) {
+    has_met_neighbors_ |= is_neighbor;
+    return is_neighbor && holds_neighbors_;
+  }
+
+  bool is_about_neighbors(const Term& term) {
+    if (schema_.body_type == 0) return false;
+    if (term.is_loop()) return counts_as_held(goes_through_neighbors(program_, term));
+    return term.form == Form::Extern && is_object(term.type) &&
+           counts_as_held(lists_neighbors(program_, program_.externs[term.value]));
   }
 
   void read_space() { reads_ |= behaviors_.space_reads = kSpaceDependency; }
@@ -114,7 +139,8 @@ class DependencyTracer {
       for (const QueryOption& option : program_.queries[index].options) {
         if (option.source.form != Form::Source) run_over({&option.item.type, 1});
         if (option.item.type != kVectorType && !(option.apart.is_constant() && option.apart.value == 0)) read_space();
-        option.for_each_term([&](const Term& term) { trace(term, 0); });
+        const bool is_nearby = is_object(option.item.type) && counts_as_held(goes_through_neighbors(program_, option));
+        option.for_each_term([&](const Term& term) { trace(term, is_nearby ? slot_bit(option.item.value) : 0); });
       }
       known.reads = std::exchange(reads_, outer);
     }
@@ -364,6 +390,8 @@ class DependencyTracer {
   std::span<Callee> variables_;
   List<Word> constants_;
   List<std::uint32_t> planned_;
+  bool holds_neighbors_;
+  bool has_met_neighbors_ = false;
   DependencyMask reads_ = 0;
   DependencyMask preference_reads_ = 0;
   DependencyMask plan_argument_reads_ = 0;
@@ -375,6 +403,16 @@ class DependencyTracer {
 
 }  // namespace
 
-void trace_dependencies(Environment& environment) { DependencyTracer(environment).run(); }
+void trace_dependencies(Environment& environment) {
+  Behaviors& behaviors = environment.program.behaviors;
+  DependencyTracer tracer(environment, false);
+  tracer.run();
+  behaviors.concerns_in_space = behaviors.concerns;
+  behaviors.whole_reads_in_space = behaviors.whole_reads;
+  if (!tracer.has_met_neighbors() || behaviors.whole_reads == 0) return;
+  DependencyTracer(environment, true).run();
+  std::swap(behaviors.concerns, behaviors.concerns_in_space);
+  std::swap(behaviors.whole_reads, behaviors.whole_reads_in_space);
+}
 
 }  // namespace dandori::detail

@@ -205,7 +205,10 @@ struct Behaviors {
   std::span<Concern> concerns;                   // by shared variable
   DependencyMask shared_reads = 0;               // with kRosterDependency
   DependencyMask whole_reads = 0;                // those whose Concern is All
-  std::span<const std::uint32_t> holders;        // the variables without indices that hold an object
+  // The same in a game that uses space, where what is read of neighbours wakes nobody.
+  std::span<Concern> concerns_in_space;
+  DependencyMask whole_reads_in_space = 0;
+  std::span<const std::uint32_t> holders;  // the variables without indices that hold an object
   std::span<const Word> held_constants;
   DependencyMask spawned_dependencies = 0;  // the variables that can name a spawned object
   bool has_spawned_indices = false;         // so a removal concerns it whatever it holds
