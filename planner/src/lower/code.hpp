@@ -184,6 +184,14 @@ struct TaskCode {
 
 struct PreferenceCode {
   const Preference* source = nullptr;
+  // These repeat the source, for the start of a search.
+  bool has_parameters = false;
+  bool is_hard = false;
+  bool is_goal = false;
+  bool is_before = false;
+  Phase owing = kBroken;    // a goal owes from the start
+  double fixed_weight = 0;  // if it is a constant
+  std::int64_t fixed_points = 0;
   Guard when;
   Formula weight;
   Guard first;

@@ -27,10 +27,14 @@ bool is_short_and_dense(const Variable& variable) {
   return variable.storage == Storage::Dense && variable.axes.size() <= 2 && !variable.is_bool();
 }
 
-Opcode opcode_to_load(const Variable& variable) {
-  if (is_short_and_dense(variable)) return variable.written ? Opcode::LoadWritten : Opcode::LoadDense;
+Opcode opcode_to_load(const TableUse& use) {
+  const Variable& variable = *use.variable;
+  if (is_short_and_dense(variable) && variable.written)
+    return use.is_row ? Opcode::LoadWrittenRow : Opcode::LoadWritten;
+  if (is_short_and_dense(variable)) return use.is_row ? Opcode::LoadDenseRow : Opcode::LoadDense;
   if (variable.storage != Storage::Inline || variable.axes.size() > 2) return Opcode::LoadCell;
-  return variable.is_bool() ? Opcode::LoadInlineBit : Opcode::LoadInline;
+  if (variable.is_bool()) return use.is_row ? Opcode::LoadInlineBitRow : Opcode::LoadInlineBit;
+  return use.is_row ? Opcode::LoadInlineRow : Opcode::LoadInline;
 }
 
 }  // namespace
@@ -45,7 +49,7 @@ Emitter::Emitter(const Schema& schema, const Program& program, Arena& arena, Are
       constants_(scratch),
       temporaries_(scratch),
       let_slots_(scratch),
-      table_uses_(scratch),
+
       list_items_(scratch),
       slot_lists_(scratch),
       code_(scratch),
@@ -84,7 +88,7 @@ MemoryMap Emitter::finish_map() {
   code_ = prologue_;
   map_.prologue = finish();
   map_.initial = arena_.copy(initial_);
-  map_.table_uses = arena_.copy(table_uses_);
+
   map_.slot_lists = arena_.copy(slot_lists_);
   return map_;
 }
@@ -219,20 +223,42 @@ TableUse Emitter::table_use(const Term& cell, Locals locals, std::uint32_t left_
     const Axis& axis = variable.axes[i];
     indices[i] = {i == left_out ? constant(axis.first) : value(cell.operands[i], locals), axis.first, axis.count};
   }
-  return {&variable,      indices,          map_.words_of(variable), indices.front(),
-          indices.back(), variable.initial, variable.place,          variable.info.shared ? 1U : 0U};
+  TableUse use{.variable = &variable,
+               .indices = indices,
+               .words = map_.words_of(variable),
+               .outer = indices.front(),
+               .inner = indices.back(),
+               .is_row = indices.size() == 1,
+               .initial = variable.initial,
+               .place = variable.place,
+               .shared = variable.info.shared ? 1U : 0U};
+  use.tag = use.place * 2 + use.shared;
+  if (indices.size() == 2) find_row(use);
+  return use;
+}
+
+void Emitter::find_row(TableUse& use) const {
+  const auto offset_of = [&](const TableUse::Index& index) {
+    return is_constant(index.slot) ? constant_at(index.slot) - index.first : index.count;
+  };
+  if (const Word inner = offset_of(use.inner); inner < use.inner.count) {
+    use.is_row = true;
+    use.base = inner;
+    use.stride = std::exchange(use.inner, use.outer).count;
+  } else if (const Word outer = offset_of(use.outer); outer < use.outer.count) {
+    use.is_row = true;
+    use.base = outer * use.inner.count;
+  }
 }
 
 // Each `for` in a `do` reads every item of its list by a constant index, so those are shared.
-std::uint32_t Emitter::add_table_use(const Term& cell, Locals locals) {
-  if (program_.variables[cell.value].is_list() && cell.operands[0].is_constant()) {
-    const Word key[] = {cell.value, cell.operands[0].value};
-    const auto [item, added] = list_items_.find_or_add(key);
-    if (!added) return item->table_use;
-    item->table_use = table_uses_.size();
-  }
-  table_uses_.push(table_use(cell, locals));
-  return table_uses_.size() - 1;
+const TableUse* Emitter::add_table_use(const Term& cell, Locals locals) {
+  if (!program_.variables[cell.value].is_list() || !cell.operands[0].is_constant())
+    return arena_.make(table_use(cell, locals));
+  const Word key[] = {cell.value, cell.operands[0].value};
+  const auto [item, added] = list_items_.find_or_add(key);
+  if (added) item->table_use = arena_.make(table_use(cell, locals));
+  return item->table_use;
 }
 
 Slot Emitter::read_into(Slot target, const Term& term, Locals locals) {
@@ -240,16 +266,12 @@ Slot Emitter::read_into(Slot target, const Term& term, Locals locals) {
     emit({.opcode = Opcode::LoadBit, .a = target, .b = bit->slot, .c = static_cast<Word>(std::countr_zero(bit->mask))});
     return target;
   }
-  const std::uint32_t number = add_table_use(term, locals);
-  const TableUse& use = table_uses_[number];
+  const TableUse& use = *add_table_use(term, locals);
   Slot indices[limits::kTableIndices];
   std::ranges::transform(use.indices, indices, &TableUse::Index::slot);
-  return emit_or_reuse({.opcode = opcode_to_load(*use.variable),
-                        .a = target,
-                        .b = number,
-                        .c = use.variable->bit,
-                        .d = use.words + use.place},
-                       term.value, {indices, use.indices.size()});
+  return emit_or_reuse(
+      {.opcode = opcode_to_load(use), .a = target, .c = use.variable->bit, .d = use.words + use.place, .table = &use},
+      term.value, {indices, use.indices.size()});
 }
 
 void Emitter::ask_into(Slot target, const Term& term, Locals locals) {
@@ -395,10 +417,10 @@ void Emitter::assign(const Statement& statement, Locals locals) {
   const Variable& variable = program_.variables[statement.target.value];
   const Slot source = variable.type == kTimerType ? time(statement.value, locals) : value(statement.value, locals);
   if (const auto cell = fixed_cell(statement.target, locals)) return store(variable, *cell, source);
-  table_uses_.push(table_use(statement.target, locals));
+  const TableUse* use = add_table_use(statement.target, locals);
   note_write(variable);
   const Opcode opcode = is_short_and_dense(variable) ? Opcode::StoreDense : Opcode::StoreCell;
-  emit({.opcode = opcode, .a = source, .b = table_uses_.size() - 1});
+  emit({.opcode = opcode, .a = source, .table = use});
 }
 
 // A negative time counts as 0.

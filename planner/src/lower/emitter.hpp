@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "lower/instruction.hpp"
+#include "lower/liveness.hpp"
 #include "program/footprint.hpp"
 #include "support/key_table.hpp"
 
@@ -53,7 +54,7 @@ class Emitter {
   // As `jump_if`, where the fact's bit is known to be set.
   void recheck(const Fact& fact, bool outcome, const Term& term, Locals locals, Label& target);
   // What a primitive has to set in MemoryMap::changed and MemoryMap::facts, once all code has been written.
-  std::array<Write, 2> change_flags_of(const Alternative& alternative);
+  std::array<Write, 2> change_flags_of(const Alternative& alternative, const FluentSet& live);
 
   // A primitive's Guard, cost and effect run in a row, so each can use what an earlier one has worked out.
   void begin_alternative(bool primitive);
@@ -90,7 +91,7 @@ class Emitter {
     Slot slot = 0;
   };
   struct ListItem : KeyEntry {
-    std::uint32_t table_use = 0;
+    const TableUse* table_use = nullptr;
   };
 
   static constexpr std::uint32_t kReusableSlots = 12;
@@ -134,7 +135,8 @@ class Emitter {
   // These return `target`, or else a Slot that nothing in the way overwrites.
   Slot work_out(Slot target, const Term& term, Locals locals);
   Slot compute_into(Slot target, const Term& term, Locals locals);
-  std::uint32_t add_table_use(const Term& cell, Locals locals);
+  void find_row(TableUse& use) const;
+  const TableUse* add_table_use(const Term& cell, Locals locals);
   Slot read_into(Slot target, const Term& term, Locals locals);
   void ask_into(Slot target, const Term& term, Locals locals);
   void jump_if_compared(bool outcome, const Term& term, Locals locals, Label& target);
@@ -158,7 +160,7 @@ class Emitter {
   List<Slot> temporaries_;
   std::uint32_t temporaries_in_use_ = 0;
   List<Slot> let_slots_;  // by local, for the statements at hand
-  List<TableUse> table_uses_;
+
   KeyTable<ListItem> list_items_;  // by variable and constant index
   List<Slot> slot_lists_;
   List<Instruction> code_;

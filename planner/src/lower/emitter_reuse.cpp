@@ -134,12 +134,17 @@ void Emitter::recheck(const Fact& fact, bool outcome, const Term& term, Locals l
   land(unchanged);
 }
 
-std::array<Write, 2> Emitter::change_flags_of(const Alternative& alternative) {
+std::array<Write, 2> Emitter::change_flags_of(const Alternative& alternative, const FluentSet& live) {
   if (watched_bits_ == 0) return {};
   footprint_.clear();
   footprint_.add(alternative);
-  Word bits = alternative.duration.term != nullptr ? timer_bits_ : 0;
-  for (const std::uint32_t variable : footprint_.writes()) bits |= changed_bit(program_.variables[variable]);
+  Word bits = 0;
+  const auto add = [&](std::uint32_t variable) {
+    bits |= live.has(variable) ? changed_bit(program_.variables[variable]) : 0;
+  };
+  std::ranges::for_each(footprint_.writes(), add);
+  if (alternative.duration.term != nullptr && (timer_bits_ & watched_bits_) != 0)
+    std::ranges::for_each(program_.timers, add);
   bits &= watched_bits_;
   Word facts = 0;
   for (const Fact* fact : rechecked_) facts |= (fact->mask & bits) != 0 ? fact->bit : 0;

@@ -20,15 +20,6 @@ enum class Opcode : std::uint8_t {
 #undef DANDORI_OPCODE
 };
 
-struct Instruction {
-  Opcode opcode = Opcode::Succeed;
-  Arith arith = Arith::Equal;
-  std::uint32_t a = 0;
-  std::uint32_t b = 0;
-  std::uint32_t c = 0;
-  std::uint32_t d = 0;
-};
-
 // A table, and the Slots that hold its indices.
 struct TableUse {
   struct Index {
@@ -39,12 +30,28 @@ struct TableUse {
   const Variable* variable = nullptr;
   std::span<const Index> indices;
   Slot words = 0;  // where the inline words of its State or World begin
-  // For speed, the last two indices again (`outer` only if there are two), and some of the variable.
+  // For speed, the indices again, and some of the variable. In a row, all indices but `inner` are constants, and the
+  // cell is `base + stride * inner`. Otherwise there are two, and `outer` is the first.
   Index outer = {};
   Index inner = {};
+  std::uint32_t stride = 1;
+  std::uint32_t base = 0;
+  bool is_row = false;
   Word initial = 0;
   std::uint32_t place = 0;
   std::uint32_t shared = 0;  // 1 or 0
+  // What tells its Overlays from those of other tables, of which a link's memory allows fewer than 2^19.
+  std::uint32_t tag = 0;
+};
+
+struct Instruction {
+  Opcode opcode = Opcode::Succeed;
+  Arith arith = Arith::Equal;
+  std::uint32_t a = 0;
+  std::uint32_t b = 0;
+  std::uint32_t c = 0;
+  std::uint32_t d = 0;
+  const TableUse* table = nullptr;
 };
 
 // Bools that share a word, or one comparison with a constant. The default always passes.
@@ -124,7 +131,7 @@ struct MemoryMap {
   Word changeable_facts = 0;
   const Instruction* prologue = nullptr;
   std::span<const Word> initial;  // all of it; only the constants matter
-  std::span<const TableUse> table_uses;
+
   std::span<const Slot> slot_lists;
 
   Slot state_words() const { return arguments; }

@@ -2,6 +2,7 @@
 
 #include "lower/decision_tree.hpp"
 #include "lower/guards.hpp"
+#include "lower/liveness.hpp"
 #include "lower/monotone_variables.hpp"
 #include "lower/preference_triggers.hpp"
 #include "lower/task_bounds.hpp"
@@ -18,8 +19,10 @@ class Lowering {
         scratch_(scratch),
         emitter_(schema, program, arena, scratch),
         guards_(schema, program, emitter_, arena, scratch),
+        footprint_(program, scratch),
         slots_(scratch),
-        writes_(scratch) {}
+        writes_(scratch),
+        statements_(scratch) {}
 
   DomainCode run() {
     code_.tasks = arena_.array<TaskCode>(program_.tasks.size());
@@ -29,6 +32,8 @@ class Lowering {
       lower_preference(program_.preferences[i], code_.preferences[i]);
     watched_ = find_watches(program_, code_, arena_, scratch_);
     const auto own_relevance = place_triggers(program_, code_, arena_, scratch_);
+    live_after_ = find_live_fluents(program_, own_relevance, code_, footprint_, scratch_);
+    live_within_ = scratch_.array<std::uint64_t>(code_.alternatives.size());
     for (std::uint32_t i = 0; i < code_.alternatives.size(); ++i) lower_alternative(i);
     for (AlternativeCode& alternative : code_.alternatives) finish_alternative(alternative);
     for (std::uint32_t i = 0; i < code_.tasks.size(); ++i) lower_task(i);
@@ -54,6 +59,15 @@ class Lowering {
     const auto locals = emitter_.locals(preference.local_count, emitter_.map().preference_locals,
                                         static_cast<std::uint32_t>(preference.parameters.size()));
     code.source = &preference;
+    code.has_parameters = !preference.parameters.empty();
+    code.is_hard = preference.hard;
+    code.is_goal = preference.is_goal();
+    code.is_before = preference.is_before();
+    code.owing = code.is_goal ? kFirstPhase : preference.automaton.owing;
+    if (preference.weight.is_constant()) {
+      code.fixed_weight = preference.weight.number(preference.weight.value);
+      code.fixed_points = to_points(code.fixed_weight);
+    }
     code.when = guards_.first_state_condition(preference.when, locals);
     code.weight = emitter_.formula(preference.weight, locals);
     code.first = guards_.condition(preference.first, locals);
@@ -129,15 +143,38 @@ class Lowering {
     return watched_[watch].empty() || alternative.subtasks.empty() ? above : emitter_.add_watch(above, watch);
   }
 
+  // Leaves out the assignments that nothing reads, and adds what the others read to `live`.
+  Statements without_dead_writes(Statements body, FluentSet& live) {
+    statements_.clear();
+    for (std::size_t i = body.size(); i-- > 0;) {
+      if (body[i].target.form == Form::Variable && !live.has(body[i].target.value)) continue;
+      statements_.push(body[i]);
+      footprint_.clear();
+      footprint_.add(body.subspan(i, 1));
+      live.add_reads(footprint_);
+    }
+    if (statements_.size() == body.size()) return body;
+    std::ranges::reverse(statements_);
+    return scratch_.copy(statements_);
+  }
+
   void lower_effect(const Alternative& alternative, Emitter::Locals locals, AlternativeCode& code) {
-    const Slot duration =
-        alternative.duration.term == nullptr ? kNoSlot : emitter_.copy_of(*alternative.duration.term, locals);
-    if (alternative.cooldown.term != nullptr)
+    // The host is asked the same whatever is live.
+    FluentSet live(code_, code.asks_host ? ~std::uint64_t{0} : live_after_[alternative.task]);
+    const Statements expect = without_dead_writes(alternative.expect, live);
+    const Statements effect = without_dead_writes(alternative.effect, live);
+    const bool cools_down = alternative.cooldown.term != nullptr && live.has(alternative.cooldown_timer);
+    const bool takes_time = alternative.duration.term != nullptr &&
+                            std::ranges::any_of(program_.timers, [&](std::uint32_t timer) { return live.has(timer); });
+    live_within_[code.index] = live.bits();
+
+    const Slot duration = takes_time ? emitter_.copy_of(*alternative.duration.term, locals) : kNoSlot;
+    if (cools_down)
       emitter_.store_time(program_.variables[alternative.cooldown_timer], *alternative.cooldown.term, locals);
-    if (duration != kNoSlot) emitter_.run_down_timers(duration);
+    if (takes_time) emitter_.run_down_timers(duration);
     writes_.clear();
-    bool leading = alternative.cooldown.term == nullptr && alternative.duration.term == nullptr;
-    for (Statements body : {alternative.effect, alternative.expect}) {
+    bool leading = !cools_down && !takes_time;
+    for (Statements body : {effect, expect}) {
       for (; leading && !body.empty() && add_write(body[0], locals); body = body.subspan(1))
         emitter_.note_write(program_.variables[body[0].target.value]);
       leading &= body.empty();
@@ -172,8 +209,10 @@ class Lowering {
   }
 
   void finish_alternative(AlternativeCode& alternative) {
-    for (const Write& mark : alternative.primitive ? emitter_.change_flags_of(program_.alternatives[alternative.index])
-                                                   : std::array<Write, 2>()) {
+    for (const Write& mark : alternative.primitive
+                                 ? emitter_.change_flags_of(program_.alternatives[alternative.index],
+                                                            FluentSet(code_, live_within_[alternative.index]))
+                                 : std::array<Write, 2>()) {
       if (mark.added == 0) continue;
       writes_.clear();
       writes_.append(alternative.writes);
@@ -212,9 +251,13 @@ class Lowering {
   Arena& scratch_;
   Emitter emitter_;
   GuardBuilder guards_;
+  Footprint footprint_;
   List<Slot> slots_;
   List<Write> writes_;
-  std::span<const Conditions> watched_;  // as DomainCode::watches
+  List<Statement> statements_;
+  std::span<const std::uint64_t> live_after_;  // by task
+  std::span<std::uint64_t> live_within_;       // by alternative: also what its effect reads
+  std::span<const Conditions> watched_;        // as DomainCode::watches
   DomainCode code_;
 };
 

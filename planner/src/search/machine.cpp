@@ -5,18 +5,24 @@
 namespace dandori::detail {
 namespace {
 
-// A position has 44 bits. The rest tells the tables apart, of which a link's memory allows fewer than 2^19.
+// A position has 44 bits. The rest tells the tables apart.
 std::uint64_t overlay_key(const TableUse& use, std::uint64_t position) {
-  DANDORI_ASSERT(position >> 44 == 0 && use.place >> 19 == 0);
-  return position << 20 | (use.place * 2 + use.shared);
+  DANDORI_ASSERT(position >> 44 == 0 && use.tag >> 20 == 0);
+  return position << 20 | use.tag;
 }
 
-// For one or two indices. False if one is none.
-inline bool find_short_cell(const TableUse& use, const Word* memory, std::uint32_t& cell) {
-  DANDORI_ASSERT(use.indices.size() == 1 || use.indices.size() == 2);
+// These two are false if an index is none.
+inline bool find_in_row(const TableUse& use, const Word* memory, std::uint32_t& cell) {
+  DANDORI_ASSERT(use.is_row);
+  const Word offset = memory[use.inner.slot] - use.inner.first;
+  cell = use.base + offset * use.stride;
+  return offset < use.inner.count;
+}
+
+inline bool find_in_square(const TableUse& use, const Word* memory, std::uint32_t& cell) {
+  DANDORI_ASSERT(!use.is_row && use.indices.size() == 2);
   cell = memory[use.inner.slot] - use.inner.first;
   if (cell >= use.inner.count) return false;
-  if (use.indices.size() == 1) return true;
   const Word outer = memory[use.outer.slot] - use.outer.first;
   cell += outer * use.inner.count;
   return outer < use.outer.count;
@@ -54,7 +60,7 @@ Machine::Machine(const DomainData& domain, const Snapshot& snapshot, ExternAnswe
       answers_(&answers),
       query_(&query),
       arena_(&arena),
-      table_uses_(map_->table_uses.data()),
+
       changed_(memory + map_->changed),
       places_(arena.array<Overlay*>(kFirstPlaces / 2 * 3).data()),
       first_places_(places_) {}
@@ -67,8 +73,7 @@ void Machine::reset() {
   changed_[0] = kAlwaysChanged;
   memory[map_->facts] = 0;
   load_words(snapshot_->own_words, snapshot_->shared_words);
-  tables_[0] = snapshot_->own_tables;
-  tables_[1] = snapshot_->shared_tables;
+  find_tables();
   stack.clear();
   trail = nullptr;
   if (std::exchange(newest_, nullptr) != nullptr) {
@@ -128,6 +133,10 @@ bool Machine::run(const Instruction* code) {
       if (condition) code += as_int(at.d);
     };
     const auto give = [&](Word result) { m[at.a] = result; };
+
+    const auto in_row = [&] { return find_in_row(*at.table, m.data(), cell); };
+    const auto in_square = [&] { return find_in_square(*at.table, m.data(), cell); };
+    const auto inline_bit = [&] { return m[at.d + cell / 32] >> (at.c + cell) % 32 & 1; };
 #ifdef __GNUC__
     static const void* const kCases[] = {
 // NOLINTNEXTLINE(bugprone-macro-parentheses): a label cannot have them
@@ -174,32 +183,20 @@ bool Machine::run(const Instruction* code) {
       case DANDORI_CASE(Compute): give(compute_quietly(at, m.data())); break;
       case DANDORI_CASE(RaiseBit): m[at.a] |= m[at.b] << at.c; break;
       case DANDORI_CASE(LoadBit): give(m[at.b] >> at.c & 1); break;
-      case DANDORI_CASE(LoadInline): {
-        const TableUse& use = table_uses_[at.b];
-        give(find_short_cell(use, m.data(), cell) ? m[at.d + cell] : use.initial);
-        break;
-      }
-      case DANDORI_CASE(LoadInlineBit): {
-        const TableUse& use = table_uses_[at.b];
-        give(find_short_cell(use, m.data(), cell) ? m[at.d + cell / 32] >> (at.c + cell) % 32 & 1 : use.initial);
-        break;
-      }
-      case DANDORI_CASE(LoadDense): {
-        const TableUse& use = table_uses_[at.b];
-        give(find_short_cell(use, m.data(), cell) ? dense_word(use, cell) : use.initial);
-        break;
-      }
-      case DANDORI_CASE(LoadWritten): {
-        const TableUse& use = table_uses_[at.b];
-        give(find_short_cell(use, m.data(), cell) ? written_word(use, cell) : use.initial);
-        break;
-      }
-      case DANDORI_CASE(LoadCell): give(load(table_uses_[at.b])); break;
+      case DANDORI_CASE(LoadInline): give(in_square() ? m[at.d + cell] : at.table->initial); break;
+      case DANDORI_CASE(LoadInlineRow): give(in_row() ? m[at.d + cell] : at.table->initial); break;
+      case DANDORI_CASE(LoadInlineBit): give(in_square() ? inline_bit() : at.table->initial); break;
+      case DANDORI_CASE(LoadInlineBitRow): give(in_row() ? inline_bit() : at.table->initial); break;
+      case DANDORI_CASE(LoadDense): give(in_square() ? dense_word(*at.table, cell) : at.table->initial); break;
+      case DANDORI_CASE(LoadDenseRow): give(in_row() ? dense_word(*at.table, cell) : at.table->initial); break;
+      case DANDORI_CASE(LoadWritten): give(in_square() ? written_word(*at.table, cell) : at.table->initial); break;
+      case DANDORI_CASE(LoadWrittenRow): give(in_row() ? written_word(*at.table, cell) : at.table->initial); break;
+      case DANDORI_CASE(LoadCell): give(load(*at.table)); break;
       case DANDORI_CASE(Ask): give(ask(at)); break;
       case DANDORI_CASE(Store): set(&m[at.a], m[at.b]); break;
       case DANDORI_CASE(StoreBit): set(&m[at.a], with_bit(m[at.a], at.c, m[at.b])); break;
-      case DANDORI_CASE(StoreDense): store_dense(table_uses_[at.b], m[at.a]); break;
-      case DANDORI_CASE(StoreCell): store(table_uses_[at.b], m[at.a]); break;
+      case DANDORI_CASE(StoreDense): store_dense(*at.table, m[at.a]); break;
+      case DANDORI_CASE(StoreCell): store(*at.table, m[at.a]); break;
       case DANDORI_CASE(RunDown): run_down_timers(m.subspan(at.b, at.c), as_float(m[at.a])); break;
       case DANDORI_CASE(Recall):
         if ((changed_[0] & at.c) != 0 || m[at.b + 1] != changed_[1]) break;
@@ -288,7 +285,8 @@ inline Word* Machine::overlay_of(const TableUse& use, std::uint64_t position) {
 }
 
 void Machine::store_dense(const TableUse& use, Word value) {
-  if (std::uint32_t cell = 0; find_short_cell(use, memory, cell)) set(overlay_of(use, cell), value);
+  if (std::uint32_t cell = 0; use.is_row ? find_in_row(use, memory, cell) : find_in_square(use, memory, cell))
+    set(overlay_of(use, cell), value);
 }
 
 void Machine::store(const TableUse& use, Word value) {

@@ -56,7 +56,12 @@ class Machine {
   Machine(const DomainData& domain, const Snapshot& snapshot, ExternAnswers& answers, QueryMemory& query, Arena& arena);
   // Takes the state from the Snapshot.
   void reset();
-  // Only its inline words.
+  // For when the Snapshot's have moved.
+  void find_tables() {
+    tables_[0] = snapshot_->own_tables;
+    tables_[1] = snapshot_->shared_tables;
+  }
+  // Only the state's inline words.
   void load_words(const Word* own, const Word* shared) {
     const auto copy = [](const Word* from, Word* to) { std::memcpy(to, from, kCopiedWords * sizeof(Word)); };
     copy(own, memory);
@@ -144,7 +149,7 @@ class Machine {
   ExternAnswers* answers_ = nullptr;
   QueryMemory* query_ = nullptr;
   Arena* arena_ = nullptr;
-  const TableUse* table_uses_ = nullptr;
+
   const Table* tables_[2] = {};  // by TableUse::shared
   Word* changed_ = nullptr;      // the search's number follows it
   // The Overlays by key, with open addressing. It is at most half full, and the list of them all follows it.

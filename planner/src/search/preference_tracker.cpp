@@ -11,34 +11,44 @@ PreferenceTracker::PreferenceTracker(const DomainData& domain, const Options& op
       ranges_(arena.array<Range>(domain.code.preferences.size())) {}
 
 // Its `when` holds, and its arguments are in the Machine.
-inline void PreferenceTracker::admit(const PreferenceCode& code, Machine& machine) {
-  const double weight = machine.number(code.weight);
-  if (weight <= 0) return;
-  const Preference& preference = *code.source;
-  const std::span<const Word> arguments(machine.memory + machine.map().preference_locals, preference.parameters.size());
-  List<Instance>& list = preference.is_before() ? befores_ : instances_;
+inline void PreferenceTracker::admit(const PreferenceCode& code, Range& range, Machine& machine) {
+  double weight = code.fixed_weight;
+  std::int64_t points = code.fixed_points;
+  if (points == 0) {
+    weight = machine.number(code.weight);
+    if (weight <= 0) return;
+    points = to_points(weight);
+  }
+  const Word* arguments = nullptr;
+  if (code.has_parameters)
+    arguments =
+        arena_.copy(std::span(machine.memory + machine.map().preference_locals, code.source->parameters.size())).data();
+  List<Instance>& list = code.is_before ? befores_ : instances_;
   if (list.empty()) list.reserve(ranges_.size());
-  Range& range = ranges_[gathering_];
   const std::uint32_t index = list.size();
-  range = {range.end == 0 ? index : range.first, index + 1, to_points(weight)};
-  list.push({&code, arguments.empty() ? nullptr : arena_.copy(arguments).data(), weight, range.points, 0,
-             preference.hard, preference.is_goal()});
-  has_soft_ |= !preference.hard;
+  range = {range.end == 0 ? index : range.first, index + 1, points};
+  list.push({&code, arguments, weight, points, 0, code.is_hard, code.is_goal});
+  has_soft_ |= !code.is_hard;
 }
 
 // Evaluates `when` and `weight`. True when it has finished.
 inline bool PreferenceTracker::gather(Machine& machine) {
-  while (gathering_ != ranges_.size()) {
-    if (machine.fuel <= 0) return false;
-    const PreferenceCode& code = domain_.code.preferences[gathering_];
-    const std::span<const TypeId> parameters = code.source->parameters;
-    if ((options_.soft || code.source->hard) && (parameters.empty() || next_combination(parameters, machine))) {
+  const std::span<const PreferenceCode> all = domain_.code.preferences;
+  const bool counts_soft = options_.soft;
+  for (std::size_t index = gathering_; index != all.size(); ++index) {
+    const PreferenceCode& code = all[index];
+    if (!counts_soft && !code.is_hard) continue;
+    do {
+      if (machine.fuel <= 0) {
+        gathering_ = index;
+        return false;
+      }
+      if (code.has_parameters && !next_combination(code.source->parameters, machine)) break;
       --machine.fuel;
-      if (machine.passes(code.when)) admit(code, machine);
-      if (!parameters.empty()) continue;
-    }
-    ++gathering_;
+      if (machine.passes(code.when)) admit(code, ranges_[index], machine);
+    } while (code.has_parameters);
   }
+  gathering_ = all.size();
   return true;
 }
 
@@ -51,7 +61,7 @@ bool PreferenceTracker::next_combination(std::span<const TypeId> parameters, Mac
 inline Progression PreferenceTracker::first_progression(const Instance& instance, Machine& machine) const {
   const PreferenceCode& code = *instance.code;
   Progression progression;
-  if (instance.is_goal) return progression;
+
   if (options_.history != nullptr)
     progression =
         Progression::from(options_.history[history_position(*domain_.schema, *code.source, instance.arguments)]);
@@ -71,8 +81,8 @@ inline void PreferenceTracker::make_state(Machine& machine) {
 
 inline bool PreferenceTracker::see_first_point(std::uint32_t index, Machine& machine, Score& spent) {
   Instance& instance = instances_[index];
-  const Automaton& automaton = instance.code->source->automaton;
-  const Phase owing = instance.is_goal ? kFirstPhase : automaton.owing;
+
+  const Phase owing = instance.code->owing;
   Word* const phases = machine.preference_state + index / kPhasesPerWord;
   Liable& liable = liable_[index / (2 * kPhasesPerWord)];
   const std::uint64_t bit = std::uint64_t{1} << index % (2 * kPhasesPerWord) * 2;
@@ -83,7 +93,11 @@ inline bool PreferenceTracker::see_first_point(std::uint32_t index, Machine& mac
   stakes_[index] = instance.hard ? kMostPoints : instance.points;
   liable.in_first |= owing == kFirstPhase ? bit : 0;
   liable.in_second |= owing == kFirstPhase + 1 ? bit : 0;
-  if (!instance.hard && !instance.is_goal) has_soft_trajectory_ = true;
+  if (instance.is_goal) {
+    *phases |= kFirstPhase << phase_shift(index);
+    return true;
+  }
+  has_soft_trajectory_ |= !instance.hard;
   if (instance.code->achievers != kNoIndex) {
     if (!step_count_bound_.has_room())
       step_count_bound_ = StepCountBound(domain_.code.achiever_groups, instances_.size(), arena_);
@@ -91,7 +105,8 @@ inline bool PreferenceTracker::see_first_point(std::uint32_t index, Machine& mac
   }
   const Progression progression = first_progression(instance, machine);
   *phases |= progression.phase % kBroken << phase_shift(index);
-  if (automaton.counted) machine.preference_state[instance.counter = state_words_++] = progression.steps_owing;
+  if (instance.code->source->automaton.counted)
+    machine.preference_state[instance.counter = state_words_++] = progression.steps_owing;
   return progression.phase != kBroken || charge(instance, spent);
 }
 

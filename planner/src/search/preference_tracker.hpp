@@ -130,7 +130,7 @@ class PreferenceTracker {
   void make_state(Machine& machine);
   bool see_first_point(std::uint32_t index, Machine& machine, Score& spent);
   bool next_combination(std::span<const TypeId> parameters, Machine& machine);
-  void admit(const PreferenceCode& code, Machine& machine);
+  void admit(const PreferenceCode& code, Range& range, Machine& machine);
   Progression first_progression(const Instance& instance, Machine& machine) const;
   static Range narrowed(Range range, const PreferenceTrigger& trigger, const List<Instance>& all, Machine& machine);
   bool see_narrowly(const PreferenceTrigger& trigger, const AlternativeCode& alternative, Slot event, Machine& machine,
@@ -155,7 +155,7 @@ class PreferenceTracker {
   List<Instance> instances_;  // those that have a phase
   List<Instance> befores_;
   std::span<Range> ranges_;  // by preference, in one of the two Lists
-  std::uint32_t gathering_ = 0;
+  std::size_t gathering_ = 0;
   std::uint32_t begun_ = 0;  // the instances that have seen the first point
   std::optional<Combinations> combinations_;
   std::uint32_t phase_words_ = 0;

@@ -16,7 +16,10 @@ struct RecordSink {
   void method(const AlternativeCode& alternative, const Word* bindings) {
     last = push_record(alternative, bindings, last, stack);
   }
-  bool step(const ScriptOp& op) { return step(*op.alternative, nullptr); }
+  bool step(const ScriptOp& op) {
+    last = new (stack.push<Record>()) Record{last, op.alternative};
+    return true;
+  }
   bool step(const AlternativeCode& alternative, const Word* arguments) {
     method(alternative, arguments);
     return true;
@@ -32,6 +35,7 @@ bool Search::advance(std::uint64_t work) {
   const std::uint64_t limit = work_ + std::min(work, work_limit_ - std::min(work_, work_limit_));
   if (!escape_.attempt([&] { run_until(limit); })) end_by_escape();
   if (work_ >= work_limit_) mode_ = Mode::Ended;
+  if (mode_ != Mode::Ended) hold_if_put_off();
   return mode_ == Mode::Ended;
 }
 
@@ -102,6 +106,7 @@ void Search::gather_preferences(std::uint64_t limit) {
 void Search::begin_portfolio() {
   if (!Portfolio::suits(*domain_) || ignores_cost_) return begin_optimizing();
   mode_ = Mode::Portfolio;
+  hold_if_put_off();
   // On Windows, its jmp_buf needs more alignment than an Arena gives.
   std::size_t room = sizeof(Portfolio) + alignof(Portfolio);
   void* place = arena_.allocate(room);

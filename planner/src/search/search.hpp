@@ -44,6 +44,9 @@ struct Request {
   const ExternAnswers* answers = nullptr;  // that a saved search had had; they are read until `forget_told_answers`
   const Snapshot* present = nullptr;  // in which questions are answered, if not the start; it has to outlast the search
   std::optional<std::uint64_t> query_seed = std::nullopt;  // of a query's `shuffle`, if that is not `seed`
+  // Its Snapshot stays as it is until the first `advance` returns. If that ends it, it is never held, and so
+  // `Search::snapshot` must not be read.
+  bool is_advanced_at_once = false;
 };
 
 class Search {
@@ -121,6 +124,8 @@ class Search {
   const ExternAnswers& answers() const { return context_.answers; }
   void forget_told_answers() { context_.answers.forget_earlier(); }
   Progress progress() const;
+  // As in its Progress, for one that was started.
+  std::uint64_t work() const { return work_; }
   // No plan is better. It holds even after `stop`.
   Score lower_bound() const;
 
@@ -161,6 +166,12 @@ class Search {
   void set_up(const Request& request, bool hold);
   void prepare_for(const DomainData& domain);
   void hold_snapshot();
+  // Also before any other Machine is made, since each keeps where the tables are.
+  void hold_if_put_off() {
+    if (!std::exchange(puts_off_hold_, false)) return;
+    hold_snapshot();
+    machine_.find_tables();
+  }
   void release_held();
   std::span<const Word> watches_over(std::span<const PendingTask> agenda);
   void make_root(std::span<const PendingTask> agenda);
@@ -209,6 +220,7 @@ class Search {
 
   Mode mode_ = Mode::Idle;
   Status refusal_ = Status::BadQuery;
+  bool puts_off_hold_ = false;
   bool solved_at_once_ = false;
   bool is_proven_ = false;
   bool out_of_room_ = false;

@@ -51,7 +51,8 @@ void Search::set_up(const Request& request, bool hold) {
   clear_memory();
   context_.seed = request.seed;
   context_.shuffled = nullptr;
-  if (hold) hold_snapshot();
+  puts_off_hold_ = hold && request.is_advanced_at_once;
+  if (hold && !puts_off_hold_) hold_snapshot();
   if (domain.program.asks_world) surroundings_.bodies.forget();
   context_.answers =
       ExternAnswers(arena_, request.surroundings != nullptr ? *request.surroundings : surroundings_, request.answers);
@@ -115,8 +116,8 @@ void Search::hold_snapshot() {
 
   Block** next = held_blocks_;
   for (const Table& table : std::span(held_tables_, own.table_count + shared.table_count)) {
-    *next++ = retain_block(table.cells);
-    *next++ = retain_block(table.index);
+    if (table.cells != nullptr) *next++ = retain_block(table.cells);
+    if (table.index != nullptr) *next++ = retain_block(table.index);
   }
   if (snapshot.roster != nullptr) *next++ = retain_block(Block::holding(snapshot.roster));
   if (snapshot.domain->program.asks_world) {

@@ -19,6 +19,7 @@ void Search::recall_first_preference_state() {
 }
 
 void Search::take_turn(std::uint64_t limit) {
+  hold_if_put_off();
   if (work_ >= heuristics_due_) return begin_heuristic_turn();
   if (work_ >= turn_end_) next_turn();
   if (gives_up_on_order()) return conclude();

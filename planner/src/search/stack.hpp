@@ -76,9 +76,15 @@ const std::uint32_t* words_after(const T* header) {
   return reinterpret_cast<const std::uint32_t*>(header + 1);
 }
 
-// For the few words of some arguments, where a call to memcpy would cost more than the copy.
+// For the few words of some arguments, where a call to memcpy, or a loop that the compiler has vectorised, would cost
+// more than the copy.
 inline void copy_words(const std::uint32_t* from, std::size_t count, std::uint32_t* to) {
-  for (std::size_t i = 0; i < count; ++i) to[i] = from[i];
+  constexpr std::size_t kFew = 4;
+  for (std::size_t i = 0; i < kFew; ++i) {
+    if (i == count) return;
+    to[i] = from[i];
+  }
+  for (std::size_t i = kFew; i != count; ++i) to[i] = from[i];
 }
 
 }  // namespace dandori::detail
