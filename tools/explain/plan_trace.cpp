@@ -1,5 +1,5 @@
 // What a plan does, step by step, and where it breaks each preference.
-#include <map>
+
 #include <set>
 
 #include "search/plan_data.hpp"
@@ -100,23 +100,24 @@ class PlanTracer {
 
   void list_latest_changes(TraceNode& step) {
     Scratchpad& pad = stepper_.pad();
-    std::map<Cell, Word> earlier;
-    std::vector<Cell> written;
+    compiler::ThrowingArena arena;
+    detail::WriteSet earlier(arena);
     for (; traced_writes_ < pad.state().trail().size(); ++traced_writes_) {
       const auto& [variable, cell, before, hash] = pad.state().trail()[traced_writes_];
-      if (earlier.try_emplace({variable, cell}, before).second && pad.state().read(*variable, cell) != before)
-        written.emplace_back(variable, cell);
+      if (earlier.find(*variable, cell) == nullptr) earlier.write(*variable, cell, before);
     }
     const auto read_earlier = [&](const Variable& variable, std::uint64_t cell) {
-      const auto found = earlier.find({&variable, cell});
-      return found != earlier.end() ? found->second : pad.state().read(variable, cell);
+      const detail::WriteSet::Cell* found = earlier.find(variable, cell);
+      return found != nullptr ? found->value : pad.state().read(variable, cell);
     };
     std::vector<Change>& changes = step.changes;
-    std::set<Cell> shown;
-    for (const auto& [variable, cell] : written) {
-      last_changes_[{variable, cell}] = trace_.steps.size();
+    std::set<Cell> shown;  // of lists and vectors
+    for (const auto& [variable, cell, before] : earlier.all()) {
+      if (pad.state().read(*variable, cell) == before) continue;
+      if (has_goal_) last_changes_.write(*variable, cell, static_cast<Word>(trace_.steps.size()));
       const Variable& whole = whole_of(*variable);
-      if (!shown.emplace(&whole, whole.is_list() ? 0 : cell).second) continue;
+      if ((whole.is_list() || whole.parts().size() > 1) && !shown.emplace(&whole, whole.is_list() ? 0 : cell).second)
+        continue;
       if (changes.size() == kMostChangesOfOne || changed_values_ >= kMostChangedValues) {
         ++step.changes_left_out;
       } else if (whole.is_list()) {
@@ -165,9 +166,9 @@ class PlanTracer {
     locals.resize(goal.local_count);
     for (const detail::Term* term : {&goal.second, &goal.plus, &goal.minus}) reads.evaluate(*term, locals.data());
     std::size_t last = 0;
-    for (const Cell& cell : reads.cells) {
-      if (const auto found = last_changes_.find(cell); found != last_changes_.end())
-        last = std::max(last, found->second);
+    for (const auto& [variable, cell] : reads.cells) {
+      if (const detail::WriteSet::Cell* found = last_changes_.find(*variable, cell))
+        last = std::max<std::size_t>(last, found->value);
     }
     return last;
   }
@@ -177,7 +178,9 @@ class PlanTracer {
   PlanTrace& trace_;
   std::vector<Fate> fates_;
   std::vector<std::size_t> listed_;  // by preference: the instances that have asked for a place
-  std::map<Cell, std::size_t> last_changes_;
+  bool has_goal_ = std::ranges::any_of(runner_.program().preferences, &Preference::is_goal);
+  compiler::ThrowingArena arena_;
+  detail::WriteSet last_changes_{arena_};  // the number of a step for each cell, if a goal may ask
   std::size_t changed_values_ = 0;
   std::size_t traced_writes_ = 0;
 };

@@ -1,3 +1,6 @@
+#include <fmt/core.h>
+
+#include <algorithm>
 #include <array>
 
 #include "tools/explain/query_phrases.hpp"
@@ -7,6 +10,9 @@
 
 namespace dandori::tools::report {
 namespace {
+
+// Of a decomposition. The text shows fewer still.
+constexpr std::size_t kMostNodes = 100'000;
 
 // Each `add_` function adds its keys to an object that has others.
 class ExplanationJson {
@@ -87,6 +93,11 @@ class ExplanationJson {
     json["state"] = readings(explanation_.state);
     json["state_is_whole"] = explanation_.state_is_whole;
     json["notes"] = explanation_.notes;
+    if (explanation_.trace && explanation_.trace->nodes.size() > kMostNodes) {
+      json["notes"].push_back(
+          fmt::format("only the first {} of the plan's {} tasks are listed; `dandori plan --json` has them all",
+                      kMostNodes, explanation_.trace->nodes.size()));
+    }
   }
 
   void add_trace(const explain::PlanTrace& trace, Json& json) const {
@@ -94,10 +105,14 @@ class ExplanationJson {
                             : Json{{"fallback", nullptr}, {"penalty", nullptr}, {"cost", nullptr}});
     if (!trace.is_whole) json["details_left_out"] = true;
     add_left_out("preferences_left_out", trace.preferences_left_out, json);
-    json["steps"] = json_array(trace.steps, [&](std::size_t at) { return packed(step(trace.nodes[at])); });
+    const auto nodes = std::span(trace.nodes).first(std::min(trace.nodes.size(), kMostNodes));
+    const std::span steps(trace.steps.begin(), std::ranges::lower_bound(trace.steps, kMostNodes));
+    add_left_out("steps_left_out", trace.steps.size() - steps.size(), json);
+    add_left_out("tree_left_out", trace.nodes.size() - nodes.size(), json);
+    json["steps"] = json_array(steps, [&](std::size_t at) { return packed(step(trace.nodes[at])); });
     json["preferences"] =
         json_array(trace.preferences, [&](const explain::PreferenceTrace& each) { return packed(preference(each)); });
-    json["tree"] = json_array(trace.nodes, [&](const explain::TraceNode& node) { return packed(tree_node(node)); });
+    json["tree"] = json_array(nodes, [&](const explain::TraceNode& node) { return packed(tree_node(node)); });
     json["warnings"] = json_array(trace.warnings, json_warning);
   }
 

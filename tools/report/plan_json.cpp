@@ -12,6 +12,16 @@ ObjectLine step_line(const Step& step, const Library& library) {
   return line;
 }
 
+ObjectLine preference_line(const PreferenceOutcome& outcome, const Library& library) {
+  ObjectLine line;
+  line.add_name("name", outcome.preference->name);
+  line.add_values("args", outcome.arguments, library);
+  line.add("penalty", json_thousandths(outcome.penalty));
+  line.add("kept", outcome.kept);
+  line.add("hard", outcome.preference->hard);
+  return line;
+}
+
 ObjectLine node_line(const PlanNode& node, const Library& library) {
   ObjectLine line;
   line.add("depth", node.depth);
@@ -40,13 +50,8 @@ Expected<void> print_plan_json(const project::SearchResult& result, const Librar
       print_json_array(items, "\n  ", ",\n  ", out, convert);
     };
     print_list("steps", plan.steps(), [&](const Step& step) { return step_line(step, library); });
-    print_list("preferences", plan.preferences(), [&](const PreferenceOutcome& outcome) {
-      return Json{{"name", outcome.preference->name},
-                  {"args", json_values(outcome.arguments, library)},
-                  {"penalty", json_thousandths(outcome.penalty)},
-                  {"kept", outcome.kept},
-                  {"hard", outcome.preference->hard}};
-    });
+    print_list("preferences", plan.preferences(),
+               [&](const PreferenceOutcome& outcome) { return preference_line(outcome, library); });
     print_list("tree", plan.tree(), [&](const PlanNode& node) { return node_line(node, library); });
     print_list("warnings", plan.warnings(), json_warning);
     out.print(",\n \"lower_bound\": {}", json_text(json_lower_bound(result.status, result.lower_bound)));
