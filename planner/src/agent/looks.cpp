@@ -17,6 +17,12 @@ void with_sense(const CrowdData& crowd, std::uint32_t seat, std::uint32_t index,
     visit(*agent, agent->domain().program.senses.all[index]);
 }
 
+// Of a `kLookedAt`. An agent that has come from another Crowd may have looked before this one began.
+Time on_crowd_clock(Time looked_at, const AgentState& agent, const Clock& clock) {
+  const Time now = clock.now() + 1;
+  return looked_at == 0 ? 0 : now - std::min(now, agent.now(clock) + 1 - looked_at);
+}
+
 }  // namespace
 
 void Looks::add_senses(CrowdData& crowd, AgentState& agent, bool is_due) {
@@ -29,7 +35,8 @@ void Looks::add_senses(CrowdData& crowd, AgentState& agent, bool is_due) {
     if (agent.pace.is_distant(crowd.options) &&
         agent.now(crowd.clock) < time_after(looked_at, *agent.pace.own_interval))
       continue;
-    const bool is_listed = due_.push(crowd.allocator, {looked_at - agent.pace.clock_offset, agent.handle.index, index});
+    const bool is_listed =
+        due_.push(crowd.allocator, {on_crowd_clock(looked_at, agent, crowd.clock), agent.handle.index, index});
     schedule[kIsOverdue] = is_listed ? 0 : 1;
     must_review_ |= !is_listed;
   }

@@ -34,6 +34,10 @@ class BodyIndex {
 
   // For when it will next be shown another World, whose `moves` may be the same by chance.
   void forget();
+  // For when the Journal has gone back to an earlier Epoch.
+  void forget_shortlists() {
+    for (Shortlist& shortlist : shortlists_) shortlist.listed_at = shortlist.asked_at = 0;
+  }
 
   // Calls `visit(body, position, distance)`, which must not use the index or change the World. The order depends on
   // earlier calls.
