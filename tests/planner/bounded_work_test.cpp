@@ -106,6 +106,23 @@ TEST(BoundedWork, TheStartOfASearchCountsAndPauses) {
   EXPECT_EQ(planner.take(plan), Status::Optimal);
 }
 
+TEST(BoundedWork, ASearchThatPutsOffHoldingItsSnapshotHoldsItAtItsFirstPause) {
+  Loaded loaded(things(1000) +
+                "primitive use(t: T) { cost 1 }\ncompound main { pick t: T  pre v(t) + n == 7  do use(t) }");
+  loaded.set("v", {loaded.object("o900")}, 7);
+  const detail::StateData& state = *detail::Access::data(loaded.state);
+  const detail::PendingTask root = {false, state.domain->task(loaded.task("main"))->index};
+  Planner planner;
+  detail::search_of(planner)->start(state.view(), {.agenda = {&root, 1}, .is_advanced_at_once = true}, true);
+  ASSERT_FALSE(planner.advance(10));
+  loaded.set("v", {loaded.object("o900")}, 0);
+  loaded.set("n", {}, 7);
+  ASSERT_TRUE(planner.advance(100'000));
+  Plan plan;
+  EXPECT_EQ(planner.take(plan), Status::Optimal);
+  EXPECT_EQ(loaded.steps_of(plan), "use(o900)");
+}
+
 TEST(BoundedWork, LongCodeWithoutALoopCounts) {
   std::string source = "var n: int\ndef d0(x: int): int = x * x + n\n";
   for (int i = 1; i <= 10; ++i) {
@@ -116,6 +133,21 @@ TEST(BoundedWork, LongCodeWithoutALoopCounts) {
   const Ending ending = search_in_slices(loaded, 1'000'000, 1000);
   EXPECT_EQ(ending.status, Status::Optimal);
   EXPECT_GE(ending.work, 5U * 1024 / 64 - 1);
+}
+
+TEST(BoundedWork, TimersOfATableCountLittleUnlessTheyRun) {
+  const auto work_with = [](const std::string& effect) {
+    const Loaded loaded(things(1000) + "var t(T): timer\nprimitive wind { effect { " + effect + R"( } }
+      primitive rest { duration 1 }
+      primitive go { pre t(o0) == 0 and t(o500) == 0 and t(o999) == 0 }
+      compound main { method early { do wind, rest, go } method late { do wind, rest, rest, go } })");
+    const Ending ending = search_in_slices(loaded, 1'000'000, 1000);
+    EXPECT_EQ(ending.steps, "wind rest rest go");
+    return ending.work;
+  };
+  EXPECT_LT(work_with("t(o500) = 2"), 40U);
+  EXPECT_LT(work_with("t(o999) = 2"), 40U);
+  EXPECT_GT(work_with("for a: T { t(a) = 2 }"), 2200U);
 }
 
 TEST(BoundedWork, APlanWhoseReplayIsTooLongKeepsItsStepsAndItsTree) {

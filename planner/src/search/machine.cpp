@@ -1,6 +1,8 @@
 #include "search/machine.hpp"
 
 #include <cmath>
+#include <functional>
+#include <numeric>
 
 namespace dandori::detail {
 namespace {
@@ -330,12 +332,26 @@ Word Machine::ask(const Instruction& instruction) {
   return word;
 }
 
-void Machine::run_down_timers(std::span<Word> timers, float seconds) {
-  if (seconds <= 0) return;
-  spend(static_cast<std::int64_t>(timers.size() / 16));
+inline void Machine::run_down_each(std::span<Word> timers, float seconds) {
   for (Word& timer : timers) {
     if (timer != 0) set(&timer, run_down(timer, seconds));
   }
+}
+
+// Few cells of a large table run, so it passes over whole stretches.
+void Machine::run_down_timers(std::span<Word> timers, float seconds) {
+  constexpr std::size_t kStretch = 32;
+  constexpr std::size_t kStretchesPerUnit = 8;
+  constexpr std::int64_t kWorkOfARunningStretch = 4;
+  if (seconds <= 0) return;
+  if (timers.size() >= kStretch) spend(static_cast<std::int64_t>(timers.size() / kStretch / kStretchesPerUnit));
+  for (; timers.size() >= kStretch; timers = timers.subspan(kStretch)) {
+    const auto stretch = timers.first<kStretch>();
+    if (std::accumulate(stretch.begin(), stretch.end(), Word{0}, std::bit_or()) == 0) continue;
+    spend(kWorkOfARunningStretch);
+    run_down_each(stretch, seconds);
+  }
+  run_down_each(timers, seconds);
 }
 
 }  // namespace dandori::detail

@@ -140,6 +140,7 @@ class Machine {
   Word member_after(const Instruction& instruction) const;
   Word add_watch(const Instruction& instruction);
   bool watches_hold(Word set);
+  void run_down_each(std::span<Word> timers, float seconds);
   void run_down_timers(std::span<Word> timers, float seconds);
 
   Slot state_words_ = 0;

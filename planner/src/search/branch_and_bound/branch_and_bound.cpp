@@ -52,10 +52,12 @@ bool BranchAndBound::start_method(const AlternativeCode& alternative) {
 // The first from there on that passes its own Guard and might lead to a better plan.
 inline const AlternativeCode* BranchAndBound::next_worth_trying(const AlternativeCode* alternative,
                                                                 const Choice& choice) {
-  for (; alternative != choice.end; ++alternative) {
+  std::int64_t work = 1;
+  for (; alternative != choice.end; ++alternative, ++work) {
     if (!alternative->guard.first.passes(machine_.memory) || !is_promising(bound_of(*alternative, choice))) continue;
     if (!alternative->guard.has_more || machine_.passes_rest(alternative->guard)) break;
   }
+  machine_.fuel -= work;
   return alternative;
 }
 
@@ -64,8 +66,7 @@ bool BranchAndBound::next_alternative(Choice& choice) {
   for (const AlternativeCode* alternative = choice.alternative; alternative != choice.end;
        ++alternative, choice.join = nullptr) {
     if (choice.join == nullptr) {
-      const AlternativeCode* from = std::exchange(alternative, next_worth_trying(alternative, choice));
-      machine_.fuel -= alternative - from + 1;
+      alternative = next_worth_trying(alternative, choice);
       if (alternative == choice.end) break;
       if (alternative->is_worth_bounding && context_.best.solution != nullptr && is_hopeless(*alternative)) continue;
       if (alternative->picks.empty()) {
