@@ -43,7 +43,7 @@ void Turn::defer_write(const Variable& variable, std::uint64_t cell, Arith opera
   if (!crowd.writes.push(crowd.allocator, write)) run_out();
   agent.has_deferred_writes = true;
   const Word before = read_far(variable, cell);
-  shared_cells_.write(variable, cell, result);
+  write_in_view(variable, cell, result);
   if (before != result) note_change(variable, cell, before);
 }
 
@@ -69,7 +69,7 @@ void Turn::edit_in_view(const SharedWrite& edit, bool is_news) {
     Word read(const Variable& variable, std::uint64_t cell) const { return turn.read_far(variable, cell); }
     void write(const Variable& variable, std::uint64_t cell, Word value) const {
       const Word before = read(variable, cell);
-      turn.shared_cells_.write(variable, cell, value);
+      turn.write_in_view(variable, cell, value);
       if (is_news && before != value) turn.note_change(variable, cell, before);
     }
     Turn& turn;
@@ -102,7 +102,7 @@ void Turn::recall_deferred_writes() {
     const Variable& variable = program.variables[write.variable];
     if (variable.is_list() && write.cell >= read_far(variable.list_size(), 0)) continue;
     if (const std::optional<Word> result = write.applied_to(read_far(variable, write.cell), world))
-      shared_cells_.write(variable, write.cell, *result);
+      write_in_view(variable, write.cell, *result);
   }
 }
 

@@ -56,6 +56,7 @@ class Turn final : public Memory {
     def_locals_ = static_cast<Word*>(arena.allocate(agent.behaviors->turn_words * sizeof(Word)));
     spare_locals = def_locals_ + program.def_local_words;
     if (!agent.refresh()) run_out();
+    show_stores(agent.state->store, world.store);
     if (agent.has_deferred_writes) recall_deferred_writes();
   }
   [[noreturn]] void run_out();
@@ -196,6 +197,10 @@ class Turn final : public Memory {
   Note find_alike(Note::Is is, std::uint32_t key, const Word* arguments) const;
   Word read_far(const Variable& variable, std::uint64_t cell) const;
   void defer_write(const Variable& variable, std::uint64_t cell, Arith operation, Word amount, Word result);
+  void write_in_view(const Variable& variable, std::uint64_t cell, Word value) {
+    hide(variable);
+    shared_cells_.write(variable, cell, value);
+  }
   void recall_deferred_writes();
   void edit_in_view(const SharedWrite& write, bool is_news);
   void note_change(const Variable& variable, std::uint64_t cell, Word before);

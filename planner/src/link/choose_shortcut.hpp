@@ -22,7 +22,8 @@ inline Shortcut shortcut_to_compute(Arith operation, std::span<const Term> opera
 inline Shortcut shortcut_to_read(TypeId type, std::span<const Term> indices) {
   if (indices.empty()) return type == kBoolType ? Shortcut::Flag : Shortcut::Scalar;
   if (indices.size() > 2 || !is_leaf(indices.front()) || !is_leaf(indices.back())) return Shortcut::None;
-  return indices.size() == 1 ? Shortcut::CellByOne : Shortcut::CellByTwo;
+  if (indices.size() == 2) return Shortcut::CellByTwo;
+  return type != kBoolType && indices[0].form == Form::Local ? Shortcut::WordByLocal : Shortcut::CellByOne;
 }
 
 inline Shortcut shortcut_to_call(const Def& def, std::span<const Term> arguments) {
@@ -38,8 +39,8 @@ inline Shortcut shortcut_to_negate(const Term& term) {
   return compares_leaves && term.operands[1].is_constant() ? Shortcut::LeafIsNot : Shortcut::Not;
 }
 
-// For any form but Compute.
-inline Shortcut shortcut_for(const Program& program, const Term& term) {
+// For any form but Compute. Always inlined, since most callers know the form.
+[[gnu::always_inline]] inline Shortcut shortcut_for(const Program& program, const Term& term) {
   switch (term.form) {
     case Form::Local: return Shortcut::Local;
     case Form::Variable: return shortcut_to_read(term.type, term.operands);

@@ -15,6 +15,7 @@ enum class Shortcut : std::uint8_t {
   Scalar,  // any other variable without indices
   Local,
   // A table's cell, whose indices are leaves.
+  WordByLocal,  // of anything but bools
   CellByOne,
   CellByTwo,
   // A call of a def that is not large, and has no locals but its parameters.

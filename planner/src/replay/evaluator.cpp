@@ -73,8 +73,7 @@ void Evaluator::spend_steps(const Origin& where) {
 Word Evaluator::noted(Arith operation, Word a, Word b, Word c, const Origin& origin) {
   Fault fault = Fault::None;
   const Word result = compute(operation, a, b, c, fault);
-  if (fault != Fault::None) memory_.note(fault, origin);
-  return result;
+  return fault == Fault::None ? result : faulty(result, fault, origin);
 }
 
 [[gnu::noinline]] Word Evaluator::compute_term(const Term& term, Word* locals) {
@@ -136,7 +135,9 @@ inline bool Evaluator::take_into_loop(const Term& term, Word* locals, Word& resu
   const Word member = locals[term.value];
   const Word found = value(term.operands[0], locals);
   if (term.form == Form::Exists || term.form == Form::Forall) return std::exchange(result, found) == found;
-  if (term.form != Form::Best) {
+  if (term.form == Form::Count) {
+    result += found;
+  } else if (term.form == Form::Sum) {
     result = noted(term.type == kIntType ? Arith::AddInt : Arith::AddFloat, result, found, 0, term.origin);
   } else if (found != 0 && member != 0) {
     const double score = term.operands[1].number(value(term.operands[1], locals));

@@ -44,6 +44,16 @@ struct Evaluator::Shortcuts {
     return self.memory_.is_in_store(variable) ? self.memory_.stored_scalar(variable) : self.memory_.read(variable, 0);
   }
 
+  static Word word_by_local(Evaluator& self, const Term& term, Word* locals) {
+    const Variable& variable = self.variable_of(term);
+    if (variable.is_bool()) unreachable();  // which spares `load` the test
+    const Word position = locals[term.operands[0].value] - variable.axes[0].first;
+    if (position >= variable.axes[0].count) [[unlikely]]
+      return self.read_cell(term, locals);
+    ++self.steps_;
+    return self.memory_.load(variable, position);
+  }
+
   template <std::size_t kIndices>
   static Word cell(Evaluator& self, const Term& term, Word* locals) {
     const Variable& variable = self.variable_of(term);
@@ -171,6 +181,7 @@ struct Evaluator::Shortcuts {
     set(Shortcut::Local, local);
     set(Shortcut::Flag, flag);
     set(Shortcut::Scalar, scalar);
+    set(Shortcut::WordByLocal, word_by_local);
     set(Shortcut::CellByOne, cell<1>);
     set(Shortcut::CellByTwo, cell<2>);
     set(Shortcut::DefOfNothing, def_of_nothing);
