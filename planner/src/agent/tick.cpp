@@ -242,7 +242,9 @@ void CrowdData::act(float seconds, std::uint64_t work) {
   if (may_read_space) look_at_space();
   // What a look takes past half of the budget must not starve the turns.
   const std::uint64_t limit = budget == kNoBudget ? budget : std::max(budget, stats.work + budget - budget / 2);
+  common_results.begin_tick();
   TickLoop(*this, limit).run();
+  common_results.end_tick();
   if (looks.is_needed()) looks.after_turns(*this, budget);
   if (pending_search.agent != nullptr && stats.work < limit && !is_abandoned) {
     search_on(*this, limit - stats.work);

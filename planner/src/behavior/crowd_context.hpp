@@ -5,6 +5,7 @@
 #include "behavior/profile.hpp"
 #include "behavior/shared_writes.hpp"
 #include "dandori/crowd.hpp"
+#include "replay/common_results.hpp"
 #include "search/search.hpp"
 
 namespace dandori::detail {
@@ -113,6 +114,7 @@ struct CrowdContext {
   Planner spare_planner;  // for searches that end within their turn meanwhile
   Escape escape;
   Arena arena;  // for one turn
+  CommonResults common_results{*world, escape};
 };
 
 }  // namespace dandori::detail

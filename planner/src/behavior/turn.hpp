@@ -94,6 +94,10 @@ class Turn final : public Memory {
     if (is_counted()) crowd.spend(agent, work);
   }
   void spend(std::uint64_t work, const Origin& where) override;
+  CommonResults* common_results() override {
+    return is_counted() && crowd.common_results.is_in_tick() && deferred_cells().empty() ? &crowd.common_results
+                                                                                         : nullptr;
+  }
   // `zone()` gives a Zone, and is only called for a profile.
   template <class MakeZone>
   void begin_zone(MakeZone&& zone) const {

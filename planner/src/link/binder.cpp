@@ -1,6 +1,7 @@
 #include "link/binder.hpp"
 
 #include "link/bind_queries.hpp"
+#include "link/common_defs.hpp"
 
 namespace dandori::detail {
 
@@ -92,10 +93,11 @@ void Binder::complete(Environment& environment, ValueName& name) {
     binder.enter_parameters(environment.program.defs[name.index].parameters);
     // Binding may add defs, which moves this one.
     const Term body = binder.typed(name.declaration.node->children[1], name.type);
-    Def* def = &environment.program.defs[name.index];
+    std::uint32_t index = name.index;
     for (const Term& word : body.words()) {
-      *def = {def->parameters, word, binder.slot_count(), binder.extent_of(word)};
-      ++def;
+      Def& def = environment.program.defs[index];
+      def = {def.parameters, word, binder.slot_count(), binder.extent_of(word)};
+      check_if_common(environment.program, index++);
     }
   } else if (name.is == ValueName::Is::Query) {
     bind_query(environment, name);

@@ -24,11 +24,21 @@ struct Extent {
   std::uint32_t def_local_words = 0;
 };
 
+// Of a def's body, with those of the defs that it calls. It is only taken where a def might be common.
+struct Fingerprint {
+  std::uint64_t hash = 0;  // the same for equal defs in all Domains of a Schema, unless `is_personal`
+  bool is_taken = false;
+  bool is_personal = false;  // its value may differ from agent to agent
+  bool reads_bodies = false;
+};
+
 struct Def {
   std::span<const TypeId> parameters;
   Term body;
   std::uint32_t local_count = 0;
   Extent extent;
+  Fingerprint fingerprint;
+  bool is_common = false;  // see replay/common_results.hpp
 };
 
 struct Subtask {

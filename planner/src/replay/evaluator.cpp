@@ -1,5 +1,7 @@
 #include "replay/evaluator.hpp"
 
+#include "replay/common_results.hpp"
+
 namespace dandori::detail {
 
 using module::Op;
@@ -90,9 +92,19 @@ Word Evaluator::noted(Arith operation, Word a, Word b, Word c, const Origin& ori
   const Def& def = program().defs[term.value];
   Word* own = take_def_locals(def.local_count);
   for (std::size_t i = 0; i < term.operands.size(); ++i) own[i] = operand(term.operands[i], locals);
-  const Word result = value(def.body, own);
+  const Word result = def.is_common ? common_value(def, own) : value(def.body, own);
   def_locals_ = own;
   if (steps_ >= kStepsOfPortion) spend_steps(term.origin);
+  return result;
+}
+
+[[gnu::noinline]] Word Evaluator::common_value(const Def& def, Word* locals) {
+  CommonResults* results = memory_.common_results();
+  if (results == nullptr) return value(def.body, locals);
+  steps_ += kStepsOfLookUp;
+  if (const std::optional<Word> known = results->find(def, locals)) return *known;
+  const Word result = value(def.body, locals);
+  results->keep(def, locals, result);
   return result;
 }
 

@@ -98,6 +98,7 @@ class Evaluator {
   static constexpr std::uint32_t kStepsOfWork = 4;
   static constexpr std::uint32_t kStepsOfRound = 1;
   static constexpr std::uint32_t kStepsOfWrite = 4;
+  static constexpr std::uint32_t kStepsOfLookUp = 6;
   static constexpr std::uint32_t kStepsOfPortion = 32 * kStepsOfWork;
 
   Word* take_def_locals(std::size_t count) {
@@ -113,6 +114,7 @@ class Evaluator {
   Word decide(const Term& term, Word* locals);
   Word compute_term(const Term& term, Word* locals);
   Word call(const Term& term, Word* locals);
+  Word common_value(const Def& def, Word* locals);
   Word ask(const Term& term, Word* locals);
   Word with_local(const Term& term, Word* locals);
   Word loop(const Term& term, Word* locals);

@@ -10,6 +10,8 @@
 
 namespace dandori::detail {
 
+class CommonResults;
+
 // Whom an event is sent to. With neither, it is for all.
 struct Address {
   std::optional<Word> object;
@@ -30,6 +32,8 @@ class Memory {
   // For all whose cost has no small bound: loops, large defs, tables of timers and the instances of preferences. The
   // units are a search's, and come in small portions. It may leave through an Escape.
   virtual void spend(std::uint64_t /*work*/, const Origin& /*where*/) {}
+  // Null unless it shows the shared variables as the World has them, and has no use for faults.
+  virtual CommonResults* common_results() { return nullptr; }
   // A `push`, a `remove` or a `clear`.
   virtual void edit_list(const Variable& list, module::Op edit, const Words& item) {
     apply_list_edit(*this, list, edit, item);

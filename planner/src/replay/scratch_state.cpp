@@ -10,6 +10,7 @@ namespace dandori::detail {
 
 void ScratchState::write(const Variable& variable, std::uint64_t cell, Word value) {
   hide(variable);
+  has_shared_writes_ |= variable.info.shared;
   if (keeps_trail_) return write_on_trail(variable, cell, value);
   writes_.write(variable, cell, value);
 }
@@ -22,6 +23,8 @@ void ScratchState::write(const Variable& variable, std::uint64_t cell, Word valu
   trail_.push({&variable, cell, before, hash() ^ scramble(place + before) ^ scramble(place + value)});
   writes_.write(variable, cell, value);
 }
+
+CommonResults* ScratchState::common_results() { return has_shared_writes_ ? nullptr : below_.common_results(); }
 
 void ScratchState::note(Fault fault, const Origin& origin) {
   const auto same = [&](const NotedFault& noted) { return noted.fault == fault && noted.origin.node == origin.node; };

@@ -36,6 +36,7 @@ class ScratchState final : public Memory {
   }
   void note(Fault fault, const Origin& origin) override;
   void spend(std::uint64_t work, const Origin& where) override { below_.spend(work, where); }
+  CommonResults* common_results() override;
 
   // Each cell that has been written, with its latest value.
   std::span<const WriteSet::Cell> writes() const { return writes_.all(); }
@@ -71,6 +72,7 @@ class ScratchState final : public Memory {
   List<NotedFault> faults_;
   List<Change> trail_;
   bool keeps_trail_ = false;
+  bool has_shared_writes_ = false;
 };
 
 }  // namespace dandori::detail

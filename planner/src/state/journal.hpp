@@ -77,6 +77,8 @@ class Journal {
   // By object: the latest change that has a Stamp of that object's.
   const Epoch* touched() const { return touched_; }
   Epoch latest() const { return latest_; }
+  // Goes up with each mark.
+  std::uint64_t changes() const { return changes_; }
   Epoch roster_changed() const { return roster_changed_; }
 
   void mark(std::size_t variable, std::uint64_t cell, const void* writer = nullptr);
@@ -87,10 +89,14 @@ class Journal {
   double* exact_timers = nullptr;     // by word of the World's timers
 
  private:
-  Epoch now() { return latest_ = epoch_.load(std::memory_order_relaxed); }
+  Epoch now() {
+    ++changes_;
+    return latest_ = epoch_.load(std::memory_order_relaxed);
+  }
 
   std::atomic<Epoch> epoch_ = 1;
   Epoch latest_ = 0;
+  std::uint64_t changes_ = 0;
   Epoch roster_changed_ = 0;
   Entry* entries_ = nullptr;
   Epoch* touched_ = nullptr;
