@@ -14,6 +14,11 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
 add_library(dandori_planner STATIC ${sources})
 add_library(dandori::planner ALIAS dandori_planner)
 dandori_runtime_defaults(dandori_planner)
+# This one file stops the exceptions of the host's callbacks. An engine that forbids them needs no such thing.
+option(DANDORI_CATCH_EXCEPTIONS "Catch the exceptions that leave the game's callbacks" ON)
+if(DANDORI_CATCH_EXCEPTIONS AND NOT MSVC)
+  set_source_files_properties(src/support/host_guard.cpp PROPERTIES COMPILE_OPTIONS -fexceptions)
+endif()
 # One optimisation level, the build type's, for all of it. Uniting a folder's files only shortens the build.
 if(NOT DANDORI_UNITY AND NOT CMAKE_BUILD_TYPE STREQUAL Debug)
   dandori_unite_folders(dandori_planner)

@@ -5,6 +5,7 @@ namespace {
 
 // The C API has the runtime's own numbers.
 static_assert(static_cast<int>(Code::Busy) == DANDORI_BUSY && static_cast<int>(Code::Stale) == DANDORI_STALE);
+static_assert(static_cast<int>(Code::Exception) == DANDORI_EXCEPTION);
 static_assert(static_cast<int>(Status::Limit) == DANDORI_LIMIT);
 static_assert(static_cast<int>(Outcome::Aborted) == DANDORI_ABORTED);
 static_assert(static_cast<int>(EventKind::Fault) == DANDORI_EVENT_FAULT);
@@ -23,15 +24,21 @@ DandoriCode fail(DandoriCode code, std::initializer_list<std::string_view> messa
   return code;
 }
 
-DandoriCode code_of(Code code) { return code == Code::Ok ? DANDORI_OK : fail(code, {describe(code)}); }
+DandoriCode code_of(Code code) {
+  if (code == Code::Ok) return DANDORI_OK;
+  // Programs that were built for an earlier release know these two by that number.
+  if (code == Code::Shared) return fail(Code::NotFound, {"the variable is shared: set it in the world"});
+  if (code == Code::NotShared)
+    return fail(Code::NotFound, {"the variable is not shared: set it in its agent or state"});
+  return fail(code, {describe(code)});
+}
 
 DandoriCode code_of(const Error& error) {
   return fail(error.code(), {error.place(), error.place().empty() ? "" : ": ", error.message()});
 }
 
 DandoriCode code_of_set(Code code) {
-  if (code == Code::NotFound)
-    return fail(code, {"there is no such variable here; a shared one is set in the world, and any other in its owner"});
+  if (code == Code::NotFound) return fail(code, {"there is no such variable here"});
   if (code == Code::WrongType)
     return fail(code, {"the value or the index does not fit the variable, or the variable is not the host's to set"});
   return code_of(code);

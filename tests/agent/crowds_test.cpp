@@ -237,7 +237,7 @@ TEST(Crowds, StaleHandlesAndWrongTypesGiveErrors) {
   must(game.world->spawn("Thing"));
   EXPECT_EQ(crowd.set(game.agent, thing, gone), Code::Stale);
   EXPECT_EQ(crowd.set(game.agent, thing, 3), Code::WrongType);
-  EXPECT_EQ(crowd.set(game.agent, game.var("busy"), 3), Code::NotFound);
+  EXPECT_EQ(crowd.set(game.agent, game.var("busy"), 3), Code::Shared);
   EXPECT_EQ(crowd.set(game.agent, Var<int>{999}, 3), Code::NotFound);
   for (const float dt : {-1.0F, std::numeric_limits<float>::quiet_NaN()})
     EXPECT_EQ(crowd.tick(dt).error().code(), Code::WrongType);

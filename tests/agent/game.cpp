@@ -78,7 +78,7 @@ Agent Game::add(std::string_view name, std::uint64_t user, std::uint64_t seed) {
 
 void Game::set(std::string_view name, Value value, const std::vector<Value>& index) {
   const Code code = crowd->set(agent, var(name), index, value);
-  must(code == Code::NotFound ? world->set(var(name), index, value) : code);
+  must(code == Code::Shared ? world->set(var(name), index, value) : code);
 }
 
 std::string Game::get(std::string_view name, const std::vector<Value>& index) {

@@ -47,7 +47,7 @@ TEST(States, RefuseValuesThatDoNotFit) {
   EXPECT_EQ(state.set(Var<int>{loaded.var("on").id}, 3), Code::WrongType);
   EXPECT_EQ(state.set(Var<bool>{loaded.var("n").id}, true), Code::WrongType);
   EXPECT_EQ(state.set(Var<bool>{1000}, true), Code::NotFound);
-  EXPECT_EQ(state.set(must(loaded.domain.var<int>("s")), 1), Code::NotFound);
+  EXPECT_EQ(state.set(must(loaded.domain.var<int>("s")), 1), Code::Shared);
   EXPECT_EQ(state.set(must(loaded.domain.var<int>("t")), 1), Code::WrongType);
   EXPECT_EQ(state.set(loaded.var("f"), std::numeric_limits<float>::infinity()), Code::WrongType);
   EXPECT_EQ(state.set(loaded.var("a"), must(loaded.library.member("B", "Y"))), Code::WrongType);

@@ -61,7 +61,7 @@ struct Loaded {
   // In the State or in the World, wherever it lives.
   void set(std::string_view name, const std::vector<Value>& index, Value value) {
     const Code code = state.set(var(name), index, value);
-    must(code == Code::NotFound ? world.set(var(name), index, value) : code);
+    must(code == Code::Shared ? world.set(var(name), index, value) : code);
   }
 
   std::string text_of(Value value) const {

@@ -665,7 +665,7 @@ void LoadedRandomDomain::set_extras(const Cells& cells) {
                                                 : whole(item));
     }
     const Code code = state.set_list(var(list.name), items);
-    must(code == Code::NotFound ? world.set_list(var(list.name), items) : code);
+    must(code == Code::Shared ? world.set_list(var(list.name), items) : code);
   }
   set("forge.holders", {}, whole(cells[kHolders]));
   set("forge.held", {}, cells[kHeld] != 0);

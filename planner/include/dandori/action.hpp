@@ -8,7 +8,8 @@
 
 namespace dandori {
 
-// Names an agent of one Crowd, also after a reload or a restore. The default names none.
+// Names an agent of one Crowd, also after a reload or a restore. To any other Crowd it is stale. The default names
+// none.
 struct Agent {
   std::uint32_t index = 0;
   std::uint32_t generation = 0;
@@ -35,6 +36,7 @@ struct ActionCall {
 };
 
 // Each start has exactly one end: Success or Failure from `start`, `tick` or Crowd::finish, or else a call of `abort`.
+// An exception that leaves `start` or `tick` is a Failure.
 struct ActionBinding {
   Outcome (*start)(void* user, ActionCall& call) = nullptr;
   // Called in each later tick. Without it, the action runs until Crowd::finish, and costs nothing meanwhile.
@@ -44,3 +46,17 @@ struct ActionBinding {
 };
 
 }  // namespace dandori
+
+template <>
+struct std::hash<dandori::Agent> {
+  constexpr std::size_t operator()(const dandori::Agent& agent) const noexcept {
+    return dandori::detail::hash_of(agent.index, agent.generation, 0);
+  }
+};
+
+template <>
+struct std::hash<dandori::Ticket> {
+  constexpr std::size_t operator()(const dandori::Ticket& ticket) const noexcept {
+    return dandori::detail::hash_of(ticket.agent.index, ticket.agent.generation, ticket.serial);
+  }
+};

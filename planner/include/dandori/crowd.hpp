@@ -147,7 +147,7 @@ struct TickStats {
   std::uint32_t searches = 0;  // that ended
   std::uint32_t awake = 0;     // agents that had more to do than tick their actions
   std::uint32_t waiting = 0;   // agents that are left waiting for a turn or a search
-  std::uint32_t faults = 0;    // agents that lost their turn for lack of memory
+  std::uint32_t faults = 0;    // turns that were lost for lack of memory, and exceptions that were reported
   std::uint32_t dropped = 0;   // events that were lost to a full mailbox
   std::uint32_t rays = 0;      // times that the Ground was asked about a line of sight
   std::uint32_t paths = 0;     // and about a path

@@ -36,7 +36,8 @@ enum {
   DANDORI_BAD_SAVE = 9,
   DANDORI_NEWER_SAVE = 10,
   DANDORI_BUSY = 11,
-  DANDORI_NULL = 100 /* a handle is 0, or a pointer that is needed is null */
+  DANDORI_EXCEPTION = 12, /* a C++ exception has left a callback */
+  DANDORI_NULL = 100      /* a handle is 0, or a pointer that is needed is null */
 };
 
 /* Why this thread's last failed call failed. It stays until the next one fails. */

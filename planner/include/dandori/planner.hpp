@@ -141,6 +141,9 @@ class Planner {
   // Of that search too: it is proven that no plan has a better score. Beside the score of a Feasible plan, it says how
   // much could be left to gain. It takes time in proportion to the search's depth.
   Score lower_bound() const;
+  // The first exception that has left an `extern def`, an `extern query` or the Ground since the last call of this. The
+  // search went on as docs/embedding.md says.
+  std::optional<Error> take_exception();
 
  private:
   friend struct detail::Access;

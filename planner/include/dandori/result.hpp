@@ -18,10 +18,13 @@ enum class Code : std::uint8_t {
   TooLarge,     // past one of the stated limits, or a type's capacity
   NotFound,     // no such name, or the handle names nothing here
   WrongType,    // a value of another type, or the wrong number of them
-  Stale,        // a removed object or agent, or a World made from other modules
+  Stale,        // an object or an agent that is gone or another's, or a World made from other modules
   BadSave,      // truncated, damaged or malformed
   NewerSave,    // written by a later release
   Busy,         // not allowed from a callback, or between Crowd::act and end_tick
+  Exception,    // one has left a callback of the host's
+  Shared,       // the variable is shared, so only the World sets it
+  NotShared,    // the variable is each character's own, so the World does not have it
 };
 
 // A few words on a code, for calls that return nothing more.

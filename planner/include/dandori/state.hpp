@@ -61,7 +61,9 @@ struct Body {
 // Objects and shared variables. It must outlive its States. Threads may read it together while none changes it.
 class World {
  public:
-  static Result<World> create(Library& library);
+  // A Library numbers its Worlds from 0, and the handles of a World and of its Crowds follow from its number. So give
+  // the same one where several machines need the same handles, and different ones to the Worlds of several Libraries.
+  static Result<World> create(Library& library, std::optional<std::uint32_t> number = {});
   World(World&& other) noexcept;
   World& operator=(World&& other) noexcept;
   ~World();
@@ -84,7 +86,7 @@ class World {
   Code set_up(Up up);
   Up up() const;
 
-  // `index` is for tables. A value that is not finite is the wrong type.
+  // `index` is for tables. A value that is not finite is the wrong type. A character's own variable gives NotShared.
   template <class T>
   Code set(Var<T> var, std::span<const Value> index, std::type_identity_t<T> value) {
     return store(var.id, index, Value(value));
@@ -136,7 +138,7 @@ class State {
   // Large tables are shared until one of the two writes to them. The copy has the same `user`, unless one is given.
   Result<State> clone(std::optional<std::uint64_t> user = {}) const;
 
-  // As in World. Setting a shared variable here gives NotFound; getting one reads the World.
+  // As in World. Setting a shared variable here gives Code::Shared; getting one reads the World.
   Code set(Var<bool> var, bool value) { return put(var.id, 0U - (value ? 1U : 0U), false); }
   Code set(Var<int> var, int value) { return put(var.id, static_cast<std::uint32_t>(value), true); }
   Code set(Var<float> var, float value) { return store(var.id, {}, value); }

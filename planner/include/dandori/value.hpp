@@ -2,6 +2,7 @@
 #pragma once
 
 #include <bit>
+#include <cstddef>
 #include <cstdint>
 #include <string_view>
 #include <type_traits>
@@ -20,6 +21,14 @@ constexpr float nearest_float(std::int32_t value) {
   const std::uint32_t below_half = (1U << (excess - 1)) - 1;
   const std::int64_t rounded = (size + below_half + (size >> excess & 1U)) >> excess << excess;  // a tie goes to even
   return static_cast<float>(value < 0 ? -rounded : rounded);
+}
+
+constexpr std::size_t hash_of(std::uint32_t first, std::uint32_t second, std::uint32_t third,
+                              std::uint32_t fourth = 0) {
+  constexpr std::uint64_t kOdd = 0x9E3779B97F4A7C15ULL;
+  std::uint64_t hash = (std::uint64_t{second} << 32 | first) * kOdd;
+  hash = ((hash ^ hash >> 32) + (std::uint64_t{fourth} << 32 | third)) * kOdd;
+  return static_cast<std::size_t>(hash ^ hash >> 32);
 }
 }  // namespace detail
 
@@ -77,6 +86,7 @@ class Value {
 
  private:
   friend struct detail::Access;
+  friend struct std::hash<Value>;
   Kind kind_ = Kind::Object;
   std::uint32_t bits_ = 0;
   std::uint32_t generation_ = 0;  // or a vector's y
@@ -104,3 +114,11 @@ struct SourcePosition {
 };
 
 }  // namespace dandori
+
+template <>
+struct std::hash<dandori::Value> {
+  constexpr std::size_t operator()(const dandori::Value& value) const noexcept {
+    return dandori::detail::hash_of(value.bits_, value.generation_, value.last_bits_,
+                                    static_cast<std::uint32_t>(value.kind_));
+  }
+};

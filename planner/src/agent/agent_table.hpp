@@ -20,6 +20,8 @@ struct AgentTable {
     if (handle.index >= slots.size() || slots[handle.index].generation != handle.generation) return nullptr;
     return slots[handle.index].agent;
   }
+  // For the agent that takes the first free seat.
+  Agent next_handle() const { return {first_free, next_generation(slots[first_free].generation, first_generation)}; }
   void release(const Allocator& allocator) {
     for (const AgentSlot& slot : slots) AgentState::dispose(slot.agent);
     slots.release(allocator);
@@ -27,6 +29,7 @@ struct AgentTable {
 
   Buffer<AgentSlot> slots;
   std::uint32_t first_free = kNoIndex;
+  std::uint32_t first_generation = 1;  // of each seat; see WorldIdentity
 };
 
 }  // namespace dandori::detail

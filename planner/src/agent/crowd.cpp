@@ -27,7 +27,7 @@ Result<Agent> add_agent(CrowdData& crowd, const detail::DomainData& domain, cons
     agents.first_free = agents.slots.size() - 1;
   }
   detail::AgentSlot& slot = agents.slots[agents.first_free];
-  const Agent handle = {agents.first_free, std::max(slot.generation + 1, 1U)};
+  const Agent handle = agents.next_handle();
   slot.agent = AgentState::make(StateData::make(domain, *crowd.world, options.user, original), handle, options.seed);
   if (slot.agent == nullptr) return error_of(Code::OutOfMemory);
   // One that is added in mid-tick has its first turn in the next.
@@ -75,6 +75,7 @@ Result<Crowd> Crowd::create(World& world, const CrowdOptions& options) {
   if (shared.journal == nullptr) return error_of(Code::OutOfMemory);
   auto* data = detail::create<CrowdData>(shared.schema->allocator, shared, options);
   if (data == nullptr) return error_of(Code::OutOfMemory);
+  data->agents.first_generation = shared.identity.first_generation(shared.identity.crowds_made++);
   return Crowd(data);
 }
 

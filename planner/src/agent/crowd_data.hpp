@@ -52,6 +52,7 @@ struct CrowdData : CrowdContext {
     });
     arena.fail_through(&escape);
     if (!succeeded) leave_turn();
+    report_questions(agent);
     return succeeded;
   }
   // For when an Escape has left a turn.
@@ -116,7 +117,6 @@ CrowdData* with_longest_wait(std::span<Crowd* const> crowds, Buffer<Entry> Crowd
 
 // In settle.cpp. False if a write was lost for lack of memory.
 bool settle_writes(std::span<Crowd* const> crowds);
-void run_shared_timers_down(WorldData& world, double seconds);
 
 // In grants.cpp. The Crowds are busy.
 void grant_requests(std::span<Crowd* const> crowds);

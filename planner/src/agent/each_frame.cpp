@@ -1,6 +1,7 @@
 // What a host calls in every frame.
 #include "agent/crowd_data.hpp"
 #include "agent/settle_layers.hpp"
+#include "agent/timers.hpp"
 #include "state/layer_store.hpp"
 
 namespace dandori {
@@ -91,7 +92,8 @@ Code Crowd::store(Agent handle, std::uint32_t var, std::span<const Value> index,
   AgentState* agent = data_->find(handle);
   if (agent == nullptr) return Code::Stale;
   const Variable* variable = agent->domain().variable(var);
-  if (variable == nullptr || variable->info.shared) return Code::NotFound;
+  if (variable == nullptr) return Code::NotFound;
+  if (variable->info.shared) return Code::Shared;
   if (!agent->refresh()) return Code::OutOfMemory;
   const detail::Schema& schema = *data_->world->schema;
   if (variable->info.role == VariableInfo::Role::Held) return Code::WrongType;
@@ -117,7 +119,8 @@ Code Crowd::clear(Agent handle, std::uint32_t var) {
   AgentState* agent = data_->find(handle);
   if (agent == nullptr) return Code::Stale;
   const Variable* variable = agent->domain().variable(var);
-  if (variable == nullptr || variable->info.shared) return Code::NotFound;
+  if (variable == nullptr) return Code::NotFound;
+  if (variable->info.shared) return Code::Shared;
   if (variable->info.role != VariableInfo::Role::Plain && variable->info.role != VariableInfo::Role::List)
     return Code::WrongType;
   notice_whole_write(*data_, *agent, *variable);
@@ -128,7 +131,8 @@ Code Crowd::store_list(Agent handle, std::uint32_t var, std::span<const Value> i
   AgentState* agent = data_->find(handle);
   if (agent == nullptr) return Code::Stale;
   const Variable* variable = agent->domain().variable(var);
-  if (variable == nullptr || variable->info.shared) return Code::NotFound;
+  if (variable == nullptr) return Code::NotFound;
+  if (variable->info.shared) return Code::Shared;
   if (!agent->refresh()) return Code::OutOfMemory;
   const WorldData& world = *data_->world;
   if (has_items(agent->state->store, *world.schema, world.roster(), *variable, items)) return Code::Ok;

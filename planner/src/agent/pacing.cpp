@@ -33,7 +33,8 @@ Code Crowd::pause(Agent handle) {
 
 Code Crowd::start_profile(const Profiler& profiler) {
   if (data_->is_busy) return Code::Busy;
-  auto* profile = detail::create<detail::Profile>(data_->allocator, data_->allocator, profiler);
+  auto* profile =
+      detail::create<detail::Profile>(data_->allocator, data_->allocator, profiler, data_->surroundings.caught);
   if (profile == nullptr) return Code::OutOfMemory;
   data_->drop_profile();
   data_->profile = profile;

@@ -52,7 +52,7 @@ void CrowdData::serve_requests() {
       if (const auto done = equip_now(*this, *agent, *domain); !done && options.on_event != nullptr) {
         AgentEvent event = fault;
         event.name = done.error().message();
-        call_host(options.on_event, options.user, event);
+        tell(event);
       }
     }
     drop(domain);
@@ -72,11 +72,10 @@ void CrowdData::recover(AgentState& agent) {
   ++stats.faults;
   halt(agent);
   if (options.on_event == nullptr) return;
-  call_host(options.on_event, options.user,
-            {.kind = EventKind::Fault,
-             .agent = agent.handle,
-             .agent_user = agent.state->user,
-             .name = describe(Code::OutOfMemory)});
+  tell({.kind = EventKind::Fault,
+        .agent = agent.handle,
+        .agent_user = agent.state->user,
+        .name = describe(Code::OutOfMemory)});
 }
 
 }  // namespace dandori::detail

@@ -104,20 +104,4 @@ bool settle_writes(std::span<Crowd* const> crowds) {
   return is_whole;
 }
 
-void run_shared_timers_down(WorldData& world, double seconds) {
-  Journal& journal = *world.journal;
-  journal.running_timers = 0;
-  for (std::uint32_t index = 0; index < world.schema->shared.size(); ++index) {
-    const Variable& variable = world.schema->shared[index];
-    if (variable.type != kTimerType) continue;
-    Word* timers = world.store.words() + variable.place;
-    for (std::uint64_t cell = 0; cell < variable.cells; ++cell) {
-      if (timers[cell] == 0) continue;
-      run_timer_down(timers[cell], journal.exact_timers[variable.place + cell], seconds);
-      if (timers[cell] == 0) journal.mark(index, cell);
-      journal.running_timers |= dependency_bit(index);
-    }
-  }
-}
-
 }  // namespace dandori::detail

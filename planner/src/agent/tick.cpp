@@ -1,5 +1,6 @@
 // A Crowd's tick: whose turn it is, who may sleep, and how the budget is shared out. docs/budgets.md has the rules.
 #include "agent/news.hpp"
+#include "agent/timers.hpp"
 #include "behavior/actions.hpp"
 #include "behavior/plan_search.hpp"
 #include "behavior/take_turn.hpp"
@@ -102,7 +103,7 @@ class TickLoop {
         agent = agents_.slots[index].agent;
         if (agent == nullptr) continue;
       }
-      if (agent->has_running_timers) agent->run_timers_down(crowd_.clock.seconds());
+      if (agent->has_running_timers) run_timers_down(*agent, crowd_.clock.seconds());
     }
   }
 
@@ -135,7 +136,7 @@ class TickLoop {
   void poll(AgentState& agent, std::uint32_t number) {
     Word* frame = agent.frames() + agent.polled[number];
     if (number == 0 || frame[0] == action_state(Outcome::Running))
-      poll_action(call_, frame, *agent.polled_actions[number]);
+      poll_action(crowd_, call_, frame, *agent.polled_actions[number]);
     if (frame[0] != action_state(Outcome::Running)) agent.has_finished_action = true;
   }
 
@@ -207,7 +208,7 @@ class TickLoop {
     if (next_ == 0) {
       agent.served_in = crowd_.tick;
     } else if (agent.has_running_timers) {
-      agent.run_timers_down(crowd_.clock.seconds());
+      run_timers_down(agent, crowd_.clock.seconds());
     }
     crowd_.serve_requests();
   }
@@ -236,6 +237,7 @@ void CrowdData::act(float seconds, std::uint64_t work) {
   ++tick;
   surroundings.rays = surroundings.paths = 0;
   surroundings.excess_work = 0;
+  surroundings.caught.clear();  // of one who has only looked at an agent
   queues.begin_tick(*this, agents);
   gather_news();
   if (looks.is_needed()) looks.before_turns(*this, budget);
@@ -250,6 +252,8 @@ void CrowdData::act(float seconds, std::uint64_t work) {
     search_on(*this, limit - stats.work);
     serve_requests();
   }
+  // A glance calls the host only for a Fault, and leaves what is asked for then.
+  if (first_request != kNoIndex) serve_requests();
   clock.end_tick();
   stats.waiting = queues.end_tick(agents);
   stats.rays = surroundings.rays;

@@ -1,6 +1,7 @@
 // Calling the game about an action that runs. The trees do so in a turn, and the tick for an agent that sleeps.
 #pragma once
 
+#include "behavior/crowd_context.hpp"
 #include "behavior/frames.hpp"
 
 namespace dandori::detail {
@@ -20,11 +21,24 @@ inline void describe_action(ActionCall& call, Word* frame, const Action& action)
   call.memory = load_pair(frame + frames::kHostMemory);
 }
 
-inline void poll_action(ActionCall& call, Word* frame, const Action& action) {
+inline Outcome call_start(CrowdContext& crowd, ActionCall& call, const Action& action) {
+  const Outcome outcome = try_host(crowd.caught, action.binding.start, action.binding.user, call);
+  if (outcome == Outcome::Failure) crowd.report_action("the `start` of", call);
+  return outcome;
+}
+
+inline void poll_action(CrowdContext& crowd, ActionCall& call, Word* frame, const Action& action) {
   DANDORI_ASSERT(action_outcome(frame[0]) == Outcome::Running);
   describe_action(call, frame, action);
-  const Outcome outcome = call_host(action.binding.tick, action.binding.user, call);
+  const Outcome outcome = try_host(crowd.caught, action.binding.tick, action.binding.user, call);
   take_answer(frame, call, outcome);
+  if (outcome == Outcome::Failure) crowd.report_action("the `tick` of", call);
+}
+
+inline void call_abort(CrowdContext& crowd, ActionCall& call, const Action& action) {
+  if (action.binding.abort == nullptr) return;
+  try_host(crowd.caught, action.binding.abort, action.binding.user, call);
+  crowd.report_action("the `abort` of", call);
 }
 
 }  // namespace dandori::detail

@@ -14,7 +14,7 @@ std::size_t timers_offset(const DomainData& domain) {
 }
 
 std::size_t agent_bytes(const DomainData& domain) {
-  return timers_offset(domain) + std::size_t{domain.program.layout.timer_words} * sizeof(double);
+  return timers_offset(domain) + std::size_t{domain.program.layout.small_timer_words} * sizeof(double);
 }
 
 // Whose doing a change is, as a running plan sees it.
@@ -70,7 +70,7 @@ AgentState* AgentState::make(StateData* state, Agent handle, std::uint64_t seed)
                                         .random = scramble(seed + kGoldenRatio)};
   std::uninitialized_fill_n(agent->frames(), agent->behaviors->frame_words, 0);
   agent->exact_timers = reinterpret_cast<double*>(static_cast<std::byte*>(memory) + timers_offset(domain));
-  std::uninitialized_fill_n(agent->exact_timers, domain.program.layout.timer_words, 0.0);
+  std::uninitialized_fill_n(agent->exact_timers, domain.program.layout.small_timer_words, 0.0);
   if (!agent->behaviors->plans || agent->notes.reserve(domain.allocator, kFirstNoteWords)) return agent;
   dispose(agent);
   return nullptr;
@@ -140,23 +140,6 @@ bool is_cell_removed(const WorldData& world, const Variable& variable, std::uint
     if (world.is_removed(variable.axes[i].type, indices[i], since)) return true;
   }
   return false;
-}
-
-void AgentState::run_timers_down(double seconds) {
-  Word* timers = state->store.words();
-  const std::span<const DependencyMask> dependencies = behaviors->timer_dependencies;
-  const std::uint32_t count = domain().program.layout.timer_words;
-  DependencyMask running = 0;
-  DependencyMask ended = 0;
-  has_running_timers = false;
-  for (std::uint32_t i = 0; i < count; ++i) {
-    if (timers[i] == 0) continue;
-    run_timer_down(timers[i], exact_timers[i], seconds);
-    has_running_timers |= timers[i] != 0;
-    if (!dependencies.empty()) (timers[i] == 0 ? ended : running) |= dependencies[i];
-  }
-  notice_drift(running);
-  if (ended != 0) notice(ended);
 }
 
 }  // namespace dandori::detail

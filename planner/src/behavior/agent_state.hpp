@@ -56,7 +56,7 @@ struct AgentState {
   // Clears removed objects out of its variables. False if there is no memory.
   bool refresh() { return state->removals == state->world->removals || forget_removed(); }
   bool forget_removed();
-  void run_timers_down(double seconds);
+
   // That many changes to a variable, or one to that cell. A plan that has been promised a write there puts them down to
   // that for now, and `hear_answers` looks at the values.
   void notice_host_write(std::uint32_t variable, std::uint64_t count, std::uint64_t cell = kNoCell);
@@ -87,7 +87,7 @@ struct AgentState {
 
   const Behaviors* behaviors = nullptr;
   StateData* state = nullptr;
-  double* exact_timers = nullptr;  // by word of its State's timers
+  double* exact_timers = nullptr;  // by word of its State's timers, but for large tables
   Agent handle;
   std::uint64_t served_in = 0;  // the tick in which it last had its turn from a queue
   std::uint64_t removals = 0;   // the World's, when its frames and notes were last cleared of removed objects

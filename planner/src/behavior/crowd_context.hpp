@@ -70,6 +70,15 @@ struct CrowdContext {
     if (is_abandoned) work_limit = 0;
     return is_abandoned;
   }
+  // Only if there is an `on_event`.
+  void tell(const AgentEvent& event);
+  // These give the host a Fault, if that callback of an action has thrown, or a question or a hook of the Profiler has.
+  void report_action(const char* callback, const ActionCall& call);
+  void report_questions(const AgentState& agent) {
+    if (surroundings.caught) [[unlikely]]
+      report_exception(surroundings.caught, agent.handle, agent.state->user);
+  }
+  void report_exception(Caught& from, Agent agent, std::uint64_t agent_user);
   void note_new_self(Agent agent) {
     if (new_selves.size() >= most_new_selves || !new_selves.push(allocator, agent.index)) most_new_selves = 0;
   }
@@ -112,6 +121,7 @@ struct CrowdContext {
   Surroundings surroundings;
   Planner planner;        // that of the PendingSearch, if there is one
   Planner spare_planner;  // for searches that end within their turn meanwhile
+  Caught caught;          // from an action or `on_event`, and reported at once
   Escape escape;
   Arena arena;  // for one turn
   CommonResults common_results{*world, escape};

@@ -230,6 +230,7 @@ void search_on(CrowdContext& crowd, std::uint64_t work) {
   search.advance(work);
   crowd.spend(agent, search.progress().work - before);
   if (crowd.profile != nullptr) crowd.profile->end();
+  crowd.report_questions(agent);
 }
 
 void note_setback(Turn& turn) {

@@ -13,12 +13,15 @@ void Profile::begin(const AgentState& agent, const Zone& zone) {
   if (depth_++ >= kMostZones) return;
   WorkSite& site = open_[depth_ - 1] = {agent.handle, agent.state->user, zone.kind, zone.name, {}};
   if (zone.origin.node != nullptr) site.position = zone.origin.position();
-  if (hooks_.begin_zone != nullptr) call_host(hooks_.begin_zone, hooks_.user, site);
+  if (hooks_.begin_zone != nullptr) try_host(caught_, hooks_.begin_zone, hooks_.user, site);
+  caught_.blame("the Profiler's `begin_zone`");
 }
 
 void Profile::end() {
   DANDORI_ASSERT(depth_ != 0);
-  if (--depth_ < kMostZones && hooks_.end_zone != nullptr) call_host(hooks_.end_zone, hooks_.user, open_[depth_]);
+  if (--depth_ < kMostZones && hooks_.end_zone != nullptr)
+    try_host(caught_, hooks_.end_zone, hooks_.user, open_[depth_]);
+  caught_.blame("the Profiler's `end_zone`");
 }
 
 void Profile::count(const AgentState& agent, std::uint64_t work, const Zone& detail) {
@@ -29,7 +32,8 @@ void Profile::count(const AgentState& agent, std::uint64_t work, const Zone& det
   for (WorkCounts* counts : {&all_, counts_for(agent.handle), counts_for(agent.domain())}) {
     if (counts != nullptr) counts->by_kind[static_cast<std::size_t>(site.kind)] += work;
   }
-  if (hooks_.on_work != nullptr) call_host(hooks_.on_work, hooks_.user, site, work);
+  if (hooks_.on_work != nullptr) try_host(caught_, hooks_.on_work, hooks_.user, site, work);
+  caught_.blame("the Profiler's `on_work`");
 }
 
 WorkCounts Profile::of(Agent agent) const {

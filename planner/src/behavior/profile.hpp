@@ -16,7 +16,8 @@ struct Zone {
 
 class Profile {
  public:
-  Profile(const Allocator& allocator, const Profiler& hooks) : allocator_(allocator), hooks_(hooks) {}
+  Profile(const Allocator& allocator, const Profiler& hooks, Caught& caught)
+      : allocator_(allocator), hooks_(hooks), caught_(caught) {}
   Profile(const Profile&) = delete;
   Profile& operator=(const Profile&) = delete;
   ~Profile();
@@ -52,6 +53,7 @@ class Profile {
 
   Allocator allocator_;
   Profiler hooks_;
+  Caught& caught_;
   WorkCounts all_;
   Buffer<OfAgent> agents_;  // by seat
   Buffer<OfDomain> domains_;

@@ -100,6 +100,7 @@ bool take_turn(Turn& turn) {
     think_and_act(turn);
   }
   turn.end_zone();
+  turn.crowd.report_questions(agent);
   return needs_turn;
 }
 

@@ -38,7 +38,7 @@ inline Outcome call_start(Turn& turn, const Action& action, Word* frame) {
   turn.call.action = action.info;
   turn.call.memory = 0;
   turn.forget_answers();
-  return call_host(action.binding.start, action.binding.user, turn.call);
+  return call_start(turn.crowd, turn.call, action);
 }
 
 // Not inlined, so that its words are not on the stack once for each level of a tree.
@@ -84,7 +84,7 @@ Outcome tick_action(Turn& turn, const NodeInstance& instance) {
   if (instance.frame[0] == action_state(Outcome::Running) && turn.pass >= Pass::WindDown && !turn.was_polled &&
       node.action->binding.tick != nullptr) {
     turn.forget_answers();
-    poll_action(turn.call, instance.frame, *node.action);
+    poll_action(turn.crowd, turn.call, instance.frame, *node.action);
   }
   return end_action(turn, node, instance.frame);
 }
@@ -300,7 +300,7 @@ void abort_node(Turn& turn, const NodeInstance& instance) {
       outcome = Outcome::Aborted;
       turn.forget_answers();
       describe_action(turn.call, instance.frame, action);
-      if (action.binding.abort != nullptr) call_host(action.binding.abort, action.binding.user, turn.call);
+      call_abort(turn.crowd, turn.call, action);
     }
     const std::span<const Value> arguments(values_at(instance.frame + frames::kActionWords), action.value_count);
     if (turn.is_heard()) turn.report(EventKind::ActionEnd, action.info->name, arguments, outcome);

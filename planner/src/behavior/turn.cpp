@@ -201,7 +201,7 @@ std::span<const Step> Turn::steps_of(std::span<const Word> log, std::uint32_t fr
 void Turn::report(AgentEvent event) {
   event.agent = agent.handle;
   event.agent_user = agent.state->user;
-  call_host(crowd.options.on_event, crowd.options.user, event);
+  crowd.tell(event);
   crowd.reported = nullptr;
   forget_answers();
 }

@@ -277,8 +277,7 @@ Result<void> write_capture(const Snapshot& state, const WorldData& world, const 
   std::span<const std::byte> bytes;
   if (!escape.attempt([&] { bytes = CaptureWriter(state, world, arena).run(request, search, decider); }))
     return escape.error();
-  if (sink.write != nullptr) call_host(sink.write, sink.user, bytes);
-  return {};
+  return sink.write == nullptr ? Result<void>() : write_to_host(sink.write, sink.user, bytes);
 }
 
 }  // namespace detail

@@ -89,7 +89,9 @@ Result<void> set_layout(World& world, const GridOptions& cells, const Ground& gr
   const StandardFloatMode mode;
   detail::WorldData& data = *Access::data(world);
   if (auto checked = detail::check_grid_options(cells); !checked) return checked;
-  const auto survey = detail::survey_ground(ground, cells, data.schema->allocator);
+  detail::Caught caught;
+  const auto survey = detail::survey_ground(ground, cells, data.schema->allocator, caught);
+  if (const std::optional<Error> error = caught.take()) return *error;
   if (!survey) return detail::error_of(Code::OutOfMemory);
   if (std::ranges::count(survey->barriers, CellGrid::kWall) == std::ssize(survey->barriers))
     return Error(Code::NotFound, "the ground is walkable in none of these cells; check their origin, and its height");

@@ -46,6 +46,7 @@ struct LibraryData {
   std::uint32_t first_module = 0;  // during a reload, those before it are on their way out
   bool is_restoring = false;       // the loadouts that it links come from a save
   bool is_checking = false;        // the Domains that it links are never run, so they need no handles
+  std::uint32_t worlds_made = 0;
   List<HostObject> objects{arena};
   List<ExternBinding> bindings{arena};
   List<NamedAction> actions{arena};

@@ -21,6 +21,7 @@ void resolve_handles(DomainData& domain) {
     if (plain && variable.type == kIntType && variable.info.role == VariableInfo::Role::Plain)
       domain.int_slots[variable.info.handle.id] = {variable.place, ~Word{0}};
     domain.variables_by_handle[variable.info.handle.id] = &variable;
+    if (!variable.info.shared) domain.schema->note_own_variable(variable.info.handle.id);
   }
   domain.tasks_by_handle = domain.arena.array<const TaskCode*>(names.tasks.size());
   for (const TaskCode& task : domain.code.tasks) domain.tasks_by_handle[task.info->handle.id] = &task;

@@ -110,6 +110,14 @@ struct Schema : Counted {
     return type.kind == Kind::Enum ? value : objects[value].order;
   }
 
+  // Whether a Domain has a variable of its own by that handle, for the words of a refusal. Many handles share bits.
+  void note_own_variable(std::uint32_t handle) const {
+    own_handles[handle / 32 % own_handles.size()].fetch_or(1U << handle % 32, std::memory_order_relaxed);
+  }
+  bool may_be_own_variable(std::uint32_t handle) const {
+    return (own_handles[handle / 32 % own_handles.size()].load(std::memory_order_relaxed) >> handle % 32 & 1) != 0;
+  }
+
   // An index into `shared`.
   std::uint32_t variable_of(BodyValue value) const {
     DANDORI_ASSERT(body_type != 0);
@@ -137,6 +145,8 @@ struct Schema : Counted {
   List<Variable> shared{arena};               // also the first variables of every Domain
   std::span<std::uint32_t> shared_by_handle;  // 1 + an index into `shared`, or 0
   Layout layout;
+  mutable std::array<std::atomic<std::uint32_t>, 64> own_handles =
+      {};  // a World may be in use while a Domain is linked
 
   struct Skill {
     Declaration declaration;

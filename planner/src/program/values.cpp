@@ -23,18 +23,6 @@ Word next_member(const Schema& schema, Roster roster, TypeId type, Word after) {
   return next == members.end() ? 0 : *next;
 }
 
-Value to_value(const Schema& schema, Roster roster, TypeId type, Word word) {
-  const Type& described = schema.types[type];
-  if (described.kind == Kind::Enum) return Access::value(Kind::Enum, described.member_symbols[word], described.symbol);
-  if (described.kind != Kind::Object || word == 0) return Access::value(described.kind, word);
-  const Object& object = schema.objects[word];
-  if (object.symbol != 0) return Access::value(Kind::Object, object.symbol);
-  DANDORI_ASSERT(roster != nullptr);
-  return roster[word] == 0
-             ? Value()
-             : spawned_value(schema.types[object.type], word - schema.types[object.type].first_slot, roster[word]);
-}
-
 std::size_t to_values(const Schema& schema, Roster roster, std::span<const TypeId> types, const Word* words,
                       Value* values) {
   std::size_t count = 0;
@@ -71,39 +59,10 @@ bool is_asked_at_none(const Schema& schema, const Extern& asked, const Word* arg
   return false;
 }
 
-Word object_id(const Schema& schema, Roster roster, const Value& object) {
-  const std::uint32_t bits = Access::bits(object);
-  const std::uint32_t generation = Access::generation(object);
-  if (object.kind() != Kind::Object) return 0;
-  if (generation == 0) return bits < schema.objects_by_symbol.size() ? schema.objects_by_symbol[bits] : 0;
-  if (roster == nullptr || bits >> kSlotBits >= schema.spawnable_types.size()) return 0;
-  const Type& type = schema.types[schema.spawnable_types[bits >> kSlotBits]];
-  const Word slot = bits & ((1U << kSlotBits) - 1);
-  return slot < type.capacity && roster[type.first_slot + slot] == generation ? type.first_slot + slot : 0;
-}
-
-Code to_word(const Schema& schema, Roster roster, TypeId type, const Value& value, Word& word) {
-  const Type& wanted = schema.types[type];
-  if (value.kind() != wanted.kind && (value.kind() != Kind::Int || wanted.kind != Kind::Float)) return Code::WrongType;
-  word = Access::bits(value);
-  if (wanted.kind == Kind::Float) {
-    // By its bits, since `set` runs in the host's floating-point mode.
-    const float real = value.as_float();
-    if (!is_finite(real)) return Code::WrongType;
-    word = type == kTimerType && has_minus_sign(real) ? 0 : finite_word(real);
-  } else if (wanted.kind == Kind::Enum) {
-    const auto symbol_at = [&](Word position) { return wanted.member_symbols[position]; };
-    const auto found = std::ranges::lower_bound(wanted.by_symbol, word, {}, symbol_at);
-    if (Access::generation(value) != wanted.symbol || found == wanted.by_symbol.end() || symbol_at(*found) != word) {
-      return Code::WrongType;
-    }
-    word = *found;
-  } else if (wanted.kind == Kind::Object && !value.is_none()) {
-    word = object_id(schema, roster, value);
-    if (word == 0) return Code::Stale;
-    if (!wanted.holds(word)) return Code::WrongType;
-  }
-  return Code::Ok;
+Word search_enum(const Type& type, std::uint32_t symbol) {
+  const auto symbol_at = [&](Word position) { return type.member_symbols[position]; };
+  const auto found = std::ranges::lower_bound(type.by_symbol, symbol, {}, symbol_at);
+  return found != type.by_symbol.end() && symbol_at(*found) == symbol ? *found : kNoMember;
 }
 
 Code to_whole_words(const Schema& schema, Roster roster, TypeId type, const Value& value, Word* words) {

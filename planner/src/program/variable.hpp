@@ -66,6 +66,8 @@ enum class Storage : std::uint8_t {
 
 constexpr std::uint64_t kNoCell = ~std::uint64_t{0};
 
+constexpr std::uint64_t bitmap_words(std::uint64_t bits) { return (bits + 31) / 32; }
+
 struct StartingCell {
   std::uint64_t cell = 0;
   Word value = 0;
@@ -88,11 +90,17 @@ struct Variable {
   float tolerance = 0;
 
   Storage storage = Storage::Inline;
-  std::uint32_t place = 0;  // its first word, or its Table's number
-  std::uint32_t bit = 0;    // of an inline bool: its first bit in that word
+  std::uint32_t place = 0;    // its first word, or its Table's number
+  std::uint32_t bit = 0;      // of an inline bool: its first bit in that word
+  bool has_mentions = false;  // see state/mentions.hpp
+  // Of a large table of timers: the first word of its bitmaps, and a Table. See state/running_timers.hpp.
+  std::uint32_t running = 0;
+  std::uint32_t exact_table = 0;
 
   bool can_change() const { return written || type == kTimerType; }
   bool is_bool() const { return type == kBoolType; }
+  bool is_timer_table() const { return running != 0; }
+  bool mentions_indices() const { return has_mentions && storage == Storage::Sparse && axes.size() > 1; }
   bool is_list() const { return has_items; }
   // Of one that is no Component: its three parts if it is a vector, and else only itself.
   std::span<const Variable> parts() const { return {this, std::size_t{1} + later_parts}; }
@@ -107,7 +115,7 @@ struct Variable {
   }
   Variable& list_size() { return const_cast<Variable&>(std::as_const(*this).list_size()); }
   // Bools are packed 32 to a word.
-  std::uint64_t word_count() const { return is_bool() ? (cells + 31) / 32 : cells; }
+  std::uint64_t word_count() const { return is_bool() ? bitmap_words(cells) : cells; }
   // Of an inline variable: its own bits in each of its words.
   Word mask() const { return is_bool() && cells < 32 ? ((1U << cells) - 1) << bit : ~Word{0}; }
   // A large bool table that starts empty can list its true rows along any axis. An index holds orders of 20 bits.
@@ -147,8 +155,10 @@ struct Variable {
       word = (word & ~(1U << shift)) | value << shift;
     } else {
       words[place + cell] = value;
+      if (is_timer_table()) mark_running(words, cell);
     }
   }
+  void mark_running(Word* words, std::uint64_t cell) const;
 };
 
 // Inline words are copied this many at a time, so there is a multiple of it, and a State has at least that many.
@@ -158,6 +168,7 @@ constexpr std::uint32_t kCopiedWords = 8;
 struct Layout {
   std::span<const Word> initial_words;  // the timers come first
   std::uint32_t timer_words = 0;
+  std::uint32_t small_timer_words = 0;  // the first of those, which are of no large table
   std::uint32_t table_count = 0;
 
   std::uint32_t word_count() const { return static_cast<std::uint32_t>(initial_words.size()); }

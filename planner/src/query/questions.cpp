@@ -24,12 +24,13 @@ auto with_values(const Snapshot& snapshot, const Extern& asked, const Word* argu
       values, to_values(*snapshot.domain->schema, snapshot.roster, asked.parameters, arguments, values)));
 }
 
-Words ask_host(const Snapshot& snapshot, const Extern& asked, const Word* arguments) {
+Words ask_host(const Snapshot& snapshot, Caught& caught, const Extern& asked, const Word* arguments) {
   const Schema& schema = *snapshot.domain->schema;
   if (asked.binding.answer == nullptr || is_asked_at_none(schema, asked, arguments)) return asked.declared;
   const Value answer = with_values(snapshot, asked, arguments, [&](std::span<const Value> values) {
-    return call_host(asked.binding.answer, asked.binding.user, snapshot.user, values);
+    return try_host(caught, asked.binding.answer, asked.binding.user, snapshot.user, values);
   });
+  if (caught.blame("the extern def", asked.name)) return asked.declared;
   Words words = {};
   return to_whole_words(schema, snapshot.roster, asked.type, answer, words.data()) == Code::Ok ? words : asked.declared;
 }
@@ -41,8 +42,9 @@ void list_from_host(Asker& asker, const Extern& asked, const Word* arguments, Li
   const std::span<Value> room(asker.surroundings.room.uninitialized<Value>(limits::kSourcePoints),
                               limits::kSourcePoints);
   const std::size_t count = with_values(snapshot, asked, arguments, [&](std::span<const Value> values) {
-    return call_host(asked.lister.list, asked.lister.user, snapshot.user, values, room);
+    return try_host(asker.surroundings.caught, asked.lister.list, asked.lister.user, snapshot.user, values, room);
   });
+  asker.surroundings.caught.blame("the extern query", asked.name);
   for (const Value& item : room.first(std::min(count, room.size()))) {
     if (Words words;
         !item.is_none() && to_whole_words(schema, snapshot.roster, asked.type, item, words.data()) == Code::Ok)
@@ -55,7 +57,8 @@ float path_length(Asker& asker, Vec3 from, Vec3 to) {
   if (ground.path_length == nullptr) return distance_between(from, to);
   ++asker.surroundings.paths;
   void* scratch = asker.surroundings.scratch_for(ground, asker.arena);
-  const float length = call_host(ground.path_length, ground.user, scratch, from, to);
+  const float length = ask_host_or(-1, asker.surroundings.caught, "the Ground's `path_length`", ground.path_length,
+                                   ground.user, scratch, from, to);
   asker.surroundings.note_ground_work(work_of_latest_path(ground, scratch), kWorkOfPath);
   return is_finite(length) && length >= 0 ? length : kNoPath;
 }
@@ -64,7 +67,8 @@ bool is_reachable(Asker& asker, Vec3 from, Vec3 to) {
   const WorldGround& ground = asker.snapshot.world->ground;
   if (ground.reachable == nullptr) return ground.path_length == nullptr || path_length(asker, from, to) != kNoPath;
   ++asker.surroundings.paths;
-  return call_host(ground.reachable, ground.user, asker.surroundings.scratch_for(ground, asker.arena), from, to);
+  return ask_host_or(false, asker.surroundings.caught, "the Ground's `reachable`", ground.reachable, ground.user,
+                     asker.surroundings.scratch_for(ground, asker.arena), from, to);
 }
 
 Words ask_ground(Asker& asker, Function function, const Word* arguments) {
@@ -74,11 +78,14 @@ Words ask_ground(Asker& asker, Function function, const Word* arguments) {
   const auto truth = [](bool holds) { return Words{holds ? 1U : 0U}; };
   switch (function) {
     case Function::Walkable:
-      return truth(ground.walkable == nullptr || call_host(ground.walkable, ground.user, scratch(), place));
+      return truth(ground.walkable == nullptr ||
+                   ask_host_or(false, asker.surroundings.caught, "the Ground's `walkable`", ground.walkable,
+                               ground.user, scratch(), place));
     case Function::NearestWalkable: {
       const Vec3 nearest = ground.nearest_walkable == nullptr
                                ? place
-                               : call_host(ground.nearest_walkable, ground.user, scratch(), place);
+                               : ask_host_or(place, asker.surroundings.caught, "the Ground's `nearest_walkable`",
+                                             ground.nearest_walkable, ground.user, scratch(), place);
       asker.surroundings.note_ground_work(work_of_nearest(ground, place, nearest), kWorkOfPlace);
       return words_of(is_finite(nearest) ? nearest : place);
     }
@@ -97,7 +104,7 @@ float ask_layer(const WorldData& world, const Extern& asked, const Word* argumen
 }
 
 Words answer_value(Asker& asker, const Extern& asked, const Word* arguments) {
-  if (asked.question == Question::HostDef) return ask_host(asker.snapshot, asked, arguments);
+  if (asked.question == Question::HostDef) return ask_host(asker.snapshot, asker.surroundings.caught, asked, arguments);
   asker.work += work_of(asked);
   switch (asked.question) {
     case Question::Ground: return ask_ground(asker, static_cast<Function>(asked.subject), arguments);
@@ -148,7 +155,8 @@ bool has_clear_line(const WorldGround& ground, Surroundings& surroundings, Arena
     surroundings.note_ground_work(work_of_line(*grid, start, end), kWorkOfRay);
     return is_in_sight(*grid, start, end);
   }
-  return call_host(ground.clear_line, ground.user, surroundings.scratch_for(ground, arena), from, to);
+  return ask_host_or(false, surroundings.caught, "the Ground's `clear_line`", ground.clear_line, ground.user,
+                     surroundings.scratch_for(ground, arena), from, to);
 }
 
 Word answer_word(Asker& asker, const Extern& asked, const Word* arguments) {

@@ -7,7 +7,7 @@ void* Surroundings::scratch_for(const WorldGround& ground, Arena& arena) {
     return ground_scratch_;
   free_ground_scratch();
   if (ground.make_scratch == nullptr) return nullptr;
-  ground_scratch_ = call_host(ground.make_scratch, ground.user);
+  ground_scratch_ = ask_host_or(nullptr, caught, "the Ground's `make_scratch`", ground.make_scratch, ground.user);
   if (ground_scratch_ == nullptr) arena.run_out();
   scratch_user_ = ground.user;
   scratch_serial_ = ground.serial;

@@ -18,6 +18,7 @@ class Surroundings {
 
   void note_ground_work(std::uint64_t work, std::uint64_t counted) { excess_work += work - std::min(work, counted); }
 
+  Caught caught;  // from a question or a hook of the Profiler, which may come in the middle of anything
   BodyIndex bodies;
   Arena room;               // emptied whenever an outermost question begins
   std::uint32_t depth = 0;  // of the questions that are being answered; whoever catches an Escape sets it to 0

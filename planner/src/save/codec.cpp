@@ -146,16 +146,21 @@ void Writer::marks(Word marks) {
   for (const Word mark : save_format::kMarks) flag((marks & mark) != 0);
 }
 
-void Writer::exact_timers(std::span<const Variable> variables, const double* left) {
+void Writer::exact_timers(std::span<const Variable> variables, const double* left, const Store& store) {
   const std::uint32_t all = open();
   for (const Variable& variable : variables) {
-    for (std::uint64_t at = 0; variable.type == kTimerType && at < variable.cells; ++at) {
-      if (left[variable.place + at] == 0) continue;
+    const auto write = [&](std::uint64_t at, double seconds) {
+      if (seconds == 0) return;
       text(variable.info.name);
-      number(std::bit_cast<std::uint64_t>(left[variable.place + at]));
+      number(std::bit_cast<std::uint64_t>(seconds));
       const std::uint32_t block = open();
       cell(variable, at);
       close(block);
+    };
+    if (variable.is_timer_table()) {
+      for (const ExactTimer& timer : store.exact_timers(variable)) write(timer.cell(), timer.left());
+    } else if (variable.type == kTimerType) {
+      for (std::uint64_t at = 0; at < variable.cells; ++at) write(at, left[variable.place + at]);
     }
   }
   close(all);

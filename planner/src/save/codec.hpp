@@ -41,8 +41,8 @@ class Writer {
   void words(std::span<const TypeId> types, const Word* words);
   void cell(const Variable& variable, std::uint64_t cell);
   void variables(std::span<const Variable> variables, const Store& store);
-  // What is really left of the timers among them, by word.
-  void exact_timers(std::span<const Variable> variables, const double* left);
+  // What is really left of the timers among them. `left` is by word, and the Store has those of large tables.
+  void exact_timers(std::span<const Variable> variables, const double* left, const Store& store);
 
   // The header, the texts, and all that was written. A capture is laid out in the same way.
   std::span<const std::byte> finish(std::string_view magic = save_format::kMagic,
@@ -103,7 +103,7 @@ class Reader {
   }
 
   template <class Find>
-  void exact_timers(double* left, Find&& find) {
+  void exact_timers(double* left, Store& store, Find&& find) {
     if (version_ == 1) return;
     const std::byte* all = open();
     while (has_more()) {
@@ -111,8 +111,13 @@ class Reader {
       const auto seconds = std::bit_cast<double>(number());
       require(seconds >= 0 && seconds <= std::numeric_limits<float>::max());
       const std::byte* outer = open();
-      if (std::uint64_t at = 0; variable != nullptr && variable->type == kTimerType && cell(*variable, at))
-        left[variable->place + at] = seconds;
+      if (std::uint64_t at = 0; variable != nullptr && variable->type == kTimerType && cell(*variable, at)) {
+        if (!variable->is_timer_table()) {
+          left[variable->place + at] = seconds;
+        } else if (!store.add_exact_timer(schema_, *variable, {static_cast<Word>(at), seconds})) {
+          run_out();
+        }
+      }
       close(outer);
     }
     close(all);

@@ -1,4 +1,5 @@
 // Moving one agent to another Domain, and ending what does not carry over.
+#include "behavior/actions.hpp"
 #include "behavior/goals.hpp"
 #include "behavior/open_methods.hpp"
 #include "behavior/plan_execution.hpp"
@@ -69,16 +70,15 @@ void end_dropped(CrowdData& crowd, const Loading::Dropped& dropped) {
     }
     ActionCall call = {
         {agent->handle, saved.serial}, agent->state->user, action.info, saved.arguments, 0, saved.memory};
-    call_host(action.binding.abort, action.binding.user, call);
+    call_abort(crowd, call, action);
   }
   if (crowd.options.on_event == nullptr) return;
-  call_host(crowd.options.on_event, crowd.options.user,
-            {.kind = EventKind::ActionEnd,
-             .agent = agent->handle,
-             .agent_user = agent->state->user,
-             .name = saved.name,
-             .arguments = saved.arguments,
-             .outcome = Outcome::Aborted});
+  crowd.tell({.kind = EventKind::ActionEnd,
+              .agent = agent->handle,
+              .agent_user = agent->state->user,
+              .name = saved.name,
+              .arguments = saved.arguments,
+              .outcome = Outcome::Aborted});
 }
 
 // If something does not carry over, the first reading only finds that out. It is then aborted in the old Domain, which

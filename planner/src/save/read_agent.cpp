@@ -38,7 +38,8 @@ class AgentReader {
     agent_.must_choose = in_.flag();
     agent_.has_finished_action = in_.flag();
     variables(agent_.state->store);
-    in_.exact_timers(agent_.exact_timers, [&](std::string_view name) { return own_variable_named(name); });
+    in_.exact_timers(agent_.exact_timers, agent_.state->store,
+                     [&](std::string_view name) { return own_variable_named(name); });
     each_in_block(&AgentReader::action);
     each_in_block(&AgentReader::step);
     if (in_.version() != 1) each_in_block(&AgentReader::method);

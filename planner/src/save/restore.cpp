@@ -43,6 +43,9 @@ class Restorer {
   void install() {
     WorldData* old = std::exchange(Access::data(owner_), world_);
     old->is_replaced = true;
+    // So that a later World does not get the number that this one has taken over.
+    if (std::uint32_t& made = Access::data(library_)->worlds_made; world_->identity.number != old->identity.number)
+      made = std::max(made, world_->identity.number + 1);
     world_->crowds = std::exchange(old->crowds, 0);
     world_->first_crowd = std::exchange(old->first_crowd, nullptr);
     for (std::size_t i = 0; i < crowds_.size(); ++i) {
@@ -85,6 +88,11 @@ class Restorer {
     if (world_ == nullptr) in.run_out();
     world_->ground = Access::data(owner_)->ground;
     world_->up = Access::data(owner_)->up;
+    world_->identity = Access::data(owner_)->identity;
+    if (in.version() != 1) {
+      world_->identity.number = in.raw();
+      world_->identity.crowds_made = in.raw();
+    }
     world_->removals = std::min(in.number(), schema_.roster_words == 0 ? 0 : kLastTime);
     const DependencyMask running_timers = in.number();
     read_world(in, loading, *world_);
@@ -94,7 +102,7 @@ class Restorer {
       world_->journal->running_timers = running_timers;
     }
     // Without a Crowd, no timer runs.
-    in.exact_timers(crowds_.empty() ? nullptr : world_->journal->exact_timers,
+    in.exact_timers(crowds_.empty() ? nullptr : world_->journal->exact_timers, world_->store,
                     [&](std::string_view name) { return crowds_.empty() ? nullptr : shared_named(schema_, name); });
     lay_out_layers(in);
     read_layers(in, loading, *world_);
@@ -251,6 +259,9 @@ class Restorer {
     restored.tick = in.number();
     in.require(now <= kLastTime && fraction >= -0.5 && fraction <= 0.5);
     restored.clock.set(now, fraction);
+    agents.first_generation =
+        in.version() == 1 ? Access::data(*crowds_[loading.crowd])->agents.first_generation : in.raw();
+    in.require(agents.first_generation != 0);
     const std::uint32_t count = in.count();
     std::uint32_t free = 0;
     for (std::uint32_t index = 0; index < count; ++index) {

@@ -92,7 +92,7 @@ class AgentWriter {
     }
     for (const bool flag : {agent_.is_stopped, agent_.must_choose, agent_.has_finished_action}) out_.flag(flag);
     out_.variables(own_variables(agent_.domain()), agent_.state->store);
-    out_.exact_timers(own_variables(agent_.domain()), agent_.exact_timers);
+    out_.exact_timers(own_variables(agent_.domain()), agent_.exact_timers, agent_.state->store);
 
     // What has to be ended even if its goal does not fit any more stands apart.
     std::uint32_t block = out_.open();
@@ -327,6 +327,7 @@ void write_crowd(Writer& out, CrowdData& crowd, std::span<const DomainData* cons
   out.number(crowd.clock.now());
   out.number(std::bit_cast<std::uint64_t>(crowd.clock.fraction()));
   out.number(crowd.tick);
+  out.number(agents.first_generation);
   out.number(agents.slots.size());
   for (const AgentSlot& slot : agents.slots) {
     out.number(slot.generation);
@@ -348,12 +349,14 @@ std::span<const std::byte> write_save(WorldData& world, std::span<Crowd* const> 
   const Schema& schema = *world.schema;
   Writer out(schema, arena);
   out.number(fingerprint_of(schema));
+  out.number(world.identity.number);
+  out.number(world.identity.crowds_made);
   out.number(world.removals);
   out.number(world.journal == nullptr ? 0 : world.journal->running_timers);
   write_objects(out, schema, world.roster(), &world);
   out.variables(schema.shared.span(), world.store);
   out.exact_timers(world.journal == nullptr ? std::span<Variable>() : schema.shared.span(),
-                   world.journal == nullptr ? nullptr : world.journal->exact_timers);
+                   world.journal == nullptr ? nullptr : world.journal->exact_timers, world.store);
   write_layers(out, world);
 
   List<const DomainData*> domains(arena);
@@ -401,8 +404,7 @@ Result<void> save(const World& world, std::span<Crowd* const> crowds, SaveSink s
   arena.fail_through(&escape);
   std::span<const std::byte> bytes;
   if (!escape.attempt([&] { bytes = write_save(data, crowds, arena, escape); })) return escape.error();
-  detail::call_host(sink.write, sink.user, bytes);
-  return {};
+  return detail::write_to_host(sink.write, sink.user, bytes);
 }
 
 std::string_view describe(Loss::What what) {

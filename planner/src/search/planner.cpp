@@ -156,6 +156,8 @@ Score Planner::lower_bound() const {
   return data_ == nullptr ? Score() : data_->lower_bound();
 }
 
+std::optional<Error> Planner::take_exception() { return data_ == nullptr ? std::nullopt : data_->caught().take(); }
+
 Progress Planner::progress() const { return data_ == nullptr ? Progress() : data_->progress(); }
 
 }  // namespace dandori

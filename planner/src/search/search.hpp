@@ -122,6 +122,7 @@ class Search {
   const Incumbent& incumbent() const { return context_.best; }
   const Snapshot& snapshot() const { return context_.snapshot; }
   const ExternAnswers& answers() const { return context_.answers; }
+  Caught& caught() { return surroundings_.caught; }
   void forget_told_answers() { context_.answers.forget_earlier(); }
   Progress progress() const;
   // As in its Progress, for one that was started.

@@ -5,8 +5,13 @@ namespace {
 
 class Surveyor {
  public:
-  Surveyor(const Ground& ground, void* scratch, GroundSurvey& survey)
-      : ground_(ground), scratch_(scratch), survey_(survey), shape_(survey.shape), width_(shape_.options.width) {}
+  Surveyor(const Ground& ground, void* scratch, Caught& caught, GroundSurvey& survey)
+      : ground_(ground),
+        scratch_(scratch),
+        caught_(caught),
+        survey_(survey),
+        shape_(survey.shape),
+        width_(shape_.options.width) {}
 
   // From the origin's height, a plateau is hidden by the low ground beside it. So a cell without a spot is tried again
   // from the height of each neighbour. `found` has room for all cells.
@@ -45,10 +50,12 @@ class Surveyor {
   bool is_wall(int cell) const { return (survey_.barriers[cell] & CellGrid::kWall) != 0; }
   float height_of(Vec3 place) const { return shape_.options.up == Up::Y ? place.y : place.z; }
   bool is_walkable(Vec3 place) const {
-    return ground_.walkable == nullptr || call_host(ground_.walkable, ground_.user, scratch_, place);
+    return ground_.walkable == nullptr ||
+           ask_host_or(false, caught_, "the Ground's `walkable`", ground_.walkable, ground_.user, scratch_, place);
   }
   float path_length(Vec3 from, Vec3 to) const {
-    const float length = call_host(ground_.path_length, ground_.user, scratch_, from, to);
+    const float length =
+        ask_host_or(-1, caught_, "the Ground's `path_length`", ground_.path_length, ground_.user, scratch_, from, to);
     return is_finite(length) ? length : -1;
   }
   static Vec3 between(Vec3 from, Vec3 to, double share) {
@@ -70,7 +77,8 @@ class Surveyor {
         break;
       }
       if (ground_.nearest_walkable == nullptr) return false;
-      spot = call_host(ground_.nearest_walkable, ground_.user, scratch_, probe);
+      spot = ask_host_or(probe, caught_, "the Ground's `nearest_walkable`", ground_.nearest_walkable, ground_.user,
+                         scratch_, probe);
       if (!is_finite(spot) || spot == probe) return false;
       if (std::abs(height_of(spot) - height) < shape_.options.cell_size / 16) break;
       height = height_of(spot);
@@ -102,7 +110,8 @@ class Surveyor {
     if (ground_.path_length == nullptr) {
       return is_walkable(between(from, to, 0.25)) && is_walkable(between(from, to, 0.5)) &&
              is_walkable(between(from, to, 0.75)) &&
-             (ground_.reachable == nullptr || call_host(ground_.reachable, ground_.user, scratch_, from, to));
+             (ground_.reachable == nullptr || ask_host_or(false, caught_, "the Ground's `reachable`", ground_.reachable,
+                                                          ground_.user, scratch_, from, to));
     }
     constexpr double kMostDetour = 1.5;
     const double length = path_length(from, to);
@@ -112,6 +121,7 @@ class Surveyor {
 
   const Ground& ground_;
   void* scratch_;
+  Caught& caught_;
   GroundSurvey& survey_;
   const GridShape& shape_;
   int width_;
@@ -119,7 +129,8 @@ class Surveyor {
 
 }  // namespace
 
-Shared<GroundSurvey> survey_ground(const Ground& ground, const GridOptions& options, const Allocator& allocator) {
+Shared<GroundSurvey> survey_ground(const Ground& ground, const GridOptions& options, const Allocator& allocator,
+                                   Caught& caught) {
   const std::size_t cells = static_cast<std::size_t>(options.width) * static_cast<std::size_t>(options.height);
   auto survey = Shared<GroundSurvey>::make(allocator);
   Buffer<int> found;
@@ -129,9 +140,11 @@ Shared<GroundSurvey> survey_ground(const Ground& ground, const GridOptions& opti
   survey->shape.options = options;
   survey->barriers.resize(cells);
   survey->spots.resize(cells);
-  void* scratch = ground.make_scratch == nullptr ? nullptr : call_host(ground.make_scratch, ground.user);
+  void* scratch = ground.make_scratch == nullptr
+                      ? nullptr
+                      : ask_host_or(nullptr, caught, "the Ground's `make_scratch`", ground.make_scratch, ground.user);
   if (ground.make_scratch == nullptr || scratch != nullptr) {
-    Surveyor surveyor(ground, scratch, *survey);
+    Surveyor surveyor(ground, scratch, caught, *survey);
     surveyor.find_spots(found.begin());
     surveyor.find_cuts();
     if (scratch != nullptr && ground.free_scratch != nullptr) call_host(ground.free_scratch, scratch);

@@ -21,6 +21,7 @@ struct GroundSurvey : Counted {
 };
 
 // The options have been checked. Empty if there is no memory.
-Shared<GroundSurvey> survey_ground(const Ground& ground, const GridOptions& options, const Allocator& allocator);
+Shared<GroundSurvey> survey_ground(const Ground& ground, const GridOptions& options, const Allocator& allocator,
+                                   Caught& caught);
 
 }  // namespace dandori::detail

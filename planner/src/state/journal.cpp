@@ -22,7 +22,7 @@ std::size_t stamp_count(const Journal::Entry& entry) { return entry.mask == 0 ? 
 
 Journal* Journal::make(const Schema& schema) {
   std::size_t bytes =
-      sizeof(Journal) + schema.objects.size() * sizeof(Epoch) + schema.layout.timer_words * sizeof(double);
+      sizeof(Journal) + schema.objects.size() * sizeof(Epoch) + schema.layout.small_timer_words * sizeof(double);
   for (const Variable& variable : schema.shared)
     bytes += sizeof(Entry) + stamp_count(journal_entry(schema, variable)) * sizeof(Stamp);
   void* memory = allocate(schema.allocator, bytes);
@@ -30,8 +30,8 @@ Journal* Journal::make(const Schema& schema) {
   auto* journal = new (memory) Journal();
   journal->bytes_ = bytes;
   journal->exact_timers = reinterpret_cast<double*>(journal + 1);
-  journal->touched_ =
-      reinterpret_cast<Epoch*>(std::uninitialized_value_construct_n(journal->exact_timers, schema.layout.timer_words));
+  journal->touched_ = reinterpret_cast<Epoch*>(
+      std::uninitialized_value_construct_n(journal->exact_timers, schema.layout.small_timer_words));
   Entry* entry = journal->entries_ =
       reinterpret_cast<Entry*>(std::uninitialized_value_construct_n(journal->touched_, schema.objects.size()));
   auto* stamps = reinterpret_cast<Stamp*>(entry + schema.shared.size());

@@ -86,7 +86,7 @@ class Journal {
   void mark_roster() { roster_changed_ = now(); }
 
   DependencyMask running_timers = 0;  // those that the last tick ran down
-  double* exact_timers = nullptr;     // by word of the World's timers
+  double* exact_timers = nullptr;     // by word of the World's timers, but for large tables
 
  private:
   Epoch now() {

@@ -1,3 +1,4 @@
+#include "state/forget.hpp"
 #include "state/state_data.hpp"
 
 namespace dandori {
@@ -45,7 +46,7 @@ void StateData::dispose(StateData* state) {
 bool StateData::forget_removed() {
   for (const Variable& variable : domain->program.variables) {
     if (!variable.names_spawned || variable.info.shared) continue;
-    if (!store.forget_removed(*domain->schema, variable, world->removed_at, removals)) return false;
+    if (!forget_removed_since(store, *world, variable, removals)) return false;
   }
   removals = world->removals;
   return true;
@@ -89,12 +90,13 @@ Result<State> State::clone(std::optional<std::uint64_t> user) const {
 
 Code State::refusal(std::uint32_t var) const noexcept {
   const Variable* variable = data_->domain->variable(var);
-  return variable == nullptr || variable->info.shared ? Code::NotFound : Code::WrongType;
+  return variable == nullptr ? Code::NotFound : variable->info.shared ? Code::Shared : Code::WrongType;
 }
 
 Code State::store(std::uint32_t var, std::span<const Value> index, Value value) {
   const Variable* variable = data_->domain->variable(var);
-  if (variable == nullptr || variable->info.shared) return Code::NotFound;
+  if (variable == nullptr) return Code::NotFound;
+  if (variable->info.shared) return Code::Shared;
   if (!data_->refresh()) return Code::OutOfMemory;
   const detail::Schema& schema = *data_->domain->schema;
   return store_value(data_->store, schema, data_->world->roster(), *variable, index, value,
@@ -112,14 +114,16 @@ std::optional<Value> State::load(std::uint32_t var, std::span<const Value> index
 
 Code State::clear(std::uint32_t var) {
   const Variable* variable = data_->domain->variable(var);
-  if (variable == nullptr || variable->info.shared) return Code::NotFound;
+  if (variable == nullptr) return Code::NotFound;
+  if (variable->info.shared) return Code::Shared;
   if (is_kept_by_runtime(*variable)) return Code::WrongType;
   return data_->store.start_over(*data_->domain->schema, *variable) ? Code::Ok : Code::OutOfMemory;
 }
 
 Code State::store_list(std::uint32_t var, std::span<const Value> items) {
   const Variable* variable = data_->domain->variable(var);
-  if (variable == nullptr || variable->info.shared) return Code::NotFound;
+  if (variable == nullptr) return Code::NotFound;
+  if (variable->info.shared) return Code::Shared;
   if (!data_->refresh()) return Code::OutOfMemory;
   return detail::store_list(data_->store, *data_->domain->schema, data_->world->roster(), *variable, items);
 }

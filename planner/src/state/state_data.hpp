@@ -23,6 +23,38 @@ struct WorldGround : Ground {
   std::uint32_t serial = 0;
 };
 
+// What tells the handles of a World and of its Crowds from those of others. Each counts the generations of its slots up
+// from a hash of its numbers, so they follow from the host's calls alone, and two meet only by a chance of one in 2^32.
+struct WorldIdentity {
+  // For the objects, and with a Crowd's number for its agents. The first World's and its first Crowd's are 1.
+  Word first_generation(std::uint32_t crowd = 0) const {
+    return std::max(static_cast<Word>(scramble(std::uint64_t{number} << 32 | crowd)), Word{1});
+  }
+
+  std::uint32_t number = 0;
+  std::uint32_t crowds_made = 0;
+};
+
+// No handle has the generation 0, which is that of a slot that has never been used.
+constexpr Word next_generation(Word latest, Word first) { return latest == 0 ? first : std::max(latest + 1, Word{1}); }
+
+// The objects of the latest removals, which are numbered from 0. It saves a State going through all of its tables.
+class RemovalLog {
+ public:
+  void add(std::uint64_t removal, Word id) {
+    ids_[removal % kSize] = id;
+    count_ = std::min(count_ + 1, kSize);
+  }
+  bool has_all(std::uint64_t first, std::uint64_t end) const { return end - first <= count_; }
+  Word operator[](std::uint64_t removal) const { return ids_[removal % kSize]; }
+
+ private:
+  static constexpr std::uint32_t kSize = 256;
+
+  std::array<Word, kSize> ids_ = {};
+  std::uint32_t count_ = 0;
+};
+
 struct WorldData {
   // Of each id that can be spawned.
   struct Slot {
@@ -83,6 +115,8 @@ struct WorldData {
   std::uint64_t moves = 1;   // goes up whenever a body moves, comes or goes
   bool is_replaced = false;  // by a restore or a reload
   std::atomic<std::uint32_t> references = 1;
+  WorldIdentity identity;
+  RemovalLog latest_removed;
 };
 
 // The values of one character and its World, at one time.

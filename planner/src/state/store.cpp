@@ -64,31 +64,26 @@ bool Store::write_starting_cells(const Schema& schema, std::span<const Variable>
   return true;
 }
 
-bool Store::forget_removed(const Schema& schema, const Variable& variable, const std::uint64_t* removed_at,
-                           std::uint64_t since) {
-  const auto is_gone = [&](TypeId type, Word value) {
-    return schema.types[type].roster != 0 && removed_at[value] > since;
-  };
-  if (variable.is_list()) {
-    std::size_t count = 0;
-    for (Word i = 0; i < read(variable.list_size(), 0); ++i) {
-      if (const Word item = read(variable, i); !is_gone(variable.type, item) && !write(schema, variable, count++, item))
-        return false;
-    }
-    return resize_list(schema, variable, count);
-  }
-  bool stored = true;
-  for_each_changed(variable, [&](std::uint64_t cell, Word value) {
-    bool index_gone = false;
-    std::uint64_t rest = cell;
-    for (auto axis = variable.axes.rbegin(); axis != variable.axes.rend(); ++axis) {
-      index_gone |= is_gone(axis->type, axis->first + static_cast<Word>(rest % axis->count));
-      rest /= axis->count;
-    }
-    if (index_gone || is_gone(variable.type, value))
-      stored &= write(schema, variable, cell, index_gone ? variable.initial : 0);
-  });
-  return stored;
+Block* Store::own_index(const Schema& schema, const Variable& variable) {
+  Block*& index = tables_[variable.place].index;
+  return pool_.own(schema.allocator, index, index->size) ? index : nullptr;
+}
+
+ExactTimer* Store::own_exact_timers(const Schema& schema, const Variable& timers, std::uint32_t room) {
+  Block*& list = tables_[timers.exact_table].cells;
+  if (!pool_.own_at_least(schema.allocator, list, room * ExactTimer::kWords)) return nullptr;
+  return reinterpret_cast<ExactTimer*>(list->words());
+}
+
+bool Store::add_exact_timer(const Schema& schema, const Variable& timers, const ExactTimer& timer) {
+  const auto count = static_cast<std::uint32_t>(exact_timers(timers).size());
+  ExactTimer* const list = own_exact_timers(schema, timers, count + 1);
+  if (list == nullptr) return false;
+  ExactTimer* const place = std::ranges::upper_bound(list, list + count, timer.cell(), {}, &ExactTimer::cell);
+  std::copy_backward(place, list + count, list + count + 1);
+  *place = timer;
+  set_exact_timer_count(timers, count + 1);
+  return true;
 }
 
 Code locate(const Schema& schema, Roster roster, const Variable& variable, std::span<const Value> index,
@@ -121,8 +116,8 @@ Code locate_value(const Store& store, const Schema& schema, Roster roster, const
   return Code::Ok;
 }
 
-std::optional<Value> load_value(const Store& store, const Schema& schema, Roster roster, const Variable& variable,
-                                std::span<const Value> index) {
+std::optional<Value> load_any_value(const Store& store, const Schema& schema, Roster roster, const Variable& variable,
+                                    std::span<const Value> index) {
   std::uint64_t cell = 0;
   if (locate(schema, roster, variable, index, cell) != Code::Ok) return std::nullopt;
   Words words = {};

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "program/values.hpp"
+#include "state/running_timers.hpp"
 #include "state/table.hpp"
 
 namespace dandori::detail {
@@ -56,19 +57,27 @@ class Store {
   // Visits each cell that does not have its declared value. `visit` may write to that cell.
   template <class Visit>
   void for_each_changed(const Variable& variable, Visit&& visit) const {
-    const auto visit_run = [&](std::uint64_t first, std::uint64_t count) {
-      for (std::uint64_t cell = first; cell < std::min(first + count, variable.cells); ++cell) {
-        if (const Word value = read(variable, cell); value != variable.initial) visit(cell, value);
-      }
-    };
-    if (variable.storage == Storage::Inline) return visit_run(0, variable.cells);
-    const std::uint64_t run = variable.is_bool() ? 32 : 1;
-    tables_[variable.place].for_each_changed_word(variable, [&](std::uint64_t word) { visit_run(word * run, run); });
+    if (variable.storage != Storage::Inline) return tables_[variable.place].for_each_changed(variable, visit);
+    for (std::uint64_t cell = 0; cell < variable.cells; ++cell) {
+      if (const Word value = variable.read(words_, cell); value != variable.initial) visit(cell, value);
+    }
   }
 
-  // Forgets each object whose entry in `removed_at` is later than `since`. It leaves a list.
-  bool forget_removed(const Schema& schema, const Variable& variable, const std::uint64_t* removed_at,
-                      std::uint64_t since);
+  // Of a Table that has one, to be written. Null if there is no memory.
+  Block* own_index(const Schema& schema, const Variable& variable);
+
+  // These four are for a variable that `is_timer_table`.
+  std::span<const ExactTimer> exact_timers(const Variable& timers) const {
+    const Block* list = tables_[timers.exact_table].cells;
+    return list == nullptr ? std::span<const ExactTimer>()
+                           : std::span(reinterpret_cast<const ExactTimer*>(list->words()), list->used);
+  }
+  // The same to be written, with room for so many. Null if there is no memory.
+  ExactTimer* own_exact_timers(const Schema& schema, const Variable& timers, std::uint32_t room);
+  void set_exact_timer_count(const Variable& timers, std::uint32_t count) {
+    tables_[timers.exact_table].cells->used = count;
+  }
+  bool add_exact_timer(const Schema& schema, const Variable& timers, const ExactTimer& timer);
 
  private:
   Word read_table(const Variable& variable, std::uint64_t cell) const {
@@ -95,11 +104,28 @@ inline bool is_kept_by_runtime(const Variable& variable) {
 Code locate_value(const Store& store, const Schema& schema, Roster roster, const Variable& variable,
                   std::span<const Value> index, const Value& value, std::uint64_t& cell, Words& words);
 
-// The host's `set` and `get`, with their checks. `write(part, cell, word)` is called for each part that changes, and
-// gives false if there is no memory.
+// The quick way of `locate`, for indices that are objects or enum members. kNoCell for any other, right or wrong.
+inline std::uint64_t find_cell(const Schema& schema, Roster roster, const Variable& variable,
+                               std::span<const Value> index) {
+  if (index.size() != variable.axes.size()) return kNoCell;
+  std::uint64_t cell = 0;
+  const Axis* axis = variable.axes.data();
+  for (const Value& value : index) {
+    const Type& type = schema.types[axis->type];
+    if (value.kind() != type.kind) return kNoCell;
+    const Word word = value.kind() == Kind::Object ? object_id(schema, roster, value) : enum_position(type, value);
+    if (word - axis->first >= axis->count) return kNoCell;
+    cell = cell * axis->count + (word - axis->first);
+    ++axis;
+  }
+  return cell;
+}
+
+// These two are the long way of `store_value` and `load_value`. Not inlined, so that the quick one needs few registers.
 template <class Write>
-Code store_value(const Store& store, const Schema& schema, Roster roster, const Variable& variable,
-                 std::span<const Value> index, const Value& value, Write&& write) {
+[[gnu::noinline]] Code store_any_value(const Store& store, const Schema& schema, Roster roster,
+                                       const Variable& variable, std::span<const Value> index, const Value& value,
+                                       Write write) {
   std::uint64_t cell = 0;
   Words words;
   if (const Code code = locate_value(store, schema, roster, variable, index, value, cell, words); code != Code::Ok)
@@ -111,8 +137,31 @@ Code store_value(const Store& store, const Schema& schema, Roster roster, const 
   }
   return Code::Ok;
 }
-std::optional<Value> load_value(const Store& store, const Schema& schema, Roster roster, const Variable& variable,
-                                std::span<const Value> index);
+std::optional<Value> load_any_value(const Store& store, const Schema& schema, Roster roster, const Variable& variable,
+                                    std::span<const Value> index);
+
+// The host's `set` and `get`, with their checks. `write(part, cell, word)` is called for each part that changes, and
+// gives false if there is no memory.
+template <class Write>
+Code store_value(const Store& store, const Schema& schema, Roster roster, const Variable& variable,
+                 std::span<const Value> index, const Value& value, Write write) {
+  const bool is_plain =
+      variable.info.role == VariableInfo::Role::Plain && variable.later_parts == 0 && is_zero(variable.tolerance);
+  const std::uint64_t cell = is_plain ? find_cell(schema, roster, variable, index) : kNoCell;
+  if (cell == kNoCell) return store_any_value(store, schema, roster, variable, index, value, write);
+
+  Word word = 0;
+  if (const Code code = to_word(schema, roster, variable.type, value, word); code != Code::Ok) return code;
+  return store.read(variable, cell) == word || write(variable, cell, word) ? Code::Ok : Code::OutOfMemory;
+}
+
+inline std::optional<Value> load_value(const Store& store, const Schema& schema, Roster roster,
+                                       const Variable& variable, std::span<const Value> index) {
+  const std::uint64_t cell = variable.later_parts == 0 ? find_cell(schema, roster, variable, index) : kNoCell;
+  if (cell == kNoCell) return load_any_value(store, schema, roster, variable, index);
+  return to_value(schema, roster, variable.type, store.read(variable, cell));
+}
+
 Code store_list(Store& store, const Schema& schema, Roster roster, const Variable& list, std::span<const Value> items);
 // True if it is a list that has just those.
 bool has_items(const Store& store, const Schema& schema, Roster roster, const Variable& list,

@@ -2,6 +2,8 @@
 
 #include <bit>
 
+#include "state/mentions.hpp"
+
 namespace dandori::detail {
 namespace {
 
@@ -14,8 +16,7 @@ Word& hashed_word(Block& block, std::uint64_t key) {
   DANDORI_ASSERT(is_sole(&block));
   auto* entry = const_cast<Word*>(find_entry(block, key));
   if (stored_key(entry) == 0) {
-    entry[0] = static_cast<Word>(key + 1);
-    entry[1] = static_cast<Word>((key + 1) >> 32);
+    store_key(entry, key + 1);
     ++block.used;
   }
   return entry[2];
@@ -87,6 +88,18 @@ bool BlockPool::own(const Allocator& allocator, Block*& block, std::uint32_t siz
   return true;
 }
 
+bool BlockPool::own_at_least(const Allocator& allocator, Block*& block, std::uint32_t size) {
+  if (block != nullptr && block->size >= size) return own(allocator, block, block->size);
+  Block* grown = blank(allocator, block == nullptr ? size : std::max(size, block->size * 2));
+  if (grown == nullptr) return false;
+  if (block != nullptr) {
+    std::copy_n(block->words(), block->size, grown->words());
+    grown->used = block->used;
+  }
+  drop_block(allocator, std::exchange(block, grown));
+  return true;
+}
+
 bool BlockPool::own_hashed(const Allocator& allocator, Block*& block, std::uint32_t more_entries) {
   if (block != nullptr && (block->used + more_entries) * 2 <= block->size / kEntryWords) {
     return own(allocator, block, block->size);
@@ -126,20 +139,37 @@ void BlockPool::release(const Allocator& allocator) {
 
 bool Table::write(const Schema& schema, const Variable& variable, std::uint64_t cell, Word value, BlockPool& pool) {
   DANDORI_ASSERT(cell < variable.cells && (!variable.is_bool() || value <= 1));
+  if (variable.storage != Storage::Dense || variable.is_bool() || variable.has_mentions || cells == nullptr ||
+      !is_sole(cells))
+    return write_any(schema, variable, cell, value, pool);
+  cells->words()[cell] = value ^ variable.initial;
+  return true;
+}
+
+// Not inlined, so that a write to a dense table of numbers needs no stack frame.
+[[gnu::noinline]] bool Table::write_any(const Schema& schema, const Variable& variable, std::uint64_t cell, Word value,
+                                        BlockPool& pool) {
   const Word change = read(variable, cell) ^ value;
   if (change == 0) return true;
   const bool dense = variable.storage == Storage::Dense;
   // Writing to a changed cell adds no entry, so the entries stay where they are.
   const std::uint32_t adds = (value ^ change) == variable.initial ? 1 : 0;
   const auto index_entries = static_cast<std::uint32_t>(adds * 2 * variable.axes.size());
-  if (variable.is_indexed() && !pool.own_hashed(schema.allocator, index, index_entries)) return false;
+  const bool is_indexed = variable.is_indexed();
+  if (is_indexed && !pool.own_hashed(schema.allocator, index, index_entries)) return false;
+  // A mention too many does no harm, if the write fails after all.
+  if (variable.has_mentions) {
+    const Mentions::Objects objects = Mentions::added_by(schema, variable, cell, value ^ change, value);
+    if (objects.count != 0 && !Mentions::make_room(schema, variable, *this, objects.count, pool)) return false;
+    if (objects.count != 0) Mentions(*index).add(objects, cell);
+  }
   if (!(dense ? pool.own(schema.allocator, cells, static_cast<std::uint32_t>(variable.word_count()))
               : pool.own_hashed(schema.allocator, cells, adds))) {
     return false;
   }
   const std::uint64_t position = variable.is_bool() ? cell / 32 : cell;
   (dense ? cells->words()[position] : hashed_word(*cells, position)) ^= variable.is_bool() ? 1U << cell % 32 : change;
-  if (variable.is_indexed()) flip_in_index(*index, schema, variable, cell);
+  if (is_indexed) flip_in_index(*index, schema, variable, cell);
   return true;
 }
 

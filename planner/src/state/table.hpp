@@ -6,7 +6,7 @@
 
 #include <atomic>
 
-#include "program/schema.hpp"
+#include "program/values.hpp"
 
 namespace dandori::detail {
 
@@ -14,7 +14,7 @@ namespace dandori::detail {
 struct Block {
   std::atomic<std::uint32_t> references;
   std::uint32_t size;
-  std::uint32_t used;  // entries, if it is a hash table
+  std::uint32_t used;  // entries, if it is a hash table or a list
   std::uint32_t padding;
 
   static Block* holding(const Word* words) { return reinterpret_cast<Block*>(const_cast<Word*>(words)) - 1; }
@@ -34,6 +34,8 @@ class BlockPool {
  public:
   // These return false, and leave the Block as it was, if there is no memory. A null Block is all zeros.
   bool own(const Allocator& allocator, Block*& block, std::uint32_t size);
+  // It keeps what the Block has, and grows by doubling.
+  bool own_at_least(const Allocator& allocator, Block*& block, std::uint32_t size);
   bool own_hashed(const Allocator& allocator, Block*& block, std::uint32_t more_entries);
   void clear(const Allocator& allocator, Block*& block);
   void release(const Allocator& allocator);
@@ -52,6 +54,11 @@ constexpr std::uint32_t kEntryWords = 3;
 
 inline std::uint64_t stored_key(const Word* entry) { return entry[0] | std::uint64_t{entry[1]} << 32; }
 
+inline void store_key(Word* entry, std::uint64_t key) {
+  entry[0] = static_cast<Word>(key);
+  entry[1] = static_cast<Word>(key >> 32);
+}
+
 inline const Word* find_entry(const Block& block, std::uint64_t key) {
   const std::uint32_t mask = block.size / kEntryWords - 1;
   DANDORI_ASSERT(block.used <= mask);
@@ -64,7 +71,7 @@ inline const Word* find_entry(const Block& block, std::uint64_t key) {
 // Words are kept XORed with the declared value, so a table that nobody has written to takes no memory.
 struct Table {
   Block* cells = nullptr;
-  Block* index = nullptr;  // if the variable is_indexed
+  Block* index = nullptr;  // if the variable is_indexed or has_mentions
 
   Word word(const Variable& variable, std::uint64_t position) const {
     DANDORI_ASSERT(variable.storage != Storage::Inline && position < variable.word_count());
@@ -94,6 +101,19 @@ struct Table {
       if (stored[dense ? 0 : 2] != 0) visit(dense ? at : stored_key(stored) - 1);
     }
   }
+  // The same for each such cell, with its value.
+  template <class Visit>
+  void for_each_changed(const Variable& variable, Visit&& visit) const {
+    const std::uint64_t run = variable.is_bool() ? 32 : 1;
+    for_each_changed_word(variable, [&](std::uint64_t position) {
+      for (std::uint64_t cell = position * run; cell < std::min(position * run + run, variable.cells); ++cell) {
+        if (const Word value = read(variable, cell); value != variable.initial) visit(cell, value);
+      }
+    });
+  }
+
+ private:
+  bool write_any(const Schema& schema, const Variable& variable, std::uint64_t cell, Word value, BlockPool& pool);
 };
 
 }  // namespace dandori::detail

@@ -1,3 +1,4 @@
+#include "state/forget.hpp"
 #include "state/layer_store.hpp"
 #include "state/state_data.hpp"
 
@@ -57,6 +58,10 @@ bool is_kept_by_crowds(const WorldData& world, const Variable& variable) {
   return variable.info.role == VariableInfo::Role::Holders && world.crowds != 0;
 }
 
+Code refusal(const WorldData& world, std::uint32_t var) {
+  return world.schema->may_be_own_variable(var) ? Code::NotShared : Code::NotFound;
+}
+
 void mark_whole(WorldData& world, const Variable& variable) {
   world.moves += variable.is_body ? 1 : 0;
   if (world.layers != nullptr) world.layers->note_change(world.index_of(variable));
@@ -65,21 +70,17 @@ void mark_whole(WorldData& world, const Variable& variable) {
   if (variable.is_list()) world.journal->mark_all(world.index_of(variable.list_size()));
 }
 
+// Whoever reads a cell at the object holds it or runs over its type, and learns of the removal that way. So only the
+// cells that held it are news.
 bool forget(WorldData& world, const Variable& variable, Word id) {
-  const Schema& schema = *world.schema;
-  // Whoever reads a cell at the object holds it or runs over its type, and learns of the removal that way.
-  if (world.journal != nullptr && schema.types[variable.type].roster != 0 && schema.types[variable.type].holds(id)) {
-    world.store.for_each_changed(variable, [&](std::uint64_t cell, Word value) {
-      if (value != id) return;
-      world.journal->mark(world.index_of(variable), cell);
-      if (variable.is_list()) mark_whole(world, variable);
-    });
+  if (!variable.is_list()) return forget_object(world.store, world, variable, id, world.journal).has_value();
+  const Word size = world.store.read(variable.list_size(), 0);
+  for (Word item = 0; item < size && world.journal != nullptr; ++item) {
+    if (world.store.read(variable, item) != id) continue;
+    world.journal->mark(world.index_of(variable), item);
+    mark_whole(world, variable);
   }
-  if (variable.axes.size() != 1 || schema.types[variable.type].roster != 0) {
-    return world.store.forget_removed(schema, variable, world.removed_at, world.removals);
-  }
-  const std::uint64_t cell = variable.cell_at([id](std::size_t) { return id; });
-  return cell == detail::kNoCell || world.store.write(schema, variable, cell, variable.initial);
+  return forget_removed_since(world.store, world, variable, world.removals);
 }
 
 }  // namespace
@@ -152,13 +153,14 @@ bool WorldData::occupy(Word id, Word generation, std::uint64_t user) {
   return true;
 }
 
-Result<World> World::create(Library& library) {
+Result<World> World::create(Library& library, std::optional<std::uint32_t> number) {
   const auto schema = detail::current_schema(library);
   if (!schema) return schema.error();
   WorldData* data = WorldData::make(**schema);
   if (data == nullptr) return Error(Code::OutOfMemory, describe(Code::OutOfMemory));
   World world(data);
   if (const auto made = data->schema->layers.empty() ? Result<void>() : data->need_layers(); !made) return made.error();
+  data->identity.number = number ? *number : Access::data(library)->worlds_made++;
   return world;
 }
 
@@ -182,7 +184,7 @@ Result<Value> World::spawn(std::string_view type, std::uint64_t user) {
        ++slot) {
     const Word id = described.first_slot + slot;
     if (data_->roster()[id] != 0) continue;
-    const Word generation = std::max(data_->slots[id].generation + 1, 1U);
+    const Word generation = detail::next_generation(data_->slots[id].generation, data_->identity.first_generation());
     if (!data_->occupy(id, generation, user)) return Error(Code::OutOfMemory, describe(Code::OutOfMemory));
     data_->slots[described.first_slot].taken = slot + 1;
     return spawned_value(described, slot, generation);
@@ -203,7 +205,7 @@ Code World::remove(Value object) {
     data_->removed_at[id] = earlier;
     return Code::OutOfMemory;
   }
-  ++data_->removals;
+  data_->latest_removed.add(data_->removals++, id);
   update_rosters(*data_, id, 0);
   const Word first = schema.types[schema.objects[id].type].first_slot;
   data_->slots[first].taken = std::min(data_->slots[first].taken, id - first);
@@ -230,7 +232,7 @@ std::size_t World::spawned(std::span<Value> objects) const {
 
 Code World::store(std::uint32_t var, std::span<const Value> index, Value value) {
   const Variable* variable = data_->variable(var);
-  if (variable == nullptr) return Code::NotFound;
+  if (variable == nullptr) return refusal(*data_, var);
   if (is_kept_by_crowds(*data_, *variable)) return Code::WrongType;
   return store_value(
       data_->store, *data_->schema, data_->roster(), *variable, index, value,
@@ -245,7 +247,7 @@ std::optional<Value> World::load(std::uint32_t var, std::span<const Value> index
 
 Code World::clear(std::uint32_t var) {
   const Variable* variable = data_->variable(var);
-  if (variable == nullptr) return Code::NotFound;
+  if (variable == nullptr) return refusal(*data_, var);
   if (is_kept_by_crowds(*data_, *variable) || is_kept_by_runtime(*variable)) return Code::WrongType;
   mark_whole(*data_, *variable);
   return data_->store.start_over(*data_->schema, *variable) ? Code::Ok : Code::OutOfMemory;
@@ -253,7 +255,7 @@ Code World::clear(std::uint32_t var) {
 
 Code World::store_list(std::uint32_t var, std::span<const Value> items) {
   const Variable* variable = data_->variable(var);
-  if (variable == nullptr) return Code::NotFound;
+  if (variable == nullptr) return refusal(*data_, var);
   if (has_items(data_->store, *data_->schema, data_->roster(), *variable, items)) return Code::Ok;
   const Code code = detail::store_list(data_->store, *data_->schema, data_->roster(), *variable, items);
   if (code == Code::Ok) mark_whole(*data_, *variable);

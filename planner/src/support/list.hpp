@@ -29,7 +29,7 @@ class UntypedList {
     if (more > capacity_ - size_) grow(more, item_size);
   }
   void* add_one(std::size_t item_size) {
-    if (size_ == capacity_) grow(1, item_size);
+    if (size_ == capacity_) grow_for_one(item_size);
     return static_cast<std::byte*>(items_) + size_++ * item_size;
   }
   void* add(std::size_t count, std::size_t item_size) {
@@ -41,6 +41,7 @@ class UntypedList {
 
  private:
   void grow(std::size_t more, std::size_t item_size);
+  void grow_for_one(std::size_t item_size);
 
   void* items_ = nullptr;
   std::uint32_t size_ = 0;

@@ -47,6 +47,9 @@ std::string_view describe(Code code) {
     case Code::BadSave: return "the save is damaged";
     case Code::NewerSave: return "the save was written by a later release";
     case Code::Busy: return "this cannot be done in the middle of a tick";
+    case Code::Exception: return "a callback threw an exception";
+    case Code::Shared: return "the variable is shared: set it on the World";
+    case Code::NotShared: return "the variable is not shared: set it on an agent or a State";
   }
   return {};
 }
