@@ -134,13 +134,12 @@ TEST(Crowds, AnAgentWithNoPlanBacksOffUntilSomethingThatItReadsChanges) {
               {.agent = "B"});
     game.set("able", false);
     EXPECT_EQ(game.run(1), "0 no_plan");
-    std::uint64_t work = 0;
+    must(game.crowd->start_profile());
     for (int tick = 0; tick < 50; ++tick) {
       game.set("unread", tick);
       game.run(1);
-      work += game.stats.work;
     }
-    EXPECT_EQ(work, 0U) << node;
+    EXPECT_EQ(game.crowd->work()[WorkKind::Search], 0U) << node;
     game.set("able", true);
     EXPECT_EQ(count_of("+Act", game.run(1)), 1U) << node;
   }

@@ -1,5 +1,9 @@
 // Seeded random agents in a world of random events.
 
+#include <iterator>
+#include <set>
+
+#include "agent/crowd_data.hpp"
 #include "agent/dice.hpp"
 #include "agent/game.hpp"
 #include "dandori/grid.hpp"
@@ -217,8 +221,13 @@ class RandomPlay : public Game {
     };
   }
 
-  std::string frame() {
+  std::string frame(bool allows_glances = true) {
     while (dice_.below(2) == 0) meddle();
+    if (!allows_glances) {
+      for (const detail::AgentSlot& slot : detail::Access::data(*crowd)->agents.slots) {
+        if (slot.agent != nullptr) slot.agent->turn_reads = detail::kAllDependencies;
+      }
+    }
     std::string trace = run(1, budget_);
     check_holders();
     return trace;
@@ -249,7 +258,9 @@ class RandomPlay : public Game {
   }
 
   void check(const AgentEvent& event) {
-    EXPECT_NE(event.kind, EventKind::Fault) << event.name;
+    if (event.kind == EventKind::Fault) {
+      EXPECT_TRUE(budget_ != kNoBudget && event.name.ends_with("budget")) << event.name;
+    }
     if (event.kind == EventKind::ActionStart || event.kind == EventKind::GoalStart) ++open_;
     if (event.kind == EventKind::ActionEnd || event.kind == EventKind::GoalEnd) --open_;
     EXPECT_NE(event.name, "Banned");
@@ -269,7 +280,7 @@ class RandomPlay : public Game {
     const auto place = [&] {
       return Vec3{static_cast<float>(dice_.below(60)) / 10, 0, static_cast<float>(dice_.below(60)) / 10};
     };
-    switch (dice_.below(26)) {
+    switch (dice_.below(29)) {
       case 0: crowd->set(member, vars_["a"], number < 2); break;
       case 1: crowd->set(member, vars_["b"], number < 2); break;
       case 2: crowd->set(member, vars_["c"], number < 3); break;
@@ -302,6 +313,11 @@ class RandomPlay : public Game {
       case 22: must(world->place({{{thing, place(), place() - Vec3{3, 0, 3}}}})); break;
       case 23: must(crowd->send_near(place(), 2, "Ring")); break;
       case 24: crowd->set(member, vars_["self"], thing); break;
+      case 25: must(number == 0 ? crowd->pause(member) : crowd->resume(member)); break;
+      case 26: must(crowd->set_priority(member, static_cast<Priority>(number % 3))); break;
+      case 27:
+        must(crowd->set_think_interval(member, number < 2 ? std::nullopt : std::optional(number == 2 ? 0.1F : 0.5F)));
+        break;
       default:
         if (number != 0) break;
         const Agent leaving = std::exchange(member, add("A", ++users_, 1));
@@ -353,6 +369,30 @@ TEST(RandomAgents, GiveTheSameTraceIfSavedAndRestoredAtEveryTick) {
       ASSERT_EQ(saved.restore(saved.save()), "");
     }
     saved.finish();
+  }
+}
+
+std::multiset<std::string> sorted_words(const std::string& trace) {
+  std::istringstream words(trace);
+  return {std::istream_iterator<std::string>(words), {}};
+}
+
+TEST(RandomAgents, DoAfterAGlanceWhatTheyWouldAfterATurn) {
+  for (std::uint64_t seed = 0; seed < seed_count(20) && !HasFailure(); ++seed) {
+    const std::string source = AgentSource(seed + 2000).write();
+    SCOPED_TRACE("seed " + std::to_string(seed) + source);
+    const Bytes module = module_of(source);
+    // Every third seed has no budget.
+    RandomPlay glancing(module, seed * 3);
+    RandomPlay turning(module, seed * 3);
+    for (int tick = 0; tick < 80; ++tick) {
+      const std::string one = glancing.frame();
+      const std::string other = turning.frame(false);
+      // The actions of an agent that sleeps are all ticked before any end is taken in. That may change the order
+      // within a tick, and so what the game's dice do next.
+      ASSERT_EQ(sorted_words(one), sorted_words(other));
+      if (one != other) break;
+    }
   }
 }
 

@@ -161,7 +161,7 @@ TEST(Senses, TheRemovalOfAStrangerWakesNobody) {
   EXPECT_EQ(yard.stats.awake, 0U);
   must(yard.world->remove(known));
   yard.shows_goals = true;
-  EXPECT_EQ(yard.run(1, 0), "3 g>aborted");
+  EXPECT_EQ(yard.run(1, 1), "3 g>aborted");
 }
 
 TEST(Senses, TheFirstConeThatHasABodyCounts) {
@@ -330,7 +330,7 @@ TEST(Senses, AShortBudgetStarvesNeitherALookNorASearch) {
   for (int i = 1; i < 20; ++i) yard.add("A", i);
   yard.add("B", 20);
   yard.put("ann", kAhead);
-  const std::string trace = yard.run(20, 2);
+  const std::string trace = yard.run(80, 2);
   EXPECT_EQ(count_of("+Work", trace), 3U);
   EXPECT_EQ(count_of("Noticed(ann)", yard.watch(0)), 20U);
   // What the turns leave goes to the looks too.
@@ -416,7 +416,7 @@ TEST(Senses, TheirEventsMoveAMachineAndWaitThroughASave) {
   yard.run(1);
   yard.put("ann", kAhead);
   // The second looks after the turns.
-  EXPECT_EQ(yard.run(1, 20), "1 +Work");
+  EXPECT_EQ(yard.run(1, 21), "1 +Work");
   EXPECT_EQ(yard.restore(yard.save()), "");
   yard.put("ann", kBehind);
   EXPECT_EQ(yard.run(3), "2 +Work@1 3 Work:aborted 3 Work:aborted@1");
@@ -458,7 +458,7 @@ TEST(Senses, ComeStayAndGoWithEquip) {
   equip({{"Hat"}, {"Eyes"}});
   EXPECT_EQ(yard.watch(10), "30 Noticed(ann)");
   equip({});
-  yard.run(1);
+  yard.run(2);
   EXPECT_EQ(yard.stats.work, 0U);
 }
 

@@ -6,6 +6,8 @@ namespace {
 // A tick of waiting for a hard search counts 2^5 times as much for each higher Priority. So a boss is next, and yet
 // nobody waits for ever.
 constexpr unsigned kWaitBitsOfPriority = 5;
+// What an agent has had of a budget that others did not want is held against it only that far.
+constexpr std::uint64_t kMostTicksOwed = 8;
 
 }  // namespace
 
@@ -75,12 +77,14 @@ AgentState* Queues::next_turn(const AgentTable& agents, Band band) {
 
 AgentState* Queues::next_search(const AgentTable& agents) { return take_first(searches_, agents); }
 
-void Queues::wait_for_turn(const CrowdContext& crowd, AgentState& agent) {
+void Queues::wait_for_turn(const CrowdContext& crowd, AgentState& agent, std::uint64_t last_place) {
   must_review_ = true;
   if (agent.pace.turn_due != 0) return;
-  // The ticks in which an equal share of the budget would pay for its last turn.
-  const std::uint64_t ticks = std::uint64_t{agent.pace.last_work} * waiting_ / std::max<std::uint64_t>(crowd.budget, 1);
-  agent.pace.turn_due = crowd.tick + (crowd.budget == 0 ? 0 : ticks);
+  // The time in which an equal share of the budget would pay for its last turn.
+  const std::uint64_t owed = std::uint64_t{agent.pace.last_work} * Pace::kPlacesInTick * waiting_;
+  const std::uint64_t now = crowd.tick * Pace::kPlacesInTick;
+  agent.pace.turn_due = std::clamp(last_place, now, now + kMostTicksOwed * Pace::kPlacesInTick) +
+                        (crowd.budget == 0 ? 0 : owed / crowd.budget);
 }
 
 void Queues::wait_for_search(const CrowdContext& crowd, AgentState& agent) {

@@ -36,8 +36,9 @@ class Queues {
   AgentState* next_turn(const AgentTable& agents, Band band);
   AgentState* next_search(const AgentTable& agents);
 
-  // An agent that is in the queue already keeps its place. One whose turns are dear goes further back.
-  void wait_for_turn(const CrowdContext& crowd, AgentState& agent);
+  // An agent that is in the queue already keeps its place. One whose turns are dear goes further back, also
+  // from the place at which it has just been served.
+  void wait_for_turn(const CrowdContext& crowd, AgentState& agent, std::uint64_t last_place = 0);
   void wait_for_search(const CrowdContext& crowd, AgentState& agent);
 
  private:

@@ -11,6 +11,10 @@ namespace {
 // Hard searches, and each lower Priority that has to wait, are sure of one part in so many of what is left.
 constexpr std::uint64_t kSureParts = 8;
 constexpr std::uint64_t kSurePartsOfHighSearch = 2;
+// While there are hard searches, another search is tried with one part in so many of what its band has.
+constexpr std::uint64_t kPartsOfTry = 4;
+// A search is not given less than that, if the budget has it, since each slice also costs a turn.
+constexpr std::uint64_t kLeastSlice = 100;
 
 // A larger one is as good as none, and sums of smaller ones cannot overflow.
 constexpr std::uint64_t kMostBudget = std::uint64_t{1} << 62;
@@ -38,9 +42,8 @@ class TickLoop {
 
  private:
   std::uint64_t work_left() const { return work_limit_ - std::min(work_limit_, crowd_.stats.work); }
-  // A turn is not cut short, and what it takes past its share must not starve those that come after it.
-  std::uint64_t sure_part(std::uint64_t of, std::uint64_t parts) const {
-    return crowd_.budget == 0 ? 0 : std::max<std::uint64_t>(of / parts, 1);
+  std::uint64_t slice_of(std::uint64_t work, std::uint64_t parts) const {
+    return std::max(work / parts, std::min(crowd_.budget, kLeastSlice));
   }
   void allow(std::uint64_t work) {
     allowance_ = work;
@@ -55,7 +58,7 @@ class TickLoop {
 
   void serve_searches() {
     const Band highest = queues_.highest_search();
-    allow(sure_part(work_left(), highest == Band::High ? kSurePartsOfHighSearch : kSureParts));
+    allow(slice_of(work_left(), highest == Band::High ? kSurePartsOfHighSearch : kSureParts));
     PendingSearch& pending = crowd_.pending_search;
     pending.must_make_way = pending.agent != nullptr && pending.agent->pace.band < highest;
     persist([&] {
@@ -71,7 +74,8 @@ class TickLoop {
   void serve(Band band) {
     std::uint64_t work = work_left();
     if (queues_.has_waiting_below(band)) work -= work / kSureParts;
-    if (queues_.has_waiting(band)) work = std::max(work, sure_part(crowd_.budget, kSureParts * kSureParts));
+    // A turn is not cut short, and what one has taken past its share must not starve these.
+    if (queues_.has_waiting(band)) work = std::max(work, slice_of(crowd_.budget, kSureParts * kSureParts));
     allow(work);
     next_ = 0;
     persist([&] {
@@ -168,7 +172,7 @@ class TickLoop {
     if (crowd_.budget != kNoBudget) return give_turn_on_budget(turn);
     const bool has_had_turn = take_turn(turn);
     agent.pace.turn_due = agent.pace.search_asked = 0;
-    if (turn.wants_turn) queue_up(agent);
+    if (turn.wants_turn) queue_up(agent, 0);
     if (has_had_turn && crowd_.first_request != kNoIndex) crowd_.serve_requests();
     return has_had_turn;
   }
@@ -179,9 +183,10 @@ class TickLoop {
     const std::uint64_t before = crowd_.stats.work;
     const bool is_contested = turn.service != Service::HardSearch && queues_.has_searches();
     turn.fuel = turn.service == Service::StandBy ? 0 : crowd_.work_limit - before;
-    if (is_contested) turn.fuel = std::min(turn.fuel, allowance_ - allowance_ / 2);
+    if (is_contested) turn.fuel = std::min(turn.fuel, slice_of(allowance_, kPartsOfTry));
     turn.may_search_on = !is_contested;
-    turn.hard_work = allowance_ / 4;
+    turn.hard_work = slice_of(allowance_, kPartsOfTry) / 2;
+    const std::uint64_t place = pace.turn_due;
     const bool has_had_turn = take_turn(turn);
     if (turn.service != Service::StandBy) {
       pace.last_work = static_cast<std::uint32_t>(std::min<std::uint64_t>(crowd_.stats.work - before, kNoIndex));
@@ -190,14 +195,14 @@ class TickLoop {
       if (has_had_turn && (turn.has_ended_hard_search || !turn.wants_hard_search)) pace.search_asked = 0;
     }
     if (turn.wants_hard_search) queues_.wait_for_search(crowd_, agent);
-    if (turn.wants_turn) queue_up(agent);
+    if (turn.wants_turn) queue_up(agent, place);
     if (has_had_turn && crowd_.first_request != kNoIndex) crowd_.serve_requests();
     return has_had_turn;
   }
 
-  void queue_up(AgentState& agent) {
+  void queue_up(AgentState& agent, std::uint64_t last_place) {
     agent.wake();
-    queues_.wait_for_turn(crowd_, agent);
+    queues_.wait_for_turn(crowd_, agent, last_place);
   }
 
   void recover() {

@@ -26,10 +26,14 @@ QueryRun begin_or_resume(Turn& turn, const NodeInstance& loop, const SpatialQuer
   CrowdContext& crowd = turn.crowd;
   const Snapshot snapshot = turn.agent.state->view();
   Asker asker = {snapshot, turn, crowd.surroundings, turn.arena, query_seed(turn.agent, turn.goal)};
+  // Its clauses are charged as they are evaluated.
+  const std::uint64_t fuel = turn.fuel;
+  const std::uint64_t before = crowd.stats.work;
   QueryRun run = begin_or_resume(turn, loop, query, asker);
   for (bool may_pause = false;; may_pause = may_wait) {
     const bool has_answer = run.settle();
-    turn.burn(std::exchange(asker.work, 0));
+    turn.charge(std::exchange(asker.work, 0));
+    if (fuel != kNoBudget) turn.fuel = fuel - std::min(fuel, crowd.stats.work - before);
     if (has_answer) break;
     if (may_pause && turn.fuel == 0) {
       if (!keep_progress(turn.agent, loop, run.progress())) turn.run_out();

@@ -138,8 +138,23 @@ bool fits_present(Turn& turn, const PlanExecution& execution, SearchResult& resu
   return true;
 }
 
+// For a blocked plan whose search for a way round has had to wait. True if its own way has come free meanwhile.
+bool has_come_free(Turn& turn, const PlanExecution& execution) {
+  execution.lower(PlanExecution::kBlocked);
+  if (!still_works(turn, execution)) {
+    execution.raise(PlanExecution::kBlocked);
+    return false;
+  }
+  execution.set_standing(Standing::Sound);
+  drop_search(turn, execution);
+  execution.lower(PlanExecution::kQueued);
+  return true;
+}
+
 // False if no plan is left.
 bool repair(Turn& turn, PlanExecution& execution) {
+  if (execution.is(PlanExecution::kBlocked) && execution.is(PlanExecution::kQueued) && has_come_free(turn, execution))
+    return true;
   // A plan that stops working in the tick in which it was made would most likely be made again.
   if (execution.visit.adoptions >= (execution.reason() == Reason::Invalid ? 1 : kMostAdoptions)) {
     turn.put_off();
