@@ -63,7 +63,7 @@ TEST(Budgets, NothingIsChosenOrStartedOnNone) {
   EXPECT_EQ(game.stats.work, 0U);
   EXPECT_EQ(game.stats.awake, 0U);
   EXPECT_EQ(game.stats.waiting, 20U);
-  EXPECT_TRUE(must(game.crowd->inspect(game.agent)).waiting);
+  EXPECT_TRUE(game.crowd->pace(game.agent).value_or(PaceView()).waiting);
   EXPECT_EQ(count_of("+Work", game.run(1)), 20U);
   EXPECT_EQ(game.stats.waiting, 0U);
 }
@@ -278,7 +278,7 @@ TEST(Pauses, ShiftAllThatAnAgentDoesByTheirLength) {
     must(game.crowd->pause(game.agent));
     EXPECT_EQ(game.run(3), "");
     EXPECT_EQ(game.restore(game.save()), "");
-    EXPECT_TRUE(must(game.crowd->inspect(game.agent)).paused);
+    EXPECT_TRUE(game.crowd->pace(game.agent).value_or(PaceView()).paused);
     EXPECT_EQ(game.run(20), "");
     EXPECT_EQ(game.stats.work, 0U);
     must(game.crowd->resume(game.agent));
@@ -340,10 +340,10 @@ struct Recorder {
 };
 
 TEST(Profiles, AddUpToTheTicksWorkAndNameTheLine) {
-  Game game(with_actors(
-      100,
-      "primitive work { action Work }\nagent A { goal g { score 1 +\ncount(a: Actor, hp(a) > 0)\nrun plan(work) } }"
-      " agent B { goal h { score 1  run Work } }"));
+  Game game(with_actors(100, R"(primitive work { action Work }
+    agent B { goal h { score 1  run Work } }  agent A { goal g { score 1 + hurt
+    run plan(work) } }
+    def hurt: int = count(a: Actor, hp(a) > 0))"));
   fill_with_actors(game, 100);
   const Agent first = game.agent;
   const Domain domain = game.domain();
@@ -371,8 +371,8 @@ TEST(Profiles, AddUpToTheTicksWorkAndNameTheLine) {
   EXPECT_EQ(crowd.work().total(), game.stats.work);
   EXPECT_EQ(crowd.work(first).total() + crowd.work(second).total(), game.stats.work);
   EXPECT_EQ(crowd.work(second)[WorkKind::Search], 0U);
-  EXPECT_GT(seen.by_place["choice g 3"], game.stats.work / 3) << testing::PrintToString(seen.by_place);
-  EXPECT_EQ(seen.by_place["search work 4"], crowd.work(first)[WorkKind::Search]);
+  EXPECT_GT(seen.by_place["choice g 4"], game.stats.work / 3) << testing::PrintToString(seen.by_place);
+  EXPECT_EQ(seen.by_place["search work 3"], crowd.work(first)[WorkKind::Search]);
   EXPECT_TRUE(seen.open.empty());
   EXPECT_EQ(seen.deepest, 2U);
 

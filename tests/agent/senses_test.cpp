@@ -416,7 +416,7 @@ TEST(Senses, TheirEventsMoveAMachineAndWaitThroughASave) {
   yard.run(1);
   yard.put("ann", kAhead);
   // The second looks after the turns.
-  EXPECT_EQ(yard.run(1, 21), "1 +Work");
+  EXPECT_EQ(yard.run(1, 36), "1 +Work");
   EXPECT_EQ(yard.restore(yard.save()), "");
   yard.put("ann", kBehind);
   EXPECT_EQ(yard.run(3), "2 +Work@1 3 Work:aborted 3 Work:aborted@1");

@@ -136,6 +136,9 @@ struct AgentView {
   std::span<const ActionView> actions;
   bool stopped = false;
   std::span<const HoldView> holds;
+};
+
+struct PaceView {
   bool paused = false;
   bool waiting = false;  // for a turn or a search that the budget has had no room for
   Priority priority = Priority::Normal;
@@ -265,6 +268,9 @@ class Crowd {
   // In place of CrowdOptions::think_interval; `std::nullopt` goes back to that. With a longer one, the agent also heeds
   // changes and uses its senses only that often. Its `while`s, its events and the ends of its actions never wait.
   Code set_think_interval(Agent agent, std::optional<float> seconds);
+
+  // Nothing for a stale handle.
+  std::optional<PaceView> pace(Agent agent) const;
 
   // Counts work from now on, starting at 0, and calls the Profiler. Neither may be called from a callback.
   Code start_profile(const Profiler& profiler = {});

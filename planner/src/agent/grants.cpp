@@ -30,7 +30,7 @@ std::uint64_t time_since_search(const CrowdData& crowd, const AgentState& agent)
 bool has_yet_to_choose(const CrowdData& crowd, const AgentState& agent, std::uint64_t ticks) {
   const Pace& pace = agent.pace;
   return (pace.search_asked != 0 && time_since_search(crowd, agent) >= ticks) ||
-         (pace.turn_due != 0 && pace.turn_due / Pace::kPlacesInTick + ticks <= crowd.tick + 1);
+         (pace.turn_due != 0 && pace.turn_asked + ticks <= crowd.tick + 1);
 }
 
 // Of all that it asks for.

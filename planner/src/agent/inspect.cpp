@@ -3,6 +3,7 @@
 #include "behavior/ballot.hpp"
 #include "behavior/candidates.hpp"
 #include "behavior/recheck.hpp"
+#include "support/sort.hpp"
 
 namespace dandori {
 namespace detail {
@@ -31,10 +32,8 @@ class Inspector {
       holds.push({&schema.resource_infos[note.key()],
                   turn_.values_of(schema.resources[note.key()].parameters, note.arguments().data())});
     }
-    const Pace& pace = agent_.pace;
-    return {goals_.span(),     plans_.span(), actions_.span(),
-            agent_.is_stopped, holds.span(),  pace.is_paused,
-            pace.is_waiting(), pace.priority, pace.think_interval(crowd_.options)};
+
+    return {goals_by_score(), plans_.span(), actions_.span(), agent_.is_stopped, holds.span()};
   }
 
  private:
@@ -45,6 +44,7 @@ class Inspector {
     bool has_seen_running = running.goal == nullptr;
     Word* locals = crowd_.view_arena.uninitialized<Word>(goal.routine.local_count);
     for (Candidates all(turn_, index); all.next_of_any(locals);) {
+      if (crowd_.must_be_abandoned()) crowd_.view_escape.fail(Code::TooLarge, {"the time is up"});
       const bool runs = !has_seen_running && !goal.is_event() && running.has(locals);
       has_seen_running |= runs;
       see_candidate(index, locals, runs);
@@ -63,8 +63,16 @@ class Inspector {
     view.arguments = turn_.values_of(goal.parameters, locals);
     view.resting = !runs && (is_resting(turn_, index, locals) || !may_begin(turn_, goal, locals));
     goals_.push(view);
-    for (GoalView* place = &goals_.back(); place != goals_.begin() && place[-1].utility < view.utility; --place)
-      std::swap(place[-1], place[0]);
+  }
+
+  // Equal ones stay in their order.
+  std::span<const GoalView> goals_by_score() {
+    const std::span<const GoalView*> order = crowd_.view_arena.array<const GoalView*>(goals_.size());
+    std::ranges::transform(goals_, order.begin(), [](const GoalView& view) { return &view; });
+    sort_by(order, [](const GoalView* view) { return std::pair(-view->utility, view); });
+    const std::span<GoalView> sorted = crowd_.view_arena.array<GoalView>(order.size());
+    std::ranges::transform(order, sorted.begin(), [](const GoalView* view) { return *view; });
+    return sorted;
   }
 
   void see(const GoalSlot& slot, const NodeInstance& instance) {

@@ -17,6 +17,10 @@ std::uint64_t news_to(AgentState& agent, const Journal::Entry& entry, Concern co
 }
 
 bool holds_any(const AgentState& agent, const Epoch* touched, Epoch seen) {
+  // Most hold few. What lies past those is an object that it held before, or none, which costs a closer look at worst.
+  const Word* held = agent.held;
+  if (agent.held_count <= 4)
+    return std::max({touched[held[0]], touched[held[1]], touched[held[2]], touched[held[3]]}) > seen;
   if (agent.held_count > AgentState::kMostHeld) return true;
   for (const Word object : std::span(agent.held, agent.held_count)) {
     if (touched[object] > seen) return true;

@@ -7,7 +7,10 @@ Code Crowd::set_priority(Agent handle, Priority priority) {
   detail::AgentState* agent = data_->find(handle);
   if (agent == nullptr) return Code::Stale;
   if (priority > Priority::High) return Code::WrongType;
-  if (std::exchange(agent->pace.priority, priority) != priority) data_->queues.review();
+  if (std::exchange(agent->pace.priority, priority) == priority) return Code::Ok;
+  // A place means nothing in another queue.
+  agent->pace.turn_due = 0;
+  data_->queues.review();
   return Code::Ok;
 }
 
@@ -29,6 +32,13 @@ Code Crowd::pause(Agent handle) {
   if (agent == nullptr) return Code::Stale;
   if (!std::exchange(agent->pace.is_paused, true)) data_->queues.review();
   return Code::Ok;
+}
+
+std::optional<PaceView> Crowd::pace(Agent handle) const {
+  const detail::AgentState* agent = data_->find(handle);
+  if (agent == nullptr) return std::nullopt;
+  const detail::Pace& pace = agent->pace;
+  return PaceView{pace.is_paused, pace.is_waiting(), pace.priority, pace.think_interval(data_->options)};
 }
 
 Code Crowd::start_profile(const Profiler& profiler) {

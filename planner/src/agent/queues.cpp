@@ -6,8 +6,10 @@ namespace {
 // A tick of waiting for a hard search counts 2^5 times as much for each higher Priority. So a boss is next, and yet
 // nobody waits for ever.
 constexpr unsigned kWaitBitsOfPriority = 5;
+// A place in a queue for turns is the time at which the agent is due, in parts of a tick.
+constexpr std::uint64_t kPlacesInTick = 256;
 // What an agent has had of a budget that others did not want is held against it only that far.
-constexpr std::uint64_t kMostTicksOwed = 8;
+constexpr std::uint64_t kMostTicksOwed = 64;
 
 }  // namespace
 
@@ -19,6 +21,7 @@ void Queues::release(const Allocator& allocator) {
 void Queues::list(CrowdContext& crowd, const AgentTable& agents) {
   for (Buffer<Waiter>& queue : turns_) queue.resize(0);
   searches_.resize(0);
+  must_review_ = false;
   waiting_ = 0;
   bands_ = 1U << static_cast<unsigned>(Band::Normal);
   highest_search_ = Band::Low;
@@ -37,15 +40,22 @@ void Queues::list(CrowdContext& crowd, const AgentTable& agents) {
       enter(crowd, *slot.agent);
     }
   }
-  for (Buffer<Waiter>& queue : turns_) std::make_heap(queue.begin(), queue.end(), std::greater());
+  for (Buffer<Waiter>& queue : turns_) {
+    std::make_heap(queue.begin(), queue.end(), std::greater());
+    // Nobody owes what all do.
+    const std::uint64_t now = crowd.tick * kPlacesInTick;
+    const std::uint64_t common = queue.empty() ? 0 : std::max(queue[0].place, now) - now;
+    for (Waiter& waiter : queue.span().first(common == 0 ? 0 : queue.size()))
+      agents.slots[waiter.seat].agent->pace.turn_due = waiter.place -= common;
+  }
   std::make_heap(searches_.begin(), searches_.end(), std::greater());
-  must_review_ = waiting_ != 0;
 }
 
 // Without the memory for it, an agent is not served in this tick, and keeps its place.
 void Queues::enter(const CrowdContext& crowd, const AgentState& agent) {
   const Pace& pace = agent.pace;
   const auto band = static_cast<unsigned>(pace.band);
+  must_review_ = true;
   ++waiting_;
   if (pace.turn_due != 0) turns_[band].push(crowd.allocator, {pace.turn_due, agent.handle.index});
   if (pace.search_asked == 0) return;
@@ -81,10 +91,10 @@ void Queues::wait_for_turn(const CrowdContext& crowd, AgentState& agent, std::ui
   must_review_ = true;
   if (agent.pace.turn_due != 0) return;
   // The time in which an equal share of the budget would pay for its last turn.
-  const std::uint64_t owed = std::uint64_t{agent.pace.last_work} * Pace::kPlacesInTick * waiting_;
-  const std::uint64_t now = crowd.tick * Pace::kPlacesInTick;
-  agent.pace.turn_due = std::clamp(last_place, now, now + kMostTicksOwed * Pace::kPlacesInTick) +
-                        (crowd.budget == 0 ? 0 : owed / crowd.budget);
+  const std::uint64_t owed = crowd.budget == 0 ? 0 : agent.pace.last_work * kPlacesInTick * waiting_ / crowd.budget;
+  const std::uint64_t now = crowd.tick * kPlacesInTick;
+  agent.pace.turn_due = std::clamp(last_place, now, now + kMostTicksOwed * kPlacesInTick) + owed;
+  agent.pace.turn_asked = crowd.tick;
 }
 
 void Queues::wait_for_search(const CrowdContext& crowd, AgentState& agent) {

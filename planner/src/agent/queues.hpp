@@ -36,8 +36,8 @@ class Queues {
   AgentState* next_turn(const AgentTable& agents, Band band);
   AgentState* next_search(const AgentTable& agents);
 
-  // An agent that is in the queue already keeps its place. One whose turns are dear goes further back, also
-  // from the place at which it has just been served.
+  // An agent that is in the queue already keeps its place. Another goes back by the work of its last turn, also from
+  // the place at which it has just been served. So all that wait get about the same work.
   void wait_for_turn(const CrowdContext& crowd, AgentState& agent, std::uint64_t last_place = 0);
   void wait_for_search(const CrowdContext& crowd, AgentState& agent);
 

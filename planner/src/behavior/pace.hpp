@@ -15,9 +15,6 @@ struct Pace {
   static constexpr std::uint8_t kSetbacksToHurry = 2;
   static constexpr std::uint8_t kMostSetbacks = 8;
 
-  // Places in the queue for turns go by the parts of a tick.
-  static constexpr std::uint64_t kPlacesInTick = 256;
-
   bool is_waiting() const { return turn_due != 0 || search_asked != 0; }
   float think_interval(const CrowdOptions& options) const { return own_interval.value_or(options.think_interval); }
   // It also heeds changes, and looks around, only once in its think interval.
@@ -28,6 +25,7 @@ struct Pace {
   Time clock_offset = 0;
   // While it waits for a turn: its place in the queue. Otherwise 0.
   std::uint64_t turn_due = 0;
+  std::uint64_t turn_asked = 0;  // the tick in which it took that place
   // While it has a hard search, or waits for one: the tick in which it asked. Otherwise 0.
   std::uint64_t search_asked = 0;
   std::optional<float> own_interval;

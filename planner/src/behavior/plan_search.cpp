@@ -82,6 +82,7 @@ bool start_search(Turn& turn, const PlanExecution& execution, Search& search, Re
   const bool sees_present =
       cooldown == kNoIndex && !execution.is(PlanExecution::kIsPastStep | PlanExecution::kSeeksBlocked);
   if (sees_present && turn.deferred_cells().empty()) {
+    request.is_advanced_at_once = true;
     search.start(turn.agent.state->view(), request, may_go_on && turn.fuel < request.work_limit);
   } else {
     start_on_paper(turn, execution, search, request, cooldown);
@@ -96,20 +97,32 @@ void count_as_thought(Turn& turn, const PlanExecution& execution) {
   if (turn.agent.behaviors->has_holds) note_search(turn, false);
 }
 
+// True once it has ended. It stops early only for a tool's watchdog.
+bool advance_by(CrowdContext& crowd, Search& search, std::uint64_t work) {
+  if (crowd.watchdog.is_time_up == nullptr) return search.advance(work);
+  constexpr std::uint64_t kWatchedSlice = 10'000;
+  search.set_interrupt({[](void* user) { return static_cast<CrowdContext*>(user)->must_be_abandoned(); }, &crowd});
+  const std::uint64_t before = search.work();
+  while (!search.advance(std::min(work - (search.work() - before), kWatchedSlice))) {
+    if (search.work() - before >= work || crowd.must_be_abandoned()) return false;
+  }
+  return true;
+}
+
 enum class Advanced : std::uint8_t { Paused, CutShort, Ended };
 
 Advanced advance_search(Turn& turn, const PlanExecution& execution, Search& search, bool is_new) {
   CrowdContext& crowd = turn.crowd;
-  const std::uint64_t before = is_new ? 0 : search.progress().work;
-  const bool has_ended = turn.fuel != 0 && search.advance(turn.fuel);
-  turn.burn(search.progress().work - before + (is_new ? kWorkToStart : 0));
+  const std::uint64_t before = is_new ? 0 : search.work();
+  const bool has_ended = turn.fuel != 0 && advance_by(crowd, search, turn.fuel);
+  turn.burn(search.work() - before + (is_new ? kWorkToStart : 0));
   const bool is_pressed = (turn.agent.pace.setbacks >= Pace::kSetbacksToHurry && execution.needs_plan()) ||
                           (!is_new && crowd.pending_search.must_make_way);
   if (!has_ended && !(is_pressed && search.solution() != nullptr)) return Advanced::Paused;
   ++crowd.stats.searches;
   crowd.found_status = search.status();
   crowd.found_score = search.score();
-  crowd.found_work = search.progress().work;
+  crowd.found_work = search.work();
   crowd.is_found_outdated = !is_new && crowd.pending_search.is_outdated;
   return has_ended ? Advanced::Ended : Advanced::CutShort;
 }
@@ -226,9 +239,9 @@ void search_on(CrowdContext& crowd, std::uint64_t work) {
     });
   }
   Search& search = *search_of(crowd.planner);
-  const std::uint64_t before = search.progress().work;
-  search.advance(work);
-  crowd.spend(agent, search.progress().work - before);
+  const std::uint64_t before = search.work();
+  advance_by(crowd, search, work);
+  crowd.spend(agent, search.work() - before);
   if (crowd.profile != nullptr) crowd.profile->end();
   crowd.report_questions(agent);
 }

@@ -49,16 +49,20 @@ Verdict carry_out_on_paper(Turn& turn, const PlanExecution& execution, const Pla
                 trial.finds);
   if (trusts_promises && !is_acting(step_state)) assume_promises(turn, execution, memory, kNoIndex);
   if (turn.agent.notes.has(Note::Is::Method)) reopen_methods(turn, execution, plan, replay);
+  // Otherwise only tasks' conditions count, so it ends with the last of those.
+  const bool needs_end = trial.finds != Replay::Finds::Validity || program.behaviors.has_require;
+  const bool follows_methods = needs_end || program.behaviors.has_watched_methods;
   List<OpenMethod> open(turn.arena);
-  open.append(plan.open);
+  if (follows_methods) open.append(plan.open);
   Verdict verdict;
   std::int64_t running_cost = 0;
   for (std::uint32_t record = plan.cursor; record < plan.log.size(); record = record_after(program, plan.log, record)) {
     turn.charge(kWorkOfTask);
     const Word index = plan.log[record];
     const Alternative& alternative = program.alternatives[index];
+    const bool leaves_state = needs_end || record_after(program, plan.log, record) < plan.log.size();
     if (alternative.method == nullptr && has_step(step_state)) {
-      if (is_acting(std::exchange(step_state, StepState::Between))) {
+      if (is_acting(std::exchange(step_state, StepState::Between)) && leaves_state) {
         if (trial.finds != Replay::Finds::Validity)
           running_cost = to_points(paper.amount(execution.alternative().cost, execution.locals(), Fault::NegativeCost));
         finish_on_paper(turn, execution, paper);
@@ -68,9 +72,10 @@ Verdict carry_out_on_paper(Turn& turn, const PlanExecution& execution, const Pla
       if (replay.start(index, plan.log.data() + record + 1) != nullptr) return verdict;
       if (!bind_subtasks(paper, plan.log, record, replay.locals(), trial.refits)) return verdict;
       if (replay.broken_require() != nullptr) return verdict;
-      if (alternative.method == nullptr) replay.apply(index);
+      if (alternative.method == nullptr && leaves_state) replay.apply(index);
       verdict.can_go_on |= alternative.method == nullptr;
     }
+    if (!follows_methods) continue;
     open.push({record, static_cast<Word>(alternative.subtasks.size())});
     while (!open.empty() && open.back().unfinished == 0) {
       const Word* done = &plan.log[open.pop().record];
@@ -78,6 +83,7 @@ Verdict carry_out_on_paper(Turn& turn, const PlanExecution& execution, const Pla
       if (!open.empty()) --open.back().unfinished;
     }
   }
+  if (!needs_end) return {true, true, {}, {}};
   replay.end();
   verdict.can_go_on = true;
   verdict.works = replay.broken_require() == nullptr;

@@ -252,6 +252,7 @@ class DependencyTracer {
     trace(alternative.expect, held);
     // Whether a promise is still owed goes by the value that it is about.
     noted.in_effects = reads_ | written_by(alternative.expect);
+    behaviors_.has_watched_methods |= alternative.is_watched;
     noted.overwritten = overwritten_by(alternative.effect);
     const DependencyMask in_statements = std::exchange(reads_, 0);
     for (const Term* term : {alternative.duration.term, alternative.cooldown.term}) {

@@ -191,6 +191,7 @@ struct Behaviors {
   DependencyMask score_reads = 0;
   DependencyMask space_reads = 0;  // kSpaceDependency if anything reads that
   bool has_require = false;
+  bool has_watched_methods = false;
   std::span<SkillCondition> skills;  // by instance
   DependencyMask skill_reads = 0;
   DependencyMask claim_reads = 0;  // of the steps that claim first, and of resources

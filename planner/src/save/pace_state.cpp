@@ -6,8 +6,9 @@ namespace dandori::detail {
 
 void write_pace(Writer& out, const AgentState& agent) {
   const Pace& pace = agent.pace;
-  for (const std::uint64_t number : {agent.turn_at, agent.watch_at, agent.heeds_at, pace.clock_offset, pace.turn_due,
-                                     pace.search_asked, std::uint64_t{pace.last_work}, std::uint64_t{pace.setbacks}})
+  for (const std::uint64_t number :
+       {agent.turn_at, agent.watch_at, agent.heeds_at, pace.clock_offset, pace.turn_due, pace.turn_asked,
+        pace.search_asked, std::uint64_t{pace.last_work}, std::uint64_t{pace.setbacks}})
     out.number(number);
   out.one_of(save_format::kPriorities, pace.priority);
   for (const bool flag : {pace.is_paused, agent.held_count > AgentState::kMostHeld, pace.own_interval.has_value()})
@@ -17,8 +18,8 @@ void write_pace(Writer& out, const AgentState& agent) {
 
 void read_pace(Reader& in, AgentState& agent) {
   Pace& pace = agent.pace;
-  for (std::uint64_t* number :
-       {&agent.turn_at, &agent.watch_at, &agent.heeds_at, &pace.clock_offset, &pace.turn_due, &pace.search_asked})
+  for (std::uint64_t* number : {&agent.turn_at, &agent.watch_at, &agent.heeds_at, &pace.clock_offset, &pace.turn_due,
+                                &pace.turn_asked, &pace.search_asked})
     *number = in.number();
   pace.last_work = in.raw();
   pace.setbacks = static_cast<std::uint8_t>(in.number_to(Pace::kMostSetbacks));
