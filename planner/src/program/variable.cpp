@@ -27,6 +27,8 @@ Rank rank_of(const Variable& variable) {
 // The other Tables find an object's cells by their places, or by their index of true cells.
 bool needs_mentions(const Variable& variable) {
   if (!variable.names_spawned || variable.is_list() || variable.is_indexed()) return false;
+  // A sense writes its rows in place, and has few.
+  if (variable.info.role == VariableInfo::Role::Internal) return false;
   return variable.type >= kFirstNamedType || (variable.storage == Storage::Sparse && variable.axes.size() > 1);
 }
 

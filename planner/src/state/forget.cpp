@@ -21,7 +21,7 @@ class ObjectEraser {
 
   bool run() {
     if (variable_.storage != Storage::Inline && table().cells == nullptr) return true;
-    if (!(variable_.has_mentions ? erase_mentions() : erase_inline_values())) return false;
+    if (!(variable_.has_mentions ? erase_mentions() : erase_values())) return false;
     if (variable_.mentions_indices()) return true;
     for (std::size_t axis = 0; axis < variable_.axes.size(); ++axis) {
       if (!can_be(variable_.axes[axis].type)) continue;
@@ -51,10 +51,12 @@ class ObjectEraser {
     return store_.write(schema_, variable_, cell, 0);
   }
 
-  bool erase_inline_values() {
+  bool erase_values() {
     if (!can_be(variable_.type)) return true;
-    DANDORI_ASSERT(variable_.storage == Storage::Inline);
-    for (std::uint64_t cell = 0; cell < variable_.cells; ++cell) erase_value(cell);
+    DANDORI_ASSERT(variable_.storage != Storage::Sparse);
+    for (std::uint64_t cell = 0; cell < variable_.cells; ++cell) {
+      if (!erase_value(cell)) return false;
+    }
     return true;
   }
 
@@ -163,7 +165,9 @@ bool forget_removed_since(Store& store, const WorldData& world, const Variable& 
   const std::uint64_t words = variable.storage == Storage::Inline ? variable.cells : cells == nullptr ? 0 : cells->size;
   // Looking for one object costs about as much as going through so many words.
   constexpr std::uint64_t kWordsForOne = 16;
-  if (!world.latest_removed.has_all(since, world.removals) || words <= kWordsForOne * (world.removals - since))
+  const bool has_unlisted_values = world.schema->types[variable.type].roster != 0 && !variable.has_mentions;
+  if (has_unlisted_values || !world.latest_removed.has_all(since, world.removals) ||
+      words <= kWordsForOne * (world.removals - since))
     return words == 0 || forget_in_all_cells(store, world, variable, since);
   for (std::uint64_t removal = since; removal < world.removals; ++removal) {
     if (!forget_object(store, world, variable, world.latest_removed[removal], nullptr)) return false;

@@ -30,7 +30,7 @@ void Store::reset(const Schema& schema, const Variable& variable) {
 }
 
 Word* Store::own_dense_words(const Schema& schema, const Variable& variable) {
-  DANDORI_ASSERT(variable.storage == Storage::Dense && !variable.is_bool());
+  DANDORI_ASSERT(variable.storage == Storage::Dense && !variable.is_bool() && !variable.has_mentions);
   Block*& cells = tables_[variable.place].cells;
   return pool_.own(schema.allocator, cells, static_cast<std::uint32_t>(variable.cells)) ? cells->words() : nullptr;
 }
