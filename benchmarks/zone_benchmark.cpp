@@ -1,6 +1,8 @@
 // What a frame of a whole game's server costs, with the game's own part in it.
 #include "zone/zone.hpp"
 
+#include <cstdlib>
+
 #include "measure.hpp"
 #include "support/counting_allocator.hpp"
 
@@ -33,6 +35,30 @@ void zone_frame(benchmark::State& state, Perception perception) {
 // The same frames each time, since no two are alike.
 BENCHMARK_CAPTURE(zone_frame, the_game_perceives, Perception::ByTheGame)->Iterations(1);
 BENCHMARK_CAPTURE(zone_frame, senses_perceive, Perception::BySenses)->Iterations(1);
+
+// For worst_frame.py, which says how many frames it wants. Under callgrind each has a profile of its own.
+void zone_long_run(benchmark::State& state, Perception perception, const char* name) {
+  Zone zone(zone::module_for(perception), {.perception = perception});
+  zone.run(Zone::kWarmFrames);
+  CALLGRIND_START_INSTRUMENTATION;
+  CALLGRIND_ZERO_STATS;
+  while (state.KeepRunning()) {
+    zone.frame();
+    CALLGRIND_DUMP_STATS_AT(name);
+  }
+  CALLGRIND_STOP_INSTRUMENTATION;
+}
+
+[[maybe_unused]] const bool kHasLongRuns = [] {
+  const char* frames = std::getenv("DANDORI_ZONE_FRAMES");
+  if (frames == nullptr) return false;
+  for (const auto& [perception, name] :
+       {std::pair(Perception::ByTheGame, "the_game_perceives"), {Perception::BySenses, "senses_perceive"}}) {
+    benchmark::RegisterBenchmark((std::string("zone_long_run/") + name).c_str(), zone_long_run, perception, name)
+        ->Iterations(std::atoi(frames));
+  }
+  return true;
+}();
 
 }  // namespace
 }  // namespace dandori::benchmarks

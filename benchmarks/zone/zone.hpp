@@ -79,7 +79,7 @@ struct GameState {
 class Zone {
  public:
   static constexpr float kFrame = 1.0F / 30;
-  // By then the fight is as it stays.
+  // By then over half are fighting, and nothing is done for the first time any more.
   static constexpr int kWarmFrames = 150;
 
   // The module is that of `module_for`.
