@@ -67,6 +67,7 @@ add_subdirectory(space)
 # So that a backtrace can name main.
 set_target_properties(agent_tests PROPERTIES ENABLE_EXPORTS ON)
 target_link_libraries(agent_tests PRIVATE ${CMAKE_DL_LIBS})
+target_link_libraries(agent_tests PRIVATE dandori_zone)
 
 # AddressSanitizer does not see reads of memory that was never written.
 find_program(DANDORI_VALGRIND valgrind)

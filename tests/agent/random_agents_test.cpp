@@ -233,6 +233,37 @@ class RandomPlay : public Game {
     return trace;
   }
 
+  // Plays some frames with other dice, and takes them back.
+  void try_frames(int count) {
+    const auto own = [this] { return std::tie(tick, running, sees, dice_, users_, members_, done_once_, open_); };
+    const auto kept = std::apply([](const auto&... parts) { return std::tuple(parts...); }, own());
+    must(checkpoint_.take(*world, std::array{&*crowd}));
+    dice_.below(2);
+    while (count-- > 0) frame();
+    must(checkpoint_.roll_back(*world, std::array{&*crowd}));
+    own() = kept;
+  }
+
+  // Takes one out and puts it back, without one object in so many.
+  void move_member(std::size_t index, std::uint32_t lost_one_in) {
+    Bytes bytes;
+    const auto keep = [](void* into, std::span<const std::byte> all) {
+      static_cast<Bytes*>(into)->assign(all.begin(), all.end());
+    };
+    std::pair<Dice&, std::uint32_t> chance = {dice_, lost_one_in};
+    const auto map = [](void* user, const ExportedObject& object) {
+      auto& [dice, one_in] = *static_cast<decltype(chance)*>(user);
+      return object.name.empty() && dice.below(one_in) == 0 ? Value() : object.match;
+    };
+    // An object that is lost takes a free slot.
+    const Result<Value> spare = world->spawn("Thing");
+    if (!spare) return;
+    must(world->remove(*spare));
+    must(export_agent(*crowd, members_[index], {keep, &bytes}));
+    must(detach_agent(*crowd, members_[index]));
+    members_[index] = must(import_agent(library, bytes, *crowd, {map, &chance}));
+  }
+
   void finish() {
     on_action = nullptr;
     for (const Agent member : members_) crowd->remove(member);
@@ -333,6 +364,7 @@ class RandomPlay : public Game {
   std::map<std::string, Var<Value>> vars_;
   std::map<std::uint64_t, bool> done_once_;
   int open_ = 0;
+  Checkpoint checkpoint_;
 };
 
 TEST(RandomAgents, EndEachStartOnceKeepEachRequireAndRepeatThemselves) {
@@ -393,6 +425,36 @@ TEST(RandomAgents, DoAfterAGlanceWhatTheyWouldAfterATurn) {
       ASSERT_EQ(sorted_words(one), sorted_words(other));
       if (one != other) break;
     }
+  }
+}
+
+TEST(RandomAgents, GiveTheSameTraceAndWorkIfRolledBackAtEveryTick) {
+  for (std::uint64_t seed = 0; seed < seed_count(12) && !HasFailure(); ++seed) {
+    const std::string source = AgentSource(seed + 3000).write();
+    SCOPED_TRACE("seed " + std::to_string(seed) + source);
+    const Bytes module = module_of(source);
+    RandomPlay plain(module, seed);
+    RandomPlay rolled(module, seed);
+    for (int tick = 0; tick < 60; ++tick) {
+      rolled.try_frames(1 + tick % 3);
+      ASSERT_EQ(plain.frame(), rolled.frame());
+      ASSERT_EQ(plain.stats.work, rolled.stats.work);
+    }
+    EXPECT_EQ(plain.save(), rolled.save());
+    rolled.finish();
+  }
+}
+
+TEST(RandomAgents, SurviveBeingExportedAndImportedWithoutSomeObjects) {
+  for (std::uint64_t seed = 0; seed < seed_count(12) && !HasFailure(); ++seed) {
+    const std::string source = AgentSource(seed + 4000).write();
+    SCOPED_TRACE("seed " + std::to_string(seed) + source);
+    RandomPlay play(module_of(source), seed);
+    for (std::size_t tick = 0; tick < 80; ++tick) {
+      play.frame();
+      play.move_member(tick % 3, 4);
+    }
+    play.finish();
   }
 }
 

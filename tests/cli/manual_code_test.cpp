@@ -121,7 +121,7 @@ TEST_F(ManualCode, LinksASkillThatWasShippedLater) {
 
 TEST_F(ManualCode, AnAgentWalksOnThroughASaveAndAReload) {
   const test_support::Bytes module = test_support::module_of(
-      "var distance: float  extern action MoveTo  agent Grunt { goal chase { score distance  run MoveTo } }");
+      "type Rig  var distance: float  extern action MoveTo  agent Grunt { goal chase { score distance  run MoveTo } }");
   Library library = test_support::library_of({module});
   World world = *World::create(library);
   std::string game;
@@ -162,9 +162,34 @@ TEST_F(ManualCode, AnAgentWalksOnThroughASaveAndAReload) {
   *dandori::reload(library, new_modules, world, crowds, {log_loss, &log});
   *crowd.equip(agent, *library.link(loadout));
 
-  *crowd.tick(dt);
+    *crowd.tick(dt);
   EXPECT_EQ(game, "start tick ");
+
+  const std::size_t frame = 9;
+  const std::size_t late_frame = 9;
+  std::array<dandori::Checkpoint, 8> ring;
+
+  // Before every frame:
+  *ring[frame % 8].take(world, crowds);
+  // When an input comes late, go back and play those frames again:
+  *ring[late_frame % 8].roll_back(world, crowds);
+
+  const dandori::NewObject objects[] = {{.type = "Rig", .name = "dragon"}};
+  std::vector<dandori::Domain> my_domains = {grunt};
+  *dandori::extend(library, {.modules = new_modules, .objects = objects}, world, crowds, my_domains);
+
+  dandori::Crowd other_crowd = *dandori::Crowd::create(world);
+  const auto find_twin = [](void* /*user*/, const ExportedObject& object) { return object.match; };
+  *dandori::export_agent(crowd, agent, {keep_bytes, &bytes});
+  const dandori::Code left = dandori::detach_agent(crowd, agent);
+  const dandori::Agent moved =
+      *dandori::import_agent(library, bytes, other_crowd, {.map_object = find_twin}, {log_loss, &log});
+
+  *other_crowd.tick(dt);
+  EXPECT_TRUE(left == Code::Ok && other_crowd.contains(moved));
+  EXPECT_EQ(game, "start tick tick ");
   EXPECT_EQ(log, 0);
+
 }
 
 }  // namespace

@@ -1,5 +1,5 @@
-// Any bytes with a good checksum are refused, or give agents that can go on. An input is a save, and then one byte that
-// chooses its module.
+// Any bytes with a good checksum are refused, or give agents that can go on. An input is a save or an exported agent, and
+// then one byte that chooses its module.
 #include <array>
 
 #include "fuzz/fuzz.hpp"
@@ -24,6 +24,23 @@ const std::vector<std::string>& modules_with_goals() {
   return modules;
 }
 
+// Empty if there is no memory.
+std::string first_agent_of(Game& game) {
+  const auto keep = [](void* kept, std::span<const std::byte> bytes) {
+    static_cast<std::string*>(kept)->assign(reinterpret_cast<const char*>(bytes.data()), bytes.size());
+  };
+  Agent agent;
+  game.crowd().agents({&agent, 1});
+  std::string kept;
+  (void)export_agent(game.crowd(), agent, {keep, &kept});
+  return kept;
+}
+
+bool take_in(Game& game, const std::string& bytes) {
+  if (!bytes.starts_with("HTNA")) return static_cast<bool>(game.restore(bytes));
+  return static_cast<bool>(import_agent(game.library(), bytes_of(bytes), game.crowd()));
+}
+
 std::vector<std::string> saves_in_mid_action() {
   std::vector<std::string> saves;
   for (std::size_t index = 0; index < modules_with_goals().size(); ++index) {
@@ -31,7 +48,9 @@ std::vector<std::string> saves_in_mid_action() {
     start_game(game, modules_with_goals()[index]);
     for (int count = 0; count < 4; ++count) {
       game.run();
-      saves.push_back(game.save() + static_cast<char>(index));
+            saves.push_back(game.save() + static_cast<char>(index));
+      if (count % 2 == 1) saves.push_back(first_agent_of(game) + static_cast<char>(index));
+
     }
   }
   return saves;
@@ -43,8 +62,8 @@ Depth run_save(std::string_view input) {
   Game game;
   game.load(bytes_of(modules[static_cast<unsigned char>(input.back()) % modules.size()]));
   const std::string before = game.save();
-  if (!game.restore(with_good_header(input.substr(0, input.size() - 1)))) {
-    expect(game.save() == before, "a restore that fails changes nothing");
+  if (!take_in(game, with_good_header(input.substr(0, input.size() - 1)))) {
+    expect(game.save() == before, "a restore or an import that fails changes nothing");
     return Depth::Refused;
   }
   game.run();

@@ -95,8 +95,10 @@ Result<Agent> Crowd::add(const Domain& domain, const AgentOptions& options) {
 }
 
 Result<Agent> Crowd::add(const State& state, const AgentOptions& options) {
-  const StateData* original = Access::data(state);
+    StateData* original = Access::data(state);
   if (original->world != data_->world) return Error(Code::Stale, "the State belongs to another World");
+  if (original->losses < data_->world->losses.at_rollback && !original->refresh()) return error_of(Code::OutOfMemory);
+
   return add_agent(*data_, *original->domain, original, options);
 }
 

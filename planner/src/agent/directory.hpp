@@ -39,6 +39,8 @@ class SeatLists {
   }
 
  private:
+  friend class StateCopier;
+
   struct Link {
     std::uint32_t list = 0;
     std::uint32_t next = kNoIndex;
@@ -80,6 +82,8 @@ class SeatGroups {
   }
 
  private:
+  friend class StateCopier;
+
   Buffer<std::uint32_t> starts_;
   Buffer<std::uint32_t> seats_;
 };

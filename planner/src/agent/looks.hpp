@@ -23,6 +23,8 @@ class Looks {
   void release(const Allocator& allocator) { due_.release(allocator); }
 
  private:
+  friend class StateCopier;
+
   struct Due {
     auto operator<=>(const Due&) const = default;
 

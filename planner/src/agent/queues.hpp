@@ -42,6 +42,8 @@ class Queues {
   void wait_for_search(const CrowdContext& crowd, AgentState& agent);
 
  private:
+  friend class StateCopier;
+
   struct Waiter {
     auto operator<=>(const Waiter&) const = default;
 

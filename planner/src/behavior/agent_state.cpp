@@ -77,7 +77,7 @@ AgentState* AgentState::make(StateData* state, Agent handle, std::uint64_t seed)
 }
 
 void AgentState::dispose(AgentState* agent) {
-  if (agent == nullptr) return;
+  if (agent == nullptr || --agent->references != 0) return;
   StateData* state = agent->state;
   agent->notes.release(state->domain->allocator);
   release(state->domain->allocator, agent, agent_bytes(*state->domain));

@@ -17,6 +17,7 @@ struct AgentState {
 
   // It takes the State over, also when it fails. Null if there is no memory.
   static AgentState* make(StateData* state, Agent handle, std::uint64_t seed);
+  // Gives one reference up.
   static void dispose(AgentState* agent);
 
   Word* frames() { return reinterpret_cast<Word*>(this + 1); }
@@ -94,6 +95,7 @@ struct AgentState {
   std::uint64_t forced_at = 0;  // the same, when the host last forced a goal
   std::uint64_t random = 0;
   Notes notes;
+  std::uint32_t references = 1;  // its seat, and each Checkpoint that has it
 };
 
 // True if one of the cell's indices is an object that was removed since then.

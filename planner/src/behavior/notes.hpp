@@ -53,6 +53,8 @@ class Note {
 
     Tally,  // how far the candidates of the goal `key` have been scored, with the best so far: see ballot.cpp
 
+    SecondLook,  // when its time is up, all counts as changed: see save/extension.hpp
+
     // The records of failures.hpp.
     StepFailures,
     Misses,  // of a step whose `expect` did not come true
@@ -217,6 +219,8 @@ class Notes {
   void release(const Allocator& allocator) { words_.release(allocator); }
 
  private:
+  friend class StateCopier;
+
   static std::uint32_t bit_of(Note::Is is) { return 1U << static_cast<unsigned>(is); }
   Note find_by_arguments(Note::Is is, std::uint32_t key, const Word* arguments) const;
 

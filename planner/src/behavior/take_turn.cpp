@@ -51,6 +51,8 @@ void think_and_act(Turn& turn) {
   turn.charge(kWorkOfTurn);
   if (!agent.notes.empty()) {
     if (agent.notes.has(Note::Is::Promise)) hear_answers(turn);
+    if (const Note look = agent.notes.find(Note::Is::SecondLook, 0); look && look.until() <= turn.now())
+      agent.notice(kAllDependencies);
     agent.must_choose |= agent.notes.erase_if([&](Note note) { return note.until() <= turn.now(); });
     if (agent.notes.has(Note::Is::Spent)) forget_regained(turn);
   }

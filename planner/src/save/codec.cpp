@@ -70,12 +70,18 @@ void Writer::vector(Vec3 value) {
   for (const Word word : words_of(value)) number(word);
 }
 
+void Writer::listed_object(std::uint32_t place) {
+  number(static_cast<std::uint8_t>(Tag::Listed));
+  number(place);
+}
+
 void Writer::value(const Value& value) {
   const Interner& symbols = schema_.names->symbols;
   const Word bits = Access::bits(value);
   const Word generation = Access::generation(value);
   const auto tag = [&](Tag which) { number(static_cast<std::uint8_t>(which)); };
   if (value.is_none()) return tag(Tag::None);
+  if (listed_ != nullptr && value.kind() == Kind::Object) return listed_object(listed_->number_of(value));
   if (value.kind() == Kind::Vector) {
     tag(Tag::Vector);
     return vector(value.as_vec3());
@@ -99,6 +105,7 @@ void Writer::value(const Value& value) {
 void Writer::word(TypeId type, Word word) {
   if (schema_.types[type].kind != Kind::Object || word == 0 || schema_.objects[word].symbol != 0)
     return value(to_value(schema_, nullptr, type, word));
+  if (listed_ != nullptr) return listed_object(listed_->number_of(word, since_));
   const Type& own = schema_.types[schema_.objects[word].type];
   value(spawned_value(own, word - own.first_slot, 1));
 }
@@ -182,11 +189,12 @@ std::span<const std::byte> Writer::finish(std::string_view magic, std::uint32_t 
   return bytes_.span();
 }
 
-Reader::Reader(std::span<const std::byte> save, const Schema& schema, Arena& arena, Escape& escape)
+Reader::Reader(std::span<const std::byte> save, const Schema& schema, Arena& arena, Escape& escape,
+               std::string_view magic)
     : schema_(schema), escape_(escape), next_(save.data()), end_(save.data() + save.size()) {
-  if (save.size() < module::kHeaderSize ||
-      !std::ranges::equal(save.first(4), std::as_bytes(std::span(save_format::kMagic))))
-    escape.fail(Code::BadSave, {"this is not a Dandori save"});
+  if (save.size() < module::kHeaderSize || !std::ranges::equal(save.first(4), std::as_bytes(std::span(magic))))
+    escape.fail(Code::BadSave,
+                {"this is not {}", magic == save_format::kMagic ? "a Dandori save" : "an exported agent"});
   version_ = get_fixed(next_ + module::kVersionOffset);
   if (version_ > save_format::kVersion)
     escape.fail(Code::NewerSave,
@@ -263,12 +271,18 @@ Vec3 Reader::vector() { return {real(), real(), real()}; }
 
 std::optional<Value> Reader::saved_value(Word& slot) {
   slot = 0;
-  const auto tag = static_cast<Tag>(number_to(static_cast<Word>(Tag::Vector)));
+  const auto tag = static_cast<Tag>(number_to(static_cast<Word>(listed_ ? Tag::Listed : Tag::Vector)));
   if (tag == Tag::None) return Value();
   if (tag == Tag::Bool) return Value(flag());
   if (tag == Tag::Int) return Value(as_int(raw()));
   if (tag == Tag::Float) return Value(real());
   if (tag == Tag::Vector) return Value(vector());
+  if (listed_ && tag >= Tag::Declared) {
+    const Word place = raw();
+    require(tag == Tag::Listed && place < listed_->size());
+    slot = (*listed_)[place].id;
+    return slot == 0 ? std::nullopt : std::optional((*listed_)[place].value);
+  }
   const std::string_view name = text();
   if (tag == Tag::String) return Access::value(Kind::String, schema_.names->symbols.intern(name));
   if (tag == Tag::Declared) {

@@ -7,6 +7,7 @@
 #include "agent/crowd_data.hpp"
 #include "dandori/save.hpp"
 #include "save/format.hpp"
+#include "save/object_list.hpp"
 
 namespace dandori::detail {
 
@@ -16,7 +17,13 @@ std::uint64_t fingerprint_of(const Schema& schema);
 // It fails through its Arena.
 class Writer {
  public:
-  Writer(const Schema& schema, Arena& arena) : schema_(schema), arena_(arena), bytes_(arena), texts_(arena) {}
+  // For an export, objects are written as their numbers in `listed`.
+  Writer(const Schema& schema, Arena& arena, ExportedObjects* listed = nullptr)
+      : schema_(schema), arena_(arena), bytes_(arena), texts_(arena), listed_(listed) {}
+
+  bool is_for_export() const { return listed_ != nullptr; }
+  // The World's `removals` when the words that follow were last cleared of removed objects.
+  void words_are_since(std::uint64_t removals) { since_ = removals; }
 
   void number(std::uint64_t value);
   void flag(bool value) { number(value ? 1 : 0); }
@@ -49,17 +56,23 @@ class Writer {
                                     std::uint32_t version = save_format::kVersion);
 
  private:
+  void listed_object(std::uint32_t place);
+
   const Schema& schema_;
   Arena& arena_;
   List<std::byte> bytes_;
   Interner texts_;
+  ExportedObjects* listed_;
+  std::uint64_t since_ = 0;
 };
 
 // A save is not trusted. What is malformed fails through the Escape; what only does not fit the Schema gives false.
 class Reader {
  public:
-  Reader(std::span<const std::byte> save, const Schema& schema, Arena& arena, Escape& escape);
+  Reader(std::span<const std::byte> save, const Schema& schema, Arena& arena, Escape& escape,
+         std::string_view magic = save_format::kMagic);
 
+  void read_objects_as(std::span<const ImportedObject> listed) { listed_ = listed; }
   // Of the save's format.
   std::uint32_t version() const { return version_; }
   std::uint64_t number();
@@ -138,6 +151,7 @@ class Reader {
   const std::byte* end_;
   std::span<std::string_view> texts_;
   std::uint32_t version_ = 0;
+  std::optional<std::span<const ImportedObject>> listed_;
 };
 
 }  // namespace dandori::detail

@@ -29,6 +29,11 @@ Loading::~Loading() {
   }
 }
 
+void Loading::tell(const LossReport& report) const {
+  if (report.on_loss == nullptr) return;
+  for (const Loss& loss : losses) call_host(report.on_loss, report.user, loss);
+}
+
 void abort_dropped(CrowdData& crowd, const Loading::Dropped& dropped) {
   AgentState* agent = crowd.agents.find(dropped.agent);
   if (agent == nullptr || dropped.key == kNoIndex) return;

@@ -12,6 +12,7 @@
 namespace dandori::detail::save_format {
 
 constexpr std::string_view kMagic = "HTNS";
+constexpr std::string_view kAgentMagic = "HTNA";  // of one that is exported
 constexpr std::uint32_t kVersion = 2;
 
 // What follows is that kind of value.
@@ -25,7 +26,11 @@ enum class ValueTag : std::uint8_t {
   Declared = 6,
   Spawned = 7,
   Vector = 8,
+  Listed = 9,  // only in an exported agent, where it takes the place of Declared and Spawned
 };
+
+// What an entry in an exported agent's list of objects is.
+enum class ListedTag : std::uint8_t { Declared = 0, Spawned = 1, Gone = 2 };
 
 // Likewise for a loadout's argument to a skill.
 enum class ArgumentTag : std::uint8_t { Bool = 0, Int = 1, Float = 2, Text = 3, List = 4, Vector = 5 };
@@ -75,11 +80,11 @@ constexpr Word kFormat1NoRepair = 0xFFFFFFFF;
 
 // The first two are stored with their plan, and never under their own number.
 constexpr Note::Is kNoteKinds[] = {
-    Note::Is::Plan,           Note::Is::Promise, Note::Is::Excluded,     Note::Is::DeadEnd,  Note::Is::Rest,
-    Note::Is::Pause,          Note::Is::Forced,  Note::Is::StepFailures, Note::Is::Misses,   Note::Is::GoalFailures,
-    Note::Is::OptionFailures, Note::Is::Spent,   Note::Is::WonClaim,     Note::Is::Bookmark, Note::Is::Mail,
-    Note::Is::Lost,           Note::Is::Cue,     Note::Is::Place,        Note::Is::Asking,   Note::Is::LastHeld,
-    Note::Is::Searched,       Note::Is::Seeds,   Note::Is::Tally};
+    Note::Is::Plan,           Note::Is::Promise, Note::Is::Excluded,     Note::Is::DeadEnd,   Note::Is::Rest,
+    Note::Is::Pause,          Note::Is::Forced,  Note::Is::StepFailures, Note::Is::Misses,    Note::Is::GoalFailures,
+    Note::Is::OptionFailures, Note::Is::Spent,   Note::Is::WonClaim,     Note::Is::Bookmark,  Note::Is::Mail,
+    Note::Is::Lost,           Note::Is::Cue,     Note::Is::Place,        Note::Is::Asking,    Note::Is::LastHeld,
+    Note::Is::Searched,       Note::Is::Seeds,   Note::Is::Tally,        Note::Is::SecondLook};
 
 // A trajectory's progress is its phase's number, plus kProgressPerStep for each step that it has been owing.
 struct PhaseNumber {

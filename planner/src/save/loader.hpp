@@ -66,6 +66,7 @@ struct Loading {
   ~Loading();
 
   void lose(Loss::What what, std::string_view name) { losses.push({what, name, crowd, agent}); }
+  void tell(const LossReport& report) const;
   // Runs `body` with the Names open for new strings.
   template <class Body>
   bool attempt(Names& names, Body&& body) {
@@ -77,13 +78,36 @@ struct Loading {
 
   Escape escape;
   Arena arena;
-  bool is_same = false;  // the modules are those that were saved, so nothing needs a second look
+  bool is_same = false;       // the modules are those that were saved, so nothing needs a second look
+  bool is_extension = false;  // they are all still there, so that look can wait: see extension.hpp
   std::size_t crowd = 0;
   Agent agent;
   List<Loss> losses;
   List<Dropped> dropped;
   List<Search> searches;
 };
+
+// While it lives, callbacks may run, and what they ask for waits.
+class Callbacks {
+ public:
+  explicit Callbacks(std::span<Crowd* const> crowds) : crowds_(crowds) {
+    for (Crowd* crowd : crowds_) Access::data(*crowd)->is_busy = true;
+  }
+  Callbacks(const Callbacks&) = delete;
+  Callbacks& operator=(const Callbacks&) = delete;
+  ~Callbacks() {
+    for (Crowd* crowd : crowds_) {
+      Access::data(*crowd)->serve_requests();
+      Access::data(*crowd)->is_busy = false;
+    }
+  }
+
+ private:
+  std::span<Crowd* const> crowds_;
+};
+
+// Fails unless the World was made from that Library.
+Result<void> check_library(Library& library, const WorldData& world);
 
 // True if the host's callbacks for that action can be given these.
 bool are_arguments_of(const Action& action, std::span<const Value> arguments);

@@ -26,6 +26,7 @@ Subject subject_of(Note::Is is) {
     case Note::Is::Asking:
     case Note::Is::LastHeld: return Subject::Resource;
     case Note::Is::Seeds:
+    case Note::Is::SecondLook:
     case Note::Is::Searched: return Subject::Nothing;
     case Note::Is::Bookmark:
     case Note::Is::Pause:
@@ -188,8 +189,10 @@ bool read_rest_of_note(Reader& in, Arena& arena, AgentState& agent, Note::Is is,
   const Program& program = agent.domain().program;
   List<Word> arguments(arena);
   if (!read_arguments(in, agent.domain(), is, key, arguments)) return false;
-  // Only giving it back ends a place.
-  in.require(is != Note::Is::Place || (until == kForever && !agent.notes.find(is, key, arguments.data())));
+  // Only giving it back ends a place. An import may have made one object of two.
+  in.require(is != Note::Is::Place || until == kForever);
+  if (is == Note::Is::Place && agent.notes.find(is, key, arguments.data())) return false;
+
   const Note note = agent.notes.add(agent.domain().allocator, is, key, until, arguments.span());
   if (!note) in.run_out();
   for (Word& field : std::span(note.body(), has_plain_fields(is) ? Note::field_words(is) : 0)) field = in.raw();
@@ -226,9 +229,12 @@ void read_note(Reader& in, Loading& loading, AgentState& agent) {
   const Time until = in.number();
   const std::byte* outer = in.open();
   const std::string_view name = in.text();
+  // With other modules a task may have a plan, and a goal other candidates.
+  const bool is_void =
+      !loading.is_same && (is == Note::Is::Tally || (is == Note::Is::DeadEnd && !loading.is_extension));
   if (is == Note::Is::Seeds) {
     read_seeds(in, agent);
-  } else if ((is != Note::Is::DeadEnd && is != Note::Is::Tally) || loading.is_same) {  // other modules may differ
+  } else if (!is_void) {
     const std::uint32_t key = read_key(in, agent.domain(), is, name);
     const bool fits = key != kNoIndex && read_rest_of_note(in, loading.arena, agent, is, key, until);
     if (!fits && is == Note::Is::Forced) loading.lose(Loss::What::Goal, name);

@@ -31,4 +31,12 @@ void read_pace(Reader& in, AgentState& agent) {
   pace.own_interval = as_float(in.number_to(float_word(std::numeric_limits<float>::max())));
 }
 
+void bound_pace(Pace& pace, const Clock& clock, std::uint64_t tick) {
+  // An imported agent may be ahead of its Crowd by as long as a clock can run.
+  if (clock.now() + pace.clock_offset > clock.now() + kLastTime) pace.clock_offset = 0;
+    pace.turn_asked = std::min(pace.turn_asked, tick);
+
+  pace.search_asked = std::min(pace.search_asked, std::max<std::uint64_t>(tick, 1));
+}
+
 }  // namespace dandori::detail

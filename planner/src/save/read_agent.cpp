@@ -51,7 +51,7 @@ class AgentReader {
     agent_.wake_at = agent_.turn_at = agent_.watch_at = wake_at;
     if (in_.version() != 1) read_pace(in_, agent_);
     if (agent_.has_finished_action) agent_.wake();
-    if (loading_.is_same) return;
+    if (loading_.is_same || loading_.is_extension) return;
     agent_.must_choose = true;
     agent_.notice(kAllDependencies);
     agent_.alert();

@@ -1,23 +1,32 @@
-// Restoring a save, and reloading, which is saving and restoring with other modules in between.
+// Restoring a save; and reloading and extending, which are saving and restoring with other modules in between.
 #include "behavior/plan_search.hpp"
 #include "save/crowd_state.hpp"
+#include "save/extension.hpp"
 #include "save/layer_state.hpp"
-#include "save/loader.hpp"
+#include "save/loadout_state.hpp"
+#include "save/pace_state.hpp"
 #include "state/layer_store.hpp"
 
 namespace dandori {
 namespace detail {
 namespace {
 
+enum class Occasion : std::uint8_t { Restore, Reload, Extend };
+
 class Restorer {
  public:
-  Restorer(Library& library, Schema& schema, World& world, std::span<Crowd* const> crowds)
-      : loading(schema.allocator),
+  // A reload fails where an agent is gone or a skill's use no longer fits, since that is more likely a slip than meant.
+  Restorer(Library& library, Schema& schema, World& world, std::span<Crowd* const> crowds, Occasion occasion)
+            : loading(schema.allocator),
         library_(library),
+
+
         schema_(schema),
         owner_(world),
         crowds_(crowds),
-        domains_(loading.arena) {}
+        linker_(library, schema, loading, occasion != Occasion::Restore) {
+    loading.is_extension = occasion == Occasion::Extend;
+  }
   Restorer(const Restorer&) = delete;
   Restorer& operator=(const Restorer&) = delete;
   ~Restorer() {
@@ -28,15 +37,36 @@ class Restorer {
       restored.request.release(schema_.allocator);
       restored.outbox.release(schema_.allocator);
     }
-    for (const DomainData* domain : domains_) drop(domain);
+
     WorldData::drop(world_);
   }
 
-  // A reload fails where an agent is gone or a skill's use no longer fits, since that is more likely a slip than meant.
-  Result<void> read(std::span<const std::byte> save, bool is_reload) {
-    is_reload_ = is_reload;
-    if (loading.attempt(*schema_.names, [&] { read_all(save); })) return {};
-    return loading.escape.error();
+  Result<void> read(std::span<const std::byte> save) {
+    return attempt([&] { read_all(save); });
+  }
+  // Reads what the World and the Crowds are now.
+  Result<void> carry_over() {
+    return attempt([&] {
+      read_all(write_save(*Access::data(owner_), crowds_, loading.arena, loading.escape));
+      if (loading.is_extension && !loading.is_same) go_on_as_before();
+    });
+  }
+  // For after `carry_over`. Gives each a Domain with its loadout: that of the agents, if some have it.
+  Result<void> replace(std::span<Domain> domains) {
+    std::span<const DomainData*> linked;
+    Result<void> done = attempt([&] {
+      linked = loading.arena.array<const DomainData*>(domains.size());
+      for (std::size_t i = 0; i < linked.size(); ++i) linked[i] = &domain_for(Access::data(domains[i])->loadout);
+      if (!loading.losses.empty()) {
+        const Loss& loss = loading.losses[0];
+        loading.escape.fail(Code::Link,
+                            {"the {} '{}' would be lost, so this takes a reload", describe(loss.what), loss.name});
+      }
+      DANDORI_ASSERT(loading.dropped.empty());
+    });
+    for (std::size_t i = 0; done && i < linked.size(); ++i)
+      domains[i] = Access::wrap<Domain>(const_cast<DomainData*>(retain(linked[i])));
+    return done;
   }
 
   // Nothing here can fail. The old data is left with this Restorer.
@@ -81,6 +111,36 @@ class Restorer {
     std::uint64_t tick = 0;
   };
 
+  template <class Body>
+  Result<void> attempt(Body&& body) {
+    if (loading.attempt(*schema_.names, body)) return {};
+    return loading.escape.error();
+  }
+
+  const DomainData& domain_for(const Loadout& loadout) {
+    for (const DomainData* domain : linker_.domains()) {
+      if (is_same_loadout(domain->loadout, loadout)) return *domain;
+    }
+    return linker_.link(loadout);
+  }
+
+  void go_on_as_before() {
+    if (crowds_.empty()) return;
+    DependencyMask& running_timers = world_->journal->running_timers;
+    running_timers = MovedBits(*Access::data(owner_)->schema, schema_)(running_timers);
+    const std::span<const DomainData* const> domains = linker_.domains();
+    const auto moved = loading.arena.array<std::optional<MovedBits>>(domains.size());
+    for (std::size_t i = 0; i < crowds_.size(); ++i) {
+      for (const AgentSlot& slot : restored_[i].agents.slots) {
+        if (slot.agent == nullptr) continue;
+        const DomainData& domain = slot.agent->domain();
+        auto& bits = moved[static_cast<std::size_t>(std::ranges::find(domains, &domain) - domains.begin())];
+        if (!bits) bits.emplace(Access::data(*crowds_[i])->agents.find(slot.agent->handle)->domain(), domain);
+        if (!go_on_extended(*slot.agent, *bits, restored_[i].clock)) loading.arena.run_out();
+      }
+    }
+  }
+
   void read_all(std::span<const std::byte> save) {
     Reader in(save, schema_, loading.arena, loading.escape);
     loading.is_same = in.number() == fingerprint_of(schema_);
@@ -106,7 +166,10 @@ class Restorer {
                     [&](std::string_view name) { return crowds_.empty() ? nullptr : shared_named(schema_, name); });
     lay_out_layers(in);
     read_layers(in, loading, *world_);
-    for (std::uint32_t left = in.count(); left != 0; --left) link(read_loadout(in));
+    for (std::uint32_t left = in.count(); left != 0; --left) {
+      const Result<void> playable = check_playable(linker_.link(linker_.read(in)), *world_);
+      if (!playable) loading.escape.fail(playable.error());
+    }
     if (const Word count = in.raw(); count != crowds_.size())
       loading.escape.fail(Code::WrongType, {"the save has {} Crowds, but {} are given", count, crowds_.size()});
     restored_ = loading.arena.array<RestoredCrowd>(crowds_.size());
@@ -127,136 +190,12 @@ class Restorer {
     if (old != nullptr && !world_->layers->inherit(*old)) in.run_out();
   }
 
-  // Without the agent, the skills and the parameters that are gone.
-  Loadout read_loadout(Reader& in) {
-    Loadout loadout = {in.text()};
-    if (!loadout.agent.empty() && !is_reload_ &&
-        std::ranges::find(schema_.agents, loadout.agent) == schema_.agents.end())
-      loading.lose(Loss::What::Agent, std::exchange(loadout.agent, {}));
-    List<SkillUse> skills(loading.arena);
-    for (std::uint32_t left = in.count(); left != 0; --left) {
-      SkillUse use = {in.text()};
-      use.as = in.text();
-      const SkillInfo* skill = std::ranges::find(schema_.skill_infos, use.skill, &SkillInfo::name);
-      List<SkillArgument> with(loading.arena);
-      for (std::uint32_t more = in.count(); more != 0; --more) {
-        const SkillArgument argument = read_argument(in);
-        if (skill == schema_.skill_infos.end()) continue;
-        const auto parameter = std::ranges::find(skill->parameters, argument.name, &ParameterInfo::name);
-        if (parameter != skill->parameters.end() && (is_reload_ || fits(argument, *parameter))) {
-          with.push(argument);
-        } else {
-          loading.lose(Loss::What::Value,
-                       loading.arena.join({use.as.empty() ? use.skill : use.as, ".", argument.name}));
-        }
-      }
-      use.with = with.span();
-      if (skill != schema_.skill_infos.end()) {
-        skills.push(use);
-      } else {
-        loading.lose(Loss::What::Skill, use.skill);
-      }
-    }
-    const auto weights = loading.arena.array<WeightOverride>(in.count());
-    for (WeightOverride& entry : weights) {
-      entry.preference = in.text();
-      entry.weight = as_float(in.raw());
-    }
-    return {loadout.agent, skills.span(), weights};
-  }
-
-  static bool fits(const SkillValue& value, const TypeInfo& type) {
-    if (const auto* text = std::get_if<std::string_view>(&value)) {
-      return type.kind == Kind::String || (type.kind == Kind::Object && *text == "none") ||
-             std::ranges::find(type.members, *text) != type.members.end();
-    }
-    if (std::holds_alternative<Vec3>(value)) return type.kind == Kind::Vector;
-    if (std::holds_alternative<bool>(value)) return type.kind == Kind::Bool;
-    return type.kind == Kind::Float || (type.kind == Kind::Int && std::holds_alternative<std::int32_t>(value));
-  }
-
-  static bool fits(const SkillArgument& argument, const ParameterInfo& parameter) {
-    const auto is_fit = [&](const SkillValue& value) { return fits(value, *parameter.type); };
-    return argument.items ? parameter.is_list && std::ranges::all_of(*argument.items, is_fit)
-                          : !parameter.is_list && is_fit(argument.value);
-  }
-
-  using ArgumentTag = save_format::ArgumentTag;
-
-  static SkillValue read_skill_value(Reader& in, Word tag) {
-    switch (static_cast<ArgumentTag>(tag)) {
-      case ArgumentTag::Bool: return in.flag();
-      case ArgumentTag::Int: return as_int(in.raw());
-      case ArgumentTag::Float: return as_float(in.raw());
-      case ArgumentTag::Vector: return in.vector();
-      case ArgumentTag::Text: break;
-      default: in.require(false);
-    }
-    return in.text();
-  }
-
-  SkillArgument read_argument(Reader& in) {
-    const std::string_view name = in.text();
-    const Word tag = in.number_to(static_cast<Word>(ArgumentTag::Vector));
-    if (static_cast<ArgumentTag>(tag) != ArgumentTag::List) return {name, read_skill_value(in, tag)};
-    const auto items = loading.arena.array<SkillValue>(in.count());
-    for (SkillValue& item : items) item = read_skill_value(in, in.number_to(static_cast<Word>(ArgumentTag::Vector)));
-    return {name, {}, items};
-  }
-
-  // Null if it fails, and then `failure_` says why.
-  const DomainData* try_link(const Loadout& loadout) {
-    Access::data(library_)->is_restoring = true;
-    const Result<Domain> linked = library_.link(loadout);
-    Access::data(library_)->is_restoring = false;
-    schema_.names->arena.fail_through(&loading.escape);
-    if (linked) return retain(Access::data(*linked));
-    failure_ = linked.error();
-    return nullptr;
-  }
-
-  // Which skills and weights still apply only shows by linking with them, one after the other.
-  template <class Entry>
-  void add_each(const Loadout& loadout, std::span<const Entry>& entries, std::span<const Entry> wanted, Loss::What what,
-                std::string_view Entry::*name) {
-    const DomainData*& domain = domains_.back();
-    List<Entry> kept(loading.arena);
-    for (std::size_t i = 0; domain != nullptr && i < wanted.size(); ++i) {
-      kept.push(wanted[i]);
-      entries = kept.span();
-      const DomainData* with_it = try_link(loadout);
-      if (with_it != nullptr || failure_->code() == Code::OutOfMemory) {
-        drop(std::exchange(domain, with_it));
-      } else {
-        loading.lose(what, kept.pop().*name);
-      }
-    }
-    entries = kept.span();
-  }
-
-  void link(Loadout loadout) {
-    const DomainData*& domain = domains_.push(nullptr);
-    domain = try_link(loadout);
-    const auto is_misfit = [&] { return domain == nullptr && failure_->code() != Code::OutOfMemory; };
-    if (is_misfit()) {
-      const auto weights = std::exchange(loadout.weights, {});
-      if (!weights.empty()) domain = try_link(loadout);
-      if (is_misfit() && !is_reload_) {
-        const auto skills = std::exchange(loadout.skills, {});
-        domain = try_link(loadout);
-        add_each(loadout, loadout.skills, skills, Loss::What::Skill, &SkillUse::skill);
-      }
-      add_each(loadout, loadout.weights, weights, Loss::What::Preference, &WeightOverride::preference);
-    }
-    if (domain == nullptr) loading.escape.fail(*failure_);
-    if (const auto playable = check_playable(*domain, *world_); !playable) loading.escape.fail(playable.error());
-  }
-
   void read_crowd(Reader& in, RestoredCrowd& restored) {
     AgentTable& agents = restored.agents;
     const Time now = in.number();
     const double fraction = in.version() == 1 ? 0 : std::bit_cast<double>(in.number());
-    restored.tick = in.number();
+    restored.tick = std::min(in.number(), kLastTime);
+
     in.require(now <= kLastTime && fraction >= -0.5 && fraction <= 0.5);
     restored.clock.set(now, fraction);
     agents.first_generation =
@@ -272,11 +211,12 @@ class Restorer {
         continue;
       }
       const Word domain = in.raw();
-      in.require(domain < domains_.size() && slot.generation != 0);
+      in.require(domain < linker_.domains().size() && slot.generation != 0);
       loading.agent = {index, slot.generation};
-      slot.agent = AgentState::make(StateData::make(*domains_[domain], *world_, 0), loading.agent, 0);
+      slot.agent = AgentState::make(StateData::make(*linker_.domains()[domain], *world_, 0), loading.agent, 0);
       if (slot.agent == nullptr) in.run_out();
       read_agent(in, loading, *slot.agent);
+      bound_pace(slot.agent->pace, restored.clock, restored.tick);
     }
     loading.agent = {};
     const auto slot_number = [&] {
@@ -334,35 +274,20 @@ class Restorer {
     });
   }
 
-  Library& library_;
+    Library& library_;
   Schema& schema_;
   World& owner_;
   std::span<Crowd* const> crowds_;
-  bool is_reload_ = false;
+  LoadoutLinker linker_;
   WorldData* world_ = nullptr;
-  List<const DomainData*> domains_;
   std::span<RestoredCrowd> restored_;
-  std::optional<Error> failure_;
 };
 
-// While it lives, callbacks may run, and what they ask for waits.
-class Callbacks {
- public:
-  explicit Callbacks(std::span<Crowd* const> crowds) : crowds_(crowds) {
-    for (Crowd* crowd : crowds_) Access::data(*crowd)->is_busy = true;
-  }
-  Callbacks(const Callbacks&) = delete;
-  Callbacks& operator=(const Callbacks&) = delete;
-  ~Callbacks() {
-    for (Crowd* crowd : crowds_) {
-      Access::data(*crowd)->serve_requests();
-      Access::data(*crowd)->is_busy = false;
-    }
-  }
-
- private:
-  std::span<Crowd* const> crowds_;
-};
+// A binding whose declaration is gone is then no error.
+void let_bindings_lapse(LibraryData& library) {
+  for (ExternBinding& entry : library.bindings) entry.may_lapse = true;
+  for (NamedAction& entry : library.actions) entry.may_lapse = true;
+}
 
 // Gives a Library other modules, and takes them back unless they are kept.
 class ModuleSwap {
@@ -382,8 +307,8 @@ class ModuleSwap {
 
   Result<Schema*> load(std::span<const ModuleFile> modules) {
     data_.first_module = old_count_;
-    for (ExternBinding& entry : data_.bindings) entry.may_lapse = true;
-    for (NamedAction& entry : data_.actions) entry.may_lapse = true;
+    let_bindings_lapse(data_);
+
     for (const ModuleFile& file : modules) {
       if (const auto added = library_.add(file.bytes, file.label); !added) return added.error();
     }
@@ -397,6 +322,42 @@ class ModuleSwap {
   LibraryData& data_;
   std::uint32_t old_count_ = data_.modules.size();
   Shared<Schema> old_schema_ = std::move(data_.schema);
+};
+
+// Adds to a Library, and takes that back unless it is kept.
+class Addition {
+ public:
+  explicit Addition(Library& library) : library_(library), data_(*Access::data(library)) {}
+  Addition(const Addition&) = delete;
+  Addition& operator=(const Addition&) = delete;
+  ~Addition() {
+    if (is_kept) return;
+    for (LoadedModule* module : data_.modules.span().subspan(old_modules_)) drop(module);
+    data_.modules.truncate(old_modules_);
+    data_.objects.truncate(old_objects_);
+    data_.schema = std::move(old_schema_);
+    // The host may have bound what the new modules declare.
+    let_bindings_lapse(data_);
+  }
+
+  Result<Schema*> load(const Extension& extension) {
+    for (const ModuleFile& file : extension.modules) {
+      if (const auto added = library_.add(file.bytes, file.label); !added) return added.error();
+    }
+    for (const NewObject& object : extension.objects) {
+      if (const auto added = library_.declare(object.type, object.name, object.origin); !added) return added.error();
+    }
+    return current_schema(library_);
+  }
+
+  bool is_kept = false;
+
+ private:
+  Library& library_;
+  LibraryData& data_;
+  std::uint32_t old_modules_ = data_.modules.size();
+  std::uint32_t old_objects_ = data_.objects.size();
+  Shared<Schema> old_schema_{data_.schema.get()};
 };
 
 // The host's code was written for the old types.
@@ -420,18 +381,13 @@ Result<void> check_bindings(const LibraryData& library, const Schema& before, co
   return {};
 }
 
+}  // namespace
+
 Result<void> check_library(Library& library, const WorldData& world) {
   const LibraryData* data = Access::data(library);
   if (data != nullptr && data->names.get() == world.schema->names.get()) return {};
   return Error(Code::Stale, "the World was made from another Library");
 }
-
-void tell(const LossReport& report, const Loading& loading) {
-  if (report.on_loss == nullptr) return;
-  for (const Loss& loss : loading.losses) call_host(report.on_loss, report.user, loss);
-}
-
-}  // namespace
 
 const Variable* shared_named(const Schema& schema, std::string_view name) {
   const Variable* found =
@@ -477,12 +433,12 @@ Result<void> restore(Library& library, std::span<const std::byte> save, World& w
   if (auto checked = check_crowds(*Access::data(world), crowds, true); !checked) return checked;
   const auto schema = detail::current_schema(library);
   if (!schema) return schema.error();
-  detail::Restorer restorer(library, **schema, world, crowds);
-  if (auto read = restorer.read(save, false); !read) return read;
+  detail::Restorer restorer(library, **schema, world, crowds, detail::Occasion::Restore);
+  if (auto read = restorer.read(save); !read) return read;
   const detail::Callbacks callbacks(crowds);
   restorer.install();
   for (const auto& dropped : restorer.loading.dropped) end_dropped(*Access::data(*crowds[dropped.crowd]), dropped);
-  detail::tell(report, restorer.loading);
+  restorer.loading.tell(report);
   return {};
 }
 
@@ -492,33 +448,43 @@ Result<void> reload(Library& library, std::span<const ModuleFile> modules, World
   detail::WorldData& old = *Access::data(world);
   if (auto checked = detail::check_library(library, old); !checked) return checked;
   if (auto checked = check_crowds(old, crowds, true); !checked) return checked;
-  // The losses name texts of the first save.
-  detail::Loading saves(old.schema->allocator);
   detail::ModuleSwap swap(library);
   const auto schema = swap.load(modules);
   if (!schema) return schema.error();
   if (auto checked = detail::check_bindings(*Access::data(library), *old.schema, **schema); !checked) return checked;
 
-  const auto carry_over = [&](detail::Restorer& restorer) -> Result<void> {
-    std::span<const std::byte> bytes;
-    if (saves.escape.attempt([&] { bytes = write_save(old, crowds, saves.arena, saves.escape); }))
-      return restorer.read(bytes, true);
-    return saves.escape.error();
-  };
-  detail::Restorer first(library, **schema, world, crowds);
-  if (auto read = carry_over(first); !read) return read;
+  detail::Restorer first(library, **schema, world, crowds, detail::Occasion::Reload);
+  if (auto read = first.carry_over(); !read) return read;
   // As in `equip`, what does not carry over is aborted in the old Domains, and then the rest is read again.
-  detail::Restorer second(library, **schema, world, crowds);
+  detail::Restorer second(library, **schema, world, crowds, detail::Occasion::Reload);
   const bool drops = !first.loading.dropped.empty();
   if (drops) {
     const detail::Callbacks callbacks(crowds);
     for (const auto& dropped : first.loading.dropped) abort_dropped(*Access::data(*crowds[dropped.crowd]), dropped);
   }
-  if (auto read = drops ? carry_over(second) : Result<void>(); !read) return read;
+  if (auto read = drops ? second.carry_over() : Result<void>(); !read) return read;
   swap.is_kept = true;
   const detail::Callbacks callbacks(crowds);
   (drops ? second : first).install();
-  detail::tell(report, first.loading);
+  first.loading.tell(report);
+  return {};
+}
+
+Result<void> extend(Library& library, const Extension& extension, World& world, std::span<Crowd* const> crowds,
+                    std::span<Domain> domains) {
+  const detail::StandardFloatMode mode;
+  const detail::WorldData& old = *Access::data(world);
+  if (auto checked = detail::check_library(library, old); !checked) return checked;
+  if (auto checked = check_crowds(old, crowds, true); !checked) return checked;
+  detail::Addition addition(library);
+  const auto schema = addition.load(extension);
+  if (!schema) return schema.error();
+  detail::Restorer restorer(library, **schema, world, crowds, detail::Occasion::Extend);
+  if (auto read = restorer.carry_over(); !read) return read;
+  if (auto replaced = restorer.replace(domains); !replaced) return replaced;
+  addition.is_kept = true;
+  const detail::Callbacks callbacks(crowds);
+  restorer.install();
   return {};
 }
 

@@ -4,6 +4,7 @@
 #include "behavior/plan_search.hpp"
 #include "save/crowd_state.hpp"
 #include "save/layer_state.hpp"
+#include "save/loadout_state.hpp"
 #include "save/node_state.hpp"
 #include "save/note_state.hpp"
 #include "save/pace_state.hpp"
@@ -33,53 +34,6 @@ void write_objects(Writer& out, const Schema& schema, Roster roster, const World
   out.close(block);
 }
 
-void write_skill_value(Writer& out, const SkillValue& value) {
-  using save_format::ArgumentTag;
-  const auto tag = [&](ArgumentTag which) { out.number(static_cast<std::uint8_t>(which)); };
-  if (const auto* flag = std::get_if<bool>(&value)) {
-    tag(ArgumentTag::Bool);
-    out.flag(*flag);
-  } else if (const auto* whole = std::get_if<std::int32_t>(&value)) {
-    tag(ArgumentTag::Int);
-    out.number(static_cast<Word>(*whole));
-  } else if (const auto* real = std::get_if<float>(&value)) {
-    tag(ArgumentTag::Float);
-    out.number(float_word(*real));
-  } else if (const auto* vector = std::get_if<Vec3>(&value)) {
-    tag(ArgumentTag::Vector);
-    out.vector(*vector);
-  } else {
-    tag(ArgumentTag::Text);
-    out.text(*std::get_if<std::string_view>(&value));
-  }
-}
-
-void write_argument(Writer& out, const SkillArgument& argument) {
-  out.text(argument.name);
-  if (!argument.items) return write_skill_value(out, argument.value);
-  out.number(static_cast<std::uint8_t>(save_format::ArgumentTag::List));
-  out.number(argument.items->size());
-  for (const SkillValue& item : *argument.items) write_skill_value(out, item);
-}
-
-void write_loadout(Writer& out, const Loadout& loadout) {
-  out.text(loadout.agent);
-  out.number(loadout.skills.size());
-  for (const SkillUse& use : loadout.skills) {
-    out.text(use.skill);
-    out.text(use.as);
-    out.number(use.with.size());
-    for (const SkillArgument& argument : use.with) {
-      write_argument(out, argument);
-    }
-  }
-  out.number(loadout.weights.size());
-  for (const WeightOverride& entry : loadout.weights) {
-    out.text(entry.preference);
-    out.number(float_word(entry.weight));
-  }
-}
-
 class AgentWriter {
  public:
   AgentWriter(Writer& out, CrowdData& crowd, AgentState& agent)
@@ -91,8 +45,10 @@ class AgentWriter {
       out_.number(number);
     }
     for (const bool flag : {agent_.is_stopped, agent_.must_choose, agent_.has_finished_action}) out_.flag(flag);
+    out_.words_are_since(agent_.state->removals);
     out_.variables(own_variables(agent_.domain()), agent_.state->store);
     out_.exact_timers(own_variables(agent_.domain()), agent_.exact_timers, agent_.state->store);
+    out_.words_are_since(agent_.removals);
 
     // What has to be ended even if its goal does not fit any more stands apart.
     std::uint32_t block = out_.open();
@@ -110,6 +66,9 @@ class AgentWriter {
     out_.close(block);
     block = out_.open();
     for (const Note kept : agent_.notes) {
+      out_.words_are_since(kept.is() == Note::Is::Mail     ? load_pair(kept.body() + Note::kRemovals)
+                           : kept.is() == Note::Is::Forced ? agent_.forced_at
+                                                           : agent_.removals);
       if (!kept.belongs_to_node()) write_note(out_, agent_.domain(), kept);
     }
     out_.close(block);
@@ -201,7 +160,8 @@ class AgentWriter {
   [[gnu::noinline]] void execution(const PlanExecution& execution) {
     out_.number(execution.key());
     const PendingSearch& search = crowd_.pending_search;
-    const bool searches = is_searching(crowd_, execution);
+    // It has a copy of the World, which is of no use in another.
+    const bool searches = is_searching(crowd_, execution) && !out_.is_for_export();
     write_plan_state(out_, execution,
                      {execution.is_orphaned(), searches && search.is_outdated,
                       searches && execution.is(PlanExecution::kIsPastStep)});
@@ -317,11 +277,6 @@ class AgentWriter {
   const Program& program_;
 };
 
-void write_agent_state(Writer& out, CrowdData& crowd, AgentState& agent, Escape& escape) {
-  if (!agent.refresh()) escape.fail(error_of(Code::OutOfMemory));
-  AgentWriter(out, crowd, agent).run();
-}
-
 void write_crowd(Writer& out, CrowdData& crowd, std::span<const DomainData* const> domains, Escape& escape) {
   const AgentTable& agents = crowd.agents;
   out.number(crowd.clock.now());
@@ -344,6 +299,11 @@ void write_crowd(Writer& out, CrowdData& crowd, std::span<const DomainData* cons
 }
 
 }  // namespace
+
+void write_agent_state(Writer& out, CrowdData& crowd, AgentState& agent, Escape& escape) {
+  if (!agent.refresh()) escape.fail(error_of(Code::OutOfMemory));
+  AgentWriter(out, crowd, agent).run();
+}
 
 std::span<const std::byte> write_save(WorldData& world, std::span<Crowd* const> crowds, Arena& arena, Escape& escape) {
   const Schema& schema = *world.schema;
@@ -379,6 +339,13 @@ std::span<const std::byte> write_agent(CrowdData& crowd, AgentState& agent, Aren
   Writer out(*crowd.world->schema, arena);
   write_agent_state(out, crowd, agent, escape);
   return out.finish();
+}
+
+bool is_between_ticks(const WorldData& world) {
+  for (const CrowdData* crowd = world.first_crowd; crowd != nullptr; crowd = crowd->next_crowd) {
+    if (crowd->is_busy || crowd->has_acted) return false;
+  }
+  return true;
 }
 
 Result<void> check_crowds(const WorldData& world, std::span<Crowd* const> crowds, bool are_all) {

@@ -10,6 +10,10 @@ namespace dandori::detail {
 std::span<const std::byte> write_save(WorldData& world, std::span<Crowd* const> crowds, Arena& arena, Escape& escape);
 std::span<const std::byte> write_agent(CrowdData& crowd, AgentState& agent, Arena& arena, Escape& escape);
 
+void write_agent_state(Writer& out, CrowdData& crowd, AgentState& agent, Escape& escape);
+
+// For all of its Crowds.
+bool is_between_ticks(const WorldData& world);
 // Each must belong to the World, be given once, and be between ticks. With `are_all`, the World may have no other.
 Result<void> check_crowds(const WorldData& world, std::span<Crowd* const> crowds, bool are_all);
 

@@ -74,7 +74,7 @@ struct StepSink {
 inline bool is_usual(const detail::StateData& state, const Query& query, const Plan& plan) {
   const detail::PlanData* data = Access::data(plan);
   return data != nullptr && data->domain.get() == state.domain.get() && data->tree.empty() && !query.details &&
-         query.work_limit == detail::kNoWorkLimit && state.removals == state.world->removals &&
+         query.work_limit == detail::kNoWorkLimit && state.losses == state.world->losses.count &&
          !state.world->is_replaced;
 }
 

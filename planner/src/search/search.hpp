@@ -142,6 +142,8 @@ class Search {
   bool wants_details = false;  // kept for the Planner, from `start` to `take`
 
  private:
+  friend class StateCopier;
+
   enum class Mode : std::uint8_t { Idle, FirstPlan, Preferences, Portfolio, Optimizing, Heuristics, Ended };
   enum class Engine : std::uint8_t { BranchAndBound, TabledForBest, TabledForAny };
 

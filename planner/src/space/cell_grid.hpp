@@ -70,6 +70,8 @@ class CellGrid {
   Vec3 center_of(std::uint32_t cell) const { return shape_.center(static_cast<int>(cell)); }
 
  private:
+  friend class StateCopier;
+
   bool is_walkable(int column, int row) const {
     return column >= 0 && column < width() && row >= 0 && row < height() && !is_wall(index_of(column, row));
   }

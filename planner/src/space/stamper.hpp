@@ -38,6 +38,8 @@ class Stamper {
   void drop();
 
  private:
+  friend class StateCopier;
+
   // With two lengths of step, a plain queue for each stays sorted. A cell enters each once at most.
   struct Queue {
     Buffer<std::uint32_t> cells;

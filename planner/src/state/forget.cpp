@@ -126,17 +126,26 @@ class ObjectEraser {
   std::uint64_t looked_at_ = 0;
 };
 
-bool forget_in_list(Store& store, const WorldData& world, const Variable& list, std::uint64_t since) {
+// Says of a word whether it is an object whose time is later than `since`.
+struct GoneSince {
+  bool operator()(TypeId type, Word value) const { return schema.types[type].roster != 0 && times[value] > since; }
+
+  const Schema& schema;
+  const std::uint64_t* times;
+  std::uint64_t since;
+};
+
+bool forget_in_list(Store& store, const WorldData& world, const Variable& list, GoneSince is_gone) {
   std::size_t count = 0;
   for (Word i = 0; i < store.read(list.list_size(), 0); ++i) {
     const Word item = store.read(list, i);
-    if (!world.is_removed(list.type, item, since) && !store.write(*world.schema, list, count++, item)) return false;
+    if (!is_gone(list.type, item) && !store.write(*world.schema, list, count++, item)) return false;
   }
   return store.resize_list(*world.schema, list, count);
 }
 
-bool forget_in_all_cells(Store& store, const WorldData& world, const Variable& variable, std::uint64_t since) {
-  const auto is_gone = [&](TypeId type, Word value) { return world.is_removed(type, value, since); };
+bool forget_in_all_cells(Store& store, const WorldData& world, const Variable& variable, GoneSince is_gone) {
+
   bool is_stored = true;
   store.for_each_changed(variable, [&](std::uint64_t cell, Word value) {
     const bool is_index_gone = has_gone_index(variable, cell, is_gone);
@@ -160,7 +169,8 @@ bool forget_removed_since(Store& store, const WorldData& world, const Variable& 
     if (Word& held = store.words()[variable.place]; world.is_removed(variable.type, held, since)) held = 0;
     return true;
   }
-  if (variable.is_list()) return forget_in_list(store, world, variable, since);
+    const GoneSince is_gone = {*world.schema, world.removed_at, since};
+  if (variable.is_list()) return forget_in_list(store, world, variable, is_gone);
   const Block* cells = variable.storage == Storage::Inline ? nullptr : store.tables()[variable.place].cells;
   const std::uint64_t words = variable.storage == Storage::Inline ? variable.cells : cells == nullptr ? 0 : cells->size;
   // Looking for one object costs about as much as going through so many words.
@@ -168,11 +178,17 @@ bool forget_removed_since(Store& store, const WorldData& world, const Variable& 
   const bool has_unlisted_values = world.schema->types[variable.type].roster != 0 && !variable.has_mentions;
   if (has_unlisted_values || !world.latest_removed.has_all(since, world.removals) ||
       words <= kWordsForOne * (world.removals - since))
-    return words == 0 || forget_in_all_cells(store, world, variable, since);
+    return words == 0 || forget_in_all_cells(store, world, variable, is_gone);
   for (std::uint64_t removal = since; removal < world.removals; ++removal) {
     if (!forget_object(store, world, variable, world.latest_removed[removal], nullptr)) return false;
   }
-  return true;
+    return true;
+}
+
+bool forget_lost_since(Store& store, const WorldData& world, const Variable& variable, std::uint64_t since) {
+  const GoneSince is_gone = {*world.schema, world.losses.at, since};
+  return variable.is_list() ? forget_in_list(store, world, variable, is_gone)
+                            : forget_in_all_cells(store, world, variable, is_gone);
 }
 
 }  // namespace dandori::detail

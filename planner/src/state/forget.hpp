@@ -14,5 +14,7 @@ std::optional<std::uint64_t> forget_object(Store& store, const WorldData& world,
 
 // All whose `removed_at` is later than `since`. False if there is no memory.
 bool forget_removed_since(Store& store, const WorldData& world, const Variable& variable, std::uint64_t since);
+// The same by the World's Losses.
+bool forget_lost_since(Store& store, const WorldData& world, const Variable& variable, std::uint64_t since);
 
 }  // namespace dandori::detail

@@ -71,6 +71,8 @@ class Journal {
     if (journal != nullptr) release(allocator, journal, journal->bytes_);
   }
 
+  // With all that follows it in memory.
+  std::size_t bytes() const { return bytes_; }
   // Returns the epoch that all changes so far have at most. Threads may call it together.
   Epoch look() { return epoch_.fetch_add(1, std::memory_order_relaxed); }
   const Entry& entry(std::size_t variable) const { return entries_[variable]; }

@@ -119,6 +119,8 @@ class LayerStore {
   std::uint64_t budget = kDefaultLayerBudget;
 
  private:
+  friend class StateCopier;
+
   bool reserve_cells(std::uint32_t layer, std::size_t count);
   void start_cells(std::uint32_t layer, std::size_t count);
   void end_update();

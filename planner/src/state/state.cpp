@@ -27,7 +27,8 @@ StateData* StateData::make(const DomainData& domain, WorldData& world, std::uint
   auto* state =
       new (memory) StateData{Store(domain.program.layout, memory + 1, original == nullptr ? nullptr : &original->store),
                              Shared<const DomainData>(&domain), world.retain(), user,
-                             original == nullptr ? world.removals : original->removals};
+                             original == nullptr ? world.removals : original->removals,
+ original == nullptr ? world.losses.count : original->losses};
   if (original == nullptr && !state->store.write_starting_cells(*domain.schema, domain.program.variables.span(), false))
     dispose(std::exchange(state, nullptr));
   return state;
@@ -49,6 +50,19 @@ bool StateData::forget_removed() {
     if (!forget_removed_since(store, *world, variable, removals)) return false;
   }
   removals = world->removals;
+  return true;
+}
+
+bool StateData::forget_lost() {
+  if (losses < world->losses.at_rollback) {
+    for (const Variable& variable : domain->program.variables) {
+      if (variable.names_spawned && !variable.info.shared && !forget_lost_since(store, *world, variable, losses))
+        return false;
+    }
+    removals = world->removals;
+  }
+  if (removals != world->removals && !forget_removed()) return false;
+  losses = world->losses.count;
   return true;
 }
 

@@ -55,7 +55,15 @@ class RemovalLog {
   std::uint32_t count_ = 0;
 };
 
+// A rollback takes a World's `removals` back, but not the host's States. So those go by a count that only grows.
+struct Losses {
+  std::uint64_t count = 0;        // of removals and rollbacks
+  std::uint64_t at_rollback = 0;  // `count` just after the latest of those
+  std::uint64_t* at = nullptr;    // by id: `count` just after its object was last removed, or its spawn taken back
+};
+
 struct WorldData {
+
   // Of each id that can be spawned.
   struct Slot {
     std::uint64_t user = 0;
@@ -80,6 +88,8 @@ struct WorldData {
   // These two keep the Journal, and return false if there is no memory.
   bool write(const Variable& variable, std::uint64_t cell, Word value, const void* writer = nullptr);
   bool occupy(Word id, Word generation, std::uint64_t user);
+    // Before it goes back to a moment that had that roster, which may be null.
+  void note_rollback(const Block* earlier_roster);
   bool is_removed(TypeId type, Word value, std::uint64_t since) const {
     return schema->types[type].roster != 0 && removed_at[value] > since;
   }
@@ -116,7 +126,9 @@ struct WorldData {
   bool is_replaced = false;  // by a restore or a reload
   std::atomic<std::uint32_t> references = 1;
   WorldIdentity identity;
-  RemovalLog latest_removed;
+    RemovalLog latest_removed;
+  Losses losses;
+
 };
 
 // The values of one character and its World, at one time.
@@ -148,7 +160,10 @@ struct StateData {
 
   // A World does not know its States, so each forgets removed objects before it is next used. False if there is no
   // memory.
-  bool refresh() { return removals == world->removals || forget_removed(); }
+    bool refresh() { return losses == world->losses.count || forget_lost(); }
+  bool forget_lost();
+  // For an agent's, which is rolled back with the World.
+
   bool forget_removed();
 
   // Good until the State or its World changes.
@@ -162,6 +177,8 @@ struct StateData {
   WorldData* world;
   std::uint64_t user;
   std::uint64_t removals;  // the World's, when it last looked
+  std::uint64_t losses;    // likewise
+
 };
 
 }  // namespace dandori::detail

@@ -50,13 +50,17 @@ void drop_block(const Allocator& allocator, Block* block) {
   }
 }
 
+Block* BlockPool::take_out(Block** spare) {
+  Block* block = *spare;
+  std::copy(spare + 1, spares_.end(), spare);
+  spares_.resize(spares_.size() - 1);
+  return block;
+}
+
 Block* BlockPool::blank(const Allocator& allocator, std::uint32_t size) {
-  void* memory = nullptr;
-  for (std::size_t i = 0; spares_ != nullptr && i < kSpares && memory == nullptr; ++i) {
-    if (spares_[i] != nullptr && spares_[i]->size == size && is_sole(spares_[i]))
-      memory = std::exchange(spares_[i], nullptr);
-  }
-  if (memory == nullptr) memory = allocate(allocator, bytes_of(size));
+  Block** spare = std::ranges::find_if(spares_, [&](const Block* any) { return any->size == size && is_sole(any); });
+  void* memory = spare != spares_.end() ? take_out(spare) : allocate(allocator, bytes_of(size));
+
   if (memory == nullptr) return nullptr;
   auto* block = new (memory) Block{1, size, 0, 0};
   std::fill_n(block->words(), size, 0);
@@ -65,15 +69,20 @@ Block* BlockPool::blank(const Allocator& allocator, std::uint32_t size) {
 
 void BlockPool::retire(const Allocator& allocator, Block* block) {
   if (block == nullptr) return;
-  if (spares_ == nullptr) {
-    spares_ = static_cast<Block**>(allocate(allocator, kSpares * sizeof(Block*)));
-    if (spares_ == nullptr) return drop_block(allocator, block);
-    std::fill_n(spares_, kSpares, nullptr);
-  }
-  Block** place = std::find(spares_, spares_ + kSpares - 1, nullptr);
-  drop_block(allocator, *place);
-  std::copy_backward(spares_, place, place + 1);
-  spares_[0] = block;
+  if (!keeps_all_ && spares_.size() == kSpares) drop_block(allocator, take_out(spares_.begin()));
+  if (!spares_.reserve(allocator, kSpares) || !spares_.push(allocator, block)) drop_block(allocator, block);
+}
+
+// Only after a rollback can a table grow through the same size again.
+void BlockPool::outgrow(const Allocator& allocator, Block* block) {
+  if (keeps_all_) return retire(allocator, block);
+  drop_block(allocator, block);
+}
+
+void BlockPool::replace(const Allocator& allocator, Block*& block, Block* earlier) {
+  if (block == earlier) return;
+  Block** spare = std::ranges::find(spares_, earlier);
+  retire(allocator, std::exchange(block, spare != spares_.end() ? take_out(spare) : retain_block(earlier)));
 }
 
 bool BlockPool::own(const Allocator& allocator, Block*& block, std::uint32_t size) {
@@ -96,7 +105,8 @@ bool BlockPool::own_at_least(const Allocator& allocator, Block*& block, std::uin
     std::copy_n(block->words(), block->size, grown->words());
     grown->used = block->used;
   }
-  drop_block(allocator, std::exchange(block, grown));
+    outgrow(allocator, std::exchange(block, grown));
+
   return true;
 }
 
@@ -118,7 +128,7 @@ bool BlockPool::own_hashed(const Allocator& allocator, Block*& block, std::uint3
   if (size == old.size()) {
     retire(allocator, replaced);
   } else {
-    drop_block(allocator, replaced);
+    outgrow(allocator, replaced);
   }
   return true;
 }
@@ -133,8 +143,8 @@ void BlockPool::clear(const Allocator& allocator, Block*& block) {
 }
 
 void BlockPool::release(const Allocator& allocator) {
-  for (std::size_t i = 0; spares_ != nullptr && i < kSpares; ++i) drop_block(allocator, spares_[i]);
-  detail::release(allocator, std::exchange(spares_, nullptr), kSpares * sizeof(Block*));
+  for (Block* spare : spares_) drop_block(allocator, spare);
+  spares_.release(allocator);
 }
 
 bool Table::write(const Schema& schema, const Variable& variable, std::uint64_t cell, Word value, BlockPool& pool) {

@@ -7,6 +7,7 @@
 #include <atomic>
 
 #include "program/values.hpp"
+#include "support/buffer.hpp"
 
 namespace dandori::detail {
 
@@ -38,6 +39,10 @@ class BlockPool {
   bool own_at_least(const Allocator& allocator, Block*& block, std::uint32_t size);
   bool own_hashed(const Allocator& allocator, Block*& block, std::uint32_t more_entries);
   void clear(const Allocator& allocator, Block*& block);
+  // For rolling back to an earlier Block, which may be null.
+  void replace(const Allocator& allocator, Block*& block, Block* earlier);
+  // From now on it keeps any number, since a ring of Checkpoints holds many of each table.
+  void keep_all() { keeps_all_ = true; }
   void release(const Allocator& allocator);
 
  private:
@@ -46,7 +51,11 @@ class BlockPool {
   Block* blank(const Allocator& allocator, std::uint32_t size);
   void retire(const Allocator& allocator, Block* block);
 
-  Block** spares_ = nullptr;
+    void outgrow(const Allocator& allocator, Block* block);
+  Block* take_out(Block** spare);
+
+  Buffer<Block*> spares_;  // the oldest first
+  bool keeps_all_ = false;
 };
 
 // A hash table's entry is the two halves of 1 + its key, and a word. A key that is absent has the word 0.

@@ -16,9 +16,9 @@ namespace {
 
 std::size_t slot_count(const Schema& schema) { return schema.roster_words == 0 ? 0 : schema.objects.size(); }
 
-// The slots, their removal times and the Store follow the WorldData.
+// The slots, their removal times, their Losses and the Store follow the WorldData.
 std::size_t store_offset(const Schema& schema) {
-  return sizeof(WorldData) + slot_count(schema) * (sizeof(WorldData::Slot) + sizeof(std::uint64_t));
+  return sizeof(WorldData) + slot_count(schema) * (sizeof(WorldData::Slot) + 2 * sizeof(std::uint64_t));
 }
 
 std::size_t bytes_for(const Schema& schema) { return store_offset(schema) + detail::Store::bytes_for(schema.layout); }
@@ -98,7 +98,9 @@ WorldData* WorldData::make(Schema& schema) {
   data->slots = reinterpret_cast<Slot*>(data + 1);
   data->removed_at =
       reinterpret_cast<std::uint64_t*>(std::uninitialized_value_construct_n(data->slots, slot_count(schema)));
-  std::uninitialized_value_construct_n(data->removed_at, slot_count(schema));
+    data->losses.at = std::uninitialized_value_construct_n(data->removed_at, slot_count(schema));
+  std::uninitialized_value_construct_n(data->losses.at, slot_count(schema));
+
   if (!own_roster(*data)) {
     drop(data);
     return nullptr;
@@ -151,6 +153,15 @@ bool WorldData::occupy(Word id, Word generation, std::uint64_t user) {
   slots[id].generation = generation;
   update_rosters(*this, id, generation);
   return true;
+}
+
+void WorldData::note_rollback(const Block* earlier_roster) {
+  ++moves;
+  if (schema->roster_words == 0) return;
+  losses.at_rollback = ++losses.count;
+  for (std::size_t id = 0; earlier_roster != roster_block && id < schema->objects.size(); ++id) {
+    if (roster()[id] != 0 && roster()[id] != earlier_roster->words()[id]) losses.at[id] = losses.count;
+  }
 }
 
 Result<World> World::create(Library& library, std::optional<std::uint32_t> number) {
@@ -206,6 +217,8 @@ Code World::remove(Value object) {
     return Code::OutOfMemory;
   }
   data_->latest_removed.add(data_->removals++, id);
+  data_->losses.at[id] = ++data_->losses.count;
+
   update_rosters(*data_, id, 0);
   const Word first = schema.types[schema.objects[id].type].first_slot;
   data_->slots[first].taken = std::min(data_->slots[first].taken, id - first);

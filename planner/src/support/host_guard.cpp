@@ -71,6 +71,8 @@ template struct HostGuard<void(void*, void*, std::size_t)>;
 // Saves, captures and profiles.
 template struct HostGuard<void(void*, std::span<const std::byte>)>;
 template struct HostGuard<void(void*, const Loss&)>;
+template struct HostGuard<Value(void*, const ExportedObject&)>;
+
 template struct HostGuard<std::string_view(void*, std::uint64_t)>;
 template struct HostGuard<void(void*, const WorkSite&)>;
 template struct HostGuard<void(void*, const WorkSite&, std::uint64_t)>;

@@ -97,11 +97,15 @@ bool Heuristics::run_local(std::int64_t& fuel) {
   return false;
 }
 
+std::array<Arena*, 2> Heuristics::loans() const {
+  const auto if_intact = [&](const Loan& loan) { return context_.arena->used() <= loan.start ? loan.arena : nullptr; };
+  return {if_intact(beam_memory_), if_intact(local_memory_)};
+}
+
 std::size_t Heuristics::memory_in_use() const {
   std::size_t bytes = 0;
-  for (const Loan& loan : {beam_memory_, local_memory_}) {
-    if (loan.arena != nullptr && context_.arena->used() <= loan.start) bytes += loan.arena->used();
-  }
+  for (const Arena* loan : loans()) bytes += loan == nullptr ? 0 : loan->used();
+
   return bytes;
 }
 

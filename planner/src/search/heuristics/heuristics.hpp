@@ -30,6 +30,8 @@ class Heuristics {
   const TrackRecord& record() const { return record_; }
   // A lower bound for the whole query, which the first state shows.
   const Score& least_possible() const { return least_possible_; }
+  // Null for one that they lack, or that the exact search has grown into.
+  std::array<Arena*, 2> loans() const;
   std::size_t memory_in_use() const;
 
  private:
