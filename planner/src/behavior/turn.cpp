@@ -120,7 +120,9 @@ std::span<const Word> Turn::ask(std::uint32_t question, const Word* arguments) {
   const Snapshot snapshot = agent.state->view();
   std::span<const Word> answer(&last_answer_, 1);
   std::uint64_t work = 0;
-  if (has_one_word(asked) && (asked.question != Question::Ground || crowd.surroundings.depth != 0)) {
+  const bool is_worth_keeping =
+      asked.question == Question::Ground && crowd.surroundings.depth == 0 && work_of(asked) > kWorkOfPlace;
+  if (has_one_word(asked) && !is_worth_keeping) {
     Asker asker = {snapshot, *this, crowd.surroundings, arena};
     last_answer_ = answer_word(asker, asked, arguments);
     work = asker.work;
@@ -142,9 +144,10 @@ void Turn::spend(std::uint64_t work, const Origin& where) { count_work(work, {.o
 
 void Turn::count_work(std::uint64_t work, const Zone& detail) {
   work += std::exchange(crowd.surroundings.excess_work, 0);
-  if (!is_counted()) return;
-  crowd.stats.work += work;
-  if (crowd.profile != nullptr) crowd.profile->count(agent, work, detail);
+  if (is_counted()) {
+    crowd.stats.work += work;
+    if (crowd.profile != nullptr) crowd.profile->count(agent, work, detail);
+  }
   if (crowd.must_be_abandoned()) escape_.fail(Code::TooLarge, {"the time is up"});
 }
 

@@ -215,7 +215,7 @@ class Turn final : public Memory {
   DependencyMask written_ = 0;       // since `announce_writes`
   WriteSet* overwritten_ = nullptr;  // likewise: the earlier values of what a skill's `when` reads
   WriteSet shared_cells_;
-  // Those of several words, which are read one word at a time, and the ground's, which a vector's parts may each ask
+  // Those of several words, which are read one word at a time, and rays and paths, which a vector's parts may each ask
   // for.
   ExternAnswers* answers_ = nullptr;
   Word last_answer_ = 0;

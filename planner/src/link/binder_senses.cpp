@@ -36,6 +36,7 @@ Term Binder::sensed(const module::Node& node) {
                           source_over(counter, int_term(0), plus(rows, -1), counter, sense.capacity)),
                      row.value);
   search.over = kIntType;
+  search.shortcut = Shortcut::RowOf;
   const Term is_none = computed(Arith::Equal, kBoolType, body, make(Form::Constant, body.type));
   const Term number = shared(if_else(is_none, int_term(0), search));
   const auto read = [&](SenseVariable column, TypeId type, const Term& otherwise) {

@@ -11,6 +11,10 @@ inline bool is_leaf(const Term& term) {
 
 inline Shortcut shortcut_to_compute(Arith operation, std::span<const Term> operands) {
   if (operation == Arith::ToFloat) return Shortcut::ToFloat;
+  const auto is_difference = [](const Term& part) {
+    return part.form == Form::Compute && part.arith == Arith::SubtractFloat;
+  };
+  if (operation == Arith::Length && std::ranges::all_of(operands, is_difference)) return Shortcut::Distance;
   if (operands.size() != 2 || !is_basic(operation)) return Shortcut::None;
   return binary_shortcut(operation, is_comparison(operation) && is_leaf(operands[0]) && is_leaf(operands[1])
                                         ? Operands::Leaves

@@ -16,11 +16,11 @@ double ramp(double x, double from, double to) {
   return std::clamp((x - from) / (to - from), 0.0, 1.0);
 }
 
-Word length(Word x, Word y, Word z, Fault& fault) {
+// Not inlined, so that a usual length needs no stack frame.
+[[gnu::noinline]] float saturated_squares(Word x, Word y, Word z, Fault& fault) {
   const auto square = [&](Word part) { return compute(Arith::MultiplyFloat, part, part, 0, fault); };
   const auto sum = [&](Word a, Word b) { return compute(Arith::AddFloat, a, b, 0, fault); };
-  const float plain = as_float(x) * as_float(x) + as_float(y) * as_float(y) + as_float(z) * as_float(z);
-  return float_word(std::sqrt(is_finite(plain) ? plain : as_float(sum(sum(square(x), square(y)), square(z)))));
+  return as_float(sum(sum(square(x), square(y)), square(z)));
 }
 
 Word power(double base, double exponent, Fault& fault) {
@@ -32,6 +32,11 @@ Word power(double base, double exponent, Fault& fault) {
 }
 
 }  // namespace
+
+Word length_of(Word x, Word y, Word z, Fault& fault) {
+  const float plain = as_float(x) * as_float(x) + as_float(y) * as_float(y) + as_float(z) * as_float(z);
+  return float_word(std::sqrt(is_finite(plain) ? plain : saturated_squares(x, y, z, fault)));
+}
 
 float run_down_slowly(float timer, float seconds) {
   DANDORI_ASSERT(seconds > 0 && timer > seconds);
@@ -76,7 +81,7 @@ namespace {
       const double t = ramp(x(), y(), as_float(c));
       return float_result(t * t * (3 - 2 * t), fault);
     }
-    case Arith::Length: return length(a, b, c, fault);
+    case Arith::Length: return length_of(a, b, c, fault);
     case Arith::Sin: return float_result(sin_degrees(x()), fault);
     case Arith::Cos: return float_result(cos_degrees(x()), fault);
     case Arith::Atan2: return float_result(atan2_degrees(x(), y()), fault);

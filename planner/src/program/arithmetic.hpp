@@ -180,6 +180,8 @@ inline Word float_result(double value, Fault& fault) {
   }
 }
 
+Word length_of(Word x, Word y, Word z, Fault& fault);
+
 // Unused operands are ignored. `fault` is only written when there is one.
 Word compute(Arith operation, Word a, Word b, Word c, Fault& fault);
 

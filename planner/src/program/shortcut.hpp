@@ -31,6 +31,8 @@ enum class Shortcut : std::uint8_t {
   If,
   LeafIsNot,  // a leaf != a constant
   ToFloat,
+  Distance,     // the length of three differences
+  RowOf,        // sum(row in 0..last, if table(row) == leaf then row + 1 else 0)
   FirstBinary,  // see `binary_shortcut`
 };
 

@@ -111,7 +111,7 @@ Word Evaluator::noted(Arith operation, Word a, Word b, Word c, const Origin& ori
 [[gnu::noinline]] Word Evaluator::ask(const Term& term, Word* locals) {
   ++steps_;
   Word* arguments = take_def_locals(term.operands.size());
-  for (std::size_t i = 0; i < term.operands.size(); ++i) arguments[i] = value(term.operands[i], locals);
+  for (std::size_t i = 0; i < term.operands.size(); ++i) arguments[i] = operand(term.operands[i], locals);
   def_locals_ = arguments;
   const Extern& asked = program().externs[term.value];
   if (is_asked_at_none(schema(), asked, arguments)) memory_.note(Fault::ReadAtNone, term.origin);
@@ -180,7 +180,7 @@ inline bool Evaluator::take_into_loop(const Term& term, Word* locals, Word& resu
 // The counter's first value, and how many there are.
 std::pair<Word, Word> Evaluator::bounds_of(const Term& source, Word* locals) {
   DANDORI_ASSERT(source.form == Form::Source);
-  const Word first = value(source.operands[0], locals);
+  const Word first = operand(source.operands[0], locals);
   const std::int64_t count = std::int64_t{as_int(value(source.operands[1], locals))} - as_int(first) + 1;
   if (count > source.over) memory_.note(Fault::RangeTooLong, source.origin);
   return {first, static_cast<Word>(std::clamp<std::int64_t>(count, 0, source.over))};
@@ -337,8 +337,10 @@ void Evaluator::apply(const Alternative& alternative, Word* locals) {
   DANDORI_ASSERT(alternative.method == nullptr);
   const auto cooldown = static_cast<float>(amount(alternative.cooldown, locals, Fault::NegativeTime));
   const auto duration = static_cast<float>(amount(alternative.duration, locals, Fault::NegativeTime));
-  if (alternative.cooldown_timer != kNoIndex)
-    memory_.write(program().variables[alternative.cooldown_timer], 0, float_word(cooldown));
+  if (alternative.cooldown_timer != kNoIndex) {
+    const Variable& timer = program().variables[alternative.cooldown_timer];
+    if (memory_.load(timer, 0) != float_word(cooldown)) memory_.write(timer, 0, float_word(cooldown));
+  }
   if (duration > 0) run_down_timers(duration, alternative.duration.origin);
   if (!alternative.effect.empty()) run(alternative.effect, locals);
   if (!alternative.expect.empty()) run(alternative.expect, locals);

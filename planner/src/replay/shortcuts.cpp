@@ -137,6 +137,34 @@ struct Evaluator::Shortcuts {
     return int_to_float(self.value(term.operands[0], locals));
   }
 
+  static Word distance(Evaluator& self, const Term& term, Word* locals) {
+    self.steps_ += 4;
+    Word parts[3];
+    for (std::size_t i = 0; i < 3; ++i) {
+      const Term& difference = term.operands[i];
+      const Word a = self.value(difference.operands[0], locals);
+      const Word b = self.value(difference.operands[1], locals);
+      Fault fault = Fault::None;
+      parts[i] = compute_basic(Arith::SubtractFloat, a, b, fault);
+      if (fault != Fault::None) self.faulty(parts[i], fault, difference.origin);
+    }
+    Fault fault = Fault::None;
+    const Word result = length_of(parts[0], parts[1], parts[2], fault);
+    return fault == Fault::None ? result : self.faulty(result, fault, term.origin);
+  }
+
+  static Word row_of(Evaluator& self, const Term& term, Word* locals) {
+    const Term& test = term.operands[0].operands[0];
+    const Variable& table = self.variable_of(test.operands[0]);
+    const Word wanted = self.value(test.operands[1], locals);
+    const Word rows = self.bounds_of(*term.source(), locals).second;
+    Word sum = 0;
+    for (Word row = 0; row < rows; ++row) sum += self.memory_.load(table, row) == wanted ? row + 1 : 0;
+    self.steps_ += rows;
+    if (self.steps_ >= kStepsOfPortion) self.spend_steps(term.origin);
+    return sum;
+  }
+
   // Not inlined, so that the form for leaves can fall back on another without a frame.
   template <Arith kOperation, Operands kOperands>
   [[gnu::noinline]] static Word binary(Evaluator& self, const Term& term, Word* locals) {
@@ -196,6 +224,8 @@ struct Evaluator::Shortcuts {
     set(Shortcut::If, choice);
     set(Shortcut::LeafIsNot, leaf_is_not);
     set(Shortcut::ToFloat, to_float);
+    set(Shortcut::Distance, distance);
+    set(Shortcut::RowOf, row_of);
     add_binary<Arith::Equal>(table);
     return table;
   }
