@@ -16,12 +16,14 @@ class Metered final : public Memory {
     if (shows_stores) show_stores(state.store, state.world->store);
   }
 
-  void replay(Replay::Finds finds = Replay::Finds::Faults) {
+  test_support::Loaded& loaded() { return loaded_; }
+  void replay(Replay::Finds finds = Replay::Finds::Faults, std::initializer_list<const char*> steps = {"main"}) {
     ScratchState paper(*this, arena_);
     Evaluator evaluator(*snapshot_.domain, snapshot_.roster, paper,
                         arena_.uninitialized<Word>(snapshot_.domain->program.def_local_words));
     Replay replay(evaluator, arena_, nullptr, finds);
-    const Word log[] = {snapshot_.domain->task(loaded_.task("main"))->alternatives[0].index};
+    std::vector<Word> log;
+    for (const char* step : steps) log.push_back(snapshot_.domain->task(loaded_.task(step))->alternatives[0].index);
     replay.run(log, [](const Alternative&, const Word*, std::size_t, const Clause*) {});
     replay.end();
     score = replay.score();
@@ -91,6 +93,22 @@ TEST(EvaluatorWork, CountsLargeExpressionsAndNoSmallOnes) {
   Metered shallow(doubling + "primitive main { pre d2 > 0 }");
   shallow.replay();
   EXPECT_EQ(shallow.work, 0U);
+}
+
+TEST(EvaluatorWork, OfATableOfTimersGoesByItsRunningCellsAndEachRunsDownOnce) {
+  const std::string rest = R"(var wait(Thing): timer  var left: float
+    primitive wind { effect { wait(t1) = 4  wait(t2) += 1 } }
+    primitive main { duration 1  effect { left = wait(t1) + wait(t2) + wait(t3) } })";
+  std::vector<std::uint64_t> works;
+  for (const int things : {40, 800}) {
+    Metered metered(with_things(things, rest));
+    metered.loaded().set("wait", {metered.loaded().object("t2")}, 5);
+    metered.loaded().set("wait", {metered.loaded().object("t3")}, 7);
+    metered.replay(Replay::Finds::Faults, {"wind", "main"});
+    EXPECT_EQ(metered.outcome, (std::vector{float_word(3), float_word(5), float_word(6), float_word(14)}));
+    works.push_back(metered.work);
+  }
+  EXPECT_EQ(works[0], works[1]);
 }
 
 TEST(EvaluatorShortcuts, GiveTheSameValuesFaultsAndWorkWhereTheMemoryHasToBeAsked) {

@@ -22,6 +22,7 @@ class AllGranted final : public Memory {
     return turn_.ask(question, arguments);
   }
   void spend(std::uint64_t work, const Origin& where) override { turn_.spend(work, where); }
+  void visit_running(const Variable& timers, CellVisitor visitor) override { turn_.visit_running(timers, visitor); }
 
  private:
   Turn& turn_;

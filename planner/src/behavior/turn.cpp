@@ -20,6 +20,10 @@ Word Turn::read_far(const Variable& variable, std::uint64_t cell) const {
   return written != nullptr ? written->value : world.store.read(variable, cell);
 }
 
+void Turn::visit_running(const Variable& timers, CellVisitor visitor) {
+  visit_running_over(shared_cells_, timers, visitor, [&](CellVisitor rest) { Memory::visit_running(timers, rest); });
+}
+
 void Turn::write(const Variable& variable, std::uint64_t cell, Word value) {
   if (variable.info.shared) return defer_write(variable, cell, Arith::Equal, value, value);
   Store& store = agent.state->store;

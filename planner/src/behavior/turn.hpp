@@ -94,6 +94,7 @@ class Turn final : public Memory {
     if (is_counted()) crowd.spend(agent, work);
   }
   void spend(std::uint64_t work, const Origin& where) override;
+  void visit_running(const Variable& timers, CellVisitor visitor) override;
   CommonResults* common_results() override {
     return is_counted() && crowd.common_results.is_in_tick() && deferred_cells().empty() ? &crowd.common_results
                                                                                          : nullptr;

@@ -346,18 +346,37 @@ void Evaluator::apply(const Alternative& alternative, Word* locals) {
   if (!alternative.expect.empty()) run(alternative.expect, locals);
 }
 
+inline void Evaluator::run_down_cell(const Variable& timer, std::uint64_t cell, float seconds) {
+  const Word left = memory_.load(timer, cell);
+  if (left == 0) return;
+  steps_ += kStepsOfWrite;
+  memory_.write(timer, cell, run_down(left, seconds));
+}
+
 void Evaluator::run_down_timers(float seconds, const Origin& where) {
   for (const std::uint32_t index : program().timers) {
     const Variable& timer = program().variables[index];
-    for (std::uint64_t cell = 0; cell < timer.cells; ++cell) {
+    if (timer.cells == 1) {
+      run_down_cell(timer, 0, seconds);
       count_round(where);
-      if (const Word left = memory_.load(timer, cell); left != 0) {
-        steps_ += kStepsOfWrite;
-        memory_.write(timer, cell, run_down(left, seconds));
-      }
+    } else {
+      run_down_table(timer, seconds, where);
     }
-    if (timer.cells > 1) spend_steps(where);
   }
+}
+
+// Not inlined, so that single timers need only a small frame.
+[[gnu::noinline]] void Evaluator::run_down_table(const Variable& timers, float seconds, const Origin& where) {
+  const auto visit = [&](std::uint64_t cell) {
+    run_down_cell(timers, cell, seconds);
+    count_round(where);
+  };
+  if (timers.is_timer_table()) {
+    memory_.visit_running(timers, CellVisitor(&visit));
+  } else {
+    for (std::uint64_t cell = 0; cell < timers.cells; ++cell) visit(cell);
+  }
+  spend_steps(where);
 }
 
 }  // namespace dandori::detail

@@ -127,6 +127,8 @@ class Evaluator {
   void write_layer(const Statement& statement, Word* locals);
   std::uint64_t cell_of(const Term& term, Word* locals);
   void assign(const Statement& statement, Word* locals);
+  void run_down_cell(const Variable& timer, std::uint64_t cell, float seconds);
+  void run_down_table(const Variable& timers, float seconds, const Origin& where);
   Word noted(Arith operation, Word a, Word b, Word c, const Origin& origin);
 
   const DomainData& domain_;

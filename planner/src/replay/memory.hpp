@@ -6,6 +6,8 @@
 
 #include "program/list_edit.hpp"
 #include "program/term.hpp"
+#include "replay/write_set.hpp"
+#include "state/running_timers.hpp"
 #include "state/store.hpp"
 
 namespace dandori::detail {
@@ -16,6 +18,21 @@ class CommonResults;
 struct Address {
   std::optional<Word> object;
   const Word* circle = nullptr;  // a place, and a distance from it
+};
+
+// A function of a cell's position, which has to outlive this.
+class CellVisitor {
+ public:
+  template <class Visit>
+  explicit CellVisitor(const Visit* visit)
+      : function_(visit),
+        call_([](const void* function, std::uint64_t cell) { (*static_cast<const Visit*>(function))(cell); }) {}
+
+  void operator()(std::uint64_t cell) const { call_(function_, cell); }
+
+ private:
+  const void* function_;
+  void (*call_)(const void* function, std::uint64_t cell);
 };
 
 class Memory {
@@ -34,6 +51,14 @@ class Memory {
   virtual void spend(std::uint64_t /*work*/, const Origin& /*where*/) {}
   // Null unless it shows the shared variables as the World has them, and has no use for faults.
   virtual CommonResults* common_results() { return nullptr; }
+  // Visits each cell of a large table of timers that is not 0, and maybe others, but none twice. The visitor may write
+  // to
+  // its cell.
+  virtual void visit_running(const Variable& timers, CellVisitor visitor) {
+    const Word* words = words_[timers.info.shared ? 1 : 0];
+    if (words == nullptr) return visit_all_cells(timers, visitor);
+    for_each_running(timers, words, visitor);
+  }
   // A `push`, a `remove` or a `clear`.
   virtual void edit_list(const Variable& list, module::Op edit, const Words& item) {
     apply_list_edit(*this, list, edit, item);
@@ -71,9 +96,25 @@ class Memory {
     tables_ = {own.tables(), shared.tables()};
     hidden_ = 0;
   }
+  // For one whose own view is those writes. `visit_below(visitor)` visits what runs without them.
+  template <class VisitBelow>
+  void visit_running_over(const WriteSet& writes, const Variable& timers, CellVisitor visitor,
+                          VisitBelow&& visit_below) {
+    if (writes.all().size() >= timers.cells) return visit_all_cells(timers, visitor);
+    for (const WriteSet::Cell& written : writes.all()) {
+      if (written.variable->info.handle == timers.info.handle) visitor(written.cell);
+    }
+    const auto if_unwritten = [&](std::uint64_t cell) {
+      if (writes.find(timers, cell) == nullptr) visitor(cell);
+    };
+    visit_below(CellVisitor(&if_unwritten));
+  }
   void hide(const Variable& variable) { hidden_ |= std::uint64_t{1} << bit_number(variable); }
 
  private:
+  static void visit_all_cells(const Variable& variable, CellVisitor visitor) {
+    for (std::uint64_t cell = 0; cell < variable.cells; ++cell) visitor(cell);
+  }
   // Several variables may share a bit, which costs a call and nothing else.
   static std::uint32_t bit_number(const Variable& variable) { return variable.info.handle.id % 64; }
   Word first_word(const Variable& variable) const {

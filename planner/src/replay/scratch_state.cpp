@@ -26,6 +26,10 @@ void ScratchState::write(const Variable& variable, std::uint64_t cell, Word valu
 
 CommonResults* ScratchState::common_results() { return has_shared_writes_ ? nullptr : below_.common_results(); }
 
+void ScratchState::visit_running(const Variable& timers, CellVisitor visitor) {
+  visit_running_over(writes_, timers, visitor, [&](CellVisitor rest) { below_.visit_running(timers, rest); });
+}
+
 void ScratchState::note(Fault fault, const Origin& origin) {
   const auto same = [&](const NotedFault& noted) { return noted.fault == fault && noted.origin.node == origin.node; };
   if (std::ranges::none_of(faults_, same)) faults_.push({fault, origin});

@@ -37,6 +37,7 @@ class ScratchState final : public Memory {
   void note(Fault fault, const Origin& origin) override;
   void spend(std::uint64_t work, const Origin& where) override { below_.spend(work, where); }
   CommonResults* common_results() override;
+  void visit_running(const Variable& timers, CellVisitor visitor) override;
 
   // Each cell that has been written, with its latest value.
   std::span<const WriteSet::Cell> writes() const { return writes_.all(); }
