@@ -73,12 +73,6 @@ DandoriCode read_option(const DandoriOption& from, CrowdOptions& options) {
   return DANDORI_OK;
 }
 
-// `body` returns a Code or a Result.
-template <class Body>
-DandoriCode with_crowd(DandoriCrowd handle, const Body& body) {
-  return with<CrowdObject>(handle, [&](const Ref<CrowdObject>& it) { return code_of(body(*it->crowd)); });
-}
-
 DandoriCode give_stats(CrowdObject& crowd, const Result<TickStats>& ticked, DandoriTickStats* stats) {
   if (!ticked) return code_of(ticked);
   crowd.stats = *ticked;

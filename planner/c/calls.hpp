@@ -161,6 +161,12 @@ class Buffer {
   std::span<T> items_;
 };
 
+// `body` returns a Code or a Result.
+template <class Body>
+DandoriCode with_crowd(DandoriCrowd handle, const Body& body) {
+  return with<CrowdObject>(handle, [&](const Ref<CrowdObject>& it) { return code_of(body(*it->crowd)); });
+}
+
 // Calls `body` with a world and some of its crowds.
 template <class Body>
 DandoriCode with_crowds(DandoriWorld handle, const DandoriCrowd* handles, std::size_t count, const Body& body) {

@@ -128,6 +128,7 @@ struct CrowdObject : Object {
       : world(from), listener(to), event_plan(from->allocator), hold_arguments(from->allocator) {}
   Ref<WorldObject> world;
   EventListener listener;
+  DandoriProfiler profiler = {};
   PlanCopy event_plan;
   ValuePool hold_arguments;
   std::optional<Crowd> crowd;  // made second, since it is given this object's address

@@ -145,6 +145,14 @@ DandoriCode get_cell(DandoriHandle holder, DandoriVar var, const DandoriValue* i
   return with_holder(holder, [&](auto& it) { return give(it.get(Var<Value>{var}, cell.span()), value); });
 }
 
+DandoriCode create_world(DandoriLibrary library, std::optional<std::uint32_t> number, DandoriWorld* world) {
+  DANDORI_TRY(clear(world));
+  return with<LibraryObject>(library, [&](const auto& it) {
+    Result<World> made = World::create(it->library, number);
+    return made ? publish(make<WorldObject>(it->allocator, it, *std::move(made)), world) : code_of(made);
+  });
+}
+
 }  // namespace
 }  // namespace dandori::c
 
@@ -264,11 +272,11 @@ DandoriCode dandori_domain_task(DandoriDomain domain, const char* name, DandoriT
 }
 
 DandoriCode dandori_world_create(DandoriLibrary library, DandoriWorld* world) {
-  DANDORI_TRY(clear(world));
-  return with<LibraryObject>(library, [&](const auto& it) {
-    Result<World> made = World::create(it->library);
-    return made ? publish(make<WorldObject>(it->allocator, it, *std::move(made)), world) : code_of(made);
-  });
+  return create_world(library, std::nullopt, world);
+}
+
+DandoriCode dandori_world_create_numbered(DandoriLibrary library, uint32_t number, DandoriWorld* world) {
+  return create_world(library, number, world);
 }
 
 DandoriCode dandori_world_spawn(DandoriWorld world, const char* type, uint64_t user, DandoriValue* object) {

@@ -5,7 +5,8 @@
 namespace dandori::c {
 
 DandoriPlan PlanCopy::fill(Status status, const Score& score, std::span<const Step> steps, const Plan* details) {
-  is_whole_ = true;
+  has_parts_ = true;
+  is_whole_ = details == nullptr || details->is_whole();
   if (!has_plan(status)) return {.status = status == Status::NoPlan ? DANDORI_NO_PLAN : DANDORI_LIMIT};
   const auto tree = details == nullptr ? std::span<const PlanNode>() : details->tree();
   const auto outcomes = details == nullptr ? std::span<const PreferenceOutcome>() : details->preferences();
@@ -23,9 +24,9 @@ DandoriPlan PlanCopy::fill(Status status, const Score& score, std::span<const St
   for (const Step& step : steps) size += size_in_c(step.arguments);
   for (const PlanNode& node : tree) size += size_in_c(node.arguments) + size_in_c(node.picks);
   for (const PreferenceOutcome& outcome : outcomes) size += size_in_c(outcome.arguments);
-  is_whole_ = values_.start_over(size) && steps_.start_over(steps.size()) && nodes_.start_over(tree.size()) &&
-              preferences_.start_over(outcomes.size());
-  if (!is_whole_) return plan;
+  has_parts_ = values_.start_over(size) && steps_.start_over(steps.size()) && nodes_.start_over(tree.size()) &&
+               preferences_.start_over(outcomes.size());
+  if (!has_parts_) return plan;
 
   for (const Step& step : steps) steps_.add({to_c(step.task->name), step.task->handle.id, values_.add(step.arguments)});
   for (const PlanNode& node : tree) {
@@ -55,13 +56,19 @@ template <class Part>
 DandoriCode give_part(const void* copy, std::span<const Part> (PlanCopy::*parts)() const, std::size_t index, Part* part,
                       std::string_view if_missing) {
   const auto* plan = static_cast<const PlanCopy*>(copy);
-  if (plan != nullptr && !plan->is_whole()) return code_of(Code::OutOfMemory);
+  if (plan != nullptr && !plan->has_parts()) return code_of(Code::OutOfMemory);
   if (plan == nullptr || index >= (plan->*parts)().size()) return fail(Code::NotFound, {if_missing});
   *part = (plan->*parts)()[index];
   return DANDORI_OK;
 }
 
 }  // namespace
+
+DandoriCode dandori_plan_is_whole(const DandoriPlan* plan, int32_t* is_whole) {
+  DANDORI_TRY(need(plan, is_whole));
+  *is_whole = plan->steps == nullptr || static_cast<const PlanCopy*>(plan->steps)->is_whole() ? 1 : 0;
+  return DANDORI_OK;
+}
 
 DandoriCode dandori_plan_step(const DandoriPlan* plan, size_t index, DandoriStep* step) {
   DANDORI_TRY(need(plan, step));

@@ -14,6 +14,8 @@ class PlanCopy {
   // The result points here, until the next call. `details` may be null.
   DandoriPlan fill(Status status, const Score& score, std::span<const Step> steps, const Plan* details);
   // False if there was no memory, and then it has no parts.
+  bool has_parts() const { return has_parts_; }
+  // As Plan::is_whole.
   bool is_whole() const { return is_whole_; }
 
   std::span<const DandoriStep> steps() const { return steps_.span(); }
@@ -25,6 +27,7 @@ class PlanCopy {
   Pool<DandoriStep> steps_;
   Pool<DandoriNode> nodes_;
   Pool<DandoriPreference> preferences_;
+  bool has_parts_ = true;
   bool is_whole_ = true;
 };
 

@@ -34,7 +34,7 @@ DandoriCode with_query(DandoriPlanner planner, DandoriState handle, const Dandor
 
 DandoriCode give_plan(Status status, PlannerObject& planner, DandoriPlan* plan) {
   *plan = planner.given.fill(status, planner.plan.score(), planner.plan.steps(), &planner.plan);
-  if (!planner.given.is_whole()) {
+  if (!planner.given.has_parts()) {
     *plan = {.status = DANDORI_LIMIT};
     return code_of(Code::OutOfMemory);
   }
@@ -102,5 +102,12 @@ DandoriCode dandori_planner_lower_bound(DandoriPlanner planner, DandoriScore* bo
     const Score least = it.planner.lower_bound();
     *bound = {least.fallback, least.penalty, least.cost};
     return DANDORI_OK;
+  });
+}
+
+DandoriCode dandori_planner_take_exception(DandoriPlanner planner) {
+  return with_planner(planner, [](PlannerObject& it) -> DandoriCode {
+    const std::optional<Error> exception = it.planner.take_exception();
+    return exception ? code_of(*exception) : DANDORI_OK;
   });
 }

@@ -1,5 +1,5 @@
 set(modules ${PROJECT_BINARY_DIR}/tests/c_modules)
-foreach(name api_test space_test)
+foreach(name api_test pacing_test space_test)
   add_executable(c_${name} ${name}.c)
   set_target_properties(c_${name} PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF)
   if(NOT MSVC)
@@ -14,7 +14,9 @@ dandori_add_module(c_api_test burglar.htn OUTPUT ${modules}/burglar.htnb)
 dandori_add_module(c_api_test watch.htn OUTPUT ${modules}/watch.htnb)
 dandori_add_module(c_space_test scout.htn OUTPUT ${modules}/scout.htnb)
 dandori_add_module(c_space_test trails.htn OUTPUT ${modules}/trails.htnb)
+dandori_add_module(c_pacing_test courier.htn OUTPUT ${modules}/courier.htnb)
 add_test(NAME c.program COMMAND c_api_test ${modules})
+add_test(NAME c.pacing COMMAND c_pacing_test ${modules})
 add_test(NAME c.space COMMAND c_space_test ${modules})
 
 # It frees nothing, which the sanitizers would report.

@@ -205,6 +205,9 @@ DANDORI_API DandoriCode dandori_domain_parameters(DandoriDomain domain, DandoriT
 /* Objects and variables */
 
 DANDORI_API DandoriCode dandori_world_create(DandoriLibrary library, DandoriWorld* world);
+/* Its handles, and those of its crowds, follow from the number. Give the same one on machines that send each other
+ * handles. */
+DANDORI_API DandoriCode dandori_world_create_numbered(DandoriLibrary library, uint32_t number, DandoriWorld* world);
 DANDORI_API DandoriCode dandori_world_spawn(DandoriWorld world, const char* type, uint64_t user, DandoriValue* object);
 DANDORI_API DandoriCode dandori_world_remove(DandoriWorld world, DandoriValue object);
 DANDORI_API DandoriCode dandori_world_user(DandoriWorld world, DandoriValue object, uint64_t* user);
@@ -296,6 +299,11 @@ DANDORI_API DandoriCode dandori_planner_advance(DandoriPlanner planner, uint64_t
 DANDORI_API DandoriCode dandori_planner_take(DandoriPlanner planner, DandoriPlan* plan);
 /* Of the running search, or else the last one: it is proven that no plan has a better score. */
 DANDORI_API DandoriCode dandori_planner_lower_bound(DandoriPlanner planner, DandoriScore* bound);
+/* DANDORI_EXCEPTION, with its message, if one has left a callback in this planner's searches since the last call of
+ * this. */
+DANDORI_API DandoriCode dandori_planner_take_exception(DandoriPlanner planner);
+/* 0 if a limit came before its details, or the score of a `first` plan, were worked out. */
+DANDORI_API DandoriCode dandori_plan_is_whole(const DandoriPlan* plan, int32_t* is_whole);
 DANDORI_API DandoriCode dandori_plan_step(const DandoriPlan* plan, size_t index, DandoriStep* step);
 DANDORI_API DandoriCode dandori_plan_node(const DandoriPlan* plan, size_t index, DandoriNode* node);
 DANDORI_API DandoriCode dandori_plan_preference(const DandoriPlan* plan, size_t index, DandoriPreference* preference);
@@ -450,7 +458,68 @@ DANDORI_API DandoriCode dandori_agent_force(DandoriCrowd crowd, DandoriAgent age
                                             const DandoriValue* arguments, size_t count, float seconds);
 DANDORI_API DandoriCode dandori_agent_release(DandoriCrowd crowd, DandoriAgent agent);
 DANDORI_API DandoriCode dandori_agent_stop(DandoriCrowd crowd, DandoriAgent agent);
+/* Freezes it from the next tick that begins, with its actions, timers and senses. */
+DANDORI_API DandoriCode dandori_agent_pause(DandoriCrowd crowd, DandoriAgent agent);
+/* Ends a stop or a pause. */
 DANDORI_API DandoriCode dandori_agent_resume(DandoriCrowd crowd, DandoriAgent agent);
+
+/* Sharing the budget out */
+
+enum { DANDORI_PRIORITY_LOW, DANDORI_PRIORITY_NORMAL, DANDORI_PRIORITY_HIGH };
+
+typedef struct DandoriPace {
+  int32_t paused;
+  int32_t waiting; /* not 0: for a turn or a search that the budget has had no room for */
+  int32_t priority;
+  float think_interval; /* its own, or else the crowd's */
+} DandoriPace;
+
+DANDORI_API DandoriCode dandori_agent_set_priority(DandoriCrowd crowd, DandoriAgent agent, int32_t priority);
+/* In place of the crowd's. Here 0 means 0. */
+DANDORI_API DandoriCode dandori_agent_set_think_interval(DandoriCrowd crowd, DandoriAgent agent, float seconds);
+/* Goes back to the crowd's. */
+DANDORI_API DandoriCode dandori_agent_reset_think_interval(DandoriCrowd crowd, DandoriAgent agent);
+DANDORI_API DandoriCode dandori_agent_pace(DandoriCrowd crowd, DandoriAgent agent, DandoriPace* pace);
+
+/* Where the work goes, as in profile.hpp */
+
+enum {
+  DANDORI_WORK_ALL = -1, /* the sum of the others */
+  DANDORI_WORK_TURN,
+  DANDORI_WORK_CHOICE,
+  DANDORI_WORK_RECHECK,
+  DANDORI_WORK_SEARCH,
+  DANDORI_WORK_SENSE,
+  DANDORI_WORK_QUERY
+};
+
+/* Valid during the callback that gets it. */
+typedef struct DandoriWorkSite {
+  DandoriAgent agent;
+  uint64_t agent_user;
+  int32_t kind;
+  DandoriText name; /* of the goal, planned task, sense or query; empty for a turn as such */
+  DandoriText file;
+  uint32_t line; /* 0 if the work belongs to none, or the module is stripped */
+  uint32_t column;
+} DandoriWorkSite;
+
+/* Any function may be null, and none may call the crowd or its world. Zones nest. */
+typedef struct DandoriProfiler {
+  void (*on_work)(void* user, const DandoriWorkSite* site, uint64_t work);
+  void (*begin_zone)(void* user, const DandoriWorkSite* site);
+  void (*end_zone)(void* user, const DandoriWorkSite* site);
+  void* user;
+} DandoriProfiler;
+
+/* Counts from now on, starting at 0. `profiler` may be null. Call these two between ticks. */
+DANDORI_API DandoriCode dandori_crowd_start_profile(DandoriCrowd crowd, const DandoriProfiler* profiler);
+DANDORI_API DandoriCode dandori_crowd_stop_profile(DandoriCrowd crowd);
+/* One of DANDORI_WORK_, since the profile was started. It is 0 without one. */
+DANDORI_API DandoriCode dandori_crowd_work(DandoriCrowd crowd, int32_t kind, uint64_t* work);
+DANDORI_API DandoriCode dandori_crowd_domain_work(DandoriCrowd crowd, DandoriDomain domain, int32_t kind,
+                                                  uint64_t* work);
+DANDORI_API DandoriCode dandori_agent_work(DandoriCrowd crowd, DandoriAgent agent, int32_t kind, uint64_t* work);
 
 /* Bodies and the ground */
 
