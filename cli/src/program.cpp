@@ -232,6 +232,7 @@ class Program {
                                   project::SearchOptions::kDefaultMegabytes));
     add_repeated(command, "--only", options.only, "NAME", "Show only this one of the scenario's agents");
     command.add_flag("--scores", options.scores, "Also show the goals' scores whenever they change");
+    command.add_flag("--profile", options.profile, "Also show where the work went: by kind, agent and line");
     CLI::Option* json = command.add_flag("--json", options.json, "Print one JSON object for each event");
     command.add_flag("--changes", options.changes, "With --json, also print what the scenario does")->needs(json);
     command.add_option("--html", options.html, "Also write the run as one web page")->type_name("OUT.html");

@@ -317,7 +317,7 @@ TEST(Rollback, KnowsAllThatItCopies) {
   using namespace detail;
   EXPECT_EQ(sizeof(WorldData), 1288U);
   EXPECT_EQ(sizeof(Journal), 72U);
-  EXPECT_EQ(sizeof(LayerStore), 312U);
+  EXPECT_EQ(sizeof(LayerStore), 352U);
   EXPECT_EQ(sizeof(LayerCells), 160U);
   EXPECT_EQ(sizeof(CrowdData) - sizeof(Surroundings) - sizeof(CommonResults), 3776U);
   EXPECT_EQ(sizeof(AgentState), 288U);

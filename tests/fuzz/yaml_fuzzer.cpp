@@ -51,6 +51,7 @@ std::vector<std::string> data_seeds() {
       "  - {tick: 1, spawn: {Enemy: wolf}, set: {health: {wolf: 9}}, join: {wolf: {}}}\n"
       "  - {tick: 2, agent: twin, force: fight(wolf), seconds: 1, answers: {hears: {wolf: false}}}\n"
       "  - {tick: 3, every: 2, if: not hero.armed and health(wolf) < 9, remove: wolf, stop: twin}\n"
+      "  - {tick: 4, agent: hero, pause: hero, priority: high, think_interval: 2}\nbudget: 20\n"
       "until: hero.hp == 0\n",
       "mailbox_size: 2\nagents: {hero: {}}\nanswers: {hears: 'random(0.0, 1.0) < .9'}\nactions:\n  Strike:\n    ticks: "
       "random(0, kToll)\n"
@@ -97,8 +98,8 @@ Depth run_yaml(std::string_view input) {
     if (document.shape() == tools::data::Node::Shape::Map && document.find("events") != nullptr &&
         text->find("loadout") == std::string::npos) {
       tools::simulate::Run(project, {}, {document},
-                           {.ticks = 10, .search = {.work = 1000, .megabytes = 1}, .scores = true})
-          .play(monitor);
+                           {.ticks = 10, .search = {.work = 1000, .megabytes = 1}, .scores = true}, monitor)
+          .play();
       return Depth::Used;
     }
     tools::project::SetupData data;

@@ -38,6 +38,9 @@ Expected<void> print_timeline(const simulate::RunRecord& record, const std::vect
 // One object on each line. With `changes`, also what the scenario did.
 Expected<void> print_run_json(const simulate::RunRecord& record, const std::vector<bool>& shown, bool changes,
                               TextSink& out);
+Expected<void> print_profile(const simulate::RunProfile& profile, TextSink& out);
+// One more line, for the run's last `tick`.
+Expected<void> print_profile_json(const simulate::RunProfile& profile, std::uint64_t tick, TextSink& out);
 // `note` says why the run ended early, if it did.
 Expected<std::string> run_page(const simulate::RunRecord& record, const std::vector<bool>& shown,
                                std::string_view note);

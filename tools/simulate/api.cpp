@@ -34,7 +34,7 @@ Expected<Simulation> simulate(const Request& request, Monitor& monitor) {
     std::vector<data::Node> scenarios;
     std::ranges::transform(request.scenarios, std::back_inserter(scenarios), data::read_data_file);
     RunCapture capture;
-    Run run(project, project::SetupData::read(request.setup), std::move(scenarios), request.options);
+    Run run(project, project::SetupData::read(request.setup), std::move(scenarios), request.options, monitor);
     AgentChoice only;
     for (const Snippet& name : request.only)
       only.names.push_back(run.scenario_agents().read_choice(data::Node::of(name)).names[0]);
@@ -45,9 +45,10 @@ Expected<Simulation> simulate(const Request& request, Monitor& monitor) {
       capture = {is_shown, *request.capture_at};
       run.capture_into(capture);
     }
+    if (request.profile) run.profile_agents(is_shown);
     std::optional<SourcePosition> unheard_send =
         run.world().has_any_self() ? std::nullopt : find_addressed_send(run.scenario_agents());
-    RunRecord& record = run.play(monitor, [&] {
+    RunRecord& record = run.play([&] {
       if (unheard_send && run.world().has_any_self()) unheard_send.reset();
     });
     if (unheard_send) {
@@ -61,7 +62,10 @@ Expected<Simulation> simulate(const Request& request, Monitor& monitor) {
     std::string stop = run.describe_stop();
     std::vector<std::string> notes = idle_agent_notes(run.scenario_agents());
     if (std::ranges::count(shown, true) == 0) notes.emplace_back("none of the agents to show ever joined");
-    return Simulation{std::move(record), std::move(shown), std::move(stop), std::move(notes), std::move(capture)};
+    std::optional<Diagnostic> cut = run.describe_cut();
+    std::optional<RunProfile> profile = request.profile ? std::optional(run.profile()) : std::nullopt;
+    return Simulation{std::move(record),  std::move(shown), std::move(stop),   std::move(notes),
+                      std::move(capture), std::move(cut),   std::move(profile)};
   });
 }
 

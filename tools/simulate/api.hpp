@@ -26,6 +26,7 @@ struct Request {
   RunOptions options;
   std::vector<Snippet> only;                // the agents or stems to show, or none for all
   std::optional<std::uint64_t> capture_at;  // capture the last search of a shown agent up to this tick
+  bool profile = false;                     // of the shown agents
 };
 
 // Plain data, which needs nothing else to stay alive.
@@ -35,6 +36,8 @@ struct Simulation {
   std::string stop;                // why it ended early, or empty
   std::vector<std::string> notes;  // on agents that have no goal
   RunCapture capture;
+  std::optional<Diagnostic> cut;  // a note on what it was busy with, if it ended inside a tick
+  std::optional<RunProfile> profile;
 };
 
 Expected<Simulation> simulate(const Request& request, Monitor& monitor);

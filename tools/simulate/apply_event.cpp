@@ -3,6 +3,29 @@
 #include "tools/data/lists.hpp"
 
 namespace dandori::tools::simulate {
+namespace {
+
+void change_paces(const ScenarioEvent& event, std::optional<std::size_t> named, SimulatedWorld& world) {
+  if (event.pace.is_empty()) return;
+  if (named) {
+    world.present(*named, *event.source.find("agent"));
+    return world.change_pace(*named, event.pace);
+  }
+  for (std::size_t agent_id = 0; agent_id < world.agent_count(); ++agent_id) {
+    if (world.is_present(agent_id)) world.change_pace(agent_id, event.pace);
+  }
+}
+
+void give_order(const AgentChoice& agents, Code (Crowd::*order)(Agent), const char* note, SimulatedWorld& world) {
+  for (const data::Node& name : agents.names) {
+    for (const std::size_t chosen : world.chosen(name, true)) {
+      world.note(chosen, note);
+      (world.crowd().*order)(world.agent(chosen));
+    }
+  }
+}
+
+}  // namespace
 
 std::vector<std::optional<std::size_t>> subjects_of(const ScenarioEvent& event, const SimulatedWorld& world) {
   const ScenarioAgents& scenario_agents = world.scenario_agents();
@@ -49,14 +72,10 @@ void apply_event(const ScenarioEvent& event, std::optional<std::size_t> agent_id
     world.evaluate(sending, {agent_id, {}, named ? Frame::Audience::Agent : Frame::Audience::All});
   }
   if (const data::Node* goal = source.find("force")) world.force(*agent_id, *goal, event.seconds);
-  for (const bool stops : {true, false}) {
-    for (const data::Node& name : (stops ? event.stopped : event.resumed).names) {
-      for (const std::size_t chosen : world.chosen(name, true)) {
-        world.note(chosen, stops ? "is stopped" : "goes on");
-        stops ? world.crowd().stop(world.agent(chosen)) : world.crowd().resume(world.agent(chosen));
-      }
-    }
-  }
+  change_paces(event, named, world);
+  give_order(event.stopped, &Crowd::stop, "is stopped", world);
+  give_order(event.paused, &Crowd::pause, "is paused", world);
+  give_order(event.resumed, &Crowd::resume, "goes on", world);
   world.record_space(true);
 }
 

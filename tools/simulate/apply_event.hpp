@@ -13,6 +13,6 @@ std::vector<std::optional<std::size_t>> subjects_of(const ScenarioEvent& event, 
 void apply_event(const ScenarioEvent& event, std::optional<std::size_t> agent_id, SimulatedWorld& world);
 
 // Applies each event once to a world in which nobody acts, which finds the mistakes that depend on who is there.
-void dry_run(const Scenario& scenario, FormulaReader& formulas, project::Space& space);
+void dry_run(const Scenario& scenario, FormulaReader& formulas, project::Space& space, Deadline& deadline);
 
 }  // namespace dandori::tools::simulate

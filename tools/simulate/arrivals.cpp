@@ -75,6 +75,7 @@ std::string SimulatedWorld::take_owner(data::Assignment& assignment) const {
 void SimulatedWorld::add_to_crowd(std::size_t agent_id) {
   members_[agent_id].handle = scenario_agents_.project().expect(
       crowd_.add(*role(agent_id).domain, {.user = agent_id, .seed = seed_ + agent_id}));
+  role(agent_id).pace.apply(crowd_, agent(agent_id));
   give_self(agent_id, false);
   agents_by_self_.reset();
   if (project::placed_self(*role(agent_id).domain) != nullptr) selfless_.try_emplace(agent_id);

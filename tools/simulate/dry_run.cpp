@@ -51,10 +51,10 @@ Words names_needed(const data::Node& event) {
 
 class TrialWorld {
  public:
-  TrialWorld(const Scenario& scenario, FormulaReader& formulas, project::Space& space)
+  TrialWorld(const Scenario& scenario, FormulaReader& formulas, project::Space& space, Deadline& deadline)
       : scenario_agents_(formulas.scenario_agents()),
         record_{.dt = scenario.dt},
-        world_(formulas, space, {.is_trial = true}, record_) {}
+        world_(formulas, space, {.is_trial = true}, record_, deadline) {}
 
   // False if that fails, as when a type has no room for them all. What needs them then cannot be tried.
   bool bring_in(const Words& words, const data::Node& place, bool agents_too) {
@@ -103,20 +103,20 @@ class TrialWorld {
 
 }  // namespace
 
-void dry_run(const Scenario& scenario, FormulaReader& formulas, project::Space& space) {
+void dry_run(const Scenario& scenario, FormulaReader& formulas, project::Space& space, Deadline& deadline) {
   ErrorList errors;
   const auto try_alone = [&](const ScenarioEvent& event) {
-    TrialWorld world(scenario, formulas, space);
+    TrialWorld world(scenario, formulas, space, deadline);
     if (world.bring_in(names_needed(event.source), event.source, true)) errors.attempt([&] { world.try_event(event); });
   };
   for (const ScenarioAgent& role : formulas.scenario_agents().all()) {
-    if (role.stem) errors.attempt([&] { TrialWorld(scenario, formulas, space).try_numbered(role); });
+    if (role.stem) errors.attempt([&] { TrialWorld(scenario, formulas, space, deadline).try_numbered(role); });
   }
   std::ranges::for_each(scenario.triggered, try_alone);
   if (!is_scheduled(scenario)) {
     std::ranges::for_each(scenario.events, try_alone);
   } else if (!scenario.events.empty()) {
-    TrialWorld world(scenario, formulas, space);
+    TrialWorld world(scenario, formulas, space, deadline);
     for (const ScenarioEvent& event : scenario.events) errors.attempt([&] { world.try_event(event); });
   }
   errors.throw_if_any();

@@ -56,21 +56,37 @@ std::vector<Word> SimulatedWorld::FormulaMemory::run(const Word* arguments) {
   for (std::size_t at = 0, number = 0; at < code_.parameters.size() && number < code_.owner_count; ++at) {
     if (detail::begins_value(code_.parameters[at])) words_[number++] = arguments[at];
   }
+  std::vector<Word> result;
+  detail::Escape escape;
+  escape_ = &escape;
+  escape.attempt([&] { evaluate(locals, result); });
+  escape_ = nullptr;
+  if (error_) std::rethrow_exception(error_);
+  store_pending();
+  return result;
+}
+
+// Under an Escape.
+void SimulatedWorld::FormulaMemory::evaluate(Word* locals, std::vector<Word>& result) {
   detail::Evaluator evaluator(*code_.domain, roster_, *this, locals + code_.local_count);
   evaluator.run(code_.statements, locals);
-  std::vector<Word> result;
   if (code_.value.form == detail::Form::Source) {
     detail::Words item = {};
     evaluator.for_each_item(code_.value, locals, item.data(), [&] {
       guarded([&] { result.insert(result.end(), item.begin(), item.begin() + detail::width_of(code_.value.type)); });
       return !error_;
     });
-  } else {
-    for (const detail::Term& word : code_.value.words()) result.push_back(evaluator.value(word, locals));
+    return;
   }
-  if (error_) std::rethrow_exception(error_);
-  store_pending();
-  return result;
+  for (const detail::Term& term : code_.value.words()) {
+    const Word word = evaluator.value(term, locals);
+    guarded([&] { result.push_back(word); });
+  }
+}
+
+void SimulatedWorld::FormulaMemory::spend(std::uint64_t work, const detail::Origin& /*where*/) {
+  guarded([&] { world_.deadline_.spend(formula_.place(), work); });
+  if (error_) escape_->fail(Code::TooLarge, {"the formula is given up"});
 }
 
 Value SimulatedWorld::FormulaMemory::value_of(detail::TypeId type, const Word* words) const {
@@ -344,6 +360,7 @@ void SimulatedWorld::FormulaMemory::note(detail::Fault fault, const detail::Orig
 
 std::vector<Value> SimulatedWorld::evaluate_all(const Formula& formula, const Frame& frame) {
   if (formula.code == nullptr) return {formula.constant};
+  deadline_.spend(formula.place(), 1);
   const detail::StandardFloatMode mode;
   const FormulaCode& code = formula.code->code_for(frame.agent_id ? &role(*frame.agent_id) : nullptr);
   return FormulaMemory(*this, formula, code, frame).run(frame.arguments);

@@ -6,6 +6,7 @@
 #include <exception>
 
 #include "replay/evaluator.hpp"
+#include "support/escape.hpp"
 #include "tools/simulate/formula_linker.hpp"
 #include "tools/simulate/simulated_world.hpp"
 
@@ -34,7 +35,8 @@ class SimulatedWorld::FormulaMemory final : public detail::Memory {
   static constexpr std::size_t kMostChanges = 1'000'000;
 
   std::vector<Word> run(const Word* arguments);
-  // The runtime lets no exception through, so one waits until the evaluator returns.
+  void evaluate(Word* locals, std::vector<Word>& result);
+  // The runtime lets no exception through, so one waits until the evaluator returns, or `spend` leaves it.
   template <class Work>
   auto guarded(const Work& work) -> decltype(work()) {
     try {
@@ -71,6 +73,7 @@ class SimulatedWorld::FormulaMemory final : public detail::Memory {
   void send(std::uint32_t event, const Word* payload, const detail::Address& address) override;
   std::uint64_t draw() override;
   void note(detail::Fault fault, const detail::Origin& origin) override;
+  void spend(std::uint64_t work, const detail::Origin& where) override;
 
   // These are in formula_questions.cpp.
   std::span<const Word> ask(std::uint32_t question, const Word* arguments) override;
@@ -94,6 +97,7 @@ class SimulatedWorld::FormulaMemory final : public detail::Memory {
   std::optional<std::uint64_t> own_random_;
   std::size_t changes_ = 0;
   std::exception_ptr error_;
+  detail::Escape* escape_ = nullptr;  // the innermost
 };
 
 }  // namespace dandori::tools::simulate

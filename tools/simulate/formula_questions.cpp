@@ -105,7 +105,11 @@ std::vector<Word> SimulatedWorld::FormulaMemory::ask_runtime(const detail::Exter
   std::span<const Word> words;
   // What a query reads of each item would crowd out what the formula itself reads.
   std::vector<std::string>* const reads = std::exchange(frame_.reads, nullptr);
-  if (!escape.attempt([&] { words = detail::answer_words(asker, asked, arguments); })) throw std::bad_alloc();
+  detail::Escape* const outer = std::exchange(escape_, &escape);
+  const bool is_answered = escape.attempt([&] { words = detail::answer_words(asker, asked, arguments); });
+  escape_ = outer;
+  if (error_) std::rethrow_exception(error_);
+  if (!is_answered) throw std::bad_alloc();
   frame_.reads = reads;
   if (reads != nullptr && asked.question != detail::Question::IsZUp && asked.question != detail::Question::Points) {
     std::vector<RunValue> items = world_.describe("", items_of(asked.type, words)).arguments;

@@ -190,7 +190,7 @@ void MockHost::finish_arrivals() {
     ActionCall call = next->second.call;
     count_down(call);
     const bool is_due = call.memory < kOneTick && static_cast<Outcome>(call.memory) != Outcome::Running;
-    if (is_due && movement_->has_arrived(call)) {
+    if (is_due && !world_->pace(call.agent_user).paused && movement_->has_arrived(call)) {
       const std::vector<Value> arguments = std::move(next->second.arguments);
       call.arguments = arguments;
       const ActionRule& rule = *rule_for(call);
@@ -313,6 +313,8 @@ RunCall MockHost::subject_of(const AgentEvent& event) {
 void MockHost::record(const AgentEvent& event) {
   // A game carries on without that agent's turn. A simulation would then show what the scenario does not lead to.
   if (event.kind == EventKind::Fault && event.name == dandori::describe(Code::OutOfMemory)) throw std::bad_alloc();
+  // What a search that was cut short has found says nothing of the domain.
+  if (world_->is_cut_short()) return;
   RunEvent& added = world_->add_event(static_cast<RunEvent::Kind>(event.kind), event.agent_user, subject_of(event));
   added.outcome = event.outcome;
   added.utility = event.utility;

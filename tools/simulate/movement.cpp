@@ -173,6 +173,7 @@ Vec3 Movement::turn(Move& move, Vec3 facing, Vec3 direction) {
 
 Body Movement::travel(Move& move, Body body, bool may_turn) {
   const MoveRule& rule = *move.rule;
+  body.velocity = std::exchange(move.paused_velocity, std::nullopt).value_or(body.velocity);
   const Vec3 position = rule.target ? walk(move, body) : steer(move, body);
   const Vec3 offset = position - std::exchange(body.position, position);
   // The step after it should find it standing.
@@ -186,17 +187,29 @@ Body Movement::travel(Move& move, Body body, bool may_turn) {
   return body;
 }
 
+// A paused body stands still, and takes its velocity up again afterwards, which a flock goes by.
+void Movement::follow_pauses() {
+  for (auto& [ticket, move] : moves_) {
+    if (!world_.pace(move.agent_id).paused || move.paused_velocity) continue;
+    const std::optional<Body> body = space_.body(move.start.object);
+    move.paused_velocity = body ? body->velocity : Vec3();
+    move.last_target.reset();
+  }
+}
+
 // Of several actions that move one body, or turn it, the newest has its way, and the others wait.
 Movement::Moves Movement::newest_moves(bool that_travel) {
   Moves newest;
   for (auto& [ticket, move] : moves_) {
     const bool is_wanted = that_travel ? move.rule->travels() : move.rule->faces.has_value();
-    if (is_wanted && space_.body(move.start.object)) newest[body_key(move.start)] = &move;
+    if (is_wanted && !world_.pace(move.agent_id).paused && space_.body(move.start.object))
+      newest[body_key(move.start)] = &move;
   }
   return newest;
 }
 
 void Movement::move_all() {
+  follow_pauses();
   const Moves travellers = newest_moves(true);
   const Moves turners = newest_moves(false);
   std::vector<Body> bodies;

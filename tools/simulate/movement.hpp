@@ -47,6 +47,7 @@ class Movement {
     bool has_caught_up = false;       // with that one, which may have moved on in the same moment
     bool has_arrived = false;         // once, if it follows something
     bool has_turned = false;
+    std::optional<Vec3> paused_velocity;  // that the body had when its agent was paused
   };
 
   using Moves = std::map<std::pair<std::uint32_t, std::uint32_t>, Move*>;  // by body
@@ -59,6 +60,7 @@ class Movement {
   Vec3 steer(Move& move, const Body& body);
   Vec3 turn(Move& move, Vec3 facing, Vec3 direction);
   Body travel(Move& move, Body body, bool may_turn);
+  void follow_pauses();
   Moves newest_moves(bool that_travel);
 
   SimulatedWorld& world_;

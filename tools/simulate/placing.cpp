@@ -29,7 +29,8 @@ void SimulatedWorld::set_up_space() {
       write_layers(*values, world_, space_.grid(), scenario_agents_.library());
   }
   // So that the first tick sees the stamps.
-  scenario_agents_.project().expect(update_layers(world_));
+  const Result<void> updated = update_layers(world_);
+  if (!is_cut_short()) scenario_agents_.project().expect(updated);
   for (const Body& body : space_.bodies()) {
     new_bodies_.try_emplace(std::string(name_of(body.object)));
     has_placed_body_ |= body.position != Vec3();

@@ -103,7 +103,7 @@ struct RunRecord {
   enum class End : std::uint8_t { Ticks, Until, Time, Memory, Interrupt };
 
   float dt = 0;
-  std::uint64_t ticks = 0;  // that were run
+  std::uint64_t ticks = 0;  // that were run to their end
   End end = End::Ticks;
   std::vector<std::string> agents;  // with those that were numbered on the way
   std::vector<RunEvent> events;     // in the order in which they happened
@@ -111,6 +111,45 @@ struct RunRecord {
   std::vector<RunBody> bodies;      // at the end; none if all are still as they were declared
   std::uint64_t rays = 0;           // that the agents asked the ground for
   std::uint64_t paths = 0;
+};
+
+// For the budget.
+struct RunWait {
+  std::uint64_t ticks = 0;    // at whose end it was waiting
+  std::uint64_t longest = 0;  // of those in a row, with no action started after the first
+};
+
+// Where the work of some of the agents went. Each list has the dearest first.
+struct RunProfile {
+  struct Character {
+    std::string name;
+    std::size_t agents = 0;
+    WorkCounts work;
+  };
+  struct Agent {
+    std::string name;
+    std::string character;
+    WorkCounts work;
+    RunWait wait;
+  };
+  // A line that serves several goals or tasks has one for each.
+  struct Line {
+    WorkKind kind = WorkKind::Turn;
+    std::string name;  // of the goal, planned task, sense or query, if any
+    std::uint64_t work = 0;
+    std::string file;
+    std::uint32_t line = 0;  // 0 if the work belongs to none, or the module is stripped
+    std::string text;        // empty if the source is not at hand
+  };
+
+  std::uint64_t ticks = 0;  // with one that was cut short
+  std::uint64_t worst_tick = 0;
+  std::uint64_t worst_work = 0;
+  std::optional<std::uint64_t> budget;
+  WorkCounts work;
+  std::vector<Character> characters;
+  std::vector<Agent> agents;
+  std::vector<Line> lines;
 };
 
 // The last search that these agents made up to a tick.

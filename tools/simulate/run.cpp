@@ -1,7 +1,8 @@
 #include "tools/simulate/run.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
-#include <chrono>
 
 #include "support/assert.hpp"
 #include "tools/common/messages.hpp"
@@ -27,20 +28,29 @@ const ScenarioAgents& linked(ScenarioAgents& scenario_agents) {
 }  // namespace
 
 Run::Run(project::Project& project, project::SetupData setup, std::vector<data::Node> scenarios,
-         const RunOptions& options, std::span<const data::Node> others)
+         const RunOptions& options, Monitor& monitor, std::span<const data::Node> others)
     : setup_(std::move(setup)),
       documents_(with_checked_keys(std::move(scenarios))),
       options_(options),
+      monitor_(monitor),
       scenario_agents_(project, setup_, documents_, others),
       host_(project),
       space_(scenario_agents_.files()),
       formulas_(linked(scenario_agents_)),
       scenario_(documents_, formulas_),
       record_{.dt = scenario_.dt},
-      world_(formulas_, space_, {crowd_options(), options.search.seed}, record_),
+      deadline_(project::seconds_allowed(options.search), monitor),
+      world_(formulas_, space_, {crowd_options(), options.search.seed}, record_, deadline_),
+      profiler_(world_, deadline_),
       triggers_true_(scenario_.triggered.size()) {
-  dry_run(scenario_, formulas_, space_);
   host_.begin(scenario_, world_, record_);
+  const CancellableScope cancellable(monitor);
+  try {
+    deadline_.throw_if_cut_short();
+    dry_run(scenario_, formulas_, space_, deadline_);
+  } catch (const CutShort&) {
+    record_.end = *deadline_.reason();
+  }
 }
 
 CrowdOptions Run::crowd_options() {
@@ -80,7 +90,14 @@ void Run::fire_triggers() {
   }
 }
 
+void Run::rethrow() const {
+  host_.rethrow();
+  profiler_.rethrow();
+  deadline_.throw_if_cut_short();
+}
+
 void Run::tick() {
+  stage_ = Stage::Tick;
   for (const ScenarioEvent& event : scenario_.events) {
     if (event.tick > record_.ticks) break;
     if (!event.is_due(record_.ticks)) continue;
@@ -89,21 +106,27 @@ void Run::tick() {
   fire_triggers();
   host_.finish_arrivals();
   host_.refresh_answers();
-  world_.tick(scenario_.budget);
-  host_.rethrow();
+  rethrow();
+  const TickStats stats = world_.tick(scenario_.budget);
+  rethrow();
+  waits_.count(world_, record_, stats);
   host_.end_tick();
   if (options_.scores) sample_scores();
-  host_.rethrow();
+  rethrow();
+  profiler_.end_tick();
+  stage_ = Stage::Tests;
 }
 
 void Run::sample_scores() {
+  stage_ = Stage::Scores;
   host_.remember_answers(false);
   last_scores_.resize(world_.agent_count());
   for (std::size_t agent_id = 0; agent_id < last_scores_.size(); ++agent_id) {
     std::vector<GoalScore> goals;
     if (world_.is_present(agent_id)) {
-      const AgentView view = scenario_agents_.project().expect(world_.crowd().inspect(world_.agent(agent_id)));
-      for (const GoalView& goal : view.goals) {
+      const Result<AgentView> view = world_.crowd().inspect(world_.agent(agent_id));
+      rethrow();
+      for (const GoalView& goal : scenario_agents_.project().expect(view).goals) {
         goals.push_back(
             {world_.describe(goal.goal->name, goal.arguments).text(), goal.utility, goal.running, goal.resting});
       }
@@ -115,33 +138,52 @@ void Run::sample_scores() {
   host_.remember_answers(true);
 }
 
-RunRecord& Run::play(Monitor& monitor, const std::function<void()>& after_tick) {
-  DANDORI_ASSERT(record_.ticks == 0);
-  using Clock = std::chrono::steady_clock;
-  const Clock::time_point start = Clock::now();
-  // A tick cannot be cut short, so under a work limit, which may be huge, a request to cancel may have a long wait.
-  std::optional<CancellableScope> cancellable;
-  if (!options_.search.work) cancellable.emplace(monitor);
+void Run::play_ticks(const std::function<void()>& after_tick) {
   while (record_.ticks < options_.ticks && record_.end == RunRecord::End::Ticks) {
     tick();
     if (after_tick) after_tick();
-    monitor.on_tick(++record_.ticks, options_.ticks);
+    monitor_.on_tick(++record_.ticks, options_.ticks);
     if (scenario_.until && holds(*scenario_.until)) {
       record_.end = RunRecord::End::Until;
     } else if (record_.ticks == options_.ticks) {
       break;
-    } else if (monitor.is_cancelled()) {
-      record_.end = RunRecord::End::Interrupt;
-    } else if (std::chrono::duration<double>(Clock::now() - start).count() >=
-               project::seconds_allowed(options_.search)) {
-      record_.end = RunRecord::End::Time;
+    } else if (const std::optional<RunRecord::End> reason = deadline_.look()) {
+      record_.end = *reason;
     } else if ((record_.events.size() + record_.scores.size()) * kBytesPerEntry > options_.search.bytes()) {
       record_.end = RunRecord::End::Memory;
     }
   }
+}
+
+RunRecord& Run::play(const std::function<void()>& after_tick, const std::function<void()>& at_end) {
+  DANDORI_ASSERT(record_.ticks == 0);
+  const CancellableScope cancellable(monitor_);
+  try {
+    deadline_.throw_if_cut_short();
+    play_ticks(after_tick);
+    if (at_end) at_end();
+  } catch (const CutShort&) {
+    record_.end = *deadline_.reason();
+    if (stage_ == Stage::Tick || stage_ == Stage::Scores) profiler_.end_tick();
+  }
   world_.record_bodies();
-  world_.warn_of_missing_selves();
+  if (!deadline_.has_cut_short()) world_.warn_of_missing_selves();
+  if (scenario_.written_budget) waits_.warn(record_, scenario_agents_.project(), *scenario_.written_budget);
   return record_;
+}
+
+std::optional<Diagnostic> Run::describe_cut() const {
+  if (!deadline_.has_cut_short()) return std::nullopt;
+  // Looking at scores counts as no work, so nothing is known of its lines.
+  if (stage_ == Stage::Scores) {
+    return message_of(
+        Severity::Note,
+        fmt::format("tick {} was cut short, busy with all the scores for --scores or --html", record_.ticks));
+  }
+  const std::string what = stage_ == Stage::Checking ? "setting the run up was cut short"
+                           : stage_ == Stage::Tick   ? fmt::format("tick {} was cut short", record_.ticks)
+                                                     : "the run was cut short";
+  return profiler_.blame(what).value_or(message_of(Severity::Note, what));
 }
 
 std::string Run::describe_stop() const {

@@ -139,7 +139,9 @@ ScenarioEvent read_event(const data::Node& node, FormulaReader& formulas) {
   if (const data::Node* sent = node.find("send")) {
     for (const data::Node& item : data::nonempty_list(*sent)) event.sendings.push_back(formulas.sending(item, scope));
   }
+  event.pace = PaceChange::read(node);
   event.stopped = read_agents("stop");
+  event.paused = read_agents("pause");
   event.resumed = read_agents("resume");
   event.removed = read_removals(node.find("remove"), formulas, scope);
   read_answers(node, formulas, event.answers);
@@ -160,8 +162,9 @@ void Scenario::check_keys(const data::Node& document) {
   for (const data::Node& event : events_of(document)) {
     event.entries("an event, as in {tick: 5, set: {hp: 0}}");
     data::check_no_split_call(event);
-    event.allow_keys({"tick", "set", "every", "if", "agent", "note", "spawn", "join", "do", "answers", "force",
-                      "seconds", "stop", "resume", "remove", "when", "send", "at", "terrain"});
+    event.allow_keys({"tick", "set",     "every",   "if",      "agent",    "note",          "spawn",  "join",
+                      "do",   "answers", "force",   "seconds", "stop",     "resume",        "remove", "when",
+                      "send", "at",      "terrain", "pause",   "priority", "think_interval"});
   }
 }
 
@@ -172,7 +175,8 @@ Scenario::Scenario(std::span<const data::Node> documents, FormulaReader& formula
   for (const data::Node& document : documents) {
     dt = read_seconds(document.find("dt"), dt);
     if (dt == 0) document.find("dt")->fail("a tick must be longer than 0 seconds");
-    if (const data::Node* work = document.find("budget")) budget = data::read_count(*work, 1, kNoBudget);
+    if (const data::Node* work = document.find("budget"))
+      budget = data::read_count(written_budget.emplace(*work), 1, kNoBudget);
     options.think_interval = read_seconds(document.find("think_interval"), options.think_interval);
     options.retry_delay = read_seconds(document.find("retry_delay"), options.retry_delay);
     options.expect_wait = read_seconds(document.find("expect_wait"), options.expect_wait);

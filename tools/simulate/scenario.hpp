@@ -53,7 +53,9 @@ struct ScenarioEvent {
   std::vector<TerrainChange> terrain;
   ScenarioSteps steps;
   std::vector<Formula> sendings;
+  PaceChange pace;
   AgentChoice stopped;
+  AgentChoice paused;
   AgentChoice resumed;
   std::vector<Removal> removed;
   Answers answers;
@@ -70,6 +72,7 @@ struct Scenario {
 
   float dt = 0.1F;
   std::uint64_t budget = kNoBudget;
+  std::optional<data::Node> written_budget;
   CrowdOptions options;
   std::optional<Formula> until;
   Rules rules;

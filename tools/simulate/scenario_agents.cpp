@@ -115,11 +115,15 @@ ScenarioAgent ScenarioAgents::read_agent(const data::Entry& written, bool joins_
   const auto& [name, entry] = written;
   if (entry.is_scalar() && !entry.is_null())
     return {data::read_name(name), read_character(&entry, nullptr), std::nullopt, joins_later, name};
-  entry.allow_keys({"agent", "loadout", "state", "actions", "answers"});
+  entry.allow_keys({"agent", "loadout", "state", "actions", "answers", "priority", "think_interval"});
   std::optional<data::Node> loadout;
   if (const data::Node* given = entry.find("loadout")) loadout = data::map_or_file(*given);
-  return {data::read_name(name), read_character(entry.find("agent"), loadout ? &*loadout : nullptr), entry, joins_later,
-          name};
+  return {data::read_name(name),
+          read_character(entry.find("agent"), loadout ? &*loadout : nullptr),
+          entry,
+          joins_later,
+          name,
+          PaceChange::read(entry)};
 }
 
 void ScenarioAgents::add_agents(const data::Node& agents, bool join_later) {

@@ -14,6 +14,7 @@
 
 #include "tools/data/values.hpp"
 #include "tools/project/setup.hpp"
+#include "tools/simulate/pace_change.hpp"
 
 namespace dandori::tools::simulate {
 
@@ -23,6 +24,7 @@ struct ScenarioAgent {
   std::optional<data::Node> entry;  // under `agents`; none for the character of the SetupData
   bool joins_later = false;
   std::optional<data::Node> key;   // its name as it was written, if it was
+  PaceChange pace;                 // that it starts with
   std::optional<data::Node> stem;  // of numbered agents, as it was written
   std::optional<Domain> domain;    // after ScenarioAgents::link
   std::size_t index = 0;           // among all; likewise

@@ -4,7 +4,9 @@
 
 #include <algorithm>
 
+#include "agent/crowd_data.hpp"
 #include "dandori/vectors.hpp"
+#include "state/layer_store.hpp"
 #include "state/state_data.hpp"
 #include "support/access.hpp"
 #include "support/hash.hpp"
@@ -16,10 +18,11 @@
 namespace dandori::tools::simulate {
 
 SimulatedWorld::SimulatedWorld(FormulaReader& formulas, project::Space& space, const WorldOptions& options,
-                               RunRecord& record)
+                               RunRecord& record, Deadline& deadline)
     : formulas_(formulas),
       scenario_agents_(formulas.scenario_agents()),
       record_(record),
+      deadline_(deadline),
       world_(scenario_agents_.project().expect(World::create(scenario_agents_.library()))),
       space_(world_, space),
       crowd_(scenario_agents_.project().expect(Crowd::create(world_, options.crowd))),
@@ -27,19 +30,30 @@ SimulatedWorld::SimulatedWorld(FormulaReader& formulas, project::Space& space, c
       seed_(options.seed),
       random_(detail::scramble(~options.seed)),
       is_trial_(options.is_trial) {
+  const auto is_time_up = [](void* user) { return static_cast<Deadline*>(user)->must_cut_short(); };
+  detail::Access::data(crowd_)->watchdog = {is_time_up, &deadline};
+  if (detail::LayerStore* layers = detail::Access::data(world_)->layers) layers->watchdog = {is_time_up, &deadline};
   set_up();
 }
 
-void SimulatedWorld::tick(std::uint64_t budget) {
+TickStats SimulatedWorld::tick(std::uint64_t budget) {
   warn_of_misplaced_bodies();
   look_for_selves();
   agents_by_self_.reset();
-  const TickStats stats = scenario_agents_.project().expect(crowd_.tick(record_.dt, budget));
+  const Result<TickStats> ticked = crowd_.tick(record_.dt, budget);
+  deadline_.throw_if_cut_short();
+  const TickStats stats = scenario_agents_.project().expect(ticked);
   record_.rays += stats.rays;
   record_.paths += stats.paths;
   space_.forget_draws();
   ++ticks_ended_;
   joins_in_tick_ = spawns_in_tick_ = 0;
+  return stats;
+}
+
+SourcePosition SimulatedWorld::layer_cut_short() const {
+  const detail::LayerStore* layers = detail::Access::data(world_)->layers;
+  return layers == nullptr ? SourcePosition() : layers->watchdog.stopped_at;
 }
 
 Agent SimulatedWorld::present(std::size_t agent_id, const data::Node& place) const {
@@ -111,6 +125,17 @@ void SimulatedWorld::force(std::size_t agent_id, const data::Node& goal, float s
   if (const Code code = unless_out_of_memory(crowd_.force(handle, info->name, arguments, seconds)); code != Code::Ok) {
     goal.fail(fmt::format("this goal cannot be forced: {}", dandori::describe(code)));
   }
+}
+
+// Only a change is recorded, since an event may repeat in every tick.
+void SimulatedWorld::change_pace(std::size_t agent_id, const PaceChange& change) {
+  const PaceView before = pace(agent_id);
+  change.apply(crowd_, agent(agent_id));
+  const PaceView after = pace(agent_id);
+  if (after.priority != before.priority)
+    note(agent_id, fmt::format("now has {} priority", dandori::describe(after.priority)));
+  if (after.think_interval != before.think_interval)
+    note(agent_id, fmt::format("now thinks every {:g} s", after.think_interval));
 }
 
 std::optional<Value> SimulatedWorld::get(const Cell& cell) const {

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "tools/project/state_writer.hpp"
+#include "tools/simulate/deadline.hpp"
 #include "tools/simulate/record.hpp"
 #include "tools/simulate/simulated_space.hpp"
 #include "tools/simulate/steps.hpp"
@@ -43,7 +44,8 @@ struct WorldOptions {
   bool is_trial = false;  // it only tries events out, and leaves the map as it is
 };
 
-// It writes what it changes into the record, at the tick `record.ticks`. Each call throws BadInput.
+// It writes what it changes into the record, at the tick `record.ticks`. Each call throws BadInput, and one that may
+// take long CutShort.
 class SimulatedWorld {
  public:
   // Nothing for the declared value.
@@ -51,14 +53,18 @@ class SimulatedWorld {
                                                                  std::span<const Value>, FormulaInputs*)>;
 
   // It has the agents that are there from the start, and their values.
-  SimulatedWorld(FormulaReader& formulas, project::Space& space, const WorldOptions& options, RunRecord& record);
+  SimulatedWorld(FormulaReader& formulas, project::Space& space, const WorldOptions& options, RunRecord& record,
+                 Deadline& deadline);
   SimulatedWorld(const SimulatedWorld&) = delete;
   SimulatedWorld& operator=(const SimulatedWorld&) = delete;
 
   const ScenarioAgents& scenario_agents() const { return scenario_agents_; }
   Crowd& crowd() { return crowd_; }
   SimulatedSpace& space() { return space_; }
-  void tick(std::uint64_t budget);
+  TickStats tick(std::uint64_t budget);
+  bool is_cut_short() const { return deadline_.has_cut_short(); }
+  // If that was inside the expression of a layer, its place.
+  SourcePosition layer_cut_short() const;
   void answer_with(Answer answer) { answer_ = std::move(answer); }
 
   std::size_t agent_count() const { return members_.size(); }
@@ -66,6 +72,8 @@ class SimulatedWorld {
   const ScenarioAgent& role(std::size_t agent_id) const { return *members_[agent_id].role; }
   const std::string& name(std::size_t agent_id) const { return record_.agents[agent_id]; }
   bool is_present(std::size_t agent_id) const { return crowd_.contains(agent(agent_id)); }
+  // The default for one that is not there.
+  PaceView pace(std::size_t agent_id) const { return crowd_.pace(agent(agent_id)).value_or(PaceView()); }
   // The handle of an agent that has to be present.
   Agent present(std::size_t agent_id, const data::Node& place) const;
   // A stem means the newest.
@@ -101,6 +109,7 @@ class SimulatedWorld {
   void warn_of_missing_selves();
 
   void force(std::size_t agent_id, const data::Node& goal, float seconds);
+  void change_pace(std::size_t agent_id, const PaceChange& change);
   // As in a state file. Without an agent, an agent's own variable is set for each agent that has it.
   void write(const data::Node& values, std::optional<std::size_t> agent_id);
   // Runs it, if it is statements. These are in formula_memory.cpp.
@@ -170,6 +179,7 @@ class SimulatedWorld {
   FormulaReader& formulas_;
   const ScenarioAgents& scenario_agents_;
   RunRecord& record_;
+  Deadline& deadline_;
   World world_;
   SimulatedSpace space_;
   Crowd crowd_;

@@ -15,6 +15,6 @@ namespace dandori::tools::suite {
 std::vector<Mismatch> check_plan(const data::Node& expect, float tolerance, const project::SearchResult& result,
                                  Library& library, const Domain& domain);
 // Plays the run.
-std::vector<Mismatch> check_run(const data::Node& expect, float tolerance, simulate::Run& run, Monitor& monitor);
+std::vector<Mismatch> check_run(const data::Node& expect, float tolerance, simulate::Run& run);
 
 }  // namespace dandori::tools::suite

@@ -96,8 +96,9 @@ class PlanCheck {
         broken = broken || !outcome.kept;
       }
       need(present && broken != kept, item, fmt::format("{} to be {}", item.text(), kept ? "kept" : "broken"),
-           present ? fmt::format("{} {} it", plan_text(), broken ? "breaks" : "keeps")
-                   : "it is absent, since its `when` is false");
+           !result_.plan.is_whole() ? "a limit came before the plan's preferences were worked out"
+           : present                ? fmt::format("{} {} it", plan_text(), broken ? "breaks" : "keeps")
+                                    : "it is absent, since its `when` is false");
     }
   }
 
@@ -106,8 +107,10 @@ class PlanCheck {
     const std::int64_t actual = name == "fallback"  ? score.fallback * 1000
                                 : name == "penalty" ? score.penalty
                                                     : score.cost;
-    need(std::round(data::read_double(value) * 1000) == static_cast<double>(actual), value, name + " " + value.text(),
-         fmt::format("{} {}, with {}", name, describe_thousandths(actual), plan_text()));
+    need(std::round(data::read_double(value) * 1000) == static_cast<double>(actual) && result_.has_score, value,
+         name + " " + value.text(),
+         result_.has_score ? fmt::format("{} {}, with {}", name, describe_thousandths(actual), plan_text())
+                           : "a limit came before the plan's score was worked out");
   }
 
   const project::SearchResult& result_;

@@ -74,6 +74,15 @@ std::vector<Domain> domains_of(const simulate::ScenarioAgents& scenario_agents) 
   return domains;
 }
 
+void check_whole(const simulate::Run& run, const data::Node& expect, std::vector<Mismatch>& mismatches) {
+  const std::string stop = run.describe_stop();
+  if (stop.empty()) return;
+  Mismatch& mismatch = *mismatches.insert(mismatches.begin(), {expect.origin(), "a whole run", {stop}});
+  if (const std::optional<Diagnostic> cut = run.describe_cut())
+    mismatch.actual.push_back(
+        cut->line == 0 ? cut->message : fmt::format("{}:{}:{}: {}", cut->file, cut->line, cut->column, cut->message));
+}
+
 // A lost event fails a test, unless the test speaks of it.
 void check_dropped(std::span<const EventPattern> wanted, std::span<const Tally> tallies, const data::Node& expect,
                    const simulate::RunRecord& record, std::vector<Mismatch>& mismatches) {
@@ -88,7 +97,7 @@ void check_dropped(std::span<const EventPattern> wanted, std::span<const Tally> 
 
 }  // namespace
 
-std::vector<Mismatch> check_run(const data::Node& expect, float tolerance, simulate::Run& run, Monitor& monitor) {
+std::vector<Mismatch> check_run(const data::Node& expect, float tolerance, simulate::Run& run) {
   expect.allow_keys({"events", "never", "always", "at_end", "count", "at_once"});
   const simulate::ScenarioAgents& scenario_agents = run.scenario_agents();
   PatternReader reader(scenario_agents.library(), domains_of(scenario_agents), tolerance, &scenario_agents);
@@ -118,10 +127,8 @@ std::vector<Mismatch> check_run(const data::Node& expect, float tolerance, simul
       if (claim.always == always) check_claim(claim, run, mismatches);
     }
   };
-  const simulate::RunRecord& record = run.play(monitor, [&] { check_claims(true); });
-  if (const std::string stop = run.describe_stop(); !stop.empty())
-    mismatches.push_back({expect.origin(), "a whole run", {stop}});
-  check_claims(false);
+  const simulate::RunRecord& record = run.play([&] { check_claims(true); }, [&] { check_claims(false); });
+  check_whole(run, expect, mismatches);
   check_order(wanted, record, mismatches);
   for (const EventPattern& pattern : unwanted) {
     const auto found =

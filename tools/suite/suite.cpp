@@ -85,8 +85,8 @@ class TestCase {
     project::Project project(modules, monitor);
     if (is_run()) {
       simulate::Run run(project, setup(), scenarios(),
-                        {data::read_count(*find("ticks"), 1, simulate::kMostTicks), options}, {&expect, 1});
-      result.mismatches = check_run(expect, tolerance(), run, monitor);
+                        {data::read_count(*find("ticks"), 1, simulate::kMostTicks), options}, monitor, {&expect, 1});
+      result.mismatches = check_run(expect, tolerance(), run);
       interrupted = run.record().end == simulate::RunRecord::End::Interrupt;
       return;
     }

@@ -105,6 +105,7 @@ struct RunCommand {
   std::uint64_t ticks = 100;
   std::vector<std::string> only;
   bool scores = false;
+  bool profile = false;
   bool json = false;
   bool changes = false;
   std::optional<std::string> capture;

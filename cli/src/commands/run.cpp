@@ -30,15 +30,18 @@ Exit run_run(const RunCommand& command, Console& console) {
                                   .scenarios = command.scenarios,
                                   .options = {command.ticks, command.search, command.scores || command.html},
                                   .only = snippets_of("--only", command.only),
-                                  .capture_at = command.capture ? std::optional(command.capture_at) : std::nullopt};
-  auto [record, shown, stop, notes, capture] = simulate::simulate(request, console).or_throw();
+                                  .capture_at = command.capture ? std::optional(command.capture_at) : std::nullopt,
+                                  .profile = command.profile};
+  auto [record, shown, stop, notes, capture, cut, profile] = simulate::simulate(request, console).or_throw();
 
   if (command.html) replace_file(*command.html, report::run_page(record, shown, stop).or_throw());
   if (!command.scores) record.scores.clear();
   if (command.json) {
     report::print_run_json(record, shown, command.changes, console).or_throw();
+    if (profile) report::print_profile_json(*profile, record.ticks, console).or_throw();
   } else {
     report::print_timeline(record, shown, console).or_throw();
+    if (profile) report::print_profile(*profile, console).or_throw();
   }
   console.flush();
 
@@ -46,9 +49,11 @@ Exit run_run(const RunCommand& command, Console& console) {
   if (const std::string dropped = simulate::describe_dropped(record); command.json && !dropped.empty())
     console.note(dropped);
   for (const std::string& note : notes) console.note(note);
-  if (command.capture) write_capture(*command.capture, capture, record, console);
+  // A run that was stopped before its first search has no more to say than that.
+  if (command.capture && (capture.event || !cut)) write_capture(*command.capture, capture, record, console);
   if (stop.empty()) return Exit::Done;
   console.note(stop);
+  if (cut) console.report(*cut);
   return Exit::Limit;
 }
 

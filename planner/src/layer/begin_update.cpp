@@ -2,6 +2,7 @@
 
 #include "replay/evaluator.hpp"
 #include "state/bodies.hpp"
+#include "support/escape.hpp"
 #include "support/sort.hpp"
 
 namespace dandori::detail {
@@ -14,17 +15,25 @@ constexpr std::uint32_t kWorkOfSearchUnit = 10;
 // The linker has seen to it that a layer's expressions need no more than this.
 class SharedMemory final : public Memory {
  public:
-  explicit SharedMemory(const WorldData& world) : world_(world), is_z_up_(world.up == Up::Z ? 1 : 0) {}
+  SharedMemory(const WorldData& world, Escape* escape)
+      : world_(world), escape_(escape), is_z_up_(world.up == Up::Z ? 1 : 0) {}
 
   Word read(const Variable& variable, std::uint64_t cell) override { return world_.store.read(variable, cell); }
   void write(const Variable& /*variable*/, std::uint64_t /*cell*/, Word /*value*/) override { unreachable(); }
   std::span<const Word> ask(std::uint32_t /*question*/, const Word* /*arguments*/) override { return {&is_z_up_, 1}; }
-  void spend(std::uint64_t units, const Origin& /*where*/) override { work += kWorkOfSearchUnit * units; }
+  void spend(std::uint64_t units, const Origin& where) override {
+    work += kWorkOfSearchUnit * units;
+    auto& watchdog = world_.layers->watchdog;
+    if (escape_ == nullptr || !call_host(watchdog.is_time_up, watchdog.user)) return;
+    if (where.node != nullptr) watchdog.stopped_at = where.position();
+    escape_->fail(Code::TooLarge, {"the time is up"});
+  }
 
   std::uint64_t work = 0;
 
  private:
   const WorldData& world_;
+  Escape* escape_;  // null without a watchdog
   Word is_z_up_;
 };
 
@@ -59,26 +68,12 @@ bool gather_links(const WorldData& world, const Layer& declared, LayerCells& cel
   return has_room;
 }
 
-}  // namespace
-
-// A hashed table lists its cells in an order that depends on its past, and the order decides how sums are rounded.
-void arrange_links(LayerCells& cells) {
-  const auto key = [](const CellLink& link) { return std::uint64_t{link.from} << 32 | link.to; };
-  if (!std::ranges::is_sorted(cells.links, {}, key)) sort_by(cells.links.span(), key);
-  // These two are free until the update runs, and a float counts far enough.
-  std::ranges::fill(cells.next, 0.0F);
-  std::ranges::fill(cells.spare, 0.0F);
-  float most = 0;
-  for (const CellLink& link : cells.links) most = std::max({most, ++cells.next[link.from], ++cells.spare[link.to]});
-  cells.most_links = static_cast<std::uint32_t>(most);
-}
-
-std::optional<std::uint64_t> begin_update(WorldData& world) {
+std::optional<std::uint64_t> take_down_rules(WorldData& world, Escape* escape) {
   LayerStore& store = *world.layers;
   const Schema& schema = *world.schema;
   const Layers& bound = store.domain->program.layers;
   store.follow_walls();
-  SharedMemory memory(world);
+  SharedMemory memory(world, escape);
   Word* const locals = store.locals.begin();
   Evaluator evaluator(*store.domain, world.roster(), memory, locals + bound.local_count);
   const auto value_of = [&](const Term& term) {
@@ -111,6 +106,28 @@ std::optional<std::uint64_t> begin_update(WorldData& world) {
   }
   store.update = {.is_under_way = true, .seconds = std::exchange(store.elapsed, 0)};
   return memory.work;
+}
+
+}  // namespace
+
+// A hashed table lists its cells in an order that depends on its past, and the order decides how sums are rounded.
+void arrange_links(LayerCells& cells) {
+  const auto key = [](const CellLink& link) { return std::uint64_t{link.from} << 32 | link.to; };
+  if (!std::ranges::is_sorted(cells.links, {}, key)) sort_by(cells.links.span(), key);
+  // These two are free until the update runs, and a float counts far enough.
+  std::ranges::fill(cells.next, 0.0F);
+  std::ranges::fill(cells.spare, 0.0F);
+  float most = 0;
+  for (const CellLink& link : cells.links) most = std::max({most, ++cells.next[link.from], ++cells.spare[link.to]});
+  cells.most_links = static_cast<std::uint32_t>(most);
+}
+
+std::optional<std::uint64_t> begin_update(WorldData& world) {
+  if (world.layers->watchdog.is_time_up == nullptr) return take_down_rules(world, nullptr);
+  Escape escape;
+  std::optional<std::uint64_t> work;
+  escape.attempt([&] { work = take_down_rules(world, &escape); });
+  return work;
 }
 
 }  // namespace dandori::detail

@@ -117,6 +117,13 @@ class LayerStore {
   LayerUpdate update;
   double elapsed = 0;  // seconds since the latest update began
   std::uint64_t budget = kDefaultLayerBudget;
+  // For a tool with a time limit, which is asked inside a long expression. An update that it stops fails as if memory
+  // had run out.
+  struct {
+    bool (*is_time_up)(void* user) = nullptr;
+    void* user = nullptr;
+    SourcePosition stopped_at;
+  } watchdog;
 
  private:
   friend class StateCopier;
