@@ -15,6 +15,8 @@ static_assert(kFirstLotKey + ((1U << kLotBits) - 1) == std::numeric_limits<Tourn
 
 // Of one item against one that is taken.
 constexpr std::size_t kDistancesInUnit = 2;
+// Of making room for items, summing their scores and ranking them.
+constexpr std::size_t kItemsInUnit = 8;
 
 // Keys are in the order of totals, none of which is -0.
 Tournament::Key key_of_total(float total) {
@@ -121,6 +123,7 @@ void QueryRun::open_option() {
   items_ = list_candidates(asker_, arena_, evaluator_, option(), locals);
   if (items_.empty()) return;
   const std::size_t count = items_.size() / width();
+  asker_.work += count / kItemsInUnit;
   make_room(count);
   std::ranges::transform(option().criteria, weights_.begin(), [&](const Criterion& criterion) {
     return limited_weight(evaluator_.value(criterion.weight, locals));
@@ -184,7 +187,7 @@ void QueryRun::draw_among_best(float best) {
 
 bool QueryRun::is_too_near(std::size_t index) {
   if (apart_ <= 0 || taken_.empty()) return false;
-  asker_.work += taken_.size() / width() / kDistancesInUnit;
+  asker_.work += 1 + taken_.size() / width() / kDistancesInUnit;
   const Vec3 place = place_of_item(asker_, option(), item(index));
   for (std::size_t at = 0; at < taken_.size(); at += width()) {
     if (distance_between(place, place_of_item(asker_, option(), &taken_[at])) < apart_) return true;
