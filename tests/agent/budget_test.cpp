@@ -333,6 +333,35 @@ TEST(Glances, AChangeThatTheRunningStepOverwritesCostsNothingUntilTheNextThought
   EXPECT_EQ(count_of("Work:aborted", game.run(1)), 1U);
 }
 
+TEST(Glances, PassOverAGoalThatReadsATableOnlyAtSelfUntilItChangesThere) {
+  Game game(with_actors(2, R"(var self: Actor  var target: Actor  def fit(a: Actor): bool = hp(a) >= 0
+    agent A { goal g { score if fit(self) then 1 else 0  run Work } })"),
+            {{{"Work", kEndless}}});
+  const std::vector<Value> actors = fill_with_actors(game, 2);
+  game.set("self", actors[0]);
+  game.set("target", actors[1]);
+  game.run(1);
+  must(game.crowd->start_profile());
+  game.set("hp", -1, {actors[1]});
+  EXPECT_EQ(game.run(1), "");
+  EXPECT_EQ(game.crowd->work()[WorkKind::Choice], 0U);
+  game.set("hp", -1, {actors[0]});
+  EXPECT_EQ(game.run(1), "2 Work:aborted");
+}
+
+TEST(Glances, DoTheRoundsOfAServiceAndHeedWhatItWrites) {
+  Game game(with_actors(1, R"(tag Head, Body
+    agent A { goal count { score 1  uses Head  run repeat { set { n += 1; safe = n < 4 }  wait(0.2) } }
+              goal g { score 1  cooldown 9  uses Body  run while(safe) { Work } } })"),
+            {{{"Work", kEndless}}});
+  game.run(1);
+  const std::uint64_t turn = game.stats.work;
+  EXPECT_EQ(game.run(2), "");
+  EXPECT_EQ(game.get("n"), "2");
+  EXPECT_LT(game.stats.work, turn / 2);
+  EXPECT_EQ(game.run(5), "6 Work:aborted");
+}
+
 struct Recorder {
   std::map<std::string, std::uint64_t> by_place;
   std::vector<WorkKind> open;

@@ -28,6 +28,43 @@ bool holds_any(const AgentState& agent, const Epoch* touched, Epoch seen) {
   return false;
 }
 
+// What has changed since a Crowd last looked.
+struct News {
+  const Journal& journal;
+  Epoch seen = 0;
+  std::size_t variables = 0;
+  DependencyMask changed = 0;
+};
+
+bool may_be_about_self(const AgentState& agent, const Journal::Entry& entry, Epoch seen) {
+  if (entry.all > seen || entry.by_object == nullptr) return true;
+  const Program& program = agent.domain().program;
+  return entry.by_object[agent.state->store.read(program.variables[program.self], 0) & entry.mask].has_changed(seen);
+}
+
+// Not inlined, which keeps the loop over all agents in registers.
+[[gnu::noinline]] void tell(AgentState& agent, const News& all, std::span<const Concern> concerns) {
+  const Behaviors& behaviors = *agent.behaviors;
+  DependencyMask news = all.changed & behaviors.shared_reads & kRosterDependency;
+  for (DependencyMask left = all.changed & behaviors.shared_reads & ~kRosterDependency; left != 0; left &= left - 1) {
+    for (auto index = static_cast<std::uint32_t>(std::countr_zero(left)); index < all.variables;
+         index += kDependencyBits) {
+      const Journal::Entry& entry = all.journal.entry(index);
+      const std::uint64_t changes = news_to(agent, entry, concerns[index], all.seen);
+      if (changes == 0) continue;
+      if (agent.notes.has(Note::Is::Promise)) {
+        agent.notice_host_write(index, changes);
+      } else {
+        news |= dependency_bit(index);
+      }
+      if ((dependency_bit(index) & behaviors.reads_at_self) != 0 && may_be_about_self(agent, entry, all.seen))
+        agent.stale |= dependency_bit(agent.domain().program.self);
+    }
+  }
+  if (news != 0) agent.notice(news);
+  if (all.journal.running_timers != 0) agent.notice_drift(all.journal.running_timers);
+}
+
 // False for a game that has no ground and no layers, and has never placed a body.
 bool makes_use_of_space(const WorldData& world) {
   return !world.ground.is_open() || !world.schema->layers.empty() || Bodies(world).are_written();
@@ -67,43 +104,34 @@ void CrowdData::gather_news() {
 
 void CrowdData::spread_news(Epoch before) {
   const Journal& journal = *world->journal;
-  const std::uint32_t count = world->schema->shared.size();
-  DependencyMask changed = 0;
-  bool is_only_by_object = journal.roster_changed() <= before && journal.running_timers == 0;
-  const Epoch* touched = journal.touched();
-  for (std::uint32_t index = 0; index < count; ++index) {
-    if (journal.entry(index).any.has_changed(before)) changed |= dependency_bit(index);
+  News news = {journal, before, world->schema->shared.size()};
+  bool is_only_by_object = journal.running_timers == 0;
+  for (std::uint32_t index = 0; index < news.variables; ++index) {
+    if (journal.entry(index).any.has_changed(before)) news.changed |= dependency_bit(index);
     is_only_by_object &= journal.entry(index).all <= before;
   }
-  const DependencyMask roster = journal.roster_changed() > before ? kRosterDependency : 0;
+  if (journal.roster_changed() > before) news.changed |= kRosterDependency;
   const bool in_space = may_read_space && makes_use_of_space(*world);
   const auto whole_reads = in_space ? &Behaviors::whole_reads_in_space : &Behaviors::whole_reads;
   const auto concerns = in_space ? &Behaviors::concerns_in_space : &Behaviors::concerns;
+  const Epoch* touched = journal.touched();
+  const DependencyMask roster = news.changed & kRosterDependency;
   for (const AgentSlot& slot : agents.slots) {
-    if (slot.agent == nullptr) continue;
-    AgentState& agent = *slot.agent;
-    const Behaviors& behaviors = *agent.behaviors;
-    if (is_only_by_object && (changed & behaviors.*whole_reads) == 0 && !holds_any(agent, touched, before)) [[likely]]
-      continue;
-    DependencyMask news = roster & behaviors.shared_reads;
-    for (DependencyMask left = changed & behaviors.shared_reads; left != 0; left &= left - 1) {
-      for (auto index = static_cast<std::uint32_t>(std::countr_zero(left)); index < count; index += kDependencyBits) {
-        const std::uint64_t changes = news_to(agent, journal.entry(index), (behaviors.*concerns)[index], before);
-        if (changes == 0) continue;
-        if (agent.notes.has(Note::Is::Promise)) {
-          agent.notice_host_write(index, changes);
-        } else {
-          news |= dependency_bit(index);
-        }
-      }
-    }
-    if (news != 0) agent.notice(news);
-    if (journal.running_timers != 0) agent.notice_drift(journal.running_timers);
-    if (roster == 0 || agent.removals == world->removals) continue;
-    if (holds_removed(agent, *world)) {
-      agent.wake();
+    AgentState* agent = slot.agent;
+    if (agent == nullptr) continue;
+    const Behaviors& behaviors = *agent->behaviors;
+    if (!is_only_by_object || ((news.changed & behaviors.*whole_reads) | (roster & behaviors.shared_reads)) != 0 ||
+        holds_any(*agent, touched, before))
+      tell(*agent, news, behaviors.*concerns);
+  }
+  if (roster == 0) return;
+  for (const AgentSlot& slot : agents.slots) {
+    AgentState* agent = slot.agent;
+    if (agent == nullptr || agent->removals == world->removals) continue;
+    if (holds_removed(*agent, *world)) {
+      agent->wake();
     } else {
-      agent.removals = agent.state->removals = world->removals;
+      agent->removals = agent->state->removals = world->removals;
     }
   }
 }

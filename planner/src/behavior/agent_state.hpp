@@ -28,7 +28,8 @@ struct AgentState {
   const DomainData& domain() const { return *state->domain; }
   Time now(const Clock& clock) const { return clock.now() + pace.clock_offset; }
   // For a glance, as soon as it heeds changes.
-  void stir() { wake_at = std::min(wake_at, heeds_at); }
+  void stir() { stir_by(heeds_at); }
+  void stir_by(Time time) { wake_at = std::min(wake_at, time); }
   // For a turn.
   void wake() { wake_at = turn_at = 0; }
   void wake_by(Time time) {
@@ -42,11 +43,16 @@ struct AgentState {
   // For changes to a plan that sleeps on that.
   void heed(const PlanWatch& watch, DependencyMask changed) {
     if ((changed & watch.urgent) != 0) stir();
-    wake_by(std::max(watch.think_at, heeds_at));
+    stir_by(std::max(watch.think_at, heeds_at));
   }
 
   // Something was written. It is a change to every PlanExecution but those whose frames hold the offset `writer`.
   void notice(DependencyMask dependencies, std::uint32_t writer = kNoIndex);
+  // A glance takes a table that a goal reads only at `self` to have changed there only if `self` is stale too. This
+  // makes it so, for changes of which the cell is not known.
+  void assume_news_of_self() {
+    if ((stale & behaviors->reads_at_self) != 0) stale |= dependency_bit(domain().program.self);
+  }
   // Values have moved without a change, as a running timer does.
   void notice_drift(DependencyMask dependencies) {
     stale |= dependencies;

@@ -52,6 +52,7 @@ struct Marks {
 // Its first word has its State and its Marks.
 struct GoalSlot {
   enum State : Word { kIdle, kRunning, kPlanning };
+  static constexpr Word kStateBits = 3;
 
   GoalSlot() = default;
   GoalSlot(AgentState& agent, const Goal& of, std::uint32_t number)
@@ -59,7 +60,7 @@ struct GoalSlot {
     DANDORI_ASSERT(number < of.slot_count);
   }
 
-  State state() const { return static_cast<State>(words[0] & 3); }
+  State state() const { return static_cast<State>(words[0] & kStateBits); }
   // That also takes its Marks off.
   void set_state(State state) const { words[0] = state; }
   bool is(Word mark) const { return (words[0] & mark) != 0; }
@@ -226,6 +227,11 @@ struct PlanExecution {
   const Program& program;
   Visit visit;
 };
+
+// For a PlanWatch, in which kForever says that it is pinned.
+inline Time thinking_time(const PlanExecution& execution) {
+  return std::min(load_pair(&execution[frames::kNextThought]), kForever - 1);
+}
 
 // Steps through the children of a node that run.
 class Children {

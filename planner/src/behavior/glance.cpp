@@ -4,21 +4,62 @@
 #include "behavior/promises.hpp"
 #include "behavior/recheck.hpp"
 #include "behavior/replan.hpp"
+#include "behavior/trees.hpp"
 
 namespace dandori::detail {
 namespace {
 
+constexpr std::uint64_t kWorkOfRound = 3;
+
+// False if another plan has taken over, or the search has to wait.
+bool finds_nothing_better(Turn& turn, PlanExecution& execution) {
+  // A rival may have to ask for what it holds.
+  if (turn.agent.behaviors->has_holds) return false;
+  turn.goal = &goal_at(turn.agent, execution.key());
+  improve(turn, execution);
+  if (execution.visit.adoptions != 0) turn.adopted_in_glance = execution.key();
+  return execution.visit.adoptions == 0 && !execution.is(PlanExecution::kQueued | PlanExecution::kWantsBetter);
+}
+
 // Of one whose step is acting, outside any `uninterrupted`.
-bool plan_stands(Turn& turn, const PlanExecution& execution, bool is_pinned) {
-  take_changes(turn, execution);
+bool plan_stands(Turn& turn, Note plan) {
+  AgentState& agent = turn.agent;
+  PlanWatch watch = PlanWatch::of(plan);
+  PlanExecution execution(agent, {watch.node, agent.frames() + plan.key()});
+  const bool is_due = turn.now() >= watch.think_at;
+  const DependencyMask changed = load_pair(&execution[frames::kChanged]);
+  if (changed != 0 && (is_due || (changed & watch.urgent) != 0)) take_changes(turn, execution);
   if (execution.needs_plan()) return false;
-  if (is_pinned) return true;
-  const Time next_thought =
-      execution.is(PlanExecution::kWantsBetter) ? load_pair(&execution[frames::kNextThought]) : kForever;
-  if (turn.now() >= next_thought) return false;
+  if (watch.think_at == kForever) return true;
   if (execution.standing() == Standing::Unchecked && !still_works(turn, execution)) return false;
   execution.set_standing(Standing::Sound);
-  turn.agent.turn_at = std::min(turn.agent.turn_at, next_thought);
+  const bool wants_better = execution.is(PlanExecution::kWantsBetter);
+  const Time next_thought = load_pair(&execution[frames::kNextThought]);
+  if (!wants_better || turn.now() < next_thought) {
+    if (wants_better || changed != 0) agent.stir_by(std::max(next_thought, turn.now() + 1));
+    return true;
+  }
+  if (!finds_nothing_better(turn, execution)) return false;
+  watch.think_at = thinking_time(execution);
+  watch.keep_in(agent.notes.find(Note::Is::Plan, execution.key()));
+  return true;
+}
+
+// For the goals from `next` on whose frames begin before that offset. False if what one has written needs a turn.
+bool run_services(Turn& turn, const Goal*& next, std::uint32_t before) {
+  AgentState& agent = turn.agent;
+  const Behaviors& behaviors = *agent.behaviors;
+  for (; next != std::to_address(behaviors.goals.end()) && next->first_word < before; ++next) {
+    const GoalSlot slot(agent, *next, 0);
+    if (!next->is_service || slot.state() != GoalSlot::kRunning) continue;
+    if (turn.now() >= next_round_of(slot)) {
+      turn.goal = next;
+      turn.charge(kWorkOfRound);
+      tick_node(turn, slot.body());
+      if ((agent.stale & (agent.turn_reads | behaviors.skill_reads | behaviors.holder_dependencies)) != 0) return false;
+    }
+    agent.stir_by(next_round_of(slot));
+  }
   return true;
 }
 
@@ -26,23 +67,25 @@ bool plan_stands(Turn& turn, const PlanExecution& execution, bool is_pinned) {
 
 bool glance(Turn& turn) {
   AgentState& agent = turn.agent;
+  const Behaviors& behaviors = *agent.behaviors;
   if (agent.notes.has(Note::Is::Promise)) hear_answers(turn);
   if ((agent.stale & agent.turn_reads) != 0 || agent.turn_reads == kAllDependencies) return false;
-  if ((agent.stale & agent.behaviors->score_reads) != 0 && !choice_stands(turn, agent.stale)) {
+  if ((agent.stale & behaviors.score_reads) != 0 && !choice_stands(turn, agent.stale, true)) {
     agent.must_choose = true;
     return false;
   }
   agent.stale = 0;
-  // The host may change something while it answers a question, and then the agent has another glance.
+  // What changes from here on wakes it again.
   agent.wake_at = agent.turn_at;
+  const Goal* service = behaviors.goals.data();
+  const Note end = agent.notes.end();
   for (const Note note : agent.notes) {
     if (note.is() != Note::Is::Plan) continue;
-    const PlanWatch watch = PlanWatch::of(note);
-    const PlanExecution execution(agent, {watch.node, agent.frames() + note.key()});
-    const Note end = agent.notes.end();
-    if (!plan_stands(turn, execution, watch.think_at == kForever) || agent.notes.end() != end) return false;
+    if (behaviors.has_services && !(run_services(turn, service, note.key()) && agent.notes.end() == end)) return false;
+    if ((agent.stale & agent.turn_reads) != 0 || !plan_stands(turn, note) || agent.notes.end() != end) return false;
   }
-  agent.wake_at = std::min(agent.wake_at, agent.turn_at);
+  if (behaviors.has_services && !(run_services(turn, service, kNoIndex) && agent.notes.end() == end)) return false;
+  agent.assume_news_of_self();
   return agent.turn_at > turn.now() && !turn.is_interrupted();
 }
 

@@ -219,6 +219,10 @@ Outcome carry_out(Turn& turn, PlanExecution& execution) {
 Outcome tick_plan(Turn& turn, const NodeInstance& instance) {
   PlanExecution execution(turn.agent, instance);
   const bool was_running = instance.runs();
+  if (turn.adopted_in_glance == execution.key()) {
+    execution.visit.adoptions = 1;
+    turn.adopted_in_glance = kNoIndex;
+  }
   if (!was_running && turn.agent.notes.has(Note::Is::Place) && !turn.plans_ahead) [[unlikely]]
     release_abandoned(turn);
   if (!was_running && !begin_plan(turn, execution)) return Outcome::Failure;

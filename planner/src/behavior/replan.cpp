@@ -194,18 +194,6 @@ bool repair(Turn& turn, PlanExecution& execution) {
   }
 }
 
-void improve(Turn& turn, PlanExecution& execution) {
-  if (execution.visit.adoptions >= kMostAdoptions) return;
-  SearchResult result = seek_plan(turn, execution, 0);
-  turn.has_rival |= result.found == Found::Later;
-  if (result.found == Found::Later) return;
-  execution.lower(PlanExecution::kQueued);
-  if (result.found == Found::Nothing) return;
-  if (result.plan.log.empty() || result.is_cut_short) execution.raise(PlanExecution::kWantsBetter);
-  if (result.plan.log.empty()) return;
-  if (takes_over(turn, execution, result.plan)) adopt(turn, execution, {Found::Plan, result.plan}, Reason::Better);
-}
-
 // For a plan that is not Sound or wants a better one, in a pass that may search. False if it fails.
 bool reconsider(Turn& turn, PlanExecution& execution) {
   if (execution.standing() == Standing::Superseded) {
@@ -284,6 +272,18 @@ void drop_lapsed_method(Turn& turn, const PlanExecution& execution) {
 }
 
 }  // namespace
+
+void improve(Turn& turn, PlanExecution& execution) {
+  if (execution.visit.adoptions >= kMostAdoptions) return;
+  SearchResult result = seek_plan(turn, execution, 0);
+  turn.has_rival |= result.found == Found::Later;
+  if (result.found == Found::Later) return;
+  execution.lower(PlanExecution::kQueued);
+  if (result.found == Found::Nothing) return;
+  if (result.plan.log.empty() || result.is_cut_short) execution.raise(PlanExecution::kWantsBetter);
+  if (result.plan.log.empty()) return;
+  if (takes_over(turn, execution, result.plan)) adopt(turn, execution, {Found::Plan, result.plan}, Reason::Better);
+}
 
 bool think(Turn& turn, PlanExecution& execution) {
   if (turn.pass == Pass::Settle || turn.stands_by()) return true;

@@ -66,7 +66,7 @@ void think_and_act(Turn& turn) {
   if (!agent.is_stopped) {
     turn.pass = Pass::Full;
     run_goals(turn, std::exchange(agent.must_choose, false) ||
-                        ((turn.stale & agent.behaviors->score_reads) != 0 && !choice_stands(turn, turn.stale)));
+                        ((turn.stale & agent.behaviors->score_reads) != 0 && !choice_stands(turn, turn.stale, false)));
   }
   sweep(turn);
   // Others wait behind it.

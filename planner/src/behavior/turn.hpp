@@ -186,15 +186,16 @@ class Turn final : public Memory {
   bool was_cut_short = false;  // and it is a search that had less than `hard_work`
   bool wants_hard_search = false;
   bool has_ended_hard_search = false;
-  bool has_searched = false;           // it has worked on the PendingSearch
-  std::uint32_t steps_taken = 0;       // goes up whenever a plan does something
-  std::uint32_t late_plan = kNoIndex;  // the key of the latest PlanExecution that had one
-  PlanLack lack;                       // the latest
-  DependencyMask guarded = 0;          // what the `while`s that were tested read
-  DependencyMask stale = 0;            // the AgentState's, when the turn began
-  std::uint32_t rounds = 0;            // of `for` nodes
-  bool has_chosen_cue = false;         // an event goal has been chosen, and cannot start yet
-  List<Word>* asked_for = nullptr;     // each cell of a resource that something is about to hold, as in a HoldRequest
+  bool has_searched = false;                   // it has worked on the PendingSearch
+  std::uint32_t steps_taken = 0;               // goes up whenever a plan does something
+  std::uint32_t late_plan = kNoIndex;          // the key of the latest PlanExecution that had one
+  std::uint32_t adopted_in_glance = kNoIndex;  // likewise
+  PlanLack lack;                               // the latest
+  DependencyMask guarded = 0;                  // what the `while`s that were tested read
+  DependencyMask stale = 0;                    // the AgentState's, when the turn began
+  std::uint32_t rounds = 0;                    // of `for` nodes
+  bool has_chosen_cue = false;                 // an event goal has been chosen, and cannot start yet
+  List<Word>* asked_for = nullptr;  // each cell of a resource that something is about to hold, as in a HoldRequest
 
  private:
   Word evaluate(const Term& term, Word* locals);

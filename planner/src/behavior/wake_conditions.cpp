@@ -1,5 +1,6 @@
 // What an agent that has had its turn can sleep through.
 #include "behavior/frames.hpp"
+#include "behavior/glance.hpp"
 #include "behavior/loops.hpp"
 #include "behavior/recheck.hpp"
 #include "behavior/skill_conditions.hpp"
@@ -25,7 +26,11 @@ class WakeConditionFinder {
       hold(slot.goal->routine.kept, slot.locals());
       if (!slot.goal->is_plain) watch(slot.goal->watched_reads);
       can_glance_ &= slot.state() == GoalSlot::kRunning && !slot.is(Marks::kStranded);
-      if (slot.body().runs()) see_tree(slot.body(), false);
+      if (const Time round = slot.goal->is_service ? next_round_of(slot) : 0; round != 0) {
+        agent_.stir_by(round);
+      } else if (slot.body().runs()) {
+        see_tree(slot.body(), false);
+      }
     });
     for (const Note note : agent_.notes) see(note);
     if (agent_.notes.has(Note::Is::Spent)) agent_.interest |= agent_.behaviors->skill_reads;
@@ -150,7 +155,7 @@ class WakeConditionFinder {
       const Behaviors& behaviors = *agent_.behaviors;
       watch.urgent = behaviors.history_reads | behaviors.claim_reads | watch.node->reads |
                      open_skills_reads(execution) | (has_pin ? 0 : relied_on(execution));
-      watch.think_at = has_pin ? kForever : std::min(load_pair(&execution[frames::kNextThought]), kForever - 1);
+      watch.think_at = has_pin ? kForever : thinking_time(execution);
     } else {
       watch.think_at = kForever;
       can_glance_ = false;
@@ -174,7 +179,7 @@ class WakeConditionFinder {
     const bool has_doubts = is_unchecked || (execution.is(PlanExecution::kWantsBetter) && !execution.needs_plan());
     if (!has_doubts || has_pin) return;
     if (is_unchecked) agent_.wake();
-    if (!execution.is(PlanExecution::kQueued)) wake_by(load_pair(&execution[frames::kNextThought]));
+    if (!execution.is(PlanExecution::kQueued)) agent_.stir_by(load_pair(&execution[frames::kNextThought]));
   }
 
   void see_methods_and_mail() {
@@ -227,6 +232,7 @@ void set_wake_conditions(AgentState& agent, bool wakes_next_tick) {
   WakeConditionFinder(agent).run();
   if (wakes_next_tick || agent.has_finished_action || agent.removals != agent.state->world->removals) agent.wake();
   if ((agent.stale & agent.interest) != 0) agent.stir();
+  agent.assume_news_of_self();
 }
 
 }  // namespace dandori::detail

@@ -1,6 +1,7 @@
 #include "link/trace_dependencies.hpp"
 
 #include "link/neighbor_loops.hpp"
+#include "link/prepare_glances.hpp"
 #include "program/task_finder.hpp"
 
 namespace dandori::detail {
@@ -408,6 +409,7 @@ void trace_dependencies(Environment& environment) {
   Behaviors& behaviors = environment.program.behaviors;
   DependencyTracer tracer(environment, false);
   tracer.run();
+  prepare_glances(environment.program, environment.schema);
   behaviors.concerns_in_space = behaviors.concerns;
   behaviors.whole_reads_in_space = behaviors.whole_reads;
   if (!tracer.has_met_neighbors() || behaviors.whole_reads == 0) return;

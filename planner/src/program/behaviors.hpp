@@ -112,6 +112,8 @@ struct Goal {
   Term commit;
   Term cooldown;
   DependencyMask reads = 0;              // all that decides whether it is chosen
+  DependencyMask reads_at_self = 0;      // the shared tables among those that it reads only at `self`
+  bool is_service = false;               // see behavior/glance.hpp
   bool is_plain = true;                  // it has none of the following
   std::span<const Term* const> sources;  // empty, or at the first word of each parameter: its Source, or null
   Statements lets;
@@ -191,6 +193,8 @@ struct Behaviors {
   DependencyMask score_reads = 0;
   DependencyMask space_reads = 0;  // kSpaceDependency if anything reads that
   bool has_require = false;
+  bool has_services = false;
+  DependencyMask reads_at_self = 0;  // of any goal
   bool has_watched_methods = false;
   std::span<SkillCondition> skills;  // by instance
   DependencyMask skill_reads = 0;
@@ -210,6 +214,7 @@ struct Behaviors {
   std::span<Concern> concerns_in_space;
   DependencyMask whole_reads_in_space = 0;
   std::span<const std::uint32_t> holders;  // the variables without indices that hold an object
+  DependencyMask holder_dependencies = 0;
   std::span<const Word> held_constants;
   DependencyMask spawned_dependencies = 0;  // the variables that can name a spawned object
   bool has_spawned_indices = false;         // so a removal concerns it whatever it holds
