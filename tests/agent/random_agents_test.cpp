@@ -21,7 +21,7 @@ class AgentSource {
 
   std::string write() {
     std::string text = R"(
-      type Thing placed capacity 3  object rock: Thing  tag Legs, Head
+      type Thing placed capacity 3  object rock: Thing  tag Legs, Head, Senses
       var a: bool  var b: bool  var c: bool = true  var n: int  var t: timer  var target: Thing = rock  var mine(Thing): bool
       shared var s: int  shared var health(Thing): int = 2  shared var bell: timer  extern def sees: bool
       extern action Quick  extern action Slow  extern action Fail  extern action Use(x: Thing)  extern action Count(k: int)  extern action Go(p: vec3)
@@ -47,7 +47,8 @@ class AgentSource {
                       method m2 { do banned }  method m3 { $M do inner, guarded, p3 } }
       skill Extra when $C and $C { var uses: int  primitive trick { $P action $N }  extend root { method m { $M do trick, inner } }  goal show { $G run $N } }
       agent A { goal work { $G run plan(root) }  goal one { $G run $N }  goal two { $G run $L }
-                goal chase(x: Thing) { score health(x) * $D  commit 0.5  uses Legs  run plan(side(x)) } $E $F }
+                goal chase(x: Thing) { score health(x) * $D  commit 0.5  uses Legs  run plan(side(x)) } $E $F
+                goal tend { score 0.01  uses Senses  run repeat { set { $W }  wait(0.5) } } }
     )");
   }
 

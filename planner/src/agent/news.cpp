@@ -43,7 +43,7 @@ bool may_be_about_self(const AgentState& agent, const Journal::Entry& entry, Epo
 }
 
 // Not inlined, which keeps the loop over all agents in registers.
-[[gnu::noinline]] void tell(AgentState& agent, const News& all, std::span<const Concern> concerns) {
+[[gnu::noinline]] void tell_of(AgentState& agent, const News& all, std::span<const Concern> concerns) {
   const Behaviors& behaviors = *agent.behaviors;
   DependencyMask news = all.changed & behaviors.shared_reads & kRosterDependency;
   for (DependencyMask left = all.changed & behaviors.shared_reads & ~kRosterDependency; left != 0; left &= left - 1) {
@@ -122,7 +122,7 @@ void CrowdData::spread_news(Epoch before) {
     const Behaviors& behaviors = *agent->behaviors;
     if (!is_only_by_object || ((news.changed & behaviors.*whole_reads) | (roster & behaviors.shared_reads)) != 0 ||
         holds_any(*agent, touched, before))
-      tell(*agent, news, behaviors.*concerns);
+      tell_of(*agent, news, behaviors.*concerns);
   }
   if (roster == 0) return;
   for (const AgentSlot& slot : agents.slots) {
