@@ -403,7 +403,7 @@ TEST(Profiles, AddUpToTheTicksWorkAndNameTheLine) {
   EXPECT_GT(seen.by_place["choice g 4"], game.stats.work / 3) << testing::PrintToString(seen.by_place);
   EXPECT_EQ(seen.by_place["search work 3"], crowd.work(first)[WorkKind::Search]);
   EXPECT_TRUE(seen.open.empty());
-  EXPECT_EQ(seen.deepest, 2U);
+  EXPECT_EQ(seen.deepest, 3U);
 
   const std::uint64_t of_first = crowd.work(first).total();
   must(game.crowd->remove(first));

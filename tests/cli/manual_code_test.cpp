@@ -145,7 +145,7 @@ TEST_F(ManualCode, AnAgentWalksOnThroughASaveAndAReload) {
 
   // Every frame:
   crowd.set(agent, distance, 3.5F);
-  *crowd.tick(dt, 20'000);  // seconds, and units of search for all agents together
+  *crowd.tick(dt, 20'000);  // seconds, and units of work for all agents together
 
   test_support::Bytes bytes;
   const auto keep_bytes = [](void* user, std::span<const std::byte> saved) {
@@ -162,7 +162,7 @@ TEST_F(ManualCode, AnAgentWalksOnThroughASaveAndAReload) {
   *dandori::reload(library, new_modules, world, crowds, {log_loss, &log});
   *crowd.equip(agent, *library.link(loadout));
 
-    *crowd.tick(dt);
+  *crowd.tick(dt);
   EXPECT_EQ(game, "start tick ");
 
   const std::size_t frame = 9;
@@ -189,7 +189,6 @@ TEST_F(ManualCode, AnAgentWalksOnThroughASaveAndAReload) {
   EXPECT_TRUE(left == Code::Ok && other_crowd.contains(moved));
   EXPECT_EQ(game, "start tick tick ");
   EXPECT_EQ(log, 0);
-
 }
 
 }  // namespace

@@ -6,13 +6,15 @@ namespace dandori::detail {
 namespace {
 
 // How many changes to a variable concern the agent, or more.
-std::uint64_t news_to(AgentState& agent, const Journal::Entry& entry, Concern concern, Epoch seen) {
+std::uint64_t news_to(AgentState& agent, const Journal::Entry& entry, Concern concern, Epoch seen,
+                      const Epoch* touched) {
   const std::uint64_t all = concern == Concern::None ? 0 : entry.any.news(seen, &agent);
   if (all != 0 && entry.all > seen) return Stamp::kUntold;
   if (all == 0 || concern == Concern::All || agent.held_count > AgentState::kMostHeld) return all;
   std::uint64_t count = 0;
-  for (const Word object : std::span(agent.held, agent.held_count))
-    count += entry.by_object[object & entry.mask].news(seen, &agent);
+  for (const Word object : std::span(agent.held, agent.held_count)) {
+    if (touched[object] > seen) count += entry.by_object[object & entry.mask].news(seen, &agent);
+  }
   return count;
 }
 
@@ -20,7 +22,7 @@ bool holds_any(const AgentState& agent, const Epoch* touched, Epoch seen) {
   // Most hold few. What lies past those is an object that it held before, or none, which costs a closer look at worst.
   const Word* held = agent.held;
   if (agent.held_count <= 4)
-    return std::max({touched[held[0]], touched[held[1]], touched[held[2]], touched[held[3]]}) > seen;
+    return touched[held[0]] > seen || touched[held[1]] > seen || touched[held[2]] > seen || touched[held[3]] > seen;
   if (agent.held_count > AgentState::kMostHeld) return true;
   for (const Word object : std::span(agent.held, agent.held_count)) {
     if (touched[object] > seen) return true;
@@ -50,7 +52,7 @@ bool may_be_about_self(const AgentState& agent, const Journal::Entry& entry, Epo
     for (auto index = static_cast<std::uint32_t>(std::countr_zero(left)); index < all.variables;
          index += kDependencyBits) {
       const Journal::Entry& entry = all.journal.entry(index);
-      const std::uint64_t changes = news_to(agent, entry, concerns[index], all.seen);
+      const std::uint64_t changes = news_to(agent, entry, concerns[index], all.seen, all.journal.touched());
       if (changes == 0) continue;
       if (agent.notes.has(Note::Is::Promise)) {
         agent.notice_host_write(index, changes);

@@ -128,20 +128,11 @@ class TickLoop {
     }
     call_.ticket.agent = agent.handle;
     call_.agent_user = agent.state->user;
-    poll(agent, 0);
-    for (std::uint32_t i = 1; i < agent.polled_count; ++i) poll(agent, i);
+    poll_sleeper(crowd_, call_, agent);
     if (!agent.has_finished_action && crowd_.first_request == kNoIndex) [[likely]]
       return true;
     was_polled_ = true;
     return false;
-  }
-
-  // Crowd::finish wakes an agent, so only a callback in this very loop can have ended the action.
-  void poll(AgentState& agent, std::uint32_t number) {
-    Word* frame = agent.frames() + agent.polled[number];
-    if (number == 0 || frame[0] == action_state(Outcome::Running))
-      poll_action(crowd_, call_, frame, *agent.polled_actions[number]);
-    if (frame[0] != action_state(Outcome::Running)) agent.has_finished_action = true;
   }
 
   // For one that is awake, or that `sleeps_on` has more to do for.
@@ -162,7 +153,7 @@ class TickLoop {
     return is_urgent && give_turn(agent, Service::StandBy, was_polled);
   }
 
-  // False if a glance was enough.
+  // Likewise.
   bool give_turn(AgentState& agent, Service service, bool was_polled) {
     present_ = &agent;
     ++crowd_.stats.awake;

@@ -35,6 +35,20 @@ inline void poll_action(CrowdContext& crowd, ActionCall& call, Word* frame, cons
   if (outcome == Outcome::Failure) crowd.report_action("the `tick` of", call);
 }
 
+// Ticks the actions of an agent that has had no turn. Crowd::finish wakes an agent, so only one of these callbacks can
+// have ended one.
+inline void poll_sleeper(CrowdContext& crowd, ActionCall& call, AgentState& agent) {
+  DANDORI_ASSERT(agent.polled_count != 0);
+  const auto poll = [&](std::uint32_t number) {
+    Word* frame = agent.frames() + agent.polled[number];
+    if (number == 0 || frame[0] == action_state(Outcome::Running))
+      poll_action(crowd, call, frame, *agent.polled_actions[number]);
+    if (frame[0] != action_state(Outcome::Running)) agent.has_finished_action = true;
+  };
+  poll(0);
+  for (std::uint32_t number = 1; number < agent.polled_count; ++number) poll(number);
+}
+
 inline void call_abort(CrowdContext& crowd, ActionCall& call, const Action& action) {
   if (action.binding.abort == nullptr) return;
   try_host(crowd.caught, action.binding.abort, action.binding.user, call);

@@ -1,5 +1,6 @@
 #include "behavior/glance.hpp"
 
+#include "behavior/actions.hpp"
 #include "behavior/ballot.hpp"
 #include "behavior/promises.hpp"
 #include "behavior/recheck.hpp"
@@ -53,9 +54,19 @@ bool run_services(Turn& turn, const Goal*& next, std::uint32_t before) {
     const GoalSlot slot(agent, *next, 0);
     if (!next->is_service || slot.state() != GoalSlot::kRunning) continue;
     if (turn.now() >= next_round_of(slot)) {
+      // Goals tick in written order.
+      if (agent.polled_count != 0 && agent.polled[0] < next->first_word && !turn.was_polled) {
+        if (agent.turn_at <= turn.now()) return false;
+        turn.was_polled = true;
+        poll_sleeper(turn.crowd, turn.call, agent);
+        turn.forget_answers();
+        if (agent.has_finished_action || turn.is_interrupted()) return false;
+      }
       turn.goal = next;
+      turn.begin_zone([&] { return tree_zone(*next); });
       turn.charge(kWorkOfRound);
       tick_node(turn, slot.body());
+      turn.end_zone();
       if ((agent.stale & (agent.turn_reads | behaviors.skill_reads | behaviors.holder_dependencies)) != 0) return false;
     }
     agent.stir_by(next_round_of(slot));

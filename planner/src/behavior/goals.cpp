@@ -105,7 +105,9 @@ inline GoalTick tick_goal(Turn& turn, const GoalSlot& slot, bool drains) {
     return GoalTick::MakesWay;
   if (drains || slot.is(Marks::kStranded)) return drain_goal(turn, slot);
   const std::uint32_t steps_taken = turn.steps_taken;
+  turn.begin_zone([&] { return tree_zone(*slot.goal); });
   const Outcome outcome = tick_node(turn, slot.body());
+  turn.end_zone();
   if (turn.steps_taken != steps_taken) slot.raise(Marks::kHasActed);
   return outcome == Outcome::Running ? GoalTick::GoesOn : end_goal(turn, slot, outcome);
 }

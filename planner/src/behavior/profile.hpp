@@ -14,6 +14,8 @@ struct Zone {
   Origin origin;
 };
 
+inline Zone tree_zone(const Goal& goal) { return {WorkKind::Turn, goal.routine.name, goal.routine.body->origin}; }
+
 class Profile {
  public:
   Profile(const Allocator& allocator, const Profiler& hooks, Caught& caught)

@@ -103,7 +103,7 @@ bool take_turn(Turn& turn) {
   }
   turn.end_zone();
   turn.crowd.report_questions(agent);
-  return needs_turn;
+  return needs_turn || turn.was_polled;
 }
 
 void halt_agent(Turn& turn, bool cleans_up) {

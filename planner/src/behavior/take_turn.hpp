@@ -12,7 +12,7 @@
 
 namespace dandori::detail {
 
-// False if a glance was enough, so that its actions have not been ticked.
+// False if a glance was enough, and has left its actions to be ticked.
 bool take_turn(Turn& turn);
 // Aborts all that runs. Without `cleans_up` it needs no memory.
 void halt_agent(Turn& turn, bool cleans_up);

@@ -47,7 +47,9 @@ class AgentReader {
     each_in_block(&AgentReader::note);
     if (in_.version() != 1) possible_candidates();
     list_dropped();
+    const DependencyMask stale = agent_.stale;
     set_wake_conditions(agent_, false);
+    agent_.stale = stale;
     agent_.wake_at = agent_.turn_at = agent_.watch_at = wake_at;
     if (in_.version() != 1) read_pace(in_, agent_);
     if (agent_.has_finished_action) agent_.wake();
