@@ -11,8 +11,8 @@ namespace {
 // The low bits of a handle are its slot. The others count all handles ever made, so none comes round again.
 constexpr int kSlotBits = 24;
 constexpr std::uint32_t kMostSlots = std::uint32_t{1} << kSlotBits;
-constexpr std::string_view kKindNames[] = {"a library", "a domain", "a world", "a state",
-                                           "a planner", "a crowd",  "a grid",  "a path finder"};
+constexpr std::string_view kKindNames[] = {"a library", "a domain", "a world",       "a state",     "a planner",
+                                           "a crowd",   "a grid",   "a path finder", "a checkpoint"};
 
 struct Slot {
   DandoriHandle handle;

@@ -7,12 +7,13 @@
 #include "dandori/crowd.hpp"
 #include "dandori/dandori.h"
 #include "dandori/grid.hpp"
+#include "dandori/save.hpp"
 #include "plan_copy.hpp"
 #include "support/memory.hpp"
 
 namespace dandori::c {
 
-enum class HandleKind : std::uint8_t { Library, Domain, World, State, Planner, Crowd, Grid, PathFinder };
+enum class HandleKind : std::uint8_t { Library, Domain, World, State, Planner, Crowd, Grid, PathFinder, Checkpoint };
 
 // Its handle, each running call and each object that was made from it have one reference.
 struct Object {
@@ -133,6 +134,13 @@ struct CrowdObject : Object {
   ValuePool hold_arguments;
   std::optional<Crowd> crowd;  // made second, since it is given this object's address
   TickStats stats;             // of the latest tick, since DandoriTickStats may not grow
+};
+
+struct CheckpointObject : Object {
+  static constexpr HandleKind kKind = HandleKind::Checkpoint;
+  explicit CheckpointObject(const Ref<LibraryObject>& from) : library(from) {}
+  Ref<LibraryObject> library;
+  Checkpoint checkpoint;
 };
 
 // These three note their error for dandori_last_error.

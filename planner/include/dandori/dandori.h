@@ -49,7 +49,7 @@ DANDORI_API const char* dandori_version(void);
 
 typedef uint64_t DandoriHandle;
 typedef DandoriHandle DandoriLibrary, DandoriDomain, DandoriWorld, DandoriState, DandoriPlanner, DandoriCrowd;
-typedef DandoriHandle DandoriGrid, DandoriPathFinder;
+typedef DandoriHandle DandoriGrid, DandoriPathFinder, DandoriCheckpoint;
 
 /* In any order, and also from a callback: what others still need lives on until they are destroyed too. */
 DANDORI_API DandoriCode dandori_destroy(DandoriHandle handle);
@@ -695,6 +695,65 @@ DANDORI_API DandoriCode dandori_reload(DandoriWorld world, const DandoriCrowd* c
                                        const DandoriModule* modules, size_t module_count, DandoriOnLoss on_loss,
                                        void* user);
 DANDORI_API DandoriCode dandori_agent_equip(DandoriCrowd crowd, DandoriAgent agent, DandoriDomain domain);
+
+/* Streaming, as `extend` in save.hpp */
+
+typedef struct DandoriNewObject {
+  const char* type;
+  const char* name;
+} DandoriNewObject;
+
+typedef struct DandoriExtension {
+  const DandoriModule* modules;
+  size_t module_count;
+  const DandoriNewObject* objects;
+  size_t object_count;
+} DandoriExtension;
+
+/* Adds to the library of a world that runs. Agents and values stay good, and domains and states from before are stale.
+ * For each of `domains`, `successors` gets a new handle with the same loadout. The two arrays may not overlap. */
+DANDORI_API DandoriCode dandori_extend(DandoriWorld world, const DandoriCrowd* crowds, size_t count,
+                                       const DandoriExtension* extension, const DandoriDomain* domains,
+                                       DandoriDomain* successors, size_t domain_count);
+/* Links a domain's loadout again, for one that is stale. */
+DANDORI_API DandoriCode dandori_domain_relink(DandoriDomain domain, DandoriDomain* successor);
+
+/* Rollback. A checkpoint holds a world of its library, with all of the world's crowds, at one moment. */
+
+DANDORI_API DandoriCode dandori_checkpoint_create(DandoriLibrary library, DandoriCheckpoint* checkpoint);
+DANDORI_API DandoriCode dandori_checkpoint_take(DandoriCheckpoint checkpoint, DandoriWorld world,
+                                                const DandoriCrowd* crowds, size_t count);
+/* Any number of times. DANDORI_STALE if it is empty, of another world or other crowds, or from before a restore, a
+ * reload or an extension. */
+DANDORI_API DandoriCode dandori_checkpoint_roll_back(DandoriCheckpoint checkpoint, DandoriWorld world,
+                                                     const DandoriCrowd* crowds, size_t count);
+
+/* Moving one agent to another crowd, world or process */
+
+/* An object that an exported agent refers to. Valid during the callback that gets it. */
+typedef struct DandoriExportedObject {
+  DandoriText type;
+  DandoriText name; /* empty if it was spawned */
+  uint64_t user;    /* what it was spawned with */
+} DandoriExportedObject;
+
+typedef struct DandoriImportOptions {
+  /* Says which object of this world stands for one of the old, or `none`. `here` starts as the object of that name, or
+   * the spawned one with that type and `user`. It may spawn. */
+  void (*map_object)(void* user, const DandoriExportedObject* object, DandoriValue* here);
+  DandoriOnLoss on_loss;
+  void* user;                 /* for those two */
+  const uint64_t* agent_user; /* in place of the one that it had */
+  int32_t is_same_world;      /* not 0: a spawned object stands for itself */
+} DandoriImportOptions;
+
+/* The agent is not changed. */
+DANDORI_API DandoriCode dandori_agent_export(DandoriCrowd crowd, DandoriAgent agent, DandoriWrite write, void* user);
+/* As dandori_agent_remove, but nothing is aborted, since the agent goes on elsewhere. */
+DANDORI_API DandoriCode dandori_agent_detach(DandoriCrowd crowd, DandoriAgent agent);
+/* Its actions go on with `tick`, and keep their `serial`. */
+DANDORI_API DandoriCode dandori_crowd_import(DandoriCrowd crowd, const void* exported, size_t size,
+                                             const DandoriImportOptions* options, DandoriAgent* agent);
 
 /* Recording a decision for `dandori explain --capture`, as in capture.hpp. Each call of `write` is one file. */
 
