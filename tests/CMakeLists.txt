@@ -13,6 +13,8 @@ function(dandori_test_options target)
   if(NOT MSVC)
     # GoogleTest's macros take several times as long to compile at higher levels.
     target_compile_options(${target} PRIVATE $<$<CONFIG:Release,RelWithDebInfo>:-O1>)
+    # So they do with these checks, which are for the code under test.
+    target_compile_options(${target} PRIVATE $<$<CONFIG:Sanitize>:-fno-sanitize=null,alignment,pointer-overflow,object-size,nonnull-attribute>)
   endif()
 endfunction()
 
