@@ -56,6 +56,16 @@ TEST_F(CraftedSaves, APauseInAGoalThatHasNothingToPauseIsRefused) {
   EXPECT_NE(restore_it(), "");
 }
 
+TEST(CraftedAgent, APaceAtTheEndOfItsNumbersDoesNoHarm) {
+  Game game("extern action Hum  agent A { goal g { score 1  cooldown 9  run sequence { wait(0.3) Hum } } }");
+  detail::Pace& pace = detail::Access::data(*game.crowd)->find(game.agent)->pace;
+  pace.clock_offset = detail::kForever - 5;
+  pace.turn_due = pace.turn_asked = pace.search_asked = UINT64_MAX;
+  pace.last_work = UINT32_MAX;
+  game.restore(game.save());
+  EXPECT_EQ(game.run(5, 50), "3 +Hum 3 Hum:success");
+}
+
 TEST(CraftedAgent, AnActionThatHasEndedIsNotPolledThoughItsAgentWasSavedAsleep) {
   Game game("extern action Hum  agent A { goal g { score 1  cooldown 9  run Hum } }", {{{"Hum", kEndless}}});
   game.run(1);

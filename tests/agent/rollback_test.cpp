@@ -101,6 +101,30 @@ TEST(Rollback, AlsoGoesForwardAndOutlivesItsWorld) {
   late = {};
 }
 
+TEST(Rollback, TakesEventsAndHoldsBackInAllCrowds) {
+  Game game(
+      "resource forge  event Go  extern action Hammer  agent A { goal g on Go { score 1  hold forge  run Hammer } }",
+      {{{"Hammer", kEndless}}});
+  Crowd other = must(Crowd::create(*game.world));
+  const Agent rival = must(other.add(game.domain(), {.user = 1}));
+  Crowd* const crowds[] = {&other, &*game.crowd};
+  const auto run_both = [&] {
+    for (int tick = 0; tick < 3; ++tick) {
+      for (Crowd* crowd : crowds) must(crowd->act(0.1F));
+      must(end_tick(*game.world, crowds, 0.1F));
+    }
+    return must(other.inspect(rival)).holds.size() * 10 + must(game.crowd->inspect(game.agent)).holds.size();
+  };
+  must(game.crowd->broadcast("Go"));
+  Checkpoint checkpoint;
+  must(checkpoint.take(*game.world, crowds));
+  must(game.crowd->stop(game.agent));
+  must(other.broadcast("Go"));
+  EXPECT_EQ(run_both(), 10U);
+  must(checkpoint.roll_back(*game.world, crowds));
+  EXPECT_EQ(run_both(), 1U);
+}
+
 TEST(Rollback, AStateForgetsAnObjectThatNeverWas) {
   Chaser game;
   State state = must(State::create(game.domain(), *game.world));

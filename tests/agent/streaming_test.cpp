@@ -66,6 +66,15 @@ TEST(Streaming, AChangeFromJustBeforeIsHeededAtOnceThoughVariablesHaveMoved) {
   EXPECT_NE(keep.run(1).find("2 Enter(gate):aborted"), std::string::npos);
 }
 
+TEST(Streaming, AnotherWorldFollowsWithAnEmptyExtension) {
+  Keep keep;
+  World other = must(World::create(keep.library));
+  must(keep.add_level(level_of("object front: Door")));
+  EXPECT_FALSE(other.contains(keep.object("front")));
+  must(extend(keep.library, {}, other, {}));
+  EXPECT_TRUE(other.contains(keep.object("front")) && State::create(keep.domain(), other));
+}
+
 TEST(Streaming, AFailureChangesNothing) {
   Keep keep;
   const Bytes before = keep.save();

@@ -177,8 +177,45 @@ TEST(Transfer, KeepsItsPaceAndLoadoutAndSharesADomain) {
   EXPECT_EQ(variables(one), variables(other));
   EXPECT_NE(variables(one), variables(plain));
   EXPECT_EQ(abroad.crowd->user(one) * 10 + abroad.crowd->user(other), 56U);
-    const auto view = *abroad.crowd->pace(one);
+  const auto view = *abroad.crowd->pace(one);
   EXPECT_TRUE(view.paused && view.priority == Priority::High);
+}
+
+TEST(Transfer, APromiseIsAwaitedOfTheNewWorld) {
+  const std::string source = R"(
+    type Door capacity 2  shared var open(Door): bool  var door: Door  extern action Knock  extern action Enter
+    primitive knock { expect { open(door) = true }  action Knock }  primitive enter { pre open(door)  action Enter }
+    compound visit { method m { do knock, enter } }  agent A { goal g { score 1  cooldown 9  run plan(visit) } })";
+  Game home(source);
+  home.set("door", must(home.world->spawn("Door", 7)));
+  EXPECT_EQ(home.run(2), "0 start[knock enter] 0 +Knock 0 Knock:success");
+  Game abroad(source, {{}, {}, ""});
+  must(abroad.world->spawn("Door"));
+  const Value door = must(abroad.world->spawn("Door", 7));
+  EXPECT_EQ(move_agent(home, abroad), "");
+  EXPECT_EQ(abroad.run(2), "");
+  abroad.set("open", true, {door});
+  EXPECT_EQ(abroad.run(1), "4 +Enter 4 Enter:success");
+}
+
+TEST(Transfer, ASenseKeepsWhomItKnowsAndLosesTheOthers) {
+  const std::string source = R"(
+    type Actor placed capacity 5  object guard: Actor  var self: Actor = guard
+    agent A { sense sight(a: Actor) { cone 360 range 9 }  on sight.Noticed(a) {}  on sight.Lost(a) {} })";
+  const auto enter = [](Game& game, std::uint64_t user) {
+    must(game.world->place({{{must(game.world->spawn("Actor", user)), {2, 0, 0}}}}));
+    game.shows_goals = true;
+  };
+  Game home(source);
+  enter(home, 7);
+  enter(home, 8);
+  EXPECT_EQ(count_of("?sight.Noticed", home.run(3)), 2U);
+  Game abroad(source, {{}, {}, ""});
+  enter(abroad, 8);
+  EXPECT_EQ(move_agent(home, abroad), "object:Actor");
+  const std::string trace = abroad.run(3);
+  EXPECT_EQ(count_of("?", trace) * 10 + count_of("?sight.Lost(none)", trace), 11U) << trace;
+  EXPECT_EQ(abroad.get("sight", {0}), "#8");
 }
 
 TEST(Transfer, ASearchStartsAgain) {

@@ -1,5 +1,7 @@
 #include "save/object_list.hpp"
 
+#include <bitset>
+
 #include "save/loader.hpp"
 #include "support/sort.hpp"
 
@@ -81,18 +83,23 @@ void ImportedObjects::match_by_name(bool is_same_world) {
 // Of several with the same `user`, the first.
 void ImportedObjects::match_by_user() {
   List<ExportedObject*> wanted(loading_.arena);
+  // By their low bits, so that most of the World's objects need no search.
+  std::bitset<256> may_be_wanted;
   for (Entry& entry : entries_) {
-    if (entry.object.user != 0) wanted.push(&entry.object);
+    if (entry.object.user == 0) continue;
+    wanted.push(&entry.object);
+    may_be_wanted[entry.object.user % 256] = true;
   }
+
   if (wanted.empty()) return;
   const auto user_of = [](const ExportedObject* object) { return object->user; };
   sort_by(wanted.span(), user_of);
   for (const Type& type : schema_.types) {
     for (Word slot = 0; slot < type.capacity; ++slot) {
       const Word generation = world_.roster()[type.first_slot + slot];
-      if (generation == 0) continue;
-      for (ExportedObject* object :
-           std::ranges::equal_range(wanted, world_.slots[type.first_slot + slot].user, {}, user_of)) {
+      const std::uint64_t user = world_.slots[type.first_slot + slot].user;
+      if (generation == 0 || !may_be_wanted[user % 256]) continue;
+      for (ExportedObject* object : std::ranges::equal_range(wanted, user, {}, user_of)) {
         if (object->type == type.name && object->match.is_none()) object->match = spawned_value(type, slot, generation);
       }
     }
@@ -108,7 +115,9 @@ ImportedObject ImportedObjects::stand_in_for(std::string_view type_name) {
   for (Word slot = type.capacity; !stand_in && slot-- > 0;) {
     const Word id = type.first_slot + slot;
     if (world_.roster()[id] == 0)
-      stand_in = {spawned_value(type, slot, next_generation(world_.slots[id].generation, world_.identity.first_generation())), id};
+      stand_in = {
+          spawned_value(type, slot, next_generation(world_.slots[id].generation, world_.identity.first_generation())),
+          id};
   }
   if (!stand_in) stand_in.emplace();
   return *stand_in;
@@ -118,15 +127,14 @@ std::span<const ImportedObject> ImportedObjects::map(const ImportOptions& option
   match_by_name(options.is_same_world);
   if (!options.is_same_world) match_by_user();
   const auto mapped = loading_.arena.array<ImportedObject>(entries_.size());
-    Caught caught;
+  Caught caught;
   for (std::size_t i = 0; i < mapped.size(); ++i) {
     const ExportedObject& object = entries_[i].object;
     const bool asks = options.map_object != nullptr && !entries_[i].is_gone;
     mapped[i].value = asks ? try_host(caught, options.map_object, options.user, object) : object.match;
     if (caught.blame("map_object")) break;
-
   }
-    if (const std::optional<Error> error = caught.take()) loading_.escape.fail(*error);
+  if (const std::optional<Error> error = caught.take()) loading_.escape.fail(*error);
   // Only now, since the host may have spawned and removed objects.
   stand_ins_ = loading_.arena.array<std::optional<ImportedObject>>(schema_.types.size());
   for (std::size_t i = 0; i < mapped.size(); ++i) {

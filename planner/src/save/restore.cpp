@@ -3,6 +3,7 @@
 #include "save/crowd_state.hpp"
 #include "save/extension.hpp"
 #include "save/layer_state.hpp"
+#include "save/library_change.hpp"
 #include "save/loadout_state.hpp"
 #include "save/pace_state.hpp"
 #include "state/layer_store.hpp"
@@ -17,9 +18,8 @@ class Restorer {
  public:
   // A reload fails where an agent is gone or a skill's use no longer fits, since that is more likely a slip than meant.
   Restorer(Library& library, Schema& schema, World& world, std::span<Crowd* const> crowds, Occasion occasion)
-            : loading(schema.allocator),
+      : loading(schema.allocator),
         library_(library),
-
 
         schema_(schema),
         owner_(world),
@@ -274,7 +274,7 @@ class Restorer {
     });
   }
 
-    Library& library_;
+  Library& library_;
   Schema& schema_;
   World& owner_;
   std::span<Crowd* const> crowds_;
@@ -282,104 +282,6 @@ class Restorer {
   WorldData* world_ = nullptr;
   std::span<RestoredCrowd> restored_;
 };
-
-// A binding whose declaration is gone is then no error.
-void let_bindings_lapse(LibraryData& library) {
-  for (ExternBinding& entry : library.bindings) entry.may_lapse = true;
-  for (NamedAction& entry : library.actions) entry.may_lapse = true;
-}
-
-// Gives a Library other modules, and takes them back unless they are kept.
-class ModuleSwap {
- public:
-  explicit ModuleSwap(Library& library) : library_(library), data_(*Access::data(library)) {}
-  ModuleSwap(const ModuleSwap&) = delete;
-  ModuleSwap& operator=(const ModuleSwap&) = delete;
-  ~ModuleSwap() {
-    const auto all = data_.modules.span();
-    const auto unwanted = is_kept ? all.first(old_count_) : all.subspan(old_count_);
-    for (LoadedModule* module : unwanted) drop(module);
-    if (is_kept) std::shift_left(all.begin(), all.end(), old_count_);
-    data_.modules.truncate(all.size() - unwanted.size());
-    data_.first_module = 0;
-    if (!is_kept) data_.schema = std::move(old_schema_);
-  }
-
-  Result<Schema*> load(std::span<const ModuleFile> modules) {
-    data_.first_module = old_count_;
-    let_bindings_lapse(data_);
-
-    for (const ModuleFile& file : modules) {
-      if (const auto added = library_.add(file.bytes, file.label); !added) return added.error();
-    }
-    return current_schema(library_);
-  }
-
-  bool is_kept = false;
-
- private:
-  Library& library_;
-  LibraryData& data_;
-  std::uint32_t old_count_ = data_.modules.size();
-  Shared<Schema> old_schema_ = std::move(data_.schema);
-};
-
-// Adds to a Library, and takes that back unless it is kept.
-class Addition {
- public:
-  explicit Addition(Library& library) : library_(library), data_(*Access::data(library)) {}
-  Addition(const Addition&) = delete;
-  Addition& operator=(const Addition&) = delete;
-  ~Addition() {
-    if (is_kept) return;
-    for (LoadedModule* module : data_.modules.span().subspan(old_modules_)) drop(module);
-    data_.modules.truncate(old_modules_);
-    data_.objects.truncate(old_objects_);
-    data_.schema = std::move(old_schema_);
-    // The host may have bound what the new modules declare.
-    let_bindings_lapse(data_);
-  }
-
-  Result<Schema*> load(const Extension& extension) {
-    for (const ModuleFile& file : extension.modules) {
-      if (const auto added = library_.add(file.bytes, file.label); !added) return added.error();
-    }
-    for (const NewObject& object : extension.objects) {
-      if (const auto added = library_.declare(object.type, object.name, object.origin); !added) return added.error();
-    }
-    return current_schema(library_);
-  }
-
-  bool is_kept = false;
-
- private:
-  Library& library_;
-  LibraryData& data_;
-  std::uint32_t old_modules_ = data_.modules.size();
-  std::uint32_t old_objects_ = data_.objects.size();
-  Shared<Schema> old_schema_{data_.schema.get()};
-};
-
-// The host's code was written for the old types.
-Result<void> check_bindings(const LibraryData& library, const Schema& before, const Schema& after) {
-  const auto type_name = [](const ParameterInfo& parameter) { return parameter.type->name; };
-  for (const ExternInfo& old : before.extern_infos) {
-    const bool is_action = old.result == nullptr;
-    const bool is_bound =
-        is_action ? std::ranges::find(library.actions, old.name, &NamedAction::name) != library.actions.end()
-                  : std::ranges::find(library.bindings, old.name, &ExternBinding::name) != library.bindings.end();
-    for (const ExternInfo& now : after.extern_infos) {
-      if (!is_bound || now.name != old.name || (now.result == nullptr) != is_action || now.is_query != old.is_query)
-        continue;
-      const bool same_parameters = std::ranges::equal(now.parameters, old.parameters, {}, type_name, type_name);
-      if (same_parameters && (is_action || now.result->name == old.result->name)) continue;
-      return error_of(Code::Link,
-                      {"the {} of '{}' {} changed, and the host has bound it", same_parameters ? "type" : "parameters",
-                       old.name, same_parameters ? "has" : "have"});
-    }
-  }
-  return {};
-}
 
 }  // namespace
 
@@ -448,8 +350,8 @@ Result<void> reload(Library& library, std::span<const ModuleFile> modules, World
   detail::WorldData& old = *Access::data(world);
   if (auto checked = detail::check_library(library, old); !checked) return checked;
   if (auto checked = check_crowds(old, crowds, true); !checked) return checked;
-  detail::ModuleSwap swap(library);
-  const auto schema = swap.load(modules);
+  detail::LibraryChange change(library);
+  const auto schema = change.replace(modules);
   if (!schema) return schema.error();
   if (auto checked = detail::check_bindings(*Access::data(library), *old.schema, **schema); !checked) return checked;
 
@@ -463,7 +365,7 @@ Result<void> reload(Library& library, std::span<const ModuleFile> modules, World
     for (const auto& dropped : first.loading.dropped) abort_dropped(*Access::data(*crowds[dropped.crowd]), dropped);
   }
   if (auto read = drops ? second.carry_over() : Result<void>(); !read) return read;
-  swap.is_kept = true;
+  change.keep();
   const detail::Callbacks callbacks(crowds);
   (drops ? second : first).install();
   first.loading.tell(report);
@@ -476,13 +378,13 @@ Result<void> extend(Library& library, const Extension& extension, World& world, 
   const detail::WorldData& old = *Access::data(world);
   if (auto checked = detail::check_library(library, old); !checked) return checked;
   if (auto checked = check_crowds(old, crowds, true); !checked) return checked;
-  detail::Addition addition(library);
-  const auto schema = addition.load(extension);
+  detail::LibraryChange change(library);
+  const auto schema = change.add(extension);
   if (!schema) return schema.error();
   detail::Restorer restorer(library, **schema, world, crowds, detail::Occasion::Extend);
   if (auto read = restorer.carry_over(); !read) return read;
   if (auto replaced = restorer.replace(domains); !replaced) return replaced;
-  addition.is_kept = true;
+  change.keep();
   const detail::Callbacks callbacks(crowds);
   restorer.install();
   return {};
