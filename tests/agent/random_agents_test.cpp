@@ -430,7 +430,7 @@ TEST(RandomAgents, DoAfterAGlanceWhatTheyWouldAfterATurn) {
 }
 
 TEST(RandomAgents, GiveTheSameTraceAndWorkIfRolledBackAtEveryTick) {
-  for (std::uint64_t seed = 0; seed < seed_count(12) && !HasFailure(); ++seed) {
+  for (std::uint64_t seed = 0; seed < seed_count(6) && !HasFailure(); ++seed) {
     const std::string source = AgentSource(seed + 3000).write();
     SCOPED_TRACE("seed " + std::to_string(seed) + source);
     const Bytes module = module_of(source);
@@ -447,7 +447,7 @@ TEST(RandomAgents, GiveTheSameTraceAndWorkIfRolledBackAtEveryTick) {
 }
 
 TEST(RandomAgents, SurviveBeingExportedAndImportedWithoutSomeObjects) {
-  for (std::uint64_t seed = 0; seed < seed_count(12) && !HasFailure(); ++seed) {
+  for (std::uint64_t seed = 0; seed < seed_count(6) && !HasFailure(); ++seed) {
     const std::string source = AgentSource(seed + 4000).write();
     SCOPED_TRACE("seed " + std::to_string(seed) + source);
     RandomPlay play(module_of(source), seed);

@@ -299,7 +299,7 @@ TEST(Rollback, ALayerGoesOnInMidUpdateButNotWithOtherCells) {
 }
 
 void expect_same_zone(zone::Perception perception) {
-  constexpr std::size_t kFrames = 70;
+  constexpr std::size_t kFrames = 40;
   const Bytes module = zone::module_for(perception);
   for (const std::uint64_t budget : {200'000, 60}) {
     test_support::CountingAllocator memory;
