@@ -41,6 +41,9 @@ file(GLOB_RECURSE folders CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}
 list(TRANSFORM folders REPLACE "/.*" "")
 list(REMOVE_DUPLICATES folders)
 list(REMOVE_ITEM folders package platforms space support)
+if(NOT DANDORI_BUILD_C_API)
+  list(REMOVE_ITEM folders c)
+endif()
 
 add_custom_target(dandori_tests)
 foreach(folder ${folders})

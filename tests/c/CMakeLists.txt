@@ -1,3 +1,5 @@
+target_link_libraries(c_tests PRIVATE dandori::c)
+
 set(modules ${PROJECT_BINARY_DIR}/tests/c_modules)
 foreach(name api_test online_test pacing_test space_test)
   add_executable(c_${name} ${name}.c)

@@ -2,6 +2,7 @@
 #include "agent/crowd_data.hpp"
 #include "agent/settle_layers.hpp"
 #include "agent/timers.hpp"
+#include "state/host_access.hpp"
 #include "state/layer_store.hpp"
 
 namespace dandori {
@@ -34,6 +35,20 @@ void notice_host_write(detail::CrowdData& crowd, AgentState& agent, const Variab
 void notice_whole_write(detail::CrowdData& crowd, AgentState& agent, const Variable& variable) {
   for (const Variable& part : variable.parts()) notice_host_write(crowd, agent, part, detail::kNoCell);
   if (variable.is_list()) notice_host_write(crowd, agent, variable.list_size(), detail::kNoCell);
+}
+
+// Not inlined, so that setting a variable without indices needs few registers.
+[[gnu::noinline]] Code store_in_agent(detail::CrowdData& crowd, AgentState& agent, const Variable& variable,
+                                      std::span<const Value> index, const Value& value) {
+  if (!agent.refresh()) return Code::OutOfMemory;
+  if (variable.info.role == VariableInfo::Role::Held) return Code::WrongType;
+  detail::Store& own = agent.state->store;
+  return store_value(own, *crowd.world, variable, index, value,
+                     [&](const Variable& part, std::uint64_t cell, Word word) {
+                       if (!own.write(*crowd.world->schema, part, cell, word)) return false;
+                       notice_host_write(crowd, agent, part, cell);
+                       return true;
+                     });
 }
 
 }  // namespace
@@ -88,22 +103,24 @@ Code end_tick(World& world, std::span<Crowd* const> crowds, float dt) {
   return is_whole && has_advanced ? Code::Ok : Code::OutOfMemory;
 }
 
-Code Crowd::store(Agent handle, std::uint32_t var, std::span<const Value> index, Value value) {
+// Flattened, which saves it the stack frames of two calls.
+[[gnu::flatten]] Code Crowd::store(Agent handle, std::uint32_t var, std::span<const Value> index, Value value) {
   AgentState* agent = data_->find(handle);
   if (agent == nullptr) return Code::Stale;
   const Variable* variable = agent->domain().variable(var);
   if (variable == nullptr) return Code::NotFound;
   if (variable->info.shared) return Code::Shared;
-  if (!agent->refresh()) return Code::OutOfMemory;
-  const detail::Schema& schema = *data_->world->schema;
-  if (variable->info.role == VariableInfo::Role::Held) return Code::WrongType;
-  detail::Store& own = agent->state->store;
-  return store_value(own, schema, data_->world->roster(), *variable, index, value,
-                     [&](const Variable& part, std::uint64_t cell, Word word) {
-                       if (!own.write(schema, part, cell, word)) return false;
-                       notice_host_write(*data_, *agent, part, cell);
-                       return true;
-                     });
+  const WorldData& world = *data_->world;
+  if (!index.empty() || !variable->axes.empty() || !is_plain(*variable) || agent->state->removals != world.removals)
+    return store_in_agent(*data_, *agent, *variable, index, value);
+  Word word = 0;
+  if (const Code code = to_word(*world.schema, world.roster(), variable->type, value, word); code != Code::Ok)
+    return code;
+  Word* words = agent->state->store.words();
+  if (variable->read(words, 0) == word) return Code::Ok;
+  variable->write(words, 0, word);
+  notice_host_write(*data_, *agent, *variable, 0);
+  return Code::Ok;
 }
 
 std::optional<Value> Crowd::load(Agent handle, std::uint32_t var, std::span<const Value> index) const {
@@ -111,8 +128,7 @@ std::optional<Value> Crowd::load(Agent handle, std::uint32_t var, std::span<cons
   const Variable* variable = agent == nullptr ? nullptr : agent->domain().variable(var);
   if (variable == nullptr || !agent->refresh()) return std::nullopt;
   const WorldData& world = *data_->world;
-  return load_value(variable->info.shared ? world.store : agent->state->store, *world.schema, world.roster(), *variable,
-                    index);
+  return load_value(variable->info.shared ? world.store : agent->state->store, world, *variable, index);
 }
 
 Code Crowd::clear(Agent handle, std::uint32_t var) {
@@ -135,8 +151,8 @@ Code Crowd::store_list(Agent handle, std::uint32_t var, std::span<const Value> i
   if (variable->info.shared) return Code::Shared;
   if (!agent->refresh()) return Code::OutOfMemory;
   const WorldData& world = *data_->world;
-  if (has_items(agent->state->store, *world.schema, world.roster(), *variable, items)) return Code::Ok;
-  const Code code = detail::store_list(agent->state->store, *world.schema, world.roster(), *variable, items);
+  if (has_items(agent->state->store, world, *variable, items)) return Code::Ok;
+  const Code code = detail::store_list(agent->state->store, world, *variable, items);
   if (code == Code::Ok) notice_whole_write(*data_, *agent, *variable);
   return code;
 }

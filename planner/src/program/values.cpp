@@ -59,12 +59,6 @@ bool is_asked_at_none(const Schema& schema, const Extern& asked, const Word* arg
   return false;
 }
 
-Word search_enum(const Type& type, std::uint32_t symbol) {
-  const auto symbol_at = [&](Word position) { return type.member_symbols[position]; };
-  const auto found = std::ranges::lower_bound(type.by_symbol, symbol, {}, symbol_at);
-  return found != type.by_symbol.end() && symbol_at(*found) == symbol ? *found : kNoMember;
-}
-
 Code to_whole_words(const Schema& schema, Roster roster, TypeId type, const Value& value, Word* words) {
   if (type != kVectorType) return to_word(schema, roster, type, value, *words);
   if (value.kind() != Kind::Vector || !is_finite(value.as_vec3())) return Code::WrongType;

@@ -92,14 +92,18 @@ inline Word object_id(const Schema& schema, Roster roster, const Value& object) 
 }
 
 constexpr Word kNoMember = ~Word{0};
-Word search_enum(const Type& type, std::uint32_t symbol);
+
 // Of a value of the type's kind. kNoMember if the type is no enum, or lacks it.
 inline Word enum_position(const Type& type, const Value& member) {
   if (Access::generation(member) != type.symbol || type.member_symbols.empty()) return kNoMember;
   // The members' symbols are in a row, but for names that something else had before.
   const std::uint32_t symbol = Access::bits(member);
   const Word guess = symbol - type.member_symbols[0];
-  return guess < type.member_symbols.size() && type.member_symbols[guess] == symbol ? guess : search_enum(type, symbol);
+  if (guess < type.member_symbols.size() && type.member_symbols[guess] == symbol) [[likely]]
+    return guess;
+  const auto symbol_at = [&](Word position) { return type.member_symbols[position]; };
+  const auto found = std::ranges::lower_bound(type.by_symbol, symbol, {}, symbol_at);
+  return found != type.by_symbol.end() && symbol_at(*found) == symbol ? *found : kNoMember;
 }
 
 // An int widens to a float, and a negative time becomes 0.

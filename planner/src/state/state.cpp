@@ -1,4 +1,5 @@
 #include "state/forget.hpp"
+#include "state/host_access.hpp"
 #include "state/state_data.hpp"
 
 namespace dandori {
@@ -113,7 +114,7 @@ Code State::store(std::uint32_t var, std::span<const Value> index, Value value) 
   if (variable->info.shared) return Code::Shared;
   if (!data_->refresh()) return Code::OutOfMemory;
   const detail::Schema& schema = *data_->domain->schema;
-  return store_value(data_->store, schema, data_->world->roster(), *variable, index, value,
+  return store_value(data_->store, *data_->world, *variable, index, value,
                      [&](const Variable& part, std::uint64_t cell, detail::Word word) {
                        return data_->store.write(schema, part, cell, word);
                      });
@@ -123,7 +124,7 @@ std::optional<Value> State::load(std::uint32_t var, std::span<const Value> index
   const Variable* variable = data_->domain->variable(var);
   if (variable == nullptr || !data_->refresh()) return std::nullopt;
   const detail::Store& store = variable->info.shared ? data_->world->store : data_->store;
-  return load_value(store, *data_->domain->schema, data_->world->roster(), *variable, index);
+  return load_value(store, *data_->world, *variable, index);
 }
 
 Code State::clear(std::uint32_t var) {
@@ -139,7 +140,7 @@ Code State::store_list(std::uint32_t var, std::span<const Value> items) {
   if (variable == nullptr) return Code::NotFound;
   if (variable->info.shared) return Code::Shared;
   if (!data_->refresh()) return Code::OutOfMemory;
-  return detail::store_list(data_->store, *data_->domain->schema, data_->world->roster(), *variable, items);
+  return detail::store_list(data_->store, *data_->world, *variable, items);
 }
 
 std::optional<int> State::load_size(std::uint32_t var) const {

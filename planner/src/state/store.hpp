@@ -89,84 +89,10 @@ class Store {
   BlockPool pool_;
 };
 
-// The cell that the host's indices name. An index of `none` gives kNoCell.
-Code locate(const Schema& schema, Roster roster, const Variable& variable, std::span<const Value> index,
-            std::uint64_t& cell);
-
 // The host may read it, but not write to it by itself.
 inline bool is_kept_by_runtime(const Variable& variable) {
   using enum VariableInfo::Role;
   return variable.info.role == ListSize || variable.info.role == Component || variable.info.role == Internal;
 }
-
-// The same for a cell that is to be written, with the words for `value`. If that is within the variable's tolerance,
-// they are those that it has.
-Code locate_value(const Store& store, const Schema& schema, Roster roster, const Variable& variable,
-                  std::span<const Value> index, const Value& value, std::uint64_t& cell, Words& words);
-
-// The quick way of `locate`, for indices that are objects or enum members. kNoCell for any other, right or wrong.
-inline std::uint64_t find_cell(const Schema& schema, Roster roster, const Variable& variable,
-                               std::span<const Value> index) {
-  if (index.size() != variable.axes.size()) return kNoCell;
-  std::uint64_t cell = 0;
-  const Axis* axis = variable.axes.data();
-  for (const Value& value : index) {
-    const Type& type = schema.types[axis->type];
-    if (value.kind() != type.kind) return kNoCell;
-    const Word word = value.kind() == Kind::Object ? object_id(schema, roster, value) : enum_position(type, value);
-    if (word - axis->first >= axis->count) return kNoCell;
-    cell = cell * axis->count + (word - axis->first);
-    ++axis;
-  }
-  return cell;
-}
-
-// These two are the long way of `store_value` and `load_value`. Not inlined, so that the quick one needs few registers.
-template <class Write>
-[[gnu::noinline]] Code store_any_value(const Store& store, const Schema& schema, Roster roster,
-                                       const Variable& variable, std::span<const Value> index, const Value& value,
-                                       Write write) {
-  std::uint64_t cell = 0;
-  Words words;
-  if (const Code code = locate_value(store, schema, roster, variable, index, value, cell, words); code != Code::Ok)
-    return code;
-  const Word* word = words.data();
-  for (const Variable& part : variable.parts()) {
-    if (store.read(part, cell) != *word && !write(part, cell, *word)) return Code::OutOfMemory;
-    ++word;
-  }
-  return Code::Ok;
-}
-std::optional<Value> load_any_value(const Store& store, const Schema& schema, Roster roster, const Variable& variable,
-                                    std::span<const Value> index);
-
-// The host's `set` and `get`, with their checks. `write(part, cell, word)` is called for each part that changes, and
-// gives false if there is no memory.
-template <class Write>
-Code store_value(const Store& store, const Schema& schema, Roster roster, const Variable& variable,
-                 std::span<const Value> index, const Value& value, Write write) {
-  const bool is_plain =
-      variable.info.role == VariableInfo::Role::Plain && variable.later_parts == 0 && is_zero(variable.tolerance);
-  const std::uint64_t cell = is_plain ? find_cell(schema, roster, variable, index) : kNoCell;
-  if (cell == kNoCell) return store_any_value(store, schema, roster, variable, index, value, write);
-
-  Word word = 0;
-  if (const Code code = to_word(schema, roster, variable.type, value, word); code != Code::Ok) return code;
-  return store.read(variable, cell) == word || write(variable, cell, word) ? Code::Ok : Code::OutOfMemory;
-}
-
-inline std::optional<Value> load_value(const Store& store, const Schema& schema, Roster roster,
-                                       const Variable& variable, std::span<const Value> index) {
-  const std::uint64_t cell = variable.later_parts == 0 ? find_cell(schema, roster, variable, index) : kNoCell;
-  if (cell == kNoCell) return load_any_value(store, schema, roster, variable, index);
-  return to_value(schema, roster, variable.type, store.read(variable, cell));
-}
-
-Code store_list(Store& store, const Schema& schema, Roster roster, const Variable& list, std::span<const Value> items);
-// True if it is a list that has just those.
-bool has_items(const Store& store, const Schema& schema, Roster roster, const Variable& list,
-               std::span<const Value> items);
-// Of a list, which may be null.
-std::optional<int> load_size(const Store& store, const Variable* list);
 
 }  // namespace dandori::detail

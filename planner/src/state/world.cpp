@@ -1,4 +1,5 @@
 #include "state/forget.hpp"
+#include "state/host_access.hpp"
 #include "state/layer_store.hpp"
 #include "state/state_data.hpp"
 
@@ -228,8 +229,9 @@ Code World::remove(Value object) {
 bool World::contains(Value object) const { return object_id(*data_->schema, data_->roster(), object) != 0; }
 
 std::uint64_t World::user(Value object) const {
-  const Word id = object_id(*data_->schema, data_->roster(), object);
-  return Access::generation(object) != 0 && id != 0 ? data_->slots[id].user : 0;
+  if (Access::generation(object) == 0 || data_->slots == nullptr) return 0;
+  // The slot of `none` has no user.
+  return data_->slots[object_id(*data_->schema, data_->roster_block->words(), object)].user;
 }
 
 std::size_t World::spawned(std::span<Value> objects) const {
@@ -248,14 +250,15 @@ Code World::store(std::uint32_t var, std::span<const Value> index, Value value) 
   if (variable == nullptr) return refusal(*data_, var);
   if (is_kept_by_crowds(*data_, *variable)) return Code::WrongType;
   return store_value(
-      data_->store, *data_->schema, data_->roster(), *variable, index, value,
+      data_->store, *data_, *variable, index, value,
       [&](const Variable& part, std::uint64_t cell, Word word) { return data_->write(part, cell, word); });
 }
 
-std::optional<Value> World::load(std::uint32_t var, std::span<const Value> index) const {
+// Flattened, which saves a tenth of it: GCC runs out of room for inlining in this folder.
+[[gnu::flatten]] std::optional<Value> World::load(std::uint32_t var, std::span<const Value> index) const {
   const Variable* variable = data_->variable(var);
   if (variable == nullptr) return std::nullopt;
-  return load_value(data_->store, *data_->schema, data_->roster(), *variable, index);
+  return load_value(data_->store, *data_, *variable, index);
 }
 
 Code World::clear(std::uint32_t var) {
@@ -269,8 +272,8 @@ Code World::clear(std::uint32_t var) {
 Code World::store_list(std::uint32_t var, std::span<const Value> items) {
   const Variable* variable = data_->variable(var);
   if (variable == nullptr) return refusal(*data_, var);
-  if (has_items(data_->store, *data_->schema, data_->roster(), *variable, items)) return Code::Ok;
-  const Code code = detail::store_list(data_->store, *data_->schema, data_->roster(), *variable, items);
+  if (has_items(data_->store, *data_, *variable, items)) return Code::Ok;
+  const Code code = detail::store_list(data_->store, *data_, *variable, items);
   if (code == Code::Ok) mark_whole(*data_, *variable);
   return code;
 }
