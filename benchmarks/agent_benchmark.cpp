@@ -126,13 +126,13 @@ class Melee {
   void act(std::size_t index) {
     Side& side = sides_[index];
     std::vector<Ticket>& due = side.due[frame_ % kActionFrames];
-    for (const Ticket& ticket : due) side.crowd->finish(ticket, Outcome::Success);
+    for (const Ticket& ticket : due) benchmark::DoNotOptimize(side.crowd->finish(ticket, Outcome::Success));
     due.clear();
     side.searches += side.crowd->act(kFrame)->searches;
   }
 
   void end_frame() {
-    end_tick(world_, crowds_, kFrame);
+    benchmark::DoNotOptimize(end_tick(world_, crowds_, kFrame));
     ++frame_;
   }
 

@@ -179,8 +179,8 @@ TEST(Crowds, AnActionHasOneEndWheneverItIsCancelled) {
       Game game(kWorkers, {{{"Work", {2}}}});
       const auto cancel = [&](std::string_view moment) {
         if (moment != entry.first && moment != "abort") return;
-        game.crowd->stop(game.agent);
-        if (removes) game.crowd->remove(game.agent);
+        static_cast<void>(game.crowd->stop(game.agent));
+        if (removes) static_cast<void>(game.crowd->remove(game.agent));
       };
       game.on_action = [&](std::string_view callback, ActionCall&) { cancel(callback); };
       game.on_event = [&](const AgentEvent& event) { cancel(describe(event.kind)); };

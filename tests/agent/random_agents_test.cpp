@@ -267,7 +267,7 @@ class RandomPlay : public Game {
 
   void finish() {
     on_action = nullptr;
-    for (const Agent member : members_) crowd->remove(member);
+    for (const Agent member : members_) static_cast<void>(crowd->remove(member));
     EXPECT_TRUE(running.empty());
     EXPECT_EQ(open_, 0) << "starts without an end";
     run(1);
@@ -323,9 +323,9 @@ class RandomPlay : public Game {
       case 7:
       case 8: world->set(vars_["health"], {&thing, 1}, number); break;
       case 9: static_cast<void>(world->spawn("Thing", ++users_)); break;
-      case 10: world->remove(thing); break;
-      case 11: crowd->force(member, "chase", {&thing, 1}, 0.4F); break;
-      case 12: number == 0 ? crowd->stop(member) : crowd->resume(member); break;
+      case 10: static_cast<void>(world->remove(thing)); break;
+      case 11: static_cast<void>(crowd->force(member, "chase", {&thing, 1}, 0.4F)); break;
+      case 12: static_cast<void>(number == 0 ? crowd->stop(member) : crowd->resume(member)); break;
       case 13:
         sees = number < 2;
         must(crowd->notify("sees"));

@@ -484,7 +484,7 @@ TEST(Senses, ACallbackMayRemoveWhatTheyLookAt) {
   yard.put("ann", kAhead);
   must(yard.world->set_ground({.user = &trap, .clear_line = [](void* user, void*, Vec3, Vec3) {
                                  auto& sprung = *static_cast<Trap*>(user);
-                                 sprung.yard.world->remove(sprung.victim);
+                                 static_cast<void>(sprung.yard.world->remove(sprung.victim));
                                  return true;
                                }}));
   EXPECT_EQ(yard.watch(2), "1 Noticed(ann)");

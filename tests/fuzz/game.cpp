@@ -102,7 +102,7 @@ void Game::lay_ground() {
   for (int row = 2; row < 6; ++row) grid_.set({3, row}, Terrain::wall());
   grid_.set({5, 5}, Terrain::floor(3));
   if (std::ranges::none_of(*library_.types(), &TypeInfo::placed) && layers_of(world()).empty()) return;
-  world().set_ground(grid_.ground());
+  static_cast<void>(world().set_ground(grid_.ground()));
   (void)set_layout(world(), grid_);
 }
 
@@ -273,7 +273,7 @@ void Game::disturb(Agent agent) {
   const std::span<const VariableInfo> variables = domain.variables();
   if (const std::span<const GoalInfo> goals = domain.goals(); !goals.empty() && random_.one_in(5)) {
     const GoalInfo& goal = random_.among(goals);
-    crowd().force(agent, goal.name, any_arguments(goal.parameters), 1);
+    static_cast<void>(crowd().force(agent, goal.name, any_arguments(goal.parameters), 1));
   } else if (!variables.empty()) {
     const VariableInfo& variable = random_.among(variables);
     const std::vector<Value> index = any_index(variable);
@@ -287,8 +287,8 @@ void Game::intervene(Agent agent, std::span<const Agent> agents) {
     case 0: (void)crowd().equip(agent, *crowd().domain(random_.among(agents))); break;
     case 1: (void)capture(crowd(), agent, {[](void*, std::span<const std::byte>) {}}); break;
     case 2:
-      crowd().stop(agent);
-      crowd().resume(agent);
+      static_cast<void>(crowd().stop(agent));
+      static_cast<void>(crowd().resume(agent));
       break;
     case 3:
       if (const auto view = crowd().inspect(agent); view && !view->actions.empty()) {
@@ -296,10 +296,10 @@ void Game::intervene(Agent agent, std::span<const Agent> agents) {
       }
       break;
     case 4:
-      if (crowd().add(*crowd().domain(agent))) crowd().remove(agent);
+      if (crowd().add(*crowd().domain(agent))) static_cast<void>(crowd().remove(agent));
       break;
     default:
-      world().remove(any_spawned());
+      static_cast<void>(world().remove(any_spawned()));
       spawn();
       break;
   }
@@ -336,7 +336,7 @@ void Game::check_saving() {
 }
 
 void Game::finish() {
-  for (const Agent agent : agents_of(crowd())) crowd().remove(agent);
+  for (const Agent agent : agents_of(crowd())) static_cast<void>(crowd().remove(agent));
   expect(running_actions_ == 0, "each action that starts has one end");
 }
 

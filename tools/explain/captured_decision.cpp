@@ -238,8 +238,8 @@ void CapturedDecision::read_answers() {
 }
 
 void CapturedDecision::set_space() {
-  if (!all(captures::Record::ZIsUp).empty()) setup_->world.set_up(Up::Z);
-  if (!all(captures::Record::Ground).empty()) setup_->world.set_ground(answers_.ground());
+  if (!all(captures::Record::ZIsUp).empty()) unless_out_of_memory(setup_->world.set_up(Up::Z));
+  if (!all(captures::Record::Ground).empty()) unless_out_of_memory(setup_->world.set_ground(answers_.ground()));
   answers_.stand_in_for_layers(*detail::Access::data(setup_->state)->world);
 }
 

@@ -183,7 +183,7 @@ void SimulatedWorld::remove_one(const std::string& name) {
   if (const auto numbered = numbered_.find(stem); numbered != numbered_.end())
     numbered->second.names.erase({name.size(), name});
   note(agent_id, name + " is removed");
-  if (is_agent) crowd_.remove(agent(*agent_id));
+  if (is_agent) unless_out_of_memory(crowd_.remove(agent(*agent_id)));
   // An `on_end` may just have removed it.
   if (!has_object(name)) return;
   const Value object = std::exchange(spawned_.at(name).value, Value());

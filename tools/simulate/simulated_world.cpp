@@ -110,7 +110,7 @@ std::uint64_t SimulatedWorld::draw() { return detail::scramble(random_ += detail
 void SimulatedWorld::force(std::size_t agent_id, const data::Node& goal, float seconds) {
   const Agent handle = present(agent_id, goal);
   if (goal.is_null() || goal.text() == "none") {
-    crowd_.release(handle);
+    unless_out_of_memory(crowd_.release(handle));
     return note(agent_id, "is released from its forced goal");
   }
   const data::Call call = data::parse_call(goal);

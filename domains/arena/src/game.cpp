@@ -45,7 +45,7 @@ Game::Game(const std::filesystem::path& source, std::uint64_t seed)
   vars_ = {var("health"),        var("orders"),     var("alarm"),       var("idle_range"),  var("idle_degrees"),
            var("target"),        var("behind"),     var("incoming"),    var("unblockable"), var("clip_length"),
            var("clip_hit_time"), var("clip_reach"), var("clip_travel"), var("run_speed")};
-  world_.set_ground(map_.ground());
+  expect(world_.set_ground(map_.ground()));
   set_clip_tables(clips_beside(source), library_, base, world_);
 
   bodies_.push_back({"you", '@', map_.center({3, 6}), 500});
@@ -139,8 +139,8 @@ void Game::bury(Body& body) {
   body.alive = false;
   say(&body == &player() ? "You fall." : body.name + " falls.");
   if (&body == &player()) return;
-  crowd_.remove(body.agent);
-  world_.remove(body.actor);
+  expect(crowd_.remove(body.agent));
+  expect(world_.remove(body.actor));
 }
 
 float Game::read(Handle table, std::initializer_list<Value> index) const {

@@ -70,6 +70,10 @@ T expect(dandori::Result<T> result) {
   if constexpr (!std::is_void_v<T>) return *std::move(result);
 }
 
+inline void expect(dandori::Code code) {
+  if (code != dandori::Code::Ok) throw std::runtime_error(std::string(describe(code)));
+}
+
 class Game {
  public:
   // Throws std::runtime_error if the domain cannot be loaded.

@@ -174,7 +174,7 @@ class Crowd {
   // The same, starting with a copy of these values.
   Result<Agent> add(const State& state, const AgentOptions& options = {});
   // Aborts what it is doing.
-  Code remove(Agent agent);
+  [[nodiscard]] Code remove(Agent agent);
   bool contains(Agent agent) const;
   // Returns how many agents there are, and writes as many of them as fit, in agent order.
   std::size_t agents(std::span<Agent> agents = {}) const;
@@ -201,7 +201,7 @@ class Crowd {
     return detail::typed<T>(load(agent, var.id, index));
   }
   template <class T>
-  Code reset(Agent agent, Var<T> var) {
+  [[nodiscard]] Code reset(Agent agent, Var<T> var) {
     return clear(agent, var.id);
   }
   template <class T>
@@ -251,30 +251,30 @@ class Crowd {
   std::size_t bodies_near(std::string_view type, Vec3 place, float radius, std::span<Body> bodies);
 
   // Ends a running action with Success or Failure, in its agent's next turn. Stale if it has ended already.
-  Code finish(Ticket ticket, Outcome outcome);
+  [[nodiscard]] Code finish(Ticket ticket, Outcome outcome);
 
   // Puts a goal above all others, whatever its score and cooldown, until it ends or `seconds` have passed. It replaces
   // the goal that was forced before.
-  Code force(Agent agent, std::string_view goal, std::span<const Value> arguments, float seconds);
-  Code release(Agent agent);
+  [[nodiscard]] Code force(Agent agent, std::string_view goal, std::span<const Value> arguments, float seconds);
+  [[nodiscard]] Code release(Agent agent);
   // Aborts what it is doing, `uninterrupted` or not. It does nothing more until `resume`; its timers run on.
-  Code stop(Agent agent);
+  [[nodiscard]] Code stop(Agent agent);
   // Freezes it from the next tick that begins: its actions get no `tick`, and its timers and senses stand still.
-  Code pause(Agent agent);
+  [[nodiscard]] Code pause(Agent agent);
   // Ends a `stop` or a `pause`. After a pause it goes on where it was.
-  Code resume(Agent agent);
+  [[nodiscard]] Code resume(Agent agent);
 
-  Code set_priority(Agent agent, Priority priority);
+  [[nodiscard]] Code set_priority(Agent agent, Priority priority);
   // In place of CrowdOptions::think_interval; `std::nullopt` goes back to that. With a longer one, the agent also heeds
   // changes and uses its senses only that often. Its `while`s, its events and the ends of its actions never wait.
-  Code set_think_interval(Agent agent, std::optional<float> seconds);
+  [[nodiscard]] Code set_think_interval(Agent agent, std::optional<float> seconds);
 
   // Nothing for a stale handle.
   std::optional<PaceView> pace(Agent agent) const;
 
   // Counts work from now on, starting at 0, and calls the Profiler. Neither may be called from a callback.
-  Code start_profile(const Profiler& profiler = {});
-  Code stop_profile();
+  [[nodiscard]] Code start_profile(const Profiler& profiler = {});
+  [[nodiscard]] Code stop_profile();
   // Since `start_profile`. A Domain's includes that of agents that have gone.
   WorkCounts work() const;
   WorkCounts work(Agent agent) const;
@@ -299,6 +299,6 @@ class Crowd {
 
 // On one thread, after each of these Crowds has acted: applies their writes to shared variables, in this order and then
 // in agent order, and takes `dt` off the shared timers.
-Code end_tick(World& world, std::span<Crowd* const> crowds, float dt);
+[[nodiscard]] Code end_tick(World& world, std::span<Crowd* const> crowds, float dt);
 
 }  // namespace dandori

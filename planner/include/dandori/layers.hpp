@@ -34,21 +34,21 @@ Result<void> set_layout(World& world, const GridOptions& cells, const Ground& gr
 // The work that layers get at the end of each tick, of which a unit is about one cell. With 0 they wait for
 // `update_layers`. It lasts through a restore and a reload.
 constexpr std::uint64_t kDefaultLayerBudget = 200'000;
-Code set_layer_budget(World& world, std::uint64_t work);
+[[nodiscard]] Code set_layer_budget(World& world, std::uint64_t work);
 // Brings all layers up to date at once, with `seconds` more gone by. It needs no Crowd.
 Result<void> update_layers(World& world, float seconds = 0);
 
 // `at` is a place or an object, as the layer is declared. Empty if there is no such layer, or `at` does not fit it.
 std::optional<float> layer_at(const World& world, std::string_view layer, Value at);
 // As `=` and `+=` in the language, but at once. NotFound also where there is no cell.
-Code set_layer_at(World& world, std::string_view layer, Value at, float value);
+[[nodiscard]] Code set_layer_at(World& world, std::string_view layer, Value at, float value);
 Code add_layer_at(World& world, std::string_view layer, Value at, float amount);
 
 // A grid's cells go row by row, and a type has one for each object that it can have. Returns how many cells there are,
 // and writes as many values as fit.
 std::size_t read_layer(const World& world, std::string_view layer, std::span<float> values = {});
 // Takes a value for each cell, and passes over those of walls and of objects that do not exist.
-Code write_layer(World& world, std::string_view layer, std::span<const float> values);
+[[nodiscard]] Code write_layer(World& world, std::string_view layer, std::span<const float> values);
 // A walkable place in that cell, or its object. `none` if it has neither.
 Value layer_cell(const World& world, std::string_view layer, std::size_t cell);
 

@@ -97,7 +97,7 @@ class Checkpoint {
 // Writes one agent with its loadout and all that it is doing. The agent is not changed.
 Result<void> export_agent(const Crowd& crowd, Agent agent, SaveSink sink);
 // As Crowd::remove, but with no `abort` and no `cleanup`, since the agent goes on elsewhere. It gives its holds back.
-Code detach_agent(Crowd& crowd, Agent agent);
+[[nodiscard]] Code detach_agent(Crowd& crowd, Agent agent);
 
 // An object that an exported agent refers to. Valid during the callback that gets it.
 struct ExportedObject {

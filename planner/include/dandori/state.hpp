@@ -71,7 +71,7 @@ class World {
   // Takes one of the slots of the type's `capacity`.
   Result<Value> spawn(std::string_view type, std::uint64_t user = 0);
   // Variables that held the object become `none`, and its table cells go back to their declared value.
-  Code remove(Value object);
+  [[nodiscard]] Code remove(Value object);
   bool contains(Value object) const;
   // What `spawn` was given, or 0.
   std::uint64_t user(Value object) const;
@@ -82,8 +82,8 @@ class World {
   // is passed over, and the first such gives the result.
   Code place(std::span<const Body> bodies);
   // These two last through a restore and a reload. Call them between ticks.
-  Code set_ground(const Ground& ground);
-  Code set_up(Up up);
+  [[nodiscard]] Code set_ground(const Ground& ground);
+  [[nodiscard]] Code set_up(Up up);
   Up up() const;
 
   // `index` is for tables. A value that is not finite is the wrong type. A character's own variable gives NotShared.
@@ -101,7 +101,7 @@ class World {
   }
   // Sets a variable, all of a table or a list back to what the source declares.
   template <class T>
-  Code reset(Var<T> var) {
+  [[nodiscard]] Code reset(Var<T> var) {
     return clear(var.id);
   }
   // Replaces a list's items. TooLarge if they are more than its capacity.
@@ -153,7 +153,7 @@ class State {
     return detail::typed<T>(load(var.id, index));
   }
   template <class T>
-  Code reset(Var<T> var) {
+  [[nodiscard]] Code reset(Var<T> var) {
     return clear(var.id);
   }
   template <class T>

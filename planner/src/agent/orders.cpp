@@ -22,7 +22,7 @@ Code Crowd::force(Agent handle, std::string_view goal, std::span<const Value> ar
       code != Code::Ok)
     return code;
   if (!agent->notes.reserve(data_->allocator, Note::kHeader + types.size())) return Code::OutOfMemory;
-  release(handle);
+  if (const Code released = release(handle); released != Code::Ok) return released;
   agent->notes.add(data_->allocator, Note::Is::Forced, index, detail::time_after(agent->now(data_->clock), seconds),
                    {words, types.size()});
   agent->forced_at = data_->world->removals;
