@@ -42,6 +42,11 @@ class ObjectEraser {
     return stride;
   }
   std::uint64_t first_cell_at(std::size_t axis) const { return (id_ - variable_.axes[axis].first) * stride_of(axis); }
+  // A word for each cell, as the Store keeps them until its next write. Null for bools, and for a sparse table.
+  const Word* plain_words() const {
+    if (variable_.is_bool() || variable_.storage == Storage::Sparse) return nullptr;
+    return variable_.storage == Storage::Inline ? store_.words() + variable_.place : table().cells->words();
+  }
   bool reset(std::uint64_t cell) { return store_.write(schema_, variable_, cell, variable_.initial); }
 
   bool erase_value(std::uint64_t cell) {
@@ -75,12 +80,17 @@ class ObjectEraser {
   bool erase_slice(std::size_t axis) {
     const std::uint64_t run = stride_of(axis);
     const std::uint64_t step = run * variable_.axes[axis].count;
-    for (std::uint64_t first = first_cell_at(axis); first < variable_.cells; first += step) {
+    const std::uint64_t cells = variable_.cells;
+    const Word declared = variable_.storage == Storage::Inline ? variable_.initial : 0;
+    const Word* words = plain_words();
+    for (std::uint64_t first = first_cell_at(axis); first < cells; first += step) {
       for (std::uint64_t cell = first; cell < first + run; ++cell) {
-        if (store_.read(variable_, cell) != variable_.initial && !reset(cell)) return false;
+        if (words != nullptr ? words[cell] == declared : store_.read(variable_, cell) == variable_.initial) continue;
+        if (!reset(cell)) return false;
+        words = plain_words();
       }
-      looked_at_ += run;
     }
+    looked_at_ += cells / variable_.axes[axis].count;
     return true;
   }
 
