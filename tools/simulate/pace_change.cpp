@@ -1,5 +1,6 @@
 #include "tools/simulate/pace_change.hpp"
 
+#include "tools/common/memory.hpp"
 #include "tools/data/scalars.hpp"
 
 namespace dandori::tools::simulate {
@@ -21,8 +22,8 @@ PaceChange PaceChange::read(const data::Node& map) {
 }
 
 void PaceChange::apply(Crowd& crowd, Agent agent) const {
-  if (priority) crowd.set_priority(agent, *priority);
-  if (has_think_interval) crowd.set_think_interval(agent, think_interval);
+  if (priority) unless_out_of_memory(crowd.set_priority(agent, *priority));
+  if (has_think_interval) unless_out_of_memory(crowd.set_think_interval(agent, think_interval));
 }
 
 }  // namespace dandori::tools::simulate
