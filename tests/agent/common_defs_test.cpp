@@ -101,5 +101,16 @@ TEST(CommonDefs, ARecheckSeesWhatTheStepsBeforeWillDo) {
   EXPECT_EQ(game.run(20), "");
 }
 
+TEST(CommonDefs, FollowTheWorldThatARestoreBrings) {
+  Census census(Census::running("seen = living(0)"), 2);
+  census.restore(census.save());
+  // Each one's action kills another, in mid-tick.
+  census.on_action = [&](std::string_view, ActionCall& call) {
+    census.set("health", 0, {census.actors[call.agent_user]});
+  };
+  census.run(1);
+  EXPECT_EQ(census.seen_by_all(), "399 398");
+}
+
 }  // namespace
 }  // namespace dandori::testing_agents

@@ -240,7 +240,7 @@ void CrowdData::act(float seconds, std::uint64_t work) {
   if (may_read_space) look_at_space();
   // What a look takes past half of the budget must not starve the turns.
   const std::uint64_t limit = budget == kNoBudget ? budget : std::max(budget, stats.work + budget - budget / 2);
-  common_results.begin_tick();
+  common_results.begin_tick(*world);
   TickLoop(*this, limit).run();
   common_results.end_tick();
   if (looks.is_needed()) looks.after_turns(*this, budget);

@@ -124,7 +124,7 @@ struct CrowdContext {
   Caught caught;          // from an action or `on_event`, and reported at once
   Escape escape;
   Arena arena;  // for one turn
-  CommonResults common_results{*world, escape};
+  CommonResults common_results{allocator, escape};
 };
 
 }  // namespace dandori::detail

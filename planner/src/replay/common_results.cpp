@@ -26,7 +26,7 @@ class CallKey {
 }  // namespace
 
 std::uint64_t CommonResults::changes_for(const Def& def) const {
-  return world_.journal->changes() + (def.fingerprint.reads_bodies ? world_.moves : 0);
+  return world_->journal->changes() + (def.fingerprint.reads_bodies ? world_->moves : 0);
 }
 
 std::optional<Word> CommonResults::find(const Def& def, const Word* arguments) const {

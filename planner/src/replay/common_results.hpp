@@ -11,11 +11,12 @@ namespace dandori::detail {
 
 class CommonResults {
  public:
-  CommonResults(const WorldData& world, Escape& escape) : world_(world), arena_(world.schema->allocator) {
-    arena_.fail_through(&escape);
-  }
+  CommonResults(const Allocator& allocator, Escape& escape) : arena_(allocator) { arena_.fail_through(&escape); }
 
-  void begin_tick() {
+  // A restore gives a Crowd other WorldData.
+  void begin_tick(const WorldData& world) {
+    world_ = &world;
+
     arena_.recycle();
     results_ = KeyTable<Result>(arena_);
     is_in_tick_ = true;
@@ -36,7 +37,7 @@ class CommonResults {
 
   std::uint64_t changes_for(const Def& def) const;
 
-  const WorldData& world_;
+  const WorldData* world_ = nullptr;
   Arena arena_;
   KeyTable<Result> results_;
   bool is_in_tick_ = false;
