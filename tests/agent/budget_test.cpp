@@ -211,6 +211,48 @@ TEST(Budgets, TheHostHearsOnceOfAnAgentThatNeverComesToAnyPlan) {
   EXPECT_EQ(faults, 1);
 }
 
+TEST(Budgets, AnAgentThatNeverComesToAnyPlanDoesNotKeepTheHardSearch) {
+  Game game(std::string(kShoppers) +
+                R"( primitive never { pre worth < 0 and gold == 401 }  compound hunt(d: int) { do shop(40), never }
+    agent Hopeless { use Greedy  goal g { score 1  run plan(hunt(floor(dist))) } })",
+            kNobodyYet);
+  game.agent = game.add("Hopeless", 0);
+  game.add("Hard", 1);
+  int starts = 0;
+  for (int step = 1; step <= 10; ++step) {
+    game.set("dist", step);
+    starts += starts_in(game, 2, 3, 1000)[1];
+  }
+  EXPECT_GE(starts, 1);
+}
+
+TEST(Budgets, ManyCandidatesHoldUpNeitherASearchThatPlansAheadNorAnEvent) {
+  Game game(std::string(kShoppers) + R"( type Thing capacity 1000  event Ouch
+    agent A { use Greedy  goal idle { score 0.1  run wait(99) }  goal pick(t: Thing) { score dist  run plan(trip) }
+              goal flinch on Ouch { score 9  run Nod } })",
+            {kNobodyYet.scripts, kNobodyYet.options});
+  for (int i = 0; i < 1000; ++i) must(game.world->spawn("Thing"));
+  game.run(1);
+  must(game.crowd->send(game.agent, "Ouch"));
+  EXPECT_EQ(count_of("+Nod", game.run(12, 400)), 1U);
+  game.set("dist", 1);
+  EXPECT_GE(count_of("+Walk", game.run(25, 1000)), 1U);
+}
+
+TEST(Pauses, DoNotLoseASearchForABetterPlan) {
+  Game game(
+      std::string(kShoppers) + R"( compound either { method rich { pre dist > 0  do trip }  method poor { do nod } }
+    agent A { use Greedy  goal g { score 1  run plan(either) } })",
+      {{{"Nod", kEndless}}, kNobodyYet.options});
+  game.run(1);
+  game.set("dist", 1);
+  game.run(2, 1000);
+  must(game.crowd->pause(game.agent));
+  game.run(2, 1000);
+  must(game.crowd->resume(game.agent));
+  EXPECT_GE(count_of("+Walk", game.run(15, 1000)), 1U);
+}
+
 TEST(Priorities, ABossDoesNotWaitBehindMinionsAndNobodyStarves) {
   Game game(kShoppers, kNobodyYet);
   const Agent distant = game.add("Easy", 0);
@@ -360,6 +402,42 @@ TEST(Glances, DoTheRoundsOfAServiceAndHeedWhatItWrites) {
   EXPECT_EQ(game.get("n"), "2");
   EXPECT_LT(game.stats.work, turn / 2);
   EXPECT_EQ(game.run(5), "6 Work:aborted");
+}
+
+TEST(Glances, FollowASharedVariableToAnotherObject) {
+  Game game(with_actors(2, "shared var leader: Actor  agent A { goal g { score hp(leader)  run Work } }"),
+            {{{"Work", kEndless}}});
+  const std::vector<Value> actors = fill_with_actors(game, 2);
+  for (const Value& leader : actors) {
+    game.set("leader", leader);
+    EXPECT_EQ(game.run(2), "");
+  }
+  game.set("hp", 1, {actors[1]});
+  EXPECT_EQ(game.run(1), "4 +Work");
+}
+
+TEST(Glances, KnowADisplacedGoalThatAnOrderHadStarted) {
+  Game game(with_actors(1, "agent A { goal eat { score 0.5  run Work }  goal hide { score n / 10.0  run wait(99) } }"),
+            {{{"Work", kEndless}}});
+  must(game.crowd->force(game.agent, "eat", {}, 0.2F));
+  game.run(4);
+  game.set("n", 9);
+  EXPECT_EQ(game.run(2), "4 Work:aborted");
+  game.set("n", 1);
+  EXPECT_EQ(game.run(1), "6 +Work");
+}
+
+TEST(Glances, OutlastACallbackThatMovesTheNotes) {
+  Game game(with_actors(1, R"(tag Head, Body, Legs  primitive work { action Work }
+    agent A { goal first { score 1  uses Legs  run Work }
+              goal count { score 1  uses Head  run repeat { set { n += 1 }  wait(0.2) } }
+              goal last { score 1  uses Body  run plan(work) } })"),
+            {{{"Work", kEndless}}});
+  must(game.crowd->force(game.agent, "first", {}, 9));
+  game.run(2);
+  game.on_action = [&](std::string_view, ActionCall&) { must(game.crowd->force(game.agent, "first", {}, 9)); };
+  EXPECT_EQ(game.run(3), "");
+  EXPECT_EQ(game.get("n"), "3");
 }
 
 struct Recorder {

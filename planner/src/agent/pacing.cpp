@@ -7,10 +7,7 @@ Code Crowd::set_priority(Agent handle, Priority priority) {
   detail::AgentState* agent = data_->find(handle);
   if (agent == nullptr) return Code::Stale;
   if (priority > Priority::High) return Code::WrongType;
-  if (std::exchange(agent->pace.priority, priority) == priority) return Code::Ok;
-  // A place means nothing in another queue.
-  agent->pace.turn_due = 0;
-  data_->queues.review();
+  if (std::exchange(agent->pace.priority, priority) != priority) data_->queues.review();
   return Code::Ok;
 }
 

@@ -1,5 +1,7 @@
 #include "agent/queues.hpp"
 
+#include "behavior/plan_search.hpp"
+
 namespace dandori::detail {
 namespace {
 
@@ -35,7 +37,7 @@ void Queues::list(CrowdContext& crowd, const AgentTable& agents) {
     if (pace.is_paused) {
       // It asks again when it goes on.
       pace.turn_due = pace.search_asked = 0;
-      if (crowd.pending_search.agent == slot.agent) crowd.drop_pending_search();
+      if (crowd.pending_search.agent == slot.agent) put_pending_search_off(crowd);
     } else {
       enter(crowd, *slot.agent);
     }

@@ -76,7 +76,9 @@ class Race {
     }
     // A later goal may have to wait.
     if constexpr (All::kCanBeMany) {
-      if (turn_.crowd.stats.work >= enough && turn_.crowd.budget != kNoBudget) keep_tally(all.position());
+      if (turn_.crowd.budget != kNoBudget &&
+          (turn_.crowd.stats.work >= enough || turn_.agent.notes.find(Note::Is::Tally, index_)))
+        keep_tally(all.position());
     }
     return true;
   }
@@ -260,14 +262,16 @@ bool nominate_all(Turn& turn, Ballot& ballot) {
     turn.end_zone();
     if (!is_over) return false;
   }
-  if (!agent.notes.has(Note::Is::Tally)) return true;
-  agent.notes.erase_if([&](Note note) {
+  return true;
+}
+
+void drop_tallies(Turn& turn) {
+  turn.agent.notes.erase_if([&](Note note) {
     // Those that were scored before a change are scored again.
     if (note.is() == Note::Is::Tally && note.body()[Note::kIsOutdated] != 0)
-      agent.must_choose = turn.wakes_again = true;
+      turn.agent.must_choose = turn.wakes_again = true;
     return note.is() == Note::Is::Tally;
   });
-  return true;
 }
 
 bool is_simple(const Goal& goal) { return goal.is_plain && goal.parameters.empty(); }
@@ -462,13 +466,18 @@ bool choice_stands(Turn& turn, DependencyMask changed, bool is_news) {
 }
 
 bool hold_ballot(Turn& turn, Ballot& ballot) {
-  do {
+  for (bool is_decided = false; !is_decided;) {
     if (!nominate_all(turn, ballot)) {
       ballot.candidates.clear();
       turn.agent.must_choose = turn.wants_turn = true;
       return false;
     }
-  } while (!weigh_candidates(turn, ballot));
+    is_decided = weigh_candidates(turn, ballot);
+    // While a candidate waits for its search there is a Ballot in each turn, which must not have to start over.
+    if (turn.agent.notes.has(Note::Is::Tally) &&
+        (!is_decided || std::ranges::count(ballot.candidates, Candidate::Is::Planning, &Candidate::is) == 0))
+      drop_tallies(turn);
+  }
   for (const Candidate& candidate : ballot.candidates) {
     if (candidate.is_new && !candidate.is_chosen()) note_as_possible(turn.agent, candidate);
   }

@@ -12,11 +12,25 @@ namespace {
 
 constexpr std::uint64_t kWorkOfRound = 3;
 
+// For what has happened during the glance, such as a callback's doing.
+bool needs_turn(const Turn& turn) {
+  const AgentState& agent = turn.agent;
+  return agent.turn_at <= turn.now() || (agent.stale & agent.turn_reads) != 0 || turn.is_interrupted();
+}
+
+// The lowest from that one on, or kNoIndex. A callback may move the notes, so a glance goes by keys.
+std::uint32_t next_plan(const Notes& notes, std::uint32_t from) {
+  std::uint32_t key = kNoIndex;
+  for (const Note note : notes) {
+    if (note.is() == Note::Is::Plan && note.key() >= from) key = std::min(key, note.key());
+  }
+  return key;
+}
+
 // False if another plan has taken over, or the search has to wait.
 bool finds_nothing_better(Turn& turn, PlanExecution& execution) {
   // A rival may have to ask for what it holds.
   if (turn.agent.behaviors->has_holds) return false;
-  turn.goal = &goal_at(turn.agent, execution.key());
   improve(turn, execution);
   if (execution.visit.adoptions != 0) turn.adopted_in_glance = execution.key();
   return execution.visit.adoptions == 0 && !execution.is(PlanExecution::kQueued | PlanExecution::kWantsBetter);
@@ -25,6 +39,7 @@ bool finds_nothing_better(Turn& turn, PlanExecution& execution) {
 // Of one whose step is acting, outside any `uninterrupted`.
 bool plan_stands(Turn& turn, Note plan) {
   AgentState& agent = turn.agent;
+  if (agent.behaviors->shuffles) turn.goal = &goal_at(agent, plan.key());
   PlanWatch watch = PlanWatch::of(plan);
   PlanExecution execution(agent, {watch.node, agent.frames() + plan.key()});
   const bool is_due = turn.now() >= watch.think_at;
@@ -56,11 +71,11 @@ bool run_services(Turn& turn, const Goal*& next, std::uint32_t before) {
     if (turn.now() >= next_round_of(slot)) {
       // Goals tick in written order.
       if (agent.polled_count != 0 && agent.polled[0] < next->first_word && !turn.was_polled) {
-        if (agent.turn_at <= turn.now()) return false;
+        if (needs_turn(turn)) return false;
         turn.was_polled = true;
         poll_sleeper(turn.crowd, turn.call, agent);
         turn.forget_answers();
-        if (agent.has_finished_action || turn.is_interrupted()) return false;
+        if (agent.has_finished_action || needs_turn(turn)) return false;
       }
       turn.goal = next;
       turn.begin_zone([&] { return tree_zone(*next); });
@@ -89,15 +104,14 @@ bool glance(Turn& turn) {
   // What changes from here on wakes it again.
   agent.wake_at = agent.turn_at;
   const Goal* service = behaviors.goals.data();
-  const Note end = agent.notes.end();
-  for (const Note note : agent.notes) {
-    if (note.is() != Note::Is::Plan) continue;
-    if (behaviors.has_services && !(run_services(turn, service, note.key()) && agent.notes.end() == end)) return false;
-    if ((agent.stale & agent.turn_reads) != 0 || !plan_stands(turn, note) || agent.notes.end() != end) return false;
+  for (std::uint32_t key = next_plan(agent.notes, 0);; key = next_plan(agent.notes, key + 1)) {
+    if (behaviors.has_services && !run_services(turn, service, key)) return false;
+    if (needs_turn(turn)) return false;
+    if (key == kNoIndex) break;
+    if (!plan_stands(turn, agent.notes.find(Note::Is::Plan, key))) return false;
   }
-  if (behaviors.has_services && !(run_services(turn, service, kNoIndex) && agent.notes.end() == end)) return false;
   agent.assume_news_of_self();
-  return agent.turn_at > turn.now() && !turn.is_interrupted();
+  return true;
 }
 
 }  // namespace dandori::detail

@@ -154,6 +154,8 @@ void make_way(Turn& turn, Ballot& ballot, const GoalSlot& slot) {
   };
   const bool waits_again = slot.is(Marks::kHasCue) && std::ranges::none_of(ballot.candidates, replaces_it);
   abort_goal(turn, slot);
+  // One that was started by an order has never been noted as possible.
+  turn.agent.must_choose |= turn.agent.frames()[slot.goal->possible_word] == 0 && !slot.goal->is_event();
   if (waits_again) put_cue_back(turn, index_of(turn, *slot.goal), slot.locals());
   // What it has held off may fit beside the winner.
   if (std::ranges::count(ballot.candidates, Candidate::Is::HeldOff, &Candidate::is) != 0)

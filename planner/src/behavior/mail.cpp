@@ -150,7 +150,7 @@ void put_cue_back(Turn& turn, std::uint32_t goal, const Word* payload) {
 }
 
 void time_cues(Turn& turn) {
-  bool is_held_up = turn.has_chosen_cue;
+  bool is_held_up = turn.has_chosen_cue || turn.agent.notes.has(Note::Is::Tally);
   for_each_slot(turn.agent, [&](const GoalSlot& slot) {
     is_held_up |= slot.state() == GoalSlot::kRunning && is_pinned(turn.agent, slot.body());
   });

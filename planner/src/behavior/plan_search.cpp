@@ -142,6 +142,12 @@ PlanCursor splice(Turn& turn, const PlanExecution& execution, std::uint32_t leve
   return {log, cursor, turn.arena.copy(old.open.first(level))};
 }
 
+// The agent's next goes to the back of the queue.
+void end_hard_search(Turn& turn) {
+  turn.has_ended_hard_search = true;
+  turn.may_search_on = false;
+}
+
 // For a search that has ended, or is cut short. It lets go of the search.
 SearchResult take_result(Turn& turn, const PlanExecution& execution, std::uint32_t level, Search& search,
                          Advanced advanced) {
@@ -149,7 +155,7 @@ SearchResult take_result(Turn& turn, const PlanExecution& execution, std::uint32
   const Log fresh = has_plan(turn.crowd.found_status) ? search.log(turn.arena) : Log();
   if (was_pending) turn.crowd.pending_search.agent = nullptr;
   search.stop();
-  turn.has_ended_hard_search |= was_pending || execution.is(PlanExecution::kIsHard);
+  if (was_pending || execution.is(PlanExecution::kIsHard)) end_hard_search(turn);
   execution.lower(PlanExecution::kIsHard);
   if (turn.agent.behaviors->has_holds) note_search(turn, true);
   if (fresh.empty()) return {Found::Nothing};
@@ -227,7 +233,16 @@ void drop_search(Turn& turn, const PlanExecution& execution) {
   if (!is_searching(turn.crowd, execution)) return;
   turn.crowd.drop_pending_search();
   execution.lower(PlanExecution::kQueued);
+  end_hard_search(turn);
   if (execution.needs_plan() && !turn.is_interrupted()) note_setback(turn);
+}
+
+void put_pending_search_off(CrowdContext& crowd) {
+  Word* frame = crowd.pending_search.agent->frames() + crowd.pending_search.execution;
+  frame[frames::kFlags] &= ~Word{PlanExecution::kQueued};
+  if (static_cast<Standing>(frame[frames::kStanding]) < Standing::Broken)
+    frame[frames::kFlags] |= PlanExecution::kWantsBetter;
+  crowd.drop_pending_search();
 }
 
 void search_on(CrowdContext& crowd, std::uint64_t work) {

@@ -22,6 +22,8 @@ inline bool is_searching(const CrowdContext& crowd, const PlanExecution& executi
   return crowd.pending_search.agent == &execution.agent && crowd.pending_search.execution == execution.key();
 }
 void drop_search(Turn& turn, const PlanExecution& execution);
+// Drops it, to be made again when its plan next thinks.
+void put_pending_search_off(CrowdContext& crowd);
 // Gives the PendingSearch that much work outside any turn. Its agent gets the result in its next.
 void search_on(CrowdContext& crowd, std::uint64_t work);
 // For a search for a plan that is needed, which came to nothing because things changed while it went on.

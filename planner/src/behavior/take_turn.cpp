@@ -5,6 +5,7 @@
 #include "behavior/goals.hpp"
 #include "behavior/holds.hpp"
 #include "behavior/mail.hpp"
+#include "behavior/plan_search.hpp"
 #include "behavior/promises.hpp"
 #include "behavior/removal.hpp"
 #include "behavior/skill_conditions.hpp"
@@ -69,8 +70,14 @@ void think_and_act(Turn& turn) {
                         ((turn.stale & agent.behaviors->score_reads) != 0 && !choice_stands(turn, turn.stale, false)));
   }
   sweep(turn);
-  // Others wait behind it.
-  if (turn.crowd.pending_search.agent == &agent && !turn.has_searched) turn.crowd.drop_pending_search();
+  if (turn.crowd.pending_search.agent == &agent && !turn.has_searched) [[unlikely]] {
+    // Others wait behind it, so it is kept only if the turn has not come as far as its goal.
+    if (agent.notes.has(Note::Is::Tally)) {
+      turn.wants_hard_search = true;
+    } else {
+      put_pending_search_off(turn.crowd);
+    }
+  }
   if (agent.notes.has(Note::Is::Place, Note::Is::Asking, Note::Is::Cue)) [[unlikely]] {
     if (agent.notes.has(Note::Is::Place, Note::Is::Asking)) release_unused(turn);
     if (agent.notes.has(Note::Is::Cue)) time_cues(turn);
@@ -110,6 +117,7 @@ void halt_agent(Turn& turn, bool cleans_up) {
   turn.cleans_up = cleans_up;
   for_each_slot(turn.agent, [&](const GoalSlot& slot) { abort_goal(turn, slot); });
   if (cleans_up && turn.agent.notes.has(Note::Is::Place, Note::Is::Asking)) release_unused(turn);
+  turn.agent.notes.erase_if([](Note note) { return note.is() == Note::Is::Tally; });
   turn.agent.must_choose = true;
   set_wake_conditions(turn.agent, true);
 }

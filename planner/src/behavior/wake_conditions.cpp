@@ -39,6 +39,8 @@ class WakeConditionFinder {
     if (holds_) hold_variables();
     using enum Note::Is;
     can_glance_ &= !agent_.must_choose && !agent_.is_stopped && !agent_.notes.has(Spent, Place, Asking, Cue);
+    // What it holds has to follow those. The host wakes it for its own.
+    agent_.interest |= agent_.behaviors->shared_holder_dependencies;
     agent_.turn_reads = can_glance_ ? agent_.interest : kAllDependencies;
     if (!agent_.is_stopped) agent_.interest |= agent_.behaviors->score_reads;
   }

@@ -61,7 +61,10 @@ bool is_service(const Behavior& body) {
 
 void prepare_glances(Program& program, const Schema& schema) {
   Behaviors& behaviors = program.behaviors;
-  for (const std::uint32_t holder : behaviors.holders) behaviors.holder_dependencies |= dependency_bit(holder);
+  for (const std::uint32_t holder : behaviors.holders) {
+    behaviors.holder_dependencies |= dependency_bit(holder);
+    if (program.variables[holder].info.shared) behaviors.shared_holder_dependencies |= dependency_bit(holder);
+  }
   for (Goal& goal : behaviors.goals) {
     if (!goal.is_plain || !goal.parameters.empty()) continue;
     goal.is_service = is_service(*goal.routine.body);

@@ -215,6 +215,7 @@ struct Behaviors {
   DependencyMask whole_reads_in_space = 0;
   std::span<const std::uint32_t> holders;  // the variables without indices that hold an object
   DependencyMask holder_dependencies = 0;
+  DependencyMask shared_holder_dependencies = 0;
   std::span<const Word> held_constants;
   DependencyMask spawned_dependencies = 0;  // the variables that can name a spawned object
   bool has_spawned_indices = false;         // so a removal concerns it whatever it holds

@@ -52,8 +52,7 @@ class Memory {
   // Null unless it shows the shared variables as the World has them, and has no use for faults.
   virtual CommonResults* common_results() { return nullptr; }
   // Visits each cell of a large table of timers that is not 0, and maybe others, but none twice. The visitor may write
-  // to
-  // its cell.
+  // to its cell.
   virtual void visit_running(const Variable& timers, CellVisitor visitor) {
     const Word* words = words_[timers.info.shared ? 1 : 0];
     if (words == nullptr) return visit_all_cells(timers, visitor);

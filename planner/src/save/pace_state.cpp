@@ -34,8 +34,7 @@ void read_pace(Reader& in, AgentState& agent) {
 void bound_pace(Pace& pace, const Clock& clock, std::uint64_t tick) {
   // An imported agent may be ahead of its Crowd by as long as a clock can run.
   if (clock.now() + pace.clock_offset > clock.now() + kLastTime) pace.clock_offset = 0;
-    pace.turn_asked = std::min(pace.turn_asked, tick);
-
+  pace.turn_asked = std::min(pace.turn_asked, tick);
   pace.search_asked = std::min(pace.search_asked, std::max<std::uint64_t>(tick, 1));
 }
 
