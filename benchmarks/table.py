@@ -58,7 +58,7 @@ def main() -> None:
             counts = instructions_of(command, folder / program.name)
             timed = rows_of([*command, "--benchmark_min_time=0.1", "--benchmark_repetitions=5"])
             for name, count in counts.items():
-                row = min((each for each in timed if each["name"] == name), key=lambda each: each["real_time"])
+                row = min((each for each in timed if each["name"] == name), key=lambda each: float(each["real_time"]))
                 time = row["real_time"] * NANOSECONDS[row["time_unit"]] / row["items"]
                 time_text = scaled(time, [(1e9, "s"), (1e6, "ms"), (1e3, "µs"), (1, "ns")])
                 memory = scaled(row["bytes"], [(1e6, "MB"), (1e3, "KB"), (1, "B")]) if "bytes" in row else ""

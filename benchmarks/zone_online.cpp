@@ -34,8 +34,8 @@ void zone_take_and_roll_back(benchmark::State& state, Perception perception) {
 BENCHMARK_CAPTURE(zone_take_and_roll_back, the_game_perceives, Perception::ByTheGame);
 BENCHMARK_CAPTURE(zone_take_and_roll_back, senses_perceive, Perception::BySenses);
 
-// The same frames as `zone_frame`. Each is preceded by taking a Checkpoint and rolling back to it, so this has what they
-// leave to the frame, too: copying the tables that it writes to.
+// The same frames as `zone_frame`. Each is preceded by taking a Checkpoint and rolling back to it, so this has what
+// they leave to the frame, too: copying the tables that it writes to.
 void zone_frame_with_rollback(benchmark::State& state, Perception perception) {
   constexpr int kFrames = 100;
   Zone zone(zone::module_for(perception), {.perception = perception});

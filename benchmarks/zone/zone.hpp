@@ -95,9 +95,8 @@ class Zone {
   GameState& game() { return game_; }
   Library& library() { return library_; }
   World& world() { return world_; }
-    Crowd& crowd() { return crowd_; }
+  Crowd& crowd() { return crowd_; }
   std::span<Domain> domains() { return domains_; }
-
 
  private:
   static constexpr float kAggroRange = 16;

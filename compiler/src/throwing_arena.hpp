@@ -15,7 +15,8 @@ namespace dandori::compiler {
 // Only for an Arena. A Library or a Planner needs an Allocator that returns null.
 inline constexpr Allocator kThrowingAllocator = {
     [](void* /*user*/, std::size_t size) { return ::operator new(size); },
-    [](void* /*user*/, void* memory, std::size_t /*size*/) { ::operator delete(memory); }};
+    [](void* /*user*/, void* memory, std::size_t /*size*/) { ::operator delete(memory); },
+    const_cast<char*>(&detail::kThrowsOnPurpose)};
 
 // Throws std::bad_alloc.
 class ThrowingArena : public detail::Arena {

@@ -309,6 +309,49 @@ TEST(ThinkIntervals, DelayNoWhileNoEventAndNobodyWhoHasComeNear) {
   }
 }
 
+TEST(ThinkIntervals, SpreadDistantAgentsOverTheTicks) {
+  Game game(with_actors(1, "shared var noise: int  agent A { goal g { score 1 + noise  run Work } }"),
+            {{{"Work", kEndless}}, {}, ""});
+  for (int i = 0; i < 100; ++i) must(game.crowd->set_think_interval(game.agent = game.add("A", i), 2));
+  game.run(1);
+  std::uint32_t awake = 0;
+  for (int noise = 1; noise <= 40; ++noise) {
+    game.set("noise", noise);
+    game.run(1);
+    EXPECT_LE(game.stats.awake, 8U);
+    awake += game.stats.awake;
+  }
+  EXPECT_EQ(awake, 200U);
+}
+
+TEST(Priorities, ABossLooksFirstAndThoseWhoseLooksArePutOffCountAsWaiting) {
+  Game game(
+      R"(type Actor placed capacity 4  var self: Actor  extern action Work  sense sight(a: Actor) { cone 360 range 10 }
+    agent A { goal g { score count(a in sight, true)  run Work } })",
+      {{{"Work", kEndless}}, {}, ""});
+  const Value self = must(game.world->spawn("Actor"));
+  for (std::uint64_t user = 1; user <= 100; ++user) {
+    game.agent = game.add("A", user);
+    game.set("self", self);
+  }
+  must(game.crowd->set_priority(game.agent, Priority::High));
+  game.run(1);
+  game.run(2, 100);
+  EXPECT_GE(game.stats.waiting, 80U);
+  must(game.world->spawn("Actor"));
+  EXPECT_EQ(count_of("+Work@100", game.run(1, 100)), 1U);
+}
+
+TEST(Pauses, EndWithoutEndingAStop) {
+  Game game(kWatchful, {{{"Work", kEndless}}});
+  must(game.crowd->stop(game.agent));
+  must(game.crowd->pause(game.agent));
+  must(game.crowd->resume(game.agent));
+  EXPECT_EQ(game.run(1), "");
+  must(game.crowd->resume(game.agent));
+  EXPECT_EQ(game.run(1), "1 +Work");
+}
+
 TEST(Pauses, ShiftAllThatAnAgentDoesByTheirLength) {
   const std::string source = with_actors(1, R"(var rage: timer = 1.5
     primitive work { cooldown 0.7  action Work }  compound job { do work }
@@ -486,6 +529,7 @@ TEST(Profiles, AddUpToTheTicksWorkAndNameTheLine) {
   const std::uint64_t of_first = crowd.work(first).total();
   must(game.crowd->remove(first));
   EXPECT_EQ(crowd.work(domain).total(), of_first);
+  EXPECT_EQ(crowd.work(must(game.library.relink(domain))).total(), of_first);
   must(game.crowd->stop_profile());
   EXPECT_EQ(crowd.work().total(), 0U);
 }

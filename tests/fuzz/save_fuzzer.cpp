@@ -1,5 +1,5 @@
-// Any bytes with a good checksum are refused, or give agents that can go on. An input is a save or an exported agent, and
-// then one byte that chooses its module.
+// Any bytes with a good checksum are refused, or give agents that can go on. An input is a save or an exported agent,
+// and then one byte that chooses its module.
 #include <array>
 
 #include "fuzz/fuzz.hpp"
@@ -48,9 +48,8 @@ std::vector<std::string> saves_in_mid_action() {
     start_game(game, modules_with_goals()[index]);
     for (int count = 0; count < 4; ++count) {
       game.run();
-            saves.push_back(game.save() + static_cast<char>(index));
+      saves.push_back(game.save() + static_cast<char>(index));
       if (count % 2 == 1) saves.push_back(first_agent_of(game) + static_cast<char>(index));
-
     }
   }
   return saves;

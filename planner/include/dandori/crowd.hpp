@@ -140,7 +140,7 @@ struct AgentView {
 
 struct PaceView {
   bool paused = false;
-  bool waiting = false;  // for a turn or a search that the budget has had no room for
+  bool waiting = false;  // for a turn, a search or a look that the budget has had no room for
   Priority priority = Priority::Normal;
   float think_interval = 0;  // its own, or else the Crowd's
 };
@@ -149,7 +149,7 @@ struct TickStats {
   std::uint64_t work = 0;
   std::uint32_t searches = 0;  // that ended
   std::uint32_t awake = 0;     // agents that had more to do than tick their actions
-  std::uint32_t waiting = 0;   // agents that are left waiting for a turn or a search
+  std::uint32_t waiting = 0;   // agents that are left waiting for a turn, a search or a look
   std::uint32_t faults = 0;    // turns that were lost for lack of memory, and exceptions that were reported
   std::uint32_t dropped = 0;   // events that were lost to a full mailbox
   std::uint32_t rays = 0;      // times that the Ground was asked about a line of sight
@@ -261,7 +261,7 @@ class Crowd {
   [[nodiscard]] Code stop(Agent agent);
   // Freezes it from the next tick that begins: its actions get no `tick`, and its timers and senses stand still.
   [[nodiscard]] Code pause(Agent agent);
-  // Ends a `stop` or a `pause`. After a pause it goes on where it was.
+  // Ends a `pause`, after which it goes on where it was; or else a `stop`.
   [[nodiscard]] Code resume(Agent agent);
 
   [[nodiscard]] Code set_priority(Agent agent, Priority priority);
@@ -275,7 +275,7 @@ class Crowd {
   // Counts work from now on, starting at 0, and calls the Profiler. Neither may be called from a callback.
   [[nodiscard]] Code start_profile(const Profiler& profiler = {});
   [[nodiscard]] Code stop_profile();
-  // Since `start_profile`. A Domain's includes that of agents that have gone.
+  // Since `start_profile`. A Domain's is that of all with its Loadout, and of agents that have gone.
   WorkCounts work() const;
   WorkCounts work(Agent agent) const;
   WorkCounts work(const Domain& domain) const;

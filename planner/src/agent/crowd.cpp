@@ -95,7 +95,7 @@ Result<Agent> Crowd::add(const Domain& domain, const AgentOptions& options) {
 }
 
 Result<Agent> Crowd::add(const State& state, const AgentOptions& options) {
-    StateData* original = Access::data(state);
+  StateData* original = Access::data(state);
   if (original->world != data_->world) return Error(Code::Stale, "the State belongs to another World");
   if (original->losses < data_->world->losses.at_rollback && !original->refresh()) return error_of(Code::OutOfMemory);
 

@@ -32,11 +32,13 @@ void Looks::add_senses(CrowdData& crowd, AgentState& agent, bool is_due) {
     Word* schedule = schedule_of(agent, senses[index]);
     if (!is_due && schedule[kIsOverdue] == 0) continue;
     const Time looked_at = load_pair(schedule + kLookedAt);
-    if (agent.pace.is_distant(crowd.options) &&
-        agent.now(crowd.clock) < time_after(looked_at, *agent.pace.own_interval))
+    if (agent.pace.is_distant(crowd.options) && looked_at != 0 &&
+        agent.now(crowd.clock) < agent.next_heeding(looked_at)) {
+      schedule[kIsOverdue] = 0;
       continue;
-    const bool is_listed =
-        due_.push(crowd.allocator, {on_crowd_clock(looked_at, agent, crowd.clock), agent.handle.index, index});
+    }
+    const Time place = on_crowd_clock(looked_at, agent, crowd.clock) + (agent.pace.band == Band::High ? 0 : kLastTime);
+    const bool is_listed = due_.push(crowd.allocator, {place, agent.handle.index, index});
     schedule[kIsOverdue] = is_listed ? 0 : 1;
     must_review_ |= !is_listed;
   }
@@ -97,11 +99,17 @@ void Looks::before_turns(CrowdData& crowd, std::uint64_t work) {
 
 void Looks::after_turns(CrowdData& crowd, std::uint64_t work) {
   look_until(crowd, work);
-  must_review_ |= !due_.empty();
+  must_review_ |= has_put_off_ = !due_.empty();
   for (const Due& due : due_)
     with_sense(crowd, due.seat, due.sense,
                [](AgentState& agent, const Sense& sense) { schedule_of(agent, sense)[kIsOverdue] = 1; });
   due_.resize(0);
+}
+
+bool waits_for_budget(AgentState& agent) {
+  const auto is_overdue = [&](const Sense& sense) { return schedule_of(agent, sense)[kIsOverdue] != 0; };
+  return agent.pace.is_waiting() ||
+         (!agent.pace.is_paused && std::ranges::any_of(agent.domain().program.senses.all, is_overdue));
 }
 
 void tell_plans_of_drift(AgentState& agent) {

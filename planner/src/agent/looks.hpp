@@ -16,6 +16,8 @@ class Looks {
   // For when an agent with senses may have come.
   void review() { is_needed_ = must_review_ = true; }
   bool is_needed() const { return is_needed_; }
+  // In the latest tick in which it was needed.
+  bool has_put_off() const { return has_put_off_; }
 
   // `work` is the whole budget of the tick.
   void before_turns(CrowdData& crowd, std::uint64_t work);
@@ -28,7 +30,7 @@ class Looks {
   struct Due {
     auto operator<=>(const Due&) const = default;
 
-    Time looked_at = 0;
+    Time place = 0;  // by its last look, and after all of High priority
     std::uint32_t seat = 0;
     std::uint32_t sense = 0;
   };
@@ -40,8 +42,12 @@ class Looks {
   Buffer<Due> due_;
   bool is_in_order_ = false;  // they can go as they are listed; otherwise they are a heap with the oldest on top
   bool is_needed_ = false;
+  bool has_put_off_ = false;
   bool must_review_ = false;  // some sense may be overdue, or have rows to fit
 };
+
+// For a turn, a search or a look.
+bool waits_for_budget(AgentState& agent);
 
 // For once in a think interval: tells the agent's plans of the awareness and ages that have moved.
 void tell_plans_of_drift(AgentState& agent);

@@ -49,8 +49,11 @@ Code Crowd::stop(Agent handle) {
 Code Crowd::resume(Agent handle) {
   AgentState* agent = data_->find(handle);
   if (agent == nullptr) return Code::Stale;
-  agent->is_stopped = false;
-  if (std::exchange(agent->pace.is_paused, false)) data_->queues.review();
+  if (std::exchange(agent->pace.is_paused, false)) {
+    data_->queues.review();
+  } else {
+    agent->is_stopped = false;
+  }
   agent->must_choose = true;
   agent->wake();
   return Code::Ok;

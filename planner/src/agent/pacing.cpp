@@ -32,10 +32,10 @@ Code Crowd::pause(Agent handle) {
 }
 
 std::optional<PaceView> Crowd::pace(Agent handle) const {
-  const detail::AgentState* agent = data_->find(handle);
+  detail::AgentState* agent = data_->find(handle);
   if (agent == nullptr) return std::nullopt;
   const detail::Pace& pace = agent->pace;
-  return PaceView{pace.is_paused, pace.is_waiting(), pace.priority, pace.think_interval(data_->options)};
+  return PaceView{pace.is_paused, waits_for_budget(*agent), pace.priority, pace.think_interval(data_->options)};
 }
 
 Code Crowd::start_profile(const Profiler& profiler) {

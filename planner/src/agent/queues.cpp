@@ -67,11 +67,6 @@ void Queues::enter(const CrowdContext& crowd, const AgentState& agent) {
   searches_.push(crowd.allocator, {crowd.pending_search.agent == &agent ? 0 : ~waited, agent.handle.index});
 }
 
-std::uint32_t Queues::count_waiting(const AgentTable& agents) const {
-  const auto waits = [](const AgentSlot& slot) { return slot.agent != nullptr && slot.agent->pace.is_waiting(); };
-  return static_cast<std::uint32_t>(std::ranges::count_if(agents.slots, waits));
-}
-
 // A callback may have removed an agent, and given its seat to another.
 AgentState* Queues::take_first(Buffer<Waiter>& queue, const AgentTable& agents) {
   while (!queue.empty()) {

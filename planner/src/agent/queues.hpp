@@ -16,8 +16,6 @@ class Queues {
   void begin_tick(CrowdContext& crowd, const AgentTable& agents) {
     if (must_review_) list(crowd, agents);
   }
-  // Returns how many agents are left waiting.
-  std::uint32_t end_tick(const AgentTable& agents) { return must_review_ ? count_waiting(agents) : 0; }
   void release(const Allocator& allocator);
 
   bool may_have_waiting() const { return must_review_; }
@@ -53,7 +51,7 @@ class Queues {
 
   void list(CrowdContext& crowd, const AgentTable& agents);
   void enter(const CrowdContext& crowd, const AgentState& agent);
-  std::uint32_t count_waiting(const AgentTable& agents) const;
+
   static AgentState* take_first(Buffer<Waiter>& queue, const AgentTable& agents);
 
   Buffer<Waiter> turns_[3];  // heaps, by Priority

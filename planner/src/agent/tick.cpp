@@ -58,7 +58,9 @@ class TickLoop {
 
   void serve_searches() {
     const Band highest = queues_.highest_search();
-    allow(slice_of(work_left(), highest == Band::High ? kSurePartsOfHighSearch : kSureParts));
+    const std::uint64_t share = slice_of(crowd_.budget, highest == Band::High ? kSurePartsOfHighSearch : kSureParts);
+    // The senses may have taken half.
+    allow(std::min(share, std::max(work_left() - work_left() / 4, kLeastSlice)));
     PendingSearch& pending = crowd_.pending_search;
     pending.must_make_way = pending.agent != nullptr && pending.agent->pace.band < highest;
     persist([&] {
@@ -251,7 +253,10 @@ void CrowdData::act(float seconds, std::uint64_t work) {
   // A glance calls the host only for a Fault, and leaves what is asked for then.
   if (first_request != kNoIndex) serve_requests();
   clock.end_tick();
-  stats.waiting = queues.end_tick(agents);
+  if (queues.may_have_waiting() || looks.has_put_off()) {
+    for (const AgentSlot& slot : agents.slots)
+      stats.waiting += slot.agent != nullptr && waits_for_budget(*slot.agent) ? 1 : 0;
+  }
   stats.rays = surroundings.rays;
   stats.paths = surroundings.paths;
   is_busy = false;

@@ -27,6 +27,8 @@ struct AgentState {
   }
   const DomainData& domain() const { return *state->domain; }
   Time now(const Clock& clock) const { return clock.now() + pace.clock_offset; }
+  // Of a distant agent.
+  Time next_heeding(Time after) const { return next_beat(after, pace.own_interval.value_or(1), handle.index); }
   // For a glance, as soon as it heeds changes.
   void stir() { stir_by(heeds_at); }
   void stir_by(Time time) { wake_at = std::min(wake_at, time); }

@@ -4,6 +4,14 @@
 
 namespace dandori::detail {
 
+namespace {
+
+Time nanoseconds_in(float seconds) {
+  return static_cast<Time>(std::round(std::min(meant_seconds(seconds), 1e9) * 1e9));
+}
+
+}  // namespace
+
 double meant_seconds(float dt) {
   const double seconds = dt;
   if (seconds < 1e-6) return seconds;
@@ -13,8 +21,14 @@ double meant_seconds(float dt) {
   return seconds;
 }
 
+Time next_beat(Time after, float seconds, std::uint32_t number) {
+  const Time interval = std::max(nanoseconds_in(seconds), Time{1});
+  const auto phase = static_cast<Time>(static_cast<double>(interval) * (number * kGoldenShare * 0x1p-32));
+  return after + interval - (after + phase) % interval;
+}
+
 Clock::Rota::Rota(const Clock& clock, float seconds) {
-  const auto interval = static_cast<Time>(std::round(std::min(meant_seconds(seconds), 1e9) * 1e9));
+  const auto interval = nanoseconds_in(seconds);
   if (clock.step() >= interval) return;
   const auto share_at = [&](Time time) {
     return static_cast<std::uint32_t>(

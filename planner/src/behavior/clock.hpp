@@ -14,6 +14,8 @@ namespace dandori::detail {
 using Time = std::uint64_t;
 constexpr Time kForever = ~Time{0};
 constexpr Time kLastTime = Time{1} << 62;
+// The golden ratio in 2^-32ths, whose multiples spread any run of numbers evenly.
+constexpr std::uint32_t kGoldenShare = 0x9E37'79B9;
 
 // A little early, so that a whole number of ticks is not missed for the rounding of `seconds` or of `dt`: by a
 // millionth, and by 0.1 ms at most.
@@ -22,6 +24,10 @@ inline Time time_after(Time now, double seconds) {
   if (seconds > 1e9) return kForever;
   return now + std::max(static_cast<Time>(seconds * 1e9 - std::min(seconds * 1e3, 1e5)), Time{1});
 }
+
+// The first time after that one of a beat that comes once in so many seconds, which are more than 0. Each of many
+// numbers has its own phase, so that they spread their work.
+Time next_beat(Time after, float seconds, std::uint32_t number);
 
 // What a host means by a `dt`: one over a whole number, or whole microseconds, if it is the nearest float to one.
 double meant_seconds(float dt);
@@ -58,11 +64,11 @@ class Clock {
   class Rota {
    public:
     Rota(const Clock& clock, float seconds);
-    bool is_due(std::uint32_t number) const { return static_cast<std::uint32_t>(number * kSpread - begin_) < length_; }
+    bool is_due(std::uint32_t number) const {
+      return static_cast<std::uint32_t>(number * kGoldenShare - begin_) < length_;
+    }
 
    private:
-    static constexpr std::uint32_t kSpread = 0x9E37'79B9;  // the golden ratio, which spreads any run of numbers evenly
-
     // The part of the interval that this tick covers, in 2^-32ths.
     std::uint32_t begin_ = 0;
     std::uint64_t length_ = std::uint64_t{1} << 32;

@@ -1,5 +1,9 @@
 #include "behavior/profile.hpp"
 
+#include <functional>
+
+#include "library/same_loadout.hpp"
+
 namespace dandori {
 namespace detail {
 
@@ -42,8 +46,12 @@ WorkCounts Profile::of(Agent agent) const {
 }
 
 WorkCounts Profile::of(const DomainData& domain) const {
-  const OfDomain* found = std::ranges::find(domains_, &domain, &OfDomain::domain);
-  return found == domains_.end() ? WorkCounts() : found->counts;
+  WorkCounts sum;
+  for (const OfDomain& entry : domains_) {
+    if (is_same_loadout(entry.domain->loadout, domain.loadout))
+      std::ranges::transform(sum.by_kind, entry.counts.by_kind, sum.by_kind.begin(), std::plus());
+  }
+  return sum;
 }
 
 WorkCounts* Profile::counts_for(Agent agent) {

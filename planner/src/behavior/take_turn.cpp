@@ -101,7 +101,7 @@ bool take_turn(Turn& turn) {
   turn.begin_zone([] { return Zone(); });
   turn.prepare();
   if (!turn.stands_by())
-    agent.heeds_at = agent.pace.is_distant(turn.crowd.options) ? turn.after(turn.think_interval()) : 0;
+    agent.heeds_at = agent.pace.is_distant(turn.crowd.options) ? agent.next_heeding(turn.now()) : 0;
   const bool needs_turn = !gets_by_with_glance(turn);
   if (turn.stands_by()) {
     stand_by(turn);

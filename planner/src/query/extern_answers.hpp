@@ -91,8 +91,8 @@ class ExternAnswers {
 class SnapshotMemory final : public Memory {
  public:
   SnapshotMemory(const Snapshot& snapshot, ExternAnswers& answers) : snapshot_(snapshot), answers_(answers) {
-show_stores({snapshot.own_words, snapshot.own_tables}, {snapshot.shared_words, snapshot.shared_tables});
-}
+    show_stores({snapshot.own_words, snapshot.own_tables}, {snapshot.shared_words, snapshot.shared_tables});
+  }
 
   Word read(const Variable& variable, std::uint64_t cell) override { return snapshot_.read(variable, cell); }
   void write(const Variable& /*variable*/, std::uint64_t /*cell*/, Word /*value*/) override { unreachable(); }

@@ -27,6 +27,9 @@ Result<Schema*> LibraryChange::add(const Extension& extension) {
     if (const auto added = library_.add(file.bytes, file.label); !added) return added.error();
   }
   for (const NewObject& object : extension.objects) {
+    // A level may come in again.
+    const auto is_it = [&](const HostObject& known) { return known.name == object.name && known.type == object.type; };
+    if (std::ranges::any_of(data_.objects.span().first(old_objects_), is_it)) continue;
     if (const auto added = library_.declare(object.type, object.name, object.origin); !added) return added.error();
   }
   return current_schema(library_);

@@ -70,11 +70,6 @@ SkillArgument read_argument(Reader& in, Arena& arena) {
   return {name, {}, items};
 }
 
-bool is_same_argument(const SkillArgument& one, const SkillArgument& other) {
-  if (one.name != other.name || one.items.has_value() != other.items.has_value()) return false;
-  return one.items && other.items ? std::ranges::equal(*one.items, *other.items) : one.value == other.value;
-}
-
 }  // namespace
 
 void write_loadout(Writer& out, const Loadout& loadout) {
@@ -93,18 +88,6 @@ void write_loadout(Writer& out, const Loadout& loadout) {
     out.text(entry.preference);
     out.number(float_word(entry.weight));
   }
-}
-
-bool is_same_loadout(const Loadout& one, const Loadout& other) {
-  const auto is_same_use = [](const SkillUse& left, const SkillUse& right) {
-    return left.skill == right.skill && left.as == right.as &&
-           std::ranges::equal(left.with, right.with, is_same_argument);
-  };
-  const auto is_same_weight = [](const WeightOverride& left, const WeightOverride& right) {
-    return left.preference == right.preference && left.weight == right.weight;
-  };
-  return one.agent == other.agent && std::ranges::equal(one.skills, other.skills, is_same_use) &&
-         std::ranges::equal(one.weights, other.weights, is_same_weight);
 }
 
 LoadoutLinker::~LoadoutLinker() {

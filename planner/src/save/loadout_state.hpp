@@ -1,12 +1,12 @@
 // A Loadout in a save, and linking it again with the modules that there are now.
 #pragma once
 
+#include "library/same_loadout.hpp"
 #include "save/loader.hpp"
 
 namespace dandori::detail {
 
 void write_loadout(Writer& out, const Loadout& loadout);
-bool is_same_loadout(const Loadout& one, const Loadout& other);
 
 // It keeps the Domains that it has linked.
 class LoadoutLinker {

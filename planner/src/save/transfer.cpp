@@ -132,7 +132,7 @@ class Importer {
 
   Agent next_handle() {
     AgentTable& agents = crowd_.agents;
-        if (agents.first_free != kNoIndex) return agents.next_handle();
+    if (agents.first_free != kNoIndex) return agents.next_handle();
 
     if (!agents.slots.reserve(crowd_.allocator, agents.slots.size() + 1)) loading.arena.run_out();
     return {agents.slots.size(), agents.first_generation};
@@ -195,7 +195,7 @@ Result<void> export_agent(const Crowd& crowd, Agent agent, SaveSink sink) {
   arena.fail_through(&escape);
   std::span<const std::byte> bytes;
   if (!escape.attempt([&] { bytes = detail::write_export(data, *found, arena, escape); })) return escape.error();
-    return detail::write_to_host(sink.write, sink.user, bytes);
+  return detail::write_to_host(sink.write, sink.user, bytes);
 }
 
 Code detach_agent(Crowd& crowd, Agent agent) {

@@ -155,7 +155,6 @@ bool forget_in_list(Store& store, const WorldData& world, const Variable& list, 
 }
 
 bool forget_in_all_cells(Store& store, const WorldData& world, const Variable& variable, GoneSince is_gone) {
-
   bool is_stored = true;
   store.for_each_changed(variable, [&](std::uint64_t cell, Word value) {
     const bool is_index_gone = has_gone_index(variable, cell, is_gone);
@@ -179,7 +178,7 @@ bool forget_removed_since(Store& store, const WorldData& world, const Variable& 
     if (Word& held = store.words()[variable.place]; world.is_removed(variable.type, held, since)) held = 0;
     return true;
   }
-    const GoneSince is_gone = {*world.schema, world.removed_at, since};
+  const GoneSince is_gone = {*world.schema, world.removed_at, since};
   if (variable.is_list()) return forget_in_list(store, world, variable, is_gone);
   const Block* cells = variable.storage == Storage::Inline ? nullptr : store.tables()[variable.place].cells;
   const std::uint64_t words = variable.storage == Storage::Inline ? variable.cells : cells == nullptr ? 0 : cells->size;
@@ -192,7 +191,7 @@ bool forget_removed_since(Store& store, const WorldData& world, const Variable& 
   for (std::uint64_t removal = since; removal < world.removals; ++removal) {
     if (!forget_object(store, world, variable, world.latest_removed[removal], nullptr)) return false;
   }
-    return true;
+  return true;
 }
 
 bool forget_lost_since(Store& store, const WorldData& world, const Variable& variable, std::uint64_t since) {

@@ -27,9 +27,11 @@ StateData* StateData::make(const DomainData& domain, WorldData& world, std::uint
   if (memory == nullptr) return nullptr;
   auto* state =
       new (memory) StateData{Store(domain.program.layout, memory + 1, original == nullptr ? nullptr : &original->store),
-                             Shared<const DomainData>(&domain), world.retain(), user,
+                             Shared<const DomainData>(&domain),
+                             world.retain(),
+                             user,
                              original == nullptr ? world.removals : original->removals,
- original == nullptr ? world.losses.count : original->losses};
+                             original == nullptr ? world.losses.count : original->losses};
   if (original == nullptr && !state->store.write_starting_cells(*domain.schema, domain.program.variables.span(), false))
     dispose(std::exchange(state, nullptr));
   return state;

@@ -63,7 +63,6 @@ struct Losses {
 };
 
 struct WorldData {
-
   // Of each id that can be spawned.
   struct Slot {
     std::uint64_t user = 0;
@@ -88,7 +87,7 @@ struct WorldData {
   // These two keep the Journal, and return false if there is no memory.
   bool write(const Variable& variable, std::uint64_t cell, Word value, const void* writer = nullptr);
   bool occupy(Word id, Word generation, std::uint64_t user);
-    // Before it goes back to a moment that had that roster, which may be null.
+  // Before it goes back to a moment that had that roster, which may be null.
   void note_rollback(const Block* earlier_roster);
   bool is_removed(TypeId type, Word value, std::uint64_t since) const {
     return schema->types[type].roster != 0 && removed_at[value] > since;
@@ -126,9 +125,8 @@ struct WorldData {
   bool is_replaced = false;  // by a restore or a reload
   std::atomic<std::uint32_t> references = 1;
   WorldIdentity identity;
-    RemovalLog latest_removed;
+  RemovalLog latest_removed;
   Losses losses;
-
 };
 
 // The values of one character and its World, at one time.
@@ -160,7 +158,7 @@ struct StateData {
 
   // A World does not know its States, so each forgets removed objects before it is next used. False if there is no
   // memory.
-    bool refresh() { return losses == world->losses.count || forget_lost(); }
+  bool refresh() { return losses == world->losses.count || forget_lost(); }
   bool forget_lost();
   // For an agent's, which is rolled back with the World.
 
@@ -178,7 +176,6 @@ struct StateData {
   std::uint64_t user;
   std::uint64_t removals;  // the World's, when it last looked
   std::uint64_t losses;    // likewise
-
 };
 
 }  // namespace dandori::detail

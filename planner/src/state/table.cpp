@@ -105,7 +105,7 @@ bool BlockPool::own_at_least(const Allocator& allocator, Block*& block, std::uin
     std::copy_n(block->words(), block->size, grown->words());
     grown->used = block->used;
   }
-    outgrow(allocator, std::exchange(block, grown));
+  outgrow(allocator, std::exchange(block, grown));
 
   return true;
 }

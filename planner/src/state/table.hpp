@@ -51,7 +51,7 @@ class BlockPool {
   Block* blank(const Allocator& allocator, std::uint32_t size);
   void retire(const Allocator& allocator, Block* block);
 
-    void outgrow(const Allocator& allocator, Block* block);
+  void outgrow(const Allocator& allocator, Block* block);
   Block* take_out(Block** spare);
 
   Buffer<Block*> spares_;  // the oldest first

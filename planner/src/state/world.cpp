@@ -99,7 +99,7 @@ WorldData* WorldData::make(Schema& schema) {
   data->slots = reinterpret_cast<Slot*>(data + 1);
   data->removed_at =
       reinterpret_cast<std::uint64_t*>(std::uninitialized_value_construct_n(data->slots, slot_count(schema)));
-    data->losses.at = std::uninitialized_value_construct_n(data->removed_at, slot_count(schema));
+  data->losses.at = std::uninitialized_value_construct_n(data->removed_at, slot_count(schema));
   std::uninitialized_value_construct_n(data->losses.at, slot_count(schema));
 
   if (!own_roster(*data)) {

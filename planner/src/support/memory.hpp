@@ -14,8 +14,12 @@ inline bool is_custom(const Allocator& allocator) {
   return allocator.allocate != nullptr && allocator.release != nullptr;
 }
 
+// As the `user` of an Allocator of the tools' own, it lets that one's std::bad_alloc pass, where a host's is caught.
+inline constexpr char kThrowsOnPurpose = 0;
+
 // Null if there is no memory.
 inline void* allocate(const Allocator& allocator, std::size_t size) {
+  if (allocator.user == &kThrowsOnPurpose) return allocator.allocate(allocator.user, size);
   return is_custom(allocator) ? call_host(allocator.allocate, allocator.user, size) : std::malloc(size);
 }
 
