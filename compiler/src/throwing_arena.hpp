@@ -9,6 +9,7 @@
 #include <new>
 
 #include "support/arena.hpp"
+#include "support/memory.hpp"
 
 namespace dandori::compiler {
 

@@ -19,7 +19,7 @@ std::optional<Value> take_value(std::span<const DandoriValue>& row) {
   if (row[0].kind > DANDORI_VECTOR || row.size() < size) return std::nullopt;
   const std::span<const DandoriValue> parts = std::exchange(row, row.subspan(size)).first(size);
   const DandoriValue& value = parts[0];
-  if (value.kind == DANDORI_VECTOR) {
+  if (size == 3) {
     if (parts[1].kind != DANDORI_VECTOR || parts[2].kind != DANDORI_VECTOR) return std::nullopt;
     return Value(Vec3{value.as.real, parts[1].as.real, parts[2].as.real});
   }

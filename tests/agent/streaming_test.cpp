@@ -75,6 +75,15 @@ TEST(Streaming, AnotherWorldFollowsWithAnEmptyExtension) {
   EXPECT_TRUE(other.contains(keep.object("front")) && State::create(keep.domain(), other));
 }
 
+TEST(Streaming, ALevelsObjectsMayBeGivenAgain) {
+  Keep keep;
+  const NewObject objects[] = {{"Door", "back"}};
+  must(keep.add_level(level_of("type Boat"), objects));
+  const Value back = keep.object("back");
+  must(extend(keep.library, {.objects = objects}, *keep.world, std::array{&*keep.crowd}));
+  EXPECT_TRUE(keep.world->contains(back));
+}
+
 TEST(Streaming, AFailureChangesNothing) {
   Keep keep;
   const Bytes before = keep.save();

@@ -134,6 +134,19 @@ TEST(Transfer, WithoutAFreeSlotWhatNamesAnUnmappedObjectIsDropped) {
   EXPECT_TRUE(abroad.running.empty());
 }
 
+TEST(Transfer, AHoldGoesAlongIfItsHolderHasJustBeenRemoved) {
+  const std::string forge =
+      "resource forge  extern action Hammer  agent A { goal work { score 1  hold forge  run Hammer } }";
+  Game home(forge, {{{"Hammer", kEndless}}});
+  Game abroad(forge, {{{"Hammer", kEndless}}});
+  home.run(2);
+  abroad.run(2);
+  must(abroad.crowd->remove(abroad.agent));
+  abroad.take_trace();
+  EXPECT_EQ(move_agent(home, abroad), "");
+  EXPECT_EQ(abroad.run(2), "");
+}
+
 TEST(Transfer, AHoldGoesAlongIfThereIsRoom) {
   const std::string forge =
       "type Forge capacity 1  resource place(f: Forge)  extern action Hammer(f: Forge)"

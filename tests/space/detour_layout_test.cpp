@@ -33,7 +33,8 @@ class DetourLayout : public ::testing::TestWithParam<float> {
     const GridOptions options = {static_cast<int>(48 / size), static_cast<int>(32 / size), size, {-13, 0, -1}};
     const DetourGround ground = *DetourGround::create({.mesh = mesh(), .filter = &filter_});
     auto scratch = *ground.make_scratch();
-    const auto survey = detail::survey_ground(ground.ground(), options, {});
+    detail::Caught caught;
+    const auto survey = detail::survey_ground(ground.ground(), options, {}, caught);
     ASSERT_TRUE(survey && grid_.reserve({}, survey->spots.size()) && stamper_.reserve({}, survey->spots.size()));
     grid_.reshape(options);
     grid_.set_barriers([&](int column, int row) { return survey->barriers[grid_.index_of(column, row)]; });

@@ -147,13 +147,10 @@ std::span<const ImportedObject> ImportedObjects::map(const ImportOptions& option
   return mapped;
 }
 
-bool ImportedObjects::remove_stand_ins() {
-  auto world = Access::wrap<World>(world_.retain());
-  return std::ranges::all_of(stand_ins_, [&](const std::optional<ImportedObject>& stand_in) {
-    return !stand_in || stand_in->id == 0 ||
-           (world_.occupy(stand_in->id, Access::generation(stand_in->value), 0) &&
-            world.remove(stand_in->value) == Code::Ok);
-  });
+void ImportedObjects::remove_stand_ins() {
+  for (const std::optional<ImportedObject>& stand_in : stand_ins_) {
+    if (stand_in && stand_in->id != 0) world_.count_as_removed(stand_in->id, Access::generation(stand_in->value));
+  }
 }
 
 }  // namespace dandori::detail

@@ -53,8 +53,8 @@ class ImportedObjects {
   void read(Reader& in);
   // Asks the host, and reports those that it has nothing for.
   std::span<const ImportedObject> map(const ImportOptions& options);
-  // For once the agent has been read. False if there is no memory.
-  bool remove_stand_ins();
+  // For once the agent has been read.
+  void remove_stand_ins();
 
  private:
   struct Entry {

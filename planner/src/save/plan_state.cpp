@@ -56,6 +56,8 @@ PlanFacts read_plan_state(Reader& in, const PlanExecution& execution) {
   std::fill_n(&execution[1], frames::kExecutionWords - 1, 0);
   const PlanFacts facts = in.version() == 1 ? read_format_1(in, execution) : read_format_2(in, execution);
   for (const std::uint32_t field : kTimes) store_pair(&execution[field], in.number());
+  // Only a plan can be blocked.
+  if (execution.step_state() == StepState::Planning) execution.lower(PlanExecution::kBlocked);
   // Nothing else would ever give it a plan.
   if (execution.step_state() == StepState::Planning || execution.step_state() == StepState::Stopping)
     execution.worsen(Standing::Broken);

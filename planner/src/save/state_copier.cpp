@@ -130,7 +130,7 @@ void StateCopier::copy(WorldData& world) {
   if (!takes_) world.note_rollback(checkpoint_.blocks[next_block_]);
 
   copy_block(world.roster_block, world.store.pool());
-  if (world.crowds != 0) copy_bytes(world.journal, world.journal->bytes());
+  if (recall(world.journal != nullptr)) copy_bytes(world.journal, world.journal->bytes());
   if (!world.schema->layers.empty()) copy(*world.layers);
   for (CrowdData* crowd = world.first_crowd; crowd != nullptr; crowd = crowd->next_crowd) copy(*crowd);
 }

@@ -50,7 +50,7 @@ class Importer {
 
   Result<Agent> run(std::span<const std::byte> exported) {
     if (!loading.attempt(*schema_.names, [&] { read(exported); })) return loading.escape.error();
-    if (!objects_.remove_stand_ins()) return error_of(Code::OutOfMemory);
+    objects_.remove_stand_ins();
     AgentState& agent = *std::exchange(agent_, nullptr);
     take_seat(agent);
     take_places(agent);
@@ -74,6 +74,8 @@ class Importer {
     in.require(!in.has_more());
 
     const DomainData& domain = domain_for(loadout);
+    if (domain.schema.get() != &schema_)
+      loading.escape.fail(Code::Stale, {"the Library has changed since this World was made; `extend` the World first"});
     if (const auto playable = check_playable(domain, world_); !playable) loading.escape.fail(playable.error());
     state.read_objects_as(objects_.map(options_));
     // The host may have called the Library.
@@ -220,6 +222,8 @@ Result<Agent> import_agent(Library& library, std::span<const std::byte> exported
   detail::CrowdData& data = *Access::data(crowd);
   if (const auto checked = detail::check_library(library, *data.world); !checked) return checked.error();
   if (!detail::is_between_ticks(*data.world)) return error_of(Code::Busy);
+  // A place that was given back since the last tick is free for it.
+  if (!detail::apply_idle_releases(*data.world)) detail::recount_later(data);
   Crowd* const crowds[] = {&crowd};
   const detail::Callbacks callbacks(crowds);
   detail::Importer importer(library, data, options);

@@ -67,7 +67,8 @@ class ObjectEraser {
 
   // Neither of the two writes adds a mention, so the chain stays where it is.
   bool erase_mentions() {
-    if (table().index == nullptr) return true;
+    // Owning the index may mean copying it.
+    if (table().index == nullptr || !Mentions(*table().index).has(id_)) return true;
     Block* index = store_.own_index(schema_, variable_);
     const auto is_it = [&](TypeId type, Word value) { return value == id_ && can_be(type); };
     return index != nullptr && Mentions(*index).take(id_, [&](std::uint64_t cell) {

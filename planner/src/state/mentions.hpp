@@ -27,10 +27,16 @@ class Mentions {
   static bool make_room(const Schema& schema, const Variable& variable, Table& table, std::uint32_t more,
                         BlockPool& pool);
 
-  // Of a Block that is writable.
+  // But for `has`, the Block must be writable.
   explicit Mentions(Block& block) : block_(block), chains_(std::bit_floor(block.size / 8)) {}
 
   void add(const Objects& objects, std::uint64_t cell);
+  bool has(Word object) {
+    Word link = first_of(object);
+    while (link != 0 && stored_key(block_.words() + link) % (1U << kSlotBits) != object)
+      link = block_.words()[link + kNext];
+    return link != 0;
+  }
   // Takes the object's mentions out, each once `visit(cell)` has given true. It ends at a false, and gives that.
   template <class Visit>
   bool take(Word object, Visit&& visit) {

@@ -87,6 +87,8 @@ struct WorldData {
   // These two keep the Journal, and return false if there is no memory.
   bool write(const Variable& variable, std::uint64_t cell, Word value, const void* writer = nullptr);
   bool occupy(Word id, Word generation, std::uint64_t user);
+  // For a free slot: as if that object had been spawned there and removed at once.
+  void count_as_removed(Word id, Word generation);
   // Before it goes back to a moment that had that roster, which may be null.
   void note_rollback(const Block* earlier_roster);
   bool is_removed(TypeId type, Word value, std::uint64_t since) const {

@@ -156,6 +156,15 @@ bool WorldData::occupy(Word id, Word generation, std::uint64_t user) {
   return true;
 }
 
+void WorldData::count_as_removed(Word id, Word generation) {
+  DANDORI_ASSERT(generation != 0 && roster()[id] == 0);
+  slots[id].generation = generation;
+  removed_at[id] = removals + 1;
+  latest_removed.add(removals++, id);
+  losses.at[id] = ++losses.count;
+  if (journal != nullptr) journal->mark_roster();
+}
+
 void WorldData::note_rollback(const Block* earlier_roster) {
   ++moves;
   if (schema->roster_words == 0) return;
