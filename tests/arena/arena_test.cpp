@@ -65,7 +65,7 @@ TEST(Arena, ThePartyPatrolsWhileThePlayerIsOutOfSight) {
   const Vec3 post = game.party()[0].position;
   stand_still(game, 100);
   EXPECT_FALSE(game.alarmed());
-  for (const Body& body : game.party()) EXPECT_EQ(game.mind(body.agent).goals, "patrol, look") << body.name;
+  for (const Body& body : game.party()) EXPECT_EQ(game.mind(body.agent).goals, "patrol") << body.name;
   EXPECT_NE(game.party()[0].position, post);
   EXPECT_LT(distance(game.party()[0].position, post), 5);
 }

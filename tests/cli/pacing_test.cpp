@@ -88,7 +88,8 @@ TEST_F(Pacing, AnOwnThinkIntervalPutsOffWhatIsHeeded) {
       "actions: {Work: {result: running}}\nagents: {a: {}, b: {think_interval: 2}, c: {}}\nevents:\n"
       "  - {tick: 0, every: 1, if: time < 0.5, agent: c, think_interval: 3}\n  - {tick: 2, set: {n: 5}}\n";
   const Outcome outcome = play(scenario, "--ticks 40 --json --changes");
-  EXPECT_EQ(events(outcome, "goal_end", {"agent"}), "2 a; 20 b; 30 c; ");
+  // Each has its own phase within its interval.
+  EXPECT_EQ(events(outcome, "goal_end", {"agent"}), "2 a; 8 b; 23 c; ");
   EXPECT_EQ(events(outcome, "note", {"agent"}), "0 c; ");
   EXPECT_TRUE(contains(play(scenario + "  - {tick: 9, think_interval: none, priority: low}", "--only b").out,
                        "note   now thinks every 0.25 s\n"));

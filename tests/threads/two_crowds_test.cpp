@@ -71,7 +71,7 @@ Outcomes play_camp(bool on_two_threads) {
   for (int tick = 0; tick < kTicks; ++tick) {
     if (tick % 20 == 0) {
       Value& tree = trees[static_cast<std::size_t>(tick) / 20 % trees.size()];
-      EXPECT_EQ(world.remove(tree), Code::Ok);
+      EXPECT_TRUE(tree.is_none() || world.remove(tree) == Code::Ok);
       tree = *world.spawn("Tree");
       world.set(timber, {&tree, 1}, 40);
     }

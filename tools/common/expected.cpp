@@ -1,6 +1,7 @@
 #include "tools/common/expected.hpp"
 
 #include "support/assert.hpp"
+#include "support/host_call.hpp"
 
 namespace dandori::tools {
 namespace {
@@ -37,5 +38,9 @@ void Failure::raise() const {
   if (is_out_of_memory()) throw std::bad_alloc();
   throw BadInput(diagnostics_);
 }
+
+PassingExceptions::PassingExceptions() noexcept : did_pass_(detail::let_exceptions_pass(true)) {}
+
+PassingExceptions::~PassingExceptions() { detail::let_exceptions_pass(did_pass_); }
 
 }  // namespace dandori::tools

@@ -79,9 +79,22 @@ class [[nodiscard]] Expected<void> {
   std::optional<Failure> failure_;
 };
 
+// While one lives, the runtime does not catch what a callback throws, which would turn an error into a wrong answer.
+class PassingExceptions {
+ public:
+  PassingExceptions() noexcept;
+  PassingExceptions(const PassingExceptions&) = delete;
+  PassingExceptions& operator=(const PassingExceptions&) = delete;
+  ~PassingExceptions();
+
+ private:
+  bool did_pass_;
+};
+
 // What `work` returns, or whatever it throws as a Failure.
 template <class Work>
 auto guarded(const Work& work) noexcept -> Expected<decltype(work())> {
+  const PassingExceptions passing;
   try {
     if constexpr (std::is_void_v<decltype(work())>) {
       work();

@@ -36,6 +36,10 @@ class HostCall {
   const OpenAttempt* hidden_;
 };
 
+// For the tools, whose own callbacks report errors by throwing through the runtime. It holds for this thread, and
+// returns the setting before.
+bool let_exceptions_pass(bool passes);
+
 template <class Signature>
 struct HostGuard;
 

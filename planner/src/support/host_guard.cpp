@@ -1,6 +1,7 @@
 // The one file of the runtime that is compiled with exceptions, so that none has to cross the others. Without them it
 // only passes the calls on.
 #include <exception>
+#include <utility>
 
 #include "dandori/save.hpp"
 #include "support/host_call.hpp"
@@ -13,10 +14,12 @@ struct Extern;
 
 namespace {
 
+thread_local bool lets_exceptions_pass = false;
+
 // Only inside a handler.
 void keep_present_exception(Caught* caught) {
   // What is no C++ exception has to go on. That is how a thread is cancelled.
-  if (std::current_exception() == nullptr) throw;
+  if (lets_exceptions_pass || std::current_exception() == nullptr) throw;
   if (caught == nullptr) return;
   try {
     throw;
@@ -28,6 +31,8 @@ void keep_present_exception(Caught* caught) {
 }
 
 }  // namespace
+
+bool let_exceptions_pass(bool passes) { return std::exchange(lets_exceptions_pass, passes); }
 
 template <class Answer, class... Parameters>
 Answer HostGuard<Answer(Parameters...)>::call(Parameters... arguments, Callback callback, Caught* caught) {
@@ -44,6 +49,8 @@ Answer HostGuard<Answer(Parameters...)>::call(Parameters... arguments, Callback 
 }
 
 #else
+
+bool let_exceptions_pass(bool /*passes*/) { return true; }
 
 template <class Answer, class... Parameters>
 Answer HostGuard<Answer(Parameters...)>::call(Parameters... arguments, Callback callback, Caught* /*caught*/) {
