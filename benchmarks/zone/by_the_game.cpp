@@ -17,7 +17,8 @@ int bucket_along(float part) { return static_cast<int>(part) / kBucketSide; }
 }  // namespace
 
 std::vector<int>& Zone::bucket(bool of_enemies, int column, int row) {
-  return buckets_[static_cast<std::size_t>(2 * (row * (map_.side() / kBucketSide) + column) + (of_enemies ? 1 : 0))];
+  const int index = 2 * (row * (map_.side() / kBucketSide) + column) + (of_enemies ? 1 : 0);
+  return buckets_[static_cast<std::size_t>(index)];
 }
 
 void Zone::fill_buckets() {

@@ -63,7 +63,7 @@ class Map {
   }
 
  private:
-  std::size_t index_of(int x, int y) const { return static_cast<std::size_t>(y * side_ + x); }
+  std::size_t index_of(int x, int y) const { return static_cast<std::size_t>(y) * side_ + x; }
 
   int side_;
   float edge_;

@@ -66,6 +66,7 @@ TEST(SenseFilters, SeeJustWhatThePlainTestSees) {
     const auto some_team = [&] { return below(2) == 0 ? 0 : below(12); };
     std::vector<Value> bodies;
     std::vector<Agent> agents;
+    bodies.reserve(100);
     for (int i = 0; i < 100; ++i) bodies.push_back(sides.spawn(some_team(), somewhere()));
     for (std::size_t i = 0; i < 24; ++i) {
       agents.push_back(sides.add("A"));

@@ -67,7 +67,7 @@ void RunProfiler::rethrow() const {
 
 RunProfiler::OfSite& RunProfiler::entry_of(const WorkSite& site) {
   const Site<std::string_view> key(site.position.line, site.kind, site.name, site.position.file);
-  if (latest_ == sites_.end() || latest_->first != key) latest_ = sites_.find(key);
+  if (latest_ == sites_.end() || Site<std::string_view>(latest_->first) != key) latest_ = sites_.find(key);
   if (latest_ == sites_.end()) latest_ = sites_.try_emplace(Site<std::string>(key)).first;
   return latest_->second;
 }

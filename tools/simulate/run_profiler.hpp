@@ -40,7 +40,14 @@ class RunProfiler {
     bool is_wanted = false;
     WorkCounts work;
   };
-  using Sites = std::map<Site<std::string>, OfSite, std::less<>>;
+  // So that looking a site up copies no text.
+  struct SiteOrder {
+    using is_transparent = void;
+    bool operator()(const Site<std::string_view>& one, const Site<std::string_view>& other) const {
+      return one < other;
+    }
+  };
+  using Sites = std::map<Site<std::string>, OfSite, SiteOrder>;
 
   void count(const WorkSite& site, std::uint64_t work);
   OfSite& entry_of(const WorkSite& site);

@@ -99,7 +99,9 @@ void ImportedObjects::match_by_user() {
       const Word generation = world_.roster()[type.first_slot + slot];
       const std::uint64_t user = world_.slots[type.first_slot + slot].user;
       if (generation == 0 || !may_be_wanted[user % 256]) continue;
-      for (ExportedObject* object : std::ranges::equal_range(wanted, user, {}, user_of)) {
+      for (ExportedObject** next = std::ranges::lower_bound(wanted, user, {}, user_of);
+           next != wanted.end() && (*next)->user == user; ++next) {
+        ExportedObject* object = *next;
         if (object->type == type.name && object->match.is_none()) object->match = spawned_value(type, slot, generation);
       }
     }
