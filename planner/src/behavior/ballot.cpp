@@ -9,161 +9,11 @@
 #include "behavior/loop_items.hpp"
 #include "behavior/narrow.hpp"
 #include "behavior/plan_ahead.hpp"
+#include "behavior/tally.hpp"
 #include "behavior/trees.hpp"
 
 namespace dandori::detail {
 namespace {
-
-constexpr std::uint64_t kWorkOfScore = 2;
-
-bool conflict(const Goal& one, const Goal& other) {
-  for (std::size_t i = 0; i < one.uses.size(); ++i) {
-    if (((one.uses[i] & (other.uses[i] | other.blocks[i])) | (other.uses[i] & one.blocks[i])) != 0) return true;
-  }
-  return one.alone || other.alone;
-}
-
-Zone zone_of(const Goal& goal) { return {WorkKind::Choice, goal.routine.name, goal.score.origin}; }
-
-// Candidates that share a bit may be taken to have been possible when they were not.
-Word candidate_bit(const Goal& goal, const Word* arguments) {
-  Word number = 0;
-  for (std::size_t i = 0; i < goal.parameters.size(); ++i)
-    number =
-        number * 7 + (goal.parameters[i] == kVectorXType || goal.parameters[i] == kVectorYzType ? 0 : arguments[i]);
-  return Word{1} << number % 32;
-}
-
-void add_candidate(Ballot& ballot, Candidate candidate) {
-  if (candidate.is_forced) candidate.rank = DBL_MAX;
-  Candidate* place = ballot.candidates.extend(1);
-  for (; place != ballot.candidates.begin(); --place) {
-    if (place[-1].rank > candidate.rank || (place[-1].rank == candidate.rank && (place[-1].runs || !candidate.runs)))
-      break;
-    new (place) Candidate(place[-1]);
-  }
-  new (place) Candidate(candidate);
-}
-
-// The best candidate so far of a goal, among those that do not run and may start.
-class Race {
- public:
-  // It `has_defender` if one runs and would go on.
-  Race(Turn& turn, std::uint32_t index, const GoalSlot& running, bool has_defender)
-      : turn_(turn),
-        index_(index),
-        goal_(turn.agent.behaviors->goals[index]),
-        running_(running),
-        has_defender_(has_defender),
-        locals_(turn.arena.uninitialized<Word>(goal_.routine.local_count + goal_.routine.kept.size())),
-        best_(locals_ + goal_.routine.local_count) {}
-
-  // False if the budget is spent before the end. A Tally then says where to go on.
-  template <class All>
-  bool run(All all) {
-    if constexpr (All::kCanBeMany) {
-      if (turn_.agent.notes.has(Note::Is::Tally)) resume(all);
-    }
-    const std::uint64_t enough = turn_.crowd.stats.work + kLeastSlice;
-    while (all.next_of_any(locals_)) {
-      if constexpr (All::kCanBeMany) {
-        if (turn_.crowd.stats.work >= enough && (turn_.crowd.is_spent() || turn_.crowd.must_be_abandoned())) {
-          keep_tally(all.position() - 1);
-          return false;
-        }
-      }
-      enter(all);
-    }
-    // A later goal may have to wait.
-    if constexpr (All::kCanBeMany) {
-      if (turn_.crowd.budget != kNoBudget &&
-          (turn_.crowd.stats.work >= enough || turn_.agent.notes.find(Note::Is::Tally, index_)))
-        keep_tally(all.position());
-    }
-    return true;
-  }
-
-  // Also notes which are possible.
-  void nominate_winner(Ballot& ballot) const {
-    const Word was_possible = std::exchange(turn_.agent.frames()[goal_.possible_word], possible_);
-    if (highest_ == 0) return;
-    const Word news = candidate_bit(goal_, best_) & ~was_possible;
-    turn_.agent.frames()[goal_.possible_word] &= ~news;
-    add_candidate(ballot, {.goal = &goal_,
-                           .arguments = best_,
-                           .utility = highest_,
-                           .rank = highest_,
-                           .is_new = news != 0,
-                           .has_equals = tied_at_ == highest_});
-  }
-
- private:
-  // Whatever the budget, a goal gets that much work in a turn. So only one with many candidates is ever cut short.
-  static constexpr std::uint64_t kLeastSlice = 500;
-
-  template <class All>
-  void enter(const All& all) {
-    turn_.charge(kWorkOfScore);
-    if (!goal_.is_plain && !may_begin(turn_, goal_, locals_)) return;
-    const double utility = turn_.number(goal_.score, locals_);
-    if (utility <= 0) return;
-    Word lot = 0;
-    if constexpr (All::kDrawsLots) {
-      if (utility >= highest_) lot = all.lot_of(locals_);
-      if (utility == highest_) tied_at_ = utility;
-    }
-    const bool is_better = utility > highest_ || (utility == highest_ && lot > best_lot_);
-    const bool is_rival = (is_better || best_place_ != 0) && (running_.goal == nullptr || !running_.has(locals_));
-    if (is_rival && turn_.agent.notes.has(Note::Is::Rest, Note::Is::DeadEnd) && is_resting(turn_, index_, locals_))
-      return;
-    possible_ |= candidate_bit(goal_, locals_);
-    if (!is_rival) return;
-    const Note failure = turn_.note_about(Note::Is::GoalFailures, index_, locals_);
-    if (failure && has_defender_) return;
-    const Time place = failure && has_failed_twice(failure) ? failed_at(failure) + 1 : 0;
-    if (highest_ > 0 && (place > best_place_ || (place == best_place_ && !is_better))) return;
-    highest_ = utility;
-    best_lot_ = lot;
-    best_place_ = place;
-    std::copy_n(locals_, goal_.routine.kept.size(), best_);
-  }
-
-  // The leader is scored anew, so that nothing starts on an old score.
-  template <class All>
-  void resume(All& all) {
-    const Note tally = turn_.agent.notes.find(Note::Is::Tally, index_);
-    if (!tally) return;
-    const Word* body = tally.body();
-    all.skip_to(load_pair(body + Note::kScored));
-    possible_ = body[Note::kPossible];
-    if (body[Note::kHasLeader] == 0) return;
-    std::copy_n(present_locals(turn_, goal_, tally.arguments().data()), goal_.routine.kept.size(), locals_);
-    enter(all);
-  }
-
-  void keep_tally(std::uint64_t scored) {
-    Note tally = turn_.agent.notes.find(Note::Is::Tally, index_);
-    if (highest_ == 0) std::fill_n(best_, goal_.parameters.size(), 0);
-    if (!tally) tally = turn_.add_note(Note::Is::Tally, index_, kForever, {best_, goal_.parameters.size()});
-    std::copy_n(best_, goal_.parameters.size(), tally.arguments().begin());
-    store_pair(tally.body() + Note::kScored, scored);
-    tally.body()[Note::kPossible] = possible_;
-    tally.body()[Note::kHasLeader] = highest_ > 0 ? 1 : 0;
-  }
-
-  Turn& turn_;
-  std::uint32_t index_;
-  const Goal& goal_;
-  const GoalSlot& running_;
-  bool has_defender_;
-  Word* locals_;
-  Word* best_;
-  double highest_ = 0;
-  Time best_place_ = 0;  // among those that have failed twice, which come last
-  Word best_lot_ = 0;
-  double tied_at_ = 0;
-  Word possible_ = 0;
-};
 
 // The best of the events that wait, or with `restart` the newest, which comes before the one that runs.
 void nominate_event(Turn& turn, Ballot& ballot, std::uint32_t index) {
@@ -237,78 +87,20 @@ bool nominate(Turn& turn, Ballot& ballot, std::uint32_t index) {
     nominate_event(turn, ballot, index);
     return true;
   }
-  Race race(turn, index, running, has_defender);
-  const bool is_over = !goal.is_plain            ? race.run(Candidates(turn, index))
-                       : goal.parameters.empty() ? race.run(OnlyCandidate())
-                                                 : race.run(PlainCandidates(turn, goal));
-  if (is_over) race.nominate_winner(ballot);
-  return is_over;
+  return nominate_best(turn, ballot, index, running, has_defender);
 }
 
 // False if it has to go on in a later turn.
 bool nominate_all(Turn& turn, Ballot& ballot) {
   AgentState& agent = turn.agent;
 
-  if (agent.notes.has(Note::Is::Tally)) {
-    for (const Note note : agent.notes) {
-      if (note.is() == Note::Is::Tally && (turn.stale & agent.behaviors->goals[note.key()].reads) != 0)
-        note.body()[Note::kIsOutdated] = 1;
-    }
-  }
+  if (agent.notes.has(Note::Is::Tally)) outdate_tallies(turn);
   ballot.candidates.clear();
   for (std::uint32_t index = 0; index < ballot.marks.size(); ++index) {
     turn.begin_zone([&] { return zone_of(agent.behaviors->goals[index]); });
     const bool is_over = nominate(turn, ballot, index);
     turn.end_zone();
     if (!is_over) return false;
-  }
-  return true;
-}
-
-void drop_tallies(Turn& turn) {
-  turn.agent.notes.erase_if([&](Note note) {
-    // Those that were scored before a change are scored again.
-    if (note.is() == Note::Is::Tally && note.body()[Note::kIsOutdated] != 0)
-      turn.agent.must_choose = turn.wakes_again = true;
-    return note.is() == Note::Is::Tally;
-  });
-}
-
-bool is_simple(const Goal& goal) { return goal.is_plain && goal.parameters.empty(); }
-
-// Of one that is, as a Ballot would have it. 0 if it is no candidate.
-double rank_of_simple(Turn& turn, std::uint32_t index, bool runs) {
-  const Goal& goal = turn.agent.behaviors->goals[index];
-  turn.goal = &goal;
-  turn.begin_zone([&] { return zone_of(goal); });
-  turn.charge(kWorkOfScore);
-  Word* locals = turn.spare_locals;
-  double rank = score_of(turn, goal, locals);
-  if (rank > 0 && runs) rank += turn.number(goal.commit, locals);
-  if (rank > 0 && !runs && turn.agent.notes.has(Note::Is::Rest, Note::Is::DeadEnd) && is_resting(turn, index, locals))
-    rank = 0;
-  turn.end_zone();
-  return std::max(rank, 0.0);
-}
-
-// True if all goals are simple, and each that is possible conflicts with one that runs and ranks no lower.
-bool are_rivals_ruled_out(Turn& turn) {
-  AgentState& agent = turn.agent;
-  const std::span<const Goal> goals = agent.behaviors->goals;
-  if (!std::ranges::all_of(goals, is_simple)) return false;
-  const auto runs = [&](const Goal& goal) { return GoalSlot(agent, goal, 0).state() != GoalSlot::kIdle; };
-  double* ranks = turn.arena.uninitialized<double>(goals.size());
-  for (std::uint32_t index = 0; index < goals.size(); ++index)
-    ranks[index] = rank_of_simple(turn, index, runs(goals[index]));
-  turn.goal = nullptr;
-  for (std::size_t index = 0; index < goals.size(); ++index) {
-    const auto rules_it_out = [&](const Goal& other) {
-      return ranks[&other - goals.data()] >= ranks[index] && runs(other) && conflict(goals[index], other);
-    };
-    if (ranks[index] > 0 && !runs(goals[index]) && std::ranges::none_of(goals, rules_it_out)) return false;
-  }
-  for (std::size_t index = 0; index < goals.size(); ++index) {
-    if (!runs(goals[index])) agent.frames()[goals[index].possible_word] = ranks[index] > 0 ? 1 : 0;
   }
   return true;
 }
@@ -437,32 +229,30 @@ bool weigh_candidates(Turn& turn, Ballot& ballot) {
 
 }  // namespace
 
-bool choice_stands(Turn& turn, DependencyMask changed, bool is_news) {
-  AgentState& agent = turn.agent;
-  using enum Note::Is;
-  if (agent.notes.has(Forced, GoalFailures, Cue, Spent, Tally)) return false;
-  const std::span<const Goal> goals = agent.behaviors->goals;
-  bool has_rivals = false;
-  bool has_new_rank = false;
-  for (std::uint32_t index = 0; index < goals.size(); ++index) {
-    const Goal& goal = goals[index];
-    const Word* frames = agent.frames();
-    const Word state = frames[goal.first_word] | (goal.slot_count == 1 ? 0 : frames[goal.first_word + goal.slot_words]);
-    const bool runs = state != GoalSlot::kIdle;
-    if (runs && ((state & GoalSlot::kStateBits) != GoalSlot::kRunning || (state & Marks::kStranded) != 0)) return false;
-    if ((changed & goal.reads & ~(is_news ? goal.reads_at_self : 0)) == 0) {
-      has_rivals |= !runs && frames[goal.possible_word] != 0;
-      continue;
-    }
-    if (!is_simple(goal)) return false;
-    const bool is_possible = rank_of_simple(turn, index, runs) > 0;
-    if (runs && !is_possible) return false;
-    if (!runs && !is_possible) agent.frames()[goal.possible_word] = 0;
-    has_rivals |= !runs && is_possible;
-    has_new_rank |= is_possible;
+bool conflict(const Goal& one, const Goal& other) {
+  for (std::size_t i = 0; i < one.uses.size(); ++i) {
+    if (((one.uses[i] & (other.uses[i] | other.blocks[i])) | (other.uses[i] & one.blocks[i])) != 0) return true;
   }
-  turn.goal = nullptr;
-  return !(has_rivals && has_new_rank) || are_rivals_ruled_out(turn);
+  return one.alone || other.alone;
+}
+
+Word candidate_bit(const Goal& goal, const Word* arguments) {
+  Word number = 0;
+  for (std::size_t i = 0; i < goal.parameters.size(); ++i)
+    number =
+        number * 7 + (goal.parameters[i] == kVectorXType || goal.parameters[i] == kVectorYzType ? 0 : arguments[i]);
+  return Word{1} << number % 32;
+}
+
+void add_candidate(Ballot& ballot, Candidate candidate) {
+  if (candidate.is_forced) candidate.rank = DBL_MAX;
+  Candidate* place = ballot.candidates.extend(1);
+  for (; place != ballot.candidates.begin(); --place) {
+    if (place[-1].rank > candidate.rank || (place[-1].rank == candidate.rank && (place[-1].runs || !candidate.runs)))
+      break;
+    new (place) Candidate(place[-1]);
+  }
+  new (place) Candidate(candidate);
 }
 
 bool hold_ballot(Turn& turn, Ballot& ballot) {

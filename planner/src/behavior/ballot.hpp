@@ -44,12 +44,18 @@ struct Ballot {
   std::uint32_t failed_plans = 0;
 };
 
+constexpr std::uint64_t kWorkOfScore = 2;
+inline Zone zone_of(const Goal& goal) { return {WorkKind::Choice, goal.routine.name, goal.score.origin}; }
+
+// True if the two cannot run together.
+bool conflict(const Goal& one, const Goal& other);
+// Candidates that share a bit may be taken to have been possible when they were not.
+Word candidate_bit(const Goal& goal, const Word* arguments);
+void add_candidate(Ballot& ballot, Candidate candidate);
+
 // Fills in the candidates, and what becomes of each. It starts and aborts no goal, but may have one plan ahead.
 // False if the budget has no room for all candidates. It then goes on in a later turn, and has none for now.
 bool hold_ballot(Turn& turn, Ballot& ballot);
-// True if it is plain that a Ballot would change nothing, for all that has `changed` since the last. `is_news` says
-// that `self` is among those if a table has changed there.
-bool choice_stands(Turn& turn, DependencyMask changed, bool is_news);
 // The slot in which it has planned ahead, or else an idle one with its arguments.
 GoalSlot slot_for(Turn& turn, const Candidate& candidate);
 // For one that starts. False if the agent lacks what it holds, and has asked for that.

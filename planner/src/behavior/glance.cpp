@@ -1,7 +1,7 @@
 #include "behavior/glance.hpp"
 
 #include "behavior/actions.hpp"
-#include "behavior/ballot.hpp"
+#include "behavior/choice_stands.hpp"
 #include "behavior/promises.hpp"
 #include "behavior/recheck.hpp"
 #include "behavior/replan.hpp"

@@ -51,7 +51,7 @@ class Note {
     LastHeld,  // when it last gave any cell of that resource back, and how often it has
     Searched,  // the ticks in which its latest search began, and the latest that has ended
 
-    Tally,  // how far the candidates of the goal `key` have been scored, with the best so far: see ballot.cpp
+    Tally,  // how far the candidates of the goal `key` have been scored, with the best so far: see tally.hpp
 
     SecondLook,  // when its time is up, all counts as changed: see save/extension.hpp
 

@@ -1,6 +1,6 @@
 #include "behavior/take_turn.hpp"
 
-#include "behavior/ballot.hpp"
+#include "behavior/choice_stands.hpp"
 #include "behavior/glance.hpp"
 #include "behavior/goals.hpp"
 #include "behavior/holds.hpp"
