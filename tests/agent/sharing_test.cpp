@@ -182,7 +182,7 @@ class Workshop : public Game {
 
 TEST(Sharing, NoCapacityIsPassedNothingLeaksNobodyStarvesAndEachEventCountsOnce) {
   int dropped = 0;
-  for (std::uint64_t seed = 0; seed < seed_count(12) && !HasFailure(); ++seed) {
+  for (std::uint64_t seed = 0; seed < seed_count(30) && !HasFailure(); ++seed) {
     SCOPED_TRACE("seed " + std::to_string(seed));
     Workshop shop(seed);
     shop.play(150, true);

@@ -28,7 +28,7 @@ bool count_places(WorldData& world, AgentState& agent) {
     const Word count = world.store.read(holders, cell);
     if (as_int(count) >= schema.resource_infos[note.key()].capacity) {
       agent.notice(kAllDependencies);
-      agent.wake();
+      agent.alert();
       return true;
     }
     is_whole &= world.store.write(schema, holders, cell, count + 1) &&

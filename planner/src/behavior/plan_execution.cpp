@@ -188,7 +188,9 @@ bool is_over(const PlanExecution& execution) {
 Outcome carry_out(Turn& turn, PlanExecution& execution) {
   bool has_ticked = false;  // the step that runs now
   while (true) {
-    if (execution.step_state() == StepState::Claiming || (turn.stands_by() && !execution.is_acting()))
+    // Whether it has to wait for a promise takes rechecks, for which one that stands by has no budget.
+    if (execution.step_state() == StepState::Claiming ||
+        (turn.stands_by() && execution.is_waiting() && turn.agent.notes.has(Note::Is::Promise)))
       return Outcome::Running;
     if (execution.is_waiting() && keeps_waiting(turn, execution)) {
       take_changes(turn, execution);

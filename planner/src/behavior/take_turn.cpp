@@ -26,6 +26,12 @@ void take_in_ends(Turn& turn) {
   if (turn.agent.removals != turn.world.removals) forget_removed(turn);
 }
 
+// A change of modules leaves everything stale, and may have taken a place away.
+void check_places(Turn& turn, DependencyMask stale) {
+  if (stale == kAllDependencies && turn.agent.behaviors->has_holds) [[unlikely]]
+    abort_unplaced(turn);
+}
+
 // If the agent's own writes have made a `while` false.
 void sweep(Turn& turn) {
   if ((turn.agent.stale & turn.guarded) == 0) return;
@@ -36,6 +42,7 @@ void sweep(Turn& turn) {
 void stand_by(Turn& turn) {
   AgentState& agent = turn.agent;
   take_in_ends(turn);
+  check_places(turn, agent.stale);
   if (!agent.is_stopped) {
     turn.pass = Pass::WindDown;
     run_goals(turn, false);
@@ -61,9 +68,7 @@ void think_and_act(Turn& turn) {
   if (agent.notes.has(Note::Is::Mail, Note::Is::Lost)) [[unlikely]]
     read_mail(turn);
   turn.stale = std::exchange(agent.stale, 0);
-  // That is what a change of modules leaves.
-  if (turn.stale == kAllDependencies && agent.behaviors->has_holds) [[unlikely]]
-    abort_unplaced(turn);
+  check_places(turn, turn.stale);
   if (!agent.is_stopped) {
     turn.pass = Pass::Full;
     run_goals(turn, std::exchange(agent.must_choose, false) ||

@@ -143,8 +143,15 @@ std::array<Write, 2> Emitter::change_flags_of(const Alternative& alternative, co
     bits |= live.has(variable) ? changed_bit(program_.variables[variable]) : 0;
   };
   std::ranges::for_each(footprint_.writes(), add);
-  if (alternative.duration.term != nullptr && (timer_bits_ & watched_bits_) != 0)
-    std::ranges::for_each(program_.timers, add);
+  if (alternative.duration.term != nullptr && (timer_bits_ & watched_bits_) != 0) {
+    // Going through very many for each step would make linking quadratic, and a bit too many only costs a look.
+    constexpr std::size_t kMostTimersToldApart = 16;
+    if (program_.timers.size() > kMostTimersToldApart) {
+      bits |= timer_bits_;
+    } else {
+      std::ranges::for_each(program_.timers, add);
+    }
+  }
   bits &= watched_bits_;
   Word facts = 0;
   for (const Fact* fact : rechecked_) facts |= (fact->mask & bits) != 0 ? fact->bit : 0;
