@@ -148,11 +148,12 @@ void countdown_step(benchmark::State& state) {
 BENCHMARK(countdown_step)->Arg(100'137)->Arg(1'001'370);
 
 // In the middle of a fight, with a blow coming, so that there is something to weigh.
-void decision(benchmark::State& state, const char* agent, const std::vector<std::string>& assignments) {
+void decision(benchmark::State& state, const char* agent, const std::vector<std::string>& assignments,
+              const std::string& file = combat("party.htn")) {
   tools::project::SetupRequest request = {
       tools::Snippet{"agent", agent}, {}, {combat("clips.yaml"), combat("skirmish.yaml")}};
   for (const std::string& assignment : assignments) request.assignments.push_back({"set", assignment});
-  Problem problem(combat("party.htn"), "act", request);
+  Problem problem(file, "act", request);
   solve(state, problem.character.setup.state, problem.query,
         replayed_score(problem.character.setup.state, problem.query));
 }
@@ -160,6 +161,7 @@ BENCHMARK_CAPTURE(decision, grunt, "Grunt", {"incoming=0.6"});
 BENCHMARK_CAPTURE(decision, archer, "Archer", {"incoming=0.6", "distance=2"});
 BENCHMARK_CAPTURE(decision, healer, "Healer", {"incoming=0.6", "health(friend)=30"});
 BENCHMARK_CAPTURE(decision, boss, "Boss", {"incoming=0.6", "health(me)=40"});
+BENCHMARK_CAPTURE(decision, first_boss, "FirstBoss", {"incoming=0.6", "health(me)=40"}, workload("boss.htn"));
 
 // Loading, linking and one search, with nothing warm.
 void cold(benchmark::State& state, const Input& source) {
