@@ -68,6 +68,17 @@ static inline void tear_down(Post* post) {
   OK(dandori_destroy(post->crowd));
 }
 
+/* Each test gets a Post of its own, and has to leave no memory behind. */
+static inline void run_tests(void (*const tests[])(Post*), size_t count, const Bytes* module) {
+  for (size_t at = 0; at < count; ++at) {
+    Post post = {0};
+    set_up(&post, module);
+    tests[at](&post);
+    tear_down(&post);
+    CHECK(post.bytes == 0);
+  }
+}
+
 /* Its parcel is spawned with ten times its user data. */
 static inline DandoriAgent hire(Post* post, uint64_t user) {
   DandoriAgent agent;

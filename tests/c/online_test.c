@@ -140,12 +140,6 @@ int main(int count, char** arguments) {
   CHECK(count == 2);
   read_module(arguments[1], "courier", &courier);
   read_module(arguments[1], "depot", &depot);
-  for (size_t at = 0; at < sizeof tests / sizeof *tests; ++at) {
-    Post post = {0};
-    set_up(&post, &courier);
-    tests[at](&post);
-    tear_down(&post);
-    CHECK(post.bytes == 0);
-  }
+  run_tests(tests, sizeof tests / sizeof *tests, &courier);
   return 0;
 }

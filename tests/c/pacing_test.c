@@ -130,12 +130,6 @@ int main(int count, char** arguments) {
   static Bytes courier;
   CHECK(count == 2);
   read_module(arguments[1], "courier", &courier);
-  for (size_t at = 0; at < sizeof tests / sizeof *tests; ++at) {
-    Post post = {0};
-    set_up(&post, &courier);
-    tests[at](&post);
-    tear_down(&post);
-    CHECK(post.bytes == 0);
-  }
+  run_tests(tests, sizeof tests / sizeof *tests, &courier);
   return 0;
 }
