@@ -47,8 +47,8 @@ void Queues::list(CrowdContext& crowd, const AgentTable& agents) {
     // Nobody owes what all do.
     const std::uint64_t now = crowd.tick * kPlacesInTick;
     const std::uint64_t common = queue.empty() ? 0 : std::max(queue[0].place, now) - now;
-    for (Waiter& waiter : queue.span().first(common == 0 ? 0 : queue.size()))
-      agents.slots[waiter.seat].agent->pace.turn_due = waiter.place -= common;
+    if (common == 0) continue;
+    for (Waiter& waiter : queue) agents.slots[waiter.seat].agent->pace.turn_due = waiter.place -= common;
   }
   std::make_heap(searches_.begin(), searches_.end(), std::greater());
 }
