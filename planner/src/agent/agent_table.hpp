@@ -20,8 +20,19 @@ struct AgentTable {
     if (handle.index >= slots.size() || slots[handle.index].generation != handle.generation) return nullptr;
     return slots[handle.index].agent;
   }
-  // For the agent that takes the first free seat.
-  Agent next_handle() const { return {first_free, next_generation(slots[first_free].generation, first_generation)}; }
+  // For one more agent. False if there is no memory.
+  bool make_room(const Allocator& allocator) {
+    return first_free != kNoIndex || slots.reserve(allocator, std::size_t{slots.size()} + 1);
+  }
+  // For the agent that takes the first free seat, or else a new one.
+  Agent next_handle() const {
+    if (first_free == kNoIndex) return {slots.size(), first_generation};
+    return {first_free, next_generation(slots[first_free].generation, first_generation)};
+  }
+  void vacate(std::uint32_t seat) {
+    AgentState::dispose(std::exchange(slots[seat].agent, nullptr));
+    slots[seat].next_free = std::exchange(first_free, seat);
+  }
   void release(const Allocator& allocator) {
     for (const AgentSlot& slot : slots) AgentState::dispose(slot.agent);
     slots.release(allocator);

@@ -10,8 +10,6 @@ using detail::AgentState;
 using detail::CrowdData;
 using detail::error_of;
 using detail::is_duration;
-using detail::kNoIndex;
-
 using detail::StateData;
 using detail::Word;
 using detail::WorldData;
@@ -21,25 +19,15 @@ namespace {
 Result<Agent> add_agent(CrowdData& crowd, const detail::DomainData& domain, const StateData* original,
                         const AgentOptions& options) {
   if (const auto playable = check_playable(domain, *crowd.world); !playable) return playable.error();
-  detail::AgentTable& agents = crowd.agents;
-  if (agents.first_free == kNoIndex) {
-    if (!agents.slots.push(crowd.allocator, {})) return error_of(Code::OutOfMemory);
-    agents.first_free = agents.slots.size() - 1;
-  }
-  detail::AgentSlot& slot = agents.slots[agents.first_free];
-  const Agent handle = agents.next_handle();
-  slot.agent = AgentState::make(StateData::make(domain, *crowd.world, options.user, original), handle, options.seed);
-  if (slot.agent == nullptr) return error_of(Code::OutOfMemory);
-  // One that is added in mid-tick has its first turn in the next.
-  slot.agent->served_in = crowd.tick;
-  slot.generation = handle.generation;
-  slot.first_message = crowd.outbox.messages.size();
-  crowd.has_newcomers |= slot.first_message != 0;
-  crowd.enter_in_directory(*slot.agent);
+  if (!crowd.agents.make_room(crowd.allocator)) return error_of(Code::OutOfMemory);
+  const Agent handle = crowd.agents.next_handle();
+  AgentState* agent =
+      AgentState::make(StateData::make(domain, *crowd.world, options.user, original), handle, options.seed);
+  if (agent == nullptr) return error_of(Code::OutOfMemory);
+  crowd.take_seat(*agent);
   // A State may say that it holds something, to see what would be planned.
   for (const std::uint32_t held : domain.program.held)
-    slot.agent->state->store.reset(*domain.schema, domain.program.variables[held]);
-  agents.first_free = slot.next_free;
+    agent->state->store.reset(*domain.schema, domain.program.variables[held]);
   return handle;
 }
 

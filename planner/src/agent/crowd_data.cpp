@@ -29,4 +29,18 @@ CrowdData::~CrowdData() {
   WorldData::drop(world);
 }
 
+void CrowdData::take_seat(AgentState& agent) {
+  DANDORI_ASSERT(agent.handle == agents.next_handle());
+  if (agents.first_free == kNoIndex) agents.slots.push(allocator, {});
+  AgentSlot& slot = agents.slots[agent.handle.index];
+  agents.first_free = slot.next_free;
+  slot.agent = &agent;
+  slot.generation = agent.handle.generation;
+  slot.first_message = outbox.messages.size();
+  has_newcomers |= slot.first_message != 0;
+  // One that comes in mid-tick has its first turn in the next.
+  agent.served_in = tick;
+  enter_in_directory(agent);
+}
+
 }  // namespace dandori::detail

@@ -60,6 +60,8 @@ struct CrowdData : CrowdContext {
     surroundings.depth = 0;
     if (profile != nullptr) profile->end_all();
   }
+  // For a new agent that has the next handle, once room has been made.
+  void take_seat(AgentState& agent);
   // Aborts all that the agent is doing.
   void halt(AgentState& agent);
   // For an agent that has run out of memory.

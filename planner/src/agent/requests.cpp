@@ -38,14 +38,12 @@ void CrowdData::serve_requests() {
     equipping.resize(kept);
     agent->requests &= ~AgentState::kEquip;
     if ((agent->requests & AgentState::kRemove) != 0) {
-      AgentSlot& slot = agents.slots[index];
       // An abort may have asked again, and then it is still in the list.
-      if (!slot.has_request) {
+      if (!agents.slots[index].has_request) {
         DANDORI_ASSERT(pending_search.agent != agent);
         // Giving a place back takes memory.
         if (agent->notes.has(Note::Is::Place)) owes_recount = must_settle = true;
-        AgentState::dispose(std::exchange(slot.agent, nullptr));
-        slot.next_free = std::exchange(agents.first_free, index);
+        agents.vacate(index);
       }
     } else if (domain != nullptr) {
       const AgentEvent fault = {.kind = EventKind::Fault, .agent = agent->handle, .agent_user = agent->state->user};

@@ -52,7 +52,7 @@ class Importer {
     if (!loading.attempt(*schema_.names, [&] { read(exported); })) return loading.escape.error();
     objects_.remove_stand_ins();
     AgentState& agent = *std::exchange(agent_, nullptr);
-    take_seat(agent);
+    crowd_.take_seat(agent);
     take_places(agent);
     for (Loss& loss : loading.losses) loss.agent = agent.handle;
     return agent.handle;
@@ -81,7 +81,8 @@ class Importer {
     // The host may have called the Library.
     schema_.names->arena.fail_through(&loading.escape);
 
-    loading.agent = next_handle();
+    if (!crowd_.agents.make_room(crowd_.allocator)) loading.arena.run_out();
+    loading.agent = crowd_.agents.next_handle();
     agent_ = AgentState::make(StateData::make(domain, world_, 0), loading.agent, 0);
     if (agent_ == nullptr) in.run_out();
     read_agent(state, loading, *agent_);
@@ -130,27 +131,6 @@ class Importer {
         default: break;
       }
     }
-  }
-
-  Agent next_handle() {
-    AgentTable& agents = crowd_.agents;
-    if (agents.first_free != kNoIndex) return agents.next_handle();
-
-    if (!agents.slots.reserve(crowd_.allocator, agents.slots.size() + 1)) loading.arena.run_out();
-    return {agents.slots.size(), agents.first_generation};
-  }
-
-  void take_seat(AgentState& agent) {
-    AgentTable& agents = crowd_.agents;
-    if (agents.first_free == kNoIndex) agents.slots.push(crowd_.allocator, {});
-    AgentSlot& slot = agents.slots[agent.handle.index];
-    slot.agent = &agent;
-    slot.generation = agent.handle.generation;
-    slot.first_message = crowd_.outbox.messages.size();
-    agents.first_free = slot.next_free;
-    agent.served_in = crowd_.tick;
-    crowd_.has_newcomers |= slot.first_message != 0;
-    crowd_.enter_in_directory(agent);
   }
 
   // What runs without a place that it needs is aborted in the agent's first turn.
@@ -210,9 +190,7 @@ Code detach_agent(Crowd& crowd, Agent agent) {
   for (const detail::Note note : found->notes) {
     if (note.is() == detail::Note::Is::Place) detail::count_holder(data, *found, note, -1);
   }
-  detail::AgentSlot& slot = data.agents.slots[agent.index];
-  detail::AgentState::dispose(std::exchange(slot.agent, nullptr));
-  slot.next_free = std::exchange(data.agents.first_free, agent.index);
+  data.agents.vacate(agent.index);
   return Code::Ok;
 }
 
