@@ -18,7 +18,7 @@ bool changes_who_is_there(const Rules& rules) {
   return std::ranges::any_of(rules.actions, [](const auto& entry) {
     const ActionRule& rule = entry.second;
     return std::ranges::any_of(
-        std::array{&rule.on_start, &rule.on_success, &rule.on_end}, [](const ScenarioSteps* steps) {
+        std::array{&rule.on_start, &rule.on_hit, &rule.on_success, &rule.on_end}, [](const ScenarioSteps* steps) {
           return std::ranges::any_of(*steps, [](const ScenarioStep& step) { return changes_who_is_there(step); });
         });
   });

@@ -3,6 +3,7 @@
 // `time`, can name spawned objects, and reach into any agent.
 #pragma once
 
+#include <deque>
 #include <memory>
 #include <string>
 #include <unordered_map>
@@ -57,6 +58,8 @@ class FormulaReader {
   Formula statements(std::vector<data::Node> nodes, const FormulaScope& scope);
   // `Hit(wolf, 3)`, as the statement that sends it.
   Formula sending(const data::Node& node, const FormulaScope& scope);
+  // With one more name after its parameters. One of those that is called the same hides it.
+  FormulaScope widened(const FormulaScope& scope, ParameterInfo name);
   // Whether it means a value.
   bool knows(std::string_view name);
 
@@ -72,6 +75,7 @@ class FormulaReader {
   const ScenarioAgents& scenario_agents_;
   std::unique_ptr<FormulaLinker> linker_;
   std::unordered_map<std::string, const LinkedFormula*> known_;  // many agents may have the same formula
+  std::deque<std::vector<ParameterInfo>> widened_;  // kept, since `known_` tells scopes apart by their addresses
 };
 
 }  // namespace dandori::tools::simulate

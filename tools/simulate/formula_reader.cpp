@@ -28,6 +28,13 @@ FormulaLinker& FormulaReader::linker() {
   return *linker_;
 }
 
+FormulaScope FormulaReader::widened(const FormulaScope& scope, ParameterInfo name) {
+  if (find_named(scope.parameters, name.name) != nullptr) name.name = "";
+  std::vector<ParameterInfo>& parameters = widened_.emplace_back(scope.parameters.begin(), scope.parameters.end());
+  parameters.push_back(name);
+  return {parameters, scope.has_agent};
+}
+
 bool FormulaReader::knows(std::string_view name) { return linker().knows(name); }
 
 // A value that stands alone is data, and is read as in a state file: a program may have written an int as 20.0, and

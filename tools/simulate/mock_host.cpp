@@ -23,6 +23,8 @@ double ticks_for(float seconds, float dt) {
   return std::ceil(static_cast<double>(seconds) / dt - kSlack);
 }
 
+std::uint64_t whole_ticks(double ticks) { return static_cast<std::uint64_t>(std::clamp<double>(ticks, 0, kMostTicks)); }
+
 void move_events(std::vector<RunEvent>& from, std::size_t first, std::vector<RunEvent>& to) {
   const auto start = from.begin() + static_cast<std::ptrdiff_t>(first);
   to.insert(to.end(), std::make_move_iterator(start), std::make_move_iterator(from.end()));
@@ -122,7 +124,7 @@ void MockHost::begin(const Scenario& scenario, SimulatedWorld& world, RunRecord&
   scenario_ = &scenario;
   world_ = &world;
   record_ = &record;
-  movement_.emplace(world, scenario.dt);
+  movement_.emplace(world, hits_.emplace(world), scenario.dt);
   world.answer_with([this](std::string_view def, std::size_t agent_id, std::span<const Value> arguments,
                            FormulaInputs* inputs) { return answer(def, agent_id, arguments, inputs); });
 }
@@ -152,15 +154,20 @@ Outcome MockHost::start(ActionCall& call) {
   const ActionRule* rule = rule_for(call);
   if (rule == nullptr) return Outcome::Success;
   const Frame frame = frame_of(call);
+  const auto ticks_in = [&](const Formula& seconds) {
+    return ticks_for(world_->evaluate(seconds, frame).as_float(), scenario_->dt);
+  };
   const double ticks = rule->ticks     ? world_->evaluate(*rule->ticks, frame).as_int()
-                       : rule->seconds ? ticks_for(world_->evaluate(*rule->seconds, frame).as_float(), scenario_->dt)
+                       : rule->seconds ? ticks_in(*rule->seconds)
                                        : 0;
   const std::size_t run = mocks_of(call.agent_user).runs[call.action->name]++;
   DANDORI_ASSERT(!rule->results.empty());
-  call.memory = static_cast<std::uint64_t>(std::clamp<double>(ticks, 0, kMostTicks)) * kOneTick +
+  call.memory = whole_ticks(ticks) * kOneTick +
                 static_cast<std::uint64_t>(rule->results[std::min(run, rule->results.size() - 1)]);
   if (rule->move) movement_->begin(call, *rule->move);
   world_->execute(rule->on_start, frame);
+  hits_->expect(call, rule->on_hit,
+                rule->hit_seconds ? std::optional(whole_ticks(ticks_in(*rule->hit_seconds))) : std::nullopt);
   return go_on(call);
 }
 
@@ -176,13 +183,19 @@ Outcome MockHost::go_on(ActionCall& call) {
   const ActionRule& rule = *rule_for(call);
   if (const Outcome outcome = outcome_now(call, rule); outcome != Outcome::Running) return end(call, rule, outcome);
   if (rule.move && !rule.move->steers()) {
-    Moving& moving = moving_[{call.agent_user, call.ticket.serial}];
+    Moving& moving = moving_[key_of(call)];
     moving.call = call;
     moving.arguments.assign(call.arguments.begin(), call.arguments.end());
   }
   return Outcome::Running;
 }
 
+void MockHost::begin_tick() {
+  hits_->land_those_due();
+  finish_arrivals();
+}
+
+// A poll comes after the choice of goals, so a goal that scores by distance would abort a walk that has arrived.
 void MockHost::finish_arrivals() {
   // The end of one may abort others.
   for (auto next = moving_.begin(); next != moving_.end();) {
@@ -204,6 +217,7 @@ void MockHost::finish_arrivals() {
 void MockHost::end_tick() {
   // These agents have left, or have had no turn.
   for (auto& [agent_id, events] : std::exchange(after_end_, {})) move_events(events, 0, record_->events);
+  hits_->end_tick();
   movement_->move_all();
 }
 
@@ -211,7 +225,8 @@ Outcome MockHost::end(const ActionCall& call, const ActionRule& rule, Outcome ou
   const Frame frame = frame_of(call);
   const std::size_t first = record_->events.size();
   if (rule.move) movement_->end(call);
-  moving_.erase({call.agent_user, call.ticket.serial});
+  moving_.erase(key_of(call));
+  hits_->cancel(key_of(call));
   if (outcome == Outcome::Success) world_->execute(rule.on_success, frame);
   world_->execute(rule.on_end, frame);
   if (first < record_->events.size()) move_events(record_->events, first, after_end_[call.agent_user]);

@@ -25,9 +25,8 @@ class MockHost {
   // These must outlive the ticks.
   void begin(const Scenario& scenario, SimulatedWorld& world, RunRecord& record);
 
-  // Once in each tick, before the agents act. A poll comes after the choice of goals, so a goal that scores by distance
-  // would abort a walk that has arrived.
-  void finish_arrivals();
+  // Once in each tick, before the agents act.
+  void begin_tick();
   // Once in each tick, after the agents have acted.
   void end_tick();
 
@@ -80,6 +79,7 @@ class MockHost {
   Outcome start(ActionCall& call);
   Outcome go_on(ActionCall& call);
   Outcome outcome_now(const ActionCall& call, const ActionRule& rule);
+  void finish_arrivals();
   Outcome end(const ActionCall& call, const ActionRule& rule, Outcome outcome);
   AgentMocks& mocks_of(std::size_t agent_id);
   const Rules& own_rules(std::size_t agent_id) const;
@@ -94,8 +94,9 @@ class MockHost {
   const Scenario* scenario_ = nullptr;
   SimulatedWorld* world_ = nullptr;
   RunRecord* record_ = nullptr;
+  std::optional<PendingHits> hits_;
   std::optional<Movement> movement_;
-  std::map<std::pair<std::uint64_t, std::uint32_t>, Moving> moving_;  // by agent and ticket
+  std::map<ActionKey, Moving> moving_;
   RunCapture* capture_ = nullptr;
   project::Project& project_;
   std::deque<AgentMocks> mocks_;  // by id, as far as any has been needed

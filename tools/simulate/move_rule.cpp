@@ -34,10 +34,27 @@ FlockRule read_flock(const data::Node& node, const ScenarioAgents& scenario_agen
   return rule;
 }
 
+// The rig is the agent's `rig`, as in the combat library.
+void read_clip(const data::Node& node, FormulaReader& formulas, const FormulaScope& scope, MoveRule& rule) {
+  const VariableInfo* lengths = formulas.scenario_agents().find_variable("clip_length");
+  const VariableInfo* rig = formulas.scenario_agents().find_variable("rig");
+  if (lengths == nullptr || !lengths->shared || lengths->indices.size() != 2 || rig == nullptr ||
+      !rig->indices.empty() || rig->type->name != lengths->indices[0]->name) {
+    node.fail(
+        "this plays a clip that `dandori sample` has measured, so the domain needs a `var rig: Rig` and a "
+        "`shared var clip_length(Rig, Clip): float`");
+  }
+  rule.clip = formulas.expression(node, *lengths->indices[1], "plays", scope);
+  rule.rig = formulas.expression(data::Node::of({"plays", "rig"}), *rig->type, "plays", scope);
+}
+
 void check_move_keys(const data::Node& action, const MoveRule& rule) {
   const auto refuse = [&](std::string_view key, bool is_wrong, std::string message) {
     if (const data::Node* node = action.find(key); node != nullptr && is_wrong) node->fail(std::move(message));
   };
+  for (const std::string_view key : {"moves_to", "velocity", "flocks", "faces", "speed", "turn_rate"})
+    refuse(key, rule.clip.has_value(), "the clip that it plays moves and turns the body; to aim that, write 'aims_at'");
+  refuse("aims_at", !rule.clip, "'aims_at' goes with 'plays'");
   refuse("moves_to", rule.steers(), "'moves_to' goes along a path, so it does not go with 'velocity' or 'flocks'");
   refuse("moves_to", !rule.speed, "this needs the key 'speed' too, in units a second");
   refuse("flocks", !rule.speed, "this needs the key 'speed' too, which is the most that it may reach");
@@ -49,7 +66,8 @@ void check_move_keys(const data::Node& action, const MoveRule& rule) {
 }  // namespace
 
 std::optional<MoveRule> read_move_rule(const data::Node& action, FormulaReader& formulas, const FormulaScope& scope) {
-  constexpr std::string_view kKeys[] = {"moves_to", "velocity", "flocks", "faces", "speed", "within", "turn_rate"};
+  constexpr std::string_view kKeys[] = {"moves_to", "velocity",  "flocks", "faces",  "speed",
+                                        "within",   "turn_rate", "plays",  "aims_at"};
   const std::span<const data::Entry> entries = action.entries("");
   const auto first = std::ranges::find_first_of(
       entries, kKeys, {}, [](const data::Entry& entry) { return std::string_view(entry.key.text()); });
@@ -74,6 +92,8 @@ std::optional<MoveRule> read_move_rule(const data::Node& action, FormulaReader& 
   if (const data::Node* node = action.find("velocity"))
     rule.velocity = formulas.expression(*node, kVectorType, "velocity", scope);
   if (const data::Node* node = action.find("flocks")) rule.flock = read_flock(*node, formulas.scenario_agents());
+  if (const data::Node* node = action.find("plays")) read_clip(*node, formulas, scope, rule);
+  if (const data::Node* node = action.find("aims_at")) rule.aim = formulas.place(*node, "aims_at", scope);
   check_move_keys(action, rule);
   return rule;
 }

@@ -17,7 +17,7 @@ struct FlockRule {
 struct MoveRule {
   // It goes by a velocity, and so has no place to arrive at.
   bool steers() const { return velocity || flock; }
-  bool travels() const { return target || steers(); }
+  bool travels() const { return target || steers() || clip; }
 
   data::Node key;                 // the first of them, for messages
   std::optional<Formula> target;  // `moves_to`: a place or a body
@@ -27,6 +27,9 @@ struct MoveRule {
   std::optional<FlockRule> flock;
   std::optional<Formula> faces;  // a place or a body
   std::optional<Formula> turn_rate;
+  std::optional<Formula> clip;  // `plays`
+  std::optional<Formula> rig;   // that has the clip
+  std::optional<Formula> aim;   // `aims_at`: a place or a body
 };
 
 // Nothing if the action has none of the keys. Throws BadInput.

@@ -63,8 +63,15 @@ void Movement::begin(const ActionCall& call, const MoveRule& rule) {
                     "called, or set `self` in its 'state'",
                     quoted(world_.name(agent_id))));
   }
-  moves_.insert_or_assign({agent_id, call.ticket.serial},
-                          Move{&rule, agent_id, {call.arguments.begin(), call.arguments.end()}, *body});
+  Move& move =
+      moves_[key_of(call)] = {&rule, key_of(call), agent_id, {call.arguments.begin(), call.arguments.end()}, *body};
+  if (!rule.clip) return;
+  const Result<SampledClip> clip = space_.clip(evaluate(move, *rule.rig, false), evaluate(move, *rule.clip, false));
+  if (clip) {
+    move.clip = *clip;
+  } else {
+    move.failure = clip.error().message();
+  }
 }
 
 // While it is Running, there is a path.
@@ -96,13 +103,15 @@ Outcome Movement::find_way(Move& move, const Body& body) {
 }
 
 Outcome Movement::progress(const ActionCall& call) {
-  Move& move = moves_.at({call.agent_user, call.ticket.serial});
+  Move& move = moves_.at(key_of(call));
+  if (move.rule->clip && !move.clip) return Outcome::Failure;
   move.failure.clear();
   const std::optional<Body> body = space_.body(move.start.object);
   if (!body) {
     move.failure = "its body is gone";
     return Outcome::Failure;
   }
+  if (move.clip) return move.frame.has_ended ? Outcome::Success : Outcome::Running;
   const Outcome way = move.rule->target && !move.has_caught_up ? find_way(move, *body) : Outcome::Success;
   if (!move.rule->faces || way == Outcome::Failure) return way;
   const std::optional<Vec3> aim = find_place(move, *move.rule->faces);
@@ -111,12 +120,12 @@ Outcome Movement::progress(const ActionCall& call) {
 }
 
 bool Movement::has_arrived(const ActionCall& call) {
-  const Move& move = moves_.at({call.agent_user, call.ticket.serial});
+  const Move& move = moves_.at(key_of(call));
   return (!move.rule->target || move.has_arrived) && progress(call) == Outcome::Success;
 }
 
 void Movement::end(const ActionCall& call) {
-  const auto entry = moves_.extract({call.agent_user, call.ticket.serial});
+  const auto entry = moves_.extract(key_of(call));
   if (!entry) return;
   const Move& move = entry.mapped();
   if (!move.failure.empty()) world_.note(move.agent_id, move.failure);
@@ -171,7 +180,26 @@ Vec3 Movement::turn(Move& move, Vec3 facing, Vec3 direction) {
   return normalize(rotate(facing, dot(cross(from, to), up_axis(up)) < 0 ? -step : step, up));
 }
 
+// The body stays on the ground, even in a leap, and so does the hit. Distances between bodies then need no care.
+Body Movement::play(Move& move, Body body) {
+  body.velocity = {};
+  if (move.frame.has_ended) return body;
+  const Up up = space_.up();
+  WarpState state = move.frame.state;
+  state.pose = {body.position, body.facing};
+  const std::optional<Vec3> aim =
+      move.rule->aim ? space_.place_of(evaluate(move, *move.rule->aim, true)) : std::nullopt;
+  move.frame = play_clip(*move.clip, aim, state, dt_, up);
+  const RootPose& pose = move.frame.state.pose;
+  body.position = space_.slide(body.position, flattened(pose.position - body.position, up));
+  body.facing = pose.facing;
+  if (!move.frame.has_ended) body.velocity = (body.position - state.pose.position) / dt_;
+  if (move.frame.hit) hits_.arrive(move.action, body.position + flattened(*move.frame.hit - pose.position, up));
+  return body;
+}
+
 Body Movement::travel(Move& move, Body body, bool may_turn) {
+  if (move.clip) return play(move, body);
   const MoveRule& rule = *move.rule;
   body.velocity = std::exchange(move.paused_velocity, std::nullopt).value_or(body.velocity);
   const Vec3 position = rule.target ? walk(move, body) : steer(move, body);

@@ -7,15 +7,17 @@
 
 #include <map>
 
+#include "dandori/clip.hpp"
 #include "tools/simulate/move_rule.hpp"
-#include "tools/simulate/simulated_world.hpp"
+#include "tools/simulate/pending_hits.hpp"
 
 namespace dandori::tools::simulate {
 
 // Each call throws BadInput.
 class Movement {
  public:
-  Movement(SimulatedWorld& world, float dt) : world_(world), space_(world.space()), dt_(dt) {}
+  Movement(SimulatedWorld& world, PendingHits& hits, float dt)
+      : world_(world), space_(world.space()), hits_(hits), dt_(dt) {}
 
   // The rule must last until `end`.
   void begin(const ActionCall& call, const MoveRule& rule);
@@ -30,6 +32,7 @@ class Movement {
  private:
   struct Move {
     const MoveRule* rule;
+    ActionKey action;
     std::size_t agent_id;
     std::vector<Value> arguments;
     Body start;
@@ -48,6 +51,9 @@ class Movement {
     bool has_arrived = false;         // once, if it follows something
     bool has_turned = false;
     std::optional<Vec3> paused_velocity;  // that the body had when its agent was paused
+
+    std::optional<SampledClip> clip;  // that it plays, unless the rig lacks it
+    ClipFrame frame;
   };
 
   using Moves = std::map<std::pair<std::uint32_t, std::uint32_t>, Move*>;  // by body
@@ -59,15 +65,17 @@ class Movement {
   Vec3 walk(Move& move, const Body& body);
   Vec3 steer(Move& move, const Body& body);
   Vec3 turn(Move& move, Vec3 facing, Vec3 direction);
+  Body play(Move& move, Body body);
   Body travel(Move& move, Body body, bool may_turn);
   void follow_pauses();
   Moves newest_moves(bool that_travel);
 
   SimulatedWorld& world_;
   SimulatedSpace& space_;
+  PendingHits& hits_;
   float dt_;
-  std::map<std::pair<std::size_t, std::uint32_t>, Move> moves_;  // by agent and ticket, and so by age
-  std::vector<Body> moved_;                                      // as the last tick left them
+  std::map<ActionKey, Move> moves_;
+  std::vector<Body> moved_;  // as the last tick left them
   std::vector<Body> neighbors_;
 };
 

@@ -104,7 +104,7 @@ void Run::tick() {
     for (const std::optional<std::size_t> agent_id : subjects_of(event, world_)) fire(event, agent_id);
   }
   fire_triggers();
-  host_.finish_arrivals();
+  host_.begin_tick();
   host_.refresh_answers();
   rethrow();
   const TickStats stats = world_.tick(scenario_.budget);

@@ -26,12 +26,24 @@ float read_seconds(const data::Node* node, float otherwise) {
   return seconds;
 }
 
+void read_hit(const data::Node& action, FormulaReader& formulas, const FormulaScope& scope, ActionRule& rule) {
+  const data::Node* steps = action.find("on_hit");
+  const data::Node* seconds = action.find("hit_seconds");
+  const bool plays = rule.move && rule.move->clip;
+  if (seconds != nullptr && plays) seconds->fail("the clip that it plays says when it hits");
+  if (seconds != nullptr && steps == nullptr) seconds->fail("'hit_seconds' goes with 'on_hit'");
+  if (steps != nullptr && seconds == nullptr && !plays)
+    steps->fail("this needs the key 'hit_seconds' or 'plays' too, to say when");
+  rule.hit_seconds = read_optional(action, "hit_seconds", kFloatType, formulas, scope);
+  rule.on_hit = read_steps(steps, formulas, plays ? formulas.widened(scope, {"hit_place", &kVectorType}) : scope);
+}
+
 ActionRule read_action(const data::Node& node, FormulaReader& formulas, const FormulaScope& scope) {
   node.entries("how the action goes, as in {ticks: 3}");
   data::check_no_split_call(node);
   node.allow_keys({"ticks", "seconds", "result", "fails_if", "on_start", "on_success", "on_end", "moves_to", "speed",
-                   "within", "faces", "turn_rate", "velocity", "flocks"});
-  for (const data::Node* length : {node.find("ticks"), node.find("seconds")}) {
+                   "within", "faces", "turn_rate", "velocity", "flocks", "plays", "aims_at", "on_hit", "hit_seconds"});
+  for (const data::Node* length : {node.find("ticks"), node.find("seconds"), node.find("hit_seconds")}) {
     if (length != nullptr && length->text().starts_with('-')) length->fail("a time cannot be negative");
   }
   ActionRule rule{read_optional(node, "ticks", kIntType, formulas, scope),
@@ -42,6 +54,7 @@ ActionRule read_action(const data::Node& node, FormulaReader& formulas, const Fo
                   read_steps(node.find("on_success"), formulas, scope),
                   read_steps(node.find("on_end"), formulas, scope),
                   read_move_rule(node, formulas, scope)};
+  read_hit(node, formulas, scope, rule);
   if (rule.ticks && rule.seconds) node.find("seconds")->fail("give 'ticks' or 'seconds', not both");
   if (const data::Node* results = node.find("result")) {
     for (const data::Node& result : data::one_or_list(*results)) {

@@ -24,6 +24,8 @@ struct ActionRule {
   ScenarioSteps on_success;
   ScenarioSteps on_end;
   std::optional<MoveRule> move;
+  std::optional<Formula> hit_seconds;
+  ScenarioSteps on_hit;
 };
 
 // The answer of an `extern def` or an `extern query` where its first arguments are these.

@@ -140,7 +140,7 @@ void ScenarioAgents::add_numbered_of_actions(const data::Node& parent) {
   if (actions == nullptr) return;
   for (const auto& [name, rule] : actions->entries("actions by name, as in {MoveTo: {ticks: 3}}")) {
     if (rule.shape() != data::Node::Shape::Map) continue;
-    for (const std::string_view key : {"on_start", "on_success", "on_end"}) add_numbered(rule.find(key));
+    for (const std::string_view key : {"on_start", "on_hit", "on_success", "on_end"}) add_numbered(rule.find(key));
   }
 }
 

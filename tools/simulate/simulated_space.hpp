@@ -6,6 +6,7 @@
 #include <optional>
 #include <vector>
 
+#include "dandori/clip.hpp"
 #include "dandori/layers.hpp"
 #include "tools/project/space.hpp"
 
@@ -46,6 +47,8 @@ class SimulatedSpace {
   void place(std::span<const Body> bodies);
   // Where a vector or a body is.
   std::optional<Vec3> place_of(Value value) const;
+
+  Result<SampledClip> clip(Value rig, Value name) const { return read_clip(world_, rig, name); }
 
   std::span<const LayerInfo> layers() const { return layers_of(world_); }
   // A cell of a layer, by weight. Nothing if no value is above 0.

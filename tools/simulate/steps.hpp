@@ -1,4 +1,4 @@
-// What stands under an action's `on_start`, `on_success` and `on_end`, or an event's `do`: statements, and between them
+// What stands under an action's `on_start`, `on_success` and the like, or an event's `do`: statements, and between them
 // maps that bring agents and objects into the run and take them out, or change the ground.
 #pragma once
 
