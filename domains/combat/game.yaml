@@ -11,11 +11,13 @@ actions:
     seconds: clip_length(rig, clip)
   Strike: &blow
     seconds: clip_length(rig, clip)
-    on_success: health(a) = max(health(a) - damage, 0)
+    hit_seconds: clip_hit_time(rig, clip)
+    on_hit: health(a) = max(health(a) - damage, 0)
   Shoot: *blow
   Restore:
     seconds: clip_length(rig, clip)
-    on_success: health(a) = min(health(a) + amount, max_health(a))
+    hit_seconds: clip_hit_time(rig, clip)
+    on_hit: health(a) = min(health(a) + amount, max_health(a))
   HoldGuard:
     seconds: seconds
   Evade:

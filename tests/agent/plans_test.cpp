@@ -315,6 +315,21 @@ TEST(Plans, UninterruptedHoldsABetterPlanUp) {
   EXPECT_EQ(unmoved.run(3), "2 Two:success 2 +Long");
 }
 
+TEST(Plans, AChangeIsHeededBeforeAStepThatCannotBeBrokenOff) {
+  const auto trace_with = [](const std::string& action) {
+    Plans game("primitive swing { action " + action + " }" +
+                   "compound job { method a { pre x  do other }  method b { pre n >= 0  do two, swing } }",
+               "plan(job)", {.think_interval = 1});
+    game.run(1);
+    game.set("n", 1);  // this uses the think interval up
+    game.run(1);
+    game.set("x", true);
+    return game.run(1);
+  };
+  EXPECT_EQ(trace_with("uninterrupted { Long }"), "2 Two:success 2 better[other] 2 +Other");
+  EXPECT_EQ(trace_with("Long"), "2 Two:success 2 +Long");
+}
+
 TEST(Plans, NestInsideSteps) {
   Plans game("primitive wrap { effect { n = 1 }  action plan(two) }  compound job { do wrap, long }");
   EXPECT_EQ(game.run(3), "0 start[wrap long] 0 start[two] 0 +Two 2 Two:success 2 +Long");

@@ -92,16 +92,6 @@ void stumble(Turn& turn, const PlanExecution& execution, const Alternative& alte
             Reason::Invalid);
 }
 
-// Such a step must not start before its action can, or it would have a `cleanup` for nothing.
-bool next_step_is_uninterrupted(const Turn& turn, const PlanExecution& execution) {
-  const PlanCursor plan = execution.plan();
-  const std::uint32_t step = step_from(turn.program, plan.log, plan.cursor);
-  const Behavior* node = step < plan.log.size() ? turn.agent.behaviors->steps[plan.log[step]].body : nullptr;
-  while (node != nullptr && node->op != module::Op::Uninterrupted)
-    node = node->children.empty() ? nullptr : node->children.data();
-  return node != nullptr;
-}
-
 // It sleeps until the release that it waits for.
 bool waits_its_turn(Turn& turn, const PlanExecution& execution) {
   const Wants wants(turn, execution, execution.plan());
@@ -124,6 +114,7 @@ bool start_step(Turn& turn, PlanExecution& execution) {
       note_if_blocked(turn, execution);
       return true;
     }
+    // An uninterrupted step must not start before its action can, or it would have a `cleanup` for nothing.
     if (!wants.take() || (awaits_grant(turn) && next_step_is_uninterrupted(turn, execution))) return false;
   }
   Evaluator live = turn.evaluator(turn);
@@ -265,6 +256,15 @@ void end_plan(Turn& turn, const PlanExecution& execution) {
   const std::uint32_t key = execution.key();
   turn.agent.notes.erase_if([&](Note note) { return note.belongs_to_plan() && note.key() == key; });
   execution.instance.frame[0] = 0;
+}
+
+bool next_step_is_uninterrupted(const Turn& turn, const PlanExecution& execution) {
+  const PlanCursor plan = execution.plan();
+  const std::uint32_t step = step_from(turn.program, plan.log, plan.cursor);
+  const Behavior* node = step < plan.log.size() ? turn.agent.behaviors->steps[plan.log[step]].body : nullptr;
+  while (node != nullptr && node->op != module::Op::Uninterrupted)
+    node = node->children.empty() ? nullptr : node->children.data();
+  return node != nullptr;
 }
 
 void enter_method(Turn& turn, const PlanExecution& execution, const PlanCursor& plan) {

@@ -194,6 +194,12 @@ bool repair(Turn& turn, PlanExecution& execution) {
   }
 }
 
+// It is about to start a step that no better plan can break off, so a change cannot be left for the next think interval.
+bool is_last_chance(const Turn& turn, const PlanExecution& execution) {
+  return execution.step_state() == StepState::Between && !execution.needs_plan() &&
+         !execution.is(PlanExecution::kBlocked) && next_step_is_uninterrupted(turn, execution);
+}
+
 // For a plan that is not Sound or wants a better one, in a pass that may search. False if it fails.
 bool reconsider(Turn& turn, PlanExecution& execution) {
   if (execution.standing() == Standing::Superseded) {
@@ -205,8 +211,8 @@ bool reconsider(Turn& turn, PlanExecution& execution) {
     fail_to_plan(turn, execution, Status::NoPlan);
     return false;
   }
-  const bool is_due =
-      execution.is(PlanExecution::kWantsBetter) && turn.now() >= load_pair(&execution[frames::kNextThought]);
+  const bool is_due = execution.is(PlanExecution::kWantsBetter) &&
+                      (turn.now() >= load_pair(&execution[frames::kNextThought]) || is_last_chance(turn, execution));
   const bool was_blocked = execution.is(PlanExecution::kBlocked);
   if (was_blocked && is_due) execution.worsen(Standing::Unchecked);
   if (execution.standing() == Standing::Unchecked) {

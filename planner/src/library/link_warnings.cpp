@@ -20,9 +20,11 @@ void warn_of_pattern(DomainData& domain, const Pattern& pattern) {
   if (pattern.ranges.empty()) {
     warn(domain, pattern.origin,
          {"'{}.{}' can match nothing here, because this character has no '{}'", pattern.skill, name, pattern.skill});
-  } else if (std::ranges::all_of(pattern.ranges, [](const AlternativeRange& range) { return range.count == 0; })) {
-    warn(domain, pattern.origin, {"'{}' can match nothing here, because this character has no method for it", name});
+    return;
   }
+  // A base's preference is about a task that skills extend, and a character need not have any of those skills.
+  if (!pattern.is_top_level && std::ranges::all_of(pattern.ranges, [](AlternativeRange range) { return range.count == 0; }))
+    warn(domain, pattern.origin, {"'{}' can match nothing here, because this character has no method for it", name});
 }
 
 bool is_free_and_idle(const Alternative& alternative, const AlternativeCode& code) {

@@ -24,6 +24,7 @@ struct Scope {
   const module::Node* when = nullptr;  // the skill's
   std::uint32_t instance = kNoIndex;
   Placed use_when;  // that of the `use`
+  bool is_top_level = false;
 
   bool has_condition() const { return when != nullptr || use_when.node != nullptr; }
 };

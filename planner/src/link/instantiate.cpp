@@ -21,7 +21,7 @@ class Instantiator {
     const Scope* top = nullptr;
     for (const Declaration& declaration : schema_.declarations) {
       if (top == nullptr || top->source != declaration.source)
-        top = environment_.scratch.make(Scope{declaration.source});
+        top = environment_.scratch.make(Scope{.source = declaration.source, .is_top_level = true});
       if (declaration.node->op != Op::Skill && declaration.node->op != Op::Agent) placed_.push({declaration.node, top});
     }
     if (!loadout.agent.empty()) {

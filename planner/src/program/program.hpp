@@ -116,6 +116,7 @@ struct Pattern {
   std::span<const AlternativeRange> ranges;
   std::string_view skill;  // of a skill-wide pattern
   Origin origin;
+  bool is_top_level = false;
 
   bool matches(std::uint32_t alternative) const {
     return std::any_of(ranges.begin(), ranges.end(),
