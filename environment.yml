@@ -16,6 +16,7 @@ dependencies:
   - libutf8proc
   - yaml-cpp
   - nlohmann_json
+  # conda-forge has neither libcsv nor tinygltf, so CMake fetches them with git.
   # antlr-cpp-runtime overwrites some of its files, so install it again afterwards.
   - gtest
   - gmock

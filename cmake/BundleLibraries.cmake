@@ -14,7 +14,7 @@ function(copy_notice_of file copied)
 endfunction()
 
 # These are compiled into the program.
-foreach(header CLI/CLI.hpp fmt/core.h nlohmann/json.hpp)
+foreach(header CLI/CLI.hpp fmt/core.h nlohmann/json.hpp tiny_gltf.h)
   copy_notice_of(/usr/include/${header} copied)
 endforeach()
 

@@ -4,6 +4,7 @@ include(Csv)
 include(EmbedFiles)
 find_package(nlohmann_json REQUIRED)
 find_package(yaml-cpp REQUIRED)
+include(TinyGltf)
 
 # The arguments after the name are those of target_link_libraries.
 function(dandori_add_tool name)
@@ -28,7 +29,8 @@ dandori_add_tool(codegen PUBLIC dandori::project)
 dandori_add_tool(explain PUBLIC dandori::project)
 dandori_add_tool(simulate PUBLIC dandori::project)
 dandori_add_tool(suite PUBLIC dandori::simulate)
-dandori_add_tool(report PUBLIC dandori::explain dandori::suite PRIVATE nlohmann_json::nlohmann_json)
+dandori_add_tool(sample PUBLIC dandori::data PRIVATE dandori_tinygltf nlohmann_json::nlohmann_json)
+dandori_add_tool(report PUBLIC dandori::explain dandori::sample dandori::suite PRIVATE nlohmann_json::nlohmann_json)
 dandori_add_tool(lsp PUBLIC dandori::common PRIVATE nlohmann_json::nlohmann_json)
 
 file(GLOB page_parts CONFIGURE_DEPENDS report/pages/*.css report/pages/*.js)

@@ -95,6 +95,7 @@ class Program {
     add_explain();
     add_run();
     add_test();
+    add_sample();
     add_fmt();
     add_lsp();
   }
@@ -256,6 +257,27 @@ class Program {
     command.add_option("--filter", options.filter, "Run only the tests that have this in their name")
         ->type_name("TEXT");
     command.add_option("--junit", options.junit, "Also write a JUnit report")->type_name("OUT.xml");
+  }
+
+  void add_sample() {
+    auto [command, options] =
+        add_command("sample", "Measure the clips of glTF models, for a domain's tables",
+                    "  dandori sample domains/rigs/troll.gltf\n"
+                    "  dandori sample domains/rigs/goblin.gltf domains/rigs/elf.gltf -o clips.yaml",
+                    run_sample);
+    command.add_option("MODEL", options.models, ".gltf or .glb files")->type_name("")->required();
+    command.add_option("--rig", options.rig, "The rig's name (default: the clip file's, or the model's)")
+        ->type_name("NAME");
+    command.add_option("--root", options.root, "The bone that carries the motion (default: found in the model)")
+        ->type_name("BONE");
+    command.add_option("--clips", options.clips, "The clip file (default: NAME.clips.yaml beside each model)")
+        ->type_name("F.yaml");
+    CLI::Option* output =
+        command.add_option("-o,--output", options.output, "The state file to write")->type_name("OUT.yaml");
+    command.add_option("--depfile", options.depfile, "Also write the files that were read, as a Make rule")
+        ->type_name("OUT.d")
+        ->needs(output);
+    command.add_flag("--json", options.json, "Print the clips as JSON");
   }
 
   void add_fmt() {

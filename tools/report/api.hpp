@@ -9,6 +9,7 @@
 #include "tools/common/text_sink.hpp"
 #include "tools/explain/api.hpp"
 #include "tools/project/api.hpp"
+#include "tools/sample/api.hpp"
 #include "tools/simulate/api.hpp"
 #include "tools/suite/api.hpp"
 
@@ -44,6 +45,10 @@ Expected<void> print_profile_json(const simulate::RunProfile& profile, std::uint
 // `note` says why the run ended early, if it did.
 Expected<std::string> run_page(const simulate::RunRecord& record, const std::vector<bool>& shown,
                                std::string_view note);
+
+// Each model's clips, and then each rig's.
+Expected<void> print_samples(const sample::Samples& samples, TextSink& out);
+Expected<void> print_samples_json(const sample::Samples& samples, TextSink& out);
 
 // Expected beside actual, with each line indented.
 Expected<std::string> describe_mismatches(std::span<const suite::Mismatch> mismatches);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
 #include <optional>
 #include <string>
 #include <vector>
@@ -30,6 +31,13 @@ struct SetupOptions {
 // A flag's values, labelled so that a diagnostic names the flag.
 std::optional<Snippet> snippet_of(const std::string& flag, const std::optional<std::string>& value);
 std::vector<Snippet> snippets_of(const std::string& flag, const std::vector<std::string>& values);
+
+struct OutputFlag {
+  std::string_view flag;
+  std::optional<std::string> path;
+};
+// Refuses an output that would replace a source, one of the inputs or another output.
+void check_outputs(const std::vector<OutputFlag>& outputs, const std::vector<std::filesystem::path>& inputs);
 
 // Refuses a name after --html that an input could have, since the page would replace it.
 void check_page_name(const std::string& path);
@@ -113,6 +121,17 @@ struct RunCommand {
   std::optional<std::string> html;
 };
 Exit run_run(const RunCommand& command, Console& console);
+
+struct SampleCommand {
+  std::vector<std::string> models;
+  std::optional<std::string> rig;
+  std::optional<std::string> root;
+  std::optional<std::string> clips;
+  std::optional<std::string> output;
+  std::optional<std::string> depfile;
+  bool json = false;
+};
+Exit run_sample(const SampleCommand& command, Console& console);
 
 struct TestCommand {
   std::vector<std::string> suites;
