@@ -1,6 +1,7 @@
 #include <gtest/gtest.h>
 
 #include "cli/scenarios.hpp"
+#include "tools/common/files.hpp"
 
 namespace dandori::cli::testing {
 namespace {
@@ -339,7 +340,7 @@ TEST(ExampleSuites, Pass) {
   EXPECT_EQ(outcome.exit, 0) << outcome.out;
   EXPECT_EQ(outcome.err, "");
   for (const auto& entry : std::filesystem::directory_iterator(kDomains)) {
-    if (entry.is_directory() || entry.path().extension() == ".htn") {
+    if (!sources_under(entry.path()).empty() || entry.path().extension() == ".htn") {
       EXPECT_TRUE(contains(outcome.out, entry.path().stem().string() + (entry.is_directory() ? "/" : ".test.yaml")));
     }
   }
