@@ -73,6 +73,12 @@ TEST_F(ForgottenBodies, NoneGoesToOneThatNeedsNoBodyOrGetsOneLater) {
   EXPECT_EQ(warnings("agents: {guard: Sentry}", ""), "");
 }
 
+TEST_F(ForgottenBodies, ANameThatAFileHasTooDoesNotStandForThatFile) {
+  write("foe.htn", kWatchers);
+  write("d.htn", "import \"foe.htn\"  agent Seer { use Roam }  skill Roam { goal g { score gap(self)  run Shout } }");
+  EXPECT_EQ(warnings("agents: {me: Seer, director: Crier}"), "");
+}
+
 TEST_F(ForgottenBodies, ABodyWithNoPositionAmongPlacedOnesGetsAWarning) {
   EXPECT_TRUE(contains(warnings("map: M..\nmarks: {M: me}", ""), "s.yaml:1:6: warning: 'foe' has no position"));
   EXPECT_TRUE(

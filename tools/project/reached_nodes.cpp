@@ -16,7 +16,7 @@ std::vector<detail::Origin> reached_nodes(const Domain& domain, const Loadout& l
     const Op op = declaration.node->op;
     if (op == Op::Goal || op == Op::Handler) {
       if (entry.empty()) reached.push_back(origin);
-    } else if (op != Op::Loadout && !declaration.node->text.empty()) {
+    } else if (op != Op::Loadout && op != Op::Needs && !declaration.node->text.empty()) {
       unreached.emplace(declaration.node->text, origin);
     }
   }

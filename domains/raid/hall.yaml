@@ -1,0 +1,43 @@
+# The encounter, after game.yaml.
+map: |
+  ..............................
+  ..............................
+  ........##..........##....a...
+  ........##..........##........
+  ..R...........................
+  ..............................
+  ...P..........##......B.T..h..
+  ..............##..............
+  ..............................
+  ..H...........................
+  ........##..........##........
+  ........##..........##....b...
+  ..............................
+  ..............................
+marks: {B: boss, T: tank, a: archer_a, b: archer_b, h: healer, P: player, R: rogue, H: hunter}
+
+state:
+  team: {boss: 1, tank: 1, archer_a: 1, archer_b: 1, healer: 1}
+  max_health: &full
+    {boss: 720, tank: 250, archer_a: 80, archer_b: 80, healer: 100, player: 450, rogue: 300, hunter: 250}
+  health: *full
+  quarry: {player: boss, rogue: healer, hunter: boss}
+
+agents:
+  coordinator: Coordinator
+  boss: Boss
+  tank: Tank
+  archer_a: Archer
+  archer_b: Archer
+  healer: Healer
+  player: Swordsman
+  rogue: Swordsman
+  hunter: Hunter
+
+events:
+  - tick: 0
+    agent: [player, rogue, hunter]
+    do: position(self) += vec3(random(-2.0, 2.0), 0, random(-3.0, 3.0))
+  - {when: health(self) == 0, agent: [boss, tank, archer_a, archer_b, healer, add, player, rogue, hunter], remove: self}
+
+until: not alive(boss) or not (alive(player) or alive(rogue) or alive(hunter))
