@@ -17,6 +17,7 @@ struct RunOptions {
   std::uint64_t ticks = 100;
   project::SearchOptions search;  // the time limit is for the whole run, and the others are for each search
   bool scores = false;
+  bool is_checked = false;  // the same scenario has been played before, so it needs no dry run
 };
 
 struct Request {

@@ -47,7 +47,7 @@ Run::Run(project::Project& project, project::SetupData setup, std::vector<data::
   const CancellableScope cancellable(monitor);
   try {
     deadline_.throw_if_cut_short();
-    dry_run(scenario_, formulas_, space_, deadline_);
+    if (!options.is_checked) dry_run(scenario_, formulas_, space_, deadline_);
   } catch (const CutShort&) {
     record_.end = *deadline_.reason();
   }

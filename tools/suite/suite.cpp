@@ -43,12 +43,14 @@ class TestCase {
       test_.fail("this test expects nothing; it needs the key 'expect'");
     }
     const std::optional<std::pair<std::uint64_t, std::uint64_t>> range = seeds();
-    if (!range) return run_once(modules, monitor, search_options(), result, interrupted);
     project::SearchOptions options = search_options();
+    Inputs inputs = read_inputs();
+    if (!range) return run_once(modules, monitor, inputs, options, result, interrupted);
     WithoutWarnings quiet(monitor);
     for (options.seed = range->first;; ++options.seed) {
       try {
-        run_once(modules, options.seed == range->first ? monitor : quiet, options, result, interrupted);
+        run_once(modules, options.seed == range->first ? monitor : quiet, inputs, options, result, interrupted);
+        inputs.is_checked = true;
       } catch (BadInput& input) {
         if (options.seed != range->first)
           input.diagnostics.push_back(message_of(Severity::Note, fmt::format("with seed {}", options.seed)));
@@ -79,18 +81,28 @@ class TestCase {
   }
 
  private:
-  void run_once(const project::Modules& modules, Monitor& monitor, project::SearchOptions options, TestResult& result,
-                bool& interrupted) const {
+  // What all of its seeds have in common.
+  struct Inputs {
+    project::SetupData setup;
+    std::vector<data::Node> scenarios;
+    bool is_checked = false;
+  };
+
+  Inputs read_inputs() const { return {setup(), is_run() ? scenarios() : std::vector<data::Node>()}; }
+
+  void run_once(const project::Modules& modules, Monitor& monitor, const Inputs& inputs, project::SearchOptions options,
+                TestResult& result, bool& interrupted) const {
     const data::Node& expect = *test_.find("expect");
     project::Project project(modules, monitor);
     if (is_run()) {
-      simulate::Run run(project, setup(), scenarios(),
-                        {data::read_count(*find("ticks"), 1, simulate::kMostTicks), options}, monitor, {&expect, 1});
+      const std::uint64_t ticks = data::read_count(*find("ticks"), 1, simulate::kMostTicks);
+      simulate::Run run(project, inputs.setup, inputs.scenarios,
+                        {.ticks = ticks, .search = options, .is_checked = inputs.is_checked}, monitor, {&expect, 1});
       result.mismatches = check_run(expect, tolerance(), run);
       interrupted = run.record().end == simulate::RunRecord::End::Interrupt;
       return;
     }
-    const project::SetupData given = setup();
+    const project::SetupData& given = inputs.setup;
     project::Setup character(project, given);
 
     for (const data::Node& file : given.states) {
