@@ -97,3 +97,11 @@ tests:
     expect:
       events: [{action_start: "Restore(_, nob, _)"}]
       never: [{action_start: "MoveTo(snik, _)"}]
+
+  - name: it does not swing at one who will be out of reach by the hit
+    state: {velocity: {player: [5, 0, 0]}}
+    ticks: 2
+    scenario: {map: GP..., marks: *marks}
+    expect:
+      events: [{action_start: MoveTo}]
+      never: [{action_start: Strike}]
