@@ -1,9 +1,10 @@
-// Writes the bits of paths, points and steering, which must be the same on every platform.
+// Writes the bits of paths, points, steering and warping, which must be the same on every platform.
 // usage: geometry OUTPUT
 #include <fstream>
 #include <random>
 #include <vector>
 
+#include "dandori/clip.hpp"
 #include "dandori/grid.hpp"
 #include "dandori/steering.hpp"
 #include "space/points.hpp"
@@ -58,6 +59,25 @@ class Recorder {
            potential_field(a, attractors)});
   }
 
+  void warping(Up up) {
+    SampledClip clip = {.length = 1.2F, .hit_time = number() / 10, .hit_offset = place() / 9, .key_count = 4};
+    for (std::size_t at = 0; at < clip.key_count; ++at)
+      clip.keys[at] = {0.3F * static_cast<float>(at + 1), place() / 3, number() * 20};
+    WarpWindow windows[] = {{0.1F, 0.5F, {place(), place()}}, {0.4F, 1, {place(), -place()}, {.min_speed = 0.9F}}};
+    const RootPose start = {place(), place()};
+    const WarpPreview preview = preview_warp(clip.path(), windows[0], start, up);
+    write({preview.end.position, preview.end.facing, {preview.seconds, 0, 0}});
+    WarpState state = {.pose = start};
+    ClipFrame frame = {state};
+    for (Vec3& target = windows[1].target.position; !frame.has_ended; target += place() / 50) {
+      const float seconds = number() / 50;
+      state = warp(clip.path(), windows, state, seconds, up);
+      frame = play_clip(clip, target, frame.state, seconds, up);
+      write({state.pose.position, state.pose.facing, frame.state.pose.position, frame.state.pose.facing,
+             frame.hit.value_or(Vec3())});
+    }
+  }
+
   bool finish() { return static_cast<bool>(out_.flush()); }
 
  private:
@@ -84,6 +104,7 @@ int main(int count, char** arguments) {
     if (round % 20 == 0) recorder.paths();
     recorder.points();
     recorder.steering();
+    recorder.warping(round % 2 == 0 ? Up::Y : Up::Z);
   }
   return recorder.finish() ? 0 : 1;
 }

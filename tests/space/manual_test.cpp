@@ -1,9 +1,10 @@
-// The code that docs/ground.md shows.
+// The code that docs/ground.md shows, and that of docs/animation.md which needs no World.
 #include <array>
 #include <vector>
 
 #include "dandori/grid.hpp"
 #include "dandori/steering.hpp"
+#include "dandori/warp.hpp"
 #include "space/places.hpp"
 
 namespace dandori::space_testing {
@@ -64,6 +65,27 @@ TEST(GroundManual, AFlockComesToOneHeadingAndKeepsApart) {
   }
   EXPECT_GT(length(heading), 0.95F);
   EXPECT_GE(with_company, 10);
+}
+
+TEST(AnimationManual, ALeapLandsOnALedge) {
+  const Vec3 position;
+  const Vec3 facing = {1, 0, 0};
+  const Vec3 ledge = {3, 0.8F, 4};
+  const float seconds = 0.02F;
+
+  // It crouches, flies 4 ahead, and lands.
+  const RootKey path[] = {{0.3F, {0, 0, 0}}, {0.6F, {0, 1.5F, 2}}, {0.9F, {0, 0, 4}}};
+  const WarpWindow windows[] = {{.start = 0, .end = 0.9F, .target = {ledge, ledge - position}}};
+  WarpState state = {.pose = {position, facing}};
+  const bool gets_there = distance(preview_warp(path, windows[0], state.pose).end.position, ledge) < 0.01F;
+
+  while (state.time < 1) {
+    // In each frame. Then show the clip at state.time, with its root at state.pose.
+    state = warp(path, windows, state, seconds);
+  }
+  EXPECT_TRUE(gets_there);
+  EXPECT_TRUE(is_close(state.pose.position, ledge));
+  EXPECT_TRUE(is_close(state.pose.facing, {0.6F, 0, 0.8F}));
 }
 
 }  // namespace

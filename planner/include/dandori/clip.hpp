@@ -28,17 +28,17 @@ struct SampledClip {
 };
 
 // From the World's tables `clip_length` and the rest. Only that one has to be declared. NotFound if the rig lacks the
-// clip, or the clip has a `clip_travel` but no path.
+// clip, or the clip has a `clip_travel` but no path. WrongType if a table does not fit, or the keys are out of order.
 Result<SampledClip> read_clip(const World& world, Value rig, Value clip);
 
 // The window that puts the hit on the target, or as near to it as the clip's limits allow. It turns the whole clip, and
 // never slides it backwards. A clip that travels and has no hit, such as a roll, ends there instead, and one that does
-// neither turns to face it.
+// neither turns to face it. For a target that is not finite, the window is empty.
 WarpWindow aim_clip(const SampledClip& clip, const RootPose& start, Vec3 target, Up up = Up::Y);
 
 struct ClipFrame {
   WarpState state;
-  std::optional<Vec3> hit;  // its middle, in the one frame in which it comes
+  std::optional<Vec3> hit;  // its middle, in the one frame in which it comes, which is the last at the latest
   bool has_ended = false;
 };
 

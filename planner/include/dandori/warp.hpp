@@ -69,7 +69,7 @@ struct WarpState {
 };
 
 // The state that many seconds later. Windows are in the order of their times. One that has begun already, when it is
-// first given or the one before it ends, closes its gap in the time that is left.
+// first given or the one before it ends, closes as much of its gap as it can without a jump in the time that is left.
 WarpState warp(std::span<const RootKey> path, std::span<const WarpWindow> windows, const WarpState& state,
                float seconds, Up up = Up::Y);
 

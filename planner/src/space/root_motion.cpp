@@ -10,6 +10,8 @@ Vec3d finite_or_zero(Vec3 vector) {
   return {finite_or_zero(vector.x), finite_or_zero(vector.y), finite_or_zero(vector.z)};
 }
 
+double as_time(double time) { return time > 0 ? std::min(time, kLargestFloat) : 0; }
+
 Vec3d turned(Vec3d v, double degrees) {
   const double sine = sin_degrees(degrees);
   const double cosine = cos_degrees(degrees);

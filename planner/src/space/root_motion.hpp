@@ -15,9 +15,16 @@ struct Placement {
   double heading = 0;
 };
 
+// Ticks of 0.1 s add up to a hair less than the float 0.3, which should not cost a frame.
+constexpr double kSameTime = 1e-5;
+
 // A number of the host's. What is not finite counts as 0.
 double finite_or_zero(float number);
 Vec3d finite_or_zero(Vec3 vector);
+// So does what is negative.
+inline double limit_of(float number) { return std::max(finite_or_zero(number), 0.0); }
+// A time in a WarpState.
+double as_time(double time);
 
 inline Vec3d level(Vec3d v) { return {v.x, 0, v.z}; }
 Vec3d turned(Vec3d v, double degrees);

@@ -10,8 +10,6 @@ namespace dandori {
 namespace detail {
 namespace {
 
-double limit_of(float number) { return std::max(finite_or_zero(number), 0.0); }
-
 double wrapped(double degrees) { return std::remainder(degrees, 360.0); }
 
 double within(double number, double most) { return std::clamp(number, -most, most); }
@@ -35,11 +33,19 @@ double play_rate(double stretch, const WarpLimits& limits) {
   return min_speed >= stretch * max_rate ? max_rate : min_speed / stretch;
 }
 
+// A window that is joined late has only a share of its limit, or else what following could do in the time that is left.
+// With all of it, the root would jump.
+double limit_from(double start, const WarpWindow& window, float limit, double follow_rate) {
+  const double left = finite_or_zero(window.end) - start;
+  const double whole = finite_or_zero(window.end) - limit_of(window.start);
+  if (left + kSameTime >= whole) return limit_of(limit);
+  return std::min(limit_of(limit), std::max(limit_of(limit) * left / whole, follow_rate * left));
+}
+
 class Course {
  public:
-  // `last_turn` keeps it turning the same way round, when the target passes right behind.
   Course(std::span<const RootKey> path, const WarpWindow& window, double start, const Placement& anchor,
-         double last_turn, const Axes& axes)
+         const Axes& axes)
       : path_(path), start_(start), end_(finite_or_zero(window.end)), anchor_(anchor), first_(root_at(path, start)) {
     DANDORI_ASSERT(start_ < end_);
     const WarpLimits& limits = window.limits;
@@ -48,13 +54,23 @@ class Course {
     const Vec3d wanted = level(target.position - anchor.position);
     own_ = level(own_end.position - anchor.position);
     stretched_ = stretched(own_, wanted, limits);
-    slide_ = within(wanted - stretched_, limit_of(limits.slide));
-    slide_.y = within(target.position.y - own_end.position.y, limit_of(limits.climb));
+    const double follow_speed = limit_of(limits.follow_speed);
+    slide_ = within(wanted - stretched_, limit_from(start, window, limits.slide, follow_speed));
+    slide_.y = within(target.position.y - own_end.position.y, limit_from(start, window, limits.climb, follow_speed));
     rate_ = play_rate(own_.length() > 0 ? stretched_.length() / own_.length() : 1, limits);
     if (level(axes.from_world(window.target.facing)).length() == 0) return;
-    const double gap = target.heading - own_end.heading;
-    const double max_turn = limit_of(limits.max_turn);
-    turn_ = max_turn >= 180 ? last_turn + wrapped(gap - last_turn) : within(wrapped(gap), max_turn);
+    // A turn starts at twice its mean rate.
+    const double max_turn = limit_from(start, window, limits.max_turn, limit_of(limits.follow_turn_rate) / 2);
+    turn_ = within(wrapped(target.heading - own_end.heading), max_turn);
+    turns_freely_ = max_turn >= 180;
+  }
+
+  // It keeps turning the same way round when the target passes right behind. If the target has jumped, it turns the
+  // short way from where it has got to.
+  void go_on_turning(double last_turn, double time) {
+    if (!turns_freely_) return;
+    const double from = std::abs(wrapped(turn_ - last_turn)) <= 90 ? last_turn : last_turn * turned_share(time);
+    turn_ = from + wrapped(turn_ - from);
   }
 
   double end() const { return end_; }
@@ -67,13 +83,15 @@ class Course {
     const Placement own = follow_root(anchor_, first_, root_at(path_, time));
     const Vec3d offset = own.position - anchor_.position;
     const double advance = own_.length() > 0 ? std::clamp(offset.dot(own_) / own_.dot(own_), 0.0, 1.0) : 0;
-    const double share = (time - start_) / (end_ - start_);
-    const double turn = turn_ * share * (2 - share);
-    return {anchor_.position + stretched_ * advance + turned(offset - own_ * advance, turn) + slide_ * share,
+    const double turn = turn_ * turned_share(time);
+    return {anchor_.position + stretched_ * advance + turned(offset - own_ * advance, turn) + slide_ * share(time),
             own.heading + turn};
   }
 
  private:
+  double share(double time) const { return (time - start_) / (end_ - start_); }
+  double turned_share(double time) const { return share(time) * (2 - share(time)); }
+
   std::span<const RootKey> path_;
   double start_;
   double end_;
@@ -83,6 +101,7 @@ class Course {
   Vec3d stretched_;
   Vec3d slide_;  // with the climb
   double turn_ = 0;
+  bool turns_freely_ = false;
   double rate_ = 1;
 };
 
@@ -114,14 +133,17 @@ class Playback {
       anchor_ = pose_;
       turn_ = 0;
     }
-    const Course course(path_, window, time_ - warped_for_, anchor_, turn_, axes_);
+    Course course(path_, window, time_ - warped_for_, anchor_, axes_);
+    course.go_on_turning(turn_, time_);
     const double until = std::min(time_ + left_ * course.rate(), course.end());
     // The target has had the whole frame to move, however little of it the window takes.
     const Placement before = course.at(time_);
     const Vec3d lag = pose_.position - before.position;
     const double turn_lag = wrapped(pose_.heading - before.heading);
     pose_ = course.at(until);
-    pose_.position = pose_.position + lag - within(lag, limit_of(window.limits.follow_speed) * frame_);
+    // The height is by itself, so that a game which keeps that to itself loses no speed along the ground.
+    const double pull = limit_of(window.limits.follow_speed) * frame_;
+    pose_.position = pose_.position + lag - within(level(lag), pull) - Vec3d{0, within(lag.y, pull), 0};
     pose_.heading += turn_lag - within(turn_lag, limit_of(window.limits.follow_turn_rate) * frame_);
 
     const bool has_ended = until == course.end();
@@ -145,8 +167,6 @@ class Playback {
   }
 
  private:
-  static double as_time(double time) { return time > 0 ? std::min(time, kLargestFloat) : 0; }
-
   std::span<const RootKey> path_;
   Axes axes_;
   double frame_;  // seconds
@@ -180,7 +200,7 @@ WarpPreview preview_warp(std::span<const RootKey> path, const WarpWindow& window
     return {axes.to_world(follow_root(anchor, detail::root_at(path, from), detail::root_at(path, until))),
             detail::pinned(detail::narrow_to_float(until - from))};
   }
-  const detail::Course course(path, window, from, anchor, 0, axes);
+  const detail::Course course(path, window, from, anchor, axes);
   return {axes.to_world(course.at(until)), detail::pinned(detail::narrow_to_float((until - from) / course.rate()))};
 }
 

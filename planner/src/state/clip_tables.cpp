@@ -28,31 +28,40 @@ class ClipTables {
     const std::optional<Value> cell = world_.get(table->info.handle, std::span(index_).first(indices));
     if (cell && cell->kind() == Value(value).kind()) {
       value = cell->as<T>();
-    } else {
+    } else if (misfit_.empty()) {
       misfit_ = name;
     }
   }
 
-  // Keys that are not used have the time 0.
-  void read_path(SampledClip& clip) {
+  // Keys that are not used have the time 0, and come last. False if the times are not so, or too many.
+  bool read_path(SampledClip& clip) {
     const Variable* times = find("clip_key_time");
-    if (times == nullptr || times->axes.size() != index_.size()) return;
+    if (times == nullptr) return true;
+    if (times->axes.size() != index_.size()) {
+      misfit_ = times->info.name;
+      return true;
+    }
     const Axis& keys = times->axes.back();
-    for (Word at = 0; at < std::min<std::size_t>(keys.count, SampledClip::kMostKeys); ++at) {
+    // One more than fit shows whether there are too many.
+    for (Word at = 0; at < std::min<std::size_t>(keys.count, SampledClip::kMostKeys + 1); ++at) {
       index_.back() = to_value(schema_, Access::data(world_)->roster(), keys.type, keys.first + at);
       RootKey key;
       read("clip_key_time", key.time, 3);
-      if (key.time <= 0) return;
+      if (key.time == 0) continue;
+      if (at != clip.key_count || at == SampledClip::kMostKeys) return false;
+      if (key.time <= (at == 0 ? 0 : clip.keys[at - 1].time)) return false;
       read("clip_key_place", key.place, 3);
       read("clip_key_turn", key.turn, 3);
       clip.keys[clip.key_count++] = key;
     }
+    return true;
   }
 
-  // A table that has other indices or another type than it should, if one was read.
+  // The first table that has other indices or another type than it should, if one was read.
   std::string_view misfit() const { return misfit_; }
 
   std::string_view name_of(Value value) const {
+    if (value.is_none()) return "none";
     const bool has_name =
         value.kind() == Kind::Enum || (value.kind() == Kind::Object && Access::generation(value) == 0);
     return has_name ? schema_.names->symbols.text(Access::bits(value)) : "";
@@ -90,12 +99,17 @@ Result<SampledClip> read_clip(const World& world, Value rig, Value clip) {
   tables.read("clip_max_turn", sampled.limits.max_turn);
   tables.read("clip_slide", sampled.limits.slide);
   tables.read("clip_max_speed", sampled.limits.max_speed);
-  tables.read_path(sampled);
+  const bool has_sound_keys = tables.read_path(sampled);
   if (!tables.misfit().empty())
     return error_of(Code::WrongType, {"the table '{}' does not fit this rig and clip", tables.misfit()});
   if (!has_clip)
     return error_of(Code::NotFound, {"the rig '{}' has no clip '{}'", tables.name_of(rig), tables.name_of(clip)});
-  if (travel != 0 && sampled.key_count == 0) {
+  if (!has_sound_keys) {
+    return error_of(Code::WrongType,
+                    {"the clip '{}' of '{}' needs times in clip_key_time that start above 0 and rise, and at most {}",
+                     tables.name_of(clip), tables.name_of(rig), SampledClip::kMostKeys});
+  }
+  if (travel != 0 && std::ranges::all_of(sampled.path(), [](const RootKey& key) { return key.place == Vec3(); })) {
     return error_of(Code::NotFound, {"the clip '{}' of '{}' has a clip_travel, but no path in clip_key_place",
                                      tables.name_of(clip), tables.name_of(rig)});
   }
