@@ -10,7 +10,7 @@ namespace {
 // Has the names of the seeds below.
 constexpr std::string_view kDataDomain = R"(
 enum Range { Near, Far }
-type Actor
+type Actor placed
 type Enemy: Actor capacity 2
 object hero: Actor
 var hp: int  var speed: float  var armed: bool  var cry: string  var stunned: timer
@@ -21,6 +21,11 @@ var self: Actor  var route: list<Actor> capacity 2
 const kToll: int = 2  def weak: bool = hp < kToll
 event Hit(by: Actor, damage: int)
 on Hit(by, damage) { hp -= damage }
+enum Clip { Swing, Leap }  enum ClipKey { K1, K2 }  type Rig  object ogre: Rig  var rig: Rig = ogre
+shared var clips(Rig, Clip): bool = true  shared var clip_length(Rig, Clip): float = 0.5
+shared var clip_hit_time(Rig, Clip): float = 0.2  shared var clip_reach(Rig, Clip): float = 1
+shared var clip_key_time(Rig, Clip, ClipKey): float  shared var clip_key_place(Rig, Clip, ClipKey): vec3
+shared var clip_max_stretch(Rig, Clip): float = 2
 compound act {}
 extern def hears(a: Actor): bool = false
 extern action Strike(a: Actor, damage: int)
@@ -61,6 +66,13 @@ std::vector<std::string> data_seeds() {
       "'push(add.route, hero)'}}\n"
       "  - {when: hp < 0 or time > 4 * dt, agent: add, send: [Hit(add_1, 1)], remove: self}\n"
       "  - {tick: 1, every: 3, do: 'for a in hero.route { a.hp += size(a.route) }', send: 'Hit(hero, 2)'}\n",
+      "map: '..#..'\nagents: {hero: {}}\nanswers: {hears: true}\nstate:\n  position: {hero: [0.5, 0, 0.5]}\n"
+      "  clip_key_time: {ogre: {Leap: {K1: 0.1, K2: 0.4}}}\n  clip_key_place: {ogre: {Leap: {K2: [0, 1, 3]}}}\n"
+      "actions:\n  Strike:\n    plays: if hp < 0 then Swing else Leap\n    aims_at: a\n"
+      "    on_hit: ['a.speed = distance(hit_place, position(a))', {remove: a}]\nevents:\n"
+      "  - {tick: 0, every: 4, do: {spawn: {Enemy: add}, at: [4.5, 0, 0.5]}, if: 'not exists(e: Enemy, true)'}\n"
+      "  - {tick: 0, spawn: {Enemy: wolf}, join: {wolf: {actions: {Strike: {hit_seconds: 0.3, on_hit: {remove: "
+      "self}}}}}}\n",
       std::string("\xFF\xFEs\0t\0a\0t\0e\0:\0\r\0\n\0 \0h\0p\0:\0 \0"
                   "1\0",
                   30)};

@@ -160,14 +160,15 @@ Outcome MockHost::start(ActionCall& call) {
   const double ticks = rule->ticks     ? world_->evaluate(*rule->ticks, frame).as_int()
                        : rule->seconds ? ticks_in(*rule->seconds)
                                        : 0;
+  const auto hit_ticks = rule->hit_seconds ? std::optional(whole_ticks(ticks_in(*rule->hit_seconds))) : std::nullopt;
   const std::size_t run = mocks_of(call.agent_user).runs[call.action->name]++;
   DANDORI_ASSERT(!rule->results.empty());
-  call.memory = whole_ticks(ticks) * kOneTick +
+  // It lasts until its hit, which its end would cancel.
+  call.memory = std::max(whole_ticks(ticks), hit_ticks.value_or(0)) * kOneTick +
                 static_cast<std::uint64_t>(rule->results[std::min(run, rule->results.size() - 1)]);
   if (rule->move) movement_->begin(call, *rule->move);
   world_->execute(rule->on_start, frame);
-  hits_->expect(call, rule->on_hit,
-                rule->hit_seconds ? std::optional(whole_ticks(ticks_in(*rule->hit_seconds))) : std::nullopt);
+  hits_->expect(call, rule->on_hit, hit_ticks);
   return go_on(call);
 }
 

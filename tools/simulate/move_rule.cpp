@@ -34,7 +34,7 @@ FlockRule read_flock(const data::Node& node, const ScenarioAgents& scenario_agen
   return rule;
 }
 
-// The rig is the agent's `rig`, as in the combat library.
+// The rig is the agent's `rig`, as in the combat library, unless a parameter has that name.
 void read_clip(const data::Node& node, FormulaReader& formulas, const FormulaScope& scope, MoveRule& rule) {
   const VariableInfo* lengths = formulas.scenario_agents().find_variable("clip_length");
   const VariableInfo* rig = formulas.scenario_agents().find_variable("rig");
@@ -44,6 +44,8 @@ void read_clip(const data::Node& node, FormulaReader& formulas, const FormulaSco
         "this plays a clip that `dandori sample` has measured, so the domain needs a `var rig: Rig` and a "
         "`shared var clip_length(Rig, Clip): float`");
   }
+  if (const ParameterInfo* given = find_named(scope.parameters, "rig"); given && given->type->name != rig->type->name)
+    node.fail("this plays a clip of `rig`, which here means its parameter 'rig', but that is not a rig");
   rule.clip = formulas.expression(node, *lengths->indices[1], "plays", scope);
   rule.rig = formulas.expression(data::Node::of({"plays", "rig"}), *rig->type, "plays", scope);
 }

@@ -247,13 +247,17 @@ void Movement::move_all() {
     if (body && body->velocity == before.velocity && !travellers.contains(body_key(before)))
       bodies.emplace_back(*body).velocity = {};
   }
-  for (const auto& [key, move] : travellers)
-    moved_.push_back(travel(*move, *space_.body(move->start.object), !turners.contains(key)));
-  space_.place(bodies);
-  space_.place(moved_);
+  // Clips go after the others, so that a blow is aimed at where its target is when it lands.
+  for (const bool has_clip : {false, true}) {
+    for (const auto& [key, move] : travellers) {
+      if (move->clip.has_value() == has_clip)
+        bodies.push_back(moved_.emplace_back(travel(*move, *space_.body(move->start.object), !turners.contains(key))));
+    }
+    space_.place(bodies);
+    bodies.clear();
+  }
 
   // They turn toward where things are now.
-  bodies.clear();
   for (const auto& [key, move] : turners) {
     Body& body = bodies.emplace_back(*space_.body(move->start.object));
     if (const std::optional<Vec3> aim = find_place(*move, *move->rule->faces))

@@ -1,11 +1,14 @@
 #include "tools/simulate/pending_hits.hpp"
 
+#include <algorithm>
+
 namespace dandori::tools::simulate {
 
 void PendingHits::expect(const ActionCall& call, const ScenarioSteps& steps, std::optional<std::uint64_t> ticks) {
   if (steps.empty()) return;
-  hits_.insert_or_assign(key_of(call), Hit{&steps, {call.arguments.begin(), call.arguments.end()}, ticks});
-  if (ticks == 0U) land(key_of(call));
+  Hit hit = {call.agent_user, steps, {call.arguments.begin(), call.arguments.end()}, ticks};
+  if (ticks == 0U) return carry_out(hit, steps.size());
+  hits_.insert_or_assign(key_of(call), std::move(hit));
 }
 
 void PendingHits::arrive(ActionKey action, Vec3 place) {
@@ -22,17 +25,24 @@ void PendingHits::end_tick() {
 }
 
 void PendingHits::land_those_due() {
-  // One may remove an agent, which cancels others.
+  std::vector<Hit> due;
   for (auto next = hits_.begin(); next != hits_.end();) {
-    const ActionKey action = next->first;
-    if (next->second.ticks_left == 0U && !world_.pace(action.first).paused) land(action);
-    next = hits_.upper_bound(action);
+    const auto entry = next++;
+    if (entry->second.ticks_left == 0U && !world_.pace(entry->second.agent_id).paused)
+      due.push_back(std::move(hits_.extract(entry).mapped()));
   }
+  // Nobody is removed until all have struck, so the order of agents gives no advantage.
+  for (Hit& hit : due) {
+    const auto removal =
+        std::ranges::find_if(hit.steps, [](const ScenarioStep& step) { return !step.removed.empty(); });
+    carry_out(hit, static_cast<std::size_t>(removal - hit.steps.begin()));
+  }
+  for (Hit& hit : due) carry_out(hit, hit.steps.size());
 }
 
-void PendingHits::land(ActionKey action) {
-  const Hit hit = std::move(hits_.extract(action).mapped());
-  world_.execute(*hit.steps, {action.first, hit.arguments, Frame::Audience::Others});
+void PendingHits::carry_out(Hit& hit, std::size_t count) {
+  world_.execute(hit.steps.first(count), {hit.agent_id, hit.arguments, Frame::Audience::Others});
+  hit.steps = hit.steps.subspan(count);
 }
 
 }  // namespace dandori::tools::simulate

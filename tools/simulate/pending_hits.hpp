@@ -30,12 +30,13 @@ class PendingHits {
 
  private:
   struct Hit {
-    const ScenarioSteps* steps;
+    std::size_t agent_id;
+    std::span<const ScenarioStep> steps;  // that are left
     std::vector<Value> arguments;
     std::optional<std::uint64_t> ticks_left;
   };
 
-  void land(ActionKey action);
+  void carry_out(Hit& hit, std::size_t count);
 
   SimulatedWorld& world_;
   std::map<ActionKey, Hit> hits_;
