@@ -84,7 +84,7 @@ if(DANDORI_VALGRIND AND NOT sanitized)
   endforeach()
 endif()
 
-target_link_libraries(arena_tests PRIVATE dandori_arena)
+target_link_libraries(arena_tests PRIVATE dandori_arena dandori_cli)
 target_link_libraries(fuzz_tests PRIVATE dandori_tools)
 target_link_libraries(tools_tests PRIVATE dandori_tools)
 if(CMAKE_BUILD_TYPE STREQUAL Fuzz)

@@ -1,34 +1,23 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
-#include <fstream>
 #include <sstream>
 
-#include "screen.hpp"
+#include "arena/playing.hpp"
+#include "drawing.hpp"
+#include "fight/screen.hpp"
 #include "support/scratch_folder.hpp"
 
 namespace arena {
 namespace {
 
-namespace fs = std::filesystem;
-
-const fs::path kDomains = fs::path(DANDORI_SOURCE_DIR) / "domains";
 const fs::path kSource = kDomains / "arena/arena.htn";
 
 std::string trace_of(std::uint64_t seed) {
   Game game(kSource, seed);
   std::ostringstream out;
-  play_headless(game, seed, 150, out);
+  play_headless(game, Bot(seed), 150, out);
   return out.str();
-}
-
-bool logged(const Game& game, std::string_view part, int since = 0) {
-  return std::ranges::any_of(
-      game.log(), [&](const Line& line) { return line.tick >= since && line.text.find(part) != std::string::npos; });
-}
-
-void stand_still(Game& game, int ticks) {
-  for (int tick = 0; tick < ticks; ++tick) game.tick({});
 }
 
 // Walks into view, and strikes no blow.
@@ -117,10 +106,7 @@ TEST(Arena, ASavedFileIsReloadedAndABrokenOneLeavesTheOldRunning) {
   const fs::path& root = scratch.path();
   fs::copy(kDomains, root, fs::copy_options::recursive);
   const auto edit = [&](std::string_view old_text, std::string_view new_text) {
-    std::ostringstream contents;
-    contents << std::ifstream(root / "combat/party.htn").rdbuf();
-    std::string text = contents.str();
-    std::ofstream(root / "combat/party.htn") << text.replace(text.find(old_text), old_text.size(), new_text);
+    edit_file(root / "combat/party.htn", old_text, new_text);
   };
   Game game(root / "arena/arena.htn", 3);
   provoke(game);

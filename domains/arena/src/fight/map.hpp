@@ -5,8 +5,6 @@
 
 namespace arena {
 
-using Cell = dandori::Grid::Cell;
-
 dandori::Grid make_map();
 
 }  // namespace arena

@@ -1,20 +1,10 @@
 #include "clips.hpp"
 
-#include <yaml-cpp/yaml.h>
-
-#include "game.hpp"
+#include "expect.hpp"
+#include "read_yaml.hpp"
 
 namespace arena {
 namespace {
-
-template <class Read>
-void read_yaml(const std::filesystem::path& file, const Read& read) {
-  try {
-    read(YAML::LoadFile(file.string()));
-  } catch (const std::runtime_error& error) {
-    throw std::runtime_error(file.string() + ": " + error.what());
-  }
-}
 
 // A table is maps within maps, by rig, clip and key. Each index is of the type at its depth.
 void set_cells(const YAML::Node& node, dandori::Var<dandori::Value> table, std::vector<dandori::Value>& index,

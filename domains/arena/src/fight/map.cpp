@@ -3,7 +3,7 @@
 #include <iterator>
 #include <string_view>
 
-#include "game.hpp"
+#include "expect.hpp"
 
 namespace arena {
 
