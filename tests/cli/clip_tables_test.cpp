@@ -109,7 +109,7 @@ TEST(ClipTables, KeysThatWouldBeLostOrMakeItJumpAreRefused) {
 }
 
 TEST(ClipTables, TheManualsBlowLandsOnItsTarget) {
-  Rigged rigged({"clip_length: float = 1", "clip_hit_time: float = 0.4", "clip_reach: float = 2",
+  Rigged rigged({"clip_length: float = 1", "clip_hit_time: float = 0.4", "clip_hit_offset: vec3 = vec3(0, 1.5, 1.75)",
                  "clip_hit_radius: float = 0.25", "clip_slide: float = 1"});
   const World& world = rigged.world;
   const Value rig = rigged.ogre;
@@ -131,7 +131,7 @@ TEST(ClipTables, TheManualsBlowLandsOnItsTarget) {
     state = frame.state;
     position = state.pose.position;
     facing = state.pose.facing;
-    if (frame.hit && distance(*frame.hit, foe) <= clip->hit_radius) health -= 10;
+    if (frame.hit && distance({frame.hit->x, foe.y, frame.hit->z}, foe) <= clip->hit_radius) health -= 10;
     return frame.has_ended ? Outcome::Success : Outcome::Running;
   };
   int frames = 1;
