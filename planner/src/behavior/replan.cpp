@@ -194,7 +194,8 @@ bool repair(Turn& turn, PlanExecution& execution) {
   }
 }
 
-// It is about to start a step that no better plan can break off, so a change cannot be left for the next think interval.
+// It is about to start a step that no better plan can break off, so a change cannot be left for the next think
+// interval.
 bool is_last_chance(const Turn& turn, const PlanExecution& execution) {
   return execution.step_state() == StepState::Between && !execution.needs_plan() &&
          !execution.is(PlanExecution::kBlocked) && next_step_is_uninterrupted(turn, execution);
