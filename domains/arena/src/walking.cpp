@@ -27,7 +27,9 @@ bool Host::has_room(const Body& body, Vec3 place) const {
 
 bool Host::step(Body& body, Vec3 velocity) {
   const Vec3 to = body.position + velocity * kTick;
-  if (!has_room(body, to) || !map_.clear_line(body.position, to)) return false;
+  // One whom a clip has carried into another's cell can still walk out.
+  const bool stays_in_cell = map_.cell_at(to) == map_.cell_at(body.position);
+  if (!(stays_in_cell || has_room(body, to)) || !map_.clear_line(body.position, to)) return false;
   body.position = to;
   body.velocity = velocity;
   return true;

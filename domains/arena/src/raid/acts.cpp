@@ -77,6 +77,25 @@ void Raid::play_acts() {
   for (const auto& [number, place] : hits) land(bodies_[number], acts_.at(number), place);
 }
 
+// A clip or a summons may have put two in one cell, where the screen shows one.
+void Raid::make_room() {
+  for (Body& body : std::span(bodies_).subspan(1)) {
+    const Act* playing = act(body);
+    const bool passes = playing != nullptr && !playing->has_hit && playing->effect == Effect::Pounce;
+    if (!body.alive || passes || body.pose == Pose::Rolling || has_room(body, body.position)) continue;
+    // Just over the nearest border that has room beyond it.
+    const Vec3 from = body.position;
+    const Vec3 off_centre = from - map().center(cell_of(from));
+    float least = 2;
+    for (const Vec3 way : {Vec3{1, 0, 0}, Vec3{-1, 0, 0}, Vec3{0, 0, 1}, Vec3{0, 0, -1}}) {
+      const float push = 0.55F - dot(off_centre, way);
+      if (push >= least || !has_room(body, from + way * push)) continue;
+      least = push;
+      body.position = from + way * push;
+    }
+  }
+}
+
 // One frame. It gives the hit's place, if that comes now.
 std::optional<Vec3> Raid::play(Body& body, Act& act) {
   dandori::WarpState state = act.frame.state;

@@ -67,6 +67,7 @@ void Raid::tick(const Command& command) {
   if (player().alive) control_player(command);
   tick_agents();
   play_acts();
+  make_room();
   for (Body& body : bodies_) {
     if (body.alive && health(body) <= 0) bury(body);
   }

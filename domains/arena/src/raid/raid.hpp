@@ -79,6 +79,7 @@ class Raid : public Host {
   void end(const Body& body);
   std::optional<Vec3> place_of(Value aim) const;
   void play_acts();
+  void make_room();
   std::optional<Vec3> play(Body& body, Act& act);
   bool is_unblockable(const Act& act) const;
 
