@@ -63,6 +63,7 @@ class ArenaDuel : public ::testing::Test {
     std::ofstream(root_ / "raid/raid.htn", std::ios::app) << R"(
       agent Dummy { set rig = troll  use Idle }
       agent Puncher { set rig = troll  use Raider  use Melee(Swing, damage = 11) }
+      agent Sniper { set rig = ranger  use Raider  use Ranged(Loose, damage = 5) }
       agent Leaper { set rig = troll  use Raider  use Jump(Leap, damage = 33, recovery = 1) }
     )";
   }
@@ -120,6 +121,29 @@ TEST_F(ArenaDuel, ARollGoesAsFarAsItsClipOrAWall) {
     stand_still(raid, 10);
     EXPECT_NEAR(raid.player().position.x - from.x, metres, 0.3) << row;
   }
+}
+
+TEST_F(ArenaDuel, OneWhoIsRolledIntoMakesRoom) {
+  Raid raid = start("Dummy", ".P..B..");
+  raid.tick({{1, 0, 0}, Move::Roll});
+  stand_still(raid, 8);
+  EXPECT_EQ(raid.cell_of(raid.player().position), (Cell{4, 5}));
+  EXPECT_NE(raid.cell_of(raid.boss().position), (Cell{4, 5}));
+}
+
+TEST_F(ArenaDuel, AnArrowIsShownOnItsWayAndAPillarStopsIt) {
+  Raid raid = start("Sniper", "..P.......B");
+  stand_still(raid, 8);
+  EXPECT_TRUE(shows(raid, "* "));
+  EXPECT_TRUE(shows(raid, "> you"));
+  EXPECT_EQ(raid.health(raid.player()), 900);
+  stand_still(raid, 4);
+  EXPECT_EQ(raid.health(raid.player()), 900 - 5);
+
+  Raid hidden = start("Sniper", "..P#......B");
+  stand_still(hidden, 12);
+  EXPECT_TRUE(logged(hidden, "shoot"));
+  EXPECT_EQ(hidden.health(hidden.player()), 900);
 }
 
 TEST_F(ArenaDuel, AGuardStopsASwingForAsLongAsItIsHeld) {
@@ -201,15 +225,22 @@ TEST_F(ArenaDuel, TheLeapsStopWhenTheRigLosesItsClip) {
 }
 
 TEST_F(ArenaDuel, ABadHallIsRefusedByName) {
-  for (const auto& [row, message] : {std::pair{"..P....", "the mark B has to be on the map"},
-                                     {"..P~B..", "row 6 of the map has more than the arena can show"}}) {
+  const fs::path hall = root_ / "raid/hall.yaml";
+  for (const auto& [old_text, new_text, message] :
+       {std::array{"B: boss", "Z: boss", "the mark Z has to be on the map"},
+        std::array{"##", "~~", "of the map has more than the arena can show"},
+        std::array{"##", "###", "of the map is not as long as the first"},
+        std::array{"T: tank, ", "", "'tank' is not on the map"}, std::array{"quarry:", "query:", "and not 'query'"}}) {
+    fs::copy(kDomains / "raid/hall.yaml", hall, fs::copy_options::overwrite_existing);
+    edit_file(hall, old_text, new_text);
+    std::string error;
     try {
-      start("Dummy", row);
-      ADD_FAILURE() << row;
-    } catch (const std::runtime_error& error) {
-      EXPECT_NE(std::string(error.what()).find(std::string("hall.yaml: ") + message), std::string::npos)
-          << error.what();
+      const Raid raid(root_ / "raid/raid.htn", RAID_CLIPS, 1);
+    } catch (const std::runtime_error& thrown) {
+      error = thrown.what();
     }
+    EXPECT_NE(error.find("hall.yaml: "), std::string::npos) << error;
+    EXPECT_NE(error.find(message), std::string::npos) << error;
   }
 }
 

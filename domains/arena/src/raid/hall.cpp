@@ -58,6 +58,11 @@ Hall read_hall(const std::filesystem::path& file) {
   return read_yaml(file, [](const YAML::Node& document) {
     std::map<char, Vec3> marked;
     Hall hall = {read_map(document["map"].as<std::string>(""), marked), {}};
+    for (const auto& table : document["state"]) {
+      const std::string& name = table.first.Scalar();
+      if (name != "team" && name != "max_health" && name != "health" && name != "quarry")
+        throw std::runtime_error("the arena sets only team, max_health, health and quarry, and not '" + name + "'");
+    }
     for (const auto& agent : document["agents"])
       hall.cast.push_back(read_member(agent.first.Scalar(), agent.second.as<std::string>(), document["state"]));
     for (const auto& mark : document["marks"]) {

@@ -24,6 +24,7 @@ Raid::Raid(Sources sources, Hall hall, std::uint64_t seed)
   const Handle quarry = var("quarry");
   for (const CastMember& member : hall.cast) {
     if (member.mark == 0) {
+      if (library_.object(member.name)) throw std::runtime_error("hall.yaml: '" + member.name + "' is not on the map");
       expect(crowd_.add(expect(library_.link({member.agent})), {.user = kNoBody, .seed = random_()}));
       continue;
     }

@@ -1,6 +1,7 @@
 #include "screen.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 #include "drawing.hpp"
 
@@ -14,10 +15,11 @@ constexpr std::size_t kSideColumns = 16;
 // Each layer is drawn over those before it.
 std::vector<std::string> draw_hall(const Raid& raid, bool colour) {
   const dandori::Grid& map = raid.map();
-  std::vector<std::string> cells(static_cast<std::size_t>(map.width() * map.height()), "  ");
+  const std::vector<std::string> floor(static_cast<std::size_t>(map.width()), "  ");
+  std::vector cells(static_cast<std::size_t>(map.height()), floor);
   const auto put = [&](Vec3 place, std::string text) {
     if (const std::optional<Cell> cell = map.cell_at(place))
-      cells[static_cast<std::size_t>(cell->row * map.width() + cell->column)] = std::move(text);
+      cells[static_cast<std::size_t>(cell->row)][static_cast<std::size_t>(cell->column)] = std::move(text);
   };
   for (const Body& body : raid.bodies()) {
     if (!body.alive) put(body.position, painted(colour, "2", "% "));
@@ -41,8 +43,10 @@ std::vector<std::string> draw_hall(const Raid& raid, bool colour) {
     if (body->alive) put(body->position, draw_body(*body, code, colour));
   }
 
-  std::vector<std::string> rows(static_cast<std::size_t>(map.height()));
-  for (std::size_t at = 0; at < cells.size(); ++at) rows[at / static_cast<std::size_t>(map.width())] += cells[at];
+  std::vector<std::string> rows;
+  rows.reserve(cells.size());
+  for (const std::vector<std::string>& row : cells)
+    rows.push_back(std::accumulate(row.begin(), row.end(), std::string()));
   return rows;
 }
 
