@@ -1,4 +1,3 @@
-#!/usr/bin/env python3
 """Stands in for an animator: writes stick figures as glTF models, each with its clip file, beside this script."""
 import base64
 import json

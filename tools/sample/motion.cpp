@@ -127,7 +127,7 @@ RigClip MotionSampler::in_clip_space(const Animation& animation, const std::opti
     clip.hit_time = rounded(data::read_double(*hit->time));
     if (clip.hit_time > clip.length)
       hit->time->fail(
-          fmt::format("this is after the end of {}, which lasts {} seconds", quoted(animation.name), clip.length));
+          fmt::format("this is after the end of {}, which lasts {} s", quoted(animation.name), clip.length));
   }
   if (hit && hit->bone) {
     const BoneTrack bone(model_, animation, find_bone(model_, *hit->bone));

@@ -58,8 +58,9 @@ Quad value_at(const Channel& channel, double seconds) {
 BoneTrack::BoneTrack(const Model& model, const Animation& animation, std::size_t bone) {
   for (std::optional<std::size_t> at = bone; at; at = model.bones[*at].parent) {
     Link& link = links_.emplace_back(Link{&model.bones[*at]});
-    for (const Channel& channel : std::ranges::equal_range(animation.channels, *at, {}, &Channel::bone))
-      link.channels[static_cast<std::size_t>(channel.property)] = &channel;
+    auto channel = std::ranges::lower_bound(animation.channels, *at, {}, &Channel::bone);
+    for (; channel != animation.channels.end() && channel->bone == *at; ++channel)
+      link.channels[static_cast<std::size_t>(channel->property)] = &*channel;
   }
 }
 

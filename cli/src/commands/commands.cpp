@@ -47,7 +47,10 @@ void check_outputs(const std::vector<OutputFlag>& outputs, const std::vector<std
   for (const auto& [flag, path] : outputs) {
     if (!path) continue;
     check_not_an_input(*path, inputs);
-    const auto [earlier, is_new] = flags.emplace(weakly_canonical(std::filesystem::absolute(*path)), flag);
+    // A pipe, as /dev/stdout may be, has no canonical path.
+    std::error_code error;
+    const std::filesystem::path real = weakly_canonical(std::filesystem::absolute(*path), error);
+    const auto [earlier, is_new] = flags.emplace(error ? std::filesystem::path(*path) : real, flag);
     if (!is_new) fail(fmt::format("{} and {} name the same file", flag, earlier->second));
   }
 }
