@@ -1,12 +1,59 @@
 # dandori_add_module(<target> <source.htn>... [NAME <name>] [NAMESPACE <namespace>] [OUTPUT <file.htnb>]
-#                    [IMPORT_FOLDERS <folder>...] [STATE <file>...] [LOADOUT <file>...] [EMBED] [SEPARATE] [STRIP])
+#                    [IMPORT_FOLDERS <folder>...] [STATE <file>...] [LOADOUT <file>...] [MODELS <file.glb>...]
+#                    [EMBED] [SEPARATE] [STRIP])
 #
-# Compiles the sources before the target, and again when they, their imports, the data or the compiler change. The
-# target can then include "<name>.htn.hpp". docs/embedding.md has the details.
+# Compiles the sources before the target, and again when they, their imports, the data, the models or the compiler
+# change. The target can then include "<name>.htn.hpp". `cmake -P <target>_watch.cmake` does so whenever a file is
+# saved. docs/embedding.md has the details.
 cmake_policy(VERSION 3.21)
 
+# Adds the rule that samples the models into <stem>.yaml, and sets `inputs` to them and to where their clip files go.
+function(_dandori_sample_models program stem models inputs)
+  set(paths)
+  set(clip_files)
+  foreach(model IN LISTS models)
+    cmake_path(ABSOLUTE_PATH model NORMALIZE)
+    cmake_path(REPLACE_EXTENSION model LAST_ONLY .clips.yaml OUTPUT_VARIABLE clip_file)
+    list(APPEND paths ${model})
+    list(APPEND clip_files ${clip_file})
+  endforeach()
+  # A depfile cannot name a clip file that is yet to be written, so the rule also depends on the list of those that are.
+  string(REGEX REPLACE "[][]" "[\\0]" patterns "${clip_files}")
+  file(GLOB found CONFIGURE_DEPENDS ${patterns})
+  file(CONFIGURE OUTPUT ${stem}.txt CONTENT "@found@\n" @ONLY)
+  cmake_path(GET stem FILENAME name)
+  cmake_path(REMOVE_EXTENSION name LAST_ONLY)
+  add_custom_command(
+    OUTPUT ${stem}.yaml
+    COMMAND ${program} sample ${paths} -o ${stem}.yaml --depfile ${stem}.d
+    DEPENDS ${paths} ${stem}.txt ${program}
+    DEPFILE ${stem}.d
+    COMMENT "Sampling the models of ${name}"
+    VERBATIM)
+  set(${inputs} ${paths} ${clip_files} PARENT_SCOPE)
+endfunction()
+
+# One script serves all of a target's modules.
+function(_dandori_watch target step inputs depfiles)
+  get_target_property(has_script ${target} DANDORI_STEPS)
+  set_property(TARGET ${target} APPEND PROPERTY DANDORI_STEPS ${step})
+  set_property(TARGET ${target} APPEND PROPERTY DANDORI_INPUTS ${inputs})
+  set_property(TARGET ${target} APPEND PROPERTY DANDORI_DEPFILES ${depfiles})
+  if(NOT has_script)
+    file(GENERATE OUTPUT ${CMAKE_CURRENT_BINARY_DIR}/${target}_watch.cmake CONTENT
+"# Builds the modules of ${target} whenever one of their files is saved: cmake [-DCONFIG=Debug] -P ${target}_watch.cmake
+set(build_folder [==[${CMAKE_BINARY_DIR}]==])
+set(steps [==[$<TARGET_PROPERTY:${target},DANDORI_STEPS>]==])
+set(inputs [==[$<TARGET_PROPERTY:${target},DANDORI_INPUTS>]==])
+set(depfiles [==[$<TARGET_PROPERTY:${target},DANDORI_DEPFILES>]==])
+include([==[${CMAKE_CURRENT_FUNCTION_LIST_DIR}/DandoriWatch.cmake]==])
+")
+  endif()
+endfunction()
+
 function(dandori_add_module target)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "EMBED;SEPARATE;STRIP" "NAME;NAMESPACE;OUTPUT" "IMPORT_FOLDERS;STATE;LOADOUT")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "EMBED;SEPARATE;STRIP" "NAME;NAMESPACE;OUTPUT"
+                        "IMPORT_FOLDERS;STATE;LOADOUT;MODELS")
   if(NOT TARGET ${target} OR NOT arg_UNPARSED_ARGUMENTS OR arg_KEYWORDS_MISSING_VALUES)
     message(FATAL_ERROR "dandori_add_module takes a target, then .htn files, then options with their values.")
   endif()
@@ -72,6 +119,19 @@ function(dandori_add_module target)
   if(TARGET ${step})
     message(FATAL_ERROR "${target} already has a module called '${arg_NAME}'. Give this one a NAME.")
   endif()
+
+  set(inputs ${sources} ${data_files})
+  set(depfiles ${depfile})
+  if(DEFINED arg_MODELS)
+    set(sampled ${folder}/${arg_NAME}.sampled)
+    _dandori_sample_models(${program} ${sampled} "${arg_MODELS}" model_files)
+    # First, so that a STATE file can override a cell.
+    list(PREPEND options --state ${sampled}.yaml)
+    list(APPEND data_files ${sampled}.yaml)
+    list(APPEND inputs ${model_files})
+    list(APPEND depfiles ${sampled}.d)
+  endif()
+  _dandori_watch(${target} ${step} "${inputs}" "${depfiles}")
 
   add_custom_command(
     OUTPUT ${module}

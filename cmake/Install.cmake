@@ -50,7 +50,7 @@ install(DIRECTORY docs/ TYPE DOC)
 install(FILES CHANGELOG.md TYPE DOC)
 
 write_basic_package_version_file(dandori-config-version.cmake COMPATIBILITY SameMajorVersion)
-install(FILES cmake/dandori-config.cmake cmake/DandoriModules.cmake
+install(FILES cmake/dandori-config.cmake cmake/DandoriModules.cmake cmake/DandoriWatch.cmake
               ${CMAKE_CURRENT_BINARY_DIR}/dandori-config-version.cmake DESTINATION ${package_folder})
 
 if(PROJECT_IS_TOP_LEVEL)

@@ -24,6 +24,16 @@ foreach(reader ${depfile_readers})
   add_test(NAME package.depfiles.${reader}
            COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/depfiles ${reader} $<TARGET_FILE:dandori> ${CMAKE_COMMAND})
 endforeach()
+add_executable(reloading_game reloading_game.cpp)
+dandori_target_defaults(reloading_game)
+set_target_properties(reloading_game PROPERTIES UNITY_BUILD OFF)
+target_link_libraries(reloading_game PRIVATE dandori::planner)
+add_dependencies(dandori_tests reloading_game)
+list(FILTER depfile_readers INCLUDE REGEX cmake_)
+foreach(tool ${depfile_readers})
+  add_test(NAME package.models.${tool} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/models ${tool} $<TARGET_FILE:dandori>
+                                               ${CMAKE_COMMAND} $<TARGET_FILE:reloading_game>)
+endforeach()
 # It looks for x86-64's instructions.
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64 AND CMAKE_SYSTEM_NAME STREQUAL Linux)
   dandori_package_test(float_flags)
