@@ -1,11 +1,13 @@
 find_package(GTest REQUIRED)
+find_package(nlohmann_json REQUIRED)
 find_package(Threads REQUIRED)
 include(GoogleTest)
 
 add_library(dandori_test_settings INTERFACE)
 target_include_directories(dandori_test_settings INTERFACE .)
 target_compile_definitions(dandori_test_settings INTERFACE DANDORI_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-target_link_libraries(dandori_test_settings INTERFACE dandori_compiler_internals GTest::gtest Threads::Threads)
+target_link_libraries(dandori_test_settings INTERFACE dandori_compiler_internals GTest::gtest Threads::Threads
+                      nlohmann_json::nlohmann_json)
 
 function(dandori_test_options target)
   dandori_target_defaults(${target})

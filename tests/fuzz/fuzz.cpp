@@ -100,8 +100,8 @@ void move_parts(Parts& parts, const Parts& source, Random& random) {
 }  // namespace
 
 std::span<const Target> targets() {
-  static const std::vector<Target> all = {source_target(), module_target(), yaml_target(), hddl_target(),
-                                          save_target()};
+  static const std::vector<Target> all = {source_target(), module_target(), yaml_target(),
+                                          hddl_target(),   save_target(),   gltf_target()};
   return all;
 }
 

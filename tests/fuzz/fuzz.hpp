@@ -31,6 +31,7 @@ Target module_target();
 Target yaml_target();
 Target hddl_target();
 Target save_target();
+Target gltf_target();
 std::span<const Target> targets();
 
 Compilation compile_hddl_input(std::string_view input);
