@@ -301,7 +301,7 @@ TEST(Rollback, ALayerGoesOnInMidUpdateButNotWithOtherCells) {
 void expect_same_zone(zone::Perception perception) {
   constexpr std::size_t kFrames = 40;
   const Bytes module = zone::module_for(perception);
-  for (const std::uint64_t budget : {200'000, 60}) {
+  for (const std::uint64_t budget : {200'000, 80}) {
     test_support::CountingAllocator memory;
     zone::Zone plain(module, {perception, 40, budget});
     zone::Zone rolled(module, {perception, 40, budget, memory.allocator()});
@@ -327,7 +327,7 @@ void expect_same_zone(zone::Perception perception) {
     EXPECT_EQ(counts.rays, plain.game().counts.rays);
     EXPECT_EQ(counts.failures + calls, 0U);
     EXPECT_GT(counts.plans, 10U);
-    EXPECT_EQ(counts.waiting != 0, budget == 60);
+    EXPECT_EQ(counts.waiting != 0, budget == 80);
   }
 }
 
