@@ -10,7 +10,8 @@ target_link_libraries(dandori_arena PUBLIC dandori::planner
 
 # The game compiles the raid's sources itself, so this module holds only the clips.
 set(clips ${CMAKE_CURRENT_BINARY_DIR}/raid_clips.htnb)
-dandori_add_module(dandori_arena raid_clips.htn SEPARATE OUTPUT ${clips} STATE ../raid/clips.yaml)
+dandori_add_module(dandori_arena raid_clips.htn SEPARATE OUTPUT ${clips}
+                   MODELS ../rigs/troll.gltf ../rigs/knight.gltf ../rigs/ranger.gltf ../rigs/imp.gltf)
 target_compile_definitions(dandori_arena INTERFACE RAID_CLIPS="${clips}")
 
 if(UNIX)
