@@ -146,6 +146,20 @@ TEST_F(ArenaDuel, AnArrowIsShownOnItsWayAndAPillarStopsIt) {
   EXPECT_EQ(hidden.health(hidden.player()), 900);
 }
 
+TEST_F(ArenaDuel, NobodyFightsAnActorThatTheHallLeavesOut) {
+  Raid raid = start("Puncher", "B..........P");
+  stand_still(raid, 5);
+  EXPECT_EQ(raid.target(raid.boss()), &raid.player());
+}
+
+TEST_F(ArenaDuel, ThePlayerSlipsPastABodyAndStopsAtTheWall) {
+  Raid raid = start("Dummy", "PB.....");
+  for (int tick = 0; tick < 30; ++tick) raid.tick({{1, 0, 0}});
+  const Cell cell = raid.cell_of(raid.player().position);
+  EXPECT_EQ(cell.column, 6);
+  EXPECT_EQ(std::abs(cell.row - 5), 1);
+}
+
 TEST_F(ArenaDuel, AGuardStopsASwingForAsLongAsItIsHeld) {
   Raid raid = start("Puncher", "..P.B..");
   for (int tick = 0; tick < 40; ++tick) raid.tick({{}, Move::Parry});

@@ -34,7 +34,9 @@ void Raid::control_player(const Command& command) {
     start(Effect::Evade, "Roll", {});
   } else if (command.direction != Vec3()) {
     you.facing = heading_;
-    step(you, heading_ * speed(you));
+    // A wall stops the player, who slips past anyone else.
+    const Vec3 velocity = heading_ * speed(you);
+    if (map().walkable(you.position + velocity * kTick)) step_round(you, velocity);
   }
 }
 

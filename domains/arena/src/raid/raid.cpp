@@ -21,6 +21,11 @@ Raid::Raid(Sources sources, Hall hall, std::uint64_t seed)
            var("role"),      var("phase"),     var("guarding"),   var("incoming"),    var("unblockable"),
            var("clearance"), var("blow_from"), var("clip_reach"), var("clip_travel"), var("clip_follow_through")};
   expect(set_layout(world_, map()));
+  // An actor that the hall leaves out would stand unseen at the origin, and be fought.
+  for (const dandori::TypeInfo& type : expect(library_.types())) {
+    if (type.name != "Actor") continue;
+    for (const std::string_view name : type.members) world_.set(health_, std::array{expect(library_.object(name))}, 0);
+  }
   const Handle quarry = var("quarry");
   for (const CastMember& member : hall.cast) {
     if (member.mark == 0) {
