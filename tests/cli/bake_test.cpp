@@ -106,6 +106,22 @@ TEST_F(Baking, AListOfRowsClearsTheCellsOfLaterObjectsToo) {
             "show(1, , rat, 0, 0), row(rat, 9, false)");
 }
 
+TEST_F(Baking, AnUnderscoreBakesOnlyTheCellsThatItChanges) {
+  write("e.htn", R"(
+enum Key { A, B, C }
+shared var size(Key): int = 3
+primitive show(a: int, b: int, c: int) {}
+compound act { do show(size(A), size(B), size(C)) })");
+  write("named.yaml", "state: {size: {A: 1}}");
+  write("earlier.yaml", "state: {size: {B: 2}}");
+  write("all.yaml", "state: {size: {A: 1, _: 3}}");
+  ASSERT_EQ(run("compile e.htn -o named.htnb --state named.yaml").err, "");
+  ASSERT_EQ(run("compile e.htn -o all.htnb --state all.yaml").err, "");
+  EXPECT_EQ(read("all.htnb"), read("named.htnb"));
+  ASSERT_EQ(run("compile e.htn -o both.htnb --state earlier.yaml --state all.yaml").err, "");
+  EXPECT_EQ(run("plan both.htnb --json --task act").steps(), "show(1, 3, 3)");
+}
+
 TEST_F(Baking, AVariableHasToBeTheSameInAllCharactersThatHaveIt) {
   write("two.htn", "agent X { var mood: int }  agent Y { var mood: bool }");
   write("mood.yaml", "state: {mood: 1}");

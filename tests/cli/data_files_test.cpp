@@ -184,6 +184,16 @@ TEST_F(DataFiles, AListOfRowsReplacesABoolTable) {
   }
 }
 
+TEST_F(DataFiles, AnUnderscoreStandsForAllOtherKeys) {
+  for (const char* sees : {"{_: {wolf: true, _: false}}", "{_: false, hero: [wolf]}", "{_: [wolf]}"}) {
+    const std::string text =
+        fmt::format("objects: {{Enemy: [wolf, boar]}}\nstate: {{health: {{_: 7, wolf: 2}}, sees: {}}}", sees);
+    EXPECT_EQ(with_state(text, "cells(wolf)").steps(), "row(wolf, 2, true)") << sees;
+    EXPECT_EQ(with_state(text, "cells(boar)").steps(), "row(boar, 7, false)") << sees;
+  }
+  EXPECT_EQ(with_state("state: {sees: {_: false}}", "cells(hero)").steps(), "row(hero, 0, false)");
+}
+
 TEST_F(DataFiles, LaterFilesOverrideEarlierOnesAndSetOverridesAll) {
   write("a.yaml", "objects: {Enemy: [wolf]}\nstate: {hp: 2, speed: 2, armed: true, health: {wolf: 5}}");
   write("b.yaml", "objects: {Enemy: [wolf, boar]}\nstate: {hp: 3, speed: 3, health: {boar: 6}}");

@@ -24,7 +24,7 @@ clips:
     warp: {stretch: [0, 2], turn: 90, slide: 0.3, speed: 2}
 )");
   EXPECT_EQ(outcome.out + outcome.err, "");
-  EXPECT_EQ(canonical(parse(read("out.yaml"))), canonical(parse(R"(
+  EXPECT_EQ(named_cells(parse(read("out.yaml"))), canonical(parse(R"(
 objects: {Rig: [騎士]}
 state:
   clips: {騎士: [Swing]}
@@ -47,21 +47,33 @@ state:
   EXPECT_EQ(run(fmt::format("check '{}' --state out.yaml", (kDomains / "combat/party.htn").string())).exit, 0);
 }
 
-// The file leaves out a cell that has its default, so the two lists of defaults have to agree.
-TEST_F(SampleClips, LeaveOutJustTheCombatLibrarysDefaults) {
-  sample_with(fighter(),
-              "run: 4\nclips: {Swing: {from: Slash, warp: {stretch: [1, 1], turn: 180, slide: 0, speed: 1.5}}}");
-  for (const char* name :
-       {"run_speed", "clip_min_stretch", "clip_max_stretch", "clip_max_turn", "clip_slide", "clip_max_speed"})
-    EXPECT_EQ(table(name), "-") << name;
+TEST_F(SampleClips, ReplaceAllThatAnEarlierFileSaidOfTheRig) {
+  sample_with(fighter(), R"(
+run: 9
+clips:
+  Swing: {from: Slash, events: {hit: {bone: hand, radius: 1}}, warp: {stretch: [0, 2], turn: 9, slide: 1, speed: 3}}
+  Smash: {from: Slash, events: {hit: {bone: hand, radius: 1}}})");
+  write("earlier.yaml", read("out.yaml"));
+  Gltf in_place;
+  in_place.clip("Swing").channel(in_place.joint("root"), "translation", {2}, {0, 0, 0});
+  sample_with(in_place, "run: 4");
+  // The mannequin has the library's defaults.
   write("d.htn", R"(
 import "combat.htn"
-primitive usual {
-  pre run_speed(rig) == 4 and clip_min_stretch(rig, Swing) == 1 and clip_max_stretch(rig, Swing) == 1
-  pre clip_max_turn(rig, Swing) == 180 and clip_slide(rig, Swing) == 0 and clip_max_speed(rig, Swing) == 1.5
+object m: Rig
+def is_plain(c: Clip): bool =
+    clip_hit_offset(m, c) == vec3(0, 0, 0) and clip_hit_radius(m, c) == 0 and clip_travel(m, c) == 0 and
+    clip_follow_through(m, c) == 0 and clip_min_stretch(m, c) == clip_min_stretch(rig, c) and
+    clip_max_stretch(m, c) == clip_max_stretch(rig, c) and clip_max_turn(m, c) == clip_max_turn(rig, c) and
+    clip_slide(m, c) == clip_slide(rig, c) and clip_max_speed(m, c) == clip_max_speed(rig, c) and
+    clip_key_time(m, c, K2) == 0 and clip_key_place(m, c, K1) == vec3(0, 0, 0)
+primitive replaced {
+  pre is_plain(Swing) and is_plain(Smash) and not clips(m, Smash) and clip_length(m, Swing) == 2 and run_speed(m) == 4
 })");
-  EXPECT_EQ(run(fmt::format("plan d.htn -I '{}' --task usual --json", (kDomains / "combat").string())).steps(),
-            "usual");
+  const Outcome outcome =
+      run(fmt::format("plan d.htn -I '{}' --state earlier.yaml --state out.yaml --task replaced --json",
+                      (kDomains / "combat").string()));
+  EXPECT_EQ(outcome.err + outcome.steps(), "replaced");
 }
 
 TEST_F(SampleClips, ALongerReachInTheModelChangesThePlan) {
@@ -132,12 +144,12 @@ TEST_F(SampleClips, SeveralModelsGiveSeveralRigsOrOne) {
   roll.clip("Roll").channel(roll.node("root"), "translation", {0, 1}, {0, 0, 0, 0, 0, 3});
   write("a.glb", fighter().glb());
   write("null.glb", roll.glb());
-  EXPECT_EQ(run("sample a.glb null.glb -o out.yaml").err, "");
+  EXPECT_EQ(run("sample a.glb null.glb -o out.yaml").exit, 0);
   EXPECT_EQ(table("clips"), "{a:[Slash],null:[Roll]}");
   EXPECT_TRUE(contains(read("out.yaml"), "Rig: [a, \"null\"]"));
-  write("both.yaml", "{rig: unused, run: Roll, clips: {Swing: Slash, Roll: }}");
+  write("both.yaml", "{rig: unused, run: Roll, clips: {Roar: Slash, Roll: }}");
   EXPECT_EQ(run("sample a.glb null.glb --rig hero --clips both.yaml -o out.yaml").err, "");
-  EXPECT_EQ(table("clips") + table("run_speed"), "{hero:[Swing,Roll]}{hero:3}");
+  EXPECT_EQ(table("clips") + table("run_speed"), "{hero:[Roar,Roll]}{hero:3}");
   EXPECT_TRUE(refused(run("sample a.glb a.glb -o out.yaml"), "a.glb: error", "the rig 'a' already has a clip 'Slash'"));
 }
 
@@ -208,7 +220,7 @@ TEST_F(SampleClips, TheDepfileHasAllInputsAndNoOutputReplacesOne) {
 TEST_F(SampleClips, TheOutputMayBeAPipe) {
   int ends[2];
   ASSERT_EQ(pipe(ends), 0);
-  EXPECT_EQ(sample(fighter(), fmt::format("-o /dev/fd/{}", ends[1])).err, "");
+  EXPECT_EQ(sample(fighter(), fmt::format("-o /dev/fd/{}", ends[1])).exit, 0);
   close(ends[1]);
   std::string text(1000, ' ');
   EXPECT_GT(::read(ends[0], text.data(), text.size()), 0);

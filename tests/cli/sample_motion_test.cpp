@@ -159,7 +159,7 @@ TEST_F(SampleMotion, ATurnIsUnwrappedAndASomersaultIsNone) {
   EXPECT_EQ(sample_with(arm().channel(0, "rotation", times, Gltf::turns(1, {30, -90, -210, -330, -450})), "").err, "");
   EXPECT_EQ(table("clip_key_turn"), "{m:{A:{K1:-480}}}");
   EXPECT_EQ(sample_with(arm().channel(0, "rotation", times, Gltf::turns(0, {0, 90, 180, 270, 360})), "").err, "");
-  EXPECT_EQ(table("clip_key_time"), "-");
+  EXPECT_EQ(table("clip_key_time"), "{}");
 }
 
 TEST_F(SampleMotion, ThePathKeepsItsCornersTheHitAndTheEnd) {
@@ -170,7 +170,7 @@ TEST_F(SampleMotion, ThePathKeepsItsCornersTheHitAndTheEnd) {
   sample_with(arm().channel(0, "translation", {0, 0.5F, 1}, {0, 0, 0, 0, 0, 1, 0, 0, 1}, "STEP"), "");
   EXPECT_EQ(table("clip_key_time"), "{m:{A:{K1:0.499,K2:0.5,K3:1}}}");
   sample_with(arm().channel(0, "translation", {0, 1}, {0, 0, 0, 0, 0, 0.002F}), "");
-  EXPECT_EQ(table("clip_key_time") + table("clip_travel"), "--");
+  EXPECT_EQ(table("clip_key_time") + table("clip_travel"), "{}{}");
 }
 
 TEST_F(SampleMotion, SixteenKeysFollowACurve) {
@@ -186,11 +186,11 @@ TEST_F(SampleMotion, SixteenKeysFollowACurve) {
     return *parse(read("out.yaml")).find("state")->find(name)->find("m")->find("A");
   };
   const data::Node key_times = keys("clip_key_time");
-  EXPECT_EQ(key_times.entries("").size(), 16U);
+  ASSERT_EQ(key_times.entries("").size(), 17U);  // with the `_`
   EXPECT_TRUE(contains(canonical(key_times), ":0.777,"));
   float last_time = 0;
   Vec3 last_place;
-  for (const auto& [key, value] : key_times.entries("")) {
+  for (const auto& [key, value] : key_times.entries("").first(16)) {
     const float time = data::read_float(value);
     const Vec3 at = data::read_vector(*keys("clip_key_place").find(key.text()));
     EXPECT_GT(time, last_time);

@@ -35,11 +35,20 @@ class Sampling : public InScratchFolder {
     write("m.clips.yaml", clip_file);
     return sample(gltf, "-o out.yaml");
   }
-  // Of the state file, or "-".
+  // The cells that the state file names.
   static std::string table(std::string_view name) {
     const data::Node file = parse(read("out.yaml"));
     const data::Node* found = file.find("state")->find(name);
-    return found != nullptr ? canonical(*found) : "-";
+    return found != nullptr ? named_cells(*found) : "{}";
+  }
+  static std::string named_cells(const data::Node& node) {
+    if (node.shape() != data::Node::Shape::Map) return canonical(node);
+    std::string text;
+    for (const auto& [key, value] : node.entries("")) {
+      const std::string cells = named_cells(value);
+      if (key.text() != "_" && cells != "{}") text += (text.empty() ? "" : ",") + key.text() + ":" + cells;
+    }
+    return "{" + text + "}";
   }
 };
 

@@ -4,14 +4,15 @@
 
 #include <algorithm>
 #include <bit>
-
 #include <map>
+#include <set>
 
 #include "agents/agent_linker.hpp"
 #include "emit/encode.hpp"
 #include "module/decode.hpp"
 #include "module/functions.hpp"
 #include "module/limits.hpp"
+#include "support/access.hpp"
 #include "text/unicode.hpp"
 #include "throwing_arena.hpp"
 #include "tools/common/describe.hpp"
@@ -84,6 +85,7 @@ class Baker {
     bool is_optional = false;  // only some characters have it
     bool was_cleared = false;
     std::vector<Node> cells;
+    std::set<std::vector<detail::Word>> indices;  // of those cells
   };
   // The first character that has a variable.
   struct Owner {
@@ -189,18 +191,36 @@ class Baker {
     return *latest_writer_;
   }
 
-  // It knows no values, so a list of rows under an index sets each of its cells.
+  static std::vector<detail::Word> words_of(std::span<const Value> index) {
+    std::vector<detail::Word> words;
+    for (const Value member : index) words.push_back(detail::Access::bits(member));
+    return words;
+  }
+
+  // Of a shared cell that the files have not touched. One that starts with the wanted value need not be baked.
+  std::optional<Value> untouched_value(const VariableInfo& variable, std::span<const Value> index) {
+    const auto found = written_.find(std::string(variable.name));
+    if (found != written_.end() && (found->second.was_cleared || found->second.indices.contains(words_of(index))))
+      return std::nullopt;
+    if (!variable.shared) return std::nullopt;
+    if (!world_) world_.emplace(project_.expect(World::create(library())));
+    return world_->get(variable.handle, index);
+  }
+
   VariableStore recorder(bool is_optional) {
     const auto record_of = [this, is_optional](const VariableInfo& variable) -> Written& {
       return written_.try_emplace(std::string(variable.name), Written{is_optional}).first->second;
     };
     const auto set = [this, record_of](const VariableInfo& variable, std::span<const Value> index, Value value) {
+      record_of(variable).indices.insert(words_of(index));
       std::vector<Node>& cells = record_of(variable).cells;
       for (const Value member : index) cells.push_back(literal(member));
       cells.push_back(literal(value));
       return Code::Ok;
     };
-    const auto get = [](const VariableInfo&, std::span<const Value>) { return std::optional<Value>(); };
+    const auto get = [this](const VariableInfo& variable, std::span<const Value> index) {
+      return untouched_value(variable, index);
+    };
     const auto reset = [record_of](const VariableInfo& variable) {
       record_of(variable).was_cleared = true;
       record_of(variable).cells.clear();
@@ -229,6 +249,7 @@ class Baker {
   std::optional<StateWriter> top_writer_;
   std::optional<StateWriter> latest_writer_;
   std::size_t latest_owner_ = 0;
+  std::optional<World> world_;
 
   std::map<std::string, Written> written_;
   std::vector<Node> declarations_;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <unordered_set>
 
 #include "behavior/notes.hpp"
 #include "library/domain_data.hpp"
@@ -21,7 +22,7 @@ namespace {
 
 using Role = VariableInfo::Role;
 
-// Cells that a list of rows has to make false one by one. docs/limits.md explains it.
+// Cells that a list of rows or a `_` has to set one by one. docs/limits.md explains it.
 constexpr std::uint64_t kClearedCells = 10'000'000;
 
 }  // namespace
@@ -143,14 +144,20 @@ void StateWriter::write_list(const data::Node& node) {
     node.fail(fmt::format("cannot set {}: {}", quoted(variable_->name), dandori::describe(code)));
 }
 
+Value StateWriter::read_cell(const data::Node& node) {
+  const Value value = reader_.read(node, *variable_->type);
+  if (variable_->type->name == "timer" && value.as_float() < 0) node.fail("a timer cannot be negative");
+  if (variable_->role == Role::Holders) check_holders(node, value.as_int());
+  return value;
+}
+
+void StateWriter::write_cell(const data::Node& place, Value value) {
+  if (store_.is_start) defeat_tolerance(place, value);
+  set(place, value);
+}
+
 void StateWriter::write_part(const data::Node& node) {
-  if (index_.size() == variable_->indices.size()) {
-    const Value value = reader_.read(node, *variable_->type);
-    if (variable_->type->name == "timer" && value.as_float() < 0) node.fail("a timer cannot be negative");
-    if (variable_->role == Role::Holders) check_holders(node, value.as_int());
-    if (store_.is_start) defeat_tolerance(node, value);
-    return set(node, value);
-  }
+  if (index_.size() == variable_->indices.size()) return write_cell(node, read_cell(node));
   const bool is_bool = variable_->type->kind == Kind::Bool;
   if (is_bool && node.shape() == data::Node::Shape::List) return write_rows(node);
   const TypeInfo& type = *variable_->indices[index_.size()];
@@ -158,12 +165,48 @@ void StateWriter::write_part(const data::Node& node) {
     node.fail_expected(fmt::format("a map by {}{} for the table {}", is_any_body(type) ? "object" : type.name,
                                    is_bool ? ", or a list of rows," : "", quoted(describe(*variable_))));
   }
+  const data::Node* others = nullptr;
   for (const auto& [key, value] : node.entries("")) {
+    if (key.text() == "_" && !key.is_cell() && std::ranges::find(type.members, key.text()) == type.members.end()) {
+      others = &value;
+      continue;
+    }
     index_.push_back(reader_.read_index(key, type));
     // The file's layer cannot see that `Near` and `Range.Near` are one key.
     const std::string_view name = reader_.read_member_name(key, type);
     if (name != key.text() && node.find(name) != nullptr) key.fail(fmt::format("the key {} is repeated", quoted(name)));
     write_part(value);
+    index_.pop_back();
+  }
+  if (others != nullptr) write_others(node, *others);
+}
+
+void StateWriter::write_others(const data::Node& map, const data::Node& value) {
+  double cells = 1;
+  for (const TypeInfo* type : variable_->indices.subspan(index_.size()))
+    cells *= static_cast<double>(reader_.members(*type).size());
+  if (cells > static_cast<double>(kClearedCells - cells_cleared_))
+    value.fail(fmt::format("this would set over {} cells one by one, which is the limit", kClearedCells));
+  cells_cleared_ += static_cast<std::uint64_t>(cells);
+
+  const TypeInfo& type = *variable_->indices[index_.size()];
+  std::unordered_set<detail::Word> named;
+  for (const data::Entry& entry : map.entries("")) {
+    if (&entry.value != &value) named.insert(detail::Access::bits(reader_.read_index(entry.key, type)));
+  }
+  // One value will do for every cell under the index.
+  const bool is_rows = variable_->type->kind == Kind::Bool && value.shape() == data::Node::Shape::List;
+  const bool has_keys =
+      index_.size() + 1 < variable_->indices.size() && (is_rows || value.shape() == data::Node::Shape::Map);
+  const std::optional<Value> cell_value = has_keys ? std::nullopt : std::optional(read_cell(value));
+  for (const Value member : reader_.members(type)) {
+    if (named.contains(detail::Access::bits(member))) continue;
+    index_.push_back(member);
+    if (cell_value) {
+      fill_cells(value, *cell_value);
+    } else {
+      write_part(value);
+    }
     index_.pop_back();
   }
 }
@@ -206,7 +249,7 @@ void StateWriter::clear_part(const data::Node& place) {
                     kClearedCells));
   }
   cells_cleared_ += static_cast<std::uint64_t>(cells);
-  clear_cells(place);
+  fill_cells(place, false);
 }
 
 // False if the table is declared true, which leaves all to do.
@@ -227,15 +270,15 @@ bool StateWriter::clear_by_reset(const data::Node& place) {
   return true;
 }
 
-void StateWriter::clear_cells(const data::Node& place) {
+void StateWriter::fill_cells(const data::Node& place, Value value) {
   if (index_.size() == variable_->indices.size()) {
-    if (store_.get(*variable_, index_) != Value(false)) set(place, false);
+    if (store_.get(*variable_, index_) != value) write_cell(place, value);
     return;
   }
   const TypeInfo& type = *variable_->indices[index_.size()];
   for (const Value member : reader_.members(type)) {
     index_.push_back(member);
-    clear_cells(place);
+    fill_cells(place, value);
     index_.pop_back();
   }
 }

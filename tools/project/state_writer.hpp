@@ -33,8 +33,8 @@ class StateWriter {
   StateWriter(Library& library, const Domain& domain, VariableStore store,
               const data::SpawnedObjects* spawned = nullptr);
 
-  // A map sets the cells that it names. A list of rows replaces a bool table, or the part under the keys above it.
-  // A list var is replaced as a whole.
+  // A map sets the cells that it names, and with `_` the others. A list of rows replaces a bool table, or the part
+  // under the keys above it. A list var is replaced as a whole.
   void write(const data::Node& values);
   void write(const data::Entry& entry);
   void write(const data::Assignment& assignment);
@@ -44,12 +44,15 @@ class StateWriter {
  private:
   const VariableInfo& find(const data::Node& name) const;
   void write_list(const data::Node& node);
+  Value read_cell(const data::Node& node);
+  void write_cell(const data::Node& place, Value value);
   void write_part(const data::Node& node);
+  void write_others(const data::Node& map, const data::Node& value);
   void check_holders(const data::Node& place, int count) const;
   void write_rows(const data::Node& rows);
   void clear_part(const data::Node& place);
   bool clear_by_reset(const data::Node& place);
-  void clear_cells(const data::Node& place);
+  void fill_cells(const data::Node& place, Value value);
   void defeat_tolerance(const data::Node& place, Value value);
   void set(const data::Node& place, Value value);
 

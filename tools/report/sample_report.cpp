@@ -43,7 +43,8 @@ Json json_rig_clip(const sample::RigClip& clip) {
   const Json hit = {{"time", json_measure(clip.hit_time)},
                     {"offset", json_measure(clip.hit_offset)},
                     {"radius", json_measure(clip.hit_radius)},
-                    {"reach", json_measure(clip.reach)}};
+                    {"reach", json_measure(clip.reach)},
+                    {"bearing", clip.bearing ? json_measure(*clip.bearing) : Json()}};
   return packed({{"name", clip.name},
                  {"from", clip.from},
                  {"length", json_measure(clip.length)},
@@ -69,11 +70,11 @@ Expected<void> print_samples(const sample::Samples& samples, TextSink& out) {
       if (rig.clips.empty() && !rig.run_speed) continue;
       out.print("\n{}{}\n", out.styled(Style::Heading, "The rig " + quoted(rig.name)),
                 rig.run_speed ? fmt::format(", which runs {} m/s", *rig.run_speed) : "");
-      std::vector<SampleRow> rows = {{"clip", "from", "seconds", "hit", "reach", "travel"}};
+      std::vector<SampleRow> rows = {{"clip", "from", "seconds", "hit", "reach", "bearing", "travel"}};
       for (const sample::RigClip& clip : rig.clips) {
         rows.push_back({on_one_line(clip.name), on_one_line(clip.from), fixed(clip.length),
                         clip.has_hit ? fixed(clip.hit_time) : "-", clip.reach > 0 ? fixed(clip.reach) : "-",
-                        fixed(clip.travel)});
+                        clip.bearing ? fmt::format("{}", *clip.bearing) : "-", fixed(clip.travel)});
       }
       if (rows.size() > 1) print_sample_table(rows, 2, out);
     }

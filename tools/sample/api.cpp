@@ -9,6 +9,8 @@
 #include "text/unicode.hpp"
 #include "tools/common/messages.hpp"
 #include "tools/data/scalars.hpp"
+#include "tools/sample/blows.hpp"
+#include "tools/sample/doubts.hpp"
 #include "tools/sample/model_folder.hpp"
 #include "tools/sample/motion.hpp"
 #include "tools/sample/root_bone.hpp"
@@ -27,7 +29,12 @@ struct RigDraft {
   std::map<std::string, std::string> models;                          // by the rig's clip
   std::map<std::string, std::pair<data::Node, std::string>> lacking;  // the same, to its `from` and some advice
   std::optional<std::pair<data::Node, std::string>> lacking_run;
+  std::vector<ModelSpace> spaces;
+  MissingBones missing_bones;
 };
+
+// In a state file, `_` stands for all other names.
+bool suits_domain(const std::string& name) { return compiler::is_name(name) && name != "_"; }
 
 // One model, with its clip file.
 class ModelSampler {
@@ -40,7 +47,11 @@ class ModelSampler {
   std::vector<ModelClip> scene_clips() {
     std::vector<ModelClip> clips;
     clips.reserve(model_.animations.size());
-    for (const Animation& animation : model_.animations) clips.push_back(motion_.in_scene(animation));
+    for (const Animation& animation : model_.animations) {
+      const double distance = clips.emplace_back(motion_.in_scene(animation)).displacement.ground_length();
+      // A root that is set down elsewhere in an instant says nothing of the unit.
+      size_.note_speed(animation, distance / std::max(animation.length - animation.start, 0.5));
+    }
     return clips;
   }
 
@@ -49,8 +60,7 @@ class ModelSampler {
     for (const ClipMapping& mapping : *file_.clips) {
       errors.attempt([&] {
         if (const Animation* animation = find_animation(mapping.from)) {
-          add(mapping.name.text(), *animation,
-              mapping.has_events ? mapping.hit : hit_in_extras(model_, *animation, monitor_), mapping.warp);
+          add(*animation, &mapping);
         } else {
           draft_.lacking.try_emplace(mapping.name.text(), mapping.from, advice(mapping.from));
         }
@@ -62,10 +72,12 @@ class ModelSampler {
   void add_own_clips(bool is_for_domain) {
     std::vector<std::string_view> unfit;
     for (const Animation& animation : model_.animations) {
-      if (is_for_domain && !compiler::is_name(animation.name)) {
-        unfit.push_back(animation.name);
+      used_.push_back(&animation);
+      if (is_for_domain && !suits_domain(animation.name)) {
+        // The run clip has its use without a name.
+        if (!file_.run || file_.run->text() != animation.name) unfit.push_back(animation.name);
       } else if (is_for_domain || (!animation.events.empty() && !draft_.models.contains(animation.name))) {
-        add(animation.name, animation, hit_in_extras(model_, animation, monitor_), {});
+        add(animation, nullptr);
       }
     }
     if (unfit.empty()) return;
@@ -87,10 +99,13 @@ class ModelSampler {
     double speed = 0;
     if (animation != nullptr) {
       const RigClip clip = motion_.in_clip_space(*animation, {});
-      speed = clip.travel > 0 ? rounded(clip.travel / animation->length) : 0;
+      const double seconds = animation->length - animation->start;
+      speed = clip.travel > 0 && seconds > 0 ? rounded(clip.travel / seconds) : 0;
       if (speed == 0)
         run.fail(
             fmt::format("the clip {} stays in place, so it has no speed; give metres a second", quoted(run.text())));
+      doubt_run(run, clip, monitor_);
+      size_.note_speed(*animation, speed);
     } else if (run.text().find_first_not_of("0123456789+-.,eE") == std::string::npos) {
       speed = rounded(read_within(run, 0.001, kMetres, "metres a second"));
     } else {
@@ -102,6 +117,11 @@ class ModelSampler {
                            *draft_.rig.run_speed));
     }
     draft_.rig.run_speed = speed;
+  }
+
+  void doubt_model() {
+    doubt_late_keys(model_, used_, monitor_);
+    if (!file_.space_keys.contains("scale")) size_.report(model_, monitor_);
   }
 
  private:
@@ -118,15 +138,26 @@ class ModelSampler {
     return draft_.lacking.size() < 20 ? suggestion(name.text(), names_of(model_.animations)) : "";
   }
 
-  void add(const std::string& name, const Animation& animation, const std::optional<HitEvent>& hit,
-           const WarpSettings& warp) {
+  // Without a mapping, under its own name.
+  void add(const Animation& animation, const ClipMapping* mapping) {
+    const std::string& name = mapping != nullptr ? mapping->name.text() : animation.name;
+    const std::optional<HitEvent> hit =
+        mapping != nullptr && mapping->has_events ? mapping->hit : hit_in_extras(model_, animation, monitor_);
     if (const auto [earlier, is_new] = draft_.models.emplace(name, model_.file); !is_new) {
       model_.fail(fmt::format("the rig {} already has a clip {}, from {}", tools::quoted(draft_.rig.name), quoted(name),
                               tools::quoted(earlier->second)));
     }
-    RigClip& clip = draft_.rig.clips.emplace_back(motion_.in_clip_space(animation, hit));
+    std::optional<Extent> extent;
+    RigClip& clip = draft_.rig.clips.emplace_back(motion_.in_clip_space(animation, hit, &extent));
     clip.name = name;
-    clip.warp = warp;
+    if (mapping != nullptr) {
+      clip.warp = mapping->warp;
+      used_.push_back(&animation);
+    }
+    if (!hit || !hit->bone) return draft_.missing_bones.note({model_, motion_, animation, clip, hit, mapping});
+    size_.note_distance(animation, clip.hit_offset.length());
+    if (extent && doubt_moment(*hit->bone, animation, clip, *extent, monitor_)) return;
+    if (mapping == nullptr || !mapping->has_turn) doubt_bearing(*hit->bone, clip, monitor_);
   }
 
   const Model& model_;
@@ -135,6 +166,8 @@ class ModelSampler {
   RigDraft& draft_;
   Monitor& monitor_;
   std::multimap<std::string_view, const Animation*> animations_;
+  std::vector<const Animation*> used_;
+  SizeDoubt size_;
 };
 
 class Sampler {
@@ -163,7 +196,9 @@ class Sampler {
     const std::optional<data::Node> named = request_.root ? data::Node::of(*request_.root) : file.root;
     const std::size_t root = named ? find_bone(model, *named) : guess_root(model);
 
-    ModelSampler sampler(model, file, root, draft_of(rig_name(model, file)), monitor_);
+    RigDraft& draft = draft_of(rig_name(model, file));
+    draft.spaces.push_back({path, file.to_clip_space, file.space_keys});
+    ModelSampler sampler(model, file, root, draft, monitor_);
     samples_.models.push_back({path, model.bones[root].name, sampler.scene_clips()});
     if (!named) doubt_root(model, root, samples_.models.back().clips);
     if (file.clips) {
@@ -172,6 +207,7 @@ class Sampler {
       sampler.add_own_clips(request_.is_for_domain);
     }
     if (file.run) sampler.add_run_speed(*file.run);
+    sampler.doubt_model();
   }
 
   // Many rigs have a root bone that their clips do not use.
@@ -215,7 +251,7 @@ class Sampler {
     if (request_.rig) return data::read_name(data::Node::of(*request_.rig));
     if (file.rig) return file.rig->text();
     std::string stem = compiler::normalise(compiler::path_text(fs::path(model.file).stem()));
-    if (request_.is_for_domain && !compiler::is_name(stem))
+    if (request_.is_for_domain && !suits_domain(stem))
       model.fail(
           fmt::format("{} cannot be a rig's name; give one with --rig or the clip file's 'rig'", tools::quoted(stem)));
     return stem;
@@ -238,6 +274,8 @@ class Sampler {
                           tools::quoted(draft.rig.name), name, lack.second),
               monitor_);
     }
+    doubt_spaces(draft.spaces, monitor_);
+    draft.missing_bones.report(draft.rig, request_.is_for_domain, monitor_);
     samples_.rigs.push_back(std::move(draft.rig));
   }
 

@@ -68,6 +68,8 @@ struct RigClip {
   double follow_through = 0;
   WarpSettings warp;
   std::vector<PathKey> path;
+  // In no table: the degrees to the left at which the hit lands, seen from the start. None if it lands right there.
+  std::optional<double> bearing;
 };
 
 struct Rig {

@@ -21,18 +21,20 @@ std::optional<Node> text_at(const Node& map, std::string_view key) {
   return *value;
 }
 
-HitEvent read_hit(const Node& node, std::initializer_list<std::string_view> keys) {
+HitEvent read_hit(const Node& node) {
   HitEvent hit;
   if (node.is_scalar() && !node.is_null()) {
     hit.time = node;
   } else {
-    node.allow_keys(keys);
+    node.entries("a time, or a hit such as {time: 0.4, bone: hand, radius: 0.3}");
     if (const Node* time = node.find("time")) hit.time = *time;
-    hit.bone = text_at(node, "bone");
+    const Node* bone = node.find("bone");
+    hit.needs_no_bone = bone != nullptr && bone->is_null();
+    if (!hit.needs_no_bone) hit.bone = text_at(node, "bone");
     if (!hit.time && !hit.bone) node.fail("a hit needs a time or a bone, as in {time: 0.4, bone: hand, radius: 0.3}");
     if (const Node* radius = node.find("radius")) {
-      hit.radius = read_within(*radius, 0, kMetres, "a radius");
-      if (!hit.bone) radius->fail("a radius needs a bone; for a blast all round, name the root");
+      read_within(*radius, 0, kMetres, "a radius");
+      hit.radius = *radius;
     }
   }
   if (hit.time) read_within(*hit.time, 0, kClipSeconds, "a time in seconds");
@@ -56,7 +58,7 @@ WarpSettings read_warp(const Node& node) {
 }
 
 ClipMapping read_mapping(const data::Entry& entry) {
-  data::read_name(entry.key);
+  if (data::read_name(entry.key) == "_") entry.key.fail("a clip cannot be called '_', which stands for all others");
   const Node& value = entry.value;
   // `{from:X}` and `from:X` are slips, and not names.
   if (value.is_scalar() && !value.is_null() && !value.text().starts_with("from:")) {
@@ -68,9 +70,15 @@ ClipMapping read_mapping(const data::Entry& entry) {
   if (const Node* events = value.find("events")) {
     events->allow_keys({"hit"});
     mapping.has_events = true;
-    if (const Node* hit = events->find("hit")) mapping.hit = read_hit(*hit, {"time", "bone", "radius"});
+    if (const Node* hit = events->find("hit")) {
+      if (hit->shape() == Node::Shape::Map) hit->allow_keys({"time", "bone", "radius"});
+      mapping.hit = read_hit(*hit);
+    }
   }
-  if (const Node* warp = value.find("warp")) mapping.warp = read_warp(*warp);
+  if (const Node* warp = value.find("warp")) {
+    mapping.warp = read_warp(*warp);
+    mapping.has_turn = warp->find("turn") != nullptr;
+  }
   return mapping;
 }
 
@@ -99,6 +107,32 @@ Basis read_space(const Node& root) {
 
 bool is_called_hit(const Node& name) { return name.text() == "hit" || name.text() == "Hit" || name.text() == "HIT"; }
 
+std::vector<const Node*> hits_among(const Node& events) {
+  std::vector<const Node*> hits;
+  if (events.shape() == Node::Shape::List) {
+    for (const Node& event : events.items("")) {
+      const Node* name = event.shape() == Node::Shape::Map ? event.find("name") : nullptr;
+      if (name != nullptr && is_called_hit(*name)) hits.push_back(&event);
+    }
+  } else if (events.shape() == Node::Shape::Map) {
+    for (const auto& [name, event] : events.entries("")) {
+      if (is_called_hit(name)) hits.push_back(&event);
+    }
+  }
+  return hits;
+}
+
+// A further key is the game's, unless it is nearly one of ours that the hit lacks.
+void doubt_keys(const Node& hit, Monitor& monitor) {
+  if (hit.shape() != Node::Shape::Map) return;
+  std::vector<std::string_view> lacking = {"time", "bone", "radius"};
+  std::erase_if(lacking, [&](std::string_view key) { return hit.find(key) != nullptr; });
+  for (const auto& [key, value] : hit.entries("")) {
+    if (const std::string advice = did_you_mean(key.text(), lacking); !advice.empty() && key.text() != "name")
+      warn_at(key, fmt::format("the key {} is passed over{}", quoted(key.text()), advice), monitor);
+  }
+}
+
 }  // namespace
 
 double read_within(const Node& node, double least, double most, std::string_view what) {
@@ -107,17 +141,25 @@ double read_within(const Node& node, double least, double most, std::string_view
   return number;
 }
 
-void warn_at(const Node& node, std::string message, Monitor& monitor) {
+Diagnostic warning_at(const Node& node, std::string message) {
   Diagnostic warning = node.file()->error(node.offset(), node.text().size(), std::move(message));
   warning.severity = Severity::Warning;
-  monitor.on_diagnostic(warning);
+  return warning;
+}
+
+void warn_at(const Node& node, std::string message, Monitor& monitor) {
+  monitor.on_diagnostic(warning_at(node, std::move(message)));
 }
 
 ClipFile read_clip_file(const std::string& path) {
   const Node root = data::read_data_file(path);
   root.allow_keys({"rig", "root", "forward", "scale", "mirror", "run", "clips"});
   ClipFile file = {text_at(root, "rig"), text_at(root, "root"), text_at(root, "run"), read_space(root)};
-  if (file.rig) data::read_name(*file.rig);
+  if (file.rig && data::read_name(*file.rig) == "_")
+    file.rig->fail("a rig cannot be called '_', which stands for all others");
+  for (const char* key : {"forward", "scale", "mirror"}) {
+    if (const Node* value = root.find(key)) file.space_keys.emplace(key, *value);
+  }
   if (const Node* clips = root.find("clips")) {
     file.clips.emplace();
     ErrorList errors;
@@ -128,25 +170,30 @@ ClipFile read_clip_file(const std::string& path) {
   return file;
 }
 
-// The game's other events, such as footsteps, are none of our business, so they may have any form.
+// The game's own events, such as footsteps, are none of our business, so they may have any form. So may one that it
+// calls a hit, but that is worth a warning.
 std::optional<HitEvent> hit_in_extras(const Model& model, const Animation& animation, Monitor& monitor) {
-  if (animation.events.empty()) return std::nullopt;
-  const Node events = data::parse_json(std::make_shared<TextFile>(
-      fmt::format("{} (extras.events of {})", model.file, quoted(animation.name)), animation.events));
-  std::vector<const Node*> hits;
-  if (events.shape() == Node::Shape::List) {
-    for (const Node& event : events.items("")) {
-      const Node* name = event.shape() == Node::Shape::Map ? event.find("name") : nullptr;
-      if (name != nullptr && is_called_hit(*name)) hits.push_back(&event);
-    }
-  } else {
-    for (const auto& [name, event] : events.entries("events, as in {\"hit\": {\"time\": 0.4}}")) {
-      if (is_called_hit(name)) hits.push_back(&event);
-    }
+  const std::string& text = animation.events;
+  const auto mentions = [&](std::string_view word) { return text.find(word) != std::string::npos; };
+  if (text.find_first_of("{[") == std::string::npos || !(mentions("hit") || mentions("Hit") || mentions("HIT")))
+    return std::nullopt;
+  try {
+    const Node events = data::parse_json(
+        std::make_shared<TextFile>(fmt::format("{} (extras.events of {})", model.file, quoted(animation.name)), text));
+    const std::vector<const Node*> hits = hits_among(events);
+    if (hits.empty()) return std::nullopt;
+    if (hits.size() > 1) warn_at(*hits[1], "a clip has one hit, so only the first counts", monitor);
+    HitEvent hit = read_hit(*hits.front());
+    doubt_keys(*hits.front(), monitor);
+    if (!hit.bone) hit.radius.reset();
+    return hit;
+  } catch (const BadInput& input) {
+    Diagnostic warning = input.diagnostics.front();
+    warning.severity = Severity::Warning;
+    warning.message = "these events are passed over: " + warning.message;
+    monitor.on_diagnostic(warning);
+    return std::nullopt;
   }
-  if (hits.empty()) return std::nullopt;
-  if (hits.size() > 1) warn_at(*hits[1], "a clip has one hit, so only the first counts", monitor);
-  return read_hit(*hits.front(), {"name", "time", "bone", "radius"});
 }
 
 }  // namespace dandori::tools::sample

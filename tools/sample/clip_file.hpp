@@ -2,6 +2,7 @@
 // far they may be warped. Names stay Nodes, so that what the model turns out to lack is reported at its place.
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -16,7 +17,8 @@ namespace dandori::tools::sample {
 struct HitEvent {
   std::optional<data::Node> time;
   std::optional<data::Node> bone;
-  double radius = 0;
+  std::optional<data::Node> radius;
+  bool needs_no_bone = false;  // it says `bone: null`
 };
 
 struct ClipMapping {
@@ -25,13 +27,15 @@ struct ClipMapping {
   bool has_events = false;  // if not, those of the animation's extras hold
   std::optional<HitEvent> hit;
   WarpSettings warp;
+  bool has_turn = false;  // `warp.turn` is written
 };
 
 struct ClipFile {
   std::optional<data::Node> rig;
   std::optional<data::Node> root;
   std::optional<data::Node> run;
-  Basis to_clip_space;  // from the scene's
+  Basis to_clip_space;                           // from the scene's
+  std::map<std::string, data::Node> space_keys;  // those of `forward`, `scale` and `mirror` that are written
   std::optional<std::vector<ClipMapping>> clips;
 };
 
@@ -40,6 +44,7 @@ ClipFile read_clip_file(const std::string& path);
 std::optional<HitEvent> hit_in_extras(const Model& model, const Animation& animation, Monitor& monitor);
 double read_within(const data::Node& node, double least, double most, std::string_view what);
 
+Diagnostic warning_at(const data::Node& node, std::string message);
 void warn_at(const data::Node& node, std::string message, Monitor& monitor);
 
 }  // namespace dandori::tools::sample

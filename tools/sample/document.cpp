@@ -62,7 +62,7 @@ class DocumentReader {
     check_version(whole);
     Json needed = pruned(whole, Json::parse(kNeededParts), "");
     for (const Json& extension : needed["extensionsRequired"]) check_extension(extension.get<std::string>());
-    for (std::size_t at = 0; at < needed["animations"].size(); ++at) keep_events(whole["animations"][at], at);
+    for (std::size_t at = 0; at < needed["animations"].size(); ++at) keep_events(whole["animations"][at]);
     for (const Json& buffer : needed["buffers"]) document_.buffers.push_back(read_buffer(buffer));
     needed.erase("buffers");
     if (std::string error; !load(needed, document_.gltf, error))
@@ -195,14 +195,13 @@ class DocumentReader {
     return kept;
   }
 
-  void keep_events(const Json& animation, std::size_t number) {
+  // What is nested so deep is the game's own, and no hit.
+  void keep_events(const Json& animation) {
     std::string& text = document_.events.emplace_back();
     if (!animation.contains("extras") || !animation["extras"].contains("events")) return;
     const Json& events = animation["extras"]["events"];
-    if (!is_shallow(events, data::kDataDepth))
-      fail(fmt::format("animations[{}].extras.events is nested over {} deep", number, data::kDataDepth));
     // A custom property in a modelling program is often a string.
-    text = events.is_string() ? events.get<std::string>() : events.dump();
+    if (is_shallow(events, data::kDataDepth)) text = events.is_string() ? events.get<std::string>() : events.dump();
   }
 
   std::string read_buffer(const Json& buffer) {

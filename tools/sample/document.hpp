@@ -1,8 +1,8 @@
 // A .gltf or .glb file as tinygltf parses it, with its buffers.
 //
-// tinygltf trusts a file: it skips a value of the wrong type, recurses into `extras` to any depth, and reads past the
-// end of a short chunk. So it is given only the parts that sampling needs, once their types are checked, and opens no
-// file itself. Meshes, materials and images are never looked at.
+// tinygltf trusts a file: it drops a damaged channel without a word, recurses into `extras` to any depth, and reads
+// past the end of a short chunk. It also refuses a whole model for a mesh that Draco has compressed. So it is given
+// only the parts that sampling needs, once their types are checked, and opens no file itself.
 #pragma once
 
 #include <tiny_gltf.h>

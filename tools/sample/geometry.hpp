@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cmath>
+#include <numbers>
 
 namespace dandori::tools::sample {
 
@@ -19,6 +20,8 @@ struct Vector {
 
   double length() const { return std::sqrt(x * x + y * y + z * z); }
   double ground_length() const { return std::sqrt(x * x + z * z); }
+  // Degrees to the left of +z.
+  double bearing() const { return std::atan2(x, z) * 180 / std::numbers::pi; }
   // Zero stays zero.
   Vector unit() const { return length() > 0 ? *this * (1 / length()) : *this; }
 };
@@ -43,6 +46,7 @@ struct Basis {
             {s * (i * k + j * w), s * (j * k - i * w), 1 - s * (i * i + j * j)}};
   }
 
+  bool operator==(const Basis&) const = default;
   Vector operator*(Vector v) const { return x * v.x + y * v.y + z * v.z; }
   Basis operator*(const Basis& other) const { return {*this * other.x, *this * other.y, *this * other.z}; }
   Basis scaled(Vector scale) const { return {x * scale.x, y * scale.y, z * scale.z}; }

@@ -104,8 +104,14 @@ class ModelReader {
         .name = source.name.empty() ? fmt::format("animation_{}", number) : compiler::normalise(source.name),
         .events = document_.events[number]};
     const std::string user = "the clip " + tools::quoted(animation.name);
-    for (const tinygltf::AnimationSampler& sampler : source.samplers)
-      animation.length = std::max<double>(animation.length, read_times(sampler.input, user)->back());
+    std::optional<float> start;
+    for (const tinygltf::AnimationSampler& sampler : source.samplers) {
+      const Accessors::Numbers times = read_times(sampler.input, user);
+      animation.length = std::max<double>(animation.length, times->back());
+      // A single key holds all the time, wherever it is.
+      if (times->front() < times->back()) start = std::min(start.value_or(times->front()), times->front());
+    }
+    animation.start = start.value_or(0);
     if (animation.length > kClipSeconds)
       model_.fail(fmt::format("{} lasts over {} seconds, which is the limit", user, kClipSeconds));
     for (const tinygltf::AnimationChannel& channel : source.channels) {

@@ -45,6 +45,7 @@ struct Channel {
 
 struct Animation {
   std::string name;
+  double start = 0;  // of its first key; a game plays it from 0 all the same
   double length = 0;
   std::vector<Channel> channels;  // sorted by bone
   std::string events;             // the JSON of `extras.events`, if it has that

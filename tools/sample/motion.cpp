@@ -84,18 +84,41 @@ std::vector<double> MotionSampler::moments(const Animation& animation, const Bon
 }
 
 // Ahead, and not in any direction, since a wind-up often takes the hand farther back than the blow takes it forward.
-double MotionSampler::farthest_moment(const Animation& animation, const BoneTrack& root, const BoneTrack& bone) {
+Extent MotionSampler::extent_of(const Animation& animation, const BoneTrack& root, const BoneTrack& bone) {
   // A bone that is held out hits when it gets there.
   constexpr double kNoise = 1e-5;
+  // A spin has its weapon ahead of the root all the way round, and should hit as that passes the front.
+  constexpr double kClearlyFarther = 1.25;
   const std::vector<double> times = moments(animation, bone, {});
   spend(times.size() * root.depth());
-  double moment = 0;
-  double farthest = -HUGE_VAL;
+  const double side = to_clip_space_.determinant() < 0 ? -1 : 1;
+  TurnCounter turn(root.at(0).basis);
+  Extent straight;
+  Extent turned;
   for (const double time : times) {
-    const double distance = (to_clip_space_ * (bone.at(time).place - root.at(time).place)).z;
-    if (distance > farthest + kNoise) std::tie(moment, farthest) = std::pair(time, distance);
+    const auto note = [&](Extent& extent, double distance) {
+      if (distance > extent.ahead + kNoise) std::tie(extent.moment, extent.ahead) = std::pair(time, distance);
+      extent.behind = std::max(extent.behind, -distance);
+    };
+    const Transform pose = root.at(time);
+    const Vector offset = to_clip_space_ * (bone.at(time).place - pose.place);
+    const double heading = side * turn.follow(pose.basis) * std::numbers::pi / 180;
+    note(straight, offset.z);
+    note(turned, offset.x * std::sin(heading) + offset.z * std::cos(heading));
   }
-  return moment;
+  return turned.ahead > std::max(straight.ahead, 0.0) * kClearlyFarther ? turned : straight;
+}
+
+double MotionSampler::glance_ahead(const Animation& animation, std::size_t bone, std::optional<double> time) const {
+  const int steps = time ? 0 : 32;
+  const BoneTrack root(model_, animation, root_);
+  const BoneTrack track(model_, animation, bone);
+  double farthest = -HUGE_VAL;
+  for (int step = 0; step <= steps; ++step) {
+    const double at = time ? *time : animation.start + (animation.length - animation.start) * step / steps;
+    farthest = std::max(farthest, (to_clip_space_ * (track.at(at).place - root.at(at).place)).z);
+  }
+  return farthest;
 }
 
 ModelClip MotionSampler::in_scene(const Animation& animation) {
@@ -107,7 +130,8 @@ ModelClip MotionSampler::in_scene(const Animation& animation) {
   return clip;
 }
 
-RigClip MotionSampler::in_clip_space(const Animation& animation, const std::optional<HitEvent>& hit) {
+RigClip MotionSampler::in_clip_space(const Animation& animation, const std::optional<HitEvent>& hit,
+                                     std::optional<Extent>* extent) {
   RigClip clip = {.from = animation.name, .length = rounded(animation.length), .has_hit = hit.has_value()};
   const BoneTrack root(model_, animation, root_);
   // Hips stand for the spot below them, at the height of what they hang from.
@@ -131,10 +155,14 @@ RigClip MotionSampler::in_clip_space(const Animation& animation, const std::opti
   }
   if (hit && hit->bone) {
     const BoneTrack bone(model_, animation, find_bone(model_, *hit->bone));
-    if (!hit->time) clip.hit_time = rounded(farthest_moment(animation, root, bone));
+    if (!hit->time) {
+      const Extent found = extent_of(animation, root, bone);
+      clip.hit_time = rounded(found.moment);
+      if (extent != nullptr) *extent = found;
+    }
     const double time = clip.hit_time < clip.length ? clip.hit_time : animation.length;
     clip.hit_offset = in_metres(bone.at(time).place - root_place(root.at(time).place, time));
-    clip.hit_radius = rounded(hit->radius);
+    clip.hit_radius = hit->radius ? rounded(data::read_double(*hit->radius)) : 0;
     clip.reach = rounded(clip.hit_offset.ground_length() + clip.hit_radius);
   }
 
@@ -148,10 +176,13 @@ RigClip MotionSampler::in_clip_space(const Animation& animation, const std::opti
         {rounded(time), in_metres(root_place(pose.place, time) - start), rounded(side * turn.follow(pose.basis))});
   }
   clip.path = simplified(path, clip.hit_time);
-  if (clip.path.empty()) return clip;
 
   const auto at_hit = std::ranges::find(clip.path, clip.hit_time, &PathKey::time);
   const Vector step = at_hit != clip.path.end() ? at_hit->place : Vector();
+  if (const Vector lands = step + clip.hit_offset; hit && hit->bone && lands.ground_length() >= 0.01)
+    clip.bearing = rounded(lands.bearing(), 1);
+  if (clip.path.empty()) return clip;
+
   clip.travel = rounded(clip.path.back().place.ground_length());
   clip.follow_through =
       rounded(clip.travel - ((step + clip.hit_offset).ground_length() - clip.hit_offset.ground_length()));

@@ -1,5 +1,6 @@
 // The state file has a line for each rig in a table, or for each clip where that has a path, so that a change to one
-// clip is a small change to the file.
+// clip is a small change to the file. Each row ends with `_`, so that nothing stays of what an earlier file said of
+// the rig.
 #include <fmt/core.h>
 
 #include <functional>
@@ -9,9 +10,7 @@
 namespace dandori::tools::sample {
 namespace {
 
-constexpr double kDefaultRunSpeed = 4;
-
-// A cell's text, or nothing for one that keeps its default.
+// A cell's text, or nothing for one that is left to the `_`.
 using Cell = std::string;
 
 Cell cell_of(double number) { return fmt::format("{}", rounded(number)); }
@@ -49,21 +48,25 @@ class StateText {
     text += wrapped(fmt::format("  {}:\n", table), rows);
   }
 
-  void add_clips(std::string_view table, const std::function<Cell(const RigClip&)>& cell) {
+  // `usual` is the table's default in the combat library.
+  void add_clips(std::string_view table, const Cell& usual, const std::function<Cell(const RigClip&)>& cell) {
     add_rigs(table, [&](const Rig& rig) {
-      const auto entry = [&](const RigClip& clip) { return wrapped(yaml_name(clip.name) + ": ", cell(clip)); };
-      return wrapped(" {", joined(rig.clips, ", ", entry), "}");
+      const auto entry = [&](const RigClip& clip) { return wrapped(yaml_name(clip.name) + ": ", cell(clip), ", "); };
+      return fmt::format(" {{{}_: {}}}", joined(rig.clips, "", entry), usual);
     });
   }
 
-  void add_keys(std::string_view table, const std::function<Cell(const PathKey&)>& cell) {
+  void add_keys(std::string_view table, const Cell& usual, const std::function<Cell(const PathKey&)>& cell) {
     const auto line = [&](const RigClip& clip) {
       const auto entry = [&](const PathKey& key) {
-        return wrapped(fmt::format("K{}: ", &key - clip.path.data() + 1), cell(key));
+        return wrapped(fmt::format("K{}: ", &key - clip.path.data() + 1), cell(key), ", ");
       };
-      return wrapped("\n      " + yaml_name(clip.name) + ": {", joined(clip.path, ", ", entry), "}");
+      return wrapped("\n      " + yaml_name(clip.name) + ": {", joined(clip.path, "", entry), "_: " + usual + "}");
     };
-    add_rigs(table, [&](const Rig& rig) { return joined(rig.clips, "", line); });
+    add_rigs(table, [&](const Rig& rig) {
+      const std::string lines = joined(rig.clips, "", line);
+      return lines.empty() ? " {_: " + usual + "}" : lines + "\n      _: " + usual;
+    });
   }
 
   std::string text;
@@ -79,27 +82,27 @@ Expected<std::string> state_file(const Samples& samples) {
     const auto name = [](const auto& named) { return yaml_name(named.name); };
     StateText state(samples.rigs);
     state.add_rigs("clips", [&](const Rig& rig) { return " [" + joined(rig.clips, ", ", name) + "]"; });
-    state.add_rigs("run_speed", [](const Rig& rig) {
-      return wrapped(" ", cell_unless(rig.run_speed.value_or(kDefaultRunSpeed), kDefaultRunSpeed));
-    });
-    state.add_clips("clip_length", [](const RigClip& clip) { return cell_of(clip.length); });
-    state.add_clips("clip_hit_time", [](const RigClip& clip) { return cell_of(clip.hit_time); });
-    state.add_clips("clip_reach", [](const RigClip& clip) { return cell_of(clip.reach); });
-    state.add_clips("clip_hit_offset", [](const RigClip& clip) { return cell_unless(clip.hit_offset); });
-    state.add_clips("clip_hit_radius", [](const RigClip& clip) { return cell_unless(clip.hit_radius); });
-    state.add_clips("clip_travel", [](const RigClip& clip) { return cell_unless(clip.travel); });
-    state.add_clips("clip_follow_through", [](const RigClip& clip) { return cell_unless(clip.follow_through); });
+    state.add_rigs("run_speed", [](const Rig& rig) { return rig.run_speed ? " " + cell_of(*rig.run_speed) : ""; });
+    state.add_clips("clip_length", "1", [](const RigClip& clip) { return cell_of(clip.length); });
+    state.add_clips("clip_hit_time", "0.25", [](const RigClip& clip) { return cell_of(clip.hit_time); });
+    state.add_clips("clip_reach", "1.5", [](const RigClip& clip) { return cell_of(clip.reach); });
+    state.add_clips("clip_hit_offset", cell_of(Vector()),
+                    [](const RigClip& clip) { return cell_unless(clip.hit_offset); });
+    state.add_clips("clip_hit_radius", "0", [](const RigClip& clip) { return cell_unless(clip.hit_radius); });
+    state.add_clips("clip_travel", "0", [](const RigClip& clip) { return cell_unless(clip.travel); });
+    state.add_clips("clip_follow_through", "0", [](const RigClip& clip) { return cell_unless(clip.follow_through); });
     const auto add_warp = [&](std::string_view table, double WarpSettings::*limit) {
-      state.add_clips(table, [&](const RigClip& clip) { return cell_unless(clip.warp.*limit, WarpSettings().*limit); });
+      const double usual = WarpSettings().*limit;
+      state.add_clips(table, cell_of(usual), [&](const RigClip& clip) { return cell_unless(clip.warp.*limit, usual); });
     };
     add_warp("clip_min_stretch", &WarpSettings::min_stretch);
     add_warp("clip_max_stretch", &WarpSettings::max_stretch);
     add_warp("clip_max_turn", &WarpSettings::max_turn);
     add_warp("clip_slide", &WarpSettings::slide);
     add_warp("clip_max_speed", &WarpSettings::max_speed);
-    state.add_keys("clip_key_time", [](const PathKey& key) { return cell_of(key.time); });
-    state.add_keys("clip_key_place", [](const PathKey& key) { return cell_unless(key.place); });
-    state.add_keys("clip_key_turn", [](const PathKey& key) { return cell_unless(key.turn); });
+    state.add_keys("clip_key_time", "0", [](const PathKey& key) { return cell_of(key.time); });
+    state.add_keys("clip_key_place", cell_of(Vector()), [](const PathKey& key) { return cell_unless(key.place); });
+    state.add_keys("clip_key_turn", "0", [](const PathKey& key) { return cell_unless(key.turn); });
     return fmt::format(
         "# Written by `dandori sample`. To change a number, change the model or its clip file and sample it again.\n"
         "objects:\n  Rig: [{}]\nstate:\n{}",

@@ -16,6 +16,7 @@ void set_cells(const YAML::Node& node, dandori::Var<dandori::Value> table, std::
   } else {
     for (const auto& cell : node) {
       const std::string& name = cell.first.Scalar();
+      if (name == "_") continue;  // the other cells, which a new World has at their defaults
       index.push_back(
           expect(index.empty() ? library.object(name) : library.member(index.size() == 1 ? "Clip" : "ClipKey", name)));
       set_cells(cell.second, table, index, library, world);
