@@ -3,6 +3,7 @@ list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 include(Csv)
 include(EmbedFiles)
 find_package(nlohmann_json REQUIRED)
+find_package(Threads REQUIRED)
 find_package(yaml-cpp REQUIRED)
 include(TinyGltf)
 
@@ -20,7 +21,7 @@ function(dandori_add_tool name)
   endif()
 endfunction()
 
-dandori_add_tool(common PUBLIC dandori::compiler fmt::fmt)
+dandori_add_tool(common PUBLIC dandori::compiler fmt::fmt PRIVATE Threads::Threads)
 # yaml-cpp's target has a namespace from 0.8 on.
 dandori_add_tool(data PUBLIC dandori::common PRIVATE $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cpp>
                  nlohmann_json::nlohmann_json dandori_libcsv)

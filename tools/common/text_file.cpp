@@ -1,6 +1,7 @@
 #include "tools/common/text_file.hpp"
 
 #include <algorithm>
+#include <mutex>
 
 #include "dandori/source_text.hpp"
 #include "support/assert.hpp"
@@ -40,6 +41,8 @@ SourcePosition TextFile::position(std::size_t offset) const {
   offset = std::min(offset, text_.size() - (text_.ends_with('\n') ? 1 : 0));
   const auto next_line = std::ranges::upper_bound(line_starts_, offset);
   DANDORI_ASSERT(next_line != line_starts_.begin());
+  static std::mutex mutex;
+  const std::scoped_lock lock(mutex);
   if (last_offset_ < next_line[-1] || last_offset_ > offset) {
     last_offset_ = next_line[-1];
     last_column_ = 1;

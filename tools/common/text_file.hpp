@@ -25,7 +25,7 @@ class TextFile {
   // From 1. Empty past the end.
   std::string_view line(std::uint32_t number) const;
 
-  // Quick for offsets in rising order, even where the whole file is one line.
+  // Quick for offsets in rising order, even where the whole file is one line. Threads may share it.
   SourcePosition position(std::size_t offset) const;
   Diagnostic error(std::size_t offset, std::size_t bytes, std::string message) const;
 

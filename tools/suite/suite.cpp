@@ -5,6 +5,7 @@
 #include <set>
 
 #include "tools/common/messages.hpp"
+#include "tools/common/parallel.hpp"
 #include "tools/data/data_file.hpp"
 #include "tools/data/lists.hpp"
 #include "tools/data/scalars.hpp"
@@ -46,22 +47,37 @@ class TestCase {
     project::SearchOptions options = search_options();
     Inputs inputs = read_inputs();
     if (!range) return run_once(modules, monitor, inputs, options, result, interrupted);
+    const auto run_seed = [&](std::uint64_t seed, Monitor& listener, TestResult& outcome, bool& was_interrupted) {
+      project::SearchOptions seeded = options;
+      seeded.seed = seed;
+      run_once(modules, listener, inputs, seeded, outcome, was_interrupted);
+      for (Mismatch& mismatch : outcome.mismatches) mismatch.expected += fmt::format(", with seed {}", seed);
+      return outcome.mismatches.empty();
+    };
+    if (!run_seed(range->first, monitor, result, interrupted) || range->first == range->second) return;
+
+    // The first seed has given the warnings. The others run side by side, and one that fails runs again to say how.
+    inputs.is_checked = true;
+    const auto passes = [&](std::uint64_t number, Monitor& listener) {
+      TestResult outcome;
+      bool was_interrupted = false;
+      return run_seed(range->first + 1 + number, listener, outcome, was_interrupted);
+    };
     WithoutWarnings quiet(monitor);
-    for (options.seed = range->first;; ++options.seed) {
-      try {
-        run_once(modules, options.seed == range->first ? monitor : quiet, inputs, options, result, interrupted);
-        inputs.is_checked = true;
-      } catch (BadInput& input) {
-        if (options.seed != range->first)
-          input.diagnostics.push_back(message_of(Severity::Note, fmt::format("with seed {}", options.seed)));
-        throw;
-      }
-      if (result.mismatches.empty() && options.seed != range->second && monitor.is_cancelled()) {
+    for (std::uint64_t seed = range->first + 1 + first_failure(range->second - range->first, passes, monitor);;
+         ++seed) {
+      if (monitor.is_cancelled()) {
         result.mismatches.push_back({expect->origin(), "every seed", {"the test was interrupted"}});
         interrupted = true;
+        return;
       }
-      for (Mismatch& mismatch : result.mismatches) mismatch.expected += fmt::format(", with seed {}", options.seed);
-      if (!result.mismatches.empty() || options.seed == range->second) return;
+      try {
+        // It can pass now, if the threads together ran out of memory.
+        if (seed > range->second || !run_seed(seed, quiet, result, interrupted)) return;
+      } catch (BadInput& input) {
+        input.diagnostics.push_back(message_of(Severity::Note, fmt::format("with seed {}", seed)));
+        throw;
+      }
     }
   }
 
