@@ -327,6 +327,7 @@ TEST(Plans, AChangeIsHeededBeforeAStepThatCannotBeBrokenOff) {
     return game.run(1);
   };
   EXPECT_EQ(trace_with("uninterrupted { Long }"), "2 Two:success 2 better[other] 2 +Other");
+  EXPECT_EQ(trace_with("sequence { check(n > 0)  uninterrupted { Long } }"), "2 Two:success 2 better[other] 2 +Other");
   EXPECT_EQ(trace_with("Long"), "2 Two:success 2 +Long");
 }
 

@@ -298,6 +298,8 @@ TEST(LinkWarnings, NameTheUsualSurprises) {
   EXPECT_EQ(warnings_of("agent A { use Bow  prefer p: sometime(did(Bow.shoot)) }"), "");
   EXPECT_TRUE(
       warnings_of("compound defend {}  agent A { prefer p: sometime(did(defend)) }").ends_with("no method for it"));
+  EXPECT_TRUE(
+      warnings_of("compound defend {}  require r: sometime(did(defend))  agent A {}").ends_with("no method for it"));
   EXPECT_EQ(warnings_of("compound defend {}  prefer p: sometime(did(defend))  agent A {}"), "");
   EXPECT_TRUE(warnings_of(idle + "} }  agent A {}").ends_with("mark it 'fallback'"));
   EXPECT_EQ(warnings_of(idle + "fallback } }  agent A {}"), "");

@@ -262,8 +262,11 @@ bool next_step_is_uninterrupted(const Turn& turn, const PlanExecution& execution
   const PlanCursor plan = execution.plan();
   const std::uint32_t step = step_from(turn.program, plan.log, plan.cursor);
   const Behavior* node = step < plan.log.size() ? turn.agent.behaviors->steps[plan.log[step]].body : nullptr;
-  while (node != nullptr && node->op != module::Op::Uninterrupted)
-    node = node->children.empty() ? nullptr : node->children.data();
+  while (node != nullptr && node->op != module::Op::Uninterrupted) {
+    const auto first =
+        std::ranges::find_if(node->children, [](const Behavior& child) { return child.op != module::Op::Check; });
+    node = first == node->children.end() ? nullptr : &*first;
+  }
   return node != nullptr;
 }
 

@@ -10,7 +10,7 @@ Outcome tick_plan(Turn& turn, const NodeInstance& instance);
 bool begin_plan(Turn& turn, const PlanExecution& execution);
 void end_plan(Turn& turn, const PlanExecution& execution);
 
-// Whether its action begins with an `uninterrupted`.
+// Whether its action begins with an `uninterrupted`, after any checks.
 bool next_step_is_uninterrupted(const Turn& turn, const PlanExecution& execution);
 // Starts the method at the cursor.
 void enter_method(Turn& turn, const PlanExecution& execution, const PlanCursor& plan);

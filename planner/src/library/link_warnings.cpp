@@ -23,7 +23,7 @@ void warn_of_pattern(DomainData& domain, const Pattern& pattern) {
     return;
   }
   // A base's preference is about a task that skills extend, and a character need not have any of those skills.
-  if (!pattern.is_top_level &&
+  if (!pattern.is_common_wish &&
       std::ranges::all_of(pattern.ranges, [](AlternativeRange range) { return range.count == 0; }))
     warn(domain, pattern.origin, {"'{}' can match nothing here, because this character has no method for it", name});
 }

@@ -161,7 +161,10 @@ void bind_preferences(Environment& environment, std::span<const Placed> declarat
       environment.fail_duplicate(placed, name, *written[*earlier].scope->source);
     }
     const auto parameters = environment.parameters_of(placed, Op::Parameter);
+    const std::uint32_t first_pattern = program.patterns.size();
     program.preferences.push(bind_preference(environment, placed, listed_parameters(environment, placed, parameters)));
+    for (Pattern& pattern : program.patterns.span().subspan(first_pattern))
+      pattern.is_common_wish = placed.node->op == Op::Prefer && placed.scope->is_top_level;
     program.preference_infos.push({name, placed.node->op == Op::Require, parameters, placed.origin().position()});
   }
   WeightOverrider(environment, by_name).apply(weights);

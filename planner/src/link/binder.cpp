@@ -348,8 +348,7 @@ Term Binder::event(Form form, const Node& pattern) {
       fail({"a pattern names unlike tasks"});
   }
   const std::uint32_t index = program.patterns.size();
-  program.patterns.push(
-      {ranges, skill_wide ? pattern.text : "", {&named, here_.scope->source->unit}, here_.scope->is_top_level});
+  program.patterns.push({ranges, skill_wide ? pattern.text : "", {&named, here_.scope->source->unit}});
   const bool has_arguments = !ranges.empty() && !named.children.empty();
   return make(form, kBoolType,
               has_arguments ? closed_arguments(named, program.tasks[task].parameters) : std::span<Term>(), index);

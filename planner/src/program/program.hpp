@@ -116,7 +116,7 @@ struct Pattern {
   std::span<const AlternativeRange> ranges;
   std::string_view skill;  // of a skill-wide pattern
   Origin origin;
-  bool is_top_level = false;
+  bool is_common_wish = false;  // it is in a `prefer` at the top level, which every character has
 
   bool matches(std::uint32_t alternative) const {
     return std::any_of(ranges.begin(), ranges.end(),
