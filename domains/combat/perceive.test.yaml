@@ -105,3 +105,15 @@ tests:
     expect:
       events: [{action_start: MoveTo}]
       never: [{action_start: Strike}]
+
+  - name: every blow that it starts at one who walks away lands, though warping slows it
+    state: {clip_max_stretch: {goblin: {Smash: 3}}, health: {player: 1000}}
+    loadout: {skills: [Perceive, {skill: Melee, as: slam, with: {clip: Smash, damage: 100}}]}
+    ticks: 105
+    scenario:
+      events:
+        - {tick: 0, set: {position: {gob: [0, 0, 0], player: [5, 0, 0]}, velocity: {player: [1.5, 0, 0]}}}
+        - {tick: 1, every: 1, do: position(player).x += 1.5 * dt}
+    expect:
+      count: [{action_end: Strike, exactly: 4}]
+      at_end: health(player) == 600

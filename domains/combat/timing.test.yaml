@@ -34,6 +34,12 @@ tests:
     expect:
       plan: [approach(player, 2.5), club.hit(player)]
 
+  - name: a blow that is stretched so far that it plays slower gives the target longer
+    agent: Grunt
+    state: {receding: 1, clip_max_stretch: {goblin: {Swing: 3}}}
+    expect:
+      plan: [approach(player, 1.3), club.hit(player)]
+
   - name: it rolls if that gets it clear in time
     agent: Archer
     state: {incoming: 0.3, clearance: 1.4}

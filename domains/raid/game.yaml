@@ -2,7 +2,7 @@
 actions:
   MoveTo:
     moves_to: a
-    within: if clear_line(here, position(a)) then within else 0
+    within: if within >= melee or is_open_way(here, position(a)) then within else 0
     speed: run_speed(rig)
   MoveAway: {moves_to: nearest_walkable(position(a) + normalize(here - position(a)) * until), speed: run_speed(rig)}
   GoTo: {moves_to: p, speed: run_speed(rig)}
@@ -14,7 +14,7 @@ actions:
   Play: {plays: clip}
   Evade:
     plays: clip
-    aims_at: here + normalize(here - blow_from) * travel(clip)
+    aims_at: here + escape * travel(clip)
   HoldGuard:
     seconds: seconds
     on_start: guarding(self) = true

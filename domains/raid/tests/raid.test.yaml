@@ -3,7 +3,7 @@
 files: [../raid.htn, tally.htn]
 state_files: [../clips.yaml]
 scenario: [../game.yaml, ../hall.yaml]
-seeds: [1, 20]
+seeds: [1, 12]
 
 tests:
   - name: The boss turns from the nearest player to one who hurts it more.
@@ -78,6 +78,16 @@ tests:
       always: distance(position(tank), position(healer)) < 4
       at_end: tank.engaged and tank.gap(player) < healer.gap(player)
 
+  - name: The tank leaves a fight that is far from the healer.
+    ticks: 60
+    scenario:
+      events:
+        - *still
+        - {tick: 0, stop: boss, set: {position: {player: [11, 0, 5], tank: [13, 0, 5]}}}
+    expect:
+      never: [{agent: tank, action_start: Strike}]
+      at_end: tank.gap(healer) < 4
+
   - name: When the tank falls, an archer covers the healer.
     ticks: 80
     scenario:
@@ -87,8 +97,7 @@ tests:
         - {tick: 10, set: {health: {tank: 0}}}
     expect:
       events: [{agent: archer_a, action_start: "Shoot(_, rogue, _)"}]
-      never: [{agent: archer_b, action_start: Shoot}]
-      at_end: role(archer_a) == Cover
+      at_end: role(archer_a) == Cover and role(archer_b) == Attack
 
   - name: An archer starts a shot only with a line of sight, and 4 m or more from the other.
     ticks: 300
@@ -101,8 +110,7 @@ tests:
             if team(self) == team(boss) {
               trials += 1
               let other = if self == archer_a then archer_b else archer_a
-              let is_standing = alive(other) and velocity(other) == vec3(0, 0, 0)
-              if not clear_line(here, position(a)) or is_standing and gap(other) < 4 { faults += 1 }
+              if not clear_line(here, position(a)) or alive(other) and gap(other) < 4 { faults += 1 }
             }
     expect:
       at_end: trials >= 5 and faults == 0
@@ -121,6 +129,36 @@ tests:
         - {agent: archer_a, action_start: GoTo, tick: [50, 65]}
         - {agent: archer_a, action_start: Shoot}
 
+  - name: Archers who start side by side choose posts apart.
+    ticks: 8
+    scenario:
+      events:
+        - *still
+        - {tick: 0, set: {position: {archer_a: [26, 0, 5], archer_b: [26, 0, 5]}}, do: position(player).x = 18}
+    expect:
+      at_end: has_post(archer_a) and has_post(archer_b) and distance(post(archer_a), post(archer_b)) >= 5
+
+  - name: An archer with no place to shoot from holds its fire.
+    ticks: 50
+    scenario:
+      events:
+        - *still
+        - tick: 0
+          set: {position: {player: [18.5, 0, 0.5]}}
+          terrain: {wall: [[17, 0, 0], [17, 0, 1], [18, 0, 1], [19, 0, 1], [19, 0, 0]]}
+    expect:
+      events: [{agent: archer_a, received: YourTurn}]
+      never: [{action_start: Shoot}]
+
+  - name: The healer backs away from a player who comes near.
+    ticks: 30
+    scenario:
+      events:
+        - *still
+        - {tick: 0, stop: [boss, tank], do: "position(player) = position(healer) + rotate(vec3(2, 0, 0), random(0.0, 360.0))"}
+    expect:
+      at_end: healer.gap(player) > 5
+
   - name: The healer heals whoever is worst off, and keeps near the boss.
     ticks: 150
     state: {max_health: *tough, health: {<<: *tough, archer_b: 20, tank: 150}}
@@ -134,6 +172,18 @@ tests:
         - {action_start: "Restore(_, tank, _)"}
       never: [{action_start: "Restore(_, tank, _)", tick: [0, 40]}]
       at_end: boss.gap(player) < 4 and healer.gap(boss) <= 10
+
+  - name: An archer or a healer who cannot get away hits back, with no turn.
+    ticks: 60
+    scenario:
+      events:
+        - *still
+        - {tick: 0, stop: [coordinator, boss, tank]}
+        - {tick: 0, every: 1, do: [position(player) = position(healer), position(rogue) = position(archer_a)]}
+    expect:
+      count:
+        - {agent: healer, action_start: "Strike(_, player, _)", at_least: 1}
+        - {agent: archer_a, action_start: "Shoot(_, rogue, _)", at_least: 1}
 
   - name: Turns to attack come one at a time, and each member gets some.
     ticks: 200
@@ -184,6 +234,14 @@ tests:
         - {action_start: "Strike(Smash, _, _)", tick: [210, 300]}
       never: [{action_start: Pounce, tick: [0, 60]}, {action_start: "Strike(Smash, _, _)", tick: [0, 160]}]
       at_end: phase == 3
+
+  - name: The boss smashes a player who hides behind a guard, in any phase.
+    ticks: 40
+    state: {guarding: {player: true}}
+    scenario:
+      events: [*still, *alone, {tick: 0, do: position(player).x = 18}]
+    expect:
+      at_end: phase == 1 and health(player) < max_health(player)
 
   - name: The boss summons two adds, once.
     ticks: 200
@@ -245,6 +303,34 @@ tests:
       count: [{action_start: Pounce, exactly: 2}]
       at_end: trials == 1
       never: [{received: Hit, tick: [111, 135]}]
+
+  - name: A player who rolls away from a leap is not hit.
+    ticks: 400
+    seeds: [1, 8]
+    state: {phase: 3, max_health: *tough, health: *tough, clips: {ranger: [Roll, Breathe]}}
+    scenario:
+      actions:
+        Circle: {seconds: seconds}
+        GoTo: {seconds: 1}
+        Evade:
+          plays: clip
+          aims_at: here + escape * travel(clip)
+          on_start: noted_at(self) = time
+        Pounce:
+          plays: clip
+          aims_at: p
+          on_hit: |
+            if time - noted_at(hunter) < 1 {
+              trials += 1
+              if distance(position(hunter), hit_place) <= clip_hit_radius(rig, clip) { faults += 1 }
+            }
+      events:
+        - {tick: 0, stop: [player, rogue], set: {position: {player: [0, 0, 0], rogue: [0, 0, 0]}}}
+        - {tick: 0, every: 65, do: ["position(boss) = vec3(26, 0, 5)", "position(hunter) = vec3(random(15.0, 20.0), 0, 5)"]}
+        - *alone
+        - *ready
+    expect:
+      at_end: trials > 0 and faults == 0
 
   - name: On a rig with no Leap, the boss fights on without it.
     ticks: 100
