@@ -9,7 +9,7 @@ target_link_libraries(dandori_cli PUBLIC dandori_tools PRIVATE CLI11::CLI11)
 set_property(SOURCE src/program.cpp PROPERTY COMPILE_DEFINITIONS DANDORI_VERSION="${PROJECT_VERSION}")
 if(NOT MSVC)
   # The time of a command goes to the libraries, so higher levels only slow the build.
-  target_compile_options(dandori_cli PRIVATE $<$<CONFIG:Release>:-O1> $<$<CONFIG:Sanitize>:-O0>)
+  target_compile_options(dandori_cli PRIVATE $<$<CONFIG:Release>:-O1>)
   # CLI11 is slow to optimise, and runs once.
   set_property(SOURCE src/program.cpp PROPERTY COMPILE_OPTIONS -O0)
 endif()

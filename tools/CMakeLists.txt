@@ -17,7 +17,7 @@ function(dandori_add_tool name)
   target_link_libraries(dandori_${name} ${ARGN} PRIVATE dandori_compiler_internals)
   if(NOT MSVC)
     # The time goes to the compiler, the planner and yaml-cpp, so higher levels only slow the build.
-    target_compile_options(dandori_${name} PRIVATE $<$<CONFIG:Release>:-O1> $<$<CONFIG:Sanitize>:-O0>)
+    target_compile_options(dandori_${name} PRIVATE $<$<CONFIG:Release>:-O1>)
   endif()
 endfunction()
 

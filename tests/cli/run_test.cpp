@@ -335,16 +335,24 @@ TEST_F(Runs, ACaptureHasTheAgentsOwnSharedWrites) {
       contains(canonical(*run("explain d.htn --capture a.htnc --json").json().find("state")), "{name:lit,value:true}"));
 }
 
-TEST(ExampleSuites, Pass) {
-  const Outcome outcome = run("test '" + kDomains.string() + "'");
+void expect_suites_to_pass(const std::filesystem::path& path) {
+  const Outcome outcome = run("test '" + path.string() + "'");
   EXPECT_EQ(outcome.exit, 0) << outcome.out;
   EXPECT_EQ(outcome.err, "");
-  for (const auto& entry : std::filesystem::directory_iterator(kDomains)) {
-    if (!sources_under(entry.path()).empty() || entry.path().extension() == ".htn") {
-      EXPECT_TRUE(contains(outcome.out, entry.path().stem().string() + (entry.is_directory() ? "/" : ".test.yaml")));
+}
+
+TEST(ExampleSuites, Pass) {
+  for (std::filesystem::path path : std::filesystem::directory_iterator(kDomains)) {
+    if (path.extension() == ".htn") {
+      expect_suites_to_pass(path.replace_extension(".test.yaml"));
+    } else if (!sources_under(path).empty() && path.filename() != "raid") {
+      expect_suites_to_pass(path);
     }
   }
 }
+
+// Apart, so that the sanitizers can leave its hundreds of fights out. They see those of tests/arena.
+TEST(ExampleSuites, PassForTheRaid) { expect_suites_to_pass(kDomains / "raid"); }
 
 }  // namespace
 }  // namespace dandori::cli::testing
