@@ -50,6 +50,7 @@ void layer_update(benchmark::State& state, const char* clauses, int walls, bool 
   must(write_layer(world, "Danger", std::vector<float>(read_layer(world, "Danger"), 0.5F)));
   Dice dice(2);
   std::vector<Body> bodies;
+  bodies.reserve(kFrames * kBodies);
   for (std::size_t i = 0; i < kFrames * kBodies; ++i)
     bodies.push_back({i < kBodies ? must(world.spawn("Actor")) : bodies[i % kBodies].object, any_place(dice)});
   measure(state, kFrames, [&] {

@@ -74,7 +74,8 @@ class ArenaDuel : public ::testing::Test {
     hall << "map: |\n";
     for (int at = 0; at < 11; ++at) hall << "  " << (at == 5 ? row : open) << '\n';
     hall << "marks: {P: player, B: boss}\nagents: {player: Swordsman, boss: " << agent << "}\n"
-         << "state: {team: {boss: 1}, max_health: &full {player: 900}, health: *full}" << std::endl;
+         << "state: {team: {boss: 1}, max_health: &full {player: 900}, health: *full}\n"
+         << std::flush;
     return {root_ / "raid/raid.htn", clips, 1};
   }
 

@@ -21,7 +21,7 @@ std::string read_module(const char* path) {
 dandori::Outcome strike(void* last_reach, dandori::ActionCall& call) {
   const float reach = call.arguments[0].as_float();
   if (std::exchange(*static_cast<float*>(last_reach), reach) != reach)
-    std::cout << "reach " << reach << ", " << call.arguments[1].as_float() << " seconds" << std::endl;
+    std::cout << "reach " << reach << ", " << call.arguments[1].as_float() << " seconds\n" << std::flush;
   return dandori::Outcome::Success;
 }
 

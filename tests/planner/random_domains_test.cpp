@@ -273,6 +273,7 @@ TEST_F(RandomDomains, SeparateAndWholeCompilationGiveTheSamePlans) {
   for (std::uint64_t seed = 2000; seed < 2060; ++seed) {
     const RandomDomain model = random_domain(seed, Theme::Any, static_cast<Extras>(seed % kExtras));
     std::vector<Bytes> modules;
+    modules.reserve(model.files.size());
     for (const Input& file : model.files) {
       modules.push_back(must(compile({{folder.write(file)}}, {.separate = true, .strip = seed % 2 == 0})));
     }

@@ -82,6 +82,7 @@ TaskCall ValueReader::read_task(const Call& call, const Domain& domain) {
 std::vector<Value> ValueReader::read_arguments(const Call& call, std::span<const ParameterInfo> parameters) {
   check_count(call, parameters);
   std::vector<Value> values;
+  values.reserve(call.arguments.size());
   for (const Node& argument : call.arguments) values.push_back(read(argument, *parameters[values.size()].type));
   return values;
 }

@@ -79,8 +79,10 @@ Value cell_value(const Snapshot& snapshot, const Variable& variable, std::uint64
 
 template <class Read>
 std::vector<Value> items_of(const Snapshot& snapshot, const Variable& list, const Read& read) {
+  const Word size = read(list.list_size(), 0);
   std::vector<Value> items;
-  for (Word at = 0; at < read(list.list_size(), 0); ++at) items.push_back(cell_value(snapshot, list, at, read));
+  items.reserve(size);
+  for (Word at = 0; at < size; ++at) items.push_back(cell_value(snapshot, list, at, read));
   return items;
 }
 

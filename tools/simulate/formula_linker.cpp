@@ -203,6 +203,7 @@ std::string_view FormulaLinker::add_constant_list(const Proxy& item) {
   using Role = VariableInfo::Role;
   const std::uint32_t width = detail::width_of(item.type);
   std::vector<detail::Variable> variables;
+  variables.reserve(width);
   for (std::uint32_t part = 0; part < width; ++part) {
     variables.push_back({.info = {.role = part == 0 ? Role::List : Role::Component, .capacity = kAxis.count},
                          .type = width == 1 ? item.type : detail::kFloatType,
@@ -258,6 +259,7 @@ module::Node FormulaLinker::node_for(const Proxy& proxy) {
   const std::string_view name = arena.join({proxy.name});
   std::vector<module::Node> operands;
   const auto count = static_cast<std::uint32_t>(std::ranges::count_if(proxy.parameters, detail::begins_value));
+  operands.reserve(count);
   for (std::uint32_t at = 0; at < count; ++at) operands.push_back({.op = Op::Local, .number = at});
   const auto insert = [&](std::size_t at, const module::Node& node) {
     operands.insert(operands.begin() + static_cast<std::ptrdiff_t>(at), node);
