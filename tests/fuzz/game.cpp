@@ -10,7 +10,6 @@
 namespace dandori::fuzz {
 namespace {
 
-constexpr std::size_t kHeapBytes = std::size_t{8} << 20;
 constexpr std::size_t kSearchBytes = std::size_t{96} << 10;  // AddressSanitizer maps each block of over 128 KB anew
 constexpr std::uint64_t kSearchWork = 1500;
 constexpr std::size_t kMostOfEach = 3;
@@ -63,9 +62,9 @@ void expect(bool kept, std::string_view promise) {
 
 Allocator CappedHeap::allocator() {
   const auto allocate = [](void* user, std::size_t size) -> void* {
-    std::size_t& used = static_cast<CappedHeap*>(user)->used_;
-    if (size > kHeapBytes - used) return nullptr;
-    used += size;
+    CappedHeap& heap = *static_cast<CappedHeap*>(user);
+    if (size > heap.cap_ - heap.used_) return nullptr;
+    heap.used_ += size;
     return std::malloc(size);
   };
   const auto release = [](void* user, void* memory, std::size_t size) {

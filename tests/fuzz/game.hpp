@@ -35,7 +35,7 @@ void expect(bool kept, std::string_view promise);
 // Refuses past a cap, so that a large table is an error and not a slow run. All must have come back at its end.
 class CappedHeap {
  public:
-  CappedHeap() = default;
+  explicit CappedHeap(std::size_t cap) : cap_(cap) {}
   CappedHeap(const CappedHeap&) = delete;
   CappedHeap& operator=(const CappedHeap&) = delete;
   ~CappedHeap() { expect(used_ == 0, "memory is released, with the size that was asked for"); }
@@ -43,12 +43,13 @@ class CappedHeap {
   Allocator allocator();
 
  private:
+  std::size_t cap_;
   std::size_t used_ = 0;
 };
 
 class Game {
  public:
-  // Plans and events are added to `transcript`, if there is one. `effort` multiplies the searches and the ticks.
+  // Plans and events are added to `transcript`, if there is one. `effort` multiplies searches, ticks and memory.
   explicit Game(std::string* transcript = nullptr, std::size_t effort = 1) : transcript_(transcript), effort_(effort) {}
 
   // Makes a World and an empty Crowd. Used if that worked.
@@ -91,9 +92,11 @@ class Game {
   void note(std::string_view what, std::string_view name, std::span<const Value> arguments = {});
   void note(const Score& score, std::span<const Step> steps);
 
+  static constexpr std::size_t kHeapBytes = std::size_t{8} << 20;
+
   std::string* transcript_;
   std::size_t effort_;
-  CappedHeap heap_;
+  CappedHeap heap_{kHeapBytes * effort_};
   Library library_{heap_.allocator()};
   Grid grid_ = *Grid::create({.width = 8, .height = 8, .cell_size = 0.5F});
   std::optional<World> world_;
