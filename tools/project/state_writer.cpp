@@ -185,9 +185,8 @@ void StateWriter::write_others(const data::Node& map, const data::Node& value) {
   double cells = 1;
   for (const TypeInfo* type : variable_->indices.subspan(index_.size()))
     cells *= static_cast<double>(reader_.members(*type).size());
-  if (cells > static_cast<double>(kClearedCells - cells_cleared_))
+  if (!spend_cells(cells))
     value.fail(fmt::format("this would set over {} cells one by one, which is the limit", kClearedCells));
-  cells_cleared_ += static_cast<std::uint64_t>(cells);
 
   const TypeInfo& type = *variable_->indices[index_.size()];
   std::unordered_set<detail::Word> named;
@@ -242,14 +241,20 @@ void StateWriter::clear_part(const data::Node& place) {
   if (index_.empty() && clear_by_reset(place)) return;
   double cells = 1;
   for (const TypeInfo* type : rest) cells *= static_cast<double>(type->members.size());
-  if (cells > static_cast<double>(kClearedCells - cells_cleared_)) {
+  if (!spend_cells(cells)) {
     place.fail(
         fmt::format("this would make over {} cells false one by one, which is the limit; declare the table false "
                     "and list whole rows",
                     kClearedCells));
   }
-  cells_cleared_ += static_cast<std::uint64_t>(cells);
   fill_cells(place, false);
+}
+
+// False if they would pass the limit.
+bool StateWriter::spend_cells(double cells) {
+  if (cells > static_cast<double>(kClearedCells - cells_cleared_)) return false;
+  cells_cleared_ += static_cast<std::uint64_t>(cells);
+  return true;
 }
 
 // False if the table is declared true, which leaves all to do.

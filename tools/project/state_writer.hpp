@@ -51,6 +51,7 @@ class StateWriter {
   void check_holders(const data::Node& place, int count) const;
   void write_rows(const data::Node& rows);
   void clear_part(const data::Node& place);
+  bool spend_cells(double cells);
   bool clear_by_reset(const data::Node& place);
   void fill_cells(const data::Node& place, Value value);
   void defeat_tolerance(const data::Node& place, Value value);

@@ -83,11 +83,9 @@ class ModelSampler {
     if (unfit.empty()) return;
     const std::string others = unfit.size() > 1 ? fmt::format(" and {} more like it", unfit.size() - 1) : "";
     monitor_.on_diagnostic(
-        {.severity = Severity::Warning,
-         .file = model_.file,
-         .message = fmt::format("left out the clip {}{}, since a domain cannot have such a name; give "
-                                "it one under 'clips' in a clip file",
-                                quoted(unfit.front()), others)});
+        warning_in(model_.file, fmt::format("left out the clip {}{}, since a domain cannot have such a name; give "
+                                            "it one under 'clips' in a clip file",
+                                            quoted(unfit.front()), others)));
   }
 
   void add_run_speed(const data::Node& run) {
@@ -184,7 +182,7 @@ class Sampler {
 
  private:
   void warn(const std::string& file, std::string message) {
-    monitor_.on_diagnostic({.severity = Severity::Warning, .file = file, .message = std::move(message)});
+    monitor_.on_diagnostic(warning_in(file, std::move(message)));
   }
 
   void add_model(const std::string& path) {

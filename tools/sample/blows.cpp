@@ -65,7 +65,7 @@ Diagnostic missing_bone_warning(const BonelessClip& boneless) {
       quoted(boneless.clip.name), boneless.mapping != nullptr ? "write" : "list it under 'clips' in a clip file, with",
       what_to_write(boneless), boneless.hit ? "'bone: null'" : "'events: {}'");
   if (boneless.mapping != nullptr) return warning_at(boneless.mapping->name, message);
-  return {.severity = Severity::Warning, .file = boneless.model.file, .message = message};
+  return warning_in(boneless.model.file, message);
 }
 
 }  // namespace

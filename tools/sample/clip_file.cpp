@@ -141,6 +141,10 @@ double read_within(const Node& node, double least, double most, std::string_view
   return number;
 }
 
+Diagnostic warning_in(std::string file, std::string message) {
+  return {.severity = Severity::Warning, .file = std::move(file), .message = std::move(message)};
+}
+
 Diagnostic warning_at(const Node& node, std::string message) {
   Diagnostic warning = node.file()->error(node.offset(), node.text().size(), std::move(message));
   warning.severity = Severity::Warning;
@@ -157,7 +161,7 @@ ClipFile read_clip_file(const std::string& path) {
   ClipFile file = {text_at(root, "rig"), text_at(root, "root"), text_at(root, "run"), read_space(root)};
   if (file.rig && data::read_name(*file.rig) == "_")
     file.rig->fail("a rig cannot be called '_', which stands for all others");
-  for (const char* key : {"forward", "scale", "mirror"}) {
+  for (const char* key : kSpaceKeys) {
     if (const Node* value = root.find(key)) file.space_keys.emplace(key, *value);
   }
   if (const Node* clips = root.find("clips")) {

@@ -30,12 +30,14 @@ struct ClipMapping {
   bool has_turn = false;  // `warp.turn` is written
 };
 
+inline constexpr const char* kSpaceKeys[] = {"forward", "scale", "mirror"};
+
 struct ClipFile {
   std::optional<data::Node> rig;
   std::optional<data::Node> root;
   std::optional<data::Node> run;
   Basis to_clip_space;                           // from the scene's
-  std::map<std::string, data::Node> space_keys;  // those of `forward`, `scale` and `mirror` that are written
+  std::map<std::string, data::Node> space_keys;  // those of kSpaceKeys that are written
   std::optional<std::vector<ClipMapping>> clips;
 };
 
@@ -44,6 +46,8 @@ ClipFile read_clip_file(const std::string& path);
 std::optional<HitEvent> hit_in_extras(const Model& model, const Animation& animation, Monitor& monitor);
 double read_within(const data::Node& node, double least, double most, std::string_view what);
 
+// About a whole file, such as a model, which has no lines to point at.
+Diagnostic warning_in(std::string file, std::string message);
 Diagnostic warning_at(const data::Node& node, std::string message);
 void warn_at(const data::Node& node, std::string message, Monitor& monitor);
 

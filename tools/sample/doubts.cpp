@@ -71,17 +71,15 @@ void doubt_late_keys(const Model& model, std::span<const Animation* const> used,
   const auto first = std::ranges::find_if(used, is_late);
   if (first == used.end()) return;
   const auto others = static_cast<std::size_t>(std::ranges::count_if(used, is_late) - 1);
-  monitor.on_diagnostic(
-      {.severity = Severity::Warning,
-       .file = model.file,
-       .message = fmt::format("the keys of {} start at {} s, so it stands still until then and lasts {} s{}; export "
+  monitor.on_diagnostic(warning_in(
+      model.file, fmt::format("the keys of {} start at {} s, so it stands still until then and lasts {} s{}; export "
                               "each clip from time 0",
                               quoted((*first)->name), rounded((*first)->start), rounded((*first)->length),
-                              others > 0 ? fmt::format(", with {} more like it", others) : "")});
+                              others > 0 ? fmt::format(", with {} more like it", others) : "")));
 }
 
 void doubt_spaces(std::span<const ModelSpace> spaces, Monitor& monitor) {
-  for (const char* key : {"forward", "scale", "mirror"}) {
+  for (const char* key : kSpaceKeys) {
     const auto with = std::ranges::find_if(
         spaces, [&](const ModelSpace& space) { return space.keys.contains(key) && space.to_clip_space != Basis(); });
     if (with == spaces.end()) continue;
@@ -108,11 +106,10 @@ void SizeDoubt::note_distance(const Animation& animation, double from_root_to_hi
 
 void SizeDoubt::report(const Model& model, Monitor& monitor) const {
   if (sign_.empty()) return;
-  monitor.on_diagnostic({.severity = Severity::Warning,
-                         .file = model.file,
-                         .message = fmt::format("the clip {}; if the model is in centimetres, write 'scale: 0.01' in "
-                                                "its clip file, or 'scale: 1' if it is in the game's units",
-                                                sign_)});
+  monitor.on_diagnostic(
+      warning_in(model.file, fmt::format("the clip {}; if the model is in centimetres, write 'scale: 0.01' in "
+                                         "its clip file, or 'scale: 1' if it is in the game's units",
+                                         sign_)));
 }
 
 }  // namespace dandori::tools::sample

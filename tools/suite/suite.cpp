@@ -64,8 +64,8 @@ class TestCase {
       return run_seed(range->first + 1 + number, listener, outcome, was_interrupted);
     };
     WithoutWarnings quiet(monitor);
-    for (std::uint64_t seed = range->first + 1 + first_failure(range->second - range->first, passes, monitor);;
-         ++seed) {
+    const std::uint64_t passed = first_failure(range->second - range->first, passes, monitor);
+    for (std::uint64_t seed = range->first + 1 + passed;; ++seed) {
       if (monitor.is_cancelled()) {
         result.mismatches.push_back({expect->origin(), "every seed", {"the test was interrupted"}});
         interrupted = true;
